@@ -1,0 +1,1 @@
+"""Deciding commands, and the one path by which their events are written."""

@@ -1,0 +1,1 @@
+"""What is stored: events, commands, their hash chain, and the database that holds them."""

@@ -1,0 +1,56 @@
+"""Copies of an SQLite database, made with SQLite's backup API: copying the file would miss what is in its WAL."""
+
+import itertools
+import os
+import sqlite3
+import tempfile
+from collections.abc import Collection
+from contextlib import closing
+from pathlib import Path
+
+from events.errors import StoreError
+
+
+def spare_name(database: Path, label: str) -> Path:
+    names = (Path(f"{database}.{label}.{number}.bak") for number in itertools.count(1))
+    return next(name for name in names if not name.exists())
+
+
+def _reading(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)
+
+
+def copy(database: Path, target: Path) -> None:
+    """The target appears whole or not at all."""
+    if target.exists():
+        raise StoreError(f"{target} already exists. Give the backup a new name.")
+    try:
+        handle, name = tempfile.mkstemp(dir=target.parent, suffix=".partial")
+        os.close(handle)
+        try:
+            with closing(_reading(database)) as source, closing(sqlite3.connect(name)) as partial:
+                source.backup(partial)
+                partial.execute("PRAGMA journal_mode=DELETE")  # one file, with no WAL beside it
+            Path(name).replace(target)
+        finally:
+            Path(name).unlink(missing_ok=True)
+    except (OSError, sqlite3.Error) as error:
+        raise StoreError(f"Cannot write the backup {target}: {getattr(error, 'strerror', None) or error}.") from error
+
+
+def restore(saved: Path, database: Path, schemas: Collection[str]) -> Path:
+    """Put a backup in a database's place, even under a running server. Returns where the old content went."""
+    try:
+        with closing(_reading(saved)) as source:
+            (schema,) = source.execute("SELECT version_num FROM alembic_version").fetchone()
+            if schema not in schemas:
+                raise StoreError(f"{saved} comes from a newer release of fatelog. Nothing was restored.")
+            if source.execute("PRAGMA quick_check").fetchone() != ("ok",):
+                raise StoreError(f"{saved} is damaged. Nothing was restored.")
+            kept = spare_name(database, "before-restore")
+            copy(database, kept)
+            with closing(sqlite3.connect(database)) as live:
+                source.backup(live)
+    except sqlite3.Error as error:
+        raise StoreError(f"{saved} is not a backup that can be restored: {error}.") from error
+    return kept

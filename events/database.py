@@ -1,0 +1,196 @@
+"""Connections and transactions, on SQLite and on PostgreSQL."""
+
+import os
+import sqlite3
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+from platformdirs import user_data_path
+from sqlalchemy.engine.interfaces import DBAPICursor
+
+from events.errors import StoreError
+
+LOCK_WAIT_SECONDS = 5
+CHANNEL = "fatelog"  # PostgreSQL announces each write here, with the campaign's id
+
+_CAUSES = {
+    "locked": "The database is locked by another program",
+    "lock timeout": "The database is locked by another program",
+    "full": "The disk is full",
+    "no space": "The disk is full",
+    "disk i/o": "The disk is full or failing",
+    "readonly": "The database is read-only",
+    "read-only": "The database is read-only",
+    "not a database": "That file is not a database",
+}
+
+
+def default_url() -> str:
+    folder = user_data_path("fatelog", appauthor=False)
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise StoreError(f"Cannot make the data folder {folder}: {error.strerror}. Give --db.") from None
+    return f"sqlite:///{folder / 'fatelog.db'}"
+
+
+class Session:
+    """One pooled connection. Statements go to the driver directly, since every tap waits on them."""
+
+    def __init__(self, cursor: DBAPICursor, postgres: bool) -> None:
+        self._cursor, self.postgres = cursor, postgres
+
+    def _dialect(self, sql: str) -> str:
+        return sql.replace("?", "%s") if self.postgres else sql
+
+    def run(self, sql: str, *values: object) -> None:
+        self._cursor.execute(self._dialect(sql), values)
+
+    def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        self._cursor.executemany(self._dialect(sql), list(rows))
+
+    def rows(self, sql: str, *values: object) -> Sequence[Any]:
+        self.run(sql, *values)
+        return self._cursor.fetchall()
+
+    def row(self, sql: str, *values: object) -> Any:
+        found = self.rows(sql, *values)
+        return found[0] if found else None
+
+
+class Database:
+    def __init__(self, url: str) -> None:
+        parsed = _parse(url)
+        self.postgres = parsed.get_backend_name() == "postgresql"
+        self.path = None if self.postgres else Path(parsed.database or "").expanduser().absolute()
+        self.name = str(self.path) if self.path else parsed.render_as_string(hide_password=True)
+        self.engine = _sqlite_engine(self.path) if self.path else _postgres_engine(parsed)
+        self._failures = (self.engine.dialect.loaded_dbapi.Error, sa.exc.SQLAlchemyError)
+        self._files: tuple[int | None, int | None] = (None, None)
+        self._swap = threading.Lock()
+
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        """Turn a driver's failure into one sentence."""
+        try:
+            yield
+        except self._failures as error:
+            raise self._explain(error) from error
+
+    def _explain(self, error: BaseException) -> StoreError:
+        detail = str(getattr(error, "orig", None) or error).strip().partition("\n")[0]
+        cause = next((cause for word, cause in _CAUSES.items() if word in detail.lower()), None)
+        return StoreError(f"{cause or 'The database cannot be used'} ({detail}). Nothing was half-written.")
+
+    @contextmanager
+    def session(self, write: bool = False) -> Iterator[Session]:
+        """A connection. With `write`, a transaction that commits when the block ends well."""
+        connection = None
+        try:
+            self._notice_swap()
+            connection = self.engine.raw_connection()
+            session = Session(connection.cursor(), self.postgres)
+            if write:
+                # A plain BEGIN takes SQLite's lock late, and then fails at once instead of waiting for it.
+                session.run("BEGIN" if self.postgres else "BEGIN IMMEDIATE")
+            yield session
+            if write:
+                session.run("COMMIT")
+        except self._failures as error:
+            if connection:
+                # A connection made while the file was read-only stays so.
+                connection.invalidate()
+            raise self._explain(error) from error
+        finally:
+            if connection:
+                connection.close()  # rolls back what was not committed
+
+    def _notice_swap(self) -> None:
+        """Let go of an SQLite file when another has been moved into its place."""
+        if not self.path or _inode(self.path) == self._files[0]:
+            return
+        with self._swap:
+            main, wal = self._files
+            if main is not None and _inode(self.path) != main:
+                if not self.path.exists():
+                    raise StoreError(f"The database {self.path} is gone. Put it, or a backup, back in its place.")
+                self.engine.dispose()
+                # The old file's journal would be replayed onto the new file.
+                if _inode(f"{self.path}-wal") == wal:
+                    for suffix in ("-wal", "-shm"):
+                        Path(f"{self.path}{suffix}").unlink(missing_ok=True)
+            self.engine.raw_connection().close()
+            self._files = (_inode(self.path), _inode(f"{self.path}-wal"))
+
+    def announcements(self, stop: threading.Event) -> Iterator[str | None]:
+        """The id of each campaign that any process writes to. None means that any of them may have moved."""
+        while not stop.is_set():
+            if not self.postgres:
+                stop.wait(0.2)
+                yield None
+                continue
+            with suppress(*self._failures):
+                connection = self.engine.raw_connection()
+                listener: Any = connection.driver_connection
+                connection.detach()
+                with listener:
+                    listener.execute(f"LISTEN {CHANNEL}")
+                    yield None  # for what was written while nobody listened
+                    while not stop.is_set():
+                        yield from (notice.payload for notice in listener.notifies(timeout=0.5))
+            stop.wait(0.5)
+
+
+def _inode(path: Path | str) -> int | None:
+    try:
+        return os.stat(path).st_ino  # noqa: PTH116 (on every request, and a third of the cost)
+    except OSError:
+        return None
+
+
+def _parse(url: str) -> sa.URL:
+    try:
+        parsed = sa.make_url(url.replace("postgres://", "postgresql://", 1))
+    except (sa.exc.ArgumentError, ValueError):
+        raise StoreError("--db takes a URL, such as sqlite:///fights.db or postgresql://host/name.") from None
+    if parsed.get_backend_name() not in ("sqlite", "postgresql"):
+        raise StoreError(f"fatelog stores in SQLite or PostgreSQL, not in {parsed.get_backend_name()}.")
+    if parsed.get_backend_name() == "sqlite" and parsed.database in (None, "", ":memory:"):
+        raise StoreError("An SQLite database in memory would lose the fight. Name a file: sqlite:///fights.db.")
+    return parsed
+
+
+def _sqlite_engine(path: Path) -> sa.Engine:
+    def connect() -> sqlite3.Connection:
+        connection = sqlite3.connect(path, LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False)
+        # Bytes that are not UTF-8 must reach the hash check, which names the damaged record.
+        connection.text_factory = lambda raw: raw.decode(errors="replace")
+        connection.execute("PRAGMA synchronous=FULL")
+        connection.execute("PRAGMA foreign_keys=ON")
+        return connection
+
+    return sa.create_engine(
+        "sqlite://", creator=connect, poolclass=sa.QueuePool, pool_size=8, max_overflow=-1, pool_use_lifo=True
+    )
+
+
+def _postgres_engine(url: sa.URL) -> sa.Engine:
+    try:
+        return sa.create_engine(
+            url.set(drivername="postgresql+psycopg"),
+            isolation_level="AUTOCOMMIT",
+            pool_size=8,
+            max_overflow=12,
+            pool_pre_ping=True,
+            pool_use_lifo=True,
+            connect_args={
+                "connect_timeout": LOCK_WAIT_SECONDS,
+                "options": f"-c lock_timeout={LOCK_WAIT_SECONDS}s {url.query.get('options', '')}",
+            },
+        )
+    except ImportError:
+        raise StoreError('PostgreSQL needs its driver. In the clone, run: pip install ".[postgres]"') from None

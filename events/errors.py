@@ -1,0 +1,43 @@
+"""Every failure that a user is told about. The message is a sentence that names the cause."""
+
+
+class FatelogError(Exception):
+    def __init__(self, message: str, field: str | None = None) -> None:
+        super().__init__(message)
+        self.field = field  # lets a form show the message beside the input at fault
+
+
+class Refused(FatelogError):
+    """Understood, but not legal now."""
+
+
+class ChoiceNeeded(Refused):
+    """An attack cannot go on until someone decides something."""
+
+
+class Stale(Refused):
+    """The table has moved on since the sender looked."""
+
+
+class Malformed(FatelogError):
+    """Input of the wrong shape or type."""
+
+
+class Forbidden(FatelogError):
+    """Not this seat's to do."""
+
+
+class TooLarge(FatelogError):
+    """Past a size limit."""
+
+
+class Missing(FatelogError):
+    """No such campaign or page."""
+
+
+class StoreError(FatelogError):
+    """The database failed, and nothing was written."""
+
+
+class Damaged(StoreError):
+    """A stored record is not what was written, or comes from a newer release."""

@@ -1,0 +1,1 @@
+"""Story events, one module for each part of the state that they change."""

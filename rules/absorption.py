@@ -1,0 +1,67 @@
+"""The legal ways for a named fighter to absorb a hit."""
+
+from collections.abc import Iterable
+from itertools import combinations
+
+from msgspec import Struct
+
+from rules.options import Options
+from rules.stress import SLOTS, Boxes, capacity, to_mark
+
+
+class Mark(Struct, frozen=True):
+    track: str
+    boxes: tuple[int, ...]
+    absorbed: int
+
+
+class Way(Struct, frozen=True):
+    slots: tuple[str, ...]
+    marks: tuple[Mark, ...]
+    spares_shield: bool = False
+
+
+class Defender(Struct, frozen=True):
+    """What a fighter has left against one kind of harm."""
+
+    track: str
+    body: Boxes
+    shield: Boxes | None
+    slots: tuple[str, ...]  # the free ones that take this harm
+
+    def way(self, damage: int, slots: Iterable[str], options: Options, spare_shield: bool = False) -> Way | None:
+        """Where the rest goes after these consequences, or None if no box holds it."""
+        chosen = tuple(slot for slot in SLOTS if slot in slots)
+        rest = damage - sum(SLOTS[slot].absorbs for slot in chosen)
+        if rest <= 0:
+            return Way(chosen, ())
+        marks: tuple[Mark, ...] = ()
+        if self.shield and not spare_shield:
+            if boxes := to_mark(self.shield, rest, options.stress):
+                return Way(chosen, (Mark("shield", boxes, rest),))
+            held = capacity(self.shield, options.stress)
+            if options.shields == "spill" and held:
+                marks = (Mark("shield", to_mark(self.shield, held, options.stress) or (), held),)
+                rest -= held
+        boxes = to_mark(self.body, rest, options.stress)
+        return Way(chosen, (*marks, Mark(self.track, boxes, rest)), spare_shield) if boxes else None
+
+    def ways(self, damage: int, options: Options) -> list[Way]:
+        """Every way that wastes no consequence, cheapest first."""
+        found: list[Way] = []
+        for count in range(len(self.slots) + 1):
+            for slots in combinations(self.slots, count):
+                values = [SLOTS[slot].absorbs for slot in slots]
+                if values and sum(values) - min(values) >= damage:
+                    continue
+                usual = self.way(damage, slots, options)
+                spared = self.way(damage, slots, options, True) if options.shields == "choice" else None
+                found += [usual] if usual else []
+                found += [spared] if spared and (not usual or spared.marks != usual.marks) else []
+        return sorted(found, key=_cost)
+
+
+def _cost(way: Way) -> tuple[int, int, bool, list[int]]:
+    """The worst slot counts most: two mild consequences heal sooner than one moderate."""
+    values = [SLOTS[slot].absorbs for slot in way.slots]
+    return max(values, default=0), sum(values), way.spares_shield, [list(SLOTS).index(slot) for slot in way.slots]

@@ -1,0 +1,103 @@
+"""The size of tracks, the slots beside them, and which boxes a hit marks."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from msgspec import Struct
+
+from rules import skills
+from rules.damage import stress_bonus
+from rules.options import Preset, Stress
+
+Weight = Literal["light", "medium", "heavy"]
+Quality = Literal["average", "fair", "good"]
+Span = Literal["scene", "session", "scenario"]
+
+SHIELD_BOXES = 4
+ARMOR_BOXES = 2
+FOE_BOXES: dict[Quality, int] = {"average": 0, "fair": 1, "good": 2}
+STANDARD_TRACKS = ("shield", "physical", "mental")
+
+
+class Slot(Struct, frozen=True):
+    absorbs: int
+    label: str
+    harm: str | None = None  # None takes both
+    clears_after: Span | None = None  # once treated; None cannot be treated
+
+
+# In the order that a defender would rather spend them.
+SLOTS = {
+    "armor": Slot(2, "armor", "physical", "scene"),
+    "shield": Slot(2, "shield", "physical"),
+    "physical_mild": Slot(2, "physical mild", "physical", "scene"),
+    "mental_mild": Slot(2, "mental mild", "mental", "scene"),
+    "mild": Slot(2, "mild", None, "scene"),
+    "moderate": Slot(4, "moderate", None, "session"),
+    "severe": Slot(6, "severe", None, "scenario"),
+    "extreme": Slot(8, "extreme"),
+}
+
+
+class Boxes(Struct, frozen=True):
+    """A track: boxes are counted from 1, as on the sheet."""
+
+    size: int
+    marked: frozenset[int] = frozenset()
+
+    @property
+    def free(self) -> list[int]:
+        return [box for box in range(1, self.size + 1) if box not in self.marked]
+
+    def __str__(self) -> str:
+        return "".join("X" if box in self.marked else "O" for box in range(1, self.size + 1))
+
+
+def layout(
+    ratings: Mapping[str, int], armor: Weight | None, shield: bool, preset: Preset, stress: Stress
+) -> tuple[dict[str, int], list[str]]:
+    """A named fighter's track sizes and consequence slots."""
+    slots = ["mild", "moderate", "severe", "extreme"]
+    tracks = {"physical": 3}
+    if preset != "accelerated":
+        for track, skill in (("physical", "Physique"), ("mental", "Will")):
+            rating = skills.rating(ratings, skill)
+            tracks[track] = (3, 4, 6)[stress_bonus(rating)] if stress == "points" else 2 + stress_bonus(rating)
+            if rating >= 5:
+                slots.append(f"{track}_mild")
+    if armor:
+        tracks["physical"] += ARMOR_BOXES
+        if armor != "light":
+            slots.append("armor")
+    if shield and stress != "points":
+        tracks["shield"] = SHIELD_BOXES
+        slots.append("shield")
+    return tracks, slots
+
+
+def to_mark(track: Boxes, damage: int, stress: Stress) -> tuple[int, ...] | None:
+    """The boxes that hold this much damage, or None if the track cannot."""
+    free = track.free
+    if stress == "points":
+        return tuple(free[:damage]) if len(free) >= damage else None
+    box = next((box for box in free if box >= damage), None)
+    if box is None:
+        return None
+    return tuple(lower for lower in free if lower <= box) if stress == "fill" else (box,)
+
+
+def capacity(track: Boxes, stress: Stress) -> int:
+    """The biggest hit that the track holds now."""
+    return len(track.free) if stress == "points" else max(track.free, default=0)
+
+
+def through_mob(front: Boxes, members: int, damage: int, stress: Stress) -> tuple[int, int, tuple[int, ...]]:
+    """How many members fall, then the damage left for the next one and the boxes that it marks."""
+    fallen = 0
+    while damage > 0 and fallen < members:
+        if boxes := to_mark(front, damage, stress):
+            return fallen, damage, boxes
+        damage -= capacity(front, stress) + 1
+        fallen += 1
+        front = Boxes(front.size)
+    return fallen, 0, ()

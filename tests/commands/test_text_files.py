@@ -1,0 +1,74 @@
+import contextlib
+import io
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from commands.text_files import decode, is_windows_1252, lines
+from events.errors import Refused, TooLarge
+
+TEXT = "Name,Aspect\nRenée,“Médecin” – 5 €\n"
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+
+
+class Trickle(io.BytesIO):
+    def read(self, size=-1):
+        return super().read(3)
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_every_encoding_and_line_end_reads_the_same(encoding, end):
+    data = (TEXT * 100).replace("\n", end).encode(encoding)
+
+    assert decode(data) == TEXT * 100
+    assert list(lines(Trickle(data))) == list(enumerate((TEXT * 100).splitlines(), 1))
+    assert is_windows_1252(data) == (encoding == "cp1252")
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf_16_with_no_mark_is_known_in_other_scripts(encoding):
+    text = "Name,Aspect\n一文字,最後の偵察兵\nЖанна,Последний разведчик\n"
+
+    assert decode(text.encode(encoding)) == text
+
+
+def test_blank_lines_are_skipped_and_counted():
+    assert list(lines(io.BytesIO(b"\n a\n \t\n\nb"))) == [(2, " a"), (5, "b")]
+
+
+def test_only_line_feeds_and_returns_end_a_line():
+    line = "a\u2028b\u2029c\x85d\x0be\x0cf"
+
+    assert list(lines(io.BytesIO(line.encode()))) == [(1, line)]
+
+
+def test_an_accent_late_in_a_big_windows_file_is_read():
+    data = b"plain\n" * 30_000 + "Renée".encode("cp1252")
+
+    assert list(lines(io.BytesIO(data)))[-1] == (30_001, "Renée")
+
+
+def test_an_endless_line_is_refused_before_it_is_all_read():
+    stream = io.BytesIO(b"a\nb\n" + b"x" * 1_000_000)
+
+    with pytest.raises(TooLarge, match="Line 3 "):
+        list(lines(stream, limit=100_000))
+    assert stream.tell() < 200_000
+
+
+@pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", bytes(64), random.Random(1).randbytes(4000)])
+def test_binary_files_are_refused(data):
+    with pytest.raises(Refused, match="not a text file"):
+        decode(data)
+    with pytest.raises(Refused, match="not a text file"):
+        list(lines(io.BytesIO(data)))
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.sampled_from([b"", b"\xff\xfe", b"\xfe\xff", b"\xef\xbb\xbf"]), st.binary())
+def test_any_bytes_give_storable_text_or_a_refusal(mark, data):
+    with contextlib.suppress(Refused):
+        assert b"\0" not in decode(mark + data).encode()

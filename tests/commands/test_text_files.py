@@ -30,7 +30,7 @@ def test_every_encoding_and_line_end_reads_the_same(encoding, end):
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
 def test_utf_16_with_no_mark_is_known_in_other_scripts(encoding):
-    text = "Name,Aspect\n一文字,最後の偵察兵\nЖанна,Последний разведчик\n"
+    text = "Name,Aspect\n一文字,最後の偵察兵\nЮлия,Последний разведчик\n"
 
     assert decode(text.encode(encoding)) == text
 

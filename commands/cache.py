@@ -1,0 +1,75 @@
+"""The folded campaigns that a process keeps in memory, checked against the database on every use."""
+
+import threading
+from collections import OrderedDict
+
+from events import codec, store
+from events.codec import Row
+from events.database import Session
+from projections.table import Table
+
+MAX_CAMPAIGNS = 128
+MAX_RECORDS = 400_000  # over all campaigns; the one in use is kept whatever its size
+
+
+def load(db: Session, campaign_id: str, table: Table, last: int) -> Table:
+    """Read on from where the table is, to record `last`."""
+    seq, previous = table.moment.seq, table.moment.hash
+    table.history.extend(codec.read(store.rows(db, campaign_id, seq, last), seq, previous))
+    return table.caught_up()
+
+
+def taken_in(table: Table, rows: list[Row]) -> Table:
+    """The rows are decoded, not reused as events, so that memory holds exactly what a later load would."""
+    table.history.add([codec.decode(seq, body.encode(), hashed) for seq, body, hashed in rows])
+    return table.caught_up()
+
+
+class Cached:
+    def __init__(self, campaign_id: str) -> None:
+        self.campaign_id = campaign_id
+        self.table = Table.empty()
+        self.writing = threading.Lock()  # queues this process's writers, which is fairer than the database's lock
+        self._growing = threading.Lock()
+
+    def current(self, db: Session) -> Table:
+        table = self.table
+        if store.head(db, self.campaign_id) == (table.moment.seq, table.moment.hash):
+            return table
+        with self._growing:
+            table, (last, _) = self.table, store.head(db, self.campaign_id)
+            if table.moment.seq and store.hash_at(db, self.campaign_id, table.moment.seq) != table.moment.hash:
+                table = Table.empty()  # a backup was restored
+            try:
+                self.table = load(db, self.campaign_id, table, last)
+            except BaseException:
+                self.table = Table.empty()  # its history may hold part of what was read
+                raise
+            return self.table
+
+    def advance(self, before: Table, rows: list[Row]) -> None:
+        with self._growing:
+            if self.table.moment is before.moment:  # or else a reader has caught up already
+                self.table = taken_in(before, rows)
+
+
+class Cache:
+    def __init__(self) -> None:
+        self._campaigns: OrderedDict[str, Cached] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def __len__(self) -> int:
+        return len(self._campaigns)
+
+    def __getitem__(self, campaign_id: str) -> Cached:
+        with self._lock:
+            if campaign_id in self._campaigns:
+                self._campaigns.move_to_end(campaign_id)
+                return self._campaigns[campaign_id]
+            while len(self._campaigns) >= MAX_CAMPAIGNS or self._records() > MAX_RECORDS:
+                self._campaigns.popitem(last=False)
+            cached = self._campaigns[campaign_id] = Cached(campaign_id)
+            return cached
+
+    def _records(self) -> int:
+        return sum(cached.table.moment.seq for cached in self._campaigns.values())

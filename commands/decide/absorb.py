@@ -1,0 +1,115 @@
+"""Absorbing a hit: with boxes, consequences, members of a mob, or by being taken out."""
+
+from commands.decide.attack import CANCEL_IT
+from commands.decide.context import Context
+from events import ids
+from events.commands.contest import Absorb
+from events.errors import ChoiceNeeded, Refused
+from events.story.aspect import ConsequenceTaken
+from events.story.contest import ContestEnded
+from events.story.fighter import MobChanged, ShieldMarked, StatusChanged, StressCleared, StressMarked
+from events.values import Harm, other_side
+from projections.state import Contest, Fighter, State
+from projections.words import boxes, either, listed
+from rules.absorption import Defender, Way
+from rules.stress import SLOTS, Boxes, through_mob
+
+_WAYS_LISTED = 6
+
+
+def defender(state: State, fighter: Fighter, harm: Harm) -> Defender:
+    track = harm if harm in fighter.tracks else "physical"
+    shield = fighter.tracks.get("shield") if harm == "physical" else None
+    return Defender(track, fighter.tracks[track], shield, state.free_slots(fighter, harm))
+
+
+def ways(state: State, contest: Contest) -> list[Way]:
+    """The legal ways to absorb, cheapest first. Being taken out is always open besides."""
+    return defender(state, state.fighters[contest.target or ""], contest.harm).ways(contest.damage or 0, state.options)
+
+
+def describe(way: Way) -> str:
+    slots = [f"the {SLOTS[slot].label} consequence" for slot in way.slots]
+    return listed([*slots, *(f"{mark.track} {boxes(mark.boxes)}" for mark in way.marks)])
+
+
+def has_choice(state: State, contest: Contest) -> bool:
+    """Whether more than marking the obvious box is called for."""
+    if state.fighters[contest.target or ""].nameless:
+        return False
+    return sum(not way.slots for way in ways(state, contest)) != 1
+
+
+def _legal(state: State, contest: Contest) -> str:
+    found = [describe(way) for way in ways(state, contest)[:_WAYS_LISTED]]
+    return f"The legal ways: {'; '.join(found)}; or be taken out." if found else "The only way left is to be taken out."
+
+
+def absorb(context: Context, command: Absorb) -> None:
+    contest = context.contest(command.attack, "absorb")
+    target = context.active(contest.target, CANCEL_IT)
+    if command.taken_out:
+        if command.consequences or command.track:
+            raise Refused("A fighter who is taken out takes no consequence and marks no box.")
+        take_out(context, target)
+    elif target.nameless:
+        if command.consequences:
+            raise Refused(f"Nameless foes such as {target.name} have no consequence slots.", "consequences")
+        _thin_mob(context, target, contest.damage or 0)
+    else:
+        _mark(context, contest, target, command)
+    context.emit(ContestEnded(contest.id))
+
+
+def take_out(context: Context, fighter: Fighter) -> None:
+    if fighter.members:
+        context.emit(MobChanged(fighter.id, -fighter.members))
+    context.emit(StatusChanged(fighter.id, "taken_out"))
+
+
+def _thin_mob(context: Context, mob: Fighter, damage: int) -> None:
+    front = mob.tracks.get("physical", Boxes(0))
+    fallen, left, marked = through_mob(front, mob.members, damage, context.state.options.stress)
+    if fallen:
+        context.emit(MobChanged(mob.id, -fallen, damage - left))
+        if front.marked:
+            context.emit(StressCleared(mob.id, "physical", tuple(sorted(front.marked))))
+    if marked:
+        context.emit(StressMarked(mob.id, "physical", marked, left))
+    if fallen == mob.members:
+        context.emit(StatusChanged(mob.id, "taken_out"))
+
+
+def _mark(context: Context, contest: Contest, target: Fighter, command: Absorb) -> None:
+    state, damage = context.state, contest.damage or 0
+    means = defender(state, target, contest.harm)
+    for slot in sorted(command.consequences.keys() - set(means.slots)):
+        free = f"Free for {contest.harm} harm: {either(means.slots) or 'none'}."
+        fault = "is filled" if slot in state.consequences(target.id) else f"takes no {contest.harm} harm"
+        reason = (
+            f"{target.name}’s {slot} slot {fault}." if slot in target.slots else f"{target.name} has no {slot} slot."
+        )
+        raise Refused(f"{reason} {free}", "consequences")
+    spare = command.track == "physical" and state.options.shields == "choice"
+    way = means.way(damage, command.consequences, state.options, spare)
+    if way is None:
+        failure = Refused if command.consequences or command.track else ChoiceNeeded
+        raise failure(f"No box of {target.name}’s holds that much of the {damage} damage. {_legal(state, contest)}")
+    if command.track and way.marks and way.marks[0].track != command.track:
+        cause = (
+            "The shield takes a hit first"
+            if way.marks[0].track == "shield"
+            else f"The {command.track} track cannot take this hit"
+        )
+        raise Refused(f"{cause}. {_legal(state, contest)}", "track")
+
+    for slot in way.slots:
+        aspect, absorbed = ids.aspect(context.action, slot), min(SLOTS[slot].absorbs, damage)
+        damage -= absorbed
+        context.emit(ConsequenceTaken(aspect, command.consequences[slot], target.id, slot, absorbed))
+        context.grant(context.aspect(aspect), contest.by or other_side(target.side), 1)
+    for mark in way.marks:
+        if mark.track == "shield":
+            context.emit(ShieldMarked(target.id, mark.boxes, mark.absorbed))
+        else:
+            context.emit(StressMarked(target.id, mark.track, mark.boxes, mark.absorbed))

@@ -1,0 +1,170 @@
+"""An attack, from the first roll to its damage."""
+
+from typing import Literal
+
+from commands.decide.context import Context
+from commands.decide.rolls import make_roll
+from events import ids
+from events.commands.contest import Attack, Defend, Divide, Hit, Resolve
+from events.errors import Refused
+from events.story import contest as e
+from events.story.fighter import BoostsChanged
+from events.values import Armor, Harm, Weapon
+from projections.state import Contest, Fighter, State
+from projections.words import either, listed
+from rules import dice, skills
+from rules.damage import Matchup
+
+CANCEL_IT = " Cancel this attack."
+
+
+def weapon_of(fighter: Fighter, name: str) -> Weapon | None:
+    return next((each for each in fighter.sheet.weapons if skills.folded(each.name) == skills.folded(name)), None)
+
+
+def matchup(attacker: Fighter, weapon_name: str, target: Fighter, harm: Harm) -> Matchup:
+    weapon, armor = weapon_of(attacker, weapon_name) or Weapon("", 0), target.sheet.armor or Armor()
+    physique = skills.rating(target.sheet.skills, "Physique")
+    return Matchup(harm == "mental", weapon.rating, weapon.piercing, physique, armor.rating, armor.hardened)
+
+
+def damage_dice(state: State, contest: Contest, traded: bool = False) -> int | None:
+    """How many damage dice an open attack calls for, once that is known."""
+    if contest.damage is not None:
+        return contest.damage_dice.count if contest.damage_dice else 0
+    if contest.shifts is None:
+        return None
+    if contest.task or contest.shifts < 0:
+        return 0
+    pair = matchup(state.fighters[contest.by or ""], contest.weapon, state.fighters[contest.target or ""], contest.harm)
+    return pair.plan(contest.shifts, traded, state.options).dice
+
+
+def _targets(context: Context, command: Attack) -> dict[str, Fighter]:
+    """By the id of the contest against each."""
+    if (command.target is None) == (command.zone is None) or (command.zone and command.also):
+        raise Refused("An attack takes a target, or else a whole zone.", "target")
+    if command.zone:
+        zone = context.zone(command.zone)
+        caught = [
+            each for each in context.state.lineup if each.zone == zone.id and each.active and each.id != command.by
+        ]
+        if not caught:
+            raise Refused(f"There is nobody to attack in {zone.name}.", "zone")
+        return {ids.further_contest(context.action, each.id): each for each in caught}
+    if command.by == command.target or command.by in command.also:
+        raise Refused("A fighter cannot attack themself. For harm that needs no roll, deal damage directly.", "target")
+    further = {
+        ids.further_contest(context.action, each): context.active(each)
+        for each in command.also
+        if each != command.target
+    }
+    return {context.action: context.active(command.target), **further}
+
+
+def attack(context: Context, command: Attack) -> None:
+    attacker = context.active(command.by)
+    targets = _targets(context, command)
+    weapon = weapon_of(attacker, command.weapon or "")
+    if command.weapon and weapon is None:
+        known = either([*(each.name for each in attacker.sheet.weapons), "attack unarmed"])
+        raise Refused(f"{attacker.name} has no weapon “{command.weapon}”. You can choose: {known}.", "weapon")
+    harm = command.harm or "physical"
+    wielded = weapon.name if weapon and harm == "physical" else ""
+    for contest, target in targets.items():
+        context.emit(e.AttackDeclared(contest, attacker.id, target.id, harm, wielded))
+    make_roll(context, context.action, "action", attacker, command.skill, command)
+    shared = context.state.sharing(context.action)
+    if len(shared) > 1 and not command.zone:
+        divide_evenly(context, shared, shared[0].effort or 0)
+
+
+def divide_evenly(context: Context, contests: list[Contest], total: int) -> None:
+    each, left_over = divmod(total, len(contests))
+    for index, contest in enumerate(contests):
+        context.emit(e.ShareChanged(contest.id, each + (index < left_over)))
+
+
+def undivided(state: State, contest: Contest) -> list[Contest]:
+    """The contests among which a divided total can still be moved."""
+    return [each for each in state.sharing(contest.id) if each.share is not None and each.damage is None]
+
+
+def divide(context: Context, command: Divide) -> None:
+    shared = undivided(context.state, context.contest(command.attack, "defend", "resolve"))
+    if len(shared) < 2:
+        raise Refused("Only an attack on several targets has a total to divide.")
+    total = sum(each.share or 0 for each in shared)
+    if command.shares.keys() != {each.target for each in shared}:
+        names = listed(context.fighter(each.target).name for each in shared)
+        raise Refused(f"Give a share to each of {names}, and to nobody else.", "shares")
+    if sum(command.shares.values()) != total or min(command.shares.values()) < min(0, total):
+        raise Refused(f"The shares must add up to {total}, with none below {min(0, total)}.", "shares")
+    for each in shared:
+        context.emit(e.ShareChanged(each.id, command.shares[each.target or ""]))
+
+
+def hit(context: Context, command: Hit) -> None:
+    target = context.active(command.target)
+    if command.by:
+        context.present(command.by)
+    context.emit(
+        e.HitDeclared(context.action, command.by, target.id, command.harm or "physical"),
+        e.DamageDealt(context.action, target.id, command.damage),
+    )
+
+
+def defend(context: Context, command: Defend) -> None:
+    contest = context.contest(command.attack, "defend")
+    if (command.skill is None) == (command.difficulty is None):
+        raise Refused("A defense takes a skill to roll, or else a difficulty.", "skill")
+    if context.state.fight:
+        context.active(contest.target, CANCEL_IT)
+    if command.skill is None:
+        context.dice.none_due()
+        if command.bonus or command.stunts or command.helpers:
+            raise Refused("A difficulty takes no bonus, stunt or helper. Raise the difficulty instead.", "difficulty")
+        context.emit(e.DifficultySet(contest.id, command.difficulty or 0))
+        return
+    defender = context.able(command.by or contest.target)
+    if defender.id == contest.by:
+        raise Refused(f"{defender.name} cannot defend against their own roll.", "by")
+    make_roll(context, contest.id, "defense", defender, command.skill, command)
+
+
+def resolve_attack(context: Context, contest: Contest, command: Resolve) -> None:
+    attacker, target = context.fighter(contest.by), context.active(contest.target, CANCEL_IT)
+    shifts, options = contest.shifts or 0, context.state.options
+    if command.boost and shifts < dice.STYLE:
+        raise Refused("Only a hit with style, 3 shifts or more, can trade a shift for a boost.", "boost")
+    if command.cost is not None:
+        raise Refused("An attack cannot succeed at a cost.", "cost")
+    context.emit(e.ContestResolved(contest.id, shifts, dice.outcome(shifts), command.boost))
+    if shifts < 0:
+        context.dice.none_due()
+        if shifts <= -dice.STYLE:
+            context.emit(BoostsChanged(contest.defense.fighter if contest.defense else target.id, 1))
+        context.emit(e.ContestEnded(contest.id))
+        return
+
+    pair = matchup(attacker, contest.weapon, target, contest.harm)
+    plan = pair.plan(shifts, command.boost, options)
+    method: Literal["roll", "higher", "rating", "mental"] = "mental" if pair.mental else options.damage
+    context.emit(
+        e.DamageWorked(
+            contest.id, attacker.id, target.id, method, shifts, command.boost, pair.weapon, pair.armor, plan.static,
+            plan.dice, plan.force, plan.toughness, plan.piercing, plan.hardened, plan.cancelled, plan.applied,
+        )
+    )  # fmt: skip
+    damage = plan.damage(0)
+    if plan.dice:
+        rolled = context.dice.roll(plan.dice, target.id)
+        context.emit(e.DamageRolled(contest.id, target.id, rolled))
+        damage = plan.damage(rolled.total)
+    else:
+        context.dice.none_due()
+    context.emit(e.DamageDealt(contest.id, target.id, damage))
+    if command.boost or damage == 0:
+        context.emit(BoostsChanged(attacker.id, 1))
+    if damage == 0:
+        context.emit(e.ContestEnded(contest.id))

@@ -1,0 +1,85 @@
+"""Opening an encounter, conceding it, and closing it."""
+
+from commands.decide.campaign import recover
+from commands.decide.context import Context
+from commands.decide.roster import bring_in, check_standing
+from commands.parsing import options_of
+from events.commands.scene import Close, Concede, Open
+from events.errors import Refused
+from events.story.aspect import AspectRemoved
+from events.story.campaign import EncounterOpened, FighterRetired, PoolChanged, PoolOwed
+from events.story.encounter import EncounterClosed
+from events.story.fighter import BoostsChanged, GuardLowered, PointsChanged, PointsOwed, StatusChanged, StressCleared
+from projections.state import Fighter
+from rules.options import RULES_VERSION
+from rules.stress import STANDARD_TRACKS
+
+
+def open_encounter(context: Context, command: Open) -> None:
+    state = context.state
+    if state.fight:
+        raise Refused(f"“{state.fight.name}” is still open. Close it first.")
+    context.no_open_rolls("opening an encounter")
+    if command.party is None:
+        party = [
+            each for each in state.fighters.values() if each.side == "players" and (each.members or not each.nameless)
+        ]
+    else:
+        party = [context.fighter(each) for each in command.party]
+    for fighter in party:
+        check_standing(fighter)
+    context.emit(
+        EncounterOpened(
+            context.action, command.name, command.conflict, RULES_VERSION, command.preset, options_of(command)
+        )
+    )
+    # Rank and file who have had their fight make room, so that the next Grunt is Grunt 1 again.
+    for fighter in state.fighters.values():
+        if (fighter.nameless or fighter.numbered) and fighter.encounter and fighter not in party:
+            context.emit(FighterRetired(fighter.id))
+    if state.pool != state.pool_owed:
+        context.emit(PoolChanged(state.pool_owed - state.pool, "start"))
+    if state.pool_owed:
+        context.emit(PoolOwed(-state.pool_owed))
+    bring_in(context, *party)
+
+
+def concede(context: Context, command: Concede) -> None:
+    fighter = context.active(command.by)
+    if any(contest.target == fighter.id and contest.task is None for contest in context.state.contests.values()):
+        raise Refused(f"An attack on {fighter.name} is open, so it is too late to concede. Settle it first.")
+    context.emit(StatusChanged(fighter.id, "conceded"))
+
+
+def close(context: Context, command: Close) -> None:
+    fight = context.fight
+    context.no_open_rolls("closing the encounter")
+    context.emit(EncounterClosed())
+    for fighter in context.state.fighters.values():
+        if fighter.owed:
+            context.emit(
+                PointsOwed(fighter.id, -fighter.owed), PointsChanged(fighter.id, fighter.owed, "hostile_invoke")
+            )
+        if fighter.encounter == fight.id:
+            _pay_concession(context, fighter, fight.id)
+            _rest(context, fighter)
+    context.emit(
+        *(AspectRemoved(each.id, each.text) for each in context.state.aspects.values() if each.sort == "situation")
+    )
+    recover(context, "scene")
+
+
+def _pay_concession(context: Context, fighter: Fighter, encounter: str) -> None:
+    if fighter.status == "conceded":
+        due = 1 + sum(each.taken_in == encounter for each in context.state.consequences(fighter.id).values())
+        context.emit(PointsChanged(fighter.id, due, "concession") if fighter.side == "players" else PoolOwed(due))
+
+
+def _rest(context: Context, fighter: Fighter) -> None:
+    for name in STANDARD_TRACKS:
+        if name in fighter.tracks and (marked := fighter.tracks[name].marked):
+            context.emit(StressCleared(fighter.id, name, tuple(sorted(marked))))
+    if fighter.boosts:
+        context.emit(BoostsChanged(fighter.id, -fighter.boosts))
+    if fighter.guard is not None:
+        context.emit(GuardLowered(fighter.id))

@@ -1,0 +1,127 @@
+"""Invoking on an open roll, and cancelling one, which gives the invokes back."""
+
+from typing import Literal
+
+from commands.decide.attack import divide_evenly, undivided
+from commands.decide.context import Context
+from events import ids
+from events.commands.contest import Cancel, Invoke
+from events.errors import Refused
+from events.story.campaign import PoolChanged
+from events.story.contest import AspectInvoked, ContestEnded, ShareChanged
+from events.story.fighter import BoostsChanged, PointsChanged, PointsOwed
+from events.values import Role
+from projections.state import Aspect, Contest, Fighter
+from rules.dice import INVOKE
+
+Paid = Literal["free", "boost", "point", "pool"]
+
+
+def _role(context: Context, contest: Contest, command: Invoke) -> Role:
+    if command.helps == contest.by:
+        return "action"
+    if contest.stage == "defend":
+        raise Refused("The defense has not been rolled yet. Invoke once its dice are seen.")
+    if command.helps == (contest.defense.fighter if contest.defense else ids.DIFFICULTY):
+        return "defense"
+    if command.helps == ids.DIFFICULTY:
+        raise Refused("This roll is opposed by a roll, so it has no difficulty to raise.", "for")
+    raise Refused(f"{context.fighter(command.helps).name} made no roll here to invoke for.", "for")
+
+
+def free_holder(aspect: Aspect, fighter: Fighter | None) -> str | None:
+    """Whose free invoke this fighter, or with None the GM, would spend."""
+    holders = (fighter.id, fighter.side) if fighter else ("opposition",)
+    return next((holder for holder in holders if holder in aspect.invokes), None)
+
+
+def paid_already(contest: Contest, by: str, aspect: Aspect) -> bool:
+    return any(
+        (earlier.fighter, earlier.aspect) == (by, aspect.id) and earlier.paid in ("point", "pool")
+        for earlier in contest.invokes
+    )
+
+
+def _pay(
+    context: Context, contest: Contest, fighter: Fighter | None, aspect: Aspect
+) -> tuple[Paid, str | None, str | None]:
+    """How it was paid, whose free invoke it was, and who is owed the point."""
+    by, side = (fighter.id, fighter.side) if fighter else (ids.GM, "opposition")
+    if holder := free_holder(aspect, fighter):
+        context.grant(aspect, holder, -1)
+        return "free", holder, None
+    if paid_already(contest, by, aspect):
+        raise Refused(
+            f"A fate point has already been paid for “{aspect.text}” on this roll. Invoke another aspect.", "aspect"
+        )
+    from_pool = context.pay(by, -1, "invoke")
+    owner = context.state.fighters.get(aspect.fighter or "")
+    owed_to = owner.id if owner and owner.side != side else None
+    if owed_to:
+        context.emit(PointsOwed(owed_to, 1))
+    return "pool" if from_pool else "point", None, owed_to
+
+
+def invoke(context: Context, command: Invoke) -> None:
+    contest = context.contest(command.attack, "defend", "resolve")
+    fighter = None if command.by == ids.GM else context.able(command.by)
+    if command.boost == (command.aspect is not None):
+        raise Refused("An invoke takes an aspect, or else a boost.", "aspect")
+    role = _role(context, contest, command)
+    reroll = command.effect == "reroll"
+    if reroll and command.helps != command.by:
+        raise Refused("Only whoever rolled the dice can reroll them. Others can invoke for +2.", "effect")
+
+    paid: Paid = "boost"
+    text, holder, owed_to = "", None, None
+    if command.aspect:
+        aspect = context.aspect(command.aspect)
+        text = aspect.text
+        paid, holder, owed_to = _pay(context, contest, fighter, aspect)
+    elif fighter and fighter.boosts:
+        context.emit(BoostsChanged(fighter.id, -1))
+    else:
+        raise Refused(f"{fighter.name if fighter else 'The GM'} has no boost to spend.", "boost")
+
+    dice = context.dice.roll(4, command.by) if reroll else None
+    if not reroll:
+        context.dice.none_due()
+    bonus = 0 if reroll else INVOKE
+    context.emit(AspectInvoked(contest.id, role, command.by, command.aspect, text, paid, bonus, dice, holder, owed_to))
+    if role == "action" and contest.action and contest.share is not None:
+        if dice:
+            shared = undivided(context.state, contest)
+            divide_evenly(
+                context, shared, sum(each.share or 0 for each in shared) + dice.total - contest.action.dice.total
+            )
+        else:
+            context.emit(ShareChanged(contest.id, contest.share + bonus))
+
+
+def cancel(context: Context, command: Cancel) -> None:
+    contest = context.contest(command.attack)
+    # An invoke on a roll that served other targets too was not spent in vain.
+    alone = contest.id == ids.opener(contest.id) and contest.share is None
+    for spent in contest.invokes:
+        if (
+            spent.role == "defense"
+            or alone
+            or (spent.contest == contest.id and contest.share is not None and spent.bonus)
+        ):
+            _give_back(context, spent)
+    context.emit(ContestEnded(contest.id, cancelled=True))
+
+
+def _give_back(context: Context, spent: AspectInvoked) -> None:
+    fighters = context.state.fighters
+    if spent.paid == "pool":
+        context.emit(PoolChanged(1, "returned"))
+    elif spent.paid == "free":
+        if spent.aspect in context.state.aspects and spent.holder:
+            context.grant(context.aspect(spent.aspect or ""), spent.holder, 1)
+    elif spent.fighter in fighters:
+        context.emit(
+            BoostsChanged(spent.fighter, 1) if spent.paid == "boost" else PointsChanged(spent.fighter, 1, "returned")
+        )
+    if spent.owed_to and spent.owed_to in fighters:
+        context.emit(PointsOwed(spent.owed_to, -1))

@@ -1,0 +1,153 @@
+"""Fighters joining, changing and leaving."""
+
+import re
+
+import msgspec
+
+from commands.decide.context import Context
+from commands.decide.sheets import PLAYER_REFRESH, as_join, resize, write_sheet
+from commands.decide.turns import pass_turn, placed
+from commands.parsing import MAX_FIGHTERS, changed_join
+from events import ids
+from events.commands.roster import Edit, Enter, Join, Leave, Retire
+from events.errors import Refused
+from events.story.campaign import FighterJoined, FighterRetired, PoolChanged, SecretHidden, SecretRevealed
+from events.story.encounter import OrderSet, TurnBegan
+from events.story.fighter import FighterEntered, FighterLeft, FighterRenamed, PointsChanged, SideChanged
+from projections.state import Fighter, State
+from rules.skills import folded
+
+__all__ = ["as_join"]
+
+MAX_ROSTER = 1000
+
+
+def _namesake(state: State, name: str) -> Fighter | None:
+    wanted = folded(name)
+    return next((each for each in state.fighters.values() if folded(each.name) == wanted), None)
+
+
+def base_name(fighter: Fighter) -> str:
+    return re.sub(r" \d+$", "", fighter.name) if fighter.numbered else fighter.name
+
+
+def _numbered(context: Context, command: Join) -> str:
+    """The second Grunt makes the first Grunt 1. A number is not given out again while its holder is on the roster."""
+    state, pattern = context.state, re.compile(re.escape(folded(command.name)) + r" (\d{1,6})")
+    numbers = [int(found[1]) for each in state.fighters.values() if (found := pattern.fullmatch(folded(each.name)))]
+    first = _namesake(state, command.name)
+    if first and (command.side == "players" or first.side == "players") and not (command.mob and first.nameless):
+        raise Refused(
+            f"There is already a fighter named {first.name}. Choose another name, or edit their sheet.", "name"
+        )
+    if first is None and not (numbers and (command.mob or command.side == "opposition")):
+        return command.name
+    # A hidden arrival must not give itself away by renaming someone in plain sight.
+    if first and not numbers and (first.id in state.hidden or not command.hidden):
+        context.emit(FighterRenamed(first.id, f"{first.name} 1", numbered=True))
+    return f"{command.name} {max(numbers, default=1) + 1}"
+
+
+def join(context: Context, command: Join) -> None:
+    state, known = context.state, _namesake(context.state, command.name)
+    if known and not known.nameless and not command.mob and known.side == command.side:
+        if state.fight is None:
+            raise Refused(f"{known.name} is already on the roster. Edit their sheet instead.", "name")
+        if known.encounter != state.fight.id:
+            # Someone from an earlier fight comes back, consequences and all.
+            given = {name: value for name, value in msgspec.to_builtins(command).items() if name not in ("do", "name")}
+            _rewrite(context, known, changed_join(as_join(state, known), given))
+            bring_in(context, context.fighter(known.id))
+            return
+    if len(state.fighters) >= MAX_ROSTER:
+        raise Refused(f"A roster holds at most {MAX_ROSTER:,} fighters. Retire some first.")
+    if command.mob and command.mob.size < 1:
+        raise Refused("A mob needs at least one member.", "mob")
+    fighter_id, name = ids.fighter(context.action), _numbered(context, command)
+    _set_secrecy(context, fighter_id, name, command)
+    context.emit(FighterJoined(fighter_id, name, command.side, numbered=name != command.name))
+    write_sheet(context, context.fighter(fighter_id), command)
+    usual = PLAYER_REFRESH if command.side == "players" and command.refresh is None else command.refresh or 0
+    if points := usual if command.fate_points is None else command.fate_points:
+        context.emit(PointsChanged(fighter_id, points, "start"))
+    if state.fight:
+        bring_in(context, context.fighter(fighter_id))
+
+
+def _set_secrecy(context: Context, fighter_id: str, name: str, wanted: Join) -> None:
+    for subject, hidden in ((fighter_id, wanted.hidden), (ids.sheet(fighter_id), wanted.sheet_hidden)):
+        if hidden != (subject in context.state.hidden):
+            context.emit(SecretHidden(subject) if hidden else SecretRevealed(subject, name))
+
+
+def bring_in(context: Context, *fighters: Fighter) -> None:
+    fight = context.fight
+    order = fight.order
+    if len(order) + len(fighters) > MAX_FIGHTERS:
+        raise Refused(f"An encounter holds at most {MAX_FIGHTERS} fighters. Use mobs for crowds.")
+    for fighter in fighters:
+        context.emit(FighterEntered(fighter.id, fight.id))
+        resize(context, fighter, fighter.quality, new_rules=True)
+        order = placed(context.state, order, fighter)
+    if players := sum(each.side == "players" and each.encounter != fight.id for each in fighters):
+        context.emit(PoolChanged(players, "start"))
+    if fighters:
+        context.emit(OrderSet(order))
+
+
+def edit(context: Context, command: Edit) -> None:
+    fighter = context.fighter(command.fighter)
+    _rewrite(context, fighter, changed_join(as_join(context.state, fighter), command.set))
+    fight, edited = context.state.fight, context.fighter(fighter.id)
+    if fight and fighter.id in fight.order and fight.passed_to is None and edited.sheet.skills != fighter.sheet.skills:
+        rest = tuple(each for each in fight.order if each != fighter.id)
+        moved = placed(context.state, rest, edited)
+        if moved != placed(context.state, rest, fighter):
+            context.emit(OrderSet(moved))
+
+
+def _rewrite(context: Context, fighter: Fighter, wanted: Join) -> None:
+    _set_secrecy(context, fighter.id, wanted.name, wanted)
+    if wanted.name != fighter.name:
+        if (other := _namesake(context.state, wanted.name)) and other.id != fighter.id:
+            raise Refused(f"There is already a fighter named {other.name}.", "name")
+        context.emit(FighterRenamed(fighter.id, wanted.name))
+    if wanted.side != fighter.side:
+        context.emit(SideChanged(fighter.id, wanted.side))
+    write_sheet(context, fighter, wanted)
+    if wanted.fate_points is not None and wanted.fate_points != fighter.points:
+        context.emit(PointsChanged(fighter.id, wanted.fate_points - fighter.points, "ruling"))
+
+
+def enter(context: Context, command: Enter) -> None:
+    fighter = context.fighter(command.fighter)
+    if fighter.id in context.fight.order:
+        raise Refused(f"{fighter.name} is already in this encounter.", "fighter")
+    check_standing(fighter)
+    bring_in(context, fighter)
+
+
+def check_standing(fighter: Fighter) -> None:
+    if fighter.nameless and not fighter.members:
+        raise Refused(f"Nobody is left of {fighter.name}. Add a new mob instead.")
+
+
+def leave(context: Context, command: Leave) -> None:
+    fighter = context.present(command.fighter)
+    context.no_open_rolls("they leave", fighter)
+    fight = context.fight
+    context.emit(FighterLeft(fighter.id))
+    rest = tuple(each for each in fight.order if each != fighter.id)
+    if fight.turn == fighter.id and not any(context.fighter(each).active for each in rest):
+        context.emit(TurnBegan(None))
+    elif fight.passed_to == fighter.id or (fight.turn == fighter.id and not context.fighter(rest[0]).active):
+        pass_turn(context, leaving=fighter)
+    context.emit(OrderSet(rest))
+
+
+def retire(context: Context, command: Retire) -> None:
+    fighter = context.fighter(command.fighter)
+    context.no_open_rolls("they retire", fighter)
+    if context.state.fight and fighter.id in context.state.fight.order:
+        raise Refused(f"{fighter.name} is in the open encounter. Have them leave it first.")
+    context.emit(FighterRetired(fighter.id))

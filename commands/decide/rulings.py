@@ -1,0 +1,133 @@
+"""The GM's word: setting anything directly, hiding, and revealing."""
+
+from commands.decide.absorb import take_out
+from commands.decide.context import Context
+from events import ids
+from events.commands import ruling as c
+from events.errors import Refused
+from events.story.aspect import ConsequenceCleared, ConsequenceTaken
+from events.story.campaign import PoolChanged, RulingMade, SecretHidden, SecretRevealed
+from events.story.fighter import (
+    BoostsChanged,
+    FighterMoved,
+    MobChanged,
+    PointsChanged,
+    StatusChanged,
+    StressCleared,
+    StressMarked,
+)
+from projections.state import Fighter
+from projections.words import either
+from rules.skills import folded
+
+
+def _rule(context: Context, command: c.Ruling) -> Fighter:
+    fighter = context.fighter(command.fighter)
+    context.emit(RulingMade(fighter.id, command.reason))
+    return fighter
+
+
+def set_box(context: Context, command: c.SetBox) -> None:
+    fighter = _rule(context, command)
+    name = next((each for each in fighter.tracks if folded(each) == folded(command.track)), None)
+    if name is None:
+        raise Refused(f"{fighter.name} has no {command.track} track. Choose {either(fighter.tracks)}.", "track")
+    track = fighter.tracks[name]
+    if command.box > track.size:
+        raise Refused(f"{fighter.name}’s {name} track has no box {command.box}: it has {track.size}.", "box")
+    if command.marked != (command.box in track.marked):
+        context.emit((StressMarked if command.marked else StressCleared)(fighter.id, name, (command.box,)))
+
+
+def set_slot(context: Context, command: c.SetSlot) -> None:
+    fighter = _rule(context, command)
+    if command.slot not in fighter.slots:
+        raise Refused(f"{fighter.name} has no {command.slot} slot. Slots: {either(fighter.slots) or 'none'}.", "slot")
+    old = context.state.consequences(fighter.id).get(command.slot)
+    if old:
+        context.emit(ConsequenceCleared(old.id, old.text, fighter.id, command.slot))
+    if command.name:
+        new = ids.aspect(context.action, command.slot)
+        context.emit(
+            ConsequenceTaken(new, command.name, fighter.id, command.slot, carried=bool(old and not old.taken_in))
+        )
+        # Rewording a consequence keeps its free invokes.
+        for holder, count in sorted(old.invokes.items()) if old else ():
+            context.grant(context.aspect(new), holder, count)
+
+
+def set_points(context: Context, command: c.SetPoints) -> None:
+    if command.fighter == ids.GM:
+        context.emit(RulingMade(None, command.reason), PoolChanged(command.points - context.state.pool, "ruling"))
+    else:
+        fighter = _rule(context, command)
+        context.emit(PointsChanged(fighter.id, command.points - fighter.points, "ruling"))
+
+
+def set_boosts(context: Context, command: c.SetBoosts) -> None:
+    fighter = _rule(context, command)
+    context.emit(BoostsChanged(fighter.id, command.boosts - fighter.boosts))
+
+
+def set_invokes(context: Context, command: c.SetInvokes) -> None:
+    fighter, aspect = _rule(context, command), context.aspect(command.aspect)
+    change = command.free_invokes - aspect.free_for(fighter)
+    own = max(change, -aspect.invokes.get(fighter.id, 0))
+    context.grant(aspect, fighter.id, own)
+    context.grant(aspect, fighter.side, change - own)
+
+
+def set_mob(context: Context, command: c.SetMob) -> None:
+    fighter = _rule(context, command)
+    if not fighter.nameless:
+        raise Refused(f"{fighter.name} is not a mob.", "fighter")
+    context.emit(MobChanged(fighter.id, command.size - fighter.members))
+    if bool(command.size) == (fighter.status == "taken_out"):
+        context.emit(StatusChanged(fighter.id, "active" if command.size else "taken_out"))
+
+
+def set_status(context: Context, command: c.SetStatus) -> None:
+    fighter = context.present(_rule(context, command).id)
+    if command.status == "taken_out":
+        take_out(context, fighter)
+    elif fighter.nameless and not fighter.members:
+        raise Refused(f"Nobody is left of {fighter.name}. Set the mob’s size instead.", "status")
+    else:
+        context.emit(StatusChanged(fighter.id, command.status))
+
+
+def set_zone(context: Context, command: c.SetZone) -> None:
+    fighter = context.present(_rule(context, command).id)
+    context.emit(FighterMoved(fighter.id, context.zone(command.zone).id if command.zone else None))
+
+
+def _subject(context: Context, command: c.Secrecy) -> tuple[str, str]:
+    """Its id and its name."""
+    if sum(each is not None for each in (command.fighter, command.sheet, command.aspect, command.note)) != 1:
+        raise Refused("Name one fighter, sheet, aspect or note.")
+    if command.aspect:
+        aspect = context.aspect(command.aspect)
+        if aspect.slot:
+            raise Refused("A consequence is in plain sight. Hide its fighter instead.", "aspect")
+        return aspect.id, aspect.text
+    if command.note:
+        made = command.note.startswith("n:") and ids.is_action(ids.maker(command.note))
+        if not made or ids.place(ids.maker(command.note)) >= ids.place(context.action):
+            raise Refused("There is no such note. Give the id of its `narrate` action.", "note")
+        return command.note, ""
+    fighter = context.fighter(command.fighter or command.sheet)
+    return fighter.id if command.fighter else ids.sheet(fighter.id), fighter.name
+
+
+def hide(context: Context, command: c.Hide) -> None:
+    subject, _ = _subject(context, command)
+    if subject in context.state.hidden:
+        raise Refused("That is already hidden.")
+    context.emit(SecretHidden(subject))
+
+
+def reveal(context: Context, command: c.Reveal) -> None:
+    subject, name = _subject(context, command)
+    if subject not in context.state.hidden:
+        raise Refused("That is not hidden.")
+    context.emit(SecretRevealed(subject, name))

@@ -1,0 +1,79 @@
+"""Recharging and repairing a shield, and recovering heavy armor."""
+
+from commands.decide.context import Context
+from commands.decide.tasks import attempt
+from events.commands.contest import Recharge, RepairShield
+from events.commands.scene import RecoverArmor
+from events.errors import Refused
+from events.story.aspect import ConsequenceCleared
+from events.story.contest import TaskBegun
+from events.story.fighter import ArmorRecovered, RechargeBegun, RepairTried, ShieldRecharged
+from projections.state import Fighter, State
+from rules import shields
+from rules.dice import INVOKE
+
+
+def _quick_box(state: State, fighter: Fighter) -> int | None:
+    reach = shields.REACH[fighter.sheet.shield or "light"]
+    return shields.next_to_clear(fighter.tracks["shield"].marked, reach, state.options.recharge_reach == "any_lower")
+
+
+def recharge_blocker(state: State, fighter: Fighter, supplemental: bool) -> str | None:
+    """Why this fighter cannot recharge now, if anything stops them."""
+    name, weight = fighter.name, fighter.sheet.shield
+    if weight is None or "shield" not in fighter.tracks:
+        return f"{name} has no working shield."
+    if "shield" in state.consequences(fighter.id):
+        return f"{name} must repair the shield first."
+    if state.options.recharge_window == "exchange" and fighter.struck:
+        return f"{name}’s shield took a hit this exchange. It can recharge in the next."
+    if state.options.recharge_window == "since_last_turn" and fighter.struck_since_turn:
+        return f"{name}’s shield has taken a hit since their last turn ended."
+    if fighter.recharged:
+        return f"{name} has already recharged this exchange."
+    if not fighter.tracks["shield"].marked:
+        return f"{name}’s shield is fully charged."
+    if supplemental and _quick_box(state, fighter) is None:
+        reach = shields.REACH[weight]
+        span = f"up to box {reach}" if state.options.recharge_reach == "any_lower" else f"boxes {reach - 1} and {reach}"
+        return f"A {weight} shield’s quick recharge only reaches {span}. Recharge as an action instead."
+    return None
+
+
+def recharge(context: Context, command: Recharge) -> None:
+    state, fighter, supplemental = context.state, context.active(command.by), command.manner == "supplemental"
+    if blocker := recharge_blocker(state, fighter, supplemental):
+        raise Refused(blocker)
+    if supplemental:
+        context.dice.none_due()
+        cleared = ShieldRecharged(fighter.id, (_quick_box(state, fighter) or 0,))
+        context.emit(RechargeBegun(fighter.id, state.options.supplemental_penalty), cleared)
+    else:
+        context.emit(RechargeBegun(fighter.id, 0))
+        attempt(context, TaskBegun(context.action, "recharge", fighter.id), state.options.shield_skill, 0, command)
+
+
+def repair(context: Context, command: RepairShield) -> None:
+    fighter = context.active(command.by)
+    blown = context.state.consequences(fighter.id).get("shield")
+    if blown is None:
+        raise Refused(f"{fighter.name} has no shield consequence to repair.")
+    if command.tagged:
+        if not blown.invokes:
+            raise Refused(f"The free invoke on “{blown.text}” is spent, so the repair cannot be tagged.", "tagged")
+        context.grant(blown, min(blown.invokes), -1)
+    context.emit(RepairTried(fighter.id, command.tagged))
+    task = TaskBegun(context.action, "repair", fighter.id, aspect=blown.id, text=blown.text)
+    attempt(context, task, context.state.options.shield_skill, fighter.repairs + INVOKE * command.tagged, command)
+
+
+def recover_armor(context: Context, command: RecoverArmor) -> None:
+    fighter = context.active(command.by)
+    dent = context.state.consequences(fighter.id).get("armor")
+    if not fighter.sheet.armor or fighter.sheet.armor.weight != "heavy":
+        raise Refused(f"Only heavy armor recovers in a fight, and {fighter.name} wears none.")
+    if dent is None:
+        raise Refused(f"{fighter.name}’s armor slot is already clear.")
+    if fighter.armor_recovered:
+        raise Refused(f"{fighter.name}’s armor has already recovered once in this encounter.")
+    context.emit(ArmorRecovered(fighter.id), ConsequenceCleared(dent.id, dent.text, fighter.id, "armor"))

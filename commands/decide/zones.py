@@ -1,0 +1,43 @@
+"""The map, and moving on it."""
+
+from commands.decide.context import Context
+from events import ids
+from events.commands.scene import MapZone, Move, RemoveZone
+from events.errors import Refused
+from events.story.aspect import AspectRemoved
+from events.story.encounter import ZoneMapped, ZoneRemoved
+from events.story.fighter import FighterMoved
+from projections.words import either
+from rules.skills import folded
+
+MAX_ZONES = 100
+
+
+def map_zone(context: Context, command: MapZone) -> None:
+    """Adds a zone, or gives one of that name new neighbours."""
+    zones = context.fight.zones
+    zone = next(
+        (key for key, each in zones.items() if folded(each.name) == folded(command.name)), ids.zone(context.action)
+    )
+    if zone not in zones and len(zones) >= MAX_ZONES:
+        raise Refused(f"An encounter holds at most {MAX_ZONES} zones.")
+    neighbours = tuple(context.zone(each).id for each in command.neighbours if each != zone)
+    context.emit(ZoneMapped(zone, command.name, neighbours))
+
+
+def remove_zone(context: Context, command: RemoveZone) -> None:
+    state, zone = context.state, context.zone(command.zone)
+    context.emit(*(FighterMoved(each.id, None) for each in state.fighters.values() if each.zone == zone.id))
+    context.emit(*(AspectRemoved(each.id, each.text) for each in state.aspects.values() if each.zone == zone.id))
+    context.emit(ZoneRemoved(zone.id, zone.name))
+
+
+def move(context: Context, command: Move) -> None:
+    fighter, zone = context.active(command.by), context.zone(command.zone)
+    if fighter.zone == zone.id:
+        raise Refused(f"{fighter.name} is already in {zone.name}.", "zone")
+    if fighter.zone and fighter.zone not in zone.neighbours:
+        near = either(context.zone(each).name for each in context.zone(fighter.zone).neighbours)
+        free = f" A free move reaches {near}." if near else ""
+        raise Refused(f"{zone.name} is too far for a free move: it takes an overcome roll.{free}", "zone")
+    context.emit(FighterMoved(fighter.id, zone.id))

@@ -1,0 +1,132 @@
+"""All the campaigns of one database: the door through which the dashboard, API and command line read and write."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from msgspec.structs import replace
+
+from commands import cache, permissions
+from commands.corrections import Patch, correct
+from commands.draft import Draft
+from commands.parsing import clean_text
+from commands.writer import Answer, Writer
+from events import codec, ids, schema, store, vault
+from events.commands import Command
+from events.commands.ledger import AnyCorrection, AssignSeat, CommitSeed
+from events.database import Database, Session, default_url
+from events.errors import Refused
+from events.ids import GM, SeatId
+from events.store import Campaign
+from projections.ledger import Seat
+from projections.table import Table
+from projections.visibility import Lens
+from projections.words import either, quoted
+
+
+class Library:
+    def __init__(self, url: str | None = None) -> None:
+        self.database = Database(url or default_url())
+        schema.migrate(self.database)
+        self.cache = cache.Cache()
+        self.on_write: Callable[[str], None] = lambda campaign_id: None
+
+    def close(self) -> None:
+        self.database.engine.dispose()
+
+    def campaigns(self) -> list[Campaign]:
+        with self.database.session() as db:
+            return store.campaigns(db)
+
+    def find(self, name: str | None) -> Campaign:
+        """The name may be left out while there is only one campaign."""
+        with self.database.session() as db:
+            if name is not None and (found := store.named(db, clean_text(name))):
+                return found
+            known = store.campaigns(db)
+        if name is None and len(known) == 1:
+            return known[0]
+        if not known:
+            raise Refused("This database holds no campaign yet.")
+        fault = "Say which campaign with --campaign" if name is None else f"There is no campaign “{name}”. Choose"
+        raise Refused(f"{fault}: {either(quoted(each.name) for each in known[:20])}.")
+
+    def open(self, campaign_id: str) -> tuple[Campaign, Table]:
+        with self.database.session() as db:
+            return store.campaign(db, campaign_id), self.cache[campaign_id].current(db)
+
+    def table(self, campaign_id: str) -> Table:
+        return self.open(campaign_id)[1]
+
+    def create(self, name: str) -> Campaign:
+        with self.database.session(write=True) as db:
+            return _begin(db, name).campaign
+
+    def update(self, campaign_id: str, **changes: Any) -> Campaign:
+        """Rename, archive, or change the invitation. None of them is part of the log."""
+        with self.database.session(write=True) as db:
+            changed = replace(store.campaign(db, campaign_id, lock=True), **changes)
+            changed = replace(changed, name=clean_text(changed.name))
+            store.update_campaign(db, changed)
+        return changed
+
+    @contextmanager
+    def writing(self, campaign_id: str) -> Iterator[Writer]:
+        """For one request. The cache and the viewers hear of it only after the commit."""
+        cached = self.cache[campaign_id]
+        if not cached.table.moment.seq:
+            self.open(campaign_id)  # a long first read should not hold the database's lock
+        with cached.writing:
+            with self.database.session(write=True) as db:
+                writer = Writer(db, store.campaign(db, campaign_id, lock=True), cached.current(db))
+                yield writer
+            if writer.rows:
+                cached.advance(writer.table, writer.rows)
+        self.on_write(campaign_id)
+
+    @contextmanager
+    def scripting(self, name: str) -> Iterator[Writer]:
+        """For many requests, all or none. Makes the campaign if it is new."""
+        with self.database.session(write=True) as db:
+            if found := store.named(db, clean_text(name)):
+                campaign = store.campaign(db, found.id, lock=True)
+                yield Writer(db, campaign, cache.load(db, found.id, Table.empty(), store.head(db, found.id)[0]))
+            else:
+                yield _begin(db, name)
+
+    def submit(self, campaign_id: str, commands: Sequence[Command], by: SeatId = GM, key: str | None = None) -> Answer:
+        with self.writing(campaign_id) as writer:
+            return writer.submit(commands, by, key)
+
+    def add_seat(self, campaign_id: str, command: AssignSeat, by: SeatId = GM) -> tuple[SeatId, str]:
+        """The new seat and its token, which is shown this once."""
+        with self.writing(campaign_id) as writer:
+            return add_seat(writer, command, by)
+
+    def export(self, campaign_id: str, lens: Lens) -> Iterator[str]:
+        """The log's lines as the lens's seat may see them. A slow reader holds no connection."""
+        last = lens.table.moment.seq
+        for after in range(0, last, store.BATCH):
+            with self.database.session() as db:
+                rows = store.batch(db, campaign_id, after, last)
+            for row in rows:
+                secret = not lens.seat.gm and lens.withholds(codec.decode(row[0], row[1].encode(), row[2]))
+                yield codec.withheld(row) if secret else codec.exported(row)
+
+
+def add_seat(writer: Writer, command: AssignSeat, by: SeatId) -> tuple[SeatId, str]:
+    seat = ids.seat(writer.submit([command], by).actions[0])
+    return seat, vault.new_token(writer.db, writer.campaign.id, seat)
+
+
+def _begin(db: Session, name: str) -> Writer:
+    writer = Writer(db, store.add_campaign(db, clean_text(name)), Table.empty())
+    writer.submit([CommitSeed()])
+    writer.go_on()
+    return writer
+
+
+def preview(table: Table, seat: Seat, command: AnyCorrection) -> Patch:
+    """What a correction would do. It takes no lock, writes nothing and rolls nothing."""
+    permissions.check_kind(seat, command)
+    return correct(table, replace(command, preview=True), Draft(table.moment, None))[1]

@@ -1,0 +1,83 @@
+"""The story: the standing actions in order, as a chain of steps that versions of it share."""
+
+from collections.abc import Iterator, Mapping
+
+from msgspec import Struct
+
+from events import ids
+from events.base import LedgerEvent, StoryEvent
+from events.commands import AnyCommand
+from events.ids import ActionId, SeatId
+from projections.fold import fold
+from projections.state import EMPTY, State
+
+# Every 16th step keeps its state, so any other state is a short fold away and memory stays small.
+CHECKPOINT_EVERY = 16
+
+
+class Action(Struct, frozen=True, gc=False):
+    """One version of an action."""
+
+    id: ActionId
+    seq: int  # of its `action.taken` record
+    by: SeatId
+    at: str
+    command: AnyCommand
+    events: tuple[StoryEvent, ...]
+    ledger: tuple[LedgerEvent, ...] = ()
+
+
+class Step(Struct, eq=False):
+    """An action in its place in a story."""
+
+    action: Action
+    previous: "Step | None"
+    depth: int
+    checkpoint: State | None = None
+
+    def __repr__(self) -> str:
+        return f"Step({self.action.id}, depth={self.depth})"
+
+
+def extended(step: Step | None, action: Action) -> Step:
+    return Step(action, step, step.depth + 1 if step else 1)
+
+
+def backwards(step: Step | None) -> Iterator[Step]:
+    while step:
+        yield step
+        step = step.previous
+
+
+def split(last: Step | None, action: ActionId) -> tuple[Step | None, list[Step]]:
+    """The last step before this action's place, and the steps from that place on, in order."""
+    place, later = ids.place(action), []
+    while last and ids.place(last.action.id) >= place:
+        later.append(last)
+        last = last.previous
+    return last, later[::-1]
+
+
+def edited(last: Step | None, changes: Mapping[ActionId, Action | None]) -> Step | None:
+    """The story with these actions put in, or with None taken out."""
+    step, later = split(last, min(changes, key=ids.place))
+    actions = {each.action.id: each.action for each in later} | dict(changes)
+    for action_id in sorted(actions, key=ids.place):
+        if action := actions[action_id]:
+            step = extended(step, action)
+    return step
+
+
+def state_after(last: Step | None, known: tuple[Step | None, State] = (None, EMPTY)) -> State:
+    """Folds from the nearest checkpoint, or from `known` if that step is nearer."""
+    waiting = []
+    step = last
+    while step and step is not known[0] and step.checkpoint is None:
+        waiting.append(step)
+        step = step.previous
+    state = known[1] if step is known[0] else step.checkpoint if step and step.checkpoint else EMPTY
+    for step in reversed(waiting):
+        state = fold(state, step.action.events)
+        if step.depth % CHECKPOINT_EVERY == 0:
+            step.checkpoint = state
+    return state

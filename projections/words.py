@@ -1,0 +1,24 @@
+"""Small pieces of English."""
+
+from collections.abc import Iterable
+
+
+def listed(items: Iterable[object], joiner: str = "and") -> str:
+    *most, last = [str(item) for item in items] or [""]
+    return f"{', '.join(most)} {joiner} {last}" if most else last
+
+
+def either(choices: Iterable[object]) -> str:
+    return listed(choices, "or")
+
+
+def counted(number: int, one: str, many: str | None = None) -> str:
+    return f"{number} {one if abs(number) == 1 else many or one + 's'}".replace("-", "−", 1 if number < 0 else 0)
+
+
+def boxes(numbers: tuple[int, ...]) -> str:
+    return f"{'box' if len(numbers) == 1 else 'boxes'} {listed(numbers)}"
+
+
+def quoted(text: str) -> str:
+    return f"“{text}”"

@@ -1,0 +1,1 @@
+"""Running a test on each kind of database."""

@@ -1,0 +1,177 @@
+"""Seeded random play over every kind of story command. Most of what it proposes is legal; the rest is refused."""
+
+import random
+
+from commands.decide.absorb import ways
+from commands.decide.attack import damage_dice
+from events.errors import Refused
+from rules.options import PRESETS
+from tests.support import command
+
+SKILLS = ["Fight", "Shoot", "Athletics", "Physique", "Will", "Notice", "Systems"]
+WEIGHTS = [None, "light", "medium", "heavy"]
+
+
+class RandomPlayer:
+    """`typed` is the share of rolls that are typed in rather than rolled by the server."""
+
+    def __init__(self, seed, typed=0.5):
+        self.rng, self.typed, self.made = random.Random(seed), typed, 0
+
+    def play(self, game, requests):
+        """Until that many requests were accepted. Returns those that were refused."""
+        refused = []
+        while requests:
+            proposed = self.propose(game.table.state)
+            try:
+                game.send(proposed)
+                requests -= 1
+            except Refused:
+                refused.append(proposed)
+        return refused
+
+    def word(self, stem):
+        self.made += 1
+        return f"{stem} {chr(65 + self.made % 26)}{self.made}x"
+
+    def dice(self, count=4):
+        if not count or self.rng.random() >= self.typed:
+            return None
+        return self.rng.randint(-count, count) if self.rng.random() < 0.3 else "".join(self.rng.choices("-0+", k=count))
+
+    def propose(self, state):
+        rng = self.rng
+        if state.contests and rng.random() < 0.85:
+            return self.step(state, rng.choice(list(state.contests.values())))
+        if not state.fight and rng.random() < 0.6:
+            return self.open()
+        if len(state.fighters) < 2 or (state.fight and sum(each.active for each in state.lineup) < 3):
+            return self.join()
+        kind = rng.choices([self.fighting, self.scenery, self.upkeep], [6, 2, 2])[0]
+        return rng.choice(kind(state, *rng.sample(state.lineup if state.fight else list(state.fighters.values()), 2)))
+
+    def open(self):
+        rng = self.rng
+        options = {
+            "stress": rng.choice(["mark_one", "fill", "points"]),
+            "shields": rng.choice(["first", "choice", "spill"]),
+            "recharge_window": rng.choice(["exchange", "since_last_turn"]),
+            "turn_order": rng.choice(["skill", "elective"]),
+            "blow_through": True,
+            "half_toughness_hardened": True,
+        }
+        chosen = dict(rng.sample(sorted(options.items()), 2))
+        return command("open", name=self.word("Fight"), preset=rng.choice([*PRESETS, "damage-rolls"]), options=chosen)
+
+    def join(self):
+        rng = self.rng
+        skills = {skill: rng.randint(0, 5) for skill in rng.sample(SKILLS, 5)}
+        if rng.random() < 0.3:
+            mob = {"size": rng.randint(1, 5), "quality": rng.choice(["average", "fair", "good"])}
+            return command("join", name="Grunt", side="opposition", skills=skills, mob=mob)
+        side = rng.choice(["players", "opposition"])
+        return command(
+            "join", name=self.word("Hero" if side == "players" else "Foe"), side=side, skills=skills,
+            aspects=[self.word("Concept")], weapons=[{"name": "Blade", "rating": rng.randint(1, 3), "piercing": rng.randint(0, 1)}],
+            armor={"rating": rng.randint(0, 2), "class": rng.choice(WEIGHTS)}, shield=rng.choice(WEIGHTS),
+            stunts=[{"name": "Knack"}], tracks={"Corruption": 3}, hidden=side == "opposition" and rng.random() < 0.3,
+        )  # fmt: skip
+
+    def step(self, state, contest):
+        rng, attack = self.rng, contest.id
+        if rng.random() < 0.06:
+            return command("cancel", attack=attack)
+        if contest.stage == "absorb":
+            target = state.fighters[contest.target]
+            legal = [] if target.nameless else ways(state, contest)[:3]
+            if not legal:
+                return command("absorb", attack=attack, taken_out=not target.nameless)
+            way = rng.choice(legal)
+            named = {slot: self.word("Wound") for slot in way.slots}
+            return command("absorb", attack=attack, consequences=named, track="physical" if way.spares_shield else None)
+        shared = [each for each in state.sharing(attack) if each.share is not None and each.damage is None]
+        if len(shared) == 2 and rng.random() < 0.5:
+            return command(
+                "divide",
+                attack=attack,
+                shares={shared[0].target: shared[0].share + 1, shared[1].target: shared[1].share - 1},
+            )
+        if state.aspects and rng.random() < 0.25:
+            by, reroll = rng.choice([contest.by, contest.target or "GM"]), rng.random() < 0.3
+            what = {"boost": True} if rng.random() < 0.2 else {"aspect": rng.choice(list(state.aspects))}
+            return command(
+                "invoke", attack=attack, by=by, effect="reroll" if reroll else "+2", dice=self.dice(4 * reroll), **what
+            )
+        if contest.stage == "defend":
+            rolled = {"skill": rng.choice(SKILLS), "dice": self.dice()}
+            return command("defend", attack=attack, **({"difficulty": 1} if rng.random() < 0.15 else rolled))
+        trade = contest.task is None and contest.shifts >= 3 and rng.random() < 0.4
+        cost = "a price" if contest.task and contest.shifts < 0 and rng.random() < 0.5 else None
+        return command(
+            "resolve", attack=attack, boost=trade, cost=cost, dice=self.dice(damage_dice(state, contest, trade))
+        )
+
+    def fighting(self, state, one, other):
+        rng, by = self.rng, one.id
+        roll = {"by": by, "skill": rng.choice(SKILLS), "dice": self.dice()}
+        held = {"hold": rng.random() < 0.4}
+        against = rng.choice([{"difficulty": rng.randint(0, 4)}, {"opponent": other.id}])
+        weapon = "Blade" if one.sheet.weapons and rng.random() < 0.7 else None
+        attack = command(
+            "attack", **roll, target=other.id, weapon=weapon, harm=rng.choice(["physical"] * 4 + ["mental"])
+        )
+        charging = next(
+            (each.id for each in state.lineup if "shield" in each.tracks and each.tracks["shield"].marked), by
+        )
+        hurt = rng.choice([each for each in state.aspects.values() if each.slot] or [None])
+        holding = {aspect.slot: aspect.fighter for aspect in state.aspects.values()}
+        return [
+            attack, attack, attack, attack | {"also": [rng.choice(list(state.fighters))]}, attack | {"stunts": ["Knack"]},
+            command("attack", **roll, zone=other.zone or "Hall"),
+            command("hit", target=other.id, damage=rng.randint(1, 6), by=rng.choice([by, None])),
+            command("overcome", **roll, **held, **against, helpers=rng.choice([[], [other.id]])),
+            command("create_advantage", **roll, **held, **against, aspect=self.word("Edge"), on=rng.choice([None, other.id])),
+            command("roll", **roll, **held),
+            command("recharge", by=charging, as_="supplemental"),
+            command("recharge", by=charging, as_="action", dice=self.dice(), **held),
+            command("repair_shield", by=holding.get("shield") or by, tagged=rng.random() < 0.3, dice=self.dice(), **held),
+            command("recover_armor", by=holding.get("armor") or by),
+            command("treat", **roll, fighter=hurt.fighter if hurt else by, slot=hurt.slot if hurt else "mild", name=self.word("Scar")),
+            command("next_turn"), command("next_turn"), command("next_exchange"), command("full_defense", by=by),
+        ]  # fmt: skip
+
+    def scenery(self, state, one, other):
+        rng = self.rng
+        zones = list(state.fight.zones) if state.fight else []
+        zone, aspect = rng.choice(zones or ["Hall"]), rng.choice(list(state.aspects) or ["None"])
+        free = next((each.id for each in state.aspects.values() if each.free_for(one)), aspect)
+        return [
+            command("map_zone", name=self.word("Zone"), neighbours=zones[:2]), command("remove_zone", zone=zone),
+            command("move", by=one.id, zone=zone), command("set_zone", fighter=one.id, zone=zone),
+            command("add_aspect", name=self.word("Smoke"), free_invokes=1, holder=one.id, hidden=rng.random() < 0.3),
+            command("remove_aspect", aspect=aspect), command("hand_over", by=one.id, to=other.id, aspect=free),
+            command("compel", fighter=one.id, aspect=aspect, accept=rng.random() < 0.7),
+            command("fate_point", fighter=one.id, change=rng.choice([1, -1])),
+            command("narrate", text=self.word("Rain"), hidden=rng.random() < 0.3),
+            command("hide", **{rng.choice(["fighter", "sheet"]): other.id}),
+            command("reveal", fighter=next((each for each in state.fighters if each in state.hidden), other.id)),
+            command("give_turn", to=one.id), command("reorder", order=[other.id, one.id]),
+        ]  # fmt: skip
+
+    def upkeep(self, state, one, other):
+        rng, fighter = self.rng, one.id
+        mobs = [each.id for each in state.lineup if each.nameless and each.active] or [fighter]
+        anyone, foe = rng.choice(list(state.fighters)), rng.choice(list(state.foes) or ["None"])
+        return [
+            self.join(), command("edit", fighter=fighter, set={"skills": {"Physique": rng.randint(0, 5), "Fight": 2}}),
+            command("leave", fighter=fighter), command("enter", fighter=anyone), command("retire", fighter=anyone),
+            command("save_foe", fighter=mobs[0]), command("add_foe", foe=foe), command("forget_foe", foe=foe),
+            command("split_mob", fighter=mobs[0], size=1), command("merge_mobs", fighter=mobs[-1], into=mobs[0]),
+            command("concede", by=fighter), command("close"), command("new_scene"), command("new_session"),
+            command("milestone", size=rng.choice(["minor", "significant", "major"])),
+            command("set_box", fighter=fighter, track="physical", box=1, marked=rng.random() < 0.5, reason="a stunt"),
+            command("set_slot", fighter=fighter, slot=rng.choice(["mild", "armor", "shield"]), name=self.word("Hurt")),
+            command("set_points", fighter=fighter, points=2), command("set_boosts", fighter=fighter, boosts=1),
+            command("set_invokes", fighter=fighter, aspect=rng.choice(list(state.aspects) or ["None"]), free_invokes=1),
+            command("set_mob", fighter=mobs[0], size=3), command("set_status", fighter=fighter, status="active"),
+        ]  # fmt: skip

@@ -1,0 +1,76 @@
+"""A real campaign in a real database, driven by commands written as keyword arguments."""
+
+import json
+
+from commands import report
+from commands.library import Library, preview
+from commands.parsing import parse_command, parse_request
+from projections import timeline
+from projections.ledger import MAIN_GM
+from projections.visibility import Lens
+
+GM_TOKEN = "a-token-for-the-tests"
+
+
+def command(do, **fields):
+    """`as_`, `with_` and `for_` stand for the fields that are Python keywords."""
+    return {"do": do, **{name.removesuffix("_"): value for name, value in fields.items()}}
+
+
+class Game:
+    def __init__(self, library: Library, name="Test", campaign_id=None):
+        self.library = library
+        self.id = campaign_id or library.create(name).id
+
+    def send(self, request, seat="gm", key=None):
+        """One command or a list of them, as JSON would give it."""
+        return self.library.submit(self.id, parse_request(request), seat, key)
+
+    def do(self, do, seat="gm", **fields):
+        """Returns the new action's id."""
+        return self.send(command(do, **fields), seat).actions[0]
+
+    def preview(self, do, **fields):
+        return preview(self.table, MAIN_GM, parse_command(command(do, **fields)))
+
+    def seat(self, *fighters, gm=False):
+        """A new seat's id and token."""
+        return self.library.add_seat(self.id, parse_command(command("assign_seat", fighters=list(fighters), gm=gm)))
+
+    @property
+    def table(self):
+        return self.library.table(self.id)
+
+    def lens(self, seat="gm"):
+        table = self.table
+        return Lens(table, table.moment.ledger.seats[seat])
+
+    def state(self, seat="gm", at=None):
+        return report.state_at(self.lens(seat), at)
+
+    def __getitem__(self, name):
+        return self.state()["fighters"][name]
+
+    def log(self, seat="gm"):
+        """The export, as text."""
+        return "".join(self.library.export(self.id, self.lens(seat)))
+
+    def records(self, seat="gm"):
+        return [json.loads(line) for line in self.log(seat).splitlines()]
+
+    def lines(self, seat="gm"):
+        """The timeline's sentences, oldest first."""
+        return [line.text for line in timeline.newest_first(self.lens(seat))][::-1]
+
+    def duel(self, preset="core", **options):
+        """Kat against Brute."""
+        self.do("open", name="Dock 7", preset=preset, options=options)
+        self.do(
+            "join", name="Kat", side="players", skills={"Fight": 3, "Notice": 2, "Physique": 3}, aspects=["Last Scout"]
+        )
+        self.do("join", name="Brute", side="opposition", skills={"Fight": 2, "Physique": 3}, aspects=["All Muscle"])
+        return self
+
+    def hit(self, target, damage, by=None, **absorb):
+        """Direct damage, absorbed. Returns the ids of both actions."""
+        return self.do("hit", target=target, damage=damage, by=by), self.do("absorb", **absorb)

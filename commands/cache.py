@@ -2,12 +2,16 @@
 
 import threading
 from collections import OrderedDict
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from events import codec, store
 from events.codec import Row
-from events.database import Session
+from events.database import LOCK_WAIT_SECONDS, Session
+from events.errors import StoreError
 from projections.table import Table
 
+QUEUE_SECONDS = 3 * LOCK_WAIT_SECONDS
 MAX_CAMPAIGNS = 128
 MAX_RECORDS = 400_000  # over all campaigns; the one in use is kept whatever its size
 
@@ -29,8 +33,18 @@ class Cached:
     def __init__(self, campaign_id: str) -> None:
         self.campaign_id = campaign_id
         self.table = Table.empty()
-        self.writing = threading.Lock()  # queues this process's writers, which is fairer than the database's lock
+        self._writing = threading.Lock()
         self._growing = threading.Lock()
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """Queues this process's writers, which is fairer than the database's lock."""
+        if not self._writing.acquire(timeout=QUEUE_SECONDS):
+            raise StoreError("The database is busy, or locked by another program. Nothing was written. Try again.")
+        try:
+            yield
+        finally:
+            self._writing.release()
 
     def current(self, db: Session) -> Table:
         table = self.table

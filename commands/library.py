@@ -27,12 +27,12 @@ from projections.words import either, quoted
 class Library:
     def __init__(self, url: str | None = None) -> None:
         self.database = Database(url or default_url())
-        schema.migrate(self.database)
+        self.database.open(schema.migrate)
         self.cache = cache.Cache()
         self.on_write: Callable[[str], None] = lambda campaign_id: None
 
     def close(self) -> None:
-        self.database.engine.dispose()
+        self.database.close()
 
     def campaigns(self) -> list[Campaign]:
         with self.database.session() as db:
@@ -76,7 +76,7 @@ class Library:
         cached = self.cache[campaign_id]
         if not cached.table.moment.seq:
             self.open(campaign_id)  # a long first read should not hold the database's lock
-        with cached.writing:
+        with cached.turn():
             with self.database.session(write=True) as db:
                 writer = Writer(db, store.campaign(db, campaign_id, lock=True), cached.current(db))
                 yield writer

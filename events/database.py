@@ -1,9 +1,8 @@
 """Connections and transactions, on SQLite and on PostgreSQL."""
 
-import os
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,7 @@ from platformdirs import user_data_path
 from sqlalchemy.engine.interfaces import DBAPICursor
 
 from events.errors import StoreError
+from events.sqlite_file import SqliteFile
 
 LOCK_WAIT_SECONDS = 5
 CHANNEL = "fatelog"  # PostgreSQL announces each write here, with the campaign's id
@@ -20,12 +20,17 @@ CHANNEL = "fatelog"  # PostgreSQL announces each write here, with the campaign's
 _CAUSES = {
     "locked": "The database is locked by another program",
     "lock timeout": "The database is locked by another program",
-    "full": "The disk is full",
+    "disk is full": "The disk is full",
     "no space": "The disk is full",
     "disk i/o": "The disk is full or failing",
     "readonly": "The database is read-only",
     "read-only": "The database is read-only",
     "not a database": "That file is not a database",
+    "malformed": "The database file is damaged. Restore a backup",
+    "unable to open": "The database file cannot be opened. Check its folder and permissions",
+    "authentication": "The database server refused the login",
+    "does not exist": "The database, or a part of it, does not exist",
+    "connection": "The database server cannot be reached",
 }
 
 
@@ -70,8 +75,25 @@ class Database:
         self.name = str(self.path) if self.path else parsed.render_as_string(hide_password=True)
         self.engine = _sqlite_engine(self.path) if self.path else _postgres_engine(parsed)
         self._failures = (self.engine.dialect.loaded_dbapi.Error, sa.exc.SQLAlchemyError)
-        self._files: tuple[int | None, int | None] = (None, None)
+        self._file = SqliteFile(self.path) if self.path else None
+        self._prepare: Callable[[Database], None] = lambda database: None
         self._swap = threading.Lock()
+
+    def open(self, prepare: Callable[["Database"], None]) -> None:
+        """`prepare` runs now, and again whenever a backup has taken the file's place."""
+        self._prepare = prepare
+        if self._file:
+            self._file.clear_stale_journal()
+        prepare(self)
+        if self._file:
+            self._file.accept(self._file.stamp())
+
+    def close(self) -> None:
+        with suppress(StoreError):
+            self._notice_swap()
+        self.engine.dispose()
+        if self._file:
+            self._file.release()
 
     @contextmanager
     def explaining(self) -> Iterator[None]:
@@ -110,21 +132,14 @@ class Database:
                 connection.close()  # rolls back what was not committed
 
     def _notice_swap(self) -> None:
-        """Let go of an SQLite file when another has been moved into its place."""
-        if not self.path or _inode(self.path) == self._files[0]:
-            return
-        with self._swap:
-            main, wal = self._files
-            if main is not None and _inode(self.path) != main:
-                if not self.path.exists():
-                    raise StoreError(f"The database {self.path} is gone. Put it, or a backup, back in its place.")
-                self.engine.dispose()
-                # The old file's journal would be replayed onto the new file.
-                if _inode(f"{self.path}-wal") == wal:
-                    for suffix in ("-wal", "-shm"):
-                        Path(f"{self.path}{suffix}").unlink(missing_ok=True)
-            self.engine.raw_connection().close()
-            self._files = (_inode(self.path), _inode(f"{self.path}-wal"))
+        if self._file and self._file.touched():
+            with self._swap:
+                stamp = self._file.stamp()
+                if self._file.clear_stale_journal():
+                    self.engine.dispose()
+                    self._prepare(self)
+                    stamp = self._file.stamp()
+                self._file.accept(stamp)
 
     def announcements(self, stop: threading.Event) -> Iterator[str | None]:
         """The id of each campaign that any process writes to. None means that any of them may have moved."""
@@ -143,13 +158,6 @@ class Database:
                     while not stop.is_set():
                         yield from (notice.payload for notice in listener.notifies(timeout=0.5))
             stop.wait(0.5)
-
-
-def _inode(path: Path | str) -> int | None:
-    try:
-        return os.stat(path).st_ino  # noqa: PTH116 (on every request, and a third of the cost)
-    except OSError:
-        return None
 
 
 def _parse(url: str) -> sa.URL:

@@ -33,6 +33,7 @@ def migrate(database: Database, scripts: Path = SCRIPTS) -> None:
             connection.exec_driver_sql("COMMIT")
         if not database.postgres:
             _use_wal(connection)
+            _revision(connection, scripts)  # the first read makes the WAL
 
 
 def _revision(connection: sa.Connection, scripts: Path) -> str | None:

@@ -7,10 +7,12 @@ def db_url(any_db_url):
 
 import os
 import secrets
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import pytest
 import sqlalchemy as sa
+
+from events.database import Database
 
 POSTGRES = "FATELOG_TEST_POSTGRES"  # the URL of a server on which the tests may create and drop databases
 
@@ -52,3 +54,17 @@ def any_db_url(request, tmp_path):
     if request.param == "postgresql":
         return request.getfixturevalue("postgres_url")
     return f"sqlite:///{tmp_path / 'fatelog.db'}"
+
+
+def rewrite_record(url, campaign_id, seq, body):
+    """Damage a record, or with no body lose it, as a failing disk would: the guard has to go first."""
+    with closing(Database(url)) as database, database.session(write=True) as db:
+        if database.postgres:
+            db.run("ALTER TABLE records DISABLE TRIGGER records_no_rewrite")
+        else:
+            db.run("DROP TRIGGER IF EXISTS records_no_update")
+            db.run("DROP TRIGGER IF EXISTS records_no_delete")
+        if body is None:
+            db.run("DELETE FROM records WHERE campaign = ? AND seq = ?", campaign_id, seq)
+        else:
+            db.run("UPDATE records SET body = ? WHERE campaign = ? AND seq = ?", body, campaign_id, seq)

@@ -1,0 +1,98 @@
+"""Noticing that an SQLite file was replaced, as it is when someone moves or copies a backup into its place.
+
+SQLite does not notice by itself. It would replay the old file's write-ahead log onto the new file, and ruin it.
+"""
+
+import os
+import shutil
+from pathlib import Path
+from typing import BinaryIO
+
+from events.errors import StoreError
+
+# On POSIX, closing any handle on a file drops all of this process's locks on it, SQLite's included.
+# So a handle is kept, by inode, until no connection is left.
+_HELD: dict[int, BinaryIO] = {}
+
+
+def _stat(path: Path | str) -> os.stat_result | None:
+    try:
+        return os.stat(path)  # noqa: PTH116 (on every request, and a third of the cost)
+    except OSError:
+        return None
+
+
+def _inode(path: Path) -> int | None:
+    found = _stat(path)
+    return found.st_ino if found else None
+
+
+class SqliteFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._name = str(path)
+        self._wal = Path(f"{path.resolve()}-wal")
+        self._seen: tuple[int, int] | None = None
+        self._wal_inode: int | None = None
+
+    def stamp(self) -> tuple[int, int] | None:
+        found = _stat(self._name)
+        return (found.st_ino, found.st_mtime_ns) if found else None
+
+    def touched(self) -> bool:
+        """Cheap, and seldom true: SQLite itself writes to the main file only at a checkpoint."""
+        return self.stamp() != self._seen
+
+    def accept(self, stamp: tuple[int, int] | None) -> None:
+        self._seen, self._wal_inode = stamp, _inode(self._wal)
+
+    def clear_stale_journal(self) -> bool:
+        """Whether the file was replaced. If so, the connections to it must be closed."""
+        wal, found = _inode(self._wal), _stat(self._name)
+        if found is None:
+            if self._seen:
+                raise StoreError(f"The database {self.path} is gone. Put it, or a backup, back in its place.")
+            return False
+        moved = self._seen is not None and self._seen[0] != found.st_ino
+        try:
+            if wal is None:
+                return moved
+            if not (moved and wal == self._wal_inode):
+                if not self._overwritten(found):
+                    return moved
+                self._renew()
+            self._wal.unlink(missing_ok=True)
+            self._wal.with_name(self._wal.name.removesuffix("wal") + "shm").unlink(missing_ok=True)
+        except OSError as error:
+            raise StoreError(f"The database {self.path} cannot be used: {error.strerror}.") from error
+        return True
+
+    def _overwritten(self, found: os.stat_result) -> bool:
+        """A backup's header says that it has no write-ahead log, so one that lies beside it is not its own."""
+        if found.st_ino not in _HELD:
+            _HELD[found.st_ino] = self.path.open("rb", buffering=0)
+        _HELD[found.st_ino].seek(0)
+        header = _HELD[found.st_ino].read(32)
+        backup = header[18:20] == b"\x01\x01"
+        page_size, pages = int.from_bytes(header[16:18]), int.from_bytes(header[28:32])
+        if (self._seen and not header) or (backup and found.st_size < page_size * pages):
+            raise StoreError(f"The database {self.path} is incomplete. If it is being copied, try again in a moment.")
+        return backup
+
+    def _renew(self) -> None:
+        """A connection writes its journal back as it closes, unless the file has moved. So make it a new file."""
+        real = self.path.resolve()
+        fresh = real.with_name(f"{real.name}.{os.getpid()}.partial")
+        try:
+            shutil.copy(real, fresh)
+            with fresh.open("rb+") as written:
+                os.fsync(written.fileno())
+            if held := _HELD.pop(real.stat().st_ino, None):
+                held.close()
+            fresh.replace(real)
+        finally:
+            fresh.unlink(missing_ok=True)
+
+    def release(self) -> None:
+        if not self._wal.exists() and (held := _HELD.pop(_inode(self.path) or 0, None)):
+            held.close()

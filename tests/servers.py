@@ -1,1 +1,97 @@
-"""Real server processes on loopback."""
+"""The app in this process, and real server processes on loopback."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+import urllib.error
+import urllib.request
+
+import pytest
+
+from tests.support import GM_TOKEN
+from web.app import create_app
+
+FATELOG = [sys.executable, "-c", "from web.cli import main; main(prog_name='fatelog')"]
+_OPENER = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def bearer(token=GM_TOKEN):
+    return {"Authorization": f"Bearer {token}"}
+
+
+class Server:
+    """`fatelog serve` as a process of its own. It can be stopped and started again on the same port."""
+
+    def __init__(self, db_url, log_path, arguments=("serve",)):
+        self.db_url, self.log_path, self.arguments, self.port = db_url, log_path, arguments, free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.process = None
+
+    def start(self, **popen):
+        command = [*FATELOG, *self.arguments, "--db", self.db_url, "--host", "127.0.0.1", "--port", str(self.port)]
+        with self.log_path.open("a") as log:
+            environment = {**os.environ, "FATELOG_GM_TOKEN": GM_TOKEN}
+            self.process = subprocess.Popen(command, env=environment, stdout=log, stderr=log, **popen)
+        deadline = time.monotonic() + 60
+        while self.process.poll() is None and time.monotonic() < deadline:
+            try:
+                self.call("/healthz")
+            except OSError:
+                time.sleep(0.03)
+            else:
+                return self
+        self.stop()
+        raise AssertionError(f"The server did not start:\n{self.log_path.read_text()}")
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+
+    def call(self, path, body=None, token=GM_TOKEN, headers=None):
+        """The status, and the answer, parsed if it is JSON."""
+        data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
+        sent = {"Content-Type": "application/json", **bearer(token), **(headers or {})}
+        try:
+            response = _OPENER.open(urllib.request.Request(self.url + path, data, sent), timeout=30)
+        except urllib.error.HTTPError as error:
+            response = error
+        with response:
+            text = response.read().decode()
+            return response.status, json.loads(
+                text
+            ) if response.headers.get_content_type() == "application/json" else text
+
+
+@pytest.fixture
+def server(db_url, tmp_path):
+    """On the same database as the `game` fixture."""
+    running = Server(db_url, tmp_path / "server.log").start()
+    yield running
+    running.stop()
+    assert "Traceback" not in running.log_path.read_text()
+
+
+@pytest.fixture
+def app(library, monkeypatch):
+    monkeypatch.setenv("FATELOG_GM_TOKEN", GM_TOKEN)
+    app = create_app(library)
+    app.testing = True
+    yield app
+    app.extensions["fatelog"].hub.stop()
+
+
+@pytest.fixture
+def client(app):
+    """Sends the main GM's token. Pass `headers=bearer(token)` for another seat."""
+    client = app.test_client()
+    client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {GM_TOKEN}"
+    return client

@@ -1,0 +1,50 @@
+"""Real Chromium against a real server."""
+
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.screens import LAPTOP
+from tests.support import GM_TOKEN
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    names = (os.environ.get("FATELOG_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        stop("Chromium is not installed. Put it on PATH, or name it in FATELOG_CHROMIUM.")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Opens a path in a new browser that holds this token. Script errors and policy violations fail the test."""
+    contexts, faults = [], []
+
+    def visit(path="/", token=GM_TOKEN, size=LAPTOP, theme="light"):
+        context = browser.new_context(viewport=size, color_scheme=theme, base_url=server.url, reduced_motion="reduce")
+        contexts.append(context)
+        context.on("weberror", lambda error: faults.append(str(error.error)))
+        context.on("console", lambda said: "Content Security Policy" in said.text and faults.append(said.text))
+        context.on(
+            "request", lambda sent: sent.url.startswith((server.url, "data:", "blob:")) or faults.append(sent.url)
+        )
+        page = context.new_page()
+        if token:
+            page.goto(f"/enter/{token}")
+        page.goto(path)
+        return page
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert not faults

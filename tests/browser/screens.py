@@ -1,0 +1,19 @@
+"""Screen sizes, and what every page must hold to at each."""
+
+from axe_playwright_python.sync_playwright import Axe
+
+LAPTOP = {"width": 1366, "height": 800}
+PHONE = {"width": 360, "height": 740}
+TV = {"width": 1920, "height": 1080}
+
+
+def faults(page):
+    """Serious accessibility violations, and sideways scrolling."""
+    found = [
+        f"{violation['id']}: {[node['html'][:120] for node in violation['nodes'][:3]]}"
+        for violation in Axe().run(page).response["violations"]
+        if violation["impact"] in ("serious", "critical")
+    ]
+    if page.evaluate("() => document.documentElement.scrollWidth > innerWidth"):
+        found.append("it scrolls sideways")
+    return found

@@ -1,0 +1,1 @@
+"""The JSON API. Each module here with a `blueprint` is registered."""

@@ -1,0 +1,21 @@
+"""Reading a request to the API."""
+
+import re
+from typing import Any
+
+from flask import request
+
+from commands.parsing import load_json
+from events.errors import Malformed
+
+
+def body() -> Any:
+    return load_json(request.get_data())
+
+
+def number_arg(name: str) -> int | None:
+    """A whole number from the query string, if it is there."""
+    text = request.args.get(name)
+    if text is not None and not re.fullmatch(r"-?[0-9]{1,18}", text):
+        raise Malformed(f"`{name}` must be a whole number.", name)
+    return None if text is None else int(text)

@@ -1,0 +1,91 @@
+"""`fatelog play` and `fatelog show`."""
+
+import json
+from typing import Any, BinaryIO
+
+import click
+
+from commands import report, text_files
+from commands.parsing import load_json, parse_request
+from events.errors import FatelogError, Refused, StoreError
+from projections.ledger import MAIN_GM
+from projections.table import Table
+from projections.visibility import Lens
+from web.cli.common import campaign_option, db_option, open_library
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the state as JSON.")
+_WAITING = {"defend": "a defense", "resolve": "its result", "absorb": "the damage to be absorbed"}
+
+
+def _print_tracks(state: dict[str, Any]) -> None:
+    from rich.console import Console
+    from rich.table import Table as Grid
+
+    console, encounter = Console(markup=False, emoji=False, highlight=False), state["encounter"]
+    if encounter is None:
+        console.print(f"No encounter yet. On the roster: {', '.join(state['roster']) or 'nobody'}.")
+        return
+    now = f"exchange {encounter['exchange']}" + (f", {encounter['turn']}’s turn" if encounter["turn"] else "")
+    console.print(f"{encounter['name']}: {now if encounter['open'] else 'closed'} (record {state['seq']})")
+    grid = Grid()
+    for heading in ("Fighter", "Tracks", "Consequences", "Fate"):
+        grid.add_column(heading, overflow="fold")
+    for name, fighter in state["fighters"].items():
+        notes = [f"mob of {fighter['mob_size']}"] * bool(fighter["mob_size"]) + [fighter["status"].replace("_", " ")]
+        grid.add_row(
+            "\n".join([name, *(note for note in notes if note != "active")]),
+            "\n".join(f"{track} {boxes}" for track, boxes in fighter["tracks"].items() if boxes),
+            "\n".join(f"{slot}: {text}" for slot, text in fighter["consequences"].items() if text),
+            str(fighter["fate_points"]),
+        )
+    console.print(grid)
+    for pending in state["pending"]:
+        console.print(f"Open: {pending['kind']} {pending['id']}, waiting for {_WAITING[pending['stage']]}.")
+
+
+def _print(table: Table, at: int | None, as_json: bool) -> None:
+    state = report.state_at(Lens(table, MAIN_GM), at)
+    if as_json:
+        click.echo(json.dumps(state, ensure_ascii=False, indent=2))
+    else:
+        _print_tracks(state)
+
+
+@click.command()
+@click.argument("script", type=click.File("rb"))
+@campaign_option
+@json_option
+@db_option
+def play(script: BinaryIO, campaign: str | None, as_json: bool, db: str | None) -> None:
+    """Apply a JSON Lines file of requests, all or none. Makes the campaign if it is new."""
+    library, lines = open_library(db), list(text_files.lines(script))
+    if not lines:
+        raise Refused("The script is empty.")
+    if campaign is None and not library.campaigns():
+        raise click.UsageError("Name the new campaign with --campaign.")
+    with library.scripting(campaign or library.find(None).name) as writer:
+        for number, line in lines:
+            try:
+                answer = writer.submit(parse_request(load_json(line)))
+            except StoreError:
+                raise
+            except FatelogError as error:
+                raise Refused(f"The script stops at line {number}: {error} Nothing was applied.") from None
+            if answer.stopped:
+                click.echo(f"The request on line {number} stopped early: {answer.stopped}", err=True)
+            writer.go_on()
+    _print(writer.table, None, as_json)
+
+
+@click.command()
+@click.option("--at", type=int, metavar="SEQ", help="As it was when this record was the latest.")
+@campaign_option
+@json_option
+@db_option
+def show(at: int | None, campaign: str | None, as_json: bool, db: str | None) -> None:
+    """Print the tracks, now or at any point."""
+    library = open_library(db)
+    _print(library.table(library.find(campaign).id), at, as_json)
+
+
+COMMANDS = [play, show]

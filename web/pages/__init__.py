@@ -1,0 +1,1 @@
+"""The dashboard. Each module here with a `blueprint` is registered."""

@@ -1,0 +1,92 @@
+"""From the text of a log, however it was spaced, to the exact bytes that were hashed."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, NoReturn
+
+import msgspec
+from msgspec import Struct
+
+from commands.text_files import MAX_LINE
+from events import chain, codec
+from events.errors import Malformed
+
+_HASH = re.compile("[0-9a-f]{64}")
+_RECEIPT = re.compile(r"([1-9][0-9]{0,11})\s*:\s*([0-9a-f]{64})")
+
+
+class Line(Struct, frozen=True, gc=False):
+    seq: int
+    hash: str
+    digest: str
+    body: bytes | None = None  # canonical, without the hash; None if the record is withheld
+    kind: object = None
+    request: object = None
+
+
+class Unreadable(Exception):
+    """The message finishes the sentence “Record 7 cannot be read: …”."""
+
+
+def parse_receipt(text: str) -> tuple[int, str]:
+    found = _RECEIPT.fullmatch(text.strip().lower())
+    if found is None:
+        raise Malformed("A receipt is a record’s number, a colon, and all 64 characters of its hash.", "receipt")
+    return int(found[1]), found[2]
+
+
+def texts(lines: Iterable[str]) -> Iterator[str]:
+    """Each record's text. A JSON formatter may have spread it over many lines, or put all of them in a list."""
+    spread: list[str] = []
+    size = depth = 0
+    for line in lines:
+        text = line.lstrip("\ufeff").strip()
+        if spread or text == "{":
+            spread.append(text)
+            size += len(text)
+            depth += text.endswith(("{", "[")) - text.startswith(("}", "]"))
+            if depth <= 0 or size > MAX_LINE:
+                yield "".join(spread).removesuffix(",")
+                spread, size, depth = [], 0, 0
+        elif text not in ("", "[", "]"):
+            yield text.removesuffix(",")
+    if spread:
+        yield "".join(spread)
+
+
+def _no_float(text: str) -> NoReturn:
+    raise Unreadable(f"it holds {text[:20]}, and a log holds only whole numbers")
+
+
+def _no_repeats(pairs: list[tuple[str, Any]]) -> None:
+    """A person would read the first of the two, and a program the second."""
+    if len(dict(pairs)) < len(pairs):
+        raise Unreadable("it gives the same field twice")
+
+
+_decode = msgspec.json.Decoder(float_hook=_no_float).decode
+
+
+def read(text: str) -> Line:
+    try:
+        return _read(text)
+    except (ValueError, RecursionError, OverflowError, msgspec.MsgspecError):
+        raise Unreadable("it is not a whole JSON object") from None
+
+
+def _read(text: str) -> Line:
+    fields = _decode(text)
+    if not isinstance(fields, dict):
+        raise Unreadable("it is not a JSON object")
+    seq, hashed = fields.get("seq"), fields.pop("hash", None)
+    if type(seq) is not int or not isinstance(hashed, str) or not _HASH.fullmatch(hashed):
+        raise Unreadable("it lacks a `seq` or a `hash`")
+    body = chain.canonical(fields)
+    if codec.exported((seq, body.decode(), hashed))[:-1] != text:
+        json.loads(text, object_pairs_hook=_no_repeats)
+    if fields.keys() != {"seq", "digest"}:
+        return Line(seq, hashed, chain.digest(body), body, fields.get("kind"), fields.get("request"))
+    if not isinstance(fields["digest"], str) or not _HASH.fullmatch(fields["digest"]):
+        raise Unreadable("its `digest` is not a SHA-256 hash")
+    return Line(seq, hashed, fields["digest"])

@@ -1,0 +1,78 @@
+"""Exported logs for tests: a fight to export, and the means to forge one."""
+
+import hashlib
+import json
+import random
+from contextlib import suppress
+
+from commands.verify import verify
+from events.errors import FatelogError
+from tests.random_play import RandomPlayer
+from tests.support import command
+
+
+def fight(game, close=True):
+    """Four server rolls, one typed roll, and a marked box."""
+    game.duel()
+    for _ in range(4):
+        game.do("roll", by="Kat", skill="Notice")
+    game.do("attack", by="Brute", target="Kat", skill="Fight", dice="+000")
+    game.send([command("defend", difficulty=1), command("resolve"), command("absorb")])
+    if close:
+        game.do("close")
+    return game
+
+
+def rechained(records):
+    """What a forger would do after an edit: number and hash every record again."""
+    previous, result = "", []
+    for seq, record in enumerate(records, 1):
+        body = {key: value for key, value in record.items() if key != "hash"} | {"seq": seq}
+        text = json.dumps(body, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+        previous = hashlib.sha256((previous + hashlib.sha256(text.encode()).hexdigest()).encode()).hexdigest()
+        result.append(body | {"hash": previous})
+    return result
+
+
+def as_text(records):
+    return "".join(json.dumps(record) + "\n" for record in records)
+
+
+def checked(records, receipt=None):
+    return verify(map(json.dumps, records), receipt)
+
+
+def statuses(report):
+    return tuple(verdict.status for verdict in report.verdicts.values())
+
+
+def of_kind(records, kind):
+    return [record for record in records if record["kind"] == kind]
+
+
+def eventful(game, seed, rounds=40):
+    """Random play, with undo, redo, the same dice again, every correction, disputes and reveals in between."""
+    player, rng = RandomPlayer(seed), random.Random(seed)
+    for _ in range(rounds):
+        player.play(game, 3)
+        table = game.table
+        action = rng.choice(table.history.order[-10:])
+        again = player.propose(table.state)
+        repeated = [again, command("undo"), again | {"dice": None, "same_dice": rng.random() < 0.6}]
+        disputes = list(table.moment.ledger.disputes) or ["a1"]
+        for request in rng.choice([
+            [command("undo")], [command("undo"), command("redo")], repeated, repeated,
+            [command("strike", action=action, reason="a slip")],
+            [command("strike", action=action), command("restore", action=action)],
+            [command("amend", action=action, set={"bonus": rng.randint(-2, 3)})],
+            [command("amend", action=action, set={"dice": "++0-"})],
+            [command("insert", after=action, command=again)],
+            [command("rewind", action=action)], [command("add_dice", action=action, count=2)],
+            [command("dispute", action=action, text="Really?")], [command("uphold", dispute=rng.choice(disputes))],
+            [command("reveal_seed")],
+        ]):  # fmt: skip
+            with suppress(FatelogError):
+                if request["do"] in ("strike", "amend", "insert"):
+                    request["drop"] = [each.action for each in game.preview(**request).conflicts]
+                game.send(request)
+    return game

@@ -1,0 +1,180 @@
+"""One pass over a stretch of the story, through a lens. Nothing later in the recap sees the story itself."""
+
+from collections import Counter, defaultdict
+
+from events import ids
+from events.base import StoryEvent
+from events.ids import ActionId, ContestId, FighterId
+from events.story import aspect as a
+from events.story import campaign as g
+from events.story import contest as c
+from events.story import encounter as n
+from events.story import fighter as f
+from events.values import Dice, Side
+from projections import chapters
+from projections.recap.bouts import Bout
+from projections.recap.model import Roll, Standing
+from projections.recap.reserves import Sample, reserve
+from projections.state import EMPTY, Chapter, Fighter, State
+from projections.story import Step
+from projections.visibility import Lens, Seen
+from rules.stress import STANDARD_TRACKS
+
+Beat = Bout | StoryEvent
+
+AFTER = 0  # in place of an exchange, for whatever happens outside a fight
+
+_OPENINGS = (c.AttackDeclared, c.HitDeclared, c.TaskBegun)
+_MOVES_RESERVES = (
+    f.StressMarked, f.StressCleared, f.ShieldMarked, f.ShieldRecharged, f.MobChanged, f.StatusChanged, f.TracksSized,
+    f.FighterEntered, f.FighterLeft, f.SideChanged, a.ConsequenceTaken, a.ConsequenceCleared,
+)  # fmt: skip
+# What is worth telling of the actions that are no part of a contest.
+_TOLD: dict[str, tuple[type[StoryEvent], ...]] = {
+    "narrate": (g.Narrated,),
+    "compel": (a.Compelled,),
+    "concede": (f.StatusChanged,),
+    "set_status": (f.StatusChanged,),
+    "set_mob": (f.StatusChanged,),
+    "set_slot": (a.ConsequenceTaken,),
+    "recharge": (f.ShieldRecharged,),
+    "recover_armor": (a.ConsequenceCleared,),
+    "full_defense": (f.GuardRaised,),
+    "leave": (f.FighterLeft,),
+    "reveal": (g.SecretRevealed,),
+    "add_aspect": (a.AspectCreated,),
+    "milestone": (g.MilestoneReached, a.ConsequenceCleared),
+    **dict.fromkeys(["close", "new_scene", "new_session"], (a.ConsequenceCleared,)),
+    **dict.fromkeys(["join", "enter", "add_foe"], (f.FighterEntered,)),
+}
+
+
+class Account:
+    def __init__(self, lens: Lens, chapter: Chapter | None, session: int, steps: list[Step]) -> None:
+        self.lens, self.chapter, self.session = lens, chapter, session
+        self.cast: dict[FighterId, Fighter] = {}  # everyone who fought, as they were last seen in the fight
+        self.known: dict[FighterId, Fighter] = {}  # and whoever else took part in anything
+        self.mobs: dict[FighterId, int] = {}  # the greatest size of each
+        self.bouts: list[Bout] = []
+        self.beats: dict[int, list[Beat]] = defaultdict(list)
+        self.samples: list[Sample] = []
+        self.standings: dict[FighterId, list[Standing]] = defaultdict(list)
+        self.rolls: list[Roll] = []
+        self.events: list[StoryEvent] = []
+        self.exchanges = 0
+        self.last = EMPTY  # the last state of the fight, before closing clears it
+        self._open: dict[ContestId, Bout] = {}
+        self._fallen: Counter[FighterId] = Counter()
+        after = EMPTY
+        for step, before, after in chapters.walk(steps):
+            if before.fight and any(isinstance(e, n.ExchangeBegan | n.EncounterClosed) for e in step.action.events):
+                self._end_exchange(before)
+            if seen := lens.action(step.action):
+                self._read(seen, before, after)
+        self.open = after.fight is not None
+        if self.open:
+            self._end_exchange(after)
+        self.end = lens.state(after)
+        self.bouts = [bout for bout in self.bouts if not bout.cancelled]
+
+    def standing(self, side: Side) -> list[Fighter]:
+        return [each for each in self.last.lineup if each.side == side and each.active]
+
+    @property
+    def winner(self) -> Side | None:
+        """The side left alone on the field, if both were there."""
+        sides = {each.side for each in self.cast.values()}
+        left = [side for side in sides if self.standing(side)]
+        return left[0] if len(sides) == 2 and len(left) == 1 else None
+
+    def _end_exchange(self, state: State) -> None:
+        assert state.fight
+        self.last, self.exchanges = self.lens.state(state), state.fight.exchange
+        for each in self.last.lineup:
+            self.cast[each.id] = self.known[each.id] = each
+            tracks = {name: str(each.tracks[name]) for name in STANDARD_TRACKS if name in each.tracks}
+            wounds, size = len(self.last.consequences(each.id)), each.members if each.nameless else None
+            self.standings[each.id].append(Standing(self.exchanges, each.status, tracks, wounds, size))
+
+    def _read(self, seen: Seen, before: State, after: State) -> None:
+        exchange = (before.fight or after.fight).exchange if after.fight else AFTER
+        self.events += seen.events
+        for event in seen.events:
+            for role in ("fighter", "by", "target"):
+                if (who := getattr(event, role, None)) not in self.known and who in after.fighters:
+                    self.known[who] = after.fighters[who]
+            if isinstance(event, _OPENINGS):
+                self._open[event.contest] = Bout(event, exchange, seen.id)
+                self.bouts.append(self._open[event.contest])
+                self.beats[exchange].append(self._open[event.contest])
+        contests = dict.fromkeys(event.contest for event in seen.events if isinstance(event, c.ContestEvent))
+        bouts = [self._open[contest] for contest in contests if contest in self._open]
+        for bout in bouts:
+            bout.take(seen.id, seen.events)
+            self._fallen[bout.target or ""] += bout.fallen if bout.ended else 0
+        if not contests:
+            self._note(seen, exchange)
+        for event in seen.events:
+            if isinstance(event, c.AspectInvoked):
+                self._invoked(event, before, after)
+            if isinstance(event, c.RollMade | c.AspectInvoked | c.DamageRolled) and event.dice:
+                self._rolled(event, event.dice, seen.id, exchange)
+        if after.fight and any(isinstance(event, _MOVES_RESERVES) for event in seen.events):
+            self._sample(seen.id, exchange, self.lens.state(after), bouts[0] if bouts else None)
+        for bout in bouts:
+            if bout.ended:
+                del self._open[bout.opening.contest]
+
+    def _note(self, seen: Seen, exchange: int) -> None:
+        for event in seen.events:
+            # Those who are there before the first roll are the cast, not arrivals.
+            if isinstance(event, _TOLD.get(seen.do, ())) and (self.bouts or not isinstance(event, f.FighterEntered)):
+                self.beats[exchange].append(event)
+
+    def _invoked(self, event: c.AspectInvoked, before: State, after: State) -> None:
+        """An invoke on an attack may reach several targets."""
+        for now in after.sharing(event.contest):
+            bout, then = self._open.get(now.id), before.contests[now.id]
+            gain = (now.effort or 0) - (then.effort or 0) + (now.opposition or 0) - (then.opposition or 0)
+            if bout and (gain or now.id == event.contest):
+                bout.invokes.append(event)
+                bout.gained[event.role] += gain
+
+    def _rolled(
+        self, event: c.RollMade | c.AspectInvoked | c.DamageRolled, dice: Dice, action: ActionId, exchange: int
+    ) -> None:
+        skill, bonus = "", None
+        if isinstance(event, c.DamageRolled):
+            who, purpose = event.target, "damage"
+        elif isinstance(event, c.AspectInvoked):
+            who, purpose = event.fighter, "reroll"
+        else:
+            bout = self._open.get(ids.opener(event.contest))
+            who, skill, bonus = event.fighter, event.skill, event.bonus
+            purpose = "defense" if event.role == "defense" else bout.task.task if bout and bout.task else "attack"
+        throws = self.lens.table.history.throws.by_seq
+        server = all(throws[record].server for record in dice.records)
+        self.rolls.append(
+            Roll(
+                self.chapter.name if self.chapter else "", exchange or None, action, who, self.lens.name(who),
+                purpose, skill, dice.count, dice.faces, dice.total, bonus, "server" if server else "table",
+            )
+        )  # fmt: skip
+
+    def _sample(self, action: ActionId, exchange: int, state: State, bout: Bout | None) -> None:
+        assert state.fight
+        left: dict[Side, int] = {"players": 0, "opposition": 0}
+        whole = dict(left)
+        for each in state.lineup:
+            self.cast[each.id] = self.known[each.id] = each
+            if each.nameless:
+                self.mobs[each.id] = max(each.members, self.mobs.get(each.id, 0))
+            now, unhurt = reserve(state, each, state.fight.conflict, self._fallen[each.id])
+            left[each.side] += now
+            whole[each.side] += unhurt
+            if bout and bout.damage and bout.target == each.id and each.active and not each.nameless:
+                bout.left = reserve(state, each, "mental" if bout.mental else "physical")
+        if not self.bouts:
+            self.samples.clear()  # the fight starts from the last of the setting up
+        if not self.samples or self.samples[-1].left != left:
+            self.samples.append(Sample(action, exchange, left, whole, bout))

@@ -1,0 +1,111 @@
+"""An attack in one sentence."""
+
+from events.story.contest import HitDeclared
+from events.story.fighter import ShieldMarked
+from projections.recap.bouts import Bout
+from projections.recap.voice import Voice, aspects, spelled, the
+from projections.words import listed, quoted
+from rules.stress import SLOTS
+
+HEAVY = 5  # damage that earns a stronger verb
+
+
+def blow(voice: Voice, bout: Bout) -> str:
+    by, target = voice.name(bout.by), voice.name(bout.target)
+    if bout.damage is None and not bout.ended:
+        return f"{voice.whose(bout.by)} attack on {target} is still in the air"
+    if bout.damage is None:
+        return _miss(voice, bout, by, target)
+    if bout.damage == 0:
+        if bout.worked and bout.worked.force:
+            return voice.pick(
+                f"{by} landed a hit on {target}, who shrugged it off",
+                f"{voice.whose(bout.by)} attack glanced off {target}",
+                key="harmless",
+            )
+        return f"{by} had {target} off balance, but did no harm"
+    if bout.fallen and bout.by:
+        return _helped(bout, _thinned(voice, bout, by, target))
+    return _helped(bout, _hit(voice, bout, by, target) + _toll(voice, bout, target))
+
+
+def _helped(bout: Bout, told: str) -> str:
+    invokes = bout.invoked("action")
+    if not invokes:
+        return told
+    if bout.turned_by == "action":
+        return f"With {aspects(invokes)} turning a miss into a hit, {told}"
+    return f"Making the most of {aspects(invokes)}, {told}"
+
+
+def _miss(voice: Voice, bout: Bout, by: str, target: str) -> str:
+    if bout.turned_by == "defense":
+        pressed = f"pressed {aspects(bout.invoked('action'))} and " if bout.invoked("action") else ""
+        return f"{by} {pressed}nearly had {target}, who got clear thanks to {aspects(bout.invoked('defense'))}"
+    if bout.mental:
+        return voice.pick(f"{by} failed to rattle {target}", f"{target} stood firm against {by}", key="unmoved")
+    if bout.result and bout.result.shifts == -1:
+        return voice.pick(f"{by} just missed {target}", f"{by} came within an inch of {target}", key="near")
+    return voice.pick(
+        f"{by} went for {target} and missed",
+        f"{target} saw {by} coming",
+        f"{voice.whose(bout.by)} attack on {target} went wide",
+        key="miss",
+    )
+
+
+def _armed(voice: Voice, bout: Bout) -> str:
+    """A weapon is named when it first draws blood."""
+    fresh = bout.weapon and voice.first_time(f"weapon {bout.by} {bout.weapon}")
+    return f" with {the(bout.weapon)}" if fresh else ""
+
+
+def _thinned(voice: Voice, bout: Bout, by: str, target: str) -> str:
+    armed = _armed(voice, bout)
+    if not bout.took_out:
+        verb = voice.pick("dropped", "cut down", "felled", key="thin")
+        return f"{by} {verb} {spelled(bout.fallen)} of {target}{armed}"
+    if voice.account.mobs.get(bout.target or "", 1) == 1:
+        return f"{by} took out {target}{armed}"
+    last = "the last" if bout.fallen == 1 else f"the last {spelled(bout.fallen)}"
+    whole = bout.fallen == voice.account.mobs[bout.target or ""]
+    return f"{by} swept away {target}{armed}" if whole else f"{by} finished off {last} of {target}{armed}"
+
+
+def _hit(voice: Voice, bout: Bout, by: str, target: str) -> str:
+    damage = bout.damage or 0
+    if bout.by is None:
+        return f"{target} took {damage} {'mental ' * bout.mental}damage"
+    if bout.mental:
+        return f"{by} {voice.pick('shook', 'rattled', 'got through to', key='mental')} {target} for {damage}"
+    if isinstance(bout.opening, HitDeclared):
+        return f"{by} dealt {target} {damage} damage"
+    if damage >= HEAVY:
+        verb = voice.pick("tore into", "hammered", "laid into", "rocked", key="heavy")
+    else:
+        verb = "grazed" if damage == 1 else voice.pick("hit", "caught", "struck", key="light")
+    unit = " damage" * voice.first_time("damage")
+    return f"{by} {verb} {target}{_armed(voice, bout)} for {damage}{unit}"
+
+
+def _toll(voice: Voice, bout: Bout, target: str) -> str:
+    if not bout.ended:
+        return ", which has yet to be absorbed"
+    if bout.took_out:
+        return voice.pick(f", and {target} went down", f", putting {target} out of the fight", key="out")
+    parts = [
+        f"{'blowing the shield' if each.slot == 'shield' else 'breaking through the armor'} ({quoted(each.text)})"
+        for each in bout.consequences
+        if each.slot in ("shield", "armor")
+    ]
+    if wounds := [each for each in bout.consequences if each.slot not in ("shield", "armor")]:
+        named = listed(f"the {SLOTS[each.slot].label} consequence {quoted(each.text)}" for each in wounds)
+        parts.append(f"{voice.pick('inflicting', 'leaving', key='wound')} {named}")
+    if parts:
+        return f", {listed(parts)}"
+    if bout.shielded == bout.damage:
+        return voice.pick(", but the shield held", ", all of it on the shield", ", and the shield took it", key="held")
+    if any(isinstance(event, ShieldMarked) for event in bout.effects):
+        return ", more than the shield could hold"
+    known = voice.account.known[bout.target or ""]
+    return ", past the shield" if "shield" in known.tracks and not bout.mental else ""

@@ -1,0 +1,133 @@
+"""A recap, as every format draws it. These are also its JSON shapes. All text is plain, and unescaped."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from events.ids import ActionId, FighterId
+from events.values import Side
+
+Scope = Literal["encounter", "session", "campaign"]
+
+
+class Passage(Struct, frozen=True):
+    text: str
+    narration: bool = False  # the table's own words
+
+
+class Section(Struct, frozen=True):
+    title: str
+    passages: list[Passage]
+
+
+class Highlight(Struct, frozen=True):
+    """One of the moments."""
+
+    kind: str
+    title: str
+    text: str
+    measure: str
+    exchange: int
+    action: ActionId
+
+
+class Tally(Struct):
+    id: FighterId
+    name: str
+    side: Side
+    dealt: int = 0
+    taken: int = 0
+    shield_stopped: int = 0
+    armor_stopped: int = 0
+    toughness_stopped: int = 0
+    recharged: int = 0
+    points_spent: int = 0
+    points_earned: int = 0
+    rolls: int = 0  # of four dice, rerolls included
+    luck: int = 0  # what those dice add up to
+
+
+class Hurt(Struct, frozen=True):
+    by: str
+    target: str
+    side: Side  # the target's
+    damage: int
+
+
+class Reserve(Struct, frozen=True):
+    """What each side could still absorb after an action."""
+
+    action: ActionId
+    exchange: int
+    players: int
+    opposition: int
+
+
+class Standing(Struct, frozen=True):
+    """A fighter at the end of an exchange."""
+
+    exchange: int
+    status: str
+    tracks: dict[str, str]
+    consequences: int
+    mob_size: int | None
+
+
+class Progress(Struct, frozen=True):
+    name: str
+    side: Side
+    exchanges: list[Standing]
+
+
+class Roll(Struct, frozen=True):
+    encounter: str
+    exchange: int | None
+    action: ActionId
+    fighter: FighterId  # who rolled, or for damage dice, who was hit
+    name: str
+    purpose: str
+    skill: str
+    count: int
+    faces: str | None
+    dice: int
+    bonus: int | None
+    source: Literal["server", "table"]
+
+
+class Wound(Struct, frozen=True):
+    slot: str
+    text: str
+    cure: str
+
+
+class Outlook(Struct, frozen=True):
+    name: str
+    side: Side
+    fate_points: int
+    consequences: list[Wound]
+
+
+class Episode(Struct, frozen=True):
+    """An encounter with its aftermath, or with no id, the play before a game session's first."""
+
+    id: ActionId | None
+    name: str
+    session: int
+    open: bool
+    opening: str
+    sections: list[Section]
+    moments: list[Highlight]
+    reserves: list[Reserve]
+    tracks: list[Progress]
+
+
+class Recap(Struct, frozen=True):
+    scope: Scope
+    title: str
+    secrets: bool  # the GM's own copy
+    opening: str
+    episodes: list[Episode]
+    fighters: list[Tally]
+    hurt: list[Hurt]
+    next_time: list[Outlook]
+    rolls: list[Roll]

@@ -1,0 +1,154 @@
+"""Each exchange, told briefly: what mattered in its order, and the routine gathered at the end."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from events.base import StoryEvent
+from events.story import aspect as a
+from events.story import campaign as g
+from events.story import fighter as f
+from events.story.contest import TaskBegun
+from projections.recap.account import AFTER, Account, Beat
+from projections.recap.blows import blow
+from projections.recap.bouts import Bout
+from projections.recap.model import Passage, Section
+from projections.recap.voice import Voice, aspects, sentence, several, some
+from projections.words import quoted
+from rules.skills import on_ladder
+
+MOST_BLOWS = 6  # ordinary attacks told one by one in an exchange; the rest are summed up
+
+
+def sections(account: Account) -> list[Section]:
+    voice = Voice(account)
+    titles = {number: f"Exchange {number}" for number in range(1, account.exchanges + 1)}
+    titles[AFTER] = "Afterwards" if account.chapter else "Between fights"
+    told = (Section(title, list(_passages(voice, account.beats.get(key, [])))) for key, title in titles.items())
+    return [section for section in told if section.passages]
+
+
+def _recharger(beat: Beat) -> str | None:
+    events = beat.effects if isinstance(beat, Bout) else [beat]
+    return next((each.fighter for each in events if isinstance(each, f.ShieldRecharged) and each.boxes), None)
+
+
+def _ordinary(bout: Bout) -> bool:
+    return bout.ended and not (bout.task or bout.consequences or bout.took_out or bout.turned_by)
+
+
+def _passages(voice: Voice, beats: list[Beat]) -> Iterator[Passage]:
+    beats = [beat for beat in beats if not (isinstance(beat, Bout) and beat.cancelled)]
+    ordinary = [beat for beat in beats if isinstance(beat, Bout) and _ordinary(beat)]
+    lesser = sorted(ordinary, key=lambda bout: -(bout.damage or 0))[MOST_BLOWS:]
+    skipped = set(map(id, lesser))
+    lines: list[Passage] = []
+    for beat in beats:
+        if isinstance(beat, g.Narrated):
+            lines.append(Passage(beat.text, narration=True))
+        elif id(beat) not in skipped and not _recharger(beat) and (text := tell(voice, beat)):
+            lines.append(Passage(sentence(text)))
+    # The routine closes the last paragraph, ahead of any narration that ends the exchange.
+    end = max((index + 1 for index, line in enumerate(lines) if not line.narration), default=len(lines))
+    lines[end:end] = [Passage(sentence(text)) for text in _routine(voice, beats, lesser)]
+    for narration, run in groupby(lines, lambda line: line.narration):
+        texts = [line.text for line in run]
+        yield from (Passage(text, narration) for text in (texts if narration else [" ".join(texts)]))
+
+
+def _routine(voice: Voice, beats: list[Beat], lesser: list[Bout]) -> Iterator[str]:
+    if lesser:
+        damage = sum(bout.damage or 0 for bout in lesser)
+        yield f"{several(len(lesser), 'other attack')} {f'dealt {damage} more' if damage else 'came to nothing'}"
+    if charged := [voice.name(who) for who in dict.fromkeys(map(_recharger, beats)) if who]:
+        shields = "their shields" if len(charged) > 1 else "a shield"
+        yield voice.pick(
+            f"Along the way, {some(charged)} recharged {shields}",
+            f"{some(charged)} found time to recharge {shields}",
+            key="recharge",
+        )
+
+
+def tell(voice: Voice, beat: Beat) -> str | None:
+    if not isinstance(beat, Bout):
+        return _event(voice, beat)
+    if beat.task is None:
+        voice.attackers.add(beat.by)
+        return blow(voice, beat)
+    told = _task(voice, beat, beat.task)
+    if told and beat.turned_by:
+        told += (
+            f", {'thanks to' if beat.turned_by == 'action' else 'foiled by'} {aspects(beat.invoked(beat.turned_by))}"
+        )
+    if told and beat.result and beat.result.cost is not None:
+        told += f", at a price{f': {beat.result.cost}' if beat.result.cost else ''}"
+    return told
+
+
+def _task(voice: Voice, bout: Bout, task: TaskBegun) -> str | None:
+    who, result = voice.name(task.by), bout.result
+    text = quoted(task.text) if task.text else "something unseen"
+    if result is None:
+        return f"{voice.whose(task.by)} roll is still open"
+    won = result.shifts >= 0 or result.cost is not None
+    match task.task:
+        case "advantage" if not task.new:
+            return f"{who} {'built on' if won else 'tried in vain to use'} {text}"
+        case "advantage" if result.outcome == "tie":
+            return f"{who} tried for {text} and got a fleeting edge"
+        case "advantage":
+            verb = voice.pick("set up", "changed the fight with", key="edge") if won else "tried in vain to set up"
+            return f"{who} {verb} {text}"
+        case "overcome" if task.place:
+            return f"{who} {'broke through to' if won else 'could not reach'} {voice.name(task.place)}"
+        case "overcome" if task.text:
+            return f"{who} took on {text} and {'pulled it off' if won else 'fell short'}"
+        case "overcome":
+            obstacle = voice.name(task.opponent) if task.opponent else "an obstacle"
+            return f"{who} {'got' if won else 'could not get'} past {obstacle}"
+        case "repair":
+            return f"{who} {'got' if won else 'could not get'} the blown shield working again"
+        case "treatment":
+            wound = "a wound" if task.place == task.by else f"{voice.whose(task.place)} wound"
+            return f"{who} treated {wound}, now {text}" if won else f"{who} could not treat {wound}"
+        case "roll" if task.text:
+            return f"{who} rolled {on_ladder(result.shifts)} for {text}"
+    return None
+
+
+def _event(voice: Voice, event: StoryEvent) -> str | None:
+    who = voice.name(getattr(event, "fighter", None))
+    match event:
+        case a.Compelled(accepted=True):
+            trouble = f": {event.complication}" if event.complication else ""
+            return (
+                f"{quoted(event.text)} {voice.pick('got the better of', 'caught up with', key='compel')} {who}{trouble}"
+            )
+        case a.Compelled():
+            return f"{who} paid a fate point to resist {quoted(event.text)}"
+        case a.ConsequenceTaken():
+            return f"{who} ended up with {quoted(event.text)}"
+        case a.ConsequenceCleared():
+            return f"{who} shook off {quoted(event.text)}"
+        case a.AspectCreated():
+            place = f" on {who}" if event.fighter else f" in {voice.name(event.zone)}" if event.zone else ""
+            return f"{quoted(event.text)} came into play{place}"
+        case f.StatusChanged(status="conceded"):
+            return voice.pick(f"{who} had had enough, and conceded", f"{who} conceded", key="concede")
+        case f.StatusChanged():
+            return f"{who} {'came back into the fight' if event.status == 'active' else 'went down'}"
+        case f.GuardRaised():
+            return f"{who} {voice.pick('dug in', 'went on the defensive', key='guard')}"
+        case f.FighterEntered():
+            return f"{voice.introduced(event.fighter)} {voice.pick('joined the fight', 'arrived', key='enter')}"
+        case f.FighterLeft():
+            return f"{who} left the fight"
+        case g.SecretRevealed() if event.subject in voice.account.known:
+            name = voice.name(event.subject)
+            return (
+                f"Only then did {name} come out of hiding" if event.subject in voice.attackers else f"{name} appeared"
+            )
+        case g.SecretRevealed() if event.subject.startswith("s:"):
+            return f"{quoted(event.name)} came to light"
+        case g.MilestoneReached():
+            return f"the party reached a {event.size} milestone"
+    return None

@@ -1,0 +1,145 @@
+"""A recap as Markdown, and as Discord messages. Every sentence is escaped whole, so users' text stays text."""
+
+import re
+import textwrap
+from collections.abc import Callable, Iterator
+from urllib.parse import quote
+
+from events.ids import ActionId
+from projections.recap import tally
+from projections.recap.model import Episode, Outlook, Recap, Tally
+from projections.words import counted, listed, quoted
+from rules.stress import SLOTS
+
+Link = Callable[[ActionId, ActionId], str]  # from an encounter and an action in it to the address of its replay
+
+DISCORD_LIMIT = 2000
+SECRETS_WARNING = "The GM’s copy: it includes secrets."
+
+# Inline markup; a colon or dot that would make a link or an emoji; and what opens a list or a rule.
+_MARKUP = re.compile(r"[\\`*_~|<>\[\]#&$]|:(?=\S)|(?<=www)\.|^[-+=]")
+_NUMBERED = re.compile(r"^(\d+)([.)])")
+
+
+def escaped(text: str) -> str:
+    """One line. A zero-width space after each @ keeps it from mentioning anyone, wherever it is pasted."""
+    text = _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    return _NUMBERED.sub(r"\1\\\2", text).replace("@", "@\u200b")
+
+
+def markdown(recap: Recap, link: Link | None = None) -> str:
+    return "\n\n".join("\n".join(block) for block in _Page(recap, link, chat=False).blocks()) + "\n"
+
+
+def discord(recap: Recap, link: Link | None = None) -> list[str]:
+    """Messages that each fit Discord's limit, split between lines, and never just after a heading."""
+    parts, heading = [""], ""
+    for block in _Page(recap, link, chat=True).blocks():
+        for line in block:
+            if line.startswith("#") and _length(heading + line) < DISCORD_LIMIT // 4:
+                heading += f"{line}\n"
+                continue
+            for piece in [heading + line] if _length(heading + line) <= DISCORD_LIMIT else [heading[:-1], line]:
+                if _length(f"{parts[-1]}\n{piece}") > DISCORD_LIMIT:
+                    parts.append("")
+                parts[-1] += f"\n{piece}" if parts[-1] else piece
+            heading = ""
+    return [part for part in parts if part]
+
+
+def _length(text: str) -> int:
+    """In UTF-16 units, the stricter way to count: an emoji is two."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def carried(outlook: Outlook) -> str:
+    points = counted(outlook.fate_points, "fate point")
+    if outlook.side == "opposition":
+        return "still out there" + f", with {points}" * bool(outlook.fate_points)
+    return points + ", no consequences" * (not outlook.consequences)
+
+
+def _summary(each: Tally) -> str:
+    stops = {"shield": each.shield_stopped, "armor": each.armor_stopped, "Toughness": each.toughness_stopped}
+    parts = [f"dealt {each.dealt}, took {each.taken}"]
+    parts += [", ".join(f"{name} stopped {amount}" for name, amount in stops.items() if amount)]
+    parts += [f"recharged {counted(each.recharged, 'box', 'boxes')}"] * bool(each.recharged)
+    points = [
+        f"{amount} {verb}" for verb, amount in (("spent", each.points_spent), ("earned", each.points_earned)) if amount
+    ]
+    parts += [f"fate points {listed(points)}"] * bool(points)
+    return "; ".join([*filter(None, parts), f"luck {tally.luck(each)}" if each.rolls else "no rolls"]) + "."
+
+
+class _Page:
+    def __init__(self, recap: Recap, link: Link | None, chat: bool) -> None:
+        self.recap, self.link, self.chat = recap, link, chat
+
+    def lines(self, text: str, lead: str = "", tail: str = "") -> list[str]:
+        """`lead` and `tail` are markup. In a chat, what would not fit in one message becomes several lines."""
+        line = lead + escaped(text) + tail
+        if not self.chat or _length(line) <= DISCORD_LIMIT:
+            return [line]
+        # Escaping at most doubles a piece.
+        pieces = [escaped(piece) for piece in textwrap.wrap(text, DISCORD_LIMIT // 4)]
+        further = lead if lead == "> " else ""
+        return [lead + pieces[0], *(further + piece for piece in pieces[1:]), *filter(None, [tail.strip()])]
+
+    def blocks(self) -> Iterator[list[str]]:
+        recap = self.recap
+        yield self.lines(recap.title, "# ")
+        if recap.secrets:
+            yield [f"**{SECRETS_WARNING}**"]
+        yield self.lines(recap.opening)
+        for episode in recap.episodes:
+            yield from self.episode(episode)
+        if recap.fighters:
+            yield ["## The fighters"]
+            yield from self.fighters()
+        if recap.next_time:
+            yield ["## Going into next time"]
+            yield [line for outlook in recap.next_time for line in self.outlook(outlook)]
+
+    def episode(self, episode: Episode) -> Iterator[list[str]]:
+        scope = self.recap.scope
+        level = "## " if scope == "encounter" else "### "
+        if scope != "encounter":
+            yield self.lines(episode.name, "## ")
+            if episode.opening:
+                yield self.lines(episode.opening)
+        for section in episode.sections if scope != "campaign" or not episode.id else ():
+            if episode.id:
+                yield [level + section.title]
+            for passage in section.passages:
+                if passage.narration:
+                    paragraphs = [self.lines(each, "> ") for each in passage.text.splitlines() if each.strip()]
+                    gap = [] if self.chat else [">"]
+                    yield [line for paragraph in paragraphs for line in (*gap, *paragraph)][len(gap) :]
+                else:
+                    yield self.lines(passage.text)
+        if episode.id and episode.moments:
+            yield [level + "Moments"]
+            yield list(self.moments(episode, episode.id))
+
+    def moments(self, episode: Episode, encounter: ActionId) -> Iterator[str]:
+        for moment in episode.moments:
+            tail = f" *{escaped(moment.measure)}*"
+            if self.link:
+                address = quote(self.link(encounter, moment.action), safe=":/?&=%[]")
+                tail += f" [Replay](<{address}>)"
+            yield from self.lines(moment.text, f"- **{moment.title}** (exchange {moment.exchange}). ", tail)
+
+    def fighters(self) -> Iterator[list[str]]:
+        fighters = self.recap.fighters
+        if self.chat:  # Discord draws no tables
+            yield [line for each in fighters for line in self.lines(_summary(each), f"- **{escaped(each.name)}**: ")]
+            return
+        rows = [["Fighter", *tally.COLUMNS], ["---", *["--:"] * len(tally.COLUMNS)]]
+        rows += [[escaped(each.name), *tally.cells(each)] for each in fighters]
+        yield [f"| {' | '.join(row)} |" for row in rows]
+        yield [tally.KEY]
+
+    def outlook(self, outlook: Outlook) -> Iterator[str]:
+        yield f"- **{escaped(outlook.name)}**: {carried(outlook)}."
+        for wound in outlook.consequences:
+            yield from self.lines(f"{quoted(wound.text)} ({SLOTS[wound.slot].label}). {wound.cure}", "  - ")

@@ -1,0 +1,84 @@
+"""Names and turns of phrase. The recap is in the past tense and uses no pronoun for a fighter, so any name fits."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from events.story.contest import AspectInvoked
+from projections.recap.account import Account
+from projections.words import listed, quoted
+
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_DETERMINED = re.compile(r"(?i)(the|an?|my|his|her|their) |\S+['’]s ")
+_OURS = ("the ", "someone", "a ", "an ", *(f"{number} " for number in _NUMBERS))
+
+
+def spelled(number: int) -> str:
+    return _NUMBERS[number] if 0 <= number < len(_NUMBERS) else f"{number:,}"
+
+
+def several(number: int, one: str, many: str | None = None) -> str:
+    return f"{spelled(number)} {one if number == 1 else many or one + 's'}"
+
+
+def times(number: int) -> str:
+    return {1: "once", 2: "twice"}.get(number, f"{spelled(number)} times")
+
+
+def some(items: Iterable[str], most: int = 6) -> str:
+    """A list that stays readable in a crowd."""
+    found = list(items)
+    return listed(found if len(found) <= most else [*found[: most - 1], several(len(found) - most + 1, "other")])
+
+
+def sentence(text: str) -> str:
+    """Only our own words are capitalised: a name stays as it was typed."""
+    text = " ".join(text.split())
+    if text.startswith(_OURS):
+        text = text[0].upper() + text[1:]
+    return text if text.rstrip("”\"'’").endswith((".", "!", "?", "…")) else f"{text}."
+
+
+def the(thing: str) -> str:
+    return thing if _DETERMINED.match(thing) else f"the {thing}"
+
+
+def aspects(invokes: Iterable[AspectInvoked]) -> str:
+    names = (quoted(each.text) if each.text else "a hidden edge" if each.aspect else "a boost" for each in invokes)
+    return some(dict.fromkeys(names), 4)
+
+
+class Voice:
+    def __init__(self, account: Account) -> None:
+        self.account = account
+        self.attackers: set[str | None] = set()  # those whose attacks have been told so far
+        self._used: Counter[str] = Counter()
+
+    def pick(self, *choices: str, key: str) -> str:
+        """Each in its turn, so that the wording varies and the same log still gives the same text."""
+        self._used[key] += 1
+        return choices[(self._used[key] - 1) % len(choices)]
+
+    def first_time(self, key: str) -> bool:
+        self._used[key] += 1
+        return self._used[key] == 1
+
+    def plural(self, fighter: str | None) -> bool:
+        name = self.account.lens.name(fighter)
+        return fighter in self.account.mobs and name.endswith("s") and not name.endswith(("ss", "us"))
+
+    def name(self, fighter: str | None) -> str:
+        name = self.account.lens.name(fighter)
+        return the(name) if self.plural(fighter) else name
+
+    def whose(self, fighter: str | None) -> str:
+        if fighter not in self.account.known:
+            return "an unseen foe’s"
+        return self.name(fighter) + ("’" if self.plural(fighter) else "’s")
+
+    def introduced(self, fighter: str) -> str:
+        size, name = self.account.mobs.get(fighter, 1), self.account.lens.name(fighter)
+        if size < 2:
+            return name
+        bare = self.plural(fighter) and the(name) != name
+        return f"{spelled(size)} {name}" if bare else f"{name} ({spelled(size)} strong)"

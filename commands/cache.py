@@ -1,5 +1,6 @@
 """The folded campaigns that a process keeps in memory, checked against the database on every use."""
 
+import gc
 import threading
 from collections import OrderedDict
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from events.errors import StoreError
 from projections.table import Table
 
 QUEUE_SECONDS = 3 * LOCK_WAIT_SECONDS
+LONG_READ = 500  # records
 MAX_CAMPAIGNS = 128
 MAX_RECORDS = 400_000  # over all campaigns; the one in use is kept whatever its size
 
@@ -19,8 +21,16 @@ MAX_RECORDS = 400_000  # over all campaigns; the one in use is kept whatever its
 def load(db: Session, campaign_id: str, table: Table, last: int) -> Table:
     """Read on from where the table is, to record `last`."""
     seq, previous = table.moment.seq, table.moment.hash
-    table.history.extend(codec.read(store.rows(db, campaign_id, seq, last), seq, previous))
-    return table.caught_up()
+    # Nearly all that a long read makes is kept, so the collector would search it again and again for nothing.
+    pause = last - seq > LONG_READ and gc.isenabled()
+    if pause:
+        gc.disable()
+    try:
+        table.history.extend(codec.read(store.rows(db, campaign_id, seq, last), seq, previous))
+        return table.caught_up()
+    finally:
+        if pause:
+            gc.enable()
 
 
 def taken_in(table: Table, rows: list[Row]) -> Table:

@@ -1,10 +1,14 @@
 """Events to stored rows, and back."""
 
+import operator
 import os
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
+from functools import reduce
+from typing import Any, Literal
 
 import msgspec
+from msgspec.structs import force_setattr
 
 from events import chain
 from events.base import Event
@@ -46,6 +50,17 @@ _envelope = msgspec.json.Decoder(_Envelope).decode
 _DECODERS = {(kind, cls.version): msgspec.json.Decoder(cls).decode for kind, cls in KINDS.items()}
 
 
+def _current(kind: str, cls: type[Event]) -> Any:
+    """A record of this kind at this release's version, as a type that msgspec fills in one pass."""
+    fields: list[Any] = [("event", cls), ("hash", str, ""), ("v", Literal[cls.version])]
+    return msgspec.defstruct(
+        "Record", fields, bases=(Record,), kw_only=True, tag_field="kind", tag=kind, rename={"event": "data"}
+    )
+
+
+_decode_current = msgspec.json.Decoder(reduce(operator.or_, (_current(*each) for each in KINDS.items()))).decode
+
+
 def now() -> str:
     """The one place that reads the clock for the log."""
     return datetime.now(UTC).isoformat(timespec="milliseconds")
@@ -68,6 +83,16 @@ def seal(entries: Iterable[Entry], by: SeatId, seq: int, previous: str) -> list[
 
 
 def decode(seq: int, body: bytes, hashed: str) -> Record:
+    try:
+        record: Record = _decode_current(body)
+    except msgspec.DecodeError:
+        return _decode_other(seq, body, hashed)
+    force_setattr(record, "hash", hashed)
+    return record
+
+
+def _decode_other(seq: int, body: bytes, hashed: str) -> Record:
+    """A record of another version, or one that cannot be read."""
     try:
         envelope = _envelope(body)
         decoder = _DECODERS.get((envelope.kind, envelope.v))

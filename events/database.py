@@ -59,8 +59,16 @@ class Session:
         self._cursor.executemany(self._dialect(sql), list(rows))
 
     def rows(self, sql: str, *values: object) -> Sequence[Any]:
-        self.run(sql, *values)
-        return self._cursor.fetchall()
+        self._cursor.execute(self._dialect(sql), values)
+        try:
+            return self._cursor.fetchall()
+        except sqlite3.OperationalError as error:
+            if "UTF-8" not in str(error):
+                raise
+        # Bytes that are not UTF-8 must reach the hash check, which names the damaged record.
+        cursor: Any = self._cursor
+        cursor.connection.text_factory = lambda raw: raw.decode(errors="replace")
+        return self.rows(sql, *values)
 
     def row(self, sql: str, *values: object) -> Any:
         found = self.rows(sql, *values)
@@ -175,8 +183,6 @@ def _parse(url: str) -> sa.URL:
 def _sqlite_engine(path: Path) -> sa.Engine:
     def connect() -> sqlite3.Connection:
         connection = sqlite3.connect(path, LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False)
-        # Bytes that are not UTF-8 must reach the hash check, which names the damaged record.
-        connection.text_factory = lambda raw: raw.decode(errors="replace")
         connection.execute("PRAGMA synchronous=FULL")
         connection.execute("PRAGMA foreign_keys=ON")
         return connection

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Iterator
+from itertools import chain
 
 from msgspec import Struct
 
@@ -85,13 +86,12 @@ def hash_at(db: Session, campaign_id: str, seq: int) -> str | None:
 
 
 def batch(db: Session, campaign_id: str, after: int, last: int) -> list[Row]:
-    sql = "SELECT seq, body, hash FROM records WHERE campaign = ? AND seq > ? AND seq <= ? ORDER BY seq"
+    sql = "SELECT seq, CAST(body AS TEXT), hash FROM records WHERE campaign = ? AND seq > ? AND seq <= ? ORDER BY seq"
     return list(db.rows(sql, campaign_id, after, min(last, after + BATCH)))
 
 
 def rows(db: Session, campaign_id: str, after: int, last: int) -> Iterator[Row]:
-    for start in range(after, last, BATCH):
-        yield from batch(db, campaign_id, start, last)
+    return chain.from_iterable(batch(db, campaign_id, start, last) for start in range(after, last, BATCH))
 
 
 def append(db: Session, campaign_id: str, new: list[Row]) -> None:

@@ -7,6 +7,7 @@ from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 from operator import attrgetter
+from typing import Any
 
 from msgspec import Struct, field
 
@@ -15,6 +16,7 @@ from events.base import LedgerEvent, StoryEvent
 from events.codec import Record
 from events.commands import StoryCommand
 from events.ids import ActionId, SeatId
+from events.kinds import KINDS
 from events.ledger import (
     ActionRestored,
     ActionRewritten,
@@ -45,6 +47,9 @@ _INDEXED = {
     ExchangeBegan,
     EncounterOpened,
 }
+# Looking a type up is several times as quick as `isinstance` on a Struct, and every record is asked.
+_STORY = {kind for kind in KINDS.values() if issubclass(kind, StoryEvent)}
+_OF_CONTESTS = {kind for kind in KINDS.values() if issubclass(kind, ContestEvent)}
 LOOSE_KEPT = 50
 
 
@@ -125,7 +130,7 @@ class History:
 
     def add(self, records: Sequence[Record]) -> None:
         """Take in one whole request."""
-        before, last = self.head, records[-1]
+        before, last = self.moments[-1], records[-1]
         now = Moment(
             last.seq, last.hash, last.request, last.by, last.at, (), (),
             before.step, before.undo, before.redo, before.ledger, before.loose,
@@ -140,18 +145,19 @@ class History:
         begun: dict[ActionId, tuple[Record, ActionTaken, list[StoryEvent], list[LedgerEvent]]] = {}
         rewritten = set()
         for record in records:
-            event = record.event
-            if isinstance(event, StoryEvent):
+            event: Any = record.event
+            kind = type(event)
+            if kind in _STORY:
                 begun[record.action][2].append(event)
-            elif isinstance(event, ActionTaken):
+            elif kind is ActionTaken:
                 begun[record.action] = (record, event, [], [])
-            elif isinstance(event, ActionStruck):
+            elif kind is ActionStruck:
                 changes[event.action] = None
-            elif isinstance(event, ActionRestored):
+            elif kind is ActionRestored:
                 changes[event.action] = self.versions[event.record]
-            elif isinstance(event, ActionRewritten):
+            elif kind is ActionRewritten:
                 rewritten.add(event.action)
-            elif isinstance(event, LedgerEvent):
+            else:
                 begun[record.action][3].append(event)
                 if isinstance(event, DiceEvent):
                     self.throws.add(record, now.ledger.commitment)
@@ -170,8 +176,9 @@ class History:
 
     def _index(self, action: Action, now: Moment, played: bool) -> None:
         opener = None
+        event: Any
         for event in action.events:
-            if opener is None and isinstance(event, ContestEvent):
+            if opener is None and type(event) in _OF_CONTESTS:
                 opener = ids.opener(event.contest)
                 if action.id not in (members := self.contests.get(opener, ())):
                     self.contests[opener] = (*members, action.id)
@@ -206,12 +213,13 @@ class History:
         if now.loose or taken_back:
             self._settle_loose(now, changes, taken_back)
 
-        if isinstance(now.asked.command, StoryCommand):
+        if isinstance(now.actions[-1].command, StoryCommand):
             for played in filter(None, changes.values()):
                 now.step = story.extended(now.step, played)
-        else:
-            now.step = story.edited(before.step, changes)
+            now.undo, now.redo = Stack(now, before.undo), None
+            return
 
+        now.step = story.edited(before.step, changes)
         match now.asked.ledger:
             case (RequestUndone(),) if before.undo:
                 now.undo, now.redo = before.undo.below, Stack(before.undo.top, before.redo)

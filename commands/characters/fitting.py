@@ -36,26 +36,27 @@ class Candidate(Struct, frozen=True):
     leave_out: bool = False
 
 
-class Table(Struct, frozen=True):
+class Destination(Struct, frozen=True):
     """What fitting needs to know of a campaign."""
 
     preset: Preset = "damage-rolls"
     stress: Stress = PRESETS["damage-rolls"].stress
     names: tuple[str, ...] = ()
+    fighting: bool = False
 
 
-def candidates(found: Sequence[Found], mends: Sequence[Mend], table: Table) -> list[Candidate]:
+def candidates(found: Sequence[Found], mends: Sequence[Mend], destination: Destination) -> list[Candidate]:
     """`mends` is empty, or has one for each character."""
     if mends and len(mends) != len(found):
         raise Malformed(f"Give one mend for each of the {len(found)} characters, and {{}} for no change.")
-    taken = dict.fromkeys(map(folded, table.names), "is on the roster already")
+    taken = dict.fromkeys(map(folded, destination.names), "is on the roster already")
     result = []
     for one, mend in zip(found, mends or [Mend()] * len(found), strict=True):
         notes = [note for note in one.notes if not (mend.side and note == SIDE_GUESSED)]
         join, problem = one.join, None
         try:
             join = _mended(join, mend, notes)
-            join = _fitted(_gear_fitted(_texts_fitted(join, notes), notes), table, notes)
+            join = _fitted(_gear_fitted(_texts_fitted(join, notes), notes), destination, notes)
             join = checked(msgspec.json.decode(msgspec.json.encode(join)))
             if join.mob and not join.mob.size:
                 raise Refused("A mob needs at least one member.")
@@ -146,13 +147,16 @@ def _gear_fitted(join: Join, notes: list[str]) -> Join:
     return replace(join, weapons=weapons, armor=armor)
 
 
-def _fitted(join: Join, table: Table, notes: list[str]) -> Join:
+def _fitted(join: Join, destination: Destination, notes: list[str]) -> Join:
+    if join.shield and destination.fighting and destination.stress == "points":
+        notes.append("Skipped the shield: the open encounter has one-point boxes, and shields need numbered ones.")
+        join = replace(join, shield=None)
     slots: list[str] = []
     if join.mob:
         tracks = {"physical": FOE_BOXES[join.mob.quality]}
     else:
         weight = join.armor.weight if join.armor else None
-        tracks, slots = layout(join.skills, weight, bool(join.shield), table.preset, table.stress)
+        tracks, slots = layout(join.skills, weight, bool(join.shield), destination.preset, destination.stress)
     sizes = {folded(name): (name, size) for name, size in (join.tracks | tracks).items()}
     marked = {}
     for label, boxes in join.marked.items():

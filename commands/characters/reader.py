@@ -15,6 +15,7 @@ from commands.characters.loose import Json, part, text
 from events.errors import FatelogError, Refused, TooLarge
 
 MAX_FILE = 50_000_000  # a Fari backup carries its pictures
+MAX_UPLOAD = 50 << 20  # with room for the form around the file
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 

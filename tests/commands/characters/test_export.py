@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from commands.characters import read, roster_csv, safe_cell
 from commands.characters.cells import tidy
-from commands.characters.fitting import Table, candidates
+from commands.characters.fitting import Destination, candidates
 from events.commands.roster import Join
 from events.errors import FatelogError
 from events.values import Armor, Mob, Stunt, Weapon
@@ -83,7 +83,7 @@ def test_ordinary_text_is_exported_as_it_is():
 
 def survives(data):
     with contextlib.suppress(FatelogError):
-        return bool(candidates(read(data).found, [], Table()))
+        return bool(candidates(read(data).found, [], Destination()))
     return False
 
 

@@ -1,14 +1,14 @@
 import pytest
 
 from commands.characters import Found
-from commands.characters.fitting import Mend, Table, candidates, joins
+from commands.characters.fitting import Destination, Mend, candidates, joins
 from events.commands.roster import Join
 from events.errors import Malformed, Refused
 from events.values import Armor, Mob, Stunt, Weapon
 
 
-def fit(mend=None, table=None, **fields):
-    (candidate,) = candidates([Found(Join("Kat", "players", **fields))], [mend or Mend()], table or Table())
+def fit(mend=None, destination=None, **fields):
+    (candidate,) = candidates([Found(Join("Kat", "players", **fields))], [mend or Mend()], destination or Destination())
     assert candidate.problem is None
     return candidate
 
@@ -29,8 +29,8 @@ def test_saying_which_skill_is_physique_brings_the_mark_back():
 def test_tracks_follow_the_campaigns_rules():
     marked = {"physical": (3,), "mental": (1,)}
 
-    assert fit(table=Table("condensed", "points"), marked=marked).join.marked == marked
-    assert fit(table=Table("accelerated"), marked=marked).join.marked == {"physical": (3,)}
+    assert fit(destination=Destination("condensed", "points"), marked=marked).join.marked == marked
+    assert fit(destination=Destination("accelerated"), marked=marked).join.marked == {"physical": (3,)}
 
 
 def test_a_second_mild_consequence_needs_a_superb_skill():
@@ -56,20 +56,20 @@ def test_a_paragraph_is_cut_and_a_repeated_stunt_dropped():
 
 def test_a_name_that_is_taken_must_be_changed_or_left_out():
     found = [Found(Join(name, "players")) for name in ("Kat", "Voss", "VOSS")]
-    table = Table(names=("kat",))
+    destination = Destination(names=("kat",))
 
     with pytest.raises(Refused, match="on the roster already"):
-        joins(candidates(found, [], table))
+        joins(candidates(found, [], destination))
     with pytest.raises(Refused, match="comes twice"):
-        joins(candidates(found, [Mend(leave_out=True), Mend(), Mend()], table))
+        joins(candidates(found, [Mend(leave_out=True), Mend(), Mend()], destination))
     mends = [Mend(name="Kit", side="opposition"), Mend(leave_out=True), Mend()]
-    assert joins(candidates(found, mends, table)) == [Join("Kit", "opposition"), Join("VOSS", "players")]
+    assert joins(candidates(found, mends, destination)) == [Join("Kit", "opposition"), Join("VOSS", "players")]
 
 
 def test_mends_must_match_the_file():
     found = [Found(Join("Kat", "players"))]
 
     with pytest.raises(Malformed):
-        candidates(found, [Mend(), Mend()], Table())
+        candidates(found, [Mend(), Mend()], Destination())
     with pytest.raises(Refused, match="no skill called “Vigor”"):
-        joins(candidates(found, [Mend(skills={"Physique": "Vigor"})], Table()))
+        joins(candidates(found, [Mend(skills={"Physique": "Vigor"})], Destination()))

@@ -8,7 +8,7 @@ import random
 import pytest
 
 from commands.characters import read
-from commands.characters.fitting import Table, candidates
+from commands.characters.fitting import Destination, candidates
 from events.commands.roster import Join
 from events.errors import FatelogError, Refused
 from events.values import Stunt
@@ -259,6 +259,6 @@ def test_no_value_in_any_place_makes_a_reader_crash():
         for holder, key in rng.sample(list(places(source)), 2):
             holder[key] = rng.choice(junk)
         with contextlib.suppress(FatelogError):
-            accepted += len(candidates(reading(source).found, [], Table()))
+            accepted += len(candidates(reading(source).found, [], Destination()))
 
     assert accepted > 1000

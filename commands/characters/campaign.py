@@ -1,0 +1,29 @@
+"""Characters into a campaign, and its roster out."""
+
+from collections.abc import Sequence
+
+from commands.characters.draft import Found
+from commands.characters.export import roster_csv
+from commands.characters.fitting import Candidate, Destination, Mend, candidates, joins
+from commands.decide.roster import as_join
+from commands.writer import Answer, Writer
+from events.ids import GM, SeatId
+from projections.state import State
+
+
+def preview(state: State, found: Sequence[Found], mends: Sequence[Mend]) -> list[Candidate]:
+    names = tuple(fighter.name for fighter in state.fighters.values())
+    return candidates(found, mends, Destination(state.preset, state.options.stress, names, state.fight is not None))
+
+
+def add(
+    writer: Writer, found: Sequence[Found], mends: Sequence[Mend], by: SeatId = GM, key: str | None = None
+) -> tuple[Answer, list[Candidate]]:
+    """One request, so one undo. Names are checked under the lock: a `join` of a known name rewrites that sheet."""
+    prepared = preview(writer.table.state, found, mends)
+    return writer.submit(joins(prepared), by, key), prepared
+
+
+def roster(state: State) -> bytes:
+    """As CSV. A mob with nobody left could not join again."""
+    return roster_csv(as_join(state, each) for each in state.fighters.values() if each.members or not each.nameless)

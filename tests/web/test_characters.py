@@ -1,0 +1,180 @@
+"""Characters in and the roster out, by API, dashboard and command line."""
+
+import html
+import io
+import json
+import re
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from commands.characters import MAX_UPLOAD
+from tests.servers import bearer
+from tests.support import Game
+from web.cli import main
+
+SAMPLE = Path(__file__).parents[1] / "samples" / "roster.csv"
+NAMES = ["Kat Okoro", "Renée Dubois", "Warden Voss"]
+VIGOR = "Name,Vigor,Marked: physical\nKat,3,4\nVoss,,\n"
+
+
+def roster(game):
+    return {fighter.name: fighter for fighter in game.table.state.fighters.values()}
+
+
+def api(game, rest=""):
+    return f"/api/campaigns/{game.id}/characters{rest}"
+
+
+@pytest.fixture
+def run(db_url):
+    return lambda *arguments, input=None: CliRunner().invoke(main, ["characters", *arguments, "--db", db_url], input)
+
+
+def test_a_preview_writes_nothing(client, game):
+    before = game.log()
+
+    answer = client.post(api(game, "/preview"), data=SAMPLE.read_bytes()).json
+
+    assert [each["join"]["name"] for each in answer["characters"]] == NAMES
+    assert game.log() == before
+
+
+def test_one_undo_takes_back_everyone_added(client, game):
+    answer = client.post(api(game), data={"file": (io.BytesIO(SAMPLE.read_bytes()), "roster.csv")}).json
+    assert (len(answer["actions"]), list(roster(game))) == (3, NAMES)
+
+    game.do("undo")
+
+    assert not roster(game)
+
+
+def test_the_api_takes_mends(client, game):
+    mends = json.dumps([{"skills": {"Physique": "Vigor"}}, {"leave_out": True}])
+
+    client.post(api(game), data=VIGOR, query_string={"mends": mends}, content_type="application/x-www-form-urlencoded")
+
+    assert {name: str(each.tracks["physical"]) for name, each in roster(game).items()} == {"Kat": "OOOX"}
+
+
+def test_an_import_never_rewrites_a_fighter_on_the_roster(client, game):
+    game.do("join", name="Voss", side="players", skills={"Fight": 4})
+    game.do("open", name="Dock 7", with_=[])
+    before = game.log()
+
+    answer = client.post(api(game), data=VIGOR)
+
+    assert (answer.status_code, game.log()) == (422, before)
+    assert "“Voss” is on the roster already" in answer.json["error"]
+
+
+def test_a_shield_does_not_keep_anyone_out_of_a_condensed_fight(client, game):
+    game.do("open", name="Dock 7", preset="condensed")
+
+    answer = client.post(api(game), data=SAMPLE.read_bytes()).json
+
+    assert "Skipped the shield" in answer["characters"][0]["notes"][0]
+    assert list(roster(game)) == NAMES
+
+
+def test_a_roster_in_mid_fight_reads_back_the_same(client, game, library):
+    client.post(api(game), data=SAMPLE.read_bytes())
+    game.duel()
+    game.do("join", name="=Thugs", side="opposition", mob={"size": 3, "quality": "fair"}, hidden=True)
+    game.hit("Kat", 4, consequences={"mild": "Winded"})
+    other = Game(library, "Other")
+
+    exported = client.get(f"/c/{game.id}/characters/roster.csv").data
+    client.post(api(other), data=exported)
+
+    assert client.get(api(other)).data == exported
+    assert str(roster(other)["Kat"].tracks["physical"]) == "OXOO"
+    assert b"Winded" in exported
+    assert b"'=Thugs" in exported
+
+
+def test_every_route_is_the_gms_alone(app, client, game):
+    _, token = game.seat()
+    rules = [rule for rule in app.url_map.iter_rules() if rule.endpoint.startswith("characters")]
+
+    for rule in rules:
+        method = "POST" if "POST" in rule.methods else "GET"
+        assert (
+            client.open(rule.rule.replace("<campaign>", game.id), method=method, headers=bearer(token)).status_code
+            == 403
+        )
+    assert len(rules) == 7
+
+
+def test_a_backup_with_pictures_is_read_and_a_file_past_the_limit_is_not(client, game):
+    backup = {
+        "fariType": "full",
+        "characters": [{"name": "Kat", "aspects": [], "skills": [], "image": "A" * 9_000_000}],
+    }
+
+    assert client.post(api(game, "/preview"), json=backup).json["format"] == "fari"
+    assert client.post(api(game, "/preview"), data=bytes(MAX_UPLOAD + 1)).status_code == 413
+
+
+def test_a_refused_paste_stays_in_the_form_as_text(client, game):
+    answer = client.post(f"/c/{game.id}/characters", data={"pasted": "Name,Fight\n</textarea>,lots"})
+
+    assert answer.status_code == 422
+    assert "Row 2, column B" in answer.text
+    assert "&lt;/textarea&gt;,lots" in answer.text
+
+
+def test_a_refused_preview_keeps_its_mends(client, game):
+    page = client.post(f"/c/{game.id}/characters", data={"pasted": VIGOR}).text
+    form = {"reading": html.unescape(re.search(r'name="reading" value="([^"]*)', page)[1]), "add": "yes"}
+
+    answer = client.post(f"/c/{game.id}/characters/mended", data=form | {"name-1": "<b>", "name-2": "<B>"})
+
+    assert (answer.status_code, roster(game)) == (422, {})
+    assert "comes twice" in answer.text
+    assert 'value="&lt;b&gt;"' in answer.text
+    assert client.post(f"/c/{game.id}/characters/mended", data={"reading": "{}"}).status_code == 400
+
+
+def test_json_goes_to_standard_output_and_notes_to_standard_error(run, tmp_path):
+    result = run("-", "--json", input="Name,Notes\nKat,Tall")
+
+    assert json.loads(result.stdout) == [{"do": "join", "name": "Kat", "side": "players"}]
+    assert "Skipped these columns: “Notes”" in result.stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_printed_joins_read_back_the_same(run):
+    printed = run(str(SAMPLE), "--json").stdout
+
+    assert run("-", "--json", input=printed).stdout == printed
+    assert len(json.loads(printed)) == 3
+
+
+def test_the_command_line_adds_only_when_told(run, game):
+    assert "1. Kat Okoro (players)\n   Skills: Shoot +4" in run(str(SAMPLE), "--campaign", "Test").stdout
+    assert not roster(game)
+
+    assert run(str(SAMPLE), "--add").exit_code == 0
+    assert list(roster(game)) == NAMES
+    assert "Renée Dubois,players" in run("--csv").stdout
+
+
+def test_the_command_line_takes_mends(run):
+    mends = ["--skill", "Physique=vigor", "--rename", "kat=Kit", "--leave-out", "2", "--side", "opposition"]
+
+    assert json.loads(run("-", "--json", *mends, input=VIGOR).stdout) == [
+        {"do": "join", "name": "Kit", "side": "opposition", "skills": {"Physique": 3}, "marked": {"physical": [4]}}
+    ]
+
+
+def test_a_refused_file_makes_no_campaign(run, library):
+    result = run("-", "--add", "--campaign", "New", input="Name\nKat\nKat")
+
+    assert (result.exit_code, library.campaigns()) == (1, [])
+
+
+@pytest.mark.parametrize("arguments", [[], ["-", "--csv"], ["-", "--skill", "Physique"], ["-", "--add"]])
+def test_wrong_usage_exits_with_2(run, arguments):
+    assert run(*arguments, input=VIGOR).exit_code == 2

@@ -1,0 +1,123 @@
+"""`fatelog characters`."""
+
+import json
+from collections.abc import Sequence
+from typing import BinaryIO
+
+import click
+import msgspec
+
+from commands.characters import MAX_FILE, Found, read
+from commands.characters.campaign import add, preview, roster
+from commands.characters.fitting import Candidate, Mend, joins
+from commands.characters.summary import summary
+from events.errors import Refused
+from events.values import Side
+from projections.state import EMPTY
+from projections.words import counted
+from rules.skills import folded
+from web.cli.common import campaign_option, db_option, open_library
+
+
+def _pairs(context: click.Context, option: click.Parameter, given: Sequence[str]) -> dict[str, str]:
+    pairs = [text.partition("=") for text in given]
+    if not all(left.strip() and right.strip() for left, _, right in pairs):
+        raise click.BadParameter(f"write it as {option.metavar}.")
+    return {left.strip(): right.strip() for left, _, right in pairs}
+
+
+def _place(found: Sequence[Found], who: str) -> int:
+    places = [at for at, one in enumerate(found) if folded(who) in (folded(one.join.name), str(at + 1))]
+    if len(places) != 1:
+        raise Refused(
+            f"“{who}” names {'several' if places else 'nobody'} in this file. Give a number from the preview."
+        )
+    return places[0]
+
+
+def _mends(
+    found: Sequence[Found], side: Side | None, skill: dict[str, str], rename: dict[str, str], leave_out: Sequence[str]
+) -> list[Mend]:
+    names = {_place(found, who): name for who, name in rename.items()}
+    out = {_place(found, who) for who in leave_out}
+    rated = [set(map(folded, one.join.skills)) for one in found]
+    for label in skill.values():
+        if not any(folded(label) in skills for skills in rated):
+            raise Refused(f"Nobody in this file rates a skill called “{label}”.")
+    return [
+        Mend(names.get(at), side, {name: label for name, label in skill.items() if folded(label) in skills}, at in out)
+        for at, skills in enumerate(rated)
+    ]
+
+
+def _show(prepared: Sequence[Candidate], sheets: bool) -> None:
+    for number, one in enumerate(prepared, 1):
+        if one.leave_out:
+            continue
+        if sheets:
+            click.echo(f"{number}. {one.join.name} ({one.join.side})")
+            for label, text in summary(one.join).items():
+                click.echo(f"   {label}: {text}")
+        for note in one.notes:
+            click.echo(f"   Note: {note}" if sheets else f"{one.join.name}: {note}", err=True)
+
+
+@click.command()
+@click.argument("file", type=click.File("rb"), required=False)
+@click.option("--add", "adding", is_flag=True, help="Add them to the campaign, which is made if it is new.")
+@click.option("--json", "as_json", is_flag=True, help="Print a list of `join` commands.")
+@click.option("--csv", "as_csv", is_flag=True, help="Read no file: print the campaign's roster as CSV.")
+@click.option("--side", type=click.Choice(["players", "opposition"]), help="Put everyone on this side.")
+@click.option("--skill", multiple=True, callback=_pairs, metavar="NAME=THEIRS", help="Such as Physique=Vigor.")
+@click.option("--rename", multiple=True, callback=_pairs, metavar="WHO=NAME", help="WHO is a name or a number.")
+@click.option("--leave-out", multiple=True, metavar="WHO", help="A name, or a number from the preview.")
+@campaign_option
+@db_option
+def characters(
+    file: BinaryIO | None,
+    adding: bool,
+    as_json: bool,
+    as_csv: bool,
+    side: Side | None,
+    skill: dict[str, str],
+    rename: dict[str, str],
+    leave_out: tuple[str, ...],
+    campaign: str | None,
+    db: str | None,
+) -> None:
+    """Read a spreadsheet, Fari or Foundry file, or list of `join` commands. Only --add changes anything."""
+    if as_csv:
+        if file or adding or as_json or side or skill or rename or leave_out:
+            raise click.UsageError("--csv takes only --campaign and --db.")
+        library = open_library(db)
+        click.echo(roster(library.table(library.find(campaign).id).state), nl=False)
+        return
+    if file is None:
+        raise click.UsageError("Name a FILE, or - for standard input.")
+    name = str(getattr(file, "name", ""))
+    reading = read(file.read(MAX_FILE + 1), "" if name == "<stdin>" else name)
+    mends = _mends(reading.found, side, skill, rename, leave_out)
+    for note in reading.notes:
+        click.echo(note, err=True)
+    if adding:
+        library = open_library(db)
+        if campaign is None and not library.campaigns():
+            raise click.UsageError("Name the new campaign with --campaign.")
+        with library.scripting(campaign or library.find(None).name) as writer:
+            _, prepared = add(writer, reading.found, mends)
+    elif campaign:
+        library = open_library(db)
+        prepared = preview(library.table(library.find(campaign).id).state, reading.found, mends)
+    else:
+        prepared = preview(EMPTY, reading.found, mends)
+    _show(prepared, sheets=not as_json)
+    ready = joins(prepared)
+    if as_json:
+        click.echo(json.dumps(msgspec.to_builtins(ready), ensure_ascii=False, indent=2))
+    if adding:
+        click.echo(f"Added {counted(len(ready), 'fighter')}.", err=True)
+    elif not as_json:
+        click.echo("This is a preview. To add them, run it again with --add.", err=True)
+
+
+COMMANDS = [characters]

@@ -1,5 +1,6 @@
 """Connections and transactions, on SQLite and on PostgreSQL."""
 
+import os
 import sqlite3
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -86,6 +87,7 @@ class Database:
         self._file = SqliteFile(self.path) if self.path else None
         self._prepare: Callable[[Database], None] = lambda database: None
         self._swap = threading.Lock()
+        self._was_read_only = bool(self.path and self.path.exists() and not os.access(self.path, os.W_OK))
 
     def open(self, prepare: Callable[["Database"], None]) -> None:
         """`prepare` runs now, and again whenever a backup has taken the file's place."""
@@ -122,6 +124,8 @@ class Database:
         connection = None
         try:
             self._notice_swap()
+            if write and self._was_read_only:
+                self._reconnect()
             connection = self.engine.raw_connection()
             session = Session(connection.cursor(), self.postgres)
             if write:
@@ -132,12 +136,19 @@ class Database:
                 session.run("COMMIT")
         except self._failures as error:
             if connection:
-                # A connection made while the file was read-only stays so.
                 connection.invalidate()
+            self._was_read_only = "readonly" in str(error) or "read-only" in str(error)
             raise self._explain(error) from error
         finally:
             if connection:
                 connection.close()  # rolls back what was not committed
+
+    def _reconnect(self) -> None:
+        """A connection made while the database was read-only stays so."""
+        self._was_read_only = False
+        self.engine.dispose()
+        if self._file:
+            self._file.share_permissions()
 
     def _notice_swap(self) -> None:
         if self._file and self._file.touched():

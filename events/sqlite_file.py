@@ -5,6 +5,7 @@ SQLite does not notice by itself. It would replay the old file's write-ahead log
 
 import os
 import shutil
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -32,6 +33,7 @@ class SqliteFile:
         self.path = path
         self._name = str(path)
         self._wal = Path(f"{path.resolve()}-wal")
+        self._shm = Path(f"{path.resolve()}-shm")
         self._seen: tuple[int, int] | None = None
         self._wal_inode: int | None = None
 
@@ -62,7 +64,7 @@ class SqliteFile:
                     return moved
                 self._renew()
             self._wal.unlink(missing_ok=True)
-            self._wal.with_name(self._wal.name.removesuffix("wal") + "shm").unlink(missing_ok=True)
+            self._shm.unlink(missing_ok=True)
         except OSError as error:
             raise StoreError(f"The database {self.path} cannot be used: {error.strerror}.") from error
         return True
@@ -92,6 +94,12 @@ class SqliteFile:
             fresh.replace(real)
         finally:
             fresh.unlink(missing_ok=True)
+
+    def share_permissions(self) -> None:
+        """SQLite makes its side files read-only if the database is, and whoever mends that seldom thinks of them."""
+        for side in (self._wal, self._shm):
+            with suppress(OSError):
+                shutil.copymode(self.path, side)
 
     def release(self) -> None:
         if not self._wal.exists() and (held := _HELD.pop(_inode(self.path) or 0, None)):

@@ -1,0 +1,84 @@
+"""The page that compares two sets of damage rules, and the odds shown in the attack form."""
+
+from typing import Any
+
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
+
+from commands.forecast import MOST, SWITCHES, damage_plan, forecast
+from events.errors import FatelogError, Malformed
+from rules import odds
+from web.access import any_seat, anyone, visit
+from web.api.odds import question
+from web.failures import status_of
+
+blueprint = Blueprint("odds", __name__)
+
+NUMBERS = {"force": 4, "toughness": 3, "piercing": 0, "hardened": 0}
+FIRST_SHOWN = {"a": [], "b": ["half_toughness_hardened"]}  # so that a first visit has a difference to look at
+FORCES_LISTED = 10
+
+
+def _number(name: str) -> int:
+    text = request.args.get(name, str(NUMBERS[name])).strip()
+    try:
+        return int(text or 0)
+    except ValueError:
+        raise Malformed(f"{name.title()} must be a whole number.", name) from None
+
+
+def _compared(chosen: dict[str, list[str]]) -> dict[str, Any]:
+    force, toughness, piercing, hardened = map(_number, NUMBERS)
+    plans = {key: damage_plan(force, toughness, piercing, hardened, each) for key, each in chosen.items()}
+    spreads = {key: odds.damage(plan) for key, plan in plans.items()}
+    amounts = [amount for spread in spreads.values() for amount in spread]
+    first = min(max(1, force - FORCES_LISTED // 2), MOST - FORCES_LISTED + 1)
+    nearby = {
+        other: [
+            odds.damage(damage_plan(other, toughness, min(piercing, other), hardened, each)) for each in chosen.values()
+        ]
+        for other in range(first, first + FORCES_LISTED)
+    }
+    return {
+        "force": force,
+        "toughness": toughness,
+        "plans": plans,
+        "spreads": spreads,
+        "amounts": range(min(amounts), max(amounts) + 1),
+        "tallest": max(chance for spread in spreads.values() for chance in spread.values()),
+        "nearby": nearby,
+    }
+
+
+@blueprint.get("/odds")
+@anyone
+def page() -> ResponseReturnValue:
+    chosen = {key: request.args.getlist(key) for key in FIRST_SHOWN} if request.args else FIRST_SHOWN
+    typed = {name: request.args.get(name, usual) for name, usual in NUMBERS.items()}
+    result, error = None, None
+    try:
+        result = _compared(chosen)
+    except FatelogError as refusal:
+        error = refusal
+    html = render_template(
+        "odds/page.html",
+        typed=typed,
+        chosen=chosen,
+        switches=SWITCHES,
+        most=MOST,
+        result=result,
+        error=error,
+        odds=odds,
+    )
+    return html, status_of(error) if error else 200
+
+
+@blueprint.get("/c/<campaign>/odds")
+@any_seat
+def before_attack(campaign: str) -> ResponseReturnValue:
+    """The form asks while it is still being filled in, so what makes no sense yet gets no odds, and no error."""
+    try:
+        found = forecast(visit().lens, question())
+    except FatelogError:
+        return ""
+    return render_template("odds/attack.html", found=found, odds=odds)

@@ -1,0 +1,32 @@
+"""The recap's page."""
+
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
+
+from projections.recap import text
+from web.access import any_seat, visit
+from web.api.common import number_arg
+from web.api.recap import asked_for, shareable_link
+from web.recap import formats
+
+blueprint = Blueprint("recap", __name__)
+
+
+@blueprint.get("/c/<campaign>/recap")
+@any_seat
+def page(campaign: str) -> ResponseReturnValue:
+    recap, chapters = asked_for(), visit().state.chapters
+    fights = [episode for episode in recap.episodes if episode.id]
+    encounter = fights[-1].id if fights else None
+    session = number_arg("session") or (fights[-1].session if fights else visit().state.clock.session)
+    # Each scope, as it would be asked for from here.
+    scopes = {"encounter": {"encounter": encounter}, "session": {"session": session}, "campaign": {"scope": "campaign"}}
+    return render_template(
+        "recap/page.html",
+        **formats.context(recap, formats.replay_link(request.script_root, campaign)),
+        chapters=chapters,
+        scopes=scopes,
+        secrets="true" if recap.secrets else None,
+        parts=text.discord(recap, shareable_link()),
+        markdown=text.markdown(recap, shareable_link()),
+    )

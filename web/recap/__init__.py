@@ -1,0 +1,1 @@
+"""Drawing a recap: its charts, and the files that it can be saved as."""

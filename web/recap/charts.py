@@ -1,0 +1,96 @@
+"""Where the marks of a recap's charts go. The templates turn them into SVG."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import TypeVar
+
+from msgspec import Struct
+
+from projections.recap.model import Episode, Progress, Reserve, Standing
+
+MOST_POINTS = 300
+MOST_LABELS = 10
+MOST_ROWS = 8
+BOX = 17  # from one box to the next
+GAP = 12  # between tracks
+MARGIN = 26  # for the exchange's number
+
+T = TypeVar("T")
+
+
+def thinned(items: Sequence[T], most: int) -> list[T]:
+    """Evenly spaced, with the first and the last."""
+    if len(items) <= most:
+        return list(items)
+    return [items[round(index * (len(items) - 1) / (most - 1))] for index in range(most)]
+
+
+class Lines(Struct, frozen=True):
+    """In hundredths of the plot, from its top left."""
+
+    paths: dict[str, str]
+    levels: list[tuple[int, float]]
+    exchanges: list[tuple[int, float, float]]  # each with its left edge and its middle
+    start: Reserve
+    ends: list[Reserve]  # of each exchange
+
+
+def reserve_lines(episode: Episode) -> Lines | None:
+    """Every exchange is as wide as the next, however much happened in it."""
+    if len(episode.reserves) < 2:
+        return None
+    start, *changes = episode.reserves
+    last = max([changes[-1].exchange, *(each.exchanges[-1].exchange for each in episode.tracks)])
+    counts, done, width = Counter(each.exchange for each in changes), Counter[int](), 100 / last
+    placed = []
+    for each in changes:
+        done[each.exchange] += 1
+        placed.append(((each.exchange - 1 + done[each.exchange] / (counts[each.exchange] + 1)) * width, each))
+    highest = max(1, *(max(each.players, each.opposition) for each in episode.reserves))
+    step: int = next(size * 10**power for power in range(9) for size in (1, 2, 5) if size * 10**power * 6 >= highest)
+    top = -(-highest // step) * step
+
+    def height(amount: int) -> float:
+        return round(100 - 100 * amount / top, 2)
+
+    def path(side: str) -> str:
+        steps = "".join(f"H{x:.2f}V{height(getattr(each, side))}" for x, each in thinned(placed, MOST_POINTS))
+        return f"M0 {height(getattr(start, side))}{steps}H100"
+
+    return Lines(
+        {side: path(side) for side in ("players", "opposition")},
+        [(level, height(level)) for level in range(0, top + 1, step)],
+        [(n, round((n - 1) * width, 2), round((n - 0.5) * width, 2)) for n in thinned(range(1, last + 1), MOST_LABELS)],
+        start,
+        thinned(list({each.exchange: each for each in changes}.values()), MOST_POINTS),
+    )
+
+
+class Grid(Struct, frozen=True):
+    columns: dict[str, int]  # where each track begins
+    notes_at: int
+    rows: list[tuple[Standing, str]]
+    description: str
+
+
+def _note(row: Standing) -> str:
+    if row.status != "active":
+        return row.status.replace("_", " ")
+    if row.mob_size is not None:
+        return f"{row.mob_size} left"
+    return f"{row.consequences} conseq." if row.consequences else ""
+
+
+def track_grid(progress: Progress) -> Grid:
+    rows = thinned(progress.exchanges, MOST_ROWS)
+    columns, left = {}, MARGIN
+    for name in dict.fromkeys(name for row in rows for name, boxes in row.tracks.items() if boxes):
+        columns[name] = left
+        left += max(3, *(len(row.tracks.get(name, "")) for row in rows)) * BOX + GAP
+
+    def said(row: Standing) -> str:
+        marks = [f"{name} {boxes.count('X')} of {len(boxes)} marked" for name, boxes in row.tracks.items() if boxes]
+        note = _note(row).replace("conseq.", "consequence" + "s" * (row.consequences != 1))
+        return f"Exchange {row.exchange}: {', '.join(filter(None, [*marks, note]))}."
+
+    return Grid(columns, left - GAP // 2, [(row, _note(row)) for row in rows], " ".join(map(said, rows)))

@@ -44,7 +44,7 @@ def tell(do: str, events: Sequence[StoryEvent], name: Names) -> str:
     told = [event for event in events if isinstance(event, _TOLD.get(do, StoryEvent))]
     teller = _Teller(do, events, name)
     parts = dict.fromkeys(_capital(text) for event in told if (text := teller.tell(event)))
-    said = " ".join(sorted(parts, key=_ASIDES.values().__contains__))
+    said = " ".join(sorted(parts, key=lambda part: part in _ASIDES.values()))
     return f"{said} nothing changes." if said.endswith(":") and isinstance(told[-1], g.RulingMade) else said
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from commands import permissions
 from commands.binding import bind
-from commands.decide import absorb, decide
+from commands.decide import absorb, attack, decide
 from commands.draft import Chance, Draft, first_of
 from events import ids
 from events.commands import StoryCommand
@@ -145,7 +145,7 @@ def _run(
         try:
             bound = _admit(lens, session.state, command, own)
             if getattr(command, "auto", False):
-                _stop_for_choice(session.state, bound)
+                _stop_for_choice(session.state, bound, typed=getattr(commands[0], "dice", None) is not None)
             _act(lens, session, bound, getattr(command, "same_dice", False))
         except FatelogError as refusal:
             paused = isinstance(refusal, ChoiceNeeded) and (rolled or getattr(command, "auto", False))
@@ -166,7 +166,7 @@ def _admit(lens: Lens, state: State, command: StoryCommand, own: ActionId | None
     try:
         bound = bind(seen, command, own)
     except Stale:
-        raise _too_late(lens, getattr(command, "attack", "")) from None
+        raise too_late(lens, getattr(command, "attack", "")) from None
     permissions.check_bound(lens.seat, seen, bound)
     expected = getattr(command, "seen", None)
     if (
@@ -180,13 +180,13 @@ def _admit(lens: Lens, state: State, command: StoryCommand, own: ActionId | None
         contest = state.contests[bound.attack or ""]
         what, now = ("shifts", contest.shifts) if isinstance(bound, Resolve) else ("damage", contest.damage)
         if isinstance(bound, Resolve) and contest.stage == "absorb":
-            raise _too_late(lens, contest.id)
+            raise too_late(lens, contest.id)
         if now is not None and now != expected:
             raise Stale(f"The {what} changed from {expected} to {now} while you were deciding. Look again.")
     return bound
 
 
-def _too_late(lens: Lens, contest: str) -> Refused:
+def too_late(lens: Lens, contest: str) -> Refused:
     """Tell the slower of two people what the quicker one did."""
     steps = map(lens.table.standing, reversed(lens.table.history.contests.get(ids.opener(contest), ())))
     last = next((seen for step in steps if step and (seen := lens.action(step))), None)
@@ -195,10 +195,13 @@ def _too_late(lens: Lens, contest: str) -> Refused:
     return Stale(f"Already done by {lens.seat_name(last.by)}: {timeline.sentence(lens, last)}")
 
 
-def _stop_for_choice(state: State, command: StoryCommand) -> None:
+def _stop_for_choice(state: State, command: StoryCommand, typed: bool) -> None:
+    """`typed`: the attack was rolled at the table, so its damage dice probably will be too."""
     contest = state.contests[getattr(command, "attack", "")]
     if isinstance(command, Resolve) and contest.task is None and (contest.shifts or 0) >= STYLE:
         raise ChoiceNeeded("A hit with style: a shift can be traded for a boost.")
+    if isinstance(command, Resolve) and typed and command.dice is None and attack.damage_dice(state, contest):
+        raise ChoiceNeeded("The damage dice are still to be rolled.")
     if isinstance(command, Absorb) and contest.stage == "absorb" and absorb.has_choice(state, contest):
         raise ChoiceNeeded("The defender has to choose how to absorb it.")
 

@@ -30,14 +30,22 @@ class Table(Struct, frozen=True, eq=False):
     def at(self, seq: int) -> "Table":
         return self.moved_to(self.history.at(min(seq, self.moment.seq)))
 
-    def sealed(self, action: ActionId) -> bool:
-        """Opening an encounter seals the one before it, up to its close."""
+    def first_unsealed(self) -> tuple[int, ...]:
+        """Opening an encounter seals the one before, up to its close. Only lines past this place can be corrected."""
         chapters = self.state.chapters
-        if len(chapters) < 2 or ids.place(action) >= ids.place(chapters[-1].id):
-            return False
-        before, _ = story.split(self.moment.step, chapters[-1].id)
-        close = next(step for step in story.backwards(before) if isinstance(step.action.command, Close))
-        return ids.place(action) <= ids.place(close.action.id)
+        if len(chapters) < 2:
+            return ()
+        # The request that opened it still knows the story before it, which saves walking back through the encounter.
+        opened = self.history.holding(ids.place(chapters[-1].id)[0])
+        close = next(
+            step
+            for step in story.backwards(opened.step)
+            if isinstance(step.action.command, Close) and ids.place(step.action.id) < ids.place(chapters[-1].id)
+        )
+        return ids.place(close.action.id)
+
+    def sealed(self, action: ActionId) -> bool:
+        return ids.place(action) <= self.first_unsealed()
 
     def standing(self, action: ActionId) -> Action | None:
         return self.history.standing(action, self.moment.seq)

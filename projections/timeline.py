@@ -16,6 +16,7 @@ from projections.sentences import tell
 from projections.state import State
 from projections.story import Action
 from projections.visibility import Lens, Seen
+from projections.working import working
 
 PAGE = 30
 
@@ -42,6 +43,7 @@ class Line(Struct, frozen=True):
     secret: bool  # from the players; only ever true for a GM
     revisions: tuple[Revision, ...] = ()
     second_try: bool = False
+    working: str = ""
 
     @property
     def corrected(self) -> bool:
@@ -111,6 +113,7 @@ def line(lens: Lens, action_id: ActionId, seq: int | None = None, public: Lens |
         secret=public is not None and public.action(action) is None,
         revisions=tuple(_revisions(lens, action_id, seq)),
         second_try=action_id in history.throws.first_try,
+        working=working(seen.events, lens.name),
     )
 
 

@@ -35,6 +35,8 @@ from projections.table import Table
 # A player must still see these when a hidden fighter is behind them, or they could not defend.
 _SHOWN_MASKED = (AttackDeclared, HitDeclared, TaskBegun, RollMade, AspectInvoked, TurnBegan)
 _TELLTALE = ("text", "skill", "weapon")
+# Whatever a player types here is not an id, even if it is spelled like one.
+_FREE_TEXT = {*_TELLTALE, "goal", "cost", "reason", "complication"}
 
 E = TypeVar("E", bound=Event)
 
@@ -55,7 +57,7 @@ def _mentions(value: object, secrets: frozenset[str]) -> bool:
     if isinstance(value, str):
         return value in secrets
     if isinstance(value, Struct):
-        value = msgspec.structs.astuple(value)
+        value = [getattr(value, name) for name in value.__struct_fields__ if name not in _FREE_TEXT]
     elif isinstance(value, dict):
         value = (*value, *value.values())
     return isinstance(value, tuple | list) and any(_mentions(part, secrets) for part in value)
@@ -95,7 +97,7 @@ class Lens:
             return event
         fields = msgspec.structs.asdict(event)
         unseen = {name: UNSEEN for name, value in fields.items() if isinstance(value, str) and value in self.secrets}
-        return replace(event, **unseen, **{name: "" for name in _TELLTALE if name in fields})
+        return replace(event, **(unseen | {name: "" for name in _TELLTALE if name in fields}))
 
     def _hides_contest(self, contest: ContestId) -> bool:
         """Nothing is shown of an attack on a hidden fighter, or of a hidden fighter's roll against nobody seen."""

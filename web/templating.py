@@ -32,7 +32,12 @@ def install(app: Flask) -> None:
     @app.url_defaults
     def same_campaign(endpoint: str, values: dict[str, Any]) -> None:
         """So that `url_for` needs no `campaign` on a campaign's own pages."""
-        if "campaign" not in values and "visit" in g and app.url_map.is_endpoint_expecting(endpoint, "campaign"):
+        if (
+            "campaign" not in values
+            and "visit" in g
+            and endpoint in app.view_functions
+            and app.url_map.is_endpoint_expecting(endpoint, "campaign")
+        ):
             values["campaign"] = g.visit.campaign.id
 
     # WIP

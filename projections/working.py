@@ -1,0 +1,55 @@
+"""The arithmetic of a roll and of its damage, in a few words."""
+
+from collections.abc import Callable, Sequence
+
+from events.base import StoryEvent
+from events.story.contest import DamageRolled, DamageWorked, ModifiersApplied, RollMade
+from events.values import Modifier
+from projections.words import counted
+from rules.skills import signed
+
+_SOURCES = {
+    "bonus": "bonus",
+    "teamwork_cap": "teamwork’s limit",
+    "mob": "the mob’s teamwork",
+    "full_defense": "full defense",
+    "recharge": "quick recharge",
+}
+
+
+def modifier_name(modifier: Modifier, name: Callable[[str], str]) -> str:
+    return (
+        f"{name(modifier.name)} helping"
+        if modifier.source == "helper"
+        else _SOURCES.get(modifier.source, modifier.name)
+    )
+
+
+def _damage(worked: DamageWorked, rolled: DamageRolled | None) -> str:
+    shifts = counted(worked.shifts, "shift")
+    traded = ", less 1 traded" * worked.traded
+    if worked.method == "mental":
+        return f"Mental harm: {shifts}{traded}"
+    if worked.method == "higher":
+        return f"The higher of {shifts} and weapon {worked.weapon}{traded}"
+    force = f"{shifts}{traded} + weapon {worked.weapon}"
+    if worked.method == "rating":
+        return f"{force} − armor {worked.armor}"
+    notes = [f"{worked.piercing} piercing"] * bool(worked.piercing) + [f"{worked.hardened} hardened"] * bool(
+        worked.hardened
+    )
+    notes += [option.replace("_", " ") for option in worked.applied]
+    dice = f" + {counted(worked.dice, 'die', 'dice')} ({signed(rolled.dice.total)})" if rolled else ""
+    return f"Force {worked.force} ({force}) against Toughness {', '.join([str(worked.toughness), *notes])}: {worked.static}{dice}"
+
+
+def working(events: Sequence[StoryEvent], name: Callable[[str], str]) -> str:
+    """Empty if the action has none, or none that this seat may see."""
+    found = {type(event): event for event in events}
+    roll, modified, worked, rolled = map(found.get, (RollMade, ModifiersApplied, DamageWorked, DamageRolled))
+    if isinstance(roll, RollMade) and isinstance(modified, ModifiersApplied):
+        parts = [f"{modifier_name(each, name)} {signed(each.value)}" for each in modified.modifiers]
+        return ", ".join([*parts, f"dice {signed(roll.dice.total)}"])
+    if isinstance(worked, DamageWorked):
+        return _damage(worked, rolled if isinstance(rolled, DamageRolled) else None)
+    return ""

@@ -1,0 +1,226 @@
+"""What the table's templates draw from: the state as one seat sees it, and what that seat can do now."""
+
+import json
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from commands import undo
+from commands.decide import absorb, shields, turns
+from commands.decide.attack import damage_dice
+from commands.decide.invoke import paid_already
+from events import ids
+from events.commands.contest import Resolve
+from events.values import Modifier
+from projections import timeline
+from projections.state import Aspect, Contest, Fighter, State
+from projections.timeline import Line
+from projections.visibility import Lens
+from projections.working import modifier_name
+from rules.absorption import Way
+from rules.options import PRESET_NAMES
+from rules.stress import STANDARD_TRACKS, Boxes
+from web.forms import rolls
+from web.forms.model import Asking, Choices
+
+
+class View:
+    """A state to draw fighters from, read-only. What differs from `before` is highlighted."""
+
+    controls = False
+
+    def __init__(self, lens: Lens, state: State, before: State | None = None) -> None:
+        self._lens, self.seat, self.state, self.before = lens, lens.seat, state, before or state
+
+    def name(self, key: str | None) -> str:
+        if key in ("players", "opposition"):
+            return f"the {key}"
+        return self.state.fighters[key].name if key in self.state.fighters else self._lens.name(key)
+
+    def holds(self, fighter: str | None) -> bool:
+        return self.controls and self.seat.holds(fighter)
+
+    @property
+    def gm(self) -> bool:
+        return self.controls and self.seat.gm
+
+    @property
+    def rules(self) -> str:
+        return PRESET_NAMES[self.state.preset][0]
+
+    @cached_property
+    def cards(self) -> list[Fighter]:
+        """In turn order. Between fights, the rest of the party and those ready for the next are there too."""
+        state = self.state
+        waiting = (each for each in state.fighters.values() if each.side == "players" or each.encounter is None)
+        return list({each.id: each for each in (*state.lineup, *(() if state.fight else waiting))}.values())
+
+    def tracks(self, fighter: Fighter) -> list[tuple[str, Boxes]]:
+        names = [*STANDARD_TRACKS, *sorted(fighter.tracks.keys() - set(STANDARD_TRACKS))]
+        return [(name, fighter.tracks[name]) for name in names if name in fighter.tracks and fighter.tracks[name].size]
+
+    @cached_property
+    def scenery(self) -> list[Aspect]:
+        return [each for each in self.state.aspects.values() if each.fighter is None]
+
+    @cached_property
+    def _with_invokes(self) -> list[Aspect]:
+        return [each for each in self.state.aspects.values() if each.invokes]
+
+    def tokens(self, fighter: Fighter) -> list[tuple[Aspect, int]]:
+        return [(each, each.free_for(fighter)) for each in self._with_invokes if each.free_for(fighter)]
+
+    def modifier(self, modifier: Modifier) -> str:
+        return modifier_name(modifier, self.name)
+
+    def ways(self, contest: Contest) -> list[Way]:
+        return absorb.ways(self.state, contest)
+
+    def describe(self, way: Way) -> str:
+        text = absorb.describe(way)
+        return f"Take {text.removeprefix('the ')}" if way.slots else f"Mark {text}"
+
+    def invoker_side(self, by: str) -> str:
+        return self.state.fighters[by].side if by in self.state.fighters else "opposition"
+
+
+class Board(View):
+    """The live table."""
+
+    def __init__(self, lens: Lens, public: Lens, controls: bool = True, lines: int = timeline.PAGE) -> None:
+        table = self._table = lens.table
+        moment = table.moment
+        previous = table.at(moment.actions[0].seq - 1) if moment.changed else table
+        super().__init__(lens, lens.state(table.state), lens.state(previous.state))
+        self._public, self.line_count = public, lines
+        self.controls = controls and not lens.seat.spectator
+        self.mark = f"{moment.seq}:{moment.hash}"
+        self.fresh = moment.changed
+        self.asking = Asking(self.state, self.seat, loose=moment.loose)
+
+    @staticmethod
+    def request(do: str, **fields: Any) -> str:
+        """The value of a one-tap button."""
+        return json.dumps({"do": do, **{name.removesuffix("_"): value for name, value in fields.items()}})
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        return list(
+            islice(timeline.newest_first(self._lens, public=self._public if self.seat.gm else None), self.line_count)
+        )
+
+    @cached_property
+    def _first_correctable(self) -> tuple[int, ...]:
+        return self._table.first_unsealed()
+
+    def correctable(self, line: Line) -> bool:
+        return self.gm and ids.place(line.id) > self._first_correctable
+
+    @property
+    def latest(self) -> str:
+        return timeline.describe_request(self._lens, self._table.moment) if self.fresh else ""
+
+    def reversal(self, redo: bool) -> tuple[str, str] | None:
+        """What undo or redo would reach, if this seat may: the action's id, and its sentence."""
+        stack = self._table.moment.redo if redo else self._table.moment.undo
+        if not stack or not undo.may_reverse(self._table, self.seat, stack.top, redo):
+            return None
+        return stack.top.asked.id, timeline.describe_request(self._lens, stack.top)
+
+    @cached_property
+    def disputes(self) -> list[tuple[str, str, str]]:
+        """Those still open: the action, who flagged it, and their note."""
+        waiting = (each for each in self._table.moment.ledger.disputes.values() if each.verdict is None)
+        return [
+            (each.action, self._lens.seat_name(each.by), each.note)
+            for each in waiting
+            if self._lens.sees_line(each.action)
+        ]
+
+    @property
+    def prompt(self) -> str:
+        """What the table is waiting for from this player."""
+        if self.seat.gm or not self.controls:
+            return ""
+        for contest in self.state.contests.values():
+            mover = contest.by if contest.stage == "resolve" else contest.target
+            if self.holds(mover):
+                job = {
+                    "defend": "defend",
+                    "resolve": "invoke, or settle the roll",
+                    "absorb": f"absorb {contest.damage} damage",
+                }
+                return f"Your move, {self.name(mover)}: {job[contest.stage]}."
+        turn = self.state.fight.turn if self.state.fight else None
+        return f"Your turn, {self.name(turn)}." if self.holds(turn) else ""
+
+    @property
+    def next_up(self) -> list[Fighter]:
+        """Under elective order: who can be picked to go next."""
+        return turns.still_to_go(self.state) or [each for each in self.state.lineup if each.active]
+
+    @property
+    def decided(self) -> bool:
+        """Whether one side has nobody left standing."""
+        lineup = self.state.lineup
+        return len({each.side for each in lineup}) == 2 and len({each.side for each in lineup if each.active}) < 2
+
+    def has_player(self, fighter: str | None) -> bool:
+        return any(fighter in seat.fighters and not seat.revoked for seat in self._table.moment.ledger.seats.values())
+
+    def recharge_blocker(self, fighter: Fighter, supplemental: bool) -> str | None:
+        return shields.recharge_blocker(self.state, fighter, supplemental)
+
+    def damage_dice(self, contest: Contest, traded: bool = False) -> int:
+        whole = self._table.state
+        return damage_dice(whole, whole.contests[contest.id], traded) or 0
+
+    def working(self, contest: Contest) -> Line | None:
+        """The line that worked out an attack's damage."""
+        for step in map(self._table.standing, self._table.history.contests[ids.opener(contest.id)]):
+            if step and isinstance(step.command, Resolve) and step.command.attack == contest.id:
+                return timeline.line(self._lens, step.id)
+        return None
+
+    def skills(self, fighter: Fighter) -> Choices:
+        return rolls.skill_choices(self.state, fighter)
+
+    def usual_defense(self, contest: Contest) -> str:
+        return rolls.usual_skill(self.state, self.state.fighters[contest.target or ""], "defense", contest.harm)
+
+    def same_dice(self, do: str, fighter: str) -> str | None:
+        return rolls.same_dice_label(self.asking, do, fighter)
+
+    def invokers(self, contest: Contest, helps: str) -> list[str]:
+        """Who in this seat's hands could invoke for that roll, the likeliest first."""
+        lead = helps if helps != ids.DIFFICULTY else contest.target
+        side = (
+            self.invoker_side(lead)
+            if lead
+            else "players"
+            if self.invoker_side(contest.by or "") == "opposition"
+            else "opposition"
+        )
+        able = [each.id for each in self.asking.around if self.holds(each.id) and each.side == side]
+        return sorted(able, key=lambda each: each != lead) + [ids.GM] * (self.gm and side == "opposition")
+
+    def invokable(self, contest: Contest, by: str) -> list[tuple[Aspect, int, bool]]:
+        """Each aspect in play, its free invokes, and whether a point was already paid. The likeliest come first."""
+        fighter, here = self.state.fighters.get(by), {None, contest.target, *(each.id for each in self.asking.around)}
+        found = [
+            (
+                each,
+                each.free_for(fighter) if fighter else each.invokes.get("opposition", 0),
+                paid_already(contest, by, each),
+            )
+            for each in self.state.aspects.values()
+            if each.fighter in here
+        ]
+        return sorted(
+            found,
+            key=lambda row: (
+                not row[1],
+                row[0].fighter != by,
+                row[0].fighter not in (None, contest.by, contest.target),
+            ),
+        )

@@ -1,0 +1,15 @@
+"""One form for each command. Play, amending, inserting and choosing again all use the same ones."""
+
+from collections.abc import Callable
+
+from events.errors import Missing
+from web.forms import rolls, scene, sheet, upkeep
+from web.forms.model import Asking, Form
+
+FORMS: dict[str, Callable[[Asking], Form]] = rolls.FORMS | scene.FORMS | sheet.FORMS | upkeep.FORMS
+
+
+def form_for(do: str, asking: Asking) -> Form:
+    if do not in FORMS:
+        raise Missing("There is no such form.")
+    return FORMS[do](asking)

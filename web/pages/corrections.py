@@ -1,0 +1,222 @@
+"""Correcting a line of the timeline: the choice, the preview with its conflicts, and the confirmation."""
+
+import json
+import secrets
+from dataclasses import replace
+
+import msgspec
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from commands import report
+from commands.corrections import Conflict, Patch, Unsettled, next_insertion
+from commands.library import preview
+from commands.parsing import load_json, parse_command
+from events.commands.ledger import AnyCorrection
+from events.errors import FatelogError, Malformed, Missing, Refused
+from projections import story, timeline
+from projections.state import State
+from projections.story import Action
+from projections.visibility import Lens
+from web.access import gm_only, visit
+from web.board import View
+from web.failures import status_of
+from web.forms import FORMS, form_for
+from web.forms.model import Asking, Form, Values
+from web.site import library
+
+blueprint = Blueprint("corrections", __name__, url_prefix="/c/<campaign>/correct/<action>")
+
+_STEPS = {"defend": ["invoke", "defend"], "resolve": ["invoke", "resolve"], "absorb": ["absorb"]}
+_INSERTABLE = {
+    "attack": "An attack", "hit": "Direct damage", "overcome": "An overcome", "create_advantage": "An advantage",
+    "recharge": "A recharge", "repair_shield": "A shield repair", "recover_armor": "Armor recovering",
+    "full_defense": "Full defense", "move": "A move", "compel": "A compel", "fate_point": "A fate point",
+    "add_aspect": "An aspect", "narrate": "Narration", "join": "A new fighter", "edit": "A sheet edit",
+    "concede": "Conceding", "leave": "Leaving", "set_box": "A ruling on a box", "set_slot": "A ruling on a slot",
+}  # fmt: skip
+
+
+def _action(action_id: str) -> Action:
+    if found := visit().table.latest(action_id):
+        return found
+    raise Missing("There is no such line in the timeline.")
+
+
+def _state_before(action_id: str) -> State:
+    return story.state_after(story.split(visit().table.moment.step, action_id)[0])
+
+
+def _form(action_id: str, command: Values, state: State) -> Form | None:
+    """The form for a command that is already in the story. It offers no dice that the server rolled."""
+    here = visit()
+    try:
+        form = form_for(command["do"], Asking(state, here.seat, command, live=False))
+    except (Missing, Refused):
+        return None
+    if any(throw.server for throw in here.table.history.throws.of(action_id)):
+        form = replace(form, fields=[each for each in form.fields if each.name != "dice"])
+    return form
+
+
+def _changed(form: Form, old: Values) -> Values:
+    """The command as the form now has it, keeping what the form does not show."""
+    kept = {name: value for name, value in old.items() if name not in form.keys}
+    new = form.command(request.form)
+    if form.do == "edit":
+        kept = {}
+    return dict(msgspec.to_builtins(parse_command(kept | new)))
+
+
+def _insert_form(action_id: str) -> Form | None:
+    do, _, contest = request.values.get("insert", "").partition(" ")
+    if do not in FORMS:
+        return None
+    who = request.values.get("who")
+    given = {"by": who, "target": who, "fighter": who} | request.form.to_dict() | {"attack": contest}
+    return form_for(
+        do, Asking(_state_before(next_insertion(visit().table, action_id)), visit().seat, given, live=False)
+    )
+
+
+def _choice_page(action: Action, error: FatelogError | None = None) -> str:
+    here, stored = visit(), msgspec.to_builtins(action.command)
+    after = _state_before(next_insertion(here.table, action.id))
+    inserting = _insert_form(action.id)
+    form = inserting or _form(action.id, stored, _state_before(action.id))
+    steps = {
+        f"{do} {each.id}": f"{do.capitalize()}, on the open roll {'against' if each.target else 'of'} {here.lens.name(each.target or each.by)}"
+        for each in after.contests.values()
+        for do in _STEPS[each.stage]
+    }
+    return render_template(
+        "corrections/choose.html",
+        line=timeline.line(here.lens, action.id),
+        action=action.id,
+        sealed=here.table.sealed(action.id),
+        standing=here.table.standing(action.id) is not None,
+        form=form,
+        inserting=inserting is not None,
+        typed=request.form
+        if error and request.form.get("job") in ("amend", "insert")
+        else form and form.filled(None if inserting else stored),
+        insertable=steps | _INSERTABLE,
+        fighters=after.lineup or list(after.fighters.values()),
+        error=error,
+    )
+
+
+@blueprint.get("")
+@gm_only
+def page(campaign: str, action: str) -> ResponseReturnValue:
+    return _choice_page(_action(action))
+
+
+def _chosen(action: Action) -> Values:
+    job = request.form.get("job")
+    if job == "insert" and (form := _insert_form(action.id)):
+        return {"do": "insert", "after": action.id, "command": form.command(request.form)}
+    old = msgspec.to_builtins(action.command)
+    if job == "amend" and (form := _form(action.id, old, _state_before(action.id))):
+        new = _changed(form, old)
+        changes = {name: new.get(name) for name in old | new if new.get(name) != old.get(name)}
+        if not changes:
+            raise Refused("Nothing was changed yet.")
+        return {"do": "amend", "action": action.id, "set": changes}
+    return {"do": job, "action": action.id}
+
+
+def _correction(sent: Values) -> AnyCorrection:
+    command = parse_command(sent)
+    if not isinstance(command, AnyCorrection):
+        raise Malformed("That is not a correction.")
+    return command
+
+
+def _preview(sent: Values) -> tuple[Lens, Patch]:
+    here = visit()
+    table = library().table(here.campaign.id)
+    return Lens(table, here.seat), preview(table, here.seat, _correction(sent))
+
+
+def _again(conflict: Conflict) -> tuple[Form | None, Values]:
+    stored = msgspec.to_builtins(conflict.command)
+    return _form(conflict.action, stored, conflict.state), stored
+
+
+def _preview_page(action: str, sent: Values, error: str = "") -> str:
+    lens, patch = _preview(sent)
+    before, troubled = lens.table.state, {each.action for each in patch.conflicts}
+    told = [
+        (change.old and timeline.say(lens, change.old), change.new and timeline.say(lens, change.new, patch.state))
+        for change in patch.changes
+        if change.action not in troubled
+    ]
+    conflicts = [
+        (
+            each,
+            timeline.say(lens, old) if (old := lens.table.latest(each.action)) else "",
+            View(lens, each.state),
+            *_again(each),
+        )
+        for each in patch.conflicts
+        if not each.follows
+    ]
+    return render_template(
+        "corrections/preview.html",
+        action=action,
+        correction=json.dumps(sent),
+        patch=patch,
+        key=secrets.token_hex(16),
+        told=[(old, new) for old, new in told if old != new],
+        conflicts=conflicts,
+        affected=report.affected(before, patch.state),
+        was=View(lens, before),
+        will=View(lens, patch.state, before),
+        reopened=[
+            each for key, each in patch.state.contests.items() if key not in before.contests and not patch.conflicts
+        ],
+        error=error,
+    )
+
+
+@blueprint.post("")
+@gm_only
+def begin(campaign: str, action: str) -> ResponseReturnValue:
+    found = _action(action)
+    try:
+        return _preview_page(action, _chosen(found))
+    except (Refused, Malformed) as error:
+        return _choice_page(found, error), status_of(error)
+
+
+def _settled(sent: Values) -> Values:
+    """The correction with one of its conflicts answered."""
+    typed, here = request.form, visit()
+    conflict = next((each for each in _preview(sent)[1].conflicts if each.action == typed.get("conflict")), None)
+    if conflict is None:
+        return sent
+    if "drop" in typed:
+        return sent | {"drop": [*sent.get("drop", []), conflict.action]}
+    if conflict.dice:
+        dice = typed.get("dice_faces", "").strip() or typed.get("dice") or None
+        adding = parse_command({"do": "add_dice", "action": conflict.action, "count": conflict.dice, "dice": dice})
+        library().submit(here.campaign.id, [adding], here.seat.id, typed.get("key"))
+        return sent
+    form, stored = _again(conflict)
+    return sent | {"replace": sent.get("replace", {}) | {conflict.action: _changed(form, stored)}} if form else sent
+
+
+@blueprint.post("/review")
+@gm_only
+def review(campaign: str, action: str) -> ResponseReturnValue:
+    typed = request.form
+    sent = msgspec.to_builtins(_correction(load_json(typed.get("correction", ""))))
+    try:
+        if "conflict" in typed:
+            return _preview_page(action, _settled(sent))
+        confirmed = _correction(sent | {"patch": typed.get("patch") or "none", "reason": typed.get("reason", "")})
+        library().submit(campaign, [confirmed], visit().seat.id, typed.get("key"))
+    except (Unsettled, Refused, Malformed) as error:
+        return _preview_page(action, sent, str(error)), status_of(error)
+    return redirect(url_for("table.page"), 303)

@@ -1,0 +1,35 @@
+"""The campaign around the fight: its roster, its encounters, its name."""
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from events.errors import Refused
+from web.access import any_seat, gm_only
+from web.pages.table import board
+from web.site import library
+
+blueprint = Blueprint("roster", __name__, url_prefix="/c/<campaign>/roster")
+
+
+def _page(error: str = "") -> str:
+    return render_template("table/roster.html", name="roster", board=board("roster"), error=error)
+
+
+@blueprint.get("")
+@any_seat
+def page(campaign: str) -> ResponseReturnValue:
+    return _page()
+
+
+@blueprint.post("")
+@gm_only
+def update(campaign: str) -> ResponseReturnValue:
+    typed = request.form
+    try:
+        if "archived" in typed:
+            library().update(campaign, archived=typed["archived"] == "yes")
+        else:
+            library().update(campaign, name=typed.get("name", ""))
+    except Refused as refusal:
+        return _page(str(refusal)), 422
+    return redirect(url_for(".page"), 303)

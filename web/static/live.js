@@ -1,0 +1,66 @@
+// Keeps the board in step with the log, and watches that the log still holds what this browser saw.
+{
+  const board = document.getElementById("board");
+  const offline = document.getElementById("offline");
+  const lost = document.getElementById("receipt-lost");
+  const receiptKey = `receipt ${board.dataset.campaign}`;
+  const shown = () => document.getElementById("view").dataset;
+  const refresh = () => htmx.trigger(board, "refresh");
+  const title = document.title;
+  let lines = 30;
+  let redraw = false;
+  let last = { ...shown() };
+
+  document.addEventListener("moved", ({ detail }) => {
+    if (detail.data !== shown().mark || !offline.hidden) refresh();
+  });
+  document.addEventListener("visibilitychange", () => document.hidden || refresh());
+  addEventListener("online", refresh);
+  addEventListener("pageshow", refresh);
+  document.addEventListener("htmx:sse:error", refresh);
+  document.addEventListener("htmx:error", () => (offline.hidden = false));
+
+  board.addEventListener("click", ({ target }) => {
+    if (!target.closest("[data-earlier]")) return;
+    lines += 90;
+    redraw = true;
+    refresh();
+  });
+
+  // Set as the request leaves, since it may have waited in a queue.
+  document.addEventListener("htmx:before:request", ({ detail: { ctx } }) => {
+    if (ctx.sourceElement !== board) return;
+    const query = { lines, seen: redraw ? "" : shown().mark, receipt: localStorage.getItem(receiptKey) ?? shown().mark };
+    ctx.request.action = `${ctx.request.action.split("?")[0]}?${new URLSearchParams(query)}`;
+    redraw = false;
+  });
+
+  document.addEventListener("htmx:before:response", (event) => {
+    const { ctx } = event.detail;
+    const { status, headers } = ctx.response;
+    if (ctx.request.method === "POST") refresh();
+    if (ctx.sourceElement !== board) return;
+    // A proxy's own error page must not replace the table.
+    offline.hidden = status < 500;
+    if (status >= 500 && !headers.has("HX-Retarget")) event.preventDefault();
+    if (headers.get("Receipt") === "lost") {
+      lost.querySelector("code").textContent = localStorage.getItem(receiptKey) ?? shown().mark;
+      lost.hidden = false;
+    }
+  });
+  lost.querySelector("button").addEventListener("click", () => {
+    lost.hidden = true;
+    localStorage.setItem(receiptKey, shown().mark);
+  });
+
+  document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
+    if (ctx.sourceElement !== board || !(ctx.response?.status < 300)) return;
+    const now = { ...shown() };
+    if (lost.hidden) localStorage.setItem(receiptKey, now.mark);
+    const prompted = now.prompt && now.prompt !== last.prompt;
+    if (now.mark !== last.mark) document.getElementById("announce").textContent = `${now.latest} ${prompted ? now.prompt : ""}`;
+    if (prompted && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(120);
+    document.title = now.prompt ? `Your move · ${title}` : title;
+    last = now;
+  });
+}

@@ -1,0 +1,65 @@
+// Moves the replay's slider: by button, by key, or by itself.
+{
+  const slider = document.getElementById("step");
+  const play = document.getElementById("play");
+  const speed = document.getElementById("speed");
+  const exchanges = [...slider.list.options].map((option) => Number(option.value));
+  const last = Number(slider.max);
+  let timer = null;
+
+  const moves = {
+    back: (now) => now - 1,
+    on: (now) => now + 1,
+    "exchange-back": (now) => exchanges.findLast((start) => start < now) ?? 0,
+    "exchange-on": (now) => exchanges.find((start) => start > now) ?? last,
+    first: () => 0,
+    last: () => last,
+  };
+  const keys = { ArrowLeft: "back", ArrowRight: "on", PageUp: "exchange-back", PageDown: "exchange-on", Home: "first", End: "last" };
+
+  function go(move) {
+    slider.value = moves[move](slider.valueAsNumber);
+    slider.dispatchEvent(new Event("input"));
+  }
+
+  function setPlaying(playing) {
+    clearTimeout(timer);
+    timer = playing ? setTimeout(advance, Number(speed.value)) : null;
+    play.textContent = playing ? "Pause" : "Play";
+  }
+
+  function advance() {
+    go("on");
+    setPlaying(slider.valueAsNumber < last);
+  }
+
+  play.addEventListener("click", () => {
+    if (!timer && slider.valueAsNumber === last) go("first");
+    setPlaying(!timer);
+  });
+  document.addEventListener("click", ({ target }) => {
+    const move = target.closest("[data-go]")?.dataset.go;
+    if (!move) return;
+    setPlaying(false);
+    go(move);
+  });
+  document.addEventListener("keydown", (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey || event.target === speed) return;
+    if (event.key in keys) {
+      setPlaying(false);
+      go(keys[event.key]);
+    } else if (event.key === " " && !event.target.matches("button, summary")) {
+      play.click();
+    } else {
+      return;
+    }
+    event.preventDefault();
+  });
+
+  function showLink() {
+    history.replaceState(null, "", document.getElementById("view").dataset.link);
+    document.getElementById("link").textContent = location.href;
+  }
+  showLink();
+  document.addEventListener("htmx:after:swap", showLink);
+}

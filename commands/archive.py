@@ -1,8 +1,10 @@
-"""Taking a campaign out, and bringing one in from its exported log."""
+"""Moving a campaign by its exported log, and a whole database by a backup."""
 
 import itertools
 import tempfile
 from collections.abc import Iterator
+from contextlib import closing, suppress
+from pathlib import Path
 from typing import IO, BinaryIO, Literal
 
 from msgspec import Struct
@@ -12,13 +14,14 @@ from commands import text_files
 from commands.library import Library
 from commands.parsing import MAX_NAME, clean_text
 from commands.verify import Checker, Report
-from events import codec, store, vault
+from events import backup, codec, schema, store, vault
 from events.codec import Row
 from events.commands.ledger import RevealSeed
-from events.database import Session
-from events.errors import Refused, StoreError
+from events.database import Database, Session, default_url
+from events.errors import Damaged, Refused, StoreError
 from events.ids import GM, SeatId
 from events.store import Campaign
+from projections.table import Table
 from projections.words import counted
 
 MAX_UPLOAD_BYTES = 256 * 1024 * 1024  # some 700,000 records
@@ -51,6 +54,12 @@ class Imported(Struct, frozen=True):
 
 def log_lines(stream: BinaryIO) -> Iterator[str]:
     return (line for _, line in text_files.lines(stream))
+
+
+def name_from(file_name: str) -> str:
+    """A campaign's name, for when none is given."""
+    stem = Path(file_name).stem.removesuffix(".fatelog").replace("_", " ")
+    return "".join(filter(str.isprintable, stem))[:MAX_NAME].strip() or "Imported campaign"
 
 
 def import_log(library: Library, stream: BinaryIO, name: str, copy: bool = False) -> Imported:
@@ -125,6 +134,13 @@ def _request(row: Row) -> str:
     return codec.decode(row[0], row[1].encode(), row[2]).request
 
 
+def can_reveal(library: Library, campaign_id: str, table: Table) -> bool:
+    """Whether rolls wait for a seed that this database holds. After an import, it holds none."""
+    ledger = table.moment.ledger
+    with library.database.session() as db:
+        return bool(ledger.rolls and vault.seed(db, campaign_id, ledger.commitment or ""))
+
+
 def reveal(library: Library, campaign_id: str, by: SeatId = GM, even_unused: bool = False) -> None:
     """Reveal the live seed, so that the rolls under it can be proved. An archived campaign's too."""
     with library.writing(campaign_id) as writer:
@@ -132,3 +148,36 @@ def reveal(library: Library, campaign_id: str, by: SeatId = GM, even_unused: boo
         if (ledger.rolls or even_unused) and vault.seed(writer.db, campaign_id, ledger.commitment or ""):
             writer.campaign = replace(writer.campaign, archived=False)
             writer.submit([RevealSeed()], by)
+
+
+def _sqlite_file(url: str | None) -> Path:
+    path = Database(url or default_url()).path
+    if path is None:
+        raise Refused("This is for SQLite. For PostgreSQL use pg_dump and pg_restore, or export each campaign.")
+    return path
+
+
+def back_up(url: str | None, target: Path) -> None:
+    """The database is only read, so one that this release cannot open is copied too."""
+    path = _sqlite_file(url)
+    if not path.exists():
+        raise Refused(f"There is no database at {path} to back up.")
+    backup.copy(path, target)
+
+
+def restore(url: str | None, saved: Path, new_seeds: bool = True) -> Path:
+    """Returns where the replaced database went.
+
+    A seed that was secret when the backup was made may have been revealed since, so each campaign takes a new one.
+    """
+    path = _sqlite_file(url)
+    if not path.exists():
+        Library(url).close()
+    elif saved.samefile(path):
+        raise Refused(f"{saved} is the database itself. Name a backup of it.")
+    kept = backup.restore(saved, path, schema.revisions())
+    with closing(Library(url)) as library:
+        for campaign in library.campaigns() if new_seeds else ():
+            with suppress(Damaged):  # nothing can be rolled in it, and opening it says why
+                reveal(library, campaign.id, even_unused=True)
+    return kept

@@ -73,7 +73,7 @@ class Checker:
             detail = f"Record {line.seq} is of a kind or version that only a newer release of fatelog can read."
             self._newer(line, detail)
         else:
-            detail = ascii(str(error)[:300])[1:-1]
+            detail = str(error)
             self._rulings.stop_at(line.seq, detail)
             if not self.first_newer:
                 self._rulings.fail(line.seq, detail)

@@ -33,6 +33,11 @@ class Report(Struct, frozen=True):
         return min(failed, key=lambda each: each.record or 0, default=None)
 
 
+def _printable(detail: str) -> str:
+    """A detail may quote a forged record, and is shown in a terminal."""
+    return "".join(char if char.isprintable() else "?" for char in detail[:600])
+
+
 class Check:
     """Keeps the earliest fault and the first doubt. A fault outweighs a doubt, and a doubt outweighs a pass."""
 
@@ -43,12 +48,12 @@ class Check:
 
     def fail(self, record: int, detail: str) -> None:
         if self.fault is None or record < (self.fault.record or 0):
-            self.fault = Verdict(FAILED, detail, record)
+            self.fault = Verdict(FAILED, _printable(detail), record)
 
     def give_up(self, record: int, detail: str) -> None:
         """Nothing from this record on can be checked."""
         if not self.stopped:
-            self.doubt, self.stopped = Verdict(NOT_CHECKED, detail, record), True
+            self.doubt, self.stopped = Verdict(NOT_CHECKED, _printable(detail), record), True
 
     def verdict(self, passed: str) -> Verdict:
         return self.fault or self.doubt or Verdict(PASSED, passed)

@@ -1,0 +1,33 @@
+"""The rolls that players have flagged."""
+
+from msgspec import Struct
+
+from events.ids import ActionId
+from projections import timeline
+from projections.visibility import Lens
+
+
+class Flag(Struct, frozen=True):
+    id: ActionId
+    action: ActionId
+    about: str  # the disputed line, as it reads now
+    by: str
+    at: str
+    note: str
+    verdict: str | None  # `upheld`, `corrected`, or None while it waits for the GM
+    answer: str
+    settled_by: str | None
+
+
+def disputes(lens: Lens, among: set[ActionId] | None = None) -> list[Flag]:
+    """Those still waiting first, and then the newest first."""
+    found = [
+        Flag(
+            each.id, each.action, timeline.say(lens, action), lens.seat_name(each.by), each.at, each.note,
+            each.verdict, each.answer, each.settled_by and lens.seat_name(each.settled_by),
+        )
+        for each in reversed(lens.table.moment.ledger.disputes.values())
+        if (among is None or each.action in among)
+        and (action := lens.table.latest(each.action)) and lens.action(action)
+    ]  # fmt: skip
+    return sorted(found, key=lambda each: each.verdict is not None)

@@ -1,0 +1,72 @@
+"""Where a roll's dice came from, and how likely they were."""
+
+from fractions import Fraction
+
+from msgspec import Struct
+
+from events.values import Dice
+from projections.table import Table
+from projections.throws import Throw
+from projections.visibility import Lens
+from rules import dice, odds
+from rules.skills import signed
+
+
+class Source(Struct, frozen=True):
+    """One throw of the dice, with what it takes to check it."""
+
+    record: int
+    server: bool
+    faces: str | None
+    total: int
+    by: str  # the seat that asked for it or typed it in
+    at: str
+    number: int | None
+    commitment: str | None
+    seed: str | None  # once it is revealed
+    proved: bool  # the revealed seed gives these faces
+
+
+class Odds(Struct, frozen=True):
+    exactly: str  # a fraction
+    as_extreme: str
+    sentence: str
+
+
+class Rolled(Struct, frozen=True):
+    faces: str | None
+    total: int
+    count: int
+    sources: tuple[Source, ...]
+    odds: Odds
+
+
+def _out_of(chance: Fraction, count: int) -> str:
+    return f"{int(chance * 3**count):,} in {3**count:,} ({odds.percent(chance)})"
+
+
+def odds_of(total: int, count: int) -> Odds:
+    exactly, further = odds.dice(count)[total], odds.as_extreme(total, count)
+    sentence = f"Exactly {signed(total)}: {_out_of(exactly, count)}."
+    if 0 < abs(total) < count:
+        sentence += f" {signed(total)} or {'higher' if total > 0 else 'lower'}: {_out_of(further, count)}."
+    return Odds(str(exactly), str(further), sentence)
+
+
+def _seed(table: Table, throw: Throw) -> str | None:
+    seq, seed = table.history.throws.seeds.get(throw.commitment or "", (0, None))
+    return seed if seq <= table.moment.seq else None
+
+
+def source(lens: Lens, throw: Throw) -> Source:
+    seed, moment = _seed(lens.table, throw), lens.table.history.holding(throw.seq)
+    proved = seed is not None and dice.draw(bytes.fromhex(seed), throw.number or 0, throw.count) == throw.faces
+    return Source(
+        throw.seq, throw.server, throw.faces, throw.total, lens.seat_name(moment.by), moment.at,
+        throw.number, throw.commitment, seed, proved,
+    )  # fmt: skip
+
+
+def rolled(lens: Lens, used: Dice) -> Rolled:
+    sources = tuple(source(lens, lens.table.history.throws.by_seq[seq]) for seq in used.records)
+    return Rolled(used.faces, used.total, used.count, sources, odds_of(used.total, used.count))

@@ -1,0 +1,152 @@
+"""One roll from its first die to its last box. Any other action is explained as a roll of one step."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from events import ids
+from events.errors import Missing
+from events.ids import ActionId, FighterId
+from events.ledger import DiceAssigned
+from events.story.contest import ContestEvent
+from projections import story, timeline
+from projections.audit import evidence, working
+from projections.audit.disputes import Flag, disputes
+from projections.audit.evidence import Rolled, Source
+from projections.audit.working import Row
+from projections.fold import fold
+from projections.ledger import PUBLIC
+from projections.state import State
+from projections.story import Action, Step
+from projections.table import Table
+from projections.timeline import Line
+from projections.visibility import Lens
+from rules.stress import Boxes
+
+
+class Condition(Struct, frozen=True):
+    tracks: dict[str, Boxes]
+    consequences: dict[str, str]
+    fate_points: int
+    mob_size: int | None
+    status: str
+
+
+class Change(Struct, frozen=True):
+    fighter: FighterId
+    name: str
+    before: Condition
+    after: Condition
+
+
+class Part(Struct, frozen=True):
+    """One action of the roll."""
+
+    line: Line
+    rolled: Rolled | None
+    same_dice: bool  # as a roll that was undone
+    set_aside: tuple[Source, ...]  # thrown for this action, and left unused by a correction
+    tries: tuple[Line, ...]  # every try, first to last, if there was more than one
+    rows: tuple[Row, ...]
+    changes: tuple[Change, ...]
+    point_boxes: bool  # each box holds one point
+
+
+class Explanation(Struct, frozen=True):
+    id: ActionId  # of its first action
+    encounter: str | None
+    exchange: int | None
+    sealed: bool  # past correcting
+    parts: tuple[Part, ...]
+    disputes: tuple[Flag, ...]
+
+
+def explain(lens: Lens, action_id: ActionId) -> Explanation:
+    """Takes any action of the roll, standing or not."""
+    table = lens.table
+    asked = table.latest(action_id)
+    if asked is None or timeline.line(lens, action_id) is None:
+        raise Missing("There is no such action in this campaign.")
+    opener = next((ids.opener(each.contest) for each in asked.events if isinstance(each, ContestEvent)), action_id)
+    members = sorted({action_id, *filter(table.latest, table.history.contests.get(opener, ()))}, key=ids.place)
+    public = Lens(table, PUBLIC) if lens.seat.gm else None
+    placed = [
+        (line, action, before)
+        for action, before in _placed(table, members)
+        if (line := timeline.line(lens, action.id, public=public))
+    ]
+    _, first, before = placed[0]
+    fight = fold(before, first.events).fight
+    return Explanation(
+        first.id,
+        fight.name if fight else None,
+        fight.exchange if fight else None,
+        table.sealed(first.id),
+        tuple(_part(lens, *each) for each in placed),
+        tuple(disputes(lens, set(members))),
+    )
+
+
+def _placed(table: Table, members: list[ActionId]) -> Iterator[tuple[Action, State]]:
+    """Each action with the state before it: now, or else when it last stood."""
+    standing = {step.action.id: step for step in story.split(table.moment.step, members[0])[1]}
+    for member in members:
+        step = standing.get(member) or _as_it_last_stood(table, member)
+        yield step.action, story.state_after(step.previous)
+
+
+def _as_it_last_stood(table: Table, action: ActionId) -> Step:
+    history = table.history
+    versions = [version for version in history.lines[action] if version[0].seq <= table.moment.seq]
+    taken_back = versions[-1][0]
+    return story.split(history.at(taken_back.actions[0].seq - 1).step, action)[1][0]
+
+
+def _part(lens: Lens, line: Line, action: Action, before: State) -> Part:
+    seen, history = lens.action(action), lens.table.history
+    assert seen, "it has a line"
+    used, first_version = line.dice, history.lines[action.id][0][1]
+    unused = (
+        throw
+        for throw in history.throws.of(action.id)
+        if throw.seq <= lens.table.moment.seq and not (used and throw.seq in used.records)
+    )
+    shown = lens.state(before)
+    return Part(
+        line,
+        evidence.rolled(lens, used) if used else None,
+        bool(first_version and any(isinstance(each, DiceAssigned) for each in first_version.ledger)),
+        tuple(evidence.source(lens, throw) for throw in unused),
+        tries(lens, action.id),
+        working.rows(lens, seen, shown),
+        tuple(_changes(shown, lens.state(fold(before, action.events)))),
+        before.options.stress == "points",
+    )
+
+
+def tries(lens: Lens, action: ActionId) -> tuple[Line, ...]:
+    throws = lens.table.history.throws
+    while action in throws.first_try:
+        action = throws.first_try[action]
+    chain = [action]
+    while chain[-1] in throws.second_try:
+        chain.append(throws.second_try[chain[-1]])
+    lines = tuple(line for each in chain if (line := timeline.line(lens, each))) if len(chain) > 1 else ()
+    return lines if len(lines) > 1 else ()
+
+
+def condition(state: State, fighter_id: FighterId) -> Condition:
+    fighter = state.fighters[fighter_id]
+    return Condition(
+        fighter.tracks,
+        {slot: aspect.text for slot, aspect in state.consequences(fighter_id).items()},
+        fighter.points,
+        fighter.members if fighter.nameless else None,
+        fighter.status,
+    )
+
+
+def _changes(before: State, after: State) -> Iterator[Change]:
+    for key, fighter in after.fighters.items():
+        if key in before.fighters and (old := condition(before, key)) != (new := condition(after, key)):
+            yield Change(key, fighter.name, old, new)

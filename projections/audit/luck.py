@@ -1,0 +1,130 @@
+"""How a fighter's or a seat's rolls compare with four fair Fate dice."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from events.ids import ActionId, FighterId, SeatId
+from events.story.contest import AspectInvoked, RollMade
+from projections.audit.places import Places
+from projections.visibility import Lens
+from projections.words import counted
+from rules import odds
+
+FEW = 10  # fewer rolls than this get no judgement
+EXACT_UP_TO = 25  # past 100 dice the normal curve is within a thousandth, and far quicker
+UNUSUAL, RARE = 0.05, 0.001
+
+
+class Bar(Struct, frozen=True):
+    total: int
+    rolled: int
+    expected: float
+
+
+class Luck(Struct, frozen=True):
+    rolls: int
+    mean: float
+    chance: float  # that fair dice average at least this far from 0, either way
+    judgement: Literal["too few", "ordinary", "unusual", "very unusual"]
+    sentence: str
+    bars: tuple[Bar, ...]
+
+
+class Roller(Struct, frozen=True):
+    id: str
+    name: str
+    server: Luck | None
+    table: Luck | None
+
+
+class LuckReport(Struct, frozen=True):
+    everyone: Roller
+    fighters: tuple[Roller, ...]
+    seats: tuple[Roller, ...]
+
+
+class _Roll(Struct, frozen=True):
+    fighter: FighterId
+    seat: SeatId
+    server: bool
+    total: int
+
+
+def _chance(total: int, rolls: int) -> float:
+    if rolls <= EXACT_UP_TO:
+        return min(1.0, 2 * float(odds.as_extreme(total, 4 * rolls)))
+    spread = math.sqrt(4 * rolls * 2 / 3)
+    return min(1.0, math.erfc((abs(total) - 0.5) / spread / math.sqrt(2)))
+
+
+def luck_of(totals: Sequence[int]) -> Luck:
+    """For one or more totals of four dice."""
+    rolls, counts = len(totals), Counter(totals)
+    mean, chance = sum(totals) / rolls, _chance(sum(totals), rolls)
+    bars = tuple(Bar(total, counts[total], float(share * rolls)) for total, share in odds.dice(4).items())
+    average = f"{mean:+.2f}".replace("-", "−") if round(mean, 2) else "0"
+    told, way = f"{counted(rolls, 'roll')}, averaging {average}", "high" if mean > 0 else "low"
+    if rolls < FEW:
+        return Luck(rolls, mean, chance, "too few", f"Only {told}: too few to say anything about the dice.", bars)
+    if chance > UNUSUAL:
+        strays = "" if chance == 1 else f" Fair dice stray this far from 0 in {odds.percent(chance)} of such runs."
+        return Luck(rolls, mean, chance, "ordinary", f"{told}: nothing unusual.{strays}", bars)
+    runs = "less than one such run in a million" if chance < 1e-6 else f"about one such run in {_rounded(1 / chance):,}"
+    sentence = (
+        f"{told}: {'unusually' if chance > RARE else 'very unusually'} {way}. Fair dice stray this far in {runs}."
+    )
+    if chance > RARE:
+        return Luck(rolls, mean, chance, "unusual", f"{sentence} At a full table, that often happens to someone.", bars)
+    return Luck(rolls, mean, chance, "very unusual", sentence, bars)
+
+
+def _rounded(number: float) -> int:
+    """To two figures."""
+    return int(float(f"{number:.2g}"))
+
+
+def _rolls(lens: Lens, encounter: ActionId | None) -> Iterator[_Roll]:
+    """Each throw of four dice for a skill, once.
+
+    The server's count even when undone, or undoing bad rolls would look like luck. Typed ones count only while they
+    stand, since a typing slip is not a roll.
+    """
+    table, throws = lens.table, lens.table.history.throws
+    places = Places(table) if encounter else None
+    taken: set[tuple[int, ...]] = set()
+    for action_id in table.history.order[::-1]:
+        action = table.latest(action_id) if throws.of(action_id) else None
+        if action is None or (places and places[action_id].encounter != encounter):
+            continue
+        for event in (lens.event(each) for each in action.events if isinstance(each, RollMade | AspectInvoked)):
+            if isinstance(event, RollMade | AspectInvoked) and event.dice and event.dice.records not in taken:
+                records = event.dice.records
+                server = all(throws.by_seq[seq].server for seq in records)
+                if server or table.standing(action_id):
+                    taken.add(records)
+                    yield _Roll(event.fighter, table.history.holding(records[0]).by, server, event.dice.total)
+
+
+def _roller(key: str, name: str, rolls: Sequence[_Roll]) -> Roller:
+    server, typed = ([each.total for each in rolls if each.server is wanted] for wanted in (True, False))
+    return Roller(key, name, luck_of(server) if server else None, luck_of(typed) if typed else None)
+
+
+def luck(lens: Lens, encounter: ActionId | None = None) -> LuckReport:
+    """Over the whole campaign, unless an encounter is named. Whoever rolled most comes first."""
+    rolls = list(_rolls(lens, encounter))
+    fighters: defaultdict[str, list[_Roll]] = defaultdict(list)
+    seats: defaultdict[str, list[_Roll]] = defaultdict(list)
+    for roll in rolls:
+        fighters[roll.fighter].append(roll)
+        seats[roll.seat].append(roll)
+    by_fighter, by_seat = (sorted(each.items(), key=lambda item: -len(item[1])) for each in (fighters, seats))
+    return LuckReport(
+        _roller("everyone", "Everyone", rolls),
+        tuple(_roller(key, lens.name(key), own) for key, own in by_fighter),
+        tuple(_roller(key, lens.seat_name(key), own) for key, own in by_seat),
+    )

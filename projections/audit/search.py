@@ -1,0 +1,138 @@
+"""Searching the story, undone lines included."""
+
+import unicodedata
+from collections.abc import Iterator
+from itertools import islice
+from typing import Literal, get_args
+
+from msgspec import Struct
+
+from events import ids
+from events.commands import roster, ruling
+from events.ids import ActionId, FighterId, SeatId
+from projections import timeline
+from projections.audit.explain import tries
+from projections.audit.places import Place, Places
+from projections.ledger import PUBLIC
+from projections.story import Action
+from projections.timeline import Line
+from projections.visibility import Lens
+from rules.skills import folded
+
+PAGE = 30
+Only = Literal["rolls", "undone", "second_tries", "corrected", "disputed"]
+_ROLES = ("fighter", "by", "target", "opponent", "holder", "place")
+
+
+def _commands(union: object) -> tuple[str, ...]:
+    return tuple(each.__struct_config__.tag for each in get_args(union))
+
+
+# A kind is one of these groups, or any one command's `do`.
+KINDS: dict[str, tuple[str, tuple[str, ...]]] = {
+    "attacks": ("Attacks and hits", ("attack", "hit", "divide")),
+    "defenses": ("Defenses", ("defend", "full_defense")),
+    "results": ("Results and damage", ("resolve", "absorb", "cancel", "concede")),
+    "tasks": ("Other rolls", ("overcome", "create_advantage", "roll", "treat")),
+    "aspects": ("Aspects and invokes", ("invoke", "compel", "fate_point", "add_aspect", "remove_aspect", "hand_over")),
+    "shields": ("Shields and armor", ("recharge", "repair_shield", "recover_armor")),
+    "turns": ("Turns and encounters", ("open", "close", "next_turn", "next_exchange", "give_turn", "reorder")),
+    "zones": ("Zones and moves", ("map_zone", "remove_zone", "move")),
+    "roster": ("Roster and campaign", _commands(roster.AnyRosterCommand)),
+    "rulings": ("GM’s rulings", _commands(ruling.AnyRulingCommand)),
+    "notes": ("Notes", ("narrate",)),
+}
+
+
+class Query(Struct, frozen=True, omit_defaults=True):
+    q: str = ""  # words that the line must all hold
+    fighter: FighterId | None = None
+    seat: SeatId | None = None
+    kind: str | None = None
+    encounter: ActionId | None = None
+    exchange: int | None = None
+    only: Only | None = None
+    before: ActionId | None = None
+
+
+class Hit(Struct, frozen=True):
+    line: Line
+    place: Place
+    disputed: bool
+    tries: tuple[Line, ...]
+
+
+class Results(Struct, frozen=True):
+    hits: tuple[Hit, ...]  # newest first
+    before: ActionId | None  # for the next page, if there is one
+
+
+def search(lens: Lens, query: Query) -> Results:
+    hits = tuple(islice(_Search(lens, query).hits(), PAGE + 1))
+    return Results(hits[:PAGE], hits[PAGE - 1].line.id if len(hits) > PAGE else None)
+
+
+def _bare(text: str) -> str:
+    """Without letter case or accents."""
+    if text.isascii():
+        return text.lower()
+    return "".join(char for char in unicodedata.normalize("NFKD", folded(text)) if not unicodedata.combining(char))
+
+
+class _Search:
+    def __init__(self, lens: Lens, query: Query) -> None:
+        self.lens, self.query, self.table = lens, query, lens.table
+        self.places = Places(lens.table)
+        self.disputed = {each.action for each in lens.table.moment.ledger.disputes.values()}
+        self.kinds = KINDS[query.kind][1] if query.kind in KINDS else (query.kind,)
+        self.words = _bare(query.q).replace("−", "-").split()
+
+    def hits(self) -> Iterator[Hit]:
+        public = Lens(self.table, PUBLIC) if self.lens.seat.gm else None
+        end = ids.place(self.query.before) if self.query.before else None
+        for action_id in self.table.history.order[::-1]:
+            action = None if end and ids.place(action_id) >= end else self.table.latest(action_id)
+            line = action and self._may_match(action) and timeline.line(self.lens, action_id, public=public)
+            if line and self._matches(line):
+                yield Hit(line, self.places[action_id], action_id in self.disputed, tries(self.lens, action_id))
+
+    def _may_match(self, action: Action) -> bool:
+        """The tests that need no sentence, which is the slow part."""
+        query, history = self.query, self.table.history
+        if query.only and not self._flagged(action.id):
+            return False
+        if query.kind and action.command.do not in self.kinds:
+            return False
+        if query.seat and history.lines[action.id][0][0].by != query.seat:
+            return False
+        if query.encounter or query.exchange is not None:
+            place = self.places[action.id]
+            if query.encounter not in (None, place.encounter) or query.exchange not in (None, place.exchange):
+                return False
+        seen = self.lens.action(action) if query.fighter else None
+        return not query.fighter or any(
+            getattr(event, role, None) == query.fighter for event in (seen.events if seen else ()) for role in _ROLES
+        )
+
+    def _flagged(self, action: ActionId) -> bool:
+        history = self.table.history
+        match self.query.only:
+            case "undone":
+                return self.table.standing(action) is None
+            case "second_tries":
+                return action in history.throws.first_try
+            case "corrected":
+                return len(history.lines[action]) > 1 or "." in action
+            case "disputed":
+                return action in self.disputed
+        return bool(history.throws.of(action))
+
+    def _matches(self, line: Line) -> bool:
+        only = self.query.only
+        if (only in ("rolls", "undone") and not line.dice) or (only == "corrected" and not line.corrected):
+            return False
+        if not self.words:
+            return True
+        texts = (line.text, *(f"{each.reason} {each.before or ''}" for each in line.revisions))
+        text = _bare(" ".join(texts)).replace("−", "-")
+        return all(word in text for word in self.words)

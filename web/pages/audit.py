@@ -1,0 +1,118 @@
+"""The audit's pages: search, one roll explained, why, luck and verification."""
+
+import msgspec
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from commands import archive
+from commands.archive import MAX_UPLOAD_BYTES
+from commands.parsing import parse_command
+from events.errors import FatelogError, Refused, StoreError
+from projections.audit import disputes, search
+from projections.audit import explain as explaining
+from projections.audit import luck as lucky
+from web.access import any_seat, gm_only, uploads, visit
+from web.api.audit import asked_query, asked_why, encounter_arg
+from web.api.files import check, uploaded
+from web.failures import status_of
+from web.site import library
+
+blueprint = Blueprint("audit", __name__, url_prefix="/c/<campaign>")
+
+
+@blueprint.get("/audit")
+@any_seat
+def index(campaign: str) -> ResponseReturnValue:
+    here, query = visit(), asked_query()
+    moment = here.table.moment
+    return render_template(
+        "audit/index.html",
+        query=query,
+        asked={name: value for name, value in msgspec.to_builtins(query).items() if name != "before"},
+        results=search.search(here.lens, query),
+        kinds={key: label for key, (label, _) in search.KINDS.items()},
+        fighters={each.id: each.name for each in here.state.fighters.values()},
+        seats={key: here.lens.seat_name(key) for key in moment.ledger.seats},
+        encounters=_encounters(),
+        disputes=disputes.disputes(here.lens),
+        receipt=f"{moment.seq}:{moment.hash}",
+        commitment=moment.ledger.commitment,
+        unproved=moment.ledger.rolls,
+        revealable=here.seat.gm and archive.can_reveal(library(), campaign, here.table),
+    )
+
+
+def _encounters() -> dict[str, str]:
+    return {each.id: each.name for each in reversed(visit().state.chapters)}
+
+
+def _explained(action: str, error: str = "") -> str:
+    return render_template(
+        "audit/explain.html", roll=explaining.explain(visit().lens, action), asked=action, error=error
+    )
+
+
+@blueprint.get("/audit/roll/<action>")
+@any_seat
+def explain(campaign: str, action: str) -> ResponseReturnValue:
+    return _explained(action)
+
+
+def _note(action: str, /, **command: str) -> ResponseReturnValue:
+    """A refusal shows the page again, with the note still in its field."""
+    here = visit()
+    try:
+        sent = parse_command(command | {"text": request.form.get("text", "")})
+        library().submit(here.campaign.id, [sent], here.seat.id)
+    except Refused as refusal:
+        return _explained(action, str(refusal)), status_of(refusal)
+    return redirect(url_for(".explain", action=action, _anchor="disputes"), 303)
+
+
+@blueprint.post("/audit/roll/<action>/dispute")
+@any_seat
+def dispute(campaign: str, action: str) -> ResponseReturnValue:
+    return _note(action, do="dispute", action=action)
+
+
+@blueprint.post("/audit/roll/<action>/uphold/<dispute>")
+@gm_only
+def uphold(campaign: str, action: str, dispute: str) -> ResponseReturnValue:
+    return _note(action, do="uphold", dispute=dispute)
+
+
+@blueprint.post("/audit/reveal")
+@gm_only
+def reveal(campaign: str) -> ResponseReturnValue:
+    archive.reveal(library(), campaign, visit().seat.id)
+    return redirect(url_for(".index"), 303)
+
+
+@blueprint.get("/audit/why")
+@any_seat
+def why(campaign: str) -> ResponseReturnValue:
+    return render_template("audit/why.html", why=asked_why())
+
+
+@blueprint.get("/audit/luck")
+@any_seat
+def luck(campaign: str) -> ResponseReturnValue:
+    encounter = encounter_arg()
+    report = lucky.luck(visit().lens, encounter)
+    return render_template("audit/luck.html", luck=report, encounter=encounter, encounters=_encounters())
+
+
+@blueprint.route("/audit/verify", methods=["GET", "POST"])
+@any_seat
+@uploads(MAX_UPLOAD_BYTES)
+def verify(campaign: str) -> ResponseReturnValue:
+    report, error, own = None, None, "own" in request.form
+    if request.method == "POST":
+        try:
+            report = check(None if own else uploaded(), request.form.get("receipt", ""))
+        except StoreError:
+            raise
+        except FatelogError as refusal:
+            error = refusal
+    page = render_template("audit/verify.html", report=report, error=error, own=own)
+    return page, status_of(error) if error else 200

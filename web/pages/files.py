@@ -1,0 +1,91 @@
+"""Downloading a campaign's log, and importing one."""
+
+import re
+from urllib.parse import quote
+
+from flask import Blueprint, Response, render_template, request
+from flask.typing import ResponseReturnValue
+from werkzeug.utils import secure_filename
+
+from commands import archive
+from commands.archive import MAX_UPLOAD_BYTES, Diverged, Imported
+from events.errors import FatelogError, Refused, TooLarge
+from projections.visibility import Lens
+from web.access import any_seat, gm_only, host_only, uploads, visit
+from web.api.audit import flag_arg
+from web.api.files import take_in
+from web.failures import status_of
+from web.site import library
+
+blueprint = Blueprint("files", __name__)
+
+
+def _download(lens: Lens) -> Response:
+    campaign = visit().campaign
+    response = Response(library().export(campaign.id, lens), content_type="application/x-ndjson; charset=utf-8")
+    ending = ".jsonl" if lens.seat.gm else "_players.jsonl"
+    plain, full = secure_filename(campaign.name) or "campaign", re.sub(r"[^\w()-]+", "_", campaign.name)
+    response.headers["Content-Disposition"] = (
+        f"attachment; filename={plain}{ending}; filename*=UTF-8''{quote(full)}{ending}"
+    )
+    return response
+
+
+def _page(template: str, imported: Imported | None = None, error: FatelogError | None = None) -> tuple[str, int]:
+    revealable = False
+    if request.view_args and visit().seat.gm:
+        revealable = archive.can_reveal(library(), visit().campaign.id, visit().table)
+    page = render_template(
+        f"files/{template}.html",
+        imported=imported,
+        error=error,
+        diverged=isinstance(error, Diverged),
+        revealable=revealable,
+        limit=MAX_UPLOAD_BYTES,
+    )
+    return page, status_of(error) if error else 200
+
+
+def _import(template: str, name: str, copy: bool = False) -> ResponseReturnValue:
+    try:
+        return _page(template, take_in(name, copy))
+    except (Refused, TooLarge) as refusal:
+        return _page(template, error=refusal)
+
+
+@blueprint.get("/c/<campaign>/files")
+@any_seat
+def page(campaign: str) -> ResponseReturnValue:
+    return _page("page")
+
+
+@blueprint.get("/c/<campaign>/files/log")
+@any_seat
+def download(campaign: str) -> ResponseReturnValue:
+    return _download(visit().public if flag_arg("players") else visit().lens)
+
+
+@blueprint.post("/c/<campaign>/files/log")
+@gm_only
+def reveal_and_download(campaign: str) -> ResponseReturnValue:
+    seat = visit().seat
+    archive.reveal(library(), campaign, seat.id)
+    return _download(Lens(library().table(campaign), seat))
+
+
+@blueprint.post("/c/<campaign>/files")
+@gm_only
+@uploads(MAX_UPLOAD_BYTES)
+def extend(campaign: str) -> ResponseReturnValue:
+    return _import("page", visit().campaign.name)
+
+
+@blueprint.route("/import", methods=["GET", "POST"])
+@host_only
+@uploads(MAX_UPLOAD_BYTES)
+def import_page() -> ResponseReturnValue:
+    if request.method != "POST":
+        return _page("import")
+    file = request.files.get("file")
+    name = request.form.get("name", "").strip() or archive.name_from((file.filename if file else None) or "")
+    return _import("import", name, "copy" in request.form)

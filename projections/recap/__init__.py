@@ -75,6 +75,7 @@ def _stretches(table: Table, steps: list[Step]) -> Iterator[Stretch]:
 
 def _episode(account: Account) -> Episode:
     chapter = account.chapter
+    tracks = [Progress(account.lens.name(key), account.cast[key].side, rows) for key, rows in account.standings.items()]
     return Episode(
         chapter.id if chapter else None,
         chapter.name if chapter else f"As game session {account.session} began",
@@ -87,7 +88,7 @@ def _episode(account: Account) -> Episode:
             Reserve(each.action, each.exchange, each.left["players"], each.left["opposition"])
             for each in account.samples
         ],
-        [Progress(account.lens.name(key), account.cast[key].side, rows) for key, rows in account.standings.items()],
+        sorted(tracks, key=lambda each: each.side != "players"),
     )
 
 

@@ -1,6 +1,7 @@
 """One pass over a stretch of the story, through a lens. Nothing later in the recap sees the story itself."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 
 from events import ids
 from events.base import StoryEvent
@@ -47,6 +48,19 @@ _TOLD: dict[str, tuple[type[StoryEvent], ...]] = {
     **dict.fromkeys(["close", "new_scene", "new_session"], (a.ConsequenceCleared,)),
     **dict.fromkeys(["join", "enter", "add_foe"], (f.FighterEntered,)),
 }
+
+
+def _from_pool(seen: Seen, bouts: list[Bout]) -> Iterator[f.PointsChanged]:
+    """What a foe takes from the GM's pool, or adds to it, counts as that foe's."""
+    payers = [event.fighter for event in seen.events if isinstance(event, c.AspectInvoked | a.Compelled)]
+    for bout in bouts:
+        if bout.cancelled:
+            # The defense always gets its points back; an attack on several targets may not.
+            paid = [each for each in bout.invoked("defense") + bout.invoked("action") if each.paid == "pool"]
+            payers = [each.fighter for each in paid]
+    changes = (event for event in seen.events if isinstance(event, g.PoolChanged))
+    for payer, change in zip(payers, changes, strict=False):
+        yield f.PointsChanged(payer, change.delta, change.why)
 
 
 class Account:
@@ -113,7 +127,8 @@ class Account:
             bout.take(seen.id, seen.events)
             self._fallen[bout.target or ""] += bout.fallen if bout.ended else 0
         if not contests:
-            self._note(seen, exchange)
+            self._note(seen, exchange, before)
+        self.events += _from_pool(seen, bouts)
         for event in seen.events:
             if isinstance(event, c.AspectInvoked):
                 self._invoked(event, before, after)
@@ -125,8 +140,10 @@ class Account:
             if bout.ended:
                 del self._open[bout.opening.contest]
 
-    def _note(self, seen: Seen, exchange: int) -> None:
+    def _note(self, seen: Seen, exchange: int, before: State) -> None:
         for event in seen.events:
+            if isinstance(event, f.StatusChanged) and event.status == before.fighters[event.fighter].status:
+                continue
             # Those who are there before the first roll are the cast, not arrivals.
             if isinstance(event, _TOLD.get(seen.do, ())) and (self.bouts or not isinstance(event, f.FighterEntered)):
                 self.beats[exchange].append(event)

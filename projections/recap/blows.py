@@ -3,7 +3,7 @@
 from events.story.contest import HitDeclared
 from events.story.fighter import ShieldMarked
 from projections.recap.bouts import Bout
-from projections.recap.voice import Voice, aspects, spelled, the
+from projections.recap.voice import Voice, aspects, several, spelled, the
 from projections.words import listed, quoted
 from rules.stress import SLOTS
 
@@ -24,8 +24,8 @@ def blow(voice: Voice, bout: Bout) -> str:
                 key="harmless",
             )
         return f"{by} had {target} off balance, but did no harm"
-    if bout.fallen and bout.by:
-        return _helped(bout, _thinned(voice, bout, by, target))
+    if bout.fallen:
+        return _helped(bout, _thinned(voice, bout, by if bout.by else "a blow", target))
     return _helped(bout, _hit(voice, bout, by, target) + _toll(voice, bout, target))
 
 
@@ -62,12 +62,13 @@ def _armed(voice: Voice, bout: Bout) -> str:
 
 def _thinned(voice: Voice, bout: Bout, by: str, target: str) -> str:
     armed = _armed(voice, bout)
+    fallen = spelled(bout.fallen) if voice.plural(bout.target) else several(bout.fallen, "member")
     if not bout.took_out:
         verb = voice.pick("dropped", "cut down", "felled", key="thin")
-        return f"{by} {verb} {spelled(bout.fallen)} of {target}{armed}"
+        return f"{by} {verb} {fallen} of {target}{armed}"
     if voice.account.mobs.get(bout.target or "", 1) == 1:
         return f"{by} took out {target}{armed}"
-    last = "the last" if bout.fallen == 1 else f"the last {spelled(bout.fallen)}"
+    last = "the last" if bout.fallen == 1 else f"the last {fallen}"
     whole = bout.fallen == voice.account.mobs[bout.target or ""]
     return f"{by} swept away {target}{armed}" if whole else f"{by} finished off {last} of {target}{armed}"
 
@@ -75,7 +76,7 @@ def _thinned(voice: Voice, bout: Bout, by: str, target: str) -> str:
 def _hit(voice: Voice, bout: Bout, by: str, target: str) -> str:
     damage = bout.damage or 0
     if bout.by is None:
-        return f"{target} took {damage} {'mental ' * bout.mental}damage"
+        return f"a {'shock' if bout.mental else 'blow'} dealt {target} {damage} damage"
     if bout.mental:
         return f"{by} {voice.pick('shook', 'rattled', 'got through to', key='mental')} {target} for {damage}"
     if isinstance(bout.opening, HitDeclared):

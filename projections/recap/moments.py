@@ -74,7 +74,7 @@ def _biggest_hit(voice: Voice, bouts: list[Bout]) -> Iterator[Highlight]:
     bout = max(bouts, key=lambda each: each.damage or 0, default=None)
     if bout and bout.damage:
         wounds = listed(quoted(each.text) for each in bout.consequences)
-        toll = ", and settled the matter" if bout.took_out else f", and left {wounds} to show for it" if wounds else ""
+        toll = ", a knockout" if bout.took_out else f", and left {wounds} to show for it" if wounds else ""
         text = f"{_the_hit(voice, bout)} dealt {bout.damage} damage{toll}"
         yield _at(bout, "biggest_hit", "The biggest hit", text, "The most damage from one attack.")
 

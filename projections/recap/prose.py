@@ -109,7 +109,9 @@ def _task(voice: Voice, bout: Bout, task: TaskBegun) -> str | None:
             return f"{who} {'got' if won else 'could not get'} the blown shield working again"
         case "treatment":
             wound = "a wound" if task.place == task.by else f"{voice.whose(task.place)} wound"
-            return f"{who} treated {wound}, now {text}" if won else f"{who} could not treat {wound}"
+            return (
+                f"{who} treated {wound}{f', now {text}' * bool(task.text)}" if won else f"{who} could not treat {wound}"
+            )
         case "roll" if task.text:
             return f"{who} rolled {on_ladder(result.shifts)} for {text}"
     return None

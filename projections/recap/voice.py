@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from events.story.contest import AspectInvoked
 from projections.recap.account import Account
+from projections.state import UNSEEN
 from projections.words import listed, quoted
 
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
@@ -72,8 +73,8 @@ class Voice:
         return the(name) if self.plural(fighter) else name
 
     def whose(self, fighter: str | None) -> str:
-        if fighter not in self.account.known:
-            return "an unseen foe’s"
+        if fighter == UNSEEN:
+            return "an unseen figure’s"
         return self.name(fighter) + ("’" if self.plural(fighter) else "’s")
 
     def introduced(self, fighter: str) -> str:

@@ -1,0 +1,27 @@
+from commands import demo
+from tests.support import Game
+
+
+def test_the_demo_has_one_fight_finished_and_one_waiting_on_a_choice(library):
+    game = Game(library, campaign_id=demo.install(library).id)
+
+    state = game.state()
+    assert [chapter.name for chapter in game.table.state.chapters] == ["Ambush at Dock 7", "Something in the Hold"]
+    assert state["encounter"]["open"]
+    assert [(each["target"], each["stage"]) for each in state["pending"]] == [("Kat", "absorb")]
+
+
+def test_the_demo_shows_off_an_undo_and_a_correction(library):
+    game = Game(library, campaign_id=demo.install(library).id)
+
+    kinds = {record["kind"] for record in game.records()}
+    assert {"request.undone", "action.rewritten"} <= kinds
+
+
+def test_installing_the_demo_again_keeps_what_was_played_in_it(library):
+    game = Game(library, campaign_id=demo.install(library).id)
+    game.do("absorb")
+    before = game.log()
+
+    assert demo.install(library).id == game.id
+    assert game.log() == before

@@ -1,12 +1,16 @@
 """Characters into a campaign, and its roster out."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+
+from msgspec.structs import replace
 
 from commands.characters.draft import Found
 from commands.characters.export import roster_csv
 from commands.characters.fitting import Candidate, Destination, Mend, candidates, joins
 from commands.decide.roster import as_join
 from commands.writer import Answer, Writer
+from events.errors import Refused
 from events.ids import GM, SeatId
 from projections.state import State
 
@@ -21,6 +25,14 @@ def add(
 ) -> tuple[Answer, list[Candidate]]:
     """One request, so one undo. Names are checked under the lock: a `join` of a known name rewrites that sheet."""
     prepared = preview(writer.table.state, found, mends)
+    if key and any(each.problem and not each.leave_out for each in prepared):
+        # A repeat finds its own names taken, and must get its first answer. Anything else that
+        # this writes is rolled back by the refusal below.
+        as_before = preview(replace(writer.table.state, fighters={}), found, mends)
+        with suppress(Refused):
+            answer = writer.submit(joins(as_before), by, key)
+            if not writer.rows:
+                return answer, as_before
     return writer.submit(joins(prepared), by, key), prepared
 
 

@@ -14,6 +14,7 @@ from commands.characters.cells import quoted, tidy
 from events.errors import FatelogError, Refused, TooLarge
 
 MAX_UNPACKED = 50_000_000
+MAX_TEXT = 5_000_000
 MAX_ROWS = 5_000  # with something in them
 MAX_COLUMNS = 1_000
 _MAX_CELLS = 3_000_000  # empty ones too: formatting alone can make a sheet vast
@@ -23,6 +24,8 @@ Row = tuple[int, list[str]]  # counted from 1
 
 def from_text(text: str) -> list[Row]:
     """The separator is whichever one shows the best header."""
+    if len(text) > MAX_TEXT:
+        raise TooLarge(f"A table saved as text may be up to {MAX_TEXT // 1_000_000} MB.")
     if declared := re.match(r'"?sep=(.)"?[ ,;\t]*\n', text, re.IGNORECASE):
         separator, text = declared[1], "\n" + text[declared.end() :]
     else:

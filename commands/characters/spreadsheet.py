@@ -201,7 +201,7 @@ def _joined(row: int, values: dict[Column, Any], aspects: tuple[str, ...]) -> Fo
         return default if value == "no" and field in _PARSERS else value
 
     def labelled(field: str) -> dict[str, Any]:
-        return {column.label: value for column, value in values.items() if column.field == field}
+        return {column.label: values[column] for column in sorted(values) if column.field == field}
 
     def numbers(prefix: str) -> list[int]:
         return sorted({column.number for column in values if column.field.startswith(prefix)})

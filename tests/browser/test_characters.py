@@ -29,3 +29,28 @@ def test_pasted_cells_are_mended_in_the_preview(visit, game, size, theme):
 
     (fighter,) = game.table.state.fighters.values()
     assert (fighter.name, fighter.side, str(fighter.tracks["physical"])) == ("Kat", "opposition", "OOOX")
+
+
+def test_an_uploaded_roster_is_ready_for_the_first_attack(visit, game):
+    page = visit(f"/c/{game.id}")
+    page.get_by_role("main").get_by_role("link", name="Import characters").click()
+    page.get_by_label("Character file").set_input_files(SAMPLE)
+    page.get_by_role("button", name="Preview").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("3 characters from a spreadsheet")
+    page.get_by_role("button", name="Add them").click()
+
+    dialog = page.get_by_role("dialog")
+    page.get_by_role("button", name="Open an encounter").click()
+    dialog.get_by_role("checkbox", name="Warden Voss").check()
+    dialog.get_by_role("radio", name="Fate Core").check()
+    dialog.get_by_role("button", name="Open", exact=True).click()
+    page.get_by_role("article", name="Kat Okoro").get_by_role("button", name="Attack").click()
+    dialog.get_by_role("radio", name="Warden Voss").check()
+    dialog.get_by_role("group", name="Attack dice").get_by_role("radio", name="+0").check()
+    dialog.get_by_role("group", name="Defense dice").get_by_role("radio", name="+0").check()
+    dialog.get_by_role("button", name="Roll it all").click()
+    page.get_by_role("button", name="Deal the damage").click()
+
+    # Shoot +4 against Athletics +1, with the carbine's 2 and the Warden's armor of 2: 3 damage, on the shield.
+    expect(page.get_by_role("img", name="shield: 4 boxes, marked: 3")).to_be_visible()
+    assert game["Warden Voss"]["tracks"] == {"physical": "OOOOOO", "mental": "OOO", "shield": "OOXO"}

@@ -58,12 +58,19 @@ def test_the_api_takes_mends(client, game):
     assert {name: str(each.tracks["physical"]) for name, each in roster(game).items()} == {"Kat": "OOOX"}
 
 
-def test_an_import_never_rewrites_a_fighter_on_the_roster(client, game):
+def test_a_repeat_with_the_same_key_gets_its_first_answer(client, game):
+    first, second = (client.post(api(game), data=VIGOR, headers={"Idempotency-Key": "k"}) for _ in range(2))
+
+    assert (second.status_code, second.json, len(roster(game))) == (200, first.json, 2)
+
+
+@pytest.mark.parametrize("headers", [{}, {"Idempotency-Key": "new"}])
+def test_an_import_never_rewrites_a_fighter_on_the_roster(client, game, headers):
     game.do("join", name="Voss", side="players", skills={"Fight": 4})
     game.do("open", name="Dock 7", with_=[])
     before = game.log()
 
-    answer = client.post(api(game), data=VIGOR)
+    answer = client.post(api(game), data=VIGOR, headers=headers)
 
     assert (answer.status_code, game.log()) == (422, before)
     assert "“Voss” is on the roster already" in answer.json["error"]

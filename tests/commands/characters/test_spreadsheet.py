@@ -179,6 +179,7 @@ def test_files_past_the_limits_are_refused():
 
     for data, cause in [
         (bomb.getvalue(), "unpacks"),
+        (b"Name\n" + b"K" * 5_000_000, " 5 MB"),
         (bytes(MAX_FILE + 1), "50 MB"),
         (b"Name\n" + b"K\n" * 201, "200"),
     ]:

@@ -43,7 +43,7 @@ class Question(Struct, frozen=True):
     harm: Harm | None = None
     bonus: int = 0
     stunts: tuple[str, ...] = ()
-    defense: str = ""  # left out, the skill that the target last defended with
+    defense: str = "Athletics"
 
 
 class Forecast(Struct, frozen=True):
@@ -104,11 +104,6 @@ def _stunts(fighter: Fighter, names: Iterable[str]) -> int:
     return sum(known[name] for name in wanted)
 
 
-def _usual_defense(state: State, target: Fighter, harm: Harm) -> str:
-    physical, mental = ("Quick", "Careful") if state.preset == "accelerated" else ("Athletics", "Will")
-    return target.habits.get(f"defense {harm}") or (mental if harm == "mental" else physical)
-
-
 def forecast(lens: Lens, question: Question) -> Forecast:
     """It reads only the state that the lens shows, so the odds cannot give a secret away."""
     state = lens.state(lens.table.state)
@@ -121,7 +116,7 @@ def forecast(lens: Lens, question: Question) -> Forecast:
     if abs(question.bonus) > MAX_RATING:
         raise Refused(f"The bonus must be from −{MAX_RATING} to {MAX_RATING}.", "bonus")
     harm, options = question.harm or state.fight.conflict, state.options
-    defense = spelled(target, question.defense or _usual_defense(state, target, harm))
+    defense = spelled(target, question.defense)
     lead = question.bonus + _stunts(attacker, question.stunts)
     lead += sum(each.value for each in standing_modifiers(attacker, question.skill, "action"))
     lead -= sum(each.value for each in standing_modifiers(target, defense, "defense"))

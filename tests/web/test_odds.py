@@ -58,6 +58,15 @@ def test_the_attack_form_and_the_api_give_a_seat_the_same_odds(client, game):
     assert "94% to hit" in shown and "Brute’s sheet is hidden" in shown
 
 
+def test_the_odds_assume_the_skill_that_the_target_last_defended_with(client, game):
+    game.duel().do("attack", by="Kat", target="Brute", skill="Fight", dice=0)
+    game.do("defend", skill="Physique", dice=0)
+    query = "odds?by=Kat&target=Brute&skill=Fight"
+
+    assert client.get(f"/api/campaigns/{game.id}/{query}").json["defense"] == "Physique"
+    assert client.get(f"/c/{game.id}/{query}&also=Kat").text == ""
+
+
 @pytest.mark.parametrize(
     "junk", ["by=", "target=Kat", "target=f:999", "bonus=lots", "bonus=99", "harm=social", "weapon=Axe", "stunts=%00"]
 )

@@ -77,8 +77,10 @@ def page() -> ResponseReturnValue:
 @any_seat
 def before_attack(campaign: str) -> ResponseReturnValue:
     """The form asks while it is still being filled in, so what makes no sense yet gets no odds, and no error."""
+    if request.args.get("zone") or request.args.get("also"):
+        return ""  # the odds are for one target
     try:
         found = forecast(visit().lens, question())
     except FatelogError:
         return ""
-    return render_template("odds/attack.html", found=found, odds=odds)
+    return render_template("odds/attack.html", found=found, helped=bool(request.args.get("helpers")), odds=odds)

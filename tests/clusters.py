@@ -1,0 +1,47 @@
+"""A PostgreSQL server of a test's own, on loopback, which it is free to crash."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from importlib.util import find_spec
+from pathlib import Path
+
+from tests.databases import unavailable
+from tests.servers import free_port
+
+
+def programs():
+    """The folder of PostgreSQL's server programs, which Debian keeps off the PATH."""
+    found = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
+    return Path(found).resolve().parent if found else None
+
+
+class Cluster:
+    def __enter__(self):
+        if not programs() or not find_spec("psycopg"):
+            unavailable("no PostgreSQL to restart: it takes initdb and the postgres extra")
+        self.folder, self.port = Path(tempfile.mkdtemp()), free_port()
+        self.url = f"postgresql://postgres@127.0.0.1:{self.port}/postgres"
+        self._user = "postgres" if os.geteuid() == 0 else None  # it will not run as root
+        if self._user:
+            shutil.chown(self.folder, self._user)
+        self._run("initdb", "--username=postgres", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync")
+        self.start()
+        return self
+
+    def __exit__(self, *failure):
+        if (self.folder / "postmaster.pid").exists():
+            self.crash()
+        shutil.rmtree(self.folder)
+
+    def _run(self, program, *arguments):
+        command = [programs() / program, "-D", self.folder, *arguments]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL, user=self._user, cwd=self.folder, timeout=90)
+
+    def start(self):
+        options = f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories=''"
+        self._run("pg_ctl", "start", "--wait", "--log", self.folder / "log", "-o", options)
+
+    def crash(self):
+        self._run("pg_ctl", "stop", "--mode=immediate")

@@ -1,0 +1,8 @@
+"""Faults are dealt to real processes, on both databases unless a test names one."""
+
+import pytest
+
+
+@pytest.fixture
+def db_url(any_db_url):
+    return any_db_url

@@ -1,0 +1,44 @@
+"""Playing against a server that is being troubled, and checking the log afterwards."""
+
+import os
+import sys
+from contextlib import closing
+
+import pytest
+
+from commands.library import Library
+from commands.verify import verify
+from tests.support import Game, command
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="this fault is dealt with POSIX signals")
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="this fault is dealt with Linux's process limits")
+sqlite_only = pytest.mark.parametrize("any_db_url", ["sqlite"], indirect=True)
+postgres_only = pytest.mark.parametrize("any_db_url", ["postgresql"], indirect=True)
+
+
+def write(server, game, name):
+    """A request of three actions, with server dice in the middle, so that a part of one would show."""
+    request = [
+        command("narrate", text=f"{name} begins"),
+        command("roll", by="Kat", skill="Fight"),
+        command("narrate", text=f"{name} ends"),
+    ]
+    return server.call(f"/api/campaigns/{game.id}/commands", request, headers={"Idempotency-Key": name})
+
+
+def written(db_url, game):
+    """The last seq of each request that `write` got into the log, which must verify and hold each whole and once."""
+    with closing(Library(db_url)) as library:
+        game = Game(library, campaign_id=game.id)
+        game.do("reveal_seed")
+        report = verify(game.log().splitlines())
+        assert not report.failure, report.failure
+        found = {}
+        for moment in game.table.history.moments[1:]:
+            texts = [getattr(action.command, "text", action.command.do) for action in moment.actions]
+            if any(text == "roll" or text.endswith((" begins", " ends")) for text in texts):
+                name = texts[0].removesuffix(" begins")
+                assert texts == [f"{name} begins", "roll", f"{name} ends"]
+                assert name not in found
+                found[name] = moment.seq
+    return found

@@ -1,0 +1,108 @@
+"""docs/hosting.md, as written: gunicorn's two processes on PostgreSQL, behind nginx with TLS."""
+
+import re
+import shutil
+import ssl
+import subprocess
+from contextlib import ExitStack, closing
+from http.client import HTTPSConnection
+from urllib.parse import urlencode
+
+import pytest
+
+from tests.databases import unavailable
+from tests.faults.playing import posix_only, write, written
+from tests.hosting import Gunicorn, documented, wait_until
+from tests.servers import free_port
+from tests.streams import Stream
+from tests.support import GM_TOKEN
+from web.hub import MAX_STREAMS
+
+pytestmark = posix_only
+HOST = "fate.example.org"  # only ever a header: every connection is to 127.0.0.1
+
+
+@pytest.fixture
+def db_url(postgres_url):
+    return postgres_url
+
+
+@pytest.fixture
+def gunicorn(db_url, tmp_path):
+    with Gunicorn(db_url, tmp_path / "gunicorn.log", f"https://{HOST}") as running:
+        yield running
+    assert "Traceback" not in running.log_path.read_text()
+
+
+@pytest.fixture
+def connect(gunicorn, tmp_path):
+    """Makes TLS connections to nginx, which runs the documented configuration with local ports and paths."""
+    nginx = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
+    if not nginx or not shutil.which("openssl"):
+        unavailable("no nginx, or no openssl")
+    certify = (
+        "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 -subj /CN=fatelog "
+        "-addext subjectAltName=IP:127.0.0.1 -keyout privkey.pem -out fullchain.pem"
+    )
+    subprocess.run(certify.split(), cwd=tmp_path, check=True, capture_output=True)
+    port, site = free_port(), documented(r"```nginx\n(.*?)```")
+    site = site.replace("listen 443", f"listen 127.0.0.1:{port}").replace(":8077", f":{gunicorn.port}")
+    site = site.replace(f"/etc/letsencrypt/live/{HOST}/", "")
+    spools = "".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+    (tmp_path / "nginx.conf").write_text(
+        f"daemon off; master_process off; pid nginx.pid; events {{}} http {{ access_log off; {spools} {site} }}"
+    )
+    trust = ssl.create_default_context(cafile=tmp_path / "fullchain.pem")
+
+    def connection():
+        made = HTTPSConnection("127.0.0.1", port, timeout=30, context=trust)
+        made.connect()
+        return made
+
+    with subprocess.Popen([nginx, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"]) as process:
+        try:
+            wait_until(connection, process).close()
+            yield connection
+        finally:
+            process.kill()
+
+
+def test_a_write_reaches_viewers_on_both_of_gunicorn_s_processes(db_url, game, gunicorn):
+    """One process holds only so many streams, so more than that are on both."""
+    game.duel()
+    with ExitStack() as open_streams:
+        streams = []
+        for attempt in range(300):
+            stream = open_streams.enter_context(Stream(gunicorn, game))
+            seq = write(gunicorn, game, f"probe {attempt}")[1]["seq"] if len(streams) >= MAX_STREAMS else None
+            if seq is None or stream.next() == seq:
+                streams.append(stream)
+            if len(streams) > MAX_STREAMS + 1:
+                break
+        seq = write(gunicorn, game, "last")[1]["seq"]
+
+        assert len(streams) > MAX_STREAMS
+        for stream in streams:
+            stream.wait_for(seq)
+    assert written(db_url, game)["last"] == seq
+
+
+def test_a_browser_plays_and_follows_through_the_tls_proxy(game, gunicorn, connect):
+    cookies = {}
+
+    def fetch(path, form=None):
+        headers = {"Host": HOST, "Cookie": "; ".join(cookies), "Content-Type": "application/x-www-form-urlencoded"}
+        with closing(connect()) as connection:
+            connection.request("POST" if form else "GET", path, urlencode(form) if form else None, headers)
+            response = connection.getresponse()
+            cookies.update((each.partition(";")[0], each) for each in response.headers.get_all("Set-Cookie", []))
+            return response.status, response.read().decode()
+
+    assert fetch(f"/enter/{GM_TOKEN}")[0] == 303
+    token = re.search(r'name="csrf-token" content="(.*?)"', fetch(f"/c/{game.duel().id}")[1])[1]
+    assert fetch("/campaigns", {"name": "Hosted", "csrf_token": token})[0] == 303
+    assert game.library.find("Hosted")
+    assert all("Secure" in each for each in cookies.values())
+    assert f"https://{HOST}/" in fetch(f"/c/{game.id}/seats")[1]
+    with Stream(gunicorn, game, connect()) as stream:
+        stream.wait_for(write(gunicorn, game, "proxied")[1]["seq"])

@@ -1,0 +1,1 @@
+"""The benchmark: `python -m tests.benchmarks`. Not a test, and pytest collects nothing here."""

@@ -1,0 +1,74 @@
+"""Fights of any length, made of real commands."""
+
+import random
+
+from commands.decide.absorb import ways
+from commands.decide.attack import damage_dice
+from commands.parsing import parse_request
+from tests.support import Game, command
+
+FIGHTERS = {"Kat": "players", "Brute": "opposition", "Medic": "players", "Sniper": "opposition"}
+ENCOUNTER = 3000  # events, after which the next encounter opens
+
+
+class Fight(Game):
+    def __init__(self, library, campaign_id, requests):
+        super().__init__(library, campaign_id=campaign_id)
+        self.requests = requests  # those of a longer fight begin with the same
+
+
+def set_up():
+    sheet = {
+        "skills": {"Shoot": 3, "Athletics": 2, "Physique": 3, "Will": 1},
+        "aspects": ["Veteran of the Docks"],
+        "weapons": [{"name": "Rifle", "rating": 2}],
+        "armor": {"rating": 1},
+        "shield": "medium",
+    }
+    joins = [command("join", name=name, side=side, **sheet) for name, side in FIGHTERS.items()]
+    return [command("open", name="Dock 7"), *joins]
+
+
+def _turn(state, rng):
+    """The requests of one fighter's turn. `state()` gives the state that the last one left."""
+
+    def dice(count=4):
+        return "".join(rng.choices("-0+", k=count)) or None
+
+    actor = state().fighters[state().fight.turn]
+    target = rng.choice([each for each in state().lineup if each.side != actor.side])
+    # Rulings patch the fighter up, or no fight would last 3,000 events.
+    for track, boxes in actor.tracks.items():
+        for box in sorted(boxes.marked)[1:]:
+            yield command("set_box", fighter=actor.id, track=track, box=box, marked=False)
+    for slot in state().consequences(actor.id):
+        yield command("set_slot", fighter=actor.id, slot=slot)
+    yield command("attack", by=actor.id, target=target.id, skill="Shoot", weapon="Rifle", dice=dice())
+    yield command("defend", skill="Athletics", dice=dice())
+    (contest,) = state().contests.values()
+    yield command("resolve", dice=dice(damage_dice(state(), contest, False)))
+    for contest in state().contests.values():
+        legal = ways(state(), contest)
+        yield command("absorb", consequences=dict.fromkeys(legal[0].slots, "Hurt")) if legal else command("cancel")
+    yield command("next_turn")
+
+
+def fight(library, name, events):
+    """A campaign of this many events, give or take a turn, with its last encounter open."""
+    rng, played = random.Random(7), []
+    with library.scripting(name) as writer:
+
+        def play(requests):
+            for request in requests:
+                writer.submit(parse_request(request))
+                writer.go_on()
+                played.append(request)
+
+        play(set_up())
+        opened = 0
+        while (seq := writer.table.moment.seq) < events - 7:
+            if seq - opened >= ENCOUNTER:
+                play([command("close"), command("open", name=f"Dock {seq}", with_=list(FIGHTERS))])
+                opened = seq
+            play(_turn(lambda: writer.table.state, rng))
+    return Fight(library, writer.campaign.id, played)

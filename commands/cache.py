@@ -56,9 +56,10 @@ class Cached:
         finally:
             self._writing.release()
 
-    def current(self, db: Session) -> Table:
+    def current(self, db: Session, head: tuple[int, str] | None = None) -> Table:
+        """`head` is the log's, if the caller has just read it."""
         table = self.table
-        if store.head(db, self.campaign_id) == (table.moment.seq, table.moment.hash):
+        if (head or store.head(db, self.campaign_id)) == (table.moment.seq, table.moment.hash):
             return table
         with self._growing:
             table, (last, _) = self.table, store.head(db, self.campaign_id)

@@ -53,7 +53,8 @@ class Library:
 
     def open(self, campaign_id: str) -> tuple[Campaign, Table]:
         with self.database.session() as db:
-            return store.campaign(db, campaign_id), self.cache[campaign_id].current(db)
+            campaign, head = store.campaign_and_head(db, campaign_id)
+            return campaign, self.cache[campaign_id].current(db, head)
 
     def table(self, campaign_id: str) -> Table:
         return self.open(campaign_id)[1]

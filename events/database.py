@@ -205,17 +205,28 @@ def _sqlite_engine(path: Path) -> sa.Engine:
 
 def _postgres_engine(url: sa.URL) -> sa.Engine:
     try:
-        return sa.create_engine(
+        engine = sa.create_engine(
             url.set(drivername="postgresql+psycopg"),
             isolation_level="AUTOCOMMIT",
             pool_size=8,
             max_overflow=12,
-            pool_pre_ping=True,
             pool_use_lifo=True,
             connect_args={
                 "connect_timeout": LOCK_WAIT_SECONDS,
+                "keepalives_idle": 30,  # so that `_check_open` also learns of a server that vanished
                 "options": f"-c lock_timeout={LOCK_WAIT_SECONDS}s {url.query.get('options', '')}",
             },
         )
     except ImportError:
         raise StoreError('PostgreSQL needs its driver. In the clone, run: pip install ".[postgres]"') from None
+    sa.event.listen(engine, "checkout", _check_open)
+    return engine
+
+
+def _check_open(connection: Any, *_: object) -> None:
+    """Has the pool replace a connection that the server closed. Unlike a ping, it costs no round trip."""
+    try:
+        connection.pgconn.consume_input()  # the server's farewell,
+        connection.pgconn.consume_input()  # and the end of the stream
+    except connection.OperationalError as error:
+        raise sa.exc.InvalidatePoolError(str(error)) from error

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Iterator
 from itertools import chain
+from typing import Any
 
 from msgspec import Struct
 
@@ -32,13 +33,27 @@ def campaigns(db: Session) -> list[Campaign]:
     return [_campaign(row) for row in db.rows(f"{_CAMPAIGN} ORDER BY folded_name")]
 
 
-def campaign(db: Session, campaign_id: str, lock: bool = False) -> Campaign:
-    """`lock` makes other writers to this campaign wait. On SQLite, the transaction already does."""
-    sql = f"{_CAMPAIGN} WHERE id = ?" + (" FOR UPDATE" if lock and db.postgres else "")
+def _one(db: Session, sql: str, campaign_id: str) -> Any:
     row = db.row(sql, campaign_id) if campaign_id.isascii() and campaign_id.isalnum() else None
     if row is None:
         raise Missing("There is no such campaign.")
-    return _campaign(row)
+    return row
+
+
+def campaign(db: Session, campaign_id: str, lock: bool = False) -> Campaign:
+    """`lock` makes other writers to this campaign wait. On SQLite, the transaction already does."""
+    sql = f"{_CAMPAIGN} WHERE id = ?" + (" FOR UPDATE" if lock and db.postgres else "")
+    return _campaign(_one(db, sql, campaign_id))
+
+
+def campaign_and_head(db: Session, campaign_id: str) -> tuple[Campaign, tuple[int, str]]:
+    """In one statement, since every request begins with it."""
+    sql = (
+        "SELECT id, name, archived, invitation, seq, hash FROM campaigns LEFT JOIN records ON campaign = id "
+        "AND seq = (SELECT max(seq) FROM records WHERE campaign = id) WHERE id = ?"
+    )
+    row = _one(db, sql, campaign_id)
+    return _campaign(row), (row[4] or 0, row[5] or "")
 
 
 def named(db: Session, name: str) -> Campaign | None:

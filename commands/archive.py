@@ -24,7 +24,7 @@ from events.store import Campaign
 from projections.table import Table
 from projections.words import counted
 
-MAX_UPLOAD_BYTES = 256 * 1024 * 1024  # some 700,000 records
+MAX_UPLOAD_BYTES = 256 * 1024 * 1024  # some 800,000 records
 
 
 class Diverged(Refused):
@@ -175,7 +175,12 @@ def restore(url: str | None, saved: Path, new_seeds: bool = True) -> Path:
         Library(url).close()
     elif saved.samefile(path):
         raise Refused(f"{saved} is the database itself. Name a backup of it.")
-    kept = backup.restore(saved, path, schema.revisions())
+    try:
+        kept = backup.restore(saved, path, schema.revisions())
+    except StoreError as error:
+        if str(error).startswith(str(saved)):  # the fault is the backup's
+            raise
+        raise StoreError(f"{error} Nothing was restored. If {path} is damaged, move it away first.") from None
     with closing(Library(url)) as library:
         for campaign in library.campaigns() if new_seeds else ():
             with suppress(Damaged):  # nothing can be rolled in it, and opening it says why

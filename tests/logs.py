@@ -4,6 +4,7 @@ import hashlib
 import json
 import random
 from contextlib import suppress
+from unittest.mock import patch
 
 from commands.verify import verify
 from events.errors import FatelogError
@@ -52,6 +53,13 @@ def of_kind(records, kind):
 
 def eventful(game, seed, rounds=40):
     """Random play, with undo, redo, the same dice again, every correction, disputes and reveals in between."""
+    # The server's dice steer the play, so their seeds come from the test's seed too.
+    with patch("secrets.token_bytes", random.Random(seed).randbytes):
+        game.do("reveal_seed")
+        return _play(game, seed, rounds)
+
+
+def _play(game, seed, rounds):
     player, rng = RandomPlayer(seed), random.Random(seed)
     for _ in range(rounds):
         player.play(game, 3)
@@ -59,6 +67,9 @@ def eventful(game, seed, rounds=40):
         action = rng.choice(table.history.order[-10:])
         again = player.propose(table.state)
         repeated = [again, command("undo"), again | {"dice": None, "same_dice": rng.random() < 0.6}]
+        proposals = (player.propose(table.at(table.latest(action).seq - 1).state) for _ in range(20))
+        like = next((each for each in proposals if each["do"] == table.latest(action).command.do), again)
+        rest = [command("defend", skill="Fight"), command("resolve", auto=True), command("absorb", auto=True)]
         disputes = list(table.moment.ledger.disputes) or ["a1"]
         for request in rng.choice([
             [command("undo")], [command("undo"), command("redo")], repeated, repeated,
@@ -66,13 +77,16 @@ def eventful(game, seed, rounds=40):
             [command("strike", action=action), command("restore", action=action)],
             [command("amend", action=action, set={"bonus": rng.randint(-2, 3)})],
             [command("amend", action=action, set={"dice": "++0-"})],
+            [command("amend", action=action, set={key: like[key] for key in like if key != "do"})],
+            [[again, *rest]],
+            [command("strike", action=table.history.order[-12:][0], replace={action: like})],
             [command("insert", after=action, command=again)],
             [command("rewind", action=action)], [command("add_dice", action=action, count=2)],
             [command("dispute", action=action, text="Really?")], [command("uphold", dispute=rng.choice(disputes))],
             [command("reveal_seed")],
         ]):  # fmt: skip
             with suppress(FatelogError):
-                if request["do"] in ("strike", "amend", "insert"):
+                if isinstance(request, dict) and request["do"] in ("strike", "amend", "insert"):
                     request["drop"] = [each.action for each in game.preview(**request).conflicts]
                 game.send(request)
     return game

@@ -64,7 +64,7 @@ class RulingsCheck(Check):
         if not self.stopped and self.request and self.request[0].request != request:
             self._settle(whole=False)
         checked = self.table.moment.seq
-        self.give_up(seq, detail + (f" The rulings up to record {checked} follow." if checked else ""))
+        self.give_up(seq, detail + (f" The rulings up to record {checked} are right." if checked else ""))
 
     def finish(self) -> Verdict:
         if not self.stopped and self.request:

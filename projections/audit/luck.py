@@ -78,7 +78,7 @@ def luck_of(totals: Sequence[int]) -> Luck:
         f"{told}: {'unusually' if chance > RARE else 'very unusually'} {way}. Fair dice stray this far in {runs}."
     )
     if chance > RARE:
-        return Luck(rolls, mean, chance, "unusual", f"{sentence} At a full table, that often happens to someone.", bars)
+        return Luck(rolls, mean, chance, "unusual", f"{sentence} With many rollers, someone will.", bars)
     return Luck(rolls, mean, chance, "very unusual", sentence, bars)
 
 

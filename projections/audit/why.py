@@ -78,6 +78,7 @@ def why(lens: Lens, fighter: FighterId, asked: Subject) -> Why:
         latest = reversed(effects[subject][-shown:])
         causes = tuple(Cause(effect, timeline.line(lens, action.id)) for action, effect in latest)
         topics.append(Topic(subject, title, now, causes, len(effects[subject]) - len(causes)))
+    topics.sort(key=lambda each: each.now in ("clear", "empty"))  # what is asked about is usually what is marked
     return Why(fighter, lens.name(fighter), tuple(topics))
 
 

@@ -83,15 +83,17 @@ class _Working:
         match event:
             case c.DifficultySet():
                 self.contests[event.contest] = replace(self.contest(event), difficulty=event.difficulty)
-                yield Row("Difficulty", signed(event.difficulty), "The opposition is a fixed number.")
+                if not any(isinstance(each, c.RollMade) for each in self.events):
+                    yield from self.difficulty(event)
             case c.RollMade():
                 self.contests[event.contest] = rolled(self.contest(event), event)
                 yield from self.roll(event)
+                yield from self.difficulty(event)
             case c.AspectInvoked():
                 yield from self.invoke(event)
             case c.ShareChanged() if self.target(event):
                 yield Row(f"Share against {self.target(event)}", signed(event.share), "The targets divide one total.")
-            case c.ContestResolved():
+            case c.ContestResolved() if not self.plain(event):
                 yield from self.shifts(event)
             case c.DamageWorked():
                 yield from _damage(event)
@@ -117,6 +119,17 @@ class _Working:
         )
         target = next((each.target for each in declared), self.contest(event).target)
         return target and self.name(target)
+
+    def plain(self, event: c.ContestEvent) -> bool:
+        """A roll against nothing has a total, and no shifts to speak of."""
+        begun = (each for each in self.events if isinstance(each, c.TaskBegun))
+        task = next(begun, self.contest(event).task)
+        return task is not None and task.task == "roll"
+
+    def difficulty(self, event: c.ContestEvent) -> Iterator[Row]:
+        difficulty = self.contest(event).difficulty
+        if difficulty is not None and not self.plain(event):
+            yield Row("Difficulty", signed(difficulty), "The opposition is a fixed number.")
 
     def roll(self, event: c.RollMade) -> Iterator[Row]:
         yield Row("Dice", signed(event.dice.total))
@@ -160,7 +173,7 @@ class _Working:
         yield Row("Shifts", _plain(event.shifts), _OUTCOMES[event.outcome], result=True)
         if contest.action and contest.defense:
             lead = contest.action.dice.total - contest.defense.dice.total
-            yield Row("The dice’s part in that", signed(lead), odds_of(lead, 8).sentence)
+            yield Row("Lead on the dice alone", signed(lead), odds_of(lead, 8).sentence)
         if event.traded:
             yield Row("Traded for a boost", "−1", "A hit with style may give up a shift.")
 

@@ -13,8 +13,14 @@ from tests.support import Game, command
 
 
 @pytest.fixture
-def fresh(tmp_path):
-    library = Library(f"sqlite:///{tmp_path / 'fresh.db'}")
+def db_url(tmp_path):
+    return f"sqlite:///{tmp_path / 'source.db'}"
+
+
+@pytest.fixture
+def fresh(any_db_url):
+    """Another installation, on either database."""
+    library = Library(any_db_url)
     yield library
     library.close()
 
@@ -145,16 +151,16 @@ def test_a_log_that_is_not_whole_is_refused_with_the_reason_and_creates_nothing(
     assert fresh.campaigns() == []
 
 
-def test_a_failure_after_the_first_batch_leaves_nothing(game, fresh, monkeypatch):
+def test_a_failure_after_the_first_batch_leaves_nothing(game, library, monkeypatch):
     log = fight(game).log()
     monkeypatch.setattr(store, "BATCH", 10)
-    with fresh.database.session(write=True) as db:
+    with library.database.session(write=True) as db:
         db.run("CREATE TRIGGER fails BEFORE INSERT ON records WHEN NEW.seq = 25 BEGIN SELECT RAISE(ABORT, 'full'); END")
 
     with pytest.raises(StoreError):
-        bring(fresh, log)
+        bring(library, log)
 
-    assert fresh.campaigns() == []
+    assert library.campaigns() == [library.find("Test")]
 
 
 def test_an_export_holds_no_token_and_no_live_seed(game):

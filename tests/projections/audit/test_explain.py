@@ -44,7 +44,7 @@ def test_any_step_leads_to_the_whole_roll_from_dice_to_box(game):
     ]  # fmt: skip
     assert invoked.rows[0].rule == "A fate point paid by Kat."
     assert rows(resolved) == [
-        ("Roll", "+8"), ("Defense", "+4"), ("Shifts", "4"), ("The dice’s part in that", "−1"), ("Force", "5"),
+        ("Roll", "+8"), ("Defense", "+4"), ("Shifts", "4"), ("Lead on the dice alone", "−1"), ("Force", "5"),
         ("Toughness", "2"), ("Dice to roll", "2"), ("Static damage", "3"), ("Damage dice", "−1"), ("Damage", "2"),
     ]  # fmt: skip
     assert rows(absorbed) == [("Physical box 3", "−2")]
@@ -60,6 +60,16 @@ def test_an_option_that_made_a_difference_is_named(game):
     game.do("resolve")
 
     assert ("Option “Blow through”", "") in rows(explain(game.lens(), attack).parts[-1])
+
+
+def test_a_roll_against_a_difficulty_is_worked_through_to_its_shifts(game):
+    action = game.duel().do("overcome", by="Kat", skill="Notice", bonus=1, difficulty=4, dice="-000")
+    (part,) = explain(game.lens(), action).parts
+
+    assert rows(part) == [
+        ("Dice", "−1"), ("Notice", "+2"), ("Bonus", "+1"), ("Total", "Fair (+2)"),
+        ("Difficulty", "+4"), ("Shifts", "−2"),
+    ]  # fmt: skip
 
 
 def test_a_server_roll_shows_its_seed_only_once_it_is_revealed(game):

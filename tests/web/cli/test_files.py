@@ -149,6 +149,7 @@ def test_what_cannot_be_backed_up_or_restored_gets_a_sentence_and_changes_nothin
         (run("backup", "saved.db", db="sqlite:///absent.db"), "no database at"),
         (run("restore", "notes.txt"), "not a backup"),
         (run("restore", "newer.db"), "newer release"),
+        (run("restore", "fatelog.db", db="sqlite:///notes.txt"), "move it away"),
         (run("restore", "fatelog.db"), "the database itself"),
     ]:
         assert (done.exit_code, cause in done.stderr) == (1, True), done.stderr

@@ -8,9 +8,11 @@ from msgspec.structs import replace
 from events import ids
 from events.commands import Command
 from events.commands.contest import Attack, CreateAdvantage, Divide, Hit, Invoke, Step
+from events.commands.roster import Join
 from events.commands.ruling import Secrecy, SetInvokes, SetPoints
 from events.commands.scene import AddAspect, Compel, FatePoint, HandOver, MapZone, RemoveAspect
 from events.errors import Refused, Stale
+from events.values import Armor
 from projections.state import Aspect, Contest, State
 from projections.words import either
 from rules.skills import folded
@@ -166,6 +168,8 @@ def _defaults(state: State, command: Command, preferred: str | None) -> dict[str
                 each for each in _aspects_named(state, command.aspect) if command.on in (None, each.fighter, each.zone)
             ]
             bound["aspect"] = existing[0].id if existing else command.aspect
+        case Join() if command.armor == Armor():
+            bound["armor"] = None
         case MapZone():
             bound["neighbours"] = tuple(
                 dict.fromkeys(_zone_id(state, each, "neighbours") for each in command.neighbours)

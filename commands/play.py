@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from commands import permissions
 from commands.binding import bind
 from commands.decide import absorb, attack, decide
-from commands.draft import Chance, Draft, first_of
+from commands.draft import Draft, first_of
 from events import ids
 from events.commands import StoryCommand
 from events.commands.contest import Absorb, Attack, Hit, Resolve, Step
@@ -118,14 +118,16 @@ def play(table: Table, seat: Seat, commands: Sequence[StoryCommand], draft: Draf
 def _refuse_if_hopeless(table: Table, seat: Seat, commands: Sequence[StoryCommand]) -> None:
     refusals = []
     for pattern in ("+-+", "0", "-+-", "+0-", "+"):
-        chance: Chance = _Probe(pattern)
         try:
-            _run(table, seat, commands, Draft(table.moment, chance), keep_drawn=False)
+            made, stopped = _run(table, seat, commands, Draft(table.moment, _Probe(pattern)), keep_drawn=False)
         except FatelogError as refusal:
             refusals.append(refusal)
         else:
-            return
-    raise refusals[0]
+            # A pause before the last command says nothing about those behind it.
+            if stopped is None or len(made) == len(commands) - 1:
+                return
+    if refusals:
+        raise refusals[0]
 
 
 def _run(

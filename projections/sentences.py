@@ -1,5 +1,6 @@
 """An action in the table's words."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from events.base import StoryEvent
@@ -31,6 +32,7 @@ _TOLD: dict[str, tuple[type[StoryEvent], ...]] = {
 }
 _PAID = {"free": "for free", "point": "for a fate point", "pool": "for a fate point from the GM’s pool", "boost": ""}
 _ASIDES = {"out_of_turn": "(Out of turn.)", "twice": "(A second action.)"}
+_PLURAL_VERBS = {"is": "are", "has": "have", "tries": "try"}
 _STATUS = {"active": "is back in the fight", "conceded": "concedes", "taken_out": "is taken out"}
 _WHY = {
     "concession": " for conceding",
@@ -40,10 +42,14 @@ _WHY = {
 }
 
 
+class Plural(str):
+    """A name such as Dock Guards, whose verbs must agree with it."""
+
+
 def tell(do: str, events: Sequence[StoryEvent], name: Names) -> str:
     told = [event for event in events if isinstance(event, _TOLD.get(do, StoryEvent))]
     teller = _Teller(do, events, name)
-    parts = dict.fromkeys(_capital(text) for event in told if (text := teller.tell(event)))
+    parts = dict.fromkeys(_capital(teller.agreeing(text)) for event in told if (text := teller.tell(event)))
     said = " ".join(sorted(parts, key=lambda part: part in _ASIDES.values()))
     return f"{said} nothing changes." if said.endswith(":") and isinstance(told[-1], g.RulingMade) else said
 
@@ -62,7 +68,23 @@ def _said(text: str) -> str:
 
 class _Teller:
     def __init__(self, do: str, events: Sequence[StoryEvent], name: Names) -> None:
-        self.do, self.events, self.name = do, events, name
+        self.do, self.events, self._name = do, events, name
+        self.plurals: set[str] = set()
+
+    def name(self, key: str | None) -> str:
+        found = self._name(key)
+        if isinstance(found, Plural):
+            self.plurals.add(found)
+        return found
+
+    def agreeing(self, text: str) -> str:
+        for name in self.plurals:
+            text = text.replace(f"{name}’s", f"{name}’")
+            if text.startswith(f"{name} "):
+                verb = re.match(r"\w*", rest := text[len(name) + 1 :])
+                said = verb[0] if verb else ""
+                text = f"{name} {_PLURAL_VERBS.get(said, said.removesuffix('s'))}{rest[len(said) :]}"
+        return text
 
     def has(self, kind: type[StoryEvent]) -> bool:
         return any(isinstance(event, kind) for event in self.events)
@@ -144,9 +166,11 @@ class _Teller:
         return f"{who} rolls{f' for {text}' if event.text else ''}."
 
     def result(self, event: c.ContestResolved) -> str | None:
-        if self.do in ("roll", "recharge") or self.has(f.ShieldRecharged):
-            return None
-        if self.has(c.DamageDealt):
+        if event.task in ("roll", "recharge"):
+            return "The roll stands." if self.do == "resolve" and event.task == "roll" else None
+        if event.task is None:
+            if event.shifts < 0:
+                return f"The attack misses by {-event.shifts}."
             style = " with style" * (event.outcome == "style") + ", one traded for a boost" * event.traded
             return (
                 "A tie, which still hits."
@@ -156,7 +180,7 @@ class _Teller:
         if event.cost is not None:
             return f"Success at a serious cost{_said(f': {event.cost}') if event.cost else '.'}"
         if event.outcome == "tie":
-            return "A tie: success at a minor cost." if self.do == "overcome" else "A tie."
+            return "A tie: success at a minor cost." if event.task == "overcome" else "A tie."
         return {"fail": f"It fails by {-event.shifts}.", "success": "Success.", "style": "Success with style."}[
             event.outcome
         ]

@@ -1,5 +1,6 @@
 """The timeline: each line of the story as one seat sees it, with what undo and corrections did to it."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
@@ -12,7 +13,7 @@ from events.ids import ActionId
 from events.story.contest import AspectInvoked, DamageRolled, RollMade
 from events.values import Dice
 from projections.history import Moment
-from projections.sentences import tell
+from projections.sentences import Plural, tell
 from projections.state import State
 from projections.story import Action
 from projections.visibility import Lens, Seen
@@ -54,7 +55,10 @@ def sentence(lens: Lens, seen: Seen, state: State | None = None) -> str:
     """`state` names fighters who exist only in a previewed correction."""
 
     def name(key: str | None) -> str:
-        return state.fighters[key].name if state and key in state.fighters else lens.name(key)
+        fighter = (state or lens.table.state).fighters.get(key or "")
+        if fighter is None or key in lens.secrets:
+            return lens.name(key)
+        return Plural(fighter.name) if fighter.nameless and re.search(r"[^siu]s$", fighter.name) else fighter.name
 
     return tell(seen.do, seen.events, name)
 

@@ -45,7 +45,7 @@ def _damage(worked: DamageWorked, rolled: DamageRolled | None) -> str:
 
 def working(events: Sequence[StoryEvent], name: Callable[[str], str]) -> str:
     """Empty if the action has none, or none that this seat may see."""
-    found = {type(event): event for event in events}
+    found: dict[type, StoryEvent] = {type(event): event for event in events}
     roll, modified, worked, rolled = map(found.get, (RollMade, ModifiersApplied, DamageWorked, DamageRolled))
     if isinstance(roll, RollMade) and isinstance(modified, ModifiersApplied):
         parts = [f"{modifier_name(each, name)} {signed(each.value)}" for each in modified.modifiers]

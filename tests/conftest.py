@@ -1,11 +1,24 @@
 """Fixtures for every test: a database, and a campaign in it."""
 
+import random
+import secrets
+from types import SimpleNamespace
+
 import pytest
 
 from commands.library import Library
 from tests.support import Game
 
 pytest_plugins = ["tests.databases", "tests.servers"]
+
+
+@pytest.fixture(autouse=True)
+def seeded_dice(request, monkeypatch):
+    """The seeds made in this process follow from the test's name, so random play is the same on every run."""
+    seeded = SimpleNamespace(
+        token_bytes=random.Random(request.node.name).randbytes, token_urlsafe=secrets.token_urlsafe
+    )
+    monkeypatch.setattr("events.vault.secrets", seeded)
 
 
 @pytest.fixture

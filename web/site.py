@@ -25,6 +25,7 @@ class Site:
         self.tag = hashlib.sha256(vault.setting(library.database, "secret_key").encode()).hexdigest()[:6]
         self.hub = Hub(library)
         self.boards: Memo[str] = Memo(256)
+        self.parts: Memo[str] = Memo(2048)
         self.reads = Throttle(burst=600, per_second=30)
         self.writes = Throttle(burst=120, per_second=4)
         self.guesses = Throttle(burst=60, per_second=1)

@@ -14,7 +14,7 @@ def settle(context: Context, contest: Contest, task: TaskBegun, cost: str | None
     shifts = contest.shifts or 0
     outcome = dice.outcome(shifts)
     cost = cost if outcome == "fail" else None
-    context.emit(ContestResolved(contest.id, shifts, outcome, cost=cost))
+    context.emit(ContestResolved(contest.id, shifts, outcome, cost=cost, task=task.task))
     succeeded = outcome != "fail" or cost is not None
     state, fighter = context.state, context.fighter(task.by)
     aspect = state.aspects.get(task.aspect or "")

@@ -82,6 +82,7 @@ class ContestResolved(ContestEvent, frozen=True, tag="roll.resolved"):
     outcome: Outcome
     traded: bool = False  # a shift, for a boost
     cost: str | None = None  # accepted, to turn a failure into a success
+    task: Task | None = None  # None for an attack
 
 
 class DamageWorked(ContestEvent, frozen=True, tag="damage.worked"):

@@ -1,24 +1,22 @@
 """Real Chromium against a real server."""
 
 import os
-import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.screens import LAPTOP
+from tests.browser.screens import LAPTOP, chromium
+from tests.databases import unavailable
 from tests.support import GM_TOKEN
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=int(os.environ.get("T", 20_000)))
 
 
 @pytest.fixture(scope="session")
 def browser():
-    names = (os.environ.get("FATELOG_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
-    path = next(filter(None, map(shutil.which, names)), None)
+    path = chromium()
     if path is None:
-        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        stop("Chromium is not installed. Put it on PATH, or name it in FATELOG_CHROMIUM.")
+        unavailable("Chromium is not installed. Put it on PATH, or name it in FATELOG_CHROMIUM.")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path)
         yield browser
@@ -33,6 +31,7 @@ def visit(browser, server):
     def visit(path="/", token=GM_TOKEN, size=LAPTOP, theme="light"):
         context = browser.new_context(viewport=size, color_scheme=theme, base_url=server.url, reduced_motion="reduce")
         contexts.append(context)
+        context.set_default_timeout(int(os.environ.get("T", 30_000)))
         context.on("weberror", lambda error: faults.append(str(error.error)))
         context.on("console", lambda said: "Content Security Policy" in said.text and faults.append(said.text))
         context.on(

@@ -1,10 +1,18 @@
 """Screen sizes, and what every page must hold to at each."""
 
+import os
+import shutil
+
 from axe_playwright_python.sync_playwright import Axe
 
 LAPTOP = {"width": 1366, "height": 800}
 PHONE = {"width": 360, "height": 740}
 TV = {"width": 1920, "height": 1080}
+
+
+def chromium():
+    names = (os.environ.get("FATELOG_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
 
 
 def faults(page):

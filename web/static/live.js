@@ -9,6 +9,8 @@
   const title = document.title;
   let lines = 30;
   let redraw = false;
+  let rollsBeforeMyTap = null;
+  const rolls = () => [...board.querySelectorAll(".contest")];
   let last = { ...shown() };
 
   document.addEventListener("moved", ({ detail }) => {
@@ -29,6 +31,7 @@
 
   // Set as the request leaves, since it may have waited in a queue.
   document.addEventListener("htmx:before:request", ({ detail: { ctx } }) => {
+    if (ctx.request.method === "POST") rollsBeforeMyTap = rolls().map((roll) => roll.id);
     if (ctx.sourceElement !== board) return;
     const query = { lines, seen: redraw ? "" : shown().mark, receipt: localStorage.getItem(receiptKey) ?? shown().mark };
     ctx.request.action = `${ctx.request.action.split("?")[0]}?${new URLSearchParams(query)}`;
@@ -39,6 +42,7 @@
     const { ctx } = event.detail;
     const { status, headers } = ctx.response;
     if (ctx.request.method === "POST") refresh();
+    if (ctx.request.method === "POST" && status !== 204) rollsBeforeMyTap = null;
     if (ctx.sourceElement !== board) return;
     // A proxy's own error page must not replace the table.
     offline.hidden = status < 500;
@@ -59,6 +63,11 @@
     if (lost.hidden) localStorage.setItem(receiptKey, now.mark);
     const prompted = now.prompt && now.prompt !== last.prompt;
     if (now.mark !== last.mark) document.getElementById("announce").textContent = `${now.latest} ${prompted ? now.prompt : ""}`;
+    if (now.mark !== last.mark && rollsBeforeMyTap) {
+      // Only one's own tap may scroll the page: to the roll that it opened.
+      rolls().find((roll) => !rollsBeforeMyTap.includes(roll.id))?.scrollIntoView({ block: "nearest" });
+      rollsBeforeMyTap = null;
+    }
     if (prompted && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(120);
     document.title = now.prompt ? `Your move · ${title}` : title;
     last = now;

@@ -1,0 +1,87 @@
+"""The table page, worked as a person would work it. Every tap is counted."""
+
+from playwright.sync_api import expect
+
+
+class TablePage:
+    def __init__(self, page):
+        self.page, self.taps = page, 0
+        self.dialog, self.contest, self.lines = (
+            page.locator("#dialog"),
+            page.locator(".contest"),
+            page.locator("#lines .line"),
+        )
+
+    def card(self, name):
+        return self.page.get_by_role("article", name=name, exact=True)
+
+    def tap(self, within, label, role="button"):
+        """Waits until the page shows whatever the tap sent."""
+        target = within.get_by_role(role, name=label, exact=isinstance(label, str)).first
+        sends = target.evaluate("el => el.matches('button:not([type=button])') && !!el.form?.hasAttribute('hx-post')")
+        self.taps += 1
+        if not sends:
+            target.click()
+            return
+        mark = self.page.locator("#view").get_attribute("data-mark")
+        with self.page.expect_response(lambda answer: answer.request.method == "POST") as answer:
+            target.click()
+        assert answer.value.ok, answer.value.text()
+        expect(self.page.locator("#view")).not_to_have_attribute("data-mark", mark)
+
+    def choose(self, group, label, within=None):
+        self.taps += 1
+        (within or self.dialog).get_by_role("group", name=group, exact=True).get_by_label(label, exact=True).check()
+
+    def fill(self, fields):
+        """By label: text is typed, a select is picked from, and True ticks."""
+        for label, value in fields.items():
+            field = self.dialog.get_by_label(label, exact=True).first
+            field.wait_for(state="attached")
+            if not field.is_visible():
+                field.locator("xpath=ancestor::details/summary").click()
+            if value is True:
+                field.check()
+            elif field.evaluate("el => el.tagName") == "SELECT":
+                field.select_option(label=value)
+            else:
+                field.fill(str(value))
+
+    def unfold(self, heading):
+        self.dialog.locator("summary", has_text=heading).click()
+
+    def more(self, name, label):
+        self.tap(self.card(name), "More")
+        self.tap(self.dialog, label)
+
+    def scene(self, label):
+        self.tap(self.page, "Scene")
+        self.tap(self.dialog, label)
+
+    def attack(self, by, target, dice=None, defense=None, button="Roll it all"):
+        self.tap(self.card(by), "Attack")
+        self.choose("Target", target)
+        for group, total in (("Attack dice", dice), ("Defense dice", defense)):
+            if total:
+                self.choose(group, total)
+        self.tap(self.dialog, button)
+
+    def damage(self, target, amount):
+        self.tap(self.card(target), "Damage")
+        self.tap(self.dialog, str(amount))
+
+    def consequence(self, way, text):
+        option = self.contest.locator(".way", has_text=way).first
+        if option.get_attribute("open") is None:
+            self.taps += 1
+            option.locator("summary").click()
+        option.get_by_role("textbox").fill(text)
+        self.tap(option, "Take it")
+
+    def expect_track(self, name, track, boxes):
+        drawn = self.card(name).locator(f'.boxes[aria-label^="{track}:"] .box')
+        expect(drawn).to_contain_class(["box marked" if box == "X" else "box" for box in boxes])
+        expect(drawn.and_(self.page.locator(".marked"))).to_have_count(boxes.count("X"))
+
+    def expect_latest(self, text):
+        expect(self.lines.first).to_contain_text(text)

@@ -1,0 +1,70 @@
+"""Every page is accessible, fits its screen, and can be tapped."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from commands.demo import install
+from tests.browser.screens import LAPTOP, PHONE, faults
+from tests.browser.table import TablePage
+from tests.support import Game
+
+SMALL_TARGETS = """() => [...document.querySelectorAll('button, select, summary, .button, nav a, input:not([type=hidden])')]
+  .filter(el => el.checkVisibility() && !el.closest('.offscreen'))
+  .map(el => [el, (el.closest('label') ?? el).getBoundingClientRect()])
+  .filter(([, box]) => box.width < 43.5 || box.height < 43.5)
+  .map(([el]) => 'too small to tap: ' + el.outerHTML.slice(0, 120))"""
+
+
+@pytest.mark.parametrize(("size", "theme"), [(PHONE, "dark"), (LAPTOP, "light")], ids=["phone", "laptop"])
+def test_no_page_has_a_serious_fault(visit, library, size, theme):
+    demo = Game(library, campaign_id=install(library).id)
+    attack, here = demo.state()["pending"][0]["id"], f"/c/{demo.id}"
+    gm = TablePage(visit(size=size, theme=theme))
+    page, found = gm.page, {}
+
+    def check(name):
+        found[name] = faults(page) + page.evaluate(SMALL_TARGETS)
+
+    inside = [
+        "/tv",
+        "/roster",
+        "/seats",
+        "/replay?at=99999",
+        "/audit",
+        "/recap",
+        "/files",
+        "/characters",
+        f"/correct/{attack}",
+    ]
+    for path in [
+        "/",
+        "/rules",
+        "/about",
+        "/odds",
+        "/import",
+        f"/join/{demo.id}/{library.open(demo.id)[0].invitation}",
+        *(here + each for each in inside),
+    ]:
+        assert page.goto(path).ok, path
+        check(path)
+    gm.tap(page, "Strike it")
+    expect(page.get_by_role("button", name="Confirm")).to_be_visible()
+    check("preview")
+    page.goto(here)
+    check("table")
+    demo.do("undo")
+    for within, label in [
+        (gm.card("Kat"), "Attack"),
+        (gm.card("Kat"), "More"),
+        (page, "+ Fighter"),
+        (gm.contest, re.compile("Invoke for Kat")),
+    ]:
+        gm.tap(within, label)
+        expect(gm.dialog).to_be_visible()
+        check(label)
+        page.keyboard.press("Escape")
+    check("an open roll")
+
+    assert {name: each for name, each in found.items() if each} == {}

@@ -1,0 +1,182 @@
+"""What must hold over any legal play. Each seed always proposes the same commands for the same state."""
+
+import random
+import re
+from typing import get_args
+
+import msgspec
+import pytest
+
+from commands.corrections import Unsettled
+from commands.library import Library
+from events.commands import AnyStoryCommand
+from events.errors import Refused
+from projections import story
+from projections.fold import fold
+from projections.state import EMPTY
+from projections.throws import dice_of
+from tests.random_play import RandomPlayer
+from tests.support import Game, command
+
+SEEDS = range(6)
+
+
+def actions(game):
+    return [step.action for step in story.backwards(game.table.moment.step)][::-1]
+
+
+def test_random_play_draws_every_kind_of_command(library):
+    drawn = set()
+    for seed in range(14):
+        game = Game(library, f"Seed {seed}")
+        RandomPlayer(seed, typed=1).play(game, 300)
+        drawn |= {type(action.command) for action in actions(game)}
+
+    assert drawn == set(get_args(AnyStoryCommand))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_cached_state_equals_a_fold_from_the_first_event(game, db_url, seed):
+    player = RandomPlayer(seed)
+    for _ in range(12):
+        player.play(game, 15), game.do("undo")
+
+        assert game.table.state == fold(EMPTY, (event for action in actions(game) for event in action.events))
+    assert Library(db_url).table(game.id).state == game.table.state
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_undo_then_redo_leaves_the_story_as_it_was(game, seed):
+    player, rng, states = RandomPlayer(seed), random.Random(seed), [EMPTY]
+    for _ in range(100):
+        player.play(game, 1)
+        states.append(game.table.state)
+        depth = rng.randint(0, min(3, len(states) - 1))
+        for back in range(depth):
+            game.do("undo")
+            assert game.table.state == states[-2 - back]
+        for _ in range(depth):
+            game.do("redo")
+        assert game.table.state == states[-1]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_refused_command_writes_nothing(game, seed):
+    player, refused = RandomPlayer(seed), 0
+    for _ in range(250):
+        before = game.table
+        try:
+            game.send(player.propose(before.state))
+        except Refused:
+            refused += 1
+            assert game.table is before
+
+    assert refused > 10
+    assert len(game.records()) == game.table.moment.seq
+
+
+def propose_correction(game, player, rng):
+    table = game.table
+    open_lines = [each for each in table.history.order if not table.sealed(each)][-60:]
+    line = rng.choice(open_lines)
+    if table.standing(line) is None:
+        return command("restore", action=line)
+    fields = table.standing(line).command.__struct_encode_fields__
+    anyone = rng.choice(list(table.state.fighters) or ["Nobody"])
+    values = {"bonus": rng.randint(-3, 3), "damage": rng.randint(1, 5), "target": anyone, "by": anyone, "fighter": anyone,
+              "skill": "Will", "dice": rng.randint(-2, 2), "skills": {"Physique": rng.randint(0, 5)}, "preset": "core"}  # fmt: skip
+    known = [name for name in values if name in fields]
+    kind = rng.choices(["amend", "strike", "insert", "rewind"], [6 * bool(known), 3, 3, 0.3])[0]
+    if kind == "amend":
+        name = rng.choice(known)
+        return command("amend", action=line, set={name: values[name]})
+    if kind == "insert":
+        then = story.state_after(next(step for step in story.backwards(table.moment.step) if step.action.id == line))
+        return command("insert", after=line, command=player.propose(then))
+    return command(kind, action=line)
+
+
+def settle(game, correction):
+    """Add the dice that it lacks and drop what no longer applies, until it goes through."""
+    while True:
+        try:
+            return game.send(correction).actions[0]
+        except Unsettled as unsettled:
+            conflict = unsettled.patch.conflicts[0]
+            if conflict.dice:
+                game.do("add_dice", action=conflict.action, count=conflict.dice)
+            else:
+                correction["drop"] = [*correction.get("drop", []), conflict.action]
+
+
+def played_afresh(library, script, name):
+    """The same commands in a new campaign, with their dice typed in and their ids translated."""
+    game, numbers = Game(library, name), {}
+
+    def translated(found):
+        return found[1] + numbers[found[2]] + (f"-{numbers[found[3]]}" if found[3] else "")
+
+    for action in script:
+        sent = msgspec.to_builtins(action.command)
+        sent.pop("dice", None)
+        if used := dice_of(action):
+            sent["dice"] = used[1].faces or used[1].total
+        text = re.sub(r'("(?:a|[fszn]:))([\d.]+)(?:-([\d.]+))?(?=[":])', translated, msgspec.json.encode(sent).decode())
+        numbers[action.id[1:]] = game.send(msgspec.json.decode(text)).actions[0][1:]
+    return game
+
+
+def without_ids(state):
+    encounter = state["encounter"] and {**state["encounter"], "id": None}
+    return {
+        **state,
+        "seq": 0,
+        "hash": "",
+        "encounter": encounter,
+        "pending": [{**each, "id": None} for each in state["pending"]],
+    }
+
+
+def assert_is_the_edit(correction, before, after, answer):
+    """Nothing but what was asked for changed in the script."""
+    old, new = ({each.id: each.command for each in script} for script in (before, after))
+    subject = correction.get("action")
+    left_out = {*correction.get("drop", ()), *([subject] if correction["do"] == "strike" else [])}
+    if correction["do"] == "rewind":
+        left_out |= set(list(old)[list(old).index(subject) + 1 :])
+    left_out |= {
+        key for key, each in old.items() if (getattr(each, "attack", None) or "").partition("-")[0] in left_out
+    }
+    assert old.keys() - new.keys() == left_out & old.keys()
+    assert {key for key in old.keys() & new.keys() if old[key] != new[key]} <= (
+        {subject} if correction["do"] == "amend" else set()
+    )
+    assert correction["do"] == "restore" or new.keys() - old.keys() == (
+        {answer} if correction["do"] == "insert" else set()
+    )
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_corrections_retell_the_story_and_never_the_log(game, library, seed):
+    player, rng, answers, made = RandomPlayer(seed), random.Random(seed), {}, 0
+    player.play(game, 30)
+    while made < 8:
+        player.play(game, 5)
+        before, state, log = actions(game), game.table.state, game.log()
+        correction = propose_correction(game, player, rng)
+        try:
+            answer = settle(game, correction)
+        except Refused:
+            continue
+        made += 1
+        answers[game.state()["seq"]] = corrected = game.state()
+
+        assert_is_the_edit(correction, before, actions(game), answer)
+        assert without_ids(played_afresh(library, actions(game), f"Afresh {made}").state()) == without_ids(corrected)
+        game.do("undo")
+        assert (actions(game), game.table.state) == (before, state)
+        game.do("redo")
+        assert without_ids(game.state()) == without_ids(corrected)
+        assert game.log().startswith(log)
+
+    assert {seq: game.state(at=seq) for seq in answers} == answers

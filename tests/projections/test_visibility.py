@@ -1,0 +1,178 @@
+"""Nothing hidden reaches a player, by any route."""
+
+import json
+import re
+
+import pytest
+
+from events import chain
+from events.errors import Refused
+from tests.random_play import RandomPlayer
+from tests.servers import bearer
+from tests.support import command
+
+SECRETS = re.compile("Zyx", re.IGNORECASE)  # every secret word here holds it
+
+
+@pytest.fixture
+def ambush(game):
+    game.duel("damage-rolls")
+    game.do(
+        "join",
+        name="Zyxlor",
+        side="opposition",
+        hidden=True,
+        skills={"Zyxcraft": 4, "Notice": 1},
+        aspects=["Zyxian Heir"],
+        weapons=[{"name": "Zyxblade", "rating": 1}],
+    )
+    game.do(
+        "edit",
+        fighter="Brute",
+        set={"sheet_hidden": True, "aspects": ["Zyxborn"], "stunts": [{"name": "Zyxstep"}], "skills": {"Zyxfu": 1}},
+    )
+    game.do("add_aspect", name="Zyxtrap", hidden=True, free_invokes=1, holder="Zyxlor")
+    note = game.do("narrate", text="Zyx waits.", hidden=True)
+    game.do("amend", action=note, set={"text": "Zyx lurks."}, reason="Zyx moved")
+    game.do("save_foe", fighter="Zyxlor")
+    game.do("create_advantage", by="Zyxlor", skill="Zyxcraft", difficulty=0, aspect="Zyxfog", hidden=True, dice=0)
+    game.hit("Zyxlor", 2, by="Kat", consequences={"mild": "Zyxache"})
+    game.do("set_points", fighter="Zyxlor", points=2, reason="Zyx deserves it")
+    game.do("join", name="Zyxling", side="opposition", hidden=True), game.do("undo")
+    game.do("attack", by="Brute", target="Kat", skill="Fight", stunts=["Zyxstep"], dice=0)
+    game.do("invoke", by="Brute", aspect="Zyxborn"), game.do("cancel")
+    attack = game.do("attack", by="Zyxlor", target="Kat", skill="Zyxcraft", weapon="Zyxblade", bonus=20)
+    game.do("invoke", by="Zyxlor", aspect="Zyxtrap")
+    game.do("amend", action=attack, set={"bonus": 19}, reason="Zyx is tired")
+    return game
+
+
+def test_no_page_or_answer_shows_a_player_a_secret(app, client, ambush):
+    seat, token = ambush.seat("Kat")
+    ambush.do("defend", seat=seat, skill="Fight", dice=0), ambush.do("resolve", dice="00")
+    table = ambush.table
+    contest, encounter = next(iter(table.state.contests)), table.state.encounter.id
+    arguments = {"action": table.history.order, "encounter": [encounter], "view": ["table", "tv", "roster"],
+                 "do": ["attack", "invoke", "absorb", "create_advantage", "edit", "open", "hand_over"], "name": ["fighter", "invoke", "scene", "aspect"]}  # fmt: skip
+    queries = [
+        "",
+        "secrets=1&view=happened&step=999&format=json",
+        "format=md&scope=campaign",
+        "format=csv",
+        f"at={table.moment.seq - 9}",
+    ]
+    queries += [
+        f"fighter={each}&by={each}&target={each}&attack={contest}&for={each}&skill=Fight"
+        for each in table.state.fighters
+    ]
+    queries += [f"aspect={each}" for each in table.state.aspects if each in table.state.hidden]
+    answered = set()
+    for rule in app.url_map.iter_rules():
+        if "campaign" not in rule.arguments or "GET" not in rule.methods or rule.endpoint == "table.stream":
+            continue
+        (varied,) = (rule.arguments - {"campaign"}) or {None}
+        for value in arguments[varied] if varied else [None]:
+            path = app.url_map.bind("").build(
+                rule.endpoint, {"campaign": ambush.id, varied: value} if varied else {"campaign": ambush.id}
+            )
+            for query in queries[: 1 if varied == "action" else None]:
+                app.extensions["fatelog"].reads.burst = 10**6
+                answer = client.get(f"{path}?{query}", headers=bearer(token))
+                assert not SECRETS.search(answer.text), (path, query)
+                answered |= {rule.endpoint} if answer.status_code == 200 else set()
+
+    assert answered >= {
+        "table.page",
+        "api.log",
+        "api.state",
+        "replay.frame",
+        "audit.explain",
+        "audit.index",
+        "recap.page",
+    }
+    assert SECRETS.search(client.get(f"/c/{ambush.id}").text)
+    assert not SECRETS.search(client.get(f"/c/{ambush.id}/tv").text)
+
+
+def test_a_player_can_answer_an_attack_from_someone_unseen(ambush):
+    seat, _ = ambush.seat("Kat")
+
+    ambush.do("defend", seat=seat, skill="Fight", dice=0)
+
+    (pending,) = ambush.state(seat)["pending"]
+    assert (pending["by"], pending["shifts"]) == (None, ambush.state()["pending"][0]["shifts"])
+    assert any(line.startswith("Someone unseen attacks Kat.") for line in ambush.lines(seat))
+
+
+def test_guessing_a_secrets_name_fails_like_any_wrong_name(ambush):
+    seat, _ = ambush.seat("Kat")
+
+    def refusal(do, field, guess, **fields):
+        with pytest.raises(Refused) as refused:
+            ambush.do(do, seat=seat, by="Kat", **{field: guess}, **fields)
+        return str(refused.value).replace(guess, "…")
+
+    assert refusal("attack", "target", "Zyxlor", skill="Fight") == refusal("attack", "target", "Nobody", skill="Fight")
+    assert refusal("invoke", "aspect", "Zyxtrap") == refusal("invoke", "aspect", "Nothing")
+    assert not SECRETS.search(refusal("invoke", "aspect", "Nothing"))
+
+
+def test_a_players_log_keeps_its_chain_and_every_die(ambush):
+    seat, _ = ambush.seat("Kat")
+    whole, shown, previous = ambush.records(), ambush.records(seat), ""
+
+    for record in shown:
+        body = {name: value for name, value in record.items() if name != "hash"}
+        previous = chain.link(previous, record.get("digest") or chain.digest(chain.canonical(body)))
+        assert record["hash"] == previous
+    assert {frozenset(each) for each in shown if each not in whole} == {frozenset({"seq", "digest", "hash"})}
+    assert all(each in shown for each in whole if each["kind"].startswith("dice."))
+
+
+def test_a_reveal_releases_the_earlier_records_and_its_undo_takes_them_back(game):
+    seat, _ = game.duel().seat("Kat")
+    game.do("join", name="Zyxlor", side="opposition", hidden=True), game.do("roll", by="Zyxlor", skill="Fight")
+    seq = game.state()["seq"]
+    then = game.state(seat)
+
+    game.do("edit", fighter="Zyxlor", set={"hidden": False})
+    assert game.log(seat) == game.log()
+    assert game.state(seat, at=seq) == then
+    game.do("undo")
+    assert not SECRETS.search(game.log(seat))
+
+
+def test_a_hidden_fighters_turn_leaves_the_players_marker_on_nobody(ambush):
+    seat, _ = ambush.seat("Kat")
+    turns = []
+    for _ in range(3):
+        turns.append((ambush.state()["encounter"]["turn"], ambush.state(seat)["encounter"]["turn"]))
+        ambush.do("next_turn")
+
+    assert turns == [("Kat", "Kat"), ("Zyxlor", None), ("Brute", "Brute")]
+
+
+def test_a_hidden_namesake_does_not_rename_the_one_in_sight(game):
+    seat, _ = game.duel().seat("Kat")
+
+    game.send(command("join", name="Brute", side="opposition", hidden=True))
+
+    assert (list(game.state(seat)["fighters"]), list(game.state()["fighters"])) == (
+        ["Kat", "Brute"],
+        ["Kat", "Brute", "Brute 2"],
+    )
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_random_play_never_names_what_is_hidden(game, seed):
+    player, (seat, _), checked = RandomPlayer(seed), game.seat(), 0
+    for _ in range(8):
+        player.play(game, 25)
+        state = game.table.state
+        names = [each.name for each in state.fighters.values() if each.id in state.hidden and each.name.endswith("x")]
+        names += [each.text for each in state.aspects.values() if each.id in state.hidden]
+        shown = game.log(seat) + json.dumps([game.state(seat), game.lines(seat)], ensure_ascii=False)
+        checked += len(names)
+
+        assert [name for name in names if name in shown] == []
+    assert checked

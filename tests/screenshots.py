@@ -1,0 +1,41 @@
+"""Retakes the manual's pictures from the demo campaign: `python -m tests.screenshots`."""
+
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from commands.demo import install
+from commands.library import Library
+from tests.browser.screens import PHONE, chromium
+from tests.servers import Server
+from tests.support import GM_TOKEN, Game
+
+DOCS = Path(__file__).parent.parent / "docs"
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        url = f"sqlite:///{folder}/demo.db"
+        library = Library(url)
+        demo = Game(library, campaign_id=install(library).id)
+        player = demo.seat(demo.state()["pending"][0]["target"])[1]
+        browser, server = (
+            playwright.chromium.launch(executable_path=chromium()),
+            Server(url, Path(folder, "log")).start(),
+        )
+        try:
+            for name, token, size, theme in (
+                ("table", GM_TOKEN, {"width": 1400, "height": 900}, "light"),
+                ("phone", player, PHONE, "dark"),
+            ):
+                page = browser.new_page(viewport=size, color_scheme=theme, reduced_motion="reduce")
+                page.goto(f"{server.url}/enter/{token}?campaign={demo.id}")
+                page.screenshot(path=DOCS / f"{name}.png")
+        finally:
+            server.stop()
+            library.close()
+
+
+if __name__ == "__main__":
+    main()

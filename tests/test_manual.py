@@ -1,0 +1,80 @@
+"""The manual's examples run, and it names everything that the product offers."""
+
+import html
+import re
+import shlex
+from pathlib import Path
+from typing import get_args
+
+import pytest
+from click.testing import CliRunner
+
+from events.commands import AnyCommand
+from events.commands.ledger import CommitSeed
+from events.kinds import KINDS
+from rules.options import PRESETS, Options
+from web.cli import main
+
+ROOT = Path(__file__).parent.parent
+PAGES = {page.name: page.read_text(encoding="utf-8") for page in (ROOT / "README.md", *ROOT.glob("docs/*.md"))}
+
+
+def named_in(page):
+    return set(re.findall(r"[\w.-]+", " ".join(re.findall(r"`([^`\n]+)`", PAGES[page]))))
+
+
+def test_the_command_line_example_runs_and_prints_what_it_shows(tmp_path, monkeypatch, db_url):
+    script, session = (
+        re.search(rf"```{kind}\n(.*?)```", PAGES["api.md"], re.DOTALL)[1] for kind in ("jsonl", "console")
+    )
+    monkeypatch.chdir(tmp_path), monkeypatch.setenv("FATELOG_DB", db_url)
+    Path("dock.jsonl").write_text(script)
+    examples = [each.strip().split("\n") for each in session.split("$ fatelog ")[1:]]
+
+    for typed, *shown in examples:
+        result = CliRunner().invoke(main, shlex.split(typed))
+        assert result.exit_code == 0, result.output
+        assert [line for line in shown if line not in result.stdout] == []
+    assert len(examples) == 5
+
+
+def test_every_command_and_field_is_in_the_reference():
+    commands = set(get_args(AnyCommand)) - {CommitSeed}
+
+    words = {word for each in commands for word in (each.__struct_config__.tag, *each.__struct_encode_fields__)}
+
+    assert (words | set(main.commands)) - named_in("api.md") == set()
+
+
+def test_every_kind_option_and_preset_is_explained():
+    assert set(KINDS) - named_in("log.md") == set()
+    assert {*Options.__struct_fields__, *PRESETS} - named_in("rules.md") == set()
+
+
+def test_every_api_route_is_in_the_manual(app):
+    ends = {
+        re.sub(r"/<[^>]+>$", "", rule.rule).rpartition("/")[2]
+        for rule in app.url_map.iter_rules()
+        if rule.rule.startswith("/api/")
+    }
+
+    assert [end for end in ends if not any(re.search(rf"[/`]{end}\b", text) for text in PAGES.values())] == []
+
+
+@pytest.mark.parametrize("page", sorted(PAGES))
+def test_every_link_leads_somewhere(page):
+    folder = ROOT if page == "README.md" else ROOT / "docs"
+
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)(?:#([^)]+))?\)", PAGES[page]):
+        assert (folder / path).exists(), path
+        headings = re.findall(r"^#+ (.+)", PAGES.get(Path(path).name or page, ""), re.MULTILINE)
+        assert not anchor or anchor in [each.lower().replace(" ", "-") for each in headings], anchor
+    assert page == "README.md" or f"docs/{page}" in PAGES["README.md"]
+
+
+def test_the_dashboard_serves_the_rules_and_both_fate_notices(client):
+    notices = re.findall(r"^This work is based on .+", PAGES["README.md"], re.MULTILINE)
+
+    assert len(notices) == 2
+    assert all(notice in html.unescape(client.get("/about").text) for notice in notices)
+    assert client.get("/rules").text.count("tag ruling") == PAGES["rules.md"].count("**Ruling:**") > 10

@@ -1,0 +1,104 @@
+"""The dashboard's forms and pages, over random play."""
+
+import html
+import re
+
+import msgspec
+import pytest
+
+from commands.binding import bind
+from commands.parsing import options_of, parse_command
+from projections import chapters, story
+from projections.ledger import MAIN_GM
+from tests.random_play import RandomPlayer
+from tests.servers import bearer
+from web.forms import FORMS, form_for
+from web.forms.model import Asking
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_form_left_untouched_gives_back_the_command_that_filled_it(game, seed):
+    RandomPlayer(seed).play(game, 250)
+    path, tried = list(story.backwards(game.table.moment.step))[::-1], set()
+
+    for step, before, after in chapters.walk(path):
+        stored = msgspec.to_builtins(step.action.command)
+        if stored["do"] not in FORMS or stored["do"] in ("edit", "reorder", "set_box"):
+            continue  # these say the same thing in other words
+        form = form_for(stored["do"], Asking(before, MAIN_GM, stored, live=False))
+        kept = {name: value for name, value in stored.items() if name not in form.keys}
+        again = bind(before, parse_command(kept | form.command(form.filled(stored))))
+        tried.add(form.do)
+
+        assert again == step.action.command or (form.do == "open" and after.encounter.options == options_of(again))
+    assert len(tried) > 15
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_every_dialog_and_correction_that_the_table_offers_opens(app, client, game, seed):
+    player, opened = RandomPlayer(seed), set()
+    app.extensions["fatelog"].reads.burst = 10**6
+    for _ in range(5):
+        player.play(game, 21)
+        party = [each.name for each in game.table.state.fighters.values() if each.side == "players"]
+        for headers in (bearer(), bearer(game.seat(*party[:1])[1])):
+            waiting, seen = (
+                [
+                    f"/c/{game.id}{page}"
+                    for page in ("", "/roster", "/replay?at=999999", "/replay?view=happened&at=999999")
+                ],
+                set(),
+            )
+            while waiting:
+                answer = client.get(path := waiting.pop(), headers=headers)
+                assert answer.status_code == 200, (path, answer.text[-600:])
+                links = re.findall(r'data-dialog="([^"]+)"|href="([^"]+/correct/[^"]+)"', answer.text)
+                fresh = {html.unescape(dialog or link) for dialog, link in links} - seen
+                seen |= fresh
+                waiting += fresh
+            opened |= {path.partition("?")[0].rpartition("/")[2] for path in seen}
+
+    assert len(opened & FORMS.keys()) > 15
+
+
+def test_a_refusal_stands_beside_its_field_with_what_was_typed(client, game):
+    before = game.duel().log()
+
+    answer = client.post(
+        f"/c/{game.id}/do/join", data={"name": "Ren", "side": "players", "skills": "Stealth", "aspects": "Half typed"}
+    )
+
+    assert (answer.status_code, game.log()) == (422, before)
+    assert re.search(r'value="Stealth".*?id="f-skills-error"[^>]*>“Stealth” needs a number', answer.text, re.DOTALL)
+    assert "Half typed</textarea>" in answer.text
+
+
+def test_the_next_encounter_starts_from_the_last_ones_rules(client, game):
+    game.duel("core", stress="fill", blow_through=True).do("close")
+
+    form = client.get(f"/c/{game.id}/do/open").text
+
+    assert all(
+        chosen in form for chosen in ('value="core" checked', 'value="fill" checked', 'name="blow_through" checked')
+    )
+
+
+def test_a_poll_gets_204_while_nothing_is_new(client, game):
+    state = game.duel().state()
+    mark = f"{state['seq']}:{state['hash']}"
+    assert client.get(f"/c/{game.id}/board/table?seen={mark}").status_code == 204
+    game.do("next_turn")
+
+    answers = [client.get(f"/c/{game.id}/board/table?seen={mark}&receipt={receipt}") for receipt in (mark, "3:feed")]
+
+    assert [(each.status_code, each.headers["Receipt"]) for each in answers] == [(200, "held"), (200, "lost")]
+
+
+def test_past_the_cap_a_stream_ends_at_once_and_becomes_a_poll(app, client, game):
+    held = [client.get(f"/c/{game.id}/stream") for _ in range(48)]
+
+    assert client.get(f"/c/{game.id}/stream").text.startswith("retry: 1500\nevent: moved")
+    for each in held:
+        each.close()
+    with client.get(f"/c/{game.id}/stream") as stream:
+        assert next(stream.response).startswith(b"retry: 500")

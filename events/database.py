@@ -213,6 +213,7 @@ def _postgres_engine(url: sa.URL) -> sa.Engine:
             pool_use_lifo=True,
             connect_args={
                 "connect_timeout": LOCK_WAIT_SECONDS,
+                "client_encoding": "utf8",  # or an SQL_ASCII database would answer in bytes
                 "keepalives_idle": 30,  # so that `_check_open` also learns of a server that vanished
                 "options": f"-c lock_timeout={LOCK_WAIT_SECONDS}s {url.query.get('options', '')}",
             },

@@ -25,7 +25,7 @@ def unavailable(reason):
 
 
 @contextmanager
-def scratch_postgres(server):
+def scratch_postgres(server, options=""):
     """The URL of a new, empty database on this server, which is dropped afterwards."""
     import psycopg
 
@@ -33,7 +33,7 @@ def scratch_postgres(server):
     url = sa.make_url(server).set(drivername="postgresql")
     admin = url.render_as_string(hide_password=False)
     with psycopg.connect(admin, autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
+        connection.execute(f"CREATE DATABASE {name} {options}")
     try:
         yield url.set(database=name).render_as_string(hide_password=False)
     finally:

@@ -1,9 +1,14 @@
 """Opening a database, and what its failures are called."""
 
+import os
+from contextlib import closing
+
 import pytest
 
 from commands.library import Library
 from events.errors import StoreError
+from tests.databases import POSTGRES, scratch_postgres
+from tests.support import Game
 
 
 @pytest.mark.parametrize(
@@ -31,6 +36,15 @@ def test_a_database_that_cannot_be_opened_is_one_line(tmp_path, url, cause):
 def test_a_postgresql_database_that_was_never_created_is_named(postgres_url):
     with pytest.raises(StoreError, match=r"does not exist.*_absent"):
         Library(f"{postgres_url}_absent")
+
+
+@pytest.mark.usefixtures("postgres_url")
+def test_text_survives_the_encoding_that_postgresql_picks_where_no_locale_is_set():
+    with scratch_postgres(os.environ[POSTGRES], "ENCODING SQL_ASCII LOCALE 'C' TEMPLATE template0") as url:
+        with closing(Library(url)) as library:
+            Game(library, "Café").duel().do("narrate", text="Rain 😀")
+        with closing(Library(url)) as library:
+            assert "Rain 😀" in Game(library, campaign_id=library.find("café").id).lines()[-1]
 
 
 def test_sqlite_commits_reach_the_disk(library):

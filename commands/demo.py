@@ -133,7 +133,9 @@ def _ambush(game: _Game) -> None:
     game.do("open", name="Ambush at Dock 7")
     game.do("join", **GUARDS)
     game.do("join", **VOSS)
-    game.say("The crew is forty paces from the ship, with the stolen reactor core on a trolley, when the lights go out.")
+    game.say(
+        "The crew is forty paces from the ship, with the stolen reactor core on a trolley, when the lights go out."
+    )
     game.attack("Kat", "Dock Guards", "Shoot +0-0 Athletics +00+")
     game.absorb()
     game.next()

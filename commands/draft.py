@@ -75,7 +75,7 @@ class Draft:
 
 
 def first_of(throws: Sequence[Throw], count: int) -> Dice:
-    """The first `count` of these dice, or as many as there are. A bare total cannot be cut, so it may be passed over."""
+    """The first `count` of these dice, or all there are. A bare total cannot be cut, so it may be passed over."""
     records, faces, total, taken = [], "", 0, 0
     for throw in throws:
         if taken == count or (throw.faces is None and throw.count > count - taken):

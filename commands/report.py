@@ -43,7 +43,7 @@ def _report(table: Table, state: State) -> dict[str, Any]:
             "acted": [fighter.name for fighter in state.lineup if fighter.acted],
             "preset": encounter.preset,
             "conflict": encounter.conflict,
-            "zones": {zone.name: [encounter.zones[each].name for each in zone.neighbours] for zone in encounter.zones.values()},
+            "zones": {zone.name: [_zone(state, each) for each in zone.neighbours] for zone in encounter.zones.values()},
         },
         "session": state.clock.session,
         "gm_fate_points": state.pool,

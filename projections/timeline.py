@@ -13,13 +13,15 @@ from events.ids import ActionId
 from events.story.contest import AspectInvoked, DamageRolled, RollMade
 from events.values import Dice
 from projections.history import Moment
-from projections.sentences import Plural, tell
+from projections.sentences import tell
+from projections.sentences.teller import Plural
 from projections.state import State
 from projections.story import Action
 from projections.visibility import Lens, Seen
 from projections.working import working
 
 PAGE = 30
+_PLURAL = re.compile(r"[^siu]s( [0-9]+)?$")  # Dock Guards, or Rats 2
 
 
 class Revision(Struct, frozen=True):
@@ -58,7 +60,7 @@ def sentence(lens: Lens, seen: Seen, state: State | None = None) -> str:
         fighter = (state or lens.table.state).fighters.get(key or "")
         if fighter is None or key in lens.secrets:
             return lens.name(key)
-        return Plural(fighter.name) if fighter.nameless and re.search(r"[^siu]s$", fighter.name) else fighter.name
+        return Plural(fighter.name) if fighter.nameless and _PLURAL.search(fighter.name) else fighter.name
 
     return tell(seen.do, seen.events, name)
 

@@ -35,12 +35,11 @@ def _damage(worked: DamageWorked, rolled: DamageRolled | None) -> str:
     force = f"{shifts}{traded} + weapon {worked.weapon}"
     if worked.method == "rating":
         return f"{force} − armor {worked.armor}"
-    notes = [f"{worked.piercing} piercing"] * bool(worked.piercing) + [f"{worked.hardened} hardened"] * bool(
-        worked.hardened
-    )
-    notes += [option.replace("_", " ") for option in worked.applied]
+    points = {"piercing": worked.piercing, "hardened": worked.hardened}
+    notes = [f"{count} {sort}" for sort, count in points.items() if count]
+    toughness = ", ".join([str(worked.toughness), *notes, *(option.replace("_", " ") for option in worked.applied)])
     dice = f" + {counted(worked.dice, 'die', 'dice')} ({signed(rolled.dice.total)})" if rolled else ""
-    return f"Force {worked.force} ({force}) against Toughness {', '.join([str(worked.toughness), *notes])}: {worked.static}{dice}"
+    return f"Force {worked.force} ({force}) against Toughness {toughness}: {worked.static}{dice}"
 
 
 def working(events: Sequence[StoryEvent], name: Callable[[str], str]) -> str:

@@ -71,11 +71,18 @@ class RandomPlayer:
             return command("join", name="Grunt", side="opposition", skills=skills, mob=mob)
         side = rng.choice(["players", "opposition"])
         return command(
-            "join", name=self.word("Hero" if side == "players" else "Foe"), side=side, skills=skills,
-            aspects=[self.word("Concept")], weapons=[{"name": "Blade", "rating": rng.randint(1, 3), "piercing": rng.randint(0, 1)}],
-            armor={"rating": rng.randint(0, 2), "class": rng.choice(WEIGHTS)}, shield=rng.choice(WEIGHTS),
-            stunts=[{"name": "Knack"}], tracks={"Corruption": 3}, hidden=side == "opposition" and rng.random() < 0.3,
-        )  # fmt: skip
+            "join",
+            name=self.word("Hero" if side == "players" else "Foe"),
+            side=side,
+            skills=skills,
+            aspects=[self.word("Concept")],
+            weapons=[{"name": "Blade", "rating": rng.randint(1, 3), "piercing": rng.randint(0, 1)}],
+            armor={"rating": rng.randint(0, 2), "class": rng.choice(WEIGHTS)},
+            shield=rng.choice(WEIGHTS),
+            stunts=[{"name": "Knack"}],
+            tracks={"Corruption": 3},
+            hidden=side == "opposition" and rng.random() < 0.3,
+        )
 
     def step(self, state, contest):
         rng, attack = self.rng, contest.id
@@ -126,19 +133,36 @@ class RandomPlayer:
         hurt = rng.choice([each for each in state.aspects.values() if each.slot] or [None])
         holding = {aspect.slot: aspect.fighter for aspect in state.aspects.values()}
         return [
-            attack, attack, attack, attack | {"also": [rng.choice(list(state.fighters))]}, attack | {"stunts": ["Knack"]},
+            attack,
+            attack,
+            attack,
+            attack | {"also": [rng.choice(list(state.fighters))]},
+            attack | {"stunts": ["Knack"]},
             command("attack", **roll, zone=other.zone or "Hall"),
             command("hit", target=other.id, damage=rng.randint(1, 6), by=rng.choice([by, None])),
             command("overcome", **roll, **held, **against, helpers=rng.choice([[], [other.id]])),
-            command("create_advantage", **roll, **held, **against, aspect=self.word("Edge"), on=rng.choice([None, other.id])),
+            command(
+                "create_advantage", **roll, **held, **against, aspect=self.word("Edge"), on=rng.choice([None, other.id])
+            ),
             command("roll", **roll, **held),
             command("recharge", by=charging, as_="supplemental"),
             command("recharge", by=charging, as_="action", dice=self.dice(), **held),
-            command("repair_shield", by=holding.get("shield") or by, tagged=rng.random() < 0.3, dice=self.dice(), **held),
+            command(
+                "repair_shield", by=holding.get("shield") or by, tagged=rng.random() < 0.3, dice=self.dice(), **held
+            ),
             command("recover_armor", by=holding.get("armor") or by),
-            command("treat", **roll, fighter=hurt.fighter if hurt else by, slot=hurt.slot if hurt else "mild", name=self.word("Scar")),
-            command("next_turn"), command("next_turn"), command("next_exchange"), command("full_defense", by=by),
-        ]  # fmt: skip
+            command(
+                "treat",
+                **roll,
+                fighter=hurt.fighter if hurt else by,
+                slot=hurt.slot if hurt else "mild",
+                name=self.word("Scar"),
+            ),
+            command("next_turn"),
+            command("next_turn"),
+            command("next_exchange"),
+            command("full_defense", by=by),
+        ]
 
     def scenery(self, state, one, other):
         rng = self.rng
@@ -146,32 +170,47 @@ class RandomPlayer:
         zone, aspect = rng.choice(zones or ["Hall"]), rng.choice(list(state.aspects) or ["None"])
         free = next((each.id for each in state.aspects.values() if each.free_for(one)), aspect)
         return [
-            command("map_zone", name=self.word("Zone"), neighbours=zones[:2]), command("remove_zone", zone=zone),
-            command("move", by=one.id, zone=zone), command("set_zone", fighter=one.id, zone=zone),
+            command("map_zone", name=self.word("Zone"), neighbours=zones[:2]),
+            command("remove_zone", zone=zone),
+            command("move", by=one.id, zone=zone),
+            command("set_zone", fighter=one.id, zone=zone),
             command("add_aspect", name=self.word("Smoke"), free_invokes=1, holder=one.id, hidden=rng.random() < 0.3),
-            command("remove_aspect", aspect=aspect), command("hand_over", by=one.id, to=other.id, aspect=free),
+            command("remove_aspect", aspect=aspect),
+            command("hand_over", by=one.id, to=other.id, aspect=free),
             command("compel", fighter=one.id, aspect=aspect, accept=rng.random() < 0.7),
             command("fate_point", fighter=one.id, change=rng.choice([1, -1])),
             command("narrate", text=self.word("Rain"), hidden=rng.random() < 0.3),
             command("hide", **{rng.choice(["fighter", "sheet"]): other.id}),
             command("reveal", fighter=next((each for each in state.fighters if each in state.hidden), other.id)),
-            command("give_turn", to=one.id), command("reorder", order=[other.id, one.id]),
-        ]  # fmt: skip
+            command("give_turn", to=one.id),
+            command("reorder", order=[other.id, one.id]),
+        ]
 
     def upkeep(self, state, one, other):
         rng, fighter = self.rng, one.id
         mobs = [each.id for each in state.lineup if each.nameless and each.active] or [fighter]
         anyone, foe = rng.choice(list(state.fighters)), rng.choice(list(state.foes) or ["None"])
         return [
-            self.join(), command("edit", fighter=fighter, set={"skills": {"Physique": rng.randint(0, 5), "Fight": 2}}),
-            command("leave", fighter=fighter), command("enter", fighter=anyone), command("retire", fighter=anyone),
-            command("save_foe", fighter=mobs[0]), command("add_foe", foe=foe), command("forget_foe", foe=foe),
-            command("split_mob", fighter=mobs[0], size=1), command("merge_mobs", fighter=mobs[-1], into=mobs[0]),
-            command("concede", by=fighter), command("close"), command("new_scene"), command("new_session"),
+            self.join(),
+            command("edit", fighter=fighter, set={"skills": {"Physique": rng.randint(0, 5), "Fight": 2}}),
+            command("leave", fighter=fighter),
+            command("enter", fighter=anyone),
+            command("retire", fighter=anyone),
+            command("save_foe", fighter=mobs[0]),
+            command("add_foe", foe=foe),
+            command("forget_foe", foe=foe),
+            command("split_mob", fighter=mobs[0], size=1),
+            command("merge_mobs", fighter=mobs[-1], into=mobs[0]),
+            command("concede", by=fighter),
+            command("close"),
+            command("new_scene"),
+            command("new_session"),
             command("milestone", size=rng.choice(["minor", "significant", "major"])),
             command("set_box", fighter=fighter, track="physical", box=1, marked=rng.random() < 0.5, reason="a stunt"),
             command("set_slot", fighter=fighter, slot=rng.choice(["mild", "armor", "shield"]), name=self.word("Hurt")),
-            command("set_points", fighter=fighter, points=2), command("set_boosts", fighter=fighter, boosts=1),
+            command("set_points", fighter=fighter, points=2),
+            command("set_boosts", fighter=fighter, boosts=1),
             command("set_invokes", fighter=fighter, aspect=rng.choice(list(state.aspects) or ["None"]), free_invokes=1),
-            command("set_mob", fighter=mobs[0], size=3), command("set_status", fighter=fighter, status="active"),
-        ]  # fmt: skip
+            command("set_mob", fighter=mobs[0], size=3),
+            command("set_status", fighter=fighter, status="active"),
+        ]

@@ -73,6 +73,9 @@ class View:
     def modifier(self, modifier: Modifier) -> str:
         return modifier_name(modifier, self.name)
 
+    def roll_name(self, contest: Contest) -> str:
+        return f"the roll against {self.name(contest.target)}" if contest.target else f"{self.name(contest.by)}’s roll"
+
     def ways(self, contest: Contest) -> list[Way]:
         return absorb.ways(self.state, contest)
 

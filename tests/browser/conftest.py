@@ -1,7 +1,5 @@
 """Real Chromium against a real server."""
 
-import os
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -9,7 +7,7 @@ from tests.browser.screens import LAPTOP, chromium
 from tests.databases import unavailable
 from tests.support import GM_TOKEN
 
-expect.set_options(timeout=int(os.environ.get("T", 20_000)))
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="session")
@@ -31,7 +29,7 @@ def visit(browser, server):
     def visit(path="/", token=GM_TOKEN, size=LAPTOP, theme="light"):
         context = browser.new_context(viewport=size, color_scheme=theme, base_url=server.url, reduced_motion="reduce")
         contexts.append(context)
-        context.set_default_timeout(int(os.environ.get("T", 30_000)))
+        context.set_default_timeout(30_000)
         context.on("weberror", lambda error: faults.append(str(error.error)))
         context.on("console", lambda said: "Content Security Policy" in said.text and faults.append(said.text))
         context.on(

@@ -10,7 +10,8 @@ from tests.browser.screens import LAPTOP, PHONE, faults
 from tests.browser.table import TablePage
 from tests.support import Game
 
-SMALL_TARGETS = """() => [...document.querySelectorAll('button, select, summary, .button, nav a, input:not([type=hidden])')]
+SMALL_TARGETS = """() =>
+  [...document.querySelectorAll('button, select, summary, .button, nav a, input:not([type=hidden])')]
   .filter(el => el.checkVisibility() && !el.closest('.offscreen'))
   .map(el => [el, (el.closest('label') ?? el).getBoundingClientRect()])
   .filter(([, box]) => box.width < 43.5 || box.height < 43.5)

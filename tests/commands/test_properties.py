@@ -83,8 +83,17 @@ def propose_correction(game, player, rng):
         return command("restore", action=line)
     fields = table.standing(line).command.__struct_encode_fields__
     anyone = rng.choice(list(table.state.fighters) or ["Nobody"])
-    values = {"bonus": rng.randint(-3, 3), "damage": rng.randint(1, 5), "target": anyone, "by": anyone, "fighter": anyone,
-              "skill": "Will", "dice": rng.randint(-2, 2), "skills": {"Physique": rng.randint(0, 5)}, "preset": "core"}  # fmt: skip
+    values = {
+        "bonus": rng.randint(-3, 3),
+        "damage": rng.randint(1, 5),
+        "target": anyone,
+        "by": anyone,
+        "fighter": anyone,
+        "skill": "Will",
+        "dice": rng.randint(-2, 2),
+        "skills": {"Physique": rng.randint(0, 5)},
+        "preset": "core",
+    }
     known = [name for name in values if name in fields]
     kind = rng.choices(["amend", "strike", "insert", "rewind"], [6 * bool(known), 3, 3, 0.3])[0]
     if kind == "amend":

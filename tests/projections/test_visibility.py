@@ -52,8 +52,13 @@ def test_no_page_or_answer_shows_a_player_a_secret(app, client, ambush):
     ambush.do("defend", seat=seat, skill="Fight", dice=0), ambush.do("resolve", dice="00")
     table = ambush.table
     contest, encounter = next(iter(table.state.contests)), table.state.encounter.id
-    arguments = {"action": table.history.order, "encounter": [encounter], "view": ["table", "tv", "roster"],
-                 "do": ["attack", "invoke", "absorb", "create_advantage", "edit", "open", "hand_over"], "name": ["fighter", "invoke", "scene", "aspect"]}  # fmt: skip
+    arguments = {
+        "action": table.history.order,
+        "encounter": [encounter],
+        "view": ["table", "tv", "roster"],
+        "do": ["attack", "invoke", "absorb", "create_advantage", "edit", "open", "hand_over"],
+        "name": ["fighter", "invoke", "scene", "aspect"],
+    }
     queries = [
         "",
         "secrets=1&view=happened&step=999&format=json",

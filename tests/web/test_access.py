@@ -21,20 +21,55 @@ OPEN = {
     "odds_api.damage",
 }
 SEATED = {
-    "api.commands", "api.state", "api.lines", "api.log", "table.page", "table.tv", "table.live", "table.stream",
-    "actions.send", "actions.form", "actions.submit", "actions.menu", "roster.page", "replay.page", "replay.frame",
-    "audit.index", "audit.explain", "audit.why", "audit.luck", "audit.verify", "audit.dispute", "files.page",
-    "files.download", "recap.page", "odds.before_attack", "audit_api.explanation", "audit_api.flags",
-    "audit_api.reasons", "audit_api.results", "audit_api.rolls", "files_api.verify_log", "odds_api.attack",
+    "api.commands",
+    "api.state",
+    "api.lines",
+    "api.log",
+    "table.page",
+    "table.tv",
+    "table.live",
+    "table.stream",
+    "actions.send",
+    "actions.form",
+    "actions.submit",
+    "actions.menu",
+    "roster.page",
+    "replay.page",
+    "replay.frame",
+    "audit.index",
+    "audit.explain",
+    "audit.why",
+    "audit.luck",
+    "audit.verify",
+    "audit.dispute",
+    "files.page",
+    "files.download",
+    "recap.page",
+    "odds.before_attack",
+    "audit_api.explanation",
+    "audit_api.flags",
+    "audit_api.reasons",
+    "audit_api.results",
+    "audit_api.rolls",
+    "files_api.verify_log",
+    "odds_api.attack",
     "recap_api.recap",
-}  # fmt: skip
+}
 
 
 def test_every_route_admits_only_the_seats_that_it_should(app, game, library):
     elsewhere, revoked = Game(library, "Elsewhere").duel(), game.duel().seat("Kat")
     game.send(command("revoke_seat", seat=revoked[0]))
-    tokens = {"nobody": None, "wrong": "guess", "revoked": revoked[1], "other GM": elsewhere.seat(gm=True)[1],
-              "spectator": game.seat()[1], "player": game.seat("Kat")[1], "GM": game.seat(gm=True)[1], "host": GM_TOKEN}  # fmt: skip
+    tokens = {
+        "nobody": None,
+        "wrong": "guess",
+        "revoked": revoked[1],
+        "other GM": elsewhere.seat(gm=True)[1],
+        "spectator": game.seat()[1],
+        "player": game.seat("Kat")[1],
+        "GM": game.seat(gm=True)[1],
+        "host": GM_TOKEN,
+    }
     app.extensions["fatelog"].guesses.burst = 10**6
     client, found, expected = app.test_client(), {}, {}
 

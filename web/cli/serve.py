@@ -62,12 +62,10 @@ def _serve(
         site.lan_url = f"http://{address}:{port}" if address else None if everywhere else own
 
     def ready() -> None:
-        link = f"{site.public_url or own}/enter/{quote(site.gm_token, safe='')}" + (
-            f"?campaign={landing.id}" if landing else ""
-        )
-        click.echo(
-            f"fatelog is running on {library.database.name}. Ctrl-C stops it.\n\nThe GM’s link (keep it to yourself):\n  {link}"
-        )
+        query = f"?campaign={landing.id}" if landing else ""
+        link = f"{site.public_url or own}/enter/{quote(site.gm_token, safe='')}{query}"
+        click.echo(f"fatelog is running on {library.database.name}. Ctrl-C stops it.")
+        click.echo(f"\nThe GM’s link (keep it to yourself):\n  {link}")
         if lan:
             _invite(site)
 

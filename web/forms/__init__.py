@@ -3,10 +3,12 @@
 from collections.abc import Callable
 
 from events.errors import Missing
-from web.forms import rolls, scene, sheet, upkeep
+from web.forms import attacks, scene, sheet, steps, tasks, upkeep
 from web.forms.model import Asking, Form
 
-FORMS: dict[str, Callable[[Asking], Form]] = rolls.FORMS | scene.FORMS | sheet.FORMS | upkeep.FORMS
+FORMS: dict[str, Callable[[Asking], Form]] = (
+    attacks.FORMS | tasks.FORMS | steps.FORMS | scene.FORMS | sheet.FORMS | upkeep.FORMS
+)
 
 
 def form_for(do: str, asking: Asking) -> Form:

@@ -85,7 +85,7 @@ def _choice_page(action: Action, error: FatelogError | None = None) -> str:
     inserting = _insert_form(action.id)
     form = inserting or _form(action.id, stored, _state_before(action.id))
     steps = {
-        f"{do} {each.id}": f"{do.capitalize()}, on the open roll {'against' if each.target else 'of'} {here.lens.name(each.target or each.by)}"
+        f"{do} {each.id}": f"{do.capitalize()}, on {View(here.lens, after).roll_name(each)}"
         for each in after.contests.values()
         for do in _STEPS[each.stage]
     }

@@ -1,0 +1,46 @@
+"""What the sentences of one action share: its events, and the names in it."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from events.base import StoryEvent
+
+Names = Callable[[str | None], str]
+
+ASIDES = {"out_of_turn": "(Out of turn.)", "twice": "(A second action.)"}
+_PLURAL_VERBS = {"is": "are", "has": "have", "tries": "try"}
+
+
+class Plural(str):
+    """A name such as Dock Guards, whose verbs must agree with it."""
+
+
+def ending(text: str) -> str:
+    """The end of a sentence, with users' text after a colon if there is any."""
+    if not text:
+        return "."
+    return f": {text}" if text.endswith((".", "!", "?", "…")) else f": {text}."
+
+
+class Teller:
+    def __init__(self, do: str, events: Sequence[StoryEvent], name: Names) -> None:
+        self.do, self.events, self._name = do, events, name
+        self.plurals: set[str] = set()
+
+    def name(self, key: str | None) -> str:
+        found = self._name(key)
+        if isinstance(found, Plural):
+            self.plurals.add(found)
+        return found
+
+    def agreeing(self, text: str) -> str:
+        for name in self.plurals:
+            text = text.replace(f"{name}’s", f"{name}’")
+            if text.startswith(f"{name} "):
+                verb = re.match(r"\w*", rest := text[len(name) + 1 :])
+                said = verb[0] if verb else ""
+                text = f"{name} {_PLURAL_VERBS.get(said, said.removesuffix('s'))}{rest[len(said) :]}"
+        return text
+
+    def has(self, kind: type[StoryEvent]) -> bool:
+        return any(isinstance(event, kind) for event in self.events)

@@ -1,6 +1,6 @@
 """Runs fatelog from a clone, in a virtual environment that it makes beside itself.
 
-python3 run.py              the dashboard
+python3 run.py              the dashboard; its options, such as --lan, may follow
 python3 run.py demo         any fatelog command, with its options
 python3 run.py test         the tests; further arguments go to pytest
 """
@@ -57,7 +57,8 @@ def main(arguments):
         command = [PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=worksteal", *arguments[1:]]
     else:
         install(extras)
-        command = [str(SCRIPTS / "fatelog"), *(arguments or ["serve"])]
+        only_options = not arguments or (arguments[0].startswith("-") and arguments[0] not in ("--help", "--version"))
+        command = [str(SCRIPTS / "fatelog"), *(["serve"] if only_options else []), *arguments]
     if os.name != "nt":
         os.execv(command[0], command)
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is the child's to handle

@@ -145,7 +145,9 @@ def describe_request(lens: Lens, request: Moment) -> str:
         return " ".join(filter(None, (say(lens, action) for action in request.actions)))
     if not isinstance(command, Correction | Undo | Redo):
         return ""
-    versions = (lens.table.history.latest(each, request.seq) for each in request.changed)
+    target = getattr(command, "action", None) if isinstance(command, Correction) else None
+    changed = sorted(request.changed, key=lambda each: (each != target, ids.place(each)))
+    versions = (lens.table.history.latest(each, request.seq) for each in changed)
     subject = next((text for version in versions if version and (text := say(lens, version))), "")
     verb = "Correction" if isinstance(command, Correction) else "Undone" if isinstance(command, Undo) else "Redone"
     return f"{verb}: {subject}" if subject else ""

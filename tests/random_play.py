@@ -44,7 +44,7 @@ class RandomPlayer:
         if state.contests and rng.random() < 0.85:
             return self.step(state, rng.choice(list(state.contests.values())))
         if not state.fight and rng.random() < 0.6:
-            return self.open()
+            return self.open() if rng.random() < 0.8 else command("new_scene")
         if len(state.fighters) < 2 or (state.fight and sum(each.active for each in state.lineup) < 3):
             return self.join()
         kind = rng.choices([self.fighting, self.scenery, self.upkeep], [6, 2, 2])[0]

@@ -20,7 +20,7 @@ from projections.working import modifier_name
 from rules.absorption import Way
 from rules.options import PRESET_NAMES
 from rules.stress import STANDARD_TRACKS, Boxes
-from web.forms import rolls
+from web.forms import rolls, tasks
 from web.forms.model import Asking, Choices
 
 
@@ -65,10 +65,16 @@ class View:
 
     @cached_property
     def _with_invokes(self) -> list[Aspect]:
-        return [each for each in self.state.aspects.values() if each.invokes]
+        """Those in play: a free invoke on an absent foe's wound can wait for their return."""
+        here = {None, *(each.id for each in self.cards)}
+        return [each for each in self.state.aspects.values() if each.invokes and each.fighter in here]
 
     def tokens(self, fighter: Fighter) -> list[tuple[Aspect, int]]:
-        return [(each, each.free_for(fighter)) for each in self._with_invokes if each.free_for(fighter)]
+        """The fighter's own. What a whole side may spend is drawn once, on its aspect."""
+        return [(each, each.invokes[fighter.id]) for each in self._with_invokes if fighter.id in each.invokes]
+
+    def wounds(self, healer: Fighter) -> list[Aspect]:
+        return tasks.treatable(self.state, healer)
 
     def modifier(self, modifier: Modifier) -> str:
         return modifier_name(modifier, self.name)
@@ -80,8 +86,7 @@ class View:
         return absorb.ways(self.state, contest)
 
     def describe(self, way: Way) -> str:
-        text = absorb.describe(way)
-        return f"Take {text.removeprefix('the ')}" if way.slots else f"Mark {text}"
+        return absorb.describe(way).capitalize()
 
     def invoker_side(self, by: str) -> str:
         return self.state.fighters[by].side if by in self.state.fighters else "opposition"
@@ -150,12 +155,15 @@ class Board(View):
             if self.holds(mover):
                 job = {
                     "defend": "defend",
-                    "resolve": "invoke, or settle the roll",
+                    "resolve": "invoke, or accept the result",
                     "absorb": f"absorb {contest.damage} damage",
                 }
                 return f"Your move, {self.name(mover)}: {job[contest.stage]}."
         turn = self.state.fight.turn if self.state.fight else None
-        return f"Your turn, {self.name(turn)}." if self.holds(turn) else ""
+        if turn is None or not self.holds(turn) or self.state.contests:
+            return ""
+        acted = self.state.fighters[turn].acted
+        return f"{self.name(turn)} has acted. End the turn when you are done." if acted else f"Your turn, {self.name(turn)}."
 
     @property
     def next_up(self) -> list[Fighter]:
@@ -167,6 +175,10 @@ class Board(View):
         """Whether one side has nobody left standing."""
         lineup = self.state.lineup
         return len({each.side for each in lineup}) == 2 and len({each.side for each in lineup if each.active}) < 2
+
+    @property
+    def anyone_seated(self) -> bool:
+        return any(not seat.gm and not seat.revoked for seat in self._table.moment.ledger.seats.values())
 
     def has_player(self, fighter: str | None) -> bool:
         return any(fighter in seat.fighters and not seat.revoked for seat in self._table.moment.ledger.seats.values())

@@ -29,8 +29,9 @@ def ways(state: State, contest: Contest) -> list[Way]:
 
 
 def describe(way: Way) -> str:
-    slots = [f"the {SLOTS[slot].label} consequence" for slot in way.slots]
-    return listed([*slots, *(f"{mark.track} {boxes(mark.boxes)}" for mark in way.marks)])
+    slots = f"take the {listed(SLOTS[slot].label for slot in way.slots)} consequence{'s' * (len(way.slots) > 1)}"
+    marks = f"mark {listed(f'{mark.track} {boxes(mark.boxes)}' for mark in way.marks)}"
+    return f"{slots}, and {marks}" if way.slots and way.marks else slots if way.slots else marks
 
 
 def has_choice(state: State, contest: Contest) -> bool:

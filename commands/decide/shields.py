@@ -36,7 +36,7 @@ def recharge_blocker(state: State, fighter: Fighter, supplemental: bool) -> str 
     if supplemental and _quick_box(state, fighter) is None:
         reach = shields.REACH[weight]
         span = f"up to box {reach}" if state.options.recharge_reach == "any_lower" else f"boxes {reach - 1} and {reach}"
-        return f"A {weight} shield’s quick recharge only reaches {span}. Recharge as an action instead."
+        return f"A {weight} shield’s quick recharge only reaches {span}. Roll to recharge instead."
     return None
 
 

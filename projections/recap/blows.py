@@ -76,7 +76,12 @@ def _thinned(voice: Voice, bout: Bout, by: str, target: str) -> str:
 def _hit(voice: Voice, bout: Bout, by: str, target: str) -> str:
     damage = bout.damage or 0
     if bout.by is None:
-        return f"a {'shock' if bout.mental else 'blow'} dealt {target} {damage} damage"
+        return voice.pick(
+            f"a {'shock' if bout.mental else 'blow'} dealt {target} {damage} damage",
+            f"{damage} {'mental ' * bout.mental}damage came {voice.whose(bout.target)} way",
+            f"{target} took a hit of {damage}",
+            key="sourceless",
+        )
     if bout.mental:
         return f"{by} {voice.pick('shook', 'rattled', 'got through to', key='mental')} {target} for {damage}"
     if isinstance(bout.opening, HitDeclared):

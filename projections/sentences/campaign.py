@@ -20,7 +20,8 @@ def tell(teller: Teller, event: g.CampaignEvent) -> str | None:
             verb = "gains" if event.delta > 0 else "loses"
             return f"The GM’s pool {verb} {counted(abs(event.delta), 'fate point')}."
         case g.PoolOwed():
-            return f"Conceding earns the GM {counted(event.delta, 'fate point')} for the next encounter."
+            earned = sum(each.delta for each in teller.events if isinstance(each, g.PoolOwed))
+            return f"Conceding earns the GM {counted(earned, 'fate point')} for the next encounter."
         case g.ScenePassed():
             return "A quiet scene passes."
         case g.SessionBegan():

@@ -25,7 +25,7 @@ def tell(teller: Teller, event: f.FighterEvent) -> str | None:
         case f.ShieldRecharged():
             return f"{who} recharges shield {boxes(event.boxes)}." if event.boxes else f"{who}’s shield clears nothing."
         case f.RepairTried(tagged=True):
-            return "The opposition tags the blown shield for +2."
+            return ASIDES["tagged"]
         case f.ArmorRecovered():
             return f"{who}’s heavy armor recovers."
         case f.PointsChanged() if event.delta:

@@ -7,7 +7,7 @@ from events.base import StoryEvent
 
 Names = Callable[[str | None], str]
 
-ASIDES = {"out_of_turn": "(Out of turn.)", "twice": "(A second action.)"}
+ASIDES = {"out_of_turn": "(Out of turn.)", "twice": "(A second action.)", "tagged": "(Tagged, for +2 difficulty.)"}
 _PLURAL_VERBS = {"is": "are", "has": "have", "tries": "try"}
 
 

@@ -23,7 +23,7 @@ def submit(gm, button, said, fields=None, **groups):
 def test_advantages_handing_over_compels_and_success_at_a_cost(gm, game):
     gm.more("Kat", "Create an advantage"), gm.fill({"Aspect": "Smoke"}), gm.unfold("More")
     submit(gm, "Roll", "Superb (+5) against +2", Dice="+1", Helped_by="Ren")
-    gm.tap(gm.contest, "Settle")
+    gm.tap(gm.contest, "Accept the result")
     gm.tap(gm.card("Kat"), "2 free invokes Smoke"), submit(gm, "Hand over", "Ren gets a free invoke", To="Ren")
     gm.more("Kat", "Compel"), submit(gm, "Compel", "accepts a compel on “Last Scout”")
 
@@ -37,7 +37,7 @@ def test_advantages_handing_over_compels_and_success_at_a_cost(gm, game):
     gm.tap(gm.dialog, "Reroll with Smoke"), gm.expect_latest("rerolls to −3")
     (
         gm.tap(gm.contest, "Succeed at a cost"),
-        submit(gm, "Settle", "serious cost: Her rifle", {"If it failed: succeed, at this cost": "Her rifle"}),
+        submit(gm, "Accept the result", "serious cost: Her rifle", {"If it failed: succeed, at this cost": "Her rifle"}),
     )
     gm.more("Ren", "Just roll"), submit(gm, "Roll", "Ren rolls")
     gm.tap(gm.contest, "Cancel"), gm.tap(gm.page, "Smoke 1 free invoke"), submit(gm, "Remove", "“Smoke” is gone")
@@ -52,14 +52,14 @@ def test_zones_several_targets_and_defending_for_another(gm, game):
 
     gm.tap(gm.card("Brute"), "Attack"), submit(gm, "Roll it all", "Brute attacks Ren", {"Or hit a whole zone": "Ship"})
     (
-        gm.tap(gm.contest, "Another way"),
+        gm.tap(gm.contest, "Other ways to defend"),
         submit(gm, "Defend", "Kat defends", Who_defends="Kat"),
         gm.tap(gm.contest, "Cancel"),
     )
     gm.tap(gm.card("Brute"), "Attack"), gm.unfold("More")
     submit(gm, "Roll it all", "divided: +2 and +2", Divide_the_total_with="Ren", Attack_dice="+2")
     gm.tap(gm.contest, "Divide"), submit(gm, "Divide", "divided: +1 and +3", {"Kat": 1, "Ren": 3})
-    gm.tap(gm.contest, "Another way"), submit(gm, "Defend", "No defense is rolled", {"Or no roll: difficulty": 0})
+    gm.tap(gm.contest, "Other ways to defend"), submit(gm, "Defend", "No defense is rolled", {"Or no roll: difficulty": 0})
     assert [each["shifts"] for each in game.state()["pending"]] == [1, None]
 
 
@@ -68,9 +68,9 @@ def test_a_shield_is_blown_tagged_repaired_and_recharged(gm, game):
 
     gm.tap(gm.card("Ren"), "Repair shield")
     submit(gm, "Roll", "against +2", {"The opposition tags it, for +2 difficulty": True}, Dice="+2")
-    gm.tap(gm.contest, "Settle"), gm.expect_latest("rid of “Blown”")
-    gm.tap(gm.card("Ren"), "Recharge as an action"), submit(gm, "Roll", "recharging", Dice="+2")
-    gm.tap(gm.contest, "Settle"), gm.expect_latest("recharges shield box 4")
+    gm.tap(gm.contest, "Accept the result"), gm.expect_latest("rid of “Blown”")
+    gm.tap(gm.card("Ren"), "Roll to recharge"), submit(gm, "Roll", "recharging", Dice="+2")
+    gm.tap(gm.contest, "Accept the result"), gm.expect_latest("recharges shield box 4")
     gm.more("Ren", "Recover armor"), gm.expect_latest("rid of “Dented”")
 
 

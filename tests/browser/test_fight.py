@@ -62,7 +62,7 @@ def test_a_fight_under_both_house_rules_is_played_undone_and_replayed(visit):
     gm.consequence("mild", "Winded")
     expect(gm.card("Brute")).to_contain_text("Winded")
     gm.tap(gm.page, "Next exchange")
-    gm.tap(gm.card("Kat"), "Recharge")
+    gm.tap(gm.card("Kat"), "Quick recharge")
     gm.expect_track("Kat", "shield", "XXOO")
 
     gm.tap(gm.page, re.compile("Undo Kat recharges shield box 3"))
@@ -92,11 +92,11 @@ def test_a_consequence_from_one_encounter_is_treated_and_invoked_in_the_next(vis
     gm.consequence("moderate", "Gashed Arm")
     gm.scene("Close the encounter")
 
-    gm.tap(gm.card("Kat"), "Treat")
+    gm.tap(gm.card("Kat"), "Give treatment")
     gm.fill({"Once on the mend, call it": "Stitched Up"})
     gm.choose("Dice", "+3")
     gm.tap(gm.dialog, "Roll")
-    gm.tap(gm.contest, "Settle")
+    gm.tap(gm.contest, "Accept the result")
     gm.tap(gm.page, "Open the next encounter")
     gm.choose("Conflict", "Mental")
     gm.tap(gm.dialog, "Open")

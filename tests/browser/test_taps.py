@@ -32,7 +32,7 @@ def test_the_commonest_things_take_one_tap(gm, game):
         (gm.contest, "Mark shield box 2", "Kat marks shield box 2"),
         (gm.page, "Next turn", "Brute’s turn"),
         (gm.page, "Next turn", "A new exchange"),
-        (gm.card("Kat"), "Recharge", "Kat recharges shield box 2"),
+        (gm.card("Kat"), "Quick recharge", "Kat recharges shield box 2"),
         (gm.card("Kat"), "Give a fate point", "Kat gains 1 fate point"),
         (gm.page, re.compile("^Undo"), "Undone"),
     ]:

@@ -11,7 +11,7 @@ from tests.random_play import RandomPlayer
 from tests.servers import bearer
 from tests.support import command
 
-SECRETS = re.compile("Zyx", re.IGNORECASE)  # every secret word here holds it
+SECRETS = re.compile("Zyxqwv", re.IGNORECASE)  # every secret word here holds it
 
 
 @pytest.fixture
@@ -19,31 +19,31 @@ def ambush(game):
     game.duel("damage-rolls")
     game.do(
         "join",
-        name="Zyxlor",
+        name="Zyxqwvlor",
         side="opposition",
         hidden=True,
-        skills={"Zyxcraft": 4, "Notice": 1},
-        aspects=["Zyxian Heir"],
-        weapons=[{"name": "Zyxblade", "rating": 1}],
+        skills={"Zyxqwvcraft": 4, "Notice": 1},
+        aspects=["Zyxqwvian Heir"],
+        weapons=[{"name": "Zyxqwvblade", "rating": 1}],
     )
     game.do(
         "edit",
         fighter="Brute",
-        set={"sheet_hidden": True, "aspects": ["Zyxborn"], "stunts": [{"name": "Zyxstep"}], "skills": {"Zyxfu": 1}},
+        set={"sheet_hidden": True, "aspects": ["Zyxqwvborn"], "stunts": [{"name": "Zyxqwvstep"}], "skills": {"Zyxqwvfu": 1}},
     )
-    game.do("add_aspect", name="Zyxtrap", hidden=True, free_invokes=1, holder="Zyxlor")
-    note = game.do("narrate", text="Zyx waits.", hidden=True)
-    game.do("amend", action=note, set={"text": "Zyx lurks."}, reason="Zyx moved")
-    game.do("save_foe", fighter="Zyxlor")
-    game.do("create_advantage", by="Zyxlor", skill="Zyxcraft", difficulty=0, aspect="Zyxfog", hidden=True, dice=0)
-    game.hit("Zyxlor", 2, by="Kat", consequences={"mild": "Zyxache"})
-    game.do("set_points", fighter="Zyxlor", points=2, reason="Zyx deserves it")
-    game.do("join", name="Zyxling", side="opposition", hidden=True), game.do("undo")
-    game.do("attack", by="Brute", target="Kat", skill="Fight", stunts=["Zyxstep"], dice=0)
-    game.do("invoke", by="Brute", aspect="Zyxborn"), game.do("cancel")
-    attack = game.do("attack", by="Zyxlor", target="Kat", skill="Zyxcraft", weapon="Zyxblade", bonus=20)
-    game.do("invoke", by="Zyxlor", aspect="Zyxtrap")
-    game.do("amend", action=attack, set={"bonus": 19}, reason="Zyx is tired")
+    game.do("add_aspect", name="Zyxqwvtrap", hidden=True, free_invokes=1, holder="Zyxqwvlor")
+    note = game.do("narrate", text="Zyxqwv waits.", hidden=True)
+    game.do("amend", action=note, set={"text": "Zyxqwv lurks."}, reason="Zyxqwv moved")
+    game.do("save_foe", fighter="Zyxqwvlor")
+    game.do("create_advantage", by="Zyxqwvlor", skill="Zyxqwvcraft", difficulty=0, aspect="Zyxqwvfog", hidden=True, dice=0)
+    game.hit("Zyxqwvlor", 2, by="Kat", consequences={"mild": "Zyxqwvache"})
+    game.do("set_points", fighter="Zyxqwvlor", points=2, reason="Zyxqwv deserves it")
+    game.do("join", name="Zyxqwvling", side="opposition", hidden=True), game.do("undo")
+    game.do("attack", by="Brute", target="Kat", skill="Fight", stunts=["Zyxqwvstep"], dice=0)
+    game.do("invoke", by="Brute", aspect="Zyxqwvborn"), game.do("cancel")
+    attack = game.do("attack", by="Zyxqwvlor", target="Kat", skill="Zyxqwvcraft", weapon="Zyxqwvblade", bonus=20)
+    game.do("invoke", by="Zyxqwvlor", aspect="Zyxqwvtrap")
+    game.do("amend", action=attack, set={"bonus": 19}, reason="Zyxqwv is tired")
     return game
 
 
@@ -117,8 +117,8 @@ def test_guessing_a_secrets_name_fails_like_any_wrong_name(ambush):
             ambush.do(do, seat=seat, by="Kat", **{field: guess}, **fields)
         return str(refused.value).replace(guess, "…")
 
-    assert refusal("attack", "target", "Zyxlor", skill="Fight") == refusal("attack", "target", "Nobody", skill="Fight")
-    assert refusal("invoke", "aspect", "Zyxtrap") == refusal("invoke", "aspect", "Nothing")
+    assert refusal("attack", "target", "Zyxqwvlor", skill="Fight") == refusal("attack", "target", "Nobody", skill="Fight")
+    assert refusal("invoke", "aspect", "Zyxqwvtrap") == refusal("invoke", "aspect", "Nothing")
     assert not SECRETS.search(refusal("invoke", "aspect", "Nothing"))
 
 
@@ -136,11 +136,11 @@ def test_a_players_log_keeps_its_chain_and_every_die(ambush):
 
 def test_a_reveal_releases_the_earlier_records_and_its_undo_takes_them_back(game):
     seat, _ = game.duel().seat("Kat")
-    game.do("join", name="Zyxlor", side="opposition", hidden=True), game.do("roll", by="Zyxlor", skill="Fight")
+    game.do("join", name="Zyxqwvlor", side="opposition", hidden=True), game.do("roll", by="Zyxqwvlor", skill="Fight")
     seq = game.state()["seq"]
     then = game.state(seat)
 
-    game.do("edit", fighter="Zyxlor", set={"hidden": False})
+    game.do("edit", fighter="Zyxqwvlor", set={"hidden": False})
     assert game.log(seat) == game.log()
     assert game.state(seat, at=seq) == then
     game.do("undo")
@@ -154,7 +154,7 @@ def test_a_hidden_fighters_turn_leaves_the_players_marker_on_nobody(ambush):
         turns.append((ambush.state()["encounter"]["turn"], ambush.state(seat)["encounter"]["turn"]))
         ambush.do("next_turn")
 
-    assert turns == [("Kat", "Kat"), ("Zyxlor", None), ("Brute", "Brute")]
+    assert turns == [("Kat", "Kat"), ("Zyxqwvlor", None), ("Brute", "Brute")]
 
 
 def test_a_hidden_namesake_does_not_rename_the_one_in_sight(game):

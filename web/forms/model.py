@@ -14,7 +14,7 @@ from projections.story import Action
 
 Values = dict[str, Any]
 Choices = Sequence[tuple[str, str]]
-Kind = Literal["text", "note", "number", "check", "chips", "many", "select", "dice", "hidden", "buttons"]
+Kind = Literal["text", "note", "number", "check", "chips", "radios", "many", "select", "dice", "hidden", "buttons"]
 SAME_DICE = "same"
 
 
@@ -30,6 +30,7 @@ class Field:
     fold: str = ""  # the heading that it is tucked under
     width: Literal["full", "half", "third", "small"] = "full"
     part_of: str = ""  # the command's field, where that is not its name
+    lines: Mapping[str, str] = field(default_factory=dict)  # what each of the radios means
 
 
 @dataclass

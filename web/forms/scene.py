@@ -39,9 +39,9 @@ def open_encounter(asking: Asking) -> Form:
         Field(
             "preset",
             "Rules",
-            "chips",
+            "radios",
             [(key, name) for key, (name, _) in PRESET_NAMES.items()],
-            hint=" ".join(f"{name}: {line}" for name, line in PRESET_NAMES.values()),
+            lines={key: line for key, (_, line) in PRESET_NAMES.items()},
         ),
         Field("conflict", "Conflict", "chips", titled(["physical", "mental"])),
         Field("with", "Who is there", "many", named(roster)),

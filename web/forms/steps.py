@@ -89,7 +89,7 @@ def resolve(asking: Asking) -> Form:
             dice_field(asking, "resolve", contest.target or "", "Damage dice"),
         ]
     seen = asking.live and Field("seen", "", "number", default=contest.shifts)
-    return Form("resolve", "Settle the roll", present(_step(asking), *own, seen), "Settle")
+    return Form("resolve", "The result", present(_step(asking), *own, seen), "Accept the result")
 
 
 def absorb(asking: Asking) -> Form:

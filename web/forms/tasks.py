@@ -1,5 +1,6 @@
 """Forms for the rolls that are not attacks."""
 
+from projections.state import Aspect, Fighter, State
 from rules import skills
 from rules.stress import SLOTS
 from web.forms.model import Asking, Field, Form, Values, named, present
@@ -82,6 +83,14 @@ def repair_shield(asking: Asking) -> Form:
     return _solo(asking, "repair_shield", "repairs the shield", tag, intro=intro)
 
 
+def treatable(state: State, healer: Fighter) -> list[Aspect]:
+    """The untreated consequences that treatment can clear. Those of the healer's own side come first."""
+    sides = {each.id: each.side for each in state.fighters.values()}
+    wounds = (each for each in state.aspects.values() if each.slot and SLOTS[each.slot].clears_after)
+    found = [each for each in wounds if each.fighter in sides and not each.treated]
+    return sorted(found, key=lambda each: sides[each.fighter or ""] != healer.side)
+
+
 def treat(asking: Asking) -> Form:
     state = asking.state
     wounds = [
@@ -89,12 +98,8 @@ def treat(asking: Asking) -> Form:
             f"{each.fighter} {each.slot}",
             f"{state.fighters[each.fighter].name}: {each.text} ({SLOTS[each.slot].absorbs})",
         )
-        for each in state.aspects.values()
-        if each.fighter in state.fighters
-        and each.fighter
-        and each.slot
-        and SLOTS[each.slot].clears_after
-        and not each.treated
+        for each in treatable(state, asking.fighter())
+        if each.fighter and each.slot
     ]
     form = _solo(
         asking,

@@ -47,9 +47,12 @@ def _encounters() -> dict[str, str]:
 
 
 def _explained(action: str, error: str = "") -> str:
-    return render_template(
-        "audit/explain.html", roll=explaining.explain(visit().lens, action), asked=action, error=error
-    )
+    here = visit()
+    roll = explaining.explain(here.lens, action)
+    commitments = {source.commitment for part in roll.parts if part.rolled for source in part.rolled.sources}
+    waiting = here.seat.gm and here.table.moment.ledger.commitment in commitments
+    provable = waiting and archive.can_reveal(library(), here.campaign.id, here.table)
+    return render_template("audit/explain.html", roll=roll, asked=action, error=error, provable=provable)
 
 
 @blueprint.get("/audit/roll/<action>")
@@ -85,7 +88,8 @@ def uphold(campaign: str, action: str, dispute: str) -> ResponseReturnValue:
 @gm_only
 def reveal(campaign: str) -> ResponseReturnValue:
     archive.reveal(library(), campaign, visit().seat.id)
-    return redirect(url_for(".index"), 303)
+    roll = request.form.get("roll")
+    return redirect(url_for(".explain", action=roll) if roll else url_for(".index"), 303)
 
 
 @blueprint.get("/audit/why")

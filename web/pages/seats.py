@@ -83,7 +83,7 @@ def _page(link: str | None = None) -> str:
         seats=[each for each in table.moment.ledger.seats.values() if not each.revoked][1:],
         seat_name=Lens(table, here.seat).seat_name,
         fighters=list(table.state.fighters.values()),
-        link=link,
+        new_link=link,
     )
 
 

@@ -57,7 +57,7 @@ def main(arguments):
         command = [PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=worksteal", *arguments[1:]]
     else:
         install(extras)
-        only_options = not arguments or (arguments[0].startswith("-") and arguments[0] not in ("--help", "--version"))
+        only_options = not arguments or arguments[0].startswith(("--lan", "--port", "--host", "--public-url"))
         command = [str(SCRIPTS / "fatelog"), *(["serve"] if only_options else []), *arguments]
     if os.name != "nt":
         os.execv(command[0], command)

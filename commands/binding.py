@@ -167,6 +167,8 @@ def _defaults(state: State, command: Command, preferred: str | None) -> dict[str
             existing = [
                 each for each in _aspects_named(state, command.aspect) if command.on in (None, each.fighter, each.zone)
             ]
+            if not existing and ids.is_aspect(command.aspect):
+                raise Refused("That aspect is not in play at this point.", "aspect")
             bound["aspect"] = existing[0].id if existing else command.aspect
         case Join() if command.armor == Armor():
             bound["armor"] = None

@@ -29,7 +29,7 @@ MAX_SEATS = 500
 
 def keep(table: Table, seat: Seat, command: Bookkeeping, draft: Draft) -> ActionId:
     action, ledger = ids.action_at(draft.next_seq), table.moment.ledger
-    if isinstance(command, AssignSeat):
+    if isinstance(command, AssignSeat | AddDice):
         command = bind(table.state, command)
     draft.add(action, ActionTaken(command))
     match command:
@@ -58,7 +58,9 @@ def keep(table: Table, seat: Seat, command: Bookkeeping, draft: Draft) -> Action
 
 def _add_dice(table: Table, command: AddDice, action: ActionId, draft: Draft) -> None:
     anchor = command.action.rpartition(".")[0]
-    about_to_be_inserted = table.latest(anchor) and next_insertion(table, anchor) == command.action
+    about_to_be_inserted = (
+        table.latest(anchor) and next_insertion(table, anchor, command.roll, command.by) == command.action
+    )
     if not table.latest(command.action) and not about_to_be_inserted:
         raise Refused(f"There is no action “{command.action}” to add dice to.", "action")
     throw = draft.throw(action, command.count, command.dice)

@@ -2,13 +2,15 @@
 
 import hashlib
 import itertools
+import re
+from contextlib import suppress
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from commands.binding import bind
+from commands.binding import bind, fighter_id
 from commands.decide import decide
 from commands.draft import Draft
 from commands.parsing import parse_command
@@ -16,7 +18,7 @@ from commands.recorded_dice import DiceMissing, RecordedRoller
 from events import chain, ids
 from events.commands import StoryCommand
 from events.commands.contest import Invoke, Step
-from events.commands.ledger import Amend, AnyCorrection, Insert, Restore, Rewind, Strike
+from events.commands.ledger import AddDice, Amend, AnyCorrection, Insert, Restore, Rewind, Strike
 from events.commands.scene import Close, Open
 from events.errors import Malformed, Refused, Stale
 from events.ids import ActionId
@@ -58,8 +60,19 @@ class Unsettled(Stale):
         self.patch = patch
 
 
-def next_insertion(table: Table, after: ActionId) -> ActionId:
-    return next(each for number in itertools.count(1) if (each := f"{after}.{number}") not in table.history.lines)
+def next_insertion(table: Table, after: ActionId, roll: str | None = None, by: str | None = None) -> ActionId:
+    """The first id that is free, and whose dice, if an abandoned insertion left any, were added for this roll."""
+    history = table.history
+    with suppress(Refused):
+        by = by and fighter_id(table.state, by)
+
+    def fits(action: ActionId) -> bool:
+        added = (history.holding(throw.seq).asked.command for throw in history.throws.of(action))
+        return action not in history.lines and all(
+            (each.roll, each.by) in ((roll, by), (None, None)) for each in added if isinstance(each, AddDice)
+        )
+
+    return next(filter(fits, (f"{after}.{number}" for number in itertools.count(1))))
 
 
 def _line(table: Table, action: ActionId, field: str = "action") -> Action:
@@ -88,7 +101,11 @@ class _Retelling:
     def __init__(self, table: Table, command: AnyCorrection, draft: Draft, action: ActionId) -> None:
         self.table, self.command, self.draft, self.action = table, command, draft, action
         self.stored: dict[str, Any] = {"replace": {}, "preview": False, "patch": None}
-        self.subject = next_insertion(table, command.after) if isinstance(command, Insert) else command.action
+        self.subject = (
+            next_insertion(table, command.after, command.command.do, getattr(command.command, "by", None))
+            if isinstance(command, Insert)
+            else command.action
+        )
         before, later = story.split(table.moment.step, self.subject)
         self.state = story.state_after(before)
         self.previous = before.action.id if before else None
@@ -133,7 +150,11 @@ class _Retelling:
             raise Refused("That action still stands, so there is nothing to restore.")
         struck_by = history.lines[action][-1][0]
         steps = (each for each in history.contests.get(action, ()) if history.lines[each][-1] == (struck_by, None))
-        return {action: found.command} | {each: step.command for each in steps if (step := self.table.latest(each))}
+        restored = {action: found.command} | {each: step.command for each in steps if (step := self.table.latest(each))}
+        users = self.table.users_of(throw for each in restored for throw in history.throws.of(each))
+        if set(users).difference(self.command.drop):
+            raise Refused("Its dice were used again by a later action. Strike that one first.")
+        return restored
 
     def _chosen(self, key: ActionId, command: StoryCommand) -> tuple[StoryCommand, bool]:
         """The bound command to decide, and whether its dice were typed just now."""
@@ -165,7 +186,7 @@ class _Retelling:
             except Refused as refusal:
                 missing = refusal.count if isinstance(refusal, DiceMissing) else 0
                 if key == self.subject and not missing:
-                    raise
+                    raise Refused(str(refusal), refusal.field) from None  # nothing is stale in the past
                 self._conflict(key, command, str(refusal), missing)
             else:
                 like = old or self.table.latest(key)
@@ -213,7 +234,10 @@ def correct(table: Table, command: AnyCorrection, draft: Draft) -> tuple[ActionI
     if command.patch is not None and command.patch != patch.token:
         raise Unsettled("Play has moved on since that preview. Look at this fresh one.", patch)
     if conflicts:
-        raise Unsettled(f"A later action no longer applies: {conflicts[0].reason}", patch)
+        trouble = conflicts[0]
+        if trouble.dice:
+            raise Unsettled(f"Action {trouble.action} lacks dice. {trouble.reason} Send `add_dice` for it.", patch)
+        raise Unsettled(f"A later action no longer applies: {trouble.reason}", patch)
     if not changes:
         raise Refused("That correction changes nothing.")
 
@@ -233,7 +257,8 @@ def correct(table: Table, command: AnyCorrection, draft: Draft) -> tuple[ActionI
 def _token(table: Table, changes: tuple[Change, ...]) -> str:
     latest = table.moment.undo.top.hash if table.moment.undo else ""
     told = [(change.action, change.new and (change.new.command, change.new.events)) for change in changes]
-    return hashlib.sha256(chain.canonical([latest, told])).hexdigest()[:32]
+    # Dice typed with the correction get their record's number only when it is written.
+    return hashlib.sha256(re.sub(rb'"records":\[[0-9,]*]', b"", chain.canonical([latest, told]))).hexdigest()[:32]
 
 
 def _settle_disputes(table: Table, draft: Draft, action: ActionId, changes: tuple[Change, ...]) -> None:

@@ -69,7 +69,7 @@ class Draft:
 
     def reveal(self, action: ActionId) -> None:
         """Each reveal commits the next seed, so no roll is ever drawn from a revealed one."""
-        self.add(action, DiceRevealed(self.chance.reveal()))
+        self.add(action, DiceRevealed(self.chance.reveal(), self.rolls))
         self.add(action, DiceCommitted(self.chance.commit()))
         self.rolls = 0
 

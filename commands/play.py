@@ -126,7 +126,8 @@ def _refuse_if_hopeless(table: Table, seat: Seat, commands: Sequence[StoryComman
             # A pause before the last command says nothing about those behind it.
             if stopped is None or len(made) == len(commands) - 1:
                 return
-    if refusals:
+    # What `seen` is compared with came from the stand-in dice, if the refusals differ.
+    if refusals and not (isinstance(refusals[0], Stale) and len(set(map(str, refusals))) > 1):
         raise refusals[0]
 
 
@@ -214,6 +215,8 @@ def _act(lens: Lens, session: Play, command: StoryCommand, same_dice: bool) -> N
     except Refused as refusal:
         message = str(refusal)
         for secret in lens.secrets:
-            if fighter := session.state.fighters.get(secret):
+            fighter = session.state.fighters.get(secret)
+            # Masking the sender's own words would confirm a guess at the name.
+            if fighter and fighter.name not in repr(command):
                 message = re.sub(rf"(?<!\w){re.escape(fighter.name)}(?!\w)", "someone unseen", message)
-        raise type(refusal)(message[0].upper() + message[1:], refusal.field) from None
+        raise type(refusal)(re.sub(r"(^|\. )someone", r"\1Someone", message), refusal.field) from None

@@ -68,7 +68,8 @@ class RecordedRoller:
                 and type(twin.command) is type(self.command)
                 and getattr(twin.command, "attack", None) == self.command.attack
             ):
-                return self.table.history.throws.of(other)
+                throws = self.table.history.throws.of(other)
+                return () if set(self.table.users_of(throws)) - {other} else throws
         return ()
 
     def _inherit(self) -> tuple[Throw, ...]:

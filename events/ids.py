@@ -3,6 +3,7 @@
 An action is `a41` after the seq of its first record; one inserted after it is `a41.1`.
 """
 
+import hashlib
 import re
 
 ActionId = str
@@ -38,13 +39,26 @@ def fighter(action: ActionId) -> FighterId:
     return f"f:{action[1:]}"
 
 
+def is_fighter(thing: str) -> bool:
+    return thing.startswith("f:") and not thing.endswith(":sheet")
+
+
 def sheet(fighter: FighterId) -> str:
     """A sheet can be hidden apart from its fighter."""
     return f"{fighter}:sheet"
 
 
-def aspect(action: ActionId, part: str | int | None = None) -> AspectId:
+def aspect(action: ActionId, part: str | None = None) -> AspectId:
     return f"s:{action[1:]}" if part is None else f"s:{action[1:]}:{part}"
+
+
+def is_aspect(text: str) -> bool:
+    return re.fullmatch(r"s:[\d.]+(:\w+)?", text) is not None
+
+
+def character_aspect(action: ActionId, text: str) -> AspectId:
+    """By its text, not its place on the sheet, or amending the sheet would turn later invokes into other ones."""
+    return aspect(action, hashlib.sha256(text.encode()).hexdigest()[:12])
 
 
 def zone(action: ActionId) -> ZoneId:

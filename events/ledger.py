@@ -47,6 +47,7 @@ class DiceCommitted(DiceEvent, frozen=True, tag="dice.committed"):
 
 class DiceRevealed(DiceEvent, frozen=True, tag="dice.revealed"):
     seed: str
+    rolls: int  # made under it, so that the last of them cannot be passed off as withheld records
 
 
 class DiceRolled(DiceEvent, frozen=True, tag="dice.rolled", omit_defaults=True):

@@ -27,7 +27,7 @@ from events.ledger import (
     RequestUndone,
 )
 from events.story.aspect import AspectCreated, ConsequenceTaken
-from events.story.campaign import EncounterOpened, FighterJoined, SecretHidden
+from events.story.campaign import EncounterOpened, FighterJoined, SecretHidden, SecretRevealed
 from events.story.contest import ContestEvent
 from events.story.encounter import ExchangeBegan, ZoneMapped
 from events.story.fighter import FighterRenamed
@@ -42,6 +42,7 @@ _INDEXED = {
     FighterRenamed,
     ZoneMapped,
     SecretHidden,
+    SecretRevealed,
     AspectCreated,
     ConsequenceTaken,
     ExchangeBegan,
@@ -94,8 +95,9 @@ class History:
         self.versions: dict[int, Action] = {}  # every action, by the seq of its first record
         self.contests: dict[ActionId, tuple[ActionId, ...]] = {}  # the actions in each, by the one that opened it
         self.throws = Throws()
-        self.names: dict[str, str] = {}  # the last name of each fighter and zone
-        self.ever_hidden: frozenset[str] = frozenset()
+        self.names: dict[str, tuple[tuple[Action, str], ...]] = {}  # each naming of a fighter or zone
+        self.hiders: dict[str, tuple[ActionId, ...]] = {}  # the actions that ever hid each thing
+        self.revealers: dict[str, tuple[ActionId, ...]] = {}
         self.attached: dict[str, tuple[str, ...]] = {}  # the aspects ever put on a fighter or sheet
 
     @property
@@ -184,12 +186,14 @@ class History:
                     self.contests[opener] = (*members, action.id)
             if type(event) not in _INDEXED:
                 continue
-            if isinstance(event, FighterJoined | FighterRenamed):
-                self.names[event.fighter] = event.name
-            elif isinstance(event, ZoneMapped):
-                self.names[event.zone] = event.name
+            if isinstance(event, FighterJoined | FighterRenamed | ZoneMapped):
+                named = event.zone if isinstance(event, ZoneMapped) else event.fighter
+                self.names[named] = (*self.names.get(named, ()), (action, event.name))
             elif isinstance(event, SecretHidden):
-                self.ever_hidden |= {event.subject}
+                # A new dictionary, since another thread may be going through the old one.
+                self.hiders = self.hiders | {event.subject: (*self.hiders.get(event.subject, ()), action.id)}
+            elif isinstance(event, SecretRevealed):
+                self.revealers[event.subject] = (*self.revealers.get(event.subject, ()), action.id)
             elif isinstance(event, AspectCreated | ConsequenceTaken):
                 if event.fighter:
                     on_sheet = isinstance(event, AspectCreated) and event.sort == "character"
@@ -236,4 +240,5 @@ class History:
             for old in now.loose
             if old.id not in retried and in_use.isdisjoint(each.seq for each in self.throws.of(old.id))
         ]
-        now.loose = (*kept, *taken_back)[-LOOSE_KEPT:]
+        # The earliest comes last, as after one undo at a time, so that playing them again pairs each with its own.
+        now.loose = (*kept, *reversed(taken_back))[-LOOSE_KEPT:]

@@ -105,6 +105,8 @@ class Contest(Struct, frozen=True):
     invokes: tuple[AspectInvoked, ...] = ()
     damage_dice: Dice | None = None
     damage: int | None = None
+    traded: bool = False  # a shift, for a boost
+    served: int = 0  # how many of its invokes had been made when another target of the same roll was resolved
 
     @property
     def stage(self) -> str:

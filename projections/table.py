@@ -1,5 +1,7 @@
 """A campaign as it stood at one moment: what commands are decided against and pages are drawn from."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 
 from events import ids
@@ -9,6 +11,7 @@ from projections import story
 from projections.history import History, Moment
 from projections.state import EMPTY, State
 from projections.story import Action
+from projections.throws import Throw
 
 
 class Table(Struct, frozen=True, eq=False):
@@ -46,6 +49,17 @@ class Table(Struct, frozen=True, eq=False):
 
     def sealed(self, action: ActionId) -> bool:
         return ids.place(action) <= self.first_unsealed()
+
+    def users_of(self, throws: Iterable[Throw]) -> list[ActionId]:
+        """The standing actions that count any of these dice as their own."""
+        wanted, owned = set(throws), list(self.history.throws.own.items())
+        return [action for action, own in owned if not wanted.isdisjoint(own) and self.standing(action)]
+
+    def last_name(self, thing: str) -> str:
+        """Of a fighter or zone that may be gone. A renaming that was taken back does not count."""
+        versions = self.history.names.get(thing, ())
+        standing = (name for version, name in reversed(versions) if self.standing(version.id) is version)
+        return next(standing, versions[0][1] if versions else "someone")
 
     def standing(self, action: ActionId) -> Action | None:
         return self.history.standing(action, self.moment.seq)

@@ -1,5 +1,6 @@
 """What a seat may see. Everything bound for a player passes through a `Lens` before any template or encoder."""
 
+from functools import cached_property
 from typing import Any, TypeVar
 
 import msgspec
@@ -27,6 +28,7 @@ from events.story.contest import (
 from events.story.encounter import OrderSet, TurnBegan
 from events.story.fighter import SheetWritten
 from events.values import Sheet
+from projections import secrecy
 from projections.ledger import Seat
 from projections.state import UNSEEN, Contest, Effort, State
 from projections.story import Action
@@ -63,28 +65,27 @@ def _mentions(value: object, secrets: frozenset[str]) -> bool:
     return isinstance(value, tuple | list) and any(_mentions(part, secrets) for part in value)
 
 
-def _secrets(table: Table, seat: Seat) -> frozenset[str]:
-    history, state = table.history, table.state
-    # What was hidden and then undone was never revealed.
-    unmade = (subject for subject in history.ever_hidden if not table.standing(ids.maker(subject)))
-    secrets = set(state.hidden).union(unmade).difference(seat.fighters, map(ids.sheet, seat.fighters))
-    for owner in list(secrets):
-        for aspect in history.attached.get(owner, ()):
-            moved = aspect in state.aspects and state.aspects[aspect].fighter not in (
-                owner,
-                owner.removesuffix(":sheet"),
-            )
-            if not moved:
-                secrets.add(aspect)
-    return frozenset(secrets)
-
-
 class Lens:
     """The secrets are those of `table`, also when looking at the past: a reveal releases what came before it."""
 
     def __init__(self, table: Table, seat: Seat, also_hidden: frozenset[str] = frozenset()) -> None:
         self.table, self.seat = table, seat
-        self.secrets = frozenset() if seat.gm else _secrets(table, seat) | also_hidden
+        self.secrets = frozenset() if seat.gm else secrecy.kept_from(table, seat) | also_hidden
+
+    @cached_property
+    def _lapsed(self) -> frozenset[str]:
+        return frozenset() if self.seat.gm else secrecy.lapsed(self.table) - self.secrets
+
+    def _as_of(self, state: State) -> "Lens":
+        """This lens, also keeping what was hidden in that state and never revealed."""
+        kept = self._lapsed & state.hidden
+        return Lens(self.table, self.seat, self.secrets | secrecy.with_parts(self.table, kept)) if kept else self
+
+    def on(self, version: Action) -> "Lens":
+        """The lens for this version of an action. One that was taken back keeps the secrets of its time."""
+        if not self._lapsed or self.table.standing(version.id) is version:
+            return self
+        return self._as_of(self.table.at(self.table.history.holding(version.seq).seq).state)
 
     def hides_sheet(self, fighter: str) -> bool:
         return fighter in self.secrets or ids.sheet(fighter) in self.secrets
@@ -133,6 +134,8 @@ class Lens:
 
     def action(self, action: Action) -> Seen | None:
         """None if nothing of it may be shown."""
+        if (then := self.on(action)) is not self:
+            return then.action(action)
         events = tuple(shown for event in action.events if (shown := self.event(event)))
         whole = self.sees_command(action)
         if not whole:
@@ -148,6 +151,8 @@ class Lens:
         command = action.command
         if self.seat.gm:
             return True
+        if (then := self.on(action)) is not self:
+            return then.sees_command(action)
         if isinstance(command, SaveFoe | ForgetFoe):
             return False
         if isinstance(command, Correction):
@@ -201,16 +206,18 @@ class Lens:
             return False
         if isinstance(event, ActionTaken):
             return not self.sees_command(self.table.history.versions[record.seq])
-        if isinstance(event, RulingMade):
-            version = self.table.history.latest(record.action, self.table.history.holding(record.seq).seq)
-            return version is None or not self.sees_command(version)
         if isinstance(event, StoryEvent):
-            return self.event(event) is not event
+            version = self.table.history.latest(record.action, self.table.history.holding(record.seq).seq)
+            if version is None or (isinstance(event, RulingMade) and not self.sees_command(version)):
+                return True
+            return self.on(version).event(event) is not event
         return bool(self.secrets) and (_mentions(event, self.secrets) or self._hides_note(event))
 
     def state(self, state: State) -> State:
         if self.seat.gm:
             return state
+        if (then := self._as_of(state)) is not self:
+            return then.state(state)
         secrets = self.secrets
         if not secrets:
             return replace(state, foes={}, hidden=frozenset())
@@ -268,7 +275,7 @@ class Lens:
         if fighter is None or fighter == UNSEEN or fighter in self.secrets:
             return "someone unseen"
         present = self.table.state.fighters.get(fighter)
-        return present.name if present else self.table.history.names.get(fighter, "someone")
+        return present.name if present else self.table.last_name(fighter)
 
     def seat_name(self, seat_id: str) -> str:
         seat = self.table.moment.ledger.seats.get(seat_id)

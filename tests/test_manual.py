@@ -27,7 +27,8 @@ def test_the_command_line_example_runs_and_prints_what_it_shows(tmp_path, monkey
     script, session = (
         re.search(rf"```{kind}\n(.*?)```", PAGES["api.md"], re.DOTALL)[1] for kind in ("jsonl", "console")
     )
-    monkeypatch.chdir(tmp_path), monkeypatch.setenv("FATELOG_DB", db_url)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("FATELOG_DB", db_url)
     Path("dock.jsonl").write_text(script)
     examples = [each.strip().split("\n") for each in session.split("$ fatelog ")[1:]]
 

@@ -163,7 +163,11 @@ class Board(View):
         if turn is None or not self.holds(turn) or self.state.contests:
             return ""
         acted = self.state.fighters[turn].acted
-        return f"{self.name(turn)} has acted. End the turn when you are done." if acted else f"Your turn, {self.name(turn)}."
+        return (
+            f"{self.name(turn)} has acted. End the turn when you are done."
+            if acted
+            else f"Your turn, {self.name(turn)}."
+        )
 
     @property
     def next_up(self) -> list[Fighter]:

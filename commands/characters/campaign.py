@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from commands.characters.draft import Found
 from commands.characters.export import roster_csv
 from commands.characters.fitting import Candidate, Destination, Mend, candidates, joins
-from commands.decide.roster import as_join
+from commands.decide.sheets import as_join
 from commands.writer import Answer, Writer
 from events.errors import Refused
 from events.ids import GM, SeatId

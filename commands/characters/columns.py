@@ -37,11 +37,12 @@ _HEADINGS = {
     "mob_quality": "(mob ?)?quality",
     "hidden": "hidden",
     "sheet_hidden": "sheet ?hidden",
+    "hidden_aspect": "(hidden|secret) ?aspects?#",
     "other": "notes?|comments?|description|player( name)?|id|no|nr|row|index|age|level|xp|session|page|total|count"
     "|unnamed#|skill points|(physical |mental )?stress( boxes)?",
 }
 _PATTERNS = {field: re.compile(text.replace("#", "(?: ([0-9]{1,3}))?")) for field, text in _HEADINGS.items()}
-_NUMBERED = ("weapon", "stunt")
+_NUMBERED = ("weapon", "stunt", "hidden_aspect")
 _EXACT = re.compile(r"(skill|track|marked) ?: ?(.+)", re.IGNORECASE | re.ASCII)
 _CONSEQUENCE = re.compile(r"((physical |mental )?mild|moderate|severe|extreme)( [2468])?|.*\bconsequence\b.*")
 

@@ -49,6 +49,8 @@ def _cells(join: Join) -> Iterator[_Cell]:
     yield 4, 1, "Refresh", join.refresh
     for n, aspect in enumerate(join.aspects, 1):
         yield 5, n, f"Aspect {n}", aspect
+    for n, aspect in enumerate(join.hidden_aspects, 1):
+        yield 11, n, f"Hidden aspect {n}", aspect
     for n, stunt in enumerate(join.stunts, 1):
         yield 6, 2 * n, f"Stunt {n}", stunt.name
         yield 6, 2 * n + 1, f"Stunt {n} bonus", stunt.bonus

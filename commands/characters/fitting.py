@@ -126,6 +126,7 @@ def _texts_fitted(join: Join, notes: list[str]) -> Join:
     return replace(
         join,
         aspects=tuple(map(cut, join.aspects)),
+        hidden_aspects=tuple(map(cut, join.hidden_aspects)),
         consequences={slot: cut(text) for slot, text in join.consequences.items()},
         weapons=once(join.weapons),
         stunts=once(join.stunts),

@@ -230,6 +230,7 @@ def _joined(row: int, values: dict[Column, Any], aspects: tuple[str, ...]) -> Fo
         side=get("side", default="opposition" if mob else "players"),
         skills=labelled("skill"),
         aspects=aspects,
+        hidden_aspects=tuple(filter(None, (get("hidden_aspect", n) for n in numbers("hidden_aspect")))),
         fate_points=get("fate_points"),
         refresh=get("refresh"),
         weapons=tuple(weapons),

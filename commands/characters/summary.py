@@ -19,6 +19,7 @@ def summary(join: Join) -> dict[str, str]:
         "Mob": f"{join.mob.size}, {join.mob.quality}" if join.mob else "",
         "Skills": ", ".join(f"{name} {signed(rating)}" for name, rating in ranked) or "none rated",
         "Aspects": "; ".join(join.aspects),
+        "Hidden aspects": "; ".join(join.hidden_aspects),
         "Stunts": ", ".join(f"{stunt.name} {signed(stunt.bonus)}" for stunt in join.stunts),
         "Gear": ", ".join(gear),
         "Fate points": "" if join.fate_points is None else str(join.fate_points),

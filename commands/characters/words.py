@@ -27,7 +27,7 @@ _TRANSLATED = _meanings(
     Notice="Wahrnehmung Observation Percepción Percezione",
     Empathy="Empathie Empatía",
 )
-_ENGLISH_TOO = {"combat", "observation", "kraft"}
+_ENGLISH_TOO = {"combat", "observation"}
 _TRACKS = _meanings(
     physical="physical Körperlich Körperlicher Körperliche Physique Físico Física",
     mental="mental Geistig Geistiger Geistige Mentale",

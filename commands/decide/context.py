@@ -7,7 +7,7 @@ from events.base import StoryEvent
 from events.errors import Refused
 from events.ids import ActionId, FighterId
 from events.story.aspect import InvokesChanged
-from events.story.campaign import PoolChanged
+from events.story.campaign import PoolChanged, SecretHidden, SecretRevealed
 from events.story.fighter import PointsChanged, Why
 from events.values import Dice
 from projections.fold import fold
@@ -87,12 +87,16 @@ class Context:
             if fighter is None or fighter.id in involved:
                 who = self.fighter(contest.by if contest.task else contest.target).name
                 what = f"{who}’s roll" if contest.task else f"The attack on {who}"
-                raise Refused(f"{what} is still open. Settle or cancel it before {doing}.")
+                raise Refused(f"{what} is still open. Finish or cancel it before {doing}.")
 
     def grant(self, aspect: Aspect, holder: str, count: int) -> None:
         """Give free invokes, or with a negative count take them."""
         if count:
             self.emit(InvokesChanged(aspect.id, aspect.text, holder, count))
+
+    def set_hidden(self, subject: str, hidden: bool, text: str = "") -> None:
+        if hidden != (subject in self.state.hidden):
+            self.emit(SecretHidden(subject) if hidden else SecretRevealed(subject, text))
 
     def pay(self, fighter_id: str, delta: int, why: Why) -> bool:
         """Change a fighter's fate points. Returns True if it was the GM's pool, as it is for the opposition."""

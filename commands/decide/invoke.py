@@ -100,15 +100,19 @@ def invoke(context: Context, command: Invoke) -> None:
 
 def cancel(context: Context, command: Cancel) -> None:
     contest = context.contest(command.attack)
-    # An invoke on a roll that served other targets too was not spent in vain.
-    alone = contest.id == ids.opener(contest.id) and contest.share is None
-    for spent in contest.invokes:
-        if (
-            spent.role == "defense"
-            or alone
-            or (spent.contest == contest.id and contest.share is not None and spent.bonus)
-        ):
+    last = len(context.state.sharing(contest.id)) == 1
+    for index, spent in enumerate(contest.invokes):
+        if spent.role == "defense" or (contest.share is not None and spent.bonus):
+            in_vain = spent.contest == contest.id
+        else:
+            in_vain = last and index >= contest.served  # it counts for every target of the roll
+        if in_vain:
             _give_back(context, spent)
+    if contest.traded and context.fighter(contest.by).boosts:
+        context.emit(BoostsChanged(contest.by or "", -1))
+    task = contest.task
+    if task and task.tagged_by and (blown := context.state.aspects.get(task.aspect or "")):
+        context.grant(blown, task.tagged_by, 1)
     context.emit(ContestEnded(contest.id, cancelled=True))
 
 

@@ -11,13 +11,11 @@ from commands.parsing import MAX_FIGHTERS, changed_join
 from events import ids
 from events.commands.roster import Edit, Enter, Join, Leave, Retire
 from events.errors import Refused
-from events.story.campaign import FighterJoined, FighterRetired, PoolChanged, SecretHidden, SecretRevealed
+from events.story.campaign import FighterJoined, FighterRetired, PoolChanged
 from events.story.encounter import OrderSet, TurnBegan
-from events.story.fighter import FighterEntered, FighterLeft, FighterRenamed, PointsChanged, SideChanged
+from events.story.fighter import FighterEntered, FighterLeft, FighterRenamed, PointsChanged, SideChanged, StatusChanged
 from projections.state import Fighter, State
 from rules.skills import folded
-
-__all__ = ["as_join"]
 
 MAX_ROSTER = 1000
 
@@ -34,13 +32,15 @@ def base_name(fighter: Fighter) -> str:
 def _numbered(context: Context, command: Join) -> str:
     """The second Grunt makes the first Grunt 1. A number is not given out again while its holder is on the roster."""
     state, pattern = context.state, re.compile(re.escape(folded(command.name)) + r" (\d{1,6})")
-    numbers = [int(found[1]) for each in state.fighters.values() if (found := pattern.fullmatch(folded(each.name)))]
+    numbered = [(each, found) for each in state.fighters.values() if (found := pattern.fullmatch(folded(each.name)))]
+    numbers = [int(found[1]) for _, found in numbered]
     first = _namesake(state, command.name)
     if first and (command.side == "players" or first.side == "players") and not (command.mob and first.nameless):
         raise Refused(
             f"There is already a fighter named {first.name}. Choose another name, or edit their sheet.", "name"
         )
-    if first is None and not (numbers and (command.mob or command.side == "opposition")):
+    kin = any(each.side == command.side for each, _ in numbered)
+    if first is None and not (kin and (command.mob or command.side == "opposition")):
         return command.name
     # A hidden arrival must not give itself away by renaming someone in plain sight.
     if first and not numbers and (first.id in state.hidden or not command.hidden):
@@ -53,10 +53,10 @@ def join(context: Context, command: Join) -> None:
     if known and not known.nameless and not command.mob and known.side == command.side:
         if state.fight is None:
             raise Refused(f"{known.name} is already on the roster. Edit their sheet instead.", "name")
-        if known.encounter != state.fight.id:
-            # Someone from an earlier fight comes back, consequences and all.
+        if known.encounter != state.fight.id or (known.side == "players" and known.id not in state.fight.order):
+            # They come back, consequences and all, with whatever the command does not mention.
             given = {name: value for name, value in msgspec.to_builtins(command).items() if name not in ("do", "name")}
-            _rewrite(context, known, changed_join(as_join(state, known), given))
+            _rewrite(context, known, changed_join(as_join(state, known), given | {"hidden": command.hidden}))
             bring_in(context, context.fighter(known.id))
             return
     if len(state.fighters) >= MAX_ROSTER:
@@ -64,7 +64,7 @@ def join(context: Context, command: Join) -> None:
     if command.mob and command.mob.size < 1:
         raise Refused("A mob needs at least one member.", "mob")
     fighter_id, name = ids.fighter(context.action), _numbered(context, command)
-    _set_secrecy(context, fighter_id, name, command)
+    _set_secrecy(context, fighter_id, command)
     context.emit(FighterJoined(fighter_id, name, command.side, numbered=name != command.name))
     write_sheet(context, context.fighter(fighter_id), command)
     usual = PLAYER_REFRESH if command.side == "players" and command.refresh is None else command.refresh or 0
@@ -74,10 +74,9 @@ def join(context: Context, command: Join) -> None:
         bring_in(context, context.fighter(fighter_id))
 
 
-def _set_secrecy(context: Context, fighter_id: str, name: str, wanted: Join) -> None:
-    for subject, hidden in ((fighter_id, wanted.hidden), (ids.sheet(fighter_id), wanted.sheet_hidden)):
-        if hidden != (subject in context.state.hidden):
-            context.emit(SecretHidden(subject) if hidden else SecretRevealed(subject, name))
+def _set_secrecy(context: Context, fighter_id: str, wanted: Join) -> None:
+    context.set_hidden(fighter_id, wanted.hidden)
+    context.set_hidden(ids.sheet(fighter_id), wanted.sheet_hidden)
 
 
 def bring_in(context: Context, *fighters: Fighter) -> None:
@@ -107,7 +106,7 @@ def edit(context: Context, command: Edit) -> None:
 
 
 def _rewrite(context: Context, fighter: Fighter, wanted: Join) -> None:
-    _set_secrecy(context, fighter.id, wanted.name, wanted)
+    _set_secrecy(context, fighter.id, wanted)
     if wanted.name != fighter.name:
         if (other := _namesake(context.state, wanted.name)) and other.id != fighter.id:
             raise Refused(f"There is already a fighter named {other.name}.", "name")
@@ -115,6 +114,8 @@ def _rewrite(context: Context, fighter: Fighter, wanted: Join) -> None:
     if wanted.side != fighter.side:
         context.emit(SideChanged(fighter.id, wanted.side))
     write_sheet(context, fighter, wanted)
+    if fighter.nameless and not fighter.members and context.fighter(fighter.id).members:
+        context.emit(StatusChanged(fighter.id, "active"))
     if wanted.fate_points is not None and wanted.fate_points != fighter.points:
         context.emit(PointsChanged(fighter.id, wanted.fate_points - fighter.points, "ruling"))
 

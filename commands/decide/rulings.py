@@ -102,7 +102,7 @@ def set_zone(context: Context, command: c.SetZone) -> None:
 
 
 def _subject(context: Context, command: c.Secrecy) -> tuple[str, str]:
-    """Its id and its name."""
+    """Its id, and its text if it is an aspect."""
     if sum(each is not None for each in (command.fighter, command.sheet, command.aspect, command.note)) != 1:
         raise Refused("Name one fighter, sheet, aspect or note.")
     if command.aspect:
@@ -116,7 +116,7 @@ def _subject(context: Context, command: c.Secrecy) -> tuple[str, str]:
             raise Refused("There is no such note. Give the id of its `narrate` action.", "note")
         return command.note, ""
     fighter = context.fighter(command.fighter or command.sheet)
-    return fighter.id if command.fighter else ids.sheet(fighter.id), fighter.name
+    return fighter.id if command.fighter else ids.sheet(fighter.id), ""
 
 
 def hide(context: Context, command: c.Hide) -> None:
@@ -127,7 +127,7 @@ def hide(context: Context, command: c.Hide) -> None:
 
 
 def reveal(context: Context, command: c.Reveal) -> None:
-    subject, name = _subject(context, command)
+    subject, text = _subject(context, command)
     if subject not in context.state.hidden:
         raise Refused("That is not hidden.")
-    context.emit(SecretRevealed(subject, name))
+    context.emit(SecretRevealed(subject, text))

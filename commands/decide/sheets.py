@@ -20,12 +20,13 @@ PLAYER_REFRESH = 3
 
 def as_join(state: State, fighter: Fighter) -> Join:
     """The command that would make this fighter as they are now."""
-    sheet = fighter.sheet
+    sheet, aspects = fighter.sheet, [each for each in state.aspects_on(fighter.id) if each.sort == "character"]
     return Join(
         fighter.name,
         fighter.side,
         skills=sheet.skills,
-        aspects=tuple(aspect.text for aspect in state.aspects_on(fighter.id) if aspect.sort == "character"),
+        aspects=tuple(each.text for each in aspects if each.id not in state.hidden),
+        hidden_aspects=tuple(each.text for each in aspects if each.id in state.hidden),
         fate_points=fighter.points,
         refresh=sheet.refresh,
         weapons=sheet.weapons,
@@ -68,6 +69,10 @@ def _check(context: Context, join: Join, had_shield: bool) -> None:
 def write_sheet(context: Context, fighter: Fighter, join: Join) -> None:
     """Emits only what differs from the fighter as they are."""
     _check(context, join, fighter.sheet.shield is not None)
+    for contest in context.state.contests.values():
+        wielded = contest.by == fighter.id and contest.damage is None and contest.weapon
+        if wielded and folded(wielded) not in (folded(each.name) for each in join.weapons):
+            raise Refused(f"An open attack is made with {wielded}. Finish or cancel it first.", "weapons")
     usual = PLAYER_REFRESH if join.side == "players" else 0
     refresh = usual if join.refresh is None else join.refresh
     sheet = Sheet(join.skills, join.weapons, join.armor, join.shield, join.stunts, refresh, join.tracks)
@@ -79,7 +84,7 @@ def write_sheet(context: Context, fighter: Fighter, join: Join) -> None:
         if join.mob and not members:
             raise Refused("A mob needs at least one member.", "mob")
         context.emit(MobChanged(fighter.id, members - fighter.members))
-    _write_aspects(context, fighter, join.aspects)
+    _write_aspects(context, fighter, join)
     _carry_harm(context, context.fighter(fighter.id), join)
 
 
@@ -121,12 +126,15 @@ def _earns(fighter: Fighter, slot: str) -> bool:
     return slot in stress.layout(sheet.skills, weight, bool(sheet.shield), "core", "mark_one")[1]
 
 
-def _write_aspects(context: Context, fighter: Fighter, texts: tuple[str, ...]) -> None:
+def _write_aspects(context: Context, fighter: Fighter, join: Join) -> None:
+    texts = dict.fromkeys((*join.aspects, *join.hidden_aspects))
     had = {aspect.text: aspect for aspect in context.state.aspects_on(fighter.id) if aspect.sort == "character"}
     context.emit(*(AspectRemoved(aspect.id, text) for text, aspect in had.items() if text not in texts))
-    for number, text in enumerate(dict.fromkeys(texts), 1):
+    for text in texts:
+        aspect = had[text].id if text in had else ids.character_aspect(context.action, text)
+        context.set_hidden(aspect, text in join.hidden_aspects, text)
         if text not in had:
-            context.emit(AspectCreated(ids.aspect(context.action, number), text, "character", fighter.id))
+            context.emit(AspectCreated(aspect, text, "character", fighter.id))
 
 
 def _clear_unwanted(context: Context, fighter: Fighter, join: Join) -> None:

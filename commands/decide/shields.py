@@ -58,12 +58,13 @@ def repair(context: Context, command: RepairShield) -> None:
     blown = context.state.consequences(fighter.id).get("shield")
     if blown is None:
         raise Refused(f"{fighter.name} has no shield consequence to repair.")
-    if command.tagged:
-        if not blown.invokes:
-            raise Refused(f"The free invoke on “{blown.text}” is spent, so the repair cannot be tagged.", "tagged")
-        context.grant(blown, min(blown.invokes), -1)
+    tagger = min(blown.invokes, default=None) if command.tagged else None
+    if tagger:
+        context.grant(blown, tagger, -1)
+    elif command.tagged:
+        raise Refused(f"The free invoke on “{blown.text}” is spent, so the repair cannot be tagged.", "tagged")
     context.emit(RepairTried(fighter.id, command.tagged))
-    task = TaskBegun(context.action, "repair", fighter.id, aspect=blown.id, text=blown.text)
+    task = TaskBegun(context.action, "repair", fighter.id, aspect=blown.id, text=blown.text, tagged_by=tagger)
     attempt(context, task, context.state.options.shield_skill, fighter.repairs + INVOKE * command.tagged, command)
 
 

@@ -1,7 +1,5 @@
 """Rolls other than attacks: overcoming, creating an advantage, treatment, and a plain roll."""
 
-import re
-
 from commands.decide.attack import resolve_attack
 from commands.decide.context import Context
 from commands.decide.outcomes import settle
@@ -58,7 +56,7 @@ def overcome(context: Context, command: Overcome) -> None:
 
 
 def create_advantage(context: Context, command: CreateAdvantage) -> None:
-    new = not re.fullmatch(r"s:[\d.]+(:\w+)?", command.aspect)
+    new = not ids.is_aspect(command.aspect)
     aspect, text = (
         (ids.aspect(context.action), command.aspect) if new else (command.aspect, context.aspect(command.aspect).text)
     )

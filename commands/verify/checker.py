@@ -51,6 +51,7 @@ class Checker:
     def _inspect(self, line: Line) -> None:
         if line.body is None:
             self.first_withheld = self.first_withheld or line.seq
+            self._dice.withheld(line.seq)
             self._rulings.stop_at(line.seq, f"Record {line.seq} is withheld, and later rulings may rest on it.")
             return
         try:

@@ -1,6 +1,6 @@
 """The second verdict: every server roll comes from its seed, none skipped or repeated.
 
-It needs only the records that are never withheld, so a player's copy gives the same answer as the GM's.
+It needs only the records that are never withheld, so a player's copy proves as much as the GM's.
 """
 
 import re
@@ -25,6 +25,7 @@ class DiceCheck(Check):
         self.waiting: list[Throw] = []  # drawn under the live commitment
         self.abandoned: list[Throw] = []  # drawn under one that an import left behind
         self.proved = 0
+        self.uncounted: int | None = None  # the first withheld record since the last reveal, which could be a roll
 
     def add(self, record: Record) -> None:
         match event := record.event:
@@ -33,7 +34,7 @@ class DiceCheck(Check):
             case DiceCommitted():
                 self._committed(record.seq, event.commitment)
             case DiceRevealed():
-                self._revealed(record.seq, event.seed)
+                self._revealed(record.seq, event.seed, event.rolls)
             case DiceAssigned() if event.record in self.throws.by_seq:
                 self.throws.add(record, self.live)
             case DiceAssigned():
@@ -65,9 +66,9 @@ class DiceCheck(Check):
         self.abandoned += self.waiting
         self.live, self.waiting = commitment, []
 
-    def _revealed(self, seq: int, text: str) -> None:
+    def _revealed(self, seq: int, text: str, rolls: int) -> None:
         waiting, live = self.waiting, self.live
-        self.live, self.waiting = None, []
+        self.live, self.waiting, self.uncounted = None, [], None
         if not re.fullmatch("[0-9a-f]{64}", text) or dice.commitment(seed := bytes.fromhex(text)) != live:
             self.fail(seq, f"Record {seq} reveals a seed that is not the one committed to.")
             return
@@ -76,6 +77,9 @@ class DiceCheck(Check):
                 shown = (throw.faces or "")[:40]
                 self.fail(throw.seq, f"Record {throw.seq} shows the faces {shown}, but its seed gives {drawn[:40]}.")
                 return
+        if rolls != len(waiting):
+            made = counted(rolls, "roll")
+            self.fail(seq, f"Record {seq} reveals a seed that made {made}, but the log shows {len(waiting)}.")
         self.proved += len(waiting)
 
     def _used(self, record: Record, used: Dice) -> None:
@@ -86,8 +90,15 @@ class DiceCheck(Check):
         if not typed_in and (not cited or first_of(cited, used.count) != used):
             self.fail(record.seq, f"Record {record.seq} counts dice that are not the ones rolled for it.")
 
+    def withheld(self, seq: int) -> None:
+        self.uncounted = self.uncounted or seq
+
     def finish(self) -> Verdict:
         proved = f"{counted(self.proved, 'server roll')} checked against the revealed seeds, none skipped or repeated."
+        if self.uncounted and self.proved:
+            proved += f" No reveal yet covers what is withheld from record {self.uncounted} on."
+        elif self.uncounted and not self.waiting and not self.abandoned:
+            self.give_up(self.uncounted, "No roll is shown, but only the next reveal can say that none is withheld.")
         if self.doubt is None and (unproved := self.abandoned + self.waiting):
             why = [
                 f"The seed of {counted(len(rolls), 'roll')} from record {rolls[0].seq} on {fate}."

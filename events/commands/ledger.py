@@ -52,6 +52,9 @@ class AddDice(Command, frozen=True, tag="add_dice"):
     action: str
     count: int
     dice: str | int | None = None
+    # For an action yet to be inserted: its `do` and its roller, so that no other insertion gets these dice.
+    roll: str | None = None
+    by: str | None = None
 
 
 class CommitSeed(Command, frozen=True, tag="commit_seed"):

@@ -26,6 +26,7 @@ class Join(StoryCommand, frozen=True, tag="join"):
     marked: dict[str, tuple[int, ...]] = field(default_factory=dict)
     hidden: bool = False
     sheet_hidden: bool = False
+    hidden_aspects: tuple[str, ...] = ()
 
 
 class Edit(StoryCommand, frozen=True, tag="edit"):

@@ -88,4 +88,4 @@ class SecretHidden(CampaignEvent, frozen=True, tag="secret.hidden"):
 
 class SecretRevealed(CampaignEvent, frozen=True, tag="secret.revealed"):
     subject: str
-    name: str
+    text: str = ""  # of an aspect

@@ -37,6 +37,7 @@ class TaskBegun(ContestEvent, frozen=True, tag="task.begun"):
     text: str = ""  # the goal, the aspect, or the treated consequence's new name
     place: str | None = None  # the fighter or zone that a new aspect goes on, or the zone to reach
     new: bool = False  # the aspect does not exist yet
+    tagged_by: str | None = None  # whose free invoke made a repair harder
 
 
 class RollMade(ContestEvent, frozen=True, tag="roll.made"):

@@ -7,9 +7,7 @@ from events.ids import ActionId, FighterId, ZoneId
 from events.values import Sheet, Side, Status
 from rules.stress import Quality
 
-Why = Literal[
-    "start", "invoke", "compel", "concession", "hostile_invoke", "payout", "refresh", "returned", "table", "ruling"
-]
+Why = Literal["start", "invoke", "compel", "concession", "hostile_invoke", "refresh", "returned", "table", "ruling"]
 
 
 class FighterEvent(StoryEvent, frozen=True):

@@ -100,7 +100,8 @@ def _rolls(lens: Lens, encounter: ActionId | None) -> Iterator[_Roll]:
         action = table.latest(action_id) if throws.of(action_id) else None
         if action is None or (places and places[action_id].encounter != encounter):
             continue
-        for event in (lens.event(each) for each in action.events if isinstance(each, RollMade | AspectInvoked)):
+        rolls = (each for each in action.events if isinstance(each, RollMade | AspectInvoked))
+        for event in map(lens.on(action).event, rolls):
             if isinstance(event, RollMade | AspectInvoked) and event.dice and event.dice.records not in taken:
                 records = event.dice.records
                 server = all(throws.by_seq[seq].server for seq in records)

@@ -26,12 +26,21 @@ def evolve(state: State, event: e.ContestEvent) -> State:
             for contest in reached:
                 if contest.damage is None:
                     state = _with(state, rolled(contest, event))
+            if isinstance(event, e.ModifiersApplied) and any(each.source == "recharge" for each in event.modifiers):
+                return with_fighter(state, replace(state.fighters[event.fighter], penalty=0))
             if isinstance(event, e.RollMade) and reached[0].task is None:
                 return _remember(state, event.fighter, f"{event.role} {reached[0].harm}", event.skill)
             return state
         case e.ContestEnded():
             return replace(state, contests={key: kept for key, kept in state.contests.items() if key != event.contest})
-        case e.ContestResolved() | e.DamageWorked():
+        case e.ContestResolved():
+            for contest in state.sharing(event.contest):
+                if contest.id != event.contest:
+                    state = _with(state, replace(contest, served=len(contest.invokes)))
+                elif event.traded:
+                    state = _with(state, replace(contest, traded=True))
+            return state
+        case e.DamageWorked():
             return state
         case e.AttackDeclared():
             state = _with(state, Contest(event.contest, event.by, event.target, event.harm, event.weapon))

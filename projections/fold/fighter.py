@@ -32,7 +32,7 @@ def _marking(fighter: Fighter, track: str, boxes: Iterable[int], marked: bool) -
 def _evolve(fighter: Fighter, event: e.FighterEvent) -> Fighter:
     match event:
         case e.FighterActed():
-            return replace(fighter, acted=True, penalty=0)
+            return replace(fighter, acted=True)
         case e.TurnEnded():
             return replace(fighter, had_turn=True, struck_since_turn=False)
         case e.StressMarked():

@@ -150,7 +150,7 @@ def _event(voice: Voice, event: StoryEvent) -> str | None:
                 f"Only then did {name} come out of hiding" if event.subject in voice.attackers else f"{name} appeared"
             )
         case g.SecretRevealed() if event.subject.startswith("s:"):
-            return f"{quoted(event.name)} came to light"
+            return f"{quoted(event.text)} came to light"
         case g.MilestoneReached():
             return f"the party reached a {event.size} milestone"
     return None

@@ -39,7 +39,7 @@ def tell(teller: Teller, event: g.CampaignEvent) -> str | None:
         case g.SecretHidden() if teller.do in ("hide", "edit"):
             return f"The GM hides {_secret(teller, event.subject, '')}."
         case g.SecretRevealed():
-            return f"The GM reveals {_secret(teller, event.subject, event.name)}."
+            return f"The GM reveals {_secret(teller, event.subject, event.text)}."
     return None
 
 

@@ -60,7 +60,7 @@ def test_a_fight_under_both_house_rules_is_played_undone_and_replayed(visit):
 
     gm.damage("Kat", 3)
     gm.consequence("mild", "Winded")
-    expect(gm.card("Brute")).to_contain_text("Winded")
+    expect(gm.card("Kat").locator(".consequence", has_text="Winded").get_by_label("1 free invoke")).to_be_visible()
     gm.tap(gm.page, "Next exchange")
     gm.tap(gm.card("Kat"), "Quick recharge")
     gm.expect_track("Kat", "shield", "XXOO")
@@ -116,7 +116,9 @@ def test_a_restart_in_the_middle_of_an_attack_shows_the_same_screen(visit, serve
     gm.attack("Kat", "Brute", button="Roll the attack only")
     before = gm.page.locator("#board").inner_text()
 
-    server.stop(), server.start(), gm.page.reload()
+    server.stop()
+    server.start()
+    gm.page.reload()
 
     assert gm.page.locator("#board").inner_text() == before
     gm.tap(gm.contest, "Defend")

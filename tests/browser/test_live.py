@@ -27,7 +27,8 @@ def test_a_gm_two_phones_and_a_tv_fight_a_hidden_foe_through_a_restart(visit, se
     server.start()
     expect(ren.page.locator("#offline")).to_be_hidden()
 
-    ren.tap(ren.contest, "Invoke for Kat"), ren.tap(ren.dialog, "+2 with Field Medic")
+    ren.tap(ren.contest, "Invoke for Kat")
+    ren.tap(ren.dialog, "+2 with Field Medic")
     expect(gm.contest).to_contain_text("2 shifts")
     gm.tap(gm.contest, "Deal the damage")
     expect(ren.contest).to_contain_text("Waiting for Kat")
@@ -58,11 +59,9 @@ def test_an_update_keeps_half_typed_text_focus_and_scroll(visit, game):
     game.do("fate_point", fighter="Kat", change=1)
 
     phone.expect_latest("gains 1 fate point")
-    (
-        expect(wound).to_have_value("Cracked R"),
-        expect(narration).to_have_value("She stagg"),
-        expect(narration).to_be_focused(),
-    )
+    expect(wound).to_have_value("Cracked R")
+    expect(narration).to_have_value("She stagg")
+    expect(narration).to_be_focused()
     assert narration.bounding_box()["y"] == top
 
 
@@ -118,7 +117,8 @@ def test_the_gm_reassigns_and_revokes_a_seat_under_its_player(visit, game):
     seats = visit(f"/c/{game.id}/seats")
     seat = seats.get_by_role("form", name="Kat’s player")
 
-    seat.get_by_label("Brute").check(), seat.get_by_role("button", name="Save").click()
+    seat.get_by_label("Brute").check()
+    seat.get_by_role("button", name="Save").click()
     expect(phone.card("Brute").get_by_role("button", name="Attack")).to_be_visible()
     seats.get_by_role("button", name="Revoke").click()
 

@@ -44,7 +44,8 @@ def test_the_commonest_things_take_one_tap(gm, game):
 def test_an_invoke_and_an_explanation_take_two_at_most(gm, game):
     game.do("attack", by="Kat", target="Brute", skill="Fight", dice=0)
 
-    gm.tap(gm.contest, "Invoke for Kat"), gm.tap(gm.dialog, "+2 with Last Scout")
+    gm.tap(gm.contest, "Invoke for Kat")
+    gm.tap(gm.dialog, "+2 with Last Scout")
     gm.expect_latest("Kat invokes “Last Scout”")
     assert gm.taps == 2
     gm.tap(gm.contest, "Explain", "link")
@@ -67,7 +68,8 @@ def test_a_consequence_and_an_aspect_take_two_and_the_text(gm, game):
 
 
 def test_direct_damage_takes_three(gm):
-    gm.damage("Brute", 3), gm.tap(gm.contest, "Mark physical box 3")
+    gm.damage("Brute", 3)
+    gm.tap(gm.contest, "Mark physical box 3")
 
     gm.expect_track("Brute", "physical", "OOXO")
     assert gm.taps == 3
@@ -84,7 +86,8 @@ def test_joining_by_phone_takes_one_after_the_scan(gm, visit):
 
 
 def test_a_whole_attack_takes_three_remembers_the_weapon_and_is_one_undo(gm, game):
-    game.do("attack", by="Kat", target="Brute", skill="Notice", weapon="Maul"), game.do("cancel")
+    game.do("attack", by="Kat", target="Brute", skill="Notice", weapon="Maul")
+    game.do("cancel")
     game.do("join", name="Rats", side="opposition", mob={"size": 9, "quality": "good"}, armor={"rating": 1})
     expect(gm.card("Rats")).to_be_visible()
 
@@ -103,7 +106,8 @@ def test_a_whole_attack_takes_three_remembers_the_weapon_and_is_one_undo(gm, gam
 
 
 def test_table_dice_take_one_more_a_roll(gm):
-    gm.attack("Kat", "Brute", "−1", "+0"), gm.tap(gm.contest, "+2")
+    gm.attack("Kat", "Brute", "−1", "+0")
+    gm.tap(gm.contest, "+2")
 
     gm.expect_track("Brute", "physical", "OXOO")
     assert gm.taps == 3 + 3

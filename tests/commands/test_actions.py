@@ -53,7 +53,9 @@ def test_a_plain_roll_takes_no_action_and_needs_no_encounter(duel):
 
 def test_a_held_recharge_can_be_invoked_on(game):
     game.duel("damage-rolls").do("edit", fighter="Kat", set={"shield": "light"})
-    game.hit("Kat", 2), game.hit("Kat", 4), game.do("next_exchange")
+    game.hit("Kat", 2)
+    game.hit("Kat", 4)
+    game.do("next_exchange")
     game.do("recharge", by="Kat", as_="action", dice=0, hold=True)
 
     game.do("invoke", by="Kat", aspect="Last Scout")
@@ -80,7 +82,8 @@ def test_whoever_defends_for_another_rolls_but_the_target_is_hit(duel):
     duel.do("join", name="Ren", side="players")
     duel.do("attack", by="Brute", target="Ren", skill="Fight", dice=2)
     duel.do("defend", by="Kat", skill="Fight", dice=0)
-    duel.do("resolve"), duel.do("absorb")
+    duel.do("resolve")
+    duel.do("absorb")
 
     assert (duel["Ren"]["tracks"]["physical"], duel["Kat"]["tracks"]["physical"]) == ("XO", "OOOO")
 
@@ -110,7 +113,8 @@ def mapped(duel):
 
 def test_a_whole_zone_faces_the_whole_total(mapped):
     mapped.do("join", name="Thug", side="opposition")
-    mapped.do("move", by="Brute", zone="Ship"), mapped.do("move", by="Thug", zone="Ship")
+    mapped.do("move", by="Brute", zone="Ship")
+    mapped.do("move", by="Thug", zone="Ship")
 
     mapped.do("attack", by="Kat", zone="Ship", skill="Fight", dice=1)
     for attack in pending(mapped, "id"):
@@ -149,7 +153,8 @@ def test_grunts_are_numbered_and_keep_their_numbers(game):
     game.do("open", name="Test")
     for _ in range(3):
         grunts(game)
-    game.do("leave", fighter="Grunt 2"), game.do("leave", fighter="Grunt 3")
+    game.do("leave", fighter="Grunt 2")
+    game.do("leave", fighter="Grunt 3")
 
     grunts(game)
 
@@ -158,9 +163,12 @@ def test_grunts_are_numbered_and_keep_their_numbers(game):
 
 def test_a_saved_foe_comes_back_fresh_and_is_numbered_anew(game):
     game.do("open", name="Test")
-    grunts(game, 3), grunts(game, 3)
+    grunts(game, 3)
+    grunts(game, 3)
     game.do("save_foe", fighter="Grunt 2")
-    game.hit("Grunt 2", 3), game.do("close"), game.do("open", name="Next")
+    game.hit("Grunt 2", 3)
+    game.do("close")
+    game.do("open", name="Next")
 
     game.do("add_foe", foe="grunt")
 
@@ -172,7 +180,8 @@ def test_a_saved_foe_comes_back_fresh_and_is_numbered_anew(game):
 
 
 def test_a_mob_splits_and_merges(game):
-    game.do("open", name="Test"), grunts(game, 5)
+    game.do("open", name="Test")
+    grunts(game, 5)
 
     game.do("split_mob", fighter="Grunt", size=2)
     assert [game[name]["mob_size"] for name in ("Grunt 1", "Grunt 2")] == [3, 2]

@@ -34,7 +34,9 @@ def test_a_treated_mild_consequence_clears_after_a_whole_scene(hurt):
 
 
 def test_the_scene_of_the_treatment_is_not_a_whole_one(hurt):
-    hurt.do("open", name="Next"), treat(hurt, "mild"), hurt.do("close")
+    hurt.do("open", name="Next")
+    treat(hurt, "mild")
+    hurt.do("close")
     assert "Mending mild" in wounds(hurt)
 
     hurt.do("new_scene")
@@ -46,7 +48,8 @@ def test_the_scene_of_the_treatment_is_not_a_whole_one(hurt):
     ("slot", "time"), [("moderate", {"do": "new_session"}), ("severe", {"do": "milestone", "size": "significant"})]
 )
 def test_worse_consequences_take_a_whole_session_or_scenario(hurt, slot, time):
-    treat(hurt, slot), hurt.send(time)
+    treat(hurt, slot)
+    hurt.send(time)
     assert hurt["Kat"]["consequences"][slot] == f"Mending {slot}"
 
     hurt.send(time)
@@ -72,19 +75,24 @@ def test_only_a_major_milestone_frees_the_extreme_slot(hurt):
 
 @pytest.mark.parametrize(("points", "after"), [(1, 3), (5, 5)])
 def test_a_new_session_raises_fate_points_to_refresh(hurt, points, after):
-    hurt.do("set_points", fighter="Kat", points=points), hurt.do("new_session")
+    hurt.do("set_points", fighter="Kat", points=points)
+    hurt.do("new_session")
 
     assert hurt["Kat"]["fate_points"] == after
 
 
 def test_conceding_pays_nothing_for_an_older_consequence(hurt):
-    hurt.do("open", name="Next"), hurt.do("concede", by="Kat"), hurt.do("close")
+    hurt.do("open", name="Next")
+    hurt.do("concede", by="Kat")
+    hurt.do("close")
 
     assert hurt["Kat"]["fate_points"] == 4
 
 
 def test_a_named_foe_who_joins_again_still_has_their_consequences(game):
-    game.duel().hit("Brute", 2, consequences={"mild": "Dazed"}), game.do("close"), game.do("open", name="Next")
+    game.duel().hit("Brute", 2, consequences={"mild": "Dazed"})
+    game.do("close")
+    game.do("open", name="Next")
 
     game.do("join", name="brute", side="opposition")
 
@@ -105,7 +113,8 @@ def test_a_shield_from_the_roster_lies_dormant_under_points(game):
     game.do("open", name="One", preset="condensed")
     assert "shield" not in game["Kat"]["tracks"]
 
-    game.do("close"), game.do("open", name="Two")
+    game.do("close")
+    game.do("open", name="Two")
 
     assert game["Kat"]["tracks"]["shield"] == "OOOO"
 
@@ -124,11 +133,10 @@ def test_the_gm_can_set_a_slot_a_status_a_mob_and_the_pool_and_undo_each(game):
     game.duel().do("join", name="Rats", side="opposition", mob={"size": 2, "quality": "average"})
     before = game.state()
 
-    (
-        game.do("set_slot", fighter="Kat", slot="severe", name="Cursed"),
-        game.do("set_status", fighter="Brute", status="taken_out"),
-    )
-    game.do("set_mob", fighter="Rats", size=9), game.do("set_points", fighter="GM", points=7)
+    game.do("set_slot", fighter="Kat", slot="severe", name="Cursed")
+    game.do("set_status", fighter="Brute", status="taken_out")
+    game.do("set_mob", fighter="Rats", size=9)
+    game.do("set_points", fighter="GM", points=7)
 
     ruled = (
         game["Kat"]["consequences"]["severe"],
@@ -148,3 +156,29 @@ def test_an_archived_campaign_reads_but_does_not_play(game):
     with pytest.raises(Refused, match="“Old Times” is archived"):
         game.do("next_turn")
     assert game["Kat"]["status"] == "active"
+
+
+def test_a_player_who_left_comes_back_by_joining_again(game):
+    game.duel().hit("Kat", 2, consequences={"mild": "Winded"})
+
+    game.do("leave", fighter="Kat")
+    game.do("join", name="Kat", side="players")
+
+    assert game["Kat"]["consequences"]["mild"] == "Winded"
+
+
+def test_a_number_in_a_players_name_does_not_number_a_foe(game):
+    game.duel().do("join", name="Agent 47", side="players")
+    game.do("join", name="Agent", side="opposition")
+
+    assert "Agent" in game.state()["fighters"]
+
+
+def test_the_close_tells_all_that_concessions_earned_the_gm(game):
+    game.duel().do("join", name="Thug", side="opposition")
+
+    game.do("concede", by="Brute")
+    game.do("concede", by="Thug")
+    game.do("close")
+
+    assert game.lines()[-1].endswith("clears. Conceding earns the GM 2 fate points for the next encounter.")

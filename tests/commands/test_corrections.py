@@ -106,7 +106,8 @@ def test_a_confirmation_is_refused_once_play_has_moved_on(game):
 
 def test_a_restored_hit_brings_its_absorption_back(game):
     first, _ = game.duel().hit("Kat", 2)
-    game.do("strike", action=first), game.hit("Kat", 2)
+    game.do("strike", action=first)
+    game.hit("Kat", 2)
 
     game.do("restore", action=first)
 
@@ -115,7 +116,8 @@ def test_a_restored_hit_brings_its_absorption_back(game):
 
 def test_a_rewind_is_one_step(game):
     _, kept = game.duel().hit("Kat", 1)
-    game.hit("Kat", 2), game.do("next_exchange")
+    game.hit("Kat", 2)
+    game.do("next_exchange")
 
     game.do("rewind", action=kept)
     assert (game["Kat"]["tracks"]["physical"], game.state()["encounter"]["exchange"]) == ("XOOO", 1)
@@ -143,7 +145,8 @@ def test_the_next_encounter_seals_the_last_until_it_is_undone(game):
     with pytest.raises(Refused, match="sealed"):
         game.do("strike", action=hit)
 
-    game.do("undo"), game.do("strike", action=hit)
+    game.do("undo")
+    game.do("strike", action=hit)
 
     assert game["Kat"]["consequences"]["mild"] is None
 
@@ -153,7 +156,8 @@ def test_a_correction_answers_a_dispute_and_undo_cannot_reach_the_answer(game):
     hit, absorb = game.hit("Kat", 2)
     game.do("dispute", seat=seat, action=absorb, text="It was 1")
 
-    game.do("amend", action=hit, set={"damage": 1}), game.do("undo")
+    game.do("amend", action=hit, set={"damage": 1})
+    game.do("undo")
 
     assert [each.verdict for each in game.table.moment.ledger.disputes.values()] == ["corrected"]
 
@@ -170,3 +174,78 @@ def test_the_replay_shows_a_mistake_only_as_it_happened(game):
         ]
 
     assert (marked("happened"), marked("stands")) == (["Kat", "Brute"], ["Brute"])
+
+
+def test_adding_an_aspect_to_an_old_sheet_leaves_later_invokes_on_their_own(game):
+    game.duel()
+    joined = game.table.history.order[1]
+    game.do("attack", by="Kat", target="Brute", skill="Fight")
+    game.do("invoke", by="Kat", aspect="Last Scout")
+
+    game.do("amend", action=joined, set={"aspects": ["Coward", "Last Scout"]})
+
+    assert game.lines()[-1].startswith("Kat invokes “Last Scout”")
+
+
+def test_one_roll_of_the_dice_cannot_stand_twice(game):
+    first = game.duel().do("roll", by="Kat", skill="Notice")
+    game.do("undo")
+    second = game.do("roll", by="Kat", skill="Notice", same_dice=True)
+
+    with pytest.raises(Refused, match="used again"):
+        game.do("restore", action=first)
+    game.do("restore", action=first, drop=[second])
+
+    assert [bool(game.table.standing(each)) for each in (first, second)] == [True, False]
+
+
+def test_a_preview_still_holds_after_someone_takes_a_seat(game):
+    roll = game.duel().do("roll", by="Kat", skill="Notice", dice=0)
+    token = game.preview("amend", action=roll, set={"dice": 2}).token
+    game.seat("Kat")
+
+    game.do("amend", action=roll, set={"dice": 2}, patch=token)
+
+    assert "Great (+4)" in game.lines()[-1]
+
+
+def test_undo_names_the_line_that_was_corrected_rather_than_a_later_one(game):
+    first, _ = game.duel().hit("Kat", 2)
+    game.hit("Kat", 2)
+
+    game.do("amend", action=first, set={"damage": 1})
+
+    assert timeline.describe_request(game.lens(), game.table.moment) == "Correction: Kat takes 1 damage."
+
+
+def test_dice_added_for_an_abandoned_insertion_wait_for_that_roll_alone(game):
+    line = game.duel().do("next_turn")
+    kats = command("overcome", by="Kat", skill="Fight", difficulty=0)
+    (conflict,) = game.preview("insert", after=line, command=kats).conflicts
+    game.do("add_dice", action=conflict.action, count=4, roll="overcome", by="Kat")
+
+    assert game.preview("insert", after=line, command=kats | {"by": "Brute"}).conflicts[0].dice == 4
+    game.do("insert", after=line, command=kats | {"by": "Brute", "dice": "+000"})
+    assert game.do("insert", after=line, command=kats) == conflict.action
+
+
+def test_the_same_dice_go_back_to_the_same_rolls_of_an_undone_list(game):
+    roll = command("roll", by="Kat", skill="Notice")
+    game.duel().send([roll | {"dice": -4}, roll | {"dice": 4}])
+    told = game.lines()[-2:]
+    game.do("undo")
+
+    game.send([roll | {"same_dice": True}] * 2)
+
+    assert game.lines()[-2:] == told
+
+
+def test_an_inserted_defense_does_not_take_dice_that_stand_elsewhere(game):
+    attack = command("attack", by="Kat", target="Brute", skill="Fight", dice=0)
+    first = game.duel().send(attack).actions[0]
+    game.do("strike", action=game.do("defend", skill="Fight"))
+    game.send([command("cancel"), attack, command("defend", skill="Fight", same_dice=True)])
+
+    (conflict,) = game.preview("insert", after=first, command=command("defend", skill="Fight")).conflicts
+
+    assert conflict.dice == 4

@@ -39,7 +39,8 @@ def test_random_play_draws_every_kind_of_command(library):
 def test_the_cached_state_equals_a_fold_from_the_first_event(game, db_url, seed):
     player = RandomPlayer(seed)
     for _ in range(12):
-        player.play(game, 15), game.do("undo")
+        player.play(game, 15)
+        game.do("undo")
 
         assert game.table.state == fold(EMPTY, (event for action in actions(game) for event in action.events))
     assert Library(db_url).table(game.id).state == game.table.state

@@ -79,7 +79,9 @@ def test_a_list_that_the_dice_defeat_still_logs_them(game):
 
 
 def test_server_rolls_come_from_the_seed_that_the_close_reveals(game):
-    game.duel().send(whole_attack(bonus=-20)), game.do("close"), game.do("undo")
+    game.duel().send(whole_attack(bonus=-20))
+    game.do("close")
+    game.do("undo")
     game.do("roll", by="Kat", skill="Fight")
 
     records = game.records()
@@ -100,7 +102,8 @@ def test_a_key_makes_a_retry_count_once_and_fits_no_other_request(game):
 
 
 def test_resolving_is_refused_if_the_shifts_changed_meanwhile(game):
-    game.duel().do("attack", by="Kat", target="Brute", skill="Fight", dice=0), game.do("defend", skill="Fight", dice=0)
+    game.duel().do("attack", by="Kat", target="Brute", skill="Fight", dice=0)
+    game.do("defend", skill="Fight", dice=0)
     game.do("invoke", by="Brute", aspect="All Muscle")
 
     with pytest.raises(Stale, match="from 1 to -1"):

@@ -64,19 +64,23 @@ def test_the_gm_may_reorder(game):
 
 
 def test_acting_out_of_turn_or_twice_is_noted_and_allowed(game):
-    three(game).do("full_defense", by="B"), game.do("full_defense", by="B")
+    three(game).do("full_defense", by="B")
+    game.do("full_defense", by="B")
 
     assert game.lines()[-2:] == ["B takes full defense. (Out of turn.)", "B takes full defense. (A second action.)"]
 
 
 def test_full_defense_lasts_until_that_fighters_next_turn(game):
     def shifts():
-        game.do("attack", by="C", target="A", skill="Fight", dice=0), game.do("defend", skill="Fight", dice=0)
+        game.do("attack", by="C", target="A", skill="Fight", dice=0)
+        game.do("defend", skill="Fight", dice=0)
         found = game.state()["pending"][0]["shifts"]
         game.do("cancel")
         return found
 
-    three(game).do("full_defense", by="A"), game.do("next_turn"), game.do("next_turn")
+    three(game).do("full_defense", by="A")
+    game.do("next_turn")
+    game.do("next_turn")
     assert shifts() == -2
     game.do("next_turn")
     assert shifts() == 0
@@ -84,7 +88,9 @@ def test_full_defense_lasts_until_that_fighters_next_turn(game):
 
 def test_since_last_turn_blocks_a_recharge_across_the_exchange(game):
     three(game, options={"recharge_window": "since_last_turn"}).do("edit", fighter="A", set={"shield": "light"})
-    game.do("next_turn"), game.hit("A", 1), game.do("next_exchange")
+    game.do("next_turn")
+    game.hit("A", 1)
+    game.do("next_exchange")
     with pytest.raises(Refused, match="since their last turn"):
         game.do("recharge", by="A", as_="supplemental")
     game.do("next_exchange")
@@ -95,8 +101,19 @@ def test_since_last_turn_blocks_a_recharge_across_the_exchange(game):
 
 
 def test_an_open_attack_outlasts_the_exchange_and_holds_both_fighters(game):
-    three(game).do("attack", by="A", target="C", skill="Fight", dice=0), game.do("next_exchange")
+    three(game).do("attack", by="A", target="C", skill="Fight", dice=0)
+    game.do("next_exchange")
 
     for refused in ({"do": "close"}, {"do": "leave", "fighter": "A"}, {"do": "leave", "fighter": "C"}):
         with pytest.raises(Refused, match="still open"):
             game.send(refused)
+
+
+def test_a_quick_recharges_penalty_waits_for_an_action_that_is_rolled(game):
+    game.duel().do("edit", fighter="Kat", set={"shield": "light", "marked": {"shield": [1]}})
+    game.do("recharge", by="Kat", as_="supplemental")
+    game.do("full_defense", by="Kat")
+
+    for total in ("Fair (+2)", "Good (+3)"):
+        game.do("overcome", by="Kat", skill="Fight", difficulty=0, dice=0)
+        assert total in game.lines()[-1]

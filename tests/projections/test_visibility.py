@@ -7,6 +7,7 @@ import pytest
 
 from events import chain
 from events.errors import Refused
+from projections.replay import Replay
 from tests.random_play import RandomPlayer
 from tests.servers import bearer
 from tests.support import command
@@ -29,29 +30,37 @@ def ambush(game):
     game.do(
         "edit",
         fighter="Brute",
-        set={"sheet_hidden": True, "aspects": ["Zyxqwvborn"], "stunts": [{"name": "Zyxqwvstep"}], "skills": {"Zyxqwvfu": 1}},
+        set={
+            "sheet_hidden": True,
+            "aspects": ["Zyxqwvborn"],
+            "stunts": [{"name": "Zyxqwvstep"}],
+            "skills": {"Zyxqwvfu": 1},
+        },
     )
     game.do("add_aspect", name="Zyxqwvtrap", hidden=True, free_invokes=1, holder="Zyxqwvlor")
     note = game.do("narrate", text="Zyxqwv waits.", hidden=True)
     game.do("amend", action=note, set={"text": "Zyxqwv lurks."}, reason="Zyxqwv moved")
     game.do("save_foe", fighter="Zyxqwvlor")
-    game.do("create_advantage", by="Zyxqwvlor", skill="Zyxqwvcraft", difficulty=0, aspect="Zyxqwvfog", hidden=True, dice=0)
+    game.do(
+        "create_advantage", by="Zyxqwvlor", skill="Zyxqwvcraft", difficulty=0, aspect="Zyxqwvfog", hidden=True, dice=0
+    )
     game.hit("Zyxqwvlor", 2, by="Kat", consequences={"mild": "Zyxqwvache"})
     game.do("set_points", fighter="Zyxqwvlor", points=2, reason="Zyxqwv deserves it")
-    game.do("join", name="Zyxqwvling", side="opposition", hidden=True), game.do("undo")
+    game.do("join", name="Zyxqwvling", side="opposition", hidden=True)
+    game.do("undo")
     game.do("attack", by="Brute", target="Kat", skill="Fight", stunts=["Zyxqwvstep"], dice=0)
-    game.do("invoke", by="Brute", aspect="Zyxqwvborn"), game.do("cancel")
+    game.do("invoke", by="Brute", aspect="Zyxqwvborn")
+    game.do("cancel")
     attack = game.do("attack", by="Zyxqwvlor", target="Kat", skill="Zyxqwvcraft", weapon="Zyxqwvblade", bonus=20)
     game.do("invoke", by="Zyxqwvlor", aspect="Zyxqwvtrap")
     game.do("amend", action=attack, set={"bonus": 19}, reason="Zyxqwv is tired")
     return game
 
 
-def test_no_page_or_answer_shows_a_player_a_secret(app, client, ambush):
-    seat, token = ambush.seat("Kat")
-    ambush.do("defend", seat=seat, skill="Fight", dice=0), ambush.do("resolve", dice="00")
-    table = ambush.table
-    contest, encounter = next(iter(table.state.contests)), table.state.encounter.id
+def endpoints_that_keep_the_secrets(app, client, game, token):
+    """Asks every route that a player can read, in many ways, and returns those that answered."""
+    table = game.table
+    contest, encounter = next(iter(table.state.contests), ""), table.state.encounter.id
     arguments = {
         "action": table.history.order,
         "encounter": [encounter],
@@ -78,13 +87,22 @@ def test_no_page_or_answer_shows_a_player_a_secret(app, client, ambush):
         (varied,) = (rule.arguments - {"campaign"}) or {None}
         for value in arguments[varied] if varied else [None]:
             path = app.url_map.bind("").build(
-                rule.endpoint, {"campaign": ambush.id, varied: value} if varied else {"campaign": ambush.id}
+                rule.endpoint, {"campaign": game.id, varied: value} if varied else {"campaign": game.id}
             )
             for query in queries[: 1 if varied == "action" else None]:
                 app.extensions["fatelog"].reads.burst = 10**6
                 answer = client.get(f"{path}?{query}", headers=bearer(token))
                 assert not SECRETS.search(answer.text), (path, query)
                 answered |= {rule.endpoint} if answer.status_code == 200 else set()
+    return answered
+
+
+def test_no_page_or_answer_shows_a_player_a_secret(app, client, ambush):
+    seat, token = ambush.seat("Kat")
+    ambush.do("defend", seat=seat, skill="Fight", dice=0)
+    ambush.do("resolve", dice="00")
+
+    answered = endpoints_that_keep_the_secrets(app, client, ambush, token)
 
     assert answered >= {
         "table.page",
@@ -117,7 +135,9 @@ def test_guessing_a_secrets_name_fails_like_any_wrong_name(ambush):
             ambush.do(do, seat=seat, by="Kat", **{field: guess}, **fields)
         return str(refused.value).replace(guess, "…")
 
-    assert refusal("attack", "target", "Zyxqwvlor", skill="Fight") == refusal("attack", "target", "Nobody", skill="Fight")
+    assert refusal("attack", "target", "Zyxqwvlor", skill="Fight") == refusal(
+        "attack", "target", "Nobody", skill="Fight"
+    )
     assert refusal("invoke", "aspect", "Zyxqwvtrap") == refusal("invoke", "aspect", "Nothing")
     assert not SECRETS.search(refusal("invoke", "aspect", "Nothing"))
 
@@ -136,7 +156,8 @@ def test_a_players_log_keeps_its_chain_and_every_die(ambush):
 
 def test_a_reveal_releases_the_earlier_records_and_its_undo_takes_them_back(game):
     seat, _ = game.duel().seat("Kat")
-    game.do("join", name="Zyxqwvlor", side="opposition", hidden=True), game.do("roll", by="Zyxqwvlor", skill="Fight")
+    game.do("join", name="Zyxqwvlor", side="opposition", hidden=True)
+    game.do("roll", by="Zyxqwvlor", skill="Fight")
     seq = game.state()["seq"]
     then = game.state(seat)
 
@@ -181,3 +202,104 @@ def test_random_play_never_names_what_is_hidden(game, seed):
 
         assert [name for name in names if name in shown] == []
     assert checked
+
+
+def reveal_only_the_sheet(game):
+    game.do("join", name="Zyxqwvlor", side="opposition", hidden=True, sheet_hidden=True)
+    game.do("reveal", sheet="Zyxqwvlor")
+
+
+def undo_a_hidden_return(game):
+    game.do("close")
+    game.do("open", name="Again")
+    game.do("join", name="Brute", side="opposition", hidden=True, aspects=["Zyxqwvborn"])
+    game.do("undo")
+
+
+def undo_an_edit_that_hid_the_sheet(game):
+    game.do("edit", fighter="Brute", set={"sheet_hidden": True, "aspects": ["Zyxqwvborn"]})
+    game.do("undo")
+
+
+def rewind_past_the_hiding(game):
+    kept = game.do("next_turn")
+    game.do("hide", fighter="Brute")
+    game.do("edit", fighter="Brute", set={"name": "Zyxqwvlor"})
+    game.do("roll", by="Kat", skill="Notice")
+    game.do("rewind", action=kept)
+    game.do("leave", fighter="Brute")
+    game.do("retire", fighter="Brute")
+
+
+def amend_a_hidden_advantage_into_an_open_one(game):
+    made = game.do("create_advantage", by="Brute", skill="Fight", difficulty=0, aspect="Zyxqwvfog", hidden=True, dice=0)
+    game.do("amend", action=made, set={"aspect": "All Muscle"})
+
+
+def add_to_the_sheet_above_a_hidden_aspect(game):
+    joined = game.do("join", name="Duke", side="opposition", aspects=["Noble", "Zyxqwvborn"])
+    game.do("hide", aspect="Zyxqwvborn")
+    game.do("amend", action=joined, set={"aspects": ["Rich", "Noble", "Zyxqwvborn"]})
+
+
+def copy_a_foe_with_a_hidden_aspect(game):
+    game.do("join", name="Cult", side="opposition", mob={"size": 4, "quality": "fair"}, hidden_aspects=["Zyxqwvborn"])
+    game.do("save_foe", fighter="Cult")
+    game.do("split_mob", fighter="Cult", size=2)
+    game.do("add_foe", foe="Cult")
+    assert game["Cult 2"]["aspects"] == game["Cult 3"]["aspects"] == ["Zyxqwvborn"]
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        reveal_only_the_sheet,
+        undo_a_hidden_return,
+        undo_an_edit_that_hid_the_sheet,
+        rewind_past_the_hiding,
+        amend_a_hidden_advantage_into_an_open_one,
+        add_to_the_sheet_above_a_hidden_aspect,
+        copy_a_foe_with_a_hidden_aspect,
+    ],
+)
+def test_only_a_reveal_lets_a_secret_out(app, client, game, slip):
+    seat, token = game.duel().seat("Kat")
+
+    slip(game)
+
+    assert SECRETS.search(game.log())
+    assert "api.log" in endpoints_that_keep_the_secrets(app, client, game, token)
+    replay = Replay(game.lens(seat), game.table.state.chapters[-1], "happened")
+    assert not SECRETS.search(repr([replay.frame(index) for index in range(len(replay.stops))]))
+
+
+def test_undoing_a_hiding_leaves_other_undone_rolls_in_sight(game):
+    seat, _ = game.duel().seat("Kat")
+    game.do("hide", fighter="Brute")
+    game.do("undo")
+
+    game.do("roll", by="Brute", skill="Fight")
+    game.do("undo")
+
+    assert game.lines(seat)[-1].startswith("Brute rolls.")
+
+
+def test_a_foe_who_comes_back_is_hidden_only_if_the_gm_says_so_again(game):
+    seat, _ = game.duel().seat("Kat")
+    game.do("hide", fighter="Brute")
+    game.do("close")
+    game.do("open", name="Again")
+
+    game.do("join", name="Brute", side="opposition")
+
+    assert "Brute" in game.state(seat)["fighters"]
+
+
+def test_a_refusal_does_not_confirm_a_guess_at_a_name_or_an_id(ambush):
+    seat, _ = ambush.seat("Kat")
+    hidden = next(each for each in ambush.table.state.hidden if each.startswith("s:"))
+
+    with pytest.raises(Refused, match="no weapon “Zyxqwvlor”"):
+        ambush.do("attack", seat=seat, by="Kat", target="Brute", skill="Fight", weapon="Zyxqwvlor")
+    with pytest.raises(Refused, match="not in play"):
+        ambush.do("create_advantage", seat=seat, by="Kat", skill="Fight", difficulty=0, aspect=hidden)

@@ -50,7 +50,8 @@ def test_show_prints_the_tracks_now_or_earlier(run):
 
 
 def test_with_two_campaigns_one_must_be_named(run, library):
-    library.create("One"), library.create("Two")
+    library.create("One")
+    library.create("Two")
 
     assert "--campaign: “One” or “Two”" in run("show").stderr
     assert run("show", "--campaign", "two").exit_code == 0

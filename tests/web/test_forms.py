@@ -102,3 +102,14 @@ def test_past_the_cap_a_stream_ends_at_once_and_becomes_a_poll(app, client, game
         each.close()
     with client.get(f"/c/{game.id}/stream") as stream:
         assert next(stream.response).startswith(b"retry: 500")
+
+
+def test_a_correction_keeps_what_its_form_does_not_usually_offer(client, game):
+    game.duel().do("join", name="Thug", side="opposition")
+    game.do("concede", by="Thug")
+    hit = game.do("hit", target="Kat", damage=1, by="Thug")
+    edit = game.do("edit", fighter="Brute", set={"fate_points": 7, "name": "Ogre"})
+
+    assert re.search(r"selected>Thug<", client.get(f"/c/{game.id}/correct/{hit}").text)
+    preview = client.post(f"/c/{game.id}/correct/{edit}", data={"job": "amend", "name": "Troll", "side": "opposition"})
+    assert '"fate_points": 7' in html.unescape(preview.text)

@@ -22,7 +22,8 @@ class _Fatelog(click.Group):
 @click.group(cls=_Fatelog, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="fatelog")
 @click.option("--db", metavar="URL", help="The database. It may also follow the command.")
-def main(db: str | None) -> None:
+@click.option("--campaign", metavar="NAME", help="The campaign. It may also follow the command.")
+def main(db: str | None, campaign: str | None) -> None:
     """An encounter log for Fate. Start with `fatelog serve`, or look around with `fatelog demo`."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

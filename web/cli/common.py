@@ -6,15 +6,29 @@ import click
 
 from commands.library import Library
 
+
+def _given_before(context: click.Context, option: click.Parameter, value: str | None) -> str | None:
+    """The option may also stand before the command."""
+    return context.find_root().params.get(option.name or "") if value is None else value
+
+
+def _database(context: click.Context, option: click.Parameter, value: str | None) -> str | None:
+    return _given_before(context, option, value) or os.environ.get("FATELOG_DB")
+
+
 db_option = click.option(
-    "--db", metavar="URL", help="A SQLAlchemy URL, or set FATELOG_DB. By default, an SQLite file in your data folder."
+    "--db",
+    metavar="URL",
+    callback=_database,
+    help="A SQLAlchemy URL, or set FATELOG_DB. By default, an SQLite file in your data folder.",
 )
-campaign_option = click.option("--campaign", metavar="NAME", help="May be left out while there is only one.")
+campaign_option = click.option(
+    "--campaign", metavar="NAME", callback=_given_before, help="May be left out while there is only one."
+)
 
 
 def open_library(db: str | None) -> Library:
     """Closed when the command ends."""
-    context = click.get_current_context()
-    library = Library(db or context.find_root().params.get("db") or os.environ.get("FATELOG_DB"))
-    context.call_on_close(library.close)
+    library = Library(db)
+    click.get_current_context().call_on_close(library.close)
     return library

@@ -42,10 +42,6 @@ def _watched(file: BinaryIO, doing: str) -> Iterator[BinaryIO]:
         yield progress.wrap_file(file, size, description=doing) if size else file
 
 
-def _url(db: str | None) -> str | None:
-    return db or click.get_current_context().find_root().params.get("db") or os.environ.get("FATELOG_DB")
-
-
 @click.command()
 @click.option("--reveal", is_flag=True, help="Reveal the live seed first, so that every roll so far can be proved.")
 @click.option("--players", is_flag=True, help="The players' copy, with the GM's secrets withheld.")
@@ -55,7 +51,9 @@ def _url(db: str | None) -> str | None:
 def export(reveal: bool, players: bool, output: BinaryIO, campaign: str | None, db: str | None) -> None:
     """Write a campaign's log to standard output."""
     library = open_library(db)
-    found = library.find(campaign)
+    found, target = library.find(campaign), Path(str(getattr(output, "name", "-")))
+    if library.database.path and target.is_file() and target.samefile(library.database.path):
+        raise Refused(f"{target} is the database itself. Choose another file for the log.")
     if reveal:
         archive.reveal(library, found.id)
     table = library.table(found.id)
@@ -119,7 +117,7 @@ def verify_(file: BinaryIO, receipt: str | None, as_json: bool) -> None:
 @db_option
 def backup(file: Path, db: str | None) -> None:
     """Make a consistent copy of an SQLite database, even while it is in use."""
-    archive.back_up(_url(db), file)
+    archive.back_up(db, file)
     click.echo(f"Backed up to {file}. It holds the GM’s token and the secret seeds, so keep it private.", err=True)
 
 
@@ -129,7 +127,7 @@ def backup(file: Path, db: str | None) -> None:
 @db_option
 def restore(file: Path, keep_seeds: bool, db: str | None) -> None:
     """Put a backup in the database's place. What was there is kept beside it."""
-    kept = archive.restore(_url(db), file, new_seeds=not keep_seeds)
+    kept = archive.restore(db, file, new_seeds=not keep_seeds)
     click.echo(f"Restored {file}. What it replaced is kept in {kept}.", err=True)
 
 

@@ -63,7 +63,7 @@ def play(script: BinaryIO, campaign: str | None, as_json: bool, db: str | None) 
         raise Refused("The script is empty.")
     if campaign is None and not library.campaigns():
         raise click.UsageError("Name the new campaign with --campaign.")
-    with library.scripting(campaign or library.find(None).name) as writer:
+    with library.scripting(library.find(None).name if campaign is None else campaign) as writer:
         for number, line in lines:
             try:
                 answer = writer.submit(parse_request(load_json(line)))

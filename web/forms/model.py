@@ -70,6 +70,14 @@ class Form:
                 typed[each.name] = "on" if value is True else str(value)
         return typed
 
+    def offer(self, command: Mapping[str, Any], name: Callable[[str], str]) -> None:
+        """Add to each field's choices what a stored command chose, so that sending it untouched changes nothing."""
+        filled = self.filled(command)
+        for each in self.fields:
+            if each.kind in ("chips", "many", "select"):
+                missing = [value for value in filled.getlist(each.name) if value not in dict(each.choices)]
+                each.choices = [*each.choices, *((value, name(value)) for value in missing)]
+
     def field_for(self, name: str | None) -> Field | None:
         """Where to show a refusal that names this field."""
         shown = [each for each in self.fields if each.kind != "hidden"]

@@ -10,6 +10,7 @@ from rules import skills
 from web.forms.model import Asking, Field, Form, Values, present, titled, whole_number
 
 GEAR, STORY, FOES = "Weapons, armor and shield", "Aspects, stunts and more", "Mobs and secrets"
+_ASPECTS = ("aspects", "hidden_aspects")
 _WEIGHTS = [("", "None"), *titled(["light", "medium", "heavy"])]
 _QUALITIES = [
     ("", "No, a named fighter"),
@@ -75,6 +76,7 @@ class _Sheet:
             Field("refresh", "Refresh", "number", fold=STORY, width="half"),
             Field("mob", "Nameless foes", "chips", _QUALITIES, fold=FOES),
             Field("size", "How many", "number", fold=FOES, part_of="mob"),
+            Field("hidden_aspects", "Hidden aspects", "note", hint="One on each line.", fold=FOES),
             Field("hidden", "Hide this fighter from the players", "check", fold=FOES),
             Field("sheet_hidden", "Hide the sheet, but show the fighter", "check", fold=FOES),
         )
@@ -104,7 +106,7 @@ class _Sheet:
             "skills": rated | dict(_numbered(values.get("skills", ""), "skills", "Stealth 3")),
             "weapons": weapons,
             "armor": armor or None,
-            "aspects": [line for line in values.get("aspects", "").splitlines() if line.strip()],
+            **{name: [line for line in values.get(name, "").splitlines() if line.strip()] for name in _ASPECTS},
             "stunts": [
                 {"name": name, "bonus": bonus} for name, bonus in _numbered(values.get("stunts", ""), "stunts", "", 2)
             ],
@@ -126,7 +128,7 @@ class _Sheet:
             "armor": armor.get("rating"),
             "hardened": armor.get("hardened"),
             "class": armor.get("class"),
-            "aspects": "\n".join(join.get("aspects", ())),
+            **{name: "\n".join(join.get(name, ())) for name in _ASPECTS},
             "stunts": "\n".join(f"{each['name']} {each.get('bonus', 2):+d}" for each in join.get("stunts", ())),
             "tracks": ", ".join(f"{name} {size}" for name, size in join.get("tracks", {}).items()),
             "mob": mob.get("quality"),

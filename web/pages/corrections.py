@@ -59,12 +59,19 @@ def _form(action_id: str, command: Values, state: State) -> Form | None:
     return form
 
 
+def _amend_form(action: Action) -> Form | None:
+    stored, state = msgspec.to_builtins(action.command), _state_before(action.id)
+    if form := _form(action.id, stored, state):
+        form.offer(stored, lambda key: state.aspects[key].text if key in state.aspects else visit().lens.name(key))
+    return form
+
+
 def _changed(form: Form, old: Values) -> Values:
     """The command as the form now has it, keeping what the form does not show."""
     kept = {name: value for name, value in old.items() if name not in form.keys}
     new = form.command(request.form)
     if form.do == "edit":
-        kept = {}
+        new["set"] = {name: value for name, value in old["set"].items() if name not in form.keys} | new["set"]
     return dict(msgspec.to_builtins(parse_command(kept | new)))
 
 
@@ -83,7 +90,7 @@ def _choice_page(action: Action, error: FatelogError | None = None) -> str:
     here, stored = visit(), msgspec.to_builtins(action.command)
     after = _state_before(next_insertion(here.table, action.id))
     inserting = _insert_form(action.id)
-    form = inserting or _form(action.id, stored, _state_before(action.id))
+    form = inserting or _amend_form(action)
     steps = {
         f"{do} {each.id}": f"{do.capitalize()}, on {View(here.lens, after).roll_name(each)}"
         for each in after.contests.values()
@@ -117,7 +124,7 @@ def _chosen(action: Action) -> Values:
     if job == "insert" and (form := _insert_form(action.id)):
         return {"do": "insert", "after": action.id, "command": form.command(request.form)}
     old = msgspec.to_builtins(action.command)
-    if job == "amend" and (form := _form(action.id, old, _state_before(action.id))):
+    if job == "amend" and (form := _amend_form(action)):
         new = _changed(form, old)
         changes = {name: new.get(name) for name in old | new if new.get(name) != old.get(name)}
         if not changes:
@@ -200,7 +207,11 @@ def _settled(sent: Values) -> Values:
         return sent | {"drop": [*sent.get("drop", []), conflict.action]}
     if conflict.dice:
         dice = typed.get("dice_faces", "").strip() or typed.get("dice") or None
-        adding = parse_command({"do": "add_dice", "action": conflict.action, "count": conflict.dice, "dice": dice})
+        inserted = here.table.latest(conflict.action) is None
+        purpose = {"roll": conflict.command.do, "by": getattr(conflict.command, "by", None)} if inserted else {}
+        adding = parse_command(
+            {"do": "add_dice", "action": conflict.action, "count": conflict.dice, "dice": dice} | purpose
+        )
         library().submit(here.campaign.id, [adding], here.seat.id, typed.get("key"))
         return sent
     form, stored = _again(conflict)

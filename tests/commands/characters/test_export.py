@@ -48,6 +48,7 @@ fighters = st.builds(
     side=st.sampled_from(["players", "opposition"]),
     skills=st.dictionaries(texts | st.sampled_from(["Fight", "fight", "Will"]), st.integers(-2, 8), max_size=4),
     aspects=some(texts),
+    hidden_aspects=some(texts),
     fate_points=st.none() | small,
     refresh=st.none() | small,
     weapons=some(st.builds(Weapon, texts, small, small)),

@@ -26,7 +26,7 @@ def check(tmp_path):
 
 def test_it_proves_a_real_export_and_a_players_copy(game, check):
     seat, _ = game.seat()
-    eventful(game, 1, rounds=20).do("narrate", text="Zoë\n\t“🎲” \\", hidden=True)
+    eventful(game, 1, rounds=40).do("narrate", text="Zoë\n\t“🎲” \\", hidden=True)
     game.do("reveal_seed")
     rolls, head = game.log().count('"source":"server"'), game.state()
 

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from commands.archive import log_lines
 from commands.verify import FAILED, NOT_CHECKED, PASSED, verify
+from events import chain
 from events.errors import Malformed, Refused
 from rules import dice
 from tests.logs import as_text, checked, eventful, fight, of_kind, rechained, statuses
@@ -254,3 +255,21 @@ def test_a_million_faces_from_one_seed_are_even():
     # The 99.9th percentiles, for 2 and for 80 degrees of freedom.
     assert chi_square(Counter("".join(rolls)), 3) < 13.82
     assert chi_square(Counter(rolls), 81) < 124.84
+
+
+def as_withheld(record):
+    body = {name: value for name, value in record.items() if name != "hash"}
+    return {"seq": record["seq"], "digest": chain.digest(chain.canonical(body)), "hash": record["hash"]}
+
+
+def test_the_last_roll_of_a_seed_cannot_be_passed_off_as_withheld(records):
+    action = [each for each in of_kind(records, "dice.rolled") if each["data"]["source"] == "server"][-1]["action"]
+
+    report = checked([as_withheld(each) if each["action"] == action else each for each in records])
+
+    assert report.chain.status == PASSED
+    assert named(report.dice) == of_kind(records, "dice.revealed")[0]["seq"]
+
+
+def test_a_copy_that_withholds_everything_proves_nothing_about_the_dice(records):
+    assert statuses(checked(map(as_withheld, records))) == (PASSED, NOT_CHECKED, NOT_CHECKED)

@@ -153,7 +153,9 @@ def test_every_line_of_random_play_is_explained_and_no_secret_reaches_a_player(g
             assert action in [part.line.id for part in roll.parts]
             shown += [roll] * (viewer is lens)
     text = msgspec.json.encode(shown).decode()
-    names = table.history.names | {key: aspect.text for key, aspect in table.state.aspects.items()}
+    names = {key: table.last_name(key) for key in table.history.names} | {
+        key: aspect.text for key, aspect in table.state.aspects.items()
+    }
 
     assert [names[key] for key in lens.secrets if names.get(key, "").endswith("x") and names[key] in text] == []
     assert [key for key in lens.secrets if f'"{key}"' in text] == []

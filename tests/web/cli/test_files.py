@@ -154,3 +154,12 @@ def test_what_cannot_be_backed_up_or_restored_gets_a_sentence_and_changes_nothin
     ]:
         assert (done.exit_code, cause in done.stderr) == (1, True), done.stderr
     assert game.log() == before and not (tmp_path / "absent.db").exists()
+
+
+def test_an_export_is_never_written_over_the_database(game, library, run):
+    log = game.duel().log()
+
+    refused = run("--campaign", "test", "export", "--output", str(library.database.path))
+
+    assert (refused.exit_code, "the database itself" in refused.stderr) == (1, True)
+    assert run("export").stdout_bytes == log.encode()

@@ -72,3 +72,13 @@ def test_the_verify_page_says_what_is_wrong_with_an_upload(game, client, file, r
     form = {"file": (io.BytesIO(file or b""), "log.jsonl" if file else ""), "receipt": receipt}
 
     assert said in client.post(f"/c/{game.id}/audit/verify", data=form).text
+
+
+def test_the_gm_proves_a_roll_from_its_own_page(game, client):
+    roll = game.duel().do("roll", by="Brute", skill="Fight")
+    assert "Prove the dice now" in client.get(f"/c/{game.id}/audit/roll/{roll}").text
+
+    page = client.post(f"/c/{game.id}/audit/reveal", data={"roll": roll}, follow_redirects=True).text
+
+    assert "The revealed seed gives these faces." in page
+    assert "Prove the dice now" not in page

@@ -27,27 +27,18 @@ from events.ledger import (
     RequestUndone,
 )
 from events.story.aspect import AspectCreated, ConsequenceTaken
-from events.story.campaign import EncounterOpened, FighterJoined, SecretHidden, SecretRevealed
+from events.story.campaign import EncounterOpened, FighterJoined, FighterRetired, SecretHidden, SecretRevealed
 from events.story.contest import ContestEvent
 from events.story.encounter import ExchangeBegan, ZoneMapped
-from events.story.fighter import FighterRenamed
+from events.story.fighter import FighterRenamed, TracksSized
 from projections import ledger as ledgers
 from projections import story
 from projections.ledger import Ledger
 from projections.story import Action, Step
 from projections.throws import Throws
 
-_INDEXED = {
-    FighterJoined,
-    FighterRenamed,
-    ZoneMapped,
-    SecretHidden,
-    SecretRevealed,
-    AspectCreated,
-    ConsequenceTaken,
-    ExchangeBegan,
-    EncounterOpened,
-}
+_REWORDING = {FighterJoined, FighterRenamed, FighterRetired, TracksSized, ZoneMapped, SecretHidden, SecretRevealed}
+_INDEXED = {*_REWORDING, AspectCreated, ConsequenceTaken, ExchangeBegan, EncounterOpened}
 # Looking a type up is several times as quick as `isinstance` on a Struct, and every record is asked.
 _STORY = {kind for kind in KINDS.values() if issubclass(kind, StoryEvent)}
 _OF_CONTESTS = {kind for kind in KINDS.values() if issubclass(kind, ContestEvent)}
@@ -74,6 +65,7 @@ class Moment(Struct, eq=False):
     redo: Stack | None = None
     ledger: Ledger = field(default_factory=Ledger)
     loose: tuple[Action, ...] = ()  # taken back in this exchange, with dice that nothing has used again
+    reworded: str = ""  # the hash of the last request that could change how an earlier line reads
 
     @property
     def asked(self) -> Action:
@@ -135,7 +127,7 @@ class History:
         before, last = self.moments[-1], records[-1]
         now = Moment(
             last.seq, last.hash, last.request, last.by, last.at, (), (),
-            before.step, before.undo, before.redo, before.ledger, before.loose,
+            before.step, before.undo, before.redo, before.ledger, before.loose, before.reworded,
         )  # fmt: skip
         changes = self._read(records, now)
         if changes:
@@ -171,6 +163,8 @@ class History:
             if isinstance(taken.command, StoryCommand):
                 changes[action.id] = action
                 self._index(action, now, played=action.id not in rewritten)
+            else:
+                now.reworded = now.hash
             if action.id not in rewritten:
                 asked.append(action)
         now.actions = tuple(asked)
@@ -186,6 +180,8 @@ class History:
                     self.contests[opener] = (*members, action.id)
             if type(event) not in _INDEXED:
                 continue
+            if type(event) in _REWORDING:
+                now.reworded = now.hash
             if isinstance(event, FighterJoined | FighterRenamed | ZoneMapped):
                 named = event.zone if isinstance(event, ZoneMapped) else event.fighter
                 self.names[named] = (*self.names.get(named, ()), (action, event.name))
@@ -199,7 +195,7 @@ class History:
                     on_sheet = isinstance(event, AspectCreated) and event.sort == "character"
                     for owner in (event.fighter, ids.sheet(event.fighter))[: 1 + on_sheet]:
                         self.attached[owner] = (*self.attached.get(owner, ()), event.aspect)
-            elif played:
+            elif played and isinstance(event, ExchangeBegan | EncounterOpened):
                 now.loose = ()
 
     def _retell(self, before: Moment, now: Moment, changes: dict[ActionId, Action | None]) -> None:

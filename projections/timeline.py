@@ -12,7 +12,7 @@ from events.commands.ledger import Correction, Redo, Rewind, Undo
 from events.ids import ActionId
 from events.story.contest import AspectInvoked, DamageRolled, RollMade
 from events.values import Dice
-from projections.history import Moment
+from projections.history import History, Moment
 from projections.sentences import tell
 from projections.sentences.teller import Plural
 from projections.state import State
@@ -127,13 +127,17 @@ def newest_first(
     lens: Lens, before: ActionId | None = None, seq: int | None = None, public: Lens | None = None
 ) -> Iterator[Line]:
     """Every line before the one named, back to the campaign's first."""
-    order = lens.table.history.order
-    if seq is not None and before is None:
-        before = ids.action_at(seq + 1)
-    end = len(order) if before is None else bisect_left(order, ids.place(before), key=ids.place)
+    start = before or ids.action_at((lens.table.moment.seq if seq is None else seq) + 1)
+    return filter(None, (line(lens, each, seq, public) for each in ids_before(lens.table.history, start)))
+
+
+def ids_before(history: History, before: ActionId) -> Iterator[ActionId]:
+    """Newest first, struck lines too."""
+    order = history.order
+    end = bisect_left(order, ids.place(before), key=ids.place)
     while end > 0:
         chunk = order[max(0, end - PAGE) : end]
-        yield from (found for action_id in reversed(chunk) if (found := line(lens, action_id, seq, public)))
+        yield from reversed(chunk)
         # Found again by place, since a correction may have inserted a line meanwhile.
         end = bisect_left(order, ids.place(chunk[0]), key=ids.place)
 

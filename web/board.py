@@ -1,12 +1,12 @@
 """What the table's templates draw from: the state as one seat sees it, and what that seat can do now."""
 
-import json
+from collections.abc import Callable
 from functools import cached_property
-from itertools import islice
-from typing import Any
+
+from markupsafe import Markup
 
 from commands import undo
-from commands.decide import absorb, shields, turns
+from commands.decide import absorb, turns
 from commands.decide.attack import damage_dice
 from commands.decide.invoke import paid_already
 from events import ids
@@ -19,7 +19,8 @@ from projections.visibility import Lens
 from projections.working import modifier_name
 from rules.absorption import Way
 from rules.options import PRESET_NAMES
-from rules.stress import STANDARD_TRACKS, Boxes
+from web.cards import Card, card_of, controls_of, tracks_of
+from web.entries import Entry, entries
 from web.forms import rolls, tasks
 from web.forms.model import Asking, Choices
 
@@ -55,10 +56,6 @@ class View:
         waiting = (each for each in state.fighters.values() if each.side == "players" or each.encounter is None)
         return list({each.id: each for each in (*state.lineup, *(() if state.fight else waiting))}.values())
 
-    def tracks(self, fighter: Fighter) -> list[tuple[str, Boxes]]:
-        names = [*STANDARD_TRACKS, *sorted(fighter.tracks.keys() - set(STANDARD_TRACKS))]
-        return [(name, fighter.tracks[name]) for name in names if name in fighter.tracks and fighter.tracks[name].size]
-
     @cached_property
     def scenery(self) -> list[Aspect]:
         return [each for each in self.state.aspects.values() if each.fighter is None]
@@ -69,9 +66,11 @@ class View:
         here = {None, *(each.id for each in self.cards)}
         return [each for each in self.state.aspects.values() if each.invokes and each.fighter in here]
 
-    def tokens(self, fighter: Fighter) -> list[tuple[Aspect, int]]:
-        """The fighter's own. What a whole side may spend is drawn once, on its aspect."""
-        return [(each, each.invokes[fighter.id]) for each in self._with_invokes if fighter.id in each.invokes]
+    def card(self, fighter: Fighter) -> Card:
+        controls = controls_of(self.state, fighter, self.gm) if self.holds(fighter.id) else None
+        return card_of(self.state, self.before, fighter, self._with_invokes, controls)
+
+    tracks = staticmethod(tracks_of)
 
     def wounds(self, healer: Fighter) -> list[Aspect]:
         return tasks.treatable(self.state, healer)
@@ -106,23 +105,22 @@ class Board(View):
         self.fresh = moment.changed
         self.asking = Asking(self.state, self.seat, loose=moment.loose)
 
-    @staticmethod
-    def request(do: str, **fields: Any) -> str:
-        """The value of a one-tap button."""
-        return json.dumps({"do": do, **{name.removesuffix("_"): value for name, value in fields.items()}})
-
     @cached_property
     def lines(self) -> list[Line]:
-        return list(
-            islice(timeline.newest_first(self._lens, public=self._public if self.seat.gm else None), self.line_count)
-        )
+        return [each.line for each in self._entries]
 
     @cached_property
-    def _first_correctable(self) -> tuple[int, ...]:
-        return self._table.first_unsealed()
+    def _entries(self) -> list[Entry]:
+        return entries(self._lens, self._public, self.line_count)
 
-    def correctable(self, line: Line) -> bool:
-        return self.gm and ids.place(line.id) > self._first_correctable
+    def drawn_lines(self, macro: Callable[[Line, bool, bool], str], most: int | None = None) -> Markup:
+        sealed = self._table.first_unsealed() if self.gm else None
+        return Markup(
+            "".join(
+                each.drawn(macro, sealed is not None and ids.place(each.line.id) > sealed, each.line.id in self.fresh)
+                for each in self._entries[:most]
+            )
+        )
 
     @property
     def latest(self) -> str:
@@ -186,9 +184,6 @@ class Board(View):
 
     def has_player(self, fighter: str | None) -> bool:
         return any(fighter in seat.fighters and not seat.revoked for seat in self._table.moment.ledger.seats.values())
-
-    def recharge_blocker(self, fighter: Fighter, supplemental: bool) -> str | None:
-        return shields.recharge_blocker(self.state, fighter, supplemental)
 
     def damage_dice(self, contest: Contest, traded: bool = False) -> int:
         whole = self._table.state

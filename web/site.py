@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from typing import Any
 from urllib.parse import urlsplit
 
 from flask import current_app
@@ -25,7 +26,8 @@ class Site:
         self.tag = hashlib.sha256(vault.setting(library.database, "secret_key").encode()).hexdigest()[:6]
         self.hub = Hub(library)
         self.boards: Memo[str] = Memo(256)
-        self.parts: Memo[str] = Memo(2048)
+        self.parts: Memo[str] = Memo(4096)
+        self.entries: Memo[Any] = Memo(8192)
         self.reads = Throttle(burst=600, per_second=30)
         self.writes = Throttle(burst=120, per_second=4)
         self.guesses = Throttle(burst=60, per_second=1)

@@ -1,15 +1,19 @@
 """What every template can use."""
 
-from collections.abc import Callable, Hashable
+import hashlib
+import json
+from collections.abc import Callable
 from datetime import datetime
-from functools import lru_cache
 from typing import Any
 
+import msgspec
 from flask import Flask, g
 from jinja2 import StrictUndefined
 
 from projections import words
 from rules import odds, skills, stress
+from web.access import visit
+from web.site import site
 
 
 def _clock(at: str) -> str:
@@ -17,18 +21,22 @@ def _clock(at: str) -> str:
     return datetime.fromisoformat(at).strftime("%d %b %H:%M UTC")
 
 
-@lru_cache(maxsize=8192)
-def _drawn_once(campaign_id: str, macro: Callable[..., str], *arguments: Hashable) -> str:
+def _drawn_once(macro: Callable[..., str], *arguments: object) -> str:
     """For a macro that draws from its arguments alone, and links within the campaign."""
-    return macro(*arguments)
+    key = (visit().campaign.id, macro, hashlib.blake2b(msgspec.msgpack.encode(arguments)).digest())
+    return site().parts.get(key, lambda: macro(*arguments))
+
+
+def _command(do: str, **fields: object) -> str:
+    """The value of a one-tap button."""
+    return json.dumps({"do": do, **{name.removesuffix("_"): value for name, value in fields.items()}})
 
 
 def install(app: Flask) -> None:
     env = app.jinja_env
     env.trim_blocks = env.lstrip_blocks = True
     env.undefined = StrictUndefined
-    env.globals["drawn_once"] = _drawn_once
-    env.globals.update(SLOTS=stress.SLOTS, counted=words.counted)
+    env.globals.update(drawn_once=_drawn_once, command=_command, SLOTS=stress.SLOTS, counted=words.counted)
     env.filters.update(
         signed=skills.signed, ladder=skills.on_ladder, listed=words.listed, percent=odds.percent, clock=_clock
     )

@@ -10,10 +10,12 @@ from commands.binding import bind
 from commands.parsing import options_of, parse_command
 from projections import chapters, story
 from projections.ledger import MAIN_GM
+from tests.logs import eventful
 from tests.random_play import RandomPlayer
 from tests.servers import bearer
 from web.forms import FORMS, form_for
 from web.forms.model import Asking
+from web.memo import Memo
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -113,3 +115,18 @@ def test_a_correction_keeps_what_its_form_does_not_usually_offer(client, game):
     assert re.search(r"selected>Thug<", client.get(f"/c/{game.id}/correct/{hit}").text)
     preview = client.post(f"/c/{game.id}/correct/{edit}", data={"job": "amend", "name": "Troll", "side": "opposition"})
     assert '"fate_points": 7' in html.unescape(preview.text)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_board_drawn_from_kept_parts_is_the_one_drawn_afresh(app, client, game, seed):
+    site, seats = app.extensions["fatelog"], (bearer(), bearer(game.duel().seat("Kat")[1]))
+    site.reads.burst = 10**6
+
+    def boards():
+        return [client.get(f"/c/{game.id}/board/table", headers=headers).text for headers in seats]
+
+    for turn in range(25):
+        eventful(game, 100 * seed + turn, rounds=1) if turn % 5 == 0 else RandomPlayer(turn).play(game, 3)
+        from_kept = boards()
+        site.boards, site.parts, site.entries = Memo(9), Memo(999), Memo(999)
+        assert from_kept == boards()

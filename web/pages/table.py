@@ -1,7 +1,7 @@
 """The live table, its view for a TV, and the stream that keeps both up to date."""
 
 import time
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 
 from flask import Blueprint, Response, render_template, request, session
 from flask.typing import ResponseReturnValue
@@ -27,13 +27,9 @@ def board(view: str, lines: int = timeline.PAGE) -> Markup:
     lens = here.public if view == "tv" or here.seat.spectator else here.lens
     key = (here.campaign, here.table.moment.hash, view, lines, "gm" if lens.seat.gm else lens.seat.id)
 
-    def shared(*part: Hashable, caller: Callable[[], str]) -> str:
-        """A part that is the same for every seat that is kept from the same secrets."""
-        return site().parts.get((*key[:-1], lens.seat.gm, lens.seat.spectator, lens.secrets, *part), caller)
-
     def draw() -> str:
         drawn = Board(lens, here.public, controls=not here.campaign.archived, lines=lines)
-        return render_template(f"table/board_{view}.html", view=drawn, shared=shared)
+        return render_template(f"table/board_{view}.html", view=drawn)
 
     return Markup(site().boards.get(key, draw))
 

@@ -208,8 +208,8 @@ def _postgres_engine(url: sa.URL) -> sa.Engine:
         engine = sa.create_engine(
             url.set(drivername="postgresql+psycopg"),
             isolation_level="AUTOCOMMIT",
-            pool_size=8,
-            max_overflow=12,
+            pool_size=20,
+            max_overflow=0,  # a burst would otherwise open and close connections, which costs more than its queries
             pool_use_lifo=True,
             connect_args={
                 "connect_timeout": LOCK_WAIT_SECONDS,

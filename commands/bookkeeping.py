@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from commands.binding import bind
-from commands.corrections import next_insertion
 from commands.draft import Draft
+from commands.edits import next_insertion
 from events import ids
 from events.commands.ledger import AddDice, AssignSeat, CommitSeed, Dispute, RevealSeed, RevokeSeat, Uphold
 from events.errors import Refused, Stale

@@ -20,16 +20,14 @@ from projections.words import either
 from rules import damage, odds, skills
 from rules.damage import Plan
 from rules.odds import Spread
-from rules.options import Options
+from rules.options import ABOUT, Options
 from rules.stress import Boxes, through_mob
 
 MOST = 60  # Force or Toughness
 
 # The damage-roll rule's options, each with its title and the line that explains it.
-SWITCHES: dict[str, tuple[str, str]] = {
-    each.name: (each.type.__metadata__[0].title, each.type.__metadata__[0].description)
-    for each in msgspec.structs.fields(Options)
-    if each.default is False
+SWITCHES = {
+    name: (about.title, about.description) for name, about in ABOUT.items() if getattr(Options(), name) is False
 }
 
 

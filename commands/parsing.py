@@ -53,11 +53,18 @@ _JSON_TYPES = {
 T = TypeVar("T")
 
 
-def load_json(raw: bytes | str) -> Any:
+def _whole_if_it_is(text: str) -> float:
+    number = float(text)
+    return int(number) if number.is_integer() else number
+
+
+def load_json(raw: bytes | str, from_file: bool = False) -> Any:
+    """In a file, `3.0` is 3, since spreadsheets and data frames write whole numbers so."""
     if len(raw) > MAX_REQUEST_BYTES:
         raise TooLarge(f"A request may be at most {MAX_REQUEST_BYTES // 1024} KiB.")
     try:
-        return msgspec.json.decode(raw.removeprefix(b"\xef\xbb\xbf") if isinstance(raw, bytes) else raw)
+        decoder = msgspec.json.Decoder(float_hook=_whole_if_it_is if from_file else None)
+        return decoder.decode(raw.removeprefix(b"\xef\xbb\xbf") if isinstance(raw, bytes) else raw)
     except RecursionError:
         raise _too_deep() from None
     except (msgspec.DecodeError, UnicodeError) as error:

@@ -1,6 +1,6 @@
 """Presets and the options over them. Each option carries the line that explains it to users."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args, get_type_hints
 
 from msgspec import Meta, Struct
 
@@ -69,6 +69,10 @@ class Options(Struct, frozen=True, forbid_unknown_fields=True):
         Meta(title="Turn order", description="The sharpest goes first, or whoever acted picks who is next."),
     ] = "skill"
 
+
+ABOUT: dict[str, Meta] = {
+    name: get_args(hint)[1] for name, hint in get_type_hints(Options, include_extras=True).items()
+}
 
 PRESETS: dict[Preset, Options] = {
     "damage-rolls": Options(),

@@ -1,4 +1,4 @@
-"""What the table's templates draw from: the state as one seat sees it, and what that seat can do now."""
+"""The live table: the state as one seat sees it, and what that seat can do now."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -6,94 +6,22 @@ from functools import cached_property
 from markupsafe import Markup
 
 from commands import undo
-from commands.decide import absorb, turns
+from commands.decide import turns
 from commands.decide.attack import damage_dice
-from commands.decide.invoke import paid_already
 from events import ids
 from events.commands.contest import Resolve
-from events.values import Modifier
 from projections import timeline
-from projections.state import Aspect, Contest, Fighter, State
+from projections.state import Contest, Fighter
 from projections.timeline import Line
 from projections.visibility import Lens
-from projections.working import modifier_name
-from rules.absorption import Way
-from rules.options import PRESET_NAMES
-from web.cards import Card, card_of, controls_of, tracks_of
+from web import invoking
 from web.entries import Entry, entries
-from web.forms import rolls, tasks
+from web.forms import rolls
 from web.forms.model import Asking, Choices
-
-
-class View:
-    """A state to draw fighters from, read-only. What differs from `before` is highlighted."""
-
-    controls = False
-
-    def __init__(self, lens: Lens, state: State, before: State | None = None) -> None:
-        self._lens, self.seat, self.state, self.before = lens, lens.seat, state, before or state
-
-    def name(self, key: str | None) -> str:
-        if key in ("players", "opposition"):
-            return f"the {key}"
-        return self.state.fighters[key].name if key in self.state.fighters else self._lens.name(key)
-
-    def holds(self, fighter: str | None) -> bool:
-        return self.controls and self.seat.holds(fighter)
-
-    @property
-    def gm(self) -> bool:
-        return self.controls and self.seat.gm
-
-    @property
-    def rules(self) -> str:
-        return PRESET_NAMES[self.state.preset][0]
-
-    @cached_property
-    def cards(self) -> list[Fighter]:
-        """In turn order. Between fights, the rest of the party and those ready for the next are there too."""
-        state = self.state
-        waiting = (each for each in state.fighters.values() if each.side == "players" or each.encounter is None)
-        return list({each.id: each for each in (*state.lineup, *(() if state.fight else waiting))}.values())
-
-    @cached_property
-    def scenery(self) -> list[Aspect]:
-        return [each for each in self.state.aspects.values() if each.fighter is None]
-
-    @cached_property
-    def _with_invokes(self) -> list[Aspect]:
-        """Those in play: a free invoke on an absent foe's wound can wait for their return."""
-        here = {None, *(each.id for each in self.cards)}
-        return [each for each in self.state.aspects.values() if each.invokes and each.fighter in here]
-
-    def card(self, fighter: Fighter) -> Card:
-        controls = controls_of(self.state, fighter, self.gm) if self.holds(fighter.id) else None
-        return card_of(self.state, self.before, fighter, self._with_invokes, controls)
-
-    tracks = staticmethod(tracks_of)
-
-    def wounds(self, healer: Fighter) -> list[Aspect]:
-        return tasks.treatable(self.state, healer)
-
-    def modifier(self, modifier: Modifier) -> str:
-        return modifier_name(modifier, self.name)
-
-    def roll_name(self, contest: Contest) -> str:
-        return f"the roll against {self.name(contest.target)}" if contest.target else f"{self.name(contest.by)}’s roll"
-
-    def ways(self, contest: Contest) -> list[Way]:
-        return absorb.ways(self.state, contest)
-
-    def describe(self, way: Way) -> str:
-        return absorb.describe(way).capitalize()
-
-    def invoker_side(self, by: str) -> str:
-        return self.state.fighters[by].side if by in self.state.fighters else "opposition"
+from web.view import View
 
 
 class Board(View):
-    """The live table."""
-
     def __init__(self, lens: Lens, public: Lens, controls: bool = True, lines: int = timeline.PAGE) -> None:
         table = self._table = lens.table
         moment = table.moment
@@ -206,35 +134,4 @@ class Board(View):
         return rolls.same_dice_label(self.asking, do, fighter)
 
     def invokers(self, contest: Contest, helps: str) -> list[str]:
-        """Who in this seat's hands could invoke for that roll, the likeliest first."""
-        lead = helps if helps != ids.DIFFICULTY else contest.target
-        side = (
-            self.invoker_side(lead)
-            if lead
-            else "players"
-            if self.invoker_side(contest.by or "") == "opposition"
-            else "opposition"
-        )
-        able = [each.id for each in self.asking.around if self.holds(each.id) and each.side == side]
-        return sorted(able, key=lambda each: each != lead) + [ids.GM] * (self.gm and side == "opposition")
-
-    def invokable(self, contest: Contest, by: str) -> list[tuple[Aspect, int, bool]]:
-        """Each aspect in play, its free invokes, and whether a point was already paid. The likeliest come first."""
-        fighter, here = self.state.fighters.get(by), {None, contest.target, *(each.id for each in self.asking.around)}
-        found = [
-            (
-                each,
-                each.free_for(fighter) if fighter else each.invokes.get("opposition", 0),
-                paid_already(contest, by, each),
-            )
-            for each in self.state.aspects.values()
-            if each.fighter in here
-        ]
-        return sorted(
-            found,
-            key=lambda row: (
-                not row[1],
-                row[0].fighter != by,
-                row[0].fighter not in (None, contest.by, contest.target),
-            ),
-        )
+        return invoking.invokers(self.asking, contest, helps)

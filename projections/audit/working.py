@@ -16,8 +16,9 @@ from projections.fold.contest import rolled
 from projections.state import Contest, State
 from projections.visibility import Lens, Seen
 from projections.words import boxes, counted, quoted
-from rules.damage import GAP
+from projections.working import modifier_name
 from rules.dice import STYLE
+from rules.options import ABOUT
 from rules.skills import on_ladder, signed
 from rules.stress import SLOTS
 
@@ -30,27 +31,20 @@ class Row(Struct, frozen=True):
 
 
 _MODIFIERS = {
-    "skill": ("{}", "The skill’s rating on the sheet."),
-    "stunt": ("{}", "A stunt on the sheet."),
-    "bonus": ("Bonus", "Typed in with the roll."),
-    "helper": ("{} helps", "Teamwork: +1 for each helper who has the skill."),
-    "teamwork_cap": ("Teamwork cap", "In Fate Condensed, help adds no more than the leader’s own rating."),
-    "mob": ("Mob", "+1 for each member after the first."),
-    "full_defense": ("Full defense", "Taken in place of an action."),
-    "recharge": ("Quick recharge", "Option “Supplemental penalty”."),
+    "skill": "The skill’s rating on the sheet.",
+    "stunt": "A stunt on the sheet.",
+    "bonus": "Typed in with the roll.",
+    "helper": "Teamwork: +1 for each helper who has the skill.",
+    "teamwork_cap": "In Fate Condensed, help adds no more than the leader’s own rating.",
+    "mob": "+1 for each member after the first.",
+    "full_defense": "Taken in place of an action.",
+    "recharge": "Option “Supplemental penalty”.",
 }
 _OUTCOMES = {
     "fail": "Below 0 fails.",
     "tie": "0 is a tie.",
     "success": "1 or 2 succeeds.",
     "style": f"{STYLE} or more succeeds with style.",
-}
-_APPLIED = {
-    "half_force_piercing": ("Half of Force pierces", "Piercing is raised to half of Force."),
-    "half_toughness_hardened": ("Half of Toughness is hardened", "Hardened is raised to half of Toughness."),
-    "not_a_scratch": ("Not a scratch", f"Toughness beats Force by {GAP} or more, and stops the whole hit."),
-    "blow_through": ("Blow through", f"Force beats Toughness by {GAP} or more, so no dice are rolled."),
-    "needs_static_force": ("Needs static Force", "All of the Force would become dice, so the hit deals nothing."),
 }
 _MARKING = {
     "mark_one": "a hit marks the lowest free box that holds it",
@@ -140,9 +134,8 @@ class _Working:
         yield Row("Total", on_ladder(event.dice.total + event.bonus), result=True)
 
     def modifier(self, modifier: Modifier) -> Row:
-        what, rule = _MODIFIERS[modifier.source]
-        name = self.name(modifier.name) if modifier.source == "helper" else modifier.name
-        return Row(what.format(name), signed(modifier.value), rule)
+        what = modifier_name(modifier, self.name)
+        return Row(what if modifier.name else what.capitalize(), signed(modifier.value), _MODIFIERS[modifier.source])
 
     def invoke(self, event: c.AspectInvoked) -> Iterator[Row]:
         who, before = self.name(event.fighter), self.contest(event)
@@ -215,8 +208,7 @@ def _force_against_toughness(event: c.DamageWorked) -> Iterator[Row]:
     )
     yield Row("Toughness", str(event.toughness), f"{event.toughness - event.armor} for Physique + armor {event.armor}.")
     for option in event.applied:
-        title, rule = _APPLIED[option]
-        yield Row(f"Option “{title}”", rule=rule)
+        yield Row(f"Option “{ABOUT[option].title}”", rule=ABOUT[option].description or "")
     if event.cancelled:
         yield Row("Piercing against hardened", str(event.cancelled), "They cancel, point for point.")
     if event.hardened:

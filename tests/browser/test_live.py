@@ -137,3 +137,18 @@ def test_a_browser_warns_when_the_log_has_lost_its_receipt(visit, game, tmp_path
     expect(gm.page.locator("#receipt-lost")).to_contain_text(receipt)
     gm.page.reload()
     expect(gm.page.locator("#receipt-lost")).to_contain_text(receipt)
+
+
+def test_a_phone_shows_what_just_happened_and_finds_its_way_back_from_the_rules(visit, game):
+    phone = TablePage(visit(f"/c/{game.id}", game.duel().seat("Kat")[1], PHONE))
+
+    game.do("overcome", by="Kat", skill="Fight", difficulty=0, dice=0)
+
+    expect(phone.page.locator("#ticker span").last).to_contain_text("Success with style")
+    expect(phone.page.locator("#ticker span").last).to_be_in_viewport(ratio=1)
+    expect(phone.page.locator("#prompt")).to_contain_text("Kat has acted")
+    phone.page.get_by_role("navigation").get_by_text("More").click()
+    phone.tap(phone.page, "Rules", "link")
+    phone.tap(phone.page, "Back to the table", "link")
+    phone.tap(phone.page, "End my turn")
+    assert game.state()["encounter"]["turn"] == "Brute"

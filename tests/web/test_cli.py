@@ -32,6 +32,14 @@ def test_a_script_plays_however_it_was_saved(run, encoding):
     assert json.loads(played.stdout)["fighters"]["Renée [bold]"]["tracks"]["physical"] == "OX"
 
 
+def test_a_script_may_write_a_whole_number_with_a_point(run):
+    played = run("play", "--campaign", "New", "--json", script=SCRIPT.replace(": 2}", ": 2.0}"))
+    refused = run("play", "--campaign", "Other", script=SCRIPT.replace(": 2}", ": 2.5}"))
+
+    assert json.loads(played.stdout)["fighters"]["Renée [bold]"]["tracks"]["physical"] == "OX"
+    assert "line 4: Expected a whole number" in refused.stderr
+
+
 def test_a_script_with_a_bad_line_names_it_and_applies_nothing(run, library):
     played = run("play", "--campaign", "New", script=SCRIPT + '{"do": "absorb"}\n')
 

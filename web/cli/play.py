@@ -66,7 +66,7 @@ def play(script: BinaryIO, campaign: str | None, as_json: bool, db: str | None) 
     with library.scripting(library.find(None).name if campaign is None else campaign) as writer:
         for number, line in lines:
             try:
-                answer = writer.submit(parse_request(load_json(line)))
+                answer = writer.submit(parse_request(load_json(line, from_file=True)))
             except StoreError:
                 raise
             except FatelogError as error:

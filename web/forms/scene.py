@@ -4,7 +4,7 @@ import typing
 
 import msgspec
 
-from rules.options import PRESET_NAMES, PRESETS, Options
+from rules.options import ABOUT, PRESET_NAMES, PRESETS, Options
 from web.forms.model import Asking, Field, Form, Values, named, present, titled
 
 OPTIONS = "Options"
@@ -13,9 +13,10 @@ OPTIONS = "Options"
 def _option_fields() -> list[Field]:
     """Drawn from `Options` itself, so a new option needs no form of its own."""
     fields = []
-    for name, hint in typing.get_type_hints(Options, include_extras=True).items():
-        kind, meta = typing.get_args(hint)
-        field = Field(name, meta.title, hint=meta.description, fold=OPTIONS, part_of="options")
+    for name, kind in typing.get_type_hints(Options).items():
+        field = Field(
+            name, ABOUT[name].title or name, hint=ABOUT[name].description or "", fold=OPTIONS, part_of="options"
+        )
         if kind is bool:
             field.kind = "check"
         elif kind is int:

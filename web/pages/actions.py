@@ -11,6 +11,7 @@ from commands.parsing import load_json, parse_request
 from commands.play import too_late
 from events import chain
 from events.errors import FatelogError, Forbidden, Malformed, Missing, Refused
+from web import invoking
 from web.access import any_seat, visit
 from web.board import Board
 from web.failures import status_of
@@ -124,6 +125,7 @@ def menu(campaign: str, name: str) -> ResponseReturnValue:
             "contest": contest,
             "helps": helps,
             "able": able,
+            "invokable": invoking.invokable(asking, contest, by),
             "by": by,
             "dice": rolls.dice_field(asking, "invoke", by, "Dice, for a reroll"),
         }

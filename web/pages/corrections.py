@@ -9,7 +9,8 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from commands import report
-from commands.corrections import Conflict, Patch, Unsettled, next_insertion
+from commands.corrections import Conflict, Patch, Unsettled
+from commands.edits import next_insertion
 from commands.library import preview
 from commands.parsing import load_json, parse_command
 from events.commands.ledger import AnyCorrection
@@ -19,11 +20,11 @@ from projections.state import State
 from projections.story import Action
 from projections.visibility import Lens
 from web.access import gm_only, visit
-from web.board import View
 from web.failures import status_of
 from web.forms import FORMS, form_for
 from web.forms.model import Asking, Form, Values
 from web.site import library
+from web.view import View
 
 blueprint = Blueprint("corrections", __name__, url_prefix="/c/<campaign>/correct/<action>")
 

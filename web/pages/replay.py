@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from projections import chapters
 from projections.replay import Replay
 from web.access import any_seat, visit
-from web.board import View
+from web.view import View
 
 blueprint = Blueprint("replay", __name__, url_prefix="/c/<campaign>/replay")
 

@@ -68,6 +68,10 @@ class Moment(Struct, eq=False):
     reworded: str = ""  # the hash of the last request that could change how an earlier line reads
 
     @property
+    def receipt(self) -> str:
+        return f"{self.seq}:{self.hash}"
+
+    @property
     def asked(self) -> Action:
         """The last action: the only one, if the request was not play."""
         return self.actions[-1]

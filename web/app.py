@@ -12,7 +12,7 @@ from flask import Flask
 from commands.library import Library
 from commands.parsing import MAX_REQUEST_BYTES
 from events import vault
-from web import access, api, failures, followers, guards, pages, templating
+from web import access, api, failures, guards, pages, templating
 from web.site import Site
 
 
@@ -40,7 +40,7 @@ def create_app(library: Library | None = None, public_url: str | None = None) ->
     )
     app.json.sort_keys = False  # type: ignore[attr-defined]
     guards.install(app)
-    followers.install(app)
+    site.following.install(app)
     access.install(app)
     failures.install(app)
     templating.install(app)

@@ -29,7 +29,7 @@ class Board(View):
         super().__init__(lens, lens.state(table.state), lens.state(previous.state))
         self._public, self.line_count = public, lines
         self.controls = controls and not lens.seat.spectator
-        self.mark = f"{moment.seq}:{moment.hash}"
+        self.mark = moment.receipt
         self.fresh = moment.changed
         self.asking = Asking(self.state, self.seat, loose=moment.loose)
 

@@ -6,23 +6,39 @@ compete with each of them for the GIL at every trip to the database.
 
 import sys
 import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 
 from flask import Flask, g, request
 
-ENDPOINTS = ("table.live", "table.stream")
+ENDPOINTS = ("table.live", "stream.follow")
 PATIENCE_SECONDS = 1  # so that one slow campaign, being read from its start, holds up no other for long
 
 
-def install(app: Flask) -> None:
-    # The one being drawn would otherwise hold up a command for 5 ms at each of those trips.
-    sys.setswitchinterval(min(sys.getswitchinterval(), 0.0005))
-    turn = threading.Lock()
+class Followers:
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
 
-    @app.before_request
-    def wait() -> None:
-        g.has_turn = request.endpoint in ENDPOINTS and turn.acquire(timeout=PATIENCE_SECONDS)
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        taken = self._lock.acquire(timeout=PATIENCE_SECONDS)
+        try:
+            yield
+        finally:
+            if taken:
+                self._lock.release()
 
-    @app.teardown_request
-    def leave(error: BaseException | None) -> None:
-        if g.pop("has_turn", False):
-            turn.release()
+    def install(self, app: Flask) -> None:
+        # The one being drawn would otherwise hold up a command for 5 ms at each of those trips.
+        sys.setswitchinterval(min(sys.getswitchinterval(), 0.0005))
+
+        @app.before_request
+        def wait() -> None:
+            if request.endpoint in ENDPOINTS:
+                g.waited = ExitStack()
+                g.waited.enter_context(self.turn())
+
+        @app.teardown_request
+        def leave(error: BaseException | None) -> None:
+            if waited := g.pop("waited", None):
+                waited.close()

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from commands.library import Library
-from events import store
-from events.errors import StoreError
+from events.errors import Missing, StoreError
+from events.store import Campaign
+from projections.table import Table
 
 MAX_STREAMS = 48  # of the server's 64 threads
 MAX_PER_BROWSER = 3  # six open streams would hang every other request of that browser
@@ -20,7 +21,7 @@ class Hub:
         self._lock = threading.Lock()
         self._viewers: dict[str, set[threading.Event]] = {}
         self._browsers: Counter[str] = Counter()
-        self._heads: dict[str, tuple[int, str]] = {}
+        self._latest: dict[str, tuple[Campaign, Table]] = {}
         self._listener: threading.Thread | None = None
 
     @contextmanager
@@ -46,20 +47,23 @@ class Hub:
                 self._viewers[campaign_id].discard(moved)
                 if not self._viewers[campaign_id]:
                     del self._viewers[campaign_id]
-                    self._heads.pop(campaign_id, None)
+                    self._latest.pop(campaign_id, None)
 
-    def head(self, campaign_id: str) -> tuple[int, str] | None:
+    def latest(self, campaign_id: str) -> tuple[Campaign, Table] | None:
         """As last seen, so that a woken stream need not ask the database."""
-        return self._heads.get(campaign_id)
+        return self._latest.get(campaign_id)
 
     def wake(self, campaign_id: str) -> None:
         if campaign_id not in self._viewers:
             return
-        with suppress(StoreError), self.library.database.session() as db:
-            head = store.head(db, campaign_id)
+        with suppress(StoreError, Missing):
+            campaign, table = self.library.open(campaign_id)
             with self._lock:
-                if campaign_id in self._viewers and self._heads.get(campaign_id) != head:
-                    self._heads[campaign_id] = head
+                known = self._latest.get(campaign_id)
+                # Of two threads that woke it at once, the later may bring the older news.
+                old = known and known[1].history is table.history and known[1].moment.seq >= table.moment.seq
+                if campaign_id in self._viewers and not old:
+                    self._latest[campaign_id] = campaign, table
                     for moved in self._viewers[campaign_id]:
                         moved.set()
 

@@ -9,6 +9,7 @@ from flask import current_app
 
 from commands.library import Library
 from events import vault
+from web.followers import Followers
 from web.hub import Hub
 from web.memo import Memo
 from web.throttle import Throttle
@@ -25,6 +26,7 @@ class Site:
         # Browsers share cookies between ports, so two installations on one machine need different names for them.
         self.tag = hashlib.sha256(vault.setting(library.database, "secret_key").encode()).hexdigest()[:6]
         self.hub = Hub(library)
+        self.following = Followers()
         self.boards: Memo[str] = Memo(256)
         self.parts: Memo[str] = Memo(4096)
         self.entries: Memo[Any] = Memo(8192)

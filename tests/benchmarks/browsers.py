@@ -15,7 +15,7 @@ class Connection:
         """The response's head."""
         if self.writer is None or self.reader.at_eof():
             self.close()
-            self.reader, self.writer = await asyncio.open_connection("127.0.0.1", self.port)
+            self.reader, self.writer = await asyncio.open_connection("127.0.0.1", self.port, limit=2**20)
         data = json.dumps(body).encode() if body else b""
         self.writer.write(
             f"{'POST' if body else 'GET'} {path} HTTP/1.1\r\nHost: 127.0.0.1\r\n"
@@ -38,7 +38,7 @@ class Connection:
 
 
 class Viewer:
-    """Follows the stream, and fetches the board whenever the head has moved."""
+    """Follows the stream as the live page does: it takes the boards that are sent, and fetches any that it missed."""
 
     def __init__(self, port, campaign_id, token, view="table"):
         self.stream, self.pages = Connection(port, token), Connection(port, token)
@@ -48,11 +48,17 @@ class Viewer:
     async def follow(self):
         try:
             while True:
-                await self.stream.send(f"{self.base}/stream")
+                await self.stream.send(f"{self.base}/stream?view={self.view}")
                 retry = 0
                 while (line := await self.stream.reader.readline()) not in (b"", b"0\r\n"):
                     if line.startswith(b"retry:"):
                         retry = int(line[6:]) / 1000
+                    elif line.startswith(b"data: {"):
+                        sent = json.loads(line[5:])
+                        if sent["after"] == self.mark:
+                            self._show(sent["html"])
+                        elif sent["head"] != self.mark:
+                            await self._redraw()
                     elif line.startswith(b"data:") and line[5:].strip().decode() != self.mark:
                         await self._redraw()
                 await self.stream.reader.readline()
@@ -63,9 +69,12 @@ class Viewer:
 
     async def _redraw(self):
         if board := await self.pages.fetch(f"{self.base}/board/{self.view}?seen={self.mark}&receipt={self.mark}"):
-            self.mark = re.search(rb'data-mark="(.*?)"', board)[1].decode()
-            self.seq = int(self.mark.partition(":")[0])
-            self.redrawn.set()
+            self._show(board.decode())
+
+    def _show(self, board):
+        self.mark = re.search(r'data-mark="(.*?)"', board)[1]
+        self.seq = int(self.mark.partition(":")[0])
+        self.redrawn.set()
 
     async def showing(self, seq):
         async with asyncio.timeout(60):

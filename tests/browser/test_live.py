@@ -152,3 +152,14 @@ def test_a_phone_shows_what_just_happened_and_finds_its_way_back_from_the_rules(
     phone.tap(phone.page, "Back to the table", "link")
     phone.tap(phone.page, "End my turn")
     assert game.state()["encounter"]["turn"] == "Brute"
+
+
+def test_a_screen_that_is_in_step_follows_without_fetching(visit, game):
+    phone, fetched = TablePage(visit(f"/c/{game.duel().id}", game.seat("Kat")[1], PHONE)), []
+    phone.page.on("request", lambda sent: "/board/" in sent.url and fetched.append(sent.url))
+
+    for number in range(12):
+        game.do("narrate", text=f"Drop {number}.")
+        expect(phone.page.locator("#announce")).to_contain_text(f"Drop {number}.")
+
+    assert len(fetched) < 6  # a few belong to the page's loading

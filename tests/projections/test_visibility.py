@@ -82,7 +82,7 @@ def endpoints_that_keep_the_secrets(app, client, game, token):
     queries += [f"aspect={each}" for each in table.state.aspects if each in table.state.hidden]
     answered = set()
     for rule in app.url_map.iter_rules():
-        if "campaign" not in rule.arguments or "GET" not in rule.methods or rule.endpoint == "table.stream":
+        if "campaign" not in rule.arguments or "GET" not in rule.methods or rule.endpoint == "stream.follow":
             continue
         (varied,) = (rule.arguments - {"campaign"}) or {None}
         for value in arguments[varied] if varied else [None]:
@@ -303,3 +303,20 @@ def test_a_refusal_does_not_confirm_a_guess_at_a_name_or_an_id(ambush):
         ambush.do("attack", seat=seat, by="Kat", target="Brute", skill="Fight", weapon="Zyxqwvlor")
     with pytest.raises(Refused, match="not in play"):
         ambush.do("create_advantage", seat=seat, by="Kat", skill="Fight", difficulty=0, aspect=hidden)
+
+
+def test_the_stream_sends_a_player_their_own_board_until_their_seat_is_revoked(client, ambush):
+    seat, token = ambush.seat("Kat")
+    path = f"/c/{ambush.id}/stream?view=table"
+    with client.get(path) as gms, client.get(path, headers=bearer(token)) as players:
+        streams = [each.iter_encoded() for each in (gms, players)]
+        assert all(b"event: moved" in next(stream) for stream in streams)
+
+        ambush.do("narrate", text="Rain.")
+        whole, shown = (next(stream).decode() for stream in streams)
+        assert SECRETS.search(whole)
+        assert "Rain." in shown
+        assert not SECRETS.search(shown)
+
+        ambush.send(command("revoke_seat", seat=seat))
+        assert [event.partition(b"\n")[0] for event in streams[1]] == [b"event: moved"]

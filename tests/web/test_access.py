@@ -28,7 +28,7 @@ SEATED = {
     "table.page",
     "table.tv",
     "table.live",
-    "table.stream",
+    "stream.follow",
     "actions.send",
     "actions.form",
     "actions.submit",

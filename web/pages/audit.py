@@ -35,7 +35,7 @@ def index(campaign: str) -> ResponseReturnValue:
         seats={key: here.lens.seat_name(key) for key in moment.ledger.seats},
         encounters=_encounters(),
         disputes=disputes.disputes(here.lens),
-        receipt=f"{moment.seq}:{moment.hash}",
+        receipt=moment.receipt,
         commitment=moment.ledger.commitment,
         unproved=moment.ledger.rolls,
         revealable=here.seat.gm and archive.can_reveal(library(), campaign, here.table),

@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from events.errors import Refused
 from web.access import any_seat, gm_only
-from web.pages.table import board
+from web.boards import board
 from web.site import library
 
 blueprint = Blueprint("roster", __name__, url_prefix="/c/<campaign>/roster")

@@ -7,7 +7,9 @@
   const shown = () => document.getElementById("view").dataset;
   const refresh = () => htmx.trigger(board, "refresh");
   const title = document.title;
-  let lines = 30;
+  const PAGE = 30;
+  let lines = PAGE;
+  let fetching = false;
   let redraw = false;
   let rollsBeforeMyTap = null;
   const rolls = () => [...board.querySelectorAll(".contest")];
@@ -16,8 +18,17 @@
   document.addEventListener("moved", ({ detail }) => {
     if (detail.data !== shown().mark || !offline.hidden) refresh();
   });
+  document.addEventListener("board", async ({ detail }) => {
+    const { after, head, html } = JSON.parse(detail.data);
+    if (head === shown().mark) return;
+    // It serves only as the next step from what is on show, with no fetch under way that could land on top of it.
+    if (after !== shown().mark || fetching || lines !== PAGE || !offline.hidden) return refresh();
+    await htmx.swap({ text: html, target: board, sourceElement: board, swap: "innerMorph" });
+    arrived();
+  });
   document.addEventListener("visibilitychange", () => document.hidden || refresh());
   addEventListener("online", refresh);
+  addEventListener("offline", refresh); // which fails, and so shows the banner, unless the server is on this machine
   addEventListener("pageshow", refresh);
   document.addEventListener("htmx:sse:error", refresh);
   document.addEventListener("htmx:error", () => (offline.hidden = false));
@@ -36,6 +47,7 @@
     const query = { lines, seen: redraw ? "" : shown().mark, receipt: localStorage.getItem(receiptKey) ?? shown().mark };
     ctx.request.action = `${ctx.request.action.split("?")[0]}?${new URLSearchParams(query)}`;
     redraw = false;
+    fetching = true;
   });
 
   document.addEventListener("htmx:before:response", (event) => {
@@ -58,7 +70,12 @@
   });
 
   document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
-    if (ctx.sourceElement !== board || !(ctx.response?.status < 300)) return;
+    if (ctx.sourceElement !== board) return;
+    fetching = false;
+    if (ctx.response?.status < 300) arrived();
+  });
+
+  function arrived() {
     const now = { ...shown() };
     if (lost.hidden) localStorage.setItem(receiptKey, now.mark);
     const prompted = now.prompt && now.prompt !== last.prompt;
@@ -71,5 +88,5 @@
     if (prompted && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(120);
     document.title = now.prompt ? `Your move · ${title}` : title;
     last = now;
-  });
+  }
 }

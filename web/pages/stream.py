@@ -1,0 +1,84 @@
+"""The stream of Server-Sent Events that keeps a board up to date.
+
+`moved` gives the log's head, and the page fetches its board if it shows another. `board` spares it that trip: it holds
+the board as this seat sees it, and the head that it follows on from.
+"""
+
+import time
+from collections.abc import Iterator
+
+import msgspec
+from flask import Blueprint, Response, current_app, g, request, session
+from flask.typing import ResponseReturnValue
+
+from events.ids import GM
+from events.store import Campaign
+from projections.table import Table
+from web import boards
+from web.access import Visit, any_seat, visit
+from web.site import site
+
+blueprint = Blueprint("stream", __name__)
+
+HEARTBEAT_SECONDS = 10
+
+
+class _Stream:
+    """It outlives its request, so it keeps what it needs of that."""
+
+    def __init__(self) -> None:
+        self.site, self.here, self.view = site(), visit(), request.args.get("view", "")
+        self.browser, self.environ = session.get("csrf_token"), request.environ
+        self.request_context = current_app.request_context
+
+    def events(self) -> Iterator[str]:
+        hub, campaign_id = self.site.hub, self.here.campaign.id
+        gone = self.environ.get("waitress.client_disconnected", lambda: False)
+        with hub.watching(campaign_id, self.browser) as moved:
+            # With no room for another stream, this one ends at once, and reconnecting becomes polling.
+            yield f"retry: {500 if moved else 1500}\n{_moved(self.here.table)}"
+            if moved is None:
+                return
+            hub.wake(campaign_id)
+            spoke = time.monotonic()
+            while not hub.stopping.is_set() and not gone():
+                moved.clear()
+                campaign, table = hub.latest(campaign_id) or (self.here.campaign, self.here.table)
+                if table.moment.hash != self.here.table.moment.hash:
+                    here = self._still_seated(campaign, table)
+                    if here is None:
+                        yield _moved(table)
+                        return  # to connect again, it must show its token again
+                    yield self._board(here) if self.view in boards.BOARDS else _moved(table)
+                    self.here, spoke = here, time.monotonic()
+                elif time.monotonic() - spoke > HEARTBEAT_SECONDS:
+                    yield _moved(table)
+                    spoke = time.monotonic()
+                moved.wait(1)
+
+    def _still_seated(self, campaign: Campaign, table: Table) -> Visit | None:
+        """None if the seat was revoked, or if the log no longer holds what was last sent, as after a restore."""
+        before, seat = self.here.table.moment, table.moment.ledger.seats.get(self.here.seat.id)
+        follows = before.seq < table.moment.seq and table.history.at(before.seq).hash == before.hash
+        return Visit(campaign, table, seat) if follows and seat and not seat.revoked else None
+
+    def _board(self, here: Visit) -> str:
+        def draw() -> str:
+            with self.request_context(self.environ):
+                g.visit, g.host = here, here.seat.id == GM
+                return boards.draw(self.view)
+
+        with self.site.following.turn():  # first, as a fetch takes it, or each would wait for the other
+            html = self.site.boards.get(boards.board_key(here, self.view), draw)
+        sent = {"after": self.here.table.moment.receipt, "head": here.table.moment.receipt, "html": html}
+        return f"event: board\ndata: {msgspec.json.encode(sent).decode()}\n\n"
+
+
+def _moved(table: Table) -> str:
+    return f"event: moved\ndata: {table.moment.receipt}\n\n"
+
+
+@blueprint.get("/c/<campaign>/stream")
+@any_seat
+def follow(campaign: str) -> ResponseReturnValue:
+    return Response(_Stream().events(), mimetype="text/event-stream", headers={"X-Accel-Buffering": "no"})

@@ -9,6 +9,7 @@ from flask import current_app
 
 from commands.library import Library
 from events import vault
+from projections.replay import Replay
 from web.followers import Followers
 from web.hub import Hub
 from web.memo import Memo
@@ -30,6 +31,7 @@ class Site:
         self.boards: Memo[str] = Memo(256)
         self.parts: Memo[str] = Memo(4096)
         self.entries: Memo[Any] = Memo(8192)
+        self.replays: Memo[Replay] = Memo(16)
         self.reads = Throttle(burst=600, per_second=30)
         self.writes = Throttle(burst=120, per_second=4)
         self.guesses = Throttle(burst=60, per_second=1)

@@ -36,7 +36,7 @@ def main():
         f"SQLite {sqlite3.sqlite_version}, eventsourcing {version('eventsourcing')}.\n\n{HEADER}"
     )
     with tempfile.TemporaryDirectory(dir=arguments.folder) as folder, Bench(Path(folder), arguments.smoke) as bench:
-        for name in arguments.measures or MEASURES:
+        for name in dict.fromkeys(arguments.measures or MEASURES):
             gc.collect()
             for row in MEASURES[name](bench):
                 print(row, flush=True)

@@ -6,18 +6,18 @@ from flask.typing import ResponseReturnValue
 from projections import chapters
 from projections.replay import Replay
 from web.access import any_seat, visit
+from web.site import site
 from web.view import View
 
 blueprint = Blueprint("replay", __name__, url_prefix="/c/<campaign>/replay")
 
 
 def _replay(encounter: str | None) -> Replay:
-    here = visit()
-    return Replay(
-        here.lens,
-        chapters.find(here.table, encounter),
-        "happened" if request.args.get("view") == "happened" else "stands",
-    )
+    """Kept, so that a step does not list the whole encounter again."""
+    here, happened = visit(), request.args.get("view") == "happened"
+    chapter = chapters.find(here.table, encounter)
+    key = (here.campaign.id, here.table.moment.hash, here.seat.id, chapter.id, happened)
+    return site().replays.get(key, lambda: Replay(here.lens, chapter, "happened" if happened else "stands"))
 
 
 def _drawn(replay: Replay, index: int) -> dict[str, object]:

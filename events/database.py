@@ -193,7 +193,7 @@ def _parse(url: str) -> sa.URL:
 
 def _sqlite_engine(path: Path) -> sa.Engine:
     def connect() -> sqlite3.Connection:
-        connection = sqlite3.connect(path, LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False)
+        connection = sqlite3.connect(path, timeout=LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False)
         connection.execute("PRAGMA synchronous=FULL")
         connection.execute("PRAGMA foreign_keys=ON")
         return connection

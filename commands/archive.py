@@ -124,14 +124,10 @@ def _store(db: Session, rows: Iterator[Row], name: str, report: Report) -> Impor
         raise Refused(f"“{campaign.name}” is archived. Bring it back before adding to it.")
     while batch := list(itertools.islice(rows, store.BATCH)):
         # A request that was imported in part already stands as a whole one here.
-        if last and _request(last) == _request(batch[0]):
+        if last and codec.record_of(last).request == codec.record_of(batch[0]).request:
             raise Diverged(campaign, held + 1)
         store.append(db, campaign.id, batch)
     return Imported(campaign, "extended" if found else "created", report.records - held, report)
-
-
-def _request(row: Row) -> str:
-    return codec.decode(row[0], row[1].encode(), row[2]).request
 
 
 def can_reveal(library: Library, campaign_id: str, table: Table) -> bool:

@@ -35,7 +35,7 @@ def load(db: Session, campaign_id: str, table: Table, last: int) -> Table:
 
 def taken_in(table: Table, rows: list[Row]) -> Table:
     """The rows are decoded, not reused as events, so that memory holds exactly what a later load would."""
-    table.history.add([codec.decode(seq, body.encode(), hashed) for seq, body, hashed in rows])
+    table.history.add([codec.record_of(row) for row in rows])
     return table.caught_up()
 
 

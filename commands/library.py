@@ -111,7 +111,7 @@ class Library:
             with self.database.session() as db:
                 rows = store.batch(db, campaign_id, after, last)
             for row in rows:
-                secret = not lens.seat.gm and lens.withholds(codec.decode(row[0], row[1].encode(), row[2]))
+                secret = not lens.seat.gm and lens.withholds(codec.record_of(row))
                 yield codec.withheld(row) if secret else codec.exported(row)
 
 

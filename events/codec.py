@@ -91,6 +91,11 @@ def decode(seq: int, body: bytes, hashed: str) -> Record:
     return record
 
 
+def record_of(row: Row) -> Record:
+    """Without checking the chain."""
+    return decode(row[0], row[1].encode(), row[2])
+
+
 def _decode_other(seq: int, body: bytes, hashed: str) -> Record:
     """A record of another version, or one that cannot be read."""
     try:

@@ -269,7 +269,9 @@ class Lens:
         return effort
 
     def name(self, fighter: str | None) -> str:
-        """Safe for any id, hidden or gone."""
+        """Safe for any id, hidden or gone, and for a side that holds a free invoke."""
+        if fighter in ("players", "opposition"):
+            return f"the {fighter}"
         if fighter == ids.GM:
             return "the GM"
         if fighter is None or fighter == UNSEEN or fighter in self.secrets:

@@ -22,8 +22,6 @@ class View:
         self._lens, self.seat, self.state, self.before = lens, lens.seat, state, before or state
 
     def name(self, key: str | None) -> str:
-        if key in ("players", "opposition"):
-            return f"the {key}"
         return self.state.fighters[key].name if key in self.state.fighters else self._lens.name(key)
 
     def holds(self, fighter: str | None) -> bool:

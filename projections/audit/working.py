@@ -139,9 +139,8 @@ class _Working:
 
     def invoke(self, event: c.AspectInvoked) -> Iterator[Row]:
         who, before = self.name(event.fighter), self.contest(event)
-        holder = f"the {event.holder}" if event.holder in ("players", "opposition") else self.name(event.holder)
         paid = {
-            "free": f"A free invoke held by {holder}.",
+            "free": f"A free invoke held by {self.name(event.holder)}.",
             "boost": f"Spent by {who}.",
             "point": f"A fate point paid by {who}.",
             "pool": "A fate point from the GM’s pool.",

@@ -22,7 +22,7 @@ def tell(teller: Teller, event: a.AspectEvent) -> str | None:
         case a.ConsequenceCleared():
             return f"{teller.name(event.fighter)} is rid of {text}."
         case a.InvokesChanged() if not teller.has(f.RepairTried):
-            who, s = _holder(teller, event.holder)
+            who, s = teller.name(event.holder), "" if event.holder == "players" else "s"
             amount = "a free invoke" if abs(event.delta) == 1 else f"{abs(event.delta)} free invokes"
             named = (
                 teller.has(a.AspectCreated) or sum(isinstance(each, a.ConsequenceTaken) for each in teller.events) == 1
@@ -33,9 +33,3 @@ def tell(teller: Teller, event: a.AspectEvent) -> str | None:
             reward = ", for a fate point" * event.accepted
             return f"{teller.name(event.fighter)} {answer} {text}{reward}{ending(event.complication)}"
     return None
-
-
-def _holder(teller: Teller, holder: str) -> tuple[str, str]:
-    """A name, and the ending of its verb."""
-    sides = {"players": ("the players", ""), "opposition": ("the opposition", "s")}
-    return sides.get(holder) or (teller.name(holder), "s")

@@ -3,11 +3,10 @@
 from typing import Any, cast, get_args
 
 import msgspec
-from flask import Blueprint, request
+from flask import Blueprint
 from flask.typing import ResponseReturnValue
 
 from commands.binding import fighter_id
-from commands.parsing import MAX_NAME
 from events import ids
 from events.commands.story import AnyStoryCommand
 from events.errors import Malformed, Missing, Refused
@@ -19,35 +18,23 @@ from projections.audit.search import KINDS, Only, Query, search
 from projections.audit.why import Subject, Why, why
 from projections.words import either
 from web.access import any_seat, visit
-from web.api.common import number_arg
+from web.api.common import flag_arg, number_arg, text_arg
 
 blueprint = Blueprint("audit_api", __name__, url_prefix="/api/campaigns/<campaign>")
 _COMMANDS = {each.__struct_config__.tag for each in get_args(AnyStoryCommand)}
 
 
-def _arg(name: str) -> str | None:
-    """A form sends the fields that were left blank, too."""
-    return request.args.get(name, "").strip()[:MAX_NAME] or None
-
-
-def flag_arg(name: str) -> bool:
-    text = (_arg(name) or "0").lower()
-    if text not in ("0", "1", "false", "true"):
-        raise Malformed(f"`{name}` must be 1 or 0.", name)
-    return text in ("1", "true")
-
-
 def _number(name: str) -> int | None:
-    return number_arg(name) if _arg(name) else None
+    return number_arg(name) if text_arg(name) else None
 
 
 def encounter_arg() -> str | None:
-    encounter = _arg("encounter")
+    encounter = text_arg("encounter")
     return encounter and chapters.find(visit().table, encounter).id
 
 
 def asked_query() -> Query:
-    fighter, kind, only, before = map(_arg, ("fighter", "kind", "only", "before"))
+    fighter, kind, only, before = map(text_arg, ("fighter", "kind", "only", "before"))
     if kind and kind not in KINDS and kind not in _COMMANDS:
         raise Malformed(f"`kind` is a command’s `do`, or one of {either(KINDS)}.", "kind")
     if only and only not in get_args(Only):
@@ -57,19 +44,26 @@ def asked_query() -> Query:
     if fighter and not fighter.startswith("f:"):  # an id may be of someone who has left the roster
         fighter = fighter_id(visit().state, fighter)
     return Query(
-        _arg("q") or "", fighter, _arg("seat"), kind, encounter_arg(), _number("exchange"), cast(Only, only), before
+        text_arg("q") or "",
+        fighter,
+        text_arg("seat"),
+        kind,
+        encounter_arg(),
+        _number("exchange"),
+        cast(Only, only),
+        before,
     )
 
 
 def asked_why() -> Why:
-    fighter = _arg("fighter")
+    fighter = text_arg("fighter")
     if fighter is None:
         raise Malformed("Say whom it is about, with `fighter`.", "fighter")
     try:
         found = fighter if fighter == ids.GM else fighter_id(visit().state, fighter)
     except Refused as refusal:
         raise Missing(str(refusal)) from None
-    return why(visit().lens, found, Subject(_arg("track"), _number("box"), _arg("slot"), flag_arg("points")))
+    return why(visit().lens, found, Subject(text_arg("track"), _number("box"), text_arg("slot"), flag_arg("points")))
 
 
 def _json(value: object) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from commands.archive import MAX_UPLOAD_BYTES, Diverged, Imported
 from commands.verify import Report, verify
 from events.errors import Malformed, Refused
 from web.access import any_seat, gm_only, host_only, uploads, visit
-from web.api.audit import flag_arg
+from web.api.common import flag_arg
 from web.site import library
 
 blueprint = Blueprint("files_api", __name__)

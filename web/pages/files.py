@@ -12,7 +12,7 @@ from commands.archive import MAX_UPLOAD_BYTES, Diverged, Imported
 from events.errors import FatelogError, Refused, TooLarge
 from projections.visibility import Lens
 from web.access import any_seat, gm_only, host_only, uploads, visit
-from web.api.audit import flag_arg
+from web.api.common import flag_arg
 from web.api.files import take_in
 from web.failures import status_of
 from web.site import library

@@ -1,0 +1,1 @@
+"""What release 1 stored and answered, and the tests that hold later releases to it. See README.md."""

@@ -3,9 +3,9 @@
 from typing import Any
 
 from commands.library import Library
-from commands.parsing import parse_request
-from commands.writer import Writer
-from events.store import Campaign
+from commands.request.parsing import parse_request
+from commands.write.writer import Writer
+from events.store.store import Campaign
 
 NAME = "The Long Haul (demo)"
 

@@ -6,21 +6,20 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from commands import cache, permissions
-from commands.corrections import Patch, correct
-from commands.draft import Draft
-from commands.parsing import clean_text
-from commands.writer import Answer, Writer
-from events import codec, ids, schema, store, vault
+from commands.request.parsing import clean_text
+from commands.write import cache
+from commands.write.writer import Answer, Writer
+from events import ids
 from events.commands import Command
-from events.commands.ledger import AnyCorrection, AssignSeat, CommitSeed
-from events.database import Database, Session, default_url
+from events.commands.ledger import AssignSeat, CommitSeed
 from events.errors import Refused
 from events.ids import GM, SeatId
-from events.store import Campaign
-from projections.ledger import Seat
-from projections.table import Table
-from projections.visibility import Lens
+from events.log import codec
+from events.store import schema, store, vault
+from events.store.database import Database, Session, default_url
+from events.store.store import Campaign
+from projections.history.table import Table
+from projections.lens.visibility import Lens
 from projections.words import either, quoted
 
 
@@ -125,9 +124,3 @@ def _begin(db: Session, name: str) -> Writer:
     writer.submit([CommitSeed()])
     writer.go_on()
     return writer
-
-
-def preview(table: Table, seat: Seat, command: AnyCorrection) -> Patch:
-    """What a correction would do. It takes no lock, writes nothing and rolls nothing."""
-    permissions.check_kind(seat, command)
-    return correct(table, replace(command, preview=True), Draft(table.moment, None))[1]

@@ -1,12 +1,12 @@
 """Taking a seat by invitation."""
 
 from commands.library import Library, add_seat
-from events import vault
 from events.commands.ledger import AssignSeat
-from events.database import Session
 from events.errors import Refused
 from events.ids import GM, FighterId
-from projections.table import Table
+from events.store import vault
+from events.store.database import Session
+from projections.history.table import Table
 
 
 def held(db: Session, campaign_id: str, table: Table) -> set[FighterId]:

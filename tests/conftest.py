@@ -18,7 +18,7 @@ def seeded_dice(request, monkeypatch):
     seeded = SimpleNamespace(
         token_bytes=random.Random(request.node.name).randbytes, token_urlsafe=secrets.token_urlsafe
     )
-    monkeypatch.setattr("events.vault.secrets", seeded)
+    monkeypatch.setattr("events.store.vault.secrets", seeded)
 
 
 @pytest.fixture

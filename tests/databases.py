@@ -12,7 +12,7 @@ from contextlib import closing, contextmanager
 import pytest
 import sqlalchemy as sa
 
-from events.database import Database
+from events.store.database import Database
 
 POSTGRES = "FATELOG_TEST_POSTGRES"  # the URL of a server on which the tests may create and drop databases
 

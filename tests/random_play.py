@@ -2,9 +2,9 @@
 
 import random
 
-from commands.decide.absorb import ways
-from commands.decide.attack import damage_dice
 from events.errors import Refused
+from projections.matchups import damage_dice
+from projections.queries.harm import ways
 from rules.options import PRESETS
 from tests.support import command
 

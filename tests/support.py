@@ -2,12 +2,15 @@
 
 import json
 
-from commands import report
-from commands.library import Library, preview
-from commands.parsing import parse_command, parse_request
-from projections import timeline
-from projections.ledger import MAIN_GM
-from projections.visibility import Lens
+from commands.correct.preview import preview
+from commands.library import Library
+from commands.request.parsing import parse_command, parse_request
+from projections import recap
+from projections.history.ledger import MAIN_GM, PUBLIC
+from projections.lens.visibility import Lens
+from projections.queries import report
+from projections.recap import text
+from projections.timeline import timeline
 
 GM_TOKEN = "a-token-for-the-tests"
 
@@ -74,3 +77,8 @@ class Game:
     def hit(self, target, damage, by=None, **absorb):
         """Direct damage, absorbed. Returns the ids of both actions."""
         return self.do("hit", target=target, damage=damage, by=by), self.do("absorb", **absorb)
+
+
+def encounter_markdown(table, encounter=None):
+    """The players' copy of a recap."""
+    return text.markdown(recap.of_encounter(Lens(table, PUBLIC), encounter))

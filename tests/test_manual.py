@@ -11,7 +11,7 @@ from click.testing import CliRunner
 
 from events.commands import AnyCommand
 from events.commands.ledger import CommitSeed
-from events.kinds import KINDS
+from events.log.kinds import KINDS
 from rules.options import PRESETS, Options
 from web.cli import main
 

@@ -10,10 +10,11 @@ from types import ModuleType
 from flask import Flask
 
 from commands.library import Library
-from commands.parsing import MAX_REQUEST_BYTES
-from events import vault
-from web import access, api, failures, guards, pages, templating
-from web.site import Site
+from commands.request.parsing import MAX_REQUEST_BYTES
+from events.store import vault
+from web import api, pages
+from web.http import access, failures, guards, templating
+from web.http.site import Site
 
 
 def modules_of(package: ModuleType) -> Iterator[ModuleType]:

@@ -1,13 +1,13 @@
 """Aspects and fate points outside a roll, and narration."""
 
 from commands.decide.context import Context
-from commands.decide.invoke import free_holder
 from events import ids
 from events.commands.scene import AddAspect, Compel, FatePoint, HandOver, Narrate, RemoveAspect
 from events.errors import Refused
 from events.story.aspect import AspectCreated, AspectRemoved, Compelled
 from events.story.campaign import Narrated, SecretHidden
 from events.story.fighter import BoostsChanged
+from projections.queries.aspects import free_holder
 
 
 def add(context: Context, command: AddAspect) -> None:

@@ -9,35 +9,13 @@ from events.commands.contest import Attack, Defend, Divide, Hit, Resolve
 from events.errors import Refused
 from events.story import contest as e
 from events.story.fighter import BoostsChanged
-from events.values import Armor, Harm, Weapon
-from projections.state import Contest, Fighter, State
+from projections.matchups import matchup, weapon_of
+from projections.queries.attacks import undivided
+from projections.state import Contest, Fighter
 from projections.words import either, listed
-from rules import dice, skills
-from rules.damage import Matchup
+from rules import dice
 
 CANCEL_IT = " Cancel this attack."
-
-
-def weapon_of(fighter: Fighter, name: str) -> Weapon | None:
-    return next((each for each in fighter.sheet.weapons if skills.folded(each.name) == skills.folded(name)), None)
-
-
-def matchup(attacker: Fighter, weapon_name: str, target: Fighter, harm: Harm) -> Matchup:
-    weapon, armor = weapon_of(attacker, weapon_name) or Weapon("", 0), target.sheet.armor or Armor()
-    physique = skills.rating(target.sheet.skills, "Physique")
-    return Matchup(harm == "mental", weapon.rating, weapon.piercing, physique, armor.rating, armor.hardened)
-
-
-def damage_dice(state: State, contest: Contest, traded: bool = False) -> int | None:
-    """How many damage dice an open attack calls for, once that is known."""
-    if contest.damage is not None:
-        return contest.damage_dice.count if contest.damage_dice else 0
-    if contest.shifts is None:
-        return None
-    if contest.task or contest.shifts < 0:
-        return 0
-    pair = matchup(state.fighters[contest.by or ""], contest.weapon, state.fighters[contest.target or ""], contest.harm)
-    return pair.plan(contest.shifts, traded, state.options).dice
 
 
 def _targets(context: Context, command: Attack) -> dict[str, Fighter]:
@@ -83,11 +61,6 @@ def divide_evenly(context: Context, contests: list[Contest], total: int) -> None
     each, left_over = divmod(total, len(contests))
     for index, contest in enumerate(contests):
         context.emit(e.ShareChanged(contest.id, each + (index < left_over)))
-
-
-def undivided(state: State, contest: Contest) -> list[Contest]:
-    """The contests among which a divided total can still be moved."""
-    return [each for each in state.sharing(contest.id) if each.share is not None and each.damage is None]
 
 
 def divide(context: Context, command: Divide) -> None:

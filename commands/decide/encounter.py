@@ -3,7 +3,7 @@
 from commands.decide.campaign import recover
 from commands.decide.context import Context
 from commands.decide.roster import bring_in, check_standing
-from commands.parsing import options_of
+from commands.request.parsing import options_of
 from events.commands.scene import Close, Concede, Open
 from events.errors import Refused
 from events.story.aspect import AspectRemoved

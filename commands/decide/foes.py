@@ -4,14 +4,14 @@ from msgspec.structs import replace
 
 from commands.decide import roster
 from commands.decide.context import Context
-from commands.decide.sheets import as_join
-from commands.parsing import MAX_MOB
 from events import ids
+from events.commands.limits import MAX_MOB
 from events.commands.roster import AddFoe, ForgetFoe, Join, Leave, MergeMobs, SaveFoe, SplitMob
 from events.errors import Refused
 from events.story.campaign import FoeForgotten, FoeSaved
 from events.story.fighter import FighterMoved, MobChanged, StressMarked
 from events.values import Mob
+from projections.queries.roster import as_join
 from projections.state import Fighter
 from projections.words import either
 from rules.skills import folded

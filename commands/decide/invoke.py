@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from commands.decide.attack import divide_evenly, undivided
+from commands.decide.attack import divide_evenly
 from commands.decide.context import Context
 from events import ids
 from events.commands.contest import Cancel, Invoke
@@ -11,6 +11,8 @@ from events.story.campaign import PoolChanged
 from events.story.contest import AspectInvoked, ContestEnded, ShareChanged
 from events.story.fighter import BoostsChanged, PointsChanged, PointsOwed
 from events.values import Role
+from projections.queries.aspects import free_holder, paid_already
+from projections.queries.attacks import undivided
 from projections.state import Aspect, Contest, Fighter
 from rules.dice import INVOKE
 
@@ -27,19 +29,6 @@ def _role(context: Context, contest: Contest, command: Invoke) -> Role:
     if command.helps == ids.DIFFICULTY:
         raise Refused("This roll is opposed by a roll, so it has no difficulty to raise.", "for")
     raise Refused(f"{context.fighter(command.helps).name} made no roll here to invoke for.", "for")
-
-
-def free_holder(aspect: Aspect, fighter: Fighter | None) -> str | None:
-    """Whose free invoke this fighter, or with None the GM, would spend."""
-    holders = (fighter.id, fighter.side) if fighter else ("opposition",)
-    return next((holder for holder in holders if holder in aspect.invokes), None)
-
-
-def paid_already(contest: Contest, by: str, aspect: Aspect) -> bool:
-    return any(
-        (earlier.fighter, earlier.aspect) == (by, aspect.id) and earlier.paid in ("point", "pool")
-        for earlier in contest.invokes
-    )
 
 
 def _pay(

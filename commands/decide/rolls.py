@@ -7,10 +7,10 @@ from events.ids import ContestId
 from events.story.contest import ModifiersApplied, RollMade
 from events.story.fighter import FighterActed, GuardLowered
 from events.values import Modifier, Role
+from projections.queries.rolls import spelled, standing_modifiers
 from projections.state import Fighter
 from projections.words import either
 from rules import skills
-from rules.dice import FULL_DEFENSE
 
 
 def take_action(context: Context, fighter: Fighter, helping: bool = False) -> None:
@@ -22,13 +22,6 @@ def take_action(context: Context, fighter: Fighter, helping: bool = False) -> No
         context.emit(GuardLowered(fighter.id))
     in_turn = helping or fight.turn == fighter.id
     context.emit(FighterActed(fighter.id, "twice" if fighter.acted else None if in_turn else "out_of_turn"))
-
-
-def spelled(fighter: Fighter, skill: str) -> str:
-    """As the sheet or the rule book spells it."""
-    wanted = skills.folded(skill)
-    known = (*fighter.sheet.skills, *skills.CORE, *skills.APPROACHES)
-    return skill if skill in known else next((name for name in known if skills.folded(name) == wanted), skill)
 
 
 def _stunt(fighter: Fighter, name: str) -> Modifier:
@@ -50,19 +43,6 @@ def _teamwork(context: Context, leader: Fighter, skill: str, helpers: tuple[str,
     cap = max(0, skills.rating(leader.sheet.skills, skill))
     if context.state.preset == "condensed" and len(found) > cap:
         found.append(Modifier("teamwork_cap", cap - len(found)))
-    return found
-
-
-def standing_modifiers(fighter: Fighter, skill: str, role: Role, is_action: bool = True) -> list[Modifier]:
-    """What a fighter adds to a roll without being asked."""
-    rating = skills.rating(fighter.sheet.skills, skill)
-    found = [Modifier("skill", rating, skill)]
-    if fighter.members > 1 and rating >= 1:
-        found.append(Modifier("mob", fighter.members - 1))
-    if role == "defense" and fighter.guard is not None:
-        found.append(Modifier("full_defense", FULL_DEFENSE))
-    if role == "action" and is_action and fighter.penalty:
-        found.append(Modifier("recharge", -fighter.penalty))
     return found
 
 

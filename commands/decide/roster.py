@@ -5,15 +5,16 @@ import re
 import msgspec
 
 from commands.decide.context import Context
-from commands.decide.sheets import PLAYER_REFRESH, as_join, resize, write_sheet
+from commands.decide.sheets import PLAYER_REFRESH, resize, write_sheet
 from commands.decide.turns import pass_turn, placed
-from commands.parsing import MAX_FIGHTERS, changed_join
+from commands.request.parsing import MAX_FIGHTERS, changed_join
 from events import ids
 from events.commands.roster import Edit, Enter, Join, Leave, Retire
 from events.errors import Refused
 from events.story.campaign import FighterJoined, FighterRetired, PoolChanged
 from events.story.encounter import OrderSet, TurnBegan
 from events.story.fighter import FighterEntered, FighterLeft, FighterRenamed, PointsChanged, SideChanged, StatusChanged
+from projections.queries.roster import as_join
 from projections.state import Fighter, State
 from rules.skills import folded
 

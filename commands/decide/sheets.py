@@ -8,38 +8,14 @@ from events.commands.roster import Join
 from events.errors import Refused
 from events.story.aspect import AspectCreated, AspectRemoved, ConsequenceCleared, ConsequenceTaken
 from events.story.fighter import MobChanged, SheetWritten, StressCleared, StressMarked, TracksSized
-from events.values import Mob, Sheet
-from projections.state import Fighter, State
+from events.values import Sheet
+from projections.state import Fighter
 from projections.words import either
 from rules import stress
 from rules.skills import folded
 from rules.stress import Quality
 
 PLAYER_REFRESH = 3
-
-
-def as_join(state: State, fighter: Fighter) -> Join:
-    """The command that would make this fighter as they are now."""
-    sheet, aspects = fighter.sheet, [each for each in state.aspects_on(fighter.id) if each.sort == "character"]
-    return Join(
-        fighter.name,
-        fighter.side,
-        skills=sheet.skills,
-        aspects=tuple(each.text for each in aspects if each.id not in state.hidden),
-        hidden_aspects=tuple(each.text for each in aspects if each.id in state.hidden),
-        fate_points=fighter.points,
-        refresh=sheet.refresh,
-        weapons=sheet.weapons,
-        armor=sheet.armor,
-        shield=sheet.shield,
-        stunts=sheet.stunts,
-        tracks=sheet.tracks,
-        mob=Mob(fighter.members, fighter.quality) if fighter.quality else None,
-        consequences={slot: aspect.text for slot, aspect in state.consequences(fighter.id).items()},
-        marked={name: tuple(sorted(track.marked)) for name, track in fighter.tracks.items() if track.marked},
-        hidden=fighter.id in state.hidden,
-        sheet_hidden=state.sheet_hidden(fighter.id),
-    )
 
 
 def _distinct(names: Iterable[str], field: str) -> None:

@@ -6,6 +6,7 @@ from events.commands.scene import FullDefense, GiveTurn, NextExchange, NextTurn,
 from events.errors import Refused
 from events.story.encounter import ExchangeBegan, OrderSet, TurnBegan
 from events.story.fighter import GuardLowered, GuardRaised, TurnEnded
+from projections.queries.turns import still_to_go
 from projections.state import Fighter, State
 from rules import skills
 
@@ -22,16 +23,6 @@ def placed(state: State, order: tuple[str, ...], newcomer: Fighter) -> tuple[str
     own = speed(newcomer)
     index = next((index for index, other in enumerate(order) if speed(state.fighters[other]) < own), len(order))
     return (*order[:index], newcomer.id, *order[index:])
-
-
-def still_to_go(state: State) -> list[Fighter]:
-    """Who can be next in this exchange."""
-    fight, lineup = state.fight, state.lineup
-    if fight is None or fight.turn not in fight.order:
-        return [each for each in lineup if each.active and not each.had_turn]
-    if fight.options.turn_order == "skill":
-        return [each for each in lineup[fight.order.index(fight.turn) + 1 :] if each.active]
-    return [each for each in lineup if each.active and not each.had_turn and each.id != fight.turn]
 
 
 def _begin_turn(context: Context, fighter: Fighter | None) -> None:

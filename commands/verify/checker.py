@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 
 from commands.verify import reading
+from commands.verify.decisions import RulingsCheck
 from commands.verify.draws import DiceCheck
 from commands.verify.links import ChainCheck
 from commands.verify.reading import Line
-from commands.verify.rulings import RulingsCheck
 from commands.verify.verdicts import Report
-from events import codec
 from events.errors import Damaged
+from events.log import codec
 from events.story.campaign import EncounterOpened
 from rules.options import RULES_VERSION
 

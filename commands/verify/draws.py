@@ -5,13 +5,13 @@ It needs only the records that are never withheld, so a player's copy proves as 
 
 import re
 
-from commands.draft import first_of
+from commands.request.draft import first_of
 from commands.verify.verdicts import NOT_CHECKED, Check, Verdict
-from events.codec import Record
 from events.ledger import DiceAssigned, DiceCommitted, DiceRevealed, DiceRolled
+from events.log.codec import Record
 from events.story.contest import AspectInvoked, DamageRolled, RollMade
 from events.values import Dice
-from projections.throws import Throw, Throws
+from projections.history.throws import Throw, Throws
 from projections.words import counted
 from rules import dice
 

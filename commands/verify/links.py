@@ -2,7 +2,7 @@
 
 from commands.verify.reading import Line, parse_receipt
 from commands.verify.verdicts import Check, Verdict
-from events import chain
+from events.log import chain
 from projections.words import counted
 
 

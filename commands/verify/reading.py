@@ -9,8 +9,8 @@ import msgspec
 from msgspec import Struct
 
 from commands.text_files import MAX_LINE
-from events import chain, codec
 from events.errors import Malformed
+from events.log import chain, codec
 
 _HASH = re.compile("[0-9a-f]{64}")
 _RECEIPT = re.compile(r"([1-9][0-9]{0,11})\s*:\s*([0-9a-f]{64})")

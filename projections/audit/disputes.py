@@ -3,8 +3,8 @@
 from msgspec import Struct
 
 from events.ids import ActionId
-from projections import timeline
-from projections.visibility import Lens
+from projections.lens.visibility import Lens
+from projections.timeline import timeline
 
 
 class Flag(Struct, frozen=True):

@@ -5,9 +5,9 @@ from fractions import Fraction
 from msgspec import Struct
 
 from events.values import Dice
-from projections.table import Table
-from projections.throws import Throw
-from projections.visibility import Lens
+from projections.history.table import Table
+from projections.history.throws import Throw
+from projections.lens.visibility import Lens
 from rules import dice, odds
 from rules.skills import signed
 

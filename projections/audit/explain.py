@@ -9,18 +9,19 @@ from events.errors import Missing
 from events.ids import ActionId, FighterId
 from events.ledger import DiceAssigned
 from events.story.contest import ContestEvent
-from projections import story, timeline
-from projections.audit import evidence, working
+from projections.audit import arithmetic, evidence
+from projections.audit.arithmetic import Row
 from projections.audit.disputes import Flag, disputes
 from projections.audit.evidence import Rolled, Source
-from projections.audit.working import Row
 from projections.fold import fold
-from projections.ledger import PUBLIC
+from projections.history import story
+from projections.history.ledger import PUBLIC
+from projections.history.story import Action, Step
+from projections.history.table import Table
+from projections.lens.visibility import Lens
 from projections.state import State
-from projections.story import Action, Step
-from projections.table import Table
-from projections.timeline import Line
-from projections.visibility import Lens
+from projections.timeline import timeline
+from projections.timeline.timeline import Line
 from rules.stress import Boxes
 
 
@@ -118,7 +119,7 @@ def _part(lens: Lens, line: Line, action: Action, before: State) -> Part:
         bool(first_version and any(isinstance(each, DiceAssigned) for each in first_version.ledger)),
         tuple(evidence.source(lens, throw) for throw in unused),
         tries(lens, action.id),
-        working.rows(lens, seen, shown),
+        arithmetic.rows(lens, seen, shown),
         tuple(_changes(shown, lens.state(fold(before, action.events)))),
         before.options.stress == "points",
     )

@@ -10,7 +10,7 @@ from msgspec import Struct
 from events.ids import ActionId, FighterId, SeatId
 from events.story.contest import AspectInvoked, RollMade
 from projections.audit.places import Places
-from projections.visibility import Lens
+from projections.lens.visibility import Lens
 from projections.words import counted
 from rules import odds
 

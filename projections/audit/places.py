@@ -8,8 +8,8 @@ from events import ids
 from events.ids import ActionId
 from events.story.campaign import EncounterOpened
 from events.story.encounter import EncounterClosed, ExchangeBegan
-from projections import story
-from projections.table import Table
+from projections.history import story
+from projections.history.table import Table
 
 _LANDMARKS = {EncounterOpened, EncounterClosed, ExchangeBegan}
 

@@ -10,13 +10,13 @@ from msgspec import Struct
 from events import ids
 from events.commands import roster, ruling
 from events.ids import ActionId, FighterId, SeatId
-from projections import timeline
 from projections.audit.explain import tries
 from projections.audit.places import Place, Places
-from projections.ledger import PUBLIC
-from projections.story import Action
-from projections.timeline import Line
-from projections.visibility import Lens
+from projections.history.ledger import PUBLIC
+from projections.history.story import Action
+from projections.lens.visibility import Lens
+from projections.timeline import timeline
+from projections.timeline.timeline import Line
 from rules.skills import folded
 
 PAGE = 30

@@ -12,11 +12,12 @@ from events.ids import AspectId, FighterId
 from events.story.aspect import AspectRemoved, ConsequenceCleared, ConsequenceTaken, ConsequenceTreated
 from events.story.campaign import PoolChanged
 from events.story.fighter import PointsChanged, ShieldMarked, ShieldRecharged, StressCleared, StressMarked
-from projections import story, timeline
+from projections.history import story
+from projections.history.story import Action
+from projections.lens.visibility import Lens
 from projections.state import State
-from projections.story import Action
-from projections.timeline import Line
-from projections.visibility import Lens
+from projections.timeline import timeline
+from projections.timeline.timeline import Line
 from projections.words import quoted
 from rules.skills import signed
 from rules.stress import SLOTS

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from events.base import Event, StoryEvent
-from events.kinds import KINDS
+from events.log.kinds import KINDS
 from events.story.aspect import AspectEvent
 from events.story.campaign import CampaignEvent
 from events.story.contest import ContestEvent

@@ -6,18 +6,17 @@ from events.commands.roster import NewSession
 from events.commands.scene import Close, Open
 from events.errors import Missing
 from events.ids import ActionId
-from projections import chapters, story
-from projections.ledger import PUBLIC
-from projections.recap import opening, prose, tally, text
+from projections.history import chapters, story
+from projections.history.story import Step
+from projections.history.table import Table
+from projections.lens.visibility import Lens
+from projections.recap import opening, prose, tally
 from projections.recap.account import Account
+from projections.recap.highlights import moments
 from projections.recap.model import Episode, Progress, Recap, Reserve, Scope
-from projections.recap.moments import moments
 from projections.state import Chapter
-from projections.story import Step
-from projections.table import Table
-from projections.visibility import Lens
 
-__all__ = ["Recap", "Scope", "encounter_markdown", "of_campaign", "of_encounter", "of_session"]
+__all__ = ["Recap", "Scope", "of_campaign", "of_encounter", "of_session"]
 
 Stretch = tuple[Chapter | None, int, list[Step]]
 
@@ -44,11 +43,6 @@ def of_session(lens: Lens, session: int | None = None) -> Recap:
 
 def of_campaign(lens: Lens, name: str) -> Recap:
     return _recap(lens, "campaign", name, list(_stretches(lens.table, _whole(lens.table))))
-
-
-def encounter_markdown(table: Table, encounter: ActionId | None = None) -> str:
-    """The players' copy."""
-    return text.markdown(of_encounter(Lens(table, PUBLIC), encounter))
 
 
 def _whole(table: Table) -> list[Step]:

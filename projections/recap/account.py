@@ -12,13 +12,13 @@ from events.story import contest as c
 from events.story import encounter as n
 from events.story import fighter as f
 from events.values import Dice, Side
-from projections import chapters
+from projections.history import chapters
+from projections.history.story import Step
+from projections.lens.visibility import Lens, Seen
 from projections.recap.bouts import Bout
 from projections.recap.model import Roll, Standing
 from projections.recap.reserves import Sample, reserve
 from projections.state import EMPTY, Chapter, Fighter, State
-from projections.story import Step
-from projections.visibility import Lens, Seen
 from rules.stress import STANDARD_TRACKS
 
 Beat = Bout | StoryEvent

@@ -5,10 +5,11 @@ import itertools
 import sqlite3
 from contextlib import closing
 
-from commands import cache
-from commands.parsing import parse_request
-from events import codec, store
-from projections.table import Table
+from commands.request.parsing import parse_request
+from commands.write import cache
+from events.log import codec
+from events.store import store
+from projections.history.table import Table
 from tests.benchmarks.bench import Clock, Row, duration, taking_turns
 from tests.benchmarks.peer import Peer, project
 from tests.support import command

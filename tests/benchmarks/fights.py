@@ -2,9 +2,9 @@
 
 import random
 
-from commands.decide.absorb import ways
-from commands.decide.attack import damage_dice
-from commands.parsing import parse_request
+from commands.request.parsing import parse_request
+from projections.matchups import damage_dice
+from projections.queries.harm import ways
 from tests.support import Game, command
 
 FIGHTERS = {"Kat": "players", "Brute": "opposition", "Medic": "players", "Sniper": "opposition"}

@@ -4,13 +4,12 @@ import gc
 import random
 from contextlib import closing
 
-from commands.archive import import_log, log_lines
+from commands.files.archive import import_log, log_lines
 from commands.library import Library
 from commands.verify import verify
-from projections.recap import encounter_markdown
 from tests.benchmarks.bench import Clock, at_most, taking_turns
 from tests.servers import bearer
-from tests.support import command
+from tests.support import command, encounter_markdown
 
 ATTACK = command("attack", by="Kat", target="Brute", skill="Shoot", weapon="Rifle")
 

@@ -11,12 +11,12 @@ import msgspec
 from eventsourcing.application import Application
 from eventsourcing.domain import datetime_now_with_tzinfo
 
-from commands.binding import bind
 from commands.decide import decide
+from commands.request.binding import bind
 from events import ids
 from events.base import StoryEvent
-from events.kinds import KINDS
 from events.ledger import ActionTaken
+from events.log.kinds import KINDS
 from projections.fold import fold
 from projections.state import EMPTY, State
 

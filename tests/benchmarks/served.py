@@ -21,7 +21,7 @@ from tests.databases import POSTGRES, scratch_postgres
 from tests.hosting import Gunicorn
 from tests.servers import Server
 from tests.streams import Stream
-from web.hub import MAX_STREAMS
+from web.live.hub import MAX_STREAMS
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from events import backup, schema
+from events.store import backup, schema
 from tests.browser.screens import PHONE, TV
 from tests.browser.table import TablePage
 

@@ -2,12 +2,12 @@ import io
 
 import pytest
 
-from commands import archive
-from commands.archive import Diverged, import_log
+from commands import seeds
+from commands.files.archive import Diverged, import_log
 from commands.library import Library
 from commands.verify import NOT_CHECKED, PASSED
-from events import store
 from events.errors import Refused, StoreError
+from events.store import store
 from tests.logs import as_text, checked, eventful, fight, of_kind, rechained, statuses
 from tests.support import Game, command
 
@@ -59,9 +59,9 @@ def test_an_import_commits_a_new_seed_before_its_next_roll(game, fresh):
 def test_revealing_before_the_export_keeps_every_roll_provable(game, fresh):
     fight(game, close=False)
     game.library.update(game.id, archived=True)
-    archive.reveal(game.library, game.id)
+    seeds.reveal(game.library, game.id)
     revealed = game.log()
-    archive.reveal(game.library, game.id)
+    seeds.reveal(game.library, game.id)
     _, moved = bring(fresh, revealed)
     moved.do("roll", by="Kat", skill="Notice")
     moved.do("close")

@@ -1,9 +1,10 @@
 import pytest
 
-from commands.corrections import Unsettled
+from commands.correct.corrections import Unsettled
 from events.errors import Refused
-from projections import chapters, timeline
-from projections.replay import Replay
+from projections.history import chapters
+from projections.timeline import timeline
+from projections.timeline.replay import Replay
 from tests.support import command
 
 

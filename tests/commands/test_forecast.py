@@ -7,8 +7,8 @@ from fractions import Fraction
 import icepool
 import pytest
 
-from commands.forecast import SWITCHES, Question, damage_plan, forecast
 from events.errors import Refused
+from projections.queries.forecast import SWITCHES, Question, damage_plan, forecast
 from rules import odds
 from rules.damage import Matchup
 from rules.options import Options

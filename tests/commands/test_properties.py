@@ -7,14 +7,14 @@ from typing import get_args
 import msgspec
 import pytest
 
-from commands.corrections import Unsettled
+from commands.correct.corrections import Unsettled
 from commands.library import Library
 from events.commands import AnyStoryCommand
 from events.errors import Refused
-from projections import story
 from projections.fold import fold
+from projections.history import story
+from projections.history.throws import dice_of
 from projections.state import EMPTY
-from projections.throws import dice_of
 from tests.random_play import RandomPlayer
 from tests.support import Game, command
 

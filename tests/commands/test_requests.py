@@ -5,7 +5,7 @@ from freezegun import freeze_time
 
 from events.base import LedgerEvent, StoryEvent
 from events.errors import Refused, Stale
-from events.kinds import KINDS
+from events.log.kinds import KINDS
 from rules import dice
 from tests.support import command
 

@@ -8,8 +8,8 @@ from contextlib import closing
 import pytest
 
 from commands.library import Library
-from events import backup, schema
 from events.errors import StoreError
+from events.store import backup, schema
 from tests.support import Game
 
 RESTORES = {

@@ -7,10 +7,10 @@ from hashlib import sha256
 
 import pytest
 
-from commands import cache
 from commands.library import Library
-from events import store, vault
+from commands.write import cache
 from events.errors import Damaged, Missing, Refused, StoreError
+from events.store import store, vault
 from tests.databases import rewrite_record
 from tests.random_play import RandomPlayer
 from tests.support import Game, command

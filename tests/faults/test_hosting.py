@@ -16,7 +16,7 @@ from tests.hosting import Gunicorn, documented, wait_until
 from tests.servers import free_port
 from tests.streams import Stream
 from tests.support import GM_TOKEN
-from web.hub import MAX_STREAMS
+from web.live.hub import MAX_STREAMS
 
 pytestmark = posix_only
 HOST = "fate.example.org"  # only ever a header: every connection is to 127.0.0.1

@@ -9,7 +9,7 @@ from tests.faults.playing import posix_only, write
 from tests.servers import FATELOG, Server
 from tests.streams import Stream
 from tests.support import command
-from web.hub import MAX_STREAMS
+from web.live.hub import MAX_STREAMS
 
 WAITRESS_GIVES_UP = 5  # seconds that it would wait for a stream that does not end
 

@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 import pytest
 
 from commands.library import Library
-from events import backup, store
+from events.store import backup, store
 from tests import servers
 from tests.clusters import Cluster
 from tests.databases import rewrite_record

@@ -11,10 +11,10 @@ from pathlib import Path
 
 import pytest
 
-from commands.archive import import_log
+from commands.files.archive import import_log
 from commands.library import Library
 from commands.verify import PASSED, verify
-from events.kinds import KINDS
+from events.log.kinds import KINDS
 from tests.logs import statuses
 from tests.servers import bearer
 from tests.support import Game

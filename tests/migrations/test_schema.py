@@ -10,9 +10,9 @@ import sqlalchemy as sa
 from alembic.script import ScriptDirectory
 
 from commands.library import Library
-from events import backup, schema
-from events.database import Database
 from events.errors import StoreError
+from events.store import backup, schema
+from events.store.database import Database
 from tests.support import Game
 
 NEXT = """
@@ -29,7 +29,7 @@ STARTING = """
 import sys
 from pathlib import Path
 import alembic.command
-from events import database, schema
+from events.store import database, schema
 
 opened = database.Database(sys.argv[1])
 print(flush=True)

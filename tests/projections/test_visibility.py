@@ -5,9 +5,9 @@ import re
 
 import pytest
 
-from events import chain
 from events.errors import Refused
-from projections.replay import Replay
+from events.log import chain
+from projections.timeline.replay import Replay
 from tests.random_play import RandomPlayer
 from tests.servers import bearer
 from tests.support import command

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from commands.characters import MAX_UPLOAD
+from commands.files.characters import MAX_UPLOAD
 from tests.servers import bearer
 from tests.support import Game
 from web.cli import main

@@ -6,16 +6,16 @@ import re
 import msgspec
 import pytest
 
-from commands.binding import bind
-from commands.parsing import options_of, parse_command
-from projections import chapters, story
-from projections.ledger import MAIN_GM
+from commands.request.binding import bind
+from commands.request.parsing import options_of, parse_command
+from projections.history import chapters, story
+from projections.history.ledger import MAIN_GM
 from tests.logs import eventful
 from tests.random_play import RandomPlayer
 from tests.servers import bearer
 from web.forms import FORMS, form_for
 from web.forms.model import Asking
-from web.memo import Memo
+from web.http.memo import Memo
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -7,20 +7,20 @@ import msgspec
 from flask import Blueprint, Response, request
 from flask.typing import ResponseReturnValue
 
-from commands import report
-from commands.corrections import Unsettled
-from commands.library import preview
-from commands.parsing import convert, parse_command, parse_request
+from commands.correct.corrections import Unsettled
+from commands.correct.preview import patch_report, preview
+from commands.request.parsing import convert, parse_command, parse_request
 from events.commands.ledger import AnyCorrection, AssignSeat
 from events.errors import Malformed, Refused
 from events.ids import is_action
-from events.store import Campaign
+from events.store.store import Campaign
 from events.values import Value
-from projections import timeline
-from projections.visibility import Lens
-from web.access import any_seat, anyone, gm_only, host_only, visit
-from web.api.common import body, number_arg
-from web.site import library
+from projections.lens.visibility import Lens
+from projections.queries import report
+from projections.timeline import timeline
+from web.http.access import any_seat, anyone, gm_only, host_only, visit
+from web.http.arguments import body, number_arg
+from web.http.site import library
 
 blueprint = Blueprint("api", __name__)
 ONE = "/api/campaigns/<campaign>"
@@ -75,14 +75,14 @@ def commands(campaign: str) -> ResponseReturnValue:
     here, sent = visit(), parse_request(body())
     first = sent[0]
     if len(sent) == 1 and isinstance(first, AnyCorrection) and first.preview:
-        return report.patch_report(here.lens, preview(here.table, here.seat, first))
+        return patch_report(here.lens, preview(here.table, here.seat, first))
     if isinstance(first, AssignSeat) and first.seat is None and here.seat.gm:
         raise Refused("Name the `seat` to change. A new one is made by posting to /seats.")
     try:
         answer = library().submit(campaign, sent, here.seat.id, request.headers.get("Idempotency-Key") or None)
     except Unsettled as unsettled:
         fresh = Lens(library().table(campaign), here.seat)
-        return {"error": str(unsettled), **report.patch_report(fresh, unsettled.patch)}, 409
+        return {"error": str(unsettled), **patch_report(fresh, unsettled.patch)}, 409
     return dict(msgspec.to_builtins(answer))
 
 

@@ -7,12 +7,12 @@ import msgspec
 from flask import Blueprint, Response, request
 from flask.typing import ResponseReturnValue
 
-from commands.characters import MAX_UPLOAD, Reading, read
-from commands.characters.campaign import add, preview, roster
-from commands.characters.fitting import Candidate, Mend
-from commands.parsing import convert, load_json
-from web.access import gm_only, uploads, visit
-from web.site import library
+from commands.files.characters import MAX_UPLOAD, Reading, read
+from commands.files.characters.campaign import add, preview, roster
+from commands.files.characters.fitting import Candidate, Mend
+from commands.request.parsing import convert, load_json
+from web.http.access import gm_only, uploads, visit
+from web.http.site import library
 
 blueprint = Blueprint("characters_api", __name__, url_prefix="/api/campaigns/<campaign>/characters")
 

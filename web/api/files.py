@@ -1,62 +1,18 @@
-"""Verifying and importing logs, and the handling of uploads that the pages share."""
+"""Verifying and importing logs."""
 
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any, BinaryIO, cast
+from typing import Any
 
 import msgspec
-from flask import Blueprint, current_app, request
+from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
-from werkzeug.exceptions import TooManyRequests
 
-from commands import archive
-from commands.archive import MAX_UPLOAD_BYTES, Diverged, Imported
-from commands.verify import Report, verify
-from events.errors import Malformed, Refused
-from web.access import any_seat, gm_only, host_only, uploads, visit
-from web.api.common import flag_arg
-from web.site import library
+from commands.files.archive import MAX_UPLOAD_BYTES, Diverged
+from events.errors import Malformed
+from web.http.access import any_seat, gm_only, host_only, uploads, visit
+from web.http.arguments import flag_arg
+from web.http.uploads import check, take_in, uploaded
 
 blueprint = Blueprint("files_api", __name__)
-AT_ONCE = 2  # a check holds a whole campaign in memory, and any seat can ask for one
-WAIT_SECONDS = 5
-
-blueprint.record_once(lambda setup: setup.app.extensions.update(checks=threading.BoundedSemaphore(AT_ONCE)))
-
-
-@contextmanager
-def _turn() -> Iterator[None]:
-    room = current_app.extensions["checks"]
-    if not room.acquire(timeout=WAIT_SECONDS):
-        raise TooManyRequests("Other logs are being checked. Try again in a moment.", retry_after=WAIT_SECONDS)
-    try:
-        yield
-    finally:
-        room.release()
-
-
-def uploaded() -> BinaryIO:
-    """A form's `file`, or else the body itself."""
-    if request.mimetype != "multipart/form-data":
-        return cast(BinaryIO, request.stream)
-    if not (file := request.files.get("file")):
-        raise Refused("Choose a log file first.", "file")
-    return cast(BinaryIO, file.stream)
-
-
-def check(file: BinaryIO | None, receipt: str) -> Report:
-    """With no file, the campaign's own log as the seat may see it."""
-    here = visit()
-    lines = archive.log_lines(file) if file is not None else library().export(here.campaign.id, here.lens)
-    with _turn():
-        return verify(lines, receipt.strip() or None)
-
-
-def take_in(name: str, copy: bool = False) -> Imported:
-    file = uploaded()
-    with _turn():
-        return archive.import_log(library(), file, name, copy)
 
 
 def _answer(name: str, copy: bool = False) -> tuple[dict[str, Any], int]:

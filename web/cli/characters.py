@@ -7,10 +7,10 @@ from typing import BinaryIO
 import click
 import msgspec
 
-from commands.characters import MAX_FILE, Found, read
-from commands.characters.campaign import add, preview, roster
-from commands.characters.fitting import Candidate, Mend, joins
-from commands.characters.summary import summary
+from commands.files.characters import MAX_FILE, Found, read
+from commands.files.characters.campaign import add, preview, roster
+from commands.files.characters.fitting import Candidate, Mend, joins
+from commands.files.characters.summary import summary
 from events.errors import Refused
 from events.values import Side
 from projections.state import EMPTY

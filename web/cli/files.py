@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING, BinaryIO
 import click
 import msgspec
 
-from commands import archive
+from commands import seeds
+from commands.files import archive, backups
 from commands.verify import NOT_CHECKED, verify
 from events.errors import Refused
-from projections.ledger import MAIN_GM, PUBLIC
-from projections.visibility import Lens
+from projections.history.ledger import MAIN_GM, PUBLIC
+from projections.lens.visibility import Lens
 from projections.words import counted
 from web.cli.common import campaign_option, db_option, open_library
 
@@ -55,7 +56,7 @@ def export(reveal: bool, players: bool, output: BinaryIO, campaign: str | None, 
     if library.database.path and target.is_file() and target.samefile(library.database.path):
         raise Refused(f"{target} is the database itself. Choose another file for the log.")
     if reveal:
-        archive.reveal(library, found.id)
+        seeds.reveal(library, found.id)
     table = library.table(found.id)
     lines, records = library.export(found.id, Lens(table, PUBLIC if players else MAIN_GM)), table.moment.seq
     try:
@@ -117,7 +118,7 @@ def verify_(file: BinaryIO, receipt: str | None, as_json: bool) -> None:
 @db_option
 def backup(file: Path, db: str | None) -> None:
     """Make a consistent copy of an SQLite database, even while it is in use."""
-    archive.back_up(db, file)
+    backups.back_up(db, file)
     click.echo(f"Backed up to {file}. It holds the GM’s token and the secret seeds, so keep it private.", err=True)
 
 
@@ -127,7 +128,7 @@ def backup(file: Path, db: str | None) -> None:
 @db_option
 def restore(file: Path, keep_seeds: bool, db: str | None) -> None:
     """Put a backup in the database's place. What was there is kept beside it."""
-    kept = archive.restore(db, file, new_seeds=not keep_seeds)
+    kept = backups.restore(db, file, new_seeds=not keep_seeds)
     click.echo(f"Restored {file}. What it replaced is kept in {kept}.", err=True)
 
 

@@ -5,12 +5,13 @@ from typing import Any, BinaryIO
 
 import click
 
-from commands import report, text_files
-from commands.parsing import load_json, parse_request
+from commands import text_files
+from commands.request.parsing import load_json, parse_request
 from events.errors import FatelogError, Refused, StoreError
-from projections.ledger import MAIN_GM
-from projections.table import Table
-from projections.visibility import Lens
+from projections.history.ledger import MAIN_GM
+from projections.history.table import Table
+from projections.lens.visibility import Lens
+from projections.queries import report
 from web.cli.common import campaign_option, db_option, open_library
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the state as JSON.")

@@ -7,11 +7,11 @@ from urllib.parse import quote, urlsplit
 import click
 
 from commands.library import Library
-from events.store import Campaign
+from events.store.store import Campaign
 from web.cli.common import db_option, open_library
 
 if TYPE_CHECKING:
-    from web.site import Site
+    from web.http.site import Site
 
 DEFAULT_PORT = 8077
 
@@ -75,7 +75,7 @@ def _serve(
 def _invite(site: "Site") -> None:
     import segno
 
-    from web.pages.seats import invitation_url
+    from web.http.links import invitation_url
 
     if not site.lan_url and not site.public_url:
         click.echo("\nThis machine has no address on a network. Connect it, or name its address with --host.", err=True)

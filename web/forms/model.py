@@ -8,9 +8,9 @@ from typing import Any, Literal
 from werkzeug.datastructures import MultiDict
 
 from events.errors import Refused
-from projections.ledger import Seat
+from projections.history.ledger import Seat
+from projections.history.story import Action
 from projections.state import Contest, Fighter, State
-from projections.story import Action
 
 Values = dict[str, Any]
 Choices = Sequence[tuple[str, str]]

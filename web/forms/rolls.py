@@ -1,9 +1,9 @@
 """What the forms for rolls share: skills, bonuses and dice."""
 
-from commands.play import undone_like
 from events.values import Harm
+from projections.history.throws import dice_of
+from projections.queries.rolls import undone_like
 from projections.state import Fighter, State
-from projections.throws import dice_of
 from rules import skills
 from web.forms.model import SAME_DICE, Asking, Choices, Field, named
 

@@ -4,8 +4,8 @@ import re
 
 import msgspec
 
-from commands.decide.sheets import as_join
 from events.errors import Refused
+from projections.queries.roster import as_join
 from rules import skills
 from web.forms.model import Asking, Field, Form, Values, present, titled, whole_number
 

@@ -1,8 +1,8 @@
 """Forms for the steps that carry an open roll to its end."""
 
-from commands.decide.absorb import defender
-from commands.decide.attack import undivided
 from events import ids
+from projections.queries.attacks import undivided
+from projections.queries.harm import defender
 from rules.stress import SLOTS
 from web.forms.model import Asking, Field, Form, Values, named, present
 from web.forms.rolls import bonus_fields, dice_field, skill_field, usual_skill

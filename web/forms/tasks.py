@@ -1,6 +1,6 @@
 """Forms for the rolls that are not attacks."""
 
-from projections.state import Aspect, Fighter, State
+from projections.queries.tasks import treatable
 from rules import skills
 from rules.stress import SLOTS
 from web.forms.model import Asking, Field, Form, Values, named, present
@@ -81,14 +81,6 @@ def repair_shield(asking: Asking) -> Form:
     skill = asking.state.options.shield_skill
     intro = f"{skill} against {skills.signed(fighter.repairs)}. Each attempt makes the next harder."
     return _solo(asking, "repair_shield", "repairs the shield", tag, intro=intro)
-
-
-def treatable(state: State, healer: Fighter) -> list[Aspect]:
-    """The untreated consequences that treatment can clear. Those of the healer's own side come first."""
-    sides = {each.id: each.side for each in state.fighters.values()}
-    wounds = (each for each in state.aspects.values() if each.slot and SLOTS[each.slot].clears_after)
-    found = [each for each in wounds if each.fighter in sides and not each.treated]
-    return sorted(found, key=lambda each: sides[each.fighter or ""] != healer.side)
 
 
 def treat(asking: Asking) -> Form:

@@ -7,17 +7,17 @@ from flask import Blueprint, Response, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
-from commands.parsing import load_json, parse_request
-from commands.play import too_late
-from events import chain
+from commands.request.parsing import load_json, parse_request
+from commands.write.play import too_late
 from events.errors import FatelogError, Forbidden, Malformed, Missing, Refused
-from web import invoking
-from web.access import any_seat, visit
-from web.board import Board
-from web.failures import status_of
+from events.log import chain
+from web.board import invoking
+from web.board.board import Board
 from web.forms import form_for, rolls
 from web.forms.model import Asking, Form, Values
-from web.site import library
+from web.http.access import any_seat, visit
+from web.http.failures import status_of
+from web.http.site import library
 
 blueprint = Blueprint("actions", __name__, url_prefix="/c/<campaign>")
 

@@ -4,18 +4,18 @@ import msgspec
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from commands import archive
-from commands.archive import MAX_UPLOAD_BYTES
-from commands.parsing import parse_command
+from commands import seeds
+from commands.files.archive import MAX_UPLOAD_BYTES
+from commands.request.parsing import parse_command
 from events.errors import FatelogError, Refused, StoreError
 from projections.audit import disputes, search
 from projections.audit import explain as explaining
 from projections.audit import luck as lucky
-from web.access import any_seat, gm_only, uploads, visit
-from web.api.audit import asked_query, asked_why, encounter_arg
-from web.api.files import check, uploaded
-from web.failures import status_of
-from web.site import library
+from web.http.access import any_seat, gm_only, uploads, visit
+from web.http.audit_arguments import asked_query, asked_why, encounter_arg
+from web.http.failures import status_of
+from web.http.site import library
+from web.http.uploads import check, uploaded
 
 blueprint = Blueprint("audit", __name__, url_prefix="/c/<campaign>")
 
@@ -38,7 +38,7 @@ def index(campaign: str) -> ResponseReturnValue:
         receipt=moment.receipt,
         commitment=moment.ledger.commitment,
         unproved=moment.ledger.rolls,
-        revealable=here.seat.gm and archive.can_reveal(library(), campaign, here.table),
+        revealable=here.seat.gm and seeds.can_reveal(library(), campaign, here.table),
     )
 
 
@@ -51,7 +51,7 @@ def _explained(action: str, error: str = "") -> str:
     roll = explaining.explain(here.lens, action)
     commitments = {source.commitment for part in roll.parts if part.rolled for source in part.rolled.sources}
     waiting = here.seat.gm and here.table.moment.ledger.commitment in commitments
-    provable = waiting and archive.can_reveal(library(), here.campaign.id, here.table)
+    provable = waiting and seeds.can_reveal(library(), here.campaign.id, here.table)
     return render_template("audit/explain.html", roll=roll, asked=action, error=error, provable=provable)
 
 
@@ -87,7 +87,7 @@ def uphold(campaign: str, action: str, dispute: str) -> ResponseReturnValue:
 @blueprint.post("/audit/reveal")
 @gm_only
 def reveal(campaign: str) -> ResponseReturnValue:
-    archive.reveal(library(), campaign, visit().seat.id)
+    seeds.reveal(library(), campaign, visit().seat.id)
     roll = request.form.get("roll")
     return redirect(url_for(".explain", action=roll) if roll else url_for(".index"), 303)
 

@@ -7,16 +7,16 @@ import msgspec
 from flask import Blueprint, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from commands.characters import MAX_FILE, MAX_UPLOAD, Reading, read
-from commands.characters.campaign import add, preview, roster
-from commands.characters.draft import check_count
-from commands.characters.fitting import Mend
-from commands.characters.summary import summary
-from commands.parsing import convert
+from commands.files.characters import MAX_FILE, MAX_UPLOAD, Reading, read
+from commands.files.characters.campaign import add, preview, roster
+from commands.files.characters.fitting import Mend
+from commands.files.characters.sketch import check_count
+from commands.files.characters.summary import summary
+from commands.request.parsing import convert
 from events.errors import Malformed, Refused, TooLarge
-from web.access import gm_only, uploads, visit
-from web.failures import status_of
-from web.site import library
+from web.http.access import gm_only, uploads, visit
+from web.http.failures import status_of
+from web.http.site import library
 
 blueprint = Blueprint("characters", __name__, url_prefix="/c/<campaign>/characters")
 

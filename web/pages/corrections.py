@@ -8,23 +8,23 @@ import msgspec
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from commands import report
-from commands.corrections import Conflict, Patch, Unsettled
-from commands.edits import next_insertion
-from commands.library import preview
-from commands.parsing import load_json, parse_command
+from commands.correct.corrections import Conflict, Patch, Unsettled
+from commands.correct.edits import next_insertion
+from commands.correct.preview import affected, preview
+from commands.request.parsing import load_json, parse_command
 from events.commands.ledger import AnyCorrection
 from events.errors import FatelogError, Malformed, Missing, Refused
-from projections import story, timeline
+from projections.history import story
+from projections.history.story import Action
+from projections.lens.visibility import Lens
 from projections.state import State
-from projections.story import Action
-from projections.visibility import Lens
-from web.access import gm_only, visit
-from web.failures import status_of
+from projections.timeline import timeline
+from web.board.view import View
 from web.forms import FORMS, form_for
 from web.forms.model import Asking, Form, Values
-from web.site import library
-from web.view import View
+from web.http.access import gm_only, visit
+from web.http.failures import status_of
+from web.http.site import library
 
 blueprint = Blueprint("corrections", __name__, url_prefix="/c/<campaign>/correct/<action>")
 
@@ -178,7 +178,7 @@ def _preview_page(action: str, sent: Values, error: str = "") -> str:
         key=secrets.token_hex(16),
         told=[(old, new) for old, new in told if old != new],
         conflicts=conflicts,
-        affected=report.affected(before, patch.state),
+        affected=affected(before, patch.state),
         was=View(lens, before),
         will=View(lens, patch.state, before),
         reopened=[

@@ -7,15 +7,16 @@ from flask import Blueprint, Response, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.utils import secure_filename
 
-from commands import archive
-from commands.archive import MAX_UPLOAD_BYTES, Diverged, Imported
+from commands import seeds
+from commands.files import archive
+from commands.files.archive import MAX_UPLOAD_BYTES, Diverged, Imported
 from events.errors import FatelogError, Refused, TooLarge
-from projections.visibility import Lens
-from web.access import any_seat, gm_only, host_only, uploads, visit
-from web.api.common import flag_arg
-from web.api.files import take_in
-from web.failures import status_of
-from web.site import library
+from projections.lens.visibility import Lens
+from web.http.access import any_seat, gm_only, host_only, uploads, visit
+from web.http.arguments import flag_arg
+from web.http.failures import status_of
+from web.http.site import library
+from web.http.uploads import take_in
 
 blueprint = Blueprint("files", __name__)
 
@@ -34,7 +35,7 @@ def _download(lens: Lens) -> Response:
 def _page(template: str, imported: Imported | None = None, error: FatelogError | None = None) -> tuple[str, int]:
     revealable = False
     if request.view_args and visit().seat.gm:
-        revealable = archive.can_reveal(library(), visit().campaign.id, visit().table)
+        revealable = seeds.can_reveal(library(), visit().campaign.id, visit().table)
     page = render_template(
         f"files/{template}.html",
         imported=imported,
@@ -69,7 +70,7 @@ def download(campaign: str) -> ResponseReturnValue:
 @gm_only
 def reveal_and_download(campaign: str) -> ResponseReturnValue:
     seat = visit().seat
-    archive.reveal(library(), campaign, seat.id)
+    seeds.reveal(library(), campaign, seat.id)
     return _download(Lens(library().table(campaign), seat))
 
 

@@ -9,9 +9,9 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from events.errors import Refused
-from web import access
-from web.access import anyone, host_only
-from web.site import library
+from web.http import access
+from web.http.access import anyone, host_only
+from web.http.site import library
 
 blueprint = Blueprint("home", __name__)
 

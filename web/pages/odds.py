@@ -5,12 +5,12 @@ from typing import Any
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
-from commands.forecast import MOST, SWITCHES, damage_plan, forecast
 from events.errors import FatelogError, Malformed
+from projections.queries.forecast import MOST, SWITCHES, damage_plan, forecast
 from rules import odds
-from web.access import any_seat, anyone, visit
-from web.api.odds import question
-from web.failures import status_of
+from web.forms.odds import question
+from web.http.access import any_seat, anyone, visit
+from web.http.failures import status_of
 
 blueprint = Blueprint("odds", __name__)
 

@@ -4,10 +4,10 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from projections.recap import text
-from web.access import any_seat, visit
-from web.api.common import number_arg
-from web.api.recap import asked_for, shareable_link
+from web.http.access import any_seat, visit
+from web.http.arguments import number_arg
 from web.recap import formats
+from web.recap.asking import asked_for, shareable_link
 
 blueprint = Blueprint("recap", __name__)
 

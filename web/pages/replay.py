@@ -3,11 +3,11 @@
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
-from projections import chapters
-from projections.replay import Replay
-from web.access import any_seat, visit
-from web.site import site
-from web.view import View
+from projections.history import chapters
+from projections.timeline.replay import Replay
+from web.board.view import View
+from web.http.access import any_seat, visit
+from web.http.site import site
 
 blueprint = Blueprint("replay", __name__, url_prefix="/c/<campaign>/replay")
 

@@ -4,9 +4,9 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from events.errors import Refused
-from web.access import any_seat, gm_only
-from web.boards import board
-from web.site import library
+from web.board.boards import board
+from web.http.access import any_seat, gm_only
+from web.http.site import library
 
 blueprint = Blueprint("roster", __name__, url_prefix="/c/<campaign>/roster")
 

@@ -5,27 +5,20 @@ from flask import Blueprint, make_response, redirect, render_template, request, 
 from flask.typing import ResponseReturnValue
 
 from commands import seating
-from commands.parsing import parse_command
-from events import store
+from commands.request.parsing import parse_command
 from events.commands.ledger import AssignSeat
 from events.errors import Missing, Refused
-from events.store import Campaign
-from projections.ledger import PUBLIC
-from projections.table import Table
-from projections.visibility import Lens
-from web import access
-from web.access import anyone, gm_only, visit
-from web.site import library, site
+from events.store import store
+from events.store.store import Campaign
+from projections.history.ledger import PUBLIC
+from projections.history.table import Table
+from projections.lens.visibility import Lens
+from web.http import access
+from web.http.access import anyone, gm_only, visit
+from web.http.links import invitation_url, shared_base
+from web.http.site import library, site
 
 blueprint = Blueprint("seats", __name__)
-
-
-def invitation_url(base: str, campaign: Campaign) -> str:
-    return f"{base}/join/{campaign.id}/{campaign.invitation}"
-
-
-def _base() -> str:
-    return site().public_url or site().lan_url or request.host_url.rstrip("/")
 
 
 def _invited(campaign_id: str, invitation: str) -> tuple[Campaign, Table]:
@@ -74,7 +67,7 @@ def sit(key: str, invitation: str) -> ResponseReturnValue:
 def _page(link: str | None = None) -> str:
     here = visit()
     table = library().table(here.campaign.id)
-    invitation = invitation_url(_base(), here.campaign)
+    invitation = invitation_url(shared_base(), here.campaign)
     return render_template(
         "seats/page.html",
         invitation=invitation,
@@ -108,6 +101,6 @@ def change(campaign: str) -> ResponseReturnValue:
         )
         assert isinstance(command, AssignSeat)
         if seat is None:
-            return _page(f"{_base()}/enter/{library().add_seat(campaign, command, by)[1]}")
+            return _page(f"{shared_base()}/enter/{library().add_seat(campaign, command, by)[1]}")
         library().submit(campaign, [command], by)
     return redirect(url_for(".page"), 303)

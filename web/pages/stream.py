@@ -12,11 +12,11 @@ from flask import Blueprint, Response, current_app, g, request, session
 from flask.typing import ResponseReturnValue
 
 from events.ids import GM
-from events.store import Campaign
-from projections.table import Table
-from web import boards
-from web.access import Visit, any_seat, visit
-from web.site import site
+from events.store.store import Campaign
+from projections.history.table import Table
+from web.board import boards
+from web.http.access import Visit, any_seat, visit
+from web.http.site import site
 
 blueprint = Blueprint("stream", __name__)
 

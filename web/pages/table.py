@@ -4,9 +4,9 @@ from flask import Blueprint, Response, render_template, request
 from flask.typing import ResponseReturnValue
 
 from events.errors import Missing
-from projections import timeline
-from web.access import any_seat, visit
-from web.boards import BOARDS, board
+from projections.timeline import timeline
+from web.board.boards import BOARDS, board
+from web.http.access import any_seat, visit
 
 blueprint = Blueprint("table", __name__, url_prefix="/c/<campaign>")
 

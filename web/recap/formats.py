@@ -10,12 +10,12 @@ from urllib.parse import urlencode
 import msgspec
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from commands.characters import safe_cell
+from commands.files.characters import safe_cell
 from events.errors import Malformed
 from projections import recap as recaps
+from projections.lens.visibility import Lens
 from projections.recap import Recap, reserves, tally, text
 from projections.recap.text import Link
-from projections.visibility import Lens
 from projections.words import either
 from rules.stress import SLOTS
 from web.recap import charts

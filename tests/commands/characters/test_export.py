@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from commands.characters import read, roster_csv, safe_cell
-from commands.characters.cells import tidy
-from commands.characters.fitting import Destination, candidates
+from commands.files.characters import read, roster_csv, safe_cell
+from commands.files.characters.cells import tidy
+from commands.files.characters.fitting import Destination, candidates
 from events.commands.roster import Join
 from events.errors import FatelogError
 from events.values import Armor, Mob, Stunt, Weapon

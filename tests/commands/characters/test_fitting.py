@@ -1,7 +1,7 @@
 import pytest
 
-from commands.characters import Found
-from commands.characters.fitting import Destination, Mend, candidates, joins
+from commands.files.characters import Found
+from commands.files.characters.fitting import Destination, Mend, candidates, joins
 from events.commands.roster import Join
 from events.errors import Malformed, Refused
 from events.values import Armor, Mob, Stunt, Weapon

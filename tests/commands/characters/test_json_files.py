@@ -7,8 +7,8 @@ import random
 
 import pytest
 
-from commands.characters import read
-from commands.characters.fitting import Destination, candidates
+from commands.files.characters import read
+from commands.files.characters.fitting import Destination, candidates
 from events.commands.roster import Join
 from events.errors import FatelogError, Refused
 from events.values import Stunt

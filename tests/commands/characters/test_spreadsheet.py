@@ -6,7 +6,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from commands.characters import MAX_FILE, read
+from commands.files.characters import MAX_FILE, read
 from events.commands.roster import Join
 from events.errors import Refused, TooLarge
 from events.values import Armor, Mob, Weapon

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from commands.archive import log_lines
+from commands.files.archive import log_lines
 from commands.verify import FAILED, NOT_CHECKED, PASSED, verify
-from events import chain
 from events.errors import Malformed, Refused
+from events.log import chain
 from rules import dice
 from tests.logs import as_text, checked, eventful, fight, of_kind, rechained, statuses
 

@@ -8,15 +8,15 @@ import pytest
 from commands import demo
 from events.errors import Missing
 from projections import recap
-from projections.ledger import PUBLIC
-from projections.visibility import Lens
-from tests.support import Game
+from projections.history.ledger import PUBLIC
+from projections.lens.visibility import Lens
+from tests.support import Game, encounter_markdown
 
 GOLDEN = Path(__file__).parents[2] / "golden" / "recap" / "ambush.md"
 
 
 def told(game):
-    return recap.encounter_markdown(game.table)
+    return encounter_markdown(game.table)
 
 
 def public(game):
@@ -38,7 +38,7 @@ def swing(game, by, target, dice, against, *invokes):
 def test_the_demo_fight_reads_as_its_golden_file(library):
     """After a change of wording, run with FATELOG_UPDATE_GOLDEN=1 and read the difference."""
     table = library.table(demo.install(library).id)
-    written = recap.encounter_markdown(table, table.state.chapters[0].id)
+    written = encounter_markdown(table, table.state.chapters[0].id)
     if os.environ.get("FATELOG_UPDATE_GOLDEN"):
         GOLDEN.write_text(written, encoding="utf-8")
 
@@ -48,11 +48,11 @@ def test_the_demo_fight_reads_as_its_golden_file(library):
 def test_a_later_fight_leaves_an_earlier_recap_alone(library):
     game = Game(library, campaign_id=demo.install(library).id)
     first = game.table.state.chapters[0].id
-    before = recap.encounter_markdown(game.table, first)
+    before = encounter_markdown(game.table, first)
 
     game.do("absorb", consequences={"mild": "Clawed"})
 
-    assert recap.encounter_markdown(game.table, first) == before
+    assert encounter_markdown(game.table, first) == before
     assert "Clawed" in told(game)
 
 

@@ -9,10 +9,11 @@ import msgspec
 import pytest
 
 from events.errors import Refused
-from projections import recap, story
-from projections.ledger import PUBLIC
+from projections import recap
+from projections.history import story
+from projections.history.ledger import PUBLIC
+from projections.lens.visibility import Lens
 from projections.recap import text
-from projections.visibility import Lens
 from tests.random_play import RandomPlayer
 from web.recap import formats
 

@@ -1,6 +1,6 @@
 import io
 
-from commands.archive import MAX_UPLOAD_BYTES
+from commands.files.archive import MAX_UPLOAD_BYTES
 from tests.logs import fight
 from tests.servers import bearer
 from tests.support import command

@@ -2,7 +2,7 @@ import io
 
 import pytest
 
-from projections import timeline
+from projections.timeline import timeline
 from tests.logs import eventful, fight
 from tests.servers import bearer
 

@@ -1,0 +1,114 @@
+"""What a correction asks for: which lines it can reach, and the commands of the story once it is edited."""
+
+import itertools
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+
+from commands.request.parsing import parse_command
+from events import ids
+from events.commands import StoryCommand
+from events.commands.contest import Invoke, Step
+from events.commands.ledger import AddDice, Amend, AnyCorrection, Insert, Restore, Rewind, Strike
+from events.commands.scene import Close, Open
+from events.errors import Malformed, Refused
+from events.ids import ActionId
+from projections.history.story import Action
+from projections.history.table import Table
+from projections.queries.names import fighter_id
+
+
+def next_insertion(table: Table, after: ActionId, roll: str | None = None, by: str | None = None) -> ActionId:
+    """The first id that is free, and whose dice, if an abandoned insertion left any, were added for this roll."""
+    history = table.history
+    with suppress(Refused):
+        by = by and fighter_id(table.state, by)
+
+    def fits(action: ActionId) -> bool:
+        added = (history.holding(throw.seq).asked.command for throw in history.throws.of(action))
+        return action not in history.lines and all(
+            (each.roll, each.by) in ((roll, by), (None, None)) for each in added if isinstance(each, AddDice)
+        )
+
+    return next(filter(fits, (f"{after}.{number}" for number in itertools.count(1))))
+
+
+def correctable(table: Table, action: ActionId, field: str = "action") -> Action:
+    found = table.latest(action)
+    if found is None:
+        raise Refused(f"There is no action “{action}” in this campaign’s story.", field)
+    if table.sealed(action):
+        raise Refused("That was in an earlier encounter, which is sealed. Set things right with a ruling instead.")
+    return found
+
+
+def _standing(table: Table, action: ActionId) -> Action:
+    found = correctable(table, action)
+    if table.standing(action) is None:
+        raise Refused("That action was already taken back. Restore it first.")
+    return found
+
+
+def belongs_to(command: object) -> ActionId | None:
+    return ids.opener(command.attack or "") if isinstance(command, Step) else None
+
+
+def edited_script(
+    table: Table, command: AnyCorrection, subject: ActionId, old: dict[ActionId, Action]
+) -> tuple[dict[ActionId, Any], set[ActionId]]:
+    """The commands from the corrected line on, and those to leave out."""
+    script: dict[ActionId, Any] = {key: action.command for key, action in old.items()}
+    dropped = set(command.drop)
+    match command:
+        case Strike():
+            dropped.add(_standing(table, command.action).id)
+        case Rewind():
+            correctable(table, command.action)
+            dropped |= script.keys() - {command.action}
+            if not dropped:
+                raise Refused("Nothing came after that line.")
+        case Amend():
+            _standing(table, command.action)
+        case Insert():
+            correctable(table, command.after, "after")
+            script[subject] = command.command
+        case Restore():
+            script |= _struck_together(table, command)
+    for named in sorted({*command.drop, *command.replace} - script.keys()):
+        raise Refused(
+            f"“{named}” is not one of the actions after the corrected one, so it cannot be dropped or replaced."
+        )
+    for key, new in (*command.replace.items(), (subject, script.get(subject))):
+        if isinstance(new, Open | Close) and type(new) is not type(key in old and old[key].command):
+            raise Refused("Opening or closing an encounter cannot be put into the past. Do it now instead.")
+    dropped |= {key for key, each in script.items() if belongs_to(each) in dropped}
+    return dict(sorted(script.items(), key=lambda item: ids.place(item[0]))), dropped
+
+
+def _struck_together(table: Table, command: Restore) -> dict[ActionId, Any]:
+    """A struck action, with those of its steps that went with it."""
+    history, action = table.history, command.action
+    found = correctable(table, action)
+    if table.standing(action):
+        raise Refused("That action still stands, so there is nothing to restore.")
+    struck_by = history.lines[action][-1][0]
+    steps = (each for each in history.contests.get(action, ()) if history.lines[each][-1] == (struck_by, None))
+    restored = {action: found.command} | {each: step.command for each in steps if (step := table.latest(each))}
+    users = table.users_of(throw for each in restored for throw in history.throws.of(each))
+    if set(users).difference(command.drop):
+        raise Refused("Its dice were used again by a later action. Strike that one first.")
+    return restored
+
+
+def amended(command: StoryCommand, changes: dict[str, Any]) -> StoryCommand:
+    if "do" in changes:
+        raise Refused("An action cannot become another kind. Strike it and insert the right one.", "set")
+    if unknown := changes.keys() - set(command.__struct_encode_fields__):
+        raise Malformed(f"`{command.do}` has no field `{min(unknown)}` to amend.", "set")
+    fields = msgspec.to_builtins(command)
+    if isinstance(command, Invoke) and "by" in changes:
+        fields.pop("for", None)
+    changed = parse_command({name: value for name, value in (fields | changes).items() if value is not None})
+    assert isinstance(changed, StoryCommand)
+    return changed

@@ -1,0 +1,41 @@
+"""Characters into a campaign, and its roster out."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from commands.files.characters.export import roster_csv
+from commands.files.characters.fitting import Candidate, Destination, Mend, candidates, joins
+from commands.files.characters.sketch import Found
+from commands.write.writer import Answer, Writer
+from events.errors import Refused
+from events.ids import GM, SeatId
+from projections.queries.roster import as_join
+from projections.state import State
+
+
+def preview(state: State, found: Sequence[Found], mends: Sequence[Mend]) -> list[Candidate]:
+    names = tuple(fighter.name for fighter in state.fighters.values())
+    return candidates(found, mends, Destination(state.preset, state.options.stress, names, state.fight is not None))
+
+
+def add(
+    writer: Writer, found: Sequence[Found], mends: Sequence[Mend], by: SeatId = GM, key: str | None = None
+) -> tuple[Answer, list[Candidate]]:
+    """One request, so one undo. Names are checked under the lock: a `join` of a known name rewrites that sheet."""
+    prepared = preview(writer.table.state, found, mends)
+    if key and any(each.problem and not each.leave_out for each in prepared):
+        # A repeat finds its own names taken, and must get its first answer. Anything else that
+        # this writes is rolled back by the refusal below.
+        as_before = preview(replace(writer.table.state, fighters={}), found, mends)
+        with suppress(Refused):
+            answer = writer.submit(joins(as_before), by, key)
+            if not writer.rows:
+                return answer, as_before
+    return writer.submit(joins(prepared), by, key), prepared
+
+
+def roster(state: State) -> bytes:
+    """As CSV. A mob with nobody left could not join again."""
+    return roster_csv(as_join(state, each) for each in state.fighters.values() if each.members or not each.nameless)

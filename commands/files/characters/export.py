@@ -1,0 +1,67 @@
+"""The roster as a spreadsheet that reads back the same."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+
+from commands.files.characters import words
+from commands.files.characters.cells import safe_cell
+from events.commands.roster import Join
+from rules.stress import SLOTS
+
+# Which group of columns, the place within it, the heading, and the value.
+_Cell = tuple[int, int, str, str | int | None]
+
+
+def roster_csv(joins: Iterable[Join]) -> bytes:
+    """UTF-8 with a byte-order mark, without which Excel garbles accents."""
+    rows = [[cell for cell in _cells(join) if cell[3] is not None] for join in joins]
+    places = {"Name": (0, 0), "Side": (0, 1)} | {cell[2]: cell[:2] for row in rows for cell in row}
+    out = io.StringIO()
+    writer = csv.DictWriter(out, sorted(places, key=places.__getitem__))
+    writer.writeheader()
+    for row in rows:
+        writer.writerow({heading: safe_cell(value) if isinstance(value, str) else value for *_, heading, value in row})
+    return out.getvalue().encode("utf-8-sig")
+
+
+def _skill_heading(name: str) -> str:
+    """Any skill but the usual ones is marked as such, or one called `Shield` would read as gear."""
+    return name if words.SKILLS.get(name.lower()) == name else f"Skill: {name}"
+
+
+def _cells(join: Join) -> Iterator[_Cell]:
+    yield 0, 0, "Name", join.name
+    yield 0, 1, "Side", join.side
+    for name, rating in join.skills.items():
+        yield 1, 0, _skill_heading(name), rating
+    for n, weapon in enumerate(join.weapons, 1):
+        heading = "Weapon" if n == 1 else f"Weapon {n}"
+        yield 2, 3 * n, heading, weapon.name
+        yield 2, 3 * n + 1, f"{heading} rating", weapon.rating
+        yield 2, 3 * n + 2, f"{heading} piercing", weapon.piercing or None
+    if join.armor:
+        yield 3, 0, "Armor rating", join.armor.rating
+        yield 3, 1, "Armor hardened", join.armor.hardened or None
+        yield 3, 2, "Armor class", join.armor.weight
+    yield 3, 3, "Shield", join.shield
+    yield 4, 0, "Fate points", join.fate_points
+    yield 4, 1, "Refresh", join.refresh
+    for n, aspect in enumerate(join.aspects, 1):
+        yield 5, n, f"Aspect {n}", aspect
+    for n, aspect in enumerate(join.hidden_aspects, 1):
+        yield 11, n, f"Hidden aspect {n}", aspect
+    for n, stunt in enumerate(join.stunts, 1):
+        yield 6, 2 * n, f"Stunt {n}", stunt.name
+        yield 6, 2 * n + 1, f"Stunt {n} bonus", stunt.bonus
+    if join.mob:
+        yield 7, 0, "Mob size", join.mob.size
+        yield 7, 1, "Mob quality", join.mob.quality
+    for name, size in join.tracks.items():
+        yield 8, 0, f"Track: {name}", size
+    for name, boxes in join.marked.items():
+        yield 8, 1, f"Marked: {name}", " ".join(map(str, boxes)) or None
+    for n, (slot, about) in enumerate(SLOTS.items()):
+        yield 9, n, f"{about.label.capitalize()} consequence", join.consequences.get(slot)
+    yield 10, 0, "Hidden", "yes" if join.hidden else None
+    yield 10, 1, "Sheet hidden", "yes" if join.sheet_hidden else None

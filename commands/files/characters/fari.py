@@ -1,0 +1,149 @@
+"""Characters from Fari, versions 1 to 6. The version goes by shape, since files can misstate it."""
+
+import re
+from collections.abc import Iterator
+
+from commands.files.characters import cells, words
+from commands.files.characters.cells import Unclear
+from commands.files.characters.loose import Json, boxes, part, parts, text
+from commands.files.characters.sketch import Draft, Found, listed
+
+_DECORATION = ("separator", "infotext")
+
+
+def is_character(record: Json) -> bool:
+    """Fari keeps sheets of any game, so something on the sheet must belong to Fate."""
+    if "pages" not in record:
+        return all(isinstance(record.get(name), list) for name in ("aspects", "skills")) and "do" not in record
+    skills = 0
+    for section, block in _blocks(record):
+        label = text(block.get("label"))
+        skills += words.is_skill(label)
+        rolls_fate_dice = "4dF" in str(part(block.get("meta")).get("commands"))
+        if rolls_fate_dice or skills > 3 or words.topics(f"{section} {label}") & {"aspect", "fate"}:
+            return True
+    return False
+
+
+def read(record: Json, fallback: str) -> Found:
+    draft = Draft(text(record.get("name")))
+    if "pages" in record:
+        _read_pages(record, draft)
+    else:
+        _read_lists(record, draft)
+    return draft.found(fallback)
+
+
+def _read_lists(record: Json, draft: Draft) -> None:
+    for entry in parts(record.get("aspects")):
+        draft.aspect(text(entry.get("value")))
+    for name, add in (("skills", draft.skill), ("consequences", draft.consequence)):
+        for entry in parts(record.get(name)):
+            add(text(entry.get("name")), text(entry.get("value")))
+    for entry in parts(record.get("stunts")):
+        _stunt(draft, text(entry.get("name")), text(entry.get("value")))
+    for entry in parts(record.get("stressTracks")):
+        draft.track(text(entry.get("name")), boxes(entry.get("value")), is_stress=True)
+    draft.fate_points = draft.count("fate points", text(record.get("fatePoints")))
+    draft.refresh = draft.count("refresh", text(record.get("refresh")))
+    if text(record.get("notes")):
+        draft.skipped.append("Notes")
+
+
+def _blocks(record: Json) -> Iterator[tuple[str, Json]]:
+    """Every block, with the label of its section."""
+    for page in parts(record["pages"]):
+        sections = page.get("sections")
+        # Version 4 has two sides, version 3 one list, and later ones rows of columns.
+        groups = [sections.get("left"), sections.get("right")] if isinstance(sections, dict) else [sections]
+        groups += [column.get("sections") for row in parts(page.get("rows")) for column in parts(row.get("columns"))]
+        for section in (section for group in groups for section in parts(group)):
+            for block in parts(section.get("blocks")):
+                yield text(section.get("label")), block
+
+
+def _read_pages(record: Json, draft: Draft) -> None:
+    counters: list[Json] = []
+    nameless: list[str] = []
+    for section, block in _blocks(record):
+        kind, label, value = words.key(text(block.get("type"))), text(block.get("label")), text(block.get("value"))
+        about = words.topics(section)
+        if kind == "slottracker":
+            stress = "stress" in about | words.topics(label) and not part(block.get("meta")).get("asClock")
+            name = label or section
+            if words.slot(name) not in (None, "shield", "armor"):  # a box beside a consequence
+                draft.skipped.append(name)
+            else:
+                draft.track(name, boxes(block.get("value")), stress)
+        elif kind == "pointcounter":
+            counters.append(block | {"label": label or section})
+        elif kind in ("skill", "numeric", "text") and "refresh" in words.topics(label):
+            draft.refresh = draft.count("refresh", value)
+        elif kind == "skill" or (kind in ("numeric", "text") and "skill" in about and len(about) == 1):
+            if not _skills(draft, label, value):
+                nameless.append(label)
+        elif kind == "text":
+            _text(draft, section, label, value)
+        elif kind not in _DECORATION and block.get("value"):
+            draft.skipped.append(label or section)
+    _fate_points(draft, counters)
+    if nameless:
+        draft.notes.append(f"Skipped rows that name no skill: {listed(nameless)}.")
+
+
+def _skills(draft: Draft, label: str, value: str) -> bool:
+    """One skill, or a row of the pyramid such as `+3 Skills: Fight, Lore`. False if the row names none."""
+    head, _, names = label.partition(":")
+    rung = " ".join(word for word in head.split() if "skill" not in words.topics(word))
+    if not _is_rating(rung):
+        draft.skill(label, value)
+        return True
+    if _is_rating(value):
+        rung = value
+    else:
+        names = f"{names},{value}"
+    named = [name.strip() for name in re.split("[,;/]", names) if name.strip()]
+    for name in named:
+        draft.skill(name, rung)
+    return bool(named)
+
+
+def _is_rating(value: str) -> bool:
+    try:
+        cells.rating(value)
+    except Unclear:
+        return False
+    return True
+
+
+def _text(draft: Draft, section: str, label: str, value: str) -> None:
+    """A section about one thing says what its blocks are. In any other, the block's own label does."""
+    own, around = (words.topics(name) & {"consequence", "aspect", "stunt"} for name in (label, section))
+    about = around if len(around) == 1 and "consequence" not in own else own
+    if "consequence" in about or (not about and words.slot(label) not in (None, "shield", "armor")):
+        draft.consequence(label, value)
+    elif "aspect" in (about or around):
+        draft.aspect(value)
+    elif "stunt" in (about or around):
+        _stunt(draft, label, value)
+    elif value:
+        draft.skipped.append(label or section)
+
+
+def _stunt(draft: Draft, label: str, value: str) -> None:
+    """`Stunt #1` is the template's label and no name."""
+    generic = re.fullmatch(r"(\w+)( n| no)?( [0-9]+)?", words.key(label))
+    draft.stunt("" if generic and "stunt" in words.topics(generic[1]) else label, value)
+
+
+def _fate_points(draft: Draft, counters: list[Json]) -> None:
+    named = [counter for counter in counters if "fate" in words.topics(counter["label"])]
+    main = [counter for counter in counters if part(counter.get("meta")).get("isMainPointCounter")]
+    chosen = next(iter(named + main), None)
+    if chosen is not None:
+        draft.fate_points = draft.count("fate points", text(chosen.get("value")))
+        if draft.refresh is None:
+            draft.refresh = draft.count("refresh", text(part(chosen.get("meta")).get("max")))
+        if not named:
+            draft.notes.append(f"Read {cells.quoted(chosen['label'])} as fate points.")
+    draft.skipped += [counter["label"] for counter in counters if counter is not chosen]

@@ -1,0 +1,88 @@
+"""The records of a request before they are written, and the dice that it draws."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from events.base import Event
+from events.errors import Refused
+from events.ids import ActionId
+from events.ledger import DiceCommitted, DiceRevealed, DiceRolled
+from events.log.codec import Entry
+from events.values import Dice
+from projections.history.history import Moment
+from projections.history.throws import Throw, throw_of
+from rules import dice
+
+
+class Chance(Protocol):
+    """Where server dice and seeds come from: the vault in play, the log itself in verification."""
+
+    def faces(self, number: int, count: int) -> str: ...
+
+    def reveal(self) -> str:
+        """The live seed, in hex."""
+
+    def commit(self) -> str:
+        """The commitment to a new seed."""
+
+
+class Draft:
+    def __init__(self, head: Moment, chance: Chance | None) -> None:
+        """Without `chance`, as in a preview, nothing can be drawn."""
+        self.entries: list[Entry] = []
+        self._chance = chance
+        self.rolls = head.ledger.rolls
+        self.drawn = 0  # by the server, in this request
+        self._seq = head.seq
+
+    @property
+    def next_seq(self) -> int:
+        return self._seq + len(self.entries) + 1
+
+    @property
+    def chance(self) -> Chance:
+        assert self._chance, "a preview never rolls"
+        return self._chance
+
+    def add(self, action: ActionId, *events: Event) -> None:
+        self.entries += [(action, event) for event in events]
+
+    def throw(self, action: ActionId, count: int, typed: str | int | None) -> Throw:
+        """Log dice rolled at the table, or roll them."""
+        if typed is None:
+            self.rolls += 1
+            self.drawn += 1
+            event = DiceRolled("server", self.rolls, self.chance.faces(self.rolls, count))
+        else:
+            try:
+                dice.check(typed, count)
+            except ValueError as error:
+                raise Refused(str(error), "dice") from None
+            event = (
+                DiceRolled("table", faces=typed)
+                if isinstance(typed, str)
+                else DiceRolled("table", total=typed, count=count)
+            )
+        throw = throw_of(self.next_seq, event, None)
+        self.add(action, event)
+        return throw
+
+    def reveal(self, action: ActionId) -> None:
+        """Each reveal commits the next seed, so no roll is ever drawn from a revealed one."""
+        self.add(action, DiceRevealed(self.chance.reveal(), self.rolls))
+        self.add(action, DiceCommitted(self.chance.commit()))
+        self.rolls = 0
+
+
+def first_of(throws: Sequence[Throw], count: int) -> Dice:
+    """The first `count` of these dice, or all there are. A bare total cannot be cut, so it may be passed over."""
+    records, faces, total, taken = [], "", 0, 0
+    for throw in throws:
+        if taken == count or (throw.faces is None and throw.count > count - taken):
+            continue
+        used = (throw.faces or "")[: count - taken]
+        records.append(throw.seq)
+        faces += used
+        total += dice.total(used) if used else throw.total
+        taken += len(used) or throw.count
+    return Dice(tuple(records), taken, total, faces if len(faces) == taken else None)

@@ -1,0 +1,25 @@
+"""Revealing a campaign's live seed, so that its rolls can be proved."""
+
+from msgspec.structs import replace
+
+from commands.library import Library
+from events.commands.ledger import RevealSeed
+from events.ids import GM, SeatId
+from events.store import vault
+from projections.history.table import Table
+
+
+def can_reveal(library: Library, campaign_id: str, table: Table) -> bool:
+    """Whether rolls wait for a seed that this database holds. After an import, it holds none."""
+    ledger = table.moment.ledger
+    with library.database.session() as db:
+        return bool(ledger.rolls and vault.seed(db, campaign_id, ledger.commitment or ""))
+
+
+def reveal(library: Library, campaign_id: str, by: SeatId = GM, even_unused: bool = False) -> None:
+    """Reveal the live seed, so that the rolls under it can be proved. An archived campaign's too."""
+    with library.writing(campaign_id) as writer:
+        ledger = writer.table.moment.ledger
+        if (ledger.rolls or even_unused) and vault.seed(writer.db, campaign_id, ledger.commitment or ""):
+            writer.campaign = replace(writer.campaign, archived=False)
+            writer.submit([RevealSeed()], by)

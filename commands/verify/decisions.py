@@ -1,0 +1,171 @@
+"""The third verdict: deciding every request again, with the log's own dice, gives the log's own records."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+import msgspec
+
+from commands.correct.corrections import correct
+from commands.correct.undo import reverse
+from commands.request.draft import Draft
+from commands.request.parsing import parse_command
+from commands.verify.verdicts import Check, Verdict
+from commands.write import bookkeeping
+from commands.write.play import Play
+from events.base import Event, kind_of
+from events.commands import Command, StoryCommand
+from events.commands.ledger import AnyCorrection, CommitSeed, Redo, Undo
+from events.errors import FatelogError, Refused
+from events.ledger import ActionTaken, DiceAssigned, DiceCommitted, DiceRevealed, DiceRolled
+from events.log import chain
+from events.log.codec import Entry, Record
+from projections.history.table import Table
+from projections.words import counted
+
+
+class _Recorded:
+    """The request's own dice and seeds, in order. Whether they were fair is another verdict."""
+
+    def __init__(self, records: Sequence[Record]) -> None:
+        events = [record.event for record in records]
+        self._faces = (each.faces for each in events if isinstance(each, DiceRolled) and each.source == "server")
+        self._seeds = (each.seed for each in events if isinstance(each, DiceRevealed))
+        self._commitments = (each.commitment for each in events if isinstance(each, DiceCommitted))
+
+    def faces(self, number: int, count: int) -> str:
+        return (next(self._faces, None) or "").ljust(count, "0")[:count]
+
+    def reveal(self) -> str:
+        return next(self._seeds, "")
+
+    def commit(self) -> str:
+        return next(self._commitments, "")
+
+
+class RulingsCheck(Check):
+    def __init__(self) -> None:
+        super().__init__()
+        self.table = Table.empty()
+        self.request: list[Record] = []
+        self.cut = False  # the log ends inside a request
+
+    def add(self, record: Record) -> None:
+        if self.request and record.request != self.request[0].request:
+            self._settle(whole=True)
+        self.request.append(record)
+
+    def fail(self, record: int, detail: str) -> None:
+        """What follows a wrong ruling was decided from a wrong state, so checking ends here."""
+        super().fail(record, detail)
+        self.stopped = True
+
+    def stop_at(self, seq: int, detail: str, request: object = None) -> None:
+        """Check what is in hand, unless it belongs to `request`, which cannot be understood."""
+        if not self.stopped and self.request and self.request[0].request != request:
+            self._settle(whole=False)
+        checked = self.table.moment.seq
+        self.give_up(seq, detail + (f" The rulings up to record {checked} are right." if checked else ""))
+
+    def finish(self) -> Verdict:
+        if not self.stopped and self.request:
+            last = self.request[-1].seq
+            self._settle(whole=False)
+            if self.table.moment.seq < last and not self.fault:
+                self.cut = True
+                self.stop_at(last + 1, f"The log ends at record {last}, in the middle of a request.")
+        elif not self.table.moment.seq:
+            self.give_up(1, "There is nothing to check.")
+        requests = counted(len(self.table.history.moments) - 1, "request")
+        return self.verdict(f"{requests} decided again from the commands and dice, with the same results.")
+
+    def _settle(self, whole: bool) -> None:
+        """Unless `whole`, the request may go on where the log does not."""
+        records, self.request = self.request, []
+        if stray := self._stray(records):
+            self.fail(stray.seq, f"Record {stray.seq} has the wrong seat, time or request for its place.")
+            return
+        draft = Draft(self.table.moment, _Recorded(records))
+        refusal = self._decide(records, draft)
+        for record, due in zip(records, draft.entries, strict=False):
+            if not _same((record.action, record.event), due):
+                self.fail(record.seq, f"Record {record.seq} {_difference(record.event, due[1])}")
+                return
+        found, wanted = len(records), len(draft.entries)
+        if refusal:
+            self.fail(*refusal)
+        elif found > wanted:
+            extra = records[wanted]
+            self.fail(extra.seq, f"Record {extra.seq} is a “{kind_of(extra.event)}” that no command called for.")
+        elif found == wanted:
+            self.table.history.add(records)
+            self.table = self.table.caught_up()
+        elif whole:
+            seq, kind = records[-1].seq + 1, kind_of(draft.entries[found][1])
+            self.fail(seq, f"Record {seq} begins a new request, where the rules call for a “{kind}”.")
+
+    def _stray(self, records: Sequence[Record]) -> Record | None:
+        first = records[0]
+        seat = self.table.moment.ledger.seats.get(first.by)
+        if seat is None or seat.revoked or first.request != f"r{first.seq}" or not _is_time(first.at):
+            return first
+        return next((each for each in records if (each.by, each.at) != (first.by, first.at)), None)
+
+    def _decide(self, records: Sequence[Record], draft: Draft) -> tuple[int, str] | None:
+        """Fills the draft. Returns the record of a command that could not be carried out, and why."""
+        reused = {each.action for each in records if isinstance(each.event, DiceAssigned)}
+        play = Play(self.table, draft)
+        for record in records:
+            if not isinstance(record.event, ActionTaken):
+                continue
+            command, kept = record.event.command, len(draft.entries)
+            try:
+                if not isinstance(command, CommitSeed):
+                    parse_command(msgspec.to_builtins(command))  # for its limits
+                if isinstance(command, StoryCommand):
+                    play.act(command, same_dice=record.action in reused)
+                    continue
+                if play.actions or (kept and isinstance(command, CommitSeed)):
+                    raise Refused("It is a request by itself.")
+                self._keep(record, command, draft)
+                if not isinstance(command, CommitSeed):
+                    break  # any further commands are a correction's rewrites
+            # Deciders trust that a command was bound by us, and a forged one can break them in any way.
+            except Exception as error:
+                del draft.entries[kept:]
+                why = f" {error}" if isinstance(error, FatelogError) else ""
+                return record.seq, f"Record {record.seq} holds a command that could not be carried out there.{why}"
+        return None
+
+    def _keep(self, record: Record, command: Command, draft: Draft) -> None:
+        seat = self.table.moment.ledger.seats[record.by]
+        if isinstance(command, Undo | Redo):
+            reverse(self.table, seat, command, draft)
+        elif isinstance(command, AnyCorrection):
+            if command.preview:
+                raise Refused("A preview writes nothing.")
+            correct(self.table, command, draft)
+        else:
+            assert isinstance(command, bookkeeping.Bookkeeping)
+            bookkeeping.keep(self.table, seat, command, draft)
+
+
+def _is_time(text: str) -> bool:
+    try:
+        return datetime.fromisoformat(text).tzinfo is not None
+    except ValueError:
+        return False
+
+
+def _same(found: Entry, due: Entry) -> bool:
+    """Where a field takes any JSON, a tuple that was written is a list when it is read."""
+    return found == due or chain.canonical(found) == chain.canonical(due)
+
+
+def _difference(found: Event, due: Event) -> str:
+    if type(found) is not type(due):
+        return f"is a “{kind_of(found)}”, where the rules call for a “{kind_of(due)}”."
+    for name in found.__struct_fields__:
+        has, wanted = (chain.canonical(getattr(each, name)).decode() for each in (found, due))
+        if has != wanted:
+            return f"(“{kind_of(found)}”) has {name} {has[:120]}, where its command and dice give {wanted[:120]}."
+    return "belongs to another action than the one that made it."

@@ -1,0 +1,94 @@
+"""Ledger commands that leave the story alone: seeds, added dice, disputes and seats."""
+
+from msgspec.structs import replace
+
+from commands.correct.edits import next_insertion
+from commands.request.binding import bind
+from commands.request.draft import Draft
+from events import ids
+from events.commands.ledger import AddDice, AssignSeat, CommitSeed, Dispute, RevealSeed, RevokeSeat, Uphold
+from events.errors import Refused, Stale
+from events.ids import ActionId
+from events.ledger import (
+    ActionTaken,
+    DiceAssigned,
+    DiceCommitted,
+    DisputeRaised,
+    DisputeSettled,
+    SeatAssigned,
+    SeatRevoked,
+)
+from projections.history.ledger import Seat
+from projections.history.table import Table
+from projections.lens.visibility import Lens
+
+Bookkeeping = AddDice | AssignSeat | CommitSeed | Dispute | RevealSeed | RevokeSeat | Uphold
+
+MAX_SEATS = 500
+
+
+def keep(table: Table, seat: Seat, command: Bookkeeping, draft: Draft) -> ActionId:
+    action, ledger = ids.action_at(draft.next_seq), table.moment.ledger
+    if isinstance(command, AssignSeat | AddDice):
+        command = bind(table.state, command)
+    draft.add(action, ActionTaken(command))
+    match command:
+        case CommitSeed():
+            draft.add(action, DiceCommitted(draft.chance.commit()))
+            draft.rolls = 0
+        case RevealSeed():
+            draft.reveal(action)
+        case AddDice():
+            _add_dice(table, command, action, draft)
+        case Dispute():
+            _check_dispute(table, seat, command)
+            draft.add(action, DisputeRaised(command.action, command.text))
+        case Uphold():
+            if command.dispute not in ledger.disputes:
+                raise Refused(f"There is no dispute “{command.dispute}”.", "dispute")
+            if ledger.disputes[command.dispute].verdict:
+                raise Stale("That dispute is already settled.")
+            draft.add(action, DisputeSettled(command.dispute, "upheld", command.text))
+        case AssignSeat():
+            draft.add(action, _assigned(table, command, action))
+        case RevokeSeat():
+            draft.add(action, SeatRevoked(_seat(table, command.seat).id))
+    return action
+
+
+def _add_dice(table: Table, command: AddDice, action: ActionId, draft: Draft) -> None:
+    anchor = command.action.rpartition(".")[0]
+    about_to_be_inserted = (
+        table.latest(anchor) and next_insertion(table, anchor, command.roll, command.by) == command.action
+    )
+    if not table.latest(command.action) and not about_to_be_inserted:
+        raise Refused(f"There is no action “{command.action}” to add dice to.", "action")
+    throw = draft.throw(action, command.count, command.dice)
+    draft.add(action, DiceAssigned(command.action, throw.seq, extra=True))
+
+
+def _check_dispute(table: Table, seat: Seat, command: Dispute) -> None:
+    if not Lens(table, seat).sees_line(command.action):
+        raise Refused(f"There is no action “{command.action}” to dispute.", "action")
+    if not command.text:
+        raise Refused("Say what looks wrong with it.", "text")
+    for other in table.moment.ledger.disputes.values():
+        if (other.action, other.by, other.verdict) == (command.action, seat.id, None):
+            raise Refused("You have already flagged this. It is waiting for the GM.", "text")
+
+
+def _seat(table: Table, seat_id: str) -> Seat:
+    seat = table.moment.ledger.seats.get(seat_id)
+    if seat is None or seat.revoked or seat.id == ids.GM:
+        raise Refused(f"There is no seat “{seat_id}” to change.", "seat")
+    return seat
+
+
+def _assigned(table: Table, command: AssignSeat, action: ActionId) -> SeatAssigned:
+    if command.seat:
+        command = replace(
+            command, name=command.name or _seat(table, command.seat).name, seat=_seat(table, command.seat).id
+        )
+    elif sum(not seat.revoked for seat in table.moment.ledger.seats.values()) > MAX_SEATS:
+        raise Refused(f"A campaign holds at most {MAX_SEATS} seats. Revoke some first.")
+    return SeatAssigned(command.seat or ids.seat(action), command.name, command.gm, command.fighters)

@@ -1,0 +1,101 @@
+"""The folded campaigns that a process keeps in memory, checked against the database on every use."""
+
+import gc
+import threading
+from collections import OrderedDict
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from events.errors import StoreError
+from events.log import codec
+from events.log.codec import Row
+from events.store import store
+from events.store.database import LOCK_WAIT_SECONDS, Session
+from projections.history.table import Table
+
+QUEUE_SECONDS = 3 * LOCK_WAIT_SECONDS
+LONG_READ = 500  # records
+MAX_CAMPAIGNS = 128
+MAX_RECORDS = 400_000  # over all campaigns; the one in use is kept whatever its size
+
+
+def load(db: Session, campaign_id: str, table: Table, last: int) -> Table:
+    """Read on from where the table is, to record `last`."""
+    seq, previous = table.moment.seq, table.moment.hash
+    # Nearly all that a long read makes is kept, so the collector would search it again and again for nothing.
+    pause = last - seq > LONG_READ and gc.isenabled()
+    if pause:
+        gc.disable()
+    try:
+        table.history.extend(codec.read(store.rows(db, campaign_id, seq, last), seq, previous))
+        return table.caught_up()
+    finally:
+        if pause:
+            gc.enable()
+
+
+def taken_in(table: Table, rows: list[Row]) -> Table:
+    """The rows are decoded, not reused as events, so that memory holds exactly what a later load would."""
+    table.history.add([codec.record_of(row) for row in rows])
+    return table.caught_up()
+
+
+class Cached:
+    def __init__(self, campaign_id: str) -> None:
+        self.campaign_id = campaign_id
+        self.table = Table.empty()
+        self._writing = threading.Lock()
+        self._growing = threading.Lock()
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """Queues this process's writers, which is fairer than the database's lock."""
+        if not self._writing.acquire(timeout=QUEUE_SECONDS):
+            raise StoreError("The database is busy, or locked by another program. Nothing was written. Try again.")
+        try:
+            yield
+        finally:
+            self._writing.release()
+
+    def current(self, db: Session, head: tuple[int, str] | None = None) -> Table:
+        """`head` is the log's, if the caller has just read it."""
+        table = self.table
+        if (head or store.head(db, self.campaign_id)) == (table.moment.seq, table.moment.hash):
+            return table
+        with self._growing:
+            table, (last, _) = self.table, store.head(db, self.campaign_id)
+            if table.moment.seq and store.hash_at(db, self.campaign_id, table.moment.seq) != table.moment.hash:
+                table = Table.empty()  # a backup was restored
+            try:
+                self.table = load(db, self.campaign_id, table, last)
+            except BaseException:
+                self.table = Table.empty()  # its history may hold part of what was read
+                raise
+            return self.table
+
+    def advance(self, before: Table, rows: list[Row]) -> None:
+        with self._growing:
+            if self.table.moment is before.moment:  # or else a reader has caught up already
+                self.table = taken_in(before, rows)
+
+
+class Cache:
+    def __init__(self) -> None:
+        self._campaigns: OrderedDict[str, Cached] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def __len__(self) -> int:
+        return len(self._campaigns)
+
+    def __getitem__(self, campaign_id: str) -> Cached:
+        with self._lock:
+            if campaign_id in self._campaigns:
+                self._campaigns.move_to_end(campaign_id)
+                return self._campaigns[campaign_id]
+            while len(self._campaigns) >= MAX_CAMPAIGNS or self._records() > MAX_RECORDS:
+                self._campaigns.popitem(last=False)
+            cached = self._campaigns[campaign_id] = Cached(campaign_id)
+            return cached
+
+    def _records(self) -> int:
+        return sum(cached.table.moment.seq for cached in self._campaigns.values())

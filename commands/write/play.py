@@ -1,0 +1,218 @@
+"""Deciding a request of ordinary play."""
+
+import itertools
+import re
+from collections.abc import Sequence
+
+from commands.decide import decide
+from commands.request import permissions
+from commands.request.binding import bind
+from commands.request.draft import Draft, first_of
+from events import ids
+from events.commands import StoryCommand
+from events.commands.contest import Absorb, Attack, Hit, Resolve, Step
+from events.commands.scene import Close, NextTurn
+from events.errors import ChoiceNeeded, FatelogError, Refused, Stale
+from events.ids import ActionId, FighterId
+from events.ledger import ActionTaken, DiceAssigned, DiceRetried
+from events.values import Dice
+from projections.history.ledger import Seat
+from projections.history.table import Table
+from projections.history.throws import dice_of
+from projections.lens.visibility import Lens
+from projections.matchups import damage_dice
+from projections.queries import harm
+from projections.queries.rolls import undone_like
+from projections.state import State
+from projections.timeline import timeline
+from rules.dice import STYLE
+
+
+class _LiveRoller:
+    def __init__(self, play: "Play", action: ActionId, command: StoryCommand, same_dice: bool) -> None:
+        self.play, self.action, self.do, self.same_dice = play, action, command.do, same_dice
+        self.typed: str | int | None = getattr(command, "dice", None)
+
+    def none_due(self) -> None:
+        if self.typed is not None:
+            raise Refused("No dice are due here, so leave them out.", "dice")
+
+    def roll(self, count: int, fighter: FighterId) -> Dice:
+        draft, throws = self.play.draft, self.play.table.history.throws
+        first = undone_like(self.play.loose, self.do, fighter)
+        before = dice_of(first) if first else None
+        if self.same_dice and (before is None or self.typed is not None):
+            fault = "Give dice, or ask for the same ones, but not both." if before else "No such roll was just undone."
+            raise Refused(fault, "dice")
+        if first is None or before is None:
+            return first_of([draft.throw(self.action, count, self.typed)], count)
+
+        self.play.loose.remove(first)
+        if not self.same_dice:
+            dice = first_of([draft.throw(self.action, count, self.typed)], count)
+            if self.typed is None or throws.by_seq[before[1].records[0]].server or dice.total != before[1].total:
+                draft.add(self.action, DiceRetried(first.id))
+            return dice
+        pool = list(dict.fromkeys([*(throws.by_seq[seq] for seq in before[1].records), *throws.of(first.id)]))
+        draft.add(self.action, *(DiceAssigned(self.action, throw.seq) for throw in pool))
+        if missing := count - first_of(pool, count).count:
+            pool.append(draft.throw(self.action, missing, None))
+        return first_of(pool, count)
+
+
+class Play:
+    """Adds one action after another to a draft."""
+
+    def __init__(self, table: Table, draft: Draft) -> None:
+        self.table, self.draft, self.state = table, draft, table.state
+        self.loose = list(table.moment.loose)
+        self.actions: list[ActionId] = []
+
+    def act(self, command: StoryCommand, same_dice: bool = False) -> None:
+        """`command` is bound. If it is refused, the draft is as it was."""
+        draft, kept = self.draft, len(self.draft.entries)
+        action = ids.action_at(draft.next_seq)
+        draft.add(action, ActionTaken(command))  # type: ignore[arg-type]
+        try:
+            events, self.state = decide(self.state, action, command, _LiveRoller(self, action, command, same_dice))
+        except Refused:
+            del draft.entries[kept:]
+            raise
+        draft.add(action, *events)
+        if isinstance(command, Close):
+            draft.reveal(action)
+        self.actions.append(action)
+
+
+class _Probe:
+    """Stand-in dice, to find what is wrong with a request whatever is rolled."""
+
+    def __init__(self, pattern: str) -> None:
+        self._faces = itertools.cycle(pattern)
+
+    def faces(self, number: int, count: int) -> str:
+        return next(self._faces) * count
+
+    def reveal(self) -> str:
+        return ""
+
+    def commit(self) -> str:
+        return ""
+
+
+def play(table: Table, seat: Seat, commands: Sequence[StoryCommand], draft: Draft) -> tuple[list[ActionId], str | None]:
+    """The actions made, and why the request stopped short, if it did.
+
+    Drawn dice are always logged, or a refusal would be a free look at them. So a request is refused for what is
+    wrong whatever the dice show, and one that fails because of them is kept as far as it got.
+    """
+    if len(commands) > 1 and any(getattr(command, "dice", 0) is None for command in commands[:-1]):
+        _refuse_if_hopeless(table, seat, commands)
+    return _run(table, seat, commands, draft, keep_drawn=True)
+
+
+def _refuse_if_hopeless(table: Table, seat: Seat, commands: Sequence[StoryCommand]) -> None:
+    refusals = []
+    for pattern in ("+-+", "0", "-+-", "+0-", "+"):
+        try:
+            made, stopped = _run(table, seat, commands, Draft(table.moment, _Probe(pattern)), keep_drawn=False)
+        except FatelogError as refusal:
+            refusals.append(refusal)
+        else:
+            # A pause before the last command says nothing about those behind it.
+            if stopped is None or len(made) == len(commands) - 1:
+                return
+    # What `seen` is compared with came from the stand-in dice, if the refusals differ.
+    if refusals and not (isinstance(refusals[0], Stale) and len(set(map(str, refusals))) > 1):
+        raise refusals[0]
+
+
+def _run(
+    table: Table, seat: Seat, commands: Sequence[StoryCommand], draft: Draft, keep_drawn: bool
+) -> tuple[list[ActionId], str | None]:
+    lens, session = Lens(table, seat), Play(table, draft)
+    own: ActionId | None = None  # the roll that this request opened or last stepped
+    rolled = False
+    for command in commands:
+        if (
+            isinstance(command, Absorb)
+            and rolled
+            and command.attack in (None, own)
+            and own not in session.state.contests
+        ):
+            continue  # the attack missed, or dealt nothing
+        try:
+            bound = _admit(lens, session.state, command, own)
+            if getattr(command, "auto", False):
+                _stop_for_choice(session.state, bound, typed=getattr(commands[0], "dice", None) is not None)
+            _act(lens, session, bound, getattr(command, "same_dice", False))
+        except FatelogError as refusal:
+            paused = isinstance(refusal, ChoiceNeeded) and (rolled or getattr(command, "auto", False))
+            if session.actions and (paused or (keep_drawn and draft.drawn)):
+                return session.actions, str(refusal)
+            raise
+        if isinstance(bound, Step):
+            own = bound.attack
+        elif isinstance(bound, Attack | Hit) or session.actions[-1] in session.state.contests:
+            own = session.actions[-1]
+        rolled = isinstance(bound, Resolve)
+    return session.actions, None
+
+
+def _admit(lens: Lens, state: State, command: StoryCommand, own: ActionId | None) -> StoryCommand:
+    """Names are looked up in what the seat sees, so a guess at a secret fails like any wrong name."""
+    seen = lens.state(state)
+    try:
+        bound = bind(seen, command, own)
+    except Stale:
+        raise too_late(lens, getattr(command, "attack", "")) from None
+    permissions.check_bound(lens.seat, seen, bound)
+    expected = getattr(command, "seen", None)
+    if (
+        isinstance(command, NextTurn)
+        and expected
+        and seen.fight
+        and seen.fight.turn != bind(seen, NextTurn(expected)).to
+    ):
+        raise Stale("The turn has already moved on.")
+    if isinstance(bound, Resolve | Absorb) and expected is not None:
+        contest = state.contests[bound.attack or ""]
+        what, now = ("shifts", contest.shifts) if isinstance(bound, Resolve) else ("damage", contest.damage)
+        if isinstance(bound, Resolve) and contest.stage == "absorb":
+            raise too_late(lens, contest.id)
+        if now is not None and now != expected:
+            raise Stale(f"The {what} changed from {expected} to {now} while you were deciding. Look again.")
+    return bound
+
+
+def too_late(lens: Lens, contest: str) -> Refused:
+    """Tell the slower of two people what the quicker one did."""
+    steps = map(lens.table.standing, reversed(lens.table.history.contests.get(ids.opener(contest), ())))
+    last = next((seen for step in steps if step and (seen := lens.action(step))), None)
+    if last is None:
+        return Refused("That roll is not open.", "attack")
+    return Stale(f"Already done by {lens.seat_name(last.by)}: {timeline.sentence(lens, last)}")
+
+
+def _stop_for_choice(state: State, command: StoryCommand, typed: bool) -> None:
+    """`typed`: the attack was rolled at the table, so its damage dice probably will be too."""
+    contest = state.contests[getattr(command, "attack", "")]
+    if isinstance(command, Resolve) and contest.task is None and (contest.shifts or 0) >= STYLE:
+        raise ChoiceNeeded("A hit with style: a shift can be traded for a boost.")
+    if isinstance(command, Resolve) and typed and command.dice is None and damage_dice(state, contest):
+        raise ChoiceNeeded("The damage dice are still to be rolled.")
+    if isinstance(command, Absorb) and contest.stage == "absorb" and harm.has_choice(state, contest):
+        raise ChoiceNeeded("The defender has to choose how to absorb it.")
+
+
+def _act(lens: Lens, session: Play, command: StoryCommand, same_dice: bool) -> None:
+    try:
+        session.act(command, same_dice)
+    except Refused as refusal:
+        message = str(refusal)
+        for secret in lens.secrets:
+            fighter = session.state.fighters.get(secret)
+            # Masking the sender's own words would confirm a guess at the name.
+            if fighter and fighter.name not in repr(command):
+                message = re.sub(rf"(?<!\w){re.escape(fighter.name)}(?!\w)", "someone unseen", message)
+        raise type(refusal)(re.sub(r"(^|\. )someone", r"\1Someone", message), refusal.field) from None

@@ -1,0 +1,96 @@
+"""The one write path: inside a locked transaction, check the key, decide, and append."""
+
+import hashlib
+from collections.abc import Sequence
+
+import msgspec
+from msgspec import Struct
+
+from commands.request.draft import Draft
+from commands.write import bookkeeping
+from commands.write.cache import taken_in
+from commands.write.planning import plan
+from events.commands import Command
+from events.commands.base import Rolling
+from events.commands.ledger import AddDice, CommitSeed, RevealSeed
+from events.commands.scene import Close
+from events.errors import Forbidden, Refused
+from events.ids import GM, ActionId, SeatId
+from events.log import chain, codec
+from events.log.codec import Row
+from events.store import store, vault
+from events.store.database import Session
+from projections.history.table import Table
+from rules import dice
+
+
+class Answer(Struct, frozen=True, omit_defaults=True):
+    seq: int
+    actions: list[ActionId]
+    stopped: str | None = None  # why the rest of the request was not carried out
+
+
+class _Vault:
+    def __init__(self, db: Session, campaign_id: str, commitment: str | None) -> None:
+        self.db, self.campaign_id = db, campaign_id
+        self.seed = vault.seed(db, campaign_id, commitment) if commitment else None
+
+    def faces(self, number: int, count: int) -> str:
+        assert self.seed
+        return dice.draw(self.seed, number, count)
+
+    def reveal(self) -> str:
+        assert self.seed
+        return self.seed.hex()
+
+    def commit(self) -> str:
+        commitment = vault.new_seed(self.db, self.campaign_id)
+        self.seed = vault.seed(self.db, self.campaign_id, commitment)
+        return commitment
+
+
+class Writer:
+    """Holds a campaign's lock. `table` is the campaign before `rows`, which its owner takes in after the commit."""
+
+    def __init__(self, db: Session, campaign: store.Campaign, table: Table) -> None:
+        self.db, self.campaign, self.table = db, campaign, table
+        self.rows: list[Row] = []
+
+    def submit(self, commands: Sequence[Command], by: SeatId = GM, key: str | None = None) -> Answer:
+        """A request that comes again with the same key gets its first answer, and is not carried out twice."""
+        if key is None:
+            return self._write(commands, by)
+        scoped = hashlib.sha256(f"{by} {key}".encode(errors="replace")).hexdigest()[:40]
+        fingerprint = chain.digest(chain.canonical(commands))[:20]
+        if earlier := store.reply(self.db, self.campaign.id, scoped):
+            if earlier[0] != fingerprint:
+                raise Refused("That idempotency key was already used for a different request.")
+            return msgspec.json.decode(earlier[1], type=Answer)
+        answer = self._write(commands, by)
+        store.keep_reply(self.db, self.campaign.id, scoped, fingerprint, msgspec.json.encode(answer).decode())
+        return answer
+
+    def go_on(self) -> None:
+        """Take in what was written, to write more in this transaction. Only for a table that nobody shares."""
+        if self.rows:
+            self.table, self.rows = taken_in(self.table, self.rows), []
+
+    def _write(self, commands: Sequence[Command], by: SeatId) -> Answer:
+        head = self.table.moment
+        seat = head.ledger.seats.get(by)
+        if seat is None or seat.revoked:
+            raise Forbidden("This seat has been revoked.")
+        if self.campaign.archived:
+            raise Refused(f"“{self.campaign.name}” is archived. Bring it back to play on.")
+        may_draw = any(isinstance(command, Rolling | Close | RevealSeed | AddDice) for command in commands)
+        chance = _Vault(self.db, self.campaign.id, head.ledger.commitment if may_draw else None)
+        draft = Draft(head, chance)
+        if may_draw and chance.seed is None:
+            # An export holds no live seed, so an imported campaign needs one of its own.
+            bookkeeping.keep(self.table, seat, CommitSeed(), draft)
+        outcome = plan(self.table, seat, commands, draft)
+        if getattr(commands[0], "preview", False):
+            raise Refused("A preview writes nothing, so it has no place here.")
+        self.rows = codec.seal(draft.entries, by, head.seq, head.hash)
+        store.append(self.db, self.campaign.id, self.rows)
+        return Answer(self.rows[-1][0], outcome.actions, outcome.stopped)

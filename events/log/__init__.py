@@ -1,0 +1,1 @@
+"""Events as records: their kinds, their bytes, the hash chain, and reading older shapes."""

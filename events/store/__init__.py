@@ -1,0 +1,1 @@
+"""The database: connections, the schema, campaigns and their rows, secrets, and backups."""

@@ -1,0 +1,78 @@
+"""Bringing a database up to this release's schema."""
+
+import sqlite3
+import time
+from pathlib import Path
+
+import sqlalchemy as sa
+
+import migrations
+from events.errors import StoreError
+from events.store import backup
+from events.store.database import LOCK_WAIT_SECONDS, Database
+
+SCRIPTS = Path(migrations.__file__).parent
+_MIGRATION_LOCK = 0xFA7E
+
+
+def revisions(scripts: Path = SCRIPTS) -> list[str]:
+    """Read from the files' names (`v0001_log.py`), since importing Alembic would slow every start."""
+    return sorted(script.name[1:5] for script in scripts.glob("versions/v[0-9]*.py"))
+
+
+def migrate(database: Database, scripts: Path = SCRIPTS) -> None:
+    """Safe when several processes start at once: one migrates, and the others wait and find it done."""
+    with database.explaining(), database.engine.connect() as connection:
+        if _revision(connection, scripts) != revisions(scripts)[-1]:
+            if database.postgres:
+                connection.exec_driver_sql("BEGIN")
+                connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
+            else:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            _upgrade(database, connection, scripts)
+            connection.exec_driver_sql("COMMIT")
+        if not database.postgres:
+            _use_wal(connection)
+            _revision(connection, scripts)  # the first read makes the WAL
+
+
+def _revision(connection: sa.Connection, scripts: Path) -> str | None:
+    tables = sa.inspect(connection).get_table_names()
+    if "alembic_version" not in tables:
+        if {"records", "campaigns", "settings"} & set(tables):
+            raise StoreError("That database belongs to another program. It was left untouched.")
+        return None
+    found = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+    if found is not None and found not in revisions(scripts):
+        raise StoreError(
+            f"That database comes from a newer release of fatelog (schema {found}). It was left untouched."
+        )
+    return found
+
+
+def _upgrade(database: Database, connection: sa.Connection, scripts: Path) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    found = _revision(connection, scripts)
+    if found == revisions(scripts)[-1]:
+        return
+    if found and database.path:
+        backup.copy(database.path, backup.spare_name(database.path, f"schema-{found}"))
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(scripts).replace("%", "%%"))
+    command.upgrade(config, "head")
+
+
+def _use_wal(connection: sa.Connection) -> None:
+    """Changing the journal mode does not wait for a lock by itself."""
+    deadline = time.monotonic() + LOCK_WAIT_SECONDS
+    while True:
+        try:
+            connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+        except sa.exc.OperationalError as error:
+            if getattr(error.orig, "sqlite_errorcode", None) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.05)
+        else:
+            return

@@ -1,0 +1,55 @@
+"""Secrets, which stay out of the log so that an export never holds one."""
+
+import hashlib
+import secrets
+
+from events.ids import SeatId
+from events.store.database import Database, Session
+from rules import dice
+
+
+def setting(database: Database, name: str) -> str:
+    """A random value, made on first use and kept."""
+    query = "SELECT value FROM settings WHERE name = ?"
+    with database.session() as db:
+        row = db.row(query, name)
+    if row is None:
+        with database.session(write=True) as db:
+            db.run("INSERT INTO settings VALUES (?, ?) ON CONFLICT DO NOTHING", name, secrets.token_urlsafe(24))
+            row = db.row(query, name)
+    return str(row[0])
+
+
+def new_seed(db: Session, campaign_id: str) -> str:
+    """Keep a new seed, and return the commitment to it."""
+    fresh = secrets.token_bytes(32)
+    commitment = dice.commitment(fresh)
+    db.run("INSERT INTO seeds VALUES (?, ?, ?)", campaign_id, commitment, fresh.hex())
+    return commitment
+
+
+def seed(db: Session, campaign_id: str, commitment: str) -> bytes | None:
+    """None for a commitment that came in with an import."""
+    row = db.row("SELECT seed FROM seeds WHERE campaign = ? AND commitment = ?", campaign_id, commitment)
+    return bytes.fromhex(row[0]) if row else None
+
+
+def _digest(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def new_token(db: Session, campaign_id: str, seat: SeatId) -> str:
+    token = secrets.token_urlsafe(24)
+    db.run("INSERT INTO tokens VALUES (?, ?, ?)", _digest(token), campaign_id, seat)
+    return token
+
+
+def holder(db: Session, token: str) -> tuple[str, SeatId] | None:
+    """The campaign and seat of a token. The look-up is by hash, so its timing tells nothing about the token."""
+    row = db.row("SELECT campaign, seat FROM tokens WHERE digest = ?", _digest(token))
+    return (row[0], row[1]) if row else None
+
+
+def seats_with_tokens(db: Session, campaign_id: str) -> set[SeatId]:
+    """A seat that came in with an import has none."""
+    return {row[0] for row in db.rows("SELECT seat FROM tokens WHERE campaign = ?", campaign_id)}

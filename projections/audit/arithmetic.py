@@ -1,0 +1,219 @@
+"""The arithmetic of one action, a row at a time, each with the rule or option that applied."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from events import ids
+from events.base import StoryEvent
+from events.story import contest as c
+from events.story.aspect import ConsequenceTaken
+from events.story.fighter import MobChanged, ShieldMarked, StressMarked
+from events.values import Modifier
+from projections.audit.evidence import odds_of
+from projections.fold.contest import rolled
+from projections.lens.visibility import Lens, Seen
+from projections.state import Contest, State
+from projections.timeline.working import modifier_name
+from projections.words import boxes, counted, quoted
+from rules.dice import STYLE
+from rules.options import ABOUT
+from rules.skills import on_ladder, signed
+from rules.stress import SLOTS
+
+
+class Row(Struct, frozen=True):
+    what: str
+    value: str = ""
+    rule: str = ""
+    result: bool = False  # sums up the rows above it
+
+
+_MODIFIERS = {
+    "skill": "The skill’s rating on the sheet.",
+    "stunt": "A stunt on the sheet.",
+    "bonus": "Typed in with the roll.",
+    "helper": "Teamwork: +1 for each helper who has the skill.",
+    "teamwork_cap": "In Fate Condensed, help adds no more than the leader’s own rating.",
+    "mob": "+1 for each member after the first.",
+    "full_defense": "Taken in place of an action.",
+    "recharge": "Option “Supplemental penalty”.",
+}
+_OUTCOMES = {
+    "fail": "Below 0 fails.",
+    "tie": "0 is a tie.",
+    "success": "1 or 2 succeeds.",
+    "style": f"{STYLE} or more succeeds with style.",
+}
+_MARKING = {
+    "mark_one": "a hit marks the lowest free box that holds it",
+    "fill": "a hit marks the lowest free box that holds it, and all below",
+    "points": "each point marks a box",
+}
+_SHIELDING = {
+    "first": "the shield takes a hit first",
+    "choice": "the defender chose the shield",
+    "spill": "the shield takes what it can, and the rest spills over",
+}
+
+
+def _plain(number: int) -> str:
+    return signed(number).removeprefix("+")
+
+
+def rows(lens: Lens, seen: Seen, before: State) -> tuple[Row, ...]:
+    """`before` is the state just before the action, as the seat sees it."""
+    working = _Working(lens, seen, before)
+    return tuple(row for event in seen.events for row in working.of(event))
+
+
+class _Working:
+    def __init__(self, lens: Lens, seen: Seen, before: State) -> None:
+        self.name, self.events, self.options = lens.name, seen.events, before.options
+        self.action, self.contests = seen.id, dict(before.contests)
+
+    def of(self, event: StoryEvent) -> Iterator[Row]:
+        match event:
+            case c.DifficultySet():
+                self.contests[event.contest] = replace(self.contest(event), difficulty=event.difficulty)
+                if not any(isinstance(each, c.RollMade) for each in self.events):
+                    yield from self.difficulty(event)
+            case c.RollMade():
+                self.contests[event.contest] = rolled(self.contest(event), event)
+                yield from self.roll(event)
+                yield from self.difficulty(event)
+            case c.AspectInvoked():
+                yield from self.invoke(event)
+            case c.ShareChanged() if self.target(event):
+                yield Row(f"Share against {self.target(event)}", signed(event.share), "The targets divide one total.")
+            case c.ContestResolved() if not self.plain(event):
+                yield from self.shifts(event)
+            case c.DamageWorked():
+                yield from _damage(event)
+            case c.DamageRolled():
+                yield Row("Damage dice", signed(event.dice.total))
+            case c.DamageDealt():
+                yield Row("Damage", str(event.damage), self.damage_rule(), result=True)
+            case ConsequenceTaken() if event.absorbed:
+                slot = SLOTS[event.slot]
+                yield Row(quoted(event.text), signed(-event.absorbed), f"The {slot.label} slot absorbs {slot.absorbs}.")
+            case MobChanged() if event.absorbed:
+                rule = "A member who cannot hold the hit falls, and the rest of it goes on to the next."
+                yield Row(f"{counted(-event.delta, 'member')} down", signed(-event.absorbed), rule)
+            case StressMarked() | ShieldMarked() if event.absorbed:
+                yield self.mark(event)
+
+    def contest(self, event: c.ContestEvent) -> Contest:
+        return self.contests.get(event.contest) or Contest(event.contest, None, None)
+
+    def target(self, event: c.ContestEvent) -> str | None:
+        declared = (
+            each for each in self.events if isinstance(each, c.AttackDeclared) and each.contest == event.contest
+        )
+        target = next((each.target for each in declared), self.contest(event).target)
+        return target and self.name(target)
+
+    def plain(self, event: c.ContestEvent) -> bool:
+        """A roll against nothing has a total, and no shifts to speak of."""
+        begun = (each for each in self.events if isinstance(each, c.TaskBegun))
+        task = next(begun, self.contest(event).task)
+        return task is not None and task.task == "roll"
+
+    def difficulty(self, event: c.ContestEvent) -> Iterator[Row]:
+        difficulty = self.contest(event).difficulty
+        if difficulty is not None and not self.plain(event):
+            yield Row("Difficulty", signed(difficulty), "The opposition is a fixed number.")
+
+    def roll(self, event: c.RollMade) -> Iterator[Row]:
+        yield Row("Dice", signed(event.dice.total))
+        if listed := next((each for each in self.events if isinstance(each, c.ModifiersApplied)), None):
+            yield from map(self.modifier, listed.modifiers)
+        else:
+            yield Row("Modifiers", signed(event.bonus), "Their parts are hidden from you.")
+        yield Row("Total", on_ladder(event.dice.total + event.bonus), result=True)
+
+    def modifier(self, modifier: Modifier) -> Row:
+        what = modifier_name(modifier, self.name)
+        return Row(what if modifier.name else what.capitalize(), signed(modifier.value), _MODIFIERS[modifier.source])
+
+    def invoke(self, event: c.AspectInvoked) -> Iterator[Row]:
+        who, before = self.name(event.fighter), self.contest(event)
+        paid = {
+            "free": f"A free invoke held by {self.name(event.holder)}.",
+            "boost": f"Spent by {who}.",
+            "point": f"A fate point paid by {who}.",
+            "pool": "A fate point from the GM’s pool.",
+        }[event.paid] + (f" It goes to {self.name(event.owed_to)} at the close." if event.owed_to else "")
+        what = "A boost" if event.paid == "boost" else quoted(event.text) if event.text else "A hidden aspect"
+        yield Row(what, "reroll" if event.dice else signed(event.bonus), paid)
+        effort = before.action if event.role == "action" else before.defense
+        if effort and event.dice:
+            yield Row("Replaced dice", signed(effort.dice.total), "They no longer count.")
+            yield Row("New dice", signed(event.dice.total))
+        if effort:
+            change = event.dice.total - effort.dice.total if event.dice else event.bonus
+            yield Row("Total" if event.role == "action" else "Defense", on_ladder(effort.total + change), result=True)
+        elif before.difficulty is not None:
+            yield Row("Difficulty", signed(before.difficulty + event.bonus), result=True)
+
+    def shifts(self, event: c.ContestResolved) -> Iterator[Row]:
+        contest = self.contest(event)
+        if contest.effort is not None and contest.opposition is not None and ids.opener(event.contest) != self.action:
+            yield Row("Roll", signed(contest.effort))
+            yield Row("Defense" if contest.defense else "Difficulty", signed(contest.opposition))
+        yield Row("Shifts", _plain(event.shifts), _OUTCOMES[event.outcome], result=True)
+        if contest.action and contest.defense:
+            lead = contest.action.dice.total - contest.defense.dice.total
+            yield Row("Lead on the dice alone", signed(lead), odds_of(lead, 8).sentence)
+        if event.traded:
+            yield Row("Traded for a boost", "−1", "A hit with style may give up a shift.")
+
+    def damage_rule(self) -> str:
+        if any(isinstance(each, c.HitDeclared) for each in self.events):
+            return "Dealt directly, with no roll."
+        if not any(isinstance(each, c.DamageWorked) for each in self.events):
+            return "The arithmetic rests on a sheet that is hidden from you."
+        return "Static damage plus the dice, and never below 0." * any(
+            isinstance(each, c.DamageRolled) for each in self.events
+        )
+
+    def mark(self, event: StressMarked | ShieldMarked) -> Row:
+        rule = f"Option “Stress”: {_MARKING[self.options.stress]}."
+        if self.options.stress != "points" and max(event.boxes) > event.absorbed:
+            rule += f" Box {event.absorbed} was already marked, so the hit rolls up."
+        if isinstance(event, ShieldMarked):
+            rule = f"Option “Shields”: {_SHIELDING[self.options.shields]}. {rule}"
+        track = event.track if isinstance(event, StressMarked) else "shield"
+        return Row(f"{track.capitalize()} {boxes(event.boxes)}", signed(-event.absorbed), rule)
+
+
+def _damage(event: c.DamageWorked) -> Iterator[Row]:
+    if event.method == "mental":
+        yield Row("Mental harm", str(event.static), "It deals its shifts: weapons and armor do not count.")
+    elif event.method == "higher":
+        yield Row("Weapon", str(event.weapon), "Option “Damage”: a hit deals the higher of its shifts and the weapon.")
+    elif event.method == "rating":
+        yield Row("Weapon", signed(event.weapon), "Option “Damage”: shifts plus weapon, less armor.")
+        yield Row("Armor", signed(-event.armor))
+    else:
+        yield from _force_against_toughness(event)
+
+
+def _force_against_toughness(event: c.DamageWorked) -> Iterator[Row]:
+    shifts = counted(event.shifts - event.traded, "shift")
+    yield Row(
+        "Force", str(event.force), f"Option “Damage” rolls Force against Toughness: {shifts} + weapon {event.weapon}."
+    )
+    yield Row("Toughness", str(event.toughness), f"{event.toughness - event.armor} for Physique + armor {event.armor}.")
+    for option in event.applied:
+        yield Row(f"Option “{ABOUT[option].title}”", rule=ABOUT[option].description or "")
+    if event.cancelled:
+        yield Row("Piercing against hardened", str(event.cancelled), "They cancel, point for point.")
+    if event.hardened:
+        yield Row("Hardened", str(event.hardened), "This much Toughness comes straight off Force.")
+    if event.piercing:
+        yield Row("Piercing", str(event.piercing), "This much Force never turns into dice.")
+    if event.dice:
+        yield Row("Dice to roll", str(event.dice), "Each point of Toughness left turns a point of Force into a die.")
+    yield Row("Static damage", str(event.static), "The Force that remains.")

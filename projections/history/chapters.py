@@ -1,0 +1,51 @@
+"""Finding an encounter's part of the story, and walking it."""
+
+from collections.abc import Iterator
+
+from events import ids
+from events.errors import Missing
+from events.ids import ActionId
+from projections.fold import fold
+from projections.history import story
+from projections.history.history import Moment
+from projections.history.story import Step
+from projections.history.table import Table
+from projections.state import Chapter, State
+
+
+def find(table: Table, encounter: ActionId | None = None) -> Chapter:
+    """The latest, unless one is named."""
+    found = [chapter for chapter in table.state.chapters if encounter in (None, chapter.id)]
+    if not found:
+        raise Missing("There is no such encounter." if encounter else "This campaign has had no encounter yet.")
+    return found[-1]
+
+
+def _following(table: Table, chapter: Chapter) -> Chapter | None:
+    chapters = table.state.chapters
+    index = chapters.index(chapter) + 1
+    return chapters[index] if index < len(chapters) else None
+
+
+def steps(table: Table, chapter: Chapter) -> list[Step]:
+    """As it stands: from the encounter's opening up to the next one's, so with whatever followed its close."""
+    following = _following(table, chapter)
+    last = story.split(table.moment.step, following.id)[0] if following else table.moment.step
+    return story.split(last, chapter.id)[1]
+
+
+def moments(table: Table, chapter: Chapter) -> list[Moment]:
+    """As it happened: every request in that time that changed the story, mistakes and corrections included."""
+    following, history = _following(table, chapter), table.history
+    first = history.holding(ids.place(chapter.id)[0]).seq
+    end = history.holding(ids.place(following.id)[0]).seq - 1 if following else table.moment.seq
+    return [moment for moment in history.between(first, max(first, end)) if moment.changed]
+
+
+def walk(path: list[Step]) -> Iterator[tuple[Step, State, State]]:
+    """Each of these consecutive steps, with the state before and after it."""
+    state = story.state_after(path[0].previous) if path else State()
+    for step in path:
+        after = fold(state, step.action.events)
+        yield step, state, after
+        state = after

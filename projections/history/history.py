@@ -1,0 +1,244 @@
+"""Reading a log: its markers applied, and every version of the story kept within reach.
+
+A `History` only grows, and a `Moment` never changes, so any thread can read a moment while another adds the next.
+"""
+
+from bisect import bisect_left, bisect_right, insort
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from operator import attrgetter
+from typing import Any
+
+from msgspec import Struct, field
+
+from events import ids
+from events.base import LedgerEvent, StoryEvent
+from events.commands import StoryCommand
+from events.ids import ActionId, SeatId
+from events.ledger import (
+    ActionRestored,
+    ActionRewritten,
+    ActionStruck,
+    ActionTaken,
+    DiceEvent,
+    RequestRedone,
+    RequestUndone,
+)
+from events.log.codec import Record
+from events.log.kinds import KINDS
+from events.story.aspect import AspectCreated, ConsequenceTaken
+from events.story.campaign import EncounterOpened, FighterJoined, FighterRetired, SecretHidden, SecretRevealed
+from events.story.contest import ContestEvent
+from events.story.encounter import ExchangeBegan, ZoneMapped
+from events.story.fighter import FighterRenamed, TracksSized
+from projections.history import ledger as ledgers
+from projections.history import story
+from projections.history.ledger import Ledger
+from projections.history.story import Action, Step
+from projections.history.throws import Throws
+
+_REWORDING = {FighterJoined, FighterRenamed, FighterRetired, TracksSized, ZoneMapped, SecretHidden, SecretRevealed}
+_INDEXED = {*_REWORDING, AspectCreated, ConsequenceTaken, ExchangeBegan, EncounterOpened}
+# Looking a type up is several times as quick as `isinstance` on a Struct, and every record is asked.
+_STORY = {kind for kind in KINDS.values() if issubclass(kind, StoryEvent)}
+_OF_CONTESTS = {kind for kind in KINDS.values() if issubclass(kind, ContestEvent)}
+LOOSE_KEPT = 50
+
+
+class Stack(Struct, frozen=True, eq=False):
+    top: "Moment"
+    below: "Stack | None"
+
+
+class Moment(Struct, eq=False):
+    """One request, and how things stood once it was written."""
+
+    seq: int = 0  # of its last record
+    hash: str = ""
+    request: str = ""
+    by: SeatId = ids.GM
+    at: str = ""
+    actions: tuple[Action, ...] = ()  # what was asked for, without the rewrites that followed from it
+    changed: tuple[ActionId, ...] = ()  # the lines of the story that it added, rewrote, struck or restored
+    step: Step | None = None
+    undo: Stack | None = None
+    redo: Stack | None = None
+    ledger: Ledger = field(default_factory=Ledger)
+    loose: tuple[Action, ...] = ()  # taken back in this exchange, with dice that nothing has used again
+    reworded: str = ""  # the hash of the last request that could change how an earlier line reads
+
+    @property
+    def receipt(self) -> str:
+        return f"{self.seq}:{self.hash}"
+
+    @property
+    def asked(self) -> Action:
+        """The last action: the only one, if the request was not play."""
+        return self.actions[-1]
+
+    def __repr__(self) -> str:
+        return f"Moment({self.request}, seq={self.seq})"
+
+
+Version = tuple[Moment, Action | None]  # None: struck or undone by that request
+
+
+class History:
+    def __init__(self) -> None:
+        self.moments: list[Moment] = [Moment()]
+        self.order: list[ActionId] = []  # every line of the story, struck ones too
+        self.lines: dict[ActionId, tuple[Version, ...]] = {}
+        self.versions: dict[int, Action] = {}  # every action, by the seq of its first record
+        self.contests: dict[ActionId, tuple[ActionId, ...]] = {}  # the actions in each, by the one that opened it
+        self.throws = Throws()
+        self.names: dict[str, tuple[tuple[Action, str], ...]] = {}  # each naming of a fighter or zone
+        self.hiders: dict[str, tuple[ActionId, ...]] = {}  # the actions that ever hid each thing
+        self.revealers: dict[str, tuple[ActionId, ...]] = {}
+        self.attached: dict[str, tuple[str, ...]] = {}  # the aspects ever put on a fighter or sheet
+
+    @property
+    def head(self) -> Moment:
+        return self.moments[-1]
+
+    def at(self, seq: int) -> Moment:
+        """The last request that was whole at this seq."""
+        return self.moments[bisect_right(self.moments, seq, key=attrgetter("seq")) - 1]
+
+    def holding(self, seq: int) -> Moment:
+        """The request that this record is part of."""
+        return self.moments[bisect_left(self.moments, seq, key=attrgetter("seq"))]
+
+    def between(self, first: int, last: int) -> list[Moment]:
+        """The requests that ended at these seqs or between them."""
+        seq = attrgetter("seq")
+        return self.moments[bisect_left(self.moments, first, key=seq) : bisect_right(self.moments, last, key=seq)]
+
+    def standing(self, action: ActionId, seq: int) -> Action | None:
+        """The version of an action that stood at this seq."""
+        return next((version for moment, version in reversed(self.lines.get(action, ())) if moment.seq <= seq), None)
+
+    def latest(self, action: ActionId, seq: int) -> Action | None:
+        """The same, or else the version that was last taken back."""
+        versions = reversed(self.lines.get(action, ()))
+        return next((version for moment, version in versions if version and moment.seq <= seq), None)
+
+    def extend(self, records: Iterable[Record]) -> None:
+        for _, request in groupby(records, attrgetter("request")):
+            self.add(list(request))
+
+    def add(self, records: Sequence[Record]) -> None:
+        """Take in one whole request."""
+        before, last = self.moments[-1], records[-1]
+        now = Moment(
+            last.seq, last.hash, last.request, last.by, last.at, (), (),
+            before.step, before.undo, before.redo, before.ledger, before.loose, before.reworded,
+        )  # fmt: skip
+        changes = self._read(records, now)
+        if changes:
+            self._retell(before, now, changes)
+        self.moments.append(now)
+
+    def _read(self, records: Sequence[Record], now: Moment) -> dict[ActionId, Action | None]:
+        changes: dict[ActionId, Action | None] = {}
+        begun: dict[ActionId, tuple[Record, ActionTaken, list[StoryEvent], list[LedgerEvent]]] = {}
+        rewritten = set()
+        for record in records:
+            event: Any = record.event
+            kind = type(event)
+            if kind in _STORY:
+                begun[record.action][2].append(event)
+            elif kind is ActionTaken:
+                begun[record.action] = (record, event, [], [])
+            elif kind is ActionStruck:
+                changes[event.action] = None
+            elif kind is ActionRestored:
+                changes[event.action] = self.versions[event.record]
+            elif kind is ActionRewritten:
+                rewritten.add(event.action)
+            else:
+                begun[record.action][3].append(event)
+                if isinstance(event, DiceEvent):
+                    self.throws.add(record, now.ledger.commitment)
+                now.ledger = ledgers.evolve(now.ledger, record)
+        asked = []
+        for record, taken, events, noted in begun.values():
+            action = Action(record.action, record.seq, record.by, record.at, taken.command, tuple(events), tuple(noted))
+            self.versions[action.seq] = action
+            if isinstance(taken.command, StoryCommand):
+                changes[action.id] = action
+                self._index(action, now, played=action.id not in rewritten)
+            else:
+                now.reworded = now.hash
+            if action.id not in rewritten:
+                asked.append(action)
+        now.actions = tuple(asked)
+        return changes
+
+    def _index(self, action: Action, now: Moment, played: bool) -> None:
+        opener = None
+        event: Any
+        for event in action.events:
+            if opener is None and type(event) in _OF_CONTESTS:
+                opener = ids.opener(event.contest)
+                if action.id not in (members := self.contests.get(opener, ())):
+                    self.contests[opener] = (*members, action.id)
+            if type(event) not in _INDEXED:
+                continue
+            if type(event) in _REWORDING:
+                now.reworded = now.hash
+            if isinstance(event, FighterJoined | FighterRenamed | ZoneMapped):
+                named = event.zone if isinstance(event, ZoneMapped) else event.fighter
+                self.names[named] = (*self.names.get(named, ()), (action, event.name))
+            elif isinstance(event, SecretHidden):
+                # A new dictionary, since another thread may be going through the old one.
+                self.hiders = self.hiders | {event.subject: (*self.hiders.get(event.subject, ()), action.id)}
+            elif isinstance(event, SecretRevealed):
+                self.revealers[event.subject] = (*self.revealers.get(event.subject, ()), action.id)
+            elif isinstance(event, AspectCreated | ConsequenceTaken):
+                if event.fighter:
+                    on_sheet = isinstance(event, AspectCreated) and event.sort == "character"
+                    for owner in (event.fighter, ids.sheet(event.fighter))[: 1 + on_sheet]:
+                        self.attached[owner] = (*self.attached.get(owner, ()), event.aspect)
+            elif played and isinstance(event, ExchangeBegan | EncounterOpened):
+                now.loose = ()
+
+    def _retell(self, before: Moment, now: Moment, changes: dict[ActionId, Action | None]) -> None:
+        now.changed = tuple(changes)
+        taken_back = []
+        for action_id, action in changes.items():
+            versions = self.lines.get(action_id, ())
+            self.lines[action_id] = (*versions, (now, action))
+            if not versions and "." in action_id:
+                insort(self.order, action_id, key=ids.place)
+            elif not versions:
+                self.order.append(action_id)
+            elif action is None and (old := versions[-1][1]) and self.throws.of(action_id):
+                taken_back.append(old)
+        if now.loose or taken_back:
+            self._settle_loose(now, changes, taken_back)
+
+        if isinstance(now.actions[-1].command, StoryCommand):
+            for played in filter(None, changes.values()):
+                now.step = story.extended(now.step, played)
+            now.undo, now.redo = Stack(now, before.undo), None
+            return
+
+        now.step = story.edited(before.step, changes)
+        match now.asked.ledger:
+            case (RequestUndone(),) if before.undo:
+                now.undo, now.redo = before.undo.below, Stack(before.undo.top, before.redo)
+            case (RequestRedone(),) if before.redo:
+                now.undo, now.redo = Stack(before.redo.top, before.undo), before.redo.below
+            case _:
+                now.undo, now.redo = Stack(now, before.undo), None
+
+    def _settle_loose(self, now: Moment, changes: dict[ActionId, Action | None], taken_back: list[Action]) -> None:
+        in_use = {throw.seq for action_id, action in changes.items() if action for throw in self.throws.of(action_id)}
+        retried = {self.throws.first_try.get(action_id) for action_id, action in changes.items() if action}
+        kept = [
+            old
+            for old in now.loose
+            if old.id not in retried and in_use.isdisjoint(each.seq for each in self.throws.of(old.id))
+        ]
+        # The earliest comes last, as after one undo at a time, so that playing them again pairs each with its own.
+        now.loose = (*kept, *reversed(taken_back))[-LOOSE_KEPT:]

@@ -1,0 +1,69 @@
+"""What the ledger adds up to: the live commitment, the seats and the disputes."""
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from events import ledger as e
+from events.ids import GM, ActionId, FighterId, SeatId
+from events.log.codec import Record
+
+
+class Seat(Struct, frozen=True):
+    id: SeatId
+    name: str
+    gm: bool = False
+    fighters: tuple[FighterId, ...] = ()
+    revoked: bool = False
+
+    @property
+    def spectator(self) -> bool:
+        return not self.gm and not self.fighters
+
+    def holds(self, fighter: FighterId | None) -> bool:
+        return self.gm or fighter in self.fighters
+
+
+MAIN_GM = Seat(GM, "the GM", gm=True)
+PUBLIC = Seat("public", "anyone")  # sees what a spectator sees
+
+
+class Dispute(Struct, frozen=True):
+    id: ActionId
+    action: ActionId
+    by: SeatId
+    at: str
+    note: str
+    verdict: str | None = None
+    answer: str = ""
+    settled_by: SeatId | None = None
+
+
+class Ledger(Struct, frozen=True):
+    commitment: str | None = None
+    rolls: int = 0  # drawn under that commitment
+    seats: dict[SeatId, Seat] = field(default_factory=lambda: {GM: MAIN_GM})
+    disputes: dict[ActionId, Dispute] = field(default_factory=dict)
+
+
+def evolve(ledger: Ledger, record: Record) -> Ledger:
+    match event := record.event:
+        case e.DiceRolled() if event.number:
+            return replace(ledger, rolls=event.number)
+        case e.DiceCommitted():
+            return replace(ledger, commitment=event.commitment, rolls=0)
+        case e.DiceRevealed():
+            return replace(ledger, commitment=None)
+        case e.SeatAssigned():
+            seat = Seat(event.seat, event.name, event.gm, event.fighters)
+            return replace(ledger, seats={**ledger.seats, seat.id: seat})
+        case e.SeatRevoked():
+            return replace(ledger, seats={**ledger.seats, event.seat: replace(ledger.seats[event.seat], revoked=True)})
+        case e.DisputeRaised():
+            dispute = Dispute(record.action, event.action, record.by, record.at, event.note)
+            return replace(ledger, disputes={**ledger.disputes, dispute.id: dispute})
+        case e.DisputeSettled():
+            dispute = replace(
+                ledger.disputes[event.dispute], verdict=event.verdict, answer=event.note, settled_by=record.by
+            )
+            return replace(ledger, disputes={**ledger.disputes, dispute.id: dispute})
+    return ledger

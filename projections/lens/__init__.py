@@ -1,0 +1,1 @@
+"""What one seat may see. Nothing reaches a player but through here."""

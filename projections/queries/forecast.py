@@ -1,0 +1,139 @@
+"""Exact odds: of an attack that has not been rolled, and of the damage-roll rule by itself."""
+
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from events.commands.limits import MAX_RATING
+from events.errors import Refused
+from events.values import Harm
+from projections.lens.visibility import Lens
+from projections.matchups import matchup, weapon_of
+from projections.queries.harm import defender
+from projections.queries.names import fighter_id
+from projections.queries.rolls import spelled, standing_modifiers
+from projections.state import Fighter, State
+from projections.words import either
+from rules import damage, odds, skills
+from rules.damage import Plan
+from rules.odds import Spread
+from rules.options import ABOUT, Options
+from rules.stress import Boxes, through_mob
+
+MOST = 60  # Force or Toughness
+
+# The damage-roll rule's options, each with its title and the line that explains it.
+SWITCHES = {
+    name: (about.title, about.description) for name, about in ABOUT.items() if getattr(Options(), name) is False
+}
+
+
+class Question(Struct, frozen=True):
+    """An attack that someone has in mind. Fighters go by name or id."""
+
+    by: str
+    target: str
+    skill: str
+    weapon: str = ""
+    harm: Harm | None = None
+    bonus: int = 0
+    stunts: tuple[str, ...] = ()
+    defense: str = "Athletics"
+
+
+class Forecast(Struct, frozen=True):
+    """Before any invoke."""
+
+    target: str
+    defense: str
+    hit: Fraction
+    damage: Spread
+    consequence: Fraction  # no box holds it, but consequences can
+    taken_out: Fraction  # it cannot be absorbed at all
+    mob_loses: Fraction | None  # at least one member
+    hidden_sheets: tuple[str, ...]  # counted as blank
+
+
+def damage_plan(force: int, toughness: int, piercing: int, hardened: int, switches: Iterable[str]) -> Plan:
+    limits = (
+        ("force", force, MOST, ""),
+        ("toughness", toughness, MOST, ""),
+        ("piercing", piercing, force, ", since it is part of the Force"),
+        ("hardened", hardened, toughness, ", since it is part of the Toughness"),
+    )
+    for name, value, most, why in limits:
+        if not 0 <= value <= most:
+            raise Refused(f"{name.title()} must be from 0 to {most}{why}.", name)
+    chosen: dict[str, Any] = dict.fromkeys(switches, True)
+    if unknown := chosen.keys() - SWITCHES.keys():
+        raise Refused(f"There is no option “{min(unknown)[:60]}”. Choose {either(SWITCHES)}.", "options")
+    return damage.rolled(force, toughness, piercing, hardened, Options(**chosen))
+
+
+def _fractions(spread: Spread) -> dict[str, str]:
+    return {str(amount): str(chance) for amount, chance in sorted(spread.items())}
+
+
+def damage_report(plan: Plan) -> dict[str, Any]:
+    spread = odds.damage(plan)
+    return {"damage": _fractions(spread), "mean": str(odds.mean(spread)), "static": plan.static, "dice": plan.dice}
+
+
+def attack_report(found: Forecast) -> dict[str, Any]:
+    fields = msgspec.structs.asdict(found) | {"damage": _fractions(found.damage), "mean": odds.mean(found.damage)}
+    return {name: str(value) if isinstance(value, Fraction) else value for name, value in fields.items()}
+
+
+def _fighting(state: State, name: str, field: str) -> Fighter:
+    fighter = state.fighters[fighter_id(state, name, field)]
+    if not (state.fight and fighter.id in state.fight.order and fighter.active):
+        raise Refused(f"{fighter.name} is not in a fight.", field)
+    return fighter
+
+
+def _stunts(fighter: Fighter, names: Iterable[str]) -> int:
+    known = {skills.folded(stunt.name): stunt.bonus for stunt in fighter.sheet.stunts}
+    wanted = {skills.folded(name): name for name in names}
+    if unknown := wanted.keys() - known.keys():
+        raise Refused(f"{fighter.name} has no stunt “{wanted[min(unknown)]}” in view.", "stunts")
+    return sum(known[name] for name in wanted)
+
+
+def forecast(lens: Lens, question: Question) -> Forecast:
+    """It reads only the state that the lens shows, so the odds cannot give a secret away."""
+    state = lens.state(lens.table.state)
+    attacker, target = _fighting(state, question.by, "by"), _fighting(state, question.target, "target")
+    assert state.fight
+    if attacker.id == target.id:
+        raise Refused("A fighter cannot attack themself.", "target")
+    if question.weapon and not weapon_of(attacker, question.weapon):
+        raise Refused(f"{attacker.name} has no weapon “{question.weapon}” in view.", "weapon")
+    if abs(question.bonus) > MAX_RATING:
+        raise Refused(f"The bonus must be from −{MAX_RATING} to {MAX_RATING}.", "bonus")
+    harm, options = question.harm or state.fight.conflict, state.options
+    defense = spelled(target, question.defense)
+    lead = question.bonus + _stunts(attacker, question.stunts)
+    lead += sum(each.value for each in standing_modifiers(attacker, question.skill, "action"))
+    lead -= sum(each.value for each in standing_modifiers(target, defense, "defense"))
+    hit, spread = odds.attack(lead, matchup(attacker, question.weapon, target, harm), options)
+
+    def chance(happens: Callable[[int], object]) -> Fraction:
+        return sum((share for amount, share in spread.items() if amount and happens(amount)), Fraction())
+
+    if target.nameless:
+        front = target.tracks.get("physical", Boxes(0))
+        fallen = {amount: through_mob(front, target.members, amount, options.stress)[0] for amount in spread}
+        consequence, out, loses = (
+            Fraction(),
+            chance(lambda amount: fallen[amount] == target.members),
+            chance(fallen.get),
+        )
+    else:
+        means = defender(state, target, harm)
+        out, loses = chance(lambda amount: not means.way(amount, means.slots, options)), None
+        consequence = chance(lambda amount: not means.way(amount, (), options)) - out
+    hidden = tuple(each.name for each in (attacker, target) if lens.hides_sheet(each.id))
+    return Forecast(target.name, defense, hit, spread, consequence, out, loses, hidden)

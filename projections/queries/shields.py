@@ -1,0 +1,31 @@
+"""Whether a shield can recharge or armor recover, and why not."""
+
+from projections.state import Fighter, State
+from rules import shields
+
+
+def quick_box(state: State, fighter: Fighter) -> int | None:
+    reach = shields.REACH[fighter.sheet.shield or "light"]
+    return shields.next_to_clear(fighter.tracks["shield"].marked, reach, state.options.recharge_reach == "any_lower")
+
+
+def recharge_blocker(state: State, fighter: Fighter, supplemental: bool) -> str | None:
+    """Why this fighter cannot recharge now, if anything stops them."""
+    name, weight = fighter.name, fighter.sheet.shield
+    if weight is None or "shield" not in fighter.tracks:
+        return f"{name} has no working shield."
+    if "shield" in state.consequences(fighter.id):
+        return f"{name} must repair the shield first."
+    if state.options.recharge_window == "exchange" and fighter.struck:
+        return f"{name}’s shield took a hit this exchange. It can recharge in the next."
+    if state.options.recharge_window == "since_last_turn" and fighter.struck_since_turn:
+        return f"{name}’s shield has taken a hit since their last turn ended."
+    if fighter.recharged:
+        return f"{name} has already recharged this exchange."
+    if not fighter.tracks["shield"].marked:
+        return f"{name}’s shield is fully charged."
+    if supplemental and quick_box(state, fighter) is None:
+        reach = shields.REACH[weight]
+        span = f"up to box {reach}" if state.options.recharge_reach == "any_lower" else f"boxes {reach - 1} and {reach}"
+        return f"A {weight} shield’s quick recharge only reaches {span}. Roll to recharge instead."
+    return None

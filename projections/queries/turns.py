@@ -1,0 +1,13 @@
+"""Who can go next."""
+
+from projections.state import Fighter, State
+
+
+def still_to_go(state: State) -> list[Fighter]:
+    """Who can be next in this exchange."""
+    fight, lineup = state.fight, state.lineup
+    if fight is None or fight.turn not in fight.order:
+        return [each for each in lineup if each.active and not each.had_turn]
+    if fight.options.turn_order == "skill":
+        return [each for each in lineup[fight.order.index(fight.turn) + 1 :] if each.active]
+    return [each for each in lineup if each.active and not each.had_turn and each.id != fight.turn]

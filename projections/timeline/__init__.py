@@ -1,0 +1,1 @@
+"""The story in sentences: its lines, their arithmetic, and the replay."""

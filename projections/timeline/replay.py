@@ -1,0 +1,94 @@
+"""The frames of an encounter's replay, in either of its two views."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import islice
+from typing import Literal
+
+from msgspec import Struct
+
+from events import ids
+from events.story.encounter import ExchangeBegan
+from projections.history import chapters, story
+from projections.history.history import Moment
+from projections.history.story import Step
+from projections.lens.visibility import Lens
+from projections.state import Chapter, State
+from projections.timeline import timeline
+from projections.timeline.timeline import Line
+
+View = Literal["stands", "happened"]
+LINES = 8
+
+
+class Frame(Struct, frozen=True):
+    index: int
+    at: str  # names this frame in a link: an action's id, or a seq
+    caption: str
+    state: State
+    before: State
+    lines: list[Line]
+
+
+class Replay:
+    """`stands` steps through the story's actions; `happened` through the requests that made and remade it."""
+
+    def __init__(self, lens: Lens, chapter: Chapter, view: View) -> None:
+        self.lens, self.chapter, self.view = lens, chapter, view
+        table = lens.table
+        stops: Sequence[Step | Moment] = (
+            chapters.steps(table, chapter) if view == "stands" else chapters.moments(table, chapter)
+        )
+        self.stops = stops if lens.seat.gm else [stop for stop in stops if self._shown(stop)] or stops[:1]
+
+    def _shown(self, stop: Step | Moment) -> bool:
+        if isinstance(stop, Step):
+            return self.lens.action(stop.action) is not None
+        return any(map(self.lens.sees_line, stop.changed))
+
+    def index_of(self, at: str) -> int:
+        """The last frame at or before the moment that a link names."""
+        if not (ids.is_action(at) or ids.is_action(f"a{at}")):
+            return 0
+        wanted = ids.place(at if ids.is_action(at) else f"a{at}")
+        if self.view == "happened":
+            wanted = (self.lens.table.history.holding(min(wanted[0], self.lens.table.moment.seq)).seq,)
+        return max(0, bisect_right(self.stops, wanted, key=_place) - 1)
+
+    def exchanges(self) -> dict[int, int]:
+        """The frame at which each exchange begins, by its number."""
+        starts = {1: 0}
+        for index, stop in enumerate(self.stops):
+            actions = (stop.action,) if isinstance(stop, Step) else stop.actions
+            if any(isinstance(event, ExchangeBegan) for action in actions for event in action.events):
+                encounter = story.state_after(stop if isinstance(stop, Step) else stop.step).encounter
+                starts.setdefault(encounter.exchange if encounter else 1, index)
+        return starts
+
+    def frame(self, index: int) -> Frame:
+        index = max(0, min(index, len(self.stops) - 1))
+        stop, lens = self.stops[index], self.lens
+        if isinstance(stop, Step):
+            before = story.state_after(stop.previous)
+            after = story.state_after(stop, (stop.previous, before))
+            at, caption = stop.action.id, timeline.say(lens, stop.action)
+            earlier = (timeline.line(lens, step.action.id) for step in islice(story.backwards(stop), 4 * LINES))
+            lines = list(islice(filter(None, earlier), LINES))
+        else:
+            before = story.state_after(lens.table.history.at(stop.actions[0].seq - 1).step)
+            after = story.state_after(stop.step)
+            at, caption = str(stop.seq), timeline.describe_request(lens, stop)
+            lines = list(islice(timeline.newest_first(lens, seq=stop.seq), LINES))
+        first = ids.place(self.chapter.id)
+        return Frame(
+            index,
+            at,
+            caption,
+            lens.state(after),
+            lens.state(before),
+            [each for each in lines if ids.place(each.id) >= first],
+        )
+
+
+def _place(stop: Step | Moment) -> tuple[int, ...]:
+    return ids.place(stop.action.id) if isinstance(stop, Step) else (stop.seq,)

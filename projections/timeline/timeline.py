@@ -1,0 +1,157 @@
+"""The timeline: each line of the story as one seat sees it, with what undo and corrections did to it."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from events import ids
+from events.commands import Command, StoryCommand
+from events.commands.ledger import Correction, Redo, Rewind, Undo
+from events.ids import ActionId
+from events.story.contest import AspectInvoked, DamageRolled, RollMade
+from events.values import Dice
+from projections.history.history import History, Moment
+from projections.history.story import Action
+from projections.lens.visibility import Lens, Seen
+from projections.state import State
+from projections.timeline.sentences import tell
+from projections.timeline.sentences.teller import Plural
+from projections.timeline.working import working
+
+PAGE = 30
+_PLURAL = re.compile(r"[^siu]s( [0-9]+)?$")  # Dock Guards, or Rats 2
+
+
+class Revision(Struct, frozen=True):
+    """One thing that undo or a correction did to a line."""
+
+    verb: str
+    by: str
+    at: str
+    reason: str
+    before: str | None  # what the line said until then
+    request: ActionId
+
+
+class Line(Struct, frozen=True):
+    id: ActionId
+    do: str
+    text: str
+    by: str  # the seat that first sent it
+    at: str
+    dice: Dice | None
+    standing: bool
+    secret: bool  # from the players; only ever true for a GM
+    revisions: tuple[Revision, ...] = ()
+    second_try: bool = False
+    working: str = ""
+
+    @property
+    def corrected(self) -> bool:
+        return any(each.verb not in ("Undone", "Redone") for each in self.revisions)
+
+
+def sentence(lens: Lens, seen: Seen, state: State | None = None) -> str:
+    """`state` names fighters who exist only in a previewed correction."""
+
+    def name(key: str | None) -> str:
+        fighter = (state or lens.table.state).fighters.get(key or "")
+        if fighter is None or key in lens.secrets:
+            return lens.name(key)
+        return Plural(fighter.name) if fighter.nameless and _PLURAL.search(fighter.name) else fighter.name
+
+    return tell(seen.do, seen.events, name)
+
+
+def say(lens: Lens, action: Action, state: State | None = None) -> str:
+    """Empty if the seat sees nothing of it."""
+    seen = lens.action(action)
+    return sentence(lens, seen, state) if seen else ""
+
+
+def _verb(command: Command, action_id: ActionId, before: Action | None, after: Action | None) -> str:
+    if isinstance(command, Undo | Redo):
+        return "Undone" if isinstance(command, Undo) else "Redone"
+    if after is None:
+        return "Rewound" if isinstance(command, Rewind) else "Struck"
+    if before is None:
+        return "Restored"
+    if isinstance(command, Correction) and action_id in command.replace:
+        return "Chosen again"
+    return "Amended" if getattr(command, "action", None) == action_id else "Decided again"
+
+
+def _revisions(lens: Lens, action_id: ActionId, seq: int) -> Iterator[Revision]:
+    before: Action | None = None
+    for index, (moment, version) in enumerate(lens.table.history.lines[action_id]):
+        command = moment.asked.command
+        if moment.seq <= seq and not isinstance(command, StoryCommand):
+            verb = _verb(command, action_id, before, version) if index else "Inserted"
+            reason = command.reason if isinstance(command, Correction) and lens.sees_command(moment.asked) else ""
+            said = say(lens, before) if before and version else None
+            # A line that reads the same to this seat was not corrected, as far as they can tell.
+            if verb != "Decided again" or (version and said != say(lens, version)):
+                yield Revision(verb, lens.seat_name(moment.by), moment.at, reason, said or None, moment.asked.id)
+        before = version
+
+
+def line(lens: Lens, action_id: ActionId, seq: int | None = None, public: Lens | None = None) -> Line | None:
+    """As it stood at `seq`. `public` is the players' lens, for marking what only the GM sees."""
+    history = lens.table.history
+    seq = lens.table.moment.seq if seq is None else seq
+    action = history.latest(action_id, seq)
+    seen = lens.action(action) if action else None
+    text = sentence(lens, seen) if seen else ""
+    if not action or not seen or not text:
+        return None
+    first = history.lines[action_id][0][0]
+    rolls = (event.dice for event in seen.events if isinstance(event, RollMade | DamageRolled | AspectInvoked))
+    return Line(
+        action_id,
+        seen.do,
+        text,
+        lens.seat_name(first.by),
+        first.at,
+        next(rolls, None),
+        history.standing(action_id, seq) is not None,
+        secret=public is not None and public.action(action) is None,
+        revisions=tuple(_revisions(lens, action_id, seq)),
+        second_try=action_id in history.throws.first_try,
+        working=working(seen.events, lens.name),
+    )
+
+
+def newest_first(
+    lens: Lens, before: ActionId | None = None, seq: int | None = None, public: Lens | None = None
+) -> Iterator[Line]:
+    """Every line before the one named, back to the campaign's first."""
+    start = before or ids.action_at((lens.table.moment.seq if seq is None else seq) + 1)
+    return filter(None, (line(lens, each, seq, public) for each in ids_before(lens.table.history, start)))
+
+
+def ids_before(history: History, before: ActionId) -> Iterator[ActionId]:
+    """Newest first, struck lines too."""
+    order = history.order
+    end = bisect_left(order, ids.place(before), key=ids.place)
+    while end > 0:
+        chunk = order[max(0, end - PAGE) : end]
+        yield from reversed(chunk)
+        # Found again by place, since a correction may have inserted a line meanwhile.
+        end = bisect_left(order, ids.place(chunk[0]), key=ids.place)
+
+
+def describe_request(lens: Lens, request: Moment) -> str:
+    """What a request did, in a few words: the label of undo and redo, and of a step in the replay."""
+    command = request.asked.command
+    if isinstance(command, StoryCommand):
+        return " ".join(filter(None, (say(lens, action) for action in request.actions)))
+    if not isinstance(command, Correction | Undo | Redo):
+        return ""
+    target = getattr(command, "action", None) if isinstance(command, Correction) else None
+    changed = sorted(request.changed, key=lambda each: (each != target, ids.place(each)))
+    versions = (lens.table.history.latest(each, request.seq) for each in changed)
+    subject = next((text for version in versions if version and (text := say(lens, version))), "")
+    verb = "Correction" if isinstance(command, Correction) else "Undone" if isinstance(command, Undo) else "Redone"
+    return f"{verb}: {subject}" if subject else ""

@@ -1,0 +1,1 @@
+"""What the table's screens show of a state."""

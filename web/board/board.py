@@ -1,0 +1,137 @@
+"""The live table: the state as one seat sees it, and what that seat can do now."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+from markupsafe import Markup
+
+from commands.correct import undo
+from events import ids
+from events.commands.contest import Resolve
+from projections.lens.visibility import Lens
+from projections.matchups import damage_dice
+from projections.queries.turns import still_to_go
+from projections.state import Contest, Fighter
+from projections.timeline import timeline
+from projections.timeline.timeline import Line
+from web.board import invoking
+from web.board.entries import Entry, entries
+from web.board.view import View
+from web.forms import rolls
+from web.forms.model import Asking, Choices
+
+
+class Board(View):
+    def __init__(self, lens: Lens, public: Lens, controls: bool = True, lines: int = timeline.PAGE) -> None:
+        table = self._table = lens.table
+        moment = table.moment
+        previous = table.at(moment.actions[0].seq - 1) if moment.changed else table
+        super().__init__(lens, lens.state(table.state), lens.state(previous.state))
+        self._public, self.line_count = public, lines
+        self.controls = controls and not lens.seat.spectator
+        self.mark = moment.receipt
+        self.fresh = moment.changed
+        self.asking = Asking(self.state, self.seat, loose=moment.loose)
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        return [each.line for each in self._entries]
+
+    @cached_property
+    def _entries(self) -> list[Entry]:
+        return entries(self._lens, self._public, self.line_count)
+
+    def drawn_lines(self, macro: Callable[[Line, bool, bool], str], most: int | None = None) -> Markup:
+        sealed = self._table.first_unsealed() if self.gm else None
+        return Markup(
+            "".join(
+                each.drawn(macro, sealed is not None and ids.place(each.line.id) > sealed, each.line.id in self.fresh)
+                for each in self._entries[:most]
+            )
+        )
+
+    @property
+    def latest(self) -> str:
+        return timeline.describe_request(self._lens, self._table.moment) if self.fresh else ""
+
+    def reversal(self, redo: bool) -> tuple[str, str] | None:
+        """What undo or redo would reach, if this seat may: the action's id, and its sentence."""
+        stack = self._table.moment.redo if redo else self._table.moment.undo
+        if not stack or not undo.may_reverse(self._table, self.seat, stack.top, redo):
+            return None
+        return stack.top.asked.id, timeline.describe_request(self._lens, stack.top)
+
+    @cached_property
+    def disputes(self) -> list[tuple[str, str, str]]:
+        """Those still open: the action, who flagged it, and their note."""
+        waiting = (each for each in self._table.moment.ledger.disputes.values() if each.verdict is None)
+        return [
+            (each.action, self._lens.seat_name(each.by), each.note)
+            for each in waiting
+            if self._lens.sees_line(each.action)
+        ]
+
+    @property
+    def prompt(self) -> str:
+        """What the table is waiting for from this player."""
+        if self.seat.gm or not self.controls:
+            return ""
+        for contest in self.state.contests.values():
+            mover = contest.by if contest.stage == "resolve" else contest.target
+            if self.holds(mover):
+                job = {
+                    "defend": "defend",
+                    "resolve": "invoke, or accept the result",
+                    "absorb": f"absorb {contest.damage} damage",
+                }
+                return f"Your move, {self.name(mover)}: {job[contest.stage]}."
+        turn = self.state.fight.turn if self.state.fight else None
+        if turn is None or not self.holds(turn) or self.state.contests:
+            return ""
+        acted = self.state.fighters[turn].acted
+        return (
+            f"{self.name(turn)} has acted. End the turn when you are done."
+            if acted
+            else f"Your turn, {self.name(turn)}."
+        )
+
+    @property
+    def next_up(self) -> list[Fighter]:
+        """Under elective order: who can be picked to go next."""
+        return still_to_go(self.state) or [each for each in self.state.lineup if each.active]
+
+    @property
+    def decided(self) -> bool:
+        """Whether one side has nobody left standing."""
+        lineup = self.state.lineup
+        return len({each.side for each in lineup}) == 2 and len({each.side for each in lineup if each.active}) < 2
+
+    @property
+    def anyone_seated(self) -> bool:
+        return any(not seat.gm and not seat.revoked for seat in self._table.moment.ledger.seats.values())
+
+    def has_player(self, fighter: str | None) -> bool:
+        return any(fighter in seat.fighters and not seat.revoked for seat in self._table.moment.ledger.seats.values())
+
+    def damage_dice(self, contest: Contest, traded: bool = False) -> int:
+        whole = self._table.state
+        return damage_dice(whole, whole.contests[contest.id], traded) or 0
+
+    def working(self, contest: Contest) -> Line | None:
+        """The line that worked out an attack's damage."""
+        for step in map(self._table.standing, self._table.history.contests[ids.opener(contest.id)]):
+            if step and isinstance(step.command, Resolve) and step.command.attack == contest.id:
+                return timeline.line(self._lens, step.id)
+        return None
+
+    def skills(self, fighter: Fighter) -> Choices:
+        return rolls.skill_choices(self.state, fighter)
+
+    def usual_defense(self, contest: Contest) -> str:
+        return rolls.usual_skill(self.state, self.state.fighters[contest.target or ""], "defense", contest.harm)
+
+    def same_dice(self, do: str, fighter: str) -> str | None:
+        return rolls.same_dice_label(self.asking, do, fighter)
+
+    def invokers(self, contest: Contest, helps: str) -> list[str]:
+        return invoking.invokers(self.asking, contest, helps)

@@ -1,0 +1,1 @@
+"""Keeping open screens in step with the log."""

@@ -1,0 +1,81 @@
+"""Waking the viewers of a campaign when its log moves, whichever process wrote to it."""
+
+import threading
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from commands.library import Library
+from events.errors import Missing, StoreError
+from events.store.store import Campaign
+from projections.history.table import Table
+
+MAX_STREAMS = 48  # of the server's 64 threads
+MAX_PER_BROWSER = 3  # six open streams would hang every other request of that browser
+
+
+class Hub:
+    def __init__(self, library: Library) -> None:
+        self.library = library
+        self.stopping = threading.Event()
+        self._lock = threading.Lock()
+        self._viewers: dict[str, set[threading.Event]] = {}
+        self._browsers: Counter[str] = Counter()
+        self._latest: dict[str, tuple[Campaign, Table]] = {}
+        self._listener: threading.Thread | None = None
+
+    @contextmanager
+    def watching(self, campaign_id: str, browser: str | None) -> Iterator[threading.Event | None]:
+        """An event that is set whenever the campaign moves, or None if there is no room for another stream."""
+        moved, counted = threading.Event(), browser or ""
+        with self._lock:
+            room = self._browsers.total() < MAX_STREAMS and not (browser and self._browsers[browser] >= MAX_PER_BROWSER)
+            if room:
+                self._browsers[counted] += 1
+                self._viewers.setdefault(campaign_id, set()).add(moved)
+            if self._listener is None:
+                self._listener = threading.Thread(target=self._listen, daemon=True)
+                self._listener.start()
+        if not room:
+            yield None
+            return
+        try:
+            yield moved
+        finally:
+            with self._lock:
+                self._browsers -= Counter([counted])
+                self._viewers[campaign_id].discard(moved)
+                if not self._viewers[campaign_id]:
+                    del self._viewers[campaign_id]
+                    self._latest.pop(campaign_id, None)
+
+    def latest(self, campaign_id: str) -> tuple[Campaign, Table] | None:
+        """As last seen, so that a woken stream need not ask the database."""
+        return self._latest.get(campaign_id)
+
+    def wake(self, campaign_id: str) -> None:
+        if campaign_id not in self._viewers:
+            return
+        with suppress(StoreError, Missing):
+            campaign, table = self.library.open(campaign_id)
+            with self._lock:
+                known = self._latest.get(campaign_id)
+                # Of two threads that woke it at once, the later may bring the older news.
+                old = known and known[1].history is table.history and known[1].moment.seq >= table.moment.seq
+                if campaign_id in self._viewers and not old:
+                    self._latest[campaign_id] = campaign, table
+                    for moved in self._viewers[campaign_id]:
+                        moved.set()
+
+    def stop(self) -> None:
+        """End every stream, or the server would wait for them."""
+        self.stopping.set()
+        with self._lock:
+            for viewers in self._viewers.values():
+                for moved in viewers:
+                    moved.set()
+
+    def _listen(self) -> None:
+        for campaign_id in self.library.database.announcements(self.stopping):
+            for each in [campaign_id] if campaign_id else list(self._viewers):
+                self.wake(each)

@@ -7,7 +7,7 @@ import hashlib
 import re
 
 ActionId = str
-ContestId = str  # the action's id, with `-7` added for a further target `f:7`
+RollId = str  # the action's id, with `-7` added for a further target `f:7`
 FighterId = str
 AspectId = str
 ZoneId = str
@@ -73,12 +73,12 @@ def seat(action: ActionId) -> SeatId:
     return f"seat:{action[1:]}"
 
 
-def further_contest(action: ActionId, target: FighterId) -> ContestId:
+def further_roll(action: ActionId, target: FighterId) -> RollId:
     return f"{action}-{target[2:]}"
 
 
-def opener(contest: ContestId) -> ActionId:
-    return contest.partition("-")[0]
+def opener(roll: RollId) -> ActionId:
+    return roll.partition("-")[0]
 
 
 def maker(thing: str) -> ActionId:

@@ -1,7 +1,7 @@
 """What an attacker's weapon and a target's body bring to a hit."""
 
 from events.values import Armor, Harm, Weapon
-from projections.state import Contest, Fighter, State
+from projections.state import Fighter, OpenRoll, State
 from rules import skills
 from rules.damage import Matchup
 
@@ -16,13 +16,13 @@ def matchup(attacker: Fighter, weapon_name: str, target: Fighter, harm: Harm) ->
     return Matchup(harm == "mental", weapon.rating, weapon.piercing, physique, armor.rating, armor.hardened)
 
 
-def damage_dice(state: State, contest: Contest, traded: bool = False) -> int | None:
+def damage_dice(state: State, roll: OpenRoll, traded: bool = False) -> int | None:
     """How many damage dice an open attack calls for, once that is known."""
-    if contest.damage is not None:
-        return contest.damage_dice.count if contest.damage_dice else 0
-    if contest.shifts is None:
+    if roll.damage is not None:
+        return roll.damage_dice.count if roll.damage_dice else 0
+    if roll.shifts is None:
         return None
-    if contest.task or contest.shifts < 0:
+    if roll.task or roll.shifts < 0:
         return 0
-    pair = matchup(state.fighters[contest.by or ""], contest.weapon, state.fighters[contest.target or ""], contest.harm)
-    return pair.plan(contest.shifts, traded, state.options).dice
+    pair = matchup(state.fighters[roll.by or ""], roll.weapon, state.fighters[roll.target or ""], roll.harm)
+    return pair.plan(roll.shifts, traded, state.options).dice

@@ -4,8 +4,8 @@ from msgspec import Struct, field
 
 from events import ids
 from events.commands.roster import Join
-from events.ids import ActionId, AspectId, ContestId, FighterId, ZoneId
-from events.story.contest import AspectInvoked, TaskBegun
+from events.ids import ActionId, AspectId, FighterId, RollId, ZoneId
+from events.story.rolls import AspectInvoked, TaskBegun
 from events.values import Dice, Harm, Modifier, Sheet, Side, Status
 from rules.options import Options, Preset
 from rules.stress import SLOTS, Boxes, Quality
@@ -75,7 +75,7 @@ class Clock(Struct, frozen=True):
 
 
 class Effort(Struct, frozen=True):
-    """One side's roll in a contest."""
+    """One side's roll in a roll."""
 
     fighter: FighterId
     skill: str
@@ -89,10 +89,10 @@ class Effort(Struct, frozen=True):
         return self.dice.total + self.bonus + self.invoked
 
 
-class Contest(Struct, frozen=True):
+class OpenRoll(Struct, frozen=True):
     """An attack, or another roll, that is still open."""
 
-    id: ContestId
+    id: RollId
     by: FighterId | None
     target: FighterId | None
     harm: Harm = "physical"
@@ -167,7 +167,7 @@ class Encounter(Struct, frozen=True):
 class State(Struct, frozen=True):
     fighters: dict[FighterId, Fighter] = field(default_factory=dict)  # the whole roster
     aspects: dict[AspectId, Aspect] = field(default_factory=dict)
-    contests: dict[ContestId, Contest] = field(default_factory=dict)
+    open_rolls: dict[RollId, OpenRoll] = field(default_factory=dict)
     encounter: Encounter | None = None  # the open one, or the last
     chapters: tuple[Chapter, ...] = ()
     pool: int = 0
@@ -210,10 +210,10 @@ class State(Struct, frozen=True):
             if name in fighter.slots and name not in filled and slot.harm in (None, harm)
         )
 
-    def sharing(self, contest: ContestId) -> list[Contest]:
-        """The open contests that one roll began: several, for an attack on several targets."""
-        opener = ids.opener(contest)
-        return [other for other in self.contests.values() if ids.opener(other.id) == opener]
+    def sharing(self, roll: RollId) -> list[OpenRoll]:
+        """The open rolls that one roll began: several, for an attack on several targets."""
+        opener = ids.opener(roll)
+        return [other for other in self.open_rolls.values() if ids.opener(other.id) == opener]
 
     def sheet_hidden(self, fighter: FighterId) -> bool:
         return ids.sheet(fighter) in self.hidden

@@ -41,8 +41,8 @@ class RandomPlayer:
 
     def propose(self, state):
         rng = self.rng
-        if state.contests and rng.random() < 0.85:
-            return self.step(state, rng.choice(list(state.contests.values())))
+        if state.open_rolls and rng.random() < 0.85:
+            return self.step(state, rng.choice(list(state.open_rolls.values())))
         if not state.fight and rng.random() < 0.6:
             return self.open() if rng.random() < 0.8 else command("new_scene")
         if len(state.fighters) < 2 or (state.fight and sum(each.active for each in state.lineup) < 3):
@@ -84,13 +84,13 @@ class RandomPlayer:
             hidden=side == "opposition" and rng.random() < 0.3,
         )
 
-    def step(self, state, contest):
-        rng, attack = self.rng, contest.id
+    def step(self, state, roll):
+        rng, attack = self.rng, roll.id
         if rng.random() < 0.06:
             return command("cancel", attack=attack)
-        if contest.stage == "absorb":
-            target = state.fighters[contest.target]
-            legal = [] if target.nameless else ways(state, contest)[:3]
+        if roll.stage == "absorb":
+            target = state.fighters[roll.target]
+            legal = [] if target.nameless else ways(state, roll)[:3]
             if not legal:
                 return command("absorb", attack=attack, taken_out=not target.nameless)
             way = rng.choice(legal)
@@ -104,18 +104,18 @@ class RandomPlayer:
                 shares={shared[0].target: shared[0].share + 1, shared[1].target: shared[1].share - 1},
             )
         if state.aspects and rng.random() < 0.25:
-            by, reroll = rng.choice([contest.by, contest.target or "GM"]), rng.random() < 0.3
+            by, reroll = rng.choice([roll.by, roll.target or "GM"]), rng.random() < 0.3
             what = {"boost": True} if rng.random() < 0.2 else {"aspect": rng.choice(list(state.aspects))}
             return command(
                 "invoke", attack=attack, by=by, effect="reroll" if reroll else "+2", dice=self.dice(4 * reroll), **what
             )
-        if contest.stage == "defend":
+        if roll.stage == "defend":
             rolled = {"skill": rng.choice(SKILLS), "dice": self.dice()}
             return command("defend", attack=attack, **({"difficulty": 1} if rng.random() < 0.15 else rolled))
-        trade = contest.task is None and contest.shifts >= 3 and rng.random() < 0.4
-        cost = "a price" if contest.task and contest.shifts < 0 and rng.random() < 0.5 else None
+        trade = roll.task is None and roll.shifts >= 3 and rng.random() < 0.4
+        cost = "a price" if roll.task and roll.shifts < 0 and rng.random() < 0.5 else None
         return command(
-            "resolve", attack=attack, boost=trade, cost=cost, dice=self.dice(damage_dice(state, contest, trade))
+            "resolve", attack=attack, boost=trade, cost=cost, dice=self.dice(damage_dice(state, roll, trade))
         )
 
     def fighting(self, state, one, other):

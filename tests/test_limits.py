@@ -123,7 +123,7 @@ class Fuzzer(RandomPlayer):
         return self.spoiled(copy.deepcopy(request), table) if rng.random() < 0.6 else request
 
     def odd(self, table):
-        known = [*table.state.fighters, *table.state.aspects, *table.state.contests, *table.history.order[-5:]]
+        known = [*table.state.fighters, *table.state.aspects, *table.state.open_rolls, *table.history.order[-5:]]
         return copy.deepcopy(self.rng.choice(self.rng.choice([ODD, ODD, known])))
 
     def spoiled(self, value, table):

@@ -32,7 +32,7 @@ class Conflict(Struct, frozen=True):
     command: StoryCommand
     state: State  # just before it, in the corrected story
     dice: int = 0  # how many are missing, if that is the trouble
-    follows: bool = False  # from an earlier conflict in the same contest, and may vanish with it
+    follows: bool = False  # from an earlier conflict in the same roll, and may vanish with it
 
 
 class Change(Struct, frozen=True):
@@ -117,10 +117,8 @@ class _Retelling:
             self.previous = key
 
     def _conflict(self, key: ActionId, command: StoryCommand, reason: str, dice: int) -> None:
-        contest = belongs_to(command)
-        follows = contest is not None and any(
-            contest in (each.action, belongs_to(each.command)) for each in self.conflicts
-        )
+        roll = belongs_to(command)
+        follows = roll is not None and any(roll in (each.action, belongs_to(each.command)) for each in self.conflicts)
         self.conflicts.append(Conflict(key, reason, command, self.state, dice, follows))
 
 

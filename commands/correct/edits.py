@@ -9,8 +9,8 @@ import msgspec
 from commands.request.parsing import parse_command
 from events import ids
 from events.commands import StoryCommand
-from events.commands.contest import Invoke, Step
 from events.commands.ledger import AddDice, Amend, AnyCorrection, Insert, Restore, Rewind, Strike
+from events.commands.rolls import FollowUp, Invoke
 from events.commands.scene import Close, Open
 from events.errors import Malformed, Refused
 from events.ids import ActionId
@@ -51,7 +51,7 @@ def _standing(table: Table, action: ActionId) -> Action:
 
 
 def belongs_to(command: object) -> ActionId | None:
-    return ids.opener(command.attack or "") if isinstance(command, Step) else None
+    return ids.opener(command.attack or "") if isinstance(command, FollowUp) else None
 
 
 def edited_script(
@@ -93,7 +93,7 @@ def _struck_together(table: Table, command: Restore) -> dict[ActionId, Any]:
     if table.standing(action):
         raise Refused("That action still stands, so there is nothing to restore.")
     struck_by = history.lines[action][-1][0]
-    steps = (each for each in history.contests.get(action, ()) if history.lines[each][-1] == (struck_by, None))
+    steps = (each for each in history.roll_actions.get(action, ()) if history.lines[each][-1] == (struck_by, None))
     restored = {action: found.command} | {each: step.command for each in steps if (step := table.latest(each))}
     users = table.users_of(throw for each in restored for throw in history.throws.of(each))
     if set(users).difference(command.drop):

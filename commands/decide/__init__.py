@@ -21,7 +21,7 @@ from commands.decide import (
 from commands.decide.context import Context, Roller
 from events.base import StoryEvent
 from events.commands import StoryCommand
-from events.commands import contest as c
+from events.commands import rolls as c
 from events.commands import roster as r
 from events.commands import ruling as g
 from events.commands import scene as s
@@ -52,7 +52,7 @@ DECIDERS: dict[type[StoryCommand], Callable[[Context, Any], None]] = {
     c.Cancel: invoke.cancel,
     c.Overcome: tasks.overcome,
     c.CreateAdvantage: tasks.create_advantage,
-    c.Roll: tasks.roll,
+    c.PlainRoll: tasks.roll,
     c.Treat: tasks.treat,
     c.Recharge: shields.recharge,
     c.RepairShield: shields.repair,

@@ -3,28 +3,28 @@
 from commands.decide.attack import CANCEL_IT
 from commands.decide.context import Context
 from events import ids
-from events.commands.contest import Absorb
+from events.commands.rolls import Absorb
 from events.errors import ChoiceNeeded, Refused
 from events.story.aspect import ConsequenceTaken
-from events.story.contest import ContestEnded
 from events.story.fighter import MobChanged, ShieldMarked, StatusChanged, StressCleared, StressMarked
+from events.story.rolls import RollEnded
 from events.values import other_side
 from projections.queries.harm import defender, describe, ways
-from projections.state import Contest, Fighter, State
+from projections.state import Fighter, OpenRoll, State
 from projections.words import either
 from rules.stress import SLOTS, Boxes, through_mob
 
 _WAYS_LISTED = 6
 
 
-def _legal(state: State, contest: Contest) -> str:
-    found = [describe(way) for way in ways(state, contest)[:_WAYS_LISTED]]
+def _legal(state: State, roll: OpenRoll) -> str:
+    found = [describe(way) for way in ways(state, roll)[:_WAYS_LISTED]]
     return f"The legal ways: {'; '.join(found)}; or be taken out." if found else "The only way left is to be taken out."
 
 
 def absorb(context: Context, command: Absorb) -> None:
-    contest = context.contest(command.attack, "absorb")
-    target = context.active(contest.target, CANCEL_IT)
+    roll = context.roll(command.attack, "absorb")
+    target = context.active(roll.target, CANCEL_IT)
     if command.taken_out:
         if command.consequences or command.track:
             raise Refused("A fighter who is taken out takes no consequence and marks no box.")
@@ -32,10 +32,10 @@ def absorb(context: Context, command: Absorb) -> None:
     elif target.nameless:
         if command.consequences:
             raise Refused(f"Nameless foes such as {target.name} have no consequence slots.", "consequences")
-        _thin_mob(context, target, contest.damage or 0)
+        _thin_mob(context, target, roll.damage or 0)
     else:
-        _mark(context, contest, target, command)
-    context.emit(ContestEnded(contest.id))
+        _mark(context, roll, target, command)
+    context.emit(RollEnded(roll.id))
 
 
 def take_out(context: Context, fighter: Fighter) -> None:
@@ -57,12 +57,12 @@ def _thin_mob(context: Context, mob: Fighter, damage: int) -> None:
         context.emit(StatusChanged(mob.id, "taken_out"))
 
 
-def _mark(context: Context, contest: Contest, target: Fighter, command: Absorb) -> None:
-    state, damage = context.state, contest.damage or 0
-    means = defender(state, target, contest.harm)
+def _mark(context: Context, roll: OpenRoll, target: Fighter, command: Absorb) -> None:
+    state, damage = context.state, roll.damage or 0
+    means = defender(state, target, roll.harm)
     for slot in sorted(command.consequences.keys() - set(means.slots)):
-        free = f"Free for {contest.harm} harm: {either(means.slots) or 'none'}."
-        fault = "is filled" if slot in state.consequences(target.id) else f"takes no {contest.harm} harm"
+        free = f"Free for {roll.harm} harm: {either(means.slots) or 'none'}."
+        fault = "is filled" if slot in state.consequences(target.id) else f"takes no {roll.harm} harm"
         reason = (
             f"{target.name}’s {slot} slot {fault}." if slot in target.slots else f"{target.name} has no {slot} slot."
         )
@@ -71,20 +71,20 @@ def _mark(context: Context, contest: Contest, target: Fighter, command: Absorb) 
     way = means.way(damage, command.consequences, state.options, spare)
     if way is None:
         failure = Refused if command.consequences or command.track else ChoiceNeeded
-        raise failure(f"No box of {target.name}’s holds that much of the {damage} damage. {_legal(state, contest)}")
+        raise failure(f"No box of {target.name}’s holds that much of the {damage} damage. {_legal(state, roll)}")
     if command.track and way.marks and way.marks[0].track != command.track:
         cause = (
             "The shield takes a hit first"
             if way.marks[0].track == "shield"
             else f"The {command.track} track cannot take this hit"
         )
-        raise Refused(f"{cause}. {_legal(state, contest)}", "track")
+        raise Refused(f"{cause}. {_legal(state, roll)}", "track")
 
     for slot in way.slots:
         aspect, absorbed = ids.aspect(context.action, slot), min(SLOTS[slot].absorbs, damage)
         damage -= absorbed
         context.emit(ConsequenceTaken(aspect, command.consequences[slot], target.id, slot, absorbed))
-        context.grant(context.aspect(aspect), contest.by or other_side(target.side), 1)
+        context.grant(context.aspect(aspect), roll.by or other_side(target.side), 1)
     for mark in way.marks:
         if mark.track == "shield":
             context.emit(ShieldMarked(target.id, mark.boxes, mark.absorbed))

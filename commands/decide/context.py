@@ -8,10 +8,10 @@ from events.errors import Refused
 from events.ids import ActionId, FighterId
 from events.story.aspect import InvokesChanged
 from events.story.campaign import PoolChanged, SecretHidden, SecretRevealed
-from events.story.fighter import PointsChanged, Why
+from events.story.fighter import PointsChanged, PointsReason
 from events.values import Dice
 from projections.fold import fold
-from projections.state import Aspect, Contest, Encounter, Fighter, State, Zone
+from projections.state import Aspect, Encounter, Fighter, OpenRoll, State, Zone
 
 _WAITS = {"defend": "a defense", "resolve": "its result to be settled", "absorb": "the damage to be absorbed"}
 _OUT = {"conceded": "has conceded", "taken_out": "is taken out"}
@@ -73,20 +73,20 @@ class Context:
             return zone
         raise Refused("That zone is not on the map at this point.", "zone")
 
-    def contest(self, contest_id: str | None, *stages: str) -> Contest:
-        contest = self.state.contests.get(contest_id or "")
-        if contest is None:
+    def roll(self, contest_id: str | None, *stages: str) -> OpenRoll:
+        roll = self.state.open_rolls.get(contest_id or "")
+        if roll is None:
             raise Refused("The roll that this belongs to is no longer open.")
-        if stages and contest.stage not in stages:
-            raise Refused(f"That roll is waiting for {_WAITS[contest.stage]}.")
-        return contest
+        if stages and roll.stage not in stages:
+            raise Refused(f"That roll is waiting for {_WAITS[roll.stage]}.")
+        return roll
 
     def no_open_rolls(self, doing: str, fighter: Fighter | None = None) -> None:
-        for contest in self.state.contests.values():
-            involved = {contest.by, contest.target, contest.defense and contest.defense.fighter}
+        for roll in self.state.open_rolls.values():
+            involved = {roll.by, roll.target, roll.defense and roll.defense.fighter}
             if fighter is None or fighter.id in involved:
-                who = self.fighter(contest.by if contest.task else contest.target).name
-                what = f"{who}’s roll" if contest.task else f"The attack on {who}"
+                who = self.fighter(roll.by if roll.task else roll.target).name
+                what = f"{who}’s roll" if roll.task else f"The attack on {who}"
                 raise Refused(f"{what} is still open. Finish or cancel it before {doing}.")
 
     def grant(self, aspect: Aspect, holder: str, count: int) -> None:
@@ -98,7 +98,7 @@ class Context:
         if hidden != (subject in self.state.hidden):
             self.emit(SecretHidden(subject) if hidden else SecretRevealed(subject, text))
 
-    def pay(self, fighter_id: str, delta: int, why: Why) -> bool:
+    def pay(self, fighter_id: str, delta: int, why: PointsReason) -> bool:
         """Change a fighter's fate points. Returns True if it was the GM's pool, as it is for the opposition."""
         fighter = None if fighter_id == ids.GM else self.fighter(fighter_id)
         # Points that the opposition won from hostile invokes are spent once the pool is dry.

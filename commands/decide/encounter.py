@@ -46,7 +46,7 @@ def open_encounter(context: Context, command: Open) -> None:
 
 def concede(context: Context, command: Concede) -> None:
     fighter = context.active(command.by)
-    if any(contest.target == fighter.id and contest.task is None for contest in context.state.contests.values()):
+    if any(roll.target == fighter.id and roll.task is None for roll in context.state.open_rolls.values()):
         raise Refused(f"An attack on {fighter.name} is open, so it is too late to concede. Settle it first.")
     context.emit(StatusChanged(fighter.id, "conceded"))
 

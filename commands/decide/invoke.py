@@ -5,26 +5,26 @@ from typing import Literal
 from commands.decide.attack import divide_evenly
 from commands.decide.context import Context
 from events import ids
-from events.commands.contest import Cancel, Invoke
+from events.commands.rolls import Cancel, Invoke
 from events.errors import Refused
 from events.story.campaign import PoolChanged
-from events.story.contest import AspectInvoked, ContestEnded, ShareChanged
 from events.story.fighter import BoostsChanged, PointsChanged, PointsOwed
+from events.story.rolls import AspectInvoked, RollEnded, ShareChanged
 from events.values import Role
 from projections.queries.aspects import free_holder, paid_already
 from projections.queries.attacks import undivided
-from projections.state import Aspect, Contest, Fighter
+from projections.state import Aspect, Fighter, OpenRoll
 from rules.dice import INVOKE
 
 Paid = Literal["free", "boost", "point", "pool"]
 
 
-def _role(context: Context, contest: Contest, command: Invoke) -> Role:
-    if command.helps == contest.by:
+def _role(context: Context, roll: OpenRoll, command: Invoke) -> Role:
+    if command.helps == roll.by:
         return "action"
-    if contest.stage == "defend":
+    if roll.stage == "defend":
         raise Refused("The defense has not been rolled yet. Invoke once its dice are seen.")
-    if command.helps == (contest.defense.fighter if contest.defense else ids.DIFFICULTY):
+    if command.helps == (roll.defense.fighter if roll.defense else ids.DIFFICULTY):
         return "defense"
     if command.helps == ids.DIFFICULTY:
         raise Refused("This roll is opposed by a roll, so it has no difficulty to raise.", "for")
@@ -32,14 +32,14 @@ def _role(context: Context, contest: Contest, command: Invoke) -> Role:
 
 
 def _pay(
-    context: Context, contest: Contest, fighter: Fighter | None, aspect: Aspect
+    context: Context, roll: OpenRoll, fighter: Fighter | None, aspect: Aspect
 ) -> tuple[Paid, str | None, str | None]:
     """How it was paid, whose free invoke it was, and who is owed the point."""
     by, side = (fighter.id, fighter.side) if fighter else (ids.GM, "opposition")
     if holder := free_holder(aspect, fighter):
         context.grant(aspect, holder, -1)
         return "free", holder, None
-    if paid_already(contest, by, aspect):
+    if paid_already(roll, by, aspect):
         raise Refused(
             f"A fate point has already been paid for “{aspect.text}” on this roll. Invoke another aspect.", "aspect"
         )
@@ -52,11 +52,11 @@ def _pay(
 
 
 def invoke(context: Context, command: Invoke) -> None:
-    contest = context.contest(command.attack, "defend", "resolve")
+    roll = context.roll(command.attack, "defend", "resolve")
     fighter = None if command.by == ids.GM else context.able(command.by)
     if command.boost == (command.aspect is not None):
         raise Refused("An invoke takes an aspect, or else a boost.", "aspect")
-    role = _role(context, contest, command)
+    role = _role(context, roll, command)
     reroll = command.effect == "reroll"
     if reroll and command.helps != command.by:
         raise Refused("Only whoever rolled the dice can reroll them. Others can invoke for +2.", "effect")
@@ -66,7 +66,7 @@ def invoke(context: Context, command: Invoke) -> None:
     if command.aspect:
         aspect = context.aspect(command.aspect)
         text = aspect.text
-        paid, holder, owed_to = _pay(context, contest, fighter, aspect)
+        paid, holder, owed_to = _pay(context, roll, fighter, aspect)
     elif fighter and fighter.boosts:
         context.emit(BoostsChanged(fighter.id, -1))
     else:
@@ -76,33 +76,33 @@ def invoke(context: Context, command: Invoke) -> None:
     if not reroll:
         context.dice.none_due()
     bonus = 0 if reroll else INVOKE
-    context.emit(AspectInvoked(contest.id, role, command.by, command.aspect, text, paid, bonus, dice, holder, owed_to))
-    if role == "action" and contest.action and contest.share is not None:
+    context.emit(AspectInvoked(roll.id, role, command.by, command.aspect, text, paid, bonus, dice, holder, owed_to))
+    if role == "action" and roll.action and roll.share is not None:
         if dice:
-            shared = undivided(context.state, contest)
+            shared = undivided(context.state, roll)
             divide_evenly(
-                context, shared, sum(each.share or 0 for each in shared) + dice.total - contest.action.dice.total
+                context, shared, sum(each.share or 0 for each in shared) + dice.total - roll.action.dice.total
             )
         else:
-            context.emit(ShareChanged(contest.id, contest.share + bonus))
+            context.emit(ShareChanged(roll.id, roll.share + bonus))
 
 
 def cancel(context: Context, command: Cancel) -> None:
-    contest = context.contest(command.attack)
-    last = len(context.state.sharing(contest.id)) == 1
-    for index, spent in enumerate(contest.invokes):
-        if spent.role == "defense" or (contest.share is not None and spent.bonus):
-            in_vain = spent.contest == contest.id
+    roll = context.roll(command.attack)
+    last = len(context.state.sharing(roll.id)) == 1
+    for index, spent in enumerate(roll.invokes):
+        if spent.role == "defense" or (roll.share is not None and spent.bonus):
+            in_vain = spent.roll == roll.id
         else:
-            in_vain = last and index >= contest.served  # it counts for every target of the roll
+            in_vain = last and index >= roll.served  # it counts for every target of the roll
         if in_vain:
             _give_back(context, spent)
-    if contest.traded and context.fighter(contest.by).boosts:
-        context.emit(BoostsChanged(contest.by or "", -1))
-    task = contest.task
+    if roll.traded and context.fighter(roll.by).boosts:
+        context.emit(BoostsChanged(roll.by or "", -1))
+    task = roll.task
     if task and task.tagged_by and (blown := context.state.aspects.get(task.aspect or "")):
         context.grant(blown, task.tagged_by, 1)
-    context.emit(ContestEnded(contest.id, cancelled=True))
+    context.emit(RollEnded(roll.id, cancelled=True))
 
 
 def _give_back(context: Context, spent: AspectInvoked) -> None:

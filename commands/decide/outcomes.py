@@ -2,19 +2,19 @@
 
 from commands.decide.context import Context
 from events.story.aspect import AspectCreated, ConsequenceCleared, ConsequenceTreated
-from events.story.contest import ContestEnded, ContestResolved, TaskBegun
 from events.story.fighter import BoostsChanged, FighterMoved, ShieldRecharged
+from events.story.rolls import RollEnded, RollResolved, TaskBegun
 from events.values import other_side
-from projections.state import Contest
+from projections.state import OpenRoll
 from rules import dice, shields
 
 
-def settle(context: Context, contest: Contest, task: TaskBegun, cost: str | None) -> None:
+def settle(context: Context, roll: OpenRoll, task: TaskBegun, cost: str | None) -> None:
     """It never refuses, since the dice may just have been drawn. `cost` counts only if the roll failed."""
-    shifts = contest.shifts or 0
+    shifts = roll.shifts or 0
     outcome = dice.outcome(shifts)
     cost = cost if outcome == "fail" else None
-    context.emit(ContestResolved(contest.id, shifts, outcome, cost=cost, task=task.task))
+    context.emit(RollResolved(roll.id, shifts, outcome, cost=cost, task=task.task))
     succeeded = outcome != "fail" or cost is not None
     state, fighter = context.state, context.fighter(task.by)
     aspect = state.aspects.get(task.aspect or "")
@@ -25,7 +25,7 @@ def settle(context: Context, contest: Contest, task: TaskBegun, cost: str | None
             if outcome == "style":
                 context.emit(BoostsChanged(fighter.id, 1))
         case "advantage":
-            _advantage(context, contest, task, outcome, succeeded)
+            _advantage(context, roll, task, outcome, succeeded)
         case "recharge" if fighter.sheet.shield and "shield" in fighter.tracks:
             reach, any_lower = shields.REACH[fighter.sheet.shield], state.options.recharge_reach == "any_lower"
             cleared = shields.cleared_by_roll(fighter.tracks["shield"].marked, reach, any_lower, shifts)
@@ -34,10 +34,10 @@ def settle(context: Context, contest: Contest, task: TaskBegun, cost: str | None
             context.emit(ConsequenceCleared(aspect.id, aspect.text, fighter.id, "shield"))
         case "treatment" if succeeded and aspect and aspect.fighter and aspect.slot:
             context.emit(ConsequenceTreated(aspect.id, task.text, aspect.fighter, aspect.slot))
-    context.emit(ContestEnded(contest.id))
+    context.emit(RollEnded(roll.id))
 
 
-def _advantage(context: Context, contest: Contest, task: TaskBegun, outcome: dice.Outcome, succeeded: bool) -> None:
+def _advantage(context: Context, roll: OpenRoll, task: TaskBegun, outcome: dice.Outcome, succeeded: bool) -> None:
     state, fighter = context.state, context.fighter(task.by)
     if task.new and outcome == "tie":
         context.emit(BoostsChanged(fighter.id, 1))
@@ -49,7 +49,7 @@ def _advantage(context: Context, contest: Contest, task: TaskBegun, outcome: dic
     if aspect := context.state.aspects.get(task.aspect or ""):
         if outcome == "fail":
             context.grant(
-                aspect, contest.defense.fighter if contest.defense else task.opponent or other_side(fighter.side), 1
+                aspect, roll.defense.fighter if roll.defense else task.opponent or other_side(fighter.side), 1
             )
         else:
             context.grant(aspect, fighter.id, 2 if outcome == "style" else 1)

@@ -3,9 +3,9 @@
 from commands.decide.context import Context
 from events.commands.base import SkillRoll
 from events.errors import Refused
-from events.ids import ContestId
-from events.story.contest import ModifiersApplied, RollMade
+from events.ids import RollId
 from events.story.fighter import FighterActed, GuardLowered
+from events.story.rolls import ModifiersApplied, RollMade
 from events.values import Modifier, Role
 from projections.queries.rolls import spelled, standing_modifiers
 from projections.state import Fighter
@@ -48,7 +48,7 @@ def _teamwork(context: Context, leader: Fighter, skill: str, helpers: tuple[str,
 
 def make_roll(
     context: Context,
-    contest: ContestId,
+    roll: RollId,
     role: Role,
     fighter: Fighter,
     skill: str,
@@ -64,8 +64,8 @@ def make_roll(
         modifiers.append(Modifier("bonus", command.bonus))
     dice = context.dice.roll(4, fighter.id)
     context.emit(
-        RollMade(contest, role, fighter.id, skill, dice, sum(modifier.value for modifier in modifiers)),
-        ModifiersApplied(contest, role, fighter.id, tuple(modifiers)),
+        RollMade(roll, role, fighter.id, skill, dice, sum(modifier.value for modifier in modifiers)),
+        ModifiersApplied(roll, role, fighter.id, tuple(modifiers)),
     )
     if role == "action" and is_action:
         take_action(context, fighter)

@@ -45,8 +45,8 @@ def _check(context: Context, join: Join, had_shield: bool) -> None:
 def write_sheet(context: Context, fighter: Fighter, join: Join) -> None:
     """Emits only what differs from the fighter as they are."""
     _check(context, join, fighter.sheet.shield is not None)
-    for contest in context.state.contests.values():
-        wielded = contest.by == fighter.id and contest.damage is None and contest.weapon
+    for roll in context.state.open_rolls.values():
+        wielded = roll.by == fighter.id and roll.damage is None and roll.weapon
         if wielded and folded(wielded) not in (folded(each.name) for each in join.weapons):
             raise Refused(f"An open attack is made with {wielded}. Finish or cancel it first.", "weapons")
     usual = PLAYER_REFRESH if join.side == "players" else 0

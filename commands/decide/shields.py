@@ -2,12 +2,12 @@
 
 from commands.decide.context import Context
 from commands.decide.tasks import attempt
-from events.commands.contest import Recharge, RepairShield
+from events.commands.rolls import Recharge, RepairShield
 from events.commands.scene import RecoverArmor
 from events.errors import Refused
 from events.story.aspect import ConsequenceCleared
-from events.story.contest import TaskBegun
 from events.story.fighter import ArmorRecovered, RechargeBegun, RepairTried, ShieldRecharged
+from events.story.rolls import TaskBegun
 from projections.queries.shields import quick_box, recharge_blocker
 from rules.dice import INVOKE
 

@@ -6,10 +6,10 @@ from commands.decide.outcomes import settle
 from commands.decide.rolls import make_roll
 from events import ids
 from events.commands.base import TaskRoll
-from events.commands.contest import CreateAdvantage, Overcome, Resolve, Roll, Treat
+from events.commands.rolls import CreateAdvantage, Overcome, PlainRoll, Resolve, Treat
 from events.errors import Refused
 from events.story.campaign import SecretHidden
-from events.story.contest import DifficultySet, TaskBegun
+from events.story.rolls import DifficultySet, TaskBegun
 from projections.words import either
 from rules.stress import SLOTS
 
@@ -29,23 +29,23 @@ def attempt(
         raise Refused("This roll stays open, so give the cost when you resolve it.", "cost")
     context.emit(task)
     if difficulty is not None:
-        context.emit(DifficultySet(task.contest, difficulty))
-    make_roll(context, task.contest, "action", fighter, skill, command, is_action=task.task != "roll")
+        context.emit(DifficultySet(task.roll, difficulty))
+    make_roll(context, task.roll, "action", fighter, skill, command, is_action=task.task != "roll")
     if difficulty is not None and not command.hold:
-        settle(context, context.contest(task.contest), task, cost)
+        settle(context, context.roll(task.roll), task, cost)
 
 
 def resolve(context: Context, command: Resolve) -> None:
-    contest = context.contest(command.attack, "resolve")
-    if contest.task is None:
-        resolve_attack(context, contest, command)
+    roll = context.roll(command.attack, "resolve")
+    if roll.task is None:
+        resolve_attack(context, roll, command)
         return
     context.dice.none_due()
     if command.boost:
         raise Refused("Only an attack can trade a shift for a boost.", "boost")
-    if command.cost is not None and (contest.task.task in ("roll", "recharge") or (contest.shifts or 0) >= 0):
+    if command.cost is not None and (roll.task.task in ("roll", "recharge") or (roll.shifts or 0) >= 0):
         raise Refused("Only a failed attempt can succeed at a cost.", "cost")
-    settle(context, contest, contest.task, command.cost)
+    settle(context, roll, roll.task, command.cost)
 
 
 def overcome(context: Context, command: Overcome) -> None:
@@ -68,7 +68,7 @@ def create_advantage(context: Context, command: CreateAdvantage) -> None:
     attempt(context, task, command.skill, command.difficulty, command, command.cost)
 
 
-def roll(context: Context, command: Roll) -> None:
+def roll(context: Context, command: PlainRoll) -> None:
     attempt(context, TaskBegun(context.action, "roll", command.by, text=command.goal), command.skill, 0, command)
 
 

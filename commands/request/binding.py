@@ -7,14 +7,14 @@ from msgspec.structs import replace
 
 from events import ids
 from events.commands import Command
-from events.commands.contest import Attack, CreateAdvantage, Divide, Hit, Invoke, Step
+from events.commands.rolls import Attack, CreateAdvantage, Divide, FollowUp, Hit, Invoke
 from events.commands.roster import Join
 from events.commands.ruling import Secrecy, SetInvokes, SetPoints
 from events.commands.scene import AddAspect, Compel, FatePoint, HandOver, MapZone, RemoveAspect
 from events.errors import Refused, Stale
 from events.values import Armor
 from projections.queries.names import choose_from, fighter_id, fighter_names, find_named
-from projections.state import Aspect, Contest, State
+from projections.state import Aspect, OpenRoll, State
 from projections.words import either
 from rules.skills import folded
 
@@ -63,37 +63,37 @@ def _aspect_id(state: State, text: str, user: str | None, near: Iterable[str | N
     ).id
 
 
-def _contest(state: State, named: str | None, preferred: str | None) -> Contest:
+def _roll(state: State, named: str | None, preferred: str | None) -> OpenRoll:
     if named:
-        if named not in state.contests:
+        if named not in state.open_rolls:
             raise (Stale if ids.is_action(ids.opener(named)) else Refused)("That roll is not open.", "attack")
-        return state.contests[named]
-    if preferred in state.contests:
-        return state.contests[preferred]
-    if not state.contests:
+        return state.open_rolls[named]
+    if preferred in state.open_rolls:
+        return state.open_rolls[preferred]
+    if not state.open_rolls:
         raise Refused("No attack or roll is open.", "attack")
-    if len(state.contests) > 1:
-        raise Refused(f"Several rolls are open. Say which with `attack`: {either(list(state.contests))}.", "attack")
-    return next(iter(state.contests.values()))
+    if len(state.open_rolls) > 1:
+        raise Refused(f"Several rolls are open. Say which with `attack`: {either(list(state.open_rolls))}.", "attack")
+    return next(iter(state.open_rolls.values()))
 
 
-def _helps(state: State, contest: Contest, by: str, named: str | None) -> str:
+def _helps(state: State, roll: OpenRoll, by: str, named: str | None) -> str:
     """By default an invoke is for one's own roll, or else for one's own side."""
-    defender = contest.defense.fighter if contest.defense else ids.DIFFICULTY
+    defender = roll.defense.fighter if roll.defense else ids.DIFFICULTY
     if named:
         wanted = named if named == ids.DIFFICULTY else fighter_id(state, named, "for")
-        return defender if wanted == contest.target else wanted
-    if by == contest.by:
+        return defender if wanted == roll.target else wanted
+    if by == roll.by:
         return by
     side = state.fighters[by].side if by in state.fighters else "opposition"
-    actor, target = state.fighters.get(contest.by or ""), state.fighters.get(contest.target or "")
-    if by in (defender, contest.target) or actor is None or side != actor.side or (target and side == target.side):
+    actor, target = state.fighters.get(roll.by or ""), state.fighters.get(roll.target or "")
+    if by in (defender, roll.target) or actor is None or side != actor.side or (target and side == target.side):
         return defender
     return actor.id
 
 
-def bind(state: State, command: C, contest: str | None = None) -> C:
-    """`contest` is the roll that a step belongs to if it names none."""
+def bind(state: State, command: C, roll: str | None = None) -> C:
+    """`roll` is the roll that a step belongs to if it names none."""
     bound: dict[str, Any] = {}
     for name, wire in zip(command.__struct_fields__, command.__struct_encode_fields__, strict=True):
         value = getattr(command, name)
@@ -110,7 +110,7 @@ def bind(state: State, command: C, contest: str | None = None) -> C:
         elif name == "on":
             bound[name] = _place_id(state, value)
     command = replace(command, **bound)
-    return replace(command, **_defaults(state, command, contest))
+    return replace(command, **_defaults(state, command, roll))
 
 
 def _holder(state: State, command: Command, field: str, name: str) -> str:
@@ -125,14 +125,14 @@ def _holder(state: State, command: Command, field: str, name: str) -> str:
 
 def _defaults(state: State, command: Command, preferred: str | None) -> dict[str, Any]:
     bound: dict[str, Any] = {}
-    if isinstance(command, Step):
-        contest = _contest(state, command.attack, preferred)
-        bound["attack"] = contest.id
+    if isinstance(command, FollowUp):
+        roll = _roll(state, command.attack, preferred)
+        bound["attack"] = roll.id
     match command:
         case Invoke():
-            bound["helps"] = _helps(state, contest, command.by, command.helps)
+            bound["helps"] = _helps(state, roll, command.by, command.helps)
             if command.aspect:
-                bound["aspect"] = _aspect_id(state, command.aspect, command.by, (contest.by, contest.target))
+                bound["aspect"] = _aspect_id(state, command.aspect, command.by, (roll.by, roll.target))
         case Divide():
             bound["shares"] = {fighter_id(state, name, "shares"): share for name, share in command.shares.items()}
         case Attack(harm=None) | Hit(harm=None):

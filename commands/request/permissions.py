@@ -1,7 +1,7 @@
 """What a player's seat may do. Whatever is not listed here is the GM's."""
 
 from events.commands import Command
-from events.commands import contest as c
+from events.commands import rolls as c
 from events.commands import scene as s
 from events.commands.ledger import Dispute, Redo, Undo
 from events.errors import Forbidden
@@ -9,7 +9,7 @@ from projections.history.ledger import Seat
 from projections.state import State
 
 _OWN_ACTIONS = (
-    c.Attack | c.Overcome | c.CreateAdvantage | c.Roll | c.Recharge | c.RepairShield | c.Treat | c.Invoke
+    c.Attack | c.Overcome | c.CreateAdvantage | c.PlainRoll | c.Recharge | c.RepairShield | c.Treat | c.Invoke
     | s.FullDefense | s.Concede | s.RecoverArmor | s.Move | s.HandOver
 )  # fmt: skip
 _OTHERS = (
@@ -29,15 +29,15 @@ def _actor(state: State, command: Command) -> str | None:
     """The fighter whose player may send this bound command. None leaves it to the GM."""
     if isinstance(command, _OWN_ACTIONS):
         return command.by
-    if isinstance(command, c.Step):
-        contest = state.contests[command.attack or ""]
+    if isinstance(command, c.FollowUp):
+        roll = state.open_rolls[command.attack or ""]
         if isinstance(command, c.Divide | c.Resolve):
-            return contest.by
+            return roll.by
         if isinstance(command, c.Defend):
-            target = state.fighters.get(contest.target or "")
+            target = state.fighters.get(roll.target or "")
             fair = not command.difficulty and target is not None and target.side == "players"
-            return (command.skill and command.by) or contest.target if fair or not command.by else None
-        return contest.target
+            return (command.skill and command.by) or roll.target if fair or not command.by else None
+        return roll.target
     match command:
         case c.Hit(by=None):
             return command.target

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 
 from commands.verify import reading
-from commands.verify.decisions import RulingsCheck
+from commands.verify.decisions import DecisionsCheck
 from commands.verify.draws import DiceCheck
 from commands.verify.links import ChainCheck
-from commands.verify.reading import Line
+from commands.verify.reading import LogLine
 from commands.verify.verdicts import Report
 from events.errors import Damaged
 from events.log import codec
@@ -20,16 +20,16 @@ _NOVEL = re.compile("unknown field|Invalid enum value|Invalid value")
 
 class Checker:
     def __init__(self, receipt: str | None = None) -> None:
-        self._chain, self._dice, self._rulings = ChainCheck(receipt), DiceCheck(), RulingsCheck()
+        self._chain, self._dice, self._decisions = ChainCheck(receipt), DiceCheck(), DecisionsCheck()
         self.first_withheld: int | None = None
         self.first_newer: int | None = None  # the first record that only a newer release understands
 
     @property
     def cut(self) -> bool:
         """Whether the log ends inside a request. Known once the report is made."""
-        return self._rulings.cut
+        return self._decisions.cut
 
-    def read(self, lines: Iterable[str]) -> Iterator[Line]:
+    def read(self, lines: Iterable[str]) -> Iterator[LogLine]:
         """Checks each record as it passes, and ends where the records no longer follow one another."""
         for text in reading.texts(lines):
             due = self._chain.seq + 1
@@ -45,14 +45,14 @@ class Checker:
                     continue
             broken = f"The chain breaks at record {due}."
             self._dice.give_up(due, broken)
-            self._rulings.stop_at(due, broken)
+            self._decisions.stop_at(due, broken)
             return
 
-    def _inspect(self, line: Line) -> None:
+    def _inspect(self, line: LogLine) -> None:
         if line.body is None:
             self.first_withheld = self.first_withheld or line.seq
             self._dice.withheld(line.seq)
-            self._rulings.stop_at(line.seq, f"Record {line.seq} is withheld, and later rulings may rest on it.")
+            self._decisions.stop_at(line.seq, f"Record {line.seq} is withheld, and later rulings may rest on it.")
             return
         try:
             record = codec.decode(line.seq, line.body, line.hash)
@@ -65,34 +65,34 @@ class Checker:
             )
         if not self._dice.stopped:
             self._dice.add(record)
-        if not self._rulings.stopped:
-            self._rulings.add(record)
+        if not self._decisions.stopped:
+            self._decisions.add(record)
 
-    def _undecodable(self, line: Line, error: Damaged) -> None:
+    def _undecodable(self, line: LogLine, error: Damaged) -> None:
         about_dice = str(line.kind).startswith("dice.")
         if isinstance(error, codec.UnknownKind) or _NOVEL.search(str(error)):
             detail = f"Record {line.seq} is of a kind or version that only a newer release of fatelog can read."
             self._newer(line, detail)
         else:
             detail = str(error)
-            self._rulings.stop_at(line.seq, detail)
+            self._decisions.stop_at(line.seq, detail)
             if not self.first_newer:
-                self._rulings.fail(line.seq, detail)
+                self._decisions.fail(line.seq, detail)
             if about_dice and not self._dice.stopped:
                 self._dice.fail(line.seq, detail)
         if about_dice:
             self._dice.give_up(line.seq, detail)
 
-    def _newer(self, line: Line, detail: str) -> None:
+    def _newer(self, line: LogLine, detail: str) -> None:
         self.first_newer = self.first_newer or line.seq
-        self._rulings.stop_at(line.seq, detail, line.request)
+        self._decisions.stop_at(line.seq, detail, line.request)
 
     def report(self) -> Report:
         chain = self._chain.finish()
         if not self._chain.seq:
             self._dice.give_up(1, "There is nothing to check.")
         receipt = None if self._chain.fault else f"{self._chain.seq}:{self._chain.hash}"
-        return Report(self._chain.seq, receipt, chain, self._dice.finish(), self._rulings.finish())
+        return Report(self._chain.seq, receipt, chain, self._dice.finish(), self._decisions.finish())
 
 
 def verify(lines: Iterable[str], receipt: str | None = None) -> Report:

@@ -42,7 +42,7 @@ class _Recorded:
         return next(self._commitments, "")
 
 
-class RulingsCheck(Check):
+class DecisionsCheck(Check):
     def __init__(self) -> None:
         super().__init__()
         self.table = Table.empty()
@@ -164,8 +164,8 @@ def _same(found: Entry, due: Entry) -> bool:
 def _difference(found: Event, due: Event) -> str:
     if type(found) is not type(due):
         return f"is a “{kind_of(found)}”, where the rules call for a “{kind_of(due)}”."
-    for name in found.__struct_fields__:
+    for name, wire in zip(found.__struct_fields__, found.__struct_encode_fields__, strict=True):
         has, wanted = (chain.canonical(getattr(each, name)).decode() for each in (found, due))
         if has != wanted:
-            return f"(“{kind_of(found)}”) has {name} {has[:120]}, where its command and dice give {wanted[:120]}."
+            return f"(“{kind_of(found)}”) has {wire} {has[:120]}, where its command and dice give {wanted[:120]}."
     return "belongs to another action than the one that made it."

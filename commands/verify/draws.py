@@ -9,7 +9,7 @@ from commands.request.draft import first_of
 from commands.verify.verdicts import NOT_CHECKED, Check, Verdict
 from events.ledger import DiceAssigned, DiceCommitted, DiceRevealed, DiceRolled
 from events.log.codec import Record
-from events.story.contest import AspectInvoked, DamageRolled, RollMade
+from events.story.rolls import AspectInvoked, DamageRolled, RollMade
 from events.values import Dice
 from projections.history.throws import Throw, Throws
 from projections.words import counted

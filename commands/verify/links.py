@@ -1,6 +1,6 @@
 """The first verdict: the chain is whole, and holds the receipt."""
 
-from commands.verify.reading import Line, parse_receipt
+from commands.verify.reading import LogLine, parse_receipt
 from commands.verify.verdicts import Check, Verdict
 from events.log import chain
 from projections.words import counted
@@ -12,7 +12,7 @@ class ChainCheck(Check):
         self.receipt = None if receipt is None else parse_receipt(receipt)
         self.seq, self.hash, self.withheld = 0, "", 0
 
-    def add(self, line: Line) -> bool:
+    def add(self, line: LogLine) -> bool:
         """False if the line is not the next record, so that nothing behind it has a place."""
         due = self.seq + 1
         if line.seq != due:

@@ -16,7 +16,7 @@ _HASH = re.compile("[0-9a-f]{64}")
 _RECEIPT = re.compile(r"([1-9][0-9]{0,11})\s*:\s*([0-9a-f]{64})")
 
 
-class Line(Struct, frozen=True, gc=False):
+class LogLine(Struct, frozen=True, gc=False):
     seq: int
     hash: str
     digest: str
@@ -68,14 +68,14 @@ def _no_repeats(pairs: list[tuple[str, Any]]) -> None:
 _decode = msgspec.json.Decoder(float_hook=_no_float).decode
 
 
-def read(text: str) -> Line:
+def read(text: str) -> LogLine:
     try:
         return _read(text)
     except (ValueError, RecursionError, OverflowError, msgspec.MsgspecError):
         raise Unreadable("it is not a whole JSON object") from None
 
 
-def _read(text: str) -> Line:
+def _read(text: str) -> LogLine:
     fields = _decode(text)
     if not isinstance(fields, dict):
         raise Unreadable("it is not a JSON object")
@@ -86,7 +86,7 @@ def _read(text: str) -> Line:
     if codec.exported((seq, body.decode(), hashed))[:-1] != text:
         json.loads(text, object_pairs_hook=_no_repeats)
     if fields.keys() != {"seq", "digest"}:
-        return Line(seq, hashed, chain.digest(body), body, fields.get("kind"), fields.get("request"))
+        return LogLine(seq, hashed, chain.digest(body), body, fields.get("kind"), fields.get("request"))
     if not isinstance(fields["digest"], str) or not _HASH.fullmatch(fields["digest"]):
         raise Unreadable("its `digest` is not a SHA-256 hash")
-    return Line(seq, hashed, fields["digest"])
+    return LogLine(seq, hashed, fields["digest"])

@@ -18,27 +18,27 @@ from projections.history.ledger import Seat
 from projections.history.table import Table
 
 
-class Outcome(Struct, frozen=True):
+class Planned(Struct, frozen=True):
     actions: list[ActionId]
     stopped: str | None = None  # why the later commands of the request were not carried out
     patch: Patch | None = None
 
 
-def plan(table: Table, seat: Seat, commands: Sequence[Command], draft: Draft) -> Outcome:
+def plan(table: Table, seat: Seat, commands: Sequence[Command], draft: Draft) -> Planned:
     """Fills the draft, or raises."""
     for command in commands:
         permissions.check_kind(seat, command)
     told = [command for command in commands if isinstance(command, StoryCommand)]
     if len(told) == len(commands):
-        return Outcome(*play(table, seat, told, draft))
+        return Planned(*play(table, seat, told, draft))
     if len(commands) > 1:
         alone = next(command for command in commands if command not in told)
         raise Refused(f"`{alone.do}` is a request by itself, and cannot be part of a list.")
     command = commands[0]
     if isinstance(command, Undo | Redo):
-        return Outcome([reverse(table, seat, command, draft)])
+        return Planned([reverse(table, seat, command, draft)])
     if isinstance(command, AnyCorrection):
         action, patch = correct(table, command, draft)
-        return Outcome([action], patch=patch)
+        return Planned([action], patch=patch)
     assert isinstance(command, bookkeeping.Bookkeeping)
-    return Outcome([bookkeeping.keep(table, seat, command, draft)])
+    return Planned([bookkeeping.keep(table, seat, command, draft)])

@@ -10,7 +10,7 @@ from commands.request.binding import bind
 from commands.request.draft import Draft, first_of
 from events import ids
 from events.commands import StoryCommand
-from events.commands.contest import Absorb, Attack, Hit, Resolve, Step
+from events.commands.rolls import Absorb, Attack, FollowUp, Hit, Resolve
 from events.commands.scene import Close, NextTurn
 from events.errors import ChoiceNeeded, FatelogError, Refused, Stale
 from events.ids import ActionId, FighterId
@@ -138,7 +138,7 @@ def _run(
             isinstance(command, Absorb)
             and rolled
             and command.attack in (None, own)
-            and own not in session.state.contests
+            and own not in session.state.open_rolls
         ):
             continue  # the attack missed, or dealt nothing
         try:
@@ -151,9 +151,9 @@ def _run(
             if session.actions and (paused or (keep_drawn and draft.drawn)):
                 return session.actions, str(refusal)
             raise
-        if isinstance(bound, Step):
+        if isinstance(bound, FollowUp):
             own = bound.attack
-        elif isinstance(bound, Attack | Hit) or session.actions[-1] in session.state.contests:
+        elif isinstance(bound, Attack | Hit) or session.actions[-1] in session.state.open_rolls:
             own = session.actions[-1]
         rolled = isinstance(bound, Resolve)
     return session.actions, None
@@ -176,18 +176,18 @@ def _admit(lens: Lens, state: State, command: StoryCommand, own: ActionId | None
     ):
         raise Stale("The turn has already moved on.")
     if isinstance(bound, Resolve | Absorb) and expected is not None:
-        contest = state.contests[bound.attack or ""]
-        what, now = ("shifts", contest.shifts) if isinstance(bound, Resolve) else ("damage", contest.damage)
-        if isinstance(bound, Resolve) and contest.stage == "absorb":
-            raise too_late(lens, contest.id)
+        roll = state.open_rolls[bound.attack or ""]
+        what, now = ("shifts", roll.shifts) if isinstance(bound, Resolve) else ("damage", roll.damage)
+        if isinstance(bound, Resolve) and roll.stage == "absorb":
+            raise too_late(lens, roll.id)
         if now is not None and now != expected:
             raise Stale(f"The {what} changed from {expected} to {now} while you were deciding. Look again.")
     return bound
 
 
-def too_late(lens: Lens, contest: str) -> Refused:
+def too_late(lens: Lens, roll: str) -> Refused:
     """Tell the slower of two people what the quicker one did."""
-    steps = map(lens.table.standing, reversed(lens.table.history.contests.get(ids.opener(contest), ())))
+    steps = map(lens.table.standing, reversed(lens.table.history.roll_actions.get(ids.opener(roll), ())))
     last = next((seen for step in steps if step and (seen := lens.action(step))), None)
     if last is None:
         return Refused("That roll is not open.", "attack")
@@ -196,12 +196,12 @@ def too_late(lens: Lens, contest: str) -> Refused:
 
 def _stop_for_choice(state: State, command: StoryCommand, typed: bool) -> None:
     """`typed`: the attack was rolled at the table, so its damage dice probably will be too."""
-    contest = state.contests[getattr(command, "attack", "")]
-    if isinstance(command, Resolve) and contest.task is None and (contest.shifts or 0) >= STYLE:
+    roll = state.open_rolls[getattr(command, "attack", "")]
+    if isinstance(command, Resolve) and roll.task is None and (roll.shifts or 0) >= STYLE:
         raise ChoiceNeeded("A hit with style: a shift can be traded for a boost.")
-    if isinstance(command, Resolve) and typed and command.dice is None and damage_dice(state, contest):
+    if isinstance(command, Resolve) and typed and command.dice is None and damage_dice(state, roll):
         raise ChoiceNeeded("The damage dice are still to be rolled.")
-    if isinstance(command, Absorb) and contest.stage == "absorb" and harm.has_choice(state, contest):
+    if isinstance(command, Absorb) and roll.stage == "absorb" and harm.has_choice(state, roll):
         raise ChoiceNeeded("The defender has to choose how to absorb it.")
 
 

@@ -3,7 +3,7 @@
 from events.base import StoryEvent
 from events.commands.roster import Join
 from events.ids import ActionId, FighterId
-from events.story.fighter import Why
+from events.story.fighter import PointsReason
 from events.values import Harm, MilestoneSize, Side
 from rules.options import Options, Preset
 
@@ -40,7 +40,7 @@ class PoolChanged(CampaignEvent, frozen=True, tag="pool.changed"):
     """The GM's fate points."""
 
     delta: int
-    why: Why
+    why: PointsReason
 
 
 class PoolOwed(CampaignEvent, frozen=True, tag="pool.owed"):

@@ -7,7 +7,9 @@ from events.ids import ActionId, FighterId, ZoneId
 from events.values import Sheet, Side, Status
 from rules.stress import Quality
 
-Why = Literal["start", "invoke", "compel", "concession", "hostile_invoke", "refresh", "returned", "table", "ruling"]
+PointsReason = Literal[
+    "start", "invoke", "compel", "concession", "hostile_invoke", "refresh", "returned", "table", "ruling"
+]
 
 
 class FighterEvent(StoryEvent, frozen=True):
@@ -73,7 +75,7 @@ class ArmorRecovered(FighterEvent, frozen=True, tag="armor.recovered"):
 
 class PointsChanged(FighterEvent, frozen=True, tag="points.changed"):
     delta: int
-    why: Why
+    why: PointsReason
 
 
 class PointsOwed(FighterEvent, frozen=True, tag="points.owed"):

@@ -7,14 +7,14 @@ from msgspec.structs import replace
 
 from events import ids
 from events.base import StoryEvent
-from events.story import contest as c
+from events.story import rolls as c
 from events.story.aspect import ConsequenceTaken
 from events.story.fighter import MobChanged, ShieldMarked, StressMarked
 from events.values import Modifier
 from projections.audit.evidence import odds_of
-from projections.fold.contest import rolled
+from projections.fold.rolls import rolled
 from projections.lens.visibility import Lens, Seen
-from projections.state import Contest, State
+from projections.state import OpenRoll, State
 from projections.timeline.working import modifier_name
 from projections.words import boxes, counted, quoted
 from rules.dice import STYLE
@@ -23,7 +23,7 @@ from rules.skills import on_ladder, signed
 from rules.stress import SLOTS
 
 
-class Row(Struct, frozen=True):
+class Term(Struct, frozen=True):
     what: str
     value: str = ""
     rule: str = ""
@@ -62,83 +62,83 @@ def _plain(number: int) -> str:
     return signed(number).removeprefix("+")
 
 
-def rows(lens: Lens, seen: Seen, before: State) -> tuple[Row, ...]:
+def rows(lens: Lens, seen: Seen, before: State) -> tuple[Term, ...]:
     """`before` is the state just before the action, as the seat sees it."""
-    working = _Working(lens, seen, before)
-    return tuple(row for event in seen.events for row in working.of(event))
+    arithmetic = _Arithmetic(lens, seen, before)
+    return tuple(row for event in seen.events for row in arithmetic.of(event))
 
 
-class _Working:
+class _Arithmetic:
     def __init__(self, lens: Lens, seen: Seen, before: State) -> None:
         self.name, self.events, self.options = lens.name, seen.events, before.options
-        self.action, self.contests = seen.id, dict(before.contests)
+        self.action, self.open_rolls = seen.id, dict(before.open_rolls)
 
-    def of(self, event: StoryEvent) -> Iterator[Row]:
+    def of(self, event: StoryEvent) -> Iterator[Term]:
         match event:
             case c.DifficultySet():
-                self.contests[event.contest] = replace(self.contest(event), difficulty=event.difficulty)
+                self.open_rolls[event.roll] = replace(self.roll(event), difficulty=event.difficulty)
                 if not any(isinstance(each, c.RollMade) for each in self.events):
                     yield from self.difficulty(event)
             case c.RollMade():
-                self.contests[event.contest] = rolled(self.contest(event), event)
-                yield from self.roll(event)
+                self.open_rolls[event.roll] = rolled(self.roll(event), event)
+                yield from self.made(event)
                 yield from self.difficulty(event)
             case c.AspectInvoked():
                 yield from self.invoke(event)
             case c.ShareChanged() if self.target(event):
-                yield Row(f"Share against {self.target(event)}", signed(event.share), "The targets divide one total.")
-            case c.ContestResolved() if not self.plain(event):
+                yield Term(f"Share against {self.target(event)}", signed(event.share), "The targets divide one total.")
+            case c.RollResolved() if not self.plain(event):
                 yield from self.shifts(event)
             case c.DamageWorked():
                 yield from _damage(event)
             case c.DamageRolled():
-                yield Row("Damage dice", signed(event.dice.total))
+                yield Term("Damage dice", signed(event.dice.total))
             case c.DamageDealt():
-                yield Row("Damage", str(event.damage), self.damage_rule(), result=True)
+                yield Term("Damage", str(event.damage), self.damage_rule(), result=True)
             case ConsequenceTaken() if event.absorbed:
                 slot = SLOTS[event.slot]
-                yield Row(quoted(event.text), signed(-event.absorbed), f"The {slot.label} slot absorbs {slot.absorbs}.")
+                yield Term(
+                    quoted(event.text), signed(-event.absorbed), f"The {slot.label} slot absorbs {slot.absorbs}."
+                )
             case MobChanged() if event.absorbed:
                 rule = "A member who cannot hold the hit falls, and the rest of it goes on to the next."
-                yield Row(f"{counted(-event.delta, 'member')} down", signed(-event.absorbed), rule)
+                yield Term(f"{counted(-event.delta, 'member')} down", signed(-event.absorbed), rule)
             case StressMarked() | ShieldMarked() if event.absorbed:
                 yield self.mark(event)
 
-    def contest(self, event: c.ContestEvent) -> Contest:
-        return self.contests.get(event.contest) or Contest(event.contest, None, None)
+    def roll(self, event: c.RollEvent) -> OpenRoll:
+        return self.open_rolls.get(event.roll) or OpenRoll(event.roll, None, None)
 
-    def target(self, event: c.ContestEvent) -> str | None:
-        declared = (
-            each for each in self.events if isinstance(each, c.AttackDeclared) and each.contest == event.contest
-        )
-        target = next((each.target for each in declared), self.contest(event).target)
+    def target(self, event: c.RollEvent) -> str | None:
+        declared = (each for each in self.events if isinstance(each, c.AttackDeclared) and each.roll == event.roll)
+        target = next((each.target for each in declared), self.roll(event).target)
         return target and self.name(target)
 
-    def plain(self, event: c.ContestEvent) -> bool:
+    def plain(self, event: c.RollEvent) -> bool:
         """A roll against nothing has a total, and no shifts to speak of."""
         begun = (each for each in self.events if isinstance(each, c.TaskBegun))
-        task = next(begun, self.contest(event).task)
+        task = next(begun, self.roll(event).task)
         return task is not None and task.task == "roll"
 
-    def difficulty(self, event: c.ContestEvent) -> Iterator[Row]:
-        difficulty = self.contest(event).difficulty
+    def difficulty(self, event: c.RollEvent) -> Iterator[Term]:
+        difficulty = self.roll(event).difficulty
         if difficulty is not None and not self.plain(event):
-            yield Row("Difficulty", signed(difficulty), "The opposition is a fixed number.")
+            yield Term("Difficulty", signed(difficulty), "The opposition is a fixed number.")
 
-    def roll(self, event: c.RollMade) -> Iterator[Row]:
-        yield Row("Dice", signed(event.dice.total))
+    def made(self, event: c.RollMade) -> Iterator[Term]:
+        yield Term("Dice", signed(event.dice.total))
         if listed := next((each for each in self.events if isinstance(each, c.ModifiersApplied)), None):
             yield from map(self.modifier, listed.modifiers)
         else:
-            yield Row("Modifiers", signed(event.bonus), "Their parts are hidden from you.")
-        yield Row("Total", on_ladder(event.dice.total + event.bonus), result=True)
+            yield Term("Modifiers", signed(event.bonus), "Their parts are hidden from you.")
+        yield Term("Total", on_ladder(event.dice.total + event.bonus), result=True)
 
-    def modifier(self, modifier: Modifier) -> Row:
+    def modifier(self, modifier: Modifier) -> Term:
         what = modifier_name(modifier, self.name)
-        return Row(what if modifier.name else what.capitalize(), signed(modifier.value), _MODIFIERS[modifier.source])
+        return Term(what if modifier.name else what.capitalize(), signed(modifier.value), _MODIFIERS[modifier.source])
 
-    def invoke(self, event: c.AspectInvoked) -> Iterator[Row]:
-        who, before = self.name(event.fighter), self.contest(event)
+    def invoke(self, event: c.AspectInvoked) -> Iterator[Term]:
+        who, before = self.name(event.fighter), self.roll(event)
         paid = {
             "free": f"A free invoke held by {self.name(event.holder)}.",
             "boost": f"Spent by {who}.",
@@ -146,28 +146,28 @@ class _Working:
             "pool": "A fate point from the GM’s pool.",
         }[event.paid] + (f" It goes to {self.name(event.owed_to)} at the close." if event.owed_to else "")
         what = "A boost" if event.paid == "boost" else quoted(event.text) if event.text else "A hidden aspect"
-        yield Row(what, "reroll" if event.dice else signed(event.bonus), paid)
+        yield Term(what, "reroll" if event.dice else signed(event.bonus), paid)
         effort = before.action if event.role == "action" else before.defense
         if effort and event.dice:
-            yield Row("Replaced dice", signed(effort.dice.total), "They no longer count.")
-            yield Row("New dice", signed(event.dice.total))
+            yield Term("Replaced dice", signed(effort.dice.total), "They no longer count.")
+            yield Term("New dice", signed(event.dice.total))
         if effort:
             change = event.dice.total - effort.dice.total if event.dice else event.bonus
-            yield Row("Total" if event.role == "action" else "Defense", on_ladder(effort.total + change), result=True)
+            yield Term("Total" if event.role == "action" else "Defense", on_ladder(effort.total + change), result=True)
         elif before.difficulty is not None:
-            yield Row("Difficulty", signed(before.difficulty + event.bonus), result=True)
+            yield Term("Difficulty", signed(before.difficulty + event.bonus), result=True)
 
-    def shifts(self, event: c.ContestResolved) -> Iterator[Row]:
-        contest = self.contest(event)
-        if contest.effort is not None and contest.opposition is not None and ids.opener(event.contest) != self.action:
-            yield Row("Roll", signed(contest.effort))
-            yield Row("Defense" if contest.defense else "Difficulty", signed(contest.opposition))
-        yield Row("Shifts", _plain(event.shifts), _OUTCOMES[event.outcome], result=True)
-        if contest.action and contest.defense:
-            lead = contest.action.dice.total - contest.defense.dice.total
-            yield Row("Lead on the dice alone", signed(lead), odds_of(lead, 8).sentence)
+    def shifts(self, event: c.RollResolved) -> Iterator[Term]:
+        roll = self.roll(event)
+        if roll.effort is not None and roll.opposition is not None and ids.opener(event.roll) != self.action:
+            yield Term("Roll", signed(roll.effort))
+            yield Term("Defense" if roll.defense else "Difficulty", signed(roll.opposition))
+        yield Term("Shifts", _plain(event.shifts), _OUTCOMES[event.outcome], result=True)
+        if roll.action and roll.defense:
+            lead = roll.action.dice.total - roll.defense.dice.total
+            yield Term("Lead on the dice alone", signed(lead), odds_of(lead, 8).sentence)
         if event.traded:
-            yield Row("Traded for a boost", "−1", "A hit with style may give up a shift.")
+            yield Term("Traded for a boost", "−1", "A hit with style may give up a shift.")
 
     def damage_rule(self) -> str:
         if any(isinstance(each, c.HitDeclared) for each in self.events):
@@ -178,42 +178,44 @@ class _Working:
             isinstance(each, c.DamageRolled) for each in self.events
         )
 
-    def mark(self, event: StressMarked | ShieldMarked) -> Row:
+    def mark(self, event: StressMarked | ShieldMarked) -> Term:
         rule = f"Option “Stress”: {_MARKING[self.options.stress]}."
         if self.options.stress != "points" and max(event.boxes) > event.absorbed:
             rule += f" Box {event.absorbed} was already marked, so the hit rolls up."
         if isinstance(event, ShieldMarked):
             rule = f"Option “Shields”: {_SHIELDING[self.options.shields]}. {rule}"
         track = event.track if isinstance(event, StressMarked) else "shield"
-        return Row(f"{track.capitalize()} {boxes(event.boxes)}", signed(-event.absorbed), rule)
+        return Term(f"{track.capitalize()} {boxes(event.boxes)}", signed(-event.absorbed), rule)
 
 
-def _damage(event: c.DamageWorked) -> Iterator[Row]:
+def _damage(event: c.DamageWorked) -> Iterator[Term]:
     if event.method == "mental":
-        yield Row("Mental harm", str(event.static), "It deals its shifts: weapons and armor do not count.")
+        yield Term("Mental harm", str(event.static), "It deals its shifts: weapons and armor do not count.")
     elif event.method == "higher":
-        yield Row("Weapon", str(event.weapon), "Option “Damage”: a hit deals the higher of its shifts and the weapon.")
+        yield Term("Weapon", str(event.weapon), "Option “Damage”: a hit deals the higher of its shifts and the weapon.")
     elif event.method == "rating":
-        yield Row("Weapon", signed(event.weapon), "Option “Damage”: shifts plus weapon, less armor.")
-        yield Row("Armor", signed(-event.armor))
+        yield Term("Weapon", signed(event.weapon), "Option “Damage”: shifts plus weapon, less armor.")
+        yield Term("Armor", signed(-event.armor))
     else:
         yield from _force_against_toughness(event)
 
 
-def _force_against_toughness(event: c.DamageWorked) -> Iterator[Row]:
+def _force_against_toughness(event: c.DamageWorked) -> Iterator[Term]:
     shifts = counted(event.shifts - event.traded, "shift")
-    yield Row(
+    yield Term(
         "Force", str(event.force), f"Option “Damage” rolls Force against Toughness: {shifts} + weapon {event.weapon}."
     )
-    yield Row("Toughness", str(event.toughness), f"{event.toughness - event.armor} for Physique + armor {event.armor}.")
+    yield Term(
+        "Toughness", str(event.toughness), f"{event.toughness - event.armor} for Physique + armor {event.armor}."
+    )
     for option in event.applied:
-        yield Row(f"Option “{ABOUT[option].title}”", rule=ABOUT[option].description or "")
+        yield Term(f"Option “{ABOUT[option].title}”", rule=ABOUT[option].description or "")
     if event.cancelled:
-        yield Row("Piercing against hardened", str(event.cancelled), "They cancel, point for point.")
+        yield Term("Piercing against hardened", str(event.cancelled), "They cancel, point for point.")
     if event.hardened:
-        yield Row("Hardened", str(event.hardened), "This much Toughness comes straight off Force.")
+        yield Term("Hardened", str(event.hardened), "This much Toughness comes straight off Force.")
     if event.piercing:
-        yield Row("Piercing", str(event.piercing), "This much Force never turns into dice.")
+        yield Term("Piercing", str(event.piercing), "This much Force never turns into dice.")
     if event.dice:
-        yield Row("Dice to roll", str(event.dice), "Each point of Toughness left turns a point of Force into a die.")
-    yield Row("Static damage", str(event.static), "The Force that remains.")
+        yield Term("Dice to roll", str(event.dice), "Each point of Toughness left turns a point of Force into a die.")
+    yield Term("Static damage", str(event.static), "The Force that remains.")

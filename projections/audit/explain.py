@@ -8,9 +8,9 @@ from events import ids
 from events.errors import Missing
 from events.ids import ActionId, FighterId
 from events.ledger import DiceAssigned
-from events.story.contest import ContestEvent
+from events.story.rolls import RollEvent
 from projections.audit import arithmetic, evidence
-from projections.audit.arithmetic import Row
+from projections.audit.arithmetic import Term
 from projections.audit.disputes import Flag, disputes
 from projections.audit.evidence import Rolled, Source
 from projections.fold import fold
@@ -33,7 +33,7 @@ class Condition(Struct, frozen=True):
     status: str
 
 
-class Change(Struct, frozen=True):
+class Difference(Struct, frozen=True):
     fighter: FighterId
     name: str
     before: Condition
@@ -48,8 +48,8 @@ class Part(Struct, frozen=True):
     same_dice: bool  # as a roll that was undone
     set_aside: tuple[Source, ...]  # thrown for this action, and left unused by a correction
     tries: tuple[Line, ...]  # every try, first to last, if there was more than one
-    rows: tuple[Row, ...]
-    changes: tuple[Change, ...]
+    rows: tuple[Term, ...]
+    changes: tuple[Difference, ...]
     point_boxes: bool  # each box holds one point
 
 
@@ -68,8 +68,8 @@ def explain(lens: Lens, action_id: ActionId) -> Explanation:
     asked = table.latest(action_id)
     if asked is None or timeline.line(lens, action_id) is None:
         raise Missing("There is no such action in this campaign.")
-    opener = next((ids.opener(each.contest) for each in asked.events if isinstance(each, ContestEvent)), action_id)
-    members = sorted({action_id, *filter(table.latest, table.history.contests.get(opener, ()))}, key=ids.place)
+    opener = next((ids.opener(each.roll) for each in asked.events if isinstance(each, RollEvent)), action_id)
+    members = sorted({action_id, *filter(table.latest, table.history.roll_actions.get(opener, ()))}, key=ids.place)
     public = Lens(table, PUBLIC) if lens.seat.gm else None
     placed = [
         (line, action, before)
@@ -116,7 +116,7 @@ def _part(lens: Lens, line: Line, action: Action, before: State) -> Part:
     return Part(
         line,
         evidence.rolled(lens, used) if used else None,
-        bool(first_version and any(isinstance(each, DiceAssigned) for each in first_version.ledger)),
+        bool(first_version and any(isinstance(each, DiceAssigned) for each in first_version.noted)),
         tuple(evidence.source(lens, throw) for throw in unused),
         tries(lens, action.id),
         arithmetic.rows(lens, seen, shown),
@@ -147,7 +147,7 @@ def condition(state: State, fighter_id: FighterId) -> Condition:
     )
 
 
-def _changes(before: State, after: State) -> Iterator[Change]:
+def _changes(before: State, after: State) -> Iterator[Difference]:
     for key, fighter in after.fighters.items():
         if key in before.fighters and (old := condition(before, key)) != (new := condition(after, key)):
-            yield Change(key, fighter.name, old, new)
+            yield Difference(key, fighter.name, old, new)

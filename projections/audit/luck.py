@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from events.ids import ActionId, FighterId, SeatId
-from events.story.contest import AspectInvoked, RollMade
+from events.story.rolls import AspectInvoked, RollMade
 from projections.audit.places import Places
 from projections.lens.visibility import Lens
 from projections.words import counted
@@ -34,7 +34,7 @@ class Luck(Struct, frozen=True):
     bars: tuple[Bar, ...]
 
 
-class Roller(Struct, frozen=True):
+class LuckOf(Struct, frozen=True):
     id: str
     name: str
     server: Luck | None
@@ -42,9 +42,9 @@ class Roller(Struct, frozen=True):
 
 
 class LuckReport(Struct, frozen=True):
-    everyone: Roller
-    fighters: tuple[Roller, ...]
-    seats: tuple[Roller, ...]
+    everyone: LuckOf
+    fighters: tuple[LuckOf, ...]
+    seats: tuple[LuckOf, ...]
 
 
 class _Roll(Struct, frozen=True):
@@ -110,9 +110,9 @@ def _rolls(lens: Lens, encounter: ActionId | None) -> Iterator[_Roll]:
                     yield _Roll(event.fighter, table.history.holding(records[0]).by, server, event.dice.total)
 
 
-def _roller(key: str, name: str, rolls: Sequence[_Roll]) -> Roller:
+def _roller(key: str, name: str, rolls: Sequence[_Roll]) -> LuckOf:
     server, typed = ([each.total for each in rolls if each.server is wanted] for wanted in (True, False))
-    return Roller(key, name, luck_of(server) if server else None, luck_of(typed) if typed else None)
+    return LuckOf(key, name, luck_of(server) if server else None, luck_of(typed) if typed else None)
 
 
 def luck(lens: Lens, encounter: ActionId | None = None) -> LuckReport:

@@ -55,7 +55,7 @@ class Query(Struct, frozen=True, omit_defaults=True):
     before: ActionId | None = None
 
 
-class Hit(Struct, frozen=True):
+class Match(Struct, frozen=True):
     line: Line
     place: Place
     disputed: bool
@@ -63,7 +63,7 @@ class Hit(Struct, frozen=True):
 
 
 class Results(Struct, frozen=True):
-    hits: tuple[Hit, ...]  # newest first
+    hits: tuple[Match, ...]  # newest first
     before: ActionId | None  # for the next page, if there is one
 
 
@@ -87,14 +87,14 @@ class _Search:
         self.kinds = KINDS[query.kind][1] if query.kind in KINDS else (query.kind,)
         self.words = _bare(query.q).replace("−", "-").split()
 
-    def hits(self) -> Iterator[Hit]:
+    def hits(self) -> Iterator[Match]:
         public = Lens(self.table, PUBLIC) if self.lens.seat.gm else None
         end = ids.place(self.query.before) if self.query.before else None
         for action_id in self.table.history.order[::-1]:
             action = None if end and ids.place(action_id) >= end else self.table.latest(action_id)
             line = action and self._may_match(action) and timeline.line(self.lens, action_id, public=public)
             if line and self._matches(line):
-                yield Hit(line, self.places[action_id], action_id in self.disputed, tries(self.lens, action_id))
+                yield Match(line, self.places[action_id], action_id in self.disputed, tries(self.lens, action_id))
 
     def _may_match(self, action: Action) -> bool:
         """The tests that need no sentence, which is the slow part."""

@@ -7,15 +7,15 @@ from events.base import Event, StoryEvent
 from events.log.kinds import KINDS
 from events.story.aspect import AspectEvent
 from events.story.campaign import CampaignEvent
-from events.story.contest import ContestEvent
 from events.story.encounter import EncounterEvent
 from events.story.fighter import FighterEvent
-from projections.fold import aspect, campaign, contest, encounter, fighter
+from events.story.rolls import RollEvent
+from projections.fold import aspect, campaign, encounter, fighter, rolls
 from projections.state import State
 
 _FAMILIES: dict[type[Event], Callable[[State, Any], State]] = {
     FighterEvent: fighter.evolve,
-    ContestEvent: contest.evolve,
+    RollEvent: rolls.evolve,
     AspectEvent: aspect.evolve,
     EncounterEvent: encounter.evolve,
     CampaignEvent: campaign.evolve,

@@ -28,9 +28,9 @@ from events.log.codec import Record
 from events.log.kinds import KINDS
 from events.story.aspect import AspectCreated, ConsequenceTaken
 from events.story.campaign import EncounterOpened, FighterJoined, FighterRetired, SecretHidden, SecretRevealed
-from events.story.contest import ContestEvent
 from events.story.encounter import ExchangeBegan, ZoneMapped
 from events.story.fighter import FighterRenamed, TracksSized
+from events.story.rolls import RollEvent
 from projections.history import ledger as ledgers
 from projections.history import story
 from projections.history.ledger import Ledger
@@ -41,7 +41,7 @@ _REWORDING = {FighterJoined, FighterRenamed, FighterRetired, TracksSized, ZoneMa
 _INDEXED = {*_REWORDING, AspectCreated, ConsequenceTaken, ExchangeBegan, EncounterOpened}
 # Looking a type up is several times as quick as `isinstance` on a Struct, and every record is asked.
 _STORY = {kind for kind in KINDS.values() if issubclass(kind, StoryEvent)}
-_OF_CONTESTS = {kind for kind in KINDS.values() if issubclass(kind, ContestEvent)}
+_OF_ROLLS = {kind for kind in KINDS.values() if issubclass(kind, RollEvent)}
 LOOSE_KEPT = 50
 
 
@@ -89,7 +89,7 @@ class History:
         self.order: list[ActionId] = []  # every line of the story, struck ones too
         self.lines: dict[ActionId, tuple[Version, ...]] = {}
         self.versions: dict[int, Action] = {}  # every action, by the seq of its first record
-        self.contests: dict[ActionId, tuple[ActionId, ...]] = {}  # the actions in each, by the one that opened it
+        self.roll_actions: dict[ActionId, tuple[ActionId, ...]] = {}  # the actions in each, by the one that opened it
         self.throws = Throws()
         self.names: dict[str, tuple[tuple[Action, str], ...]] = {}  # each naming of a fighter or zone
         self.hiders: dict[str, tuple[ActionId, ...]] = {}  # the actions that ever hid each thing
@@ -178,10 +178,10 @@ class History:
         opener = None
         event: Any
         for event in action.events:
-            if opener is None and type(event) in _OF_CONTESTS:
-                opener = ids.opener(event.contest)
-                if action.id not in (members := self.contests.get(opener, ())):
-                    self.contests[opener] = (*members, action.id)
+            if opener is None and type(event) in _OF_ROLLS:
+                opener = ids.opener(event.roll)
+                if action.id not in (members := self.roll_actions.get(opener, ())):
+                    self.roll_actions[opener] = (*members, action.id)
             if type(event) not in _INDEXED:
                 continue
             if type(event) in _REWORDING:
@@ -224,7 +224,7 @@ class History:
             return
 
         now.step = story.edited(before.step, changes)
-        match now.asked.ledger:
+        match now.asked.noted:
             case (RequestUndone(),) if before.undo:
                 now.undo, now.redo = before.undo.below, Stack(before.undo.top, before.redo)
             case (RequestRedone(),) if before.redo:

@@ -27,7 +27,7 @@ MAIN_GM = Seat(GM, "the GM", gm=True)
 PUBLIC = Seat("public", "anyone")  # sees what a spectator sees
 
 
-class Dispute(Struct, frozen=True):
+class DisputeStatus(Struct, frozen=True):
     id: ActionId
     action: ActionId
     by: SeatId
@@ -42,7 +42,7 @@ class Ledger(Struct, frozen=True):
     commitment: str | None = None
     rolls: int = 0  # drawn under that commitment
     seats: dict[SeatId, Seat] = field(default_factory=lambda: {GM: MAIN_GM})
-    disputes: dict[ActionId, Dispute] = field(default_factory=dict)
+    disputes: dict[ActionId, DisputeStatus] = field(default_factory=dict)
 
 
 def evolve(ledger: Ledger, record: Record) -> Ledger:
@@ -59,7 +59,7 @@ def evolve(ledger: Ledger, record: Record) -> Ledger:
         case e.SeatRevoked():
             return replace(ledger, seats={**ledger.seats, event.seat: replace(ledger.seats[event.seat], revoked=True)})
         case e.DisputeRaised():
-            dispute = Dispute(record.action, event.action, record.by, record.at, event.note)
+            dispute = DisputeStatus(record.action, event.action, record.by, record.at, event.note)
             return replace(ledger, disputes={**ledger.disputes, dispute.id: dispute})
         case e.DisputeSettled():
             dispute = replace(

@@ -24,7 +24,7 @@ class Action(Struct, frozen=True, gc=False):
     at: str
     command: AnyCommand
     events: tuple[StoryEvent, ...]
-    ledger: tuple[LedgerEvent, ...] = ()
+    noted: tuple[LedgerEvent, ...] = ()
 
 
 class Step(Struct, eq=False):

@@ -5,7 +5,7 @@ from msgspec import Struct
 from events import ledger as e
 from events.ids import ActionId, FighterId
 from events.log.codec import Record
-from events.story.contest import AspectInvoked, DamageRolled, RollMade
+from events.story.rolls import AspectInvoked, DamageRolled, RollMade
 from events.values import Dice
 from projections.history.story import Action
 from rules import dice

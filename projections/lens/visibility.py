@@ -11,28 +11,28 @@ from events import ids
 from events.base import Event, StoryEvent
 from events.commands.ledger import AddDice, Correction, Dispute, Insert
 from events.commands.roster import AddFoe, Edit, ForgetFoe, Join, SaveFoe
-from events.ids import ActionId, ContestId
+from events.ids import ActionId, RollId
 from events.ledger import ActionTaken, DiceEvent, DisputeRaised, DisputeSettled
 from events.log.codec import Record
 from events.story.campaign import FoeForgotten, FoeSaved, RulingMade
-from events.story.contest import (
+from events.story.encounter import OrderSet, TurnBegan
+from events.story.fighter import SheetWritten
+from events.story.rolls import (
     AspectInvoked,
     AttackDeclared,
-    ContestEvent,
     DamageWorked,
     HitDeclared,
     ModifiersApplied,
+    RollEvent,
     RollMade,
     TaskBegun,
 )
-from events.story.encounter import OrderSet, TurnBegan
-from events.story.fighter import SheetWritten
 from events.values import Sheet
 from projections.history.ledger import Seat
 from projections.history.story import Action
 from projections.history.table import Table
 from projections.lens import secrecy
-from projections.state import UNSEEN, Contest, Effort, State
+from projections.state import UNSEEN, Effort, OpenRoll, State
 
 # A player must still see these when a hidden fighter is behind them, or they could not defend.
 _SHOWN_MASKED = (AttackDeclared, HitDeclared, TaskBegun, RollMade, AspectInvoked, TurnBegan)
@@ -100,14 +100,14 @@ class Lens:
         unseen = {name: UNSEEN for name, value in fields.items() if isinstance(value, str) and value in self.secrets}
         return replace(event, **(unseen | {name: "" for name in _TELLTALE if name in fields}))
 
-    def _hides_contest(self, contest: ContestId) -> bool:
+    def _hides_roll(self, roll: RollId) -> bool:
         """Nothing is shown of an attack on a hidden fighter, or of a hidden fighter's roll against nobody seen."""
-        opener = self.table.latest(ids.opener(contest))
+        opener = self.table.latest(ids.opener(roll))
         events = opener.events if opener else ()
         openings = [event for event in events if isinstance(event, AttackDeclared | HitDeclared | TaskBegun)]
         return all(
             ((event.opponent or event.by) if isinstance(event, TaskBegun) else event.target) in self.secrets
-            for event in [event for event in openings if event.contest == contest] or openings
+            for event in [event for event in openings if event.roll == roll] or openings
         )
 
     def event(self, event: StoryEvent) -> StoryEvent | None:
@@ -118,7 +118,7 @@ class Lens:
             return None
         if not self.secrets:
             return event
-        if isinstance(event, ContestEvent) and self._hides_contest(event.contest):
+        if isinstance(event, RollEvent) and self._hides_roll(event.roll):
             return None
         if isinstance(event, SheetWritten | ModifiersApplied) and self.hides_sheet(event.fighter):
             return None
@@ -170,7 +170,7 @@ class Lens:
             and all(
                 self.event(event) is event for event in action.events if not isinstance(event, OrderSet | TurnBegan)
             )
-            and not any(self._hides_note(event) for event in action.ledger)
+            and not any(self._hides_note(event) for event in action.noted)
         )
 
     def _names_secret_aspect(self, action: Action) -> bool:
@@ -233,10 +233,8 @@ class Lens:
             for key, aspect in state.aspects.items()
             if key not in secrets and aspect.fighter not in secrets
         }
-        contests = {
-            key: self._contest(contest)
-            for key, contest in state.contests.items()
-            if (contest.target or contest.by) not in secrets
+        rolls = {
+            key: self._roll(roll) for key, roll in state.open_rolls.items() if (roll.target or roll.by) not in secrets
         }
         encounter = state.encounter
         if encounter:
@@ -245,18 +243,18 @@ class Lens:
             encounter = replace(encounter, order=order, passed_to=self._id(encounter.turn))
         sheets = frozenset(ids.sheet(key) for key in fighters if self.hides_sheet(key))
         return replace(
-            state, fighters=fighters, aspects=aspects, contests=contests, encounter=encounter, foes={}, hidden=sheets
+            state, fighters=fighters, aspects=aspects, open_rolls=rolls, encounter=encounter, foes={}, hidden=sheets
         )
 
-    def _contest(self, contest: Contest) -> Contest:
+    def _roll(self, roll: OpenRoll) -> OpenRoll:
         return replace(
-            contest,
-            by=self._id(contest.by),
-            weapon="" if contest.by in self.secrets else contest.weapon,
-            task=contest.task and self._masked(contest.task),
-            action=self._effort(contest.action),
-            defense=self._effort(contest.defense),
-            invokes=tuple(map(self._masked, contest.invokes)),
+            roll,
+            by=self._id(roll.by),
+            weapon="" if roll.by in self.secrets else roll.weapon,
+            task=roll.task and self._masked(roll.task),
+            action=self._effort(roll.action),
+            defense=self._effort(roll.defense),
+            invokes=tuple(map(self._masked, roll.invokes)),
         )
 
     def _effort(self, effort: Effort | None) -> Effort | None:

@@ -1,6 +1,6 @@
 """What an invoke would cost."""
 
-from projections.state import Aspect, Contest, Fighter
+from projections.state import Aspect, Fighter, OpenRoll
 
 
 def free_holder(aspect: Aspect, fighter: Fighter | None) -> str | None:
@@ -9,8 +9,8 @@ def free_holder(aspect: Aspect, fighter: Fighter | None) -> str | None:
     return next((holder for holder in holders if holder in aspect.invokes), None)
 
 
-def paid_already(contest: Contest, by: str, aspect: Aspect) -> bool:
+def paid_already(roll: OpenRoll, by: str, aspect: Aspect) -> bool:
     return any(
         (earlier.fighter, earlier.aspect) == (by, aspect.id) and earlier.paid in ("point", "pool")
-        for earlier in contest.invokes
+        for earlier in roll.invokes
     )

@@ -1,7 +1,7 @@
 """How a fighter can absorb harm, and how much."""
 
 from events.values import Harm
-from projections.state import Contest, Fighter, State
+from projections.state import Fighter, OpenRoll, State
 from projections.words import boxes, listed
 from rules.absorption import Defender, Way
 from rules.stress import SLOTS
@@ -13,9 +13,9 @@ def defender(state: State, fighter: Fighter, harm: Harm) -> Defender:
     return Defender(track, fighter.tracks[track], shield, state.free_slots(fighter, harm))
 
 
-def ways(state: State, contest: Contest) -> list[Way]:
+def ways(state: State, roll: OpenRoll) -> list[Way]:
     """The legal ways to absorb, cheapest first. Being taken out is always open besides."""
-    return defender(state, state.fighters[contest.target or ""], contest.harm).ways(contest.damage or 0, state.options)
+    return defender(state, state.fighters[roll.target or ""], roll.harm).ways(roll.damage or 0, state.options)
 
 
 def describe(way: Way) -> str:
@@ -24,8 +24,8 @@ def describe(way: Way) -> str:
     return f"{slots}, and {marks}" if way.slots and way.marks else slots if way.slots else marks
 
 
-def has_choice(state: State, contest: Contest) -> bool:
+def has_choice(state: State, roll: OpenRoll) -> bool:
     """Whether more than marking the obvious box is called for."""
-    if state.fighters[contest.target or ""].nameless:
+    if state.fighters[roll.target or ""].nameless:
         return False
-    return sum(not way.slots for way in ways(state, contest)) != 1
+    return sum(not way.slots for way in ways(state, roll)) != 1

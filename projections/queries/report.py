@@ -7,7 +7,7 @@ from events.errors import Refused
 from projections.history.table import Table
 from projections.lens.visibility import Lens
 from projections.matchups import damage_dice
-from projections.state import UNSEEN, Contest, Fighter, State
+from projections.state import UNSEEN, Fighter, OpenRoll, State
 from rules.stress import SLOTS
 
 
@@ -52,7 +52,7 @@ def _report(table: Table, state: State) -> dict[str, Any]:
             for aspect in state.aspects.values()
             if aspect.sort == "situation"
         ],
-        "pending": [_pending(table.state, state, contest) for contest in state.contests.values()],
+        "pending": [_pending(table.state, state, roll) for roll in state.open_rolls.values()],
     }  # fmt: skip
 
 
@@ -84,14 +84,14 @@ def fighter_report(state: State, fighter: Fighter) -> dict[str, Any]:
     }
 
 
-def _pending(whole: State, state: State, contest: Contest) -> dict[str, Any]:
+def _pending(whole: State, state: State, roll: OpenRoll) -> dict[str, Any]:
     return {
-        "id": contest.id,
-        "kind": contest.task.task if contest.task else "attack" if contest.action else "hit",
-        "by": _name(state, contest.by),
-        "target": _name(state, contest.target),
-        "stage": contest.stage,
-        "shifts": contest.shifts,
-        "damage_dice": damage_dice(whole, whole.contests[contest.id]),
-        "damage": contest.damage,
+        "id": roll.id,
+        "kind": roll.task.task if roll.task else "attack" if roll.action else "hit",
+        "by": _name(state, roll.by),
+        "target": _name(state, roll.target),
+        "stage": roll.stage,
+        "shifts": roll.shifts,
+        "damage_dice": damage_dice(whole, whole.open_rolls[roll.id]),
+        "damage": roll.damage,
     }

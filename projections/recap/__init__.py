@@ -12,7 +12,7 @@ from projections.history.table import Table
 from projections.lens.visibility import Lens
 from projections.recap import opening, prose, tally
 from projections.recap.account import Account
-from projections.recap.highlights import moments
+from projections.recap.highlights import highlights
 from projections.recap.model import Episode, Progress, Recap, Reserve, Scope
 from projections.state import Chapter
 
@@ -77,7 +77,7 @@ def _episode(account: Account) -> Episode:
         account.open,
         opening.of_encounter(account, tally.tallies([account])) if chapter else "",
         prose.sections(account),
-        moments(account),
+        highlights(account),
         [
             Reserve(each.action, each.exchange, each.left["players"], each.left["opposition"])
             for each in account.samples

@@ -5,18 +5,18 @@ from collections.abc import Iterator
 
 from events import ids
 from events.base import StoryEvent
-from events.ids import ActionId, ContestId, FighterId
+from events.ids import ActionId, FighterId, RollId
 from events.story import aspect as a
 from events.story import campaign as g
-from events.story import contest as c
 from events.story import encounter as n
 from events.story import fighter as f
+from events.story import rolls as c
 from events.values import Dice, Side
 from projections.history import chapters
 from projections.history.story import Step
 from projections.lens.visibility import Lens, Seen
 from projections.recap.bouts import Bout
-from projections.recap.model import Roll, Standing
+from projections.recap.model import ListedRoll, Standing
 from projections.recap.reserves import Sample, reserve
 from projections.state import EMPTY, Chapter, Fighter, State
 from rules.stress import STANDARD_TRACKS
@@ -30,7 +30,7 @@ _MOVES_RESERVES = (
     f.StressMarked, f.StressCleared, f.ShieldMarked, f.ShieldRecharged, f.MobChanged, f.StatusChanged, f.TracksSized,
     f.FighterEntered, f.FighterLeft, f.SideChanged, a.ConsequenceTaken, a.ConsequenceCleared,
 )  # fmt: skip
-# What is worth telling of the actions that are no part of a contest.
+# What is worth telling of the actions that are no part of a roll.
 _TOLD: dict[str, tuple[type[StoryEvent], ...]] = {
     "narrate": (g.Narrated,),
     "compel": (a.Compelled,),
@@ -73,11 +73,11 @@ class Account:
         self.beats: dict[int, list[Beat]] = defaultdict(list)
         self.samples: list[Sample] = []
         self.standings: dict[FighterId, list[Standing]] = defaultdict(list)
-        self.rolls: list[Roll] = []
+        self.rolls: list[ListedRoll] = []
         self.events: list[StoryEvent] = []
         self.exchanges = 0
         self.last = EMPTY  # the last state of the fight, before closing clears it
-        self._open: dict[ContestId, Bout] = {}
+        self._open: dict[RollId, Bout] = {}
         self._fallen: Counter[FighterId] = Counter()
         after = EMPTY
         for step, before, after in chapters.walk(steps):
@@ -118,15 +118,15 @@ class Account:
                 if (who := getattr(event, role, None)) not in self.known and who in after.fighters:
                     self.known[who] = after.fighters[who]
             if isinstance(event, _OPENINGS):
-                self._open[event.contest] = Bout(event, exchange, seen.id)
-                self.bouts.append(self._open[event.contest])
-                self.beats[exchange].append(self._open[event.contest])
-        contests = dict.fromkeys(event.contest for event in seen.events if isinstance(event, c.ContestEvent))
-        bouts = [self._open[contest] for contest in contests if contest in self._open]
+                self._open[event.roll] = Bout(event, exchange, seen.id)
+                self.bouts.append(self._open[event.roll])
+                self.beats[exchange].append(self._open[event.roll])
+        rolls = dict.fromkeys(event.roll for event in seen.events if isinstance(event, c.RollEvent))
+        bouts = [self._open[roll] for roll in rolls if roll in self._open]
         for bout in bouts:
             bout.take(seen.id, seen.events)
             self._fallen[bout.target or ""] += bout.fallen if bout.ended else 0
-        if not contests:
+        if not rolls:
             self._note(seen, exchange, before)
         self.events += _from_pool(seen, bouts)
         for event in seen.events:
@@ -138,7 +138,7 @@ class Account:
             self._sample(seen.id, exchange, self.lens.state(after), bouts[0] if bouts else None)
         for bout in bouts:
             if bout.ended:
-                del self._open[bout.opening.contest]
+                del self._open[bout.opening.roll]
 
     def _note(self, seen: Seen, exchange: int, before: State) -> None:
         for event in seen.events:
@@ -150,10 +150,10 @@ class Account:
 
     def _invoked(self, event: c.AspectInvoked, before: State, after: State) -> None:
         """An invoke on an attack may reach several targets."""
-        for now in after.sharing(event.contest):
-            bout, then = self._open.get(now.id), before.contests[now.id]
+        for now in after.sharing(event.roll):
+            bout, then = self._open.get(now.id), before.open_rolls[now.id]
             gain = (now.effort or 0) - (then.effort or 0) + (now.opposition or 0) - (then.opposition or 0)
-            if bout and (gain or now.id == event.contest):
+            if bout and (gain or now.id == event.roll):
                 bout.invokes.append(event)
                 bout.gained[event.role] += gain
 
@@ -166,13 +166,13 @@ class Account:
         elif isinstance(event, c.AspectInvoked):
             who, purpose = event.fighter, "reroll"
         else:
-            bout = self._open.get(ids.opener(event.contest))
+            bout = self._open.get(ids.opener(event.roll))
             who, skill, bonus = event.fighter, event.skill, event.bonus
             purpose = "defense" if event.role == "defense" else bout.task.task if bout and bout.task else "attack"
         throws = self.lens.table.history.throws.by_seq
         server = all(throws[record].server for record in dice.records)
         self.rolls.append(
-            Roll(
+            ListedRoll(
                 self.chapter.name if self.chapter else "", exchange or None, action, who, self.lens.name(who),
                 purpose, skill, dice.count, dice.faces, dice.total, bonus, "server" if server else "table",
             )

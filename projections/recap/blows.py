@@ -1,7 +1,7 @@
 """An attack in one sentence."""
 
-from events.story.contest import HitDeclared
 from events.story.fighter import ShieldMarked
+from events.story.rolls import HitDeclared
 from projections.recap.bouts import Bout
 from projections.recap.voice import Voice, aspects, several, spelled, the
 from projections.words import listed, quoted

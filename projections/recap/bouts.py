@@ -1,4 +1,4 @@
-"""A contest gathered into one piece, from the several actions that it took."""
+"""A roll gathered into one piece, from the several actions that it took."""
 
 from collections.abc import Iterable
 
@@ -7,8 +7,8 @@ from msgspec import Struct, field
 from events.base import StoryEvent
 from events.ids import ActionId, FighterId
 from events.story import aspect as a
-from events.story import contest as c
 from events.story import fighter as f
+from events.story import rolls as c
 from events.values import Role
 
 
@@ -19,7 +19,7 @@ class Bout(Struct, eq=False):
     skill: str = ""
     invokes: list[c.AspectInvoked] = field(default_factory=list)
     gained: dict[Role, int] = field(default_factory=lambda: {"action": 0, "defense": 0})  # by invoking
-    result: c.ContestResolved | None = None
+    result: c.RollResolved | None = None
     worked: c.DamageWorked | None = None  # withheld if either sheet is hidden
     damage: int | None = None
     effects: list[StoryEvent] = field(default_factory=list)
@@ -82,17 +82,17 @@ class Bout(Struct, eq=False):
         self.action = action
         for event in events:
             match event:
-                case c.ContestEvent() if event.contest != self.opening.contest:
+                case c.RollEvent() if event.roll != self.opening.roll:
                     pass
                 case c.RollMade(role="action"):
                     self.skill = event.skill
-                case c.ContestResolved():
+                case c.RollResolved():
                     self.result = event
                 case c.DamageWorked():
                     self.worked = event
                 case c.DamageDealt():
                     self.damage = event.damage
-                case c.ContestEnded():
+                case c.RollEnded():
                     self.ended, self.cancelled = True, event.cancelled
                 case f.FighterEvent() | a.AspectEvent():
                     self.effects.append(event)

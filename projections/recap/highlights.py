@@ -20,7 +20,7 @@ SIDES: dict[Side, str] = {"players": "the party", "opposition": "the opposition"
 _as_extreme = lru_cache(maxsize=512)(odds.as_extreme)
 
 
-def moments(account: Account) -> list[Highlight]:
+def highlights(account: Account) -> list[Highlight]:
     """Only those that the fight has had."""
     voice = Voice(account)
     bouts = [bout for bout in account.bouts if bout.exchange]

@@ -79,7 +79,7 @@ class Progress(Struct, frozen=True):
     exchanges: list[Standing]
 
 
-class Roll(Struct, frozen=True):
+class ListedRoll(Struct, frozen=True):
     encounter: str
     exchange: int | None
     action: ActionId
@@ -130,4 +130,4 @@ class Recap(Struct, frozen=True):
     fighters: list[Tally]
     hurt: list[Hurt]
     next_time: list[Outlook]
-    rolls: list[Roll]
+    rolls: list[ListedRoll]

@@ -7,7 +7,7 @@ from events.base import StoryEvent
 from events.story import aspect as a
 from events.story import campaign as g
 from events.story import fighter as f
-from events.story.contest import TaskBegun
+from events.story.rolls import TaskBegun
 from projections.recap.account import AFTER, Account, Beat
 from projections.recap.blows import blow
 from projections.recap.bouts import Bout

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from events.base import StoryEvent
-from events.story.contest import AspectInvoked, RollMade
 from events.story.fighter import PointsChanged, ShieldRecharged
+from events.story.rolls import AspectInvoked, RollMade
 from events.values import Side
 from projections.recap.account import Account
 from projections.recap.bouts import Bout

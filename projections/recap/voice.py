@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from events.story.contest import AspectInvoked
+from events.story.rolls import AspectInvoked
 from projections.recap.account import Account
 from projections.state import UNSEEN
 from projections.words import listed, quoted

@@ -17,7 +17,7 @@ from projections.state import Chapter, State
 from projections.timeline import timeline
 from projections.timeline.timeline import Line
 
-View = Literal["stands", "happened"]
+Telling = Literal["stands", "happened"]
 LINES = 8
 
 
@@ -33,7 +33,7 @@ class Frame(Struct, frozen=True):
 class Replay:
     """`stands` steps through the story's actions; `happened` through the requests that made and remade it."""
 
-    def __init__(self, lens: Lens, chapter: Chapter, view: View) -> None:
+    def __init__(self, lens: Lens, chapter: Chapter, view: Telling) -> None:
         self.lens, self.chapter, self.view = lens, chapter, view
         table = lens.table
         stops: Sequence[Step | Moment] = (

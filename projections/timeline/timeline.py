@@ -10,7 +10,7 @@ from events import ids
 from events.commands import Command, StoryCommand
 from events.commands.ledger import Correction, Redo, Rewind, Undo
 from events.ids import ActionId
-from events.story.contest import AspectInvoked, DamageRolled, RollMade
+from events.story.rolls import AspectInvoked, DamageRolled, RollMade
 from events.values import Dice
 from projections.history.history import History, Moment
 from projections.history.story import Action

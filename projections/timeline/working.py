@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from events.base import StoryEvent
-from events.story.contest import DamageRolled, DamageWorked, ModifiersApplied, RollMade
+from events.story.rolls import DamageRolled, DamageWorked, ModifiersApplied, RollMade
 from events.values import Modifier
 from projections.words import counted
 from rules.skills import signed

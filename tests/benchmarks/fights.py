@@ -45,10 +45,10 @@ def _turn(state, rng):
         yield command("set_slot", fighter=actor.id, slot=slot)
     yield command("attack", by=actor.id, target=target.id, skill="Shoot", weapon="Rifle", dice=dice())
     yield command("defend", skill="Athletics", dice=dice())
-    (contest,) = state().contests.values()
-    yield command("resolve", dice=dice(damage_dice(state(), contest, False)))
-    for contest in state().contests.values():
-        legal = ways(state(), contest)
+    (roll,) = state().open_rolls.values()
+    yield command("resolve", dice=dice(damage_dice(state(), roll, False)))
+    for roll in state().open_rolls.values():
+        legal = ways(state(), roll)
         yield command("absorb", consequences=dict.fromkeys(legal[0].slots, "Hurt")) if legal else command("cancel")
     yield command("next_turn")
 

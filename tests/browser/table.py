@@ -6,9 +6,9 @@ from playwright.sync_api import expect
 class TablePage:
     def __init__(self, page):
         self.page, self.taps = page, 0
-        self.dialog, self.contest, self.lines = (
+        self.dialog, self.roll, self.lines = (
             page.locator("#dialog"),
-            page.locator(".contest"),
+            page.locator(".open-roll"),
             page.locator("#lines .line"),
         )
 
@@ -71,7 +71,7 @@ class TablePage:
         self.tap(self.dialog, str(amount))
 
     def consequence(self, way, text):
-        option = self.contest.locator(".way", has_text=way).first
+        option = self.roll.locator(".way", has_text=way).first
         if option.get_attribute("open") is None:
             self.taps += 1
             option.locator("summary").click()

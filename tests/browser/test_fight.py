@@ -50,9 +50,9 @@ def test_a_fight_under_both_house_rules_is_played_undone_and_replayed(visit):
 
     for _ in range(2):
         gm.attack("Brute", "Kat", "+0", "+0")
-        expect(gm.contest).to_contain_text("2 shifts")
-        expect(gm.contest.get_by_role("button", name="Roll 3 damage dice")).to_be_visible()
-        gm.tap(gm.contest, "+1")
+        expect(gm.roll).to_contain_text("2 shifts")
+        expect(gm.roll.get_by_role("button", name="Roll 3 damage dice")).to_be_visible()
+        gm.tap(gm.roll, "+1")
     gm.expect_latest("Kat marks shield box 3 (2 rolls up).")
     expect(gm.lines.nth(1)).to_contain_text("Force 4 (2 shifts + weapon 2) against Toughness 3: 1 + 3 dice (+1)")
     gm.expect_track("Kat", "shield", "OXXO")
@@ -96,16 +96,16 @@ def test_a_consequence_from_one_encounter_is_treated_and_invoked_in_the_next(vis
     gm.fill({"Once on the mend, call it": "Stitched Up"})
     gm.choose("Dice", "+3")
     gm.tap(gm.dialog, "Roll")
-    gm.tap(gm.contest, "Accept the result")
+    gm.tap(gm.roll, "Accept the result")
     gm.tap(gm.page, "Open the next encounter")
     gm.choose("Conflict", "Mental")
     gm.tap(gm.dialog, "Open")
     add(gm, "Judge", "Opposition", {"Provoke": 1})
     gm.attack("Judge", "Kat", "+0", button="Roll the attack only")
-    gm.tap(gm.contest, "+0")
-    gm.tap(gm.contest, "Invoke for Judge")
+    gm.tap(gm.roll, "+0")
+    gm.tap(gm.roll, "Invoke for Judge")
     gm.tap(gm.dialog, "+2 with Stitched Up")
-    gm.tap(gm.contest, "Deal the damage")
+    gm.tap(gm.roll, "Deal the damage")
 
     expect(gm.page.locator("#lines")).to_contain_text("Judge invokes “Stitched Up” for free")
     gm.expect_track("Kat", "mental", "OXO")
@@ -121,4 +121,4 @@ def test_a_restart_in_the_middle_of_an_attack_shows_the_same_screen(visit, serve
     gm.page.reload()
 
     assert gm.page.locator("#board").inner_text() == before
-    gm.tap(gm.contest, "Defend")
+    gm.tap(gm.roll, "Defend")

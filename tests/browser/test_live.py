@@ -19,20 +19,20 @@ def test_a_gm_two_phones_and_a_tv_fight_a_hidden_foe_through_a_restart(visit, se
 
     gm.attack("Wraith", "Kat", "+2", button="Roll the attack only")
     expect(kat.page.locator("#prompt")).to_have_text("Your move, Kat: defend.")
-    expect(tv.contest).to_contain_text("Someone unseen attacks Kat")
-    kat.tap(kat.contest, "+1")
+    expect(tv.roll).to_contain_text("Someone unseen attacks Kat")
+    kat.tap(kat.roll, "+1")
 
     server.stop()
     expect(ren.page.locator("#offline")).to_be_visible()
     server.start()
     expect(ren.page.locator("#offline")).to_be_hidden()
 
-    ren.tap(ren.contest, "Invoke for Kat")
+    ren.tap(ren.roll, "Invoke for Kat")
     ren.tap(ren.dialog, "+2 with Field Medic")
-    expect(gm.contest).to_contain_text("2 shifts")
-    gm.tap(gm.contest, "Deal the damage")
-    expect(ren.contest).to_contain_text("Waiting for Kat")
-    kat.tap(kat.contest, "Mark physical box 2")
+    expect(gm.roll).to_contain_text("2 shifts")
+    gm.tap(gm.roll, "Deal the damage")
+    expect(ren.roll).to_contain_text("Waiting for Kat")
+    kat.tap(kat.roll, "Mark physical box 2")
     for screen in (kat, ren, tv):
         screen.expect_track("Kat", "physical", "OXOO")
         assert "Wraith" not in screen.page.content()
@@ -41,17 +41,17 @@ def test_a_gm_two_phones_and_a_tv_fight_a_hidden_foe_through_a_restart(visit, se
     expect(tv.page.locator("#lines")).to_contain_text("Wraith attacks Kat")
     expect(ren.card("Wraith")).to_be_visible()
     ren.attack("Ren", "Wraith", "+0", button="Roll")
-    gm.tap(gm.contest, "+0")
-    expect(ren.contest).to_contain_text("2 shifts")
-    ren.tap(ren.contest, "Deal the damage")
-    gm.tap(gm.contest, "Mark physical box 2")
+    gm.tap(gm.roll, "+0")
+    expect(ren.roll).to_contain_text("2 shifts")
+    ren.tap(ren.roll, "Deal the damage")
+    gm.tap(gm.roll, "Mark physical box 2")
     tv.expect_track("Wraith", "physical", "OX")
 
 
 def test_an_update_keeps_half_typed_text_focus_and_scroll(visit, game):
     game.duel().do("hit", target="Kat", damage=7)
     phone = TablePage(visit(f"/c/{game.id}", token=game.seat("Kat")[1], size=PHONE))
-    wound, narration = phone.contest.get_by_role("textbox").first, phone.page.get_by_label("Narration")
+    wound, narration = phone.roll.get_by_role("textbox").first, phone.page.get_by_label("Narration")
     wound.fill("Cracked R")
     narration.fill("She stagg")
     top = narration.bounding_box()["y"]

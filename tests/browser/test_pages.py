@@ -60,7 +60,7 @@ def test_no_page_has_a_serious_fault(visit, library, size, theme):
         (gm.card("Kat"), "Attack"),
         (gm.card("Kat"), "More"),
         (page, "+ Fighter"),
-        (gm.contest, re.compile("Invoke for Kat")),
+        (gm.roll, re.compile("Invoke for Kat")),
     ]:
         gm.tap(within, label)
         expect(gm.dialog).to_be_visible()

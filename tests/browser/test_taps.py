@@ -29,7 +29,7 @@ def test_the_commonest_things_take_one_tap(gm, game):
     game.do("hit", target="Kat", damage=2)
 
     for within, label, said in [
-        (gm.contest, "Mark shield box 2", "Kat marks shield box 2"),
+        (gm.roll, "Mark shield box 2", "Kat marks shield box 2"),
         (gm.page, "Next turn", "Brute’s turn"),
         (gm.page, "Next turn", "A new exchange"),
         (gm.card("Kat"), "Quick recharge", "Kat recharges shield box 2"),
@@ -44,18 +44,18 @@ def test_the_commonest_things_take_one_tap(gm, game):
 def test_an_invoke_and_an_explanation_take_two_at_most(gm, game):
     game.do("attack", by="Kat", target="Brute", skill="Fight", dice=0)
 
-    gm.tap(gm.contest, "Invoke for Kat")
+    gm.tap(gm.roll, "Invoke for Kat")
     gm.tap(gm.dialog, "+2 with Last Scout")
     gm.expect_latest("Kat invokes “Last Scout”")
     assert gm.taps == 2
-    gm.tap(gm.contest, "Explain", "link")
+    gm.tap(gm.roll, "Explain", "link")
     expect(gm.page.get_by_role("main")).to_contain_text("Last Scout")
     assert gm.taps == 3
 
 
 def test_a_consequence_and_an_aspect_take_two_and_the_text(gm, game):
     game.do("hit", target="Brute", damage=2)
-    expect(gm.contest).to_be_visible()
+    expect(gm.roll).to_be_visible()
 
     assert taps(gm, lambda: gm.consequence("mild", "Dazed")) == 2
     gm.expect_latest("“Dazed”")
@@ -69,7 +69,7 @@ def test_a_consequence_and_an_aspect_take_two_and_the_text(gm, game):
 
 def test_direct_damage_takes_three(gm):
     gm.damage("Brute", 3)
-    gm.tap(gm.contest, "Mark physical box 3")
+    gm.tap(gm.roll, "Mark physical box 3")
 
     gm.expect_track("Brute", "physical", "OOXO")
     assert gm.taps == 3
@@ -107,7 +107,7 @@ def test_a_whole_attack_takes_three_remembers_the_weapon_and_is_one_undo(gm, gam
 
 def test_table_dice_take_one_more_a_roll(gm):
     gm.attack("Kat", "Brute", "−1", "+0")
-    gm.tap(gm.contest, "+2")
+    gm.tap(gm.roll, "+2")
 
     gm.expect_track("Brute", "physical", "OXOO")
     assert gm.taps == 3 + 3

@@ -60,7 +60,7 @@ def ambush(game):
 def endpoints_that_keep_the_secrets(app, client, game, token):
     """Asks every route that a player can read, in many ways, and returns those that answered."""
     table = game.table
-    contest, encounter = next(iter(table.state.contests), ""), table.state.encounter.id
+    roll, encounter = next(iter(table.state.open_rolls), ""), table.state.encounter.id
     arguments = {
         "action": table.history.order,
         "encounter": [encounter],
@@ -76,8 +76,7 @@ def endpoints_that_keep_the_secrets(app, client, game, token):
         f"at={table.moment.seq - 9}",
     ]
     queries += [
-        f"fighter={each}&by={each}&target={each}&attack={contest}&for={each}&skill=Fight"
-        for each in table.state.fighters
+        f"fighter={each}&by={each}&target={each}&attack={roll}&for={each}&skill=Fight" for each in table.state.fighters
     ]
     queries += [f"aspect={each}" for each in table.state.aspects if each in table.state.hidden]
     answered = set()

@@ -7,15 +7,15 @@ from markupsafe import Markup
 
 from commands.correct import undo
 from events import ids
-from events.commands.contest import Resolve
+from events.commands.rolls import Resolve
 from projections.lens.visibility import Lens
 from projections.matchups import damage_dice
 from projections.queries.turns import still_to_go
-from projections.state import Contest, Fighter
+from projections.state import Fighter, OpenRoll
 from projections.timeline import timeline
 from projections.timeline.timeline import Line
 from web.board import invoking
-from web.board.entries import Entry, entries
+from web.board.entries import DrawnLine, entries
 from web.board.view import View
 from web.forms import rolls
 from web.forms.model import Asking, Choices
@@ -38,7 +38,7 @@ class Board(View):
         return [each.line for each in self._entries]
 
     @cached_property
-    def _entries(self) -> list[Entry]:
+    def _entries(self) -> list[DrawnLine]:
         return entries(self._lens, self._public, self.line_count)
 
     def drawn_lines(self, macro: Callable[[Line, bool, bool], str], most: int | None = None) -> Markup:
@@ -76,17 +76,17 @@ class Board(View):
         """What the table is waiting for from this player."""
         if self.seat.gm or not self.controls:
             return ""
-        for contest in self.state.contests.values():
-            mover = contest.by if contest.stage == "resolve" else contest.target
+        for roll in self.state.open_rolls.values():
+            mover = roll.by if roll.stage == "resolve" else roll.target
             if self.holds(mover):
                 job = {
                     "defend": "defend",
                     "resolve": "invoke, or accept the result",
-                    "absorb": f"absorb {contest.damage} damage",
+                    "absorb": f"absorb {roll.damage} damage",
                 }
-                return f"Your move, {self.name(mover)}: {job[contest.stage]}."
+                return f"Your move, {self.name(mover)}: {job[roll.stage]}."
         turn = self.state.fight.turn if self.state.fight else None
-        if turn is None or not self.holds(turn) or self.state.contests:
+        if turn is None or not self.holds(turn) or self.state.open_rolls:
             return ""
         acted = self.state.fighters[turn].acted
         return (
@@ -113,25 +113,25 @@ class Board(View):
     def has_player(self, fighter: str | None) -> bool:
         return any(fighter in seat.fighters and not seat.revoked for seat in self._table.moment.ledger.seats.values())
 
-    def damage_dice(self, contest: Contest, traded: bool = False) -> int:
+    def damage_dice(self, roll: OpenRoll, traded: bool = False) -> int:
         whole = self._table.state
-        return damage_dice(whole, whole.contests[contest.id], traded) or 0
+        return damage_dice(whole, whole.open_rolls[roll.id], traded) or 0
 
-    def working(self, contest: Contest) -> Line | None:
+    def damage_line(self, roll: OpenRoll) -> Line | None:
         """The line that worked out an attack's damage."""
-        for step in map(self._table.standing, self._table.history.contests[ids.opener(contest.id)]):
-            if step and isinstance(step.command, Resolve) and step.command.attack == contest.id:
+        for step in map(self._table.standing, self._table.history.roll_actions[ids.opener(roll.id)]):
+            if step and isinstance(step.command, Resolve) and step.command.attack == roll.id:
                 return timeline.line(self._lens, step.id)
         return None
 
     def skills(self, fighter: Fighter) -> Choices:
         return rolls.skill_choices(self.state, fighter)
 
-    def usual_defense(self, contest: Contest) -> str:
-        return rolls.usual_skill(self.state, self.state.fighters[contest.target or ""], "defense", contest.harm)
+    def usual_defense(self, roll: OpenRoll) -> str:
+        return rolls.usual_skill(self.state, self.state.fighters[roll.target or ""], "defense", roll.harm)
 
     def same_dice(self, do: str, fighter: str) -> str | None:
         return rolls.same_dice_label(self.asking, do, fighter)
 
-    def invokers(self, contest: Contest, helps: str) -> list[str]:
-        return invoking.invokers(self.asking, contest, helps)
+    def invokers(self, roll: OpenRoll, helps: str) -> list[str]:
+        return invoking.invokers(self.asking, roll, helps)

@@ -13,7 +13,7 @@ from web.http.access import visit
 from web.http.site import site
 
 
-class Entry:
+class DrawnLine:
     def __init__(self, line: Line) -> None:
         self.line = line
         self._drawn: dict[tuple[bool, bool], str] = {}
@@ -24,14 +24,14 @@ class Entry:
         return self._drawn[correctable, fresh]
 
 
-def entries(lens: Lens, public: Lens, count: int) -> list[Entry]:
+def entries(lens: Lens, public: Lens, count: int) -> list[DrawnLine]:
     """The newest that this seat may see."""
     history, moment, kept = lens.table.history, lens.table.moment, site().entries
     wording = (visit().campaign.id, moment.reworded, lens.seat.gm, lens.secrets)
 
-    def entry(action: ActionId) -> Entry | None:
+    def entry(action: ActionId) -> DrawnLine | None:
         line = timeline.line(lens, action, public=public if lens.seat.gm else None)
-        return Entry(line) if line else None
+        return DrawnLine(line) if line else None
 
     # The hash of its first request tells a line from the one that has its id after a backup is restored.
     found = (

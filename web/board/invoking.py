@@ -3,31 +3,31 @@
 from events import ids
 from events.values import Side, other_side
 from projections.queries.aspects import paid_already
-from projections.state import Aspect, Contest
+from projections.state import Aspect, OpenRoll
 from web.forms.model import Asking
 
 
-def invokers(asking: Asking, contest: Contest, helps: str) -> list[str]:
+def invokers(asking: Asking, roll: OpenRoll, helps: str) -> list[str]:
     """Who in this seat's hands could invoke for that roll, the likeliest first."""
 
     def side_of(fighter: str | None) -> Side:
         found = asking.state.fighters.get(fighter or "")
         return found.side if found else "opposition"
 
-    lead = contest.target if helps == ids.DIFFICULTY else helps
-    side = side_of(lead) if lead else other_side(side_of(contest.by))
+    lead = roll.target if helps == ids.DIFFICULTY else helps
+    side = side_of(lead) if lead else other_side(side_of(roll.by))
     able = [each.id for each in asking.around if asking.seat.holds(each.id) and each.side == side]
     return sorted(able, key=lambda each: each != lead) + [ids.GM] * (asking.seat.gm and side == "opposition")
 
 
-def invokable(asking: Asking, contest: Contest, by: str) -> list[tuple[Aspect, int, bool]]:
+def invokable(asking: Asking, roll: OpenRoll, by: str) -> list[tuple[Aspect, int, bool]]:
     """Each aspect in play, its free invokes, and whether a point was already paid. The likeliest come first."""
-    fighter, here = asking.state.fighters.get(by), {None, contest.target, *(each.id for each in asking.around)}
+    fighter, here = asking.state.fighters.get(by), {None, roll.target, *(each.id for each in asking.around)}
 
     def free(aspect: Aspect) -> int:
         return aspect.free_for(fighter) if fighter else aspect.invokes.get("opposition", 0)
 
     in_play = [each for each in asking.state.aspects.values() if each.fighter in here]
-    near = (None, contest.by, contest.target)
+    near = (None, roll.by, roll.target)
     in_play.sort(key=lambda each: (not free(each), each.fighter != by, each.fighter not in near))
-    return [(each, free(each), paid_already(contest, by, each)) for each in in_play]
+    return [(each, free(each), paid_already(roll, by, each)) for each in in_play]

@@ -6,7 +6,7 @@ from events.values import Modifier
 from projections.lens.visibility import Lens
 from projections.queries import harm
 from projections.queries.tasks import treatable
-from projections.state import Aspect, Contest, Fighter, State
+from projections.state import Aspect, Fighter, OpenRoll, State
 from projections.timeline.working import modifier_name
 from rules.absorption import Way
 from rules.options import PRESET_NAMES
@@ -64,11 +64,11 @@ class View:
     def modifier(self, modifier: Modifier) -> str:
         return modifier_name(modifier, self.name)
 
-    def roll_name(self, contest: Contest) -> str:
-        return f"the roll against {self.name(contest.target)}" if contest.target else f"{self.name(contest.by)}’s roll"
+    def roll_name(self, roll: OpenRoll) -> str:
+        return f"the roll against {self.name(roll.target)}" if roll.target else f"{self.name(roll.by)}’s roll"
 
-    def ways(self, contest: Contest) -> list[Way]:
-        return harm.ways(self.state, contest)
+    def ways(self, roll: OpenRoll) -> list[Way]:
+        return harm.ways(self.state, roll)
 
     def describe(self, way: Way) -> str:
         return harm.describe(way).capitalize()

@@ -10,7 +10,7 @@ from werkzeug.datastructures import MultiDict
 from events.errors import Refused
 from projections.history.ledger import Seat
 from projections.history.story import Action
-from projections.state import Contest, Fighter, State
+from projections.state import Fighter, OpenRoll, State
 
 Values = dict[str, Any]
 Choices = Sequence[tuple[str, str]]
@@ -124,8 +124,8 @@ class Asking:
         raise Refused("That fighter is no longer here.")
 
     @property
-    def contest(self) -> Contest:
-        if found := self.state.contests.get(str(self.given.get("attack"))):
+    def roll(self) -> OpenRoll:
+        if found := self.state.open_rolls.get(str(self.given.get("attack"))):
             return found
         raise Refused("That roll is no longer open.")
 

@@ -9,21 +9,19 @@ from web.forms.rolls import bonus_fields, dice_field, skill_field, usual_skill
 
 
 def _step(asking: Asking) -> Field:
-    return Field("attack", "", "hidden", default=asking.contest.id)
+    return Field("attack", "", "hidden", default=asking.roll.id)
 
 
 def defend(asking: Asking) -> Form:
-    state, contest = asking.state, asking.contest
-    target = state.fighters[contest.target or ""]
-    allies = [
-        each for each in asking.others(target, allies=True) if asking.seat.holds(each.id) and each.id != contest.by
-    ]
+    state, roll = asking.state, asking.roll
+    target = state.fighters[roll.target or ""]
+    allies = [each for each in asking.others(target, allies=True) if asking.seat.holds(each.id) and each.id != roll.by]
     own = asking.seat.holds(target.id)
     fighter = target if own or not allies else allies[0]
     fields = present(
         _step(asking),
         Field("by", "Who defends", "chips", [("", target.name)] * own + named(allies), None if own else fighter.id),
-        skill_field(asking, fighter, usual_skill(state, fighter, "defense", contest.harm)),
+        skill_field(asking, fighter, usual_skill(state, fighter, "defense", roll.harm)),
         own and Field("difficulty", "Or no roll: difficulty", "number", width="half"),
         *bonus_fields(asking, fighter),
         dice_field(asking, "defend", fighter.id),
@@ -36,11 +34,11 @@ def defend(asking: Asking) -> Form:
 
 
 def invoke(asking: Asking) -> Form:
-    state, contest = asking.state, asking.contest
+    state, roll = asking.state, asking.roll
     aspects = [("boost", "A boost"), *((each.id, each.text) for each in state.aspects.values())]
     fields = present(
         _step(asking),
-        Field("by", "Who", "select", [*named(asking.around), (ids.GM, "The GM")], asking.given.get("by") or contest.by),
+        Field("by", "Who", "select", [*named(asking.around), (ids.GM, "The GM")], asking.given.get("by") or roll.by),
         Field("aspect", "Aspect", "select", aspects, aspects[-1][0]),
         Field("effect", "For", "chips", [("+2", "+2"), ("reroll", "A reroll")], "+2"),
         Field("dice", "Dice, for a reroll", "dice"),
@@ -62,7 +60,7 @@ def invoke(asking: Asking) -> Form:
 
 
 def divide(asking: Asking) -> Form:
-    shared = {each.target or "": each.share for each in undivided(asking.state, asking.contest)}
+    shared = {each.target or "": each.share for each in undivided(asking.state, asking.roll)}
     shares = [
         Field(
             key, asking.state.fighters[key].name, "number", default=share, required=True, width="half", part_of="shares"
@@ -80,22 +78,22 @@ def divide(asking: Asking) -> Form:
 
 
 def resolve(asking: Asking) -> Form:
-    contest = asking.contest
-    if contest.task:
+    roll = asking.roll
+    if roll.task:
         own = [Field("cost", "If it failed: succeed, at this cost")]
     else:
         own = [
             Field("boost", "Trade a shift for a boost", "check"),
-            dice_field(asking, "resolve", contest.target or "", "Damage dice"),
+            dice_field(asking, "resolve", roll.target or "", "Damage dice"),
         ]
-    seen = asking.live and Field("seen", "", "number", default=contest.shifts)
+    seen = asking.live and Field("seen", "", "number", default=roll.shifts)
     return Form("resolve", "The result", present(_step(asking), *own, seen), "Accept the result")
 
 
 def absorb(asking: Asking) -> Form:
-    state, contest = asking.state, asking.contest
-    target = state.fighters[contest.target or ""]
-    free = () if target.nameless else defender(state, target, contest.harm).slots
+    state, roll = asking.state, asking.roll
+    target = state.fighters[roll.target or ""]
+    free = () if target.nameless else defender(state, target, roll.harm).slots
     slots = [
         Field(
             slot,
@@ -111,11 +109,11 @@ def absorb(asking: Asking) -> Form:
         state.options.shields == "choice"
         and Field("track", "Mark", "chips", [("", "The shield"), ("physical", "The body")]),
         Field("taken_out", "Taken out", "check"),
-        asking.live and Field("seen", "", "number", default=contest.damage),
+        asking.live and Field("seen", "", "number", default=roll.damage),
     )
     return Form(
         "absorb",
-        f"{target.name} absorbs {contest.damage}",
+        f"{target.name} absorbs {roll.damage}",
         fields,
         "Absorb",
         "Name each consequence taken. What is left marks a box.",

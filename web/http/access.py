@@ -22,11 +22,11 @@ from web.http.site import library, site
 
 COOKIE_DAYS = 400
 Level = Literal["anyone", "seat", "gm", "host"]
-View = TypeVar("View", bound=Callable[..., Any])
+Route = TypeVar("Route", bound=Callable[..., Any])
 
 
-def _declare(level: Level) -> Callable[[View], View]:
-    def decorate(view: View) -> View:
+def _declare(level: Level) -> Callable[[Route], Route]:
+    def decorate(view: Route) -> Route:
         view.access = level  # type: ignore[attr-defined]
         return view
 
@@ -39,10 +39,10 @@ gm_only = _declare("gm")  # a GM of the URL's <campaign>
 host_only = _declare("host")  # the main GM, who runs this server
 
 
-def uploads(limit: int) -> Callable[[View], View]:
+def uploads(limit: int) -> Callable[[Route], Route]:
     """Lets a view take a body of up to this many bytes."""
 
-    def decorate(view: View) -> View:
+    def decorate(view: Route) -> Route:
         view.upload_limit = limit  # type: ignore[attr-defined]
         return view
 

@@ -35,8 +35,8 @@ def _asking(given: MultiDict[str, str]) -> Asking:
     here = visit()
     if here.seat.spectator:
         raise Forbidden("This seat is for watching. Ask the GM for a fighter.")
-    if (contest := given.get("attack")) and contest not in here.state.contests:
-        raise too_late(here.lens, contest)
+    if (roll := given.get("attack")) and roll not in here.state.open_rolls:
+        raise too_late(here.lens, roll)
     return Asking(here.state, here.seat, given, here.table.moment.loose)
 
 
@@ -82,7 +82,7 @@ def _whole_attack(asking: Asking, attack: Values) -> list[Values]:
 def _request(asking: Asking, command: Values) -> list[Values]:
     if command["do"] == "attack" and asking.seat.gm and request.form.get("then") != "step":
         return _whole_attack(asking, command)
-    if command["do"] == "resolve" and asking.seat.gm and asking.contest.task is None and "then" in request.form:
+    if command["do"] == "resolve" and asking.seat.gm and asking.roll.task is None and "then" in request.form:
         return [command, {"do": "absorb", "auto": True}]
     return [command]
 
@@ -116,16 +116,16 @@ def menu(campaign: str, name: str) -> ResponseReturnValue:
     if name == "fighter":
         subject = {"fighter": asking.fighter("fighter")}
     elif name == "invoke":
-        contest, helps = asking.contest, request.args.get("for", "")
-        able = view.invokers(contest, helps)
+        roll, helps = asking.roll, request.args.get("for", "")
+        able = view.invokers(roll, helps)
         if not able:
             raise Refused("None of your fighters can invoke for that roll.")
         by = request.args["by"] if request.args.get("by") in able else able[0]
         subject = {
-            "contest": contest,
+            "roll": roll,
             "helps": helps,
             "able": able,
-            "invokable": invoking.invokable(asking, contest, by),
+            "invokable": invoking.invokable(asking, roll, by),
             "by": by,
             "dice": rolls.dice_field(asking, "invoke", by, "Dice, for a reroll"),
         }

@@ -77,11 +77,11 @@ def _changed(form: Form, old: Values) -> Values:
 
 
 def _insert_form(action_id: str) -> Form | None:
-    do, _, contest = request.values.get("insert", "").partition(" ")
+    do, _, roll = request.values.get("insert", "").partition(" ")
     if do not in FORMS:
         return None
     who = request.values.get("who")
-    given = {"by": who, "target": who, "fighter": who} | request.form.to_dict() | {"attack": contest}
+    given = {"by": who, "target": who, "fighter": who} | request.form.to_dict() | {"attack": roll}
     return form_for(
         do, Asking(_state_before(next_insertion(visit().table, action_id)), visit().seat, given, live=False)
     )
@@ -94,7 +94,7 @@ def _choice_page(action: Action, error: FatelogError | None = None) -> str:
     form = inserting or _amend_form(action)
     steps = {
         f"{do} {each.id}": f"{do.capitalize()}, on {View(here.lens, after).roll_name(each)}"
-        for each in after.contests.values()
+        for each in after.open_rolls.values()
         for do in _STEPS[each.stage]
     }
     return render_template(
@@ -182,7 +182,7 @@ def _preview_page(action: str, sent: Values, error: str = "") -> str:
         was=View(lens, before),
         will=View(lens, patch.state, before),
         reopened=[
-            each for key, each in patch.state.contests.items() if key not in before.contests and not patch.conflicts
+            each for key, each in patch.state.open_rolls.items() if key not in before.open_rolls and not patch.conflicts
         ],
         error=error,
     )

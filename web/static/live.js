@@ -12,7 +12,7 @@
   let fetching = false;
   let redraw = false;
   let rollsBeforeMyTap = null;
-  const rolls = () => [...board.querySelectorAll(".contest")];
+  const rolls = () => [...board.querySelectorAll(".open-roll")];
   let last = { ...shown() };
 
   document.addEventListener("moved", ({ detail }) => {

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from commands.files.characters import cells, words
 from commands.files.characters.cells import Unclear
 from commands.files.characters.loose import Json, boxes, part, parts, text
-from commands.files.characters.sketch import Draft, Found, listed
+from commands.files.characters.sketch import Found, Sketch, listed
 
 _DECORATION = ("separator", "infotext")
 
@@ -26,28 +26,28 @@ def is_character(record: Json) -> bool:
 
 
 def read(record: Json, fallback: str) -> Found:
-    draft = Draft(text(record.get("name")))
+    sketch = Sketch(text(record.get("name")))
     if "pages" in record:
-        _read_pages(record, draft)
+        _read_pages(record, sketch)
     else:
-        _read_lists(record, draft)
-    return draft.found(fallback)
+        _read_lists(record, sketch)
+    return sketch.found(fallback)
 
 
-def _read_lists(record: Json, draft: Draft) -> None:
+def _read_lists(record: Json, sketch: Sketch) -> None:
     for entry in parts(record.get("aspects")):
-        draft.aspect(text(entry.get("value")))
-    for name, add in (("skills", draft.skill), ("consequences", draft.consequence)):
+        sketch.aspect(text(entry.get("value")))
+    for name, add in (("skills", sketch.skill), ("consequences", sketch.consequence)):
         for entry in parts(record.get(name)):
             add(text(entry.get("name")), text(entry.get("value")))
     for entry in parts(record.get("stunts")):
-        _stunt(draft, text(entry.get("name")), text(entry.get("value")))
+        _stunt(sketch, text(entry.get("name")), text(entry.get("value")))
     for entry in parts(record.get("stressTracks")):
-        draft.track(text(entry.get("name")), boxes(entry.get("value")), is_stress=True)
-    draft.fate_points = draft.count("fate points", text(record.get("fatePoints")))
-    draft.refresh = draft.count("refresh", text(record.get("refresh")))
+        sketch.track(text(entry.get("name")), boxes(entry.get("value")), is_stress=True)
+    sketch.fate_points = sketch.count("fate points", text(record.get("fatePoints")))
+    sketch.refresh = sketch.count("refresh", text(record.get("refresh")))
     if text(record.get("notes")):
-        draft.skipped.append("Notes")
+        sketch.skipped.append("Notes")
 
 
 def _blocks(record: Json) -> Iterator[tuple[str, Json]]:
@@ -62,7 +62,7 @@ def _blocks(record: Json) -> Iterator[tuple[str, Json]]:
                 yield text(section.get("label")), block
 
 
-def _read_pages(record: Json, draft: Draft) -> None:
+def _read_pages(record: Json, sketch: Sketch) -> None:
     counters: list[Json] = []
     nameless: list[str] = []
     for section, block in _blocks(record):
@@ -72,31 +72,31 @@ def _read_pages(record: Json, draft: Draft) -> None:
             stress = "stress" in about | words.topics(label) and not part(block.get("meta")).get("asClock")
             name = label or section
             if words.slot(name) not in (None, "shield", "armor"):  # a box beside a consequence
-                draft.skipped.append(name)
+                sketch.skipped.append(name)
             else:
-                draft.track(name, boxes(block.get("value")), stress)
+                sketch.track(name, boxes(block.get("value")), stress)
         elif kind == "pointcounter":
             counters.append(block | {"label": label or section})
         elif kind in ("skill", "numeric", "text") and "refresh" in words.topics(label):
-            draft.refresh = draft.count("refresh", value)
+            sketch.refresh = sketch.count("refresh", value)
         elif kind == "skill" or (kind in ("numeric", "text") and "skill" in about and len(about) == 1):
-            if not _skills(draft, label, value):
+            if not _skills(sketch, label, value):
                 nameless.append(label)
         elif kind == "text":
-            _text(draft, section, label, value)
+            _text(sketch, section, label, value)
         elif kind not in _DECORATION and block.get("value"):
-            draft.skipped.append(label or section)
-    _fate_points(draft, counters)
+            sketch.skipped.append(label or section)
+    _fate_points(sketch, counters)
     if nameless:
-        draft.notes.append(f"Skipped rows that name no skill: {listed(nameless)}.")
+        sketch.notes.append(f"Skipped rows that name no skill: {listed(nameless)}.")
 
 
-def _skills(draft: Draft, label: str, value: str) -> bool:
+def _skills(sketch: Sketch, label: str, value: str) -> bool:
     """One skill, or a row of the pyramid such as `+3 Skills: Fight, Lore`. False if the row names none."""
     head, _, names = label.partition(":")
     rung = " ".join(word for word in head.split() if "skill" not in words.topics(word))
     if not _is_rating(rung):
-        draft.skill(label, value)
+        sketch.skill(label, value)
         return True
     if _is_rating(value):
         rung = value
@@ -104,7 +104,7 @@ def _skills(draft: Draft, label: str, value: str) -> bool:
         names = f"{names},{value}"
     named = [name.strip() for name in re.split("[,;/]", names) if name.strip()]
     for name in named:
-        draft.skill(name, rung)
+        sketch.skill(name, rung)
     return bool(named)
 
 
@@ -116,34 +116,34 @@ def _is_rating(value: str) -> bool:
     return True
 
 
-def _text(draft: Draft, section: str, label: str, value: str) -> None:
+def _text(sketch: Sketch, section: str, label: str, value: str) -> None:
     """A section about one thing says what its blocks are. In any other, the block's own label does."""
     own, around = (words.topics(name) & {"consequence", "aspect", "stunt"} for name in (label, section))
     about = around if len(around) == 1 and "consequence" not in own else own
     if "consequence" in about or (not about and words.slot(label) not in (None, "shield", "armor")):
-        draft.consequence(label, value)
+        sketch.consequence(label, value)
     elif "aspect" in (about or around):
-        draft.aspect(value)
+        sketch.aspect(value)
     elif "stunt" in (about or around):
-        _stunt(draft, label, value)
+        _stunt(sketch, label, value)
     elif value:
-        draft.skipped.append(label or section)
+        sketch.skipped.append(label or section)
 
 
-def _stunt(draft: Draft, label: str, value: str) -> None:
+def _stunt(sketch: Sketch, label: str, value: str) -> None:
     """`Stunt #1` is the template's label and no name."""
     generic = re.fullmatch(r"(\w+)( n| no)?( [0-9]+)?", words.key(label))
-    draft.stunt("" if generic and "stunt" in words.topics(generic[1]) else label, value)
+    sketch.stunt("" if generic and "stunt" in words.topics(generic[1]) else label, value)
 
 
-def _fate_points(draft: Draft, counters: list[Json]) -> None:
+def _fate_points(sketch: Sketch, counters: list[Json]) -> None:
     named = [counter for counter in counters if "fate" in words.topics(counter["label"])]
     main = [counter for counter in counters if part(counter.get("meta")).get("isMainPointCounter")]
     chosen = next(iter(named + main), None)
     if chosen is not None:
-        draft.fate_points = draft.count("fate points", text(chosen.get("value")))
-        if draft.refresh is None:
-            draft.refresh = draft.count("refresh", text(part(chosen.get("meta")).get("max")))
+        sketch.fate_points = sketch.count("fate points", text(chosen.get("value")))
+        if sketch.refresh is None:
+            sketch.refresh = sketch.count("refresh", text(part(chosen.get("meta")).get("max")))
         if not named:
-            draft.notes.append(f"Read {cells.quoted(chosen['label'])} as fate points.")
-    draft.skipped += [counter["label"] for counter in counters if counter is not chosen]
+            sketch.notes.append(f"Read {cells.quoted(chosen['label'])} as fate points.")
+    sketch.skipped += [counter["label"] for counter in counters if counter is not chosen]

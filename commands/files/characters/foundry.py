@@ -3,7 +3,7 @@
 from commands.files.characters import words
 from commands.files.characters.cells import quoted
 from commands.files.characters.loose import Json, boxes, part, parts, text
-from commands.files.characters.sketch import Draft, Found, listed
+from commands.files.characters.sketch import Found, Sketch, listed
 from events.values import Stunt
 
 _TYPES = ("fate-core-official", "ModularFate", "FateCoreOfficial")
@@ -15,32 +15,34 @@ def is_character(record: Json) -> bool:
 
 def read(record: Json, fallback: str) -> Found:
     """Keys may be base64, so each entry goes by its own `name`."""
-    draft = Draft(text(record.get("name")))
+    sketch = Sketch(text(record.get("name")))
     system = part(record.get("system") or record.get("data"))
     for skill in parts(system.get("skills")):
-        draft.skill(text(skill.get("name")), text(skill.get("rank")))
+        sketch.skill(text(skill.get("name")), text(skill.get("rank")))
     for aspect in parts(system.get("aspects")):
-        draft.aspect(text(aspect.get("value")))
+        sketch.aspect(text(aspect.get("value")))
     for stunt in parts(system.get("stunts")):
         name = text(stunt.get("name"))
-        if name and (bonus := draft.count(f"the bonus of {quoted(name)}", text(stunt.get("bonus")))):
-            draft.stunts.append(Stunt(name, bonus))
+        if name and (bonus := sketch.count(f"the bonus of {quoted(name)}", text(stunt.get("bonus")))):
+            sketch.stunts.append(Stunt(name, bonus))
         else:
-            draft.stunt(name, text(stunt.get("description")))
+            sketch.stunt(name, text(stunt.get("description")))
     for track in parts(system.get("tracks")):
         if track.get("enabled") is not False:
-            _track(draft, track)
+            _track(sketch, track)
     points = part(part(system.get("details")).get("fatePoints"))
-    draft.fate_points = draft.count("fate points", text(points.get("current")))
-    draft.refresh = draft.count("refresh", text(points.get("refresh")))
+    sketch.fate_points = sketch.count("fate points", text(points.get("current")))
+    sketch.refresh = sketch.count("refresh", text(points.get("refresh")))
     if extras := [text(item.get("name")) for item in parts(record.get("items"))]:
-        draft.notes.append(f"Extras count only for the skills, aspects, stunts and tracks they gave: {listed(extras)}.")
-    return draft.found(fallback)
+        sketch.notes.append(
+            f"Extras count only for the skills, aspects, stunts and tracks they gave: {listed(extras)}."
+        )
+    return sketch.found(fallback)
 
 
-def _track(draft: Draft, track: Json) -> None:
+def _track(sketch: Sketch, track: Json) -> None:
     name, aspect = text(track.get("name")), part(track.get("aspect"))
     if aspect.get("when_marked"):
-        draft.consequence(name, text(aspect.get("name")), text(track.get("harm_can_absorb")))
+        sketch.consequence(name, text(aspect.get("name")), text(track.get("harm_can_absorb")))
     else:
-        draft.track(name, boxes(track.get("box_values")), is_stress="stress" in words.topics(name))
+        sketch.track(name, boxes(track.get("box_values")), is_stress="stress" in words.topics(name))

@@ -19,10 +19,10 @@ MAX_ROWS = 5_000  # with something in them
 MAX_COLUMNS = 1_000
 _MAX_CELLS = 3_000_000  # empty ones too: formatting alone can make a sheet vast
 
-Row = tuple[int, list[str]]  # counted from 1
+GridRow = tuple[int, list[str]]  # counted from 1
 
 
-def from_text(text: str) -> list[Row]:
+def from_text(text: str) -> list[GridRow]:
     """The separator is whichever one shows the best header."""
     if len(text) > MAX_TEXT:
         raise TooLarge(f"A table saved as text may be up to {MAX_TEXT // 1_000_000} MB.")
@@ -46,7 +46,7 @@ def _header_score(text: str, separator: str) -> int:
     return max(map(columns.score, rows), default=0)
 
 
-def _split(text: str, separator: str) -> list[Row]:
+def _split(text: str, separator: str) -> list[GridRow]:
     def rows() -> Iterator[list[str]]:
         read = 0
         try:
@@ -62,8 +62,8 @@ def _split(text: str, separator: str) -> list[Row]:
     return _filled(rows())
 
 
-def _filled(rows: Iterable[Iterable[str]]) -> list[Row]:
-    kept: list[Row] = []
+def _filled(rows: Iterable[Iterable[str]]) -> list[GridRow]:
+    kept: list[GridRow] = []
     seen = 0
     for number, raw in enumerate(rows, 1):
         row = [cell and tidy(cell) for cell in raw]
@@ -75,7 +75,7 @@ def _filled(rows: Iterable[Iterable[str]]) -> list[Row]:
     return kept
 
 
-def from_workbook(data: bytes) -> tuple[dict[str, list[Row]], list[str]]:
+def from_workbook(data: bytes) -> tuple[dict[str, list[GridRow]], list[str]]:
     """Each visible sheet by its name, and notes."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -91,7 +91,7 @@ def from_workbook(data: bytes) -> tuple[dict[str, list[Row]], list[str]]:
         raise Refused("This is not an xlsx workbook, or it is damaged. Save it again as xlsx or CSV.") from None
 
 
-def _sheets(data: bytes) -> tuple[dict[str, list[Row]], list[str]]:
+def _sheets(data: bytes) -> tuple[dict[str, list[GridRow]], list[str]]:
     from openpyxl import load_workbook  # slow to import, and few runs need it
 
     sheets, notes = {}, []

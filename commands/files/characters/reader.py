@@ -53,7 +53,7 @@ def _read_text(content: str, fallback: str) -> Reading:
     try:
         records = _json_values(content)
     except json.JSONDecodeError as error:
-        if re.match(r"\s*\[[^\]\[{\"]+\]", content):  # a title such as `[Draft] Roster`
+        if re.match(r"\s*\[[^\]\[{\"]+\]", content):  # a title such as `[Sketch] Roster`
             return spreadsheet.read(grids.from_text(content))
         raise Refused(f"This JSON is broken at line {error.lineno}, column {error.colno}: {error.msg}.") from None
     except (RecursionError, ValueError):

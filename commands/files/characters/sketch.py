@@ -45,7 +45,7 @@ def translation_note(english: dict[str, str]) -> str:
     return "Read " + ", ".join(f"{quoted(label)} as {name}" for label, name in english.items()) + "."
 
 
-class Draft(Struct):
+class Sketch(Struct):
     """Gathers a character from a tool whose sheets are labelled freely."""
 
     name: str

@@ -7,7 +7,7 @@ from typing import Any
 from commands.files.characters import cells, columns, words
 from commands.files.characters.cells import Unclear, quoted
 from commands.files.characters.columns import Column
-from commands.files.characters.grids import Row
+from commands.files.characters.grids import GridRow
 from commands.files.characters.sketch import SIDE_GUESSED, Found, Reading, check_count, listed, translation_note
 from events.commands.limits import MAX_MOB, MAX_RATING
 from events.commands.roster import Join
@@ -40,12 +40,12 @@ _OTHER_GAMES = ({"str", "dex", "con"}, {"strength", "dexterity", "constitution"}
 _RATINGS = range(-4, 13)  # a column of other numbers, such as ages or prices, is no skill
 
 
-def header_of(rows: list[Row]) -> int | None:
+def header_of(rows: list[GridRow]) -> int | None:
     scores = [columns.score(row) for _, row in rows[: columns.HEADER_WITHIN]]
     return scores.index(max(scores)) if any(scores) else None
 
 
-def read_workbook(sheets: Mapping[str, list[Row]], notes: list[str]) -> Reading:
+def read_workbook(sheets: Mapping[str, list[GridRow]], notes: list[str]) -> Reading:
     """Beside a roster, a workbook may list weapons or places by name too. A roster has skills or sides."""
     headers = {title: rows[at][1] for title, rows in sheets.items() if (at := header_of(rows)) is not None}
     telling = ("side", "skill", "known_skill")
@@ -71,7 +71,7 @@ def read_workbook(sheets: Mapping[str, list[Row]], notes: list[str]) -> Reading:
     return Reading("xlsx", tuple(found), tuple(notes))
 
 
-def read(rows: list[Row]) -> Reading:
+def read(rows: list[GridRow]) -> Reading:
     at = header_of(rows)
     if at is None:
         raise Refused("This is not a character file: it is neither JSON nor a table with a “Name” column.")
@@ -81,7 +81,7 @@ def read(rows: list[Row]) -> Reading:
         raise Refused("These are characters of another game than Fate.")
     notes = [f"Skipped what stands above the header in row {rows[at][0]}."] if at else []
     named = keys.index(_name_heading(header))
-    body: list[Row] = []
+    body: list[GridRow] = []
     for number, row in rows[at + 1 :]:
         name = row[named] if named < len(row) else ""
         if [words.key(cell) for cell in row if cell] == [key for key in keys if key]:
@@ -111,7 +111,7 @@ def _is_footer(name: str, row: list[str], keys: list[str]) -> bool:
     return words.key(name) in ("total", "totals", "sum", "grand total", "subtotal") or name.startswith(("# ", "//"))
 
 
-def _plan(header: list[str], named: int, body: list[Row], notes: list[str]) -> dict[int, Column]:
+def _plan(header: list[str], named: int, body: list[GridRow], notes: list[str]) -> dict[int, Column]:
     """The meaning of each column that is read, by position."""
     plan, skipped, guessed = {named: Column("name")}, [], []
     meanings = [columns.meaning(heading) for heading in header]
@@ -163,7 +163,7 @@ def _letters(at: int) -> str:
     return (_letters(at // 26 - 1) if at >= 26 else "") + chr(ord("A") + at % 26)
 
 
-def _fighter(row: Row, header: list[str], plan: dict[int, Column]) -> Found:
+def _fighter(row: GridRow, header: list[str], plan: dict[int, Column]) -> Found:
     number, raw = row
     values: dict[Column, Any] = {}
     lists: dict[Column, list[str]] = {}  # several columns may all be headed `Aspect`

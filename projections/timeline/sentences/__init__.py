@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from events.base import StoryEvent
 from events.story import aspect as a
 from events.story import campaign as g
-from events.story import contest as c
 from events.story import encounter as n
 from events.story import fighter as f
-from projections.timeline.sentences import aspect, campaign, contest, encounter, fighter
+from events.story import rolls as c
+from projections.timeline.sentences import aspect, campaign, encounter, fighter, rolls
 from projections.timeline.sentences.teller import ASIDES, Names, Teller
 
 # For these commands, only the events named are worth a sentence; the rest is what anyone would expect.
@@ -36,8 +36,8 @@ def tell(do: str, events: Sequence[StoryEvent], name: Names) -> str:
 
 def _sentence(teller: Teller, event: StoryEvent) -> str | None:
     match event:
-        case c.ContestEvent():
-            return contest.tell(teller, event)
+        case c.RollEvent():
+            return rolls.tell(teller, event)
         case f.FighterEvent():
             return fighter.tell(teller, event)
         case a.AspectEvent():

@@ -69,9 +69,9 @@ def pool_changes(events):
         elif event["kind"] == "pool.changed" and event["why"] == "compel":
             yield events[index - 1]["fighter"], event["delta"], "compel"
         elif event["kind"] == "pool.changed" and event["why"] == "returned":
-            contest = next(each["contest"] for each in events[index:] if each["kind"] == "contest.ended")
-            paid[contest].sort(key=lambda each: each["role"])
-            yield paid[contest].pop()["fighter"], 1, "returned"
+            roll = next(each["contest"] for each in events[index:] if each["kind"] == "contest.ended")
+            paid[roll].sort(key=lambda each: each["role"])
+            yield paid[roll].pop()["fighter"], 1, "returned"
 
 
 def totals(*recaps):

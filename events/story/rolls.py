@@ -1,25 +1,27 @@
-"""Events of a contest: an attack or any other roll, from its dice to its end."""
+"""Events of a roll: an attack or any other roll, from its dice to its end."""
 
 from typing import Literal
 
+from msgspec import field
+
 from events.base import StoryEvent
-from events.ids import AspectId, ContestId, FighterId
+from events.ids import AspectId, FighterId, RollId
 from events.values import Dice, Harm, Modifier, Role, Task
 from rules.dice import Outcome
 
 
-class ContestEvent(StoryEvent, frozen=True):
-    contest: ContestId
+class RollEvent(StoryEvent, frozen=True):
+    roll: RollId = field(name="contest")
 
 
-class AttackDeclared(ContestEvent, frozen=True, tag="attack.declared"):
+class AttackDeclared(RollEvent, frozen=True, tag="attack.declared"):
     by: FighterId
     target: FighterId
     harm: Harm
     weapon: str = ""
 
 
-class HitDeclared(ContestEvent, frozen=True, tag="hit.declared"):
+class HitDeclared(RollEvent, frozen=True, tag="hit.declared"):
     """Damage with no roll."""
 
     by: FighterId | None
@@ -27,7 +29,7 @@ class HitDeclared(ContestEvent, frozen=True, tag="hit.declared"):
     harm: Harm
 
 
-class TaskBegun(ContestEvent, frozen=True, tag="task.begun"):
+class TaskBegun(RollEvent, frozen=True, tag="task.begun"):
     """Any roll but an attack."""
 
     task: Task
@@ -40,7 +42,7 @@ class TaskBegun(ContestEvent, frozen=True, tag="task.begun"):
     tagged_by: str | None = None  # whose free invoke made a repair harder
 
 
-class RollMade(ContestEvent, frozen=True, tag="roll.made"):
+class RollMade(RollEvent, frozen=True, tag="roll.made"):
     role: Role
     fighter: FighterId
     skill: str
@@ -48,7 +50,7 @@ class RollMade(ContestEvent, frozen=True, tag="roll.made"):
     bonus: int  # the sum of the modifiers
 
 
-class ModifiersApplied(ContestEvent, frozen=True, tag="roll.modified"):
+class ModifiersApplied(RollEvent, frozen=True, tag="roll.modified"):
     """Apart from the roll, because it shows the sheet."""
 
     role: Role
@@ -56,17 +58,17 @@ class ModifiersApplied(ContestEvent, frozen=True, tag="roll.modified"):
     modifiers: tuple[Modifier, ...]
 
 
-class DifficultySet(ContestEvent, frozen=True, tag="difficulty.set"):
+class DifficultySet(RollEvent, frozen=True, tag="difficulty.set"):
     difficulty: int
 
 
-class ShareChanged(ContestEvent, frozen=True, tag="attack.divided"):
-    """The part of the attack's total that goes against this contest's target."""
+class ShareChanged(RollEvent, frozen=True, tag="attack.divided"):
+    """The part of the attack's total that goes against this roll's target."""
 
     share: int
 
 
-class AspectInvoked(ContestEvent, frozen=True, tag="aspect.invoked"):
+class AspectInvoked(RollEvent, frozen=True, tag="aspect.invoked"):
     role: Role
     fighter: FighterId
     aspect: AspectId | None  # None for a boost
@@ -78,7 +80,7 @@ class AspectInvoked(ContestEvent, frozen=True, tag="aspect.invoked"):
     owed_to: FighterId | None = None
 
 
-class ContestResolved(ContestEvent, frozen=True, tag="roll.resolved"):
+class RollResolved(RollEvent, frozen=True, tag="roll.resolved"):
     shifts: int
     outcome: Outcome
     traded: bool = False  # a shift, for a boost
@@ -86,7 +88,7 @@ class ContestResolved(ContestEvent, frozen=True, tag="roll.resolved"):
     task: Task | None = None  # None for an attack
 
 
-class DamageWorked(ContestEvent, frozen=True, tag="damage.worked"):
+class DamageWorked(RollEvent, frozen=True, tag="damage.worked"):
     """The arithmetic, apart from its result, because it shows both sheets."""
 
     by: FighterId
@@ -106,15 +108,15 @@ class DamageWorked(ContestEvent, frozen=True, tag="damage.worked"):
     applied: tuple[str, ...]
 
 
-class DamageRolled(ContestEvent, frozen=True, tag="damage.rolled"):
+class DamageRolled(RollEvent, frozen=True, tag="damage.rolled"):
     target: FighterId
     dice: Dice
 
 
-class DamageDealt(ContestEvent, frozen=True, tag="damage.dealt"):
+class DamageDealt(RollEvent, frozen=True, tag="damage.dealt"):
     target: FighterId
     damage: int
 
 
-class ContestEnded(ContestEvent, frozen=True, tag="contest.ended"):
+class RollEnded(RollEvent, frozen=True, tag="contest.ended"):
     cancelled: bool = False

@@ -1,6 +1,6 @@
 """Sentences for attacks and other rolls."""
 
-from events.story import contest as c
+from events.story import rolls as c
 from projections.timeline.sentences.teller import Teller, ending
 from projections.words import counted, listed, quoted
 from rules.skills import on_ladder, signed
@@ -8,7 +8,7 @@ from rules.skills import on_ladder, signed
 _PAID = {"free": "for free", "point": "for a fate point", "pool": "for a fate point from the GM’s pool", "boost": ""}
 
 
-def tell(teller: Teller, event: c.ContestEvent) -> str | None:
+def tell(teller: Teller, event: c.RollEvent) -> str | None:
     name = teller.name
     match event:
         case c.AttackDeclared():
@@ -41,14 +41,14 @@ def tell(teller: Teller, event: c.ContestEvent) -> str | None:
                 else "+2 to the " + ("roll" if event.role == "action" else "defense")
             )
             return f"{name(event.fighter)} {what} {_PAID[event.paid]}".rstrip() + f": {effect}."
-        case c.ContestResolved():
+        case c.RollResolved():
             return _result(teller, event)
         case c.DamageDealt():
             hit = next((each for each in teller.events if isinstance(each, c.HitDeclared)), None)
             source = f" from {name(hit.by)}" if hit and hit.by else ""
             harm = " mental" * bool(hit and hit.harm == "mental")
             return f"{name(event.target)} takes {event.damage or 'no'}{harm} damage{source}."
-        case c.ContestEnded(cancelled=True):
+        case c.RollEnded(cancelled=True):
             return "The roll is cancelled."
     return None
 
@@ -72,7 +72,7 @@ def _task(teller: Teller, event: c.TaskBegun) -> str | None:
     return f"{who} rolls{f' for {text}' if event.text else ''}."
 
 
-def _result(teller: Teller, event: c.ContestResolved) -> str | None:
+def _result(teller: Teller, event: c.RollResolved) -> str | None:
     if event.task in ("roll", "recharge"):
         return "The roll stands." if teller.do == "resolve" and event.task == "roll" else None
     if event.task is None:

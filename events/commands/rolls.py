@@ -46,7 +46,7 @@ class CreateAdvantage(TaskRoll, frozen=True, tag="create_advantage"):
     hidden: bool = False
 
 
-class Roll(TaskRoll, frozen=True, tag="roll"):
+class PlainRoll(TaskRoll, frozen=True, tag="roll"):
     by: str
     skill: str
     goal: str = ""
@@ -112,5 +112,5 @@ class Cancel(StoryCommand, frozen=True, tag="cancel"):
     attack: str | None = None
 
 
-Step = Defend | Invoke | Divide | Resolve | Absorb | Cancel
-AnyContestCommand = Attack | Hit | Overcome | CreateAdvantage | Roll | Recharge | RepairShield | Treat | Step
+FollowUp = Defend | Invoke | Divide | Resolve | Absorb | Cancel
+AnyRollCommand = Attack | Hit | Overcome | CreateAdvantage | PlainRoll | Recharge | RepairShield | Treat | FollowUp

@@ -6,14 +6,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from commands.request.parsing import clean_text
+from commands.request.cleaning import clean_text
 from commands.write import cache
 from commands.write.writer import Answer, Writer
 from events import ids
 from events.commands import Command
-from events.commands.ledger import AssignSeat, CommitSeed
+from events.commands.bookkeeping import AssignSeat, CommitSeed
 from events.errors import Refused
-from events.ids import GM, SeatId
+from events.ids import GM_SEAT, SeatId
 from events.log import codec
 from events.store import schema, store, vault
 from events.store.database import Database, Session, default_url
@@ -94,11 +94,13 @@ class Library:
             else:
                 yield _begin(db, name)
 
-    def submit(self, campaign_id: str, commands: Sequence[Command], by: SeatId = GM, key: str | None = None) -> Answer:
+    def submit(
+        self, campaign_id: str, commands: Sequence[Command], by: SeatId = GM_SEAT, key: str | None = None
+    ) -> Answer:
         with self.writing(campaign_id) as writer:
             return writer.submit(commands, by, key)
 
-    def add_seat(self, campaign_id: str, command: AssignSeat, by: SeatId = GM) -> tuple[SeatId, str]:
+    def add_seat(self, campaign_id: str, command: AssignSeat, by: SeatId = GM_SEAT) -> tuple[SeatId, str]:
         """The new seat and its token, which is shown this once."""
         with self.writing(campaign_id) as writer:
             return add_seat(writer, command, by)

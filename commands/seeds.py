@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from commands.library import Library
-from events.commands.ledger import RevealSeed
-from events.ids import GM, SeatId
+from events.commands.bookkeeping import RevealSeed
+from events.ids import GM_SEAT, SeatId
 from events.store import vault
 from projections.history.table import Table
 
@@ -16,7 +16,7 @@ def can_reveal(library: Library, campaign_id: str, table: Table) -> bool:
         return bool(ledger.rolls and vault.seed(db, campaign_id, ledger.commitment or ""))
 
 
-def reveal(library: Library, campaign_id: str, by: SeatId = GM, even_unused: bool = False) -> None:
+def reveal(library: Library, campaign_id: str, by: SeatId = GM_SEAT, even_unused: bool = False) -> None:
     """Reveal the live seed, so that the rolls under it can be proved. An archived campaign's too."""
     with library.writing(campaign_id) as writer:
         ledger = writer.table.moment.ledger

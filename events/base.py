@@ -4,13 +4,38 @@ from typing import ClassVar
 
 from msgspec import Struct
 
+from events.ids import FighterId
+from events.marks import Audience
+
 
 class Event(Struct, frozen=True, tag_field="kind", gc=False):
     version: ClassVar[int] = 1
+    audience: ClassVar[Audience]  # there is no default: `events.log.kinds` refuses a kind without one
+
+
+class Effect(Struct, frozen=True, gc=False):
+    """What an event did to a fighter's boxes, to a slot, or to fate points."""
+
+    fighter: FighterId
+    verb: str = ""
+    track: str | None = None
+    boxes: tuple[int, ...] = ()
+    slot: str | None = None
+    points: int = 0
 
 
 class StoryEvent(Event, frozen=True):
     """An outcome in the fiction. Undo and corrections can reach it."""
+
+    rewords: ClassVar[bool] = False  # it can change how an earlier line reads, as a new name does
+    moves_reserves: ClassVar[bool] = False  # it can change how much harm a side could still absorb
+    # Outside a roll, a recap tells it always, or only when one of these commands caused it.
+    recapped: ClassVar[bool | tuple[str, ...]] = False
+
+    @property
+    def effect(self) -> Effect | None:
+        """For the page that says why a box, a slot or a total is as it is."""
+        return None
 
 
 class LedgerEvent(Event, frozen=True):

@@ -19,6 +19,14 @@ class Stale(Refused):
     """The table has moved on since the sender looked."""
 
 
+class Changed(Stale):
+    """A number that the sender was answering is no longer what they saw."""
+
+    def __init__(self, what: str, seen: int, now: int) -> None:
+        super().__init__(f"The {what} changed from {seen} to {now} while you were deciding. Look again.")
+        self.now = now
+
+
 class Malformed(FatelogError):
     """Input of the wrong shape or type."""
 
@@ -41,3 +49,11 @@ class StoreError(FatelogError):
 
 class Damaged(StoreError):
     """A stored record is not what was written, or comes from a newer release."""
+
+
+class Newer(Damaged):
+    """A record that only a newer release can read."""
+
+
+class BadBackup(StoreError):
+    """The fault is in the backup, and not in the database that it was to replace."""

@@ -5,25 +5,30 @@ An action is `a41` after the seq of its first record; one inserted after it is `
 
 import hashlib
 import re
+from typing import NewType, TypeGuard
 
-ActionId = str
-RollId = str  # the action's id, with `-7` added for a further target `f:7`
-FighterId = str
-AspectId = str
-ZoneId = str
-SeatId = str
+ActionId = NewType("ActionId", str)
+RollId = NewType("RollId", str)  # the action's id, with `-7` added for a further target `f:7`
+FighterId = NewType("FighterId", str)
+SheetId = NewType("SheetId", str)
+AspectId = NewType("AspectId", str)
+ZoneId = NewType("ZoneId", str)
+NoteId = NewType("NoteId", str)
+SeatId = NewType("SeatId", str)
 
-GM = "gm"  # the main GM's seat, and the GM as one who invokes
+GM_SEAT = SeatId("gm")  # the main GM's
+GM = FighterId("gm")  # stands for a fighter where the GM invokes, or pays from the pool
+UNSEEN = FighterId("unseen")  # stands for anything hidden in what a player is shown
 DIFFICULTY = "difficulty"  # what an invoke is for, when it raises passive opposition
 
 _ACTION = re.compile(r"a[0-9]{1,12}(\.[0-9]{1,6})*")
 
 
 def action_at(seq: int) -> ActionId:
-    return f"a{seq}"
+    return ActionId(f"a{seq}")
 
 
-def is_action(text: str) -> bool:
+def is_action(text: str) -> TypeGuard[ActionId]:
     return _ACTION.fullmatch(text) is not None
 
 
@@ -36,23 +41,28 @@ def place(action: ActionId) -> tuple[int, ...]:
 
 
 def fighter(action: ActionId) -> FighterId:
-    return f"f:{action[1:]}"
+    return FighterId(f"f:{action[1:]}")
 
 
-def is_fighter(thing: str) -> bool:
+def is_fighter(thing: str) -> TypeGuard[FighterId]:
     return thing.startswith("f:") and not thing.endswith(":sheet")
 
 
-def sheet(fighter: FighterId) -> str:
+def sheet(fighter: FighterId) -> SheetId:
     """A sheet can be hidden apart from its fighter."""
-    return f"{fighter}:sheet"
+    return SheetId(f"{fighter}:sheet")
+
+
+def owner(thing: str) -> FighterId:
+    """Of a sheet. A fighter is their own."""
+    return FighterId(thing.removesuffix(":sheet"))
 
 
 def aspect(action: ActionId, part: str | None = None) -> AspectId:
-    return f"s:{action[1:]}" if part is None else f"s:{action[1:]}:{part}"
+    return AspectId(f"s:{action[1:]}" if part is None else f"s:{action[1:]}:{part}")
 
 
-def is_aspect(text: str) -> bool:
+def is_aspect(text: str) -> TypeGuard[AspectId]:
     return re.fullmatch(r"s:[\d.]+(:\w+)?", text) is not None
 
 
@@ -62,25 +72,37 @@ def character_aspect(action: ActionId, text: str) -> AspectId:
 
 
 def zone(action: ActionId) -> ZoneId:
-    return f"z:{action[1:]}"
+    return ZoneId(f"z:{action[1:]}")
 
 
-def note(action: ActionId) -> str:
-    return f"n:{action[1:]}"
+def is_zone(thing: str) -> TypeGuard[ZoneId]:
+    return thing.startswith("z:")
+
+
+def note(action: ActionId) -> NoteId:
+    return NoteId(f"n:{action[1:]}")
+
+
+def is_note(thing: str) -> TypeGuard[NoteId]:
+    return thing.startswith("n:")
 
 
 def seat(action: ActionId) -> SeatId:
-    return f"seat:{action[1:]}"
+    return SeatId(f"seat:{action[1:]}")
+
+
+def roll(action: ActionId) -> RollId:
+    return RollId(action)
 
 
 def further_roll(action: ActionId, target: FighterId) -> RollId:
-    return f"{action}-{target[2:]}"
+    return RollId(f"{action}-{target[2:]}")
 
 
 def opener(roll: RollId) -> ActionId:
-    return roll.partition("-")[0]
+    return ActionId(roll.partition("-")[0])
 
 
 def maker(thing: str) -> ActionId:
-    """The action that made a fighter, sheet, aspect, zone or note."""
-    return "a" + thing.split(":")[1]
+    """The action that made a thing, such as a fighter or an aspect."""
+    return ActionId("a" + thing.split(":")[1])

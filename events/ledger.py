@@ -5,52 +5,70 @@ from typing import Literal
 from events.base import LedgerEvent
 from events.commands import AnyCommand
 from events.ids import ActionId, FighterId, SeatId
+from events.marks import AboutLine, Audience
+from rules.options import RulesVersion
 
 
 class ActionTaken(LedgerEvent, frozen=True, tag="action.taken"):
     """The first record of every action, and of every later version of it."""
 
+    version = 2
+    audience = Audience.IN_SIGHT
+
     command: AnyCommand
+    rules: RulesVersion  # that decided it
 
 
 class ActionStruck(LedgerEvent, frozen=True, tag="action.struck"):
+    audience = Audience.IN_SIGHT
+
     action: ActionId
 
 
 class ActionRewritten(LedgerEvent, frozen=True, tag="action.rewritten"):
     """A new version of this action follows, or the first version of an inserted one."""
 
+    audience = Audience.IN_SIGHT
+
     action: ActionId
     after: ActionId | None  # the action before it in the story
 
 
 class ActionRestored(LedgerEvent, frozen=True, tag="action.restored"):
+    audience = Audience.IN_SIGHT
+
     action: ActionId
     record: int  # the `action.taken` of the version that stands again
 
 
 class RequestUndone(LedgerEvent, frozen=True, tag="request.undone"):
+    audience = Audience.IN_SIGHT
+
     request: str
 
 
 class RequestRedone(LedgerEvent, frozen=True, tag="request.redone"):
+    audience = Audience.IN_SIGHT
+
     request: str
 
 
-class DiceEvent(LedgerEvent, frozen=True):
-    """Names no fighter, and is never withheld."""
+class DiceCommitted(LedgerEvent, frozen=True, tag="dice.committed"):
+    audience = Audience.IN_SIGHT
 
-
-class DiceCommitted(DiceEvent, frozen=True, tag="dice.committed"):
     commitment: str
 
 
-class DiceRevealed(DiceEvent, frozen=True, tag="dice.revealed"):
+class DiceRevealed(LedgerEvent, frozen=True, tag="dice.revealed"):
+    audience = Audience.IN_SIGHT
+
     seed: str
     rolls: int  # made under it, so that the last of them cannot be passed off as withheld records
 
 
-class DiceRolled(DiceEvent, frozen=True, tag="dice.rolled", omit_defaults=True):
+class DiceRolled(LedgerEvent, frozen=True, tag="dice.rolled", omit_defaults=True):
+    audience = Audience.IN_SIGHT
+
     source: Literal["server", "table"]
     number: int | None = None  # counts the server's rolls under each commitment
     faces: str | None = None
@@ -58,21 +76,27 @@ class DiceRolled(DiceEvent, frozen=True, tag="dice.rolled", omit_defaults=True):
     count: int | None = None
 
 
-class DiceAssigned(DiceEvent, frozen=True, tag="dice.assigned"):
+class DiceAssigned(LedgerEvent, frozen=True, tag="dice.assigned"):
     """Dice logged under another action belong to this one too."""
+
+    audience = Audience.IN_SIGHT
 
     action: ActionId
     record: int
     extra: bool = False  # added to the action's own dice, not in place of them
 
 
-class DiceRetried(DiceEvent, frozen=True, tag="dice.retried"):
+class DiceRetried(LedgerEvent, frozen=True, tag="dice.retried"):
     """New dice were taken for what this undone action had already rolled."""
+
+    audience = Audience.IN_SIGHT
 
     first: ActionId
 
 
 class SeatAssigned(LedgerEvent, frozen=True, tag="seat.assigned"):
+    audience = Audience.IN_SIGHT
+
     seat: SeatId
     name: str
     gm: bool
@@ -80,15 +104,38 @@ class SeatAssigned(LedgerEvent, frozen=True, tag="seat.assigned"):
 
 
 class SeatRevoked(LedgerEvent, frozen=True, tag="seat.revoked"):
+    audience = Audience.IN_SIGHT
+
     seat: SeatId
 
 
 class DisputeRaised(LedgerEvent, frozen=True, tag="dispute.raised"):
-    action: ActionId
+    audience = Audience.IN_SIGHT
+
+    action: AboutLine[ActionId]
     note: str
 
 
 class DisputeSettled(LedgerEvent, frozen=True, tag="dispute.settled"):
-    dispute: ActionId
+    audience = Audience.IN_SIGHT
+
+    dispute: AboutLine[ActionId]
     verdict: Literal["upheld", "corrected"]
     note: str
+
+
+# None of these names a fighter, so none is ever withheld.
+AnyDiceEvent = DiceCommitted | DiceRevealed | DiceRolled | DiceAssigned | DiceRetried
+AnyEvent = (
+    AnyDiceEvent
+    | ActionTaken
+    | ActionStruck
+    | ActionRewritten
+    | ActionRestored
+    | RequestUndone
+    | RequestRedone
+    | SeatAssigned
+    | SeatRevoked
+    | DisputeRaised
+    | DisputeSettled
+)

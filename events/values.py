@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct, field
 
+from events.limits import GearRating, MobSize, Name, Rating
+from events.marks import AnyId
 from rules.stress import Quality, Weight
 
 Side = Literal["players", "opposition"]
@@ -11,6 +13,11 @@ Harm = Literal["physical", "mental"]
 Status = Literal["active", "conceded", "taken_out"]
 Role = Literal["action", "defense"]
 Task = Literal["overcome", "advantage", "roll", "recharge", "repair", "treatment"]
+DamageMethod = Literal["roll", "higher", "rating", "mental"]
+Paid = Literal["free", "boost", "point", "pool"]
+PointsReason = Literal[
+    "start", "invoke", "compel", "concession", "hostile_invoke", "refresh", "returned", "table", "ruling"
+]
 MilestoneSize = Literal["minor", "significant", "major"]
 
 
@@ -19,26 +26,26 @@ class Value(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
 
 
 class Weapon(Value, frozen=True):
-    name: str
-    rating: int
-    piercing: int = 0
+    name: Name
+    rating: GearRating
+    piercing: GearRating = 0
 
 
 class Armor(Value, frozen=True):
-    rating: int = 0
-    hardened: int = 0
+    rating: GearRating = 0
+    hardened: GearRating = 0
     weight: Weight | None = field(default=None, name="class")
 
 
 class Stunt(Value, frozen=True):
-    name: str
-    bonus: int = 2
+    name: Name
+    bonus: Rating = 2
 
 
 class Mob(Value, frozen=True):
     """Nameless foes. One alone is a mob of 1."""
 
-    size: int
+    size: MobSize
     quality: Quality
 
 
@@ -66,7 +73,7 @@ class Dice(Value, frozen=True):
 class Modifier(Value, frozen=True):
     source: Literal["skill", "stunt", "bonus", "helper", "teamwork_cap", "mob", "full_defense", "recharge"]
     value: int
-    name: str = ""  # of the skill or stunt, or the helper's id
+    name: AnyId = ""  # of the skill or stunt, or the helper's id
 
 
 def other_side(side: Side) -> Side:

@@ -1,7 +1,7 @@
 """What an attacker's weapon and a target's body bring to a hit."""
 
 from events.values import Armor, Harm, Weapon
-from projections.state import Fighter, OpenRoll, State
+from projections.state import Fighter, OpenAttack, OpenHit, OpenRoll, OpenTask, State
 from rules import skills
 from rules.damage import Matchup
 
@@ -16,13 +16,18 @@ def matchup(attacker: Fighter, weapon_name: str, target: Fighter, harm: Harm) ->
     return Matchup(harm == "mental", weapon.rating, weapon.piercing, physique, armor.rating, armor.hardened)
 
 
+def of_attack(state: State, attack: OpenAttack) -> Matchup:
+    return matchup(state.fighters[attack.by], attack.weapon, state.fighters[attack.target], attack.harm)
+
+
 def damage_dice(state: State, roll: OpenRoll, traded: bool = False) -> int | None:
-    """How many damage dice an open attack calls for, once that is known."""
-    if roll.damage is not None:
-        return roll.damage_dice.count if roll.damage_dice else 0
+    """How many damage dice an open roll calls for, once that is known."""
+    if isinstance(roll, OpenHit):
+        return 0
     if roll.shifts is None:
         return None
-    if roll.task or roll.shifts < 0:
+    if isinstance(roll, OpenTask) or roll.shifts < 0:
         return 0
-    pair = matchup(state.fighters[roll.by or ""], roll.weapon, state.fighters[roll.target or ""], roll.harm)
-    return pair.plan(roll.shifts, traded, state.options).dice
+    if roll.damage is not None:
+        return roll.damage_dice.count if roll.damage_dice else 0
+    return of_attack(state, roll).plan(roll.shifts, traded, state.options).dice

@@ -1,5 +1,7 @@
 """From a hit to damage, in the three ways that a table can choose."""
 
+from typing import assert_never
+
 from msgspec import Struct
 
 from rules.options import Options
@@ -68,9 +70,13 @@ class Matchup(Struct, frozen=True):
         """For a tie or better. `traded` gives up one shift for a boost."""
         if self.mental:
             return Plan(shifts - traded)
-        if options.damage == "higher":
-            return Plan(max(shifts, self.weapon) - traded)
         force = shifts - traded + self.weapon
-        if options.damage == "rating":
-            return Plan(max(0, force - self.armor), force=force)
-        return rolled(force, stress_bonus(self.physique) + self.armor, self.piercing, self.hardened, options)
+        match options.damage:
+            case "higher":
+                return Plan(max(shifts, self.weapon) - traded)
+            case "rating":
+                return Plan(max(0, force - self.armor), force=force)
+            case "roll":
+                return rolled(force, stress_bonus(self.physique) + self.armor, self.piercing, self.hardened, options)
+            case _:
+                assert_never(options.damage)

@@ -4,8 +4,9 @@ from typing import Annotated, Literal, get_args, get_type_hints
 
 from msgspec import Meta, Struct
 
-# Recorded with every encounter. Raise it when the same command and dice would give other events.
-RULES_VERSION = 1
+# Each action records the version that decided it. `rules.editions` holds the differences.
+RulesVersion = Literal[1]
+RULES_VERSION: RulesVersion = get_args(RulesVersion)[-1]
 
 Preset = Literal["damage-rolls", "armor-and-shields", "core", "condensed", "accelerated"]
 Stress = Literal["mark_one", "fill", "points"]
@@ -59,10 +60,19 @@ class Options(Struct, frozen=True, forbid_unknown_fields=True):
     ] = "exchange"
     supplemental_penalty: Annotated[
         int,
-        Meta(title="Supplemental penalty", description="What a quick recharge costs on the next action roll, 0 to 4."),
+        Meta(
+            title="Supplemental penalty",
+            description="What a quick recharge costs on the next action roll, 0 to 4.",
+            extra_json_schema={"minimum": 0, "maximum": 4},
+        ),
     ] = 1
     shield_skill: Annotated[
-        str, Meta(title="Shield skill", description="The skill rolled to recharge or repair a shield.")
+        str,
+        Meta(
+            title="Shield skill",
+            description="The skill rolled to recharge or repair a shield.",
+            extra_json_schema={"minLength": 1, "maxLength": 200},
+        ),
     ] = "Systems"
     turn_order: Annotated[
         Literal["skill", "elective"],

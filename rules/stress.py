@@ -86,6 +86,21 @@ def to_mark(track: Boxes, damage: int, stress: Stress) -> tuple[int, ...] | None
     return tuple(lower for lower in free if lower <= box) if stress == "fill" else (box,)
 
 
+def rolls_up(boxes: tuple[int, ...], damage: int, stress: Stress) -> bool:
+    """Whether a hit that marked these boxes found its own one taken."""
+    return stress != "points" and 0 < damage < max(boxes)
+
+
+def worth(track: Boxes, stress: Stress) -> int:
+    """All that its free boxes could hold, over several hits."""
+    return len(track.free) if stress == "points" else sum(track.free)
+
+
+def to_fell(member: Boxes, stress: Stress) -> int:
+    """The damage that one of a mob takes along as they fall."""
+    return capacity(member, stress) + 1
+
+
 def capacity(track: Boxes, stress: Stress) -> int:
     """The biggest hit that the track holds now."""
     return len(track.free) if stress == "points" else max(track.free, default=0)
@@ -97,7 +112,7 @@ def through_mob(front: Boxes, members: int, damage: int, stress: Stress) -> tupl
     while damage > 0 and fallen < members:
         if boxes := to_mark(front, damage, stress):
             return fallen, damage, boxes
-        damage -= capacity(front, stress) + 1
+        damage -= to_fell(front, stress)
         fallen += 1
         front = Boxes(front.size)
     return fallen, 0, ()

@@ -4,6 +4,7 @@ import random
 
 from events.errors import Refused
 from projections.matchups import damage_dice
+from projections.queries.attacks import may_trade, undivided
 from projections.queries.harm import ways
 from rules.options import PRESETS
 from tests.support import command
@@ -96,7 +97,7 @@ class RandomPlayer:
             way = rng.choice(legal)
             named = {slot: self.word("Wound") for slot in way.slots}
             return command("absorb", attack=attack, consequences=named, track="physical" if way.spares_shield else None)
-        shared = [each for each in state.sharing(attack) if each.share is not None and each.damage is None]
+        shared = undivided(state, roll)
         if len(shared) == 2 and rng.random() < 0.5:
             return command(
                 "divide",
@@ -112,8 +113,8 @@ class RandomPlayer:
         if roll.stage == "defend":
             rolled = {"skill": rng.choice(SKILLS), "dice": self.dice()}
             return command("defend", attack=attack, **({"difficulty": 1} if rng.random() < 0.15 else rolled))
-        trade = roll.task is None and roll.shifts >= 3 and rng.random() < 0.4
-        cost = "a price" if roll.task and roll.shifts < 0 and rng.random() < 0.5 else None
+        trade = may_trade(roll) and rng.random() < 0.4
+        cost = "a price" if roll.kind == "task" and roll.shifts < 0 and rng.random() < 0.5 else None
         return command(
             "resolve", attack=attack, boost=trade, cost=cost, dice=self.dice(damage_dice(state, roll, trade))
         )

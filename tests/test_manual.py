@@ -10,7 +10,7 @@ import pytest
 from click.testing import CliRunner
 
 from events.commands import AnyCommand
-from events.commands.ledger import CommitSeed
+from events.commands.bookkeeping import CommitSeed
 from events.log.kinds import KINDS
 from rules.options import PRESETS, Options
 from web.cli import main

@@ -10,7 +10,7 @@ from types import ModuleType
 from flask import Flask
 
 from commands.library import Library
-from commands.request.parsing import MAX_REQUEST_BYTES
+from commands.request.documents import MAX_REQUEST_BYTES
 from events.store import vault
 from web import api, pages
 from web.http import access, failures, guards, templating

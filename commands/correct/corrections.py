@@ -1,7 +1,5 @@
 """Corrections: edit the story, decide every later action again with its own dice, and keep what differs."""
 
-import hashlib
-import re
 from typing import Any
 
 import msgspec
@@ -14,12 +12,14 @@ from commands.decide import decide
 from commands.request.binding import bind
 from commands.request.draft import Draft
 from events import ids
+from events.base import StoryEvent
 from events.commands import StoryCommand
-from events.commands.ledger import Amend, AnyCorrection, Insert
+from events.commands.corrections import Amend, AnyCorrection, Insert
 from events.errors import Refused, Stale
 from events.ids import ActionId
 from events.ledger import ActionRestored, ActionRewritten, ActionStruck, ActionTaken, DisputeSettled
 from events.log import chain
+from events.values import Dice
 from projections.history import story
 from projections.history.story import Action
 from projections.history.table import Table
@@ -62,6 +62,7 @@ class _Retelling:
 
     def __init__(self, table: Table, command: AnyCorrection, draft: Draft, action: ActionId) -> None:
         self.table, self.command, self.draft, self.action = table, command, draft, action
+        self.anchor = correctable(table, command.after if isinstance(command, Insert) else command.action)
         self.stored: dict[str, Any] = {"replace": {}, "preview": False, "patch": None}
         self.subject = (
             next_insertion(table, command.after, command.command.do, getattr(command.command, "by", None))
@@ -85,8 +86,8 @@ class _Retelling:
             )
             return chosen, True
         if key == self.subject and isinstance(correction, Insert):
-            anchor = correctable(self.table, correction.after).command
-            self.stored["command"] = bind(self.state, command, getattr(anchor, "attack", correction.after))
+            roll = getattr(self.anchor.command, "attack", ids.roll(correction.after))
+            self.stored["command"] = bind(self.state, command, roll)
             return self.stored["command"], True
         if key == self.subject and isinstance(correction, Amend):
             bound = bind(self.state, amended(command, correction.set))
@@ -97,20 +98,21 @@ class _Retelling:
 
     def retell(self, key: ActionId, command: StoryCommand, dropped: bool) -> None:
         old, new = self.old.get(key), None
+        like = old or self.table.latest(key)
+        rules = (like or self.anchor).rules
         if not dropped:
             try:
                 command, fresh = self._chosen(key, command)
                 roller = RecordedRoller(self.table, self.draft, self.action, key, command, fresh)
-                events, self.state = decide(self.state, key, command, roller)
+                events, self.state = decide(self.state, key, command, roller, rules)
             except Refused as refusal:
                 missing = refusal.count if isinstance(refusal, DiceMissing) else 0
                 if key == self.subject and not missing:
                     raise Refused(str(refusal), refusal.field) from None  # nothing is stale in the past
                 self._conflict(key, command, str(refusal), missing)
             else:
-                like = old or self.table.latest(key)
                 same = like and (like.command, like.events) == (command, events)
-                new = like if same else Action(key, 0, "", "", command, events)  # type: ignore[arg-type]
+                new = like if same else Action(key, 0, ids.GM_SEAT, "", command, rules, events)  # type: ignore[arg-type]
         if new is not old:
             self.changes.append(Change(key, old, new, self.previous))
         if new:
@@ -124,9 +126,8 @@ class _Retelling:
 
 def correct(table: Table, command: AnyCorrection, draft: Draft) -> tuple[ActionId, Patch]:
     """Fills the draft, and returns the id to answer with. A preview's draft is simply not written."""
-    correctable(table, command.after if isinstance(command, Insert) else command.action)
     action, first = ids.action_at(draft.next_seq), len(draft.entries)
-    draft.add(action, ActionTaken(command))
+    draft.add(action, ActionTaken(command, draft.rules))
     retelling = _Retelling(table, command, draft, action)
     script, dropped = edited_script(table, command, retelling.subject, retelling.old)
     for key, each in script.items():
@@ -145,7 +146,7 @@ def correct(table: Table, command: AnyCorrection, draft: Draft) -> tuple[ActionI
     if not changes:
         raise Refused("That correction changes nothing.")
 
-    draft.entries[first] = (action, ActionTaken(replace(command, **retelling.stored)))
+    draft.entries[first] = (action, ActionTaken(replace(command, **retelling.stored), draft.rules))
     _settle_disputes(table, draft, action, changes)
     for change in changes:
         if change.new is None:
@@ -154,15 +155,20 @@ def correct(table: Table, command: AnyCorrection, draft: Draft) -> tuple[ActionI
             draft.add(action, ActionRestored(change.action, change.new.seq))
         else:
             draft.add(action, ActionRewritten(change.action, change.after))
-            draft.add(change.action, ActionTaken(change.new.command), *change.new.events)
+            draft.add(change.action, ActionTaken(change.new.command, change.new.rules), *change.new.events)
     return retelling.subject if isinstance(command, Insert) else action, patch
 
 
 def _token(table: Table, changes: tuple[Change, ...]) -> str:
     latest = table.moment.undo.top.hash if table.moment.undo else ""
-    told = [(change.action, change.new and (change.new.command, change.new.events)) for change in changes]
-    # Dice typed with the correction get their record's number only when it is written.
-    return hashlib.sha256(re.sub(rb'"records":\[[0-9,]*]', b"", chain.canonical([latest, told]))).hexdigest()[:32]
+    told = [(each.action, each.new and (each.new.command, [*map(_unplaced, each.new.events)])) for each in changes]
+    return chain.digest(chain.canonical([latest, told]))[:32]
+
+
+def _unplaced(event: StoryEvent) -> StoryEvent:
+    """Dice typed with the correction get their record's number only when it is written."""
+    dice = getattr(event, "dice", None)
+    return replace(event, dice=replace(dice, records=())) if isinstance(dice, Dice) else event
 
 
 def _settle_disputes(table: Table, draft: Draft, action: ActionId, changes: tuple[Change, ...]) -> None:

@@ -9,9 +9,11 @@ import msgspec
 from commands.request.parsing import parse_command
 from events import ids
 from events.commands import StoryCommand
-from events.commands.ledger import AddDice, Amend, AnyCorrection, Insert, Restore, Rewind, Strike
-from events.commands.rolls import FollowUp, Invoke
-from events.commands.scene import Close, Open
+from events.commands.bookkeeping import AddDice
+from events.commands.corrections import Amend, AnyCorrection, Insert, Restore, Rewind, Strike
+from events.commands.encounter import Close, Open
+from events.commands.rolls import Invoke
+from events.commands.story import FollowUp
 from events.errors import Malformed, Refused
 from events.ids import ActionId
 from projections.history.story import Action
@@ -31,7 +33,7 @@ def next_insertion(table: Table, after: ActionId, roll: str | None = None, by: s
             (each.roll, each.by) in ((roll, by), (None, None)) for each in added if isinstance(each, AddDice)
         )
 
-    return next(filter(fits, (f"{after}.{number}" for number in itertools.count(1))))
+    return next(filter(fits, (ActionId(f"{after}.{number}") for number in itertools.count(1))))
 
 
 def correctable(table: Table, action: ActionId, field: str = "action") -> Action:
@@ -51,7 +53,7 @@ def _standing(table: Table, action: ActionId) -> Action:
 
 
 def belongs_to(command: object) -> ActionId | None:
-    return ids.opener(command.attack or "") if isinstance(command, FollowUp) else None
+    return ids.opener(command.attack) if isinstance(command, FollowUp) and command.attack else None
 
 
 def edited_script(

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from commands.correct.corrections import Patch, correct
 from commands.request import permissions
 from commands.request.draft import Draft
-from events.commands.ledger import AnyCorrection
+from events.commands.corrections import AnyCorrection
 from projections.history.ledger import Seat
 from projections.history.table import Table
 from projections.lens.visibility import Lens

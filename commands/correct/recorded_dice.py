@@ -4,7 +4,7 @@ from commands.request.draft import Draft, first_of
 from events.commands import StoryCommand
 from events.commands.rolls import Defend, Resolve
 from events.errors import Refused
-from events.ids import ActionId, FighterId, opener
+from events.ids import ActionId, FighterId, RollId, opener
 from events.ledger import DiceAssigned
 from events.values import Dice
 from projections.history.table import Table
@@ -61,7 +61,7 @@ class RecordedRoller:
         """The dice of a struck step that this one takes the place of, so that striking is no way to reroll."""
         if not isinstance(self.command, Defend | Resolve) or self.table.latest(self.action):
             return ()
-        for other in reversed(self.table.history.roll_actions.get(opener(self.command.attack or ""), ())):
+        for other in reversed(self.table.history.roll_actions.get(opener(self.command.attack or RollId("")), ())):
             twin = self.table.latest(other)
             if (
                 twin

@@ -2,7 +2,7 @@
 
 from commands.request.draft import Draft
 from events import ids
-from events.commands.ledger import Redo, Undo
+from events.commands.corrections import Redo, Undo
 from events.errors import Forbidden, Refused, Stale
 from events.ids import ActionId
 from events.ledger import ActionRestored, ActionStruck, ActionTaken, RequestRedone, RequestUndone
@@ -30,7 +30,7 @@ def reverse(table: Table, seat: Seat, command: Undo | Redo, draft: Draft) -> Act
         raise Forbidden(f"You can {command.do} only your own last request, and only while it is the latest.")
 
     action = ids.action_at(draft.next_seq)
-    draft.add(action, ActionTaken(command), (RequestRedone if redo else RequestUndone)(request.request))
+    draft.add(action, ActionTaken(command, draft.rules), (RequestRedone if redo else RequestUndone)(request.request))
     wanted_at = request.seq if redo else request.actions[0].seq - 1
     for line in request.changed:
         version = table.history.standing(line, wanted_at)

@@ -1,18 +1,18 @@
-"""Aspects and fate points outside a roll, and narration."""
+"""Aspects and free invokes outside a roll."""
 
 from commands.decide.context import Context
 from events import ids
-from events.commands.scene import AddAspect, Compel, FatePoint, HandOver, Narrate, RemoveAspect
+from events.commands.aspects import AddAspect, HandOver, RemoveAspect
 from events.errors import Refused
-from events.story.aspect import AspectCreated, AspectRemoved, Compelled
-from events.story.campaign import Narrated, SecretHidden
-from events.story.fighter import BoostsChanged
+from events.ids import FighterId
+from events.story.aspects import AspectCreated, AspectRemoved, BoostsChanged
+from events.story.secrets import SecretHidden
 from projections.queries.aspects import free_holder
 
 
-def add(context: Context, command: AddAspect) -> None:
+def add_aspect(context: Context, command: AddAspect) -> None:
     aspect = ids.aspect(context.action)
-    fighter = command.on if command.on in context.state.fighters else None
+    fighter = FighterId(command.on) if command.on and command.on in context.state.fighters else None
     zone = context.zone(command.on).id if command.on and not fighter else None
     if command.free_invokes and command.holder is None:
         raise Refused("Say who holds the free invokes.", "holder")
@@ -24,7 +24,7 @@ def add(context: Context, command: AddAspect) -> None:
     context.grant(context.aspect(aspect), command.holder or "", command.free_invokes)
 
 
-def remove(context: Context, command: RemoveAspect) -> None:
+def remove_aspect(context: Context, command: RemoveAspect) -> None:
     aspect = context.aspect(command.aspect)
     if aspect.sort != "situation":
         instead = "Treat it, or have the GM clear its slot." if aspect.slot else "Edit the sheet instead."
@@ -49,26 +49,3 @@ def hand_over(context: Context, command: HandOver) -> None:
         raise Refused(f"{giver.name} has no free invoke on “{aspect.text}”.", "aspect")
     context.grant(aspect, holder, -1)
     context.grant(aspect, taker.id, 1)
-
-
-def compel(context: Context, command: Compel) -> None:
-    fighter, aspect = context.fighter(command.fighter), context.aspect(command.aspect)
-    context.emit(Compelled(aspect.id, aspect.text, fighter.id, command.accept, command.text))
-    try:
-        context.pay(fighter.id, 1 if command.accept else -1, "compel")
-    except Refused as refusal:
-        raise Refused(f"{refusal} Refusing a compel costs one, so it must be accepted.", "accept") from None
-
-
-def fate_point(context: Context, command: FatePoint) -> None:
-    if command.change == 0:
-        raise Refused("Give a change other than 0.", "change")
-    context.pay(command.fighter, command.change, "table")
-
-
-def narrate(context: Context, command: Narrate) -> None:
-    if not command.text:
-        raise Refused("Write something to add to the story.", "text")
-    if command.hidden:
-        context.emit(SecretHidden(ids.note(context.action)))
-    context.emit(Narrated(ids.note(context.action), command.text))

@@ -1,11 +1,11 @@
 """Time passing between encounters, and the recovery that comes with it."""
 
 from commands.decide.context import Context
-from events.commands.roster import Milestone, NewScene, NewSession
+from events.commands.campaign import Milestone, NewScene, NewSession
 from events.errors import Refused
-from events.story.aspect import ConsequenceCleared
 from events.story.campaign import MilestoneReached, ScenePassed, SessionBegan
-from events.story.fighter import PointsChanged
+from events.story.harm import ConsequenceCleared
+from events.story.points import PointsChanged
 from rules.stress import SLOTS, Span
 
 

@@ -1,18 +1,35 @@
 """What a decider works with, and the guards that many share."""
 
-from typing import Protocol
+from collections.abc import Collection
+from typing import Literal, Protocol
 
 from events import ids
 from events.base import StoryEvent
 from events.errors import Refused
-from events.ids import ActionId, FighterId
-from events.story.aspect import InvokesChanged
-from events.story.campaign import PoolChanged, SecretHidden, SecretRevealed
-from events.story.fighter import PointsChanged, PointsReason
-from events.values import Dice
+from events.ids import ActionId, AspectId, FighterId, RollId, ZoneId
+from events.story.aspects import InvokesChanged
+from events.story.points import PointsChanged, PoolChanged
+from events.story.secrets import SecretHidden, SecretRevealed
+from events.values import Dice, PointsReason
 from projections.fold import fold
-from projections.state import Aspect, Encounter, Fighter, OpenRoll, State, Zone
+from projections.queries.points import purses
+from projections.state import (
+    Aspect,
+    Encounter,
+    Fighter,
+    OpenAttack,
+    OpenHit,
+    OpenRoll,
+    OpenTask,
+    Rolled,
+    Stage,
+    State,
+    Zone,
+)
+from rules.editions import EDITIONS
+from rules.options import RulesVersion
 
+CANCEL_IT = " Cancel this attack."
 _WAITS = {"defend": "a defense", "resolve": "its result to be settled", "absorb": "the damage to be absorbed"}
 _OUT = {"conceded": "has conceded", "taken_out": "is taken out"}
 
@@ -28,9 +45,16 @@ class Roller(Protocol):
 class Context:
     """`state` always includes the events emitted so far."""
 
-    def __init__(self, state: State, action: ActionId, roller: Roller) -> None:
-        self.state, self.action, self.dice = state, action, roller
+    def __init__(
+        self, state: State, action: ActionId, roller: Roller, rules: RulesVersion, secrets: Collection[str]
+    ) -> None:
+        self.state, self.action, self.dice, self.rules = state, action, roller, EDITIONS[rules]
         self.events: list[StoryEvent] = []
+        self._secrets = secrets
+
+    def name(self, fighter: Fighter) -> str:
+        """For a refusal that names someone whom the command did not, and whom its sender may not know of."""
+        return "Someone unseen" if fighter.id in self._secrets else fighter.name
 
     def emit(self, *events: StoryEvent) -> None:
         self.events += events
@@ -43,50 +67,61 @@ class Context:
         raise Refused("No encounter is open. Open one first.")
 
     def fighter(self, fighter_id: str | None) -> Fighter:
-        if fighter := self.state.fighters.get(fighter_id or ""):
+        if fighter := self.state.fighter(fighter_id):
             return fighter
         raise Refused("That fighter is not on the roster at this point.")
 
     def present(self, fighter_id: str | None) -> Fighter:
         order, fighter = self.fight.order, self.fighter(fighter_id)
         if fighter.id not in order:
-            raise Refused(f"{fighter.name} is not in this encounter. Bring them in first.")
+            raise Refused(f"{self.name(fighter)} is not in this encounter. Bring them in first.")
         return fighter
 
     def active(self, fighter_id: str | None, advice: str = "") -> Fighter:
         fighter = self.present(fighter_id)
         if not fighter.active:
-            raise Refused(f"{fighter.name} {_OUT[fighter.status]}, and is out of the fight.{advice}")
+            raise Refused(f"{self.name(fighter)} {_OUT[fighter.status]}, and is out of the fight.{advice}")
         return fighter
 
     def able(self, fighter_id: str | None) -> Fighter:
         """For what can also be done between encounters."""
         return self.active(fighter_id) if self.state.fight else self.fighter(fighter_id)
 
-    def aspect(self, aspect_id: str) -> Aspect:
+    def aspect(self, aspect_id: AspectId) -> Aspect:
         if aspect := self.state.aspects.get(aspect_id):
             return aspect
         raise Refused("That aspect is not in play at this point.", "aspect")
 
     def zone(self, zone_id: str) -> Zone:
-        if zone := self.fight.zones.get(zone_id):
+        if zone := self.fight.zones.get(ZoneId(zone_id)):
             return zone
         raise Refused("That zone is not on the map at this point.", "zone")
 
-    def roll(self, contest_id: str | None, *stages: str) -> OpenRoll:
-        roll = self.state.open_rolls.get(contest_id or "")
+    def roll(self, roll_id: RollId | None, *stages: Stage) -> OpenRoll:
+        roll = self.state.open_rolls.get(roll_id) if roll_id else None
         if roll is None:
             raise Refused("The roll that this belongs to is no longer open.")
         if stages and roll.stage not in stages:
             raise Refused(f"That roll is waiting for {_WAITS[roll.stage]}.")
         return roll
 
+    def unsettled(self, roll_id: RollId | None, *stages: Literal["defend", "resolve"]) -> OpenAttack | OpenTask:
+        roll = self.roll(roll_id, *stages)
+        assert not isinstance(roll, OpenHit), "a direct hit only waits to be absorbed"
+        return roll
+
+    def landed(self, roll_id: RollId | None) -> OpenAttack | OpenHit:
+        roll = self.roll(roll_id, "absorb")
+        assert not isinstance(roll, OpenTask), "a task deals no damage"
+        return roll
+
     def no_open_rolls(self, doing: str, fighter: Fighter | None = None) -> None:
         for roll in self.state.open_rolls.values():
-            involved = {roll.by, roll.target, roll.defense and roll.defense.fighter}
-            if fighter is None or fighter.id in involved:
-                who = self.fighter(roll.by if roll.task else roll.target).name
-                what = f"{who}’s roll" if roll.task else f"The attack on {who}"
+            defender = roll.defense.fighter if isinstance(roll, Rolled) and roll.defense else None
+            if fighter is None or fighter.id in (roll.by, roll.target, defender):
+                task = isinstance(roll, OpenTask)
+                who = self.name(self.fighter(roll.by if task else roll.target))
+                what = f"{who}’s roll" if task else f"The attack on {who}"
                 raise Refused(f"{what} is still open. Finish or cancel it before {doing}.")
 
     def grant(self, aspect: Aspect, holder: str, count: int) -> None:
@@ -98,17 +133,15 @@ class Context:
         if hidden != (subject in self.state.hidden):
             self.emit(SecretHidden(subject) if hidden else SecretRevealed(subject, text))
 
-    def pay(self, fighter_id: str, delta: int, why: PointsReason) -> bool:
+    def pay(
+        self, fighter_id: FighterId, delta: int, why: PointsReason, advice: str = "", field: str | None = None
+    ) -> bool:
         """Change a fighter's fate points. Returns True if it was the GM's pool, as it is for the opposition."""
         fighter = None if fighter_id == ids.GM else self.fighter(fighter_id)
-        # Points that the opposition won from hostile invokes are spent once the pool is dry.
-        own = fighter and (fighter.side == "players" or (self.state.pool + delta < 0 <= fighter.points + delta))
-        if fighter and own:
-            if fighter.points + delta < 0:
-                raise Refused(f"{fighter.name} has no fate point to spend.")
-            self.emit(PointsChanged(fighter.id, delta, why))
-            return False
-        if self.state.pool + delta < 0:
-            raise Refused("The GM’s pool has no fate point to spend.")
-        self.emit(PoolChanged(delta, why))
-        return True
+        held = purses(self.state, fighter)
+        payer = next((key for key, points in held.items() if points + delta >= 0), None)
+        if payer is None:
+            who = self.name(fighter) if fighter and ids.GM not in held else "The GM’s pool"
+            raise Refused(f"{who} has no fate point to spend.{advice}", field)
+        self.emit(PoolChanged(delta, why) if payer == ids.GM else PointsChanged(payer, delta, why))
+        return payer == ids.GM

@@ -4,18 +4,19 @@ from commands.decide.campaign import recover
 from commands.decide.context import Context
 from commands.decide.roster import bring_in, check_standing
 from commands.request.parsing import options_of
-from events.commands.scene import Close, Concede, Open
+from events.commands.encounter import Close, Concede, Open
 from events.errors import Refused
-from events.story.aspect import AspectRemoved
-from events.story.campaign import EncounterOpened, FighterRetired, PoolChanged, PoolOwed
-from events.story.encounter import EncounterClosed
-from events.story.fighter import BoostsChanged, GuardLowered, PointsChanged, PointsOwed, StatusChanged, StressCleared
-from projections.state import Fighter
-from rules.options import RULES_VERSION
+from events.story.aspects import AspectRemoved, BoostsChanged
+from events.story.encounter import EncounterClosed, EncounterOpened
+from events.story.harm import StressCleared
+from events.story.points import PointsChanged, PointsOwed, PoolChanged, PoolOwed
+from events.story.roster import FighterRetired, StatusChanged
+from events.story.turns import GuardLowered
+from projections.state import Fighter, OpenTask
 from rules.stress import STANDARD_TRACKS
 
 
-def open_encounter(context: Context, command: Open) -> None:
+def open(context: Context, command: Open) -> None:
     state = context.state
     if state.fight:
         raise Refused(f"“{state.fight.name}” is still open. Close it first.")
@@ -30,7 +31,7 @@ def open_encounter(context: Context, command: Open) -> None:
         check_standing(fighter)
     context.emit(
         EncounterOpened(
-            context.action, command.name, command.conflict, RULES_VERSION, command.preset, options_of(command)
+            context.action, command.name, command.conflict, context.rules.version, command.preset, options_of(command)
         )
     )
     # Rank and file who have had their fight make room, so that the next Grunt is Grunt 1 again.
@@ -46,7 +47,7 @@ def open_encounter(context: Context, command: Open) -> None:
 
 def concede(context: Context, command: Concede) -> None:
     fighter = context.active(command.by)
-    if any(roll.target == fighter.id and roll.task is None for roll in context.state.open_rolls.values()):
+    if any(roll.target == fighter.id and not isinstance(roll, OpenTask) for roll in context.state.open_rolls.values()):
         raise Refused(f"An attack on {fighter.name} is open, so it is too late to concede. Settle it first.")
     context.emit(StatusChanged(fighter.id, "conceded"))
 

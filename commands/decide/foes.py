@@ -5,11 +5,13 @@ from msgspec.structs import replace
 from commands.decide import roster
 from commands.decide.context import Context
 from events import ids
-from events.commands.limits import MAX_MOB
-from events.commands.roster import AddFoe, ForgetFoe, Join, Leave, MergeMobs, SaveFoe, SplitMob
+from events.commands.foes import AddFoe, ForgetFoe, MergeMobs, SaveFoe, SplitMob
+from events.commands.roster import Join, Leave
 from events.errors import Refused
-from events.story.campaign import FoeForgotten, FoeSaved
-from events.story.fighter import FighterMoved, MobChanged, StressMarked
+from events.limits import MAX_MOB
+from events.story.foes import FoeForgotten, FoeSaved, MobChanged
+from events.story.harm import StressMarked
+from events.story.zones import FighterMoved
 from events.values import Mob
 from projections.queries.roster import as_join
 from projections.state import Fighter
@@ -30,15 +32,15 @@ def _saved(context: Context, name: str) -> Join:
     raise Refused(f"No foe is saved as “{name}”." + (f" Choose {either(foes)}." if foes else ""), "foe")
 
 
-def save(context: Context, command: SaveFoe) -> None:
+def save_foe(context: Context, command: SaveFoe) -> None:
     context.emit(FoeSaved(replace(_unhurt(context, context.fighter(command.fighter)), hidden=False, side="opposition")))
 
 
-def add(context: Context, command: AddFoe) -> None:
+def add_foe(context: Context, command: AddFoe) -> None:
     roster.join(context, replace(_saved(context, command.foe), hidden=command.hidden))
 
 
-def forget(context: Context, command: ForgetFoe) -> None:
+def forget_foe(context: Context, command: ForgetFoe) -> None:
     context.emit(FoeForgotten(_saved(context, command.foe).name))
 
 
@@ -50,7 +52,7 @@ def _mob(context: Context, fighter_id: str) -> Fighter:
     return fighter
 
 
-def split(context: Context, command: SplitMob) -> None:
+def split_mob(context: Context, command: SplitMob) -> None:
     mob = _mob(context, command.fighter)
     if not 0 < command.size < mob.members:
         most = f"Split off 1 to {mob.members - 1}." if mob.members > 1 else "One alone cannot split."
@@ -61,7 +63,7 @@ def split(context: Context, command: SplitMob) -> None:
         context.emit(FighterMoved(ids.fighter(context.action), mob.zone))
 
 
-def merge(context: Context, command: MergeMobs) -> None:
+def merge_mobs(context: Context, command: MergeMobs) -> None:
     joining, into = _mob(context, command.fighter), _mob(context, command.into)
     if joining.id == into.id or (joining.quality, joining.side) != (into.quality, into.side):
         raise Refused("A mob can merge only with another of its own side and quality.", "into")

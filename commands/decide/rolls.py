@@ -1,73 +1,168 @@
-"""Making one side's roll: its modifiers, its dice, and the action that it takes."""
+"""The steps of an open roll: defending, invoking, settling it, and cancelling it, which gives the invokes back."""
 
-from commands.decide.context import Context
-from events.commands.base import SkillRoll
+from collections.abc import Iterator
+from typing import assert_never
+
+from commands.decide.attacks import divide_evenly, resolve_attack
+from commands.decide.context import CANCEL_IT, Context
+from commands.decide.efforts import make_roll
+from commands.decide.outcomes import settle
+from events import ids
+from events.commands.rolls import Cancel, Defend, Invoke, Resolve
 from events.errors import Refused
-from events.ids import RollId
-from events.story.fighter import FighterActed, GuardLowered
-from events.story.rolls import ModifiersApplied, RollMade
-from events.values import Modifier, Role
-from projections.queries.rolls import spelled, standing_modifiers
-from projections.state import Fighter
-from projections.words import either
-from rules import skills
+from events.ids import FighterId
+from events.story.aspects import BoostsChanged
+from events.story.attacks import ShareChanged
+from events.story.points import PointsChanged, PointsOwed, PoolChanged
+from events.story.rolls import AspectInvoked, DifficultySet, RollEnded
+from events.values import Paid, Role
+from projections.queries.aspects import free_holder, paid_already
+from projections.queries.attacks import undivided
+from projections.queries.tasks import may_cost
+from projections.state import Aspect, Fighter, OpenAttack, OpenHit, OpenTask, Rolled, State
+from rules.dice import INVOKE
 
 
-def take_action(context: Context, fighter: Fighter, helping: bool = False) -> None:
-    """Acting out of turn, or twice, is noted and never refused."""
-    fight = context.state.fight
-    if fight is None:
+def _role(context: Context, roll: Rolled, command: Invoke) -> Role:
+    if command.helps == roll.by:
+        return "action"
+    if roll.stage == "defend":
+        raise Refused("The defense has not been rolled yet. Invoke once its dice are seen.")
+    if command.helps == (roll.defense.fighter if roll.defense else ids.DIFFICULTY):
+        return "defense"
+    if command.helps == ids.DIFFICULTY:
+        raise Refused("This roll is opposed by a roll, so it has no difficulty to raise.", "for")
+    raise Refused(f"{context.name(context.fighter(command.helps))} made no roll here to invoke for.", "for")
+
+
+def _pay(
+    context: Context, roll: Rolled, fighter: Fighter | None, aspect: Aspect
+) -> tuple[Paid, str | None, FighterId | None]:
+    """How it was paid, whose free invoke it was, and who is owed the point."""
+    by, side = (fighter.id, fighter.side) if fighter else (ids.GM, "opposition")
+    if holder := free_holder(aspect, fighter):
+        context.grant(aspect, holder, -1)
+        return "free", holder, None
+    if paid_already(roll, by, aspect):
+        raise Refused(
+            f"A fate point has already been paid for “{aspect.text}” on this roll. Invoke another aspect.", "aspect"
+        )
+    from_pool = context.pay(by, -1, "invoke")
+    owner = context.state.fighter(aspect.fighter)
+    owed_to = owner.id if owner and owner.side != side else None
+    if owed_to:
+        context.emit(PointsOwed(owed_to, 1))
+    return "pool" if from_pool else "point", None, owed_to
+
+
+def invoke(context: Context, command: Invoke) -> None:
+    roll = context.unsettled(command.attack, "defend", "resolve")
+    fighter = None if command.by == ids.GM else context.able(command.by)
+    if command.boost == (command.aspect is not None):
+        raise Refused("An invoke takes an aspect, or else a boost.", "aspect")
+    role = _role(context, roll, command)
+    reroll = command.effect == "reroll"
+    if reroll and command.helps != command.by:
+        raise Refused("Only whoever rolled the dice can reroll them. Others can invoke for +2.", "effect")
+
+    paid: Paid = "boost"
+    text, holder, owed_to = "", None, None
+    if command.aspect:
+        aspect = context.aspect(command.aspect)
+        text = aspect.text
+        paid, holder, owed_to = _pay(context, roll, fighter, aspect)
+    elif fighter and fighter.boosts:
+        context.emit(BoostsChanged(fighter.id, -1))
+    else:
+        raise Refused(f"{fighter.name if fighter else 'The GM'} has no boost to spend.", "boost")
+
+    dice = context.dice.roll(4, command.by) if reroll else None
+    if not reroll:
+        context.dice.none_due()
+    bonus = 0 if reroll else INVOKE
+    context.emit(AspectInvoked(roll.id, role, command.by, command.aspect, text, paid, bonus, dice, holder, owed_to))
+    if role == "action" and isinstance(roll, OpenAttack) and roll.action and roll.share is not None:
+        if dice:
+            shared = undivided(context.state, roll)
+            divide_evenly(
+                context, shared, sum(each.share or 0 for each in shared) + dice.total - roll.action.dice.total
+            )
+        else:
+            context.emit(ShareChanged(roll.id, roll.share + bonus))
+
+
+def cancel(context: Context, command: Cancel) -> None:
+    roll = context.roll(command.attack)
+    match roll:
+        case OpenAttack():
+            for spent in _in_vain(context.state, roll):
+                _give_back(context, spent)
+            if roll.traded and context.fighter(roll.by).boosts:
+                context.emit(BoostsChanged(roll.by, -1))
+        case OpenTask(task=task):
+            for spent in roll.invokes:
+                _give_back(context, spent)
+            if task.tagged_by and task.aspect and task.aspect in context.state.aspects:
+                context.grant(context.aspect(task.aspect), task.tagged_by, 1)
+        case OpenHit():
+            pass
+        case _:
+            assert_never(roll)
+    context.emit(RollEnded(roll.id, cancelled=True))
+
+
+def _in_vain(state: State, attack: OpenAttack) -> Iterator[AspectInvoked]:
+    """The invokes that count for no other target of the same roll."""
+    last = len(state.sharing(attack.id)) == 1
+    for index, spent in enumerate(attack.invokes):
+        if spent.role == "defense" or (attack.share is not None and spent.bonus):
+            if spent.roll == attack.id:
+                yield spent
+        elif last and index >= attack.served:
+            yield spent
+
+
+def _give_back(context: Context, spent: AspectInvoked) -> None:
+    fighters = context.state.fighters
+    if spent.paid == "pool":
+        context.emit(PoolChanged(1, "returned"))
+    elif spent.paid == "free":
+        if spent.aspect and spent.aspect in context.state.aspects and spent.holder:
+            context.grant(context.aspect(spent.aspect), spent.holder, 1)
+    elif spent.fighter in fighters:
+        context.emit(
+            BoostsChanged(spent.fighter, 1) if spent.paid == "boost" else PointsChanged(spent.fighter, 1, "returned")
+        )
+    if spent.owed_to and spent.owed_to in fighters:
+        context.emit(PointsOwed(spent.owed_to, -1))
+
+
+def defend(context: Context, command: Defend) -> None:
+    roll = context.unsettled(command.attack, "defend")
+    if (command.skill is None) == (command.difficulty is None):
+        raise Refused("A defense takes a skill to roll, or else a difficulty.", "skill")
+    if context.state.fight:
+        context.active(roll.target, CANCEL_IT)
+    if command.skill is None:
+        context.dice.none_due()
+        if command.bonus or command.stunts or command.helpers:
+            raise Refused("A difficulty takes no bonus, stunt or helper. Raise the difficulty instead.", "difficulty")
+        context.emit(DifficultySet(roll.id, command.difficulty or 0))
         return
-    if fighter.guard is not None:
-        context.emit(GuardLowered(fighter.id))
-    in_turn = helping or fight.turn == fighter.id
-    context.emit(FighterActed(fighter.id, "twice" if fighter.acted else None if in_turn else "out_of_turn"))
+    defender = context.able(command.by or roll.target)
+    if defender.id == roll.by:
+        raise Refused(f"{defender.name} cannot defend against their own roll.", "by")
+    make_roll(context, roll.id, "defense", defender, command.skill, command)
 
 
-def _stunt(fighter: Fighter, name: str) -> Modifier:
-    for stunt in fighter.sheet.stunts:
-        if skills.folded(stunt.name) == skills.folded(name):
-            return Modifier("stunt", stunt.bonus, stunt.name)
-    known = either(stunt.name for stunt in fighter.sheet.stunts)
-    raise Refused(f"{fighter.name} has no stunt “{name}”." + (f" Choose {known}." if known else ""), "stunts")
-
-
-def _teamwork(context: Context, leader: Fighter, skill: str, helpers: tuple[str, ...]) -> list[Modifier]:
-    found = []
-    for helper in map(context.able, helpers):
-        if helper.id == leader.id:
-            raise Refused(f"{leader.name} is making the roll, so cannot also help with it.", "helpers")
-        if skills.rating(helper.sheet.skills, skill) < 1:
-            raise Refused(f"{helper.name} needs {skill} at +1 or more to help.", "helpers")
-        found.append(Modifier("helper", 1, helper.id))
-    cap = max(0, skills.rating(leader.sheet.skills, skill))
-    if context.state.preset == "condensed" and len(found) > cap:
-        found.append(Modifier("teamwork_cap", cap - len(found)))
-    return found
-
-
-def make_roll(
-    context: Context,
-    roll: RollId,
-    role: Role,
-    fighter: Fighter,
-    skill: str,
-    command: SkillRoll,
-    is_action: bool = True,
-) -> None:
-    """Call it after every other guard: it draws the dice."""
-    skill = spelled(fighter, skill)
-    modifiers = standing_modifiers(fighter, skill, role, is_action and context.state.fight is not None)
-    modifiers += dict.fromkeys(_stunt(fighter, name) for name in command.stunts)
-    modifiers += _teamwork(context, fighter, skill, command.helpers)
-    if command.bonus:
-        modifiers.append(Modifier("bonus", command.bonus))
-    dice = context.dice.roll(4, fighter.id)
-    context.emit(
-        RollMade(roll, role, fighter.id, skill, dice, sum(modifier.value for modifier in modifiers)),
-        ModifiersApplied(roll, role, fighter.id, tuple(modifiers)),
-    )
-    if role == "action" and is_action:
-        take_action(context, fighter)
-        for helper in command.helpers:
-            take_action(context, context.fighter(helper), helping=True)
+def resolve(context: Context, command: Resolve) -> None:
+    roll = context.unsettled(command.attack, "resolve")
+    if isinstance(roll, OpenAttack):
+        resolve_attack(context, roll, command)
+        return
+    context.dice.none_due()
+    if command.boost:
+        raise Refused("Only an attack can trade a shift for a boost.", "boost")
+    if command.cost is not None and not may_cost(roll):
+        raise Refused("Only a failed attempt can succeed at a cost.", "cost")
+    settle(context, roll, command.cost)

@@ -7,17 +7,27 @@ import msgspec
 from commands.decide.context import Context
 from commands.decide.sheets import PLAYER_REFRESH, resize, write_sheet
 from commands.decide.turns import pass_turn, placed
-from commands.request.parsing import MAX_FIGHTERS, changed_join
+from commands.request.parsing import changed_join
 from events import ids
 from events.commands.roster import Edit, Enter, Join, Leave, Retire
 from events.errors import Refused
-from events.story.campaign import FighterJoined, FighterRetired, PoolChanged
-from events.story.encounter import OrderSet, TurnBegan
-from events.story.fighter import FighterEntered, FighterLeft, FighterRenamed, PointsChanged, SideChanged, StatusChanged
+from events.ids import FighterId
+from events.story.points import PointsChanged, PoolChanged
+from events.story.roster import (
+    FighterEntered,
+    FighterJoined,
+    FighterLeft,
+    FighterRenamed,
+    FighterRetired,
+    SideChanged,
+    StatusChanged,
+)
+from events.story.turns import OrderSet, TurnBegan
 from projections.queries.roster import as_join
 from projections.state import Fighter, State
 from rules.skills import folded
 
+MAX_FIGHTERS = 200  # in one encounter
 MAX_ROSTER = 1000
 
 
@@ -75,7 +85,7 @@ def join(context: Context, command: Join) -> None:
         bring_in(context, context.fighter(fighter_id))
 
 
-def _set_secrecy(context: Context, fighter_id: str, wanted: Join) -> None:
+def _set_secrecy(context: Context, fighter_id: FighterId, wanted: Join) -> None:
     context.set_hidden(fighter_id, wanted.hidden)
     context.set_hidden(ids.sheet(fighter_id), wanted.sheet_hidden)
 

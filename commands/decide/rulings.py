@@ -1,33 +1,39 @@
-"""The GM's word: setting anything directly, hiding, and revealing."""
+"""The GM's word: setting anything directly."""
 
-from commands.decide.absorb import take_out
 from commands.decide.context import Context
+from commands.decide.harm import take_out
 from events import ids
-from events.commands import ruling as c
-from events.errors import Refused
-from events.story.aspect import ConsequenceCleared, ConsequenceTaken
-from events.story.campaign import PoolChanged, RulingMade, SecretHidden, SecretRevealed
-from events.story.fighter import (
-    BoostsChanged,
-    FighterMoved,
-    MobChanged,
-    PointsChanged,
-    StatusChanged,
-    StressCleared,
-    StressMarked,
+from events.commands.rulings import (
+    Ruling,
+    SetBoosts,
+    SetBox,
+    SetInvokes,
+    SetMob,
+    SetPoints,
+    SetSlot,
+    SetStatus,
+    SetZone,
 )
+from events.errors import Refused
+from events.story.aspects import BoostsChanged
+from events.story.foes import MobChanged
+from events.story.harm import ConsequenceCleared, ConsequenceTaken, StressCleared, StressMarked
+from events.story.points import PointsChanged, PoolChanged
+from events.story.roster import StatusChanged
+from events.story.rulings import RulingMade
+from events.story.zones import FighterMoved
 from projections.state import Fighter
 from projections.words import either
 from rules.skills import folded
 
 
-def _rule(context: Context, command: c.Ruling) -> Fighter:
+def _rule(context: Context, command: Ruling) -> Fighter:
     fighter = context.fighter(command.fighter)
     context.emit(RulingMade(fighter.id, command.reason))
     return fighter
 
 
-def set_box(context: Context, command: c.SetBox) -> None:
+def set_box(context: Context, command: SetBox) -> None:
     fighter = _rule(context, command)
     name = next((each for each in fighter.tracks if folded(each) == folded(command.track)), None)
     if name is None:
@@ -39,7 +45,7 @@ def set_box(context: Context, command: c.SetBox) -> None:
         context.emit((StressMarked if command.marked else StressCleared)(fighter.id, name, (command.box,)))
 
 
-def set_slot(context: Context, command: c.SetSlot) -> None:
+def set_slot(context: Context, command: SetSlot) -> None:
     fighter = _rule(context, command)
     if command.slot not in fighter.slots:
         raise Refused(f"{fighter.name} has no {command.slot} slot. Slots: {either(fighter.slots) or 'none'}.", "slot")
@@ -56,7 +62,7 @@ def set_slot(context: Context, command: c.SetSlot) -> None:
             context.grant(context.aspect(new), holder, count)
 
 
-def set_points(context: Context, command: c.SetPoints) -> None:
+def set_points(context: Context, command: SetPoints) -> None:
     if command.fighter == ids.GM:
         context.emit(RulingMade(None, command.reason), PoolChanged(command.points - context.state.pool, "ruling"))
     else:
@@ -64,12 +70,12 @@ def set_points(context: Context, command: c.SetPoints) -> None:
         context.emit(PointsChanged(fighter.id, command.points - fighter.points, "ruling"))
 
 
-def set_boosts(context: Context, command: c.SetBoosts) -> None:
+def set_boosts(context: Context, command: SetBoosts) -> None:
     fighter = _rule(context, command)
     context.emit(BoostsChanged(fighter.id, command.boosts - fighter.boosts))
 
 
-def set_invokes(context: Context, command: c.SetInvokes) -> None:
+def set_invokes(context: Context, command: SetInvokes) -> None:
     fighter, aspect = _rule(context, command), context.aspect(command.aspect)
     change = command.free_invokes - aspect.free_for(fighter)
     own = max(change, -aspect.invokes.get(fighter.id, 0))
@@ -77,7 +83,7 @@ def set_invokes(context: Context, command: c.SetInvokes) -> None:
     context.grant(aspect, fighter.side, change - own)
 
 
-def set_mob(context: Context, command: c.SetMob) -> None:
+def set_mob(context: Context, command: SetMob) -> None:
     fighter = _rule(context, command)
     if not fighter.nameless:
         raise Refused(f"{fighter.name} is not a mob.", "fighter")
@@ -86,7 +92,7 @@ def set_mob(context: Context, command: c.SetMob) -> None:
         context.emit(StatusChanged(fighter.id, "active" if command.size else "taken_out"))
 
 
-def set_status(context: Context, command: c.SetStatus) -> None:
+def set_status(context: Context, command: SetStatus) -> None:
     fighter = context.present(_rule(context, command).id)
     if command.status == "taken_out":
         take_out(context, fighter)
@@ -96,38 +102,6 @@ def set_status(context: Context, command: c.SetStatus) -> None:
         context.emit(StatusChanged(fighter.id, command.status))
 
 
-def set_zone(context: Context, command: c.SetZone) -> None:
+def set_zone(context: Context, command: SetZone) -> None:
     fighter = context.present(_rule(context, command).id)
     context.emit(FighterMoved(fighter.id, context.zone(command.zone).id if command.zone else None))
-
-
-def _subject(context: Context, command: c.Secrecy) -> tuple[str, str]:
-    """Its id, and its text if it is an aspect."""
-    if sum(each is not None for each in (command.fighter, command.sheet, command.aspect, command.note)) != 1:
-        raise Refused("Name one fighter, sheet, aspect or note.")
-    if command.aspect:
-        aspect = context.aspect(command.aspect)
-        if aspect.slot:
-            raise Refused("A consequence is in plain sight. Hide its fighter instead.", "aspect")
-        return aspect.id, aspect.text
-    if command.note:
-        made = command.note.startswith("n:") and ids.is_action(ids.maker(command.note))
-        if not made or ids.place(ids.maker(command.note)) >= ids.place(context.action):
-            raise Refused("There is no such note. Give the id of its `narrate` action.", "note")
-        return command.note, ""
-    fighter = context.fighter(command.fighter or command.sheet)
-    return fighter.id if command.fighter else ids.sheet(fighter.id), ""
-
-
-def hide(context: Context, command: c.Hide) -> None:
-    subject, _ = _subject(context, command)
-    if subject in context.state.hidden:
-        raise Refused("That is already hidden.")
-    context.emit(SecretHidden(subject))
-
-
-def reveal(context: Context, command: c.Reveal) -> None:
-    subject, text = _subject(context, command)
-    if subject not in context.state.hidden:
-        raise Refused("That is not hidden.")
-    context.emit(SecretRevealed(subject, text))

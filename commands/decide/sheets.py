@@ -6,10 +6,13 @@ from commands.decide.context import Context
 from events import ids
 from events.commands.roster import Join
 from events.errors import Refused
-from events.story.aspect import AspectCreated, AspectRemoved, ConsequenceCleared, ConsequenceTaken
-from events.story.fighter import MobChanged, SheetWritten, StressCleared, StressMarked, TracksSized
+from events.story.aspects import AspectCreated, AspectRemoved
+from events.story.foes import MobChanged
+from events.story.harm import ConsequenceCleared, ConsequenceTaken, StressCleared, StressMarked
+from events.story.roster import SheetWritten, TracksSized
 from events.values import Sheet
-from projections.state import Fighter
+from projections.queries.roster import bars_shields, lawful_gear, layout_of
+from projections.state import Fighter, OpenAttack
 from projections.words import either
 from rules import stress
 from rules.skills import folded
@@ -31,22 +34,16 @@ def _check(context: Context, join: Join, had_shield: bool) -> None:
     _distinct((weapon.name for weapon in join.weapons), "weapons")
     _distinct((stunt.name for stunt in join.stunts), "stunts")
     _distinct((*stress.STANDARD_TRACKS, *join.tracks), "tracks")
-    for weapon in join.weapons:
-        if weapon.piercing > weapon.rating:
-            raise Refused(f"{weapon.name} cannot pierce for more than its rating of {weapon.rating}.", "weapons")
-    if join.armor and join.armor.hardened > join.armor.rating:
-        raise Refused(f"Armor cannot be hardened for more than its rating of {join.armor.rating}.", "armor")
-    if join.mob and (join.shield or (join.armor and join.armor.weight)):
-        raise Refused("Nameless foes have no shield or armor class. Give an armor rating instead.", "mob")
-    if join.shield and not had_shield and context.state.fight and context.state.options.stress == "points":
-        raise Refused("Shields need numbered boxes, and this encounter uses one-point boxes.", "shield")
+    barred = bars_shields(context.state.fight is not None, context.state.options.stress)
+    for fault in lawful_gear(join, had_shield or not barred)[1]:
+        raise Refused(fault.refusal, fault.field)
 
 
 def write_sheet(context: Context, fighter: Fighter, join: Join) -> None:
     """Emits only what differs from the fighter as they are."""
     _check(context, join, fighter.sheet.shield is not None)
     for roll in context.state.open_rolls.values():
-        wielded = roll.by == fighter.id and roll.damage is None and roll.weapon
+        wielded = isinstance(roll, OpenAttack) and roll.by == fighter.id and roll.damage is None and roll.weapon
         if wielded and folded(wielded) not in (folded(each.name) for each in join.weapons):
             raise Refused(f"An open attack is made with {wielded}. Finish or cancel it first.", "weapons")
     usual = PLAYER_REFRESH if join.side == "players" else 0
@@ -66,14 +63,8 @@ def write_sheet(context: Context, fighter: Fighter, join: Join) -> None:
 
 def resize(context: Context, fighter: Fighter, quality: Quality | None, new_rules: bool = False) -> None:
     """Marks stay. An edit may not remove one, but a change of rules between fights may."""
-    state, sheet = context.state, fighter.sheet
-    slots: list[str] = []
-    if quality:
-        sizes = {"physical": stress.FOE_BOXES[quality]}
-    else:
-        weight = sheet.armor.weight if sheet.armor else None
-        sizes, slots = stress.layout(sheet.skills, weight, bool(sheet.shield), state.preset, state.options.stress)
-    sizes |= sheet.tracks
+    state = context.state
+    sizes, slots = layout_of(fighter.sheet, quality, state.preset, state.options.stress)
     for name, track in fighter.tracks.items():
         if lost := tuple(sorted(box for box in track.marked if box > sizes.get(name, 0))):
             if not new_rules:
@@ -97,9 +88,7 @@ def resize(context: Context, fighter: Fighter, quality: Quality | None, new_rule
 
 def _earns(fighter: Fighter, slot: str) -> bool:
     """Whether the sheet gives this slot under Core, though the rules in play may not."""
-    sheet = fighter.sheet
-    weight = sheet.armor.weight if sheet.armor else None
-    return slot in stress.layout(sheet.skills, weight, bool(sheet.shield), "core", "mark_one")[1]
+    return slot in layout_of(fighter.sheet, None, "core", "mark_one")[1]
 
 
 def _write_aspects(context: Context, fighter: Fighter, join: Join) -> None:

@@ -1,17 +1,17 @@
 """The order of turns, and passing the turn along it."""
 
 from commands.decide.context import Context
-from commands.decide.rolls import take_action
-from events.commands.scene import FullDefense, GiveTurn, NextExchange, NextTurn, Reorder
+from commands.decide.efforts import take_action
+from events.commands.turns import FullDefense, GiveTurn, NextExchange, NextTurn, Reorder
 from events.errors import Refused
-from events.story.encounter import ExchangeBegan, OrderSet, TurnBegan
-from events.story.fighter import GuardLowered, GuardRaised, TurnEnded
+from events.ids import FighterId
+from events.story.turns import ExchangeBegan, GuardLowered, GuardRaised, OrderSet, TurnBegan, TurnEnded
 from projections.queries.turns import still_to_go
 from projections.state import Fighter, State
 from rules import skills
 
 
-def placed(state: State, order: tuple[str, ...], newcomer: Fighter) -> tuple[str, ...]:
+def placed(state: State, order: tuple[FighterId, ...], newcomer: Fighter) -> tuple[FighterId, ...]:
     """Ahead of the first who is slower, so the GM's own reordering is kept."""
     fight = state.fight
     if fight is None or fight.options.turn_order == "elective":
@@ -52,8 +52,9 @@ def next_turn(context: Context, command: NextTurn) -> None:
     to = context.active(command.to) if command.to else None
     waiting = still_to_go(context.state)
     if to and waiting and to not in waiting:
-        raise Refused(f"{to.name} has had a turn in this exchange. {waiting[0].name} has not.", "to")
-    context.emit(TurnEnded(fight.turn or ""))
+        raise Refused(f"{to.name} has had a turn in this exchange. {context.name(waiting[0])} has not.", "to")
+    assert fight.turn, "someone is left"
+    context.emit(TurnEnded(fight.turn))
     pass_turn(context, to=to)
 
 

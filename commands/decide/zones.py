@@ -2,11 +2,10 @@
 
 from commands.decide.context import Context
 from events import ids
-from events.commands.scene import MapZone, Move, RemoveZone
+from events.commands.zones import MapZone, Move, RemoveZone
 from events.errors import Refused
-from events.story.aspect import AspectRemoved
-from events.story.encounter import ZoneMapped, ZoneRemoved
-from events.story.fighter import FighterMoved
+from events.story.aspects import AspectRemoved
+from events.story.zones import FighterMoved, ZoneMapped, ZoneRemoved
 from projections.words import either
 from rules.skills import folded
 

@@ -10,10 +10,10 @@ from msgspec import Struct
 
 from commands import text_files
 from commands.library import Library
-from commands.request.parsing import clean_text
+from commands.request.cleaning import clean_text
 from commands.verify import Checker, Report
-from events.commands.limits import MAX_NAME
 from events.errors import Refused, StoreError
+from events.limits import MAX_NAME
 from events.log import codec
 from events.log.codec import Row
 from events.store import store

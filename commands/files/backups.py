@@ -5,7 +5,7 @@ from pathlib import Path
 
 from commands.library import Library
 from commands.seeds import reveal
-from events.errors import Damaged, Refused, StoreError
+from events.errors import BadBackup, Damaged, Refused, StoreError
 from events.store import backup, schema
 from events.store.database import Database, default_url
 
@@ -37,9 +37,9 @@ def restore(url: str | None, saved: Path, new_seeds: bool = True) -> Path:
         raise Refused(f"{saved} is the database itself. Name a backup of it.")
     try:
         kept = backup.restore(saved, path, schema.revisions())
+    except BadBackup:
+        raise
     except StoreError as error:
-        if str(error).startswith(str(saved)):  # the fault is the backup's
-            raise
         raise StoreError(f"{error} Nothing was restored. If {path} is damaged, move it away first.") from None
     with closing(Library(url)) as library:
         for campaign in library.campaigns() if new_seeds else ():

@@ -12,6 +12,7 @@ from events.values import Dice
 from projections.history.history import Moment
 from projections.history.throws import Throw, throw_of
 from rules import dice
+from rules.options import RULES_VERSION, RulesVersion
 
 
 class Chance(Protocol):
@@ -27,10 +28,10 @@ class Chance(Protocol):
 
 
 class Draft:
-    def __init__(self, head: Moment, chance: Chance | None) -> None:
+    def __init__(self, head: Moment, chance: Chance | None, rules: RulesVersion = RULES_VERSION) -> None:
         """Without `chance`, as in a preview, nothing can be drawn."""
         self.entries: list[Entry] = []
-        self._chance = chance
+        self._chance, self.rules = chance, rules
         self.rolls = head.ledger.rolls
         self.drawn = 0  # by the server, in this request
         self._seq = head.seq

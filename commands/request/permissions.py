@@ -1,66 +1,64 @@
-"""What a player's seat may do. Whatever is not listed here is the GM's."""
+"""What a player's seat may do. A command is the GM's unless its `sender` says otherwise."""
 
-from events.commands import Command
-from events.commands import rolls as c
-from events.commands import scene as s
-from events.commands.ledger import Dispute, Redo, Undo
+from typing import assert_never
+
+from events.commands.base import Command, Sender, SkillRoll
+from events.commands.rolls import Defend
+from events.commands.story import FollowUp
 from events.errors import Forbidden
+from events.ids import FighterId
+from events.marks import GmSets, Trait
+from events.shapes import marked
 from projections.history.ledger import Seat
 from projections.state import State
 
-_OWN_ACTIONS = (
-    c.Attack | c.Overcome | c.CreateAdvantage | c.PlainRoll | c.Recharge | c.RepairShield | c.Treat | c.Invoke
-    | s.FullDefense | s.Concede | s.RecoverArmor | s.Move | s.HandOver
-)  # fmt: skip
-_OTHERS = (
-    c.Hit | c.Defend | c.Divide | c.Resolve | c.Absorb | s.NextTurn | s.FatePoint | s.AddAspect | s.Narrate
-    | Undo | Redo | Dispute
-)  # fmt: skip
+_GM_ONLY = "Only the GM can do that."
 
 
 def check_kind(seat: Seat, command: Command) -> None:
     if seat.spectator:
         raise Forbidden("This seat is for watching. Ask the GM for a fighter.")
-    if not seat.gm and (not isinstance(command, _OWN_ACTIONS | _OTHERS) or getattr(command, "hidden", False)):
-        raise Forbidden("Only the GM can do that.")
+    if seat.gm:
+        return
+    if command.sender is Sender.NONE:
+        raise Forbidden(_GM_ONLY)
+    for each in marked(type(command), GmSets):
+        if (rule := each.shape.mark(GmSets)) and rule.when(getattr(command, each.name)):
+            raise Forbidden(rule.refusal)
 
 
-def _actor(state: State, command: Command) -> str | None:
+def _actor(state: State, command: Command) -> FighterId | None:
     """The fighter whose player may send this bound command. None leaves it to the GM."""
-    if isinstance(command, _OWN_ACTIONS):
-        return command.by
-    if isinstance(command, c.FollowUp):
-        roll = state.open_rolls[command.attack or ""]
-        if isinstance(command, c.Divide | c.Resolve):
-            return roll.by
-        if isinstance(command, c.Defend):
-            target = state.fighters.get(roll.target or "")
-            fair = not command.difficulty and target is not None and target.side == "players"
-            return (command.skill and command.by) or roll.target if fair or not command.by else None
-        return roll.target
-    match command:
-        case c.Hit(by=None):
-            return command.target
-        case s.NextTurn() if state.fight:
-            return state.fight.turn
-        case s.FatePoint() if command.change < 0:
-            return command.fighter
-    return None
+    roll = state.open_rolls[command.attack] if isinstance(command, FollowUp) and command.attack else None
+    match command.sender:
+        case Sender.ACTING:
+            (acting,) = marked(type(command), Trait.ACTING)
+            return FighterId(getattr(command, acting.name))
+        case Sender.TURN:
+            return state.fight.turn if state.fight else None
+        case Sender.ROLLER:
+            return roll.by if roll else None
+        case Sender.TARGET:
+            return roll.target if roll else None
+        case Sender.DEFENDER:
+            assert roll and isinstance(command, Defend)
+            target = state.fighter(roll.target)
+            if command.by and not (target and target.side == "players"):
+                return None
+            return command.by if command.by and command.skill else roll.target
+        case Sender.NONE | Sender.ANY:
+            return None
+        case _:
+            assert_never(command.sender)
 
 
 def check_bound(seat: Seat, state: State, command: Command) -> None:
     """`state` is what the seat sees."""
-    if seat.gm or isinstance(command, s.Narrate):
+    if seat.gm or command.sender is Sender.ANY:
         return
-    if isinstance(command, s.AddAspect):
-        if command.free_invokes:
-            raise Forbidden("Only the GM can give free invokes without a roll. Create an advantage instead.")
-        return
-    if isinstance(command, c.Defend) and command.difficulty:
-        raise Forbidden("Only the GM can set a difficulty.")
     actor = _actor(state, command)
     if not seat.holds(actor):
-        owner = state.fighters.get(actor or "")
-        raise Forbidden(f"That is for {owner.name}’s player or the GM to do." if owner else "Only the GM can do that.")
-    if any(state.fighters[helper].side != "players" for helper in getattr(command, "helpers", ())):
+        owner = state.fighter(actor)
+        raise Forbidden(f"That is for {owner.name}’s player or the GM to do." if owner else _GM_ONLY)
+    if isinstance(command, SkillRoll) and any(state.fighters[each].side != "players" for each in command.helpers):
         raise Forbidden("Only the GM can have the opposition help.")

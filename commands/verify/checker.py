@@ -1,6 +1,5 @@
 """One pass over a log that feeds all three checks."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from commands.verify import reading
@@ -9,13 +8,8 @@ from commands.verify.draws import DiceCheck
 from commands.verify.links import ChainCheck
 from commands.verify.reading import LogLine
 from commands.verify.verdicts import Report
-from events.errors import Damaged
+from events.errors import Damaged, Newer
 from events.log import codec
-from events.story.campaign import EncounterOpened
-from rules.options import RULES_VERSION
-
-# A later release may add commands, fields of commands and choices without raising a kind's version.
-_NOVEL = re.compile("unknown field|Invalid enum value|Invalid value")
 
 
 class Checker:
@@ -59,10 +53,6 @@ class Checker:
         except Damaged as error:
             self._undecodable(line, error)
             return
-        if isinstance(record.event, EncounterOpened) and record.event.rules != RULES_VERSION:
-            self._newer(
-                line, f"Record {line.seq} uses version {record.event.rules} of the rules, which is unknown here."
-            )
         if not self._dice.stopped:
             self._dice.add(record)
         if not self._decisions.stopped:
@@ -70,9 +60,10 @@ class Checker:
 
     def _undecodable(self, line: LogLine, error: Damaged) -> None:
         about_dice = str(line.kind).startswith("dice.")
-        if isinstance(error, codec.UnknownKind) or _NOVEL.search(str(error)):
+        if isinstance(error, Newer):
             detail = f"Record {line.seq} is of a kind or version that only a newer release of fatelog can read."
-            self._newer(line, detail)
+            self.first_newer = self.first_newer or line.seq
+            self._decisions.stop_at(line.seq, detail, line.request)
         else:
             detail = str(error)
             self._decisions.stop_at(line.seq, detail)
@@ -82,10 +73,6 @@ class Checker:
                 self._dice.fail(line.seq, detail)
         if about_dice:
             self._dice.give_up(line.seq, detail)
-
-    def _newer(self, line: LogLine, detail: str) -> None:
-        self.first_newer = self.first_newer or line.seq
-        self._decisions.stop_at(line.seq, detail, line.request)
 
     def report(self) -> Report:
         chain = self._chain.finish()

@@ -3,24 +3,24 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-import msgspec
-
 from commands.correct.corrections import correct
 from commands.correct.undo import reverse
+from commands.request.cleaning import check_stored
 from commands.request.draft import Draft
-from commands.request.parsing import parse_command
 from commands.verify.verdicts import Check, Verdict
 from commands.write import bookkeeping
 from commands.write.play import Play
 from events.base import Event, kind_of
 from events.commands import Command, StoryCommand
-from events.commands.ledger import AnyCorrection, CommitSeed, Redo, Undo
+from events.commands.bookkeeping import Bookkeeping, CommitSeed
+from events.commands.corrections import AnyCorrection, Redo, Undo
 from events.errors import FatelogError, Refused
 from events.ledger import ActionTaken, DiceAssigned, DiceCommitted, DiceRevealed, DiceRolled
 from events.log import chain
 from events.log.codec import Entry, Record
 from projections.history.table import Table
 from projections.words import counted
+from rules.options import RulesVersion
 
 
 class _Recorded:
@@ -47,6 +47,7 @@ class DecisionsCheck(Check):
         super().__init__()
         self.table = Table.empty()
         self.request: list[Record] = []
+        self.rules: RulesVersion = 1  # new play never uses older rules than the play before it
         self.cut = False  # the log ends inside a request
 
     def add(self, record: Record) -> None:
@@ -84,7 +85,13 @@ class DecisionsCheck(Check):
         if stray := self._stray(records):
             self.fail(stray.seq, f"Record {stray.seq} has the wrong seat, time or request for its place.")
             return
-        draft = Draft(self.table.moment, _Recorded(records))
+        first = records[0].event
+        rules = first.rules if isinstance(first, ActionTaken) else self.rules
+        if rules < self.rules:
+            self.fail(records[0].seq, f"Record {records[0].seq} goes back to version {rules} of the rules.")
+            return
+        self.rules = rules
+        draft = Draft(self.table.moment, _Recorded(records), rules)
         refusal = self._decide(records, draft)
         for record, due in zip(records, draft.entries, strict=False):
             if not _same((record.action, record.event), due):
@@ -119,8 +126,7 @@ class DecisionsCheck(Check):
                 continue
             command, kept = record.event.command, len(draft.entries)
             try:
-                if not isinstance(command, CommitSeed):
-                    parse_command(msgspec.to_builtins(command))  # for its limits
+                check_stored(command)
                 if isinstance(command, StoryCommand):
                     play.act(command, same_dice=record.action in reused)
                     continue
@@ -145,7 +151,7 @@ class DecisionsCheck(Check):
                 raise Refused("A preview writes nothing.")
             correct(self.table, command, draft)
         else:
-            assert isinstance(command, bookkeeping.Bookkeeping)
+            assert isinstance(command, Bookkeeping)
             bookkeeping.keep(self.table, seat, command, draft)
 
 

@@ -9,7 +9,8 @@ from commands.request.draft import first_of
 from commands.verify.verdicts import NOT_CHECKED, Check, Verdict
 from events.ledger import DiceAssigned, DiceCommitted, DiceRevealed, DiceRolled
 from events.log.codec import Record
-from events.story.rolls import AspectInvoked, DamageRolled, RollMade
+from events.story.attacks import DamageRolled
+from events.story.rolls import AspectInvoked, RollMade
 from events.values import Dice
 from projections.history.throws import Throw, Throws
 from projections.words import counted
@@ -36,7 +37,7 @@ class DiceCheck(Check):
             case DiceRevealed():
                 self._revealed(record.seq, event.seed, event.rolls)
             case DiceAssigned() if event.record in self.throws.by_seq:
-                self.throws.add(record, self.live)
+                self.throws.add(record, event, self.live)
             case DiceAssigned():
                 self.fail(record.seq, f"Record {record.seq} reuses the dice of record {event.record}, which has none.")
             case RollMade() | AspectInvoked() | DamageRolled() if event.dice:
@@ -44,7 +45,7 @@ class DiceCheck(Check):
 
     def _rolled(self, record: Record, event: DiceRolled) -> None:
         seq, due = record.seq, len(self.waiting) + 1
-        self.throws.add(record, self.live)
+        self.throws.add(record, event, self.live)
         if event.source == "table":
             if event.number is not None:
                 self.fail(seq, f"Record {seq} has a server roll’s number, but says that it was rolled at the table.")

@@ -1,14 +1,25 @@
 """Ledger commands that leave the story alone: seeds, added dice, disputes and seats."""
 
+from typing import assert_never
+
 from msgspec.structs import replace
 
 from commands.correct.edits import next_insertion
 from commands.request.binding import bind
 from commands.request.draft import Draft
 from events import ids
-from events.commands.ledger import AddDice, AssignSeat, CommitSeed, Dispute, RevealSeed, RevokeSeat, Uphold
+from events.commands.bookkeeping import (
+    AddDice,
+    AssignSeat,
+    Bookkeeping,
+    CommitSeed,
+    Dispute,
+    RevealSeed,
+    RevokeSeat,
+    Uphold,
+)
 from events.errors import Refused, Stale
-from events.ids import ActionId
+from events.ids import ActionId, SeatId
 from events.ledger import (
     ActionTaken,
     DiceAssigned,
@@ -22,8 +33,6 @@ from projections.history.ledger import Seat
 from projections.history.table import Table
 from projections.lens.visibility import Lens
 
-Bookkeeping = AddDice | AssignSeat | CommitSeed | Dispute | RevealSeed | RevokeSeat | Uphold
-
 MAX_SEATS = 500
 
 
@@ -31,7 +40,7 @@ def keep(table: Table, seat: Seat, command: Bookkeeping, draft: Draft) -> Action
     action, ledger = ids.action_at(draft.next_seq), table.moment.ledger
     if isinstance(command, AssignSeat | AddDice):
         command = bind(table.state, command)
-    draft.add(action, ActionTaken(command))
+    draft.add(action, ActionTaken(command, draft.rules))
     match command:
         case CommitSeed():
             draft.add(action, DiceCommitted(draft.chance.commit()))
@@ -53,11 +62,13 @@ def keep(table: Table, seat: Seat, command: Bookkeeping, draft: Draft) -> Action
             draft.add(action, _assigned(table, command, action))
         case RevokeSeat():
             draft.add(action, SeatRevoked(_seat(table, command.seat).id))
+        case _:
+            assert_never(command)
     return action
 
 
 def _add_dice(table: Table, command: AddDice, action: ActionId, draft: Draft) -> None:
-    anchor = command.action.rpartition(".")[0]
+    anchor = ActionId(command.action.rpartition(".")[0])
     about_to_be_inserted = (
         table.latest(anchor) and next_insertion(table, anchor, command.roll, command.by) == command.action
     )
@@ -77,9 +88,9 @@ def _check_dispute(table: Table, seat: Seat, command: Dispute) -> None:
             raise Refused("You have already flagged this. It is waiting for the GM.", "text")
 
 
-def _seat(table: Table, seat_id: str) -> Seat:
+def _seat(table: Table, seat_id: SeatId) -> Seat:
     seat = table.moment.ledger.seats.get(seat_id)
-    if seat is None or seat.revoked or seat.id == ids.GM:
+    if seat is None or seat.revoked or seat.id == ids.GM_SEAT:
         raise Refused(f"There is no seat “{seat_id}” to change.", "seat")
     return seat
 

@@ -11,7 +11,8 @@ from commands.request.draft import Draft
 from commands.write import bookkeeping
 from commands.write.play import play
 from events.commands import Command, StoryCommand
-from events.commands.ledger import AnyCorrection, Redo, Undo
+from events.commands.bookkeeping import Bookkeeping
+from events.commands.corrections import AnyCorrection, Redo, Undo
 from events.errors import Refused
 from events.ids import ActionId
 from projections.history.ledger import Seat
@@ -40,5 +41,5 @@ def plan(table: Table, seat: Seat, commands: Sequence[Command], draft: Draft) ->
     if isinstance(command, AnyCorrection):
         action, patch = correct(table, command, draft)
         return Planned([action], patch=patch)
-    assert isinstance(command, bookkeeping.Bookkeeping)
+    assert isinstance(command, Bookkeeping)
     return Planned([bookkeeping.keep(table, seat, command, draft)])

@@ -1,8 +1,7 @@
 """Deciding a request of ordinary play."""
 
 import itertools
-import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from commands.decide import decide
 from commands.request import permissions
@@ -10,10 +9,14 @@ from commands.request.binding import bind
 from commands.request.draft import Draft, first_of
 from events import ids
 from events.commands import StoryCommand
-from events.commands.rolls import Absorb, Attack, FollowUp, Hit, Resolve
-from events.commands.scene import Close, NextTurn
-from events.errors import ChoiceNeeded, FatelogError, Refused, Stale
-from events.ids import ActionId, FighterId
+from events.commands.attacks import Attack, Hit
+from events.commands.encounter import Close
+from events.commands.harm import Absorb
+from events.commands.rolls import Resolve
+from events.commands.story import FollowUp
+from events.commands.turns import NextTurn
+from events.errors import Changed, ChoiceNeeded, FatelogError, Refused, Stale
+from events.ids import ActionId, FighterId, RollId
 from events.ledger import ActionTaken, DiceAssigned, DiceRetried
 from events.values import Dice
 from projections.history.ledger import Seat
@@ -22,10 +25,10 @@ from projections.history.throws import dice_of
 from projections.lens.visibility import Lens
 from projections.matchups import damage_dice
 from projections.queries import harm
+from projections.queries.attacks import may_trade
 from projections.queries.rolls import undone_like
-from projections.state import State
+from projections.state import OpenHit, OpenTask, State
 from projections.timeline import timeline
-from rules.dice import STYLE
 
 
 class _LiveRoller:
@@ -63,8 +66,8 @@ class _LiveRoller:
 class Play:
     """Adds one action after another to a draft."""
 
-    def __init__(self, table: Table, draft: Draft) -> None:
-        self.table, self.draft, self.state = table, draft, table.state
+    def __init__(self, table: Table, draft: Draft, secrets: Collection[str] = ()) -> None:
+        self.table, self.draft, self.state, self.secrets = table, draft, table.state, secrets
         self.loose = list(table.moment.loose)
         self.actions: list[ActionId] = []
 
@@ -72,9 +75,10 @@ class Play:
         """`command` is bound. If it is refused, the draft is as it was."""
         draft, kept = self.draft, len(self.draft.entries)
         action = ids.action_at(draft.next_seq)
-        draft.add(action, ActionTaken(command))  # type: ignore[arg-type]
+        draft.add(action, ActionTaken(command, draft.rules))  # type: ignore[arg-type]
         try:
-            events, self.state = decide(self.state, action, command, _LiveRoller(self, action, command, same_dice))
+            roller = _LiveRoller(self, action, command, same_dice)
+            events, self.state = decide(self.state, action, command, roller, draft.rules, self.secrets)
         except Refused:
             del draft.entries[kept:]
             raise
@@ -123,15 +127,17 @@ def _refuse_if_hopeless(table: Table, seat: Seat, commands: Sequence[StoryComman
             if stopped is None or len(made) == len(commands) - 1:
                 return
     # What `seen` is compared with came from the stand-in dice, if the refusals differ.
-    if refusals and not (isinstance(refusals[0], Stale) and len(set(map(str, refusals))) > 1):
+    found = {each.now if isinstance(each, Changed) else None for each in refusals}
+    if refusals and not (isinstance(refusals[0], Changed) and len(found) > 1):
         raise refusals[0]
 
 
 def _run(
     table: Table, seat: Seat, commands: Sequence[StoryCommand], draft: Draft, keep_drawn: bool
 ) -> tuple[list[ActionId], str | None]:
-    lens, session = Lens(table, seat), Play(table, draft)
-    own: ActionId | None = None  # the roll that this request opened or last stepped
+    lens = Lens(table, seat)
+    session = Play(table, draft, lens.secrets)
+    own: RollId | None = None  # the roll that this request opened or last stepped
     rolled = False
     for command in commands:
         if (
@@ -145,7 +151,7 @@ def _run(
             bound = _admit(lens, session.state, command, own)
             if getattr(command, "auto", False):
                 _stop_for_choice(session.state, bound, typed=getattr(commands[0], "dice", None) is not None)
-            _act(lens, session, bound, getattr(command, "same_dice", False))
+            session.act(bound, getattr(command, "same_dice", False))
         except FatelogError as refusal:
             paused = isinstance(refusal, ChoiceNeeded) and (rolled or getattr(command, "auto", False))
             if session.actions and (paused or (keep_drawn and draft.drawn)):
@@ -153,19 +159,19 @@ def _run(
             raise
         if isinstance(bound, FollowUp):
             own = bound.attack
-        elif isinstance(bound, Attack | Hit) or session.actions[-1] in session.state.open_rolls:
-            own = session.actions[-1]
+        elif isinstance(bound, Attack | Hit) or ids.roll(session.actions[-1]) in session.state.open_rolls:
+            own = ids.roll(session.actions[-1])
         rolled = isinstance(bound, Resolve)
     return session.actions, None
 
 
-def _admit(lens: Lens, state: State, command: StoryCommand, own: ActionId | None) -> StoryCommand:
+def _admit(lens: Lens, state: State, command: StoryCommand, own: RollId | None) -> StoryCommand:
     """Names are looked up in what the seat sees, so a guess at a secret fails like any wrong name."""
     seen = lens.state(state)
     try:
         bound = bind(seen, command, own)
     except Stale:
-        raise too_late(lens, getattr(command, "attack", "")) from None
+        raise too_late(lens, getattr(command, "attack", RollId(""))) from None
     permissions.check_bound(lens.seat, seen, bound)
     expected = getattr(command, "seen", None)
     if (
@@ -175,17 +181,20 @@ def _admit(lens: Lens, state: State, command: StoryCommand, own: ActionId | None
         and seen.fight.turn != bind(seen, NextTurn(expected)).to
     ):
         raise Stale("The turn has already moved on.")
-    if isinstance(bound, Resolve | Absorb) and expected is not None:
-        roll = state.open_rolls[bound.attack or ""]
-        what, now = ("shifts", roll.shifts) if isinstance(bound, Resolve) else ("damage", roll.damage)
-        if isinstance(bound, Resolve) and roll.stage == "absorb":
+    if isinstance(bound, Resolve | Absorb) and bound.attack and expected is not None:
+        roll = state.open_rolls[bound.attack]
+        if isinstance(bound, Absorb):
+            what, now = "damage", None if isinstance(roll, OpenTask) else roll.damage
+        elif isinstance(roll, OpenHit) or roll.stage == "absorb":
             raise too_late(lens, roll.id)
+        else:
+            what, now = "shifts", roll.shifts
         if now is not None and now != expected:
-            raise Stale(f"The {what} changed from {expected} to {now} while you were deciding. Look again.")
+            raise Changed(what, expected, now)
     return bound
 
 
-def too_late(lens: Lens, roll: str) -> Refused:
+def too_late(lens: Lens, roll: RollId) -> Refused:
     """Tell the slower of two people what the quicker one did."""
     steps = map(lens.table.standing, reversed(lens.table.history.roll_actions.get(ids.opener(roll), ())))
     last = next((seen for step in steps if step and (seen := lens.action(step))), None)
@@ -196,23 +205,13 @@ def too_late(lens: Lens, roll: str) -> Refused:
 
 def _stop_for_choice(state: State, command: StoryCommand, typed: bool) -> None:
     """`typed`: the attack was rolled at the table, so its damage dice probably will be too."""
-    roll = state.open_rolls[getattr(command, "attack", "")]
-    if isinstance(command, Resolve) and roll.task is None and (roll.shifts or 0) >= STYLE:
+    assert isinstance(command, FollowUp) and command.attack
+    roll = state.open_rolls[command.attack]
+    if isinstance(roll, OpenTask):
+        return
+    if isinstance(command, Resolve) and may_trade(roll):
         raise ChoiceNeeded("A hit with style: a shift can be traded for a boost.")
     if isinstance(command, Resolve) and typed and command.dice is None and damage_dice(state, roll):
         raise ChoiceNeeded("The damage dice are still to be rolled.")
     if isinstance(command, Absorb) and roll.stage == "absorb" and harm.has_choice(state, roll):
         raise ChoiceNeeded("The defender has to choose how to absorb it.")
-
-
-def _act(lens: Lens, session: Play, command: StoryCommand, same_dice: bool) -> None:
-    try:
-        session.act(command, same_dice)
-    except Refused as refusal:
-        message = str(refusal)
-        for secret in lens.secrets:
-            fighter = session.state.fighters.get(secret)
-            # Masking the sender's own words would confirm a guess at the name.
-            if fighter and fighter.name not in repr(command):
-                message = re.sub(rf"(?<!\w){re.escape(fighter.name)}(?!\w)", "someone unseen", message)
-        raise type(refusal)(re.sub(r"(^|\. )someone", r"\1Someone", message), refusal.field) from None

@@ -11,11 +11,9 @@ from commands.write import bookkeeping
 from commands.write.cache import taken_in
 from commands.write.planning import plan
 from events.commands import Command
-from events.commands.base import Rolling
-from events.commands.ledger import AddDice, CommitSeed, RevealSeed
-from events.commands.scene import Close
+from events.commands.bookkeeping import CommitSeed
 from events.errors import Forbidden, Refused
-from events.ids import GM, ActionId, SeatId
+from events.ids import GM_SEAT, ActionId, SeatId
 from events.log import chain, codec
 from events.log.codec import Row
 from events.store import store, vault
@@ -56,7 +54,7 @@ class Writer:
         self.db, self.campaign, self.table = db, campaign, table
         self.rows: list[Row] = []
 
-    def submit(self, commands: Sequence[Command], by: SeatId = GM, key: str | None = None) -> Answer:
+    def submit(self, commands: Sequence[Command], by: SeatId = GM_SEAT, key: str | None = None) -> Answer:
         """A request that comes again with the same key gets its first answer, and is not carried out twice."""
         if key is None:
             return self._write(commands, by)
@@ -82,10 +80,10 @@ class Writer:
             raise Forbidden("This seat has been revoked.")
         if self.campaign.archived:
             raise Refused(f"“{self.campaign.name}” is archived. Bring it back to play on.")
-        may_draw = any(isinstance(command, Rolling | Close | RevealSeed | AddDice) for command in commands)
-        chance = _Vault(self.db, self.campaign.id, head.ledger.commitment if may_draw else None)
+        draws = any(command.draws for command in commands)
+        chance = _Vault(self.db, self.campaign.id, head.ledger.commitment if draws else None)
         draft = Draft(head, chance)
-        if may_draw and chance.seed is None:
+        if draws and chance.seed is None:
             # An export holds no live seed, so an imported campaign needs one of its own.
             bookkeeping.keep(self.table, seat, CommitSeed(), draft)
         outcome = plan(self.table, seat, commands, draft)

@@ -1,30 +1,75 @@
-"""What all commands share."""
+"""What all commands share, and what each must say about itself."""
+
+from enum import Enum, auto
+from typing import Annotated, ClassVar
 
 from msgspec import Struct
+
+from events import ids
+from events.commands.headings import Heading
+from events.ids import FighterId, ZoneId
+from events.limits import Name, Rating, TypedDice
+from events.marks import Acting, AnyId, Audience, ByName, Ref, Unstored
+
+
+class Sender(Enum):
+    """Which player may send a command, besides the GM."""
+
+    NONE = auto()
+    ANY = auto()
+    ACTING = auto()  # of the fighter in the field marked `Acting`
+    TURN = auto()  # of whoever has the turn
+    ROLLER = auto()  # of the fighter who opened the roll
+    TARGET = auto()
+    DEFENDER = auto()  # of the target, or of whoever defends in an ally's place
 
 
 class Command(Struct, frozen=True, tag_field="do", forbid_unknown_fields=True, omit_defaults=True):
     """Defaults are left out of the log, so a default here never changes."""
 
+    audience: ClassVar[Audience]  # there is no default
+    sender: ClassVar[Sender] = Sender.NONE
+    draws: ClassVar[bool] = False  # it may need the live seed, to roll or to reveal it
+
     @property
     def do(self) -> str:
-        return str(self.__struct_config__.tag)
+        return do_of(type(self))
 
 
 class StoryCommand(Command, frozen=True):
     """Play: one undo takes it back, and a correction can change it."""
 
+    heading: ClassVar[Heading]  # that the audit's search files it under; there is no default
+    insertable: ClassVar[str] = ""  # its name among the things that a correction offers to insert
+    told: ClassVar[tuple[str, ...]] = ()  # if given, only these kinds of its events get a sentence
+
 
 class Rolling(StoryCommand, frozen=True, kw_only=True):
-    dice: str | int | None = None  # rolled at the table; left out, the server rolls
-    same_dice: bool = False  # not stored
+    draws = True
+
+    dice: TypedDice | None = None  # rolled at the table; left out, the server rolls
+    same_dice: Unstored[bool] = False
 
 
 class SkillRoll(Rolling, frozen=True, kw_only=True):
-    bonus: int = 0
-    stunts: tuple[str, ...] = ()
-    helpers: tuple[str, ...] = ()
+    bonus: Rating = 0
+    stunts: tuple[Name, ...] = ()
+    helpers: tuple[Ref[FighterId], ...] = ()
 
 
 class TaskRoll(SkillRoll, frozen=True, kw_only=True):
     hold: bool = False  # stay open for invokes until `resolve`
+
+
+Actor = Acting[Ref[FighterId]]
+FighterOrGm = Annotated[FighterId, ByName(words=(ids.GM,))]
+FighterOrZone = Annotated[AnyId, ByName(sorts=(FighterId, ZoneId))]
+
+
+def do_of(kind: type[Command]) -> str:
+    return str(kind.__struct_config__.tag)
+
+
+def subject_of(kind: type[Command]) -> str:
+    """The name of its module, which its decider's and its form's have too."""
+    return kind.__module__.rpartition(".")[2]

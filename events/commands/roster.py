@@ -1,87 +1,75 @@
-"""Commands about who is in the campaign and what is on their sheet."""
+"""Who is in the campaign, and what is on their sheet."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from msgspec import field
 
+from events.commands import headings
 from events.commands.base import StoryCommand
-from events.values import Armor, MilestoneSize, Mob, Side, Stunt, Weapon
+from events.ids import FighterId
+from events.limits import Box, Count, Name, Rating
+from events.marks import Audience, FieldsOf, Hiding, Ref, SheetOf
+from events.values import Armor, Mob, Side, Stunt, Weapon
 from rules.stress import Weight
+
+ARRIVING = ("fighter.joined", "fighter.entered", "fighter.renamed")
 
 
 class Join(StoryCommand, frozen=True, tag="join"):
-    name: str
+    audience = Audience.WHOLE_SHEET
+    heading = headings.ROSTER
+    insertable = "A new fighter"
+    told = ARRIVING
+
+    name: Name
     side: Side
-    skills: dict[str, int] = field(default_factory=dict)
-    aspects: tuple[str, ...] = ()
-    fate_points: int | None = None
-    refresh: int | None = None
+    skills: dict[Name, Rating] = field(default_factory=dict)
+    aspects: tuple[Name, ...] = ()
+    fate_points: Count | None = None
+    refresh: Count | None = None
     weapons: tuple[Weapon, ...] = ()
     armor: Armor | None = None
     shield: Weight | None = None
     stunts: tuple[Stunt, ...] = ()
-    tracks: dict[str, int] = field(default_factory=dict)
+    tracks: dict[Name, Box] = field(default_factory=dict)
     mob: Mob | None = None
-    consequences: dict[str, str] = field(default_factory=dict)
-    marked: dict[str, tuple[int, ...]] = field(default_factory=dict)
-    hidden: bool = False
-    sheet_hidden: bool = False
-    hidden_aspects: tuple[str, ...] = ()
+    consequences: dict[Name, Name] = field(default_factory=dict)
+    marked: dict[Name, tuple[Box, ...]] = field(default_factory=dict)
+    hidden: Hiding = False
+    sheet_hidden: Hiding = False
+    hidden_aspects: tuple[Name, ...] = ()
 
 
 class Edit(StoryCommand, frozen=True, tag="edit"):
-    fighter: str
-    set: dict[str, Any]  # fields of `join`
+    audience = Audience.WHOLE_SHEET
+    heading = headings.ROSTER
+    insertable = "A sheet edit"
+
+    fighter: SheetOf[Ref[FighterId]]
+    set: Annotated[dict[str, Any], FieldsOf(Join)]
 
 
 class Enter(StoryCommand, frozen=True, tag="enter"):
-    fighter: str
+    audience = Audience.IN_SIGHT
+    heading = headings.ROSTER
+    told = ARRIVING
+
+    fighter: Ref[FighterId]
 
 
 class Leave(StoryCommand, frozen=True, tag="leave"):
-    fighter: str
+    audience = Audience.IN_SIGHT
+    heading = headings.ROSTER
+    insertable = "Leaving"
+
+    fighter: Ref[FighterId]
 
 
 class Retire(StoryCommand, frozen=True, tag="retire"):
-    fighter: str
+    audience = Audience.IN_SIGHT
+    heading = headings.ROSTER
+
+    fighter: Ref[FighterId]
 
 
-class SaveFoe(StoryCommand, frozen=True, tag="save_foe"):
-    fighter: str
-
-
-class AddFoe(StoryCommand, frozen=True, tag="add_foe"):
-    foe: str
-    hidden: bool = False
-
-
-class ForgetFoe(StoryCommand, frozen=True, tag="forget_foe"):
-    foe: str
-
-
-class SplitMob(StoryCommand, frozen=True, tag="split_mob"):
-    fighter: str
-    size: int
-
-
-class MergeMobs(StoryCommand, frozen=True, tag="merge_mobs"):
-    fighter: str
-    into: str
-
-
-class NewScene(StoryCommand, frozen=True, tag="new_scene"):
-    pass
-
-
-class NewSession(StoryCommand, frozen=True, tag="new_session"):
-    pass
-
-
-class Milestone(StoryCommand, frozen=True, tag="milestone"):
-    size: MilestoneSize
-
-
-AnyRosterCommand = (
-    Join | Edit | Enter | Leave | Retire | SaveFoe | AddFoe | ForgetFoe | SplitMob | MergeMobs
-    | NewScene | NewSession | Milestone
-)  # fmt: skip
+AnyCommand = Join | Edit | Enter | Leave | Retire

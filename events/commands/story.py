@@ -1,8 +1,46 @@
-"""Every command that is part of the story."""
+"""Every command that is part of the story, in the order in which lists offer them."""
 
-from events.commands.rolls import AnyRollCommand
-from events.commands.roster import AnyRosterCommand
-from events.commands.ruling import AnyRulingCommand
-from events.commands.scene import AnySceneCommand
+from typing import get_args
 
-AnyStoryCommand = AnyRosterCommand | AnyRollCommand | AnySceneCommand | AnyRulingCommand
+from events.commands import (
+    aspects,
+    attacks,
+    campaign,
+    encounter,
+    foes,
+    harm,
+    notes,
+    points,
+    rolls,
+    roster,
+    rulings,
+    secrets,
+    shields,
+    tasks,
+    turns,
+    zones,
+)
+from events.commands.base import StoryCommand, do_of
+
+AnyStoryCommand = (
+    attacks.AnyCommand
+    | rolls.AnyCommand
+    | harm.AnyCommand
+    | tasks.AnyCommand
+    | shields.AnyCommand
+    | turns.AnyCommand
+    | zones.AnyCommand
+    | points.AnyCommand
+    | aspects.AnyCommand
+    | notes.AnyCommand
+    | roster.AnyCommand
+    | foes.AnyCommand
+    | campaign.AnyCommand
+    | encounter.AnyCommand
+    | rulings.AnyCommand
+    | secrets.AnyCommand
+)
+# The steps that carry an open roll to its end.
+FollowUp = rolls.AnyCommand | attacks.Divide | harm.Absorb
+
+STORY_COMMANDS: dict[str, type[StoryCommand]] = {do_of(kind): kind for kind in get_args(AnyStoryCommand)}

@@ -11,10 +11,12 @@ import msgspec
 from msgspec.structs import force_setattr
 
 from events.base import Event
-from events.errors import Damaged
+from events.errors import Damaged, Newer
 from events.ids import ActionId, SeatId
 from events.log import chain
 from events.log.kinds import KINDS
+from events.log.upcasting import upcast
+from events.misfits import misfit
 
 Row = tuple[int, str, str]  # seq, the canonical record without its hash, hash
 Entry = tuple[ActionId, Event]
@@ -33,21 +35,15 @@ class Record(msgspec.Struct, frozen=True, gc=False):
 class _Envelope(msgspec.Struct, gc=False):
     seq: int
     at: str
-    by: str
+    by: SeatId
     request: str
-    action: str
+    action: ActionId
     kind: str
     v: int
-    data: msgspec.Raw
-
-
-class UnknownKind(Damaged):
-    """A record that only a newer release can read."""
+    data: dict[str, Any]
 
 
 _envelope = msgspec.json.Decoder(_Envelope).decode
-# When a kind's version is raised, the older version's entry here becomes a function that upcasts it.
-_DECODERS = {(kind, cls.version): msgspec.json.Decoder(cls).decode for kind, cls in KINDS.items()}
 
 
 def _current(kind: str, cls: type[Event]) -> Any:
@@ -100,16 +96,20 @@ def _decode_other(seq: int, body: bytes, hashed: str) -> Record:
     """A record of another version, or one that cannot be read."""
     try:
         envelope = _envelope(body)
-        decoder = _DECODERS.get((envelope.kind, envelope.v))
-        if decoder is None:
-            raise UnknownKind(
-                f"Record {seq} is a “{envelope.kind}” of version {envelope.v}, which only a newer release of "
-                "fatelog can read. Upgrade fatelog."
-            )
-        event = decoder(envelope.data)
+        kind = KINDS.get(envelope.kind)
+        if kind is None or not 1 <= envelope.v <= kind.version:
+            raise _newer(seq, f"is a “{envelope.kind}” of version {envelope.v}")
+        event = msgspec.convert(upcast(kind, envelope.v, envelope.data), kind)
     except msgspec.DecodeError as error:
-        raise Damaged(f"Record {seq} cannot be read: {error}.") from None
+        fault = misfit(error)
+        if fault.unknown:
+            raise _newer(seq, "holds a command, a choice or a version of the rules") from None
+        raise Damaged(f"Record {seq} cannot be read: {fault.sentence}") from None
     return Record(envelope.seq, envelope.at, envelope.by, envelope.request, envelope.action, event, hashed)
+
+
+def _newer(seq: int, what: str) -> Newer:
+    return Newer(f"Record {seq} {what} which only a newer release of fatelog can read. Upgrade fatelog.")
 
 
 def read(rows: Iterable[Row], seq: int, previous: str) -> Iterator[Record]:

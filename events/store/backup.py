@@ -8,7 +8,7 @@ from collections.abc import Collection
 from contextlib import closing
 from pathlib import Path
 
-from events.errors import StoreError
+from events.errors import BadBackup, StoreError
 
 
 def spare_name(database: Path, label: str) -> Path:
@@ -44,13 +44,13 @@ def restore(saved: Path, database: Path, schemas: Collection[str]) -> Path:
         with closing(_reading(saved)) as source:
             (schema,) = source.execute("SELECT version_num FROM alembic_version").fetchone()
             if schema not in schemas:
-                raise StoreError(f"{saved} comes from a newer release of fatelog. Nothing was restored.")
+                raise BadBackup(f"{saved} comes from a newer release of fatelog. Nothing was restored.")
             if source.execute("PRAGMA quick_check").fetchone() != ("ok",):
-                raise StoreError(f"{saved} is damaged. Nothing was restored.")
+                raise BadBackup(f"{saved} is damaged. Nothing was restored.")
             kept = spare_name(database, "before-restore")
             copy(database, kept)
             with closing(sqlite3.connect(database)) as live:
                 source.backup(live)
     except sqlite3.Error as error:
-        raise StoreError(f"{saved} is not a backup that can be restored: {error}.") from error
+        raise BadBackup(f"{saved} is not a backup that can be restored: {error}.") from error
     return kept

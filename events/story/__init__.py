@@ -1,1 +1,1 @@
-"""Story events, one module for each part of the state that they change."""
+"""Story events, one module a subject. Each ends in `AnyEvent`, which the folds and sentences must cover in full."""

@@ -1,35 +1,25 @@
-"""Events that change the encounter: its time, its order and its map."""
+"""An encounter's opening and its close."""
 
 from events.base import StoryEvent
-from events.ids import FighterId, ZoneId
+from events.ids import ActionId
+from events.marks import Audience
+from events.values import Harm
+from rules.options import Options, Preset, RulesVersion
 
 
-class EncounterEvent(StoryEvent, frozen=True):
-    pass
+class EncounterOpened(StoryEvent, frozen=True, tag="encounter.opened"):
+    audience = Audience.IN_SIGHT
 
-
-class EncounterClosed(EncounterEvent, frozen=True, tag="encounter.closed"):
-    pass
-
-
-class ExchangeBegan(EncounterEvent, frozen=True, tag="exchange.began"):
-    pass
-
-
-class TurnBegan(EncounterEvent, frozen=True, tag="turn.began"):
-    fighter: FighterId | None  # None puts the turn back at the top of the order
-
-
-class OrderSet(EncounterEvent, frozen=True, tag="order.set"):
-    order: tuple[FighterId, ...]
-
-
-class ZoneMapped(EncounterEvent, frozen=True, tag="zone.mapped"):
-    zone: ZoneId
+    encounter: ActionId
     name: str
-    neighbours: tuple[ZoneId, ...]
+    conflict: Harm
+    rules: RulesVersion
+    preset: Preset
+    options: Options
 
 
-class ZoneRemoved(EncounterEvent, frozen=True, tag="zone.removed"):
-    zone: ZoneId
-    name: str
+class EncounterClosed(StoryEvent, frozen=True, tag="encounter.closed"):
+    audience = Audience.IN_SIGHT
+
+
+AnyEvent = EncounterOpened | EncounterClosed

@@ -1,26 +1,32 @@
 """The arithmetic of one action, a row at a time, each with the rule or option that applied."""
 
 from collections.abc import Iterator
+from typing import assert_never
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from events import ids
 from events.base import StoryEvent
-from events.story import rolls as c
-from events.story.aspect import ConsequenceTaken
-from events.story.fighter import MobChanged, ShieldMarked, StressMarked
+from events.ids import UNSEEN, RollId
+from events.story.attacks import AttackDeclared, DamageDealt, DamageRolled, DamageWorked, HitDeclared, ShareChanged
+from events.story.base import RollEvent
+from events.story.foes import MobChanged
+from events.story.harm import ConsequenceTaken, StressMarked
+from events.story.rolls import AspectInvoked, DifficultySet, ModifiersApplied, RollMade, RollResolved
+from events.story.shields import ShieldMarked
+from events.story.tasks import TaskBegun
 from events.values import Modifier
 from projections.audit.evidence import odds_of
 from projections.fold.rolls import rolled
 from projections.lens.visibility import Lens, Seen
-from projections.state import OpenRoll, State
+from projections.state import OpenTask, Rolled, State
 from projections.timeline.working import modifier_name
 from projections.words import boxes, counted, quoted
 from rules.dice import STYLE
 from rules.options import ABOUT
 from rules.skills import on_ladder, signed
-from rules.stress import SLOTS
+from rules.stress import SLOTS, rolls_up
 
 
 class Term(Struct, frozen=True):
@@ -71,29 +77,32 @@ def rows(lens: Lens, seen: Seen, before: State) -> tuple[Term, ...]:
 class _Arithmetic:
     def __init__(self, lens: Lens, seen: Seen, before: State) -> None:
         self.name, self.events, self.options = lens.name, seen.events, before.options
-        self.action, self.open_rolls = seen.id, dict(before.open_rolls)
+        self.action, self.open_rolls = seen.id, before.open_rolls
+        self.efforts: dict[RollId, Rolled] = {
+            key: each for key, each in before.open_rolls.items() if isinstance(each, Rolled)
+        }
 
     def of(self, event: StoryEvent) -> Iterator[Term]:
         match event:
-            case c.DifficultySet():
-                self.open_rolls[event.roll] = replace(self.roll(event), difficulty=event.difficulty)
-                if not any(isinstance(each, c.RollMade) for each in self.events):
+            case DifficultySet():
+                self.efforts[event.roll] = replace(self.roll(event), difficulty=event.difficulty)
+                if not any(isinstance(each, RollMade) for each in self.events):
                     yield from self.difficulty(event)
-            case c.RollMade():
-                self.open_rolls[event.roll] = rolled(self.roll(event), event)
+            case RollMade():
+                self.efforts[event.roll] = rolled(self.roll(event), event)
                 yield from self.made(event)
                 yield from self.difficulty(event)
-            case c.AspectInvoked():
+            case AspectInvoked():
                 yield from self.invoke(event)
-            case c.ShareChanged() if self.target(event):
+            case ShareChanged() if self.target(event):
                 yield Term(f"Share against {self.target(event)}", signed(event.share), "The targets divide one total.")
-            case c.RollResolved() if not self.plain(event):
+            case RollResolved() if not self.plain(event):
                 yield from self.shifts(event)
-            case c.DamageWorked():
+            case DamageWorked():
                 yield from _damage(event)
-            case c.DamageRolled():
+            case DamageRolled():
                 yield Term("Damage dice", signed(event.dice.total))
-            case c.DamageDealt():
+            case DamageDealt():
                 yield Term("Damage", str(event.damage), self.damage_rule(), result=True)
             case ConsequenceTaken() if event.absorbed:
                 slot = SLOTS[event.slot]
@@ -106,28 +115,31 @@ class _Arithmetic:
             case StressMarked() | ShieldMarked() if event.absorbed:
                 yield self.mark(event)
 
-    def roll(self, event: c.RollEvent) -> OpenRoll:
-        return self.open_rolls.get(event.roll) or OpenRoll(event.roll, None, None)
+    def roll(self, event: RollEvent) -> Rolled:
+        """One that this very action opens starts blank."""
+        return self.efforts.get(event.roll) or Rolled(id=event.roll, by=UNSEEN)
 
-    def target(self, event: c.RollEvent) -> str | None:
-        declared = (each for each in self.events if isinstance(each, c.AttackDeclared) and each.roll == event.roll)
-        target = next((each.target for each in declared), self.roll(event).target)
+    def target(self, event: RollEvent) -> str | None:
+        declared = (each for each in self.events if isinstance(each, AttackDeclared) and each.roll == event.roll)
+        roll = self.open_rolls.get(event.roll)
+        target = next((each.target for each in declared), roll.target if roll else None)
         return target and self.name(target)
 
-    def plain(self, event: c.RollEvent) -> bool:
+    def plain(self, event: RollEvent) -> bool:
         """A roll against nothing has a total, and no shifts to speak of."""
-        begun = (each for each in self.events if isinstance(each, c.TaskBegun))
-        task = next(begun, self.roll(event).task)
+        begun = (each for each in self.events if isinstance(each, TaskBegun))
+        roll = self.roll(event)
+        task = next(begun, roll.task if isinstance(roll, OpenTask) else None)
         return task is not None and task.task == "roll"
 
-    def difficulty(self, event: c.RollEvent) -> Iterator[Term]:
+    def difficulty(self, event: RollEvent) -> Iterator[Term]:
         difficulty = self.roll(event).difficulty
         if difficulty is not None and not self.plain(event):
             yield Term("Difficulty", signed(difficulty), "The opposition is a fixed number.")
 
-    def made(self, event: c.RollMade) -> Iterator[Term]:
+    def made(self, event: RollMade) -> Iterator[Term]:
         yield Term("Dice", signed(event.dice.total))
-        if listed := next((each for each in self.events if isinstance(each, c.ModifiersApplied)), None):
+        if listed := next((each for each in self.events if isinstance(each, ModifiersApplied)), None):
             yield from map(self.modifier, listed.modifiers)
         else:
             yield Term("Modifiers", signed(event.bonus), "Their parts are hidden from you.")
@@ -137,7 +149,7 @@ class _Arithmetic:
         what = modifier_name(modifier, self.name)
         return Term(what if modifier.name else what.capitalize(), signed(modifier.value), _MODIFIERS[modifier.source])
 
-    def invoke(self, event: c.AspectInvoked) -> Iterator[Term]:
+    def invoke(self, event: AspectInvoked) -> Iterator[Term]:
         who, before = self.name(event.fighter), self.roll(event)
         paid = {
             "free": f"A free invoke held by {self.name(event.holder)}.",
@@ -157,7 +169,7 @@ class _Arithmetic:
         elif before.difficulty is not None:
             yield Term("Difficulty", signed(before.difficulty + event.bonus), result=True)
 
-    def shifts(self, event: c.RollResolved) -> Iterator[Term]:
+    def shifts(self, event: RollResolved) -> Iterator[Term]:
         roll = self.roll(event)
         if roll.effort is not None and roll.opposition is not None and ids.opener(event.roll) != self.action:
             yield Term("Roll", signed(roll.effort))
@@ -170,37 +182,42 @@ class _Arithmetic:
             yield Term("Traded for a boost", "−1", "A hit with style may give up a shift.")
 
     def damage_rule(self) -> str:
-        if any(isinstance(each, c.HitDeclared) for each in self.events):
+        if any(isinstance(each, HitDeclared) for each in self.events):
             return "Dealt directly, with no roll."
-        if not any(isinstance(each, c.DamageWorked) for each in self.events):
+        if not any(isinstance(each, DamageWorked) for each in self.events):
             return "The arithmetic rests on a sheet that is hidden from you."
         return "Static damage plus the dice, and never below 0." * any(
-            isinstance(each, c.DamageRolled) for each in self.events
+            isinstance(each, DamageRolled) for each in self.events
         )
 
     def mark(self, event: StressMarked | ShieldMarked) -> Term:
         rule = f"Option “Stress”: {_MARKING[self.options.stress]}."
-        if self.options.stress != "points" and max(event.boxes) > event.absorbed:
+        if rolls_up(event.boxes, event.absorbed, self.options.stress):
             rule += f" Box {event.absorbed} was already marked, so the hit rolls up."
         if isinstance(event, ShieldMarked):
             rule = f"Option “Shields”: {_SHIELDING[self.options.shields]}. {rule}"
-        track = event.track if isinstance(event, StressMarked) else "shield"
+        track = event.effect.track or ""
         return Term(f"{track.capitalize()} {boxes(event.boxes)}", signed(-event.absorbed), rule)
 
 
-def _damage(event: c.DamageWorked) -> Iterator[Term]:
-    if event.method == "mental":
-        yield Term("Mental harm", str(event.static), "It deals its shifts: weapons and armor do not count.")
-    elif event.method == "higher":
-        yield Term("Weapon", str(event.weapon), "Option “Damage”: a hit deals the higher of its shifts and the weapon.")
-    elif event.method == "rating":
-        yield Term("Weapon", signed(event.weapon), "Option “Damage”: shifts plus weapon, less armor.")
-        yield Term("Armor", signed(-event.armor))
-    else:
-        yield from _force_against_toughness(event)
+def _damage(event: DamageWorked) -> Iterator[Term]:
+    match event.method:
+        case "mental":
+            yield Term("Mental harm", str(event.static), "It deals its shifts: weapons and armor do not count.")
+        case "higher":
+            yield Term(
+                "Weapon", str(event.weapon), "Option “Damage”: a hit deals the higher of its shifts and the weapon."
+            )
+        case "rating":
+            yield Term("Weapon", signed(event.weapon), "Option “Damage”: shifts plus weapon, less armor.")
+            yield Term("Armor", signed(-event.armor))
+        case "roll":
+            yield from _force_against_toughness(event)
+        case _:
+            assert_never(event.method)
 
 
-def _force_against_toughness(event: c.DamageWorked) -> Iterator[Term]:
+def _force_against_toughness(event: DamageWorked) -> Iterator[Term]:
     shifts = counted(event.shifts - event.traded, "shift")
     yield Term(
         "Force", str(event.force), f"Option “Damage” rolls Force against Toughness: {shifts} + weapon {event.weapon}."

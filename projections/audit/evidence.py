@@ -33,7 +33,7 @@ class Odds(Struct, frozen=True):
     sentence: str
 
 
-class Rolled(Struct, frozen=True):
+class Evidence(Struct, frozen=True):
     faces: str | None
     total: int
     count: int
@@ -67,6 +67,6 @@ def source(lens: Lens, throw: Throw) -> Source:
     )  # fmt: skip
 
 
-def rolled(lens: Lens, used: Dice) -> Rolled:
+def rolled(lens: Lens, used: Dice) -> Evidence:
     sources = tuple(source(lens, lens.table.history.throws.by_seq[seq]) for seq in used.records)
-    return Rolled(used.faces, used.total, used.count, sources, odds_of(used.total, used.count))
+    return Evidence(used.faces, used.total, used.count, sources, odds_of(used.total, used.count))

@@ -8,11 +8,11 @@ from events import ids
 from events.errors import Missing
 from events.ids import ActionId, FighterId
 from events.ledger import DiceAssigned
-from events.story.rolls import RollEvent
+from events.story.base import RollEvent
 from projections.audit import arithmetic, evidence
 from projections.audit.arithmetic import Term
 from projections.audit.disputes import Flag, disputes
-from projections.audit.evidence import Rolled, Source
+from projections.audit.evidence import Evidence, Source
 from projections.fold import fold
 from projections.history import story
 from projections.history.ledger import PUBLIC
@@ -44,7 +44,7 @@ class Part(Struct, frozen=True):
     """One action of the roll."""
 
     line: Line
-    rolled: Rolled | None
+    rolled: Evidence | None
     same_dice: bool  # as a roll that was undone
     set_aside: tuple[Source, ...]  # thrown for this action, and left unused by a correction
     tries: tuple[Line, ...]  # every try, first to last, if there was more than one

@@ -119,7 +119,7 @@ def luck(lens: Lens, encounter: ActionId | None = None) -> LuckReport:
     """Over the whole campaign, unless an encounter is named. Whoever rolled most comes first."""
     rolls = list(_rolls(lens, encounter))
     fighters: defaultdict[str, list[_Roll]] = defaultdict(list)
-    seats: defaultdict[str, list[_Roll]] = defaultdict(list)
+    seats: defaultdict[SeatId, list[_Roll]] = defaultdict(list)
     for roll in rolls:
         fighters[roll.fighter].append(roll)
         seats[roll.seat].append(roll)
@@ -127,5 +127,5 @@ def luck(lens: Lens, encounter: ActionId | None = None) -> LuckReport:
     return LuckReport(
         _roller("everyone", "Everyone", rolls),
         tuple(_roller(key, lens.name(key), own) for key, own in by_fighter),
-        tuple(_roller(key, lens.seat_name(key), own) for key, own in by_seat),
+        tuple(_roller(key, lens.seat_name(SeatId(key)), own) for key, own in by_seat),
     )

@@ -6,8 +6,8 @@ from msgspec import Struct
 
 from events import ids
 from events.ids import ActionId
-from events.story.campaign import EncounterOpened
-from events.story.encounter import EncounterClosed, ExchangeBegan
+from events.story.encounter import EncounterClosed, EncounterOpened
+from events.story.turns import ExchangeBegan
 from projections.history import story
 from projections.history.table import Table
 

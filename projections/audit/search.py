@@ -3,13 +3,14 @@
 import unicodedata
 from collections.abc import Iterator
 from itertools import islice
-from typing import Literal, get_args
+from typing import Literal
 
 from msgspec import Struct
 
 from events import ids
-from events.commands import roster, ruling
+from events.commands.story import STORY_COMMANDS
 from events.ids import ActionId, FighterId, SeatId
+from events.shapes import naming
 from projections.audit.explain import tries
 from projections.audit.places import Place, Places
 from projections.history.ledger import PUBLIC
@@ -21,34 +22,16 @@ from rules.skills import folded
 
 PAGE = 30
 Only = Literal["rolls", "undone", "second_tries", "corrected", "disputed"]
-_ROLES = ("fighter", "by", "target", "opponent", "holder", "place")
 
 
-def _commands(union: object) -> tuple[str, ...]:
-    return tuple(each.__struct_config__.tag for each in get_args(union))
-
-
-# A kind is one of these groups, or any one command's `do`.
-KINDS: dict[str, tuple[str, tuple[str, ...]]] = {
-    "attacks": ("Attacks and hits", ("attack", "hit", "divide")),
-    "defenses": ("Defenses", ("defend", "full_defense")),
-    "results": ("Results and damage", ("resolve", "absorb", "cancel", "concede")),
-    "tasks": ("Other rolls", ("overcome", "create_advantage", "roll", "treat")),
-    "aspects": ("Aspects and invokes", ("invoke", "compel", "fate_point", "add_aspect", "remove_aspect", "hand_over")),
-    "shields": ("Shields and armor", ("recharge", "repair_shield", "recover_armor")),
-    "turns": ("Turns and encounters", ("open", "close", "next_turn", "next_exchange", "give_turn", "reorder")),
-    "zones": ("Zones and moves", ("map_zone", "remove_zone", "move")),
-    "roster": ("Roster and campaign", _commands(roster.AnyRosterCommand)),
-    "rulings": ("GM’s rulings", _commands(ruling.AnyRulingCommand)),
-    "notes": ("Notes", ("narrate",)),
-}
+HEADINGS = {kind.heading.key: kind.heading.label for kind in STORY_COMMANDS.values()}
 
 
 class Query(Struct, frozen=True, omit_defaults=True):
     q: str = ""  # words that the line must all hold
     fighter: FighterId | None = None
     seat: SeatId | None = None
-    kind: str | None = None
+    kind: str | None = None  # a heading, or one command's `do`
     encounter: ActionId | None = None
     exchange: int | None = None
     only: Only | None = None
@@ -84,7 +67,6 @@ class _Search:
         self.lens, self.query, self.table = lens, query, lens.table
         self.places = Places(lens.table)
         self.disputed = {each.action for each in lens.table.moment.ledger.disputes.values()}
-        self.kinds = KINDS[query.kind][1] if query.kind in KINDS else (query.kind,)
         self.words = _bare(query.q).replace("−", "-").split()
 
     def hits(self) -> Iterator[Match]:
@@ -101,7 +83,7 @@ class _Search:
         query, history = self.query, self.table.history
         if query.only and not self._flagged(action.id):
             return False
-        if query.kind and action.command.do not in self.kinds:
+        if query.kind and query.kind not in (action.command.do, STORY_COMMANDS[action.command.do].heading.key):
             return False
         if query.seat and history.lines[action.id][0][0].by != query.seat:
             return False
@@ -111,7 +93,9 @@ class _Search:
                 return False
         seen = self.lens.action(action) if query.fighter else None
         return not query.fighter or any(
-            getattr(event, role, None) == query.fighter for event in (seen.events if seen else ()) for role in _ROLES
+            getattr(event, each.name) == query.fighter
+            for event in (seen.events if seen else ())
+            for each in naming(type(event))
         )
 
     def _flagged(self, action: ActionId) -> bool:

@@ -6,12 +6,8 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from events import ids
-from events.base import StoryEvent
 from events.errors import Missing
-from events.ids import AspectId, FighterId
-from events.story.aspect import AspectRemoved, ConsequenceCleared, ConsequenceTaken, ConsequenceTreated
-from events.story.campaign import PoolChanged
-from events.story.fighter import PointsChanged, ShieldMarked, ShieldRecharged, StressCleared, StressMarked
+from events.ids import FighterId
 from projections.history import story
 from projections.history.story import Action
 from projections.lens.visibility import Lens
@@ -24,11 +20,6 @@ from rules.stress import SLOTS
 
 SHOWN_IN_OVERVIEW = 3
 SHOWN = 200
-
-_RELEVANT = {
-    StressMarked, StressCleared, ShieldMarked, ShieldRecharged, PointsChanged, PoolChanged,
-    ConsequenceTaken, ConsequenceTreated, ConsequenceCleared, AspectRemoved,
-}  # fmt: skip
 
 
 class Subject(Struct, frozen=True, omit_defaults=True):
@@ -73,7 +64,7 @@ def why(lens: Lens, fighter: FighterId, asked: Subject) -> Why:
     subjects = [each for each in _subjects(state, fighter) if asked.covers(each[0])]
     if not subjects:
         raise Missing(f"There is no such box or slot on the sheet of {lens.name(fighter)}.")
-    effects, shown = _Effects(lens, fighter).found, SHOWN if len(subjects) == 1 else SHOWN_IN_OVERVIEW
+    effects, shown = _effects(lens, fighter), SHOWN if len(subjects) == 1 else SHOWN_IN_OVERVIEW
     topics = []
     for subject, title, now in subjects:
         latest = reversed(effects[subject][-shown:])
@@ -98,36 +89,20 @@ def _subjects(state: State, fighter_id: FighterId) -> Iterator[tuple[Subject, st
     yield _POINTS, "Fate points", str(fighter.points)
 
 
-class _Effects:
+def _effects(lens: Lens, fighter: FighterId) -> defaultdict[Subject, list[tuple[Action, str]]]:
     """What each standing action did to one fighter, oldest first."""
-
-    def __init__(self, lens: Lens, fighter: FighterId) -> None:
-        self.lens, self.fighter, self.points = lens, fighter, 0
-        self.slots: dict[AspectId, str] = {}
-        self.found: defaultdict[Subject, list[tuple[Action, str]]] = defaultdict(list)
-        for step in reversed(list(story.backwards(lens.table.moment.step))):
-            for event in step.action.events:
-                if type(event) in _RELEVANT:
-                    for subject, effect in self._of(event):
-                        self.found[subject].append((step.action, effect))
-
-    def _of(self, event: StoryEvent) -> Iterator[tuple[Subject, str]]:
-        owner = ids.GM if isinstance(event, PoolChanged) else getattr(event, "fighter", self.fighter)
-        if owner != self.fighter:
-            return
-        match event:
-            case PointsChanged() | PoolChanged() if event.delta:
-                self.points += event.delta
-                yield _POINTS, f"{signed(event.delta)}, making {self.points}"
-            case StressMarked() | ShieldMarked() | StressCleared() | ShieldRecharged():
-                effect = "marked" if isinstance(event, StressMarked | ShieldMarked) else "cleared"
-                yield from ((Subject(getattr(event, "track", "shield"), box), effect) for box in event.boxes)
-            case _ if self.lens.event(event) is not event:
-                pass  # a hidden consequence
-            case ConsequenceTaken():
-                self.slots[event.aspect] = event.slot
-                yield Subject(slot=event.slot), "taken"
-            case ConsequenceTreated():
-                yield Subject(slot=event.slot), "treated"
-            case ConsequenceCleared() | AspectRemoved() if event.aspect in self.slots:
-                yield Subject(slot=self.slots[event.aspect]), "cleared"
+    found: defaultdict[Subject, list[tuple[Action, str]]] = defaultdict(list)
+    points = 0
+    for step in reversed(list(story.backwards(lens.table.moment.step))):
+        for event in step.action.events:
+            effect = event.effect
+            if effect is None or effect.fighter != fighter:
+                continue
+            if effect.points:
+                points += effect.points
+                found[_POINTS].append((step.action, f"{signed(effect.points)}, making {points}"))
+            for box in effect.boxes:
+                found[Subject(effect.track, box)].append((step.action, effect.verb))
+            if effect.slot and lens.event(event) is event:
+                found[Subject(slot=effect.slot)].append((step.action, effect.verb))
+    return found

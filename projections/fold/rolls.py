@@ -1,70 +1,70 @@
-"""How events change the open rolls."""
+"""How an open roll changes, and ends."""
+
+from typing import TypeVar, assert_never
 
 from msgspec.structs import replace
 
-from events.story import rolls as e
-from projections.fold.fighter import with_fighter
-from projections.state import Effort, OpenRoll, State
+from events.story.rolls import (
+    AnyEvent,
+    AspectInvoked,
+    DifficultySet,
+    ModifiersApplied,
+    RollEnded,
+    RollMade,
+    RollResolved,
+)
+from projections.fold.pieces import with_fighter, with_habit, with_roll, without
+from projections.state import Effort, OpenAttack, OpenHit, OpenRoll, Rolled, State
 
 
-def _with(state: State, roll: OpenRoll) -> State:
-    return replace(state, open_rolls={**state.open_rolls, roll.id: roll})
-
-
-def _remember(state: State, fighter_id: str, habit: str, value: str) -> State:
-    fighter = state.fighters[fighter_id]
-    if fighter.habits.get(habit) == value:
-        return state
-    return with_fighter(state, replace(fighter, habits={**fighter.habits, habit: value}))
-
-
-def evolve(state: State, event: e.RollEvent) -> State:
+def evolve(state: State, event: AnyEvent) -> State:
     match event:
-        case e.RollMade() | e.ModifiersApplied() | e.AspectInvoked():
-            # One action roll serves every target of the attack.
-            reached = state.sharing(event.roll) if event.role == "action" else [state.open_rolls[event.roll]]
-            for roll in reached:
-                if roll.damage is None:
-                    state = _with(state, rolled(roll, event))
-            if isinstance(event, e.ModifiersApplied) and any(each.source == "recharge" for each in event.modifiers):
+        case RollMade():
+            state, roll = _reach(state, event)
+            return (
+                with_habit(state, event.fighter, f"{event.role} {roll.harm}", event.skill)
+                if isinstance(roll, OpenAttack)
+                else state
+            )
+        case ModifiersApplied():
+            state, _ = _reach(state, event)
+            if any(each.source == "recharge" for each in event.modifiers):
                 return with_fighter(state, replace(state.fighters[event.fighter], penalty=0))
-            if isinstance(event, e.RollMade) and reached[0].task is None:
-                return _remember(state, event.fighter, f"{event.role} {reached[0].harm}", event.skill)
             return state
-        case e.RollEnded():
-            return replace(state, open_rolls={key: kept for key, kept in state.open_rolls.items() if key != event.roll})
-        case e.RollResolved():
+        case AspectInvoked():
+            return _reach(state, event)[0]
+        case RollEnded():
+            return replace(state, open_rolls=without(state.open_rolls, event.roll))
+        case RollResolved():
             for roll in state.sharing(event.roll):
-                if roll.id != event.roll:
-                    state = _with(state, replace(roll, served=len(roll.invokes)))
+                if isinstance(roll, OpenAttack) and roll.id != event.roll:
+                    state = with_roll(state, replace(roll, served=len(roll.invokes)))
                 elif event.traded:
-                    state = _with(state, replace(roll, traded=True))
+                    state = with_roll(state, replace(roll, traded=True))
             return state
-        case e.DamageWorked():
-            return state
-        case e.AttackDeclared():
-            state = _with(state, OpenRoll(event.roll, event.by, event.target, event.harm, event.weapon))
-            return state if event.harm == "mental" else _remember(state, event.by, "weapon", event.weapon)
-        case e.DamageDealt():
-            return _with(state, replace(state.open_rolls[event.roll], damage=event.damage))
-        case e.DamageRolled():
-            return _with(state, replace(state.open_rolls[event.roll], damage_dice=event.dice))
-        case e.HitDeclared():
-            return _with(state, OpenRoll(event.roll, event.by, event.target, event.harm))
-        case e.TaskBegun():
-            return _with(state, OpenRoll(event.roll, event.by, event.opponent, task=event))
-        case e.DifficultySet():
-            return _with(state, replace(state.open_rolls[event.roll], difficulty=event.difficulty))
-        case e.ShareChanged():
-            return _with(state, replace(state.open_rolls[event.roll], share=event.share))
-    raise TypeError(f"No fold for {event!r}")
+        case DifficultySet():
+            return with_roll(state, replace(state.open_rolls[event.roll], difficulty=event.difficulty))
+        case _:
+            assert_never(event)
 
 
-def rolled(roll: OpenRoll, event: e.RollMade | e.ModifiersApplied | e.AspectInvoked) -> OpenRoll:
+def _reach(state: State, event: RollMade | ModifiersApplied | AspectInvoked) -> tuple[State, OpenRoll]:
+    """One action roll serves every target of an attack. Also returns the first of those that it reached."""
+    reached = state.sharing(event.roll) if event.role == "action" else [state.open_rolls[event.roll]]
+    for roll in reached:
+        if not isinstance(roll, OpenHit) and roll.stage != "absorb":
+            state = with_roll(state, rolled(roll, event))
+    return state, reached[0]
+
+
+R = TypeVar("R", bound=Rolled)
+
+
+def rolled(roll: R, event: RollMade | ModifiersApplied | AspectInvoked) -> R:
     effort = roll.action if event.role == "action" else roll.defense
-    if isinstance(event, e.RollMade):
+    if isinstance(event, RollMade):
         effort = Effort(event.fighter, event.skill, event.dice, event.bonus)
-    elif isinstance(event, e.AspectInvoked):
+    elif isinstance(event, AspectInvoked):
         roll = replace(roll, invokes=(*roll.invokes, event))
         if effort is None:
             return replace(roll, difficulty=(roll.difficulty or 0) + event.bonus)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from events import ids
 from events.errors import Missing
-from events.ids import ActionId
 from projections.fold import fold
 from projections.history import story
 from projections.history.history import Moment
@@ -13,7 +12,7 @@ from projections.history.table import Table
 from projections.state import Chapter, State
 
 
-def find(table: Table, encounter: ActionId | None = None) -> Chapter:
+def find(table: Table, encounter: str | None = None) -> Chapter:
     """The latest, unless one is named."""
     found = [chapter for chapter in table.state.chapters if encounter in (None, chapter.id)]
     if not found:

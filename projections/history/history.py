@@ -14,33 +14,39 @@ from msgspec import Struct, field
 from events import ids
 from events.base import LedgerEvent, StoryEvent
 from events.commands import StoryCommand
-from events.ids import ActionId, SeatId
+from events.ids import ActionId, AspectId, SeatId
 from events.ledger import (
     ActionRestored,
     ActionRewritten,
     ActionStruck,
     ActionTaken,
-    DiceEvent,
+    AnyDiceEvent,
     RequestRedone,
     RequestUndone,
 )
 from events.log.codec import Record
-from events.log.kinds import KINDS
-from events.story.aspect import AspectCreated, ConsequenceTaken
-from events.story.campaign import EncounterOpened, FighterJoined, FighterRetired, SecretHidden, SecretRevealed
-from events.story.encounter import ExchangeBegan, ZoneMapped
-from events.story.fighter import FighterRenamed, TracksSized
-from events.story.rolls import RollEvent
+from events.log.kinds import KINDS, STORY_KINDS
+from events.story.aspects import AspectCreated
+from events.story.base import RollEvent
+from events.story.encounter import EncounterOpened
+from events.story.harm import ConsequenceTaken
+from events.story.roster import FighterJoined, FighterRenamed
+from events.story.secrets import SecretHidden, SecretRevealed
+from events.story.turns import ExchangeBegan
+from events.story.zones import ZoneMapped
 from projections.history import ledger as ledgers
 from projections.history import story
 from projections.history.ledger import Ledger
 from projections.history.story import Action, Step
 from projections.history.throws import Throws
 
-_REWORDING = {FighterJoined, FighterRenamed, FighterRetired, TracksSized, ZoneMapped, SecretHidden, SecretRevealed}
-_INDEXED = {*_REWORDING, AspectCreated, ConsequenceTaken, ExchangeBegan, EncounterOpened}
 # Looking a type up is several times as quick as `isinstance` on a Struct, and every record is asked.
-_STORY = {kind for kind in KINDS.values() if issubclass(kind, StoryEvent)}
+_INDEXED = {kind for kind in KINDS.values() if getattr(kind, "rewords", False)} | {
+    AspectCreated,
+    ConsequenceTaken,
+    ExchangeBegan,
+    EncounterOpened,
+}
 _OF_ROLLS = {kind for kind in KINDS.values() if issubclass(kind, RollEvent)}
 LOOSE_KEPT = 50
 
@@ -56,7 +62,7 @@ class Moment(Struct, eq=False):
     seq: int = 0  # of its last record
     hash: str = ""
     request: str = ""
-    by: SeatId = ids.GM
+    by: SeatId = ids.GM_SEAT
     at: str = ""
     actions: tuple[Action, ...] = ()  # what was asked for, without the rewrites that followed from it
     changed: tuple[ActionId, ...] = ()  # the lines of the story that it added, rewrote, struck or restored
@@ -94,7 +100,7 @@ class History:
         self.names: dict[str, tuple[tuple[Action, str], ...]] = {}  # each naming of a fighter or zone
         self.hiders: dict[str, tuple[ActionId, ...]] = {}  # the actions that ever hid each thing
         self.revealers: dict[str, tuple[ActionId, ...]] = {}
-        self.attached: dict[str, tuple[str, ...]] = {}  # the aspects ever put on a fighter or sheet
+        self.attached: dict[str, tuple[AspectId, ...]] = {}  # the aspects ever put on a fighter or sheet
 
     @property
     def head(self) -> Moment:
@@ -145,7 +151,7 @@ class History:
         for record in records:
             event: Any = record.event
             kind = type(event)
-            if kind in _STORY:
+            if kind in STORY_KINDS:
                 begun[record.action][2].append(event)
             elif kind is ActionTaken:
                 begun[record.action] = (record, event, [], [])
@@ -157,12 +163,14 @@ class History:
                 rewritten.add(event.action)
             else:
                 begun[record.action][3].append(event)
-                if isinstance(event, DiceEvent):
-                    self.throws.add(record, now.ledger.commitment)
-                now.ledger = ledgers.evolve(now.ledger, record)
+                if isinstance(event, AnyDiceEvent):
+                    self.throws.add(record, event, now.ledger.commitment)
+                now.ledger = ledgers.evolve(now.ledger, record, event)
         asked = []
         for record, taken, events, noted in begun.values():
-            action = Action(record.action, record.seq, record.by, record.at, taken.command, tuple(events), tuple(noted))
+            action = Action(
+                record.action, record.seq, record.by, record.at, taken.command, taken.rules, tuple(events), tuple(noted)
+            )
             self.versions[action.seq] = action
             if isinstance(taken.command, StoryCommand):
                 changes[action.id] = action
@@ -184,7 +192,7 @@ class History:
                     self.roll_actions[opener] = (*members, action.id)
             if type(event) not in _INDEXED:
                 continue
-            if type(event) in _REWORDING:
+            if event.rewords:
                 now.reworded = now.hash
             if isinstance(event, FighterJoined | FighterRenamed | ZoneMapped):
                 named = event.zone if isinstance(event, ZoneMapped) else event.fighter

@@ -1,10 +1,29 @@
 """What the ledger adds up to: the live commitment, the seats and the disputes."""
 
+from typing import assert_never
+
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from events import ledger as e
-from events.ids import GM, ActionId, FighterId, SeatId
+from events.ids import GM_SEAT, ActionId, FighterId, SeatId
+from events.ledger import (
+    ActionRestored,
+    ActionRewritten,
+    ActionStruck,
+    ActionTaken,
+    AnyEvent,
+    DiceAssigned,
+    DiceCommitted,
+    DiceRetried,
+    DiceRevealed,
+    DiceRolled,
+    DisputeRaised,
+    DisputeSettled,
+    RequestRedone,
+    RequestUndone,
+    SeatAssigned,
+    SeatRevoked,
+)
 from events.log.codec import Record
 
 
@@ -23,8 +42,8 @@ class Seat(Struct, frozen=True):
         return self.gm or fighter in self.fighters
 
 
-MAIN_GM = Seat(GM, "the GM", gm=True)
-PUBLIC = Seat("public", "anyone")  # sees what a spectator sees
+MAIN_GM = Seat(GM_SEAT, "the GM", gm=True)
+PUBLIC = Seat(SeatId("public"), "anyone")  # sees what a spectator sees
 
 
 class DisputeStatus(Struct, frozen=True):
@@ -41,29 +60,34 @@ class DisputeStatus(Struct, frozen=True):
 class Ledger(Struct, frozen=True):
     commitment: str | None = None
     rolls: int = 0  # drawn under that commitment
-    seats: dict[SeatId, Seat] = field(default_factory=lambda: {GM: MAIN_GM})
+    seats: dict[SeatId, Seat] = field(default_factory=lambda: {GM_SEAT: MAIN_GM})
     disputes: dict[ActionId, DisputeStatus] = field(default_factory=dict)
 
 
-def evolve(ledger: Ledger, record: Record) -> Ledger:
-    match event := record.event:
-        case e.DiceRolled() if event.number:
+def evolve(ledger: Ledger, record: Record, event: AnyEvent) -> Ledger:
+    match event:
+        case DiceRolled() if event.number:
             return replace(ledger, rolls=event.number)
-        case e.DiceCommitted():
+        case DiceCommitted():
             return replace(ledger, commitment=event.commitment, rolls=0)
-        case e.DiceRevealed():
+        case DiceRevealed():
             return replace(ledger, commitment=None)
-        case e.SeatAssigned():
+        case SeatAssigned():
             seat = Seat(event.seat, event.name, event.gm, event.fighters)
             return replace(ledger, seats={**ledger.seats, seat.id: seat})
-        case e.SeatRevoked():
+        case SeatRevoked():
             return replace(ledger, seats={**ledger.seats, event.seat: replace(ledger.seats[event.seat], revoked=True)})
-        case e.DisputeRaised():
+        case DisputeRaised():
             dispute = DisputeStatus(record.action, event.action, record.by, record.at, event.note)
             return replace(ledger, disputes={**ledger.disputes, dispute.id: dispute})
-        case e.DisputeSettled():
+        case DisputeSettled():
             dispute = replace(
                 ledger.disputes[event.dispute], verdict=event.verdict, answer=event.note, settled_by=record.by
             )
             return replace(ledger, disputes={**ledger.disputes, dispute.id: dispute})
-    return ledger
+        case DiceRolled() | DiceAssigned() | DiceRetried():
+            return ledger  # `Throws` keeps these
+        case ActionTaken() | ActionStruck() | ActionRewritten() | ActionRestored() | RequestUndone() | RequestRedone():
+            return ledger  # and `History` these
+        case _:
+            assert_never(event)

@@ -10,6 +10,7 @@ from events.commands import AnyCommand
 from events.ids import ActionId, SeatId
 from projections.fold import fold
 from projections.state import EMPTY, State
+from rules.options import RulesVersion
 
 # Every 16th step keeps its state, so any other state is a short fold away and memory stays small.
 CHECKPOINT_EVERY = 16
@@ -23,6 +24,7 @@ class Action(Struct, frozen=True, gc=False):
     by: SeatId
     at: str
     command: AnyCommand
+    rules: RulesVersion
     events: tuple[StoryEvent, ...]
     noted: tuple[LedgerEvent, ...] = ()
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from events import ids
-from events.commands.scene import Close
+from events.commands.encounter import Close
 from events.ids import ActionId
 from projections.history import story
 from projections.history.history import History, Moment

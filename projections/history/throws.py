@@ -1,11 +1,14 @@
 """Every throw of the dice, and the actions that each belongs to."""
 
+from typing import assert_never
+
 from msgspec import Struct
 
-from events import ledger as e
 from events.ids import ActionId, FighterId
+from events.ledger import AnyDiceEvent, DiceAssigned, DiceCommitted, DiceRetried, DiceRevealed, DiceRolled
 from events.log.codec import Record
-from events.story.rolls import AspectInvoked, DamageRolled, RollMade
+from events.story.attacks import DamageRolled
+from events.story.rolls import AspectInvoked, RollMade
 from events.values import Dice
 from projections.history.story import Action
 from rules import dice
@@ -26,7 +29,7 @@ class Throw(Struct, frozen=True, gc=False):
         return self.number is not None
 
 
-def throw_of(seq: int, event: e.DiceRolled, commitment: str | None) -> Throw:
+def throw_of(seq: int, event: DiceRolled, commitment: str | None) -> Throw:
     if event.faces is None:
         return Throw(seq, event.count or 0, event.total or 0, None)
     return Throw(
@@ -56,16 +59,20 @@ class Throws:
     def of(self, action: ActionId) -> tuple[Throw, ...]:
         return self.own.get(action, ()) + self.extra.get(action, ())
 
-    def add(self, record: Record, commitment: str | None) -> None:
-        match event := record.event:
-            case e.DiceRolled():
+    def add(self, record: Record, event: AnyDiceEvent, commitment: str | None) -> None:
+        match event:
+            case DiceRolled():
                 throw = self.by_seq[record.seq] = throw_of(record.seq, event, commitment)
                 self.own[record.action] = (*self.own.get(record.action, ()), throw)
-            case e.DiceAssigned():
+            case DiceAssigned():
                 pool = self.extra if event.extra else self.own
                 pool[event.action] = (*pool.get(event.action, ()), self.by_seq[event.record])
-            case e.DiceRetried():
+            case DiceRetried():
                 self.first_try[record.action] = event.first
                 self.second_try[event.first] = record.action
-            case e.DiceRevealed() if commitment:
+            case DiceRevealed() if commitment:
                 self.seeds[commitment] = (record.seq, event.seed)
+            case DiceRevealed() | DiceCommitted():
+                pass
+            case _:
+                assert_never(event)

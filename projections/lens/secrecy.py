@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from events import ids
-from events.story.campaign import SecretRevealed
+from events.story.secrets import SecretRevealed
 from projections.history.ledger import Seat
 from projections.history.table import Table
 
@@ -14,7 +14,7 @@ def with_parts(table: Table, subjects: Iterable[str]) -> frozenset[str]:
     secrets |= {ids.sheet(each) for each in secrets if ids.is_fighter(each)}
     for owner in list(secrets):
         for aspect in table.history.attached.get(owner, ()):
-            if aspect not in aspects or aspects[aspect].fighter == owner.removesuffix(":sheet"):
+            if aspect not in aspects or aspects[aspect].fighter == ids.owner(owner):
                 secrets.add(aspect)
     return frozenset(secrets)
 

@@ -1,44 +1,30 @@
 """What a seat may see. Everything bound for a player passes through a `Lens` before any template or encoder."""
 
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TypeVar, assert_never
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from events import ids
 from events.base import Event, StoryEvent
-from events.commands.ledger import AddDice, Correction, Dispute, Insert
-from events.commands.roster import AddFoe, Edit, ForgetFoe, Join, SaveFoe
-from events.ids import ActionId, RollId
-from events.ledger import ActionTaken, DiceEvent, DisputeRaised, DisputeSettled
+from events.commands.base import Command
+from events.commands.corrections import AnyCorrection, Insert
+from events.ids import UNSEEN, ActionId, FighterId, RollId, SeatId
+from events.ledger import ActionTaken
 from events.log.codec import Record
-from events.story.campaign import FoeForgotten, FoeSaved, RulingMade
-from events.story.encounter import OrderSet, TurnBegan
-from events.story.fighter import SheetWritten
-from events.story.rolls import (
-    AspectInvoked,
-    AttackDeclared,
-    DamageWorked,
-    HitDeclared,
-    ModifiersApplied,
-    RollEvent,
-    RollMade,
-    TaskBegun,
-)
-from events.values import Sheet
+from events.marks import Audience, Trait
+from events.shapes import marked
+from events.story.attacks import AttackDeclared, HitDeclared
+from events.story.base import RollEvent
+from events.story.tasks import TaskBegun
+from projections import matchups
 from projections.history.ledger import Seat
 from projections.history.story import Action
 from projections.history.table import Table
 from projections.lens import secrecy
-from projections.state import UNSEEN, Effort, OpenRoll, State
-
-# A player must still see these when a hidden fighter is behind them, or they could not defend.
-_SHOWN_MASKED = (AttackDeclared, HitDeclared, TaskBegun, RollMade, AspectInvoked, TurnBegan)
-_TELLTALE = ("text", "skill", "weapon")
-# Whatever a player types here is not an id, even if it is spelled like one.
-_FREE_TEXT = {*_TELLTALE, "goal", "cost", "reason", "complication"}
+from projections.lens.masks import Masks
+from projections.state import State
 
 E = TypeVar("E", bound=Event)
 
@@ -48,21 +34,10 @@ class Seen(Struct, frozen=True):
 
     id: ActionId
     seq: int
-    by: str
+    by: SeatId
     at: str
     do: str
     events: tuple[StoryEvent, ...]
-    command: Any  # None if any part of the action is secret
-
-
-def _mentions(value: object, secrets: frozenset[str]) -> bool:
-    if isinstance(value, str):
-        return value in secrets
-    if isinstance(value, Struct):
-        value = [getattr(value, name) for name in value.__struct_fields__ if name not in _FREE_TEXT]
-    elif isinstance(value, dict):
-        value = (*value, *value.values())
-    return isinstance(value, tuple | list) and any(_mentions(part, secrets) for part in value)
 
 
 class Lens:
@@ -71,6 +46,7 @@ class Lens:
     def __init__(self, table: Table, seat: Seat, also_hidden: frozenset[str] = frozenset()) -> None:
         self.table, self.seat = table, seat
         self.secrets = frozenset() if seat.gm else secrecy.kept_from(table, seat) | also_hidden
+        self._masks = Masks(self.secrets)
 
     @cached_property
     def _lapsed(self) -> frozenset[str]:
@@ -87,18 +63,8 @@ class Lens:
             return self
         return self._as_of(self.table.at(self.table.history.holding(version.seq).seq).state)
 
-    def hides_sheet(self, fighter: str) -> bool:
-        return fighter in self.secrets or ids.sheet(fighter) in self.secrets
-
-    def _id(self, value: str | None) -> Any:
-        return UNSEEN if value in self.secrets else value
-
-    def _masked(self, event: E) -> E:
-        if not _mentions(event, self.secrets):
-            return event
-        fields = msgspec.structs.asdict(event)
-        unseen = {name: UNSEEN for name, value in fields.items() if isinstance(value, str) and value in self.secrets}
-        return replace(event, **(unseen | {name: "" for name in _TELLTALE if name in fields}))
+    def hides_sheet(self, fighter: FighterId) -> bool:
+        return self._masks.hides_sheet(fighter)
 
     def _hides_roll(self, roll: RollId) -> bool:
         """Nothing is shown of an attack on a hidden fighter, or of a hidden fighter's roll against nobody seen."""
@@ -110,42 +76,35 @@ class Lens:
             for event in [event for event in openings if event.roll == roll] or openings
         )
 
-    def event(self, event: StoryEvent) -> StoryEvent | None:
+    def event(self, event: E) -> E | None:
         """The event, a copy with its secrets masked, or None."""
         if self.seat.gm:
             return event
-        if isinstance(event, FoeSaved | FoeForgotten):
+        if event.audience is Audience.GM:
             return None
         if not self.secrets:
             return event
-        if isinstance(event, RollEvent) and self._hides_roll(event.roll):
+        if (isinstance(event, RollEvent) and self._hides_roll(event.roll)) or not self._sees_its_lines(event):
             return None
-        if isinstance(event, SheetWritten | ModifiersApplied) and self.hides_sheet(event.fighter):
-            return None
-        if isinstance(event, DamageWorked) and (self.hides_sheet(event.by) or self.hides_sheet(event.target)):
-            return None
-        if not _mentions(event, self.secrets):
-            return event
-        if isinstance(event, OrderSet):
-            return OrderSet(tuple(fighter for fighter in event.order if fighter not in self.secrets))
-        if isinstance(event, AttackDeclared | HitDeclared) and event.target in self.secrets:
-            return None
-        return self._masked(event) if isinstance(event, _SHOWN_MASKED) else None
+        return self._masks.record(event)
+
+    def _sees_its_lines(self, record: Event | Command) -> bool:
+        disputes = self.table.moment.ledger.disputes
+        named = (getattr(record, each.name) for each in marked(type(record), Trait.LINE))
+        return all(self.sees_line(disputes[each].action if each in disputes else each) for each in named)
 
     def action(self, action: Action) -> Seen | None:
         """None if nothing of it may be shown."""
         if (then := self.on(action)) is not self:
             return then.action(action)
         events = tuple(shown for event in action.events if (shown := self.event(event)))
-        whole = self.sees_command(action)
-        if not whole:
-            # The GM's reason may speak of the secret, and a bare change of order would betray an arrival.
-            events = tuple(replace(event, reason="") if isinstance(event, RulingMade) else event for event in events)
-            if all(isinstance(event, OrderSet | RulingMade) for event in events):
+        if not self.sees_command(action):
+            if all(event.audience is Audience.ALONGSIDE for event in events):
                 return None
-        return Seen(
-            action.id, action.seq, action.by, action.at, action.command.do, events, action.command if whole else None
-        )
+            events = tuple(
+                replace(event, **{each.name: "" for each in marked(type(event), Trait.QUOTED)}) for event in events
+            )
+        return Seen(action.id, action.seq, action.by, action.at, action.command.do, events)
 
     def sees_command(self, action: Action) -> bool:
         command = action.command
@@ -153,118 +112,87 @@ class Lens:
             return True
         if (then := self.on(action)) is not self:
             return then.sees_command(action)
-        if isinstance(command, SaveFoe | ForgetFoe):
+        match command.audience:
+            case Audience.GM:
+                return False
+            case Audience.IN_SIGHT | Audience.ALONGSIDE:
+                return self._sees_whole(action)
+            case Audience.WHOLE_SHEET:
+                return self._sees_whole(action) and not (self.secrets and self._names_secret_aspect(action))
+            case Audience.CORRECTED_LINES:
+                return self._masks.record(command) is command and self._sees_corrected(action)
+            case _:
+                assert_never(command.audience)
+
+    def _sees_whole(self, action: Action) -> bool:
+        command = action.command
+        if self.secrets and not (self._masks.record(command) is command and self._sees_its_lines(command)):
             return False
-        if isinstance(command, Correction):
-            return self._sees_correction(action, command)
-        if not self.secrets:
-            return True
-        if isinstance(command, Dispute | AddDice):
-            return self.sees_line(command.action)
-        if isinstance(command, Edit) and self.hides_sheet(command.fighter):
-            return False
-        if isinstance(command, Join | AddFoe | Edit) and self._names_secret_aspect(action):
-            return False
-        return (
-            not _mentions(command, self.secrets)
-            and all(
-                self.event(event) is event for event in action.events if not isinstance(event, OrderSet | TurnBegan)
-            )
-            and not any(self._hides_note(event) for event in action.noted)
+        return all(
+            (shown := self.event(event)) is event or (shown and marked(type(event), Trait.INCIDENTAL))
+            for event in (*action.events, *action.noted)
         )
 
     def _names_secret_aspect(self, action: Action) -> bool:
         """A sheet sent whole repeats the aspects that it keeps, which make no event."""
-        fighter = action.command.fighter if isinstance(action.command, Edit) else None
-        touched = {fighter, *(getattr(event, "fighter", None) for event in action.events)}
+        touched = {getattr(each, "fighter", None) for each in (action.command, *action.events)}
         on_sheets = (self.table.history.attached.get(ids.sheet(each), ()) for each in touched if each)
         return any(self.secrets.intersection(aspects) for aspects in on_sheets)
 
-    def _sees_correction(self, action: Action, command: Correction) -> bool:
-        """Its reason and its new values may speak of any secret in the lines that it names."""
-        history = self.table.history
+    def _sees_corrected(self, action: Action) -> bool:
+        """A correction's reason and its new values may speak of any secret in the lines that it names."""
+        history, command = self.table.history, action.command
+        assert isinstance(command, AnyCorrection)
         moment = history.holding(action.seq)
-        named = [getattr(command, "action", ""), *command.replace]
-        if isinstance(command, Insert):
-            named += [each for each in moment.changed if history.lines[each][0][0] is moment]
-        versions = (version for each in named for _, version in history.lines.get(each, ()) if version)
-        return not _mentions(command, self.secrets) and all(map(self.sees_command, versions))
+        inserted = (each for each in moment.changed if history.lines[each][0][0] is moment)
+        named = [*(inserted if isinstance(command, Insert) else [command.action]), *command.replace]
+        return all(
+            self.sees_command(version) for each in named for _, version in history.lines.get(each, ()) if version
+        )
 
     def sees_line(self, action_id: ActionId) -> bool:
         action = self.table.latest(action_id)
         return action is not None and self.action(action) is not None
 
-    def _hides_note(self, event: Event) -> bool:
-        if isinstance(event, DisputeSettled):
-            return not self.sees_line(self.table.moment.ledger.disputes[event.dispute].action)
-        return isinstance(event, DisputeRaised) and not self.sees_line(event.action)
-
     def withholds(self, record: Record) -> bool:
         """Whether an export for this seat gives only the record's digest."""
-        event = record.event
-        if self.seat.gm or isinstance(event, DiceEvent):
+        event, history = record.event, self.table.history
+        if self.seat.gm:
             return False
         if isinstance(event, ActionTaken):
-            return not self.sees_command(self.table.history.versions[record.seq])
+            return not self.sees_command(history.versions[record.seq])
         if isinstance(event, StoryEvent):
-            version = self.table.history.latest(record.action, self.table.history.holding(record.seq).seq)
-            if version is None or (isinstance(event, RulingMade) and not self.sees_command(version)):
+            version = history.latest(record.action, history.holding(record.seq).seq)
+            if version is None or (marked(type(event), Trait.QUOTED) and not self.sees_command(version)):
                 return True
             return self.on(version).event(event) is not event
-        return bool(self.secrets) and (_mentions(event, self.secrets) or self._hides_note(event))
+        return self.event(event) is not event
 
     def state(self, state: State) -> State:
         if self.seat.gm:
             return state
         if (then := self._as_of(state)) is not self:
             return then.state(state)
-        secrets = self.secrets
-        if not secrets:
-            return replace(state, foes={}, hidden=frozenset())
-        fighters = {
-            key: replace(fighter, sheet=Sheet(), habits={}) if self.hides_sheet(key) else fighter
-            for key, fighter in state.fighters.items()
-            if key not in secrets
-        }
-        aspects = {
-            key: replace(
-                aspect, invokes={holder: left for holder, left in aspect.invokes.items() if holder not in secrets}
+        if self.secrets:
+            state = replace(
+                state,
+                open_rolls={
+                    key: each for key, each in state.open_rolls.items() if (each.target or each.by) not in self.secrets
+                },
+                # While a hidden fighter has the turn, the marker rests on nobody, and not on the next in sight.
+                encounter=state.encounter and replace(state.encounter, passed_to=state.encounter.turn),
             )
-            for key, aspect in state.aspects.items()
-            if key not in secrets and aspect.fighter not in secrets
-        }
-        rolls = {
-            key: self._roll(roll) for key, roll in state.open_rolls.items() if (roll.target or roll.by) not in secrets
-        }
-        encounter = state.encounter
-        if encounter:
-            order = tuple(fighter for fighter in encounter.order if fighter not in secrets)
-            # While a hidden fighter has the turn, the marker rests on nobody.
-            encounter = replace(encounter, order=order, passed_to=self._id(encounter.turn))
-        sheets = frozenset(ids.sheet(key) for key in fighters if self.hides_sheet(key))
-        return replace(
-            state, fighters=fighters, aspects=aspects, open_rolls=rolls, encounter=encounter, foes={}, hidden=sheets
-        )
+        shown = self._masks.piece(state)
+        assert shown, "a state as a whole names nothing"
+        sheets = frozenset(ids.sheet(key) for key in shown.fighters if self.hides_sheet(key)) if self.secrets else None
+        return replace(shown, hidden=sheets) if sheets else shown
 
-    def _roll(self, roll: OpenRoll) -> OpenRoll:
-        return replace(
-            roll,
-            by=self._id(roll.by),
-            weapon="" if roll.by in self.secrets else roll.weapon,
-            task=roll.task and self._masked(roll.task),
-            action=self._effort(roll.action),
-            defense=self._effort(roll.defense),
-            invokes=tuple(map(self._masked, roll.invokes)),
-        )
-
-    def _effort(self, effort: Effort | None) -> Effort | None:
-        if effort is None:
+    def damage_dice(self, roll: RollId, traded: bool = False) -> int | None:
+        """All that a hidden sheet gives away: whoever rolls the damage dice has to know how many."""
+        state = self.table.state
+        if roll not in state.open_rolls or (self.secrets and self._hides_roll(roll)):
             return None
-        if effort.fighter in self.secrets:
-            return replace(effort, fighter=UNSEEN, skill="", modifiers=())
-        if self.hides_sheet(effort.fighter) or _mentions(effort.modifiers, self.secrets):
-            return replace(effort, modifiers=())
-        return effort
+        return matchups.damage_dice(state, state.open_rolls[roll], traded)
 
     def name(self, fighter: str | None) -> str:
         """Safe for any id, hidden or gone, and for a side that holds a free invoke."""
@@ -274,10 +202,10 @@ class Lens:
             return "the GM"
         if fighter is None or fighter == UNSEEN or fighter in self.secrets:
             return "someone unseen"
-        present = self.table.state.fighters.get(fighter)
+        present = self.table.state.fighter(fighter)
         return present.name if present else self.table.last_name(fighter)
 
-    def seat_name(self, seat_id: str) -> str:
+    def seat_name(self, seat_id: SeatId) -> str:
         seat = self.table.moment.ledger.seats.get(seat_id)
         if seat is None:
             return "a seat"

@@ -1,6 +1,7 @@
 """What an invoke would cost."""
 
-from projections.state import Aspect, Fighter, OpenRoll
+from events.ids import FighterId
+from projections.state import Aspect, Fighter, Rolled
 
 
 def free_holder(aspect: Aspect, fighter: Fighter | None) -> str | None:
@@ -9,7 +10,11 @@ def free_holder(aspect: Aspect, fighter: Fighter | None) -> str | None:
     return next((holder for holder in holders if holder in aspect.invokes), None)
 
 
-def paid_already(roll: OpenRoll, by: str, aspect: Aspect) -> bool:
+def free_invokes(aspect: Aspect, fighter: Fighter | None) -> int:
+    return aspect.free_for(fighter) if fighter else aspect.invokes.get("opposition", 0)
+
+
+def paid_already(roll: Rolled, by: FighterId, aspect: Aspect) -> bool:
     return any(
         (earlier.fighter, earlier.aspect) == (by, aspect.id) and earlier.paid in ("point", "pool")
         for earlier in roll.invokes

@@ -7,21 +7,21 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from events.commands.limits import MAX_RATING
 from events.errors import Refused
+from events.limits import MAX_RATING
 from events.values import Harm
 from projections.lens.visibility import Lens
 from projections.matchups import matchup, weapon_of
 from projections.queries.harm import defender
 from projections.queries.names import fighter_id
-from projections.queries.rolls import spelled, standing_modifiers
+from projections.queries.rolls import spelled, standing_modifiers, stunt_modifiers
 from projections.state import Fighter, State
 from projections.words import either
-from rules import damage, odds, skills
+from rules import damage, odds
 from rules.damage import Plan
 from rules.odds import Spread
 from rules.options import ABOUT, Options
-from rules.stress import Boxes, through_mob
+from rules.stress import through_mob
 
 MOST = 60  # Force or Toughness
 
@@ -94,14 +94,6 @@ def _fighting(state: State, name: str, field: str) -> Fighter:
     return fighter
 
 
-def _stunts(fighter: Fighter, names: Iterable[str]) -> int:
-    known = {skills.folded(stunt.name): stunt.bonus for stunt in fighter.sheet.stunts}
-    wanted = {skills.folded(name): name for name in names}
-    if unknown := wanted.keys() - known.keys():
-        raise Refused(f"{fighter.name} has no stunt “{wanted[min(unknown)]}” in view.", "stunts")
-    return sum(known[name] for name in wanted)
-
-
 def forecast(lens: Lens, question: Question) -> Forecast:
     """It reads only the state that the lens shows, so the odds cannot give a secret away."""
     state = lens.state(lens.table.state)
@@ -115,7 +107,7 @@ def forecast(lens: Lens, question: Question) -> Forecast:
         raise Refused(f"The bonus must be from −{MAX_RATING} to {MAX_RATING}.", "bonus")
     harm, options = question.harm or state.fight.conflict, state.options
     defense = spelled(target, question.defense)
-    lead = question.bonus + _stunts(attacker, question.stunts)
+    lead = question.bonus + sum(each.value for each in stunt_modifiers(attacker, question.stunts))
     lead += sum(each.value for each in standing_modifiers(attacker, question.skill, "action"))
     lead -= sum(each.value for each in standing_modifiers(target, defense, "defense"))
     hit, spread = odds.attack(lead, matchup(attacker, question.weapon, target, harm), options)
@@ -124,7 +116,7 @@ def forecast(lens: Lens, question: Question) -> Forecast:
         return sum((share for amount, share in spread.items() if amount and happens(amount)), Fraction())
 
     if target.nameless:
-        front = target.tracks.get("physical", Boxes(0))
+        front = defender(state, target, harm).body
         fallen = {amount: through_mob(front, target.members, amount, options.stress)[0] for amount in spread}
         consequence, out, loses = (
             Fraction(),

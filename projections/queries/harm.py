@@ -1,21 +1,23 @@
 """How a fighter can absorb harm, and how much."""
 
+from collections.abc import Iterable
+
 from events.values import Harm
-from projections.state import Fighter, OpenRoll, State
+from projections.state import Fighter, OpenAttack, OpenHit, State
 from projections.words import boxes, listed
 from rules.absorption import Defender, Way
-from rules.stress import SLOTS
+from rules.stress import SLOTS, Boxes, to_fell, worth
 
 
 def defender(state: State, fighter: Fighter, harm: Harm) -> Defender:
     track = harm if harm in fighter.tracks else "physical"
     shield = fighter.tracks.get("shield") if harm == "physical" else None
-    return Defender(track, fighter.tracks[track], shield, state.free_slots(fighter, harm))
+    return Defender(track, fighter.tracks.get(track, Boxes(0)), shield, state.free_slots(fighter, harm))
 
 
-def ways(state: State, roll: OpenRoll) -> list[Way]:
+def ways(state: State, roll: OpenAttack | OpenHit) -> list[Way]:
     """The legal ways to absorb, cheapest first. Being taken out is always open besides."""
-    return defender(state, state.fighters[roll.target or ""], roll.harm).ways(roll.damage or 0, state.options)
+    return defender(state, state.fighters[roll.target], roll.harm).ways(roll.damage or 0, state.options)
 
 
 def describe(way: Way) -> str:
@@ -24,8 +26,27 @@ def describe(way: Way) -> str:
     return f"{slots}, and {marks}" if way.slots and way.marks else slots if way.slots else marks
 
 
-def has_choice(state: State, roll: OpenRoll) -> bool:
+def has_choice(state: State, roll: OpenAttack | OpenHit) -> bool:
     """Whether more than marking the obvious box is called for."""
-    if state.fighters[roll.target or ""].nameless:
+    if state.fighters[roll.target].nameless:
         return False
     return sum(not way.slots for way in ways(state, roll)) != 1
+
+
+def reserve(state: State, fighter: Fighter, harm: Harm, fallen: int = 0) -> tuple[int, int]:
+    """All that a fighter could absorb short of the extreme slot: now, and when unhurt. A mob has lost `fallen`."""
+    stress, means = state.options.stress, defender(state, fighter, harm)
+    if fighter.nameless:
+        member = to_fell(Boxes(means.body.size), stress)
+        left = to_fell(means.body, stress) + member * (fighter.members - 1) if fighter.members else 0
+        return left * fighter.active, member * (fighter.members + fallen)
+
+    def total(tracks: Iterable[Boxes], slots: Iterable[str]) -> int:
+        return sum(worth(each, stress) for each in tracks) + sum(
+            SLOTS[name].absorbs for name in slots if name != "extreme"
+        )
+
+    tracks = [means.body, *filter(None, [means.shield])]
+    return total(tracks, means.slots) * fighter.active, total(
+        (Boxes(each.size) for each in tracks), fighter.slots_for(harm)
+    )

@@ -1,17 +1,73 @@
 """The state as the API and `fatelog show --json` give it."""
 
 from collections import Counter
-from typing import Any
+from typing import Literal, TypedDict
 
 from events.errors import Refused
-from projections.history.table import Table
+from events.ids import ActionId, FighterId, RollId, ZoneId
+from events.values import Harm, Side, Status, Task
 from projections.lens.visibility import Lens
-from projections.matchups import damage_dice
-from projections.state import UNSEEN, Fighter, OpenRoll, State
+from projections.state import Fighter, OpenHit, OpenRoll, OpenTask, Stage, State
+from rules.options import Preset
 from rules.stress import SLOTS
 
 
-def state_at(lens: Lens, seq: int | None = None) -> dict[str, Any]:
+class AspectReport(TypedDict):
+    name: str
+    on: str | None
+
+
+class EncounterReport(TypedDict):
+    id: ActionId
+    name: str
+    open: bool
+    exchange: int
+    turn: str | None
+    order: list[str]
+    acted: list[str]
+    preset: Preset
+    conflict: Harm
+    zones: dict[str, list[str]]
+
+
+class FighterReport(TypedDict):
+    side: Side
+    status: Status
+    tracks: dict[str, str]
+    consequences: dict[str, str | None]
+    aspects: list[str]
+    fate_points: int
+    owed: int
+    boosts: int
+    free_invokes: dict[str, int]
+    mob_size: int | None
+    zone: str | None
+
+
+class RollReport(TypedDict):
+    id: RollId
+    kind: Literal["attack", "hit"] | Task
+    by: str | None
+    target: str | None
+    stage: Stage
+    shifts: int | None
+    damage_dice: int | None
+    damage: int | None
+
+
+class StateReport(TypedDict):
+    seq: int
+    hash: str
+    encounter: EncounterReport | None
+    session: int
+    gm_fate_points: int
+    fighters: dict[str, FighterReport]
+    roster: list[str]
+    aspects: list[AspectReport]
+    pending: list[RollReport]
+
+
+def state_at(lens: Lens, seq: int | None = None) -> StateReport:
     """A past state also keeps the secrets of its own time, so that a later reveal does not change the answer."""
     table = lens.table
     if seq is not None:
@@ -19,19 +75,22 @@ def state_at(lens: Lens, seq: int | None = None) -> dict[str, Any]:
             raise Refused(f"The log has no record {seq}: it runs from 1 to {table.moment.seq}.", "at")
         table = table.at(seq)
         lens = Lens(table, lens.seat, lens.secrets)
-    return _report(table, lens.state(table.state))
+    return _report(lens)
 
 
-def _name(state: State, fighter: str | None) -> str | None:
-    return state.fighters[fighter].name if fighter in state.fighters and fighter != UNSEEN else None
+def _name(state: State, fighter: FighterId | None) -> str | None:
+    found = state.fighter(fighter)
+    return found.name if found else None
 
 
-def _report(table: Table, state: State) -> dict[str, Any]:
+def _report(lens: Lens) -> StateReport:
+    table, state = lens.table, lens.state(lens.table.state)
     encounter = state.encounter
+    zones = encounter.zones if encounter else {}
     return {
         "seq": table.moment.seq,
         "hash": table.moment.hash,
-        "encounter": encounter and {
+        "encounter": None if encounter is None else {
             "id": encounter.id,
             "name": encounter.name,
             "open": encounter.open,
@@ -41,7 +100,7 @@ def _report(table: Table, state: State) -> dict[str, Any]:
             "acted": [fighter.name for fighter in state.lineup if fighter.acted],
             "preset": encounter.preset,
             "conflict": encounter.conflict,
-            "zones": {zone.name: [_zone(state, each) for each in zone.neighbours] for zone in encounter.zones.values()},
+            "zones": {zone.name: [zones[each].name for each in zone.neighbours] for zone in zones.values()},
         },
         "session": state.clock.session,
         "gm_fate_points": state.pool,
@@ -52,16 +111,16 @@ def _report(table: Table, state: State) -> dict[str, Any]:
             for aspect in state.aspects.values()
             if aspect.sort == "situation"
         ],
-        "pending": [_pending(table.state, state, roll) for roll in state.open_rolls.values()],
+        "pending": [_pending(lens, state, roll) for roll in state.open_rolls.values()],
     }  # fmt: skip
 
 
-def _zone(state: State, zone: str | None) -> str | None:
+def _zone(state: State, zone: ZoneId | None) -> str | None:
     zones = state.encounter.zones if state.encounter else {}
     return zones[zone].name if zone and zone in zones else None
 
 
-def fighter_report(state: State, fighter: Fighter) -> dict[str, Any]:
+def fighter_report(state: State, fighter: Fighter) -> FighterReport:
     filled = state.consequences(fighter.id)
     free: Counter[str] = Counter()
     for aspect in state.aspects.values():
@@ -84,14 +143,14 @@ def fighter_report(state: State, fighter: Fighter) -> dict[str, Any]:
     }
 
 
-def _pending(whole: State, state: State, roll: OpenRoll) -> dict[str, Any]:
+def _pending(lens: Lens, state: State, roll: OpenRoll) -> RollReport:
     return {
         "id": roll.id,
-        "kind": roll.task.task if roll.task else "attack" if roll.action else "hit",
+        "kind": roll.task.task if isinstance(roll, OpenTask) else roll.kind,
         "by": _name(state, roll.by),
         "target": _name(state, roll.target),
         "stage": roll.stage,
-        "shifts": roll.shifts,
-        "damage_dice": damage_dice(whole, whole.open_rolls[roll.id]),
-        "damage": roll.damage,
+        "shifts": None if isinstance(roll, OpenHit) else roll.shifts,
+        "damage_dice": lens.damage_dice(roll.id),
+        "damage": None if isinstance(roll, OpenTask) else roll.damage,
     }

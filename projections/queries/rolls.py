@@ -1,12 +1,14 @@
 """What goes into a roll, and what an open one is waiting for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+from events.errors import Refused
 from events.ids import FighterId
-from events.values import Modifier, Role
+from events.values import Harm, Modifier, Role
 from projections.history.story import Action
 from projections.history.throws import dice_of
-from projections.state import Fighter
+from projections.queries.names import choose_from
+from projections.state import Fighter, OpenRoll, OpenTask, State
 from rules import skills
 from rules.dice import FULL_DEFENSE
 
@@ -35,3 +37,38 @@ def undone_like(loose: Sequence[Action], do: str, fighter: FighterId) -> Action 
     """The action just taken back whose dice would serve this one."""
     like = (old for old in reversed(loose) if old.command.do == do)
     return next((old for old in like if (used := dice_of(old)) and used[0] == fighter), None)
+
+
+def stunt_modifiers(fighter: Fighter, names: Iterable[str]) -> list[Modifier]:
+    """Each counts once, however often it is named."""
+    known = {skills.folded(stunt.name): stunt for stunt in fighter.sheet.stunts}
+    found = []
+    for name in names:
+        stunt = known.get(skills.folded(name))
+        if stunt is None:
+            choices = choose_from(each.name for each in fighter.sheet.stunts)
+            raise Refused(f"{fighter.name} has no stunt “{name}”.{choices}", "stunts")
+        found.append(Modifier("stunt", stunt.bonus, stunt.name))
+    return list(dict.fromkeys(found))
+
+
+def mover(roll: OpenRoll) -> FighterId | None:
+    """Whom an open roll is waiting for."""
+    return roll.by if roll.stage == "resolve" else roll.target
+
+
+def is_stranded(state: State, roll: OpenRoll) -> bool:
+    """Whether its next step needs a target who is out of the fight, so that it can only be cancelled."""
+    target = state.fighter(roll.target)
+    needed = not (isinstance(roll, OpenTask) and roll.stage == "resolve")
+    return bool(needed and target and state.fight and not target.active)
+
+
+def is_plain(roll: OpenRoll) -> bool:
+    """A roll against nothing has a total, and no shifts to speak of."""
+    return isinstance(roll, OpenTask) and roll.task.task == "roll"
+
+
+def harm_of(roll: OpenRoll) -> Harm:
+    """That a defense is against."""
+    return "physical" if isinstance(roll, OpenTask) else roll.harm

@@ -1,8 +1,14 @@
 """A fighter's sheet as a whole: what it gives, and what it may not hold."""
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from events.commands.roster import Join
-from events.values import Mob
+from events.values import Mob, Sheet
 from projections.state import Fighter, State
+from projections.words import quoted
+from rules.options import Preset, Stress
+from rules.stress import FOE_BOXES, Quality, layout
 
 
 def as_join(state: State, fighter: Fighter) -> Join:
@@ -27,3 +33,55 @@ def as_join(state: State, fighter: Fighter) -> Join:
         hidden=fighter.id in state.hidden,
         sheet_hidden=state.sheet_hidden(fighter.id),
     )
+
+
+def layout_of(
+    sheet: Sheet | Join, quality: Quality | None, preset: Preset, stress: Stress
+) -> tuple[dict[str, int], list[str]]:
+    """The lengths of all its tracks, and its slots."""
+    if quality:
+        return {"physical": FOE_BOXES[quality]} | sheet.tracks, []
+    tracks, slots = layout(
+        sheet.skills, sheet.armor.weight if sheet.armor else None, bool(sheet.shield), preset, stress
+    )
+    return tracks | sheet.tracks, slots
+
+
+class GearFault(Struct, frozen=True):
+    field: str
+    refusal: str
+    mended: str  # what taking it out did
+
+
+def lawful_gear(join: Join, may_gain_shield: bool) -> tuple[Join, list[GearFault]]:
+    """The sheet with its gear cut down to what the rules allow, and each fault that it had."""
+    faults, weapons, armor = [], list(join.weapons), join.armor
+    for index, weapon in enumerate(weapons):
+        if weapon.piercing > max(weapon.rating, 0):
+            refusal = f"{weapon.name} cannot pierce for more than its rating of {weapon.rating}."
+            faults.append(
+                GearFault(
+                    "weapons", refusal, f"Lowered the piercing of {quoted(weapon.name)} to its rating, {weapon.rating}."
+                )
+            )
+            weapons[index] = replace(weapon, piercing=max(weapon.rating, 0))
+    if armor and armor.hardened > max(armor.rating, 0):
+        refusal = f"Armor cannot be hardened for more than its rating of {armor.rating}."
+        faults.append(
+            GearFault("armor", refusal, f"Lowered the armor's hardened points to its rating, {armor.rating}.")
+        )
+        armor = replace(armor, hardened=armor.rating)
+    if join.mob and (join.shield or (armor and armor.weight)):
+        refusal = "Nameless foes have no shield or armor class. Give an armor rating instead."
+        faults.append(GearFault("mob", refusal, "Skipped the shield and armor class, which nameless foes do not have."))
+        join, armor = replace(join, shield=None), armor and replace(armor, weight=None)
+    if join.shield and not may_gain_shield:
+        refusal = "Shields need numbered boxes, and this encounter uses one-point boxes."
+        mended = "Skipped the shield: the open encounter has one-point boxes, and shields need numbered ones."
+        faults.append(GearFault("shield", refusal, mended))
+        join = replace(join, shield=None)
+    return replace(join, weapons=tuple(weapons), armor=armor), faults
+
+
+def bars_shields(fighting: bool, stress: Stress) -> bool:
+    return fighting and stress == "points"

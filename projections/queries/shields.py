@@ -5,8 +5,7 @@ from rules import shields
 
 
 def quick_box(state: State, fighter: Fighter) -> int | None:
-    reach = shields.REACH[fighter.sheet.shield or "light"]
-    return shields.next_to_clear(fighter.tracks["shield"].marked, reach, state.options.recharge_reach == "any_lower")
+    return shields.next_to_clear(*shield_reach(state, fighter))
 
 
 def recharge_blocker(state: State, fighter: Fighter, supplemental: bool) -> str | None:
@@ -28,4 +27,21 @@ def recharge_blocker(state: State, fighter: Fighter, supplemental: bool) -> str 
         reach = shields.REACH[weight]
         span = f"up to box {reach}" if state.options.recharge_reach == "any_lower" else f"boxes {reach - 1} and {reach}"
         return f"A {weight} shield’s quick recharge only reaches {span}. Roll to recharge instead."
+    return None
+
+
+def shield_reach(state: State, fighter: Fighter) -> tuple[frozenset[int], int, bool]:
+    """What `rules.shields` needs to say which boxes clear."""
+    marked, weight = fighter.tracks["shield"].marked, fighter.sheet.shield or "light"
+    return marked, shields.REACH[weight], state.options.recharge_reach == "any_lower"
+
+
+def recovery_blocker(state: State, fighter: Fighter) -> str | None:
+    """Why this fighter's armor cannot recover now, if anything stops it."""
+    if not fighter.sheet.armor or fighter.sheet.armor.weight != "heavy":
+        return f"Only heavy armor recovers in a fight, and {fighter.name} wears none."
+    if "armor" not in state.consequences(fighter.id):
+        return f"{fighter.name}’s armor slot is already clear."
+    if fighter.armor_recovered:
+        return f"{fighter.name}’s armor has already recovered once in this encounter."
     return None

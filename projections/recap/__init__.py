@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from events.commands.roster import NewSession
-from events.commands.scene import Close, Open
+from events.commands.campaign import NewSession
+from events.commands.encounter import Close, Open
 from events.errors import Missing
-from events.ids import ActionId
 from projections.history import chapters, story
 from projections.history.story import Step
 from projections.history.table import Table
@@ -21,7 +20,7 @@ __all__ = ["Recap", "Scope", "of_campaign", "of_encounter", "of_session"]
 Stretch = tuple[Chapter | None, int, list[Step]]
 
 
-def of_encounter(lens: Lens, encounter: ActionId | None = None) -> Recap:
+def of_encounter(lens: Lens, encounter: str | None = None) -> Recap:
     """The latest, unless one is named."""
     if encounter is None and not lens.table.state.chapters:
         return _recap(lens, "encounter", "No encounter yet", list(_stretches(lens.table, _whole(lens.table))))

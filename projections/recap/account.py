@@ -6,61 +6,43 @@ from collections.abc import Iterator
 from events import ids
 from events.base import StoryEvent
 from events.ids import ActionId, FighterId, RollId
-from events.story import aspect as a
-from events.story import campaign as g
-from events.story import encounter as n
-from events.story import fighter as f
-from events.story import rolls as c
+from events.story.attacks import AttackDeclared, DamageRolled, HitDeclared
+from events.story.base import RollEvent
+from events.story.encounter import EncounterClosed
+from events.story.points import Compelled, PointsChanged, PoolChanged
+from events.story.rolls import AspectInvoked, RollMade
+from events.story.roster import FighterEntered, StatusChanged
+from events.story.tasks import TaskBegun
+from events.story.turns import ExchangeBegan
 from events.values import Dice, Side
 from projections.history import chapters
 from projections.history.story import Step
 from projections.lens.visibility import Lens, Seen
+from projections.queries.harm import reserve
 from projections.recap.bouts import Bout
 from projections.recap.model import ListedRoll, Standing
-from projections.recap.reserves import Sample, reserve
-from projections.state import EMPTY, Chapter, Fighter, State
+from projections.recap.reserves import Sample
+from projections.state import EMPTY, Chapter, Fighter, Rolled, State
 from rules.stress import STANDARD_TRACKS
 
 Beat = Bout | StoryEvent
 
 AFTER = 0  # in place of an exchange, for whatever happens outside a fight
 
-_OPENINGS = (c.AttackDeclared, c.HitDeclared, c.TaskBegun)
-_MOVES_RESERVES = (
-    f.StressMarked, f.StressCleared, f.ShieldMarked, f.ShieldRecharged, f.MobChanged, f.StatusChanged, f.TracksSized,
-    f.FighterEntered, f.FighterLeft, f.SideChanged, a.ConsequenceTaken, a.ConsequenceCleared,
-)  # fmt: skip
-# What is worth telling of the actions that are no part of a roll.
-_TOLD: dict[str, tuple[type[StoryEvent], ...]] = {
-    "narrate": (g.Narrated,),
-    "compel": (a.Compelled,),
-    "concede": (f.StatusChanged,),
-    "set_status": (f.StatusChanged,),
-    "set_mob": (f.StatusChanged,),
-    "set_slot": (a.ConsequenceTaken,),
-    "recharge": (f.ShieldRecharged,),
-    "recover_armor": (a.ConsequenceCleared,),
-    "full_defense": (f.GuardRaised,),
-    "leave": (f.FighterLeft,),
-    "reveal": (g.SecretRevealed,),
-    "add_aspect": (a.AspectCreated,),
-    "milestone": (g.MilestoneReached, a.ConsequenceCleared),
-    **dict.fromkeys(["close", "new_scene", "new_session"], (a.ConsequenceCleared,)),
-    **dict.fromkeys(["join", "enter", "add_foe"], (f.FighterEntered,)),
-}
+_OPENINGS = (AttackDeclared, HitDeclared, TaskBegun)
 
 
-def _from_pool(seen: Seen, bouts: list[Bout]) -> Iterator[f.PointsChanged]:
+def _from_pool(seen: Seen, bouts: list[Bout]) -> Iterator[PointsChanged]:
     """What a foe takes from the GM's pool, or adds to it, counts as that foe's."""
-    payers = [event.fighter for event in seen.events if isinstance(event, c.AspectInvoked | a.Compelled)]
+    payers = [event.fighter for event in seen.events if isinstance(event, AspectInvoked | Compelled)]
     for bout in bouts:
         if bout.cancelled:
             # The defense always gets its points back; an attack on several targets may not.
             paid = [each for each in bout.invoked("defense") + bout.invoked("action") if each.paid == "pool"]
             payers = [each.fighter for each in paid]
-    changes = (event for event in seen.events if isinstance(event, g.PoolChanged))
+    changes = (event for event in seen.events if isinstance(event, PoolChanged))
     for payer, change in zip(payers, changes, strict=False):
-        yield f.PointsChanged(payer, change.delta, change.why)
+        yield PointsChanged(payer, change.delta, change.why)
 
 
 class Account:
@@ -81,7 +63,7 @@ class Account:
         self._fallen: Counter[FighterId] = Counter()
         after = EMPTY
         for step, before, after in chapters.walk(steps):
-            if before.fight and any(isinstance(e, n.ExchangeBegan | n.EncounterClosed) for e in step.action.events):
+            if before.fight and any(isinstance(e, ExchangeBegan | EncounterClosed) for e in step.action.events):
                 self._end_exchange(before)
             if seen := lens.action(step.action):
                 self._read(seen, before, after)
@@ -121,20 +103,20 @@ class Account:
                 self._open[event.roll] = Bout(event, exchange, seen.id)
                 self.bouts.append(self._open[event.roll])
                 self.beats[exchange].append(self._open[event.roll])
-        rolls = dict.fromkeys(event.roll for event in seen.events if isinstance(event, c.RollEvent))
+        rolls = dict.fromkeys(event.roll for event in seen.events if isinstance(event, RollEvent))
         bouts = [self._open[roll] for roll in rolls if roll in self._open]
         for bout in bouts:
             bout.take(seen.id, seen.events)
-            self._fallen[bout.target or ""] += bout.fallen if bout.ended else 0
+            self._fallen[bout.victim] += bout.fallen if bout.ended else 0
         if not rolls:
             self._note(seen, exchange, before)
         self.events += _from_pool(seen, bouts)
         for event in seen.events:
-            if isinstance(event, c.AspectInvoked):
+            if isinstance(event, AspectInvoked):
                 self._invoked(event, before, after)
-            if isinstance(event, c.RollMade | c.AspectInvoked | c.DamageRolled) and event.dice:
+            if isinstance(event, RollMade | AspectInvoked | DamageRolled) and event.dice:
                 self._rolled(event, event.dice, seen.id, exchange)
-        if after.fight and any(isinstance(event, _MOVES_RESERVES) for event in seen.events):
+        if after.fight and any(event.moves_reserves for event in seen.events):
             self._sample(seen.id, exchange, self.lens.state(after), bouts[0] if bouts else None)
         for bout in bouts:
             if bout.ended:
@@ -142,31 +124,33 @@ class Account:
 
     def _note(self, seen: Seen, exchange: int, before: State) -> None:
         for event in seen.events:
-            if isinstance(event, f.StatusChanged) and event.status == before.fighters[event.fighter].status:
+            if isinstance(event, StatusChanged) and event.status == before.fighters[event.fighter].status:
                 continue
+            told = event.recapped if isinstance(event.recapped, bool) else seen.do in event.recapped
             # Those who are there before the first roll are the cast, not arrivals.
-            if isinstance(event, _TOLD.get(seen.do, ())) and (self.bouts or not isinstance(event, f.FighterEntered)):
+            if told and (self.bouts or not isinstance(event, FighterEntered)):
                 self.beats[exchange].append(event)
 
-    def _invoked(self, event: c.AspectInvoked, before: State, after: State) -> None:
+    def _invoked(self, event: AspectInvoked, before: State, after: State) -> None:
         """An invoke on an attack may reach several targets."""
         for now in after.sharing(event.roll):
             bout, then = self._open.get(now.id), before.open_rolls[now.id]
+            assert isinstance(now, Rolled) and isinstance(then, Rolled)
             gain = (now.effort or 0) - (then.effort or 0) + (now.opposition or 0) - (then.opposition or 0)
             if bout and (gain or now.id == event.roll):
                 bout.invokes.append(event)
                 bout.gained[event.role] += gain
 
     def _rolled(
-        self, event: c.RollMade | c.AspectInvoked | c.DamageRolled, dice: Dice, action: ActionId, exchange: int
+        self, event: RollMade | AspectInvoked | DamageRolled, dice: Dice, action: ActionId, exchange: int
     ) -> None:
         skill, bonus = "", None
-        if isinstance(event, c.DamageRolled):
+        if isinstance(event, DamageRolled):
             who, purpose = event.target, "damage"
-        elif isinstance(event, c.AspectInvoked):
+        elif isinstance(event, AspectInvoked):
             who, purpose = event.fighter, "reroll"
         else:
-            bout = self._open.get(ids.opener(event.roll))
+            bout = self._open.get(ids.roll(ids.opener(event.roll)))
             who, skill, bonus = event.fighter, event.skill, event.bonus
             purpose = "defense" if event.role == "defense" else bout.task.task if bout and bout.task else "attack"
         throws = self.lens.table.history.throws.by_seq

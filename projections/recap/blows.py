@@ -1,7 +1,7 @@
 """An attack in one sentence."""
 
-from events.story.fighter import ShieldMarked
-from events.story.rolls import HitDeclared
+from events.story.attacks import HitDeclared
+from events.story.shields import ShieldMarked
 from projections.recap.bouts import Bout
 from projections.recap.voice import Voice, aspects, several, spelled, the
 from projections.words import listed, quoted
@@ -66,10 +66,10 @@ def _thinned(voice: Voice, bout: Bout, by: str, target: str) -> str:
     if not bout.took_out:
         verb = voice.pick("dropped", "cut down", "felled", key="thin")
         return f"{by} {verb} {fallen} of {target}{armed}"
-    if voice.account.mobs.get(bout.target or "", 1) == 1:
+    if voice.account.mobs.get(bout.victim, 1) == 1:
         return f"{by} took out {target}{armed}"
     last = "the last" if bout.fallen == 1 else f"the last {fallen}"
-    whole = bout.fallen == voice.account.mobs[bout.target or ""]
+    whole = bout.fallen == voice.account.mobs[bout.victim]
     return f"{by} swept away {target}{armed}" if whole else f"{by} finished off {last} of {target}{armed}"
 
 
@@ -113,5 +113,5 @@ def _toll(voice: Voice, bout: Bout, target: str) -> str:
         return voice.pick(", but the shield held", ", all of it on the shield", ", and the shield took it", key="held")
     if any(isinstance(event, ShieldMarked) for event in bout.effects):
         return ", more than the shield could hold"
-    known = voice.account.known[bout.target or ""]
+    known = voice.account.known[bout.victim]
     return ", past the shield" if "shield" in known.tracks and not bout.mental else ""

@@ -5,22 +5,27 @@ from collections.abc import Iterable
 from msgspec import Struct, field
 
 from events.base import StoryEvent
-from events.ids import ActionId, FighterId
-from events.story import aspect as a
-from events.story import fighter as f
-from events.story import rolls as c
+from events.ids import UNSEEN, ActionId, FighterId
+from events.story.attacks import AttackDeclared, DamageDealt, DamageWorked, HitDeclared
+from events.story.base import AspectEvent, FighterEvent, RollEvent
+from events.story.foes import MobChanged
+from events.story.harm import ConsequenceTaken
+from events.story.rolls import AspectInvoked, RollEnded, RollMade, RollResolved
+from events.story.roster import StatusChanged
+from events.story.shields import ShieldMarked
+from events.story.tasks import TaskBegun
 from events.values import Role
 
 
 class Bout(Struct, eq=False):
-    opening: c.AttackDeclared | c.HitDeclared | c.TaskBegun
+    opening: AttackDeclared | HitDeclared | TaskBegun
     exchange: int
     action: ActionId  # its latest
     skill: str = ""
-    invokes: list[c.AspectInvoked] = field(default_factory=list)
+    invokes: list[AspectInvoked] = field(default_factory=list)
     gained: dict[Role, int] = field(default_factory=lambda: {"action": 0, "defense": 0})  # by invoking
-    result: c.RollResolved | None = None
-    worked: c.DamageWorked | None = None  # withheld if either sheet is hidden
+    result: RollResolved | None = None
+    worked: DamageWorked | None = None  # withheld if either sheet is hidden
     damage: int | None = None
     effects: list[StoryEvent] = field(default_factory=list)
     ended: bool = False
@@ -32,36 +37,41 @@ class Bout(Struct, eq=False):
         return self.opening.by
 
     @property
-    def task(self) -> c.TaskBegun | None:
-        return self.opening if isinstance(self.opening, c.TaskBegun) else None
+    def task(self) -> TaskBegun | None:
+        return self.opening if isinstance(self.opening, TaskBegun) else None
 
     @property
     def target(self) -> FighterId | None:
-        return self.opening.opponent if isinstance(self.opening, c.TaskBegun) else self.opening.target
+        return self.opening.opponent if isinstance(self.opening, TaskBegun) else self.opening.target
+
+    @property
+    def victim(self) -> FighterId:
+        """The target, of a bout that is known to have done harm."""
+        return self.target or UNSEEN
 
     @property
     def weapon(self) -> str:
-        return self.opening.weapon if isinstance(self.opening, c.AttackDeclared) else ""
+        return self.opening.weapon if isinstance(self.opening, AttackDeclared) else ""
 
     @property
     def mental(self) -> bool:
-        return not isinstance(self.opening, c.TaskBegun) and self.opening.harm == "mental"
+        return not isinstance(self.opening, TaskBegun) and self.opening.harm == "mental"
 
     @property
-    def consequences(self) -> list[a.ConsequenceTaken]:
-        return [event for event in self.effects if isinstance(event, a.ConsequenceTaken)]
+    def consequences(self) -> list[ConsequenceTaken]:
+        return [event for event in self.effects if isinstance(event, ConsequenceTaken)]
 
     @property
     def fallen(self) -> int:
-        return -sum(event.delta for event in self.effects if isinstance(event, f.MobChanged))
+        return -sum(event.delta for event in self.effects if isinstance(event, MobChanged))
 
     @property
     def took_out(self) -> bool:
-        return any(isinstance(event, f.StatusChanged) for event in self.effects)
+        return any(isinstance(event, StatusChanged) for event in self.effects)
 
     @property
     def shielded(self) -> int:
-        boxes = sum(event.absorbed for event in self.effects if isinstance(event, f.ShieldMarked))
+        boxes = sum(event.absorbed for event in self.effects if isinstance(event, ShieldMarked))
         return boxes + sum(each.absorbed for each in self.consequences if each.slot == "shield")
 
     @property
@@ -74,7 +84,7 @@ class Bout(Struct, eq=False):
             return "action" if shifts - self.gained["action"] < 0 else None
         return "defense" if shifts + self.gained["defense"] >= 0 else None
 
-    def invoked(self, role: Role) -> list[c.AspectInvoked]:
+    def invoked(self, role: Role) -> list[AspectInvoked]:
         return [each for each in self.invokes if each.role == role]
 
     def take(self, action: ActionId, events: Iterable[StoryEvent]) -> None:
@@ -82,17 +92,17 @@ class Bout(Struct, eq=False):
         self.action = action
         for event in events:
             match event:
-                case c.RollEvent() if event.roll != self.opening.roll:
+                case RollEvent() if event.roll != self.opening.roll:
                     pass
-                case c.RollMade(role="action"):
+                case RollMade(role="action"):
                     self.skill = event.skill
-                case c.RollResolved():
+                case RollResolved():
                     self.result = event
-                case c.DamageWorked():
+                case DamageWorked():
                     self.worked = event
-                case c.DamageDealt():
+                case DamageDealt():
                     self.damage = event.damage
-                case c.RollEnded():
+                case RollEnded():
                     self.ended, self.cancelled = True, event.cancelled
-                case f.FighterEvent() | a.AspectEvent():
+                case FighterEvent() | AspectEvent():
                     self.effects.append(event)

@@ -99,7 +99,7 @@ def _least_likely(voice: Voice, bouts: list[Bout]) -> Iterator[Highlight]:
 def _closest_call(voice: Voice, bouts: list[Bout]) -> Iterator[Highlight]:
     known = voice.account.known
     calls = [
-        (known[bout.target or ""].side != "players", Fraction(*bout.left), bout)
+        (known[bout.victim].side != "players", Fraction(*bout.left), bout)
         for bout in bouts
         if bout.left and bout.left[1]
     ]

@@ -1,13 +1,16 @@
 """The first few sentences, for someone who missed the game, and what carries into next time."""
 
 from collections.abc import Iterator, Sequence
+from typing import assert_never
 
-from events.story.aspect import ConsequenceTaken
+from events.ids import UNSEEN
+from events.story.harm import ConsequenceTaken
 from events.values import Side
+from projections.queries.tasks import remedy, treatment_difficulty
 from projections.recap.account import Account
 from projections.recap.model import Outlook, Tally, Wound
 from projections.recap.voice import Voice, sentence, several, some, times
-from projections.state import UNSEEN, Aspect
+from projections.state import Aspect
 from projections.words import quoted
 from rules.stress import SLOTS
 
@@ -98,16 +101,20 @@ def of_span(accounts: Sequence[Account], tallies: list[Tally]) -> str:
     return " ".join(map(sentence, said))
 
 
-def _cure(aspect: Aspect) -> str:
-    slot = SLOTS[aspect.slot or ""]
-    if aspect.slot == "shield":
-        return "Clears with a repair roll."
-    if slot.clears_after is None:
-        return "Stays until a major milestone."
-    wait = f"a whole {_SPANS[slot.clears_after]}"
-    if aspect.treated:
-        return f"Treated: it clears after {wait}."
-    return f"Needs treatment against +{slot.absorbs} (+{slot.absorbs + 2} on oneself), then {wait}."
+def _cure(slot: str, consequence: Aspect) -> str:
+    wait = f"a whole {_SPANS.get(SLOTS[slot].clears_after or '')}"
+    match needed := remedy(consequence):
+        case "repair":
+            return "Clears with a repair roll."
+        case "milestone":
+            return "Stays until a major milestone."
+        case "rest":
+            return f"Treated: it clears after {wait}."
+        case "treatment":
+            by_another, alone = (treatment_difficulty(slot, on_oneself) for on_oneself in (False, True))
+            return f"Needs treatment against +{by_another} (+{alone} on oneself), then {wait}."
+        case _:
+            assert_never(needed)
 
 
 def next_time(accounts: Sequence[Account]) -> list[Outlook]:
@@ -119,7 +126,7 @@ def next_time(accounts: Sequence[Account]) -> list[Outlook]:
     found = []
     for each in state.fighters.values():
         filled = state.consequences(each.id)
-        wounds = [Wound(slot, filled[slot].text, _cure(filled[slot])) for slot in SLOTS if slot in filled]
+        wounds = [Wound(slot, filled[slot].text, _cure(slot, filled[slot])) for slot in SLOTS if slot in filled]
         lingers = each.id in met and each.status != "taken_out" and (wounds or each.points)
         if not each.nameless and (each.side == "players" or lingers):
             found.append(Outlook(lens.name(each.id), each.side, each.points, wounds))

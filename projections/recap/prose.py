@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 from itertools import groupby
+from typing import assert_never
 
-from events.base import StoryEvent
-from events.story import aspect as a
-from events.story import campaign as g
-from events.story import fighter as f
-from events.story.rolls import TaskBegun
+from events.story.notes import Narrated
+from events.story.shields import ShieldRecharged
+from events.story.tasks import TaskBegun
 from projections.recap.account import AFTER, Account, Beat
 from projections.recap.blows import blow
 from projections.recap.bouts import Bout
+from projections.recap.happenings import happening
 from projections.recap.model import Passage, Section
 from projections.recap.voice import Voice, aspects, sentence, several, some
 from projections.words import quoted
@@ -29,7 +29,7 @@ def sections(account: Account) -> list[Section]:
 
 def _recharger(beat: Beat) -> str | None:
     events = beat.effects if isinstance(beat, Bout) else [beat]
-    return next((each.fighter for each in events if isinstance(each, f.ShieldRecharged) and each.boxes), None)
+    return next((each.fighter for each in events if isinstance(each, ShieldRecharged) and each.boxes), None)
 
 
 def _ordinary(bout: Bout) -> bool:
@@ -43,7 +43,7 @@ def _passages(voice: Voice, beats: list[Beat]) -> Iterator[Passage]:
     skipped = set(map(id, lesser))
     lines: list[Passage] = []
     for beat in beats:
-        if isinstance(beat, g.Narrated):
+        if isinstance(beat, Narrated):
             lines.append(Passage(beat.text, narration=True))
         elif id(beat) not in skipped and not _recharger(beat) and (text := tell(voice, beat)):
             lines.append(Passage(sentence(text)))
@@ -70,7 +70,7 @@ def _routine(voice: Voice, beats: list[Beat], lesser: list[Bout]) -> Iterator[st
 
 def tell(voice: Voice, beat: Beat) -> str | None:
     if not isinstance(beat, Bout):
-        return _event(voice, beat)
+        return happening(voice, beat)
     if beat.task is None:
         voice.attackers.add(beat.by)
         return blow(voice, beat)
@@ -89,7 +89,7 @@ def _task(voice: Voice, bout: Bout, task: TaskBegun) -> str | None:
     text = quoted(task.text) if task.text else "something unseen"
     if result is None:
         return f"{voice.whose(task.by)} roll is still open"
-    won = result.shifts >= 0 or result.cost is not None
+    won = result.succeeded
     match task.task:
         case "advantage" if not task.new:
             return f"{who} {'built on' if won else 'tried in vain to use'} {text}"
@@ -114,43 +114,7 @@ def _task(voice: Voice, bout: Bout, task: TaskBegun) -> str | None:
             )
         case "roll" if task.text:
             return f"{who} rolled {on_ladder(result.shifts)} for {text}"
-    return None
-
-
-def _event(voice: Voice, event: StoryEvent) -> str | None:
-    who = voice.name(getattr(event, "fighter", None))
-    match event:
-        case a.Compelled(accepted=True):
-            trouble = f": {event.complication}" if event.complication else ""
-            return (
-                f"{quoted(event.text)} {voice.pick('got the better of', 'caught up with', key='compel')} {who}{trouble}"
-            )
-        case a.Compelled():
-            return f"{who} paid a fate point to resist {quoted(event.text)}"
-        case a.ConsequenceTaken():
-            return f"{who} ended up with {quoted(event.text)}"
-        case a.ConsequenceCleared():
-            return f"{who} shook off {quoted(event.text)}"
-        case a.AspectCreated():
-            place = f" on {who}" if event.fighter else f" in {voice.name(event.zone)}" if event.zone else ""
-            return f"{quoted(event.text)} came into play{place}"
-        case f.StatusChanged(status="conceded"):
-            return voice.pick(f"{who} had had enough, and conceded", f"{who} conceded", key="concede")
-        case f.StatusChanged():
-            return f"{who} {'came back into the fight' if event.status == 'active' else 'went down'}"
-        case f.GuardRaised():
-            return f"{who} {voice.pick('dug in', 'went on the defensive', key='guard')}"
-        case f.FighterEntered():
-            return f"{voice.introduced(event.fighter)} {voice.pick('joined the fight', 'arrived', key='enter')}"
-        case f.FighterLeft():
-            return f"{who} left the fight"
-        case g.SecretRevealed() if event.subject in voice.account.known:
-            name = voice.name(event.subject)
-            return (
-                f"Only then did {name} come out of hiding" if event.subject in voice.attackers else f"{name} appeared"
-            )
-        case g.SecretRevealed() if event.subject.startswith("s:"):
-            return f"{quoted(event.text)} came to light"
-        case g.MilestoneReached():
-            return f"the party reached a {event.size} milestone"
-    return None
+        case "roll" | "recharge":
+            return None
+        case _:
+            assert_never(task.task)

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import assert_never
 
 from events.base import StoryEvent
-from events.story.fighter import PointsChanged, ShieldRecharged
+from events.story.points import PointsChanged
 from events.story.rolls import AspectInvoked, RollMade
+from events.story.shields import ShieldRecharged
 from events.values import Side
 from projections.recap.account import Account
 from projections.recap.bouts import Bout
@@ -37,14 +39,20 @@ def _count_hit(found: dict[str, Tally], bout: Bout) -> None:
         return
     if bout.by in found:
         found[bout.by].dealt += bout.damage
-    target = found[bout.target or ""]
+    target = found[bout.victim]
     target.taken += bout.damage
     target.shield_stopped += bout.shielded
     target.armor_stopped += sum(each.absorbed for each in bout.consequences if each.slot == "armor")
-    if bout.worked and bout.worked.method == "rating":
-        target.armor_stopped += bout.worked.force - bout.damage
-    elif bout.worked and bout.worked.method == "roll":
-        target.toughness_stopped += bout.worked.force - bout.damage
+    if bout.worked:
+        match bout.worked.method:
+            case "rating":
+                target.armor_stopped += bout.worked.force - bout.damage
+            case "roll":
+                target.toughness_stopped += bout.worked.force - bout.damage
+            case "higher" | "mental":
+                pass
+            case _:
+                assert_never(bout.worked.method)
 
 
 def _count(tally: Tally, event: StoryEvent) -> None:

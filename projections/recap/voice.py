@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
+from events.ids import UNSEEN, FighterId
 from events.story.rolls import AspectInvoked
 from projections.recap.account import Account
-from projections.state import UNSEEN
 from projections.words import listed, quoted
 
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
@@ -77,7 +77,7 @@ class Voice:
             return "an unseen figure’s"
         return self.name(fighter) + ("’" if self.plural(fighter) else "’s")
 
-    def introduced(self, fighter: str) -> str:
+    def introduced(self, fighter: FighterId) -> str:
         size, name = self.account.mobs.get(fighter, 1), self.account.lens.name(fighter)
         if size < 2:
             return name

@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from events import ids
-from events.story.encounter import ExchangeBegan
+from events.story.turns import ExchangeBegan
 from projections.history import chapters, story
 from projections.history.history import Moment
 from projections.history.story import Step
@@ -48,9 +48,10 @@ class Replay:
 
     def index_of(self, at: str) -> int:
         """The last frame at or before the moment that a link names."""
-        if not (ids.is_action(at) or ids.is_action(f"a{at}")):
+        named = at if at.startswith("a") else f"a{at}"
+        if not ids.is_action(named):
             return 0
-        wanted = ids.place(at if ids.is_action(at) else f"a{at}")
+        wanted = ids.place(named)
         if self.view == "happened":
             wanted = (self.lens.table.history.holding(min(wanted[0], self.lens.table.moment.seq)).seq,)
         return max(0, bisect_right(self.stops, wanted, key=_place) - 1)
@@ -71,7 +72,7 @@ class Replay:
         if isinstance(stop, Step):
             before = story.state_after(stop.previous)
             after = story.state_after(stop, (stop.previous, before))
-            at, caption = stop.action.id, timeline.say(lens, stop.action)
+            at, caption = str(stop.action.id), timeline.say(lens, stop.action)
             earlier = (timeline.line(lens, step.action.id) for step in islice(story.backwards(stop), 4 * LINES))
             lines = list(islice(filter(None, earlier), LINES))
         else:

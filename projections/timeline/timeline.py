@@ -8,16 +8,17 @@ from msgspec import Struct
 
 from events import ids
 from events.commands import Command, StoryCommand
-from events.commands.ledger import Correction, Redo, Rewind, Undo
+from events.commands.corrections import Correction, Redo, Rewind, Undo
 from events.ids import ActionId
-from events.story.rolls import AspectInvoked, DamageRolled, RollMade
+from events.story.attacks import DamageRolled
+from events.story.rolls import AspectInvoked, RollMade
 from events.values import Dice
 from projections.history.history import History, Moment
 from projections.history.story import Action
 from projections.lens.visibility import Lens, Seen
 from projections.state import State
 from projections.timeline.sentences import tell
-from projections.timeline.sentences.teller import Plural
+from projections.timeline.sentences.teller import Plural, Teller
 from projections.timeline.working import working
 
 PAGE = 30
@@ -55,14 +56,15 @@ class Line(Struct, frozen=True):
 
 def sentence(lens: Lens, seen: Seen, state: State | None = None) -> str:
     """`state` names fighters who exist only in a previewed correction."""
+    known = state or lens.table.state
 
     def name(key: str | None) -> str:
-        fighter = (state or lens.table.state).fighters.get(key or "")
+        fighter = known.fighter(key)
         if fighter is None or key in lens.secrets:
             return lens.name(key)
         return Plural(fighter.name) if fighter.nameless and _PLURAL.search(fighter.name) else fighter.name
 
-    return tell(seen.do, seen.events, name)
+    return tell(Teller(seen.do, seen.events, name, lambda: known.options_at(seen.id).stress))
 
 
 def say(lens: Lens, action: Action, state: State | None = None) -> str:

@@ -1,9 +1,11 @@
 """The arithmetic of a roll and of its damage, in a few words."""
 
 from collections.abc import Callable, Sequence
+from typing import assert_never
 
 from events.base import StoryEvent
-from events.story.rolls import DamageRolled, DamageWorked, ModifiersApplied, RollMade
+from events.story.attacks import DamageRolled, DamageWorked
+from events.story.rolls import ModifiersApplied, RollMade
 from events.values import Modifier
 from projections.words import counted
 from rules.skills import signed
@@ -28,18 +30,22 @@ def modifier_name(modifier: Modifier, name: Callable[[str], str]) -> str:
 def _damage(worked: DamageWorked, rolled: DamageRolled | None) -> str:
     shifts = counted(worked.shifts, "shift")
     traded = ", less 1 traded" * worked.traded
-    if worked.method == "mental":
-        return f"Mental harm: {shifts}{traded}"
-    if worked.method == "higher":
-        return f"The higher of {shifts} and weapon {worked.weapon}{traded}"
     force = f"{shifts}{traded} + weapon {worked.weapon}"
-    if worked.method == "rating":
-        return f"{force} − armor {worked.armor}"
-    points = {"piercing": worked.piercing, "hardened": worked.hardened}
-    notes = [f"{count} {sort}" for sort, count in points.items() if count]
-    toughness = ", ".join([str(worked.toughness), *notes, *(option.replace("_", " ") for option in worked.applied)])
-    dice = f" + {counted(worked.dice, 'die', 'dice')} ({signed(rolled.dice.total)})" if rolled else ""
-    return f"Force {worked.force} ({force}) against Toughness {toughness}: {worked.static}{dice}"
+    match worked.method:
+        case "mental":
+            return f"Mental harm: {shifts}{traded}"
+        case "higher":
+            return f"The higher of {shifts} and weapon {worked.weapon}{traded}"
+        case "rating":
+            return f"{force} − armor {worked.armor}"
+        case "roll":
+            points = {"piercing": worked.piercing, "hardened": worked.hardened}
+            notes = [f"{count} {sort}" for sort, count in points.items() if count]
+            toughness = ", ".join([str(worked.toughness), *notes, *(each.replace("_", " ") for each in worked.applied)])
+            dice = f" + {counted(worked.dice, 'die', 'dice')} ({signed(rolled.dice.total)})" if rolled else ""
+            return f"Force {worked.force} ({force}) against Toughness {toughness}: {worked.static}{dice}"
+        case _:
+            assert_never(worked.method)
 
 
 def working(events: Sequence[StoryEvent], name: Callable[[str], str]) -> str:

@@ -19,6 +19,7 @@ from events.ledger import ActionTaken
 from events.log.kinds import KINDS
 from projections.fold import fold
 from projections.state import EMPTY, State
+from rules.options import RULES_VERSION
 
 STORY = {kind: cls for kind, cls in KINDS.items() if issubclass(cls, StoryEvent)}
 
@@ -79,7 +80,7 @@ class Peer(Application[UUID]):
         first, at = campaign.version + 1, datetime_now_with_tzinfo().isoformat(timespec="milliseconds")
         action, bound = ids.action_at(first), bind(campaign.state, command)
         events, _ = decide(campaign.state, action, bound, None)
-        plain = enumerate(map(msgspec.to_builtins, (ActionTaken(bound), *events)), first)
+        plain = enumerate(map(msgspec.to_builtins, (ActionTaken(bound, RULES_VERSION), *events)), first)
         self.save(
             *(Recorded(campaign_id, seq, at, "gm", f"r{first}", action, data.pop("kind"), data) for seq, data in plain)
         )

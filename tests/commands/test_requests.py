@@ -7,6 +7,7 @@ from events.base import LedgerEvent, StoryEvent
 from events.errors import Refused, Stale
 from events.log.kinds import KINDS
 from rules import dice
+from rules.options import RULES_VERSION
 from tests.support import command
 
 
@@ -32,7 +33,7 @@ def test_a_record_carries_the_time_and_an_actions_first_holds_its_command(game):
 
     first = next(record for record in game.records() if record["action"] == action)
     assert (first["at"], first["by"]) == ("2026-12-25T19:04:11.204+00:00", "gm")
-    assert first["data"] == {"command": {"do": "narrate", "text": "Rain."}}
+    assert first["data"] == {"command": {"do": "narrate", "text": "Rain."}, "rules": RULES_VERSION}
 
 
 def test_one_undo_takes_back_a_whole_list(game):

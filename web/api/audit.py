@@ -6,6 +6,7 @@ import msgspec
 from flask import Blueprint
 from flask.typing import ResponseReturnValue
 
+from events.ids import ActionId
 from projections.audit.disputes import disputes
 from projections.audit.explain import explain
 from projections.audit.luck import luck
@@ -22,7 +23,7 @@ def _json(value: object) -> dict[str, Any]:
 
 @blueprint.get("/actions/<action>")
 @any_seat
-def explanation(campaign: str, action: str) -> ResponseReturnValue:
+def explanation(campaign: str, action: ActionId) -> ResponseReturnValue:
     return _json(explain(visit().lens, action))
 
 

@@ -9,8 +9,10 @@ from flask.typing import ResponseReturnValue
 
 from commands.correct.corrections import Unsettled
 from commands.correct.preview import patch_report, preview
-from commands.request.parsing import convert, parse_command, parse_request
-from events.commands.ledger import AnyCorrection, AssignSeat
+from commands.request.documents import convert
+from commands.request.parsing import parse_command, parse_request
+from events.commands.bookkeeping import AssignSeat
+from events.commands.corrections import AnyCorrection
 from events.errors import Malformed, Refused
 from events.ids import is_action
 from events.store.store import Campaign

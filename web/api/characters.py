@@ -10,7 +10,7 @@ from flask.typing import ResponseReturnValue
 from commands.files.characters import MAX_UPLOAD, Reading, read
 from commands.files.characters.campaign import add, preview, roster
 from commands.files.characters.fitting import Candidate, Mend
-from commands.request.parsing import convert, load_json
+from commands.request.documents import convert, load_json
 from web.http.access import gm_only, uploads, visit
 from web.http.site import library
 

@@ -8,16 +8,16 @@ from markupsafe import Markup
 from commands.correct import undo
 from events import ids
 from events.commands.rolls import Resolve
+from events.ids import FighterId
 from projections.lens.visibility import Lens
-from projections.matchups import damage_dice
-from projections.queries.turns import still_to_go
-from projections.state import Fighter, OpenRoll
+from projections.queries.rolls import harm_of, mover
+from projections.state import Fighter, OpenRoll, OpenTask
 from projections.timeline import timeline
 from projections.timeline.timeline import Line
 from web.board import invoking
 from web.board.entries import DrawnLine, entries
 from web.board.view import View
-from web.forms import rolls
+from web.forms import efforts
 from web.forms.model import Asking, Choices
 
 
@@ -77,14 +77,14 @@ class Board(View):
         if self.seat.gm or not self.controls:
             return ""
         for roll in self.state.open_rolls.values():
-            mover = roll.by if roll.stage == "resolve" else roll.target
-            if self.holds(mover):
-                job = {
-                    "defend": "defend",
-                    "resolve": "invoke, or accept the result",
-                    "absorb": f"absorb {roll.damage} damage",
-                }
-                return f"Your move, {self.name(mover)}: {job[roll.stage]}."
+            if self.holds(who := mover(roll)):
+                jobs = {"defend": "defend", "resolve": "invoke, or accept the result"}
+                job = (
+                    jobs[roll.stage]
+                    if isinstance(roll, OpenTask) or roll.damage is None
+                    else f"absorb {roll.damage} damage"
+                )
+                return f"Your move, {self.name(who)}: {job}."
         turn = self.state.fight.turn if self.state.fight else None
         if turn is None or not self.holds(turn) or self.state.open_rolls:
             return ""
@@ -96,11 +96,6 @@ class Board(View):
         )
 
     @property
-    def next_up(self) -> list[Fighter]:
-        """Under elective order: who can be picked to go next."""
-        return still_to_go(self.state) or [each for each in self.state.lineup if each.active]
-
-    @property
     def decided(self) -> bool:
         """Whether one side has nobody left standing."""
         lineup = self.state.lineup
@@ -110,12 +105,11 @@ class Board(View):
     def anyone_seated(self) -> bool:
         return any(not seat.gm and not seat.revoked for seat in self._table.moment.ledger.seats.values())
 
-    def has_player(self, fighter: str | None) -> bool:
+    def has_player(self, fighter: FighterId | None) -> bool:
         return any(fighter in seat.fighters and not seat.revoked for seat in self._table.moment.ledger.seats.values())
 
     def damage_dice(self, roll: OpenRoll, traded: bool = False) -> int:
-        whole = self._table.state
-        return damage_dice(whole, whole.open_rolls[roll.id], traded) or 0
+        return self._lens.damage_dice(roll.id, traded) or 0
 
     def damage_line(self, roll: OpenRoll) -> Line | None:
         """The line that worked out an attack's damage."""
@@ -125,13 +119,13 @@ class Board(View):
         return None
 
     def skills(self, fighter: Fighter) -> Choices:
-        return rolls.skill_choices(self.state, fighter)
+        return efforts.skill_choices(self.state, fighter)
 
-    def usual_defense(self, roll: OpenRoll) -> str:
-        return rolls.usual_skill(self.state, self.state.fighters[roll.target or ""], "defense", roll.harm)
+    def usual_defense(self, roll: OpenRoll, defender: Fighter) -> str:
+        return efforts.usual_skill(self.state, defender, "defense", harm_of(roll))
 
-    def same_dice(self, do: str, fighter: str) -> str | None:
-        return rolls.same_dice_label(self.asking, do, fighter)
+    def same_dice(self, do: str, fighter: FighterId) -> str | None:
+        return efforts.same_dice_label(self.asking, do, fighter)
 
-    def invokers(self, roll: OpenRoll, helps: str) -> list[str]:
+    def invokers(self, roll: OpenRoll, helps: str) -> list[FighterId]:
         return invoking.invokers(self.asking, roll, helps)

@@ -2,11 +2,12 @@
 
 from functools import cached_property
 
+from events.ids import FighterId
 from events.values import Modifier
 from projections.lens.visibility import Lens
 from projections.queries import harm
 from projections.queries.tasks import treatable
-from projections.state import Aspect, Fighter, OpenRoll, State
+from projections.state import Aspect, Fighter, OpenAttack, OpenHit, OpenRoll, State
 from projections.timeline.working import modifier_name
 from rules.absorption import Way
 from rules.options import PRESET_NAMES
@@ -22,9 +23,10 @@ class View:
         self._lens, self.seat, self.state, self.before = lens, lens.seat, state, before or state
 
     def name(self, key: str | None) -> str:
-        return self.state.fighters[key].name if key in self.state.fighters else self._lens.name(key)
+        fighter = self.state.fighter(key)
+        return fighter.name if fighter else self._lens.name(key)
 
-    def holds(self, fighter: str | None) -> bool:
+    def holds(self, fighter: FighterId | None) -> bool:
         return self.controls and self.seat.holds(fighter)
 
     @property
@@ -67,7 +69,7 @@ class View:
     def roll_name(self, roll: OpenRoll) -> str:
         return f"the roll against {self.name(roll.target)}" if roll.target else f"{self.name(roll.by)}’s roll"
 
-    def ways(self, roll: OpenRoll) -> list[Way]:
+    def ways(self, roll: OpenAttack | OpenHit) -> list[Way]:
         return harm.ways(self.state, roll)
 
     def describe(self, way: Way) -> str:

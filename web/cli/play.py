@@ -1,24 +1,26 @@
 """`fatelog play` and `fatelog show`."""
 
 import json
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import click
 
 from commands import text_files
-from commands.request.parsing import load_json, parse_request
+from commands.request.documents import load_json
+from commands.request.parsing import parse_request
 from events.errors import FatelogError, Refused, StoreError
 from projections.history.ledger import MAIN_GM
 from projections.history.table import Table
 from projections.lens.visibility import Lens
 from projections.queries import report
+from projections.queries.report import StateReport
 from web.cli.common import campaign_option, db_option, open_library
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the state as JSON.")
 _WAITING = {"defend": "a defense", "resolve": "its result", "absorb": "the damage to be absorbed"}
 
 
-def _print_tracks(state: dict[str, Any]) -> None:
+def _print_tracks(state: StateReport) -> None:
     from rich.console import Console
     from rich.table import Table as Grid
 

@@ -1,9 +1,10 @@
 """Forms for an attack, and for damage with no roll."""
 
 from events.values import Harm
+from projections.queries.attacks import undivided
 from rules import skills
+from web.forms.efforts import MORE, bonus_fields, dice_field, skill_field, usual_skill
 from web.forms.model import Asking, Field, Form, Values, named, present, titled
-from web.forms.rolls import MORE, bonus_fields, dice_field, skill_field, usual_skill
 
 
 def attack(asking: Asking) -> Form:
@@ -65,4 +66,19 @@ def hit(asking: Asking) -> Form:
     return Form("hit", f"{target.name} takes damage", fields, "Take it", build=build)
 
 
-FORMS = {form.__name__: form for form in (attack, hit)}
+def divide(asking: Asking) -> Form:
+    shared = {each.target: each.share for each in undivided(asking.state, asking.roll)}
+    shares = [
+        Field(
+            key, asking.state.fighters[key].name, "number", default=share, required=True, width="half", part_of="shares"
+        )
+        for key, share in shared.items()
+    ]
+    return Form(
+        "divide",
+        "Divide the total",
+        [asking.step(), *shares],
+        "Divide",
+        build=lambda values: {"attack": values.pop("attack"), "shares": values},
+        load=lambda command: command | command["shares"],
+    )

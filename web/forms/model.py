@@ -119,13 +119,13 @@ class Asking:
     live: bool = True  # False in a correction
 
     def fighter(self, name: str = "by") -> Fighter:
-        if found := self.state.fighters.get(str(self.given.get(name))):
+        if found := self.state.fighter(str(self.given.get(name))):
             return found
         raise Refused("That fighter is no longer here.")
 
     @property
     def roll(self) -> OpenRoll:
-        if found := self.state.open_rolls.get(str(self.given.get("attack"))):
+        if found := self.state.open_rolls.get(self.given.get("attack", "")):
             return found
         raise Refused("That roll is no longer open.")
 
@@ -147,12 +147,20 @@ class Asking:
     def zones(self) -> Choices:
         return [(zone.id, zone.name) for zone in self.state.fight.zones.values()] if self.state.fight else []
 
+    def step(self) -> Field:
+        """Keeps a step with the roll that its form was opened for."""
+        return Field("attack", "", "hidden", default=self.roll.id)
+
     def subject(self, name: str = "by") -> Field:
         """Settled by the card that the form was opened from, but open to change in a correction."""
         fighter = self.fighter(name)
         if self.live:
             return Field(name, "Who", "hidden", default=fighter.id)
         return Field(name, "Who", "select", named([fighter, *self.others(fighter)]), fighter.id)
+
+
+def only_who(asking: Asking, do: str, verb: str, field: str = "by") -> Form:
+    return Form(do, f"{asking.fighter(field).name} {verb}", [asking.subject(field)])
 
 
 def named(fighters: Iterable[Fighter]) -> list[tuple[str, str]]:

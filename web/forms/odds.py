@@ -3,11 +3,12 @@
 from flask import request
 from msgspec.structs import replace
 
-from commands.request.parsing import clean_text, convert
+from commands.request.cleaning import clean_text
+from commands.request.documents import convert
 from events.errors import Malformed
 from projections.queries.forecast import Question
 from projections.queries.names import fighter_id
-from web.forms.rolls import usual_skill
+from web.forms.efforts import usual_skill
 from web.http.access import visit
 
 

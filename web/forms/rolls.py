@@ -1,72 +1,72 @@
-"""What the forms for rolls share: skills, bonuses and dice."""
+"""Forms for the steps that carry an open roll to its end."""
 
-from events.values import Harm
-from projections.history.throws import dice_of
-from projections.queries.rolls import undone_like
-from projections.state import Fighter, State
-from rules import skills
-from web.forms.model import SAME_DICE, Asking, Choices, Field, named
-
-MORE = "More"
-_USUAL = {
-    "action physical": ("Fight", "Shoot"),
-    "action mental": ("Provoke",),
-    "defense physical": ("Athletics",),
-    "defense mental": ("Will",),
-}
+from events import ids
+from events.errors import Refused
+from projections.queries.rolls import harm_of
+from projections.state import OpenHit, OpenTask
+from web.forms.efforts import bonus_fields, dice_field, skill_field, usual_skill
+from web.forms.model import Asking, Field, Form, Values, named, present
 
 
-def skill_choices(state: State, fighter: Fighter, *extra: object) -> Choices:
-    """The sheet's, best first, then the rest."""
-    rated = sorted(fighter.sheet.skills.items(), key=lambda item: (-item[1], item[0]))
-    book = skills.APPROACHES if state.preset == "accelerated" else (*skills.CORE, state.options.shield_skill)
-    known = {skills.folded(name) for name, _ in rated}
-    rest = dict.fromkeys(
-        str(name) for name in (*book, *fighter.habits.values(), *extra) if name and name != fighter.habits.get("weapon")
+def defend(asking: Asking) -> Form:
+    state, roll = asking.state, asking.roll
+    target = state.fighter(roll.target)
+    if target is None:
+        raise Refused("Nobody has to defend against that roll.")
+    allies = [each for each in asking.others(target, allies=True) if asking.seat.holds(each.id) and each.id != roll.by]
+    own = asking.seat.holds(target.id)
+    fighter = target if own or not allies else allies[0]
+    fields = present(
+        asking.step(),
+        Field("by", "Who defends", "chips", [("", target.name)] * own + named(allies), None if own else fighter.id),
+        skill_field(asking, fighter, usual_skill(state, fighter, "defense", harm_of(roll))),
+        own and Field("difficulty", "Or no roll: difficulty", "number", width="half"),
+        *bonus_fields(asking, fighter),
+        dice_field(asking, "defend", fighter.id),
     )
-    return [(name, f"{name} {skills.signed(value)}") for name, value in rated] + [
-        (name, name) for name in rest if skills.folded(name) not in known
-    ]
+
+    def build(values: Values) -> Values:
+        return {name: values[name] for name in ("attack", "difficulty")} if "difficulty" in values else values
+
+    return Form("defend", f"Defend {target.name}", fields, "Defend", build=build)
 
 
-def usual_skill(state: State, fighter: Fighter, role: str, harm: Harm) -> str:
-    """The last one used, or else the likeliest on the sheet."""
-    if last := fighter.habits.get(f"{role} {harm}"):
-        return last
-    likely = skills.APPROACHES if state.preset == "accelerated" else _USUAL[f"{role} {harm}"]
-    best = max(likely, key=lambda name: skills.rating(fighter.sheet.skills, name))
-    return next((name for name in fighter.sheet.skills if skills.folded(name) == skills.folded(best)), best)
+def invoke(asking: Asking) -> Form:
+    state, roll = asking.state, asking.roll
+    aspects = [("boost", "A boost"), *((each.id, each.text) for each in state.aspects.values())]
+    fields = present(
+        asking.step(),
+        Field("by", "Who", "select", [*named(asking.around), (ids.GM, "The GM")], asking.given.get("by") or roll.by),
+        Field("aspect", "Aspect", "select", aspects, aspects[-1][0]),
+        Field("effect", "For", "chips", [("+2", "+2"), ("reroll", "A reroll")], "+2"),
+        Field("dice", "Dice, for a reroll", "dice"),
+        # The table's own dialog sends these two.
+        asking.live and Field("for", "", "hidden"),
+        asking.live and Field("reroll", "", "hidden"),
+    )
+
+    def build(values: Values) -> Values:
+        if "reroll" in values:
+            values |= {"aspect": values.pop("reroll"), "effect": "reroll"}
+        if values.get("effect") != "reroll":
+            values |= {"dice": None, "same_dice": None}
+        return values | ({"aspect": None, "boost": True} if values.get("aspect") == "boost" else {"boost": False})
+
+    return Form(
+        "invoke", "Invoke", fields, "Invoke", build=build, load=lambda sent: {"aspect": "boost", "effect": "+2"} | sent
+    )
 
 
-def same_dice_label(asking: Asking, do: str, fighter: str) -> str | None:
-    """If the like action was just undone: what its dice showed."""
-    first = undone_like(asking.loose, do, fighter)
-    used = dice_of(first) if first else None
-    return f"Same dice as before ({skills.signed(used[1].total)})" if used else None
-
-
-def dice_field(asking: Asking, do: str, fighter: str, label: str = "Dice") -> Field:
-    again = same_dice_label(asking, do, fighter)
-    hint = "New dice are flagged as a second try." if again else ""
-    return Field("dice", label, "dice", [(SAME_DICE, again)] if again else [], SAME_DICE if again else None, hint)
-
-
-def skill_field(asking: Asking, fighter: Fighter, default: str | None = None) -> Field:
-    choices = skill_choices(asking.state, fighter, asking.given.get("skill"))
-    return Field("skill", "Skill", "select", choices, default or choices[0][0], width="half")
-
-
-def bonus_fields(asking: Asking, fighter: Fighter) -> list[Field | None]:
-    stunts = [(each.name, f"{each.name} {skills.signed(each.bonus)}") for each in fighter.sheet.stunts]
-    return [
-        Field("stunts", "Stunts", "many", stunts),
-        Field("bonus", "Other bonus", "number", fold=MORE),
-        Field(
-            "helpers",
-            "Helped by",
-            "many",
-            named(asking.others(fighter, allies=True)),
-            hint="+1 each, with the skill at +1 or more.",
-            fold=MORE,
-        ),
-    ]
+def resolve(asking: Asking) -> Form:
+    roll = asking.roll
+    if isinstance(roll, OpenHit):
+        raise Refused("That damage only waits to be absorbed.")
+    if isinstance(roll, OpenTask):
+        own = [Field("cost", "If it failed: succeed, at this cost")]
+    else:
+        own = [
+            Field("boost", "Trade a shift for a boost", "check"),
+            dice_field(asking, "resolve", roll.target, "Damage dice"),
+        ]
+    seen = asking.live and Field("seen", "", "number", default=roll.shifts)
+    return Form("resolve", "The result", present(asking.step(), *own, seen), "Accept the result")

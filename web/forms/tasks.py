@@ -1,14 +1,9 @@
 """Forms for the rolls that are not attacks."""
 
 from projections.queries.tasks import treatable
-from rules import skills
 from rules.stress import SLOTS
+from web.forms.efforts import MORE, bonus_fields, dice_field, hold_field, skill_field, solo
 from web.forms.model import Asking, Field, Form, Values, named, present
-from web.forms.rolls import MORE, bonus_fields, dice_field, skill_field
-
-
-def _hold() -> Field:
-    return Field("hold", "Keep it open for invokes", "check", default=True)
 
 
 def _opposed(asking: Asking, do: str, title: str, *own: Field | None) -> Form:
@@ -21,7 +16,7 @@ def _opposed(asking: Asking, do: str, title: str, *own: Field | None) -> Form:
         Field("opponent", "Or opposed by", "chips", [("", "Nobody"), *named(asking.others(fighter, allies=False))]),
         *bonus_fields(asking, fighter),
         dice_field(asking, do, fighter.id),
-        _hold(),
+        hold_field(),
     )
     return Form(
         do, title, fields, "Roll", build=lambda values: values | ({"difficulty": None} if "opponent" in values else {})
@@ -48,39 +43,8 @@ def create_advantage(asking: Asking) -> Form:
     return form
 
 
-def _solo(asking: Asking, do: str, title: str, *own: Field | None, intro: str = "") -> Form:
-    fighter = asking.fighter()
-    fields = present(
-        asking.subject(), *own, *bonus_fields(asking, fighter), dice_field(asking, do, fighter.id), _hold()
-    )
-    return Form(do, f"{fighter.name} {title}", fields, "Roll", intro)
-
-
 def roll(asking: Asking) -> Form:
-    return _solo(
-        asking, "roll", "rolls", skill_field(asking, asking.fighter()), Field("goal", "What for", width="half")
-    )
-
-
-def recharge(asking: Asking) -> Form:
-    manner = Field(
-        "as",
-        "As",
-        "hidden" if asking.live else "chips",
-        [("action", "An action"), ("supplemental", "A quick recharge")],
-        "action",
-    )
-    intro = f"{asking.state.options.shield_skill} against 0. It clears one box, and one more for every 2 shifts."
-    return _solo(asking, "recharge", "recharges", manner, intro=intro)
-
-
-def repair_shield(asking: Asking) -> Form:
-    fighter = asking.fighter()
-    blown = asking.state.consequences(fighter.id).get("shield")
-    tag = Field("tagged", "The opposition tags it, for +2 difficulty", "check") if blown and blown.invokes else None
-    skill = asking.state.options.shield_skill
-    intro = f"{skill} against {skills.signed(fighter.repairs)}. Each attempt makes the next harder."
-    return _solo(asking, "repair_shield", "repairs the shield", tag, intro=intro)
+    return solo(asking, "roll", "rolls", skill_field(asking, asking.fighter()), Field("goal", "What for", width="half"))
 
 
 def treat(asking: Asking) -> Form:
@@ -93,7 +57,7 @@ def treat(asking: Asking) -> Form:
         for each in treatable(state, asking.fighter())
         if each.fighter and each.slot
     ]
-    form = _solo(
+    form = solo(
         asking,
         "treat",
         "treats a consequence",
@@ -111,6 +75,3 @@ def treat(asking: Asking) -> Form:
 
     form.build, form.load = build, lambda command: command | {"wound": f"{command['fighter']} {command['slot']}"}
     return form
-
-
-FORMS = {form.__name__: form for form in (overcome, create_advantage, roll, recharge, repair_shield, treat)}

@@ -11,7 +11,7 @@ from flask_wtf.csrf import CSRFProtect
 from werkzeug.exceptions import Unauthorized
 
 from events.errors import Forbidden
-from events.ids import GM, SeatId
+from events.ids import GM_SEAT, SeatId
 from events.store import vault
 from events.store.store import Campaign
 from projections.history.ledger import MAIN_GM, PUBLIC, Seat
@@ -77,7 +77,7 @@ def visit() -> Visit:
 
 
 def _cookie(campaign_id: str | None) -> str:
-    return f"fatelog_{site().tag}_{campaign_id or GM}"
+    return f"fatelog_{site().tag}_{campaign_id or GM_SEAT}"
 
 
 def remember(response: Response, campaign_id: str | None, token: str) -> None:
@@ -99,7 +99,7 @@ def wrong_token(message: str = "That token is not valid. Ask the GM for a new li
 def holder(token: str) -> tuple[str | None, SeatId] | None:
     """The campaign and seat of a token. The main GM's has no campaign."""
     if same(token, site().gm_token):
-        return None, GM
+        return None, GM_SEAT
     with library().database.session() as db:
         return vault.holder(db, token)
 

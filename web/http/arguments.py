@@ -5,9 +5,9 @@ from typing import Any
 
 from flask import request
 
-from commands.request.parsing import load_json
-from events.commands.limits import MAX_NAME
+from commands.request.documents import load_json
 from events.errors import Malformed
+from events.limits import MAX_NAME
 
 
 def body() -> Any:

@@ -11,9 +11,19 @@ from flask import Flask, g
 from jinja2 import StrictUndefined
 
 from projections import words
+from projections.queries.attacks import may_trade
+from projections.queries.points import spendable
+from projections.queries.rolls import is_plain, is_stranded, mover
+from projections.queries.shields import recovery_blocker
+from projections.queries.tasks import may_cost
+from projections.queries.turns import next_up
 from rules import odds, skills, stress
+from rules.dice import outcome
 from web.http.access import visit
 from web.http.site import site
+
+# A template works out no rule: it asks these.
+_QUERIES = (mover, is_plain, is_stranded, may_trade, may_cost, next_up, spendable, recovery_blocker, outcome)
 
 
 def _clock(at: str) -> str:
@@ -37,6 +47,7 @@ def install(app: Flask) -> None:
     env.trim_blocks = env.lstrip_blocks = True
     env.undefined = StrictUndefined
     env.globals.update(drawn_once=_drawn_once, command=_command, SLOTS=stress.SLOTS, counted=words.counted)
+    env.globals.update({each.__name__: each for each in _QUERIES})
     env.filters.update(
         signed=skills.signed, ladder=skills.on_ladder, listed=words.listed, percent=odds.percent, clock=_clock
     )

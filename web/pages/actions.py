@@ -7,13 +7,16 @@ from flask import Blueprint, Response, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
-from commands.request.parsing import load_json, parse_request
+from commands.request.documents import load_json
+from commands.request.parsing import parse_request
 from commands.write.play import too_late
 from events.errors import FatelogError, Forbidden, Malformed, Missing, Refused
+from events.ids import AspectId, RollId
 from events.log import chain
+from projections.state import OpenAttack
 from web.board import invoking
 from web.board.board import Board
-from web.forms import form_for, rolls
+from web.forms import efforts, form_for
 from web.forms.model import Asking, Form, Values
 from web.http.access import any_seat, visit
 from web.http.failures import status_of
@@ -36,7 +39,7 @@ def _asking(given: MultiDict[str, str]) -> Asking:
     if here.seat.spectator:
         raise Forbidden("This seat is for watching. Ask the GM for a fighter.")
     if (roll := given.get("attack")) and roll not in here.state.open_rolls:
-        raise too_late(here.lens, roll)
+        raise too_late(here.lens, RollId(roll))
     return Asking(here.state, here.seat, given, here.table.moment.loose)
 
 
@@ -63,13 +66,13 @@ def _whole_attack(asking: Asking, attack: Values) -> list[Values]:
     if target is None or set(attack.get("also", ())) - {target.id}:
         return [attack]
     typed = request.form
-    skill = typed.get("defense") or rolls.usual_skill(
+    skill = typed.get("defense") or efforts.usual_skill(
         asking.state, target, "defense", "mental" if attack.get("harm") == "mental" else "physical"
     )
     dice = typed.get("defense_dice_faces", "").strip() or typed.get("defense_dice") or None
 
     def again(do: str) -> bool:
-        return bool(attack.get("same_dice") and rolls.same_dice_label(asking, do, target.id))
+        return bool(attack.get("same_dice") and efforts.same_dice_label(asking, do, target.id))
 
     return [
         attack,
@@ -82,7 +85,7 @@ def _whole_attack(asking: Asking, attack: Values) -> list[Values]:
 def _request(asking: Asking, command: Values) -> list[Values]:
     if command["do"] == "attack" and asking.seat.gm and request.form.get("then") != "step":
         return _whole_attack(asking, command)
-    if command["do"] == "resolve" and asking.seat.gm and asking.roll.task is None and "then" in request.form:
+    if command["do"] == "resolve" and asking.seat.gm and isinstance(asking.roll, OpenAttack) and "then" in request.form:
         return [command, {"do": "absorb", "auto": True}]
     return [command]
 
@@ -120,17 +123,17 @@ def menu(campaign: str, name: str) -> ResponseReturnValue:
         able = view.invokers(roll, helps)
         if not able:
             raise Refused("None of your fighters can invoke for that roll.")
-        by = request.args["by"] if request.args.get("by") in able else able[0]
+        by = next((each for each in able if each == request.args.get("by")), able[0])
         subject = {
             "roll": roll,
             "helps": helps,
             "able": able,
             "invokable": invoking.invokable(asking, roll, by),
             "by": by,
-            "dice": rolls.dice_field(asking, "invoke", by, "Dice, for a reroll"),
+            "dice": efforts.dice_field(asking, "invoke", by, "Dice, for a reroll"),
         }
     elif name == "aspect":
-        subject = {"aspect": here.state.aspects.get(request.args.get("aspect", ""))}
+        subject = {"aspect": here.state.aspects.get(AspectId(request.args.get("aspect", "")))}
         if subject["aspect"] is None:
             raise Refused("That aspect is no longer in play.")
     elif name != "scene":

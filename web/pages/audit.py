@@ -8,6 +8,7 @@ from commands import seeds
 from commands.files.archive import MAX_UPLOAD_BYTES
 from commands.request.parsing import parse_command
 from events.errors import FatelogError, Refused, StoreError
+from events.ids import ActionId
 from projections.audit import disputes, search
 from projections.audit import explain as explaining
 from projections.audit import luck as lucky
@@ -30,7 +31,7 @@ def index(campaign: str) -> ResponseReturnValue:
         query=query,
         asked={name: value for name, value in msgspec.to_builtins(query).items() if name != "before"},
         results=search.search(here.lens, query),
-        kinds={key: label for key, (label, _) in search.KINDS.items()},
+        kinds=search.HEADINGS,
         fighters={each.id: each.name for each in here.state.fighters.values()},
         seats={key: here.lens.seat_name(key) for key in moment.ledger.seats},
         encounters=_encounters(),
@@ -46,7 +47,7 @@ def _encounters() -> dict[str, str]:
     return {each.id: each.name for each in reversed(visit().state.chapters)}
 
 
-def _explained(action: str, error: str = "") -> str:
+def _explained(action: ActionId, error: str = "") -> str:
     here = visit()
     roll = explaining.explain(here.lens, action)
     commitments = {source.commitment for part in roll.parts if part.rolled for source in part.rolled.sources}
@@ -57,11 +58,11 @@ def _explained(action: str, error: str = "") -> str:
 
 @blueprint.get("/audit/roll/<action>")
 @any_seat
-def explain(campaign: str, action: str) -> ResponseReturnValue:
+def explain(campaign: str, action: ActionId) -> ResponseReturnValue:
     return _explained(action)
 
 
-def _note(action: str, /, **command: str) -> ResponseReturnValue:
+def _note(action: ActionId, /, **command: str) -> ResponseReturnValue:
     """A refusal shows the page again, with the note still in its field."""
     here = visit()
     try:
@@ -74,13 +75,13 @@ def _note(action: str, /, **command: str) -> ResponseReturnValue:
 
 @blueprint.post("/audit/roll/<action>/dispute")
 @any_seat
-def dispute(campaign: str, action: str) -> ResponseReturnValue:
+def dispute(campaign: str, action: ActionId) -> ResponseReturnValue:
     return _note(action, do="dispute", action=action)
 
 
 @blueprint.post("/audit/roll/<action>/uphold/<dispute>")
 @gm_only
-def uphold(campaign: str, action: str, dispute: str) -> ResponseReturnValue:
+def uphold(campaign: str, action: ActionId, dispute: str) -> ResponseReturnValue:
     return _note(action, do="uphold", dispute=dispute)
 
 

@@ -12,7 +12,7 @@ from commands.files.characters.campaign import add, preview, roster
 from commands.files.characters.fitting import Mend
 from commands.files.characters.sketch import check_count
 from commands.files.characters.summary import summary
-from commands.request.parsing import convert
+from commands.request.documents import convert
 from events.errors import Malformed, Refused, TooLarge
 from web.http.access import gm_only, uploads, visit
 from web.http.failures import status_of

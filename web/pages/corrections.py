@@ -11,9 +11,12 @@ from flask.typing import ResponseReturnValue
 from commands.correct.corrections import Conflict, Patch, Unsettled
 from commands.correct.edits import next_insertion
 from commands.correct.preview import affected, preview
-from commands.request.parsing import load_json, parse_command
-from events.commands.ledger import AnyCorrection
+from commands.request.documents import load_json
+from commands.request.parsing import parse_command
+from events.commands.corrections import AnyCorrection
+from events.commands.story import STORY_COMMANDS
 from events.errors import FatelogError, Malformed, Missing, Refused
+from events.ids import ActionId
 from projections.history import story
 from projections.history.story import Action
 from projections.lens.visibility import Lens
@@ -29,26 +32,20 @@ from web.http.site import library
 blueprint = Blueprint("corrections", __name__, url_prefix="/c/<campaign>/correct/<action>")
 
 _STEPS = {"defend": ["invoke", "defend"], "resolve": ["invoke", "resolve"], "absorb": ["absorb"]}
-_INSERTABLE = {
-    "attack": "An attack", "hit": "Direct damage", "overcome": "An overcome", "create_advantage": "An advantage",
-    "recharge": "A recharge", "repair_shield": "A shield repair", "recover_armor": "Armor recovering",
-    "full_defense": "Full defense", "move": "A move", "compel": "A compel", "fate_point": "A fate point",
-    "add_aspect": "An aspect", "narrate": "Narration", "join": "A new fighter", "edit": "A sheet edit",
-    "concede": "Conceding", "leave": "Leaving", "set_box": "A ruling on a box", "set_slot": "A ruling on a slot",
-}  # fmt: skip
+_OFFERED = {do: kind.insertable for do, kind in STORY_COMMANDS.items() if kind.insertable}
 
 
-def _action(action_id: str) -> Action:
+def _action(action_id: ActionId) -> Action:
     if found := visit().table.latest(action_id):
         return found
     raise Missing("There is no such line in the timeline.")
 
 
-def _state_before(action_id: str) -> State:
+def _state_before(action_id: ActionId) -> State:
     return story.state_after(story.split(visit().table.moment.step, action_id)[0])
 
 
-def _form(action_id: str, command: Values, state: State) -> Form | None:
+def _form(action_id: ActionId, command: Values, state: State) -> Form | None:
     """The form for a command that is already in the story. It offers no dice that the server rolled."""
     here = visit()
     try:
@@ -63,7 +60,8 @@ def _form(action_id: str, command: Values, state: State) -> Form | None:
 def _amend_form(action: Action) -> Form | None:
     stored, state = msgspec.to_builtins(action.command), _state_before(action.id)
     if form := _form(action.id, stored, state):
-        form.offer(stored, lambda key: state.aspects[key].text if key in state.aspects else visit().lens.name(key))
+        texts: dict[str, str] = {key: each.text for key, each in state.aspects.items()}
+        form.offer(stored, lambda key: texts.get(key) or visit().lens.name(key))
     return form
 
 
@@ -76,7 +74,7 @@ def _changed(form: Form, old: Values) -> Values:
     return dict(msgspec.to_builtins(parse_command(kept | new)))
 
 
-def _insert_form(action_id: str) -> Form | None:
+def _insert_form(action_id: ActionId) -> Form | None:
     do, _, roll = request.values.get("insert", "").partition(" ")
     if do not in FORMS:
         return None
@@ -108,7 +106,7 @@ def _choice_page(action: Action, error: FatelogError | None = None) -> str:
         typed=request.form
         if error and request.form.get("job") in ("amend", "insert")
         else form and form.filled(None if inserting else stored),
-        insertable=steps | _INSERTABLE,
+        insertable=steps | _OFFERED,
         fighters=after.lineup or list(after.fighters.values()),
         error=error,
     )
@@ -116,7 +114,7 @@ def _choice_page(action: Action, error: FatelogError | None = None) -> str:
 
 @blueprint.get("")
 @gm_only
-def page(campaign: str, action: str) -> ResponseReturnValue:
+def page(campaign: str, action: ActionId) -> ResponseReturnValue:
     return _choice_page(_action(action))
 
 
@@ -152,7 +150,7 @@ def _again(conflict: Conflict) -> tuple[Form | None, Values]:
     return _form(conflict.action, stored, conflict.state), stored
 
 
-def _preview_page(action: str, sent: Values, error: str = "") -> str:
+def _preview_page(action: ActionId, sent: Values, error: str = "") -> str:
     lens, patch = _preview(sent)
     before, troubled = lens.table.state, {each.action for each in patch.conflicts}
     told = [
@@ -190,7 +188,7 @@ def _preview_page(action: str, sent: Values, error: str = "") -> str:
 
 @blueprint.post("")
 @gm_only
-def begin(campaign: str, action: str) -> ResponseReturnValue:
+def begin(campaign: str, action: ActionId) -> ResponseReturnValue:
     found = _action(action)
     try:
         return _preview_page(action, _chosen(found))
@@ -221,7 +219,7 @@ def _settled(sent: Values) -> Values:
 
 @blueprint.post("/review")
 @gm_only
-def review(campaign: str, action: str) -> ResponseReturnValue:
+def review(campaign: str, action: ActionId) -> ResponseReturnValue:
     typed = request.form
     sent = msgspec.to_builtins(_correction(load_json(typed.get("correction", ""))))
     try:

@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 
 from commands import seating
 from commands.request.parsing import parse_command
-from events.commands.ledger import AssignSeat
+from events.commands.bookkeeping import AssignSeat
 from events.errors import Missing, Refused
 from events.store import store
 from events.store.store import Campaign
@@ -44,7 +44,7 @@ def _pick(campaign: Campaign, table: Table, error: str = "") -> str:
 @anyone
 def join(key: str, invitation: str) -> ResponseReturnValue:
     campaign, table = _invited(key, invitation)
-    seat = table.moment.ledger.seats.get(access.held_seats().get(key, ""))
+    seat = table.moment.ledger.seats.get(access.held_seats().get(key, PUBLIC.id))
     if seat and not seat.revoked and not seat.spectator:
         return redirect(url_for("table.page", campaign=key), 303)
     return _pick(campaign, table)

@@ -11,7 +11,7 @@ import msgspec
 from flask import Blueprint, Response, current_app, g, request, session
 from flask.typing import ResponseReturnValue
 
-from events.ids import GM
+from events.ids import GM_SEAT
 from events.store.store import Campaign
 from projections.history.table import Table
 from web.board import boards
@@ -65,7 +65,7 @@ class _Stream:
     def _board(self, here: Visit) -> str:
         def draw() -> str:
             with self.request_context(self.environ):
-                g.visit, g.host = here, here.seat.id == GM
+                g.visit, g.host = here, here.seat.id == GM_SEAT
                 return boards.draw(self.view)
 
         with self.site.following.turn():  # first, as a fetch takes it, or each would wait for the other

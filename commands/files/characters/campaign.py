@@ -10,7 +10,7 @@ from commands.files.characters.fitting import Candidate, Destination, Mend, cand
 from commands.files.characters.sketch import Found
 from commands.write.writer import Answer, Writer
 from events.errors import Refused
-from events.ids import GM, SeatId
+from events.ids import GM_SEAT, SeatId
 from projections.queries.roster import as_join
 from projections.state import State
 
@@ -21,7 +21,7 @@ def preview(state: State, found: Sequence[Found], mends: Sequence[Mend]) -> list
 
 
 def add(
-    writer: Writer, found: Sequence[Found], mends: Sequence[Mend], by: SeatId = GM, key: str | None = None
+    writer: Writer, found: Sequence[Found], mends: Sequence[Mend], by: SeatId = GM_SEAT, key: str | None = None
 ) -> tuple[Answer, list[Candidate]]:
     """One request, so one undo. Names are checked under the lock: a `join` of a known name rewrites that sheet."""
     prepared = preview(writer.table.state, found, mends)

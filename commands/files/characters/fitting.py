@@ -10,13 +10,14 @@ from msgspec.structs import replace
 from commands.files.characters.cells import quoted, tidy
 from commands.files.characters.sketch import SIDE_GUESSED, Found
 from commands.request.parsing import parse_command
-from events.commands.limits import MAX_NAME
 from events.commands.roster import Join
 from events.errors import FatelogError, Malformed, Refused
+from events.limits import MAX_NAME
 from events.values import Side, Stunt, Weapon
+from projections.queries.roster import bars_shields, lawful_gear, layout_of
 from rules.options import PRESETS, Preset, Stress
 from rules.skills import folded
-from rules.stress import FOE_BOXES, SLOTS, layout
+from rules.stress import SLOTS
 
 Named = TypeVar("Named", Stunt, Weapon)
 
@@ -57,7 +58,11 @@ def candidates(found: Sequence[Found], mends: Sequence[Mend], destination: Desti
         join, problem = one.join, None
         try:
             join = _mended(join, mend, notes)
-            join = _fitted(_gear_fitted(_texts_fitted(join, notes), notes), destination, notes)
+            join, faults = lawful_gear(
+                _texts_fitted(join, notes), not bars_shields(destination.fighting, destination.stress)
+            )
+            notes += [each.mended for each in faults]
+            join = _fitted(join, destination, notes)
             join = checked(msgspec.json.decode(msgspec.json.encode(join)))
             if join.mob and not join.mob.size:
                 raise Refused("A mob needs at least one member.")
@@ -134,32 +139,9 @@ def _texts_fitted(join: Join, notes: list[str]) -> Join:
     )
 
 
-def _gear_fitted(join: Join, notes: list[str]) -> Join:
-    armor = join.armor
-    for weapon in join.weapons:
-        if weapon.piercing > max(weapon.rating, 0):
-            notes.append(f"Lowered the piercing of {quoted(weapon.name)} to its rating, {weapon.rating}.")
-    if armor and armor.hardened > max(armor.rating, 0):
-        notes.append(f"Lowered the armor's hardened points to its rating, {armor.rating}.")
-        armor = replace(armor, hardened=armor.rating)
-    if join.mob and (join.shield or (armor and armor.weight)):
-        notes.append("Skipped the shield and armor class, which nameless foes do not have.")
-        join, armor = replace(join, shield=None), armor and replace(armor, weight=None)
-    weapons = tuple(replace(weapon, piercing=min(weapon.piercing, max(weapon.rating, 0))) for weapon in join.weapons)
-    return replace(join, weapons=weapons, armor=armor)
-
-
 def _fitted(join: Join, destination: Destination, notes: list[str]) -> Join:
-    if join.shield and destination.fighting and destination.stress == "points":
-        notes.append("Skipped the shield: the open encounter has one-point boxes, and shields need numbered ones.")
-        join = replace(join, shield=None)
-    slots: list[str] = []
-    if join.mob:
-        tracks = {"physical": FOE_BOXES[join.mob.quality]}
-    else:
-        weight = join.armor.weight if join.armor else None
-        tracks, slots = layout(join.skills, weight, bool(join.shield), destination.preset, destination.stress)
-    sizes = {folded(name): (name, size) for name, size in (join.tracks | tracks).items()}
+    tracks, slots = layout_of(join, join.mob.quality if join.mob else None, destination.preset, destination.stress)
+    sizes = {folded(name): (name, size) for name, size in tracks.items()}
     marked = {}
     for label, boxes in join.marked.items():
         name, size = sizes.get(folded(label), (label, 0))

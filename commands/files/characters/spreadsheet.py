@@ -9,9 +9,9 @@ from commands.files.characters.cells import Unclear, quoted
 from commands.files.characters.columns import Column
 from commands.files.characters.grids import GridRow
 from commands.files.characters.sketch import SIDE_GUESSED, Found, Reading, check_count, listed, translation_note
-from events.commands.limits import MAX_MOB, MAX_RATING
 from events.commands.roster import Join
 from events.errors import Refused
+from events.limits import MAX_MOB, MAX_RATING
 from events.values import Armor, Mob, Stunt, Weapon
 
 

@@ -1,35 +1,35 @@
-"""Sentences for attacks and other rolls."""
+"""Sentences for dice, invokes and results."""
 
-from events.story import rolls as c
+from typing import assert_never
+
+from events.story.rolls import (
+    AnyEvent,
+    AspectInvoked,
+    DifficultySet,
+    ModifiersApplied,
+    RollEnded,
+    RollMade,
+    RollResolved,
+)
 from projections.timeline.sentences.teller import Teller, ending
-from projections.words import counted, listed, quoted
+from projections.words import counted, quoted
 from rules.skills import on_ladder, signed
 
 _PAID = {"free": "for free", "point": "for a fate point", "pool": "for a fate point from the GM’s pool", "boost": ""}
 
 
-def tell(teller: Teller, event: c.RollEvent) -> str | None:
-    name = teller.name
+def tell(teller: Teller, event: AnyEvent) -> str | None:
     match event:
-        case c.AttackDeclared():
-            targets = listed(name(each.target) for each in teller.events if isinstance(each, c.AttackDeclared))
-            how = f" with {event.weapon}" if event.weapon else " mentally" * (event.harm == "mental")
-            return f"{name(event.by)} attacks {targets}{how}."
-        case c.TaskBegun():
-            return _task(teller, event)
-        case c.RollMade():
+        case RollMade():
             total = on_ladder(event.dice.total + event.bonus)
             if event.role == "defense":
-                return f"{name(event.fighter)} defends{f' with {event.skill}' if event.skill else ''}: {total}."
-            against = next((each for each in teller.events if isinstance(each, c.DifficultySet)), None)
+                return f"{teller.name(event.fighter)} defends{f' with {event.skill}' if event.skill else ''}: {total}."
+            against = next((each for each in teller.events if isinstance(each, DifficultySet)), None)
             opposed = f" against {signed(against.difficulty)}" if against and teller.do != "roll" else ""
             return f"{event.skill or 'The roll'}: {total}{opposed}."
-        case c.DifficultySet() if teller.do == "defend":
+        case DifficultySet() if teller.do == "defend":
             return f"No defense is rolled: the difficulty is {on_ladder(event.difficulty)}."
-        case c.ShareChanged() if teller.do in ("attack", "divide"):
-            shares = listed(signed(each.share) for each in teller.events if isinstance(each, c.ShareChanged))
-            return f"The total is divided: {shares}."
-        case c.AspectInvoked():
+        case AspectInvoked():
             what = (
                 "spends a boost"
                 if event.paid == "boost"
@@ -40,39 +40,18 @@ def tell(teller: Teller, event: c.RollEvent) -> str | None:
                 if event.dice
                 else "+2 to the " + ("roll" if event.role == "action" else "defense")
             )
-            return f"{name(event.fighter)} {what} {_PAID[event.paid]}".rstrip() + f": {effect}."
-        case c.RollResolved():
+            return f"{teller.name(event.fighter)} {what} {_PAID[event.paid]}".rstrip() + f": {effect}."
+        case RollResolved():
             return _result(teller, event)
-        case c.DamageDealt():
-            hit = next((each for each in teller.events if isinstance(each, c.HitDeclared)), None)
-            source = f" from {name(hit.by)}" if hit and hit.by else ""
-            harm = " mental" * bool(hit and hit.harm == "mental")
-            return f"{name(event.target)} takes {event.damage or 'no'}{harm} damage{source}."
-        case c.RollEnded(cancelled=True):
+        case RollEnded(cancelled=True):
             return "The roll is cancelled."
-    return None
+        case ModifiersApplied() | DifficultySet() | RollEnded():
+            return None
+        case _:
+            assert_never(event)
 
 
-def _task(teller: Teller, event: c.TaskBegun) -> str | None:
-    who, text = teller.name(event.by), quoted(event.text) if event.text else "something"
-    against = f" against {teller.name(event.opponent)}" if event.opponent else ""
-    match event.task:
-        case "overcome" if event.place:
-            return f"{who} tries to reach {teller.name(event.place)}{against}."
-        case "overcome":
-            return f"{who} tries to overcome {text if event.text else 'an obstacle'}{against}."
-        case "advantage":
-            return f"{who} tries to {'create' if event.new else 'take advantage of'} {text}{against}."
-        case "treatment":
-            return f"{who} treats {'their own wound' if event.place == event.by else teller.name(event.place)}."
-        case "recharge":
-            return f"{who} spends the action recharging."
-        case "repair":
-            return f"{who} tries to repair the shield."
-    return f"{who} rolls{f' for {text}' if event.text else ''}."
-
-
-def _result(teller: Teller, event: c.RollResolved) -> str | None:
+def _result(teller: Teller, event: RollResolved) -> str | None:
     if event.task in ("roll", "recharge"):
         return "The roll stands." if teller.do == "resolve" and event.task == "roll" else None
     if event.task is None:

@@ -4,6 +4,10 @@ import re
 from collections.abc import Callable, Sequence
 
 from events.base import StoryEvent
+from events.ids import FighterId
+from projections.words import boxes
+from rules.options import Stress
+from rules.stress import rolls_up
 
 Names = Callable[[str | None], str]
 
@@ -23,8 +27,8 @@ def ending(text: str) -> str:
 
 
 class Teller:
-    def __init__(self, do: str, events: Sequence[StoryEvent], name: Names) -> None:
-        self.do, self.events, self._name = do, events, name
+    def __init__(self, do: str, events: Sequence[StoryEvent], name: Names, stress: Callable[[], Stress]) -> None:
+        self.do, self.events, self._name, self._stress = do, events, name, stress
         self.plurals: set[str] = set()
 
     def name(self, key: str | None) -> str:
@@ -41,6 +45,10 @@ class Teller:
                 said = verb[0] if verb else ""
                 text = f"{name} {_PLURAL_VERBS.get(said, said.removesuffix('s'))}{rest[len(said) :]}"
         return text
+
+    def marking(self, fighter: FighterId, track: str, marked: tuple[int, ...], absorbed: int) -> str:
+        higher = len(marked) == 1 and rolls_up(marked, absorbed, self._stress())
+        return f"{self.name(fighter)} marks {track} {boxes(marked)}{f' ({absorbed} rolls up)' * higher}."
 
     def has(self, kind: type[StoryEvent]) -> bool:
         return any(isinstance(event, kind) for event in self.events)

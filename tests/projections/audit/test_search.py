@@ -1,5 +1,5 @@
-from commands.decide import DECIDERS
-from projections.audit.search import KINDS, PAGE, Query, search
+from events.commands.story import STORY_COMMANDS
+from projections.audit.search import HEADINGS, PAGE, Query, search
 
 
 def found(game, viewer="gm", **query):
@@ -71,7 +71,10 @@ def test_pages_follow_on_with_no_gap(game):
     assert ([hit.line.id for hit in first.hits + rest.hits], rest.before) == (notes[::-1], None)
 
 
-def test_every_command_is_of_exactly_one_kind():
-    assert sorted(do for _, group in KINDS.values() for do in group) == sorted(
-        command.__struct_config__.tag for command in DECIDERS
-    )
+def test_the_kinds_that_a_query_could_name_still_hold_their_commands():
+    filed = {key: {do for do, kind in STORY_COMMANDS.items() if kind.heading.key == key} for key in HEADINGS}
+
+    assert sorted(do for group in filed.values() for do in group) == sorted(STORY_COMMANDS)
+    assert filed["results"] == {"resolve", "absorb", "cancel", "concede"}
+    assert filed["aspects"] == {"invoke", "compel", "fate_point", "add_aspect", "remove_aspect", "hand_over"}
+    assert filed.keys() >= {"attacks", "defenses", "tasks", "shields", "turns", "zones", "roster", "rulings", "notes"}

@@ -1,0 +1,123 @@
+"""An attack, from the first roll to its damage."""
+
+from commands.decide.context import CANCEL_IT, Context
+from commands.decide.efforts import make_roll
+from events import ids
+from events.commands.attacks import Attack, Divide, Hit
+from events.commands.rolls import Resolve
+from events.errors import Refused
+from events.ids import RollId
+from events.story.aspects import BoostsChanged
+from events.story.attacks import AttackDeclared, DamageDealt, DamageRolled, DamageWorked, HitDeclared, ShareChanged
+from events.story.rolls import RollEnded, RollResolved
+from events.values import DamageMethod
+from projections.matchups import of_attack, weapon_of
+from projections.queries.attacks import may_trade, undivided
+from projections.state import Fighter, OpenAttack
+from projections.words import either, listed
+from rules import dice
+
+
+def _targets(context: Context, command: Attack) -> dict[RollId, Fighter]:
+    """By the id of the roll against each."""
+    if (command.target is None) == (command.zone is None) or (command.zone and command.also):
+        raise Refused("An attack takes a target, or else a whole zone.", "target")
+    if command.zone:
+        zone = context.zone(command.zone)
+        caught = [
+            each for each in context.state.lineup if each.zone == zone.id and each.active and each.id != command.by
+        ]
+        if not caught:
+            raise Refused(f"There is nobody to attack in {zone.name}.", "zone")
+        return {ids.further_roll(context.action, each.id): each for each in caught}
+    if command.by == command.target or command.by in command.also:
+        raise Refused("A fighter cannot attack themself. For harm that needs no roll, deal damage directly.", "target")
+    further = {
+        ids.further_roll(context.action, each): context.active(each) for each in command.also if each != command.target
+    }
+    return {ids.roll(context.action): context.active(command.target), **further}
+
+
+def attack(context: Context, command: Attack) -> None:
+    attacker = context.active(command.by)
+    targets = _targets(context, command)
+    weapon = weapon_of(attacker, command.weapon or "")
+    if command.weapon and weapon is None:
+        known = either([*(each.name for each in attacker.sheet.weapons), "attack unarmed"])
+        raise Refused(f"{attacker.name} has no weapon “{command.weapon}”. You can choose: {known}.", "weapon")
+    harm = command.harm or "physical"
+    wielded = weapon.name if weapon and harm == "physical" else ""
+    for roll, target in targets.items():
+        context.emit(AttackDeclared(roll, attacker.id, target.id, harm, wielded))
+    make_roll(context, ids.roll(context.action), "action", attacker, command.skill, command)
+    shared = [each for each in context.state.sharing(ids.roll(context.action)) if isinstance(each, OpenAttack)]
+    if len(shared) > 1 and not command.zone:
+        divide_evenly(context, shared, shared[0].effort or 0)
+
+
+def divide_evenly(context: Context, rolls: list[OpenAttack], total: int) -> None:
+    each, left_over = divmod(total, len(rolls))
+    for index, roll in enumerate(rolls):
+        context.emit(ShareChanged(roll.id, each + (index < left_over)))
+
+
+def divide(context: Context, command: Divide) -> None:
+    shared = undivided(context.state, context.roll(command.attack, "defend", "resolve"))
+    if len(shared) < 2:
+        raise Refused("Only an attack on several targets has a total to divide.")
+    total = sum(each.share or 0 for each in shared)
+    if command.shares.keys() != {each.target for each in shared}:
+        names = listed(context.name(context.fighter(each.target)) for each in shared)
+        raise Refused(f"Give a share to each of {names}, and to nobody else.", "shares")
+    if sum(command.shares.values()) != total or min(command.shares.values()) < min(0, total):
+        raise Refused(f"The shares must add up to {total}, with none below {min(0, total)}.", "shares")
+    for each in shared:
+        context.emit(ShareChanged(each.id, command.shares[each.target]))
+
+
+def hit(context: Context, command: Hit) -> None:
+    target = context.active(command.target)
+    if command.by:
+        context.present(command.by)
+    context.emit(
+        HitDeclared(ids.roll(context.action), command.by, target.id, command.harm or "physical"),
+        DamageDealt(ids.roll(context.action), target.id, command.damage),
+    )
+
+
+def resolve_attack(context: Context, roll: OpenAttack, command: Resolve) -> None:
+    attacker, target = context.fighter(roll.by), context.active(roll.target, CANCEL_IT)
+    shifts, options = roll.shifts or 0, context.state.options
+    if command.boost and not may_trade(roll):
+        raise Refused("Only a hit with style, 3 shifts or more, can trade a shift for a boost.", "boost")
+    if command.cost is not None:
+        raise Refused("An attack cannot succeed at a cost.", "cost")
+    context.emit(RollResolved(roll.id, shifts, dice.outcome(shifts), command.boost))
+    if shifts < 0:
+        context.dice.none_due()
+        if dice.outcome(-shifts) == "style":
+            context.emit(BoostsChanged(roll.defense.fighter if roll.defense else target.id, 1))
+        context.emit(RollEnded(roll.id))
+        return
+
+    pair = of_attack(context.state, roll)
+    plan = pair.plan(shifts, command.boost, options)
+    method: DamageMethod = "mental" if pair.mental else options.damage
+    context.emit(
+        DamageWorked(
+            roll.id, attacker.id, target.id, method, shifts, command.boost, pair.weapon, pair.armor, plan.static,
+            plan.dice, plan.force, plan.toughness, plan.piercing, plan.hardened, plan.cancelled, plan.applied,
+        )
+    )  # fmt: skip
+    damage = plan.damage(0)
+    if plan.dice:
+        rolled = context.dice.roll(plan.dice, target.id)
+        context.emit(DamageRolled(roll.id, target.id, rolled))
+        damage = plan.damage(rolled.total)
+    else:
+        context.dice.none_due()
+    context.emit(DamageDealt(roll.id, target.id, damage))
+    if command.boost or damage == 0:
+        context.emit(BoostsChanged(attacker.id, 1))
+    if damage == 0:
+        context.emit(RollEnded(roll.id))

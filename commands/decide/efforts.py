@@ -1,0 +1,64 @@
+"""Making one side's roll: its modifiers, its dice, and the action that it takes."""
+
+from commands.decide.context import Context
+from events.commands.base import SkillRoll
+from events.errors import Refused
+from events.ids import RollId
+from events.story.rolls import ModifiersApplied, RollMade
+from events.story.turns import FighterActed, GuardLowered
+from events.values import Modifier, Role
+from projections.queries.rolls import spelled, standing_modifiers, stunt_modifiers
+from projections.state import Fighter
+from rules import skills
+
+
+def take_action(context: Context, fighter: Fighter, helping: bool = False) -> None:
+    """Acting out of turn, or twice, is noted and never refused."""
+    fight = context.state.fight
+    if fight is None:
+        return
+    if fighter.guard is not None:
+        context.emit(GuardLowered(fighter.id))
+    in_turn = helping or fight.turn == fighter.id
+    context.emit(FighterActed(fighter.id, "twice" if fighter.acted else None if in_turn else "out_of_turn"))
+
+
+def _teamwork(context: Context, leader: Fighter, skill: str, helpers: tuple[str, ...]) -> list[Modifier]:
+    found = []
+    for helper in map(context.able, helpers):
+        if helper.id == leader.id:
+            raise Refused(f"{leader.name} is making the roll, so cannot also help with it.", "helpers")
+        if skills.rating(helper.sheet.skills, skill) < 1:
+            raise Refused(f"{helper.name} needs {skill} at +1 or more to help.", "helpers")
+        found.append(Modifier("helper", 1, helper.id))
+    cap = max(0, skills.rating(leader.sheet.skills, skill))
+    if context.state.preset == "condensed" and len(found) > cap:
+        found.append(Modifier("teamwork_cap", cap - len(found)))
+    return found
+
+
+def make_roll(
+    context: Context,
+    roll: RollId,
+    role: Role,
+    fighter: Fighter,
+    skill: str,
+    command: SkillRoll,
+    is_action: bool = True,
+) -> None:
+    """Call it after every other guard: it draws the dice."""
+    skill = spelled(fighter, skill)
+    modifiers = standing_modifiers(fighter, skill, role, is_action and context.state.fight is not None)
+    modifiers += stunt_modifiers(fighter, command.stunts)
+    modifiers += _teamwork(context, fighter, skill, command.helpers)
+    if command.bonus:
+        modifiers.append(Modifier("bonus", command.bonus))
+    dice = context.dice.roll(4, fighter.id)
+    context.emit(
+        RollMade(roll, role, fighter.id, skill, dice, sum(modifier.value for modifier in modifiers)),
+        ModifiersApplied(roll, role, fighter.id, tuple(modifiers)),
+    )
+    if role == "action" and is_action:
+        take_action(context, fighter)
+        for helper in command.helpers:
+            take_action(context, context.fighter(helper), helping=True)

@@ -1,0 +1,39 @@
+"""Hiding and revealing."""
+
+from commands.decide.context import Context
+from events import ids
+from events.commands.secrets import Hide, Reveal, Secrecy
+from events.errors import Refused
+from events.story.secrets import SecretHidden, SecretRevealed
+
+
+def _subject(context: Context, command: Secrecy) -> tuple[str, str]:
+    """Its id, and its text if it is an aspect."""
+    if sum(each is not None for each in (command.fighter, command.sheet, command.aspect, command.note)) != 1:
+        raise Refused("Name one fighter, sheet, aspect or note.")
+    if command.aspect:
+        aspect = context.aspect(command.aspect)
+        if aspect.slot:
+            raise Refused("A consequence is in plain sight. Hide its fighter instead.", "aspect")
+        return aspect.id, aspect.text
+    if command.note:
+        made = command.note.startswith("n:") and ids.is_action(ids.maker(command.note))
+        if not made or ids.place(ids.maker(command.note)) >= ids.place(context.action):
+            raise Refused("There is no such note. Give the id of its `narrate` action.", "note")
+        return command.note, ""
+    fighter = context.fighter(command.fighter or command.sheet)
+    return fighter.id if command.fighter else ids.sheet(fighter.id), ""
+
+
+def hide(context: Context, command: Hide) -> None:
+    subject, _ = _subject(context, command)
+    if subject in context.state.hidden:
+        raise Refused("That is already hidden.")
+    context.emit(SecretHidden(subject))
+
+
+def reveal(context: Context, command: Reveal) -> None:
+    subject, text = _subject(context, command)
+    if subject not in context.state.hidden:
+        raise Refused("That is not hidden.")
+    context.emit(SecretRevealed(subject, text))

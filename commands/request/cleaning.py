@@ -1,0 +1,130 @@
+"""Tidying a command's text and holding its values to the limits that its types declare."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from commands.request.documents import convert
+from events.commands import Command
+from events.commands.story import STORY_COMMANDS
+from events.errors import Malformed, Refused
+from events.limits import MAX_ITEMS, MAX_NAME, MAX_RATING
+from events.marks import FieldsOf, Trait
+from events.shapes import Shape, declared, partly
+from rules import dice
+
+_BREAKS = re.compile("\r\n|[\r\x85\u2028\u2029]")
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+C = TypeVar("C", bound=Command)
+
+# A field that declares no limit gets the tightest.
+_USUAL = {"minLength": 1, "maxLength": MAX_NAME, "minimum": -MAX_RATING, "maximum": MAX_RATING}
+_ANY = Shape(Any)
+# A stored command met the limits of its own day. This much past today's, it was forged, and could exhaust memory.
+_STORED_SLACK = 10
+
+
+def cleaned(command: C) -> C:
+    found: C = _Cleaner().struct(command, "")
+    return found
+
+
+def check_stored(command: Command) -> None:
+    """Refuses only what no release could have written."""
+    _Cleaner(_STORED_SLACK).struct(command, "")
+
+
+def clean_text(text: str, field: str = "name") -> str:
+    """Trimmed, on one line, within a name's limit, and free of characters that could rewrite a terminal."""
+    return _Cleaner().text(text, _ANY, field, field)
+
+
+class _Cleaner:
+    """`field` names a value in a refusal. `top` is the command's own field that it is part of."""
+
+    def __init__(self, slack: int = 1) -> None:
+        self.slack = slack
+
+    def struct(self, value: Struct, top: str) -> Any:
+        changes = {
+            each.name: self.value(part, each.shape, each.name, top or each.wire)
+            for each in declared(type(value))
+            if (part := getattr(value, each.name)) != each.default
+        }
+        return replace(value, **changes)
+
+    def value(self, value: Any, shape: Shape, field: str, top: str) -> Any:
+        if isinstance(value, str):
+            return _dice(value) if Trait.DICE in shape.marks else self.text(value, shape, field, top)
+        if isinstance(value, bool) or value is None:
+            return value
+        if isinstance(value, int):
+            return self.number(value, shape, field, top)
+        if isinstance(value, Struct):
+            return self.struct(value, top)
+        if not isinstance(value, dict | list | tuple):
+            raise Malformed(f"Expected a whole number, got {value!r} in `{field}`.", top)
+        if len(value) > MAX_ITEMS * self.slack:
+            raise Refused(f"There may be at most {MAX_ITEMS} {field}.", top)
+        if isinstance(value, dict):
+            return self.table(value, shape, field, top)
+        return type(value)(self.value(part, shape.item or _ANY, field, top) for part in value)
+
+    def text(self, text: str, shape: Shape, field: str, top: str) -> str:
+        limits, what = _USUAL | shape.limits, field.replace("_", " ")
+        text = _BREAKS.sub("\n", text).strip()
+        if Trait.PROSE not in shape.marks:
+            text = " ".join(filter(None, map(str.strip, text.replace("\t", "\n").split("\n"))))
+        if len(text) > limits["maxLength"] * self.slack:
+            raise Refused(f"The {what} is {len(text):,} characters long; the limit is {limits['maxLength']:,}.", top)
+        if _UNPRINTABLE.search(text):
+            raise Refused(f"The {what} holds a control character. Retype it.", top)
+        if len(text) < limits["minLength"]:
+            raise Refused(f"The {what} cannot be blank.", top)
+        return text
+
+    def number(self, number: int, shape: Shape, field: str, top: str) -> int:
+        limits = _USUAL | shape.limits
+        low, high = limits["minimum"], limits["maximum"]
+        if not min(low, low * self.slack) <= number <= high * self.slack:
+            shown = number if abs(number) < 10**9 else "That number"
+            raise Refused(f"{shown} is out of range for {field.replace('_', ' ')}: give {low} to {high}.", top)
+        return number
+
+    def table(self, table: dict[str, Any], shape: Shape, field: str, top: str) -> dict[str, Any]:
+        some = shape.mark(FieldsOf)
+        kinds = shape.structs if some is None else [some.shape] if some.shape else STORY_COMMANDS.values()
+        if some and some.shape:
+            convert(table, partly(some.shape))
+        found = {
+            self.text(key, _ANY, "name", top): (
+                self.field_of(kinds, key, part, key if field == "set" else top)
+                if kinds
+                else self.value(part, shape.item or _ANY, field, top)
+            )
+            for key, part in table.items()
+        }
+        if len(found) < len(table):
+            raise Refused(f"The {field} name the same thing twice.", top)
+        return found
+
+    def field_of(self, kinds: Iterable[type[Struct]], name: str, value: Any, top: str) -> Any:
+        """A field in plain JSON. Where several kinds have one of that name, it need only suit one."""
+        *others, last = [each.shape for kind in kinds for each in declared(kind) if each.wire == name] or [_ANY]
+        for shape in others:
+            with suppress(Refused):
+                return self.value(value, shape, name, top)
+        return self.value(value, last, name, top)
+
+
+def _dice(typed: str) -> str | int:
+    try:
+        return dice.read(typed[:MAX_NAME])
+    except ValueError as error:
+        raise Refused(str(error), "dice") from None

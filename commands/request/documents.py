@@ -1,0 +1,55 @@
+"""From JSON that anyone may have sent to a value of the right shape."""
+
+from typing import Any, TypeVar
+
+import msgspec
+
+from events.errors import Malformed, TooLarge
+from events.misfits import misfit
+
+MAX_REQUEST_BYTES = 64 * 1024
+MAX_DEPTH = 12
+T = TypeVar("T")
+
+
+def _whole_if_it_is(text: str) -> float:
+    number = float(text)
+    return int(number) if number.is_integer() else number
+
+
+def load_json(raw: bytes | str, from_file: bool = False) -> Any:
+    """In a file, `3.0` is 3, since spreadsheets and data frames write whole numbers so."""
+    if len(raw) > MAX_REQUEST_BYTES:
+        raise TooLarge(f"A request may be at most {MAX_REQUEST_BYTES // 1024} KiB.")
+    try:
+        decoder = msgspec.json.Decoder(float_hook=_whole_if_it_is if from_file else None)
+        return decoder.decode(raw.removeprefix(b"\xef\xbb\xbf") if isinstance(raw, bytes) else raw)
+    except RecursionError:
+        raise _too_deep() from None
+    except msgspec.DecodeError as error:
+        raise Malformed(f"That is not JSON: {misfit(error).sentence}") from None
+    except UnicodeError as error:
+        raise Malformed(f"That is not JSON: {error}.") from None
+
+
+def _too_deep() -> Malformed:
+    return Malformed(f"The JSON is nested more than {MAX_DEPTH} deep.")
+
+
+def check_depth(value: object, depth: int = 0) -> None:
+    if isinstance(value, dict | list):
+        if depth >= MAX_DEPTH:
+            raise _too_deep()
+        for part in value.values() if isinstance(value, dict) else value:
+            check_depth(part, depth + 1)
+
+
+def convert(value: object, shape: type[T]) -> T:
+    """Check the shape, and say which field is at fault."""
+    try:
+        return msgspec.convert(value, shape)
+    except UnicodeError:
+        raise Malformed("The text holds a character that is not valid Unicode.") from None
+    except msgspec.ValidationError as error:
+        fault = misfit(error)
+        raise Malformed(fault.sentence, fault.field) from None

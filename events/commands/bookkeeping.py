@@ -1,0 +1,66 @@
+"""Commands that leave the story alone: seeds, added dice, disputes and seats. Each is a request by itself."""
+
+from typing import Annotated
+
+from events.commands.base import Command, Sender
+from events.ids import ActionId, FighterId, SeatId
+from events.limits import Label, Name, Prose, TypedDice, within
+from events.marks import AboutLine, Audience, Ref
+
+
+class AddDice(Command, frozen=True, tag="add_dice"):
+    """Dice that a correction found missing. They stay with the action even if the correction is abandoned."""
+
+    audience = Audience.IN_SIGHT
+    draws = True
+
+    action: AboutLine[ActionId]
+    count: Annotated[int, within(1, 40)]
+    dice: TypedDice | None = None
+    # For an action yet to be inserted: its `do` and its roller, so that no other insertion gets these dice.
+    roll: Name | None = None
+    by: Ref[FighterId] | None = None
+
+
+class CommitSeed(Command, frozen=True, tag="commit_seed"):
+    """Begins a campaign's dice, and begins them again after an import. Never sent by a client."""
+
+    audience = Audience.IN_SIGHT
+
+
+class RevealSeed(Command, frozen=True, tag="reveal_seed"):
+    audience = Audience.IN_SIGHT
+    draws = True
+
+
+class Dispute(Command, frozen=True, tag="dispute"):
+    audience = Audience.IN_SIGHT
+    sender = Sender.ANY
+
+    action: AboutLine[ActionId]
+    text: Prose
+
+
+class Uphold(Command, frozen=True, tag="uphold"):
+    audience = Audience.IN_SIGHT
+
+    dispute: AboutLine[ActionId]
+    text: Prose = ""
+
+
+class AssignSeat(Command, frozen=True, tag="assign_seat"):
+    audience = Audience.IN_SIGHT
+
+    seat: SeatId | None = None  # left out, a new seat
+    fighters: tuple[Ref[FighterId], ...] = ()
+    gm: bool = False
+    name: Label = ""
+
+
+class RevokeSeat(Command, frozen=True, tag="revoke_seat"):
+    audience = Audience.IN_SIGHT
+
+    seat: SeatId
+
+
+Bookkeeping = AddDice | CommitSeed | RevealSeed | Dispute | Uphold | AssignSeat | RevokeSeat

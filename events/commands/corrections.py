@@ -1,0 +1,60 @@
+"""Undo, redo and corrections. Each is a request by itself."""
+
+from typing import Annotated, Any
+
+from msgspec import field
+
+from events.commands.base import Command, Sender
+from events.commands.story import AnyStoryCommand
+from events.ids import ActionId
+from events.limits import Name, Prose
+from events.marks import Audience, FieldsOf, Unstored
+
+
+class Undo(Command, frozen=True, tag="undo"):
+    audience = Audience.IN_SIGHT
+    sender = Sender.ANY
+
+    action: ActionId | None = None
+
+
+class Redo(Command, frozen=True, tag="redo"):
+    audience = Audience.IN_SIGHT
+    sender = Sender.ANY
+
+    action: ActionId | None = None
+
+
+class Correction(Command, frozen=True, kw_only=True):
+    audience = Audience.CORRECTED_LINES
+
+    reason: Prose = ""
+    drop: tuple[ActionId, ...] = ()
+    replace: dict[ActionId, AnyStoryCommand] = field(default_factory=dict)
+    preview: Unstored[bool] = False
+    patch: Unstored[Name | None] = None
+
+
+class Strike(Correction, frozen=True, tag="strike"):
+    action: ActionId
+
+
+class Amend(Correction, frozen=True, tag="amend"):
+    action: ActionId
+    set: Annotated[dict[str, Any], FieldsOf(None)]
+
+
+class Insert(Correction, frozen=True, tag="insert"):
+    after: ActionId
+    command: AnyStoryCommand
+
+
+class Restore(Correction, frozen=True, tag="restore"):
+    action: ActionId
+
+
+class Rewind(Correction, frozen=True, tag="rewind"):
+    action: ActionId  # the last one to keep
+
+
+AnyCorrection = Strike | Amend | Insert | Restore | Rewind

@@ -1,0 +1,44 @@
+"""Opening an encounter, conceding it, and closing it."""
+
+from typing import Annotated, Any
+
+from msgspec import field
+
+from events.commands import headings
+from events.commands.base import Actor, Sender, StoryCommand
+from events.ids import FighterId
+from events.limits import Name
+from events.marks import Audience, FieldsOf, Ref
+from events.values import Harm
+from rules.options import Options, Preset
+
+
+class Open(StoryCommand, frozen=True, tag="open"):
+    audience = Audience.IN_SIGHT
+    heading = headings.TURNS
+    told = ("encounter.opened",)
+
+    name: Name
+    preset: Preset = "damage-rolls"
+    options: Annotated[dict[str, Any], FieldsOf(Options)] = field(default_factory=dict)
+    party: tuple[Ref[FighterId], ...] | None = field(default=None, name="with")
+    conflict: Harm = "physical"
+
+
+class Close(StoryCommand, frozen=True, tag="close"):
+    audience = Audience.IN_SIGHT
+    heading = headings.TURNS
+    told = ("encounter.closed", "points.changed", "pool.owed", "consequence.cleared")
+    draws = True
+
+
+class Concede(StoryCommand, frozen=True, tag="concede"):
+    audience = Audience.IN_SIGHT
+    heading = headings.RESULTS
+    sender = Sender.ACTING
+    insertable = "Conceding"
+
+    by: Actor
+
+
+AnyCommand = Open | Close | Concede

@@ -1,0 +1,50 @@
+"""Saved foes, and splitting and merging mobs."""
+
+from events.commands import headings
+from events.commands.base import StoryCommand
+from events.commands.roster import ARRIVING
+from events.ids import FighterId
+from events.limits import MobSize, Name
+from events.marks import Audience, Hiding, Ref
+
+
+class SaveFoe(StoryCommand, frozen=True, tag="save_foe"):
+    audience = Audience.GM
+    heading = headings.ROSTER
+
+    fighter: Ref[FighterId]
+
+
+class AddFoe(StoryCommand, frozen=True, tag="add_foe"):
+    audience = Audience.WHOLE_SHEET
+    heading = headings.ROSTER
+    told = ARRIVING
+
+    foe: Name
+    hidden: Hiding = False
+
+
+class ForgetFoe(StoryCommand, frozen=True, tag="forget_foe"):
+    audience = Audience.GM
+    heading = headings.ROSTER
+
+    foe: Name
+
+
+class SplitMob(StoryCommand, frozen=True, tag="split_mob"):
+    audience = Audience.IN_SIGHT
+    heading = headings.ROSTER
+
+    fighter: Ref[FighterId]
+    size: MobSize
+
+
+class MergeMobs(StoryCommand, frozen=True, tag="merge_mobs"):
+    audience = Audience.IN_SIGHT
+    heading = headings.ROSTER
+
+    fighter: Ref[FighterId]
+    into: Ref[FighterId]
+
+
+AnyCommand = SaveFoe | AddFoe | ForgetFoe | SplitMob | MergeMobs

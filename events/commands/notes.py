@@ -1,0 +1,19 @@
+"""Narration."""
+
+from events.commands import headings
+from events.commands.base import Sender, StoryCommand
+from events.limits import Prose
+from events.marks import Audience, Hiding
+
+
+class Narrate(StoryCommand, frozen=True, tag="narrate"):
+    audience = Audience.IN_SIGHT
+    heading = headings.NOTES
+    sender = Sender.ANY
+    insertable = "Narration"
+
+    text: Prose
+    hidden: Hiding = False
+
+
+AnyCommand = Narrate

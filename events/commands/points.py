@@ -1,0 +1,34 @@
+"""Fate points outside a roll."""
+
+from typing import Annotated
+
+from events.commands import headings
+from events.commands.base import FighterOrGm, Sender, StoryCommand
+from events.ids import AspectId, FighterId
+from events.limits import Prose, Rating
+from events.marks import Acting, Audience, ByName, GmSets, Ref
+
+
+class Compel(StoryCommand, frozen=True, tag="compel"):
+    audience = Audience.IN_SIGHT
+    heading = headings.ASPECTS
+    insertable = "A compel"
+    told = ("aspect.compelled",)
+
+    fighter: Ref[FighterId]
+    aspect: Annotated[AspectId, ByName(user="fighter")]
+    accept: bool = True
+    text: Prose = ""
+
+
+class FatePoint(StoryCommand, frozen=True, tag="fate_point"):
+    audience = Audience.IN_SIGHT
+    heading = headings.ASPECTS
+    sender = Sender.ACTING
+    insertable = "A fate point"
+
+    fighter: Acting[FighterOrGm]
+    change: Annotated[Rating, GmSets(when=lambda change: change >= 0)]
+
+
+AnyCommand = Compel | FatePoint

@@ -1,0 +1,29 @@
+"""Hiding and revealing."""
+
+from events.commands import headings
+from events.commands.base import StoryCommand
+from events.ids import AspectId, FighterId, NoteId
+from events.marks import Audience, Ref
+
+
+class Secrecy(StoryCommand, frozen=True):
+    """Exactly one field is given."""
+
+    audience = Audience.IN_SIGHT
+    heading = headings.RULINGS
+
+    fighter: Ref[FighterId] | None = None
+    sheet: Ref[FighterId] | None = None
+    aspect: Ref[AspectId] | None = None
+    note: Ref[NoteId] | None = None
+
+
+class Hide(Secrecy, frozen=True, tag="hide"):
+    pass
+
+
+class Reveal(Secrecy, frozen=True, tag="reveal"):
+    pass
+
+
+AnyCommand = Hide | Reveal

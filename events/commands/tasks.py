@@ -1,0 +1,63 @@
+"""Rolls that are not attacks."""
+
+from events.commands import headings
+from events.commands.base import Actor, FighterOrZone, Sender, TaskRoll
+from events.ids import FighterId, ZoneId
+from events.limits import Label, Name, Prose, Rating
+from events.marks import AnyId, Audience, Hiding, Ref
+
+
+class Overcome(TaskRoll, frozen=True, tag="overcome"):
+    audience = Audience.IN_SIGHT
+    heading = headings.TASKS
+    sender = Sender.ACTING
+    insertable = "An overcome"
+
+    by: Actor
+    skill: Name
+    difficulty: Rating | None = None
+    opponent: Ref[FighterId] | None = None
+    goal: Label = ""
+    zone: Ref[ZoneId] | None = None  # to move to on a success
+    cost: Prose | None = None
+
+
+class CreateAdvantage(TaskRoll, frozen=True, tag="create_advantage"):
+    audience = Audience.IN_SIGHT
+    heading = headings.TASKS
+    sender = Sender.ACTING
+    insertable = "An advantage"
+
+    by: Actor
+    skill: Name
+    aspect: AnyId  # one that is in play, or the text of a new one
+    difficulty: Rating | None = None
+    opponent: Ref[FighterId] | None = None
+    on: FighterOrZone | None = None
+    cost: Prose | None = None
+    hidden: Hiding = False
+
+
+class PlainRoll(TaskRoll, frozen=True, tag="roll"):
+    audience = Audience.IN_SIGHT
+    heading = headings.TASKS
+    sender = Sender.ACTING
+
+    by: Actor
+    skill: Name
+    goal: Label = ""
+
+
+class Treat(TaskRoll, frozen=True, tag="treat"):
+    audience = Audience.IN_SIGHT
+    heading = headings.TASKS
+    sender = Sender.ACTING
+
+    by: Actor
+    fighter: Ref[FighterId]
+    slot: Name
+    skill: Name
+    name: Label = ""  # what the consequence is called once it is on the mend
+
+
+AnyCommand = Overcome | CreateAdvantage | PlainRoll | Treat

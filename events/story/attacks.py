@@ -1,0 +1,74 @@
+"""An attack or a direct hit, from its declaration to its damage. A hidden attacker is masked, or the target could
+not answer.
+"""
+
+from events.ids import FighterId
+from events.marks import Audience, Masked, SheetOf, Telltale
+from events.story.base import RollEvent
+from events.values import DamageMethod, Dice, Harm
+
+
+class AttackDeclared(RollEvent, frozen=True, tag="attack.declared"):
+    audience = Audience.IN_SIGHT
+
+    by: Masked[FighterId]
+    target: FighterId
+    harm: Harm
+    weapon: Telltale[str] = ""
+
+
+class HitDeclared(RollEvent, frozen=True, tag="hit.declared"):
+    """Damage with no roll."""
+
+    audience = Audience.IN_SIGHT
+
+    by: Masked[FighterId | None]
+    target: FighterId
+    harm: Harm
+
+
+class ShareChanged(RollEvent, frozen=True, tag="attack.divided"):
+    """The part of the attack's total that goes against this roll's target."""
+
+    audience = Audience.IN_SIGHT
+
+    share: int
+
+
+class DamageWorked(RollEvent, frozen=True, tag="damage.worked"):
+    """The arithmetic, apart from its result, because it shows both sheets."""
+
+    audience = Audience.IN_SIGHT
+
+    by: SheetOf[FighterId]
+    target: SheetOf[FighterId]
+    method: DamageMethod
+    shifts: int
+    traded: bool
+    weapon: int
+    armor: int
+    static: int
+    dice: int
+    force: int
+    toughness: int
+    piercing: int
+    hardened: int
+    cancelled: int
+    applied: tuple[str, ...]
+
+
+class DamageRolled(RollEvent, frozen=True, tag="damage.rolled"):
+    audience = Audience.IN_SIGHT
+
+    target: FighterId
+    dice: Dice
+
+
+class DamageDealt(RollEvent, frozen=True, tag="damage.dealt"):
+    audience = Audience.IN_SIGHT
+
+    target: FighterId
+    damage: int
+
+
+AnyEvent = AttackDeclared | HitDeclared | ShareChanged | DamageWorked | DamageRolled | DamageDealt

@@ -1,0 +1,60 @@
+"""Fate points, the GM's pool, and compels."""
+
+from events import ids
+from events.base import Effect, StoryEvent
+from events.ids import FighterId
+from events.marks import Audience
+from events.story.base import AspectEvent, FighterEvent
+from events.values import PointsReason
+
+
+class PointsChanged(FighterEvent, frozen=True, tag="points.changed"):
+    audience = Audience.IN_SIGHT
+
+    delta: int
+    why: PointsReason
+
+    @property
+    def effect(self) -> Effect:
+        return Effect(self.fighter, points=self.delta)
+
+
+class PointsOwed(FighterEvent, frozen=True, tag="points.owed"):
+    """To be paid when the encounter closes."""
+
+    audience = Audience.IN_SIGHT
+
+    delta: int
+
+
+class PoolChanged(StoryEvent, frozen=True, tag="pool.changed"):
+    """The GM's fate points."""
+
+    audience = Audience.IN_SIGHT
+
+    delta: int
+    why: PointsReason
+
+    @property
+    def effect(self) -> Effect:
+        return Effect(ids.GM, points=self.delta)
+
+
+class PoolOwed(StoryEvent, frozen=True, tag="pool.owed"):
+    """Added to the GM's pool in the next encounter."""
+
+    audience = Audience.IN_SIGHT
+
+    delta: int
+
+
+class Compelled(AspectEvent, frozen=True, tag="aspect.compelled"):
+    audience = Audience.IN_SIGHT
+    recapped = True
+
+    fighter: FighterId
+    accepted: bool
+    complication: str = ""
+
+
+AnyEvent = PointsChanged | PointsOwed | PoolChanged | PoolOwed | Compelled

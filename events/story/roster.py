@@ -1,0 +1,98 @@
+"""Who is in the campaign and the fight, and what is on their sheet."""
+
+from events.base import StoryEvent
+from events.ids import ActionId, FighterId
+from events.marks import Audience, SheetOf
+from events.story.base import FighterEvent
+from events.values import Sheet, Side, Status
+from rules.stress import Quality
+
+
+class FighterJoined(StoryEvent, frozen=True, tag="fighter.joined"):
+    """A new name on the roster."""
+
+    audience = Audience.IN_SIGHT
+    rewords = True
+
+    fighter: FighterId
+    name: str
+    side: Side
+    numbered: bool = False
+
+
+class FighterRetired(StoryEvent, frozen=True, tag="fighter.retired"):
+    """Off the roster, with their aspects."""
+
+    audience = Audience.IN_SIGHT
+    rewords = True
+
+    fighter: FighterId
+
+
+class FighterEntered(FighterEvent, frozen=True, tag="fighter.entered"):
+    audience = Audience.IN_SIGHT
+    moves_reserves = True
+    recapped = ("join", "enter", "add_foe")
+
+    encounter: ActionId
+
+
+class FighterLeft(FighterEvent, frozen=True, tag="fighter.left"):
+    audience = Audience.IN_SIGHT
+    moves_reserves = True
+    recapped = ("leave",)
+
+
+class FighterRenamed(FighterEvent, frozen=True, tag="fighter.renamed"):
+    audience = Audience.IN_SIGHT
+    rewords = True
+
+    name: str
+    numbered: bool = False  # one of several of a kind, who leave the roster after their fight
+
+
+class SideChanged(FighterEvent, frozen=True, tag="fighter.side_changed"):
+    audience = Audience.IN_SIGHT
+    moves_reserves = True
+
+    side: Side
+
+
+class StatusChanged(FighterEvent, frozen=True, tag="fighter.status_changed"):
+    audience = Audience.IN_SIGHT
+    moves_reserves = True
+    recapped = ("concede", "set_status", "set_mob")
+
+    status: Status
+
+
+class SheetWritten(StoryEvent, frozen=True, tag="sheet.written"):
+    audience = Audience.IN_SIGHT
+
+    fighter: SheetOf[FighterId]
+    sheet: Sheet
+
+
+class TracksSized(FighterEvent, frozen=True, tag="tracks.sized"):
+    """The tracks and slots that the sheet gives under the rules in play. Marks stay."""
+
+    audience = Audience.IN_SIGHT
+    rewords = True
+    moves_reserves = True
+
+    tracks: dict[str, int]
+    slots: tuple[str, ...]
+    quality: Quality | None = None  # for nameless foes
+
+
+AnyEvent = (
+    FighterJoined
+    | FighterRetired
+    | FighterEntered
+    | FighterLeft
+    | FighterRenamed
+    | SideChanged
+    | StatusChanged
+    | SheetWritten
+    | TracksSized
+)

@@ -1,0 +1,23 @@
+"""Hiding and revealing."""
+
+from events.base import StoryEvent
+from events.marks import AnyId, Audience
+
+
+class SecretHidden(StoryEvent, frozen=True, tag="secret.hidden"):
+    audience = Audience.IN_SIGHT
+    rewords = True
+
+    subject: AnyId
+
+
+class SecretRevealed(StoryEvent, frozen=True, tag="secret.revealed"):
+    audience = Audience.IN_SIGHT
+    rewords = True
+    recapped = ("reveal",)
+
+    subject: AnyId
+    text: str = ""  # of an aspect
+
+
+AnyEvent = SecretHidden | SecretRevealed

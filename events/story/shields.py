@@ -1,0 +1,54 @@
+"""Shields and heavy armor."""
+
+from events.base import Effect
+from events.marks import Audience
+from events.story.base import FighterEvent
+
+
+class ShieldMarked(FighterEvent, frozen=True, tag="shield.marked"):
+    """A hit marked the shield."""
+
+    audience = Audience.IN_SIGHT
+    moves_reserves = True
+
+    boxes: tuple[int, ...]
+    absorbed: int
+
+    @property
+    def effect(self) -> Effect:
+        return Effect(self.fighter, "marked", "shield", self.boxes)
+
+
+class RechargeBegun(FighterEvent, frozen=True, tag="shield.recharge_begun"):
+    """The exchange's one recharge is used."""
+
+    audience = Audience.IN_SIGHT
+
+    penalty: int  # on the next action roll
+
+
+class ShieldRecharged(FighterEvent, frozen=True, tag="shield.recharged"):
+    audience = Audience.IN_SIGHT
+    moves_reserves = True
+    recapped = True
+
+    boxes: tuple[int, ...]
+
+    @property
+    def effect(self) -> Effect:
+        return Effect(self.fighter, "cleared", "shield", self.boxes)
+
+
+class RepairTried(FighterEvent, frozen=True, tag="shield.repair_tried"):
+    audience = Audience.IN_SIGHT
+
+    tagged: bool
+
+
+class ArmorRecovered(FighterEvent, frozen=True, tag="armor.recovered"):
+    """The encounter's one recovery is used."""
+
+    audience = Audience.IN_SIGHT
+
+
+AnyEvent = ShieldMarked | RechargeBegun | ShieldRecharged | RepairTried | ArmorRecovered

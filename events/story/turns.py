@@ -1,0 +1,48 @@
+"""Exchanges, turns, and what a fighter does with theirs."""
+
+from typing import Literal
+
+from events.base import StoryEvent
+from events.ids import FighterId
+from events.marks import Audience, Incidental
+from events.story.base import FighterEvent
+
+
+class ExchangeBegan(StoryEvent, frozen=True, tag="exchange.began"):
+    audience = Audience.IN_SIGHT
+
+
+class TurnBegan(StoryEvent, frozen=True, tag="turn.began"):
+    audience = Audience.IN_SIGHT
+
+    fighter: Incidental[FighterId | None]  # None puts the turn back at the top of the order
+
+
+class TurnEnded(FighterEvent, frozen=True, tag="turn.ended"):
+    audience = Audience.IN_SIGHT
+
+
+class OrderSet(StoryEvent, frozen=True, tag="order.set"):
+    audience = Audience.ALONGSIDE
+
+    order: Incidental[tuple[FighterId, ...]]
+
+
+class FighterActed(FighterEvent, frozen=True, tag="fighter.acted"):
+    audience = Audience.IN_SIGHT
+
+    note: Literal["out_of_turn", "twice"] | None = None
+
+
+class GuardRaised(FighterEvent, frozen=True, tag="full_defense.begun"):
+    audience = Audience.IN_SIGHT
+    recapped = True
+
+    exchange: int
+
+
+class GuardLowered(FighterEvent, frozen=True, tag="full_defense.ended"):
+    audience = Audience.IN_SIGHT
+
+
+AnyEvent = ExchangeBegan | TurnBegan | TurnEnded | OrderSet | FighterActed | GuardRaised | GuardLowered

@@ -1,0 +1,31 @@
+"""The map, and moves on it."""
+
+from events.base import StoryEvent
+from events.ids import ZoneId
+from events.marks import Audience
+from events.story.base import FighterEvent
+
+
+class ZoneMapped(StoryEvent, frozen=True, tag="zone.mapped"):
+    audience = Audience.IN_SIGHT
+    rewords = True
+
+    zone: ZoneId
+    name: str
+    neighbours: tuple[ZoneId, ...]
+
+
+class ZoneRemoved(StoryEvent, frozen=True, tag="zone.removed"):
+    audience = Audience.IN_SIGHT
+
+    zone: ZoneId
+    name: str
+
+
+class FighterMoved(FighterEvent, frozen=True, tag="fighter.moved"):
+    audience = Audience.IN_SIGHT
+
+    zone: ZoneId | None
+
+
+AnyEvent = ZoneMapped | ZoneRemoved | FighterMoved

@@ -1,0 +1,38 @@
+"""How stress and consequences come and go."""
+
+from typing import assert_never
+
+from msgspec.structs import replace
+
+from events.story.harm import (
+    AnyEvent,
+    ConsequenceCleared,
+    ConsequenceTaken,
+    ConsequenceTreated,
+    StressCleared,
+    StressMarked,
+)
+from projections.fold.pieces import marking, with_aspect, with_fighter, without
+from projections.state import Aspect, State
+
+
+def evolve(state: State, event: AnyEvent) -> State:
+    match event:
+        case StressMarked():
+            return with_fighter(state, marking(state.fighters[event.fighter], event.track, event.boxes, True))
+        case StressCleared():
+            return with_fighter(state, marking(state.fighters[event.fighter], event.track, event.boxes, False))
+        case ConsequenceTaken():
+            taken_in = state.fight.id if state.fight and not event.carried else None
+            if event.slot == "shield" and event.absorbed:
+                state = with_fighter(state, replace(state.fighters[event.fighter], struck=True, struck_since_turn=True))
+            return with_aspect(
+                state,
+                Aspect(event.aspect, event.text, "consequence", event.fighter, slot=event.slot, taken_in=taken_in),
+            )
+        case ConsequenceTreated():
+            return with_aspect(state, replace(state.aspects[event.aspect], text=event.text, treated=state.clock))
+        case ConsequenceCleared():
+            return replace(state, aspects=without(state.aspects, event.aspect))
+        case _:
+            assert_never(event)

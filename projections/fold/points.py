@@ -1,0 +1,27 @@
+"""How fate points change."""
+
+from typing import assert_never
+
+from msgspec.structs import replace
+
+from events.story.points import AnyEvent, Compelled, PointsChanged, PointsOwed, PoolChanged, PoolOwed
+from projections.fold.pieces import with_fighter
+from projections.state import State
+
+
+def evolve(state: State, event: AnyEvent) -> State:
+    match event:
+        case PointsChanged():
+            fighter = state.fighters[event.fighter]
+            return with_fighter(state, replace(fighter, points=fighter.points + event.delta))
+        case PointsOwed():
+            fighter = state.fighters[event.fighter]
+            return with_fighter(state, replace(fighter, owed=fighter.owed + event.delta))
+        case PoolChanged():
+            return replace(state, pool=state.pool + event.delta)
+        case PoolOwed():
+            return replace(state, pool_owed=state.pool_owed + event.delta)
+        case Compelled():
+            return state
+        case _:
+            assert_never(event)

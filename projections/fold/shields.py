@@ -1,0 +1,28 @@
+"""How shields and heavy armor change."""
+
+from typing import assert_never
+
+from msgspec.structs import replace
+
+from events.story.shields import AnyEvent, ArmorRecovered, RechargeBegun, RepairTried, ShieldMarked, ShieldRecharged
+from projections.fold.pieces import marking, with_fighter
+from projections.state import State
+
+
+def evolve(state: State, event: AnyEvent) -> State:
+    fighter = state.fighters[event.fighter]
+    match event:
+        case ShieldMarked():
+            return with_fighter(
+                state, replace(marking(fighter, "shield", event.boxes, True), struck=True, struck_since_turn=True)
+            )
+        case RechargeBegun():
+            return with_fighter(state, replace(fighter, recharged=True, penalty=event.penalty))
+        case ShieldRecharged():
+            return with_fighter(state, marking(fighter, "shield", event.boxes, False))
+        case RepairTried():
+            return with_fighter(state, replace(fighter, repairs=fighter.repairs + 1))
+        case ArmorRecovered():
+            return with_fighter(state, replace(fighter, armor_recovered=True))
+        case _:
+            assert_never(event)

@@ -1,0 +1,44 @@
+"""How turns and exchanges pass."""
+
+from typing import assert_never
+
+from msgspec.structs import replace
+
+from events.story.turns import (
+    AnyEvent,
+    ExchangeBegan,
+    FighterActed,
+    GuardLowered,
+    GuardRaised,
+    OrderSet,
+    TurnBegan,
+    TurnEnded,
+)
+from projections.fold.pieces import encounter_of, fresh_exchange, with_fighter
+from projections.state import State
+
+
+def evolve(state: State, event: AnyEvent) -> State:
+    match event:
+        case FighterActed():
+            return with_fighter(state, replace(state.fighters[event.fighter], acted=True))
+        case TurnEnded():
+            return with_fighter(state, replace(state.fighters[event.fighter], had_turn=True, struck_since_turn=False))
+        case TurnBegan():
+            return replace(state, encounter=replace(encounter_of(state), passed_to=event.fighter))
+        case ExchangeBegan():
+            encounter = encounter_of(state)
+            fresh = {
+                key: fresh_exchange(each) for key, each in state.fighters.items() if each.encounter == encounter.id
+            }
+            return replace(
+                state, fighters=state.fighters | fresh, encounter=replace(encounter, exchange=encounter.exchange + 1)
+            )
+        case OrderSet():
+            return replace(state, encounter=replace(encounter_of(state), order=event.order))
+        case GuardRaised():
+            return with_fighter(state, replace(state.fighters[event.fighter], guard=event.exchange))
+        case GuardLowered():
+            return with_fighter(state, replace(state.fighters[event.fighter], guard=None))
+        case _:
+            assert_never(event)

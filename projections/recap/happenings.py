@@ -1,0 +1,54 @@
+"""Whatever is no part of a roll, in one sentence. An event says by `recapped` whether it comes here."""
+
+from events.base import StoryEvent
+from events.story.aspects import AspectCreated
+from events.story.campaign import MilestoneReached
+from events.story.harm import ConsequenceCleared, ConsequenceTaken
+from events.story.points import Compelled
+from events.story.roster import FighterEntered, FighterLeft, StatusChanged
+from events.story.secrets import SecretRevealed
+from events.story.shields import ShieldRecharged
+from events.story.turns import GuardRaised
+from projections.recap.voice import Voice
+from projections.words import quoted
+
+
+def happening(voice: Voice, event: StoryEvent) -> str | None:
+    who = voice.name(getattr(event, "fighter", None))
+    match event:
+        case Compelled(accepted=True):
+            trouble = f": {event.complication}" if event.complication else ""
+            return (
+                f"{quoted(event.text)} {voice.pick('got the better of', 'caught up with', key='compel')} {who}{trouble}"
+            )
+        case Compelled():
+            return f"{who} paid a fate point to resist {quoted(event.text)}"
+        case ConsequenceTaken():
+            return f"{who} ended up with {quoted(event.text)}"
+        case ConsequenceCleared():
+            return f"{who} shook off {quoted(event.text)}"
+        case AspectCreated():
+            place = f" on {who}" if event.fighter else f" in {voice.name(event.zone)}" if event.zone else ""
+            return f"{quoted(event.text)} came into play{place}"
+        case StatusChanged(status="conceded"):
+            return voice.pick(f"{who} had had enough, and conceded", f"{who} conceded", key="concede")
+        case StatusChanged():
+            return f"{who} {'came back into the fight' if event.status == 'active' else 'went down'}"
+        case GuardRaised():
+            return f"{who} {voice.pick('dug in', 'went on the defensive', key='guard')}"
+        case FighterEntered():
+            return f"{voice.introduced(event.fighter)} {voice.pick('joined the fight', 'arrived', key='enter')}"
+        case FighterLeft():
+            return f"{who} left the fight"
+        case SecretRevealed() if event.subject in voice.account.known:
+            name = voice.name(event.subject)
+            return (
+                f"Only then did {name} come out of hiding" if event.subject in voice.attackers else f"{name} appeared"
+            )
+        case SecretRevealed() if event.text:
+            return f"{quoted(event.text)} came to light"
+        case MilestoneReached():
+            return f"the party reached a {event.size} milestone"
+        case SecretRevealed() | ShieldRecharged():
+            return None
+    raise TypeError(f"A recap is to tell {event!r}, and has no words for it")

@@ -1,0 +1,36 @@
+"""Sentences for attacks."""
+
+from typing import assert_never
+
+from events.story.attacks import (
+    AnyEvent,
+    AttackDeclared,
+    DamageDealt,
+    DamageRolled,
+    DamageWorked,
+    HitDeclared,
+    ShareChanged,
+)
+from projections.timeline.sentences.teller import Teller
+from projections.words import listed
+from rules.skills import signed
+
+
+def tell(teller: Teller, event: AnyEvent) -> str | None:
+    match event:
+        case AttackDeclared():
+            targets = listed(teller.name(each.target) for each in teller.events if isinstance(each, AttackDeclared))
+            how = f" with {event.weapon}" if event.weapon else " mentally" * (event.harm == "mental")
+            return f"{teller.name(event.by)} attacks {targets}{how}."
+        case ShareChanged() if teller.do in ("attack", "divide"):
+            shares = listed(signed(each.share) for each in teller.events if isinstance(each, ShareChanged))
+            return f"The total is divided: {shares}."
+        case DamageDealt():
+            hit = next((each for each in teller.events if isinstance(each, HitDeclared)), None)
+            source = f" from {teller.name(hit.by)}" if hit and hit.by else ""
+            harm = " mental" * bool(hit and hit.harm == "mental")
+            return f"{teller.name(event.target)} takes {event.damage or 'no'}{harm} damage{source}."
+        case HitDeclared() | ShareChanged() | DamageWorked() | DamageRolled():
+            return None
+        case _:
+            assert_never(event)

@@ -1,0 +1,34 @@
+"""Sentences for stress and consequences."""
+
+from typing import assert_never
+
+from events.story.foes import MobChanged
+from events.story.harm import (
+    AnyEvent,
+    ConsequenceCleared,
+    ConsequenceTaken,
+    ConsequenceTreated,
+    StressCleared,
+    StressMarked,
+)
+from projections.timeline.sentences.teller import Teller
+from projections.words import boxes, quoted
+from rules.stress import SLOTS
+
+
+def tell(teller: Teller, event: AnyEvent) -> str | None:
+    match event:
+        case StressMarked():
+            return teller.marking(event.fighter, event.track, event.boxes, event.absorbed)
+        case StressCleared() if not teller.has(MobChanged):
+            return f"{teller.name(event.fighter)} clears {event.track} {boxes(event.boxes)}."
+        case ConsequenceTaken():
+            return f"{teller.name(event.fighter)} takes the {SLOTS[event.slot].label} consequence {quoted(event.text)}."
+        case ConsequenceTreated():
+            return f"{teller.name(event.fighter)} is on the mend: {quoted(event.text)}."
+        case ConsequenceCleared():
+            return f"{teller.name(event.fighter)} is rid of {quoted(event.text)}."
+        case StressCleared():
+            return None
+        case _:
+            assert_never(event)

@@ -1,0 +1,36 @@
+"""Sentences for fate points and compels."""
+
+from typing import assert_never
+
+from events.story.points import AnyEvent, Compelled, PointsChanged, PointsOwed, PoolChanged, PoolOwed
+from projections.timeline.sentences.teller import Teller, ending
+from projections.words import counted, quoted
+
+_WHY = {
+    "concession": " for conceding",
+    "hostile_invoke": " for invokes against them",
+    "returned": " back",
+    "refresh": " at refresh",
+}
+
+
+def tell(teller: Teller, event: AnyEvent) -> str | None:
+    match event:
+        case PointsChanged() if event.delta:
+            verb = "gains" if event.delta > 0 else "loses" if event.why == "ruling" else "spends"
+            amount = counted(abs(event.delta), "fate point")
+            return f"{teller.name(event.fighter)} {verb} {amount}{_WHY.get(event.why, '')}."
+        case PoolChanged() if event.delta and event.why != "start":
+            verb = "gains" if event.delta > 0 else "loses"
+            return f"The GM’s pool {verb} {counted(abs(event.delta), 'fate point')}."
+        case PoolOwed():
+            earned = sum(each.delta for each in teller.events if isinstance(each, PoolOwed))
+            return f"Conceding earns the GM {counted(earned, 'fate point')} for the next encounter."
+        case Compelled():
+            answer = "accepts a compel on" if event.accepted else "pays a fate point to refuse a compel on"
+            reward = ", for a fate point" * event.accepted
+            return f"{teller.name(event.fighter)} {answer} {quoted(event.text)}{reward}{ending(event.complication)}"
+        case PointsChanged() | PointsOwed() | PoolChanged():
+            return None
+        case _:
+            assert_never(event)

@@ -1,0 +1,14 @@
+"""Sentences for the word of the GM."""
+
+from typing import assert_never
+
+from events.story.rulings import AnyEvent, RulingMade
+from projections.timeline.sentences.teller import Teller
+
+
+def tell(teller: Teller, event: AnyEvent) -> str | None:
+    match event:
+        case RulingMade():
+            return f"The GM rules ({event.reason}):" if event.reason else "The GM rules:"
+        case _:
+            assert_never(event)

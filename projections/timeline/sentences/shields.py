@@ -1,0 +1,27 @@
+"""Sentences for shields."""
+
+from typing import assert_never
+
+from events.story.shields import AnyEvent, ArmorRecovered, RechargeBegun, RepairTried, ShieldMarked, ShieldRecharged
+from projections.timeline.sentences.teller import ASIDES, Teller
+from projections.words import boxes
+
+
+def tell(teller: Teller, event: AnyEvent) -> str | None:
+    match event:
+        case ShieldMarked():
+            return teller.marking(event.fighter, "shield", event.boxes, event.absorbed)
+        case ShieldRecharged():
+            return (
+                f"{teller.name(event.fighter)} recharges shield {boxes(event.boxes)}."
+                if event.boxes
+                else f"{teller.name(event.fighter)}’s shield clears nothing."
+            )
+        case RepairTried(tagged=True):
+            return ASIDES["tagged"]
+        case ArmorRecovered():
+            return f"{teller.name(event.fighter)}’s heavy armor recovers."
+        case RechargeBegun() | RepairTried():
+            return None
+        case _:
+            assert_never(event)

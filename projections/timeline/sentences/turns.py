@@ -1,0 +1,35 @@
+"""Sentences for turns."""
+
+from typing import assert_never
+
+from events.ids import UNSEEN
+from events.story.turns import (
+    AnyEvent,
+    ExchangeBegan,
+    FighterActed,
+    GuardLowered,
+    GuardRaised,
+    OrderSet,
+    TurnBegan,
+    TurnEnded,
+)
+from projections.timeline.sentences.teller import ASIDES, Teller
+from projections.words import listed
+
+
+def tell(teller: Teller, event: AnyEvent) -> str | None:
+    match event:
+        case ExchangeBegan():
+            return "A new exchange begins."
+        case TurnBegan(fighter=str(fighter)):
+            return "The GM has the turn." if fighter == UNSEEN else f"It is {teller.name(fighter)}’s turn."
+        case OrderSet() if teller.do == "reorder":
+            return f"The order is now {listed(map(teller.name, event.order))}."
+        case FighterActed(note=str(note)):
+            return ASIDES[note]
+        case GuardRaised():
+            return f"{teller.name(event.fighter)} takes full defense."
+        case TurnBegan() | TurnEnded() | OrderSet() | FighterActed() | GuardLowered():
+            return None
+        case _:
+            assert_never(event)

@@ -1,0 +1,16 @@
+"""Forms for mobs."""
+
+from web.forms.model import Asking, Field, Form, named
+
+
+def split_mob(asking: Asking) -> Form:
+    mob = asking.fighter("fighter")
+    size = Field("size", "How many break away", "number", default=max(1, mob.members // 2), required=True)
+    return Form("split_mob", f"Split {mob.name}", [asking.subject("fighter"), size], "Split")
+
+
+def merge_mobs(asking: Asking) -> Form:
+    mob = asking.fighter("fighter")
+    like = [each for each in asking.others(mob, allies=True) if each.quality == mob.quality]
+    into = Field("into", "Into", "chips", named(like), like[0].id if like else None, required=True)
+    return Form("merge_mobs", f"Merge {mob.name}", [asking.subject("fighter"), into], "Merge")

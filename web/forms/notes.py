@@ -1,0 +1,8 @@
+"""The form for narration."""
+
+from web.forms.model import Asking, Field, Form, present
+
+
+def narrate(asking: Asking) -> Form:
+    hidden = asking.seat.gm and Field("hidden", "Hide it from the players", "check")
+    return Form("narrate", "Narrate", present(Field("text", "What happens", "note", required=True), hidden), "Add")

@@ -1,0 +1,38 @@
+"""Forms for compels and fate points."""
+
+from events import ids
+from web.forms.model import Asking, Field, Form, named
+
+
+def compel(asking: Asking) -> Form:
+    fighter = asking.fighter("fighter")
+    aspects = [
+        (each.id, each.text)
+        for each in asking.state.aspects.values()
+        if each.fighter == fighter.id or each.sort == "situation"
+    ]
+    fields = [
+        asking.subject("fighter"),
+        Field("aspect", "Aspect", "chips", aspects, aspects[0][0] if aspects else None, required=True),
+        Field("text", "The complication"),
+        Field(
+            "accept", "Answer", "chips", [("yes", "Accepts, and gains a point"), ("no", "Refuses, and pays one")], "yes"
+        ),
+    ]
+    return Form(
+        "compel",
+        f"Compel {fighter.name}",
+        fields,
+        "Compel",
+        build=lambda values: values | {"accept": values.get("accept") != "no"},
+        load=lambda command: command | {"accept": "yes" if command.get("accept", True) else "no"},
+    )
+
+
+def fate_point(asking: Asking) -> Form:
+    holders = [*named(asking.state.fighters.values()), (ids.GM, "The GM’s pool")]
+    fields = [
+        Field("fighter", "Who", "select", holders, asking.given.get("fighter")),
+        Field("change", "Change", "number", default=-1, required=True),
+    ]
+    return Form("fate_point", "A fate point", fields, "Change")

@@ -1,0 +1,26 @@
+"""Forms for the order of turns, and for full defense."""
+
+from web.forms.model import Asking, Field, Form, only_who
+
+
+def reorder(asking: Asking) -> Form:
+    lineup = asking.state.lineup
+    fields = [
+        Field(each.id, each.name, "number", default=place, required=True, width="third", part_of="order")
+        for place, each in enumerate(lineup, 1)
+    ]
+    before = {each.id: place for place, each in enumerate(lineup, 1)}
+    return Form(
+        "reorder",
+        "Change the order",
+        fields,
+        "Save",
+        "Number each fighter. The lowest goes first.",
+        # On a tie, the one whose number was changed takes the place.
+        build=lambda values: {"order": sorted(values, key=lambda key: (values[key], values[key] - before[key]))},
+        load=lambda command: before | {key: place for place, key in enumerate(command["order"], 1)},
+    )
+
+
+def full_defense(asking: Asking) -> Form:
+    return only_who(asking, "full_defense", "takes full defense")

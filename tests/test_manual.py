@@ -3,14 +3,13 @@
 import html
 import re
 import shlex
+from collections import defaultdict
 from pathlib import Path
-from typing import get_args
 
 import pytest
 from click.testing import CliRunner
 
-from events.commands import AnyCommand
-from events.commands.bookkeeping import CommitSeed
+from events.commands import COMMANDS
 from events.log.kinds import KINDS
 from rules.options import PRESETS, Options
 from web.cli import main
@@ -19,8 +18,12 @@ ROOT = Path(__file__).parent.parent
 PAGES = {page.name: page.read_text(encoding="utf-8") for page in (ROOT / "README.md", *ROOT.glob("docs/*.md"))}
 
 
+def in_code(text):
+    return set(re.findall(r"[\w.-]+", " ".join(re.findall(r"`([^`\n]+)`", text))))
+
+
 def named_in(page):
-    return set(re.findall(r"[\w.-]+", " ".join(re.findall(r"`([^`\n]+)`", PAGES[page]))))
+    return in_code(PAGES[page])
 
 
 def test_the_command_line_example_runs_and_prints_what_it_shows(tmp_path, monkeypatch, db_url):
@@ -39,12 +42,33 @@ def test_the_command_line_example_runs_and_prints_what_it_shows(tmp_path, monkey
     assert len(examples) == 5
 
 
-def test_every_command_and_field_is_in_the_reference():
-    commands = set(get_args(AnyCommand)) - {CommitSeed}
+def reference():
+    """For each `do`, the words in code in the second cell of its rows in a table of commands."""
+    found = defaultdict(set)
+    for table in re.findall(r"^\| `do` \| fields \|\n(?:\|.*\n)+", PAGES["api.md"], re.MULTILINE):
+        for dos, fields in re.findall(r"^\| (.+?) \|(.*)\|$", table, re.MULTILINE)[1:]:
+            for do in in_code(dos):
+                found[do] |= in_code(fields)
+    return found
 
-    words = {word for each in commands for word in (each.__struct_config__.tag, *each.__struct_encode_fields__)}
 
-    assert (words | set(main.commands)) - named_in("api.md") == set()
+@pytest.mark.parametrize("do", sorted(COMMANDS.keys() - {"commit_seed"}))
+def test_a_commands_own_row_names_each_of_its_fields(do):
+    """A row may name a set of fields, such as `ROLL`, that the table of those sets spells out."""
+    sets = {
+        name: in_code(fields) for name, fields in re.findall(r"^\| `([A-Z]+)` \|(.*)\|$", PAGES["api.md"], re.MULTILINE)
+    }
+    rows = reference()
+    assert do in rows
+
+    named = rows[do].union(*(sets.get(word, ()) for word in rows[do]))
+
+    assert set(COMMANDS[do].__struct_encode_fields__) - named == set()
+
+
+def test_the_reference_lists_only_real_commands_and_every_one_of_the_command_line():
+    assert reference().keys() - COMMANDS.keys() == set()
+    assert main.commands.keys() - set(re.findall(r"`fatelog (\w+)", PAGES["api.md"])) == set()
 
 
 def test_every_kind_option_and_preset_is_explained():

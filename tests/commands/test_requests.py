@@ -143,3 +143,11 @@ def test_new_dice_after_an_undo_are_a_second_try(game):
 
     assert game.table.history.throws.first_try == {second: first}
     assert other != second
+
+
+def test_an_archived_campaign_reads_but_does_not_play(game):
+    game.duel().library.update(game.id, archived=True, name="Old Times")
+
+    with pytest.raises(Refused, match="“Old Times” is archived"):
+        game.do("next_turn")
+    assert game["Kat"]["status"] == "active"

@@ -150,14 +150,6 @@ def test_the_gm_can_set_a_slot_a_status_a_mob_and_the_pool_and_undo_each(game):
     assert game.state()["fighters"] == before["fighters"]
 
 
-def test_an_archived_campaign_reads_but_does_not_play(game):
-    game.duel().library.update(game.id, archived=True, name="Old Times")
-
-    with pytest.raises(Refused, match="“Old Times” is archived"):
-        game.do("next_turn")
-    assert game["Kat"]["status"] == "active"
-
-
 def test_a_player_who_left_comes_back_by_joining_again(game):
     game.duel().hit("Kat", 2, consequences={"mild": "Winded"})
 

@@ -1,0 +1,122 @@
+"""Deciding with no database: one command on a state made of events, or a whole campaign held in memory."""
+
+import hashlib
+
+from msgspec.structs import replace
+
+from commands.decide import decide
+from commands.request.binding import bind
+from commands.request.draft import Draft
+from commands.request.parsing import parse_command, parse_request
+from commands.write.cache import taken_in
+from commands.write.planning import plan
+from commands.write.writer import Answer
+from events import ids
+from events.commands.bookkeeping import CommitSeed
+from events.errors import FatelogError
+from events.log import codec
+from events.story.encounter import EncounterOpened
+from events.story.roster import FighterEntered, FighterJoined, SheetWritten, TracksSized
+from events.story.turns import OrderSet
+from events.values import Dice, Sheet
+from projections.fold import fold
+from projections.history.table import Table
+from projections.queries.roster import layout_of
+from projections.state import EMPTY
+from rules import dice
+from rules.options import PRESETS, RULES_VERSION
+from tests.support import Game, command
+
+NOW = "a99"  # the action that `when` decides
+
+
+def opened(preset="core", **options):
+    return EncounterOpened("a1", "Dock 7", "physical", RULES_VERSION, preset, replace(PRESETS[preset], **options))
+
+
+def joined(name, side="players", **sheet):
+    """A named fighter in the fight, whose id is `f:` and their name in lower case."""
+    fighter, sheet = f"f:{name.lower()}", Sheet(**sheet)
+    tracks, slots = layout_of(sheet, None, "core", "mark_one")
+    return [
+        FighterJoined(fighter, name, side),
+        SheetWritten(fighter, sheet),
+        TracksSized(fighter, tracks, tuple(slots)),
+        FighterEntered(fighter, "a1"),
+    ]
+
+
+def given(*events):
+    """Those who have entered are in the order in which they came."""
+    state = EMPTY
+    for event in (each for part in events for each in (part if isinstance(part, list) else [part])):
+        ordered = [OrderSet((*state.fight.order, event.fighter))] if isinstance(event, FighterEntered) else []
+        state = fold(state, [event, *ordered])
+    return state
+
+
+def rolled(total, count=4):
+    return Dice((0,), count, total)
+
+
+class _Typed:
+    def __init__(self, total):
+        self.total = total
+
+    def roll(self, count, fighter):
+        return rolled(self.total, count)
+
+    def none_due(self):
+        assert self.total is None
+
+
+def when(state, do, rules=RULES_VERSION, **fields):
+    """The events that this command gives. Its `dice` are a total."""
+    bound = bind(state, parse_command(command(do, **fields)))
+    return list(decide(state, NOW, bound, _Typed(fields.get("dice")), rules)[0])
+
+
+class MemoryGame(Game):
+    """`rules` is the version that new play is decided by."""
+
+    def __init__(self, seed=0):
+        self._table, self._rows, self._seed, self.rules = Table.empty(), [], str(seed).encode(), RULES_VERSION
+        self._write([CommitSeed()], "gm")
+
+    def faces(self, number, count):
+        return dice.draw(self._seed, number, count)
+
+    def reveal(self):
+        return self._seed.hex()
+
+    def commit(self):
+        self._seed = hashlib.sha256(b"next" + self._seed).digest()
+        return dice.commitment(self._seed)
+
+    def _write(self, commands, seat):
+        head, seed = self._table.moment, self._seed
+        draft = Draft(head, self, self.rules)
+        try:
+            planned = plan(self._table, head.ledger.seats[seat], commands, draft)
+        except FatelogError:
+            self._seed = seed
+            raise
+        rows = codec.seal(draft.entries, seat, head.seq, head.hash)
+        self._table, self._rows = taken_in(self._table, rows), self._rows + rows
+        return Answer(rows[-1][0], planned.actions, planned.stopped)
+
+    def send(self, request, seat="gm"):
+        return self._write(parse_request(request), seat)
+
+    def seat(self, *fighters, gm=False):
+        return ids.seat(self.do("assign_seat", fighters=list(fighters), gm=gm)), None
+
+    @property
+    def table(self):
+        return self._table
+
+    def log(self, seat="gm"):
+        lens = self.lens(seat)
+        return "".join(
+            codec.withheld(row) if lens.withholds(codec.record_of(row)) else codec.exported(row) for row in self._rows
+        )

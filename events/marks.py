@@ -20,6 +20,9 @@ class Trait(Enum):
     TELLTALE = auto()
     QUOTED = auto()
     SHEET_OF = auto()
+    NAME_OF = auto()
+    FROM_SHEET = auto()
+    ABOUT_GOAL = auto()
     LINE = auto()
     PUBLIC = auto()
     ON_SHEET = auto()
@@ -59,6 +62,9 @@ Incidental = Annotated[T, Trait.MASKED, Trait.INCIDENTAL]  # and then the comman
 Telltale = Annotated[T, Trait.TELLTALE]  # blank once anything beside it is masked
 Quoted = Annotated[T, Trait.QUOTED]  # the sender's own words: blank unless the whole command is in sight
 SheetOf = Annotated[T, Trait.SHEET_OF]  # it shows this fighter's sheet
+NameOf = Annotated[T, Trait.NAME_OF]  # it says what this fighter is called, or what their tracks are
+FromSheet = Annotated[T, Trait.TELLTALE, Trait.FROM_SHEET]  # also blank if that sheet was rewritten unseen
+AboutGoal = Annotated[T, Trait.ABOUT_GOAL]  # blank if anything is masked in the opening of its roll
 AboutLine = Annotated[T, Trait.LINE]  # it speaks of this line of the story, or of this dispute's
 
 # In the state, a field with neither of these, nor `Masked` or `Telltale`, is the GM's: a player gets its default.

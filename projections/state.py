@@ -8,7 +8,7 @@ from msgspec import Struct, field
 from events import ids
 from events.commands.roster import Join
 from events.ids import ActionId, AspectId, FighterId, RollId, ZoneId
-from events.marks import AnyId, Masked, OnSheet, Public, Telltale
+from events.marks import AnyId, FromSheet, Masked, OnSheet, Public
 from events.story.rolls import AspectInvoked
 from events.story.tasks import TaskBegun
 from events.values import Dice, Harm, Modifier, Sheet, Side, Status
@@ -92,7 +92,7 @@ class Effort(Piece, frozen=True):
     """One side's dice in an open roll, and all that adds to them."""
 
     fighter: Masked[FighterId]
-    skill: Telltale[str]
+    skill: FromSheet[str]
     dice: Public[Dice]
     bonus: Public[int]
     modifiers: OnSheet[tuple[Modifier, ...]] = ()
@@ -145,7 +145,7 @@ class OpenAttack(Rolled, frozen=True, kw_only=True):
 
     target: Public[FighterId]
     harm: Public[Harm]
-    weapon: Telltale[str]
+    weapon: FromSheet[str]
     share: Public[int | None] = None  # of a divided total
     damage_dice: Public[Dice | None] = None
     damage: Public[int | None] = None

@@ -5,12 +5,26 @@ gets a switch here, read at the one place where it applies. A new thing needs no
 """
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rules.options import RulesVersion
 
 
 class Edition(Struct, frozen=True):
     version: RulesVersion
+    numbers_only_those_in_sight: bool = False  # so that no number gives a hidden namesake away
+    numbered_names_fit: bool = False  # the limit of a name, by cutting it short
+    saved_foes_stay_hidden: bool = False
+    hidden_foes_hide_advantages: bool = False
 
 
-EDITIONS: dict[RulesVersion, Edition] = {1: Edition(1)}
+_FIRST = Edition(1)
+_SECOND = replace(
+    _FIRST,
+    version=2,
+    numbers_only_those_in_sight=True,
+    numbered_names_fit=True,
+    saved_foes_stay_hidden=True,
+    hidden_foes_hide_advantages=True,
+)
+EDITIONS = {each.version: each for each in (_FIRST, _SECOND)}

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, get_args, get_type_hints
 from msgspec import Meta, Struct
 
 # Each action records the version that decided it. `rules.editions` holds the differences.
-RulesVersion = Literal[1]
+RulesVersion = Literal[1, 2]
 RULES_VERSION: RulesVersion = get_args(RulesVersion)[-1]
 
 Preset = Literal["damage-rolls", "armor-and-shields", "core", "condensed", "accelerated"]

@@ -79,9 +79,9 @@ def when(state, do, rules=RULES_VERSION, **fields):
 class MemoryGame(Game):
     """`rules` is the version that new play is decided by."""
 
-    def __init__(self, seed=0):
-        self._table, self._rows, self._seed, self.rules = Table.empty(), [], str(seed).encode(), RULES_VERSION
-        self._write([CommitSeed()], "gm")
+    def __init__(self, rules=RULES_VERSION):
+        self._table, self.rows, self._seed, self.rules = Table.empty(), [], b"", rules
+        self.write([CommitSeed()], "gm")
 
     def faces(self, number, count):
         return dice.draw(self._seed, number, count)
@@ -93,7 +93,7 @@ class MemoryGame(Game):
         self._seed = hashlib.sha256(b"next" + self._seed).digest()
         return dice.commitment(self._seed)
 
-    def _write(self, commands, seat):
+    def write(self, commands, seat):
         head, seed = self._table.moment, self._seed
         draft = Draft(head, self, self.rules)
         try:
@@ -102,11 +102,11 @@ class MemoryGame(Game):
             self._seed = seed
             raise
         rows = codec.seal(draft.entries, seat, head.seq, head.hash)
-        self._table, self._rows = taken_in(self._table, rows), self._rows + rows
+        self._table, self.rows = taken_in(self._table, rows), self.rows + rows
         return Answer(rows[-1][0], planned.actions, planned.stopped)
 
     def send(self, request, seat="gm"):
-        return self._write(parse_request(request), seat)
+        return self.write(parse_request(request), seat)
 
     def seat(self, *fighters, gm=False):
         return ids.seat(self.do("assign_seat", fighters=list(fighters), gm=gm)), None
@@ -118,5 +118,5 @@ class MemoryGame(Game):
     def log(self, seat="gm"):
         lens = self.lens(seat)
         return "".join(
-            codec.withheld(row) if lens.withholds(codec.record_of(row)) else codec.exported(row) for row in self._rows
+            codec.withheld(row) if lens.withholds(codec.record_of(row)) else codec.exported(row) for row in self.rows
         )

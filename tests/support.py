@@ -6,6 +6,7 @@ from commands.correct.preview import preview
 from commands.library import Library
 from commands.request.parsing import parse_command, parse_request
 from projections import recap
+from projections.history import story
 from projections.history.ledger import MAIN_GM, PUBLIC
 from projections.lens.visibility import Lens
 from projections.queries import report
@@ -82,3 +83,12 @@ class Game:
 def encounter_markdown(table, encounter=None):
     """The players' copy of a recap."""
     return text.markdown(recap.of_encounter(Lens(table, PUBLIC), encounter))
+
+
+def never_seen(table):
+    """What is hidden now, less what was in sight as some encounter closed."""
+    steps = story.backwards(table.moment.step)
+    closed = [story.state_after(step) for step in steps if step.action.command.do == "close"]
+    return table.state.hidden.difference(
+        *((each.fighters.keys() | each.aspects.keys()) - each.hidden for each in closed)
+    )

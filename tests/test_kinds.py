@@ -13,6 +13,7 @@ from events.commands.story import STORY_COMMANDS
 from events.log.kinds import KINDS, STORY_KINDS
 from events.marks import Public
 from projections.lens.masks import Masks
+from projections.lens.secrecy import Kept
 from projections.state import Piece
 
 ROOT = Path(__file__).parent.parent
@@ -92,7 +93,7 @@ def test_a_new_field_of_the_state_is_absent_for_a_player_until_it_is_marked():
 
     whole = Book((Plot("Heist", "It was Kat"),), ("Buy dice",))
 
-    assert Masks(frozenset()).piece(whole) == Masks(frozenset({"f:1"})).piece(whole) == Book((Plot("Heist"),))
+    assert Masks(Kept()).piece(whole) == Masks(Kept(frozenset({"f:1"}))).piece(whole) == Book((Plot("Heist"),))
 
 
 def test_the_kinds_that_a_command_tells_and_the_commands_that_a_recap_tells_exist():

@@ -173,7 +173,7 @@ def _unplaced(event: StoryEvent) -> StoryEvent:
 
 def _settle_disputes(table: Table, draft: Draft, action: ActionId, changes: tuple[Change, ...]) -> None:
     """Correcting any step of a disputed roll answers the dispute."""
-    open_disputes = [each for each in table.moment.ledger.disputes.values() if each.verdict is None]
+    open_disputes = table.moment.ledger.disputes.waiting()
     versions = (version for change in changes if (version := change.new or change.old))
     touched = {belongs_to(version.command) or version.id for version in versions} if open_disputes else set()
     for dispute in open_disputes:

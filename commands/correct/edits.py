@@ -6,7 +6,8 @@ from typing import Any
 
 import msgspec
 
-from commands.request.parsing import parse_command
+from commands.request.cleaning import check_stored
+from commands.request.documents import convert
 from events import ids
 from events.commands import StoryCommand
 from events.commands.bookkeeping import AddDice
@@ -111,6 +112,6 @@ def amended(command: StoryCommand, changes: dict[str, Any]) -> StoryCommand:
     fields = msgspec.to_builtins(command)
     if isinstance(command, Invoke) and "by" in changes:
         fields.pop("for", None)
-    changed = parse_command({name: value for name, value in (fields | changes).items() if value is not None})
-    assert isinstance(changed, StoryCommand)
-    return changed
+    # The changes met today's limits when they were sent. The rest met those of its own day.
+    merged = {name: value for name, value in (fields | changes).items() if value is not None}
+    return check_stored(convert(merged, type(command)))

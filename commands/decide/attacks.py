@@ -27,7 +27,7 @@ def _targets(context: Context, command: Attack) -> dict[RollId, Fighter]:
         caught = [
             each for each in context.state.lineup if each.zone == zone.id and each.active and each.id != command.by
         ]
-        if not caught:
+        if not any(map(context.sees, caught)):
             raise Refused(f"There is nobody to attack in {zone.name}.", "zone")
         return {ids.further_roll(context.action, each.id): each for each in caught}
     if command.by == command.target or command.by in command.also:

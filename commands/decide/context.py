@@ -52,9 +52,13 @@ class Context:
         self.events: list[StoryEvent] = []
         self._secrets = secrets
 
+    def sees(self, fighter: Fighter) -> bool:
+        """Whether the sender does. Only a refusal may turn on it: the events must be the same whoever asks."""
+        return fighter.id not in self._secrets
+
     def name(self, fighter: Fighter) -> str:
-        """For a refusal that names someone whom the command did not, and whom its sender may not know of."""
-        return "Someone unseen" if fighter.id in self._secrets else fighter.name
+        """For a refusal that names someone whom the command did not."""
+        return fighter.name if self.sees(fighter) else "Someone unseen"
 
     def emit(self, *events: StoryEvent) -> None:
         self.events += events

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from commands.decide import roster
 from commands.decide.context import Context
+from commands.decide.numbering import base_name
 from events import ids
 from events.commands.foes import AddFoe, ForgetFoe, MergeMobs, SaveFoe, SplitMob
 from events.commands.roster import Join, Leave
@@ -22,7 +23,7 @@ from rules.skills import folded
 def _unhurt(context: Context, fighter: Fighter) -> Join:
     join = as_join(context.state, fighter)
     mob = Mob(max(1, join.mob.size), join.mob.quality) if join.mob else None
-    return replace(join, name=roster.base_name(fighter), mob=mob, consequences={}, marked={}, fate_points=None)
+    return replace(join, name=base_name(fighter), mob=mob, consequences={}, marked={}, fate_points=None)
 
 
 def _saved(context: Context, name: str) -> Join:
@@ -33,11 +34,13 @@ def _saved(context: Context, name: str) -> Join:
 
 
 def save_foe(context: Context, command: SaveFoe) -> None:
-    context.emit(FoeSaved(replace(_unhurt(context, context.fighter(command.fighter)), hidden=False, side="opposition")))
+    foe = _unhurt(context, context.fighter(command.fighter))
+    context.emit(FoeSaved(replace(foe, hidden=foe.hidden and context.rules.saved_foes_stay_hidden, side="opposition")))
 
 
 def add_foe(context: Context, command: AddFoe) -> None:
-    roster.join(context, replace(_saved(context, command.foe), hidden=command.hidden))
+    foe = _saved(context, command.foe)
+    roster.join(context, foe if command.hidden is None else replace(foe, hidden=command.hidden))
 
 
 def forget_foe(context: Context, command: ForgetFoe) -> None:

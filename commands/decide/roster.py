@@ -1,10 +1,9 @@
 """Fighters joining, changing and leaving."""
 
-import re
-
 import msgspec
 
 from commands.decide.context import Context
+from commands.decide.numbering import come_into_sight, name_for, namesake
 from commands.decide.sheets import PLAYER_REFRESH, resize, write_sheet
 from commands.decide.turns import pass_turn, placed
 from commands.request.parsing import changed_join
@@ -24,43 +23,14 @@ from events.story.roster import (
 )
 from events.story.turns import OrderSet, TurnBegan
 from projections.queries.roster import as_join
-from projections.state import Fighter, State
-from rules.skills import folded
+from projections.state import Fighter
 
 MAX_FIGHTERS = 200  # in one encounter
 MAX_ROSTER = 1000
 
 
-def _namesake(state: State, name: str) -> Fighter | None:
-    wanted = folded(name)
-    return next((each for each in state.fighters.values() if folded(each.name) == wanted), None)
-
-
-def base_name(fighter: Fighter) -> str:
-    return re.sub(r" \d+$", "", fighter.name) if fighter.numbered else fighter.name
-
-
-def _numbered(context: Context, command: Join) -> str:
-    """The second Grunt makes the first Grunt 1. A number is not given out again while its holder is on the roster."""
-    state, pattern = context.state, re.compile(re.escape(folded(command.name)) + r" (\d{1,6})")
-    numbered = [(each, found) for each in state.fighters.values() if (found := pattern.fullmatch(folded(each.name)))]
-    numbers = [int(found[1]) for _, found in numbered]
-    first = _namesake(state, command.name)
-    if first and (command.side == "players" or first.side == "players") and not (command.mob and first.nameless):
-        raise Refused(
-            f"There is already a fighter named {first.name}. Choose another name, or edit their sheet.", "name"
-        )
-    kin = any(each.side == command.side for each, _ in numbered)
-    if first is None and not (kin and (command.mob or command.side == "opposition")):
-        return command.name
-    # A hidden arrival must not give itself away by renaming someone in plain sight.
-    if first and not numbers and (first.id in state.hidden or not command.hidden):
-        context.emit(FighterRenamed(first.id, f"{first.name} 1", numbered=True))
-    return f"{command.name} {max(numbers, default=1) + 1}"
-
-
 def join(context: Context, command: Join) -> None:
-    state, known = context.state, _namesake(context.state, command.name)
+    state, known = context.state, namesake(context.state, command.name)
     if known and not known.nameless and not command.mob and known.side == command.side:
         if state.fight is None:
             raise Refused(f"{known.name} is already on the roster. Edit their sheet instead.", "name")
@@ -74,7 +44,7 @@ def join(context: Context, command: Join) -> None:
         raise Refused(f"A roster holds at most {MAX_ROSTER:,} fighters. Retire some first.")
     if command.mob and command.mob.size < 1:
         raise Refused("A mob needs at least one member.", "mob")
-    fighter_id, name = ids.fighter(context.action), _numbered(context, command)
+    fighter_id, name = ids.fighter(context.action), name_for(context, command)
     _set_secrecy(context, fighter_id, command)
     context.emit(FighterJoined(fighter_id, name, command.side, numbered=name != command.name))
     write_sheet(context, context.fighter(fighter_id), command)
@@ -117,9 +87,12 @@ def edit(context: Context, command: Edit) -> None:
 
 
 def _rewrite(context: Context, fighter: Fighter, wanted: Join) -> None:
+    revealed = fighter.id in context.state.hidden and not wanted.hidden
     _set_secrecy(context, fighter.id, wanted)
+    if revealed and wanted.name == fighter.name:
+        come_into_sight(context, fighter)
     if wanted.name != fighter.name:
-        if (other := _namesake(context.state, wanted.name)) and other.id != fighter.id:
+        if (other := namesake(context.state, wanted.name)) and other.id != fighter.id:
             raise Refused(f"There is already a fighter named {other.name}.", "name")
         context.emit(FighterRenamed(fighter.id, wanted.name))
     if wanted.side != fighter.side:

@@ -1,6 +1,7 @@
 """Hiding and revealing."""
 
 from commands.decide.context import Context
+from commands.decide.numbering import come_into_sight
 from events import ids
 from events.commands.secrets import Hide, Reveal, Secrecy
 from events.errors import Refused
@@ -37,3 +38,5 @@ def reveal(context: Context, command: Reveal) -> None:
     if subject not in context.state.hidden:
         raise Refused("That is not hidden.")
     context.emit(SecretRevealed(subject, text))
+    if command.fighter:
+        come_into_sight(context, context.fighter(command.fighter))

@@ -10,6 +10,7 @@ from events.errors import Refused
 from events.story.rolls import DifficultySet
 from events.story.secrets import SecretHidden
 from events.story.tasks import TaskBegun
+from projections.queries.roster import is_hidden_foe
 from projections.queries.tasks import remedy, treatment_difficulty
 from projections.state import OpenTask
 from projections.words import either
@@ -52,7 +53,8 @@ def create_advantage(context: Context, command: CreateAdvantage) -> None:
     aspect, text = (known.id, known.text) if known else (ids.aspect(context.action), command.aspect)
     if command.on and command.on not in context.state.fighters:
         context.zone(command.on)
-    if command.hidden and new:
+    usual = context.rules.hidden_foes_hide_advantages and is_hidden_foe(context.state, command.by)
+    if new and (usual if command.hidden is None else command.hidden):
         context.emit(SecretHidden(aspect))
     task = TaskBegun(ids.roll(context.action), "advantage", command.by, command.opponent, aspect, text, command.on, new)
     attempt(context, task, command.skill, command.difficulty, command, command.cost)

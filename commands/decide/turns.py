@@ -52,7 +52,8 @@ def next_turn(context: Context, command: NextTurn) -> None:
     to = context.active(command.to) if command.to else None
     waiting = still_to_go(context.state)
     if to and waiting and to not in waiting:
-        raise Refused(f"{to.name} has had a turn in this exchange. {context.name(waiting[0])} has not.", "to")
+        skipped = next(filter(context.sees, waiting), waiting[0])
+        raise Refused(f"{to.name} has had a turn in this exchange. {context.name(skipped)} has not.", "to")
     assert fight.turn, "someone is left"
     context.emit(TurnEnded(fight.turn))
     pass_turn(context, to=to)

@@ -1,7 +1,7 @@
 """Binding names to ids, so that a stored command means the same however the story changes."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
@@ -13,7 +13,7 @@ from events.errors import Refused, Stale
 from events.ids import AspectId, FighterId, NoteId, RollId
 from events.marks import ByName, Trait
 from events.shapes import Declared, Shape, declared, marked
-from projections.queries.names import aspect_id, look_up
+from projections.queries.names import Directory, aspect_id
 from projections.state import OpenRoll, State
 from projections.words import either
 
@@ -40,7 +40,7 @@ def bind(state: State, command: C, roll: RollId | None = None) -> C:
             bound[each.name] = ids.note(value) if ids.is_action(value) else value
         else:
             sorts = by_name.sorts or (named.type,)
-            bound[each.name] = _each(value, partial(look_up, state, sorts, field=each.wire, words=by_name.words))
+            bound[each.name] = _each(value, Directory(state, sorts, each.wire, by_name.words).find)
     return with_defaults(state, replace(command, **bound))
 
 

@@ -1,6 +1,7 @@
 """Tidying a command's text and holding its values to the limits that its types declare."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -13,13 +14,17 @@ from events.commands import Command
 from events.commands.story import STORY_COMMANDS
 from events.errors import Malformed, Refused
 from events.limits import MAX_ITEMS, MAX_NAME, MAX_RATING
-from events.marks import FieldsOf, Trait
+from events.marks import ByName, FieldsOf, Trait
 from events.shapes import Shape, declared, partly
 from rules import dice
 
 _BREAKS = re.compile("\r\n|[\r\x85\u2028\u2029]")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
+
+_REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069]")  # they would turn the rest of a sentence around
+_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))  # they come along with pasted text
+_FILLERS = "\u115f\u1160\u2800\u3164\uffa0"  # letters and symbols that draw nothing
 
 C = TypeVar("C", bound=Command)
 
@@ -28,6 +33,7 @@ _USUAL = {"minLength": 1, "maxLength": MAX_NAME, "minimum": -MAX_RATING, "maximu
 _ANY = Shape(Any)
 # A stored command met the limits of its own day. This much past today's, it was forged, and could exhaust memory.
 _STORED_SLACK = 10
+_NUMBER_ROOM = len(" 1000000")
 
 
 def cleaned(command: C) -> C:
@@ -35,9 +41,10 @@ def cleaned(command: C) -> C:
     return found
 
 
-def check_stored(command: Command) -> None:
+def check_stored(command: C) -> C:
     """Refuses only what no release could have written."""
-    _Cleaner(_STORED_SLACK).struct(command, "")
+    found: C = _Cleaner(_STORED_SLACK).struct(command, "")
+    return found
 
 
 def clean_text(text: str, field: str = "name") -> str:
@@ -78,14 +85,17 @@ class _Cleaner:
 
     def text(self, text: str, shape: Shape, field: str, top: str) -> str:
         limits, what = _USUAL | shape.limits, field.replace("_", " ")
-        text = _BREAKS.sub("\n", text).strip()
+        # A reference may be to a name from before these checks, or to one that a number has made longer.
+        refers = shape.mark(ByName) is not None
+        new_name = self.slack == 1 and not refers and Trait.PROSE not in shape.marks
+        text = _BREAKS.sub("\n", text.translate(_INVISIBLE) if new_name else text).strip()
         if Trait.PROSE not in shape.marks:
             text = " ".join(filter(None, map(str.strip, text.replace("\t", "\n").split("\n"))))
-        if len(text) > limits["maxLength"] * self.slack:
+        if len(text) > limits["maxLength"] * self.slack + _NUMBER_ROOM * refers:
             raise Refused(f"The {what} is {len(text):,} characters long; the limit is {limits['maxLength']:,}.", top)
-        if _UNPRINTABLE.search(text):
+        if _UNPRINTABLE.search(text) or (new_name and _REORDERING.search(text)):
             raise Refused(f"The {what} holds a control character. Retype it.", top)
-        if len(text) < limits["minLength"]:
+        if limits["minLength"] and not (any(map(_draws, text)) if new_name else text):
             raise Refused(f"The {what} cannot be blank.", top)
         return text
 
@@ -121,6 +131,10 @@ class _Cleaner:
             with suppress(Refused):
                 return self.value(value, shape, name, top)
         return self.value(value, last, name, top)
+
+
+def _draws(character: str) -> bool:
+    return unicodedata.category(character) not in ("Cf", "Zs", "Mn") and character not in _FILLERS
 
 
 def _dice(typed: str) -> str | int:

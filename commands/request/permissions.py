@@ -15,14 +15,17 @@ from projections.state import State
 _GM_ONLY = "Only the GM can do that."
 
 
-def check_kind(seat: Seat, command: Command) -> None:
+def check_sender(seat: Seat, kind: type[Command] | None = None) -> None:
+    """Needs nothing of the request, so it can come before any of that is read."""
     if seat.spectator:
         raise Forbidden("This seat is for watching. Ask the GM for a fighter.")
-    if seat.gm:
-        return
-    if command.sender is Sender.NONE:
+    if kind and not seat.gm and kind.sender is Sender.NONE:
         raise Forbidden(_GM_ONLY)
-    for each in marked(type(command), GmSets):
+
+
+def check_kind(seat: Seat, command: Command) -> None:
+    check_sender(seat, type(command))
+    for each in () if seat.gm else marked(type(command), GmSets):
         if (rule := each.shape.mark(GmSets)) and rule.when(getattr(command, each.name)):
             raise Forbidden(rule.refusal)
 

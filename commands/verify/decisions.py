@@ -5,6 +5,7 @@ from datetime import datetime
 
 from commands.correct.corrections import correct
 from commands.correct.undo import reverse
+from commands.request import permissions
 from commands.request.cleaning import check_stored
 from commands.request.draft import Draft
 from commands.verify.verdicts import Check, Verdict
@@ -14,11 +15,12 @@ from events.base import Event, kind_of
 from events.commands import Command, StoryCommand
 from events.commands.bookkeeping import Bookkeeping, CommitSeed
 from events.commands.corrections import AnyCorrection, Redo, Undo
-from events.errors import FatelogError, Refused
+from events.errors import FatelogError, Forbidden, Refused
 from events.ledger import ActionTaken, DiceAssigned, DiceCommitted, DiceRevealed, DiceRolled
 from events.log import chain
 from events.log.codec import Entry, Record
 from projections.history.table import Table
+from projections.state import State
 from projections.words import counted
 from rules.options import RulesVersion
 
@@ -127,6 +129,7 @@ class DecisionsCheck(Check):
             command, kept = record.event.command, len(draft.entries)
             try:
                 check_stored(command)
+                self._check_sender(record, command, play.state)
                 if isinstance(command, StoryCommand):
                     play.act(command, same_dice=record.action in reused)
                     continue
@@ -141,6 +144,16 @@ class DecisionsCheck(Check):
                 why = f" {error}" if isinstance(error, FatelogError) else ""
                 return record.seq, f"Record {record.seq} holds a command that could not be carried out there.{why}"
         return None
+
+    def _check_sender(self, record: Record, command: Command, state: State) -> None:
+        seat = self.table.moment.ledger.seats[record.by]
+        # After an import, fatelog itself commits a seed in the first request that needs one, whoever sent that.
+        if not seat.gm and not isinstance(command, CommitSeed):
+            try:
+                permissions.check_kind(seat, command)
+                permissions.check_bound(seat, state, command)
+            except Forbidden as refusal:
+                raise Forbidden(f"Its seat was not allowed to send it: {refusal}") from None
 
     def _keep(self, record: Record, command: Command, draft: Draft) -> None:
         seat = self.table.moment.ledger.seats[record.by]

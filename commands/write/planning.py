@@ -6,12 +6,12 @@ from msgspec import Struct
 
 from commands.correct.corrections import Patch, correct
 from commands.correct.undo import reverse
-from commands.request import permissions
+from commands.request import permissions, room
 from commands.request.draft import Draft
 from commands.write import bookkeeping
 from commands.write.play import play
 from events.commands import Command, StoryCommand
-from events.commands.bookkeeping import Bookkeeping
+from events.commands.bookkeeping import Bookkeeping, Dispute
 from events.commands.corrections import AnyCorrection, Redo, Undo
 from events.errors import Refused
 from events.ids import ActionId
@@ -29,6 +29,7 @@ def plan(table: Table, seat: Seat, commands: Sequence[Command], draft: Draft) ->
     """Fills the draft, or raises."""
     for command in commands:
         permissions.check_kind(seat, command)
+    room.check_length(seat, commands)
     told = [command for command in commands if isinstance(command, StoryCommand)]
     if len(told) == len(commands):
         return Planned(*play(table, seat, told, draft))
@@ -42,4 +43,6 @@ def plan(table: Table, seat: Seat, commands: Sequence[Command], draft: Draft) ->
         action, patch = correct(table, command, draft)
         return Planned([action], patch=patch)
     assert isinstance(command, Bookkeeping)
+    if isinstance(command, Dispute):
+        room.check_disputes(seat, table.moment.ledger)
     return Planned([bookkeeping.keep(table, seat, command, draft)])

@@ -4,9 +4,8 @@ import itertools
 from collections.abc import Collection, Sequence
 
 from commands.decide import decide
-from commands.request import permissions
-from commands.request.binding import bind
 from commands.request.draft import Draft, first_of
+from commands.write.admission import admit
 from events import ids
 from events.commands import StoryCommand
 from events.commands.attacks import Attack, Hit
@@ -14,8 +13,7 @@ from events.commands.encounter import Close
 from events.commands.harm import Absorb
 from events.commands.rolls import Resolve
 from events.commands.story import FollowUp
-from events.commands.turns import NextTurn
-from events.errors import Changed, ChoiceNeeded, FatelogError, Refused, Stale
+from events.errors import Changed, ChoiceNeeded, FatelogError, Refused
 from events.ids import ActionId, FighterId, RollId
 from events.ledger import ActionTaken, DiceAssigned, DiceRetried
 from events.values import Dice
@@ -27,8 +25,7 @@ from projections.matchups import damage_dice
 from projections.queries import harm
 from projections.queries.attacks import may_trade
 from projections.queries.rolls import undone_like
-from projections.state import OpenHit, OpenTask, State
-from projections.timeline import timeline
+from projections.state import OpenTask, State
 
 
 class _LiveRoller:
@@ -148,7 +145,7 @@ def _run(
         ):
             continue  # the attack missed, or dealt nothing
         try:
-            bound = _admit(lens, session.state, command, own)
+            bound = admit(lens, session.state, command, own)
             if getattr(command, "auto", False):
                 _stop_for_choice(session.state, bound, typed=getattr(commands[0], "dice", None) is not None)
             session.act(bound, getattr(command, "same_dice", False))
@@ -163,44 +160,6 @@ def _run(
             own = ids.roll(session.actions[-1])
         rolled = isinstance(bound, Resolve)
     return session.actions, None
-
-
-def _admit(lens: Lens, state: State, command: StoryCommand, own: RollId | None) -> StoryCommand:
-    """Names are looked up in what the seat sees, so a guess at a secret fails like any wrong name."""
-    seen = lens.state(state)
-    try:
-        bound = bind(seen, command, own)
-    except Stale:
-        raise too_late(lens, getattr(command, "attack", RollId(""))) from None
-    permissions.check_bound(lens.seat, seen, bound)
-    expected = getattr(command, "seen", None)
-    if (
-        isinstance(command, NextTurn)
-        and expected
-        and seen.fight
-        and seen.fight.turn != bind(seen, NextTurn(expected)).to
-    ):
-        raise Stale("The turn has already moved on.")
-    if isinstance(bound, Resolve | Absorb) and bound.attack and expected is not None:
-        roll = state.open_rolls[bound.attack]
-        if isinstance(bound, Absorb):
-            what, now = "damage", None if isinstance(roll, OpenTask) else roll.damage
-        elif isinstance(roll, OpenHit) or roll.stage == "absorb":
-            raise too_late(lens, roll.id)
-        else:
-            what, now = "shifts", roll.shifts
-        if now is not None and now != expected:
-            raise Changed(what, expected, now)
-    return bound
-
-
-def too_late(lens: Lens, roll: RollId) -> Refused:
-    """Tell the slower of two people what the quicker one did."""
-    steps = map(lens.table.standing, reversed(lens.table.history.roll_actions.get(ids.opener(roll), ())))
-    last = next((seen for step in steps if step and (seen := lens.action(step))), None)
-    if last is None:
-        return Refused("That roll is not open.", "attack")
-    return Stale(f"Already done by {lens.seat_name(last.by)}: {timeline.sentence(lens, last)}")
 
 
 def _stop_for_choice(state: State, command: StoryCommand, typed: bool) -> None:

@@ -21,7 +21,7 @@ class AddFoe(StoryCommand, frozen=True, tag="add_foe"):
     told = ARRIVING
 
     foe: Name
-    hidden: Hiding = False
+    hidden: Hiding | None = None  # left out, as it was saved
 
 
 class ForgetFoe(StoryCommand, frozen=True, tag="forget_foe"):

@@ -35,7 +35,7 @@ class CreateAdvantage(TaskRoll, frozen=True, tag="create_advantage"):
     opponent: Ref[FighterId] | None = None
     on: FighterOrZone | None = None
     cost: Prose | None = None
-    hidden: Hiding = False
+    hidden: Hiding | None = None  # left out, a hidden foe's is hidden
 
 
 class PlainRoll(TaskRoll, frozen=True, tag="roll"):

@@ -3,7 +3,7 @@ not answer.
 """
 
 from events.ids import FighterId
-from events.marks import Audience, Masked, SheetOf, Telltale
+from events.marks import Audience, FromSheet, Masked, SheetOf
 from events.story.base import RollEvent
 from events.values import DamageMethod, Dice, Harm
 
@@ -14,7 +14,7 @@ class AttackDeclared(RollEvent, frozen=True, tag="attack.declared"):
     by: Masked[FighterId]
     target: FighterId
     harm: Harm
-    weapon: Telltale[str] = ""
+    weapon: FromSheet[str] = ""
 
 
 class HitDeclared(RollEvent, frozen=True, tag="hit.declared"):

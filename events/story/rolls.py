@@ -1,7 +1,7 @@
 """What every roll has: its dice, its opposition, invokes on it, and its end."""
 
 from events.ids import AspectId, FighterId
-from events.marks import AnyId, Audience, Masked, SheetOf, Telltale
+from events.marks import AboutGoal, AnyId, Audience, FromSheet, Masked, SheetOf, Telltale
 from events.story.base import RollEvent
 from events.values import Dice, Modifier, Paid, Role, Task
 from rules.dice import Outcome
@@ -12,7 +12,7 @@ class RollMade(RollEvent, frozen=True, tag="roll.made"):
 
     role: Role
     fighter: Masked[FighterId]
-    skill: Telltale[str]
+    skill: FromSheet[str]
     dice: Dice
     bonus: int  # the sum of the modifiers
 
@@ -53,7 +53,7 @@ class RollResolved(RollEvent, frozen=True, tag="roll.resolved"):
     shifts: int
     outcome: Outcome
     traded: bool = False  # a shift, for a boost
-    cost: str | None = None  # accepted, to turn a failure into a success
+    cost: AboutGoal[str | None] = None  # accepted, to turn a failure into a success
     task: Task | None = None  # None for an attack
 
     @property

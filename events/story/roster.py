@@ -2,7 +2,7 @@
 
 from events.base import StoryEvent
 from events.ids import ActionId, FighterId
-from events.marks import Audience, SheetOf
+from events.marks import Audience, NameOf, SheetOf
 from events.story.base import FighterEvent
 from events.values import Sheet, Side, Status
 from rules.stress import Quality
@@ -14,7 +14,7 @@ class FighterJoined(StoryEvent, frozen=True, tag="fighter.joined"):
     audience = Audience.IN_SIGHT
     rewords = True
 
-    fighter: FighterId
+    fighter: NameOf[FighterId]
     name: str
     side: Side
     numbered: bool = False
@@ -47,6 +47,7 @@ class FighterRenamed(FighterEvent, frozen=True, tag="fighter.renamed"):
     audience = Audience.IN_SIGHT
     rewords = True
 
+    fighter: NameOf[FighterId]
     name: str
     numbered: bool = False  # one of several of a kind, who leave the roster after their fight
 
@@ -80,6 +81,7 @@ class TracksSized(FighterEvent, frozen=True, tag="tracks.sized"):
     rewords = True
     moves_reserves = True
 
+    fighter: NameOf[FighterId]
     tracks: dict[str, int]
     slots: tuple[str, ...]
     quality: Quality | None = None  # for nameless foes

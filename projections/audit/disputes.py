@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from events import ids
 from events.ids import ActionId
 from projections.lens.visibility import Lens
 from projections.timeline import timeline
@@ -23,10 +24,11 @@ def disputes(lens: Lens, among: set[ActionId] | None = None) -> list[Flag]:
     """Those still waiting first, and then the newest first."""
     found = [
         Flag(
-            each.id, each.action, timeline.say(lens, action), lens.seat_name(each.by), each.at, each.note,
+            each.id, each.action, timeline.say(lens, action),
+            lens.seat_name(each.by, ids.place(each.id)[0]), each.at, each.note,
             each.verdict, each.answer, each.settled_by and lens.seat_name(each.settled_by),
         )
-        for each in reversed(lens.table.moment.ledger.disputes.values())
+        for each in reversed([*lens.table.moment.ledger.disputes.values()])
         if (among is None or each.action in among)
         and (action := lens.table.latest(each.action)) and lens.action(action)
     ]  # fmt: skip

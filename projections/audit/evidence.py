@@ -62,7 +62,7 @@ def source(lens: Lens, throw: Throw) -> Source:
     seed, moment = _seed(lens.table, throw), lens.table.history.holding(throw.seq)
     proved = seed is not None and dice.draw(bytes.fromhex(seed), throw.number or 0, throw.count) == throw.faces
     return Source(
-        throw.seq, throw.server, throw.faces, throw.total, lens.seat_name(moment.by), moment.at,
+        throw.seq, throw.server, throw.faces, throw.total, lens.seat_name(moment.by, moment.seq), moment.at,
         throw.number, throw.commitment, seed, proved,
     )  # fmt: skip
 

@@ -8,6 +8,7 @@ from events import ids
 from events.errors import Missing
 from events.ids import ActionId, FighterId
 from events.ledger import DiceAssigned
+from events.marks import Audience
 from events.story.base import RollEvent
 from projections.audit import arithmetic, evidence
 from projections.audit.arithmetic import Term
@@ -112,15 +113,18 @@ def _part(lens: Lens, line: Line, action: Action, before: State) -> Part:
         for throw in history.throws.of(action.id)
         if throw.seq <= lens.table.moment.seq and not (used and throw.seq in used.records)
     )
-    shown = lens.state(before)
+    there = lens.on(action)
+    # An action that rewrites a hidden sheet must not show what that held.
+    rewrites = action.command.audience is Audience.WHOLE_SHEET
+    shown = (there.also(before.hidden) if rewrites else there).state(before)
     return Part(
         line,
         evidence.rolled(lens, used) if used else None,
         bool(first_version and any(isinstance(each, DiceAssigned) for each in first_version.noted)),
         tuple(evidence.source(lens, throw) for throw in unused),
         tries(lens, action.id),
-        arithmetic.rows(lens, seen, shown),
-        tuple(_changes(shown, lens.state(fold(before, action.events)))),
+        arithmetic.rows(there, seen, shown),
+        tuple(_changes(shown, there.state(fold(before, action.events)))),
         before.options.stress == "points",
     )
 

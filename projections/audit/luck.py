@@ -48,8 +48,8 @@ class LuckReport(Struct, frozen=True):
 
 
 class _Roll(Struct, frozen=True):
-    fighter: FighterId
-    seat: SeatId
+    fighter: tuple[FighterId, str]  # each with its name at the time
+    seat: tuple[SeatId, str]
     server: bool
     total: int
 
@@ -107,7 +107,9 @@ def _rolls(lens: Lens, encounter: ActionId | None) -> Iterator[_Roll]:
                 server = all(throws.by_seq[seq].server for seq in records)
                 if server or table.standing(action_id):
                     taken.add(records)
-                    yield _Roll(event.fighter, table.history.holding(records[0]).by, server, event.dice.total)
+                    by = table.history.holding(records[0]).by
+                    who = (event.fighter, lens.at(action_id).name(event.fighter))
+                    yield _Roll(who, (by, lens.seat_name(by, records[0])), server, event.dice.total)
 
 
 def _roller(key: str, name: str, rolls: Sequence[_Roll]) -> LuckOf:
@@ -118,14 +120,14 @@ def _roller(key: str, name: str, rolls: Sequence[_Roll]) -> LuckOf:
 def luck(lens: Lens, encounter: ActionId | None = None) -> LuckReport:
     """Over the whole campaign, unless an encounter is named. Whoever rolled most comes first."""
     rolls = list(_rolls(lens, encounter))
-    fighters: defaultdict[str, list[_Roll]] = defaultdict(list)
-    seats: defaultdict[SeatId, list[_Roll]] = defaultdict(list)
+    fighters: defaultdict[tuple[str, str], list[_Roll]] = defaultdict(list)
+    seats: defaultdict[tuple[str, str], list[_Roll]] = defaultdict(list)
     for roll in rolls:
         fighters[roll.fighter].append(roll)
         seats[roll.seat].append(roll)
     by_fighter, by_seat = (sorted(each.items(), key=lambda item: -len(item[1])) for each in (fighters, seats))
     return LuckReport(
         _roller("everyone", "Everyone", rolls),
-        tuple(_roller(key, lens.name(key), own) for key, own in by_fighter),
-        tuple(_roller(key, lens.seat_name(SeatId(key)), own) for key, own in by_seat),
+        tuple(_roller(*who, own) for who, own in by_fighter),
+        tuple(_roller(*who, own) for who, own in by_seat),
     )

@@ -103,6 +103,6 @@ def _effects(lens: Lens, fighter: FighterId) -> defaultdict[Subject, list[tuple[
                 found[_POINTS].append((step.action, f"{signed(effect.points)}, making {points}"))
             for box in effect.boxes:
                 found[Subject(effect.track, box)].append((step.action, effect.verb))
-            if effect.slot and lens.event(event) is event:
+            if effect.slot and lens.on(step.action).event(event) is event:
                 found[Subject(slot=effect.slot)].append((step.action, effect.verb))
     return found

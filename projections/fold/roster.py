@@ -17,6 +17,7 @@ from events.story.roster import (
     StatusChanged,
     TracksSized,
 )
+from events.values import Sheet
 from projections.fold.pieces import fresh_exchange, with_fighter, without
 from projections.state import Fighter, State
 from rules.stress import Boxes
@@ -40,7 +41,7 @@ def evolve(state: State, event: AnyEvent) -> State:
         case StatusChanged():
             return with_fighter(state, replace(state.fighters[event.fighter], status=event.status))
         case SheetWritten():
-            return with_fighter(state, replace(state.fighters[event.fighter], sheet=event.sheet))
+            return with_fighter(state, _rewritten(state.fighters[event.fighter], event.sheet))
         case TracksSized():
             fighter = state.fighters[event.fighter]
             marks = {name: track.marked for name, track in fighter.tracks.items()}
@@ -61,3 +62,10 @@ def _entering(fighter: Fighter, encounter: ActionId) -> Fighter:
         armor_recovered=False,
         struck_since_turn=False,
     )
+
+
+def _rewritten(fighter: Fighter, sheet: Sheet) -> Fighter:
+    """A skill or a weapon that leaves the sheet is no longer a habit. Its name may have been a secret."""
+    had, has = ({*each.skills, *(weapon.name for weapon in each.weapons)} for each in (fighter.sheet, sheet))
+    habits = {habit: name for habit, name in fighter.habits.items() if name in has or name not in had}
+    return replace(fighter, sheet=sheet, habits=habits)

@@ -14,7 +14,7 @@ from msgspec import Struct, field
 from events import ids
 from events.base import LedgerEvent, StoryEvent
 from events.commands import StoryCommand
-from events.ids import ActionId, AspectId, SeatId
+from events.ids import ActionId, SeatId
 from events.ledger import (
     ActionRestored,
     ActionRewritten,
@@ -25,29 +25,18 @@ from events.ledger import (
     RequestUndone,
 )
 from events.log.codec import Record
-from events.log.kinds import KINDS, STORY_KINDS
-from events.story.aspects import AspectCreated
-from events.story.base import RollEvent
+from events.log.kinds import STORY_KINDS
 from events.story.encounter import EncounterOpened
-from events.story.harm import ConsequenceTaken
-from events.story.roster import FighterJoined, FighterRenamed
-from events.story.secrets import SecretHidden, SecretRevealed
 from events.story.turns import ExchangeBegan
-from events.story.zones import ZoneMapped
 from projections.history import ledger as ledgers
 from projections.history import story
+from projections.history.index import Index
 from projections.history.ledger import Ledger
 from projections.history.story import Action, Step
 from projections.history.throws import Throws
 
 # Looking a type up is several times as quick as `isinstance` on a Struct, and every record is asked.
-_INDEXED = {kind for kind in KINDS.values() if getattr(kind, "rewords", False)} | {
-    AspectCreated,
-    ConsequenceTaken,
-    ExchangeBegan,
-    EncounterOpened,
-}
-_OF_ROLLS = {kind for kind in KINDS.values() if issubclass(kind, RollEvent)}
+_NOTABLE = {kind for kind in STORY_KINDS if getattr(kind, "rewords", False)} | {ExchangeBegan, EncounterOpened}
 LOOSE_KEPT = 50
 
 
@@ -95,12 +84,9 @@ class History:
         self.order: list[ActionId] = []  # every line of the story, struck ones too
         self.lines: dict[ActionId, tuple[Version, ...]] = {}
         self.versions: dict[int, Action] = {}  # every action, by the seq of its first record
-        self.roll_actions: dict[ActionId, tuple[ActionId, ...]] = {}  # the actions in each, by the one that opened it
         self.throws = Throws()
-        self.names: dict[str, tuple[tuple[Action, str], ...]] = {}  # each naming of a fighter or zone
-        self.hiders: dict[str, tuple[ActionId, ...]] = {}  # the actions that ever hid each thing
-        self.revealers: dict[str, tuple[ActionId, ...]] = {}
-        self.attached: dict[str, tuple[AspectId, ...]] = {}  # the aspects ever put on a fighter or sheet
+        self.index = Index()
+        self.roll_actions = self.index.rolls
 
     @property
     def head(self) -> Moment:
@@ -183,31 +169,13 @@ class History:
         return changes
 
     def _index(self, action: Action, now: Moment, played: bool) -> None:
-        opener = None
-        event: Any
+        self.index.add(action)
         for event in action.events:
-            if opener is None and type(event) in _OF_ROLLS:
-                opener = ids.opener(event.roll)
-                if action.id not in (members := self.roll_actions.get(opener, ())):
-                    self.roll_actions[opener] = (*members, action.id)
-            if type(event) not in _INDEXED:
+            if type(event) not in _NOTABLE:
                 continue
             if event.rewords:
                 now.reworded = now.hash
-            if isinstance(event, FighterJoined | FighterRenamed | ZoneMapped):
-                named = event.zone if isinstance(event, ZoneMapped) else event.fighter
-                self.names[named] = (*self.names.get(named, ()), (action, event.name))
-            elif isinstance(event, SecretHidden):
-                # A new dictionary, since another thread may be going through the old one.
-                self.hiders = self.hiders | {event.subject: (*self.hiders.get(event.subject, ()), action.id)}
-            elif isinstance(event, SecretRevealed):
-                self.revealers[event.subject] = (*self.revealers.get(event.subject, ()), action.id)
-            elif isinstance(event, AspectCreated | ConsequenceTaken):
-                if event.fighter:
-                    on_sheet = isinstance(event, AspectCreated) and event.sort == "character"
-                    for owner in (event.fighter, ids.sheet(event.fighter))[: 1 + on_sheet]:
-                        self.attached[owner] = (*self.attached.get(owner, ()), event.aspect)
-            elif played and isinstance(event, ExchangeBegan | EncounterOpened):
+            elif played:  # a new exchange has begun
                 now.loose = ()
 
     def _retell(self, before: Moment, now: Moment, changes: dict[ActionId, Action | None]) -> None:

@@ -1,5 +1,6 @@
 """What the ledger adds up to: the live commitment, the seats and the disputes."""
 
+from collections.abc import Iterator, Mapping
 from typing import assert_never
 
 from msgspec import Struct, field
@@ -57,11 +58,37 @@ class DisputeStatus(Struct, frozen=True):
     settled_by: SeatId | None = None
 
 
+class Disputes(Mapping[ActionId, DisputeStatus]):
+    """As they stood at one record. All moments share one table, since a copy each would grow with the square."""
+
+    def __init__(self, shared: dict[ActionId, list[tuple[int, DisputeStatus]]] | None = None, seq: int = 0) -> None:
+        self._shared, self._seq = {} if shared is None else shared, seq
+
+    def __getitem__(self, key: ActionId) -> DisputeStatus:
+        for seq, status in reversed(self._shared[key]):
+            if seq <= self._seq:
+                return status
+        raise KeyError(key)
+
+    def __iter__(self) -> Iterator[ActionId]:
+        return (key for key, changes in list(self._shared.items()) if changes[0][0] <= self._seq)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def waiting(self) -> list[DisputeStatus]:
+        return [each for each in self.values() if each.verdict is None]
+
+    def with_(self, seq: int, status: DisputeStatus) -> "Disputes":
+        self._shared[status.id] = [*self._shared.get(status.id, ()), (seq, status)]
+        return Disputes(self._shared, seq)
+
+
 class Ledger(Struct, frozen=True):
     commitment: str | None = None
     rolls: int = 0  # drawn under that commitment
     seats: dict[SeatId, Seat] = field(default_factory=lambda: {GM_SEAT: MAIN_GM})
-    disputes: dict[ActionId, DisputeStatus] = field(default_factory=dict)
+    disputes: Disputes = field(default_factory=Disputes)
 
 
 def evolve(ledger: Ledger, record: Record, event: AnyEvent) -> Ledger:
@@ -79,12 +106,12 @@ def evolve(ledger: Ledger, record: Record, event: AnyEvent) -> Ledger:
             return replace(ledger, seats={**ledger.seats, event.seat: replace(ledger.seats[event.seat], revoked=True)})
         case DisputeRaised():
             dispute = DisputeStatus(record.action, event.action, record.by, record.at, event.note)
-            return replace(ledger, disputes={**ledger.disputes, dispute.id: dispute})
+            return replace(ledger, disputes=ledger.disputes.with_(record.seq, dispute))
         case DisputeSettled():
             dispute = replace(
                 ledger.disputes[event.dispute], verdict=event.verdict, answer=event.note, settled_by=record.by
             )
-            return replace(ledger, disputes={**ledger.disputes, dispute.id: dispute})
+            return replace(ledger, disputes=ledger.disputes.with_(record.seq, dispute))
         case DiceRolled() | DiceAssigned() | DiceRetried():
             return ledger  # `Throws` keeps these
         case ActionTaken() | ActionStruck() | ActionRewritten() | ActionRestored() | RequestUndone() | RequestRedone():

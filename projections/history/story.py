@@ -14,6 +14,8 @@ from rules.options import RulesVersion
 
 # Every 16th step keeps its state, so any other state is a short fold away and memory stays small.
 CHECKPOINT_EVERY = 16
+# A larger state is kept less often, or memory would grow with the square of its size.
+USUAL_SIZE = 128
 
 
 class Action(Struct, frozen=True, gc=False):
@@ -80,6 +82,11 @@ def state_after(last: Step | None, known: tuple[Step | None, State] = (None, EMP
     state = known[1] if step is known[0] else step.checkpoint if step and step.checkpoint else EMPTY
     for step in reversed(waiting):
         state = fold(state, step.action.events)
-        if step.depth % CHECKPOINT_EVERY == 0:
+        if step.depth % CHECKPOINT_EVERY == 0 and step.depth % _spacing(state) == 0:
             step.checkpoint = state
     return state
+
+
+def _spacing(state: State) -> int:
+    size = len(state.aspects) + len(state.hidden) + len(state.open_rolls)
+    return CHECKPOINT_EVERY << (size // USUAL_SIZE).bit_length()

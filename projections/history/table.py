@@ -1,14 +1,16 @@
 """A campaign as it stood at one moment: what commands are decided against and pages are drawn from."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 from msgspec import Struct
 
 from events import ids
 from events.commands.encounter import Close
-from events.ids import ActionId
+from events.ids import ActionId, SeatId
 from projections.history import story
 from projections.history.history import History, Moment
+from projections.history.ledger import Seat
 from projections.history.story import Action
 from projections.history.throws import Throw
 from projections.state import EMPTY, State
@@ -55,11 +57,30 @@ class Table(Struct, frozen=True, eq=False):
         wanted, owned = set(throws), list(self.history.throws.own.items())
         return [action for action, own in owned if not wanted.isdisjoint(own) and self.standing(action)]
 
+    def that_stand(self, versions: Iterable[Action]) -> list[Action]:
+        """In the story's order."""
+        return sorted(
+            (each for each in versions if self.standing(each.id) is each), key=lambda each: ids.place(each.id)
+        )
+
+    def taker_back(self, version: Action) -> Moment | None:
+        """The last request that struck, undid or replaced this version."""
+        changes = pairwise(each for each in self.history.lines.get(version.id, ()) if each[0].seq <= self.moment.seq)
+        return next(reversed([moment for (_, before), (moment, _) in changes if before is version]), None)
+
+    def namings(self, thing: str) -> list[tuple[Action, str]]:
+        """Of a fighter or a zone, in the story's order. One that was taken back does not count."""
+        found = (each for each in self.history.index.names.get(thing, ()) if self.standing(each[0].id) is each[0])
+        return sorted(found, key=lambda each: ids.place(each[0].id))
+
     def last_name(self, thing: str) -> str:
-        """Of a fighter or zone that may be gone. A renaming that was taken back does not count."""
-        versions = self.history.names.get(thing, ())
-        standing = (name for version, name in reversed(versions) if self.standing(version.id) is version)
-        return next(standing, versions[0][1] if versions else "someone")
+        """Of a fighter or zone that may be gone."""
+        known = self.namings(thing) or self.history.index.names.get(thing, [])[:1]
+        return known[-1][1] if known else "someone"
+
+    def seat_at(self, seat: SeatId, seq: int) -> Seat | None:
+        """As it was when this record was written."""
+        return self.history.holding(min(seq, self.moment.seq)).ledger.seats.get(seat)
 
     def standing(self, action: ActionId) -> Action | None:
         return self.history.standing(action, self.moment.seq)

@@ -11,6 +11,7 @@ from events.base import Event
 from events.ids import UNSEEN, FighterId
 from events.marks import Trait
 from events.shapes import Declared, Shape, declared, marked, naming
+from projections.lens.secrecy import Kept
 from projections.state import Piece
 
 S = TypeVar("S", bound=Struct)
@@ -22,58 +23,80 @@ _SHOWN = {Trait.PUBLIC, Trait.ON_SHEET, Trait.MASKED, Trait.TELLTALE}
 class Masks:
     """Each method gives back the very thing that it was given if nothing in it is secret."""
 
-    def __init__(self, secrets: frozenset[str]) -> None:
-        self.secrets = secrets
+    def __init__(self, kept: Kept) -> None:
+        self.secrets, self.renamed, self.rewritten = kept.secrets, kept.renamed, kept.rewritten
+        self._last: dict[str, tuple[Piece, Piece | None]] = {}  # by id: the piece last seen, and what it gave
 
     def hides_sheet(self, fighter: FighterId) -> bool:
         return fighter in self.secrets or ids.sheet(fighter) in self.secrets
 
     def _names_one(self, shape: Shape, value: object) -> bool:
-        return not self.secrets.isdisjoint(shape.ids_in(value))
+        if isinstance(value, str):
+            return value in self.secrets and shape.is_id
+        return bool(value) and not self.secrets.isdisjoint(shape.ids_in(value))
 
     def record(self, record: S) -> S | None:
         """An event or a command. None if it names a secret in a field that cannot be masked."""
-        unseen: dict[str, object] = {}
+        unseen = self._lost_words(record)
         for each in naming(type(record)):
             value, marks = getattr(record, each.name), each.shape.marks
             if Trait.SHEET_OF in marks and self.hides_sheet(value):
                 return None
+            if self.renamed and Trait.NAME_OF in marks and value in self.renamed:
+                return None
             if value and self._names_one(each.shape, value):
                 if Trait.MASKED not in marks:
                     return None
+                unseen |= blanks(type(record), Trait.TELLTALE)
                 unseen[each.name] = UNSEEN if isinstance(value, str) else self._part(each.shape, value)
-        return replace(record, **unseen, **_blanks(type(record))) if unseen else record
+        return replace(record, **unseen) if unseen else record
 
     def piece(self, piece: P) -> P | None:
         """The same for a part of the state, where a field is absent unless it is marked as shown."""
-        changes: dict[str, object] = {}
-        for each in _sensitive(type(piece), bool(self.secrets)):
-            value, marks = getattr(piece, each.name), each.shape.marks
-            if _is_private(each) or (Trait.ON_SHEET in marks and self._off_sheet(piece, each.shape, value)):
+        changes = self._lost_words(piece)
+        for each, private, on_sheet in _sensitive(type(piece), bool(self.secrets)):
+            value = getattr(piece, each.name)
+            if private or (on_sheet and self._off_sheet(piece, each.shape, value)):
                 changes[each.name] = each.default
             elif not value:
                 continue
             elif (shown := self._part(each.shape, value)) is None:
-                if Trait.MASKED not in marks:
+                if Trait.MASKED not in each.shape.marks:
                     return None
-                changes |= {each.name: UNSEEN, **_blanks(type(piece))}
+                changes |= {each.name: UNSEEN, **blanks(type(piece), Trait.TELLTALE)}
             elif shown is not value:
                 changes[each.name] = shown
         return replace(piece, **changes) if changes else piece
 
+    def _lost_words(self, thing: Struct) -> dict[str, object]:
+        """Blanks for what its maker took from a sheet that was rewritten before anyone saw it."""
+        makers = marked(type(thing), Trait.MASKED) if self.rewritten else ()
+        lost = any(getattr(thing, each.name) in self.rewritten for each in makers)
+        return dict(blanks(type(thing), Trait.FROM_SHEET)) if lost else {}
+
     def _off_sheet(self, piece: Any, shape: Shape, value: object) -> bool:
         return self.hides_sheet(piece.owner) or self._names_one(shape, value)
+
+    def _member(self, key: str, shape: Shape, value: object) -> object:
+        """From one state to the next, most fighters and aspects are the very same."""
+        if not isinstance(value, Piece):
+            return self._part(shape, value)
+        last = self._last.get(key)
+        if last is None or last[0] is not value:
+            last = self._last[key] = (value, self.piece(value))
+        return last[1]
 
     def _part(self, shape: Shape, value: Any) -> Any:
         """A list or a table loses its secret members. Anything else is None if it is secret."""
         if isinstance(value, str):
-            return None if shape.is_id and value in self.secrets else value
+            return None if self._names_one(shape, value) else value
         if isinstance(value, Piece):
             return self.piece(value)
         if isinstance(value, Event):
             return self.record(value)
         if shape.key and shape.item:
-            kept = {key: self._part(shape.item, part) for key, part in value.items() if self._part(shape.key, key)}
+            secrets = self.secrets if shape.key.is_id else ()
+            kept = {key: self._member(key, shape.item, part) for key, part in value.items() if key not in secrets}
             return {key: part for key, part in kept.items() if part is not None}
         if shape.item:
             return type(value)(shown for part in value if (shown := self._part(shape.item, part)) is not None)
@@ -81,8 +104,8 @@ class Masks:
 
 
 @cache
-def _blanks(kind: type[Struct]) -> dict[str, str]:
-    return {each.name: "" for each in marked(kind, Trait.TELLTALE)}
+def blanks(kind: type[Struct], trait: Trait) -> dict[str, str]:
+    return {each.name: "" for each in marked(kind, trait)}
 
 
 def _is_private(field: Declared) -> bool:
@@ -95,12 +118,11 @@ def _holds_private(shape: Shape) -> bool:
 
 
 @cache
-def _sensitive(kind: type[Piece], with_secrets: bool) -> tuple[Declared, ...]:
-    """The fields that a player might not get as they are. Passing over the rest keeps a long recap quick."""
-    return tuple(
-        each
-        for each in declared(kind)
-        if _is_private(each)
-        or _holds_private(each.shape)
-        or (with_secrets and (each.shape.may_be_secret or Trait.ON_SHEET in each.shape.marks))
-    )
+def _sensitive(kind: type[Piece], with_secrets: bool) -> list[tuple[Declared, bool, bool]]:
+    """The fields that a player might not get as they are, and whether each is the GM's, and on a sheet."""
+    fields = ((each, _is_private(each), Trait.ON_SHEET in each.shape.marks) for each in declared(kind))
+    return [
+        (each, private, on_sheet)
+        for each, private, on_sheet in fields
+        if private or _holds_private(each.shape) or (with_secrets and (on_sheet or each.shape.may_be_secret))
+    ]

@@ -1,40 +1,126 @@
-"""Which fighters, sheets, aspects and notes are secret, by id."""
+"""What is secret, by id: now, and at each earlier line of the story."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
+from functools import reduce
+from itertools import pairwise
+
+from msgspec import Struct
 
 from events import ids
-from events.story.secrets import SecretRevealed
+from events.ids import ActionId, FighterId
 from projections.history.ledger import Seat
+from projections.history.story import Action
 from projections.history.table import Table
 
+Spot = tuple[int, ...]  # in the story, as `ids.place` gives it
 
-def with_parts(table: Table, subjects: Iterable[str]) -> frozenset[str]:
-    """A fighter's secrecy covers their sheet, and each of those covers the aspects on it."""
-    secrets, aspects = set(subjects), table.state.aspects
+
+class Kept(Struct, frozen=True):
+    """All that is kept from a seat at one point."""
+
+    secrets: frozenset[str] = frozenset()
+    # Fighters who are in sight, but were hidden at this point, and who changed before they were revealed.
+    renamed: frozenset[FighterId] = frozenset()
+    rewritten: frozenset[FighterId] = frozenset()
+
+    def __bool__(self) -> bool:
+        return bool(self.secrets or self.renamed)
+
+    def __or__(self, other: "Kept") -> "Kept":
+        return Kept(self.secrets | other.secrets, self.renamed | other.renamed, self.rewritten | other.rewritten)
+
+
+def with_parts(table: Table, seat: Seat, subjects: Iterable[str]) -> frozenset[str]:
+    """A fighter's secrecy covers their sheet, and each of those covers the aspects on it. A seat knows its own."""
+    secrets, aspects = set(subjects).difference(seat.fighters, map(ids.sheet, seat.fighters)), table.state.aspects
     secrets |= {ids.sheet(each) for each in secrets if ids.is_fighter(each)}
-    for owner in list(secrets):
-        for aspect in table.history.attached.get(owner, ()):
-            if aspect not in aspects or aspects[aspect].fighter == ids.owner(owner):
-                secrets.add(aspect)
+    attached = table.history.index.attached
+    for owner in [each for each in secrets if each in attached]:
+        secrets.update(
+            each for each in attached[owner] if each not in aspects or aspects[each].fighter == ids.owner(owner)
+        )
     return frozenset(secrets)
 
 
-def kept_from(table: Table, seat: Seat) -> frozenset[str]:
-    """What is hidden now, and what was taken back whole before anyone saw it."""
-    unmade = (subject for subject in table.history.hiders if not table.standing(ids.maker(subject)))
-    hidden = table.state.hidden.union(unmade).difference(seat.fighters, map(ids.sheet, seat.fighters))
-    return with_parts(table, hidden)
+def hidden_now(table: Table) -> frozenset[str]:
+    """With what was taken back whole before anyone saw it."""
+    hidden = table.state.hidden
+    ever = list(table.history.index.hiders)
+    return hidden.union(each for each in ever if each not in hidden and not table.standing(ids.maker(each)))
 
 
 def lapsed(table: Table) -> frozenset[str]:
     """What undo or a correction left in the open, with no reveal. What was taken back with its hiding stays secret."""
+    index = table.history.index
 
     def revealed(subject: str) -> bool:
-        hidden_at = max(map(ids.place, table.history.hiders[subject]))
-        later = (
-            table.standing(each) for each in table.history.revealers.get(subject, ()) if ids.place(each) >= hidden_at
-        )
-        events = (event for action in later if action for event in action.events)
-        return any(isinstance(event, SecretRevealed) and event.subject == subject for event in events)
+        hidden_at = max(map(_spot, index.hiders[subject]))
+        return any(_spot(each) >= hidden_at for each in table.that_stand(index.revealers.get(subject, ())))
 
-    return frozenset(each for each in table.history.hiders if each not in table.state.hidden and not revealed(each))
+    return frozenset(each for each in list(index.hiders) if each not in table.state.hidden and not revealed(each))
+
+
+def _spot(action: Action) -> Spot:
+    return ids.place(action.id)
+
+
+class Past:
+    """Where the story as it stands is less secret than the present, or more.
+
+    Hiding does not reach into an encounter that had closed. A reveal releases a thing as it stands, and not the
+    wording that it had lost by then.
+    """
+
+    def __init__(self, table: Table) -> None:
+        self._table, self._index = table, table.history.index
+        self._closes = [*map(_spot, table.that_stand(self._index.closes))]
+        self.hidden_at: dict[str, Spot] = {}  # of what was in sight in an encounter that had closed by then
+        self._reach: dict[str, Spot] = {}
+        self._veils: list[tuple[Spot, Spot, Kept]] = []
+        self._lost: set[str] = set()  # aspects that came and went unseen
+        for subject in list(self._index.hiders):
+            # To hide a note is to hide that one line, wherever it is.
+            if not ids.is_note(subject):
+                self._read(subject)
+
+    def _read(self, subject: str) -> None:
+        reveals = [*map(_spot, self._table.that_stand(self._index.revealers.get(subject, ())))]
+        for hidden_at in map(_spot, self._table.that_stand(self._index.hiders[subject])):
+            after = bisect_right(reveals, hidden_at)
+            if after < len(reveals):
+                self._released(subject, hidden_at, reveals[after])
+            else:
+                self._still_hidden(subject, hidden_at)
+
+    def _still_hidden(self, subject: str, hidden_at: Spot) -> None:
+        closed = self._closes[: bisect_left(self._closes, hidden_at)]
+        if closed and ids.place(ids.maker(subject)) < closed[-1]:
+            opened = (ids.place(each.id) for each in self._table.state.chapters)
+            self._reach[subject] = min([hidden_at, *(each for each in opened if each > closed[-1])])
+            self.hidden_at[subject] = hidden_at
+
+    def _released(self, subject: str, start: Spot, end: Spot) -> None:
+        fighter, index = ids.owner(subject), self._index
+        if not ids.is_fighter(fighter):
+            return
+
+        def meanwhile(versions: Iterable[Action]) -> list[Spot]:
+            return [spot for spot in map(_spot, self._table.that_stand(versions)) if start < spot <= end]
+
+        made = (each for each in index.attached.get(subject, ()) if ids.place(ids.maker(each)) >= start)
+        self._lost.update(each for each in made if meanwhile(index.removers.get(each, ())))
+        whole = frozenset([fighter] if subject == fighter else [])
+        if rewrites := meanwhile(index.rewriters.get(ids.sheet(fighter), ())):
+            self._veils.append((start, rewrites[-1], Kept(frozenset([ids.sheet(fighter)]), whole, whole)))
+        # A name that only gained a number lost no word.
+        namings = pairwise(self._table.namings(fighter))
+        if renames := meanwhile(action for (_, old), (action, new) in namings if not new.startswith(f"{old} ")):
+            self._veils.append((start, renames[-1], Kept(renamed=whole)))
+
+    def at(self, action: ActionId) -> tuple[frozenset[str], Kept]:
+        """What is hidden now and was in sight there, and what is in sight now and is kept there."""
+        spot = ids.place(action)
+        veils = (kept for start, end, kept in self._veils if start <= spot < end)
+        in_sight = frozenset(subject for subject, reach in self._reach.items() if spot < reach)
+        return in_sight, reduce(Kept.__or__, veils, Kept(frozenset(self._lost)))

@@ -1,5 +1,7 @@
 """What a seat may see. Everything bound for a player passes through a `Lens` before any template or encoder."""
 
+from collections.abc import Hashable
+from copy import copy
 from functools import cached_property
 from typing import TypeVar, assert_never
 
@@ -23,8 +25,10 @@ from projections.history.ledger import Seat
 from projections.history.story import Action
 from projections.history.table import Table
 from projections.lens import secrecy
-from projections.lens.masks import Masks
-from projections.state import State
+from projections.lens.masks import Masks, blanks
+from projections.lens.secrecy import Kept, Past
+from projections.state import Fighter, State
+from rules.stress import STANDARD_TRACKS
 
 E = TypeVar("E", bound=Event)
 
@@ -41,40 +45,87 @@ class Seen(Struct, frozen=True):
 
 
 class Lens:
-    """The secrets are those of `table`, also when looking at the past: a reveal releases what came before it."""
+    """It keeps the secrets of `table` as they are now. `at` and `on` give the lens for an earlier line."""
 
     def __init__(self, table: Table, seat: Seat, also_hidden: frozenset[str] = frozenset()) -> None:
         self.table, self.seat = table, seat
-        self.secrets = frozenset() if seat.gm else secrecy.kept_from(table, seat) | also_hidden
-        self._masks = Masks(self.secrets)
+        self._hidden = frozenset() if seat.gm else secrecy.hidden_now(table)
+        self._also = Kept(also_hidden)
+        self._keep(Kept(secrecy.with_parts(table, seat, self._hidden)) | self._also)
+        self._present: Lens | None = None  # that this one was made from
+        self._others: dict[Hashable, Lens] = {}
+
+    def _keep(self, kept: Kept) -> None:
+        self._kept, self.secrets, self._masks = kept, kept.secrets, Masks(kept)
+        self._hidden_rolls: dict[RollId, bool] = {}
+
+    def _keeping(self, kept: Kept) -> "Lens":
+        present = self._present or self
+        if kept == present._kept:
+            return present
+        if kept not in present._others:
+            other = copy(present)
+            other._keep(kept)
+            other._present, present._others[kept] = present, other
+        return present._others[kept]
+
+    @cached_property
+    def _past(self) -> Past:
+        return Past(self.table)
 
     @cached_property
     def _lapsed(self) -> frozenset[str]:
-        return frozenset() if self.seat.gm else secrecy.lapsed(self.table) - self.secrets
+        return secrecy.lapsed(self.table)
 
-    def _as_of(self, state: State) -> "Lens":
-        """This lens, also keeping what was hidden in that state and never revealed."""
-        kept = self._lapsed & state.hidden
-        return Lens(self.table, self.seat, self.secrets | secrecy.with_parts(self.table, kept)) if kept else self
+    def at(self, action: ActionId) -> "Lens":
+        """The lens for this place in the story."""
+        present = self._present or self
+        if self.seat.gm or not self.table.history.index.hiders:
+            return present
+        in_sight, kept = key = present._past.at(action)
+        if key not in present._others:
+            secrets = secrecy.with_parts(self.table, self.seat, present._hidden - in_sight)
+            present._others[key] = present._keeping(Kept(secrets) | kept | present._also)
+        return present._others[key]
+
+    def also(self, hidden: frozenset[str]) -> "Lens":
+        """This lens, keeping as well what was hidden at some other time."""
+        more = frozenset() if self.seat.gm else hidden - self.secrets
+        return self._keeping(self._kept | Kept(secrecy.with_parts(self.table, self.seat, more))) if more else self
 
     def on(self, version: Action) -> "Lens":
         """The lens for this version of an action. One that was taken back keeps the secrets of its time."""
-        if not self._lapsed or self.table.standing(version.id) is version:
-            return self
-        return self._as_of(self.table.at(self.table.history.holding(version.seq).seq).state)
+        present, table = self._present or self, self.table
+        if self.seat.gm or not table.history.index.hiders:
+            return present
+        if table.standing(version.id) is version:
+            return present.at(version.id)
+        if version.seq not in present._others:
+            hidden = present._lapsed and present._lapsed & table.at(table.history.holding(version.seq).seq).state.hidden
+            if ended := table.taker_back(version):
+                hidden |= table.at(ended.actions[0].seq - 1).state.hidden
+            present._others[version.seq] = present.at(version.id).also(hidden)
+        return present._others[version.seq]
 
     def hides_sheet(self, fighter: FighterId) -> bool:
         return self._masks.hides_sheet(fighter)
 
+    def _openings(self, roll: RollId) -> list[AttackDeclared | HitDeclared | TaskBegun]:
+        """Its own, or all that its action opened if the id is that of an attack on a whole zone."""
+        opener = self.table.latest(ids.opener(roll))
+        if opener is None:
+            return []
+        openings = [each for each in opener.events if isinstance(each, AttackDeclared | HitDeclared | TaskBegun)]
+        return [each for each in openings if each.roll == roll] or openings
+
     def _hides_roll(self, roll: RollId) -> bool:
         """Nothing is shown of an attack on a hidden fighter, or of a hidden fighter's roll against nobody seen."""
-        opener = self.table.latest(ids.opener(roll))
-        events = opener.events if opener else ()
-        openings = [event for event in events if isinstance(event, AttackDeclared | HitDeclared | TaskBegun)]
-        return all(
-            ((event.opponent or event.by) if isinstance(event, TaskBegun) else event.target) in self.secrets
-            for event in [event for event in openings if event.roll == roll] or openings
-        )
+        if roll not in self._hidden_rolls:
+            self._hidden_rolls[roll] = all(
+                ((each.opponent or each.by) if isinstance(each, TaskBegun) else each.target) in self.secrets
+                for each in self._openings(roll)
+            )
+        return self._hidden_rolls[roll]
 
     def event(self, event: E) -> E | None:
         """The event, a copy with its secrets masked, or None."""
@@ -82,11 +133,16 @@ class Lens:
             return event
         if event.audience is Audience.GM:
             return None
-        if not self.secrets:
+        if not self._kept:
             return event
         if (isinstance(event, RollEvent) and self._hides_roll(event.roll)) or not self._sees_its_lines(event):
             return None
-        return self._masks.record(event)
+        shown = self._masks.record(event)
+        said = {name: "" for name in blanks(type(event), Trait.ABOUT_GOAL) if getattr(event, name)}
+        if shown and said and isinstance(event, RollEvent):
+            openings = self._openings(event.roll)
+            return shown if all(self._masks.record(each) is each for each in openings) else replace(shown, **said)
+        return shown
 
     def _sees_its_lines(self, record: Event | Command) -> bool:
         disputes = self.table.moment.ledger.disputes
@@ -101,9 +157,7 @@ class Lens:
         if not self.sees_command(action):
             if all(event.audience is Audience.ALONGSIDE for event in events):
                 return None
-            events = tuple(
-                replace(event, **{each.name: "" for each in marked(type(event), Trait.QUOTED)}) for event in events
-            )
+            events = tuple(replace(event, **blanks(type(event), Trait.QUOTED)) for event in events)
         return Seen(action.id, action.seq, action.by, action.at, action.command.do, events)
 
     def sees_command(self, action: Action) -> bool:
@@ -126,7 +180,7 @@ class Lens:
 
     def _sees_whole(self, action: Action) -> bool:
         command = action.command
-        if self.secrets and not (self._masks.record(command) is command and self._sees_its_lines(command)):
+        if self._kept and not (self._masks.record(command) is command and self._sees_its_lines(command)):
             return False
         return all(
             (shown := self.event(event)) is event or (shown and marked(type(event), Trait.INCIDENTAL))
@@ -136,7 +190,7 @@ class Lens:
     def _names_secret_aspect(self, action: Action) -> bool:
         """A sheet sent whole repeats the aspects that it keeps, which make no event."""
         touched = {getattr(each, "fighter", None) for each in (action.command, *action.events)}
-        on_sheets = (self.table.history.attached.get(ids.sheet(each), ()) for each in touched if each)
+        on_sheets = (self.table.history.index.attached.get(ids.sheet(each), ()) for each in touched if each)
         return any(self.secrets.intersection(aspects) for aspects in on_sheets)
 
     def _sees_corrected(self, action: Action) -> bool:
@@ -166,13 +220,16 @@ class Lens:
             if version is None or (marked(type(event), Trait.QUOTED) and not self.sees_command(version)):
                 return True
             return self.on(version).event(event) is not event
-        return self.event(event) is not event
+        return self.at(record.action).event(event) is not event
 
     def state(self, state: State) -> State:
         if self.seat.gm:
             return state
-        if (then := self._as_of(state)) is not self:
-            return then.state(state)
+        # What was hidden in an earlier state stays so, unless it has been revealed.
+        if state.hidden is not self.table.state.hidden and (more := state.hidden - self.secrets):
+            then = self.also(more & (self._present or self)._lapsed)
+            if then is not self:
+                return then.state(state)
         if self.secrets:
             state = replace(
                 state,
@@ -184,8 +241,19 @@ class Lens:
             )
         shown = self._masks.piece(state)
         assert shown, "a state as a whole names nothing"
+        if renamed := self._kept.renamed & shown.fighters.keys():
+            shown = replace(
+                shown, fighters=shown.fighters | {key: self._as_revealed(shown.fighters[key]) for key in renamed}
+            )
         sheets = frozenset(ids.sheet(key) for key in shown.fighters if self.hides_sheet(key)) if self.secrets else None
         return replace(shown, hidden=sheets) if sheets else shown
+
+    def _as_revealed(self, fighter: Fighter) -> Fighter:
+        now = self.table.state.fighters.get(fighter.id, fighter)
+        tracks = {
+            name: track for name, track in fighter.tracks.items() if name in STANDARD_TRACKS or name in now.tracks
+        }
+        return replace(fighter, name=self.name(fighter.id), tracks=tracks)
 
     def damage_dice(self, roll: RollId, traded: bool = False) -> int | None:
         """All that a hidden sheet gives away: whoever rolls the damage dice has to know how many."""
@@ -202,13 +270,19 @@ class Lens:
             return "the GM"
         if fighter is None or fighter == UNSEEN or fighter in self.secrets:
             return "someone unseen"
+        if self._present and fighter in self._present.secrets:  # and may have been renamed since
+            hidden_at = self._present._past.hidden_at.get(fighter, ())
+            known = [name for action, name in self.table.namings(fighter) if ids.place(action.id) < hidden_at]
+            return known[-1] if known else "someone unseen"
         present = self.table.state.fighter(fighter)
         return present.name if present else self.table.last_name(fighter)
 
-    def seat_name(self, seat_id: SeatId) -> str:
-        seat = self.table.moment.ledger.seats.get(seat_id)
+    def seat_name(self, seat_id: SeatId, seq: int | None = None) -> str:
+        """With `seq`, by what it held when it wrote that record."""
+        seat = self.table.seat_at(seat_id, self.table.moment.seq if seq is None else seq)
         if seat is None:
             return "a seat"
         if seat.name or seat.gm:
             return seat.name or "a GM"
-        return f"{self.name(seat.fighters[0])}’s player" if seat.fighters else "a spectator"
+        lens = self if seq is None else self.at(ids.action_at(seq))
+        return f"{lens.name(seat.fighters[0])}’s player" if seat.fighters else "a spectator"

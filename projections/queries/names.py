@@ -1,6 +1,7 @@
 """Finding a thing by the name that someone typed."""
 
 from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
 from typing import Any
 
 from events import ids
@@ -29,24 +30,38 @@ def _names(state: State, sort: Any) -> dict[str, str]:
     return {key: thing.name for key, thing in getattr(state, table).items()}
 
 
-def look_up(state: State, sorts: Sequence[Any], wanted: str, field: str, words: Sequence[str] = ()) -> str:
-    """The id of a thing of one of these sorts. An id is taken as it is, and so is any of `words` that names nothing."""
-    if wanted in words or (FighterId in sorts and wanted in state.fighters):
-        return wanted
-    names = {key: name for sort in sorts for key, name in _names(state, sort).items()}
-    if wanted in names:
-        return wanted
-    sought = folded(wanted)
-    if found := next((key for key, name in names.items() if folded(name) == sought), None):
-        return found
-    if sought in words:
-        return sought
-    nouns = either(sort.__name__.removesuffix("Id").lower() for sort in sorts)
-    raise Refused(f"There is no {nouns} named “{wanted}”.{choose_from(names.values())}", field)
+class Directory:
+    """Things of these sorts, by name. An id is taken as it is, and so is any of `words` that names nothing."""
+
+    def __init__(self, state: State, sorts: Sequence[Any], field: str, words: Sequence[str] = ()) -> None:
+        self._state, self._sorts, self._field, self._words = state, sorts, field, words
+
+    @cached_property
+    def _by_id(self) -> dict[str, str]:
+        return {key: name for sort in self._sorts for key, name in _names(self._state, sort).items()}
+
+    @cached_property
+    def _by_name(self) -> dict[str, str]:
+        return {folded(name): key for key, name in reversed(self._by_id.items())}
+
+    def find(self, wanted: str) -> str:
+        fighters = self._state.fighters if FighterId in self._sorts else {}
+        if wanted in self._words or wanted in fighters or wanted in self._by_id:
+            return wanted
+        sought = folded(wanted)
+        if sought in self._by_name or sought in self._words:
+            return self._by_name.get(sought, sought)
+        # The first of several loses their number if they are revealed alone, and still answers to it.
+        if lone := next(
+            (key for key, each in fighters.items() if each.numbered and f"{folded(each.name)} 1" == sought), None
+        ):
+            return lone
+        nouns = either(sort.__name__.removesuffix("Id").lower() for sort in self._sorts)
+        raise Refused(f"There is no {nouns} named “{wanted}”.{choose_from(self._by_id.values())}", self._field)
 
 
 def fighter_id(state: State, name: str, field: str = "fighter") -> FighterId:
-    return FighterId(look_up(state, [FighterId], name, field))
+    return FighterId(Directory(state, [FighterId], field).find(name))
 
 
 def aspects_named(state: State, text: str) -> list[Aspect]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import Literal, TypedDict
 
+from events import ids
 from events.errors import Refused
 from events.ids import ActionId, FighterId, RollId, ZoneId
 from events.values import Harm, Side, Status, Task
@@ -74,7 +75,7 @@ def state_at(lens: Lens, seq: int | None = None) -> StateReport:
         if not 0 <= seq <= table.moment.seq:
             raise Refused(f"The log has no record {seq}: it runs from 1 to {table.moment.seq}.", "at")
         table = table.at(seq)
-        lens = Lens(table, lens.seat, lens.secrets)
+        lens = Lens(table, lens.seat, lens.at(ids.action_at(table.moment.seq)).secrets)
     return _report(lens)
 
 

@@ -4,6 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from events.commands.roster import Join
+from events.ids import FighterId
 from events.values import Mob, Sheet
 from projections.state import Fighter, State
 from projections.words import quoted
@@ -85,3 +86,7 @@ def lawful_gear(join: Join, may_gain_shield: bool) -> tuple[Join, list[GearFault
 
 def bars_shields(fighting: bool, stress: Stress) -> bool:
     return fighting and stress == "points"
+
+
+def is_hidden_foe(state: State, fighter: FighterId) -> bool:
+    return fighter in state.hidden and fighter in state.fighters and state.fighters[fighter].side == "opposition"

@@ -22,7 +22,7 @@ from projections.queries.harm import reserve
 from projections.recap.bouts import Bout
 from projections.recap.model import ListedRoll, Standing
 from projections.recap.reserves import Sample
-from projections.state import EMPTY, Chapter, Fighter, Rolled, State
+from projections.state import EMPTY, Aspect, Chapter, Fighter, Rolled, State
 from rules.stress import STANDARD_TRACKS
 
 Beat = Bout | StoryEvent
@@ -47,7 +47,8 @@ def _from_pool(seen: Seen, bouts: list[Bout]) -> Iterator[PointsChanged]:
 
 class Account:
     def __init__(self, lens: Lens, chapter: Chapter | None, session: int, steps: list[Step]) -> None:
-        self.lens, self.chapter, self.session = lens, chapter, session
+        self.chapter, self.session = chapter, session
+        self.lens = lens.at(steps[0].action.id) if steps else lens  # for names, as they were known in this stretch
         self.cast: dict[FighterId, Fighter] = {}  # everyone who fought, as they were last seen in the fight
         self.known: dict[FighterId, Fighter] = {}  # and whoever else took part in anything
         self.mobs: dict[FighterId, int] = {}  # the greatest size of each
@@ -61,8 +62,15 @@ class Account:
         self.last = EMPTY  # the last state of the fight, before closing clears it
         self._open: dict[RollId, Bout] = {}
         self._fallen: Counter[FighterId] = Counter()
+        self._there = self.lens  # for the step in hand
+        self.vanished: list[tuple[Fighter, dict[str, Aspect]]] = []  # hidden since the close, as they were last seen
         after = EMPTY
         for step, before, after in chapters.walk(steps):
+            earlier, self._there = self._there, lens.at(step.action.id)
+            if earlier is not self._there and not before.fight:
+                known = earlier.state(before)
+                gone = (each for key, each in known.fighters.items() if key in self._there.secrets)
+                self.vanished += [(each, known.consequences(each.id)) for each in gone]
             if before.fight and any(isinstance(e, ExchangeBegan | EncounterClosed) for e in step.action.events):
                 self._end_exchange(before)
             if seen := lens.action(step.action):
@@ -70,7 +78,7 @@ class Account:
         self.open = after.fight is not None
         if self.open:
             self._end_exchange(after)
-        self.end = lens.state(after)
+        self.end = self._there.state(after)
         self.bouts = [bout for bout in self.bouts if not bout.cancelled]
 
     def standing(self, side: Side) -> list[Fighter]:
@@ -85,7 +93,7 @@ class Account:
 
     def _end_exchange(self, state: State) -> None:
         assert state.fight
-        self.last, self.exchanges = self.lens.state(state), state.fight.exchange
+        self.last, self.exchanges = self._there.state(state), state.fight.exchange
         for each in self.last.lineup:
             self.cast[each.id] = self.known[each.id] = each
             tracks = {name: str(each.tracks[name]) for name in STANDARD_TRACKS if name in each.tracks}
@@ -117,7 +125,7 @@ class Account:
             if isinstance(event, RollMade | AspectInvoked | DamageRolled) and event.dice:
                 self._rolled(event, event.dice, seen.id, exchange)
         if after.fight and any(event.moves_reserves for event in seen.events):
-            self._sample(seen.id, exchange, self.lens.state(after), bouts[0] if bouts else None)
+            self._sample(seen.id, exchange, self._there.state(after), bouts[0] if bouts else None)
         for bout in bouts:
             if bout.ended:
                 del self._open[bout.opening.roll]

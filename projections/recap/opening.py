@@ -124,8 +124,10 @@ def next_time(accounts: Sequence[Account]) -> list[Outlook]:
     state, lens = accounts[-1].end, accounts[-1].lens
     met = {key for account in accounts for key in account.cast}
     found = []
-    for each in state.fighters.values():
-        filled = state.consequences(each.id)
+    for each, filled in [
+        *((each, state.consequences(each.id)) for each in state.fighters.values()),
+        *accounts[-1].vanished,
+    ]:
         wounds = [Wound(slot, filled[slot].text, _cure(slot, filled[slot])) for slot in SLOTS if slot in filled]
         lingers = each.id in met and each.status != "taken_out" and (wounds or each.points)
         if not each.nameless and (each.side == "players" or lingers):

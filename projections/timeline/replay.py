@@ -71,24 +71,22 @@ class Replay:
         stop, lens = self.stops[index], self.lens
         if isinstance(stop, Step):
             before = story.state_after(stop.previous)
-            after = story.state_after(stop, (stop.previous, before))
+            after = lens.at(stop.action.id).state(story.state_after(stop, (stop.previous, before)))
+            before = lens.at((stop.previous or stop).action.id).state(before)
             at, caption = str(stop.action.id), timeline.say(lens, stop.action)
             earlier = (timeline.line(lens, step.action.id) for step in islice(story.backwards(stop), 4 * LINES))
             lines = list(islice(filter(None, earlier), LINES))
         else:
-            before = story.state_after(lens.table.history.at(stop.actions[0].seq - 1).step)
-            after = story.state_after(stop.step)
+            before, after = map(self._as_the_table_saw, (lens.table.history.at(stop.actions[0].seq - 1), stop))
             at, caption = str(stop.seq), timeline.describe_request(lens, stop)
             lines = list(islice(timeline.newest_first(lens, seq=stop.seq), LINES))
         first = ids.place(self.chapter.id)
-        return Frame(
-            index,
-            at,
-            caption,
-            lens.state(after),
-            lens.state(before),
-            [each for each in lines if ids.place(each.id) >= first],
-        )
+        return Frame(index, at, caption, after, before, [each for each in lines if ids.place(each.id) >= first])
+
+    def _as_the_table_saw(self, moment: Moment) -> State:
+        """What was hidden then is left out, since it may have been reworded before it was revealed."""
+        state = story.state_after(moment.step)
+        return self.lens.at(ids.action_at(moment.seq)).also(state.hidden).state(state)
 
 
 def _place(stop: Step | Moment) -> tuple[int, ...]:

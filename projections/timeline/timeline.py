@@ -56,13 +56,14 @@ class Line(Struct, frozen=True):
 
 def sentence(lens: Lens, seen: Seen, state: State | None = None) -> str:
     """`state` names fighters who exist only in a previewed correction."""
-    known = state or lens.table.state
+    known, there = state or lens.table.state, lens.at(seen.id)
 
     def name(key: str | None) -> str:
         fighter = known.fighter(key)
-        if fighter is None or key in lens.secrets:
-            return lens.name(key)
-        return Plural(fighter.name) if fighter.nameless and _PLURAL.search(fighter.name) else fighter.name
+        if fighter is None or key in there.secrets:
+            return there.name(key)
+        text = fighter.name if lens.seat.gm else there.name(key)
+        return Plural(text) if fighter.nameless and _PLURAL.search(text) else text
 
     return tell(Teller(seen.do, seen.events, name, lambda: known.options_at(seen.id).stress))
 
@@ -95,7 +96,9 @@ def _revisions(lens: Lens, action_id: ActionId, seq: int) -> Iterator[Revision]:
             said = say(lens, before) if before and version else None
             # A line that reads the same to this seat was not corrected, as far as they can tell.
             if verb != "Decided again" or (version and said != say(lens, version)):
-                yield Revision(verb, lens.seat_name(moment.by), moment.at, reason, said or None, moment.asked.id)
+                yield Revision(
+                    verb, lens.seat_name(moment.by, moment.seq), moment.at, reason, said or None, moment.asked.id
+                )
         before = version
 
 
@@ -114,14 +117,14 @@ def line(lens: Lens, action_id: ActionId, seq: int | None = None, public: Lens |
         action_id,
         seen.do,
         text,
-        lens.seat_name(first.by),
+        lens.seat_name(first.by, first.seq),
         first.at,
         next(rolls, None),
         history.standing(action_id, seq) is not None,
         secret=public is not None and public.action(action) is None,
         revisions=tuple(_revisions(lens, action_id, seq)),
         second_try=action_id in history.throws.first_try,
-        working=working(seen.events, lens.name),
+        working=working(seen.events, lens.at(action_id).name),
     )
 
 

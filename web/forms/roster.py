@@ -5,12 +5,14 @@ import re
 import msgspec
 
 from events.errors import Refused
+from events.limits import MAX_ITEMS, MAX_NAME
 from projections.queries.roster import as_join
 from rules import skills
 from web.forms.model import Asking, Field, Form, Values, only_who, present, titled, whole_number
 
 GEAR, STORY, FOES = "Weapons, armor and shield", "Aspects, stunts and more", "Mobs and secrets"
 _ASPECTS = ("aspects", "hidden_aspects")
+_NUMBER_ROOM = len(": (+20)")
 _WEIGHTS = [("", "None"), *titled(["light", "medium", "heavy"])]
 _QUALITIES = [
     ("", "No, a named fighter"),
@@ -24,7 +26,9 @@ def _numbered(text: str, field: str, example: str, default: int | None = None) -
     """Reads one `Name 3` a line. Where a number is needed, commas also part them."""
     found = []
     for entry in filter(None, map(str.strip, re.split(r"\n" if default else r"\n|(?<=[0-9)])\s*[,;]", text))):
-        parts = re.fullmatch(r"(.*?\S)[\s:]+\(?([+\-−]?[0-9]+)\)?", entry)
+        if len(entry) > MAX_NAME + _NUMBER_ROOM:
+            raise Refused(f"“{entry[:60]}…” is too long: a name may have {MAX_NAME} characters.", field)
+        parts = re.fullmatch(r"(.*?[^\s:])[\s:]+\(?([+\-−]?[0-9]+)\)?", entry)
         if parts is None and default is None:
             raise Refused(f"“{entry[:60]}” needs a number, as in “{example}”.", field)
         found.append((parts[1], whole_number(parts[2], field)) if parts else (entry, default or 0))
@@ -36,7 +40,8 @@ class _Sheet:
         state = asking.state
         core = ("Fight", "Shoot", "Athletics", "Physique", "Will", "Notice", "Provoke", state.options.shield_skill)
         self.skills = list(dict.fromkeys(skills.APPROACHES if state.preset == "accelerated" else core))
-        self.weapons = range(max(weapons, sum(key.startswith("weapon_") for key in asking.given) - 1) + 1)
+        typed = min(MAX_ITEMS, sum(key.startswith("weapon_") for key in asking.given))
+        self.weapons = range(max(weapons, typed - 1) + 1)
 
     def fields(self, joining: bool) -> list[Field]:
         weapons = [

@@ -1,5 +1,6 @@
 """Forms for the rolls that are not attacks."""
 
+from projections.queries.roster import is_hidden_foe
 from projections.queries.tasks import treatable
 from rules.stress import SLOTS
 from web.forms.efforts import MORE, bonus_fields, dice_field, hold_field, skill_field, solo
@@ -30,16 +31,24 @@ def overcome(asking: Asking) -> Form:
 
 def create_advantage(asking: Asking) -> Form:
     known = [(each.text, each.text) for each in asking.state.aspects.values()]
+    unseen = is_hidden_foe(asking.state, asking.fighter().id)
     form = _opposed(
         asking,
         "create_advantage",
         f"{asking.fighter().name} creates an advantage",
         Field("aspect", "Aspect", "text", known, hint="A new one, or one already in play.", required=True),
         Field("on", "On", "select", [("", "The scene"), *asking.zones, *named(asking.around)]),
-        Field("hidden", "Hide it from the players", "check", fold=MORE) if asking.seat.gm else None,
+        Field("hidden", "Hide it from the players", "check", default=unseen, fold="" if unseen else MORE)
+        if asking.seat.gm
+        else None,
     )
     texts = {key: each.text for key, each in asking.state.aspects.items()}
-    form.load = lambda command: command | {"aspect": texts.get(command["aspect"], command["aspect"])}
+    opposed = form.build
+    # Only a choice against the usual is sent, so that a form that is sent untouched changes nothing.
+    form.build = lambda values: opposed(values) | ({"hidden": None} if values.get("hidden") == unseen else {})
+    form.load = lambda command: (
+        {"hidden": unseen} | command | {"aspect": texts.get(command["aspect"], command["aspect"])}
+    )
     return form
 
 

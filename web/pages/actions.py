@@ -9,8 +9,10 @@ from werkzeug.datastructures import MultiDict
 
 from commands.request.documents import load_json
 from commands.request.parsing import parse_request
-from commands.write.play import too_late
-from events.errors import FatelogError, Forbidden, Malformed, Missing, Refused
+from commands.request.permissions import check_sender
+from commands.write.admission import too_late
+from events.commands.story import STORY_COMMANDS
+from events.errors import FatelogError, Malformed, Missing, Refused
 from events.ids import AspectId, RollId
 from events.log import chain
 from projections.state import OpenAttack
@@ -34,10 +36,9 @@ def _send(sent: object) -> Response:
     return Response(status=204)
 
 
-def _asking(given: MultiDict[str, str]) -> Asking:
+def _asking(given: MultiDict[str, str], do: str = "") -> Asking:
     here = visit()
-    if here.seat.spectator:
-        raise Forbidden("This seat is for watching. Ask the GM for a fighter.")
+    check_sender(here.seat, STORY_COMMANDS.get(do))
     if (roll := given.get("attack")) and roll not in here.state.open_rolls:
         raise too_late(here.lens, RollId(roll))
     return Asking(here.state, here.seat, given, here.table.moment.loose)
@@ -46,6 +47,7 @@ def _asking(given: MultiDict[str, str]) -> Asking:
 @blueprint.post("/send")
 @any_seat
 def send(campaign: str) -> ResponseReturnValue:
+    check_sender(visit().seat)
     return _send(load_json(request.form.get("request", "")))
 
 
@@ -56,7 +58,7 @@ def _dialog(form: Form, typed: MultiDict[str, str], error: FatelogError | None =
 @blueprint.get("/do/<do>")
 @any_seat
 def form(campaign: str, do: str) -> ResponseReturnValue:
-    found = form_for(do, _asking(request.args))
+    found = form_for(do, _asking(request.args, do))
     return _dialog(found, found.filled())
 
 
@@ -93,7 +95,7 @@ def _request(asking: Asking, command: Values) -> list[Values]:
 @blueprint.post("/do/<do>")
 @any_seat
 def submit(campaign: str, do: str) -> ResponseReturnValue:
-    asking = _asking(request.form)
+    asking = _asking(request.form, do)
     found = form_for(do, asking)
     try:
         done = _send(_request(asking, found.command(request.form)))

@@ -8,4 +8,37 @@ never a shape or a status. A failing test prints the request and the path, and `
 An entry that excuses nothing fails too.
 """
 
-CORRECTED = []
+CLOSED = "Hiding Brute, or his sheet, in the second fight no longer reaches into the first."
+COST = "The cost of a hidden advantage is the GM's."
+REASSIGNED = "A reassigned seat's earlier rolls stay with the fighter that it then had."
+
+CORRECTED = [
+    *(
+        (f"GET /api/campaigns/{{table}}/{route} as {seat}", path, CLOSED)
+        for seat in ("kat", "spectator")
+        for route, path in (
+            ("timeline*", "body.lines.*.working"),
+            ("timeline*", "body.lines.*.text"),
+            ("log", "body.withheld"),
+            ("search*", "body.hits"),
+        )
+    ),
+    ("GET /api/campaigns/{table}/state?at=* as *", "body.fighters.Brute.aspects", CLOSED),
+    ("GET /api/campaigns/{table}/actions/a71 as *", "body.parts", CLOSED),
+    ("GET /api/campaigns/{table}/verify*", "body.chain.detail", CLOSED),
+    ("GET /api/campaigns/{table}/recap*", "body.episodes.0.*.text", CLOSED),
+    ("GET /api/campaigns/{table}/recap*", "body.fighters.*.toughness_stopped", CLOSED),
+    ("GET /api/campaigns/{table}/recap?*format=md*", "body", CLOSED),
+    ("GET /api/campaigns/{table}/recap?*format=html*", "body", CLOSED),
+    ("GET /api/campaigns/{table}/recap?*format=discord*", "body.parts", CLOSED),
+    ("GET /api/campaigns/{returning_foe}/timeline as kat", "body.lines", CLOSED),
+    ("GET /api/campaigns/{returning_foe}/log as kat", "body.withheld", CLOSED),
+    ("GET /api/campaigns/{returning_foe}/recap*", "body", CLOSED),
+    ("GET /api/campaigns/{hidden_advantage}/timeline as kat", "body.lines.0.text", COST),
+    ("GET /api/campaigns/{hidden_advantage}/log as kat", "body.withheld.45", COST),
+    ("GET /api/campaigns/{hidden_advantage}/recap*", "body.episodes.0.sections", COST),
+    ("GET /api/campaigns/{seats}/luck as *", "body.seats", REASSIGNED),
+    ("GET /api/campaigns/{seats}/timeline as *", "body.lines.*.by", REASSIGNED),
+    ("GET /api/campaigns/{seats}/search as *", "body.hits.*.line.by", REASSIGNED),
+    ("GET /api/campaigns/{seats}/actions/*", "body.parts.0.*.by", REASSIGNED),
+]

@@ -153,7 +153,7 @@ def test_every_line_of_random_play_is_explained_and_no_secret_reaches_a_player(g
             assert action in [part.line.id for part in roll.parts]
             shown += [roll] * (viewer is lens)
     text = msgspec.json.encode(shown).decode()
-    names = {key: table.last_name(key) for key in table.history.names} | {
+    names = {key: table.last_name(key) for key in table.history.index.names} | {
         key: aspect.text for key, aspect in table.state.aspects.items()
     }
 

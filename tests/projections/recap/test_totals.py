@@ -15,6 +15,7 @@ from projections.history.ledger import PUBLIC
 from projections.lens.visibility import Lens
 from projections.recap import text
 from tests.random_play import RandomPlayer
+from tests.support import never_seen
 from web.recap import formats
 
 SUMMED = (
@@ -115,16 +116,17 @@ def test_totals_equal_sums_over_the_story_after_corrections_too(game, seed):
 def test_no_format_of_the_players_copy_holds_a_secret_or_a_broken_sentence(game, seed):
     player, secrets_met = RandomPlayer(seed, typed=1), 0
     for _ in range(4):
+        game.do("join", name=player.word("Lurker"), side="opposition", hidden=True)
         player.play(game, 70)
         table = game.table
-        lens = Lens(table, PUBLIC)
+        lens, unseen = Lens(table, PUBLIC), never_seen(table)
         events = [event for action in actions(game) for event in action.events]
         secrets = {
             getattr(event, "name", None) or event.text
             for event in events
             for key in ("note", "aspect", "fighter")
             if type(event).__name__ in ("Narrated", "AspectCreated", "FighterJoined")
-            and getattr(event, key, None) in table.state.hidden
+            and getattr(event, key, None) in unseen
         }
         secrets = {each for each in secrets if each.endswith("x")}  # the made-up words, which nothing else shares
         secrets_met += len(secrets)

@@ -1,18 +1,15 @@
 """Nothing hidden reaches a player, by any route."""
 
 import json
-import re
 
 import pytest
 
 from events.errors import Refused
 from events.log import chain
-from projections.timeline.replay import Replay
 from tests.random_play import RandomPlayer
+from tests.routes import SECRETS, endpoints_that_keep_the_secrets
 from tests.servers import bearer
-from tests.support import command
-
-SECRETS = re.compile("Zyxqwv", re.IGNORECASE)  # every secret word here holds it
+from tests.support import command, never_seen
 
 
 @pytest.fixture
@@ -55,45 +52,6 @@ def ambush(game):
     game.do("invoke", by="Zyxqwvlor", aspect="Zyxqwvtrap")
     game.do("amend", action=attack, set={"bonus": 19}, reason="Zyxqwv is tired")
     return game
-
-
-def endpoints_that_keep_the_secrets(app, client, game, token):
-    """Asks every route that a player can read, in many ways, and returns those that answered."""
-    table = game.table
-    roll, encounter = next(iter(table.state.open_rolls), ""), table.state.encounter.id
-    arguments = {
-        "action": table.history.order,
-        "encounter": [encounter],
-        "view": ["table", "tv", "roster"],
-        "do": ["attack", "invoke", "absorb", "create_advantage", "edit", "open", "hand_over"],
-        "name": ["fighter", "invoke", "scene", "aspect"],
-    }
-    queries = [
-        "",
-        "secrets=1&view=happened&step=999&format=json",
-        "format=md&scope=campaign",
-        "format=csv",
-        f"at={table.moment.seq - 9}",
-    ]
-    queries += [
-        f"fighter={each}&by={each}&target={each}&attack={roll}&for={each}&skill=Fight" for each in table.state.fighters
-    ]
-    queries += [f"aspect={each}" for each in table.state.aspects if each in table.state.hidden]
-    answered = set()
-    for rule in app.url_map.iter_rules():
-        if "campaign" not in rule.arguments or "GET" not in rule.methods or rule.endpoint == "stream.follow":
-            continue
-        (varied,) = (rule.arguments - {"campaign"}) or {None}
-        for value in arguments[varied] if varied else [None]:
-            path = app.url_map.bind("").build(
-                rule.endpoint, {"campaign": game.id, varied: value} if varied else {"campaign": game.id}
-            )
-            for query in queries[: 1 if varied == "action" else None]:
-                app.extensions["fatelog"].reads.burst = 10**6
-                answer = client.get(f"{path}?{query}", headers=bearer(token))
-                assert not SECRETS.search(answer.text), (path, query)
-                answered |= {rule.endpoint} if answer.status_code == 200 else set()
-    return answered
 
 
 def test_no_page_or_answer_shows_a_player_a_secret(app, client, ambush):
@@ -193,83 +151,14 @@ def test_random_play_never_names_what_is_hidden(game, seed):
     player, (seat, _), checked = RandomPlayer(seed), game.seat(), 0
     for _ in range(8):
         player.play(game, 25)
-        state = game.table.state
-        names = [each.name for each in state.fighters.values() if each.id in state.hidden and each.name.endswith("x")]
-        names += [each.text for each in state.aspects.values() if each.id in state.hidden]
+        state, unseen = game.table.state, never_seen(game.table)
+        names = [each.name for each in state.fighters.values() if each.id in unseen and each.name.endswith("x")]
+        names += [each.text for each in state.aspects.values() if each.id in unseen]
         shown = game.log(seat) + json.dumps([game.state(seat), game.lines(seat)], ensure_ascii=False)
         checked += len(names)
 
         assert [name for name in names if name in shown] == []
     assert checked
-
-
-def reveal_only_the_sheet(game):
-    game.do("join", name="Zyxqwvlor", side="opposition", hidden=True, sheet_hidden=True)
-    game.do("reveal", sheet="Zyxqwvlor")
-
-
-def undo_a_hidden_return(game):
-    game.do("close")
-    game.do("open", name="Again")
-    game.do("join", name="Brute", side="opposition", hidden=True, aspects=["Zyxqwvborn"])
-    game.do("undo")
-
-
-def undo_an_edit_that_hid_the_sheet(game):
-    game.do("edit", fighter="Brute", set={"sheet_hidden": True, "aspects": ["Zyxqwvborn"]})
-    game.do("undo")
-
-
-def rewind_past_the_hiding(game):
-    kept = game.do("next_turn")
-    game.do("hide", fighter="Brute")
-    game.do("edit", fighter="Brute", set={"name": "Zyxqwvlor"})
-    game.do("roll", by="Kat", skill="Notice")
-    game.do("rewind", action=kept)
-    game.do("leave", fighter="Brute")
-    game.do("retire", fighter="Brute")
-
-
-def amend_a_hidden_advantage_into_an_open_one(game):
-    made = game.do("create_advantage", by="Brute", skill="Fight", difficulty=0, aspect="Zyxqwvfog", hidden=True, dice=0)
-    game.do("amend", action=made, set={"aspect": "All Muscle"})
-
-
-def add_to_the_sheet_above_a_hidden_aspect(game):
-    joined = game.do("join", name="Duke", side="opposition", aspects=["Noble", "Zyxqwvborn"])
-    game.do("hide", aspect="Zyxqwvborn")
-    game.do("amend", action=joined, set={"aspects": ["Rich", "Noble", "Zyxqwvborn"]})
-
-
-def copy_a_foe_with_a_hidden_aspect(game):
-    game.do("join", name="Cult", side="opposition", mob={"size": 4, "quality": "fair"}, hidden_aspects=["Zyxqwvborn"])
-    game.do("save_foe", fighter="Cult")
-    game.do("split_mob", fighter="Cult", size=2)
-    game.do("add_foe", foe="Cult")
-    assert game["Cult 2"]["aspects"] == game["Cult 3"]["aspects"] == ["Zyxqwvborn"]
-
-
-@pytest.mark.parametrize(
-    "slip",
-    [
-        reveal_only_the_sheet,
-        undo_a_hidden_return,
-        undo_an_edit_that_hid_the_sheet,
-        rewind_past_the_hiding,
-        amend_a_hidden_advantage_into_an_open_one,
-        add_to_the_sheet_above_a_hidden_aspect,
-        copy_a_foe_with_a_hidden_aspect,
-    ],
-)
-def test_only_a_reveal_lets_a_secret_out(app, client, game, slip):
-    seat, token = game.duel().seat("Kat")
-
-    slip(game)
-
-    assert SECRETS.search(game.log())
-    assert "api.log" in endpoints_that_keep_the_secrets(app, client, game, token)
-    replay = Replay(game.lens(seat), game.table.state.chapters[-1], "happened")
-    assert not SECRETS.search(repr([replay.frame(index) for index in range(len(replay.stops))]))
 
 
 def test_undoing_a_hiding_leaves_other_undone_rolls_in_sight(game):

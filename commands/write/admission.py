@@ -1,0 +1,60 @@
+"""Letting a new command into play: its names, its sender, the room for it, and what its sender saw."""
+
+from msgspec.structs import replace
+
+from commands.request import permissions
+from commands.request.binding import bind
+from commands.request.room import check_room
+from events import ids
+from events.commands import StoryCommand
+from events.commands.harm import Absorb
+from events.commands.rolls import Resolve
+from events.commands.turns import NextTurn
+from events.errors import Changed, Refused, Stale
+from events.ids import RollId
+from projections.lens.visibility import Lens
+from projections.queries.turns import next_up, still_to_go
+from projections.state import OpenHit, OpenTask, State
+from projections.timeline import timeline
+
+
+def admit(lens: Lens, state: State, command: StoryCommand, own: RollId | None) -> StoryCommand:
+    """Names are looked up in what the seat sees, so a guess at a secret fails like any wrong name."""
+    seen = lens.state(state)
+    try:
+        bound = bind(seen, command, own)
+    except Stale:
+        raise too_late(lens, getattr(command, "attack", RollId(""))) from None
+    permissions.check_bound(lens.seat, seen, bound)
+    check_room(lens.seat, seen, bound)
+    expected = getattr(command, "seen", None)
+    if (
+        isinstance(command, NextTurn)
+        and expected
+        and seen.fight
+        and seen.fight.turn != bind(seen, NextTurn(expected)).to
+    ):
+        raise Stale("The turn has already moved on.")
+    if isinstance(bound, Resolve | Absorb) and bound.attack and expected is not None:
+        roll = state.open_rolls[bound.attack]
+        if isinstance(bound, Absorb):
+            what, now = "damage", None if isinstance(roll, OpenTask) else roll.damage
+        elif isinstance(roll, OpenHit) or roll.stage == "absorb":
+            raise too_late(lens, roll.id)
+        else:
+            what, now = "shifts", roll.shifts
+        if now is not None and now != expected:
+            raise Changed(what, expected, now)
+    if isinstance(bound, NextTurn) and any(each.id == bound.to for each in next_up(seen)) and not still_to_go(seen):
+        # The exchange only seems to be over. A refusal would say so, and the GM simply gets the turn.
+        return replace(bound, to=None) if still_to_go(state) else bound
+    return bound
+
+
+def too_late(lens: Lens, roll: RollId) -> Refused:
+    """Tell the slower of two people what the quicker one did."""
+    steps = map(lens.table.standing, reversed(lens.table.history.roll_actions.get(ids.opener(roll), ())))
+    last = next((seen for step in steps if step and (seen := lens.action(step))), None)
+    if last is None:
+        return Refused("That roll is not open.", "attack")
+    return Stale(f"Already done by {lens.seat_name(last.by, last.seq)}: {timeline.sentence(lens, last)}")

@@ -1,0 +1,89 @@
+"""Finding the versions of actions that touched a thing, without walking the story. It only grows."""
+
+from collections import defaultdict
+from typing import Any, assert_never, get_args
+
+from events import ids
+from events.ids import ActionId, AspectId
+from events.log.kinds import STORY_KINDS
+from events.story.aspects import AspectCreated, AspectRemoved
+from events.story.base import RollEvent
+from events.story.encounter import EncounterClosed
+from events.story.harm import ConsequenceCleared, ConsequenceTaken
+from events.story.roster import FighterJoined, FighterRenamed, SheetWritten
+from events.story.secrets import SecretHidden, SecretRevealed
+from events.story.zones import ZoneMapped
+from projections.history.story import Action
+
+Touched = defaultdict[str, list[Action]]
+
+
+_Noted = (
+    FighterJoined
+    | FighterRenamed
+    | ZoneMapped
+    | AspectCreated
+    | ConsequenceTaken
+    | AspectRemoved
+    | ConsequenceCleared
+    | SheetWritten
+    | SecretHidden
+    | SecretRevealed
+    | EncounterClosed
+)
+# Looking a type up is several times as quick as `isinstance` on a Struct, and every event is asked.
+_NOTED = set(get_args(_Noted))
+_OF_ROLLS = {kind for kind in STORY_KINDS if issubclass(kind, RollEvent)}
+
+
+class Index:
+    """By the id of the thing. A version that is listed may since have been taken back.
+
+    Other threads read it as it grows: use `get`, and copy the keys before going through them.
+    """
+
+    def __init__(self) -> None:
+        self.rolls: defaultdict[ActionId, list[ActionId]] = defaultdict(list)  # each one's actions, by its first
+        self.names: defaultdict[str, list[tuple[Action, str]]] = defaultdict(list)  # of fighters and zones
+        self.attached: defaultdict[str, list[AspectId]] = defaultdict(list)  # to a fighter or a sheet
+        self.hiders: Touched = defaultdict(list)
+        self.revealers: Touched = defaultdict(list)
+        self.rewriters: Touched = defaultdict(list)  # of a sheet
+        self.removers: Touched = defaultdict(list)  # of an aspect
+        self.closes: list[Action] = []
+
+    def add(self, action: Action) -> None:
+        opener = None
+        event: Any
+        for event in action.events:
+            kind = type(event)
+            if opener is None and kind in _OF_ROLLS:
+                opener = ids.opener(event.roll)
+                if action.id not in self.rolls[opener]:
+                    self.rolls[opener].append(action.id)
+            elif kind in _NOTED:
+                self._note(action, event)
+
+    def _note(self, action: Action, event: _Noted) -> None:
+        match event:
+            case FighterJoined() | FighterRenamed():
+                self.names[event.fighter].append((action, event.name))
+            case ZoneMapped():
+                self.names[event.zone].append((action, event.name))
+            case AspectCreated() | ConsequenceTaken():
+                if event.fighter:
+                    self.attached[event.fighter].append(event.aspect)
+                    if isinstance(event, AspectCreated) and event.sort == "character":
+                        self.attached[ids.sheet(event.fighter)].append(event.aspect)
+            case AspectRemoved() | ConsequenceCleared():
+                self.removers[event.aspect].append(action)
+            case SheetWritten():
+                self.rewriters[ids.sheet(event.fighter)].append(action)
+            case SecretHidden():
+                self.hiders[event.subject].append(action)
+            case SecretRevealed():
+                self.revealers[event.subject].append(action)
+            case EncounterClosed():
+                self.closes.append(action)
+            case _:
+                assert_never(event)

@@ -1,11 +1,10 @@
 """Downloading a campaign's log, and importing one."""
 
+import io
 import re
-from urllib.parse import quote
 
-from flask import Blueprint, Response, render_template, request
+from flask import Blueprint, Response, render_template, request, send_file
 from flask.typing import ResponseReturnValue
-from werkzeug.utils import secure_filename
 
 from commands import seeds
 from commands.files import archive
@@ -23,13 +22,14 @@ blueprint = Blueprint("files", __name__)
 
 def _download(lens: Lens) -> Response:
     campaign = visit().campaign
-    response = Response(library().export(campaign.id, lens), content_type="application/x-ndjson; charset=utf-8")
-    ending = ".jsonl" if lens.seat.gm else "_players.jsonl"
-    plain, full = secure_filename(campaign.name) or "campaign", re.sub(r"[^\w()-]+", "_", campaign.name)
-    response.headers["Content-Disposition"] = (
-        f"attachment; filename={plain}{ending}; filename*=UTF-8''{quote(full)}{ending}"
+    name = re.sub(r"[^\w()-]+", "_", campaign.name) + (".jsonl" if lens.seat.gm else "_players.jsonl")
+    # `send_file` cannot take a generator, so it only lends the header.
+    naming = send_file(io.BytesIO(), as_attachment=True, download_name=name, conditional=False).headers
+    return Response(
+        library().export(campaign.id, lens),
+        content_type="application/x-ndjson; charset=utf-8",
+        headers={"Content-Disposition": naming["Content-Disposition"]},
     )
-    return response
 
 
 def _page(template: str, imported: Imported | None = None, error: FatelogError | None = None) -> tuple[str, int]:

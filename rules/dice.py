@@ -13,20 +13,31 @@ STYLE = 3
 INVOKE = 2
 FULL_DEFENSE = 2
 
+_DASH = "\u2014"  # one minus, or two that a phone's keyboard has joined
 _LOOKALIKES = str.maketrans(
-    dict.fromkeys("\u2212\u2013\u2014\u2010\u2011\uff0d", "-") | dict.fromkeys("_oO\uff10", "0") | {"\uff0b": "+"}
+    dict.fromkeys("\u2212\u2010\u2011\uff0d", "-") | dict.fromkeys("_oO\uff10", "0") | {"\uff0b": "+", "\u2013": _DASH}
 )
 
 
-def read(typed: str) -> str | int:
-    """Faces such as `+ - 0 +`, or a total such as `+2`, in their stored form."""
+def tidy(typed: str) -> str | int:
+    """Faces such as `+ - 0 +`, or a total such as `+2`, before it is known how many dice are due."""
     text = typed.translate(_LOOKALIKES).strip()
-    if re.fullmatch(r"[+-]?[1-9][0-9]?", text):
-        return int(text)
+    if re.fullmatch(rf"[+{_DASH}-]?[1-9][0-9]?", text):
+        return int(text.replace(_DASH, "-"))
     faces = re.sub(r"[\s,;]", "", text)
-    if not faces or set(faces) - set(FACES):
+    if not faces or set(faces) - set(FACES + _DASH):
         raise ValueError(f"“{typed}” is not a roll. Give faces such as +0-+, or a total such as 2.")
     return 0 if faces == "0" else faces
+
+
+def read(typed: str, count: int = 4) -> str | int:
+    """The stored form. A long dash is two minuses where that makes up the `count` dice that are due."""
+    faces = tidy(typed)
+    if isinstance(faces, int):
+        return faces
+    missing = count - len(faces)
+    doubled = missing if 0 <= missing <= faces.count(_DASH) else 0
+    return faces.replace(_DASH, "--", doubled).replace(_DASH, "-")
 
 
 def total(faces: str) -> int:

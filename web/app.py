@@ -1,20 +1,43 @@
 """The app factory. A WSGI server runs `web.app:create_app()`, with the database named by FATELOG_DB."""
 
 import importlib
+import mimetypes
 import os
 import pkgutil
 from collections.abc import Iterator
 from datetime import timedelta
 from types import ModuleType
+from typing import Any
+from urllib.parse import urljoin
 
-from flask import Flask
+from flask import Flask, Response, request, send_from_directory
 
 from commands.library import Library
 from commands.request.documents import MAX_REQUEST_BYTES
 from events.store import vault
 from web import api, pages
-from web.http import access, failures, guards, templating
+from web.http import access, failures, guards, links, templating
 from web.http.site import Site
+from web.http.uploads import UploadRequest
+
+# Python's own table. The module's functions also read the system's, and Windows's registry may call a script text.
+_TYPES = mimetypes.MimeTypes()
+
+
+class _App(Flask):
+    request_class = UploadRequest
+
+    def send_static_file(self, filename: str) -> Response:
+        return send_from_directory("static", filename, mimetype=_TYPES.guess_type(filename)[0])
+
+    def url_for(self, /, endpoint: str, *, _external: bool | None = None, **values: Any) -> str:
+        """A whole URL is for someone else, so it never names an address that only this machine can open."""
+        path = super().url_for(endpoint, **values)
+        return urljoin(links.shared_base(), path) if _external else path
+
+    def log_exception(self, exc_info: Any) -> None:
+        """Names the route and not the path, which may hold a token."""
+        self.logger.error("Exception on %s [%s]", request.url_rule, request.method, exc_info=exc_info)
 
 
 def modules_of(package: ModuleType) -> Iterator[ModuleType]:
@@ -25,7 +48,7 @@ def modules_of(package: ModuleType) -> Iterator[ModuleType]:
 def create_app(library: Library | None = None, public_url: str | None = None) -> Flask:
     library = library or Library(os.environ.get("FATELOG_DB"))
     site = Site(library, public_url or os.environ.get("FATELOG_PUBLIC_URL"))
-    app = Flask("web")
+    app = _App("web")
     app.extensions["fatelog"] = site
     app.config.update(
         SECRET_KEY=vault.setting(library.database, "secret_key"),
@@ -45,6 +68,7 @@ def create_app(library: Library | None = None, public_url: str | None = None) ->
     access.install(app)
     failures.install(app)
     templating.install(app)
+    links.install(app)
     for module in (*modules_of(pages), *modules_of(api)):
         if hasattr(module, "blueprint"):
             app.register_blueprint(module.blueprint)

@@ -12,25 +12,10 @@ from flask import Flask
 from waitress.server import create_server
 
 from events.errors import Refused
+from web.http.bodies import Channel
 
 THREADS = 64
-LARGEST_BODY = 600 * 1024 * 1024  # each route sets its own, lower limit
-
-
-def lan_address() -> str | None:
-    """The address that this machine has on its network. Choosing a route for UDP sends nothing."""
-    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
-        try:
-            probe.connect(("192.0.2.1", 9))
-            return str(probe.getsockname()[0])
-        except OSError:
-            pass  # a network with no way out has no default route
-    try:
-        return next(
-            (each for each in socket.gethostbyname_ex(socket.gethostname())[2] if not each.startswith("127.")), None
-        )
-    except OSError:
-        return None
+LARGEST_BODY = 600 * 1024 * 1024  # past this, a refused body is not even read to its end
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -57,6 +42,7 @@ def run(app: Flask, listener: socket.socket, ready: Callable[[], None]) -> None:
         max_request_body_size=LARGEST_BODY,
         ident="fatelog",
     )
+    server.channel_class = type("Channel", (Channel,), {"app": app})  # type: ignore[union-attr]
 
     def stop(number: int, frame: FrameType | None) -> None:
         app.extensions["fatelog"].hub.stop()

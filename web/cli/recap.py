@@ -12,6 +12,7 @@ from projections.recap import text
 from projections.words import either, quoted
 from rules.skills import folded
 from web.cli.common import campaign_option, db_option, open_library
+from web.cli.public_url import public_url_option
 from web.recap import formats
 
 
@@ -31,7 +32,7 @@ def _encounter_id(table: Table, wanted: str) -> str:
 @click.option("--encounter", metavar="NAME", help="An encounter's name or id.")
 @click.option("--session", type=int, metavar="N", help="A game session, counted from 1.")
 @click.option("--secrets", is_flag=True, help="The GM's own copy, with what is still hidden.")
-@click.option("--public-url", metavar="URL", envvar="FATELOG_PUBLIC_URL", help="Link moments to the replay there.")
+@public_url_option("Link moments to the replay there.", may_have_path=True)
 @campaign_option
 @db_option
 def recap(

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 import click
 
 from commands.library import Library
 from events.store.store import Campaign
 from web.cli.common import db_option, open_library
+from web.cli.public_url import public_url_option
+from web.http.addresses import Address, on_networks, url_of
 
 if TYPE_CHECKING:
     from web.http.site import Site
@@ -16,26 +18,10 @@ if TYPE_CHECKING:
 DEFAULT_PORT = 8077
 
 
-def _check_url(context: click.Context, option: click.Parameter, value: str | None) -> str | None:
-    try:
-        parts = urlsplit(value or "http://localhost")
-    except ValueError:
-        parts = urlsplit("")
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.path.strip("/"):
-        raise click.BadParameter("give a scheme and a host, with no path: https://fate.example.org")
-    return value
-
-
 def _serving(command: Callable[..., None]) -> Callable[..., None]:
     for option in (
         db_option,
-        click.option(
-            "--public-url",
-            metavar="URL",
-            envvar="FATELOG_PUBLIC_URL",
-            callback=_check_url,
-            help="Where a proxy serves it.",
-        ),
+        public_url_option("Where a proxy serves it.", may_have_path=False),
         click.option("--lan", is_flag=True, help="Let phones on this network join."),
         click.option("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, show_default=True),
         click.option("--host", help="The address to listen on. By default, this machine only."),
@@ -53,19 +39,23 @@ def _serve(
 
     host = host or ("0.0.0.0" if lan else "127.0.0.1")
     listener = server.listen(host, port)
-    port, everywhere = listener.getsockname()[1], host in ("0.0.0.0", "::")
+    bound, port = listener.getsockname()[:2]
     app = create_app(library, public_url)
     site = app.extensions["fatelog"]
-    own = f"http://{'127.0.0.1' if everywhere else f'[{host}]' if ':' in host else host}:{port}"
-    if lan or everywhere:
-        address = server.lan_address() if everywhere else None
-        site.lan_url = f"http://{address}:{port}" if address else None if everywhere else own
+    if loopback := {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(bound):
+        own, site.addresses = url_of(loopback, port), on_networks(port, ipv6=bound == "::")
+    else:
+        own = url_of(host, port)
+        site.addresses = [Address(own, host)] if lan else []
 
     def ready() -> None:
-        query = f"?campaign={landing.id}" if landing else ""
-        link = f"{site.public_url or own}/enter/{quote(site.gm_token, safe='')}{query}"
+        path = f"/enter/{quote(site.gm_token, safe='')}" + (f"?campaign={landing.id}" if landing else "")
+        # On the network's address, so that what the GM copies from the address bar opens on a phone.
+        base = site.public_url or site.lan_url or own
         click.echo(f"fatelog is running on {library.database.name}. Ctrl-C stops it.")
-        click.echo(f"\nThe GM’s link (keep it to yourself):\n  {link}")
+        click.echo(f"\nThe GM’s link (keep it to yourself):\n  {base}{path}")
+        if base not in (own, site.public_url):
+            click.echo(f"The same for this machine only, whatever network it is on:\n  {own}{path}")
         if lan:
             _invite(site)
 
@@ -88,6 +78,10 @@ def _invite(site: "Site") -> None:
         click.echo(f"\nPlayers join {campaign.name} at:\n  {link}")
         if len(campaigns) <= 3:
             segno.make(link).terminal(compact=True)
+        if site.addresses[1:] and not site.public_url:
+            click.echo("If phones cannot open that, try another of this machine’s addresses. Seats has their QR codes.")
+            for other in site.addresses[1:]:
+                click.echo(f"  {invitation_url(other.url, campaign)}  ({other.adapter})")
     click.echo()
 
 

@@ -39,12 +39,26 @@ def _answer(message: str, status: int) -> Response:
     return response
 
 
+def _size(limit: int) -> str:
+    return f"{limit >> 20} MiB" if limit >> 20 else f"{limit >> 10} KiB"
+
+
+def _too_large() -> str:
+    limit = request.max_content_length or 0
+    if request.mimetype == "multipart/form-data" and (request.content_length or 0) <= limit:
+        field = min(limit, request.max_form_memory_size or limit)
+        return (
+            f"That form is too large: the limit here is {_size(limit)}, in {request.max_form_parts:,} fields, "
+            f"with {field:,} bytes in any but a file."
+        )
+    return f"That is too large: the limit here is {_size(limit)}."
+
+
 def _plain(error: HTTPException) -> str:
     if isinstance(error, CSRFError):
         return "This page’s form is out of date. Reload the page and try again."
     if error.code == 413:
-        limit = request.max_content_length or 0
-        return f"That is too large: the limit here is {f'{limit >> 20} MiB' if limit >> 20 else f'{limit >> 10} KiB'}."
+        return _too_large()
     stock = {404: "There is nothing at this address.", 500: "fatelog hit a bug. Its terminal shows the details."}
     return stock.get(error.code or 500, error.description or error.name)
 

@@ -1,6 +1,7 @@
 """The Host check, and the headers that every answer carries."""
 
 import ipaddress
+import re
 import socket
 from urllib.parse import urlsplit
 
@@ -13,6 +14,8 @@ POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
     "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
+# Domains that only the local network answers for, so that no web page's author can have a name in them.
+HOME_DOMAINS = ("local", "lan", "home", "home.arpa", "internal", "localdomain", "fritz.box", "speedport.ip")
 
 
 def _allowed(host: str) -> bool:
@@ -23,7 +26,11 @@ def _allowed(host: str) -> bool:
         return False
     own = socket.gethostname().lower()
     short = own.partition(".")[0]
-    if name in ("localhost", own, short, f"{short}.local", site().public_host):
+    if name in ("localhost", own, short, site().public_host):
+        return True
+    label, _, domain = name.partition(".")
+    # A machine that finds its name taken on the network adds a number.
+    if domain in HOME_DOMAINS and re.fullmatch(rf"{re.escape(short)}(-[0-9]+)?", label):
         return True
     try:
         ipaddress.ip_address(name)
@@ -44,4 +51,5 @@ def install(app: Flask) -> None:
         response.headers.setdefault("Cache-Control", "no-store")
         response.headers["X-Content-Type-Options"] = "nosniff"
         response.headers["Referrer-Policy"] = "same-origin"
+        response.headers["Answered-By"] = "fatelog"  # how a page tells our refusals from a proxy's
         return response

@@ -1,9 +1,19 @@
 """Addresses to hand to other people."""
 
-from flask import request
+from typing import NamedTuple
+
+import segno
+from flask import Flask, request
 
 from events.store.store import Campaign
+from web.http.addresses import Address
 from web.http.site import site
+
+
+class Invitation(NamedTuple):
+    address: Address
+    url: str
+    qr: str  # a data URI
 
 
 def invitation_url(base: str, campaign: Campaign) -> str:
@@ -11,4 +21,20 @@ def invitation_url(base: str, campaign: Campaign) -> str:
 
 
 def shared_base() -> str:
-    return site().public_url or site().lan_url or request.url_root.rstrip("/")
+    """Of the machine's addresses, the one that this browser came by is known to work."""
+    here, used = site(), request.url_root.rstrip("/")
+    if here.public_url:
+        return here.public_url
+    return used if any(used == each.url for each in here.addresses) else here.lan_url or used
+
+
+def other_invitations(campaign: Campaign) -> list[Invitation]:
+    """For a machine on several networks, where `shared_base` may be on the wrong one."""
+    if site().public_url:
+        return []
+    links = {each: invitation_url(each.url, campaign) for each in site().addresses if each.url != shared_base()}
+    return [Invitation(each, url, segno.make(url).svg_data_uri(scale=8, light="#fff")) for each, url in links.items()]
+
+
+def install(app: Flask) -> None:
+    app.jinja_env.globals.update(shared_base=shared_base, other_invitations=other_invitations)

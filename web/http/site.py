@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import threading
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -11,21 +10,21 @@ from flask import current_app
 from commands.library import Library
 from events.store import vault
 from projections.timeline.replay import Replay
+from web.http.addresses import Address, public_base
 from web.http.memo import Memo
 from web.http.throttle import Throttle
+from web.http.turns import Turns
 from web.live.followers import Followers
 from web.live.hub import Hub
-
-CHECKS_AT_ONCE = 2  # a check holds a whole campaign in memory, and any seat can ask for one
 
 
 class Site:
     def __init__(self, library: Library, public_url: str | None) -> None:
         self.library = library
-        self.public_url = public_url.rstrip("/") if public_url else None
+        self.public_url = public_base(public_url) if public_url else None
         self.public_host = urlsplit(public_url).hostname if public_url else None
-        self.secure = bool(public_url and public_url.startswith("https:"))
-        self.lan_url: str | None = None  # set by `fatelog serve --lan`
+        self.secure = bool(self.public_url and self.public_url.startswith("https:"))
+        self.addresses: list[Address] = []  # set by `fatelog serve --lan`, the likeliest first
         self.gm_token = os.environ.get("FATELOG_GM_TOKEN") or vault.setting(library.database, "gm_token")
         # Browsers share cookies between ports, so two installations on one machine need different names for them.
         self.tag = hashlib.sha256(vault.setting(library.database, "secret_key").encode()).hexdigest()[:6]
@@ -35,11 +34,16 @@ class Site:
         self.parts: Memo[str] = Memo(4096)
         self.entries: Memo[Any] = Memo(8192)
         self.replays: Memo[Replay] = Memo(16)
-        self.reads = Throttle(burst=600, per_second=30)
-        self.writes = Throttle(burst=120, per_second=4)
-        self.guesses = Throttle(burst=60, per_second=1)
-        self.checks = threading.BoundedSemaphore(CHECKS_AT_ONCE)
+        self.reads = Throttle(burst=600, per_second=30, what="reads")
+        self.writes = Throttle(burst=120, per_second=4, what="writes")
+        self.guesses = Throttle(burst=60, per_second=1, what="wrong tokens")
+        self.gm_checks = Turns(at_once=2, waiting=6, whose="GMs")
+        self.player_checks = Turns(at_once=1, waiting=3, whose="players and spectators")
         library.on_write = self.hub.wake
+
+    @property
+    def lan_url(self) -> str | None:
+        return self.addresses[0].url if self.addresses else None
 
 
 def site() -> Site:

@@ -1,31 +1,35 @@
-"""Verifying and importing uploaded logs, a few at a time."""
+"""Verifying and importing uploaded logs. What a player or spectator sends never takes the GM's turn."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import BinaryIO, cast
 
-from flask import request
-from werkzeug.exceptions import TooManyRequests
+from flask import Request, g, request
+from werkzeug.formparser import FormDataParser
 
 from commands.files import archive
 from commands.files.archive import Imported
+from commands.request.documents import MAX_REQUEST_BYTES
 from commands.verify import Report, verify
 from events.errors import Refused
 from web.http.access import visit
 from web.http.site import library, site
+from web.http.verifier import verify_apart
 
-WAIT_SECONDS = 5
+SHORT_LOG = 1000  # records, which are checked in less time than a process takes to start
 
 
-@contextmanager
-def _turn() -> Iterator[None]:
-    room = site().checks
-    if not room.acquire(timeout=WAIT_SECONDS):
-        raise TooManyRequests("Other logs are being checked. Try again in a moment.", retry_after=WAIT_SECONDS)
-    try:
-        yield
-    finally:
-        room.release()
+def from_player() -> bool:
+    """Or from a spectator."""
+    return "visit" in g and not visit().seat.gm
+
+
+class UploadRequest(Request):
+    def make_form_data_parser(self) -> FormDataParser:
+        """A player's file may be large, but not the fields beside it: they are parsed in memory, holding the GIL."""
+        if from_player():
+            self.max_form_memory_size = None  # back to Flask's own
+            if self.mimetype != "multipart/form-data":
+                self.max_content_length = MAX_REQUEST_BYTES
+        return super().make_form_data_parser()
 
 
 def uploaded() -> BinaryIO:
@@ -39,13 +43,20 @@ def uploaded() -> BinaryIO:
 
 def check(file: BinaryIO | None, receipt: str) -> Report:
     """With no file, the campaign's own log as the seat may see it."""
-    here = visit()
+    here, held = visit(), receipt.strip() or None
     lines = archive.log_lines(file) if file is not None else library().export(here.campaign.id, here.lens)
-    with _turn():
-        return verify(lines, receipt.strip() or None)
+    if here.seat.gm:
+        with site().gm_checks.take():
+            return verify(lines, held)
+    with site().player_checks.take():
+        if file is not None:
+            return verify_apart(iter(lambda: file.read(1 << 16), b""), held)
+        if here.table.moment.seq > SHORT_LOG:
+            return verify_apart(map(str.encode, lines), held)
+        return verify(lines, held)
 
 
 def take_in(name: str, copy: bool = False) -> Imported:
     file = uploaded()
-    with _turn():
+    with site().gm_checks.take():
         return archive.import_log(library(), file, name, copy)

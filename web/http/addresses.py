@@ -1,0 +1,66 @@
+"""Where this server can be reached: at the public URL that it is given, or at the machine's own addresses."""
+
+import re
+import socket
+from dataclasses import dataclass
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+import ifaddr
+
+from events.errors import Malformed
+
+# What could end a link early in Markdown or HTML, or swallow the path that is added to it.
+_UNFIT = frozenset(" \"'<>()\\`?#")
+_VIRTUAL = re.compile(
+    r"^(u?tun|tap|wg|ppp|zt|ipsec|docker|br-|veth|virbr|lx[cd]br|vmnet|vboxnet|bridge\d{3})"
+    r"|vpn|tunnel|virtual|wireguard|wintun|tailscale|zerotier|nordlynx|anyconnect",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Address:
+    url: str
+    adapter: str
+
+
+def public_base(url: str, may_have_path: bool = True) -> str:
+    """What links start with. Refuses anything but a web address."""
+    try:
+        parts = urlsplit(url.rstrip("/"))
+        fit = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        fit = False
+    if not fit or not url.isprintable() or _UNFIT.intersection(url) or (parts.path and not may_have_path):
+        raise Malformed("A public URL is http or https and a host, such as https://fate.example.org.")
+    return parts.geturl()
+
+
+def url_of(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _routed(ipv6: bool) -> str | None:
+    """The address that the default route leaves from. Choosing a route for UDP sends nothing."""
+    try:
+        with socket.socket(socket.AF_INET6 if ipv6 else socket.AF_INET, socket.SOCK_DGRAM) as probe:
+            probe.connect(("2001:db8::1" if ipv6 else "192.0.2.1", 9))
+            return str(probe.getsockname()[0])
+    except OSError:
+        return None  # a network with no way out
+
+
+def on_networks(port: int, ipv6: bool) -> list[Address]:
+    """The likeliest to reach a phone in the same room comes first. A VPN takes the default route, but is not that."""
+    routed, ranks = _routed(ipv6), {}
+    for adapter in ifaddr.get_adapters():
+        for each in adapter.ips:
+            host = each.ip if isinstance(each.ip, str) else each.ip[0]
+            ip = ip_address(host)
+            # A link-local IPv6 address needs a zone, which browsers do not take.
+            if each.is_IPv6 != ipv6 or ip.is_loopback or ip.is_unspecified or (ipv6 and ip.is_link_local):
+                continue
+            virtual = bool(_VIRTUAL.search(adapter.nice_name)) or each.network_prefix == 32
+            ranks[Address(url_of(host, port), adapter.nice_name)] = (ip.is_link_local, virtual, host != routed)
+    return sorted(ranks, key=ranks.__getitem__)

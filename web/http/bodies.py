@@ -1,0 +1,147 @@
+"""Asking the app about a large body while it is still arriving.
+
+waitress spools a whole body to disk before it calls the app. Here it stops reading once a body outgrows an ordinary
+request, and goes on only for a sender and a route that may have more. Any other body is read to its end and dropped,
+because a client that is cut off while sending never sees the answer.
+"""
+
+import copy
+import io
+import threading
+from contextlib import suppress
+from typing import Any, cast
+
+from flask import Flask, Response, request
+from flask_wtf.csrf import CSRFError
+from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
+from waitress.task import ErrorTask, WSGITask
+from waitress.utilities import Error, RequestEntityTooLarge
+from werkzeug import exceptions
+
+from commands.request.documents import MAX_REQUEST_BYTES
+from web.http.uploads import from_player
+
+PLAYERS_UPLOADS = 2  # at a time
+_counting = threading.Lock()
+
+
+class _Refusal(Error):
+    """The app's answer, in the form in which waitress sends its own."""
+
+    def __init__(self, response: Response) -> None:
+        headers = [each for each in response.headers if each[0] != "Content-Length"]
+        self._answer = response.status, headers, response.get_data()
+
+    def to_response(self, ident: str | None = None) -> Any:
+        return self._answer
+
+
+class _Nowhere(io.BytesIO):
+    """A buffer that keeps nothing."""
+
+    def append(self, data: bytes) -> None:
+        pass
+
+    def __len__(self) -> int:
+        return 0
+
+
+class _Request(HTTPRequestParser):
+    allowed = MAX_REQUEST_BYTES
+    from_player = False
+    refusal: _Refusal | None = None
+
+    @property
+    def kept(self) -> int:
+        return 0 if self.body_rcv is None else len(self.body_rcv)
+
+    def refuse(self, response: Response) -> None:
+        self.close()
+        cast(Any, self.body_rcv).buf = _Nowhere()
+        self.refusal = _Refusal(response)
+
+    def received(self, data: bytes) -> int:
+        consumed = super().received(data)
+        if self.completed and self.refusal:
+            self.error = self.refusal
+        return consumed
+
+
+class _Failure(ErrorTask):
+    def execute(self) -> None:
+        """Past waitress's own limit, the route's is the one to name."""
+        channel, sent = cast(Channel, self.channel), cast(_Request, self.request)
+        if isinstance(sent.error, RequestEntityTooLarge):
+            channel.vet(sent, channel.adj.max_request_body_size)
+            sent.error = sent.refusal or sent.error
+        super().execute()
+
+
+class _Vetting:
+    """A task for waitress's threads. Finding a token's seat may wait on the database, which its loop must not."""
+
+    def __init__(self, channel: "Channel", sent: _Request) -> None:
+        self.channel, self.sent = channel, sent
+
+    def service(self) -> None:
+        try:
+            self.channel.vet(self.sent, max(self.sent.content_length, self.sent.kept))
+        except Exception:
+            self.cancel()
+            raise
+        finally:
+            self.channel.vetting = False
+            cast(Any, self.channel.server).pull_trigger()
+
+    def cancel(self) -> None:
+        self.channel.will_close = True
+
+
+class Channel(HTTPChannel):
+    """One connection. A subclass names the app."""
+
+    app: Flask
+    parser_class = _Request
+    error_task_class = _Failure
+    vetting = False
+
+    def readable(self) -> bool:
+        return not self.vetting and super().readable()
+
+    def received(self, data: bytes) -> bool:
+        taken = super().received(data)
+        if isinstance(sent := self.request, _Request) and sent.kept > sent.allowed:
+            self.vetting = True
+            cast(Any, self.server).add_task(_Vetting(self, sent))
+        return taken
+
+    def vet(self, sent: _Request, size: int) -> None:
+        """Runs what the app does before a view, on the headers alone."""
+        headers = copy.copy(sent)
+        headers.body_rcv = None  # asking for the body's file would rewind it
+        environ = dict(WSGITask(self, cast(Any, headers)).get_environment())
+        environ |= {"CONTENT_LENGTH": "0", "CONTENT_TYPE": ""}
+        with self.app.request_context(environ):
+            try:
+                with suppress(CSRFError):  # its token may be in the body, and is checked once that is here
+                    self.app.preprocess_request()
+                sent.allowed = request.max_content_length or 0
+                if size > sent.allowed:
+                    raise exceptions.RequestEntityTooLarge
+                if from_player() and not sent.from_player:
+                    self._count_in(sent)
+            except Exception as error:
+                sent.refuse(self.app.finalize_request(self.app.handle_user_exception(error)))
+
+    def _count_in(self, sent: _Request) -> None:
+        with _counting:
+            channels = list(cast(Any, self.server).active_channels.values())
+            under_way = {each for channel in channels for each in (channel.request, *channel.requests) if each}
+            if sum(each.from_player for each in under_way) >= PLAYERS_UPLOADS:
+                raise exceptions.TooManyRequests(
+                    f"Other logs are being sent: the limit is {PLAYERS_UPLOADS} at a time for players and spectators. "
+                    "Try again soon.",
+                    retry_after=5,
+                )
+            sent.from_player = True

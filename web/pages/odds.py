@@ -53,7 +53,8 @@ def _compared(chosen: dict[str, list[str]]) -> dict[str, Any]:
 @blueprint.get("/odds")
 @anyone
 def page() -> ResponseReturnValue:
-    chosen = {key: request.args.getlist(key) for key in FIRST_SHOWN} if request.args.keys() - {"back"} else FIRST_SHOWN
+    asked = request.args.keys() & {*NUMBERS, *FIRST_SHOWN}
+    chosen = {key: request.args.getlist(key) for key in FIRST_SHOWN} if asked else FIRST_SHOWN
     typed = {name: request.args.get(name, usual) for name, usual in NUMBERS.items()}
     result, error = None, None
     try:

@@ -1,4 +1,4 @@
-// What every page needs: request headers, notices, menus, copying and local times.
+// What every page needs: request headers, notices, the guard against double taps, menus, copying and local times.
 {
   const notice = document.getElementById("notice");
   // randomUUID is missing over plain HTTP, which is how phones on a home network connect.
@@ -12,8 +12,17 @@
     ctx.request.headers["X-CSRFToken"] = document.querySelector("meta[name=csrf-token]").content;
     ctx.request.headers["Idempotency-Key"] = key;
   });
-  document.addEventListener("htmx:before:response", ({ detail: { ctx } }) => {
-    if (ctx.request.method === "GET" || ctx.response.status >= 500) return;
+  document.addEventListener("htmx:before:response", (event) => {
+    const { ctx } = event.detail;
+    const { status, headers } = ctx.response;
+    if (status >= 400 && !headers.has("Answered-By")) {
+      // A proxy's own error page must not replace the table, or a form that is half filled in.
+      event.preventDefault();
+      const advice = ctx.request.method === "GET" ? "Try again." : "Try again: it will count only once.";
+      if (!ctx.sourceElement.matches("[data-background]")) say(`No answer from the server (error ${status}). ${advice}`);
+      return;
+    }
+    if (ctx.request.method === "GET" || status >= 500) return;
     key = newKey();
     notice.replaceChildren();
   });
@@ -32,6 +41,36 @@
     clearTimeout(fading);
     if (notice.firstChild) fading = setTimeout(() => notice.replaceChildren(), 12000);
   }).observe(notice, { childList: true });
+
+  const SOON = 400; // milliseconds
+  const NEAR = 32; // pixels
+  let touch = null;
+  let repeated = false;
+
+  // The second tap of a double tap would land on whatever has taken the button's place. Only a replay's steps want it.
+  // iOS does not count taps in a click's `detail`, so touches are told apart by their time and place.
+  document.addEventListener(
+    "pointerdown",
+    (event) => {
+      const before = touch;
+      touch = event.pointerType === "mouse" ? null : event;
+      repeated =
+        touch && before && touch.timeStamp - before.timeStamp < SOON && Math.hypot(touch.clientX - before.clientX, touch.clientY - before.clientY) < NEAR;
+    },
+    true,
+  );
+  document.addEventListener("pointercancel", () => (touch = null), true); // it was a scroll
+
+  document.addEventListener(
+    "click",
+    (event) => {
+      const again = event.detail > 1 || (event.detail === 1 && repeated); // a key's click has 0
+      if (!again || !event.target.closest("button:not([data-go])")) return;
+      event.preventDefault();
+      event.stopPropagation();
+    },
+    true,
+  );
 
   async function copy(button) {
     const source = document.getElementById(button.dataset.copy);

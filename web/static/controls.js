@@ -1,18 +1,7 @@
-// The table's dialog, its keyboard shortcuts, and the guard against double taps.
+// The table's dialog and its keyboard shortcuts.
 {
   const dialog = document.getElementById("dialog");
   const body = document.getElementById("dialog-body");
-
-  // The second tap of a double tap would land on whatever has taken the button's place.
-  document.addEventListener(
-    "click",
-    (event) => {
-      if (event.detail < 2 || !event.target.closest("button")) return;
-      event.preventDefault();
-      event.stopPropagation();
-    },
-    true,
-  );
 
   document.addEventListener("click", ({ target }) => {
     const opener = target.closest("[data-dialog]");

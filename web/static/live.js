@@ -8,7 +8,9 @@
   const refresh = () => htmx.trigger(board, "refresh");
   const title = document.title;
   const PAGE = 30;
+  const HIDDEN_POLL = 2000;
   let lines = PAGE;
+  let poll;
   let fetching = false;
   let redraw = false;
   let rollsBeforeMyTap = null;
@@ -26,7 +28,7 @@
     await htmx.swap({ text: html, target: board, sourceElement: board, swap: "innerMorph" });
     arrived();
   });
-  document.addEventListener("visibilitychange", () => document.hidden || refresh());
+  document.addEventListener("visibilitychange", refresh);
   addEventListener("online", refresh);
   addEventListener("offline", refresh); // which fails, and so shows the banner, unless the server is on this machine
   addEventListener("pageshow", refresh);
@@ -45,7 +47,9 @@
     if (ctx.request.method === "POST") rollsBeforeMyTap = rolls().map((roll) => roll.id);
     if (ctx.sourceElement !== board) return;
     const query = { lines, seen: redraw ? "" : shown().mark, receipt: localStorage.getItem(receiptKey) ?? shown().mark };
-    ctx.request.action = `${ctx.request.action.split("?")[0]}?${new URLSearchParams(query)}`;
+    const url = new URL(ctx.request.action, location.href);
+    for (const [name, value] of Object.entries(query)) url.searchParams.set(name, value);
+    ctx.request.action = url.pathname + url.search;
     redraw = false;
     fetching = true;
   });
@@ -56,9 +60,7 @@
     if (ctx.request.method === "POST") refresh();
     if (ctx.request.method === "POST" && status !== 204) rollsBeforeMyTap = null;
     if (ctx.sourceElement !== board) return;
-    // A proxy's own error page must not replace the table.
-    offline.hidden = status < 500;
-    if (status >= 500 && !headers.has("HX-Retarget")) event.preventDefault();
+    offline.hidden = status < 500 && !event.defaultPrevented; // app.js stops a proxy's answer
     if (headers.get("Receipt") === "lost") {
       lost.querySelector("code").textContent = localStorage.getItem(receiptKey) ?? shown().mark;
       lost.hidden = false;
@@ -72,6 +74,9 @@
   document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
     if (ctx.sourceElement !== board) return;
     fetching = false;
+    // A hidden tab has closed its stream. Chrome slows an interval there to once a minute, but not a timer set from an answer.
+    clearTimeout(poll);
+    if (document.hidden) poll = setTimeout(refresh, HIDDEN_POLL);
     if (ctx.response?.status < 300) arrived();
   });
 

@@ -57,8 +57,10 @@
   });
 
   function showLink() {
-    history.replaceState(null, "", document.getElementById("view").dataset.link);
-    document.getElementById("link").textContent = location.href;
+    const { link } = document.getElementById("view").dataset;
+    const copied = document.getElementById("link");
+    copied.textContent = new URL(link, copied.dataset.base).href;
+    showAddress(link);
   }
   showLink();
   document.addEventListener("htmx:after:swap", showLink);

@@ -1,5 +1,6 @@
 """docs/hosting.md, as written: gunicorn's two processes on PostgreSQL, behind nginx with TLS."""
 
+import json
 import re
 import shutil
 import ssl
@@ -10,6 +11,7 @@ from urllib.parse import urlencode
 
 import pytest
 
+from commands.files.archive import MAX_UPLOAD_BYTES
 from tests.databases import unavailable
 from tests.faults.playing import posix_only, write, written
 from tests.hosting import Gunicorn, documented, wait_until
@@ -50,7 +52,8 @@ def connect(gunicorn, tmp_path):
     site = site.replace(f"/etc/letsencrypt/live/{HOST}/", "")
     spools = "".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
     (tmp_path / "nginx.conf").write_text(
-        f"daemon off; master_process off; pid nginx.pid; events {{}} http {{ access_log off; {spools} {site} }}"
+        "daemon off; master_process off; pid nginx.pid; error_log error.log; events {} "
+        f"http {{ access_log access.log; {spools} {site} }}"
     )
     trust = ssl.create_default_context(cafile=tmp_path / "fullchain.pem")
 
@@ -106,3 +109,26 @@ def test_a_browser_plays_and_follows_through_the_tls_proxy(game, gunicorn, conne
     assert f"https://{HOST}/" in fetch(f"/c/{game.id}/seats")[1]
     with Stream(gunicorn, game, connect()) as stream:
         stream.wait_for(write(gunicorn, game, "proxied")[1]["seq"])
+
+
+def test_the_proxy_logs_no_token_when_fatelog_is_down(gunicorn, connect, tmp_path):
+    gunicorn.__exit__()
+
+    with closing(connect()) as connection:
+        for path, came_from in ((f"/enter/{GM_TOKEN}", "/"), ("/static/app.css", "/join/key/an-invitation")):
+            connection.request("GET", path, headers={"Host": HOST, "Referer": f"https://{HOST}{came_from}"})
+            answer = connection.getresponse()
+            assert (answer.status, b"nginx" in answer.read()) == (502, True)
+
+    logged = (tmp_path / "error.log").read_text() + (tmp_path / "access.log").read_text()
+    assert GM_TOKEN not in logged
+    assert "an-invitation" not in logged
+
+
+def test_the_proxy_s_413_names_the_limit(connect):
+    with closing(connect()) as connection:
+        connection.request("POST", "/api/import", headers={"Host": HOST, "Content-Length": 300 << 20})
+        answer = connection.getresponse()
+
+        assert answer.status == 413
+        assert f"{MAX_UPLOAD_BYTES >> 20} MiB" in json.loads(answer.read())["error"]

@@ -10,6 +10,7 @@ from events.values import Dice
 from projections.history.table import Table
 from projections.history.throws import Throw, dice_of
 from projections.words import counted
+from rules.dice import read
 
 
 class DiceMissing(Refused):
@@ -44,7 +45,8 @@ class RecordedRoller:
         return dice
 
     def _matches(self, throw: Throw) -> bool:
-        return not throw.server and self.typed == (throw.total if throw.faces is None else throw.faces)
+        typed = read(self.typed, throw.count) if isinstance(self.typed, str) else self.typed
+        return not throw.server and typed == (throw.total if throw.faces is None else throw.faces)
 
     def _recorded(self) -> list[Throw]:
         throws = self.table.history.throws

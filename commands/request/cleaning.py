@@ -139,6 +139,6 @@ def _draws(character: str) -> bool:
 
 def _dice(typed: str) -> str | int:
     try:
-        return dice.read(typed[:MAX_NAME])
+        return dice.tidy(typed[:MAX_NAME])
     except ValueError as error:
         raise Refused(str(error), "dice") from None

@@ -56,6 +56,7 @@ class Draft:
             event = DiceRolled("server", self.rolls, self.chance.faces(self.rolls, count))
         else:
             try:
+                typed = dice.read(typed, count) if isinstance(typed, str) else typed
                 dice.check(typed, count)
             except ValueError as error:
                 raise Refused(str(error), "dice") from None

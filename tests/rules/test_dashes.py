@@ -2,6 +2,7 @@
 
 import pytest
 
+from commands.verify import verify
 from rules import dice
 
 
@@ -30,3 +31,21 @@ def test_a_roll_typed_on_an_iphone_is_logged_as_its_faces(game):
     game.duel().do("roll", by="Kat", skill="Fight", dice="+—0")
 
     assert '"faces":"+--0"' in game.log()
+
+
+def test_a_dash_in_other_than_four_dice_is_settled_by_their_number(game):
+    roll = game.duel().do("roll", by="Kat", skill="Fight", dice="+—0")
+    game.do("add_dice", action=roll, count=5, dice="+—0+")
+    game.do("amend", action=roll, set={"dice": "——"})
+
+    assert '"faces":"+--0+"' in game.log()
+    assert '"faces":"----"' in game.log()
+    assert not verify(game.log().splitlines()).failure
+
+
+def test_dice_typed_with_a_dash_are_found_again_by_a_correction(game):
+    roll = game.duel().do("roll", by="Kat", skill="Fight", dice="+—0")
+
+    game.do("amend", action=roll, set={"bonus": 1})
+
+    assert game.lines()[-1] == "Kat rolls. Fight: Good (+3)."

@@ -1,19 +1,46 @@
 """What a correction would do, before it is written."""
 
-from typing import Any
+from typing import NotRequired, TypedDict
 
 from msgspec.structs import replace
 
-from commands.correct.corrections import Patch, correct
+from commands.correct.corrections import Conflict, Patch, correct
 from commands.request import permissions
 from commands.request.draft import Draft
 from events.commands.corrections import AnyCorrection
+from events.ids import ActionId
 from projections.history.ledger import Seat
 from projections.history.table import Table
 from projections.lens.visibility import Lens
-from projections.queries.report import fighter_report
+from projections.queries.report import FighterReport, fighter_report
 from projections.state import Fighter, State
 from projections.timeline import timeline
+
+
+class LineChange(TypedDict):
+    action: ActionId
+    before: str | None
+    after: str | None
+
+
+class FighterChange(TypedDict):
+    before: FighterReport | None
+    after: FighterReport | None
+
+
+class ConflictReport(TypedDict):
+    action: ActionId
+    reason: str
+    dice: NotRequired[int]  # how many are missing
+
+
+class PatchReport(TypedDict):
+    """What a correction would do."""
+
+    patch: str
+    changes: list[LineChange]
+    fighters: dict[str, FighterChange]
+    conflicts: list[ConflictReport]
 
 
 def affected(before: State, after: State) -> list[tuple[Fighter | None, Fighter | None]]:
@@ -26,30 +53,34 @@ def affected(before: State, after: State) -> list[tuple[Fighter | None, Fighter 
     ]
 
 
-def patch_report(lens: Lens, patch: Patch) -> dict[str, Any]:
+def _conflict(conflict: Conflict) -> ConflictReport:
+    report: ConflictReport = {"action": conflict.action, "reason": conflict.reason}
+    if conflict.dice:
+        report["dice"] = conflict.dice
+    return report
+
+
+def patch_report(lens: Lens, patch: Patch) -> PatchReport:
     before = lens.table.state
     return {
         "patch": patch.token,
         "changes": [
             {
                 "action": change.action,
-                "before": change.old and timeline.say(lens, change.old),
-                "after": change.new and timeline.say(lens, change.new, patch.state),
+                "before": timeline.say(lens, change.old) if change.old else None,
+                "after": timeline.say(lens, change.new, patch.state) if change.new else None,
             }
             for change in patch.changes
         ],
         "fighters": {
             named.name: {
-                "before": old and fighter_report(before, old),
-                "after": new and fighter_report(patch.state, new),
+                "before": fighter_report(before, old) if old else None,
+                "after": fighter_report(patch.state, new) if new else None,
             }
             for old, new in affected(before, patch.state)
             if (named := new or old)
         },
-        "conflicts": [
-            {"action": each.action, "reason": each.reason} | ({"dice": each.dice} if each.dice else {})
-            for each in patch.conflicts
-        ],
+        "conflicts": [_conflict(each) for each in patch.conflicts],
     }
 
 

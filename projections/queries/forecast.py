@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from typing import Any
+from typing import Annotated, Any, TypedDict
 
-import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from events.errors import Refused
-from events.limits import MAX_RATING
+from events.limits import MAX_RATING, Label, Name, Rating
 from events.values import Harm
 from projections.lens.visibility import Lens
 from projections.matchups import matchup, weapon_of
@@ -34,14 +33,14 @@ SWITCHES = {
 class Question(Struct, frozen=True):
     """An attack that someone has in mind. Fighters go by name or id."""
 
-    by: str
-    target: str
-    skill: str
-    weapon: str = ""
+    by: Name
+    target: Name
+    skill: Name
+    weapon: Label = ""
     harm: Harm | None = None
-    bonus: int = 0
-    stunts: tuple[str, ...] = ()
-    defense: str = "Athletics"
+    bonus: Rating = 0
+    stunts: tuple[Name, ...] = ()
+    defense: Name | None = None
 
 
 class Forecast(Struct, frozen=True):
@@ -55,6 +54,28 @@ class Forecast(Struct, frozen=True):
     taken_out: Fraction  # it cannot be absorbed at all
     mob_loses: Fraction | None  # at least one member
     hidden_sheets: tuple[str, ...]  # counted as blank
+
+
+Exact = Annotated[str, Meta(pattern=r"^[0-9]+(/[0-9]+)?$", description="A fraction, such as 10/27.")]
+
+
+class DamageOdds(TypedDict):
+    damage: dict[str, Exact]  # the chance of each amount
+    mean: Exact
+    static: int
+    dice: int
+
+
+class AttackOdds(TypedDict):
+    target: str
+    defense: str
+    hit: Exact
+    damage: dict[str, Exact]
+    consequence: Exact
+    taken_out: Exact
+    mob_loses: Exact | None
+    hidden_sheets: tuple[str, ...]
+    mean: Exact
 
 
 def damage_plan(force: int, toughness: int, piercing: int, hardened: int, switches: Iterable[str]) -> Plan:
@@ -77,14 +98,23 @@ def _fractions(spread: Spread) -> dict[str, str]:
     return {str(amount): str(chance) for amount, chance in sorted(spread.items())}
 
 
-def damage_report(plan: Plan) -> dict[str, Any]:
+def damage_report(plan: Plan) -> DamageOdds:
     spread = odds.damage(plan)
     return {"damage": _fractions(spread), "mean": str(odds.mean(spread)), "static": plan.static, "dice": plan.dice}
 
 
-def attack_report(found: Forecast) -> dict[str, Any]:
-    fields = msgspec.structs.asdict(found) | {"damage": _fractions(found.damage), "mean": odds.mean(found.damage)}
-    return {name: str(value) if isinstance(value, Fraction) else value for name, value in fields.items()}
+def attack_report(found: Forecast) -> AttackOdds:
+    return {
+        "target": found.target,
+        "defense": found.defense,
+        "hit": str(found.hit),
+        "damage": _fractions(found.damage),
+        "consequence": str(found.consequence),
+        "taken_out": str(found.taken_out),
+        "mob_loses": None if found.mob_loses is None else str(found.mob_loses),
+        "hidden_sheets": found.hidden_sheets,
+        "mean": str(odds.mean(found.damage)),
+    }
 
 
 def _fighting(state: State, name: str, field: str) -> Fighter:
@@ -106,7 +136,7 @@ def forecast(lens: Lens, question: Question) -> Forecast:
     if abs(question.bonus) > MAX_RATING:
         raise Refused(f"The bonus must be from −{MAX_RATING} to {MAX_RATING}.", "bonus")
     harm, options = question.harm or state.fight.conflict, state.options
-    defense = spelled(target, question.defense)
+    defense = spelled(target, question.defense or "Athletics")
     lead = question.bonus + sum(each.value for each in stunt_modifiers(attacker, question.stunts))
     lead += sum(each.value for each in standing_modifiers(attacker, question.skill, "action"))
     lead -= sum(each.value for each in standing_modifiers(target, defense, "defense"))

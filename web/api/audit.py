@@ -1,51 +1,56 @@
 """The audit as JSON."""
 
-from typing import Any
+from typing import TypedDict
 
-import msgspec
 from flask import Blueprint
-from flask.typing import ResponseReturnValue
 
 from events.ids import ActionId
-from projections.audit.disputes import disputes
-from projections.audit.explain import explain
-from projections.audit.luck import luck
-from projections.audit.search import search
+from projections.audit.disputes import Flag, disputes
+from projections.audit.explain import Explanation, explain
+from projections.audit.luck import LuckReport, luck
+from projections.audit.search import Results, search
+from projections.audit.why import Why
+from web.api.operations import operation
 from web.http.access import any_seat, visit
-from web.http.audit_arguments import asked_query, asked_why, encounter_arg
+from web.http.audit_arguments import AskingWhy, InEncounter, Searching, asked_query, asked_why, encounter_arg
 
 blueprint = Blueprint("audit_api", __name__, url_prefix="/api/campaigns/<campaign>")
 
 
-def _json(value: object) -> dict[str, Any]:
-    return dict(msgspec.to_builtins(value))
+class Disputes(TypedDict):
+    disputes: list[Flag]
 
 
 @blueprint.get("/actions/<action>")
 @any_seat
-def explanation(campaign: str, action: ActionId) -> ResponseReturnValue:
-    return _json(explain(visit().lens, action))
+@operation("Explain the roll that an action is part of")
+def explanation(campaign: str, action: ActionId) -> Explanation:
+    return explain(visit().lens, action)
 
 
 @blueprint.get("/why")
 @any_seat
-def reasons(campaign: str) -> ResponseReturnValue:
-    return _json(asked_why())
+@operation("Say why a box, a slot or a total is as it is", query=AskingWhy)
+def reasons(campaign: str) -> Why:
+    return asked_why()
 
 
 @blueprint.get("/search")
 @any_seat
-def results(campaign: str) -> ResponseReturnValue:
-    return _json(search(visit().lens, asked_query()))
+@operation("Search the story, newest first", query=Searching)
+def results(campaign: str) -> Results:
+    return search(visit().lens, asked_query())
 
 
 @blueprint.get("/luck")
 @any_seat
-def rolls(campaign: str) -> ResponseReturnValue:
-    return _json(luck(visit().lens, encounter_arg()))
+@operation("Measure the luck of the dice", query=InEncounter)
+def rolls(campaign: str) -> LuckReport:
+    return luck(visit().lens, encounter_arg())
 
 
 @blueprint.get("/disputes")
 @any_seat
-def flags(campaign: str) -> ResponseReturnValue:
-    return _json({"disputes": disputes(visit().lens)})
+@operation("List the disputes, those still waiting first")
+def flags(campaign: str) -> Disputes:
+    return {"disputes": disputes(visit().lens)}

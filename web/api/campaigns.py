@@ -1,79 +1,144 @@
 """Campaigns, their commands, state, log and seats."""
 
+from functools import reduce
 from itertools import islice
-from typing import Any
+from operator import or_
+from typing import Annotated, Any, Literal, TypedDict
 
 import msgspec
-from flask import Blueprint, Response, request
-from flask.typing import ResponseReturnValue
+from flask import Blueprint, Response
+from msgspec import Meta, Struct
 
 from commands.correct.corrections import Unsettled
-from commands.correct.preview import patch_report, preview
+from commands.correct.preview import PatchReport, patch_report, preview
 from commands.request.documents import convert
-from commands.request.parsing import parse_command, parse_request
-from events.commands.bookkeeping import AssignSeat
+from commands.request.parsing import MAX_COMMANDS, parse_command, parse_request
+from commands.write.writer import Answer
+from events.commands import COMMANDS
+from events.commands.bookkeeping import AssignSeat, CommitSeed
 from events.commands.corrections import AnyCorrection
 from events.errors import Malformed, Refused
-from events.ids import is_action
+from events.ids import ActionId, SeatId, is_action
+from events.limits import Label, Name
 from events.store.store import Campaign
 from events.values import Value
 from projections.lens.visibility import Lens
-from projections.queries import report
+from projections.queries.report import StateReport, state_at
 from projections.timeline import timeline
+from web.api.operations import Failure, operation, retry_key
 from web.http.access import any_seat, anyone, gm_only, host_only, visit
-from web.http.arguments import body, number_arg
+from web.http.arguments import arguments, body
 from web.http.site import library
 
 blueprint = Blueprint("api", __name__)
 ONE = "/api/campaigns/<campaign>"
+LOG = "application/x-ndjson"
+
+_SENT: Any = reduce(or_, (kind for kind in COMMANDS.values() if kind is not CommitSeed))
+_REQUEST: Any = _SENT | Annotated[list[_SENT], Meta(min_length=1, max_length=MAX_COMMANDS)]
 
 
 class NewCampaign(Value, frozen=True):
-    name: str
+    name: Name
 
 
 class CampaignChanges(Value, frozen=True):
-    name: str | None = None
+    name: Name | None = None
     archived: bool | None = None
 
 
 class NewSeat(Value, frozen=True):
-    fighters: tuple[str, ...] = ()
+    """With no fighters, a spectator's."""
+
+    fighters: tuple[Name, ...] = ()
     gm: bool = False
-    name: str = ""
+    name: Label = ""
 
 
-def _listed(campaign: Campaign) -> dict[str, Any]:
+class AtRecord(Struct, frozen=True):
+    at: Annotated[int, Meta(description="A record’s `seq`; by default the last.")] | None = None
+
+
+class BeforeAction(Struct, frozen=True):
+    before: Annotated[ActionId, Meta(description="An action’s id, for the lines before it.")] | None = None
+
+
+class Health(TypedDict):
+    ok: bool
+
+
+class CampaignReport(TypedDict):
+    id: str
+    name: str
+    archived: bool
+
+
+class Campaigns(TypedDict):
+    campaigns: list[CampaignReport]
+
+
+class UnsettledReport(Failure, PatchReport):
+    """A correction that cannot be written as it is, with a fresh preview."""
+
+
+class Timeline(TypedDict):
+    lines: list[timeline.Line]
+
+
+class SeatReport(TypedDict):
+    seat: SeatId
+    name: str
+    gm: bool
+    fighters: list[str]
+
+
+class Seats(TypedDict):
+    seats: list[SeatReport]
+
+
+class SeatToken(TypedDict):
+    """The token is shown this once."""
+
+    seat: SeatId
+    token: str
+
+
+def _listed(campaign: Campaign) -> CampaignReport:
     return {"id": campaign.id, "name": campaign.name, "archived": campaign.archived}
 
 
 @blueprint.get("/healthz")
 @anyone
-def health() -> ResponseReturnValue:
+@operation("Say that the server is up")
+def health() -> Health:
     return {"ok": True}
 
 
 @blueprint.get("/api/campaigns")
 @host_only
-def campaigns() -> ResponseReturnValue:
+@operation("List the campaigns")
+def campaigns() -> Campaigns:
     return {"campaigns": [_listed(each) for each in library().campaigns()]}
 
 
 @blueprint.post("/api/campaigns")
 @host_only
-def create() -> ResponseReturnValue:
+@operation("Make a campaign", body=NewCampaign)
+def create() -> tuple[CampaignReport, Literal[201]]:
     return _listed(library().create(convert(body(), NewCampaign).name)), 201
 
 
 @blueprint.patch(ONE)
 @gm_only
-def update(campaign: str) -> ResponseReturnValue:
+@operation("Rename or archive a campaign", body=CampaignChanges)
+def update(campaign: str) -> CampaignReport:
     return _listed(library().update(campaign, **msgspec.to_builtins(convert(body(), CampaignChanges))))
 
 
 @blueprint.post(f"{ONE}/commands")
 @any_seat
-def commands(campaign: str) -> ResponseReturnValue:
+@operation("Send a command, or a list that one undo takes back", body=_REQUEST, retried=True)
+def commands(campaign: str) -> Answer | PatchReport | tuple[UnsettledReport, Literal[409]]:
     here, sent = visit(), parse_request(body())
     first = sent[0]
     if len(sent) == 1 and isinstance(first, AnyCorrection) and first.preview:
@@ -81,37 +146,41 @@ def commands(campaign: str) -> ResponseReturnValue:
     if isinstance(first, AssignSeat) and first.seat is None and here.seat.gm:
         raise Refused("Name the `seat` to change. A new one is made by posting to /seats.")
     try:
-        answer = library().submit(campaign, sent, here.seat.id, request.headers.get("Idempotency-Key") or None)
+        return library().submit(campaign, sent, here.seat.id, retry_key())
     except Unsettled as unsettled:
         fresh = Lens(library().table(campaign), here.seat)
-        return {"error": str(unsettled), **patch_report(fresh, unsettled.patch)}, 409
-    return dict(msgspec.to_builtins(answer))
+        report: UnsettledReport = {"error": str(unsettled), **patch_report(fresh, unsettled.patch)}
+        return report, 409
 
 
 @blueprint.get(f"{ONE}/state")
 @any_seat
-def state(campaign: str) -> ResponseReturnValue:
-    return report.state_at(visit().lens, number_arg("at"))
+@operation("Give the state, now or at any record", query=AtRecord)
+def state(campaign: str) -> StateReport:
+    return state_at(visit().lens, arguments(AtRecord).at)
 
 
 @blueprint.get(f"{ONE}/timeline")
 @any_seat
-def lines(campaign: str) -> ResponseReturnValue:
-    before = request.args.get("before")
+@operation("Give 100 lines of the story, newest first", query=BeforeAction)
+def lines(campaign: str) -> Timeline:
+    before = arguments(BeforeAction).before
     if before is not None and not is_action(before):
         raise Malformed("`before` must be an action’s id.")
-    return {"lines": msgspec.to_builtins(list(islice(timeline.newest_first(visit().lens, before), 100)))}
+    return {"lines": list(islice(timeline.newest_first(visit().lens, before), 100))}
 
 
 @blueprint.get(f"{ONE}/log")
 @any_seat
-def log(campaign: str) -> ResponseReturnValue:
-    return Response(library().export(campaign, visit().lens), content_type="application/x-ndjson; charset=utf-8")
+@operation("Export the log, as this seat may see it", media={LOG: str})
+def log(campaign: str) -> Response:
+    return Response(library().export(campaign, visit().lens), content_type=f"{LOG}; charset=utf-8")
 
 
 @blueprint.get(f"{ONE}/seats")
 @gm_only
-def seats(campaign: str) -> ResponseReturnValue:
+@operation("List the seats")
+def seats(campaign: str) -> Seats:
     lens = visit().lens
     return {
         "seats": [
@@ -129,7 +198,8 @@ def seats(campaign: str) -> ResponseReturnValue:
 
 @blueprint.post(f"{ONE}/seats")
 @gm_only
-def add_seat(campaign: str) -> ResponseReturnValue:
+@operation("Make a seat", body=NewSeat)
+def add_seat(campaign: str) -> tuple[SeatToken, Literal[201]]:
     command = parse_command({"do": "assign_seat", **msgspec.to_builtins(convert(body(), NewSeat))})
     assert isinstance(command, AssignSeat)
     seat, token = library().add_seat(campaign, command, visit().seat.id)

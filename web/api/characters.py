@@ -1,37 +1,55 @@
 """Character files in, and the roster out. The body of a POST is the file itself."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Annotated, TypedDict
 
-import msgspec
 from flask import Blueprint, Response, request
-from flask.typing import ResponseReturnValue
+from msgspec import Meta, Struct
 
 from commands.files.characters import MAX_UPLOAD, Reading, read
 from commands.files.characters.campaign import add, preview, roster
 from commands.files.characters.fitting import Candidate, Mend
-from commands.request.documents import convert, load_json
+from events.ids import ActionId
+from web.api.operations import operation, retry_key
 from web.http.access import gm_only, uploads, visit
+from web.http.arguments import arguments
 from web.http.site import library
 
 blueprint = Blueprint("characters_api", __name__, url_prefix="/api/campaigns/<campaign>/characters")
 
 
-def _sent() -> tuple[Reading, list[Mend]]:
-    mends = convert(load_json(request.args.get("mends", "[]")), list[Mend])
+class Mending(Struct, frozen=True):
+    filename: Annotated[str, Meta(description="Names a sheet that has no name.")] = ""
+    mends: Annotated[tuple[Mend, ...], Meta(description="One for each character, or none at all.")] = ()
+
+
+class Characters(TypedDict):
+    format: str
+    notes: tuple[str, ...]
+    characters: Sequence[Candidate]
+
+
+class CharactersAdded(Characters):
+    seq: int
+    actions: list[ActionId]
+
+
+def _sent() -> tuple[Reading, Sequence[Mend]]:
+    asked = arguments(Mending)
     if request.mimetype == "multipart/form-data" and (file := next(iter(request.files.values()), None)) is not None:
-        return read(file.read(), file.filename or ""), mends
-    return read(request.get_data(), request.args.get("filename", "")), mends
+        return read(file.read(), file.filename or ""), asked.mends
+    return read(request.get_data(), asked.filename), asked.mends
 
 
-def _report(reading: Reading, prepared: Sequence[Candidate]) -> dict[str, Any]:
-    return {"format": reading.format, "notes": reading.notes, "characters": msgspec.to_builtins(prepared)}
+def _report(reading: Reading, prepared: Sequence[Candidate]) -> Characters:
+    return {"format": reading.format, "notes": reading.notes, "characters": prepared}
 
 
 @blueprint.post("/preview")
 @gm_only
 @uploads(MAX_UPLOAD)
-def look(campaign: str) -> ResponseReturnValue:
+@operation("Read a file of characters, and write nothing", query=Mending)
+def look(campaign: str) -> Characters:
     reading, mends = _sent()
     return _report(reading, preview(visit().state, reading.found, mends))
 
@@ -39,15 +57,16 @@ def look(campaign: str) -> ResponseReturnValue:
 @blueprint.post("")
 @gm_only
 @uploads(MAX_UPLOAD)
-def bring_in(campaign: str) -> ResponseReturnValue:
+@operation("Add the characters in a file", query=Mending, retried=True)
+def bring_in(campaign: str) -> CharactersAdded:
     reading, mends = _sent()
     with library().writing(campaign) as writer:
-        key = request.headers.get("Idempotency-Key") or None
-        answer, prepared = add(writer, reading.found, mends, visit().seat.id, key)
-    return {**msgspec.to_builtins(answer), **_report(reading, prepared)}
+        answer, prepared = add(writer, reading.found, mends, visit().seat.id, retry_key())
+    return {"seq": answer.seq, "actions": answer.actions, **_report(reading, prepared)}
 
 
 @blueprint.get("")
 @gm_only
-def roster_csv(campaign: str) -> ResponseReturnValue:
+@operation("Export the roster", media={"text/csv": str})
+def roster_csv(campaign: str) -> Response:
     return Response(roster(visit().state), mimetype="text/csv")

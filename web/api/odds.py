@@ -1,28 +1,44 @@
 """Exact odds, as fractions."""
 
-from flask import Blueprint, request
-from flask.typing import ResponseReturnValue
+from typing import Annotated
 
-from events.errors import Malformed
+from flask import Blueprint
+from msgspec import Meta, Struct
+
+from events.limits import within
 from projections.queries import forecast
+from projections.queries.forecast import AttackOdds, DamageOdds, Question
+from web.api.operations import operation
 from web.forms.odds import question
 from web.http.access import any_seat, anyone, visit
-from web.http.arguments import number_arg
+from web.http.arguments import arguments, one_of
 
 blueprint = Blueprint("odds_api", __name__)
+
+Amount = Annotated[int, within(0, forecast.MOST)]
+Switch = Annotated[str, one_of(forecast.SWITCHES)]
+
+
+class Blow(Struct, frozen=True):
+    force: Amount
+    toughness: Amount
+    piercing: Annotated[Amount, Meta(description="Part of the Force.")] = 0
+    hardened: Annotated[Amount, Meta(description="Part of the Toughness.")] = 0
+    options: Annotated[tuple[Switch, ...], Meta(description="Repeated, or joined by commas.")] = ()
 
 
 @blueprint.get("/api/odds")
 @anyone
-def damage() -> ResponseReturnValue:
-    force, toughness, piercing, hardened = map(number_arg, ("force", "toughness", "piercing", "hardened"))
-    if force is None or toughness is None:
-        raise Malformed("Give both `force` and `toughness`.")
-    switches = [name for given in request.args.getlist("options") for name in given.split(",") if name]
-    return forecast.damage_report(forecast.damage_plan(force, toughness, piercing or 0, hardened or 0, switches))
+@operation("Give the odds of a damage roll", query=Blow)
+def damage() -> DamageOdds:
+    blow = arguments(Blow)
+    switches = [name for given in blow.options for name in given.split(",") if name]
+    plan = forecast.damage_plan(blow.force, blow.toughness, blow.piercing, blow.hardened, switches)
+    return forecast.damage_report(plan)
 
 
 @blueprint.get("/api/campaigns/<campaign>/odds")
 @any_seat
-def attack(campaign: str) -> ResponseReturnValue:
+@operation("Give the odds of an attack", query=Question)
+def attack(campaign: str) -> AttackOdds:
     return forecast.attack_report(forecast.forecast(visit().lens, question()))

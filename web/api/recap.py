@@ -1,21 +1,39 @@
 """The recap, in any format."""
 
-from flask import Blueprint, Response, request
-from flask.typing import ResponseReturnValue
+from typing import Annotated, TypedDict
 
+from flask import Blueprint, Response
+
+from projections.recap import Recap
+from web.api.operations import JSON, operation
 from web.http.access import any_seat
+from web.http.arguments import arguments, one_of
 from web.recap import formats
-from web.recap.asking import asked_for, shareable_link
+from web.recap.asking import WhichRecap, asked_for, shareable_link
 
 blueprint = Blueprint("recap_api", __name__)
 
 
+class RecapAs(WhichRecap, frozen=True):
+    format: Annotated[str, one_of(formats.FORMATS)] = "json"
+
+
+class DiscordRecap(TypedDict):
+    """The format `discord`: each part fits one message."""
+
+    parts: list[str]
+
+
+_MEDIA = {media.partition(";")[0]: str for media, _ in formats.FORMATS.values()} | {JSON: Recap | DiscordRecap}
+
+
 @blueprint.get("/api/campaigns/<campaign>/recap")
 @any_seat
-def recap(campaign: str) -> ResponseReturnValue:
-    found, kind = asked_for(), request.args.get("format", "json")
+@operation("Recap an encounter, a game session or the campaign", query=RecapAs, media=_MEDIA)
+def recap(campaign: str) -> Response:
+    found, kind = asked_for(), arguments(RecapAs).format
     body = formats.render(found, kind, shareable_link())
     response = Response(body, content_type=formats.FORMATS[kind][0])
-    if kind in ("md", "html", "csv"):
-        response.headers["Content-Disposition"] = f'attachment; filename="{formats.file_name(found, kind)}"'
+    if not response.is_json:
+        response.headers.set("Content-Disposition", "attachment", filename=formats.file_name(found, kind))
     return response

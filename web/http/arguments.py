@@ -1,13 +1,19 @@
 """Reading a request's body and query string."""
 
 import re
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
 
 from flask import request
+from msgspec import NODEFAULT, Meta, Struct
 
-from commands.request.documents import load_json
+from commands.request.documents import convert, load_json
 from events.errors import Malformed
 from events.limits import MAX_NAME
+from events.shapes import Declared, declared
+
+S = TypeVar("S", bound=Struct)
+Tidy = Callable[[str, str], str]  # of an argument's text and its name
 
 
 def body() -> Any:
@@ -16,19 +22,64 @@ def body() -> Any:
 
 def number_arg(name: str) -> int | None:
     """A whole number from the query string, if it is there."""
-    text = request.args.get(name)
-    if text is not None and not re.fullmatch(r"-?[0-9]{1,18}", text):
+    if name not in request.args:
+        return None
+    text = request.args[name].strip().replace("−", "-")
+    if not re.fullmatch(r"[-+]?[0-9]{1,18}", text):
         raise Malformed(f"`{name}` must be a whole number.", name)
-    return None if text is None else int(text)
-
-
-def text_arg(name: str) -> str | None:
-    """A form sends the fields that were left blank, too."""
-    return request.args.get(name, "").strip()[:MAX_NAME] or None
+    return int(text)
 
 
 def flag_arg(name: str) -> bool:
-    text = (text_arg(name) or "0").lower()
+    text = request.args.get(name, "").strip().lower() or "0"
     if text not in ("0", "1", "false", "true"):
-        raise Malformed(f"`{name}` must be 1 or 0.", name)
+        raise Malformed(f"`{name}` must be true or false.", name)
     return text in ("1", "true")
+
+
+def one_of(choices: Iterable[str]) -> Meta:
+    """For the API's description. Whoever uses the argument refuses any other, in words that suit it."""
+    return Meta(extra_json_schema={"enum": list(dict.fromkeys(choices))})
+
+
+def holds_json(field: Declared) -> bool:
+    """A list of objects is one argument. A list of text is the argument repeated."""
+    return bool(field.shape.item and field.shape.item.structs)
+
+
+def _texts(field: Declared) -> list[str]:
+    """If any other argument is repeated, the first counts."""
+    texts = request.args.getlist(field.wire)
+    return texts if field.shape.item else texts[:1]
+
+
+def arguments(kind: type[S]) -> S:
+    """The query string, with an argument for each field."""
+    return _read(kind, {each.wire: _texts(each) for each in declared(kind)})
+
+
+def _cut(text: str, name: str) -> str:
+    return text.strip()[:MAX_NAME]
+
+
+def form_arguments(kind: type[S], tidy: Tidy = _cut) -> S:
+    """The same, where a form sends the fields that were left blank, too."""
+    given = {each.wire: [tidy(text, each.wire) for text in _texts(each) if text.strip()] for each in declared(kind)}
+    return _read(kind, given)
+
+
+def _read(kind: type[S], given: dict[str, list[str]]) -> S:
+    values = {each.wire: _value(each, given[each.wire]) for each in declared(kind) if given[each.wire]}
+    if missing := [each.wire for each in declared(kind) if each.default is NODEFAULT and each.wire not in values]:
+        raise Malformed(f"Give {' and '.join(f'`{name}`' for name in missing)}.", missing[0])
+    return convert(values, kind)
+
+
+def _value(field: Declared, texts: list[str]) -> object:
+    if field.shape.type is int:
+        return number_arg(field.wire)
+    if field.shape.type is bool:
+        return flag_arg(field.wire)
+    if holds_json(field):
+        return load_json(texts[0])
+    return texts if field.shape.item else texts[0]

@@ -1,50 +1,68 @@
 """Reading the audit's query strings, for its pages and its API alike."""
 
-from typing import get_args
+from typing import Annotated, get_args
+
+from msgspec import Meta, Struct
+from msgspec.structs import asdict
 
 from commands.request.documents import convert
 from events import ids
 from events.commands.story import STORY_COMMANDS
 from events.errors import Malformed, Missing, Refused
-from events.ids import ActionId
+from events.ids import ActionId, SeatId
 from projections.audit.search import HEADINGS, Only, Query
 from projections.audit.why import Subject, Why, why
 from projections.history import chapters
 from projections.queries.names import fighter_id
 from projections.words import either
 from web.http.access import visit
-from web.http.arguments import flag_arg, number_arg, text_arg
+from web.http.arguments import form_arguments, one_of
 
 
-def _number(name: str) -> int | None:
-    return number_arg(name) if text_arg(name) else None
+class InEncounter(Struct, frozen=True):
+    encounter: Annotated[str, Meta(description="An encounter’s id or name.")] | None = None
+
+
+class Searching(InEncounter, frozen=True):
+    q: Annotated[str, Meta(description="Words that a line must all hold.")] = ""
+    fighter: str | None = None
+    seat: SeatId | None = None
+    kind: Annotated[str, one_of([*HEADINGS, *STORY_COMMANDS])] | None = None
+    exchange: int | None = None
+    only: Annotated[str, one_of(get_args(Only))] | None = None
+    before: Annotated[ActionId, Meta(description="The last answer’s `before`, for the next page.")] | None = None
+
+
+class AskingWhy(Subject, frozen=True, kw_only=True):
+    fighter: Annotated[str, Meta(description="A fighter, or `gm` for the pool of fate points.")]
+
+
+def _encounter(asked: InEncounter) -> ActionId | None:
+    return chapters.find(visit().table, asked.encounter).id if asked.encounter else None
 
 
 def encounter_arg() -> ActionId | None:
-    encounter = text_arg("encounter")
-    return chapters.find(visit().table, encounter).id if encounter else None
+    return _encounter(form_arguments(InEncounter))
 
 
 def asked_query() -> Query:
-    fighter, kind, only, before = map(text_arg, ("fighter", "kind", "only", "before"))
-    if kind and kind not in HEADINGS and kind not in STORY_COMMANDS:
+    asked = form_arguments(Searching)
+    if asked.kind and asked.kind not in HEADINGS and asked.kind not in STORY_COMMANDS:
         raise Malformed(f"`kind` is a command’s `do`, or one of {either(HEADINGS)}.", "kind")
-    if only and only not in get_args(Only):
+    if asked.only and asked.only not in get_args(Only):
         raise Malformed(f"`only` is one of {either(get_args(Only))}.", "only")
-    if before and not ids.is_action(before):
+    if asked.before and not ids.is_action(asked.before):
         raise Malformed("`before` must be an action’s id.", "before")
+    fighter = asked.fighter
     if fighter and not fighter.startswith("f:"):  # an id may be of someone who has left the roster
         fighter = fighter_id(visit().state, fighter)
-    given = {"q": text_arg("q") or "", "fighter": fighter, "seat": text_arg("seat"), "kind": kind, "only": only}
-    return convert(given | {"encounter": encounter_arg(), "exchange": _number("exchange"), "before": before}, Query)
+    return convert(asdict(asked) | {"fighter": fighter, "encounter": _encounter(asked)}, Query)
 
 
 def asked_why() -> Why:
-    fighter = text_arg("fighter")
-    if fighter is None:
-        raise Malformed("Say whom it is about, with `fighter`.", "fighter")
+    asked = form_arguments(AskingWhy)
     try:
-        found = ids.GM if fighter == ids.GM else fighter_id(visit().state, fighter)
+        found = ids.GM if asked.fighter == ids.GM else fighter_id(visit().state, asked.fighter)
     except Refused as refusal:
         raise Missing(str(refusal)) from None
-    return why(visit().lens, found, Subject(text_arg("track"), _number("box"), text_arg("slot"), flag_arg("points")))
+    return why(visit().lens, found, convert(asdict(asked), Subject))

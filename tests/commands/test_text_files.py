@@ -51,6 +51,31 @@ def test_an_accent_late_in_a_big_windows_file_is_read():
     assert list(lines(io.BytesIO(data)))[-1] == (30_001, "Renée")
 
 
+@pytest.mark.parametrize("encoding", ENCODINGS)
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_a_late_accent_is_read_wherever_a_block_ends(encoding, end):
+    for padding in range(990, 1010):
+        text = ["<meta charset=cp1252>", *["plain"] * 300, "x" * padding + "é", "Zoë"]
+
+        assert list(lines(io.BytesIO(end.join(text).encode(encoding)), limit=4100)) == list(enumerate(text, 1))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_whole_file_is_judged_by_all_of_its_bytes(encoding):
+    assert decode(b"plain\n" * 60_000 + "Renée".encode(encoding)).endswith("\nRenée")
+
+
+def test_a_long_file_gives_its_first_line_before_it_is_all_read():
+    stream = io.BytesIO(b"plain\n" * 1_000_000)
+
+    assert next(lines(stream)) == (1, "plain")
+    assert stream.tell() < 2_000_000
+
+
+def test_the_end_mark_of_dos_is_dropped():
+    assert decode("Name\r\nRenée\r\n\x1a".encode("cp1252")) == "Name\nRenée\n"
+
+
 def test_an_endless_line_is_refused_before_it_is_all_read():
     stream = io.BytesIO(b"a\nb\n" + b"x" * 1_000_000)
 

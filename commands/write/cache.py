@@ -2,9 +2,10 @@
 
 import gc
 import threading
-from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+import cachetools
 
 from events.errors import StoreError
 from events.log import codec
@@ -81,7 +82,7 @@ class Cached:
 
 class Cache:
     def __init__(self) -> None:
-        self._campaigns: OrderedDict[str, Cached] = OrderedDict()
+        self._campaigns: cachetools.LRUCache[str, Cached] = cachetools.LRUCache(MAX_CAMPAIGNS)
         self._lock = threading.Lock()
 
     def __len__(self) -> int:
@@ -89,13 +90,13 @@ class Cache:
 
     def __getitem__(self, campaign_id: str) -> Cached:
         with self._lock:
-            if campaign_id in self._campaigns:
-                self._campaigns.move_to_end(campaign_id)
-                return self._campaigns[campaign_id]
-            while len(self._campaigns) >= MAX_CAMPAIGNS or self._records() > MAX_RECORDS:
-                self._campaigns.popitem(last=False)
-            cached = self._campaigns[campaign_id] = Cached(campaign_id)
-            return cached
+            if campaign_id not in self._campaigns:
+                # A campaign grows after it is put in, which `getsizeof` would not see.
+                while self._records() > MAX_RECORDS:
+                    self._campaigns.popitem()
+                self._campaigns[campaign_id] = Cached(campaign_id)
+            return self._campaigns[campaign_id]
 
     def _records(self) -> int:
-        return sum(cached.table.moment.seq for cached in self._campaigns.values())
+        peek = cachetools.Cache.__getitem__  # `values()` would count as a use of each
+        return sum(peek(self._campaigns, each).table.moment.seq for each in self._campaigns)

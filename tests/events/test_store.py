@@ -150,6 +150,7 @@ def test_a_write_is_announced_to_other_processes(game, elsewhere):
 
 def test_the_cache_holds_a_bounded_number_of_campaigns(library, monkeypatch):
     monkeypatch.setattr(cache, "MAX_CAMPAIGNS", 3)
+    library.cache = cache.Cache()
     games = [Game(library, f"Table {number}").duel() for number in range(6)]
 
     assert len(library.cache) == 3
@@ -163,3 +164,18 @@ def test_the_cache_holds_a_bounded_number_of_records(library, monkeypatch):
         Game(library, f"Table {number}").duel()
 
     assert len(library.cache) <= 2
+
+
+def test_the_cache_drops_the_campaign_that_was_used_longest_ago(monkeypatch):
+    monkeypatch.setattr(cache, "MAX_CAMPAIGNS", 2)
+    kept = cache.Cache()
+    first, second = kept["first"], kept["second"]
+    kept["first"], kept["third"]
+
+    assert (kept["first"] is first, kept["second"] is second) == (True, False)
+
+
+def test_the_campaign_in_use_stays_in_the_cache_whatever_its_size(game, monkeypatch):
+    monkeypatch.setattr(cache, "MAX_RECORDS", 1)
+
+    assert game.duel().table is game.table

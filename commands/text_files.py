@@ -13,6 +13,7 @@ _ENCODINGS = (
 )  # fmt: skip
 _NOT_TEXT = "This is not a text file in UTF-8, UTF-16 or Windows-1252."
 _END_OF_FILE = "\x1a"  # DOS tools end a file with Ctrl-Z
+_STILL_TEXT = bytes.maketrans(b"\x1a\x1b", b"  ")  # that, or a terminal's colours, makes a short file look binary
 
 
 def decode(data: bytes) -> str:
@@ -35,7 +36,7 @@ def is_windows_1252(data: bytes) -> bool:
 def _encoding(data: bytes) -> str:
     import chardet  # slow to import, and most commands read no file
 
-    data = data.removesuffix(_END_OF_FILE.encode())
+    data = data.translate(_STILL_TEXT)
     # A byte past `max_bytes` says that the data may be cut short, as UTF-32 is by stopping at a line feed's byte.
     more = b"\n" * data.endswith(b"\n")
     found = chardet.detect(data + more, include_encodings=_ENCODINGS, max_bytes=len(data) or 1, compat_names=False)

@@ -76,6 +76,10 @@ def test_the_end_mark_of_dos_is_dropped():
     assert decode("Name\r\nRenée\r\n\x1a".encode("cp1252")) == "Name\nRenée\n"
 
 
+def test_a_short_text_may_hold_a_terminals_colours():
+    assert decode(b"Name\n\x1b[1mKat\x1b[0m") == "Name\n\x1b[1mKat\x1b[0m"
+
+
 def test_an_endless_line_is_refused_before_it_is_all_read():
     stream = io.BytesIO(b"a\nb\n" + b"x" * 1_000_000)
 

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from commands.text_files import MAX_LINE
 from events.errors import Malformed
+from events.limits import MAX_NAME
 from events.log import chain, codec
 
 _HASH = re.compile("[0-9a-f]{64}")
@@ -30,7 +31,7 @@ class Unreadable(Exception):
 
 
 def parse_receipt(text: str) -> tuple[int, str]:
-    found = _RECEIPT.fullmatch(text.strip().lower())
+    found = _RECEIPT.fullmatch(text.lower()) if len(text := text.strip()) <= MAX_NAME else None
     if found is None:
         raise Malformed("A receipt is a record’s number, a colon, and all 64 characters of its hash.", "receipt")
     return int(found[1]), found[2]

@@ -6,9 +6,12 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from commands.files.characters.words import key
+from events.limits import MAX_NOTE
 from rules.skills import LADDER
 
 T = TypeVar("T")
+
+MAX_CELL = 32_767  # characters, as in Excel
 
 _ERROR = r"#(?:REF!|NAME\?|VALUE!|N/A|DIV/0!|NUM!|ERROR!)"
 _FORMULA = rf"'*(?:{_ERROR}|[\t\r\n]|\s*[=+\-@\uff1d\uff0b\uff0d\uff20])"
@@ -41,8 +44,9 @@ def is_formula(cell: str) -> bool:
 
 
 def tidy(text: str) -> str:
-    """One line, with single spaces."""
-    return " ".join(unicodedata.normalize("NFC", _CONTROL.sub(" ", _INVISIBLE.sub("", text))).split())
+    """One line, with single spaces. It is cut first: normalising a run of accents takes quadratic time."""
+    line = " ".join(_CONTROL.sub(" ", _INVISIBLE.sub("", text[:MAX_CELL])).split())
+    return unicodedata.normalize("NFC", line[:MAX_NOTE].rstrip())
 
 
 def quoted(text: str) -> str:

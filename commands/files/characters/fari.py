@@ -7,6 +7,7 @@ from commands.files.characters import cells, words
 from commands.files.characters.cells import Unclear
 from commands.files.characters.loose import Json, boxes, part, parts, text
 from commands.files.characters.sketch import Found, Sketch, listed
+from events.limits import MAX_NAME
 
 _DECORATION = ("separator", "infotext")
 
@@ -58,8 +59,9 @@ def _blocks(record: Json) -> Iterator[tuple[str, Json]]:
         groups = [sections.get("left"), sections.get("right")] if isinstance(sections, dict) else [sections]
         groups += [column.get("sections") for row in parts(page.get("rows")) for column in parts(row.get("columns"))]
         for section in (section for group in groups for section in parts(group)):
+            label = text(section.get("label"))[:MAX_NAME]  # it is searched again for each block
             for block in parts(section.get("blocks")):
-                yield text(section.get("label")), block
+                yield label, block
 
 
 def _read_pages(record: Json, sketch: Sketch) -> None:

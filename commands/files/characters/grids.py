@@ -94,7 +94,16 @@ def from_workbook(data: bytes) -> tuple[dict[str, list[GridRow]], list[str]]:
 def _sheets(data: bytes) -> tuple[dict[str, list[GridRow]], list[str]]:
     from openpyxl import load_workbook  # slow to import, and few runs need it
 
-    sheets, notes = {}, []
+    sheets, notes, room = {}, [], MAX_UNPACKED
+
+    def counted(row: list[str]) -> list[str]:
+        """Any number of cells may refer to one long text, which the file holds only once."""
+        nonlocal room
+        room -= sum(map(len, row))
+        if room < 0:
+            raise TooLarge(f"This workbook’s cells hold more than {MAX_UNPACKED // 1_000_000} MB of text.")
+        return row
+
     with (
         closing(load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as results,
         closing(load_workbook(io.BytesIO(data), read_only=True)) as formulas,
@@ -106,7 +115,7 @@ def _sheets(data: bytes) -> tuple[dict[str, list[GridRow]], list[str]]:
             for either in (sheet, source):
                 either.reset_dimensions()  # some programs misstate them
             sheets[tidy(sheet.title)] = _filled(
-                [_shown(cell.value, cell.data_type, formula) for cell, formula in zip(row, typed, strict=True)]
+                counted([_shown(cell.value, cell.data_type, formula) for cell, formula in zip(row, typed, strict=True)])
                 for row, typed in zip(sheet.iter_rows(), source.iter_rows(values_only=True), strict=True)
             )
     return sheets, notes

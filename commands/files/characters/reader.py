@@ -13,6 +13,7 @@ from commands.files.characters.fitting import checked
 from commands.files.characters.loose import Json, part, text
 from commands.files.characters.sketch import Found, Reading, check_count
 from events.errors import FatelogError, Refused, TooLarge
+from events.limits import MAX_NOTE
 
 MAX_FILE = 50_000_000  # a Fari backup carries its pictures
 MAX_UPLOAD = 50 << 20  # with room for the form around the file
@@ -39,7 +40,7 @@ def read(data: bytes, filename: str = "") -> Reading:
 
 
 def _stem(filename: str) -> str:
-    name = re.split(r"[/\\]", filename)[-1]
+    name = re.split(r"[/\\]", filename[-MAX_NOTE:])[-1]
     return tidy(re.sub(r"(\.fari)?\.\w+$", "", name)) or "Unnamed"
 
 

@@ -185,3 +185,28 @@ def test_files_past_the_limits_are_refused():
     ]:
         with pytest.raises(TooLarge, match=cause):
             read(data)
+
+
+def test_a_cell_is_cut_before_its_accents_are_put_in_order():
+    """Ordering them takes quadratic time."""
+    (kat,) = read(("Name,Aspect\nKat,a" + "\u0301\u0323" * 10_000).encode()).found
+
+    assert len(kat.join.aspects[0]) <= 4000
+
+
+def test_a_long_text_counts_once_for_each_cell_that_refers_to_it(monkeypatch):
+    monkeypatch.setattr("commands.files.characters.grids.MAX_UNPACKED", 1_000_000)
+    book, inline, shared = openpyxl.Workbook(), io.BytesIO(), io.BytesIO()
+    for row in [["Name", "Notes"], *([f"Kat {number}", 7] for number in range(40))]:
+        book.active.append(row)
+    book.save(inline)
+    kind = "application/vnd.openxmlformats-officedocument.spreadsheetml.sharedStrings+xml"
+    with zipfile.ZipFile(inline) as source, zipfile.ZipFile(shared, "w") as target:
+        for name in source.namelist():
+            xml = source.read(name).decode().replace('t="n"><v>7<', 't="s"><v>0<')
+            target.writestr(name, xml.replace("</Types>", f'<Override PartName="/s" ContentType="{kind}"/></Types>'))
+        space = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+        target.writestr("s", f'<sst xmlns="{space}"><si><t>{"x" * 30_000}</t></si></sst>')
+
+    with pytest.raises(TooLarge, match="cells hold more than 1 MB"):
+        read(shared.getvalue())

@@ -2,17 +2,18 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
 from commands.request.cleaning import clean_text
 from commands.write import cache
+from commands.write.staging import Stage
 from commands.write.writer import Answer, Writer
 from events import ids
 from events.commands import Command
 from events.commands.bookkeeping import AssignSeat, CommitSeed
-from events.errors import Refused
+from events.errors import Refused, Stale, StoreError
 from events.ids import GM_SEAT, SeatId
 from events.log import codec
 from events.store import schema, store, vault
@@ -22,11 +23,20 @@ from projections.history.table import Table
 from projections.lens.visibility import Lens
 from projections.words import either, quoted
 
+SCRIPT_TRIES = 3
+SHORT_SCRIPT = 1_000  # records, which take a fraction of a second to decide
+
+T = TypeVar("T")
+
 
 class Library:
-    def __init__(self, url: str | None = None) -> None:
+    def __init__(self, url: str | None = None, create: bool = True) -> None:
         self.database = Database(url or default_url())
-        self.database.open(schema.migrate)
+        try:
+            self.database.open(schema.migrate if create else schema.migrate_existing)
+        except StoreError:
+            self.database.engine.dispose()
+            raise
         self.cache = cache.Cache()
         self.on_write: Callable[[str], None] = lambda campaign_id: None
 
@@ -60,7 +70,7 @@ class Library:
 
     def create(self, name: str) -> Campaign:
         with self.database.session(write=True) as db:
-            return _begin(db, name).campaign
+            return _added(db, name).campaign
 
     def update(self, campaign_id: str, **changes: Any) -> Campaign:
         """Rename, archive, or change the invitation. None of them is part of the log."""
@@ -86,13 +96,43 @@ class Library:
 
     @contextmanager
     def scripting(self, name: str) -> Iterator[Writer]:
-        """For many requests, all or none. Makes the campaign if it is new."""
+        """For a few requests, all or none, under the lock. Makes the campaign if it is new."""
+        name = clean_text(name)
+        with self.database.session() as db:
+            own = cache.Cached(found.id) if (found := store.named(db, name)) else None
+            if own:
+                own.current(db)  # a long read should not hold the database's lock
         with self.database.session(write=True) as db:
-            if found := store.named(db, clean_text(name)):
-                campaign = store.campaign(db, found.id, lock=True)
-                yield Writer(db, campaign, cache.load(db, found.id, Table.empty(), store.head(db, found.id)[0]))
+            if found := store.named(db, name):
+                own = own if own and own.campaign_id == found.id else cache.Cached(found.id)
+                yield Writer(db, store.campaign(db, found.id, lock=True), own.current(db))
             else:
-                yield _begin(db, name)
+                yield _added(db, name)
+
+    def run_script(self, name: str, script: Callable[[Writer], T]) -> T:
+        """For any number of requests, all or none. Makes the campaign if it is new.
+
+        Others write on while it is decided. If one of them writes to this campaign, `script` runs again.
+        """
+        name = clean_text(name)
+        for _ in range(SCRIPT_TRIES):
+            with self.database.session() as db:
+                if found := store.named(db, name):
+                    stage = Stage(db, found, cache.Cached(found.id).current(db))
+                else:
+                    stage = Stage(db, store.new_campaign(name), Table.empty())
+                    _begin(stage)
+                result = script(stage)
+            with self.database.session(write=True) as db:
+                if stage.write(db):
+                    return result
+            if len(stage.staged) <= SHORT_SCRIPT:
+                with self.scripting(name) as writer:
+                    return script(writer)
+        raise Stale(
+            f"“{name}” moved on each of the {SCRIPT_TRIES} times that this script was decided. Nothing was applied. "
+            "Play it while the table is quiet, or in shorter parts."
+        )
 
     def submit(
         self, campaign_id: str, commands: Sequence[Command], by: SeatId = GM_SEAT, key: str | None = None
@@ -121,8 +161,12 @@ def add_seat(writer: Writer, command: AssignSeat, by: SeatId) -> tuple[SeatId, s
     return seat, vault.new_token(writer.db, writer.campaign.id, seat)
 
 
-def _begin(db: Session, name: str) -> Writer:
-    writer = Writer(db, store.add_campaign(db, clean_text(name)), Table.empty())
+def _added(db: Session, name: str) -> Writer:
+    writer = Writer(db, store.add_campaign(db, store.new_campaign(clean_text(name))), Table.empty())
+    _begin(writer)
+    return writer
+
+
+def _begin(writer: Writer) -> None:
     writer.submit([CommitSeed()])
     writer.go_on()
-    return writer

@@ -1,11 +1,14 @@
-"""A PostgreSQL server of a test's own, on loopback, which it is free to crash."""
+"""A PostgreSQL server of a test's own, on loopback, which it is free to crash, and a PgBouncer."""
 
 import os
 import shutil
 import subprocess
 import tempfile
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
+
+import sqlalchemy as sa
 
 from tests.databases import unavailable
 from tests.servers import free_port
@@ -45,3 +48,27 @@ class Cluster:
 
     def crash(self):
         self._run("pg_ctl", "stop", "--mode=immediate")
+
+
+@contextmanager
+def pgbouncer(url):
+    """The URL of that database through a PgBouncer in session mode, which is otherwise as it comes."""
+    program = shutil.which("pgbouncer", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
+    if not program:
+        unavailable("no PgBouncer: install pgbouncer")
+    server, port = sa.make_url(url), free_port()
+    login = f"user={server.username}" + (f" password={server.password}" if server.password else "")
+    with tempfile.TemporaryDirectory() as folder:
+        settings, user = Path(folder, "pgbouncer.ini"), "postgres" if os.geteuid() == 0 else None
+        if user:
+            shutil.chown(folder, user)
+        settings.write_text(
+            f"[databases]\n* = host={server.host} port={server.port or 5432} {login}\n[pgbouncer]\n"
+            f"listen_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\nauth_type = any\npool_mode = session\n"
+        )
+        with subprocess.Popen([program, settings], user=user, stderr=subprocess.PIPE, text=True) as process:
+            try:
+                assert any("process up" in line for line in process.stderr), "PgBouncer did not start"
+                yield server.set(host="127.0.0.1", port=port).render_as_string(hide_password=False)
+            finally:
+                process.kill()

@@ -109,7 +109,7 @@ def _free_name(db: Session, name: str) -> str:
 
 def _store(db: Session, rows: Iterator[Row], name: str, report: Report) -> Imported:
     found = store.named(db, name)
-    campaign = store.campaign(db, found.id, lock=True) if found else store.add_campaign(db, name)
+    campaign = store.campaign(db, found.id, lock=True) if found else store.add_campaign(db, store.new_campaign(name))
     held, last = store.head(db, campaign.id)[0], None
     # Ours come first, so that running out of them takes nothing from theirs.
     for last, theirs in zip(store.rows(db, campaign.id, 0, held), rows, strict=False):

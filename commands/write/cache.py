@@ -11,7 +11,8 @@ from events.errors import StoreError
 from events.log import codec
 from events.log.codec import Row
 from events.store import store
-from events.store.database import LOCK_WAIT_SECONDS, Session
+from events.store.database import Session
+from events.store.engines import LOCK_WAIT_SECONDS
 from projections.history.table import Table
 
 QUEUE_SECONDS = 3 * LOCK_WAIT_SECONDS

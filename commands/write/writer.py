@@ -29,9 +29,9 @@ class Answer(Struct, frozen=True, omit_defaults=True):
 
 
 class _Vault:
-    def __init__(self, db: Session, campaign_id: str, commitment: str | None) -> None:
-        self.db, self.campaign_id = db, campaign_id
-        self.seed = vault.seed(db, campaign_id, commitment) if commitment else None
+    def __init__(self, seed: bytes | None) -> None:
+        self.seed = seed
+        self.made: list[bytes] = []
 
     def faces(self, number: int, count: int) -> str:
         assert self.seed
@@ -42,9 +42,9 @@ class _Vault:
         return self.seed.hex()
 
     def commit(self) -> str:
-        commitment = vault.new_seed(self.db, self.campaign_id)
-        self.seed = vault.seed(self.db, self.campaign_id, commitment)
-        return commitment
+        self.seed = vault.new_seed()
+        self.made.append(self.seed)
+        return dice.commitment(self.seed)
 
 
 class Writer:
@@ -81,7 +81,7 @@ class Writer:
         if self.campaign.archived:
             raise Refused(f"“{self.campaign.name}” is archived. Bring it back to play on.")
         draws = any(command.draws for command in commands)
-        chance = _Vault(self.db, self.campaign.id, head.ledger.commitment if draws else None)
+        chance = _Vault(self._seed(head.ledger.commitment) if draws and head.ledger.commitment else None)
         draft = Draft(head, chance)
         if draws and chance.seed is None:
             # An export holds no live seed, so an imported campaign needs one of its own.
@@ -90,5 +90,13 @@ class Writer:
         if getattr(commands[0], "preview", False):
             raise Refused("A preview writes nothing, so it has no place here.")
         self.rows = codec.seal(draft.entries, by, head.seq, head.hash)
-        store.append(self.db, self.campaign.id, self.rows)
+        self._keep(self.rows, chance.made)
         return Answer(self.rows[-1][0], outcome.actions, outcome.stopped)
+
+    def _seed(self, commitment: str) -> bytes | None:
+        return vault.seed(self.db, self.campaign.id, commitment)
+
+    def _keep(self, rows: list[Row], seeds: list[bytes]) -> None:
+        for seed in seeds:
+            vault.keep_seed(self.db, self.campaign.id, seed)
+        store.append(self.db, self.campaign.id, rows)

@@ -3,12 +3,14 @@
 import itertools
 import os
 import sqlite3
-import tempfile
 from collections.abc import Collection
 from contextlib import closing
 from pathlib import Path
+from urllib.parse import quote
 
 from events.errors import BadBackup, StoreError
+from events.store.engines import connect_sqlite
+from events.store.whole_files import replacing
 
 
 def spare_name(database: Path, label: str) -> Path:
@@ -17,23 +19,22 @@ def spare_name(database: Path, label: str) -> Path:
 
 
 def _reading(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)
+    # `as_uri` would make the server of a Windows share the URI's host, which SQLite refuses.
+    return sqlite3.connect(f"file:{quote(os.fsencode(path.absolute()), safe='')}?mode=ro", uri=True)
 
 
 def copy(database: Path, target: Path) -> None:
     """The target appears whole or not at all."""
-    if target.exists():
-        raise StoreError(f"{target} already exists. Give the backup a new name.")
     try:
-        handle, name = tempfile.mkstemp(dir=target.parent, suffix=".partial")
-        os.close(handle)
-        try:
-            with closing(_reading(database)) as source, closing(sqlite3.connect(name)) as partial:
-                source.backup(partial)
-                partial.execute("PRAGMA journal_mode=DELETE")  # one file, with no WAL beside it
-            Path(name).replace(target)
-        finally:
-            Path(name).unlink(missing_ok=True)
+        if target.exists():
+            raise StoreError(f"{target} already exists. Give the backup a new name.")
+        with (
+            replacing(target, mode=0o600) as partial,
+            closing(_reading(database)) as source,
+            closing(sqlite3.connect(partial)) as written,
+        ):
+            source.backup(written)
+            written.execute("PRAGMA journal_mode=DELETE")  # one file, with no WAL beside it
     except (OSError, sqlite3.Error) as error:
         raise StoreError(f"Cannot write the backup {target}: {getattr(error, 'strerror', None) or error}.") from error
 
@@ -49,7 +50,7 @@ def restore(saved: Path, database: Path, schemas: Collection[str]) -> Path:
                 raise BadBackup(f"{saved} is damaged. Nothing was restored.")
             kept = spare_name(database, "before-restore")
             copy(database, kept)
-            with closing(sqlite3.connect(database)) as live:
+            with closing(connect_sqlite(database)) as live:
                 source.backup(live)
     except sqlite3.Error as error:
         raise BadBackup(f"{saved} is not a backup that can be restored: {error}.") from error

@@ -1,6 +1,5 @@
 """Bringing a database up to this release's schema."""
 
-import sqlite3
 import time
 from pathlib import Path
 
@@ -8,8 +7,9 @@ import sqlalchemy as sa
 
 import migrations
 from events.errors import StoreError
-from events.store import backup
-from events.store.database import LOCK_WAIT_SECONDS, Database
+from events.store import backup, failures
+from events.store.database import Database
+from events.store.engines import LOCK_WAIT_SECONDS
 
 SCRIPTS = Path(migrations.__file__).parent
 _MIGRATION_LOCK = 0xFA7E
@@ -34,6 +34,16 @@ def migrate(database: Database, scripts: Path = SCRIPTS) -> None:
         if not database.postgres:
             _use_wal(connection)
             _revision(connection, scripts)  # the first read makes the WAL
+
+
+def migrate_existing(database: Database) -> None:
+    """For a caller that only reads, to whom a mistyped URL must not give a new database."""
+    if database.path and not database.path.exists():
+        raise StoreError(f"There is no database at {database.name}. Check --db, or start one with `fatelog serve`.")
+    with database.explaining(), database.engine.connect() as connection:
+        if _revision(connection, SCRIPTS) is None:
+            raise StoreError(f"{database.name} is not a database of fatelog's. It was left untouched. Check --db.")
+    migrate(database)
 
 
 def _revision(connection: sa.Connection, scripts: Path) -> str | None:
@@ -71,7 +81,7 @@ def _use_wal(connection: sa.Connection) -> None:
         try:
             connection.exec_driver_sql("PRAGMA journal_mode=WAL")
         except sa.exc.OperationalError as error:
-            if getattr(error.orig, "sqlite_errorcode", None) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+            if not failures.is_locked(error) or time.monotonic() > deadline:
                 raise
             time.sleep(0.05)
         else:

@@ -5,15 +5,20 @@ SQLite does not notice by itself. It would replay the old file's write-ahead log
 
 import os
 import shutil
-from contextlib import suppress
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from events.errors import StoreError
+from events.store.whole_files import replacing
 
 # On POSIX, closing any handle on a file drops all of this process's locks on it, SQLite's included.
 # So a handle is kept, by inode, until no connection is left.
 _HELD: dict[int, BinaryIO] = {}
+_HOLDING = threading.Lock()
+_INDEX_HEADER = 96  # bytes, at the start of the -shm file
 
 
 def _stat(path: Path | str) -> os.stat_result | None:
@@ -56,25 +61,42 @@ class SqliteFile:
                 raise StoreError(f"The database {self.path} is gone. Put it, or a backup, back in its place.")
             return False
         moved = self._seen is not None and self._seen[0] != found.st_ino
-        try:
-            if wal is None:
+        if wal is None:
+            return moved
+        with self._explaining():
+            same_journal = moved and wal == self._wal_inode
+            if not same_journal and not self._overwritten(found):
                 return moved
-            if not (moved and wal == self._wal_inode):
-                if not self._overwritten(found):
-                    return moved
-                self._renew()
-            self._wal.unlink(missing_ok=True)
-            self._shm.unlink(missing_ok=True)
+            try:
+                if not same_journal:
+                    self._renew()
+                self._wal.unlink(missing_ok=True)
+                self._shm.unlink(missing_ok=True)
+            except PermissionError:
+                self._empty_journal()
+        return True
+
+    def refuse_if_replaced(self) -> None:
+        """Before a commit, which would otherwise put pages of the old file into the new one's journal."""
+        if self.touched() and (found := _stat(self._name)) and self._seen:
+            with self._explaining():
+                if found.st_ino != self._seen[0] or (self._wal.exists() and self._overwritten(found)):
+                    raise StoreError("A backup has just taken the database's place. Nothing was written. Try again.")
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
         except OSError as error:
             raise StoreError(f"The database {self.path} cannot be used: {error.strerror}.") from error
-        return True
 
     def _overwritten(self, found: os.stat_result) -> bool:
         """A backup's header says that it has no write-ahead log, so one that lies beside it is not its own."""
-        if found.st_ino not in _HELD:
-            _HELD[found.st_ino] = self.path.open("rb", buffering=0)
-        _HELD[found.st_ino].seek(0)
-        header = _HELD[found.st_ino].read(32)
+        with _HOLDING:
+            if found.st_ino not in _HELD:
+                _HELD[found.st_ino] = self.path.open("rb", buffering=0)
+            _HELD[found.st_ino].seek(0)
+            header = _HELD[found.st_ino].read(32)
         backup = header[18:20] == b"\x01\x01"
         page_size, pages = int.from_bytes(header[16:18]), int.from_bytes(header[28:32])
         if (self._seen and not header) or (backup and found.st_size < page_size * pages):
@@ -83,17 +105,22 @@ class SqliteFile:
 
     def _renew(self) -> None:
         """A connection writes its journal back as it closes, unless the file has moved. So make it a new file."""
-        real = self.path.resolve()
-        fresh = real.with_name(f"{real.name}.{os.getpid()}.partial")
-        try:
-            shutil.copy(real, fresh)
-            with fresh.open("rb+") as written:
-                os.fsync(written.fileno())
-            if held := _HELD.pop(real.stat().st_ino, None):
-                held.close()
-            fresh.replace(real)
-        finally:
-            fresh.unlink(missing_ok=True)
+        with replacing(self.path) as fresh:
+            shutil.copyfile(self.path, fresh)
+            with _HOLDING:
+                if held := _HELD.pop(self.path.stat().st_ino, None):
+                    held.close()
+
+    def _empty_journal(self) -> None:
+        """Windows lets nobody replace or delete an open file, but it can be written to.
+
+        With no header in its index, SQLite reads the journal afresh, and so finds nothing to write back.
+        """
+        with self._wal.open("rb+", buffering=0) as wal:
+            wal.truncate(0)
+            os.fsync(wal.fileno())
+        with suppress(FileNotFoundError), self._shm.open("rb+", buffering=0) as index:
+            index.write(bytes(_INDEX_HEADER))
 
     def share_permissions(self) -> None:
         """SQLite makes its side files read-only if the database is, and whoever mends that seldom thinks of them."""

@@ -65,14 +65,14 @@ def _name_taken(name: str) -> Refused:
     return Refused(f"There is already a campaign named “{name}”.", "name")
 
 
-def add_campaign(db: Session, name: str) -> Campaign:
-    new = Campaign(secrets.token_hex(5), name, False, new_invitation())
-    added = db.row(
-        "INSERT INTO campaigns VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id",
-        *(new.id, name, folded(name), False, new.invitation),
-    )
-    if added is None:
-        raise _name_taken(name)
+def new_campaign(name: str) -> Campaign:
+    return Campaign(secrets.token_hex(5), name, False, new_invitation())
+
+
+def add_campaign(db: Session, new: Campaign) -> Campaign:
+    sql = "INSERT INTO campaigns VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"  # RETURNING would need SQLite 3.35
+    if not db.run(sql, new.id, new.name, folded(new.name), new.archived, new.invitation):
+        raise _name_taken(new.name)
     return new
 
 
@@ -110,7 +110,7 @@ def rows(db: Session, campaign_id: str, after: int, last: int) -> Iterator[Row]:
 
 
 def append(db: Session, campaign_id: str, new: list[Row]) -> None:
-    db.run_many("INSERT INTO records VALUES (?, ?, ?, ?)", ((campaign_id, *row) for row in new))
+    db.insert("records", [(campaign_id, *row) for row in new])
     if db.postgres:
         db.run("SELECT pg_notify(?, ?)", CHANNEL, campaign_id)
 

@@ -20,12 +20,12 @@ def setting(database: Database, name: str) -> str:
     return str(row[0])
 
 
-def new_seed(db: Session, campaign_id: str) -> str:
-    """Keep a new seed, and return the commitment to it."""
-    fresh = secrets.token_bytes(32)
-    commitment = dice.commitment(fresh)
-    db.run("INSERT INTO seeds VALUES (?, ?, ?)", campaign_id, commitment, fresh.hex())
-    return commitment
+def new_seed() -> bytes:
+    return secrets.token_bytes(32)
+
+
+def keep_seed(db: Session, campaign_id: str, fresh: bytes) -> None:
+    db.run("INSERT INTO seeds VALUES (?, ?, ?)", campaign_id, dice.commitment(fresh), fresh.hex())
 
 
 def seed(db: Session, campaign_id: str, commitment: str) -> bytes | None:

@@ -1,15 +1,19 @@
 """Backups of a live SQLite database, and every way that people put one back."""
 
+import errno
+import os
 import shutil
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
+from pathlib import Path, PureWindowsPath
 
 import pytest
 
 from commands.library import Library
 from events.errors import StoreError
 from events.store import backup, schema
+from tests.faults.playing import linux_only, posix_only
 from tests.support import Game
 
 RESTORES = {
@@ -117,3 +121,74 @@ def test_a_file_that_is_no_backup_restores_nothing(game, saved):
     with pytest.raises(StoreError, match="not a backup"):
         backup.restore(saved, game.library.database.path, schema.revisions())
     assert game["Kat"]["tracks"]["physical"] == "XOOO"
+
+
+@pytest.fixture
+def windows(monkeypatch):
+    """As there, a file that this process has open can be neither replaced nor deleted."""
+
+    def refusing(call):
+        def unless_open(*paths, **options):
+            for handle in Path("/proc/self/fd").iterdir():
+                with suppress(FileNotFoundError):
+                    if any(Path(path).exists() and handle.samefile(path) for path in paths):
+                        raise PermissionError(errno.EACCES, "The file is being used by another process")
+            return call(*paths, **options)
+
+        return unless_open
+
+    for name in ("replace", "unlink"):
+        monkeypatch.setattr(os, name, refusing(getattr(os, name)))
+
+
+@linux_only
+@pytest.mark.usefixtures("windows")
+@pytest.mark.parametrize("checkpointed", [False, True])
+@pytest.mark.parametrize("played_on", [False, True])
+def test_on_windows_a_backup_copied_over_an_open_database_stays_the_backup(game, saved, played_on, checkpointed):
+    database = game.library.database
+    game.hit("Kat", 2)
+    with database.session() as db, database.session() as second:
+        second.row("SELECT * FROM campaigns")
+        if checkpointed:
+            db.row("PRAGMA wal_checkpoint(TRUNCATE)")
+    game.hit("Kat", 3)
+
+    shutil.copyfile(saved, database.path)
+    if played_on:
+        game.hit("Kat", 4)
+    game.library.close()
+
+    assert kat_in(database.path, game) == ("XOOX" if played_on else "XOOO")
+
+
+@pytest.mark.parametrize("way", ["moved", "copied"])
+def test_a_write_that_a_backup_overtakes_is_refused(game, saved, way):
+    with pytest.raises(StoreError, match="Nothing was written"), game.library.database.session(write=True) as db:
+        db.run("UPDATE campaigns SET name = 'Lost'")
+        RESTORES[way](saved, game.library.database.path)
+
+    assert [each.name for each in game.library.campaigns()] == ["Test"]
+
+
+@posix_only
+def test_a_backup_is_restored_from_a_windows_share(game, saved, tmp_path, monkeypatch):
+    """Here such a path is just an odd name for a file in the current folder, which SQLite opens if it is asked for."""
+
+    class Shared(PureWindowsPath):
+        def absolute(self):
+            return self
+
+    shared = Shared(r"\\nas\share\friday #1 100%?.db")
+    monkeypatch.chdir(tmp_path)
+    saved.rename(str(shared))
+    game.hit("Kat", 2)
+
+    backup.restore(shared, game.library.database.path, schema.revisions())
+
+    assert game["Kat"]["tracks"]["physical"] == "XOOO"
+
+
+@posix_only
+def test_only_its_owner_can_read_a_backup(saved):
+    assert saved.stat().st_mode & 0o077 == 0

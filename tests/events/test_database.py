@@ -1,6 +1,7 @@
 """Opening a database, and what its failures are called."""
 
 import os
+import sqlite3
 from contextlib import closing
 
 import pytest
@@ -50,3 +51,26 @@ def test_text_survives_the_encoding_that_postgresql_picks_where_no_locale_is_set
 def test_sqlite_commits_reach_the_disk(library):
     with library.database.session() as db:
         assert (db.row("PRAGMA journal_mode"), db.row("PRAGMA synchronous")) == (("wal",), (2,))
+
+
+def test_sqlite_commits_pass_the_drives_cache_on_macos(library):
+    """Any SQLite keeps the setting, and only that of macOS acts on it."""
+    with library.database.session() as db:
+        assert db.row("PRAGMA fullfsync") == (1,)
+
+
+def test_no_statement_uses_returning_which_sqlite_3_34_lacks(db_url, monkeypatch):
+    statements, connect = [], sqlite3.connect
+
+    def traced(*arguments, **options):
+        connection = connect(*arguments, **options)
+        connection.set_trace_callback(statements.append)
+        return connection
+
+    monkeypatch.setattr(sqlite3, "connect", traced)
+    monkeypatch.setattr(sqlite3.dbapi2, "sqlite_version_info", (3, 34, 1))  # which SQLAlchemy goes by
+    with closing(Library(db_url)) as library:
+        Game(library).duel().seat("Kat")
+
+    assert any("INTO campaigns" in each for each in statements)
+    assert [each for each in statements if "RETURNING" in each.upper()] == []

@@ -39,6 +39,12 @@ def test_the_chain_is_what_the_published_recipe_gives(game):
         assert (record["seq"], hashed) == (seq, previous)
 
 
+def test_many_records_at_once_are_stored_as_they_were_hashed(game, elsewhere):
+    game.send([command("narrate", text='Ünï "😀"\t\\N \\. 100% ?\n.')] * 100)
+
+    assert elsewhere.lines() == game.lines()
+
+
 def test_a_log_read_afresh_in_batches_gives_the_cached_state(game, elsewhere, monkeypatch):
     RandomPlayer(1).play(game, 80)
     monkeypatch.setattr(store, "BATCH", 7)

@@ -1,0 +1,76 @@
+"""The one place that reads a database driver's errors."""
+
+import sqlite3
+
+import sqlalchemy as sa
+
+from events.errors import StoreError
+
+_LOCKED = "The database is locked by another program"
+_FULL = "The disk is full"
+_READ_ONLY = "The database is read-only"
+_ABSENT = "The database, or a part of it, does not exist"
+_CROWDED = "The database server has no connection to spare. Run fewer workers, or raise its limit on connections"
+
+_BY_CODE: dict[int | str | None, str] = {
+    sqlite3.SQLITE_BUSY: _LOCKED,
+    sqlite3.SQLITE_LOCKED: _LOCKED,
+    sqlite3.SQLITE_FULL: _FULL,
+    sqlite3.SQLITE_IOERR: "The disk is full or failing",
+    sqlite3.SQLITE_READONLY: _READ_ONLY,
+    sqlite3.SQLITE_NOTADB: "That file is not a database",
+    sqlite3.SQLITE_CORRUPT: "The database file is damaged. Restore a backup",
+    sqlite3.SQLITE_CANTOPEN: "The database file cannot be opened. Check its folder and permissions",
+    # PostgreSQL's SQLSTATEs, which hold in whatever language the server speaks
+    "55P03": _LOCKED,
+    "53100": _FULL,
+    "25006": _READ_ONLY,
+    "42P01": _ABSENT,
+}
+# A failure to connect has no code. The first match counts, and nearly all of them say "connection".
+_BY_WORDS = {
+    "too many clients": _CROWDED,
+    "too many connections": _CROWDED,
+    "connection slots are reserved": _CROWDED,
+    "no more connections allowed": _CROWDED,  # PgBouncer's
+    "query_wait_timeout": _CROWDED,
+    "unsupported startup parameter": "The connection pooler refuses a parameter of the database's URL",
+    "authentication": "The database server refused the login",
+    "does not exist": _ABSENT,
+    "no such database": _ABSENT,
+    "connection": "The database server cannot be reached",
+}
+
+
+def explain(error: BaseException) -> StoreError:
+    return StoreError(f"{_cause(error)} ({_detail(error)}). Nothing was half-written.")
+
+
+def is_read_only(error: BaseException) -> bool:
+    return _cause(error) == _READ_ONLY
+
+
+def is_locked(error: BaseException) -> bool:
+    return _cause(error) == _LOCKED
+
+
+def is_bad_text(error: BaseException) -> bool:
+    """Whether a stored value is not UTF-8."""
+    return "UTF-8" in _detail(error)
+
+
+def _drivers(error: BaseException) -> BaseException:
+    return getattr(error, "orig", None) or error
+
+
+def _detail(error: BaseException) -> str:
+    return str(_drivers(error)).strip().partition("\n")[0]
+
+
+def _cause(error: BaseException) -> str:
+    if isinstance(error, sa.exc.TimeoutError):
+        return "The database is busy: every connection of this process is in use"
+    extended = getattr(_drivers(error), "sqlite_errorcode", None)
+    code = extended & 0xFF if extended else getattr(_drivers(error), "sqlstate", None)
+    by_words = (cause for words, cause in _BY_WORDS.items() if words in _detail(error).lower())
+    return _BY_CODE.get(code) or next(by_words, "The database cannot be used")

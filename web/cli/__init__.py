@@ -1,22 +1,50 @@
 """The `fatelog` command. Each module here adds the commands in its `COMMANDS`."""
 
+import errno
 import importlib
 import io
 import pkgutil
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import click
 
 from events.errors import FatelogError
+from web.cli import output
+
+
+@contextmanager
+def _in_plain_words() -> Iterator[None]:
+    try:
+        yield
+    except FatelogError as error:
+        raise click.ClickException(output.plain(str(error))) from None
+    except click.exceptions.NoArgsIsHelpError:
+        raise  # its message is the help
+    except click.UsageError as error:  # it may quote a file's name
+        raise click.UsageError("\n".join(map(output.plain, error.format_message().split("\n"))), error.ctx) from None
 
 
 class _Fatelog(click.Group):
-    def invoke(self, ctx: click.Context) -> Any:
+    def main(self, *args: Any, **kwargs: Any) -> Any:
         try:
+            return super().main(*args, **kwargs)
+        except OSError as error:
+            if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+                output.give_up(f"Error: The output could not be written in full: {error.strerror}.")
+            else:
+                output.give_up(f"Error: {error.filename or 'A file'} could not be used: {error.strerror or error}.")
+            sys.exit(1)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _in_plain_words():
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with _in_plain_words():
             return super().invoke(ctx)
-        except FatelogError as error:
-            raise click.ClickException(str(error)) from None
 
 
 @click.group(cls=_Fatelog, context_settings={"help_option_names": ["-h", "--help"]})

@@ -1,7 +1,7 @@
 """`fatelog characters`."""
 
-import json
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import BinaryIO
 
 import click
@@ -17,6 +17,7 @@ from projections.state import EMPTY
 from projections.words import counted
 from rules.skills import folded
 from web.cli.common import campaign_option, db_option, open_library
+from web.cli.output import already_done, print_file, print_json, say
 
 
 def _pairs(context: click.Context, option: click.Parameter, given: Sequence[str]) -> dict[str, str]:
@@ -55,11 +56,11 @@ def _show(prepared: Sequence[Candidate], sheets: bool) -> None:
         if one.leave_out:
             continue
         if sheets:
-            click.echo(f"{number}. {one.join.name} ({one.join.side})")
+            say(f"{number}. {one.join.name} ({one.join.side})")
             for label, text in summary(one.join).items():
-                click.echo(f"   {label}: {text}")
+                say(f"   {label}: {text}")
         for note in one.notes:
-            click.echo(f"   Note: {note}" if sheets else f"{one.join.name}: {note}", err=True)
+            say(f"   Note: {note}" if sheets else f"{one.join.name}: {note}", err=True)
 
 
 @click.command()
@@ -89,8 +90,8 @@ def characters(
     if as_csv:
         if file or adding or as_json or side or skill or rename or leave_out:
             raise click.UsageError("--csv takes only --campaign and --db.")
-        library = open_library(db)
-        click.echo(roster(library.table(library.find(campaign).id).state), nl=False)
+        library = open_library(db, create=False)
+        print_file(roster(library.table(library.find(campaign).id).state))
         return
     if file is None:
         raise click.UsageError("Name a FILE, or - for standard input.")
@@ -98,7 +99,7 @@ def characters(
     reading = read(file.read(MAX_FILE + 1), "" if name == "<stdin>" else name)
     mends = _mends(reading.found, side, skill, rename, leave_out)
     for note in reading.notes:
-        click.echo(note, err=True)
+        say(note, err=True)
     if adding:
         library = open_library(db)
         if campaign is None and not library.campaigns():
@@ -106,18 +107,19 @@ def characters(
         with library.scripting(campaign or library.find(None).name) as writer:
             _, prepared = add(writer, reading.found, mends)
     elif campaign:
-        library = open_library(db)
+        library = open_library(db, create=False)
         prepared = preview(library.table(library.find(campaign).id).state, reading.found, mends)
     else:
         prepared = preview(EMPTY, reading.found, mends)
-    _show(prepared, sheets=not as_json)
-    ready = joins(prepared)
-    if as_json:
-        click.echo(json.dumps(msgspec.to_builtins(ready), ensure_ascii=False, indent=2))
-    if adding:
-        click.echo(f"Added {counted(len(ready), 'fighter')}.", err=True)
-    elif not as_json:
-        click.echo("This is a preview. To add them, run it again with --add.", err=True)
+    with already_done("The fighters were added") if adding else nullcontext():
+        _show(prepared, sheets=not as_json)
+        ready = joins(prepared)
+        if as_json:
+            print_json(msgspec.to_builtins(ready))
+        if adding:
+            say(f"Added {counted(len(ready), 'fighter')}.", err=True)
+        elif not as_json:
+            say("This is a preview. To add them, run it again with --add.", err=True)
 
 
 COMMANDS = [characters]

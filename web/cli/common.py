@@ -27,8 +27,8 @@ campaign_option = click.option(
 )
 
 
-def open_library(db: str | None) -> Library:
-    """Closed when the command ends."""
-    library = Library(db)
+def open_library(db: str | None, create: bool = True) -> Library:
+    """Closed when the command ends. A command that only reads must not `create` one."""
+    library = Library(db, create)
     click.get_current_context().call_on_close(library.close)
     return library

@@ -1,10 +1,10 @@
 """`fatelog export`, `import`, `verify`, `backup` and `restore`."""
 
-import json
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -15,10 +15,12 @@ from commands import seeds
 from commands.files import archive, backups
 from commands.verify import NOT_CHECKED, verify
 from events.errors import Refused
+from events.store.whole_files import replacing
 from projections.history.ledger import MAIN_GM, PUBLIC
 from projections.lens.visibility import Lens
 from projections.words import counted
 from web.cli.common import campaign_option, db_option, open_library
+from web.cli.output import already_done, print_file, print_json, say
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -43,33 +45,53 @@ def _watched(file: BinaryIO, doing: str) -> Iterator[BinaryIO]:
         yield progress.wrap_file(file, size, description=doing) if size else file
 
 
-@click.command()
-@click.option("--reveal", is_flag=True, help="Reveal the live seed first, so that every roll so far can be proved.")
-@click.option("--players", is_flag=True, help="The players' copy, with the GM's secrets withheld.")
-@click.option("--output", "-o", type=click.File("wb", lazy=True), default="-", help="In place of standard output.")
-@campaign_option
-@db_option
-def export(reveal: bool, players: bool, output: BinaryIO, campaign: str | None, db: str | None) -> None:
-    """Write a campaign's log to standard output."""
-    library = open_library(db)
-    found, target = library.find(campaign), Path(str(getattr(output, "name", "-")))
-    if library.database.path and target.is_file() and target.samefile(library.database.path):
-        raise Refused(f"{target} is the database itself. Choose another file for the log.")
-    if reveal:
-        seeds.reveal(library, found.id)
-    table = library.table(found.id)
-    lines, records = library.export(found.id, Lens(table, PUBLIC if players else MAIN_GM)), table.moment.seq
+@contextmanager
+def _destination(name: str) -> Iterator[Callable[[bytes], object]]:
+    """A file keeps what it held until all of the new log is on the disk."""
+    target = Path(name)
     try:
-        with _progress(records > LONG_RECORDS and not output.isatty()) as progress:
-            for line in progress.track(lines, records, description="Exporting"):
-                output.write(line.encode())
-        output.flush()
+        if target.is_file():
+            target.open("ab").close()  # one that is protected from writing is not replaced either
+        device = target.exists() and not target.is_file()
+        with nullcontext(target) if device else replacing(target) as path, path.open("wb") as file:
+            yield file.write
     except BrokenPipeError:
         raise  # click ends quietly
     except OSError as error:
-        raise Refused(f"The log could not be written in full: {error.strerror}.") from None
+        raise Refused(f"The log could not be written to {name}: {error.strerror}. No file was changed.") from None
+
+
+def _refuse_own_file(name: str, database: Path | None) -> None:
+    if database and name != "-" and Path(name).is_file():
+        own = (Path(f"{database.resolve()}{suffix}") for suffix in ("", "-wal", "-shm"))
+        if any(each.exists() and each.samefile(name) for each in own):
+            raise Refused(f"{name} is the database itself. Choose another file for the log.")
+
+
+@click.command()
+@click.option("--reveal", is_flag=True, help="Reveal the live seed first, so that every roll so far can be proved.")
+@click.option("--players", is_flag=True, help="The players' copy, with the GM's secrets withheld.")
+@click.option("--output", "-o", metavar="FILENAME", default="-", help="In place of standard output.")
+@campaign_option
+@db_option
+def export(reveal: bool, players: bool, output: str, campaign: str | None, db: str | None) -> None:
+    """Write a campaign's log to standard output."""
+    library = open_library(db, create=False)
+    found = library.find(campaign)
+    _refuse_own_file(output, library.database.path)
+    with nullcontext(print_file) if output == "-" else _destination(output) as write:
+        if reveal:
+            seeds.reveal(library, found.id)
+        table = library.table(found.id)
+        lines, records = library.export(found.id, Lens(table, PUBLIC if players else MAIN_GM)), table.moment.seq
+        on_screen = output == "-" and sys.stdout and sys.stdout.isatty()
+        with _progress(records > LONG_RECORDS and not on_screen) as progress:
+            tracked = iter(progress.track(lines, records, description="Exporting"))
+            while batch := "".join(islice(tracked, 200)):
+                write(batch.encode())
     if unproved := table.moment.ledger.rolls:
-        click.echo(f"The seed of the last {counted(unproved, 'server roll')} is secret. See --reveal.", err=True)
+        with already_done("The log was exported"):
+            say(f"The seed of the last {counted(unproved, 'server roll')} is secret. See --reveal.", err=True)
 
 
 @click.command("import")
@@ -89,9 +111,10 @@ def import_(file: BinaryIO, copy: bool, campaign: str | None, db: str | None) ->
             imported = archive.import_log(library, stream, campaign, copy)
     except archive.Diverged as parted:
         raise Refused(f"{str(parted).removesuffix('.')}, with --copy.") from None
-    click.echo(imported.sentence, err=True)
-    if imported.report.dice.status == NOT_CHECKED:
-        click.echo(f"Dice not checked: {imported.report.dice.detail}", err=True)
+    with already_done("The log was imported"):
+        say(imported.sentence, err=True)
+        if imported.report.dice.status == NOT_CHECKED:
+            say(f"Dice not checked: {imported.report.dice.detail}", err=True)
 
 
 @click.command("verify")
@@ -104,12 +127,12 @@ def verify_(file: BinaryIO, receipt: str | None, as_json: bool) -> None:
     with _watched(file, "Verifying") as stream:
         report = verify(archive.log_lines(stream), receipt)
     if as_json:
-        click.echo(json.dumps(msgspec.to_builtins(report), ensure_ascii=False, indent=2))
+        print_json(msgspec.to_builtins(report))
     else:
         for name, verdict in report.verdicts.items():
-            click.echo(f"{name.capitalize()}: {verdict.status}. {verdict.detail}")
+            say(f"{name.capitalize()}: {verdict.status}. {verdict.detail}")
     if report.failure:
-        click.echo(f"The log does not verify. The first bad record is {report.failure.record}.", err=True)
+        say(f"The log does not verify. The first bad record is {report.failure.record}.", err=True)
         sys.exit(1)
 
 
@@ -119,7 +142,8 @@ def verify_(file: BinaryIO, receipt: str | None, as_json: bool) -> None:
 def backup(file: Path, db: str | None) -> None:
     """Make a consistent copy of an SQLite database, even while it is in use."""
     backups.back_up(db, file)
-    click.echo(f"Backed up to {file}. It holds the GM’s token and the secret seeds, so keep it private.", err=True)
+    with already_done("The backup was made"):
+        say(f"Backed up to {file}. It holds the GM’s token and the secret seeds, so keep it private.", err=True)
 
 
 @click.command()
@@ -129,7 +153,8 @@ def backup(file: Path, db: str | None) -> None:
 def restore(file: Path, keep_seeds: bool, db: str | None) -> None:
     """Put a backup in the database's place. What was there is kept beside it."""
     kept = backups.restore(db, file, new_seeds=not keep_seeds)
-    click.echo(f"Restored {file}. What it replaced is kept in {kept}.", err=True)
+    with already_done("The backup was restored"):
+        say(f"Restored {file}. What it replaced is kept in {kept}.", err=True)
 
 
 COMMANDS = [export, import_, verify_, backup, restore]

@@ -1,6 +1,6 @@
 """`fatelog play` and `fatelog show`."""
 
-import json
+from functools import partial
 from typing import BinaryIO
 
 import click
@@ -8,6 +8,7 @@ import click
 from commands import text_files
 from commands.request.documents import load_json
 from commands.request.parsing import parse_request
+from commands.write.writer import Writer
 from events.errors import FatelogError, Refused, StoreError
 from projections.history.ledger import MAIN_GM
 from projections.history.table import Table
@@ -15,6 +16,7 @@ from projections.lens.visibility import Lens
 from projections.queries import report
 from projections.queries.report import StateReport
 from web.cli.common import campaign_option, db_option, open_library
+from web.cli.output import already_done, plain, print_json, say
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the state as JSON.")
 _WAITING = {"defend": "a defense", "resolve": "its result", "absorb": "the damage to be absorbed"}
@@ -24,34 +26,54 @@ def _print_tracks(state: StateReport) -> None:
     from rich.console import Console
     from rich.table import Table as Grid
 
-    console, encounter = Console(markup=False, emoji=False, highlight=False), state["encounter"]
+    encounter = state["encounter"]
     if encounter is None:
-        console.print(f"No encounter yet. On the roster: {', '.join(state['roster']) or 'nobody'}.")
+        say(f"No encounter yet. On the roster: {', '.join(state['roster']) or 'nobody'}.")
         return
     now = f"exchange {encounter['exchange']}" + (f", {encounter['turn']}’s turn" if encounter["turn"] else "")
-    console.print(f"{encounter['name']}: {now if encounter['open'] else 'closed'} (record {state['seq']})")
+    say(f"{encounter['name']}: {now if encounter['open'] else 'closed'} (record {state['seq']})")
     grid = Grid()
     for heading in ("Fighter", "Tracks", "Consequences", "Fate"):
         grid.add_column(heading, overflow="fold")
     for name, fighter in state["fighters"].items():
         notes = [f"mob of {fighter['mob_size']}"] * bool(fighter["mob_size"]) + [fighter["status"].replace("_", " ")]
-        grid.add_row(
-            "\n".join([name, *(note for note in notes if note != "active")]),
-            "\n".join(f"{track} {boxes}" for track, boxes in fighter["tracks"].items() if boxes),
-            "\n".join(f"{slot}: {text}" for slot, text in fighter["consequences"].items() if text),
-            str(fighter["fate_points"]),
+        cells = (
+            [name, *(note for note in notes if note != "active")],
+            [f"{track} {boxes}" for track, boxes in fighter["tracks"].items() if boxes],
+            [f"{slot}: {text}" for slot, text in fighter["consequences"].items() if text],
+            [str(fighter["fate_points"])],
         )
-    console.print(grid)
+        grid.add_row(*("\n".join(map(plain, lines)) for lines in cells))
+    console = Console(markup=False, emoji=False, highlight=False)
+    with console.capture() as drawn:  # rich would exit by itself if the pipe is closed
+        console.print(grid)
+    click.echo(drawn.get(), nl=False)
     for pending in state["pending"]:
-        console.print(f"Open: {pending['kind']} {pending['id']}, waiting for {_WAITING[pending['stage']]}.")
+        say(f"Open: {pending['kind']} {pending['id']}, waiting for {_WAITING[pending['stage']]}.")
 
 
 def _print(table: Table, at: int | None, as_json: bool) -> None:
     state = report.state_at(Lens(table, MAIN_GM), at)
     if as_json:
-        click.echo(json.dumps(state, ensure_ascii=False, indent=2))
+        print_json(state)
     else:
         _print_tracks(state)
+
+
+def _apply(lines: list[tuple[int, str]], writer: Writer) -> tuple[Table, list[str]]:
+    """The table afterwards, and a sentence for each request that stopped early."""
+    stops = []
+    for number, line in lines:
+        try:
+            answer = writer.submit(parse_request(load_json(line, from_file=True)))
+        except StoreError:
+            raise
+        except FatelogError as error:
+            raise Refused(f"The script stops at line {number}: {error} Nothing was applied.") from None
+        if answer.stopped:
+            stops.append(f"The request on line {number} stopped early: {answer.stopped}")
+        writer.go_on()
+    return writer.table, stops
 
 
 @click.command()
@@ -66,18 +88,11 @@ def play(script: BinaryIO, campaign: str | None, as_json: bool, db: str | None) 
         raise Refused("The script is empty.")
     if campaign is None and not library.campaigns():
         raise click.UsageError("Name the new campaign with --campaign.")
-    with library.scripting(library.find(None).name if campaign is None else campaign) as writer:
-        for number, line in lines:
-            try:
-                answer = writer.submit(parse_request(load_json(line, from_file=True)))
-            except StoreError:
-                raise
-            except FatelogError as error:
-                raise Refused(f"The script stops at line {number}: {error} Nothing was applied.") from None
-            if answer.stopped:
-                click.echo(f"The request on line {number} stopped early: {answer.stopped}", err=True)
-            writer.go_on()
-    _print(writer.table, None, as_json)
+    table, stops = library.run_script(library.find(None).name if campaign is None else campaign, partial(_apply, lines))
+    with already_done("The script was applied"):
+        for stop in stops:
+            say(stop, err=True)
+        _print(table, None, as_json)
 
 
 @click.command()
@@ -87,7 +102,7 @@ def play(script: BinaryIO, campaign: str | None, as_json: bool, db: str | None) 
 @db_option
 def show(at: int | None, campaign: str | None, as_json: bool, db: str | None) -> None:
     """Print the tracks, now or at any point."""
-    library = open_library(db)
+    library = open_library(db, create=False)
     _print(library.table(library.find(campaign).id), at, as_json)
 
 

@@ -5,24 +5,10 @@ import subprocess
 import threading
 from contextlib import closing
 
-import pytest
-from click.testing import CliRunner
-
 from commands.library import Library
 from tests.logs import as_text, checked, fight, of_kind, rechained, statuses
 from tests.servers import FATELOG
 from tests.support import Game, command
-from web.cli import main
-
-
-@pytest.fixture
-def run(db_url, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments, db=db_url, stdin=None):
-        return CliRunner().invoke(main, ["--db", db, *arguments], stdin, catch_exceptions=False)
-
-    return run
 
 
 def test_an_export_imports_elsewhere_under_the_files_name(game, run):

@@ -64,14 +64,15 @@ def _texts(blocks: Iterable[bytes]) -> Iterator[str]:
 
 
 def _blocks(stream: BinaryIO, limit: int) -> Iterator[bytes]:
-    """Each runs on to a line's end, so that chardet never judges by half a character."""
-    block = bytearray()
-    while more := stream.read(limit // 4):  # a pipe may give less than was asked for
-        block += more
-        if len(block) >= limit // 4:
-            yield bytes(block) + stream.readline(limit)
-            block.clear()
-    yield bytes(block)
+    """Each stops at a line's end, so that chardet never judges by half a character."""
+    held, size = bytearray(), limit // 4
+    while more := stream.read(size):  # an upload's `readline` would read a byte at a time
+        held += more
+        if len(held) > limit or (len(held) >= size and b"\n" in more):
+            end = held.rfind(b"\n") + 1 if b"\n" in more else len(held)
+            yield bytes(held[:end])
+            del held[:end]
+    yield bytes(held)
 
 
 def _bare(line: str) -> str:

@@ -54,10 +54,10 @@ def test_an_accent_late_in_a_big_windows_file_is_read():
 @pytest.mark.parametrize("encoding", ENCODINGS)
 @pytest.mark.parametrize("end", ["\n", "\r\n"])
 def test_a_late_accent_is_read_wherever_a_block_ends(encoding, end):
-    for padding in range(990, 1010):
-        text = ["<meta charset=cp1252>", *["plain"] * 300, "x" * padding + "é", "Zoë"]
+    for padding in range(260):  # more than a block
+        text = ["<meta charset=cp1252>", *["plain"] * 150, "x" * padding + "é", "Zoë"]
 
-        assert list(lines(io.BytesIO(end.join(text).encode(encoding)), limit=4100)) == list(enumerate(text, 1))
+        assert list(lines(io.BytesIO(end.join(text).encode(encoding)), limit=1000)) == list(enumerate(text, 1))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])

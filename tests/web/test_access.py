@@ -11,6 +11,7 @@ from tests.support import GM_TOKEN, Game, command
 OPEN = {
     "static",
     "api.health",
+    "openapi.document",
     "home.page",
     "home.enter",
     "home.rules",

@@ -107,7 +107,7 @@ def test_discord_messages_are_split_between_lines(client, sample):
 def test_the_saved_file_needs_nothing_else(client, sample):
     saved = fetch(client, sample, "format=html")
 
-    assert saved.headers["Content-Disposition"] == 'attachment; filename="something-in-the-hold-recap.html"'
+    assert saved.headers["Content-Disposition"] == "attachment; filename=something-in-the-hold-recap.html"
     assert not re.findall(r"<script|<link|<img|\bsrc=|url\(|@import", saved.text)
     assert "@media print" in saved.text and "<svg" in saved.text
 

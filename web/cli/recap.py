@@ -12,6 +12,7 @@ from projections.recap import text
 from projections.words import either, quoted
 from rules.skills import folded
 from web.cli.common import campaign_option, db_option, open_library
+from web.cli.output import print_file
 from web.cli.public_url import public_url_option
 from web.recap import formats
 
@@ -46,7 +47,7 @@ def recap(
     db: str | None,
 ) -> None:
     """Print the recap of an encounter, a game session or the campaign."""
-    library = open_library(db)
+    library = open_library(db, create=False)
     found, table = library.open(library.find(campaign).id)
     lens = Lens(table, MAIN_GM if secrets else PUBLIC)
     story = formats.choose(lens, found.name, scope, encounter and _encounter_id(table, encounter), session)
@@ -55,10 +56,10 @@ def recap(
         parts = text.discord(story, link)
         for number, part in enumerate(parts, 1):
             click.secho(f"Message {number} of {len(parts)}", reverse=True)
-            click.echo(f"{part}\n")
+            print_file(f"{part}\n\n".encode())
     else:
         # As bytes, so that Windows adds nothing to the line endings of a CSV file.
-        click.echo(formats.render(story, kind, link).encode(), nl=False)
+        print_file(formats.render(story, kind, link).encode())
 
 
 COMMANDS = [recap]

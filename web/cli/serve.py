@@ -9,6 +9,7 @@ import click
 from commands.library import Library
 from events.store.store import Campaign
 from web.cli.common import db_option, open_library
+from web.cli.output import plain
 from web.cli.public_url import public_url_option
 from web.http.addresses import Address, on_networks, url_of
 
@@ -52,7 +53,7 @@ def _serve(
         path = f"/enter/{quote(site.gm_token, safe='')}" + (f"?campaign={landing.id}" if landing else "")
         # On the network's address, so that what the GM copies from the address bar opens on a phone.
         base = site.public_url or site.lan_url or own
-        click.echo(f"fatelog is running on {library.database.name}. Ctrl-C stops it.")
+        click.echo(f"fatelog is running on {plain(library.database.name)}. Ctrl-C stops it.")
         click.echo(f"\nThe GM’s link (keep it to yourself):\n  {base}{path}")
         if base not in (own, site.public_url):
             click.echo(f"The same for this machine only, whatever network it is on:\n  {own}{path}")
@@ -75,7 +76,7 @@ def _invite(site: "Site") -> None:
         click.echo("\nStart a campaign: its Seats page has the QR code for your players.")
     for campaign in campaigns:
         link = invitation_url(site.public_url or site.lan_url or "", campaign)
-        click.echo(f"\nPlayers join {campaign.name} at:\n  {link}")
+        click.echo(f"\nPlayers join {plain(campaign.name)} at:\n  {link}")
         if len(campaigns) <= 3:
             segno.make(link).terminal(compact=True)
         if site.addresses[1:] and not site.public_url:

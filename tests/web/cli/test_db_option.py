@@ -9,6 +9,7 @@ import pytest
 from tests.faults.playing import posix_only
 
 READING = [
+    "recap",
     "show",
     "export",
     "export --reveal -o log.jsonl",

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from commands.request.cleaning import clean_text
 from commands.write import cache
-from commands.write.staging import Stage
+from commands.write.staging import Staging
 from commands.write.writer import Answer, Writer
 from events import ids
 from events.commands import Command
@@ -118,9 +118,9 @@ class Library:
         for _ in range(SCRIPT_TRIES):
             with self.database.session() as db:
                 if found := store.named(db, name):
-                    stage = Stage(db, found, cache.Cached(found.id).current(db))
+                    stage = Staging(db, found, cache.Cached(found.id).current(db))
                 else:
-                    stage = Stage(db, store.new_campaign(name), Table.empty())
+                    stage = Staging(db, store.new_campaign(name), Table.empty())
                     _begin(stage)
                 result = script(stage)
             with self.database.session(write=True) as db:

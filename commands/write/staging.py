@@ -8,7 +8,7 @@ from projections.history.table import Table
 from rules import dice
 
 
-class Stage(Writer):
+class Staging(Writer):
     """Only reads through `db`, so it is not for idempotency keys or seats' tokens."""
 
     def __init__(self, db: Session, campaign: store.Campaign, table: Table) -> None:

@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from alembic.script import ScriptDirectory
 
 from commands.library import Library
+from commands.seating import asking
 from events.errors import StoreError
 from events.store import backup, schema
 from events.store.database import Database
@@ -72,7 +73,8 @@ def test_a_new_database_has_no_table_for_a_track(database):
     schema.migrate(database)
 
     assert set(contents(database)) == {
-        *("alembic_version", "campaigns", "records", "replies", "seeds", "settings", "tokens")
+        *("alembic_version", "campaigns", "records", "replies", "seeds", "settings", "tokens"),
+        *("asks", "sightings"),
     }
 
 
@@ -83,6 +85,26 @@ def test_opening_a_current_database_changes_nothing(game, database, tmp_path):
 
     assert contents(database) == before
     assert not list(tmp_path.glob("*.bak"))
+
+
+def test_the_released_schema_is_upgraded_with_its_log_and_tokens(db_url, database, tmp_path):
+    released = shutil.copytree(schema.SCRIPTS, tmp_path / "released", ignore=shutil.ignore_patterns("v000[2-9]*"))
+    schema.migrate(database, released)
+    with closing(Library(f"sqlite:///{tmp_path / 'played.db'}")) as elsewhere:
+        played = Game(elsewhere).duel()
+        seat, log, rows = played.seat("Kat")[0], played.log(), contents(elsewhere.database)
+    with database.session(write=True) as db:
+        for key, name, folded, archived, invitation in rows["campaigns"]:
+            db.run("INSERT INTO campaigns VALUES (?, ?, ?, ?, ?)", key, name, folded, bool(archived), invitation)
+        db.run_many("INSERT INTO records VALUES (?, ?, ?, ?)", rows["records"])
+        db.run_many("INSERT INTO tokens VALUES (?, ?, ?)", rows["tokens"])
+    assert contents(database)["alembic_version"] == [("0001",)]
+
+    with closing(Library(db_url)) as library:
+        game = Game(library, campaign_id=played.id)
+        assert game.log() == log
+        asking.ask(library, game.id, next(iter(game.table.state.fighters)), None, None)
+        assert asking.agree(library, game.id, asking.waiting(library, game.id)[0].id, "gm") == seat
 
 
 def test_an_upgrade_keeps_the_log(game, database, tmp_path):

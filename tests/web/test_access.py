@@ -16,8 +16,7 @@ OPEN = {
     "home.enter",
     "home.rules",
     "home.about",
-    "seats.join",
-    "seats.sit",
+    "joining.join",
     "odds.page",
     "odds_api.damage",
 }
@@ -34,6 +33,7 @@ SEATED = {
     "actions.form",
     "actions.submit",
     "actions.menu",
+    "joining.pick_again",
     "roster.page",
     "replay.page",
     "replay.frame",

@@ -6,6 +6,7 @@ from functools import cached_property
 from markupsafe import Markup
 
 from commands.correct import undo
+from commands.seating.picking import stranded
 from events import ids
 from events.commands.rolls import Resolve
 from events.ids import FighterId
@@ -16,9 +17,11 @@ from projections.timeline import timeline
 from projections.timeline.timeline import Line
 from web.board import invoking
 from web.board.entries import DrawnLine, entries
+from web.board.occupied import occupied
 from web.board.view import View
 from web.forms import efforts
 from web.forms.model import Asking, Choices
+from web.http.screens import screen
 
 
 class Board(View):
@@ -43,9 +46,12 @@ class Board(View):
 
     def drawn_lines(self, macro: Callable[[Line, bool, bool], str], most: int | None = None) -> Markup:
         sealed = self._table.first_unsealed() if self.gm else None
+        on = screen()
         return Markup(
             "".join(
-                each.drawn(macro, sealed is not None and ids.place(each.line.id) > sealed, each.line.id in self.fresh)
+                each.drawn(
+                    macro, sealed is not None and ids.place(each.line.id) > sealed, each.line.id in self.fresh, on
+                )
                 for each in self._entries[:most]
             )
         )
@@ -103,10 +109,14 @@ class Board(View):
 
     @property
     def anyone_seated(self) -> bool:
-        return any(not seat.gm and not seat.revoked for seat in self._table.moment.ledger.seats.values())
+        return any(not seat.gm for seat in occupied(self._table))
 
     def has_player(self, fighter: FighterId | None) -> bool:
-        return any(fighter in seat.fighters and not seat.revoked for seat in self._table.moment.ledger.seats.values())
+        return any(fighter in seat.fighters for seat in occupied(self._table))
+
+    @property
+    def stranded(self) -> bool:
+        return self.controls and stranded(self._table, self.seat)
 
     def damage_dice(self, roll: OpenRoll, traded: bool = False) -> int:
         return self._lens.damage_dice(roll.id, traded) or 0

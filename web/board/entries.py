@@ -16,12 +16,16 @@ from web.http.site import site
 class DrawnLine:
     def __init__(self, line: Line) -> None:
         self.line = line
-        self._drawn: dict[tuple[bool, bool], str] = {}
+        self._drawn: dict[tuple[bool, bool, str | None], str] = {}
 
-    def drawn(self, macro: Callable[[Line, bool, bool], str], correctable: bool, fresh: bool) -> str:
-        if (correctable, fresh) not in self._drawn:
-            self._drawn[correctable, fresh] = macro(self.line, correctable, fresh)
-        return self._drawn[correctable, fresh]
+    def drawn(
+        self, macro: Callable[[Line, bool, bool], str], correctable: bool, fresh: bool, shown_on: str | None
+    ) -> str:
+        """Its links lead to the screen that it is shown on."""
+        key = correctable, fresh, shown_on
+        if key not in self._drawn:
+            self._drawn[key] = macro(self.line, correctable, fresh)
+        return self._drawn[key]
 
 
 def entries(lens: Lens, public: Lens, count: int) -> list[DrawnLine]:

@@ -1,26 +1,27 @@
 """Who is asking, and whether this route is theirs. A view that declares no access is refused to everyone."""
 
-import hmac
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, TypeVar
 
-from flask import Flask, Response, current_app, g, request, session
+from flask import Flask, Response, current_app, g, make_response, redirect, request, session, url_for
 from flask_wtf.csrf import CSRFProtect
 from werkzeug.exceptions import Unauthorized
 
 from events.errors import Forbidden
-from events.ids import GM_SEAT, SeatId
-from events.store import vault
+from events.ids import SeatId
 from events.store.store import Campaign
 from projections.history.ledger import MAIN_GM, PUBLIC, Seat
 from projections.history.table import Table
 from projections.lens.visibility import Lens
 from projections.state import State
+from web.http import cookies, screens
 from web.http.site import library, site
 
-COOKIE_DAYS = 400
+COOKIE_DAYS = cookies.COOKIE_DAYS
+_READING = ("GET", "HEAD", "OPTIONS")
+_PLAYERS_SCREEN = "This screen is the players’, and is for watching. Do that in the GM’s own window."
 Level = Literal["anyone", "seat", "gm", "host"]
 Route = TypeVar("Route", bound=Callable[..., Any])
 
@@ -49,6 +50,12 @@ def uploads(limit: int) -> Callable[[Route], Route]:
     return decorate
 
 
+def only_reads(view: Route) -> Route:
+    """Its POST changes nothing, so the TV view may send it."""
+    view.only_reads = True  # type: ignore[attr-defined]
+    return view
+
+
 @dataclass
 class Visit:
     """One request's seat at one campaign."""
@@ -56,6 +63,13 @@ class Visit:
     campaign: Campaign
     table: Table  # holds every secret: hand templates `state`, or what `lens` gives
     seat: Seat
+    holder: Seat  # whose token was shown: on the TV view, it may be a GM's
+
+    @property
+    def role(self) -> str:
+        """What a whole page is drawn for, and not only its board."""
+        part = "gm" if self.seat.gm else "spectator" if self.seat.spectator else "player"
+        return f"{part}.{screens.screen_of(self.seat.id)}"
 
     @cached_property
     def lens(self) -> Lens:
@@ -76,79 +90,71 @@ def visit() -> Visit:
     return found
 
 
-def _cookie(campaign_id: str | None) -> str:
-    return f"fatelog_{site().tag}_{campaign_id or GM_SEAT}"
-
-
-def remember(response: Response, campaign_id: str | None, token: str) -> None:
-    """Keep a seat's token, or with no campaign the main GM's, in this browser."""
-    response.set_cookie(
-        _cookie(campaign_id), token, max_age=COOKIE_DAYS * 86400, httponly=True, samesite="Lax", secure=site().secure
-    )
-
-
-def same(given: str, secret: str) -> bool:
-    return hmac.compare_digest(given.encode(errors="replace"), secret.encode(errors="replace"))
-
-
 def wrong_token(message: str = "That token is not valid. Ask the GM for a new link.") -> Unauthorized:
     site().guesses.spend(request.remote_addr or "")
     return Unauthorized(message)
 
 
-def holder(token: str) -> tuple[str | None, SeatId] | None:
-    """The campaign and seat of a token. The main GM's has no campaign."""
-    if same(token, site().gm_token):
-        return None, GM_SEAT
-    with library().database.session() as db:
-        return vault.holder(db, token)
+def revoked() -> Unauthorized:
+    return Unauthorized("This seat has been revoked. Ask the GM for a new link.")
 
 
-def held_seats() -> dict[str | None, SeatId]:
-    """The seats that this browser has tokens for, by campaign."""
-    prefix = _cookie("-").removesuffix("-")
-    return dict(
-        found for name, token in request.cookies.items() if name.startswith(prefix) and (found := holder(token))
-    )
+def sign_in(campaign_id: str, seat: Seat, token: str) -> Response:
+    """Leads to the table as that seat. In a GM's browser, only this window becomes a player's."""
+    held = cookies.seats_at(campaign_id, library().table(campaign_id))
+    aside = not seat.gm and any(each.gm and not each.revoked for each in held)
+    table = url_for("table.page", campaign=campaign_id, screen=screens.screen_of(seat.id) if aside else None)
+    response = make_response(redirect(table, 303))
+    if aside:
+        cookies.remember_aside(response, campaign_id, seat.id, token)
+    else:
+        cookies.remember(response, campaign_id, token)
+    return response
 
 
 def _identify(campaign_id: str | None) -> tuple[str | None, SeatId]:
-    if header := request.headers.get("Authorization"):
-        scheme, _, token = header.partition(" ")
-        tokens = [token.strip()] if scheme.lower() == "bearer" else [""]
-    else:
-        tokens = [
-            request.cookies[name]
-            for name in dict.fromkeys(map(_cookie, (None, campaign_id)))
-            if name in request.cookies
-        ]
+    header = request.headers.get("Authorization")
+    scheme, _, token = (header or "").partition(" ")
+    sent = [token.strip() if scheme.lower() == "bearer" else ""] if header else []
+    if campaign_id and (named := screens.named_seat()):
+        if (campaign_id, named) in map(cookies.holder, sent or cookies.tokens_for(campaign_id, named)):
+            return campaign_id, named
+        g.screen = screens.TV  # as when a link was copied from someone else's window
+    tokens = sent or cookies.own_tokens(campaign_id)
     for token in tokens:
-        if found := holder(token):
+        if found := cookies.holder(token):
             return found
-    if tokens:
+    if sent:
         raise wrong_token()
+    if tokens:
+        raise wrong_token("This browser’s seat has moved to another device, or is gone. Scan the GM’s QR code again.")
     if request.path.startswith("/api/"):
         raise Unauthorized("Send a token, as `Authorization: Bearer TOKEN`.")
     raise Unauthorized("You have no seat here yet. Open the link that fatelog printed, or scan the GM’s QR code.")
 
 
-def _admit(level: Level, campaign_id: str | None) -> None:
+def _admit(view: object, level: Level, campaign_id: str | None) -> None:
     own_campaign, seat_id = _identify(campaign_id)
     if own_campaign is not None and (level == "host" or own_campaign != campaign_id):
         raise Forbidden(
             "Only this server’s main GM can do that." if level == "host" else "Your seat is in another campaign."
         )
-    g.host = own_campaign is None
+    g.host = own_campaign is None and not screens.screen()
     if campaign_id is None:
+        if not g.host:
+            raise Forbidden(_PLAYERS_SCREEN)
         return
     campaign, table = library().open(campaign_id)
-    seat = MAIN_GM if g.host else table.moment.ledger.seats.get(seat_id)
-    if seat is None or seat.revoked:
-        raise Unauthorized("This seat has been revoked. Ask the GM for a new link.")
-    if not seat.gm:
+    holder = MAIN_GM if own_campaign is None else table.moment.ledger.seats.get(seat_id)
+    if holder is None or holder.revoked:
+        raise revoked()
+    if not holder.gm:
         (site().reads if request.method == "GET" else site().writes).spend(f"{campaign_id} {seat_id}")
-    g.visit = Visit(campaign, table, seat)
-    if level == "gm" and not seat.gm:
+    narrowed = holder.gm and screens.screen() == screens.TV
+    g.visit = Visit(campaign, table, PUBLIC if narrowed else holder, holder)
+    if narrowed and (level == "gm" or (request.method not in _READING and not hasattr(view, "only_reads"))):
+        raise Forbidden(_PLAYERS_SCREEN)
+    if level == "gm" and not holder.gm:
         raise Forbidden("Only the GM can do that.")
 
 
@@ -164,12 +170,10 @@ def install(app: Flask) -> None:
         if level is None:
             raise Forbidden("This route is open to nobody.")
         if level != "anyone":
-            _admit(level, (request.view_args or {}).get("campaign"))
+            _admit(view, level, (request.view_args or {}).get("campaign"))
         if limit := getattr(view, "upload_limit", None):
             request.max_content_length = request.max_form_memory_size = limit
-        if request.method not in ("GET", "HEAD", "OPTIONS") and (
-            level == "anyone" or not request.headers.get("Authorization")
-        ):
+        if request.method not in _READING and (level == "anyone" or not request.headers.get("Authorization")):
             csrf.protect()
 
     @app.after_request

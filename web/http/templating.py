@@ -20,6 +20,7 @@ from projections.queries.turns import next_up
 from rules import odds, skills, stress
 from rules.dice import outcome
 from web.http.access import visit
+from web.http.screens import screen
 from web.http.site import site
 
 # A template works out no rule: it asks these.
@@ -33,7 +34,7 @@ def _clock(at: str) -> str:
 
 def _drawn_once(macro: Callable[..., str], *arguments: object) -> str:
     """For a macro that draws from its arguments alone, and links within the campaign."""
-    key = (visit().campaign.id, macro, hashlib.blake2b(msgspec.msgpack.encode(arguments)).digest())
+    key = (visit().campaign.id, screen(), macro, hashlib.blake2b(msgspec.msgpack.encode(arguments)).digest())
     return site().parts.get(key, lambda: macro(*arguments))
 
 
@@ -46,7 +47,9 @@ def install(app: Flask) -> None:
     env = app.jinja_env
     env.trim_blocks = env.lstrip_blocks = True
     env.undefined = StrictUndefined
-    env.globals.update(drawn_once=_drawn_once, command=_command, SLOTS=stress.SLOTS, counted=words.counted)
+    env.globals.update(
+        drawn_once=_drawn_once, command=_command, screen=screen, SLOTS=stress.SLOTS, counted=words.counted
+    )
     env.globals.update({each.__name__: each for each in _QUERIES})
     env.filters.update(
         signed=skills.signed, ladder=skills.on_ladder, listed=words.listed, percent=odds.percent, clock=_clock
@@ -62,3 +65,9 @@ def install(app: Flask) -> None:
         """So that `url_for` needs no `campaign` on a campaign's own pages."""
         if "campaign" not in values and "visit" in g and app.url_map.is_endpoint_expecting(endpoint, "campaign"):
             values["campaign"] = g.visit.campaign.id
+
+    @app.url_defaults
+    def same_screen(endpoint: str, values: dict[str, Any]) -> None:
+        """So that a window that is the players' stays theirs, wherever it leads."""
+        if endpoint != "static" and screen():
+            values.setdefault("screen", screen())

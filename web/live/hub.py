@@ -9,6 +9,7 @@ from commands.library import Library
 from events.errors import Missing, StoreError
 from events.store.store import Campaign
 from projections.history.table import Table
+from web.live.presence import Presence
 
 MAX_STREAMS = 48  # of the server's 64 threads
 MAX_PER_BROWSER = 3  # six open streams would hang every other request of that browser
@@ -17,6 +18,7 @@ MAX_PER_BROWSER = 3  # six open streams would hang every other request of that b
 class Hub:
     def __init__(self, library: Library) -> None:
         self.library = library
+        self.presence = Presence(library)
         self.stopping = threading.Event()
         self._lock = threading.Lock()
         self._viewers: dict[str, set[threading.Event]] = {}

@@ -12,7 +12,7 @@ from events.ids import ActionId
 from projections.audit import disputes, search
 from projections.audit import explain as explaining
 from projections.audit import luck as lucky
-from web.http.access import any_seat, gm_only, uploads, visit
+from web.http.access import any_seat, gm_only, only_reads, uploads, visit
 from web.http.audit_arguments import asked_query, asked_why, encounter_arg
 from web.http.failures import status_of
 from web.http.site import library
@@ -109,6 +109,7 @@ def luck(campaign: str) -> ResponseReturnValue:
 
 @blueprint.route("/audit/verify", methods=["GET", "POST"])
 @any_seat
+@only_reads
 @uploads(MAX_UPLOAD_BYTES)
 def verify(campaign: str) -> ResponseReturnValue:
     report, error, own = None, None, "own" in request.form

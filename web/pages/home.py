@@ -9,15 +9,30 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from events.errors import Refused
-from web.http import access
+from events.ids import SeatId
+from web.http import access, cookies
 from web.http.access import anyone, host_only
+from web.http.screens import for_players, screen
 from web.http.site import library
 
 blueprint = Blueprint("home", __name__)
 
 
+def _players_own(held: dict[str | None, SeatId]) -> dict[str | None, SeatId]:
+    """A players' screen names the campaign that it came from, and none of the GM's others."""
+    own: dict[str | None, SeatId] = {
+        campaign: seat
+        for campaign, seat in held.items()
+        if campaign and (found := library().table(campaign).moment.ledger.seats.get(seat)) and not found.gm
+    }
+    back = request.args.get("back")
+    if back and (seat := held.get(None) or held.get(back)):
+        own[back] = seat
+    return own
+
+
 def _campaigns_page(error: str = "") -> str:
-    held = access.held_seats()
+    held = _players_own(cookies.held_seats()) if screen() else cookies.held_seats()
     mine = [each for each in library().campaigns() if None in held or each.id in held] if held else []
     return render_template("home.html", campaigns=mine, host=None in held, error=error)
 
@@ -40,16 +55,22 @@ def create() -> ResponseReturnValue:
 
 @blueprint.get("/enter/<path:token>")
 @anyone
+@for_players
 def enter(token: str) -> ResponseReturnValue:
     """Moves the token from the address bar into a cookie."""
-    found = access.holder(token)
+    found = cookies.holder(token)
     if found is None:
         raise access.wrong_token("That link is not valid. Ask the GM for a new one.")
-    landing = found[0] or request.args.get("campaign")
-    response = make_response(
-        redirect(url_for("table.page", campaign=landing) if landing else url_for("home.page"), 303)
-    )
-    access.remember(response, found[0], token)
+    campaign, seat_id = found
+    if campaign:
+        seat = library().table(campaign).moment.ledger.seats.get(seat_id)
+        if seat is None or seat.revoked:
+            raise access.revoked()
+        return access.sign_in(campaign, seat, token)
+    landing = request.args.get("campaign")
+    onward = url_for("table.page", campaign=landing, screen=None) if landing else url_for("home.page", screen=None)
+    response = make_response(redirect(onward, 303))
+    cookies.remember(response, None, token)
     return response
 
 

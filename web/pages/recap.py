@@ -1,6 +1,6 @@
 """The recap's page."""
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from projections.recap import text
@@ -10,6 +10,10 @@ from web.recap import formats
 from web.recap.asking import asked_for, shareable_link
 
 blueprint = Blueprint("recap", __name__)
+
+
+def _replay_link(encounter: str, action: str) -> str:
+    return url_for("replay.page", encounter=encounter, view="stands", at=action)
 
 
 @blueprint.get("/c/<campaign>/recap")
@@ -23,7 +27,7 @@ def page(campaign: str) -> ResponseReturnValue:
     scopes = {"encounter": {"encounter": encounter}, "session": {"session": session}, "campaign": {"scope": "campaign"}}
     return render_template(
         "recap/page.html",
-        **formats.context(recap, formats.replay_link(request.script_root, campaign)),
+        **formats.context(recap, _replay_link),
         chapters=chapters,
         scopes=scopes,
         secrets="true" if recap.secrets else None,

@@ -1,106 +1,112 @@
-"""Seats: the invitation that players scan, picking a fighter, and the GM's list."""
+"""The GM's side of seats: the invitation, the list, and the answer to those who ask."""
 
+import hashlib
+import secrets
+
+import msgspec
 import segno
-from flask import Blueprint, make_response, redirect, render_template, request, url_for
+from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from commands import seating
 from commands.request.parsing import parse_command
+from commands.seating import asking, links
+from commands.seating.lobby import askers
+from commands.seating.occupancy import occupancy
 from events.commands.bookkeeping import AssignSeat
-from events.errors import Missing, Refused
-from events.store import store
-from events.store.store import Campaign
-from projections.history.ledger import PUBLIC
-from projections.history.table import Table
 from projections.lens.visibility import Lens
-from web.http import access
-from web.http.access import anyone, gm_only, visit
+from web.http.access import gm_only, visit
 from web.http.links import invitation_url, shared_base
 from web.http.site import library, site
 
-blueprint = Blueprint("seats", __name__)
+blueprint = Blueprint("seats", __name__, url_prefix="/c/<campaign>/seats")
 
 
-def _invited(campaign_id: str, invitation: str) -> tuple[Campaign, Table]:
-    try:
-        with library().database.session() as db:
-            invited = access.same(invitation, store.campaign(db, campaign_id).invitation)
-    except Missing:
-        invited = False
-    if not invited:
-        raise access.wrong_token("That invitation is no longer valid. Scan the GM’s QR code again.")
-    return library().open(campaign_id)
+def _lens() -> Lens:
+    """With what this request has written."""
+    return Lens(library().table(visit().campaign.id), visit().seat)
 
 
-def _pick(campaign: Campaign, table: Table, error: str = "") -> str:
-    state = Lens(table, PUBLIC).state(table.state)
-    party = [each for each in state.fighters.values() if each.side == "players"]
-    with library().database.session() as db:
-        taken = seating.held(db, campaign.id, table)
-    return render_template("seats/join.html", title=campaign.name, party=party, taken=taken, error=error)
+def _listing(seen: str | None = None) -> str | None:
+    """None if it would be what the page has."""
+    lens, campaign_id = _lens(), visit().campaign.id
+    seats, fighters = occupancy(library(), campaign_id, lens.table), lens.table.state.fighters
+    names = {key: each.name for key, each in fighters.items()}
+    shown = [(each.seat, each.usable, each.connected or each.last_seen) for each in seats]
+    mark = hashlib.sha256(msgspec.msgpack.encode([shown, names])).hexdigest()[:16]
+    if mark == seen:
+        return None
+    return render_template("seats/list.html", seats=seats, fighters=names, lens=lens, mark=mark, once=_once())
 
 
-@blueprint.get("/join/<key>/<invitation>")
-@anyone
-def join(key: str, invitation: str) -> ResponseReturnValue:
-    campaign, table = _invited(key, invitation)
-    seat = table.moment.ledger.seats.get(access.held_seats().get(key, PUBLIC.id))
-    if seat and not seat.revoked and not seat.spectator:
-        return redirect(url_for("table.page", campaign=key), 303)
-    return _pick(campaign, table)
+def _once() -> str:
+    """Sent with a form that makes a link, so that a reload of its answer makes no second one."""
+    return secrets.token_urlsafe(12)
 
 
-@blueprint.post("/join/<key>/<invitation>")
-@anyone
-def sit(key: str, invitation: str) -> ResponseReturnValue:
-    campaign, _ = _invited(key, invitation)
-    site().writes.spend(f"join {request.remote_addr}")
-    try:
-        token = seating.sit(library(), key, request.form.get("fighter") or None)
-    except Refused as refusal:
-        return _pick(campaign, library().table(key), str(refusal)), 422
-    response = make_response(redirect(url_for("table.page", campaign=key), 303))
-    access.remember(response, key, token)
-    return response
-
-
-def _page(link: str | None = None) -> str:
-    here = visit()
-    table = library().table(here.campaign.id)
-    invitation = invitation_url(shared_base(), here.campaign)
+def _page(token: str | None = None, repeated: bool = False) -> str:
+    invitation = invitation_url(shared_base(), visit().campaign)
     return render_template(
         "seats/page.html",
         invitation=invitation,
         qr=segno.make(invitation).svg_data_uri(scale=8, light="#fff"),
         reachable=bool(site().public_url or site().lan_url) or request.remote_addr not in ("127.0.0.1", "::1"),
-        seats=[each for each in table.moment.ledger.seats.values() if not each.revoked][1:],
-        seat_name=Lens(table, here.seat).seat_name,
-        fighters=list(table.state.fighters.values()),
-        new_link=link,
+        askers=askers(library(), visit().campaign.id, _lens()),
+        listing=_listing(),
+        fighters={key: each.name for key, each in visit().state.fighters.items()},
+        new_link=token and f"{shared_base()}/enter/{token}",
+        repeated=repeated,
+        once=_once(),
     )
 
 
-@blueprint.get("/c/<campaign>/seats")
+@blueprint.get("")
 @gm_only
 def page(campaign: str) -> ResponseReturnValue:
     return _page()
 
 
-@blueprint.post("/c/<campaign>/seats")
+@blueprint.get("/list")
+@gm_only
+def listing(campaign: str) -> ResponseReturnValue:
+    return _listing(request.args.get("seen")) or Response(status=204)
+
+
+@blueprint.post("")
 @gm_only
 def change(campaign: str) -> ResponseReturnValue:
     typed, by = request.form, visit().seat.id
     job, seat = typed.get("job"), typed.get("seat")
-    if job == "invitation":
-        library().update(campaign, invitation=store.new_invitation())
-    elif job == "revoke":
+    key = f"{typed['once']} {seat} {typed.getlist('fighters')} {'gm' in typed}" if typed.get("once") else None
+    if job in ("revoke", "shut_out"):
         library().submit(campaign, [parse_command({"do": "revoke_seat", "seat": seat})], by)
-    else:
-        command = parse_command(
-            {"do": "assign_seat", "seat": seat, "fighters": typed.getlist("fighters"), "gm": "gm" in typed}
-        )
+    if job in ("invitation", "shut_out"):
+        links.new_invitation(library(), campaign)
+    elif job == "link":
+        token = links.new_link(library(), campaign, seat or "", by, key)
+        return _page(token, repeated=token is None)
+    elif job != "revoke":
+        sent = {"seat": seat, "fighters": typed.getlist("fighters"), "gm": "gm" in typed, "name": typed.get("name", "")}
+        command = parse_command({"do": "assign_seat", **sent})
         assert isinstance(command, AssignSeat)
         if seat is None:
-            return _page(f"{shared_base()}/enter/{library().add_seat(campaign, command, by)[1]}")
+            token = links.new_seat(library(), campaign, command, by, key and f"{key} {command.name}")
+            return _page(token, repeated=token is None)
         library().submit(campaign, [command], by)
     return redirect(url_for(".page"), 303)
+
+
+@blueprint.get("/asks")
+@gm_only
+def asks(campaign: str) -> ResponseReturnValue:
+    return render_template("seats/asks.html", askers=askers(library(), campaign, _lens()))
+
+
+@blueprint.post("/asks")
+@gm_only
+def answer(campaign: str) -> ResponseReturnValue:
+    typed = request.form
+    if "agree" in typed:
+        asking.agree(library(), campaign, typed["agree"], visit().seat.id)
+    else:
+        asking.close(library(), campaign, None if "refuse_all" in typed else typed.get("refuse", ""))
+    return asks(campaign)

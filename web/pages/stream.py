@@ -1,26 +1,31 @@
 """The stream of Server-Sent Events that keeps a board up to date.
 
 `moved` gives the log's head, and the page fetches its board if it shows another. `board` spares it that trip: it holds
-the board as this seat sees it, and the head that it follows on from.
+the board as this seat sees it, and the head that it follows on from. `asked` tells a GM that those who wait for a seat
+have changed.
 """
 
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 
 import msgspec
 from flask import Blueprint, Response, current_app, g, request, session
 from flask.typing import ResponseReturnValue
 
-from events.ids import GM_SEAT
+from commands.seating import asking
+from events.errors import StoreError
 from events.store.store import Campaign
 from projections.history.table import Table
 from web.board import boards
 from web.http.access import Visit, any_seat, visit
+from web.http.screens import screen
 from web.http.site import site
 
 blueprint = Blueprint("stream", __name__)
 
 HEARTBEAT_SECONDS = 10
+ASKS_SECONDS = 1.5
 
 
 class _Stream:
@@ -30,6 +35,11 @@ class _Stream:
         self.site, self.here, self.view = site(), visit(), request.args.get("view", "")
         self.browser, self.environ = session.get("csrf_token"), request.environ
         self.request_context = current_app.request_context
+        self.screen, self.host = screen(), g.host
+        if request.args.get("role", self.here.role) != self.here.role:
+            self.view = ""  # the page was drawn for someone else, and must not be sent this seat's board
+        self.asks: list[str] = []
+        self.next_look = 0.0
 
     def events(self) -> Iterator[str]:
         hub, campaign_id = self.site.hub, self.here.campaign.id
@@ -38,6 +48,7 @@ class _Stream:
             # With no room for another stream, this one ends at once, and reconnecting becomes polling.
             yield f"retry: {500 if moved else 1500}\n{_moved(self.here.table)}"
             if moved is None:
+                yield from self._beside_the_log()
                 return
             hub.wake(campaign_id)
             spoke = time.monotonic()
@@ -54,22 +65,36 @@ class _Stream:
                 elif time.monotonic() - spoke > HEARTBEAT_SECONDS:
                     yield _moved(table)
                     spoke = time.monotonic()
+                yield from self._beside_the_log()
                 moved.wait(1)
 
+    def _beside_the_log(self) -> Iterator[str]:
+        """Who is here and who is asking are kept in the database, where every process finds them."""
+        here = self.here
+        self.site.hub.presence.note(here.campaign.id, here.holder.id)
+        if here.seat.gm and self.view in boards.BOARDS and time.monotonic() >= self.next_look:
+            self.next_look, known = time.monotonic() + ASKS_SECONDS, self.asks
+            with suppress(StoreError):
+                self.asks = [each.id for each in asking.waiting(self.site.library, here.campaign.id)]
+            if self.asks != known:
+                yield f"event: asked\ndata: {len(self.asks)}\n\n"
+
     def _still_seated(self, campaign: Campaign, table: Table) -> Visit | None:
-        """None if the seat was revoked, or if the log no longer holds what was last sent, as after a restore."""
-        before, seat = self.here.table.moment, table.moment.ledger.seats.get(self.here.seat.id)
+        """None if the seat has changed, or if the log no longer holds what was last sent, as after a restore."""
+        before, holder = self.here.table.moment, self.here.holder
         follows = before.seq < table.moment.seq and table.history.at(before.seq).hash == before.hash
-        return Visit(campaign, table, seat) if follows and seat and not seat.revoked else None
+        # By identity: a seat that moves to another device is assigned again as it was, and the old token is void.
+        same_seat = table.moment.ledger.seats.get(holder.id) is holder
+        return Visit(campaign, table, self.here.seat, holder) if follows and same_seat else None
 
     def _board(self, here: Visit) -> str:
         def draw() -> str:
             with self.request_context(self.environ):
-                g.visit, g.host = here, here.seat.id == GM_SEAT
+                g.visit, g.host, g.screen = here, self.host, self.screen
                 return boards.draw(self.view)
 
         with self.site.following.turn():  # first, as a fetch takes it, or each would wait for the other
-            html = self.site.boards.get(boards.board_key(here, self.view), draw)
+            html = self.site.boards.get(boards.board_key(here, self.screen, self.view), draw)
         sent = {"after": self.here.table.moment.receipt, "head": here.table.moment.receipt, "html": html}
         return f"event: board\ndata: {msgspec.json.encode(sent).decode()}\n\n"
 

@@ -1,12 +1,15 @@
 """The live table, its view for a TV, and the board that each of them shows."""
 
-from flask import Blueprint, Response, render_template, request
+from typing import Any
+
+from flask import Blueprint, Response, g, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from events.errors import Missing
 from projections.timeline import timeline
 from web.board.boards import BOARDS, board
 from web.http.access import any_seat, visit
+from web.http.screens import for_players
 
 blueprint = Blueprint("table", __name__, url_prefix="/c/<campaign>")
 
@@ -17,14 +20,30 @@ MAX_LINES = 300
 @any_seat
 def page(campaign: str) -> ResponseReturnValue:
     view = "tv" if visit().seat.spectator else "table"
-    return render_template("table/page.html", name=view, board=board(view))
+    return render_template("table/seated.html", name=view, board=board(view))
 
 
 @blueprint.get("/tv")
 @any_seat
+@for_players
 def tv(campaign: str) -> ResponseReturnValue:
     """Shows no secret, even from the GM's own laptop."""
-    return render_template("table/page.html", name="tv", board=board("tv"))
+    return render_template("table/seated.html", name="tv", board=board("tv"))
+
+
+@blueprint.app_url_defaults
+def _drawn_for(endpoint: str, values: dict[str, Any]) -> None:
+    """A page says whom it was drawn for whenever it follows the table, and so learns that its seat has changed."""
+    if endpoint in ("table.live", "stream.follow") and "visit" in g:
+        values.setdefault("role", visit().role)
+
+
+def _another_page(drawn_for: str) -> Response:
+    part, _, screen = drawn_for.partition(".")
+    if part != "gm" and visit().seat.gm and screen != visit().role.partition(".")[2]:
+        # The GM has signed in, in another window of this browser.
+        return Response(status=204, headers={"HX-Redirect": url_for(".page", screen=screen)})
+    return Response(status=204, headers={"HX-Refresh": "true"})
 
 
 @blueprint.get("/board/<view>")
@@ -33,6 +52,8 @@ def live(campaign: str, view: str) -> ResponseReturnValue:
     if view not in BOARDS:
         raise Missing("There is no such view.")
     table, asked = visit().table, request.args
+    if asked.get("role", visit().role) != visit().role:
+        return _another_page(asked["role"])
     lines = max(1, min(asked.get("lines", timeline.PAGE, type=int), MAX_LINES))
     unchanged = asked.get("seen") == table.moment.receipt
     response = Response(status=204) if unchanged else Response(board(view, lines))

@@ -1,6 +1,27 @@
 import re
+from datetime import timedelta
+
+import pytest
+from freezegun import freeze_time
 
 from tests.servers import bearer
+from tests.support import GM_TOKEN, Game
+from tests.windows import Browser, invitation, live_seats
+
+
+@pytest.fixture
+def seats(app, game):
+    """Opens the Seats page."""
+    game.duel()
+    return lambda of=game: Browser(app, GM_TOKEN).open(f"/c/{of.id}/seats")
+
+
+def token_on(page):
+    return re.search(r'id="seat-link">http://localhost/enter/([\w-]+)<', page.html)[1]
+
+
+def panels(page):
+    return [form.label for form in page.forms if form.label]
 
 
 def test_a_new_seats_link_is_shown_once_and_opens_that_seat(game, client):
@@ -11,3 +32,97 @@ def test_a_new_seats_link_is_shown_once_and_opens_that_seat(game, client):
     token = re.search(r'id="seat-link">http://localhost/enter/([\w-]+)<', made)[1]
     assert "Your turn, Kat." in client.get(f"/c/{game.id}", headers=bearer(token)).text
     assert "seat-link" not in client.get(f"/c/{game.id}/seats").text
+
+
+def test_reloading_a_new_seats_page_makes_no_second_seat(app, game, seats):
+    form = seats()
+
+    made, reloaded = (form.press("Make the seat", fighters="Kat") for _ in range(2))
+
+    assert len(live_seats(game)) == 1
+    assert "done already" in reloaded.text
+    assert Browser(app, token_on(made)).open(f"/c/{game.id}").status == 200
+    reloaded.press("Make the seat", fighters="Kat")
+    assert len(live_seats(game)) == 2
+
+
+def test_no_two_panels_are_alike_and_a_seat_can_be_named(game, seats):
+    for fighters in (["Kat"], ["Kat"], [], []):
+        game.seat(*fighters)
+
+    page = seats()
+
+    assert len(set(panels(page))) == 4
+    assert panels(page.press("Save", panels(page)[1], name="Sam"))[1].startswith("Sam, ")
+
+
+def test_a_new_link_takes_the_place_of_the_old_one_once(app, game, seats):
+    old = Browser(app, game.seat("Kat")[1])
+    form = seats()
+
+    made, _ = (form.press("New link") for _ in range(2))
+
+    assert "Your turn, Kat." in Browser(app, token_on(made)).open(f"/c/{game.id}").text
+    assert "moved to another device" in old.open(f"/c/{game.id}").text
+
+
+def test_the_api_gives_a_seat_a_new_token_and_ends_the_old_ones_stream(game, client):
+    (seat, old), (own, second_gm) = game.duel().seat("Kat"), game.seat(gm=True)
+    path = f"/api/campaigns/{game.id}/seats/%s/token"
+
+    with client.get(f"/c/{game.id}/stream?view=table", headers=bearer(old)) as stream:
+        next(stream.response)
+        made = client.post(path % seat, headers={"Idempotency-Key": "k"})
+        assert next(stream.response).startswith(b"event: moved")
+        assert next(stream.response, None) is None
+
+    assert client.post(path % seat, headers={"Idempotency-Key": "k"}).status_code == 409
+    assert [client.get(f"/c/{game.id}", headers=bearer(each)).status_code for each in (old, made.json["token"])] == [
+        *(401, 200)
+    ]
+    assert client.post(path % own, headers=bearer(second_gm)).status_code == 422
+    assert client.post(path % "gm", headers=bearer(second_gm)).status_code == 404
+
+
+def test_shutting_out_also_stops_the_invitation(app, game, seats):
+    game.seat("Kat")
+    old = invitation(game)
+
+    seats().press("Shut out")
+
+    assert (live_seats(game), Browser(app).open(old).status) == ([], 401)
+
+
+def test_an_imported_logs_seats_are_set_apart_until_they_get_a_link(app, game, client, library, seats):
+    game.seat("Kat")
+    made = client.post("/api/import?name=Moved&copy=1", data=game.log()).json
+    moved = Game(library, campaign_id=made["id"])
+
+    page = seats(moved)
+
+    assert "Nobody has taken a seat yet" in page.text
+    assert "1 seat from an imported log" in page.text
+    assert "Invite players" in client.get(f"/c/{moved.id}").text
+    linked = page.press("New link")
+    assert "imported log" not in linked.text
+    assert "Invite players" not in client.get(f"/c/{moved.id}").text
+    assert "Your turn, Kat." in Browser(app, token_on(linked)).open(f"/c/{moved.id}").text
+
+
+def test_a_seat_is_connected_for_as_long_as_it_follows_the_table(game, client, seats):
+    (_, token), _ = game.seat("Kat"), game.seat()
+
+    def presence():
+        listed = client.get(f"/api/campaigns/{game.id}/presence").json["seats"]
+        return [(each["connected"], bool(each["last_seen"])) for each in listed]
+
+    with client.get(f"/c/{game.id}/stream?view=table", headers=bearer(token)) as stream:
+        next(stream.response)
+        for _ in range(2):
+            game.do("narrate", text="Rain.")
+            next(stream.response)
+
+    assert re.findall(r">(Connected|Away)<", seats().html) == ["Connected", "Away"]
+    assert presence() == [(True, True), (False, False)]
+    with freeze_time(timedelta(seconds=31)):
+        assert presence() == [(False, True), (False, False)]

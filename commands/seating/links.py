@@ -1,0 +1,51 @@
+"""The links that the GM hands out: a seat's own, and the invitation."""
+
+import time
+
+from msgspec.structs import replace
+
+from commands.library import Library
+from commands.seating.asking import KEPT_SECONDS
+from commands.seating.picking import as_it_is
+from commands.write.writer import Writer
+from events import ids
+from events.commands.bookkeeping import AssignSeat
+from events.errors import Missing, Refused
+from events.ids import GM_SEAT, SeatId
+from events.store import asks, handover, store, vault
+from events.store.store import Campaign
+
+
+def _issue(writer: Writer, command: AssignSeat, by: SeatId, key: str | None) -> str | None:
+    answer = writer.submit([command], by, key)
+    if not writer.rows:
+        return None
+    seat = command.seat or ids.seat(answer.actions[0])
+    handover.void_tokens(writer.db, writer.campaign.id, seat)
+    return vault.new_token(writer.db, writer.campaign.id, seat)
+
+
+def new_seat(library: Library, campaign_id: str, command: AssignSeat, by: SeatId, key: str | None) -> str | None:
+    """Its token. A request that comes again with the same key makes nothing, and gets None."""
+    with library.writing(campaign_id) as writer:
+        return _issue(writer, command, by, key)
+
+
+def new_link(library: Library, campaign_id: str, seat_id: str, by: SeatId, key: str | None) -> str | None:
+    """A token in place of those that the seat had. A request that comes again with the same key gets None."""
+    with library.writing(campaign_id) as writer:
+        seat = writer.table.moment.ledger.seats.get(SeatId(seat_id))
+        if seat is None or seat.revoked or seat.id == GM_SEAT:
+            raise Missing("There is no such seat.")
+        if seat.id == by:
+            raise Refused("That is your own seat, and a new link would sign you out. Make another seat instead.")
+        return _issue(writer, as_it_is(writer.table, seat), by, key)
+
+
+def new_invitation(library: Library, campaign_id: str) -> Campaign:
+    """Those who are asking came by the old one, so they go with it."""
+    with library.database.session(write=True) as db:
+        changed = replace(store.campaign(db, campaign_id, lock=True), invitation=store.new_invitation())
+        store.update_campaign(db, changed)
+        asks.forget(db, campaign_id, float("inf"), time.time() - KEPT_SECONDS)
+    return changed

@@ -1,0 +1,43 @@
+"""Those who wait for a seat, with what agreeing would do, for the GM to decide on."""
+
+from msgspec import Struct
+
+from commands.library import Library
+from commands.seating import asking
+from commands.seating.occupancy import occupancy, timestamp
+from events.ids import SeatId
+from projections.lens.visibility import Lens
+
+
+class Asker(Struct, frozen=True):
+    ask: str
+    code: int
+    at: str
+    fighter: str | None  # None: they ask only to watch
+    revoked: bool  # whether their browser's last seat was
+    moves: SeatId | None  # the seat that they would take over
+    with_fighters: list[str]  # its other fighters
+    connected: bool  # whether someone is in it now
+
+
+def askers(library: Library, campaign_id: str, lens: Lens) -> list[Asker]:
+    table, waiting = lens.table, asking.waiting(library, campaign_id)
+    if not waiting:
+        return []
+    seats = table.moment.ledger.seats
+    connected = {each.seat.id for each in occupancy(library, campaign_id, table) if each.connected}
+    with library.database.session() as db:
+        moved = [asking.seat_to_move(db, campaign_id, table, each) for each in waiting]
+    return [
+        Asker(
+            ask.id,
+            ask.code,
+            timestamp(ask.since),
+            lens.name(ask.fighter) if ask.fighter else None,
+            revoked=ask.seat in seats and seats[ask.seat].revoked,
+            moves=seat.id if seat else None,
+            with_fighters=[lens.name(each) for each in (seat.fighters if seat else ()) if each != ask.fighter],
+            connected=seat is not None and seat.id in connected,
+        )
+        for ask, seat in zip(waiting, moved, strict=True)
+    ]

@@ -1,0 +1,96 @@
+"""A browser without the browser: cookies, links and forms, over Flask's test client."""
+
+import html
+from html.parser import HTMLParser
+from urllib.parse import urlencode, urljoin, urlsplit
+
+from werkzeug.datastructures import MultiDict
+
+LEADING = ("href", "hx-get", "hx-sse:connect", "data-dialog", "data-link")
+
+
+class Form:
+    def __init__(self, attributes, page_url):
+        self.id, self.label = attributes.get("id"), attributes.get("aria-label", "")
+        self.method = "POST" if "hx-post" in attributes else attributes.get("method", "get").upper()
+        self.action = urljoin(page_url, attributes.get("hx-post") or attributes.get("action", ""))
+        self.fields, self.buttons = [], []
+
+
+class Page(HTMLParser):
+    def __init__(self, browser, response):
+        super().__init__()
+        self.browser, self.status, self.html = browser, response.status_code, response.text
+        self.url, self.text = response.request.full_path.removesuffix("?"), html.unescape(response.text)
+        self.links, self.forms, self.taps, self.ids = [], [], [], {}
+        self._form = self._button = None
+        if response.mimetype == "text/html":
+            self.feed(self.html)
+
+    def handle_starttag(self, tag, pairs):
+        given = dict(pairs)
+        self.ids[given.get("id")] = given
+        if tag != "link":
+            self.links += [urljoin(self.url, given[name]) for name in LEADING if given.get(name, "#")[0] != "#"]
+        if tag == "form":
+            self._form = Form(given, self.url)
+            self.forms.append(self._form)
+        elif tag == "meta" and given.get("name") == "csrf-token":
+            self.browser.csrf = given["content"]
+        elif tag == "button" and given.get("form") == "quick":
+            self.taps.append(given["value"])
+        elif self._form and tag == "button" and given.get("type") != "button" and "disabled" not in given:
+            self._button = given | {"label": ""}
+            self._form.buttons.append(self._button)
+        elif self._form and tag in ("input", "textarea") and "name" in given:
+            sent = given.get("type") not in ("checkbox", "radio", "file") or "checked" in given
+            self._form.fields += [(given["name"], given.get("value", "x" if "required" in given else ""))] * sent
+
+    def handle_data(self, data):
+        if self._button:
+            self._button["label"] += data
+
+    def handle_endtag(self, tag):
+        if tag == "form":
+            self._form = None
+        if tag == "button":
+            self._button = None
+
+    def submit(self, form, **fields):
+        sent = MultiDict([*(each for each in form.fields if each[0] not in fields), *fields.items()])
+        if form.method == "POST":
+            return self.browser.post(form.action, sent)
+        return self.browser.open(f"{urlsplit(form.action).path}?{urlencode(list(sent.items(multi=True)))}")
+
+    def press(self, label, within="", **fields):
+        """The first button whose label begins so, in a form whose own label holds `within`."""
+        for form in self.forms:
+            for button in form.buttons:
+                if within in form.label and button["label"].startswith(label):
+                    return self.submit(form, **({button["name"]: button["value"]} if "name" in button else {}) | fields)
+        raise AssertionError(f"There is no button “{label}” at {self.url}.")
+
+    def reload(self):
+        return self.browser.open(self.url)
+
+
+class Browser:
+    def __init__(self, app, token=None):
+        self.client, self.csrf = app.test_client(), ""
+        if token:
+            self.open(f"/enter/{token}")
+
+    def open(self, url):
+        return Page(self, self.client.get(url, follow_redirects=True))
+
+    def post(self, url, data):
+        return Page(self, self.client.post(url, data=data, headers={"X-CSRFToken": self.csrf}, follow_redirects=True))
+
+
+def invitation(game):
+    return f"/join/{game.id}/{game.library.open(game.id)[0].invitation}"
+
+
+def live_seats(game):
+    """Those that are not revoked, the main GM's aside."""
+    return [seat for seat in game.table.moment.ledger.seats.values() if not seat.revoked][1:]

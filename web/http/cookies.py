@@ -1,0 +1,91 @@
+"""The tokens that a browser keeps: the main GM's, one for each campaign, and those of a GM's other windows."""
+
+import hmac
+from itertools import islice
+
+from flask import Response, request
+
+from events.ids import GM_SEAT, SeatId
+from events.store import vault
+from projections.history.ledger import Seat
+from projections.history.table import Table
+from web.http.screens import screen_of
+from web.http.site import library, site
+
+COOKIE_DAYS = 400
+MAX_ASIDE = 8  # for one campaign, since every request carries them all
+MAX_READ = 180  # no browser keeps more cookies for one host
+
+
+def _own(campaign_id: str | None) -> str:
+    return f"fatelog_{site().tag}_{campaign_id or GM_SEAT}"
+
+
+def _aside(campaign_id: str, screen: str = "") -> str:
+    return f"fatelog_{site().tag}-{campaign_id}-{screen}"
+
+
+def ticket_name(campaign_id: str) -> str:
+    """Of the cookie that is kept while the GM is asked for a seat."""
+    return f"fatelog_{site().tag}.{campaign_id}"
+
+
+def _named(prefix: str, most: int) -> list[str]:
+    return list(islice((name for name in request.cookies if name.startswith(prefix)), most))
+
+
+def keep(response: Response, name: str, value: str, days: int = COOKIE_DAYS) -> None:
+    response.set_cookie(name, value, max_age=days * 86400, httponly=True, samesite="Lax", secure=site().secure)
+
+
+def remember(response: Response, campaign_id: str | None, token: str) -> None:
+    """Keep a seat's token, or with no campaign the main GM's, as this browser's own."""
+    keep(response, _own(campaign_id), token)
+
+
+def remember_aside(response: Response, campaign_id: str, seat: SeatId, token: str) -> None:
+    """Keep a token for the windows that name its seat, and leave the browser's own as it is."""
+    name = _aside(campaign_id, screen_of(seat))
+    others = [each for each in _named(_aside(campaign_id), MAX_READ) if each != name]
+    for oldest in others[: 1 - MAX_ASIDE]:
+        response.delete_cookie(oldest)
+    keep(response, name, token)
+
+
+def same(given: str, secret: str) -> bool:
+    return hmac.compare_digest(given.encode(errors="replace"), secret.encode(errors="replace"))
+
+
+def holder(token: str) -> tuple[str | None, SeatId] | None:
+    """The campaign and seat of a token. The main GM's has no campaign."""
+    if same(token, site().gm_token):
+        return None, GM_SEAT
+    with library().database.session() as db:
+        return vault.holder(db, token)
+
+
+def _tokens(*names: str) -> list[str]:
+    return [request.cookies[name] for name in dict.fromkeys(names) if name in request.cookies]
+
+
+def own_tokens(campaign_id: str | None) -> list[str]:
+    """The main GM's comes first."""
+    return _tokens(_own(None), _own(campaign_id))
+
+
+def tokens_for(campaign_id: str, seat: SeatId) -> list[str]:
+    """Those that may be this seat's."""
+    return _tokens(_aside(campaign_id, screen_of(seat)), _own(campaign_id))
+
+
+def held_seats() -> dict[str | None, SeatId]:
+    """The seats that are this browser's own, by campaign."""
+    return dict(filter(None, map(holder, _tokens(*_named(_own("-").removesuffix("-"), MAX_READ)))))
+
+
+def seats_at(campaign_id: str, table: Table) -> list[Seat]:
+    """Every seat there that this browser has a token for, revoked ones too."""
+    tokens = own_tokens(campaign_id) + _tokens(*_named(_aside(campaign_id), MAX_ASIDE))
+    seats = table.moment.ledger.seats
+    held = filter(None, map(holder, tokens))
+    return [seats[seat] for campaign, seat in held if campaign in (None, campaign_id) and seat in seats]

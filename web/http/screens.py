@@ -1,0 +1,53 @@
+"""Keeping a window the players'. A browser's windows share its cookies, so the choice travels in the address.
+
+`?screen=tv` shows a GM what a spectator sees, and leaves any other seat as it is. `?screen=41` is seat 41, in a browser
+that holds that seat's token, and otherwise the same as `tv`. So it never opens more than the cookies do.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from flask import current_app, g, request
+
+from events.ids import SeatId
+
+TV = "tv"
+Route = TypeVar("Route", bound=Callable[..., Any])
+
+
+def for_players(view: Route) -> Route:
+    """The page is the players' even if its address does not say so."""
+    view.screen = TV  # type: ignore[attr-defined]
+    return view
+
+
+def screen() -> str | None:
+    """None in a window that is whatever its cookies make it."""
+    if "screen" not in g:
+        asked = request.args.get("screen")
+        if asked is None:
+            g.screen = getattr(current_app.view_functions.get(request.endpoint or ""), "screen", None)
+        else:
+            g.screen = asked if re.fullmatch(r"[0-9]{1,12}", asked) else TV
+    found: str | None = g.screen
+    return found
+
+
+def screen_of(seat: SeatId) -> str:
+    return seat.removeprefix("seat:")
+
+
+def named_seat() -> SeatId | None:
+    return None if screen() in (None, TV) else SeatId(f"seat:{screen()}")
+
+
+@contextmanager
+def drawing_for(other: str | None) -> Iterator[None]:
+    """The links that are made meanwhile lead to that screen."""
+    own, g.screen = screen(), other
+    try:
+        yield
+    finally:
+        g.screen = own

@@ -1,0 +1,150 @@
+"""Picking a fighter, by invitation or after losing one, and waiting for the GM where that takes asking."""
+
+from contextlib import suppress
+
+from flask import Blueprint, Response, make_response, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from commands.seating import asking, occupancy, picking
+from events.errors import Missing, Refused, Stale
+from events.store import store
+from events.store.store import Campaign
+from projections.history.ledger import PUBLIC, Seat
+from projections.history.table import Table
+from projections.lens.visibility import Lens
+from web.http import access, cookies, screens
+from web.http.access import any_seat, anyone, visit
+from web.http.screens import for_players
+from web.http.site import library, site
+
+blueprint = Blueprint("joining", __name__)
+
+
+class _Door:
+    """One window's way into one campaign. It picks and waits at one address, so a reload always shows where it is."""
+
+    def __init__(self, campaign: Campaign, table: Table, seat: Seat | None = None) -> None:
+        self.campaign, self.table = campaign, table
+        held = cookies.seats_at(campaign.id, table)
+        self.gms_browser = any(each.gm and not each.revoked for each in held)
+        # In a GM's browser, each window may be someone else.
+        self.others = [each for each in held if not each.gm and not each.revoked] if self.gms_browser else []
+        self.seat = seat or (None if self.gms_browser else next(iter(held), None))
+        self.ticket = request.cookies.get(cookies.ticket_name(campaign.id), "")
+        self.ask = asking.by_ticket(library(), campaign.id, self.ticket)
+        self.waiting = self.ask is not None and asking.is_waiting(self.ask)
+        self.must_ask = self.seat is not None and picking.must_ask(table, self.seat)
+
+    def _to_the_table(self, seat: Seat) -> Response:
+        screen = screens.screen_of(seat.id) if self.gms_browser and not seat.gm else None
+        return make_response(redirect(url_for("table.page", campaign=self.campaign.id, screen=screen), 303))
+
+    def _again(self) -> Response:
+        return make_response(redirect(url_for(request.endpoint or "", **(request.view_args or {})), 303))
+
+    def _settled(self) -> Response | None:
+        """The way on, for whoever has nothing to pick."""
+        if self.ask and self.ask.granted:
+            # The answer may be newer than the table that this request began with.
+            granted = library().table(self.campaign.id).moment.ledger.seats[self.ask.granted]
+            asking.leave_old_seat(library(), self.campaign.id, self.ask)
+            response = access.sign_in(self.campaign.id, granted, asking.token_in(self.ticket))
+            response.delete_cookie(cookies.ticket_name(self.campaign.id))
+            return response
+        if self.seat and not self.seat.revoked and not picking.idle(self.table, self.seat):
+            self._withdraw()  # the GM has given them a fighter some other way
+            return self._to_the_table(self.seat)
+        return None
+
+    def _page(self, error: str = "") -> str:
+        state = Lens(self.table, PUBLIC).state(self.table.state)
+        if self.ask and self.waiting:
+            wanted = state.fighter(self.ask.fighter)
+            return render_template("seats/waiting.html", title=self.campaign.name, ask=self.ask, fighter=wanted)
+        with library().database.session() as db:
+            taken = occupancy.held(db, self.campaign.id, self.table)
+        return render_template(
+            "seats/join.html",
+            title=self.campaign.name,
+            party=[each for each in state.fighters.values() if each.side == "players"],
+            taken=taken.difference(*(each.fighters for each in self.others)),
+            must_ask=self.must_ask,
+            revoked=self.seat is not None and self.seat.revoked,
+            last=self.ask,
+            lapse_minutes=asking.LAPSE_MINUTES,
+            error=error,
+        )
+
+    def show(self) -> ResponseReturnValue:
+        if "HX-Request" in request.headers:
+            still = self.waiting and (not self.seat or self.seat.revoked or picking.idle(self.table, self.seat))
+            return Response(status=204, headers={} if still else {"HX-Refresh": "true"})
+        return self._settled() or self._page()
+
+    def choose(self) -> ResponseReturnValue:
+        try:
+            return self._settled() or self._pick()
+        except Refused as refusal:
+            self.table = library().table(self.campaign.id)
+            return self._page(str(refusal)), 429 if isinstance(refusal, asking.TooManyAsks) else 422
+
+    def _withdraw(self) -> None:
+        if self.ask and self.waiting:
+            with suppress(Stale, Missing):  # the GM was quicker
+                asking.close(library(), self.campaign.id, self.ask.id, "withdrawn")
+
+    def _pick(self) -> Response:
+        key, seat, typed = self.campaign.id, self.seat, request.form
+        fighter = typed.get("ask") or typed.get("fighter") or None
+        if "withdraw" in typed:
+            self._withdraw()
+        if "withdraw" in typed or self.waiting:
+            return self._again()
+        if seat and not seat.revoked and fighter is None:
+            return self._to_the_table(seat)
+        for other in self.others:
+            if fighter in other.fighters or (fighter is None and other.spectator):
+                return self._to_the_table(other)
+        if self.must_ask or "ask" in typed:
+            ticket = asking.ask(library(), key, fighter, seat.id if seat else None, self.ask)
+            response = self._again()
+            cookies.keep(response, cookies.ticket_name(key), ticket, days=1)
+            return response
+        if seat and fighter:
+            picking.take_up(library(), key, seat.id, fighter)
+            return self._to_the_table(seat)
+        made, token = picking.sit(library(), key, fighter)
+        return access.sign_in(key, library().table(key).moment.ledger.seats[made], token)
+
+
+def _invited(campaign_id: str, invitation: str) -> _Door:
+    try:
+        with library().database.session() as db:
+            invited = cookies.same(invitation, store.campaign(db, campaign_id).invitation)
+    except Missing:
+        invited = False
+    if not invited:
+        raise access.wrong_token("That invitation is no longer valid. Scan the GM’s QR code again.")
+    (site().writes if request.method == "POST" else site().reads).spend(f"join {request.remote_addr}")
+    return _Door(*library().open(campaign_id))
+
+
+@blueprint.route("/join/<key>/<invitation>", methods=["GET", "POST"])
+@anyone
+@for_players
+def join(key: str, invitation: str) -> ResponseReturnValue:
+    door = _invited(key, invitation)
+    return door.choose() if request.method == "POST" else door.show()
+
+
+@blueprint.route("/c/<campaign>/pick", methods=["GET", "POST"])
+@any_seat
+def pick_again(campaign: str) -> ResponseReturnValue:
+    """Only for a seat whose fighters are gone: one that was given a link to watch has no invitation to play."""
+    here = visit()
+    if not picking.stranded(here.table, here.seat):
+        if "HX-Request" in request.headers:
+            return Response(status=204, headers={"HX-Refresh": "true"})
+        return redirect(url_for("table.page"), 303)
+    door = _Door(here.campaign, here.table, here.seat)
+    return door.choose() if request.method == "POST" else door.show()

@@ -9,7 +9,7 @@ from werkzeug.datastructures import MultiDict
 LEADING = ("href", "hx-get", "hx-sse:connect", "data-dialog", "data-link")
 
 
-class Form:
+class PageForm:
     def __init__(self, attributes, page_url):
         self.id, self.label = attributes.get("id"), attributes.get("aria-label", "")
         self.method = "POST" if "hx-post" in attributes else attributes.get("method", "get").upper()
@@ -33,7 +33,7 @@ class Page(HTMLParser):
         if tag != "link":
             self.links += [urljoin(self.url, given[name]) for name in LEADING if given.get(name, "#")[0] != "#"]
         if tag == "form":
-            self._form = Form(given, self.url)
+            self._form = PageForm(given, self.url)
             self.forms.append(self._form)
         elif tag == "meta" and given.get("name") == "csrf-token":
             self.browser.csrf = given["content"]

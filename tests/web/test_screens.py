@@ -17,6 +17,8 @@ GM_TAPS = {"next_exchange", "close", "reveal", "hide", "cancel", "new_session", 
 @pytest.fixture
 def ambush(app, game, library):
     Game(library, "The Zyxqwv Sequel")
+    game.do("open", name="Prologue")
+    game.do("close")
     game.duel().do("join", name="Zyxqwvlor", side="opposition", hidden=True, skills={"Fight": 3})
     game.do("add_aspect", name="Zyxqwvtrap", hidden=True)
     game.do("narrate", text="Zyxqwv waits.", hidden=True)
@@ -92,7 +94,7 @@ def test_nothing_that_a_players_screen_leads_to_is_the_gms(app, ambush, way_in, 
     browser = Browser(app, GM_TOKEN if gm == "main" else ambush.seat(gm=True)[1])
     closed = {name for name, view in app.view_functions.items() if getattr(view, "access", "") in ("gm", "host")}
     # Whatever is drawn once and kept is first drawn for windows whose links would lead back to the GM.
-    for token in (GM_TOKEN, ambush.seat()[1], ambush.seat("Brute")[1]):
+    for token in (GM_TOKEN, ambush.seat("Brute")[1], ambush.seat()[1]):
         for path in ("", "/roster", "/replay"):
             Browser(app, token).open(f"/c/{ambush.id}{path}")
     reached = set()

@@ -1,5 +1,6 @@
 """Bringing a database up to this release's schema."""
 
+import os
 import time
 from pathlib import Path
 
@@ -23,7 +24,10 @@ def revisions(scripts: Path = SCRIPTS) -> list[str]:
 def migrate(database: Database, scripts: Path = SCRIPTS) -> None:
     """Safe when several processes start at once: one migrates, and the others wait and find it done."""
     with database.explaining(), database.engine.connect() as connection:
-        if _revision(connection, scripts) != revisions(scripts)[-1]:
+        found = _revision(connection, scripts)
+        if found == "0001" and database.path and not os.access(database.path, os.W_OK):
+            return  # its logs can be read as they are: later schemas only add what a live table needs
+        if found != revisions(scripts)[-1]:
             if database.postgres:
                 connection.exec_driver_sql("BEGIN")
                 connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")

@@ -1,0 +1,25 @@
+"""A database of an older release that cannot be written to, such as a backup that is kept safe."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+from tests.faults.playing import linux_only
+from tests.servers import FATELOG
+
+FORMATS = Path(__file__).parent.parent / "golden" / "formats"
+
+
+@linux_only
+def test_a_read_only_database_of_the_released_schema_can_still_be_exported(tmp_path):
+    kept = Path(shutil.copy(FORMATS / "v1.db", tmp_path))
+    kept.chmod(0o444)
+    # Root may write to any file, unless it gives that up.
+    without = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"] * (os.geteuid() == 0)
+    command = [*without, *FATELOG, "export", "--db", f"sqlite:///{kept}"]
+
+    done = subprocess.run(command, capture_output=True, text=True, timeout=60, check=False)
+
+    assert done.returncode == 0, done.stderr
+    assert done.stdout == (FORMATS / "v1.jsonl").read_text(encoding="utf-8")

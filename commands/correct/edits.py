@@ -96,7 +96,7 @@ def _struck_together(table: Table, command: Restore) -> dict[ActionId, Any]:
     if table.standing(action):
         raise Refused("That action still stands, so there is nothing to restore.")
     struck_by = history.lines[action][-1][0]
-    steps = (each for each in history.roll_actions.get(action, ()) if history.lines[each][-1] == (struck_by, None))
+    steps = (each for each in history.index.rolls.get(action, ()) if history.lines[each][-1] == (struck_by, None))
     restored = {action: found.command} | {each: step.command for each in steps if (step := table.latest(each))}
     users = table.users_of(throw for each in restored for throw in history.throws.of(each))
     if set(users).difference(command.drop):

@@ -63,7 +63,7 @@ class RecordedRoller:
         """The dice of a struck step that this one takes the place of, so that striking is no way to reroll."""
         if not isinstance(self.command, Defend | Resolve) or self.table.latest(self.action):
             return ()
-        for other in reversed(self.table.history.roll_actions.get(opener(self.command.attack or RollId("")), ())):
+        for other in reversed(self.table.history.index.rolls.get(opener(self.command.attack or RollId("")), ())):
             twin = self.table.latest(other)
             if (
                 twin

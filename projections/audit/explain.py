@@ -70,7 +70,7 @@ def explain(lens: Lens, action_id: ActionId) -> Explanation:
     if asked is None or timeline.line(lens, action_id) is None:
         raise Missing("There is no such action in this campaign.")
     opener = next((ids.opener(each.roll) for each in asked.events if isinstance(each, RollEvent)), action_id)
-    members = sorted({action_id, *filter(table.latest, table.history.roll_actions.get(opener, ()))}, key=ids.place)
+    members = sorted({action_id, *filter(table.latest, table.history.index.rolls.get(opener, ()))}, key=ids.place)
     public = Lens(table, PUBLIC) if lens.seat.gm else None
     placed = [
         (line, action, before)

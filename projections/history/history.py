@@ -86,7 +86,6 @@ class History:
         self.versions: dict[int, Action] = {}  # every action, by the seq of its first record
         self.throws = Throws()
         self.index = Index()
-        self.roll_actions = self.index.rolls
 
     @property
     def head(self) -> Moment:

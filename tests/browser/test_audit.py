@@ -63,7 +63,7 @@ def test_a_downloaded_log_verifies_against_the_receipt_and_imports_as_a_copy(gam
 @pytest.mark.parametrize(("size", "theme"), [(PHONE, "light"), (LAPTOP, "dark")], ids=["phone", "laptop"])
 def test_the_audit_pages_are_accessible_and_fit_the_screen(library, visit, size, theme):
     game = Game(library, campaign_id=demo.install(library).id)
-    attack = list(game.table.history.roll_actions)[-1]
+    attack = list(game.table.history.index.rolls)[-1]
     game.do("dispute", action=attack, text="Really?")
     page, found = visit(size=size, theme=theme), {}
     for path in (

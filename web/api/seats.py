@@ -1,15 +1,18 @@
 """What the GM does about seats outside the log: the invitation, links, who is connected, and who is asking."""
 
-import msgspec
-from flask import Blueprint, request
-from flask.typing import ResponseReturnValue
+from typing import Literal, TypedDict
+
+from flask import Blueprint
 
 from commands.request.documents import convert
 from commands.seating import asking, links
-from commands.seating.lobby import askers
+from commands.seating.lobby import Asker, askers
 from commands.seating.occupancy import occupancy
 from events.errors import Stale
+from events.ids import SeatId
 from events.values import Value
+from web.api.campaigns import SeatToken
+from web.api.operations import operation, retry_key
 from web.http.access import gm_only, visit
 from web.http.arguments import body
 from web.http.links import invitation_url, shared_base
@@ -22,41 +25,93 @@ class AskAnswer(Value, frozen=True):
     agree: bool
 
 
-@blueprint.route("/invitation", methods=["GET", "POST"])
+class InvitationReport(TypedDict):
+    url: str
+
+
+class SeatPresence(TypedDict):
+    seat: SeatId
+    made: str
+    usable: bool
+    connected: bool
+    last_seen: str | None
+
+
+class PresenceReport(TypedDict):
+    seats: list[SeatPresence]
+
+
+class Asks(TypedDict):
+    asks: list[Asker]
+
+
+class Granted(TypedDict):
+    """No seat, after a refusal."""
+
+    seat: SeatId | None
+
+
+@blueprint.get("/invitation")
 @gm_only
-def invitation(campaign: str) -> ResponseReturnValue:
-    current = links.new_invitation(library(), campaign) if request.method == "POST" else visit().campaign
-    return {"url": invitation_url(shared_base(), current)}
+@operation("Give the invitation’s link")
+def invitation(campaign: str) -> InvitationReport:
+    return {"url": invitation_url(shared_base(), visit().campaign)}
+
+
+@blueprint.post("/invitation")
+@gm_only
+@operation("Replace the invitation")
+def new_invitation(campaign: str) -> InvitationReport:
+    return {"url": invitation_url(shared_base(), links.new_invitation(library(), campaign))}
 
 
 @blueprint.get("/presence")
 @gm_only
-def presence(campaign: str) -> ResponseReturnValue:
-    seats = occupancy(library(), campaign, visit().table)
-    return {"seats": [msgspec.structs.asdict(each) | {"seat": each.seat.id} for each in seats]}
+@operation("Say which seats are connected")
+def presence(campaign: str) -> PresenceReport:
+    return {
+        "seats": [
+            {
+                "seat": each.seat.id,
+                "made": each.made,
+                "usable": each.usable,
+                "connected": each.connected,
+                "last_seen": each.last_seen,
+            }
+            for each in occupancy(library(), campaign, visit().table)
+        ]
+    }
 
 
 @blueprint.post("/seats/<seat>/token")
 @gm_only
-def new_token(campaign: str, seat: str) -> ResponseReturnValue:
-    key = request.headers.get("Idempotency-Key") or None
-    token = links.new_link(library(), campaign, seat, visit().seat.id, key)
+@operation("Give a seat a new token, in place of its old ones", retried=True)
+def new_token(campaign: str, seat: str) -> tuple[SeatToken, Literal[201]]:
+    token = links.new_link(library(), campaign, seat, visit().seat.id, retry_key())
     if token is None:
         raise Stale("That token was made already, and is shown only once. Send a new key to get another.")
-    return {"seat": seat, "token": token}, 201
+    return {"seat": SeatId(seat), "token": token}, 201
 
 
-@blueprint.route("/asks", methods=["GET", "DELETE"])
+@blueprint.get("/asks")
 @gm_only
-def asks(campaign: str) -> ResponseReturnValue:
-    if request.method == "DELETE":
-        asking.close(library(), campaign, None)
-    return {"asks": msgspec.to_builtins(askers(library(), campaign, visit().lens))}
+@operation("List those who are asking for a seat, oldest first")
+def asks(campaign: str) -> Asks:
+    return {"asks": askers(library(), campaign, visit().lens)}
+
+
+@blueprint.delete("/asks")
+@gm_only
+@operation("Refuse all who are asking for a seat")
+def refuse_all(campaign: str) -> Asks:
+    asking.close(library(), campaign, None)
+    return {"asks": askers(library(), campaign, visit().lens)}
 
 
 @blueprint.post("/asks/<ask>")
 @gm_only
-def answer(campaign: str, ask: str) -> ResponseReturnValue:
+@operation("Agree to an ask for a seat, or refuse it", body=AskAnswer)
+def answer(campaign: str, ask: str) -> Granted:
     if convert(body(), AskAnswer).agree:
         return {"seat": asking.agree(library(), campaign, ask, visit().seat.id)}
     asking.close(library(), campaign, ask)

@@ -70,10 +70,9 @@ class Board(View):
     @cached_property
     def disputes(self) -> list[tuple[str, str, str]]:
         """Those still open: the action, who flagged it, and their note."""
-        waiting = (each for each in self._table.moment.ledger.disputes.values() if each.verdict is None)
         return [
-            (each.action, self._lens.seat_name(each.by), each.note)
-            for each in waiting
+            (each.action, self._lens.seat_name(each.by, ids.place(each.id)[0]), each.note)
+            for each in self._table.moment.ledger.disputes.waiting()
             if self._lens.sees_line(each.action)
         ]
 
@@ -123,7 +122,7 @@ class Board(View):
 
     def damage_line(self, roll: OpenRoll) -> Line | None:
         """The line that worked out an attack's damage."""
-        for step in map(self._table.standing, self._table.history.roll_actions[ids.opener(roll.id)]):
+        for step in map(self._table.standing, self._table.history.index.rolls.get(ids.opener(roll.id), ())):
             if step and isinstance(step.command, Resolve) and step.command.attack == roll.id:
                 return timeline.line(self._lens, step.id)
         return None

@@ -15,6 +15,7 @@ from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
+from commands.seating import asking
 from events.commands import COMMANDS
 from events.commands.story import FollowUp
 from events.errors import Refused
@@ -114,6 +115,9 @@ def scene(library, rng):
     hit, _ = game.hit("Brute", 4, consequences={"moderate": "Cracked Ribs"})
     game.do("dispute", action=hit, text="Too hard")
     game.do("strike", action=game.do("narrate", text="Smoke"))
+    seat, _ = game.seat("Juno")
+    for _ in range(3):
+        asking.ask(library, game.id, None, seat, None)
     RandomPlayer(rng.random()).play(game, rng.choice([0, 0, 12]))
     if rng.random() < 0.15:
         with suppress(Refused):  # the random play may have ended the fight, or left a roll open
@@ -157,6 +161,7 @@ class Grounder:
             "encounter": [each.id for each in state.chapters],
             "dispute": list(ledger.disputes),
             "seat": self.ids[SeatId],
+            "ask": [each.id for each in asking.waiting(game.library, game.id)],
             "weapon": ["Maul"],
             "track": ["physical", "mental", "shield"],
             "slot": list(SLOTS),

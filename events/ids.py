@@ -14,6 +14,7 @@ SheetId = NewType("SheetId", str)
 AspectId = NewType("AspectId", str)
 ZoneId = NewType("ZoneId", str)
 NoteId = NewType("NoteId", str)
+CountdownId = NewType("CountdownId", str)
 SeatId = NewType("SeatId", str)
 
 GM_SEAT = SeatId("gm")  # the main GM's
@@ -85,6 +86,10 @@ def note(action: ActionId) -> NoteId:
 
 def is_note(thing: str) -> TypeGuard[NoteId]:
     return thing.startswith("n:")
+
+
+def countdown(action: ActionId) -> CountdownId:
+    return CountdownId(f"c:{action[1:]}")
 
 
 def seat(action: ActionId) -> SeatId:

@@ -7,7 +7,7 @@ from msgspec import Struct, field
 
 from events import ids
 from events.commands.roster import Join
-from events.ids import ActionId, AspectId, FighterId, RollId, ZoneId
+from events.ids import ActionId, AspectId, CountdownId, FighterId, RollId, ZoneId
 from events.marks import AnyId, FromSheet, Masked, OnSheet, Public
 from events.story.rolls import AspectInvoked
 from events.story.tasks import TaskBegun
@@ -193,6 +193,23 @@ class Zone(Piece, frozen=True):
     neighbours: Public[tuple[ZoneId, ...]]
 
 
+class Countdown(Piece, frozen=True):
+    id: Public[CountdownId]
+    name: Public[str]
+    boxes: Public[int]
+    each_exchange: Public[bool]
+    lasting: Public[bool]
+    marked: Public[int] = 0  # from the left
+
+    @property
+    def left(self) -> int:
+        return self.boxes - self.marked
+
+    @property
+    def track(self) -> Boxes:
+        return Boxes(self.boxes, frozenset(range(1, self.marked + 1)))
+
+
 class Chapter(Piece, frozen=True):
     """An encounter, as the campaign lists it."""
 
@@ -230,6 +247,7 @@ class State(Piece, frozen=True):
     pool: Public[int] = 0
     pool_owed: Public[int] = 0
     clock: Public[Clock] = Clock()
+    countdowns: Public[dict[CountdownId, Countdown]] = field(default_factory=dict)
     foes: dict[str, Join] = field(default_factory=dict)
     hidden: frozenset[str] = frozenset()
 

@@ -169,6 +169,7 @@ class RandomPlayer:
         rng = self.rng
         zones = list(state.fight.zones) if state.fight else []
         zone, aspect = rng.choice(zones or ["Hall"]), rng.choice(list(state.aspects) or ["None"])
+        countdown = rng.choice(list(state.countdowns) or ["None"])
         free = next((each.id for each in state.aspects.values() if each.free_for(one)), aspect)
         return [
             command("map_zone", name=self.word("Zone"), neighbours=zones[:2]),
@@ -183,6 +184,14 @@ class RandomPlayer:
             command("narrate", text=self.word("Rain"), hidden=rng.random() < 0.3),
             command("hide", **{rng.choice(["fighter", "sheet"]): other.id}),
             command("reveal", fighter=next((each for each in state.fighters if each in state.hidden), other.id)),
+            command(
+                "add_countdown",
+                name=self.word("Doom"),
+                boxes=3,
+                **{rng.choice(["each_exchange", "lasting", "hidden"]): True},
+            ),
+            command("tick", countdown=countdown, change=rng.choice([-1, 1, 2])),
+            command("remove_countdown", countdown=countdown),
             command("give_turn", to=one.id),
             command("reorder", order=[other.id, one.id]),
         ]

@@ -17,7 +17,7 @@ def every_answer(app, client, game, token, stride=1):
         "encounter": [each.id for each in table.state.chapters],
         "view": ["table", "tv", "roster"],
         "do": ["attack", "invoke", "absorb", "create_advantage", "edit", "open", "hand_over"],
-        "name": ["fighter", "invoke", "scene", "aspect"],
+        "name": ["fighter", "invoke", "scene", "aspect", "countdown"],
     }
     queries = [
         "",
@@ -33,6 +33,7 @@ def every_answer(app, client, game, token, stride=1):
         for each in [*table.state.fighters][::stride]
     ]
     queries += [f"aspect={each}" for each in table.state.aspects if each in table.state.hidden][::stride]
+    queries += [f"countdown={each}" for each in table.state.countdowns]
     for rule in app.url_map.iter_rules():
         if "campaign" not in rule.arguments or "GET" not in rule.methods or rule.endpoint == "stream.follow":
             continue

@@ -1,5 +1,6 @@
 """Opening an encounter, conceding it, and closing it."""
 
+from commands.decide import countdowns
 from commands.decide.campaign import recover
 from commands.decide.context import Context
 from commands.decide.roster import bring_in, check_standing
@@ -67,6 +68,7 @@ def close(context: Context, command: Close) -> None:
     context.emit(
         *(AspectRemoved(each.id, each.text) for each in context.state.aspects.values() if each.sort == "situation")
     )
+    countdowns.on_close(context)
     recover(context, "scene")
 
 

@@ -1,6 +1,9 @@
 """Hiding and revealing."""
 
+import msgspec
+
 from commands.decide.context import Context
+from commands.decide.countdowns import countdown_of
 from commands.decide.numbering import come_into_sight
 from events import ids
 from events.commands.secrets import Hide, Reveal, Secrecy
@@ -9,9 +12,11 @@ from events.story.secrets import SecretHidden, SecretRevealed
 
 
 def _subject(context: Context, command: Secrecy) -> tuple[str, str]:
-    """Its id, and its text if it is an aspect."""
-    if sum(each is not None for each in (command.fighter, command.sheet, command.aspect, command.note)) != 1:
-        raise Refused("Name one fighter, sheet, aspect or note.")
+    """Its id, and its text if it is an aspect or a countdown."""
+    if sum(each is not None for each in msgspec.structs.astuple(command)) != 1:
+        raise Refused("Name one fighter, sheet, aspect, countdown or note.")
+    if command.countdown:
+        return command.countdown, countdown_of(context, command.countdown).name
     if command.aspect:
         aspect = context.aspect(command.aspect)
         if aspect.slot:

@@ -1,5 +1,6 @@
 """The order of turns, and passing the turn along it."""
 
+from commands.decide import countdowns
 from commands.decide.context import Context
 from commands.decide.efforts import take_action
 from events.commands.turns import FullDefense, GiveTurn, NextExchange, NextTurn, Reorder
@@ -33,6 +34,7 @@ def _begin_turn(context: Context, fighter: Fighter | None) -> None:
 
 def _new_exchange(context: Context, first: Fighter | None) -> None:
     context.emit(ExchangeBegan())
+    countdowns.on_new_exchange(context)
     _begin_turn(context, first)
 
 

@@ -2,7 +2,7 @@
 
 from events.commands import headings
 from events.commands.base import StoryCommand
-from events.ids import AspectId, FighterId, NoteId
+from events.ids import AspectId, CountdownId, FighterId, NoteId
 from events.marks import Audience, Ref
 
 
@@ -16,6 +16,7 @@ class Secrecy(StoryCommand, frozen=True):
     sheet: Ref[FighterId] | None = None
     aspect: Ref[AspectId] | None = None
     note: Ref[NoteId] | None = None
+    countdown: Ref[CountdownId] | None = None
 
 
 class Hide(Secrecy, frozen=True, tag="hide"):

@@ -6,6 +6,7 @@ from events.commands import (
     aspects,
     attacks,
     campaign,
+    countdowns,
     encounter,
     foes,
     harm,
@@ -32,6 +33,7 @@ AnyStoryCommand = (
     | zones.AnyCommand
     | points.AnyCommand
     | aspects.AnyCommand
+    | countdowns.AnyCommand
     | notes.AnyCommand
     | roster.AnyCommand
     | foes.AnyCommand

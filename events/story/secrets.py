@@ -17,7 +17,7 @@ class SecretRevealed(StoryEvent, frozen=True, tag="secret.revealed"):
     recapped = ("reveal",)
 
     subject: AnyId
-    text: str = ""  # of an aspect
+    text: str = ""  # of an aspect or a countdown
 
 
 AnyEvent = SecretHidden | SecretRevealed

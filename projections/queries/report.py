@@ -65,6 +65,7 @@ class StateReport(TypedDict):
     fighters: dict[str, FighterReport]
     roster: list[str]
     aspects: list[AspectReport]
+    countdowns: dict[str, str]
     pending: list[RollReport]
 
 
@@ -112,6 +113,7 @@ def _report(lens: Lens) -> StateReport:
             for aspect in state.aspects.values()
             if aspect.sort == "situation"
         ],
+        "countdowns": {each.name: str(each.track) for each in state.countdowns.values()},
         "pending": [_pending(lens, state, roll) for roll in state.open_rolls.values()],
     }  # fmt: skip
 

@@ -3,13 +3,14 @@
 from events.base import StoryEvent
 from events.story.aspects import AspectCreated
 from events.story.campaign import MilestoneReached
+from events.story.countdowns import CountdownAdded, CountdownRemoved, CountdownTicked
 from events.story.harm import ConsequenceCleared, ConsequenceTaken
 from events.story.points import Compelled
 from events.story.roster import FighterEntered, FighterLeft, StatusChanged
 from events.story.secrets import SecretRevealed
 from events.story.shields import ShieldRecharged
 from events.story.turns import GuardRaised
-from projections.recap.voice import Voice
+from projections.recap.voice import Voice, several
 from projections.words import quoted
 
 
@@ -49,6 +50,12 @@ def happening(voice: Voice, event: StoryEvent) -> str | None:
             return f"{quoted(event.text)} came to light"
         case MilestoneReached():
             return f"the party reached a {event.size} milestone"
-        case SecretRevealed() | ShieldRecharged():
+        case CountdownAdded():
+            return f"the clock started on {quoted(event.name)}"
+        case CountdownTicked(left=0):
+            return f"Time ran out on {quoted(event.name)}"
+        case CountdownRemoved() if event.left:
+            return f"the clock stopped on {quoted(event.name)}, with {several(event.left, 'box', 'boxes')} to go"
+        case SecretRevealed() | ShieldRecharged() | CountdownTicked() | CountdownRemoved():
             return None
     raise TypeError(f"A recap is to tell {event!r}, and has no words for it")

@@ -21,6 +21,12 @@ def play(game):
     game.do("roll", seat=seat, by="Kat", skill="Notice")
     hit, _ = game.hit("Kat", 2, by="Brute")
     game.do("amend", action=hit, set={"damage": 1})
+    game.do("add_countdown", name="Breach", boxes=2, each_exchange=True, hidden=True)
+    game.do("add_countdown", name="The long night", boxes=6, lasting=True)
+    game.do("tick", countdown="The long night", change=2)
+    game.do("next_exchange")
+    game.do("reveal", countdown="Breach")
+    game.do("remove_countdown", countdown="Breach")
     game.do("reveal_seed")
 
 

@@ -13,7 +13,7 @@ from commands.request.permissions import check_sender
 from commands.write.admission import too_late
 from events.commands.story import STORY_COMMANDS
 from events.errors import FatelogError, Malformed, Missing, Refused
-from events.ids import AspectId, RollId
+from events.ids import AspectId, CountdownId, RollId
 from events.log import chain
 from projections.state import OpenAttack
 from web.board import invoking
@@ -138,6 +138,10 @@ def menu(campaign: str, name: str) -> ResponseReturnValue:
         subject = {"aspect": here.state.aspects.get(AspectId(request.args.get("aspect", "")))}
         if subject["aspect"] is None:
             raise Refused("That aspect is no longer in play.")
+    elif name == "countdown":
+        subject = {"countdown": here.state.countdowns.get(CountdownId(request.args.get("countdown", "")))}
+        if subject["countdown"] is None:
+            raise Refused("That countdown is no longer running.")
     elif name != "scene":
         raise Missing("There is no such menu.")
     return render_template(f"table/menu_{name}.html", view=view, **subject)

@@ -71,6 +71,7 @@ class Plotter(RandomPlayer):
             [command("join", name=self.word("Duke"), side="opposition", sheet_hidden=True, **self.sheet())],
             [command("join", name=self.word("Spy"), side="opposition", hidden_aspects=[self.secret("Oath")])],
             [command("add_aspect", name=self.secret("Trap"), hidden=True, free_invokes=1, holder="opposition")],
+            [command("add_countdown", name=self.secret("Doom"), boxes=3, each_exchange=True, hidden=True)],
             [command("create_advantage", **roll, aspect=self.secret("Fog"), cost=self.secret("Price"), hidden=True)],
             [
                 command("narrate", text=self.secret("Plan"), hidden=True),

@@ -35,6 +35,8 @@ def ambush(game):
         },
     )
     game.do("add_aspect", name="Zyxqwvtrap", hidden=True, free_invokes=1, holder="Zyxqwvlor")
+    game.do("add_countdown", name="Zyxqwvdoom", boxes=2, hidden=True)
+    game.do("tick", countdown="Zyxqwvdoom", change=2)
     note = game.do("narrate", text="Zyxqwv waits.", hidden=True)
     game.do("amend", action=note, set={"text": "Zyxqwv lurks."}, reason="Zyxqwv moved")
     game.do("save_foe", fighter="Zyxqwvlor")

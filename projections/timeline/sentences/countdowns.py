@@ -1,0 +1,25 @@
+"""Sentences for countdowns."""
+
+from typing import assert_never
+
+from events.story.countdowns import AnyEvent, CountdownAdded, CountdownRemoved, CountdownTicked
+from projections.timeline.sentences.teller import Teller
+from projections.words import counted, quoted
+
+
+def tell(teller: Teller, event: AnyEvent) -> str | None:
+    name = quoted(event.name)
+    match event:
+        case CountdownAdded():
+            pace = ", one marked as each exchange begins" * event.each_exchange
+            return f"The countdown {name} begins: {counted(event.boxes, 'box', 'boxes')}{pace}."
+        case CountdownTicked(left=0):
+            return f"Time is up: {name} is full."
+        case CountdownTicked():
+            return (
+                f"{name} {'advances' if event.change > 0 else 'goes back'} by {abs(event.change)}: {event.left} to go."
+            )
+        case CountdownRemoved():
+            return f"The countdown {name} is gone."
+        case _:
+            assert_never(event)

@@ -1,0 +1,28 @@
+"""Forms for countdowns."""
+
+from events.errors import Refused
+from web.forms.model import Asking, Field, Form
+
+
+def add_countdown(asking: Asking) -> Form:
+    fields = [
+        Field("name", "What is coming", required=True, hint="Such as: The hull gives way"),
+        Field("boxes", "Boxes", "number", default=4, required=True, width="half"),
+        Field("each_exchange", "Mark a box as each exchange begins", "check"),
+        Field("lasting", "Keep it after the encounter closes", "check"),
+        Field("hidden", "Hide it from the players", "check"),
+    ]
+    return Form("add_countdown", "Add a countdown", fields, "Add")
+
+
+def tick(asking: Asking) -> Form:
+    running = [(each.id, each.name) for each in asking.state.countdowns.values()]
+    if not running:
+        raise Refused("No countdown is running at this point.")
+    fields = [
+        Field(
+            "countdown", "Countdown", "chips", running, asking.given.get("countdown") or running[0][0], required=True
+        ),
+        Field("change", "Boxes to mark", "number", default=1, required=True, hint="A negative number clears boxes."),
+    ]
+    return Form("tick", "Mark a countdown", fields, "Mark", load=lambda command: {"change": 1} | command)

@@ -1,12 +1,14 @@
 import msgspec
 import pytest
 
+from events import ids
 from events.errors import Missing
 from projections.audit.disputes import disputes
 from projections.audit.explain import explain
 from projections.audit.luck import luck
 from projections.audit.search import Query, search
 from projections.audit.why import Subject, why
+from projections.lens.visibility import Lens
 from tests.logs import eventful
 
 
@@ -142,6 +144,7 @@ def test_every_line_of_random_play_is_explained_and_no_secret_reaches_a_player(g
     eventful(game, seed)
     table, lens = game.table, game.lens(seat)
     shown = [luck(lens), disputes(lens), search(lens, Query())]
+    latest, opened = [], ids.place(table.state.chapters[-1].id)
     shown += [why(lens, fighter, Subject()) for fighter in lens.state(table.state).fighters]
     for action in table.history.order:
         for viewer in (game.lens(), lens):
@@ -152,10 +155,15 @@ def test_every_line_of_random_play_is_explained_and_no_secret_reaches_a_player(g
                 continue
             assert action in [part.line.id for part in roll.parts]
             shown += [roll] * (viewer is lens)
-    text = msgspec.json.encode(shown).decode()
+            latest += [roll] * (viewer is lens and ids.place(action) >= opened)
     names = {key: table.last_name(key) for key in table.history.index.names} | {
         key: aspect.text for key, aspect in table.state.aspects.items()
     }
+    # An encounter that had closed stays as the players saw it.
+    before = table.at(table.history.holding(opened[0] - 1).seq)
+    known = Lens(before, lens.seat).state(before.state)
 
-    assert [names[key] for key in lens.secrets if names.get(key, "").endswith("x") and names[key] in text] == []
-    assert [key for key in lens.secrets if f'"{key}"' in text] == []
+    for answers, secrets in [(latest, lens.secrets), (shown, lens.secrets - {*known.fighters, *known.aspects})]:
+        text = msgspec.json.encode(answers).decode()
+        assert [names[key] for key in secrets if names.get(key, "").endswith("x") and names[key] in text] == []
+        assert [key for key in secrets if f'"{key}"' in text] == []

@@ -89,14 +89,19 @@ class Plotter(RandomPlayer):
             "stunts": None,
             "weapons": None,
         }
-        return [
+        either = [
             [command("attack", **roll, target=self.rng.choice(state.lineup).id, weapon=foe.sheet.weapons[0].name)],
             [command("create_advantage", **roll, difficulty=2, aspect=self.secret("Edge"), cost=self.secret("Price"))],
-            [command("overcome", **roll, opponent=self.rng.choice(state.lineup).id, goal=self.secret("Goal"))],
-            [command("set_points", fighter=foe.id, points=1, reason=self.secret("Why"))],
             [command("edit", fighter=foe.id, set={"name": self.secret("Mask"), **self.sheet()})],
             [command("save_foe", fighter=foe.id), command("add_foe", foe=foe.name)],
-            [command("edit", fighter=foe.id, set=plain), command("reveal", fighter=foe.id)],
+        ]
+        # A reveal releases a foe's past, so only one who stays hidden has words in it that must never show.
+        if sum(foe.id.encode()) % 2:
+            return [*either, [command("edit", fighter=foe.id, set=plain), command("reveal", fighter=foe.id)]]
+        return [
+            *either,
+            [command("overcome", **roll, opponent=self.rng.choice(state.lineup).id, goal=self.secret("Goal"))],
+            [command("set_points", fighter=foe.id, points=1, reason=self.secret("Why"))],
         ]
 
 

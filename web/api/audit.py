@@ -17,7 +17,7 @@ from web.http.audit_arguments import AskingWhy, InEncounter, Searching, asked_qu
 blueprint = Blueprint("audit_api", __name__, url_prefix="/api/campaigns/<campaign>")
 
 
-class Disputes(TypedDict):
+class DisputeList(TypedDict):
     disputes: list[Flag]
 
 
@@ -52,5 +52,5 @@ def rolls(campaign: str) -> LuckReport:
 @blueprint.get("/disputes")
 @any_seat
 @operation("List the disputes, those still waiting first")
-def flags(campaign: str) -> Disputes:
+def flags(campaign: str) -> DisputeList:
     return {"disputes": disputes(visit().lens)}

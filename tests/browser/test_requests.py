@@ -87,9 +87,9 @@ def test_a_hidden_tab_hears_of_its_move_within_two_seconds(visit, game):
 
 def test_the_board_and_the_replay_keep_the_arguments_of_their_addresses(visit, game):
     page = visit(f"/c/{game.duel().id}")
-    with page.expect_request(re.compile(r"/board/table\?kept=1&lines=30&seen="), timeout=10_000):
+    with page.expect_request(re.compile(r"/board/table\?role=gm[\w.]*&kept=1&lines=30&seen="), timeout=10_000):
         page.locator("#board").evaluate("""(board) => {
-          board.setAttribute("hx-get", `${board.getAttribute("hx-get")}?kept=1`);
+          board.setAttribute("hx-get", `${board.getAttribute("hx-get")}&kept=1`);
           htmx.trigger(board, "refresh");
         }""")
 

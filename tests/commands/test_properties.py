@@ -131,7 +131,9 @@ def played_afresh(library, script, name):
         sent.pop("dice", None)
         if used := dice_of(action):
             sent["dice"] = used[1].faces or used[1].total
-        text = re.sub(r'("(?:a|[fszn]:))([\d.]+)(?:-([\d.]+))?(?=[":])', translated, msgspec.json.encode(sent).decode())
+        text = re.sub(
+            r'("(?:a|[cfszn]:))([\d.]+)(?:-([\d.]+))?(?=[":])', translated, msgspec.json.encode(sent).decode()
+        )
         numbers[action.id[1:]] = game.send(msgspec.json.decode(text)).actions[0][1:]
     return game
 

@@ -26,7 +26,8 @@ def for_players(view: Route) -> Route:
 def screen() -> str | None:
     """None in a window that is whatever its cookies make it."""
     if "screen" not in g:
-        asked = request.args.get("screen")
+        by_program = request.path.startswith("/api/") and "Authorization" in request.headers  # which has no windows
+        asked = None if by_program else request.args.get("screen")
         if asked is None:
             g.screen = getattr(current_app.view_functions.get(request.endpoint or ""), "screen", None)
         else:

@@ -96,7 +96,7 @@ def wrong_token(message: str = "That token is not valid. Ask the GM for a new li
 
 
 def revoked() -> Unauthorized:
-    return Unauthorized("This seat has been revoked. Ask the GM for a new link.")
+    return Unauthorized("This seat has been revoked. Open the invitation again, to ask the GM for another.")
 
 
 def sign_in(campaign_id: str, seat: Seat, token: str) -> Response:

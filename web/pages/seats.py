@@ -20,6 +20,12 @@ from web.http.site import library, site
 
 blueprint = Blueprint("seats", __name__, url_prefix="/c/<campaign>/seats")
 
+_DONE = {
+    "revoke": "The seat is revoked.",
+    "shut_out": "The seat is revoked, and the invitation is a new one.",
+    "invitation": "The invitation is a new one.",
+}
+
 
 def _lens() -> Lens:
     """With what this request has written."""
@@ -32,7 +38,7 @@ def _listing(seen: str | None = None) -> str | None:
     seats, fighters = occupancy(library(), campaign_id, lens.table), lens.table.state.fighters
     names = {key: each.name for key, each in fighters.items()}
     shown = [(each.seat, each.usable, each.connected or each.last_seen) for each in seats]
-    mark = hashlib.sha256(msgspec.msgpack.encode([shown, names])).hexdigest()[:16]
+    mark = hashlib.sha256(msgspec.msgpack.encode([shown, names, sorted(lens.table.state.hidden)])).hexdigest()[:16]
     if mark == seen:
         return None
     return render_template("seats/list.html", seats=seats, fighters=names, lens=lens, mark=mark, once=_once())
@@ -53,6 +59,8 @@ def _page(token: str | None = None, repeated: bool = False) -> str:
         askers=askers(library(), visit().campaign.id, _lens()),
         listing=_listing(),
         fighters={key: each.name for key, each in visit().state.fighters.items()},
+        hidden=visit().state.hidden,
+        done=_DONE.get(request.args.get("done", "")),
         new_link=token and f"{shared_base()}/enter/{token}",
         repeated=repeated,
         once=_once(),
@@ -92,7 +100,8 @@ def change(campaign: str) -> ResponseReturnValue:
             token = links.new_seat(library(), campaign, command, by, key and f"{key} {command.name}")
             return _page(token, repeated=token is None)
         library().submit(campaign, [command], by)
-    return redirect(url_for(".page"), 303)
+        return redirect(url_for(".page", saved=seat, _anchor=seat.replace(":", "-")), 303)
+    return redirect(url_for(".page", done=job), 303)
 
 
 @blueprint.get("/asks")

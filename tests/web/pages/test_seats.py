@@ -126,3 +126,24 @@ def test_a_seat_is_connected_for_as_long_as_it_follows_the_table(game, client, s
     assert presence() == [(True, True), (False, False)]
     with freeze_time(timedelta(seconds=31)):
         assert presence() == [(False, True), (False, False)]
+
+
+def test_the_page_with_the_qr_code_folds_away_a_hidden_fighter(game, client):
+    game.duel().do("join", name="Lurker", side="opposition", hidden=True)
+    game.seat("Kat")
+
+    html = client.get(f"/c/{game.id}/seats").text
+
+    assert "Lurker" in html
+    assert "Lurker" not in re.sub(r"<summary>Other fighters</summary>.*?</details>", "", html, flags=re.DOTALL)
+
+
+def test_saving_and_revoking_say_that_they_were_done(game, client):
+    seat, _ = game.duel().seat("Kat")
+
+    saved, revoked = (
+        client.post(f"/c/{game.id}/seats", data={"seat": seat, **sent}, follow_redirects=True).text
+        for sent in ({"fighters": "Brute"}, {"job": "revoke"})
+    )
+
+    assert (">Saved<" in saved, "The seat is revoked." in revoked) == (True, True)

@@ -117,7 +117,7 @@ class Account:
             bout.take(seen.id, seen.events)
             self._fallen[bout.victim] += bout.fallen if bout.ended else 0
         if not rolls:
-            self._note(seen, exchange, before)
+            self._note(seen, exchange, before, after)
         self.events += _from_pool(seen, bouts)
         for event in seen.events:
             if isinstance(event, AspectInvoked):
@@ -130,8 +130,10 @@ class Account:
             if bout.ended:
                 del self._open[bout.opening.roll]
 
-    def _note(self, seen: Seen, exchange: int, before: State) -> None:
+    def _note(self, seen: Seen, exchange: int, before: State, after: State) -> None:
         for event in seen.events:
+            if isinstance(event, ExchangeBegan) and after.fight:
+                exchange = after.fight.exchange
             if isinstance(event, StatusChanged) and event.status == before.fighters[event.fighter].status:
                 continue
             told = event.recapped if isinstance(event.recapped, bool) else seen.do in event.recapped

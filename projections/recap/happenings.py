@@ -54,6 +54,8 @@ def happening(voice: Voice, event: StoryEvent) -> str | None:
             return f"the clock started on {quoted(event.name)}"
         case CountdownTicked(left=0):
             return f"Time ran out on {quoted(event.name)}"
+        case CountdownTicked() if event.left == -event.change:  # it had been full
+            return f"the clock was turned back on {quoted(event.name)}"
         case CountdownRemoved() if event.left:
             return f"the clock stopped on {quoted(event.name)}, with {several(event.left, 'box', 'boxes')} to go"
         case SecretRevealed() | ShieldRecharged() | CountdownTicked() | CountdownRemoved():

@@ -11,6 +11,7 @@ from events import ids
 from events.story.turns import ExchangeBegan
 from projections.history import chapters, story
 from projections.history.history import Moment
+from projections.history.ledger import PUBLIC
 from projections.history.story import Step
 from projections.lens.visibility import Lens
 from projections.state import Chapter, State
@@ -69,17 +70,19 @@ class Replay:
     def frame(self, index: int) -> Frame:
         index = max(0, min(index, len(self.stops) - 1))
         stop, lens = self.stops[index], self.lens
+        public = Lens(lens.table, PUBLIC) if lens.seat.gm else None
         if isinstance(stop, Step):
             before = story.state_after(stop.previous)
             after = lens.at(stop.action.id).state(story.state_after(stop, (stop.previous, before)))
             before = lens.at((stop.previous or stop).action.id).state(before)
             at, caption = str(stop.action.id), timeline.say(lens, stop.action)
-            earlier = (timeline.line(lens, step.action.id) for step in islice(story.backwards(stop), 4 * LINES))
+            steps = islice(story.backwards(stop), 4 * LINES)
+            earlier = (timeline.line(lens, step.action.id, public=public) for step in steps)
             lines = list(islice(filter(None, earlier), LINES))
         else:
             before, after = map(self._as_the_table_saw, (lens.table.history.at(stop.actions[0].seq - 1), stop))
             at, caption = str(stop.seq), timeline.describe_request(lens, stop)
-            lines = list(islice(timeline.newest_first(lens, seq=stop.seq), LINES))
+            lines = list(islice(timeline.newest_first(lens, seq=stop.seq, public=public), LINES))
         first = ids.place(self.chapter.id)
         return Frame(index, at, caption, after, before, [each for each in lines if ids.place(each.id) >= first])
 

@@ -48,6 +48,7 @@ class Line(Struct, frozen=True):
     revisions: tuple[Revision, ...] = ()
     second_try: bool = False
     working: str = ""
+    partly_secret: bool = False  # the players read something else; only ever true for a GM
 
     @property
     def corrected(self) -> bool:
@@ -111,7 +112,7 @@ def line(lens: Lens, action_id: ActionId, seq: int | None = None, public: Lens |
     text = sentence(lens, seen) if seen else ""
     if not action or not seen or not text:
         return None
-    first = history.lines[action_id][0][0]
+    first, theirs = history.lines[action_id][0][0], public.action(action) if public else None
     rolls = (event.dice for event in seen.events if isinstance(event, RollMade | DamageRolled | AspectInvoked))
     return Line(
         action_id,
@@ -121,10 +122,11 @@ def line(lens: Lens, action_id: ActionId, seq: int | None = None, public: Lens |
         first.at,
         next(rolls, None),
         history.standing(action_id, seq) is not None,
-        secret=public is not None and public.action(action) is None,
+        secret=public is not None and theirs is None,
         revisions=tuple(_revisions(lens, action_id, seq)),
         second_try=action_id in history.throws.first_try,
         working=working(seen.events, lens.at(action_id).name),
+        partly_secret=bool(public and theirs and history.index.hiders and sentence(public, theirs) != text),
     )
 
 

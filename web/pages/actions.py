@@ -11,6 +11,7 @@ from commands.request.documents import load_json
 from commands.request.parsing import parse_request
 from commands.request.permissions import check_sender
 from commands.write.admission import too_late
+from events import ids
 from events.commands.story import STORY_COMMANDS
 from events.errors import FatelogError, Malformed, Missing, Refused
 from events.ids import AspectId, CountdownId, RollId
@@ -139,9 +140,10 @@ def menu(campaign: str, name: str) -> ResponseReturnValue:
         if subject["aspect"] is None:
             raise Refused("That aspect is no longer in play.")
     elif name == "countdown":
-        subject = {"countdown": here.state.countdowns.get(CountdownId(request.args.get("countdown", "")))}
-        if subject["countdown"] is None:
+        countdown = here.state.countdowns.get(CountdownId(request.args.get("countdown", "")))
+        if countdown is None:
             raise Refused("That countdown is no longer running.")
+        subject = {"countdown": countdown, "added": ids.maker(countdown.id)}
     elif name != "scene":
         raise Missing("There is no such menu.")
     return render_template(f"table/menu_{name}.html", view=view, **subject)

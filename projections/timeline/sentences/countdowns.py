@@ -16,9 +16,8 @@ def tell(teller: Teller, event: AnyEvent) -> str | None:
         case CountdownTicked(left=0):
             return f"Time is up: {name} is full."
         case CountdownTicked():
-            return (
-                f"{name} {'advances' if event.change > 0 else 'goes back'} by {abs(event.change)}: {event.left} to go."
-            )
+            way = "advances" if event.change > 0 else "goes back"
+            return f"{name} {way} by {abs(event.change)}, with {counted(event.left, 'box', 'boxes')} to go."
         case CountdownRemoved():
             return f"The countdown {name} is gone."
         case _:

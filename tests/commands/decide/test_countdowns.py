@@ -58,7 +58,7 @@ def test_the_table_is_told_when_one_fills_and_so_is_the_recap(game):
     game.do("next_exchange")
 
     assert game.lines()[-2:] == [
-        "“Breach” advances by 1: 1 to go.",
+        "“Breach” advances by 1, with 1 box to go.",
         "A new exchange begins. Time is up: “Breach” is full. It is Kat’s turn.",
     ]
     game.do("close")
@@ -67,6 +67,17 @@ def test_the_table_is_told_when_one_fills_and_so_is_the_recap(game):
         True,
         True,
     )
+
+
+def test_the_recap_tells_when_time_ran_out_and_that_the_clock_was_turned_back(game):
+    game.duel().do("add_countdown", name="Breach", boxes=1, each_exchange=True)
+    game.do("next_exchange")
+    game.do("tick", countdown="Breach", change=-1)
+
+    first, _, second = encounter_markdown(game.table).partition("Exchange 2")
+
+    assert "Time ran out" not in first
+    assert "Time ran out on “Breach”. The clock was turned back on “Breach”." in second
 
 
 def test_a_hidden_countdown_runs_unseen_until_it_is_revealed(game):

@@ -37,18 +37,25 @@ def next_insertion(table: Table, after: ActionId, roll: str | None = None, by: s
     return next(filter(fits, (ActionId(f"{after}.{number}") for number in itertools.count(1))))
 
 
-def correctable(table: Table, action: ActionId, field: str = "action") -> Action:
+def could_be_inserted(table: Table, action: ActionId, roll: str | None, by: str | None) -> bool:
+    """Whether a correction would give this id next: to its own insertion, or to a step that it adds behind that."""
+    after = ActionId(action.rpartition(".")[0])
+    if not ids.is_action(action) or not after or next_insertion(table, after, roll, by) != action:
+        return False
+    while after and table.latest(after) is None:
+        after = ActionId(after.rpartition(".")[0])
+    return bool(after)
+
+
+def anchor_of(table: Table, command: AnyCorrection) -> Action:
+    """The line that a correction names, if it can reach it."""
+    action, field = (command.after, "after") if isinstance(command, Insert) else (command.action, "action")
     found = table.latest(action)
     if found is None:
         raise Refused(f"There is no action “{action}” in this campaign’s story.", field)
-    if table.sealed(action):
-        raise Refused("That was in an earlier encounter, which is sealed. Set things right with a ruling instead.")
-    return found
-
-
-def _standing(table: Table, action: ActionId) -> Action:
-    found = correctable(table, action)
-    if table.standing(action) is None:
+    if not command.unseal and table.sealed(action):
+        raise Refused("That was in an earlier encounter, which is sealed. To correct it all the same, unseal it.")
+    if isinstance(command, Strike | Amend) and table.standing(action) is None:
         raise Refused("That action was already taken back. Restore it first.")
     return found
 
@@ -65,16 +72,12 @@ def edited_script(
     dropped = set(command.drop)
     match command:
         case Strike():
-            dropped.add(_standing(table, command.action).id)
+            dropped.add(command.action)
         case Rewind():
-            correctable(table, command.action)
             dropped |= script.keys() - {command.action}
             if not dropped:
                 raise Refused("Nothing came after that line.")
-        case Amend():
-            _standing(table, command.action)
         case Insert():
-            correctable(table, command.after, "after")
             script[subject] = command.command
         case Restore():
             script |= _struck_together(table, command)
@@ -92,7 +95,7 @@ def edited_script(
 def _struck_together(table: Table, command: Restore) -> dict[ActionId, Any]:
     """A struck action, with those of its steps that went with it."""
     history, action = table.history, command.action
-    found = correctable(table, action)
+    found = anchor_of(table, command)
     if table.standing(action):
         raise Refused("That action still stands, so there is nothing to restore.")
     struck_by = history.lines[action][-1][0]

@@ -4,7 +4,8 @@ from typing import NotRequired, TypedDict
 
 from msgspec.structs import replace
 
-from commands.correct.corrections import Conflict, Patch, correct
+from commands.correct.corrections import correct
+from commands.correct.patches import Conflict, Patch
 from commands.request import permissions
 from commands.request.draft import Draft
 from events.commands.corrections import AnyCorrection
@@ -13,7 +14,7 @@ from projections.history.ledger import Seat
 from projections.history.table import Table
 from projections.lens.visibility import Lens
 from projections.queries.report import FighterReport, fighter_report
-from projections.state import Fighter, State
+from projections.state import Fighter, Stage, State
 from projections.timeline import timeline
 
 
@@ -29,9 +30,10 @@ class FighterChange(TypedDict):
 
 
 class ConflictReport(TypedDict):
-    action: ActionId
+    action: str  # with a `stage`, the roll's id
     reason: str
     dice: NotRequired[int]  # how many are missing
+    stage: NotRequired[Stage]  # at which the roll waits for a choice
 
 
 class PatchReport(TypedDict):
@@ -41,6 +43,7 @@ class PatchReport(TypedDict):
     changes: list[LineChange]
     fighters: dict[str, FighterChange]
     conflicts: list[ConflictReport]
+    needless: list[ActionId]
 
 
 def affected(before: State, after: State) -> list[tuple[Fighter | None, Fighter | None]]:
@@ -54,9 +57,11 @@ def affected(before: State, after: State) -> list[tuple[Fighter | None, Fighter 
 
 
 def _conflict(conflict: Conflict) -> ConflictReport:
-    report: ConflictReport = {"action": conflict.action, "reason": conflict.reason}
+    report: ConflictReport = {"action": conflict.roll or conflict.action, "reason": conflict.reason}
     if conflict.dice:
         report["dice"] = conflict.dice
+    if conflict.roll:
+        report["stage"] = conflict.state.open_rolls[conflict.roll].stage
     return report
 
 
@@ -81,6 +86,7 @@ def patch_report(lens: Lens, patch: Patch) -> PatchReport:
             if (named := new or old)
         },
         "conflicts": [_conflict(each) for each in patch.conflicts],
+        "needless": list(patch.needless),
     }
 
 

@@ -26,22 +26,26 @@ def placed(state: State, order: tuple[FighterId, ...], newcomer: Fighter) -> tup
     return (*order[:index], newcomer.id, *order[index:])
 
 
-def _begin_turn(context: Context, fighter: Fighter | None) -> None:
+def begin_turn(context: Context, fighter: Fighter | None) -> None:
     context.emit(TurnBegan(fighter.id if fighter else None))
     if fighter and context.fighter(fighter.id).guard is not None:
         context.emit(GuardLowered(fighter.id))
 
 
-def _new_exchange(context: Context, first: Fighter | None) -> None:
+def start_exchange(context: Context) -> None:
     context.emit(ExchangeBegan())
     countdowns.on_new_exchange(context)
-    _begin_turn(context, first)
+
+
+def _new_exchange(context: Context, first: Fighter | None) -> None:
+    start_exchange(context)
+    begin_turn(context, first)
 
 
 def pass_turn(context: Context, leaving: Fighter | None = None, to: Fighter | None = None) -> None:
     waiting = still_to_go(context.state)
     if waiting:
-        _begin_turn(context, to or waiting[0])
+        begin_turn(context, to or waiting[0])
     else:
         able = (each for each in context.state.lineup if each.active and (leaving is None or each.id != leaving.id))
         _new_exchange(context, to or next(able, None))
@@ -62,6 +66,10 @@ def next_turn(context: Context, command: NextTurn) -> None:
 
 
 def next_exchange(context: Context, command: NextExchange) -> None:
+    end_exchange(context)
+
+
+def end_exchange(context: Context, first: Fighter | None = None) -> None:
     """The turns not yet taken count as having passed."""
     exchange, able = context.fight.exchange, [each for each in context.state.lineup if each.active]
     for fighter in able:
@@ -69,11 +77,11 @@ def next_exchange(context: Context, command: NextExchange) -> None:
             context.emit(TurnEnded(fighter.id))
         if fighter.guard is not None and fighter.guard < exchange:
             context.emit(GuardLowered(fighter.id))
-    _new_exchange(context, able[0] if able else None)
+    _new_exchange(context, first or next(iter(able), None))
 
 
 def give_turn(context: Context, command: GiveTurn) -> None:
-    _begin_turn(context, context.active(command.to))
+    begin_turn(context, context.active(command.to))
 
 
 def reorder(context: Context, command: Reorder) -> None:

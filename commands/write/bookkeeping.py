@@ -4,7 +4,7 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
-from commands.correct.edits import next_insertion
+from commands.correct.edits import could_be_inserted
 from commands.request.binding import bind
 from commands.request.draft import Draft
 from events import ids
@@ -68,11 +68,7 @@ def keep(table: Table, seat: Seat, command: Bookkeeping, draft: Draft) -> Action
 
 
 def _add_dice(table: Table, command: AddDice, action: ActionId, draft: Draft) -> None:
-    anchor = ActionId(command.action.rpartition(".")[0])
-    about_to_be_inserted = (
-        table.latest(anchor) and next_insertion(table, anchor, command.roll, command.by) == command.action
-    )
-    if not table.latest(command.action) and not about_to_be_inserted:
+    if not table.latest(command.action) and not could_be_inserted(table, command.action, command.roll, command.by):
         raise Refused(f"There is no action “{command.action}” to add dice to.", "action")
     throw = draft.throw(action, command.count, command.dice)
     draft.add(action, DiceAssigned(command.action, throw.seq, extra=True))

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from commands.correct.corrections import Patch, correct
+from commands.correct.corrections import correct
+from commands.correct.patches import Patch
 from commands.correct.undo import reverse
 from commands.request import permissions, room
 from commands.request.draft import Draft

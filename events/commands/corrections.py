@@ -5,8 +5,8 @@ from typing import Annotated, Any
 from msgspec import field
 
 from events.commands.base import Command, Sender
-from events.commands.story import AnyStoryCommand
-from events.ids import ActionId
+from events.commands.story import AnyStoryCommand, FollowUp
+from events.ids import ActionId, RollId
 from events.limits import Name, Prose
 from events.marks import Audience, FieldsOf, Unstored
 
@@ -31,6 +31,9 @@ class Correction(Command, frozen=True, kw_only=True):
     reason: Prose = ""
     drop: tuple[ActionId, ...] = ()
     replace: dict[ActionId, AnyStoryCommand] = field(default_factory=dict)
+    settle: bool = False  # finish rolls in their place, and keep turns with whoever took them
+    then: dict[RollId, tuple[FollowUp, ...]] = field(default_factory=dict)  # the choices that finish those rolls
+    unseal: bool = False  # the action may lie in an earlier encounter
     preview: Unstored[bool] = False
     patch: Unstored[Name | None] = None
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
+from events.commands.harm import Absorb
 from events.values import Harm
-from projections.state import Fighter, OpenAttack, OpenHit, State
+from projections.state import Fighter, OpenAttack, OpenHit, OpenTask, State
 from projections.words import boxes, listed
 from rules.absorption import Defender, Way
 from rules.stress import SLOTS, Boxes, to_fell, worth
@@ -50,3 +51,14 @@ def reserve(state: State, fighter: Fighter, harm: Harm, fallen: int = 0) -> tupl
     return total(tracks, means.slots) * fighter.active, total(
         (Boxes(each.size) for each in tracks), fighter.slots_for(harm)
     )
+
+
+def overpays(state: State, command: Absorb) -> bool:
+    """Whether the hit could be absorbed with lesser consequences than these, or without being taken out."""
+    roll = (
+        state.open_rolls.get(command.attack) if command.attack and (command.consequences or command.taken_out) else None
+    )
+    if roll is None or isinstance(roll, OpenTask) or state.fighters[roll.target].nameless:
+        return False
+    taken = sum(SLOTS[slot].absorbs for slot in command.consequences if slot in SLOTS)
+    return any(command.taken_out or sum(SLOTS[slot].absorbs for slot in way.slots) < taken for way in ways(state, roll))

@@ -1,6 +1,6 @@
 import pytest
 
-from commands.correct.corrections import Unsettled
+from commands.correct.patches import Unsettled
 from events.errors import Refused
 from projections.history import chapters
 from projections.timeline import timeline

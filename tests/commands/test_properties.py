@@ -7,7 +7,7 @@ from typing import get_args
 import msgspec
 import pytest
 
-from commands.correct.corrections import Unsettled
+from commands.correct.patches import Unsettled
 from commands.library import Library
 from events.commands import AnyStoryCommand
 from events.errors import Refused

@@ -9,7 +9,7 @@ import msgspec
 from flask import Blueprint, Response
 from msgspec import Meta, Struct
 
-from commands.correct.corrections import Unsettled
+from commands.correct.patches import Unsettled
 from commands.correct.preview import PatchReport, patch_report, preview
 from commands.request.documents import convert
 from commands.request.parsing import MAX_COMMANDS, parse_command, parse_request

@@ -8,8 +8,8 @@ import msgspec
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from commands.correct.corrections import Conflict, Patch, Unsettled
 from commands.correct.edits import next_insertion
+from commands.correct.patches import Conflict, Patch, Unsettled
 from commands.correct.preview import affected, preview
 from commands.request.documents import load_json
 from commands.request.parsing import parse_command

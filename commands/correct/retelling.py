@@ -1,0 +1,130 @@
+"""One pass over the story from the corrected line on, deciding each action again."""
+
+from typing import Any
+
+import msgspec
+
+from commands.correct.edits import amended, anchor_of, belongs_to, edited_script, next_insertion
+from commands.correct.patches import Change, Conflict
+from commands.correct.recorded_dice import DiceMissing, RecordedRoller
+from commands.decide import decide
+from commands.request.binding import bind
+from commands.request.draft import Draft
+from events import ids
+from events.base import StoryEvent
+from events.commands.base import StoryCommand
+from events.commands.corrections import Amend, AnyCorrection, Insert
+from events.commands.harm import Absorb
+from events.errors import Refused
+from events.ids import ActionId
+from projections.history import story
+from projections.history.story import Action
+from projections.history.table import Table
+from projections.queries.harm import overpays
+from projections.state import State
+from rules.options import RulesVersion
+
+
+class Retelling:
+    def __init__(self, table: Table, command: AnyCorrection, draft: Draft, action: ActionId) -> None:
+        self.table, self.command, self.draft, self.action = table, command, draft, action
+        self.anchor = anchor_of(table, command)
+        self.stored: dict[str, Any] = {"replace": {}, "then": {}, "preview": False, "patch": None}
+        self.subject = (
+            next_insertion(table, command.after, command.command.do, getattr(command.command, "by", None))
+            if isinstance(command, Insert)
+            else command.action
+        )
+        before, later = story.split(table.moment.step, self.subject)
+        self.state = story.state_after(before)
+        self.previous = before.action.id if before else None
+        self._steps = {step.action.id: step for step in later}
+        self.old = {step.action.id: step.action for step in later}
+        self.script, self.dropped = edited_script(table, command, self.subject, self.old)
+        self.changes: list[Change] = []
+        self.conflicts: list[Conflict] = []
+        self.needless: list[ActionId] = []
+
+    def run(self) -> None:
+        for key, command in self.script.items():
+            self.retell(key, command)
+
+    def retell(self, key: ActionId, command: StoryCommand) -> None:
+        if key in self.dropped:
+            self.keep(key, None)
+            return
+        try:
+            command, fresh = self._chosen(key, command)
+        except Refused as refusal:
+            self._refused(key, command, refusal)
+        else:
+            self.decide(key, command, fresh, self.rules_of(key))
+
+    def rules_of(self, key: ActionId) -> RulesVersion:
+        return (self.old.get(key) or self.table.latest(key) or self.anchor).rules
+
+    def decide(self, key: ActionId, command: StoryCommand, fresh: bool, rules: RulesVersion) -> bool:
+        """`fresh`: any dice in the bound command were typed just now. Returns False for a conflict."""
+        before, roller = self.state, RecordedRoller(self.table, self.draft, self.action, key, command, fresh)
+        try:
+            events, self.state = decide(before, key, command, roller, rules)
+        except Refused as refusal:
+            self._refused(key, command, refusal)
+            return False
+        new = self.version(key, command, rules, events)
+        if isinstance(command, Absorb) and not fresh and self._is_needless(before, key, command):
+            self.needless.append(key)
+        self.keep(key, new)
+        return True
+
+    def _is_needless(self, state: State, key: ActionId, command: Absorb) -> bool:
+        """Whether it takes a consequence or a taking out that its hit forced before, and no longer does."""
+        step = self._steps.get(key)
+        if step is None or not isinstance(old := step.action.command, Absorb) or not overpays(state, command):
+            return False
+        return not overpays(story.state_after(step.previous), old)
+
+    def version(self, key: ActionId, command: Any, rules: RulesVersion, events: tuple[StoryEvent, ...]) -> Action:
+        """The one that is stored already, if nothing differs."""
+        like = self.old.get(key) or self.table.latest(key)
+        same = like and (like.command, like.events) == (command, events)
+        return like if like and same else Action(key, 0, ids.GM_SEAT, "", command, rules, events)
+
+    def keep(self, key: ActionId, new: Action | None) -> None:
+        if new is not (old := self.old.get(key)):
+            self.changes.append(Change(key, old, new, self.previous))
+        if new:
+            self.previous = key
+
+    def _chosen(self, key: ActionId, command: StoryCommand) -> tuple[StoryCommand, bool]:
+        """The bound command to decide, and whether its dice were typed just now."""
+        correction = self.command
+        if key in correction.replace:
+            # Chosen again, a step stays with its own roll.
+            chosen = self.stored["replace"][key] = bind(
+                self.state, correction.replace[key], getattr(command, "attack", None)
+            )
+            return chosen, True
+        if key == self.subject and isinstance(correction, Insert):
+            roll = getattr(self.anchor.command, "attack", ids.roll(correction.after))
+            self.stored["command"] = bind(self.state, command, roll)
+            return self.stored["command"], True
+        if key == self.subject and isinstance(correction, Amend):
+            bound = bind(self.state, amended(command, correction.set))
+            fields = msgspec.to_builtins(bound)
+            self.stored["set"] = {name: fields.get(name) for name in correction.set}
+            return bound, "dice" in correction.set
+        return command, False
+
+    def _refused(self, key: ActionId, command: StoryCommand, refusal: Refused) -> None:
+        missing = refusal.count if isinstance(refusal, DiceMissing) else 0
+        if key == self.subject and not missing:
+            raise Refused(str(refusal), refusal.field) from None  # nothing is stale in the past
+        roll = belongs_to(command)
+        follows = roll is not None and self.troubled(roll)
+        self.conflicts.append(Conflict(key, str(refusal), command, self.state, missing, follows))
+        self.keep(key, None)
+
+    def troubled(self, opener: ActionId) -> bool:
+        """Whether the roll that this action opened has a conflict."""
+        return any(opener in (each.action, belongs_to(each.command)) for each in self.conflicts)

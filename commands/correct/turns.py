@@ -1,0 +1,99 @@
+"""A past turn stays with whoever took it, in the exchange in which they took it."""
+
+from bisect import bisect_left
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from commands.correct.recorded_dice import RecordedRoller
+from commands.correct.retelling import Retelling
+from commands.decide import turns
+from commands.decide.context import Context
+from events import ids
+from events.commands.base import StoryCommand
+from events.commands.encounter import Close
+from events.commands.turns import GiveTurn, NextExchange, NextTurn
+from events.ids import ActionId, FighterId
+from events.story.turns import ExchangeBegan, TurnBegan, TurnEnded
+from projections.history.story import Action
+from projections.queries.turns import still_to_go
+
+
+class _Pass(Struct, frozen=True):
+    """What an action did to the turn."""
+
+    to: FighterId | None
+    exchanges: int  # that it began
+
+
+def _pass_of(action: Action | None) -> _Pass | None:
+    began = [each for each in action.events if isinstance(each, TurnBegan)] if action else []
+    if not action or not began:
+        return None
+    return _Pass(began[-1].fighter, sum(isinstance(each, ExchangeBegan) for each in action.events))
+
+
+class KeptTurns:
+    def __init__(self, retelling: Retelling) -> None:
+        self._retelling = retelling
+        kept = {key: retelling.old.get(key) for key in retelling.script if key not in retelling.dropped}
+        self._passes = {key: found for key, action in kept.items() if (found := _pass_of(action))}
+        self._order = [key for key in kept if key in self._passes or isinstance(retelling.script[key], Close)]
+        self._made: set[ActionId] = set()  # passes that an earlier one has made already, past someone who is now out
+
+    def retell(self, key: ActionId, command: StoryCommand) -> bool:
+        """False if the action is to be decided like any other."""
+        retelling, state = self._retelling, self._retelling.state
+        was = self._passes.get(key)
+        if was is None or state.fight is None or not isinstance(command, NextTurn | NextExchange | GiveTurn):
+            return False
+        if isinstance(command, GiveTurn):
+            if self._can_take(was.to):
+                return False
+            retelling.keep(key, None)
+            return True
+        rules = retelling.rules_of(key)
+        context = Context(
+            state,
+            key,
+            RecordedRoller(retelling.table, retelling.draft, retelling.action, key, command, False),
+            rules,
+            (),
+        )
+        if isinstance(command, NextExchange):
+            turns.end_exchange(context, context.fighter(was.to) if self._can_take(was.to) else None)
+        elif key not in self._made:
+            self._pass(context, key)
+        retelling.state = context.state
+        retelling.keep(key, retelling.version(key, command, rules, tuple(context.events)) if context.events else None)
+        return True
+
+    def _can_take(self, fighter: FighterId | None) -> bool:
+        state = self._retelling.state
+        return bool(fighter and state.fight and fighter in state.fight.order and state.fighters[fighter].active)
+
+    def _pass(self, context: Context, key: ActionId) -> None:
+        """To the next who took a turn and can still take it."""
+        exchanges, taker, holder = 0, None, None
+        for later in self._order[bisect_left(self._order, ids.place(key), key=ids.place) :]:
+            if not isinstance(self._retelling.script[later], NextTurn) or later in self._retelling.command.replace:
+                holder = None
+                break
+            self._made.add(later)
+            exchanges, holder = exchanges + self._passes[later].exchanges, self._passes[later].to
+            if self._can_take(holder):
+                taker = context.fighter(holder)
+                break
+        turn = context.fight.turn
+        standing = [each for each in context.state.lineup if each.active]
+        if turn is None or not standing or not (exchanges or holder not in (None, turn)):
+            return
+        context.emit(TurnEnded(turn))
+        for _ in range(exchanges):
+            turns.start_exchange(context)
+        if holder and not taker:  # the live turn, which passes on from them
+            waiting = still_to_go(replace(context.state, encounter=replace(context.fight, passed_to=holder)))
+            taker = next(iter(waiting), None)
+            if taker is None:
+                turns.start_exchange(context)
+        turns.begin_turn(context, taker or standing[0])

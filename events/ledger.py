@@ -124,6 +124,14 @@ class DisputeSettled(LedgerEvent, frozen=True, tag="dispute.settled"):
     note: str
 
 
+class DisputeReopened(LedgerEvent, frozen=True, tag="dispute.reopened"):
+    """The correction that settled it was undone."""
+
+    audience = Audience.IN_SIGHT
+
+    dispute: AboutLine[ActionId]
+
+
 # None of these names a fighter, so none is ever withheld.
 AnyDiceEvent = DiceCommitted | DiceRevealed | DiceRolled | DiceAssigned | DiceRetried
 AnyEvent = (
@@ -138,4 +146,5 @@ AnyEvent = (
     | SeatRevoked
     | DisputeRaised
     | DisputeSettled
+    | DisputeReopened
 )

@@ -16,6 +16,8 @@ class Edition(Struct, frozen=True):
     numbered_names_fit: bool = False  # the limit of a name, by cutting it short
     saved_foes_stay_hidden: bool = False
     hidden_foes_hide_advantages: bool = False
+    disputes_follow_corrections: bool = False  # settled only by one that names their roll, and reopened by its undo
+    undone_exchanges_keep_tries: bool = False  # dice that were undone before it are on offer again
 
 
 _FIRST = Edition(1)
@@ -26,5 +28,7 @@ _SECOND = replace(
     numbered_names_fit=True,
     saved_foes_stay_hidden=True,
     hidden_foes_hide_advantages=True,
+    disputes_follow_corrections=True,
+    undone_exchanges_keep_tries=True,
 )
 EDITIONS = {each.version: each for each in (_FIRST, _SECOND)}

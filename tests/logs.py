@@ -83,7 +83,7 @@ def _play(game, seed, rounds):
             [command("insert", after=action, command=again)],
             [command("rewind", action=action)], [command("add_dice", action=action, count=2)],
             [command("dispute", action=action, text="Really?")], [command("uphold", dispute=rng.choice(disputes))],
-            [command("reveal_seed")],
+            [command("reveal_seed")], [command("grant", dispute=rng.choice(disputes))],
         ]):  # fmt: skip
             with suppress(FatelogError):
                 if isinstance(request, dict) and request["do"] in ("strike", "amend", "insert"):

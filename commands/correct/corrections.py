@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from commands.correct.edits import belongs_to
+from commands.correct import verdicts
 from commands.correct.patches import Change, Patch, Unsettled
 from commands.correct.retelling import Retelling
 from commands.correct.settling import Settling
@@ -12,7 +12,7 @@ from events.base import StoryEvent
 from events.commands.corrections import AnyCorrection, Insert, Rewind
 from events.errors import Refused
 from events.ids import ActionId
-from events.ledger import ActionRestored, ActionRewritten, ActionStruck, ActionTaken, DisputeSettled
+from events.ledger import ActionRestored, ActionRewritten, ActionStruck, ActionTaken
 from events.log import chain
 from events.values import Dice
 from projections.history.table import Table
@@ -45,7 +45,7 @@ def correct(table: Table, command: AnyCorrection, draft: Draft) -> tuple[ActionI
         raise Refused("That correction changes nothing.")
 
     draft.entries[first] = (action, ActionTaken(replace(command, **retelling.stored), draft.rules))
-    _settle_disputes(table, draft, action, changes)
+    draft.add(action, *verdicts.of_correction(retelling))
     for change in changes:
         if change.new is None:
             draft.add(action, ActionStruck(change.action))
@@ -67,15 +67,3 @@ def _unplaced(event: StoryEvent) -> StoryEvent:
     """Dice typed with the correction get their record's number only when it is written."""
     dice = getattr(event, "dice", None)
     return replace(event, dice=replace(dice, records=())) if isinstance(dice, Dice) else event
-
-
-def _settle_disputes(table: Table, draft: Draft, action: ActionId, changes: tuple[Change, ...]) -> None:
-    """Correcting any step of a disputed roll answers the dispute."""
-    open_disputes = table.moment.ledger.disputes.waiting()
-    versions = (version for change in changes if (version := change.new or change.old))
-    touched = {belongs_to(version.command) or version.id for version in versions} if open_disputes else set()
-    for dispute in open_disputes:
-        disputed = table.latest(dispute.action)
-        if disputed and (belongs_to(disputed.command) or disputed.id) in touched:
-            # The reason stays in the correction's own record, which may be secret.
-            draft.add(action, DisputeSettled(dispute.id, "corrected", ""))

@@ -20,7 +20,7 @@ from events.ids import ActionId
 from projections.history import story
 from projections.history.story import Action
 from projections.history.table import Table
-from projections.queries.harm import overpays
+from projections.queries.harm import cost_of, least_cost
 from projections.state import State
 from rules.options import RulesVersion
 
@@ -78,11 +78,12 @@ class Retelling:
         return True
 
     def _is_needless(self, state: State, key: ActionId, command: Absorb) -> bool:
-        """Whether it takes a consequence or a taking out that its hit forced before, and no longer does."""
+        """Whether its hit has become cheaper to absorb, and it takes more than it now has to."""
         step = self._steps.get(key)
-        if step is None or not isinstance(old := step.action.command, Absorb) or not overpays(state, command):
+        if step is None or not isinstance(old := step.action.command, Absorb) or not cost_of(command):
             return False
-        return not overpays(story.state_after(step.previous), old)
+        least = least_cost(state, command)
+        return least < cost_of(command) and least < least_cost(story.state_after(step.previous), old)
 
     def version(self, key: ActionId, command: Any, rules: RulesVersion, events: tuple[StoryEvent, ...]) -> Action:
         """The one that is stored already, if nothing differs."""

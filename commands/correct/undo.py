@@ -1,5 +1,6 @@
 """Undo and redo append the inverse of a request, play or correction alike."""
 
+from commands.correct import verdicts
 from commands.request.draft import Draft
 from events import ids
 from events.commands.corrections import Redo, Undo
@@ -9,6 +10,7 @@ from events.ledger import ActionRestored, ActionStruck, ActionTaken, RequestRedo
 from projections.history.history import Moment
 from projections.history.ledger import Seat
 from projections.history.table import Table
+from rules.editions import EDITIONS
 
 
 def may_reverse(table: Table, seat: Seat, request: Moment, redo: bool) -> bool:
@@ -31,6 +33,8 @@ def reverse(table: Table, seat: Seat, command: Undo | Redo, draft: Draft) -> Act
 
     action = ids.action_at(draft.next_seq)
     draft.add(action, ActionTaken(command, draft.rules), (RequestRedone if redo else RequestUndone)(request.request))
+    if EDITIONS[draft.rules].disputes_follow_corrections:
+        draft.add(action, *verdicts.of_reversal(table, request, redo))
     wanted_at = request.seq if redo else request.actions[0].seq - 1
     for line in request.changed:
         version = table.history.standing(line, wanted_at)

@@ -5,6 +5,7 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from commands.correct.edits import could_be_inserted
+from commands.correct.verdicts import check_waiting
 from commands.request.binding import bind
 from commands.request.draft import Draft
 from events import ids
@@ -14,11 +15,12 @@ from events.commands.bookkeeping import (
     Bookkeeping,
     CommitSeed,
     Dispute,
+    Grant,
     RevealSeed,
     RevokeSeat,
     Uphold,
 )
-from events.errors import Refused, Stale
+from events.errors import Refused
 from events.ids import ActionId, SeatId
 from events.ledger import (
     ActionTaken,
@@ -37,7 +39,7 @@ MAX_SEATS = 500
 
 
 def keep(table: Table, seat: Seat, command: Bookkeeping, draft: Draft) -> ActionId:
-    action, ledger = ids.action_at(draft.next_seq), table.moment.ledger
+    action = ids.action_at(draft.next_seq)
     if isinstance(command, AssignSeat | AddDice):
         command = bind(table.state, command)
     draft.add(action, ActionTaken(command, draft.rules))
@@ -52,12 +54,10 @@ def keep(table: Table, seat: Seat, command: Bookkeeping, draft: Draft) -> Action
         case Dispute():
             _check_dispute(table, seat, command)
             draft.add(action, DisputeRaised(command.action, command.text))
-        case Uphold():
-            if command.dispute not in ledger.disputes:
-                raise Refused(f"There is no dispute “{command.dispute}”.", "dispute")
-            if ledger.disputes[command.dispute].verdict:
-                raise Stale("That dispute is already settled.")
-            draft.add(action, DisputeSettled(command.dispute, "upheld", command.text))
+        case Uphold() | Grant():
+            check_waiting(table, command.dispute, "dispute")
+            upheld = isinstance(command, Uphold)
+            draft.add(action, DisputeSettled(command.dispute, "upheld" if upheld else "corrected", command.text))
         case AssignSeat():
             draft.add(action, _assigned(table, command, action))
         case RevokeSeat():

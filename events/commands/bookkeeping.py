@@ -39,9 +39,19 @@ class Dispute(Command, frozen=True, tag="dispute"):
 
     action: AboutLine[ActionId]
     text: Prose
+    offer: Name | None = None  # the key of a late invoke or stunt that the player asks for
 
 
 class Uphold(Command, frozen=True, tag="uphold"):
+    audience = Audience.IN_SIGHT
+
+    dispute: AboutLine[ActionId]
+    text: Prose = ""
+
+
+class Grant(Command, frozen=True, tag="grant"):
+    """The dispute was right, and the matter was mended some other way than by correcting its roll."""
+
     audience = Audience.IN_SIGHT
 
     dispute: AboutLine[ActionId]
@@ -63,4 +73,4 @@ class RevokeSeat(Command, frozen=True, tag="revoke_seat"):
     seat: SeatId
 
 
-Bookkeeping = AddDice | CommitSeed | RevealSeed | Dispute | Uphold | AssignSeat | RevokeSeat
+Bookkeeping = AddDice | CommitSeed | RevealSeed | Dispute | Uphold | Grant | AssignSeat | RevokeSeat

@@ -34,6 +34,7 @@ class Correction(Command, frozen=True, kw_only=True):
     settle: bool = False  # finish rolls in their place, and keep turns with whoever took them
     then: dict[RollId, tuple[FollowUp, ...]] = field(default_factory=dict)  # the choices that finish those rolls
     unseal: bool = False  # the action may lie in an earlier encounter
+    answers: dict[ActionId, Prose] = field(default_factory=dict)  # the disputes that it settles, and what to tell each
     preview: Unstored[bool] = False
     patch: Unstored[Name | None] = None
 

@@ -34,6 +34,7 @@ from projections.history.index import Index
 from projections.history.ledger import Ledger
 from projections.history.story import Action, Step
 from projections.history.throws import Throws
+from rules.editions import EDITIONS
 
 # Looking a type up is several times as quick as `isinstance` on a Struct, and every record is asked.
 _NOTABLE = {kind for kind in STORY_KINDS if getattr(kind, "rewords", False)} | {ExchangeBegan, EncounterOpened}
@@ -76,6 +77,13 @@ class Moment(Struct, eq=False):
 
 
 Version = tuple[Moment, Action | None]  # None: struck or undone by that request
+
+
+def _crosses_exchange(reversal: Moment, request: Moment) -> bool:
+    events = (event for action in request.actions for event in action.events)
+    return EDITIONS[reversal.asked.rules].undone_exchanges_keep_tries and any(
+        isinstance(event, ExchangeBegan | EncounterOpened) for event in events
+    )
 
 
 class History:
@@ -200,12 +208,25 @@ class History:
 
         now.step = story.edited(before.step, changes)
         match now.asked.noted:
-            case (RequestUndone(),) if before.undo:
+            case (RequestUndone(), *_) if before.undo:
                 now.undo, now.redo = before.undo.below, Stack(before.undo.top, before.redo)
-            case (RequestRedone(),) if before.redo:
+                if _crosses_exchange(now, before.undo.top):
+                    now.loose = (*self._let_go_by(before.undo.top), *now.loose)[-LOOSE_KEPT:]
+            case (RequestRedone(), *_) if before.redo:
                 now.undo, now.redo = Stack(before.redo.top, before.undo), before.redo.below
+                if _crosses_exchange(now, before.redo.top):
+                    now.loose = ()
             case _:
                 now.undo, now.redo = Stack(now, before.undo), None
+
+    def _let_go_by(self, request: Moment) -> list[Action]:
+        """What was loose until this request began an exchange."""
+        used = {throw for action in request.changed for throw in self.throws.of(action)}
+        return [
+            old
+            for old in self.at(request.actions[0].seq - 1).loose
+            if old.id not in self.throws.second_try and used.isdisjoint(self.throws.of(old.id))
+        ]
 
     def _settle_loose(self, now: Moment, changes: dict[ActionId, Action | None], taken_back: list[Action]) -> None:
         in_use = {throw.seq for action_id, action in changes.items() if action for throw in self.throws.of(action_id)}

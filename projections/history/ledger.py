@@ -19,6 +19,7 @@ from events.ledger import (
     DiceRevealed,
     DiceRolled,
     DisputeRaised,
+    DisputeReopened,
     DisputeSettled,
     RequestRedone,
     RequestUndone,
@@ -111,6 +112,9 @@ def evolve(ledger: Ledger, record: Record, event: AnyEvent) -> Ledger:
             dispute = replace(
                 ledger.disputes[event.dispute], verdict=event.verdict, answer=event.note, settled_by=record.by
             )
+            return replace(ledger, disputes=ledger.disputes.with_(record.seq, dispute))
+        case DisputeReopened():
+            dispute = replace(ledger.disputes[event.dispute], verdict=None, answer="", settled_by=None)
             return replace(ledger, disputes=ledger.disputes.with_(record.seq, dispute))
         case DiceRolled() | DiceAssigned() | DiceRetried():
             return ledger  # `Throws` keeps these

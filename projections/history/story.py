@@ -8,6 +8,7 @@ from events import ids
 from events.base import LedgerEvent, StoryEvent
 from events.commands import AnyCommand
 from events.ids import ActionId, SeatId
+from events.story.base import RollEvent
 from projections.fold import fold
 from projections.state import EMPTY, State
 from rules.options import RulesVersion
@@ -90,3 +91,8 @@ def state_after(last: Step | None, known: tuple[Step | None, State] = (None, EMP
 def _spacing(state: State) -> int:
     size = len(state.aspects) + len(state.hidden) + len(state.open_rolls)
     return CHECKPOINT_EVERY << (size // USUAL_SIZE).bit_length()
+
+
+def opener_of(action: Action) -> ActionId:
+    """The first action of the roll that this one is part of, or else itself."""
+    return next((ids.opener(each.roll) for each in action.events if isinstance(each, RollEvent)), action.id)

@@ -6,6 +6,7 @@ from itertools import pairwise
 from msgspec import Struct
 
 from events import ids
+from events.commands.bookkeeping import Dispute
 from events.commands.encounter import Close
 from events.ids import ActionId, SeatId
 from projections.history import story
@@ -67,6 +68,16 @@ class Table(Struct, frozen=True, eq=False):
         """The last request that struck, undid or replaced this version."""
         changes = pairwise(each for each in self.history.lines.get(version.id, ()) if each[0].seq <= self.moment.seq)
         return next(reversed([moment for (_, before), (moment, _) in changes if before is version]), None)
+
+    def reversed_by(self, request: Moment) -> Moment | None:
+        """What an undo took back, or a redo brought back."""
+        stack = {"undo": request.redo, "redo": request.undo}.get(request.asked.command.do)
+        return stack.top if stack else None
+
+    def offer_in(self, dispute: ActionId) -> str | None:
+        """The key of the late invoke or stunt that it asks for."""
+        sent = self.history.holding(ids.place(dispute)[0]).asked.command
+        return sent.offer if isinstance(sent, Dispute) else None
 
     def namings(self, thing: str) -> list[tuple[Action, str]]:
         """Of a fighter or a zone, in the story's order. One that was taken back does not count."""

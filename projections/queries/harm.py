@@ -1,5 +1,6 @@
 """How a fighter can absorb harm, and how much."""
 
+import math
 from collections.abc import Iterable
 
 from events.commands.harm import Absorb
@@ -53,12 +54,13 @@ def reserve(state: State, fighter: Fighter, harm: Harm, fallen: int = 0) -> tupl
     )
 
 
-def overpays(state: State, command: Absorb) -> bool:
-    """Whether the hit could be absorbed with lesser consequences than these, or without being taken out."""
-    roll = (
-        state.open_rolls.get(command.attack) if command.attack and (command.consequences or command.taken_out) else None
-    )
+def least_cost(state: State, command: Absorb) -> float:
+    """The fewest shifts of consequences that would absorb its hit: infinite if it takes its target out."""
+    roll = state.open_rolls.get(command.attack) if command.attack else None
     if roll is None or isinstance(roll, OpenTask) or state.fighters[roll.target].nameless:
-        return False
-    taken = sum(SLOTS[slot].absorbs for slot in command.consequences if slot in SLOTS)
-    return any(command.taken_out or sum(SLOTS[slot].absorbs for slot in way.slots) < taken for way in ways(state, roll))
+        return math.inf
+    return min((sum(SLOTS[slot].absorbs for slot in way.slots) for way in ways(state, roll)), default=math.inf)
+
+
+def cost_of(command: Absorb) -> float:
+    return math.inf if command.taken_out else sum(SLOTS[slot].absorbs for slot in command.consequences if slot in SLOTS)

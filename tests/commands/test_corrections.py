@@ -152,15 +152,16 @@ def test_the_next_encounter_seals_the_last_until_it_is_undone(game):
     assert game["Kat"]["consequences"]["mild"] is None
 
 
-def test_a_correction_answers_a_dispute_and_undo_cannot_reach_the_answer(game):
+def test_a_correction_answers_a_dispute_until_it_is_undone(game):
     seat, _ = game.duel().seat("Kat")
     hit, absorb = game.hit("Kat", 2)
     game.do("dispute", seat=seat, action=absorb, text="It was 1")
 
     game.do("amend", action=hit, set={"damage": 1})
+    assert [each.verdict for each in game.table.moment.ledger.disputes.values()] == ["corrected"]
     game.do("undo")
 
-    assert [each.verdict for each in game.table.moment.ledger.disputes.values()] == ["corrected"]
+    assert [each.verdict for each in game.table.moment.ledger.disputes.values()] == [None]
 
 
 def test_the_replay_shows_a_mistake_only_as_it_happened(game):

@@ -27,6 +27,11 @@ def play(game):
     game.do("next_exchange")
     game.do("reveal", countdown="Breach")
     game.do("remove_countdown", countdown="Breach")
+    note = game.do("narrate", text="The lights fail.")
+    flagged = game.do("dispute", action=note, text="They were off already.")
+    game.do("strike", action=note, settle=True, answers={flagged: "So they were."})
+    game.do("undo")
+    game.do("grant", dispute=flagged)
     game.do("reveal_seed")
 
 

@@ -23,7 +23,7 @@ class Page(HTMLParser):
         self.browser, self.status, self.html = browser, response.status_code, response.text
         self.url, self.text = response.request.full_path.removesuffix("?"), html.unescape(response.text)
         self.links, self.forms, self.taps, self.ids = [], [], [], {}
-        self._form = self._button = None
+        self._form = self._button = self._select = None
         if response.mimetype == "text/html":
             self.feed(self.html)
 
@@ -42,6 +42,12 @@ class Page(HTMLParser):
         elif self._form and tag == "button" and given.get("type") != "button" and "disabled" not in given:
             self._button = given | {"label": ""}
             self._form.buttons.append(self._button)
+        elif self._form and tag == "select":
+            self._select = given["name"]
+        elif self._form and tag == "option" and self._select:
+            if "selected" in given or self._select not in dict(self._form.fields):
+                others = (each for each in self._form.fields if each[0] != self._select)
+                self._form.fields = [*others, (self._select, given["value"])]
         elif self._form and tag in ("input", "textarea") and "name" in given:
             sent = given.get("type") not in ("checkbox", "radio", "file") or "checked" in given
             self._form.fields += [(given["name"], given.get("value", "x" if "required" in given else ""))] * sent
@@ -53,13 +59,15 @@ class Page(HTMLParser):
     def handle_endtag(self, tag):
         if tag == "form":
             self._form = None
+        if tag == "select":
+            self._select = None
         if tag == "button":
             self._button = None
 
-    def submit(self, form, **fields):
+    def submit(self, form, action=None, **fields):
         sent = MultiDict([*(each for each in form.fields if each[0] not in fields), *fields.items()])
         if form.method == "POST":
-            return self.browser.post(form.action, sent)
+            return self.browser.post(action or form.action, sent)
         return self.browser.open(f"{urlsplit(form.action).path}?{urlencode(list(sent.items(multi=True)))}")
 
     def press(self, label, within="", **fields):
@@ -67,8 +75,12 @@ class Page(HTMLParser):
         for form in self.forms:
             for button in form.buttons:
                 if within in form.label and button["label"].startswith(label):
-                    return self.submit(form, **({button["name"]: button["value"]} if "name" in button else {}) | fields)
+                    return self.push(form, button, **fields)
         raise AssertionError(f"There is no button “{label}” at {self.url}.")
+
+    def push(self, form, button, **fields):
+        own = {button["name"]: button["value"]} if "name" in button else {}
+        return self.submit(form, button.get("formaction"), **own | fields)
 
     def reload(self):
         return self.browser.open(self.url)

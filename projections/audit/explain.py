@@ -9,7 +9,6 @@ from events.errors import Missing
 from events.ids import ActionId, FighterId
 from events.ledger import DiceAssigned
 from events.marks import Audience
-from events.story.base import RollEvent
 from projections.audit import arithmetic, evidence
 from projections.audit.arithmetic import Term
 from projections.audit.disputes import Flag, disputes
@@ -69,7 +68,7 @@ def explain(lens: Lens, action_id: ActionId) -> Explanation:
     asked = table.latest(action_id)
     if asked is None or timeline.line(lens, action_id) is None:
         raise Missing("There is no such action in this campaign.")
-    opener = next((ids.opener(each.roll) for each in asked.events if isinstance(each, RollEvent)), action_id)
+    opener = story.opener_of(asked)
     members = sorted({action_id, *filter(table.latest, table.history.index.rolls.get(opener, ()))}, key=ids.place)
     public = Lens(table, PUBLIC) if lens.seat.gm else None
     placed = [

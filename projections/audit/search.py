@@ -1,6 +1,7 @@
 """Searching the story, undone lines included."""
 
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 from typing import Literal
@@ -28,7 +29,7 @@ HEADINGS = {kind.heading.key: kind.heading.label for kind in STORY_COMMANDS.valu
 
 
 class Query(Struct, frozen=True, omit_defaults=True):
-    q: str = ""  # words that the line must all hold
+    q: str = ""  # words and quoted phrases that the line must all hold
     fighter: FighterId | None = None
     seat: SeatId | None = None
     kind: str | None = None  # a heading, or one command's `do`
@@ -62,12 +63,27 @@ def _bare(text: str) -> str:
     return "".join(char for char in unicodedata.normalize("NFKD", folded(text)) if not unicodedata.combining(char))
 
 
+_QUOTES = str.maketrans("“”„", '"' * 3)
+
+
+def _unquoted(text: str) -> str:
+    return " ".join(text.translate(_QUOTES).replace('"', "").split())
+
+
+def _terms(query: str) -> list[str]:
+    """Each word, and each phrase that stands between quotation marks."""
+    parts = query.translate(_QUOTES).split('"')
+    return [*" ".join(parts[::2]).split(), *filter(None, map(_unquoted, parts[1::2]))]
+
+
 class _Search:
     def __init__(self, lens: Lens, query: Query) -> None:
         self.lens, self.query, self.table = lens, query, lens.table
         self.places = Places(lens.table)
-        self.disputed = {each.action for each in lens.table.moment.ledger.disputes.values()}
-        self.words = _bare(query.q).replace("−", "-").split()
+        self.disputed: defaultdict[ActionId, list[str]] = defaultdict(list)  # the notes and answers on each
+        for each in lens.table.moment.ledger.disputes.values():
+            self.disputed[each.action] += [each.note, each.answer]
+        self.words = _terms(_bare(query.q).replace("−", "-"))
 
     def hits(self) -> Iterator[Match]:
         public = Lens(self.table, PUBLIC) if self.lens.seat.gm else None
@@ -118,5 +134,5 @@ class _Search:
         if not self.words:
             return True
         texts = (line.text, *(f"{each.reason} {each.before or ''}" for each in line.revisions))
-        text = _bare(" ".join(texts)).replace("−", "-")
+        text = _unquoted(_bare(" ".join((*texts, *self.disputed.get(line.id, ())))).replace("−", "-"))
         return all(word in text for word in self.words)

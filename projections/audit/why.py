@@ -8,6 +8,7 @@ from msgspec import Struct
 from events import ids
 from events.errors import Missing
 from events.ids import FighterId
+from projections.audit.departed import last_seen
 from projections.history import story
 from projections.history.story import Action
 from projections.lens.visibility import Lens
@@ -59,6 +60,8 @@ _POINTS = Subject(points=True)
 def why(lens: Lens, fighter: FighterId, asked: Subject) -> Why:
     """`fighter` may be the GM, for the pool of fate points."""
     state = lens.state(lens.table.state)
+    if fighter != ids.GM and fighter not in state.fighters:
+        state = last_seen(lens, fighter) or state
     if fighter != ids.GM and fighter not in state.fighters:
         raise Missing("There is no such fighter on the roster.")
     subjects = [each for each in _subjects(state, fighter) if asked.covers(each[0])]

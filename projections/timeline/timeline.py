@@ -22,6 +22,15 @@ from projections.timeline.sentences.teller import Plural, Teller
 from projections.timeline.working import working
 
 PAGE = 30
+_VERBS = {
+    "undo": "Undone",
+    "redo": "Redone",
+    "amend": "Correction",
+    "strike": "Struck",
+    "insert": "Inserted",
+    "restore": "Restored",
+    "rewind": "Rewound",
+}
 _PLURAL = re.compile(r"[^siu]s( [0-9]+)?$")  # Dock Guards, or Rats 2
 
 
@@ -34,6 +43,11 @@ class Revision(Struct, frozen=True):
     reason: str
     before: str | None  # what the line said until then
     request: ActionId
+    of_correction: bool = False  # what was undone or redone, and not the line itself
+
+    @property
+    def label(self) -> str:
+        return f"Correction {self.verb.lower()}" if self.of_correction else self.verb
 
 
 class Line(Struct, frozen=True):
@@ -87,6 +101,11 @@ def _verb(command: Command, action_id: ActionId, before: Action | None, after: A
     return "Amended" if getattr(command, "action", None) == action_id else "Decided again"
 
 
+def _reverses_correction(lens: Lens, request: Moment) -> bool:
+    taken = lens.table.reversed_by(request)
+    return taken is not None and isinstance(taken.asked.command, Correction)
+
+
 def _revisions(lens: Lens, action_id: ActionId, seq: int) -> Iterator[Revision]:
     before: Action | None = None
     for index, (moment, version) in enumerate(lens.table.history.lines[action_id]):
@@ -97,9 +116,8 @@ def _revisions(lens: Lens, action_id: ActionId, seq: int) -> Iterator[Revision]:
             said = say(lens, before) if before and version else None
             # A line that reads the same to this seat was not corrected, as far as they can tell.
             if verb != "Decided again" or (version and said != say(lens, version)):
-                yield Revision(
-                    verb, lens.seat_name(moment.by, moment.seq), moment.at, reason, said or None, moment.asked.id
-                )
+                by, reverses = lens.seat_name(moment.by, moment.seq), _reverses_correction(lens, moment)
+                yield Revision(verb, by, moment.at, reason, said or None, moment.asked.id, reverses)
         before = version
 
 
@@ -156,9 +174,14 @@ def describe_request(lens: Lens, request: Moment) -> str:
         return " ".join(filter(None, (say(lens, action) for action in request.actions)))
     if not isinstance(command, Correction | Undo | Redo):
         return ""
-    target = getattr(command, "action", None) if isinstance(command, Correction) else None
+    named = (lens.table.reversed_by(request) or request).asked.command
+    target = getattr(named, "action", None) if isinstance(named, Correction) else None
     changed = sorted(request.changed, key=lambda each: (each != target, ids.place(each)))
+    if isinstance(command, Rewind):
+        kept = lens.table.history.latest(command.action, request.seq)
+        if kept and (text := say(lens, kept)):
+            return f"Rewound to: {text}"
     versions = (lens.table.history.latest(each, request.seq) for each in changed)
     subject = next((text for version in versions if version and (text := say(lens, version))), "")
-    verb = "Correction" if isinstance(command, Correction) else "Undone" if isinstance(command, Undo) else "Redone"
+    verb = f"Correction {_VERBS[command.do].lower()}" if _reverses_correction(lens, request) else _VERBS[command.do]
     return f"{verb}: {subject}" if subject else ""

@@ -73,15 +73,16 @@ def test_a_line_is_struck_restored_and_rewound_to(gm, game):
         gm.tap(gm.page, "Confirm")
         gm.expect_track("Kat", "physical", boxes)
 
-    gm.tap(gm.page, re.compile("^Undo Correction"))
+    gm.tap(gm.page, re.compile("^Undo Rewound to"))
 
     gm.expect_track("Kat", "physical", "OOXO")
 
 
 def test_a_forgotten_invoke_is_put_in_even_when_play_moves_on_meanwhile(gm, game):
     fix(gm, "Kat defends")
+    gm.page.get_by_label("Whose").select_option(label="Kat")
     gm.tap(gm.page, "Insert")
-    gm.page.get_by_label("Aspect").select_option(label="Last Scout")
+    gm.page.get_by_label("Aspect", exact=True).select_option(label="Last Scout")
     gm.tap(gm.page, "Preview")
     game.do("next_turn")
 

@@ -54,7 +54,7 @@ def test_a_fight_under_both_house_rules_is_played_undone_and_replayed(visit):
         expect(gm.roll.get_by_role("button", name="Roll 3 damage dice")).to_be_visible()
         gm.tap(gm.roll, "+1")
     gm.expect_latest("Kat marks shield box 3 (2 rolls up).")
-    expect(gm.lines.nth(1)).to_contain_text("Force 4 (2 shifts + weapon 2) against Toughness 3: 1 + 3 dice (+1)")
+    expect(gm.lines.first).to_contain_text("Force 4 (2 shifts + weapon 2) against Toughness 3: 1 + 3 dice (+1)")
     gm.expect_track("Kat", "shield", "OXXO")
     expect(gm.card("Kat")).to_contain_text("took a hit this exchange")
 

@@ -43,6 +43,8 @@ SEATED = {
     "audit.luck",
     "audit.verify",
     "audit.dispute",
+    "audit.ask",
+    "audit_api.offers",
     "files.page",
     "files.download",
     "recap.page",

@@ -4,6 +4,7 @@ from typing import TypedDict
 
 from flask import Blueprint
 
+from events.errors import Missing
 from events.ids import ActionId
 from projections.audit.disputes import Flag, disputes
 from projections.audit.explain import Explanation, explain
@@ -11,6 +12,7 @@ from projections.audit.luck import LuckReport, luck
 from projections.audit.search import Results, search
 from projections.audit.why import Why
 from web.api.operations import operation
+from web.board import late
 from web.http.access import any_seat, visit
 from web.http.audit_arguments import AskingWhy, InEncounter, Searching, asked_query, asked_why, encounter_arg
 
@@ -21,11 +23,24 @@ class DisputeList(TypedDict):
     disputes: list[Flag]
 
 
+class Offers(TypedDict):
+    offers: list[late.Offer]
+
+
 @blueprint.get("/actions/<action>")
 @any_seat
 @operation("Explain the roll that an action is part of")
 def explanation(campaign: str, action: ActionId) -> Explanation:
     return explain(visit().lens, action)
+
+
+@blueprint.get("/actions/<action>/offers")
+@any_seat
+@operation("List the invokes and stunts that this seat’s fighters could still add to a settled roll")
+def offers(campaign: str, action: ActionId) -> Offers:
+    if not visit().lens.sees_line(action):
+        raise Missing("There is no such action in this campaign.")
+    return {"offers": late.offers(visit().lens, action)}
 
 
 @blueprint.get("/why")

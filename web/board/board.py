@@ -1,6 +1,5 @@
 """The live table: the state as one seat sees it, and what that seat can do now."""
 
-from collections.abc import Callable
 from functools import cached_property
 
 from markupsafe import Markup
@@ -10,18 +9,20 @@ from commands.seating.picking import stranded
 from events import ids
 from events.commands.rolls import Resolve
 from events.ids import FighterId
+from projections.history.ledger import DisputeStatus
 from projections.lens.visibility import Lens
 from projections.queries.rolls import harm_of, mover
 from projections.state import Fighter, OpenRoll, OpenTask
-from projections.timeline import timeline
+from projections.timeline import news, timeline
 from projections.timeline.timeline import Line
-from web.board import invoking
-from web.board.entries import DrawnLine, entries
+from web.board import invoking, late
+from web.board.entries import DrawnLine, EntryMacro, drawn, entries
 from web.board.occupied import occupied
 from web.board.view import View
 from web.forms import efforts
 from web.forms.model import Asking, Choices
-from web.http.screens import screen
+
+MOST_ASKS = 4  # that get a button at once. Each is worked out from its roll
 
 
 class Board(View):
@@ -44,17 +45,19 @@ class Board(View):
     def _entries(self) -> list[DrawnLine]:
         return entries(self._lens, self._public, self.line_count)
 
-    def drawn_lines(self, macro: Callable[[Line, bool, bool], str], most: int | None = None) -> Markup:
-        sealed = self._table.first_unsealed() if self.gm else None
-        on = screen()
-        return Markup(
-            "".join(
-                each.drawn(
-                    macro, sealed is not None and ids.place(each.line.id) > sealed, each.line.id in self.fresh, on
-                )
-                for each in self._entries[:most]
-            )
-        )
+    def drawn_lines(self, macro: EntryMacro, most: int | None = None) -> Markup:
+        return Markup("".join(drawn(self._lens, self._entries[:most], macro, self.controls)))
+
+    @property
+    def corrected(self) -> news.Corrected | None:
+        return news.correction(self._lens)
+
+    @property
+    def answer(self) -> news.Answered | None:
+        return news.answer(self._lens)
+
+    def is_ask(self, dispute: DisputeStatus) -> bool:
+        return self._table.offer_in(dispute.id) is not None
 
     @property
     def latest(self) -> str:
@@ -68,13 +71,12 @@ class Board(View):
         return stack.top.asked.id, timeline.describe_request(self._lens, stack.top)
 
     @cached_property
-    def disputes(self) -> list[tuple[str, str, str]]:
-        """Those still open: the action, who flagged it, and their note."""
-        return [
-            (each.action, self._lens.seat_name(each.by, ids.place(each.id)[0]), each.note)
-            for each in self._table.moment.ledger.disputes.waiting()
-            if self._lens.sees_line(each.action)
-        ]
+    def disputes(self) -> list[tuple[DisputeStatus, str, str | None]]:
+        """Those still open: who flagged each, and for the GM what it asks to add."""
+        waiting = [each for each in self._table.moment.ledger.disputes.waiting() if self._lens.sees_line(each.action)]
+        asks = {each.id: late.asked_in(self._table, each) for each in waiting[-MOST_ASKS:] if self.gm}
+        wishes = {key: late.wish(ask) for key, ask in asks.items() if ask}
+        return [(each, self._lens.seat_name(each.by, ids.place(each.id)[0]), wishes.get(each.id)) for each in waiting]
 
     @property
     def prompt(self) -> str:

@@ -1,31 +1,53 @@
 """The lines of the live timeline. Play adds one at a time, so the others are worded and drawn only once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Iterator
 from functools import partial
-from itertools import islice
+from itertools import groupby, islice
+from operator import attrgetter
 
 from events import ids
 from events.ids import ActionId
+from events.story.rolls import RollMade, RollResolved
+from projections.history import story
+from projections.history.story import Action
 from projections.lens.visibility import Lens
 from projections.timeline import timeline
 from projections.timeline.timeline import Line
 from web.http.access import visit
+from web.http.screens import screen
 from web.http.site import site
+
+EntryMacro = Callable[[list[Line], str | None, bool], str]
 
 
 class DrawnLine:
-    def __init__(self, line: Line) -> None:
-        self.line = line
-        self._drawn: dict[tuple[bool, bool, str | None], str] = {}
+    def __init__(self, line: Line, action: Action) -> None:
+        self.line, self.opener, self.place = line, story.opener_of(action), ids.place(line.id)
+        self.rollers = {each.fighter for each in action.events if isinstance(each, RollMade)}
+        self.resolves = line.standing and any(isinstance(each, RollResolved) for each in action.events)
+        self.drawn: dict[Hashable, str] = {}  # the entries that end with it
 
-    def drawn(
-        self, macro: Callable[[Line, bool, bool], str], correctable: bool, fresh: bool, shown_on: str | None
-    ) -> str:
-        """Its links lead to the screen that it is shown on."""
-        key = correctable, fresh, shown_on
-        if key not in self._drawn:
-            self._drawn[key] = macro(self.line, correctable, fresh)
-        return self._drawn[key]
+
+def _button(lens: Lens, roll: list[DrawnLine], unsealed: tuple[int, ...]) -> str | None:
+    first, fight = roll[0], lens.table.state.fight
+    if lens.seat.gm:
+        played_now = fight and first.place > ids.place(fight.id) and len(first.place) == 1
+        return "since" if first.line.do == "edit" and first.line.standing and played_now else "fix"
+    own = any(not each.rollers.isdisjoint(lens.seat.fighters) for each in roll)
+    return "ask" if own and first.place > unsealed and any(each.resolves for each in roll) else None
+
+
+def drawn(lens: Lens, lines: list[DrawnLine], macro: EntryMacro, controls: bool) -> Iterator[str]:
+    """Newest first, with the steps of a roll together. Their links lead to the screen that they are shown on."""
+    unsealed, on = lens.table.first_unsealed(), screen()
+    for _, steps in groupby(lines, attrgetter("opener")):
+        roll = [*steps][::-1]
+        button = _button(lens, roll, unsealed) if controls else None
+        fresh = any(each.line.id in lens.table.moment.changed for each in roll)
+        kept, key = roll[-1].drawn, (len(roll), button, fresh, on)
+        if key not in kept:
+            kept[key] = macro([each.line for each in roll], button, fresh)
+        yield kept[key]
 
 
 def entries(lens: Lens, public: Lens, count: int) -> list[DrawnLine]:
@@ -35,7 +57,8 @@ def entries(lens: Lens, public: Lens, count: int) -> list[DrawnLine]:
 
     def entry(action: ActionId) -> DrawnLine | None:
         line = timeline.line(lens, action, public=public if lens.seat.gm else None)
-        return DrawnLine(line) if line else None
+        version = lens.table.latest(action)
+        return DrawnLine(line, version) if line and version else None
 
     # The hash of its first request tells a line from the one that has its id after a backup is restored.
     found = (

@@ -1,18 +1,20 @@
 """What could have been added to a roll that is already settled: an invoke, or a stunt."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import takewhile
 
 from msgspec import Struct
 
-from events import ids
 from events.commands.base import SkillRoll, TaskRoll
+from events.errors import Refused
 from events.ids import ActionId, FighterId, RollId
-from events.story.base import RollEvent
 from events.story.rolls import RollMade, RollResolved
 from projections.fold import fold
 from projections.history import story
-from projections.history.story import Action, Step
+from projections.history.ledger import DisputeStatus
+from projections.history.story import Action, Step, opener_of
+from projections.history.table import Table
 from projections.lens.visibility import Lens
 from projections.queries.points import spendable
 from projections.state import OpenAttack, OpenRoll, OpenTask
@@ -25,19 +27,19 @@ from web.forms.model import Asking, Values
 class Offer(Struct, frozen=True):
     key: str  # tells it from the roll's other offers
     by: FighterId  # who rolled, and would pay
+    name: str  # theirs
     label: str
     cost: str
     correction: Values
 
 
-def opener_of(action: Action) -> ActionId:
-    """The first action of the roll that this one is part of, or else itself."""
-    return next((ids.opener(each.roll) for each in action.events if isinstance(each, RollEvent)), action.id)
-
-
-def offers(lens: Lens, opener: ActionId) -> list[Offer]:
+def offers(lens: Lens, action: ActionId) -> list[Offer]:
     """For the fighters in this seat's hands, the likeliest first, from what the seat could see at the time."""
     table = lens.table
+    named = table.latest(action)
+    if named is None or lens.action(named) is None:
+        return []
+    opener = opener_of(named)
     found: dict[str, Offer] = {}
     members = set(table.history.index.rolls.get(opener, ()))
     steps = [each for each in story.split(table.moment.step, opener)[1] if each.action.id in members]
@@ -59,29 +61,29 @@ def _on_roll(asking: Asking, roll: OpenAttack | OpenTask, settled: Step, steps: 
         made = next(each.action for each in reversed(steps) if _rolls(each.action, role, roll.id))
         assert isinstance(made.command, SkillRoll)
         ticked = {each.name for each in effort.modifiers if each.source == "stunt"}
-        for stunt in (each for each in fighter.sheet.stunts if each.name not in ticked):
-            amend = {"do": "amend", "action": made.id, "set": {"stunts": [*made.command.stunts, stunt.name]}}
-            yield Offer(
-                f"{fighter.id} {stunt.name}", fighter.id, f"{stunt.name} {signed(stunt.bonus)}", "a stunt", amend
-            )
+        offer = partial(Offer, by=fighter.id, name=fighter.name)
+        for number, stunt in enumerate(fighter.sheet.stunts):
+            if stunt.name not in ticked:
+                amend: Values = {
+                    "do": "amend",
+                    "action": made.id,
+                    "set": {"stunts": [*made.command.stunts, stunt.name]},
+                }
+                label = f"{stunt.name} {signed(stunt.bonus)}"
+                amend["reason"] = f"A forgotten stunt, {label}"
+                yield offer(key=f"{fighter.id} stunt {number}", label=label, cost="a stunt", correction=amend)
         invoke = {"do": "invoke", "attack": roll.id, "by": fighter.id, "for": fighter.id}
         if fighter.boosts:
-            yield Offer(
-                f"{fighter.id} boost",
-                fighter.id,
-                "A boost +2",
-                "free",
-                _invoking(roll, settled, invoke | {"boost": True}),
-            )
+            correction = _invoking(roll, settled, invoke | {"boost": True})
+            yield offer(key=f"{fighter.id} boost", label="A boost +2", cost="free", correction=correction)
         for aspect, free, paid in invoking.invokable(asking, roll, fighter.id):
             if free or (spendable(asking.state, fighter) and not paid):
-                correction = _invoking(roll, settled, invoke | {"aspect": aspect.id})
-                yield Offer(
-                    f"{fighter.id} {aspect.id}",
-                    fighter.id,
-                    f"{quoted(aspect.text)} +2",
-                    "free" if free else "a fate point",
-                    correction,
+                bearer = asking.state.fighter(aspect.fighter) if aspect.fighter != fighter.id else None
+                yield offer(
+                    key=f"{fighter.id} {aspect.id}",
+                    label=f"{quoted(aspect.text)}{f' on {bearer.name}' if bearer else ''} +2",
+                    cost="free" if free else "a fate point",
+                    correction=_invoking(roll, settled, invoke | {"aspect": aspect.id}),
                 )
 
 
@@ -96,3 +98,21 @@ def _invoking(roll: OpenRoll, settled: Step, invoke: Values) -> Values:
         changes = {"hold": True} | ({"cost": None} if getattr(settled.action.command, "cost", None) else {})
         return {"do": "amend", "action": settled.action.id, "set": changes, "then": {roll.id: [invoke]}}
     return {"do": "insert", "after": settled.previous.action.id, "command": invoke}
+
+
+def find(lens: Lens, action: ActionId, key: str) -> Offer:
+    if found := next((each for each in offers(lens, action) if each.key == key), None):
+        return found
+    raise Refused("That can no longer be added to this roll.")
+
+
+def wish(offer: Offer) -> str:
+    return f"{offer.name} would add {offer.label} ({offer.cost})."
+
+
+def asked_in(table: Table, dispute: DisputeStatus) -> Offer | None:
+    """What a dispute asks for, if its own seat could still have that. Its note is only what the sender says."""
+    key, seat = table.offer_in(dispute.id), table.moment.ledger.seats[dispute.by]
+    if not key or dispute.verdict or table.sealed(dispute.action):
+        return None
+    return next((each for each in offers(Lens(table, seat), dispute.action) if each.key == key), None)

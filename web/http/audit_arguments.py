@@ -9,12 +9,14 @@ from commands.request.documents import convert
 from events import ids
 from events.commands.story import STORY_COMMANDS
 from events.errors import Malformed, Missing, Refused
-from events.ids import ActionId, SeatId
+from events.ids import ActionId, FighterId, SeatId
+from projections.audit.departed import departed
 from projections.audit.search import HEADINGS, Only, Query
 from projections.audit.why import Subject, Why, why
 from projections.history import chapters
 from projections.queries.names import fighter_id
 from projections.words import either
+from rules.skills import folded
 from web.http.access import visit
 from web.http.arguments import form_arguments, one_of
 
@@ -24,7 +26,7 @@ class InEncounter(Struct, frozen=True):
 
 
 class Searching(InEncounter, frozen=True):
-    q: Annotated[str, Meta(description="Words that a line must all hold.")] = ""
+    q: Annotated[str, Meta(description="Words and quoted phrases that a line must all hold.")] = ""
     fighter: str | None = None
     seat: SeatId | None = None
     kind: Annotated[str, one_of([*HEADINGS, *STORY_COMMANDS])] | None = None
@@ -41,6 +43,17 @@ def _encounter(asked: InEncounter) -> ActionId | None:
     return chapters.find(visit().table, asked.encounter).id if asked.encounter else None
 
 
+def _fighter(wanted: str) -> FighterId:
+    """Of those who have left the roster, the latest with that name."""
+    try:
+        return fighter_id(visit().state, wanted)
+    except Refused:
+        for key, (name, _) in reversed(departed(visit().lens).items()):
+            if folded(wanted) in (key, folded(name)):
+                return key
+        raise
+
+
 def encounter_arg() -> ActionId | None:
     return _encounter(form_arguments(InEncounter))
 
@@ -55,14 +68,14 @@ def asked_query() -> Query:
         raise Malformed("`before` must be an action’s id.", "before")
     fighter = asked.fighter
     if fighter and not fighter.startswith("f:"):  # an id may be of someone who has left the roster
-        fighter = fighter_id(visit().state, fighter)
+        fighter = _fighter(fighter)
     return convert(asdict(asked) | {"fighter": fighter, "encounter": _encounter(asked)}, Query)
 
 
 def asked_why() -> Why:
     asked = form_arguments(AskingWhy)
     try:
-        found = ids.GM if asked.fighter == ids.GM else fighter_id(visit().state, asked.fighter)
+        found = ids.GM if asked.fighter == ids.GM else _fighter(asked.fighter)
     except Refused as refusal:
         raise Missing(str(refusal)) from None
     return why(visit().lens, found, convert(asdict(asked), Subject))

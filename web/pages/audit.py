@@ -12,6 +12,8 @@ from events.ids import ActionId
 from projections.audit import disputes, search
 from projections.audit import explain as explaining
 from projections.audit import luck as lucky
+from projections.audit.departed import departed
+from web.board import late
 from web.http.access import any_seat, gm_only, only_reads, uploads, visit
 from web.http.audit_arguments import asked_query, asked_why, encounter_arg
 from web.http.failures import status_of
@@ -33,6 +35,7 @@ def index(campaign: str) -> ResponseReturnValue:
         results=search.search(here.lens, query),
         kinds=search.HEADINGS,
         fighters={each.id: each.name for each in here.state.fighters.values()},
+        departed={key: f"{name} ({fight})" if fight else name for key, (name, fight) in departed(here.lens).items()},
         seats={key: here.lens.seat_name(key) for key in moment.ledger.seats},
         encounters=_encounters(),
         disputes=disputes.disputes(here.lens),
@@ -53,7 +56,8 @@ def _explained(action: ActionId, error: str = "") -> str:
     commitments = {source.commitment for part in roll.parts if part.rolled for source in part.rolled.sources}
     waiting = here.seat.gm and here.table.moment.ledger.commitment in commitments
     provable = waiting and seeds.can_reveal(library(), here.campaign.id, here.table)
-    return render_template("audit/explain.html", roll=roll, asked=action, error=error, provable=provable)
+    offers = [] if here.seat.gm or roll.sealed else late.offers(here.lens, action)
+    return render_template("audit/explain.html", roll=roll, asked=action, error=error, provable=provable, offers=offers)
 
 
 @blueprint.get("/audit/roll/<action>")
@@ -85,6 +89,26 @@ def uphold(campaign: str, action: ActionId, dispute: str) -> ResponseReturnValue
     return _note(action, do="uphold", dispute=dispute)
 
 
+@blueprint.post("/audit/roll/<action>/grant/<dispute>")
+@gm_only
+def grant(campaign: str, action: ActionId, dispute: str) -> ResponseReturnValue:
+    return _note(action, do="grant", dispute=dispute)
+
+
+@blueprint.post("/audit/roll/<action>/ask")
+@any_seat
+def ask(campaign: str, action: ActionId) -> ResponseReturnValue:
+    """A player's late invoke or stunt, which waits for the GM as a dispute does."""
+    here = visit()
+    try:
+        offer = late.find(here.lens, action, request.form.get("offer", ""))
+        sent = {"do": "dispute", "action": action, "text": late.wish(offer), "offer": offer.key}
+        library().submit(here.campaign.id, [parse_command(sent)], here.seat.id)
+    except Refused as refusal:
+        return _explained(action, str(refusal)), status_of(refusal)
+    return redirect(url_for("table.page"), 303)
+
+
 @blueprint.post("/audit/reveal")
 @gm_only
 def reveal(campaign: str) -> ResponseReturnValue:
@@ -112,7 +136,8 @@ def luck(campaign: str) -> ResponseReturnValue:
 @only_reads
 @uploads(MAX_UPLOAD_BYTES)
 def verify(campaign: str) -> ResponseReturnValue:
-    report, error, own = None, None, "own" in request.form
+    chosen = request.form.get("own")
+    report, error, own = None, None, chosen is not None and not (chosen == "unless_file" and request.files.get("file"))
     if request.method == "POST":
         try:
             report = check(None if own else uploaded(), request.form.get("receipt", ""))

@@ -2,37 +2,33 @@
 
 import json
 import secrets
-from dataclasses import replace
 
 import msgspec
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import MultiDict
 
-from commands.correct.edits import next_insertion
-from commands.correct.patches import Conflict, Patch, Unsettled
-from commands.correct.preview import affected, preview
+from commands.correct.patches import Unsettled
+from commands.correct.preview import affected
+from commands.correct.verdicts import check_waiting
 from commands.request.documents import load_json
 from commands.request.parsing import parse_command
-from events.commands.corrections import AnyCorrection
-from events.commands.story import STORY_COMMANDS
 from events.errors import FatelogError, Malformed, Missing, Refused
 from events.ids import ActionId
 from projections.history import story
 from projections.history.story import Action
 from projections.lens.visibility import Lens
-from projections.state import State
 from projections.timeline import timeline
+from web.board import conflicts, fixes, late
 from web.board.view import View
-from web.forms import FORMS, form_for
-from web.forms.model import Asking, Form, Values
+from web.forms.model import Form, Values
 from web.http.access import gm_only, visit
 from web.http.failures import status_of
 from web.http.site import library
 
 blueprint = Blueprint("corrections", __name__, url_prefix="/c/<campaign>/correct/<action>")
 
-_STEPS = {"defend": ["invoke", "defend"], "resolve": ["invoke", "resolve"], "absorb": ["absorb"]}
-_OFFERED = {do: kind.insertable for do, kind in STORY_COMMANDS.items() if kind.insertable}
+MOST_ROLLED = 100  # in one tap. Each is a request of its own, since one roll can change what the next needs
 
 
 def _action(action_id: ActionId) -> Action:
@@ -41,73 +37,36 @@ def _action(action_id: ActionId) -> Action:
     raise Missing("There is no such line in the timeline.")
 
 
-def _state_before(action_id: ActionId) -> State:
-    return story.state_after(story.split(visit().table.moment.step, action_id)[0])
+def _lens() -> Lens:
+    """With the dice that this request has added."""
+    return Lens(library().table(visit().campaign.id), visit().seat)
 
 
-def _form(action_id: ActionId, command: Values, state: State) -> Form | None:
-    """The form for a command that is already in the story. It offers no dice that the server rolled."""
-    here = visit()
-    try:
-        form = form_for(command["do"], Asking(state, here.seat, command, live=False))
-    except (Missing, Refused):
-        return None
-    if any(throw.server for throw in here.table.history.throws.of(action_id)):
-        form = replace(form, fields=[each for each in form.fields if each.name != "dice"])
-    return form
-
-
-def _amend_form(action: Action) -> Form | None:
-    stored, state = msgspec.to_builtins(action.command), _state_before(action.id)
-    if form := _form(action.id, stored, state):
-        texts: dict[str, str] = {key: each.text for key, each in state.aspects.items()}
-        form.offer(stored, lambda key: texts.get(key) or visit().lens.name(key))
-    return form
-
-
-def _changed(form: Form, old: Values) -> Values:
-    """The command as the form now has it, keeping what the form does not show."""
-    kept = {name: value for name, value in old.items() if name not in form.keys}
-    new = form.command(request.form)
-    if form.do == "edit":
-        new["set"] = {name: value for name, value in old["set"].items() if name not in form.keys} | new["set"]
-    return dict(msgspec.to_builtins(parse_command(kept | new)))
-
-
-def _insert_form(action_id: ActionId) -> Form | None:
-    do, _, roll = request.values.get("insert", "").partition(" ")
-    if do not in FORMS:
-        return None
-    who = request.values.get("who")
-    given = {"by": who, "target": who, "fighter": who} | request.form.to_dict() | {"attack": roll}
-    return form_for(
-        do, Asking(_state_before(next_insertion(visit().table, action_id)), visit().seat, given, live=False)
-    )
+def _amending(action: Action, asked: Action) -> tuple[Form | None, MultiDict[str, str] | None]:
+    """Its form, and what stands in it: what was typed, if this is the one that was sent."""
+    sent = action is asked and request.form.get("job") in ("amend", "redraw")
+    form = fixes.amend_form(visit().lens, action, request.form.get("by") if sent else None)
+    if form is None:
+        return None, None
+    return form, request.form if sent else form.filled(msgspec.to_builtins(action.command))
 
 
 def _choice_page(action: Action, error: FatelogError | None = None) -> str:
-    here, stored = visit(), msgspec.to_builtins(action.command)
-    after = _state_before(next_insertion(here.table, action.id))
-    inserting = _insert_form(action.id)
-    form = inserting or _amend_form(action)
-    steps = {
-        f"{do} {each.id}": f"{do.capitalize()}, on {View(here.lens, after).roll_name(each)}"
-        for each in after.open_rolls.values()
-        for do in _STEPS[each.stage]
-    }
+    lens, roll = visit().lens, fixes.members(visit().table, action)
+    after = fixes.state_after(lens.table, roll[-1].id)
+    inserting, _ = fixes.insert_form(lens, action, request.values.to_dict()) or (None, None)
     return render_template(
         "corrections/choose.html",
-        line=timeline.line(here.lens, action.id),
         action=action.id,
-        sealed=here.table.sealed(action.id),
-        standing=here.table.standing(action.id) is not None,
-        form=form,
-        inserting=inserting is not None,
-        typed=request.form
-        if error and request.form.get("job") in ("amend", "insert")
-        else form and form.filled(None if inserting else stored),
-        insertable=steps | _OFFERED,
+        steps=[(each.id, timeline.line(lens, each.id), *_amending(each, action)) for each in roll],
+        standing={each.id for each in roll if lens.table.standing(each.id)},
+        sealed=lens.table.sealed(action.id),
+        inserting=inserting,
+        typed=inserting and (request.form if request.form.get("job") == "insert" else inserting.filled()),
+        offers=late.offers(lens, action.id),
+        insertable=fixes.insertable(lens, roll),
         fighters=after.lineup or list(after.fighters.values()),
+        actor=getattr(roll[0].command, "by", None),
         error=error,
     )
 
@@ -119,63 +78,45 @@ def page(campaign: str, action: ActionId) -> ResponseReturnValue:
 
 
 def _chosen(action: Action) -> Values:
-    job = request.form.get("job")
-    if job == "insert" and (form := _insert_form(action.id)):
-        return {"do": "insert", "after": action.id, "command": form.command(request.form)}
-    old = msgspec.to_builtins(action.command)
-    if job == "amend" and (form := _amend_form(action)):
-        new = _changed(form, old)
-        changes = {name: new.get(name) for name in old | new if new.get(name) != old.get(name)}
-        if not changes:
-            raise Refused("Nothing was changed yet.")
-        return {"do": "amend", "action": action.id, "set": changes}
-    return {"do": job, "action": action.id}
+    lens, typed = visit().lens, request.form
+    if "offer" in typed:
+        return late.find(lens, action.id, typed["offer"]).correction
+    if typed.get("job") == "insert" and (found := fixes.insert_form(lens, action, request.values.to_dict())):
+        return {"do": "insert", "after": found[1], "command": found[0].command(typed)}
+    if typed.get("job") == "amend":
+        return fixes.amendment(lens, action, typed)
+    if typed.get("job") == "since":
+        return fixes.since_the_start(lens.table, action)
+    return {"do": typed.get("job"), "action": action.id}
 
 
-def _correction(sent: Values) -> AnyCorrection:
-    command = parse_command(sent)
-    if not isinstance(command, AnyCorrection):
-        raise Malformed("That is not a correction.")
-    return command
-
-
-def _preview(sent: Values) -> tuple[Lens, Patch]:
-    here = visit()
-    table = library().table(here.campaign.id)
-    return Lens(table, here.seat), preview(table, here.seat, _correction(sent))
-
-
-def _again(conflict: Conflict) -> tuple[Form | None, Values]:
-    stored = msgspec.to_builtins(conflict.command)
-    return _form(conflict.action, stored, conflict.state), stored
+def _in_place(sent: Values, dispute: str | None = None, answer: str = "") -> Values:
+    """As the pages send every correction. They warn of a sealed line before anything is confirmed."""
+    table = visit().table
+    waiting = [each.id for each in table.moment.ledger.disputes.waiting() if each.id == dispute]
+    sealed = table.sealed(sent.get("after") or sent["action"])
+    return sent | {"settle": True, "unseal": sealed, "answers": dict.fromkeys(waiting, answer)}
 
 
 def _preview_page(action: ActionId, sent: Values, error: str = "") -> str:
-    lens, patch = _preview(sent)
-    before, troubled = lens.table.state, {each.action for each in patch.conflicts}
-    told = [
-        (change.old and timeline.say(lens, change.old), change.new and timeline.say(lens, change.new, patch.state))
-        for change in patch.changes
-        if change.action not in troubled
-    ]
-    conflicts = [
-        (
-            each,
-            timeline.say(lens, old) if (old := lens.table.latest(each.action)) else "",
-            View(lens, each.state),
-            *_again(each),
-        )
-        for each in patch.conflicts
-        if not each.follows
-    ]
+    lens = _lens()
+    patch = conflicts.previewed(lens, sent)
+    before, troubled = lens.table.state, {each.action for each in patch.conflicts if not each.roll}
+    told = {
+        each.action: (each.old and timeline.say(lens, each.old), each.new and timeline.say(lens, each.new, patch.state))
+        for each in patch.changes
+        if each.action not in troubled
+    }
     return render_template(
         "corrections/preview.html",
         action=action,
+        sent=sent,
         correction=json.dumps(sent),
         patch=patch,
         key=secrets.token_hex(16),
-        told=[(old, new) for old, new in told if old != new],
-        conflicts=conflicts,
+        told=[(old, new) for old, new in told.values() if old != new],
+        obstacles=conflicts.obstacles(lens, sent, patch),
+        needless={key: timeline.say(lens, old) for key in patch.needless if (old := lens.table.standing(key))},
         affected=affected(before, patch.state),
         was=View(lens, before),
         will=View(lens, patch.state, before),
@@ -189,44 +130,95 @@ def _preview_page(action: ActionId, sent: Values, error: str = "") -> str:
 @blueprint.post("")
 @gm_only
 def begin(campaign: str, action: ActionId) -> ResponseReturnValue:
-    found = _action(action)
+    found, typed = _action(action), request.form
+    if typed.get("job") in ("look", "redraw"):
+        return _choice_page(found)
     try:
-        return _preview_page(action, _chosen(found))
+        answer = typed.get("dispute_answer", "")
+        return _preview_page(action, _in_place(_chosen(found), typed.get("dispute"), answer))
     except (Refused, Malformed) as error:
         return _choice_page(found, error), status_of(error)
 
 
-def _settled(sent: Values) -> Values:
-    """The correction with one of its conflicts answered."""
-    typed, here = request.form, visit()
-    conflict = next((each for each in _preview(sent)[1].conflicts if each.action == typed.get("conflict")), None)
-    if conflict is None:
+@blueprint.get("/since")
+@gm_only
+def since(campaign: str, action: ActionId) -> ResponseReturnValue:
+    found = _action(action)
+    try:
+        return _preview_page(action, _in_place(fixes.since_the_start(visit().table, found)))
+    except Refused as error:
+        return _choice_page(found, error), status_of(error)
+
+
+def _submit(command: Values, key: str | None = None) -> None:
+    library().submit(visit().campaign.id, [parse_command(command)], visit().seat.id, key)
+
+
+def _roll_what_is_missing(sent: Values) -> None:
+    """Up to the first choice, which could change the dice that are needed behind it."""
+    for _ in range(MOST_ROLLED):
+        lens = _lens()
+        first = next(iter(conflicts.previewed(lens, sent).conflicts), None)
+        if not (first and first.dice):
+            return
+        _submit(conflicts.Obstacle(lens, sent, first).adding_dice(None))
+
+
+def _answered(sent: Values) -> Values:
+    """The correction with one of its conflicts answered, or with a hit to be absorbed again."""
+    typed, lens = request.form, _lens()
+    patch = conflicts.previewed(lens, sent)
+    if typed["conflict"] in patch.needless:
+        return conflicts.dropping(sent, typed["conflict"])
+    found = next((each for each in conflicts.obstacles(lens, sent, patch) if each.key == typed["conflict"]), None)
+    if found and found.conflict.dice and "drop" not in typed:
+        _submit(found.adding_dice(typed.get("dice_faces", "").strip() or typed.get("dice") or None), typed.get("key"))
         return sent
-    if "drop" in typed:
-        return sent | {"drop": [*sent.get("drop", []), conflict.action]}
-    if conflict.dice:
-        dice = typed.get("dice_faces", "").strip() or typed.get("dice") or None
-        inserted = here.table.latest(conflict.action) is None
-        purpose = {"roll": conflict.command.do, "by": getattr(conflict.command, "by", None)} if inserted else {}
-        adding = parse_command(
-            {"do": "add_dice", "action": conflict.action, "count": conflict.dice, "dice": dice} | purpose
-        )
-        library().submit(here.campaign.id, [adding], here.seat.id, typed.get("key"))
-        return sent
-    form, stored = _again(conflict)
-    return sent | {"replace": sent.get("replace", {}) | {conflict.action: _changed(form, stored)}} if form else sent
+    return found.answered(typed) if found else sent
+
+
+def _confirm_if_plain(action: ActionId, sent: Values, key: str | None = None) -> ResponseReturnValue:
+    """Anything that the GM should look at first gets the preview."""
+    patch = conflicts.previewed(_lens(), sent)
+    if patch.conflicts or patch.needless:
+        return _preview_page(action, sent)
+    _submit(sent | {"patch": patch.token}, key)
+    return redirect(url_for("table.page"), 303)
 
 
 @blueprint.post("/review")
 @gm_only
 def review(campaign: str, action: ActionId) -> ResponseReturnValue:
     typed = request.form
-    sent = msgspec.to_builtins(_correction(load_json(typed.get("correction", ""))))
+    sent = msgspec.to_builtins(conflicts.parsed(load_json(typed.get("correction", ""))))
     try:
         if "conflict" in typed:
-            return _preview_page(action, _settled(sent))
-        confirmed = _correction(sent | {"patch": typed.get("patch") or "none", "reason": typed.get("reason", "")})
-        library().submit(campaign, [confirmed], visit().seat.id, typed.get("key"))
+            return _preview_page(action, _answered(sent))
+        if "roll" in typed:
+            fresh = typed.get("patch") == conflicts.previewed(_lens(), sent).token
+            if not fresh:
+                return _preview_page(action, sent, "Play has moved on since that preview. Look at this fresh one."), 409
+            _roll_what_is_missing(sent)
+            if typed["roll"] == "confirm":
+                return _confirm_if_plain(action, sent, typed.get("key"))
+            return _preview_page(action, sent)
+        _submit(sent | {"patch": typed.get("patch") or "none", "reason": typed.get("reason", "")}, typed.get("key"))
     except (Unsettled, Refused, Malformed) as error:
         return _preview_page(action, sent, str(error)), status_of(error)
     return redirect(url_for("table.page"), 303)
+
+
+@blueprint.post("/agree")
+@gm_only
+def agree(campaign: str, action: ActionId) -> ResponseReturnValue:
+    """To a player's late invoke or stunt. The server rolls any dice that it adds, if it rolled the others."""
+    table, dispute = visit().table, ActionId(request.form.get("dispute", ""))
+    check_waiting(table, dispute, "dispute")
+    asked = table.moment.ledger.disputes[dispute]
+    offer = late.asked_in(table, asked)
+    if offer is None:
+        raise Refused("That can no longer be added to the roll. Answer the player on the roll’s page.")
+    sent = _in_place(offer.correction, dispute)
+    if any(each.server for each in table.history.throws.of(story.opener_of(_action(asked.action)))):
+        _roll_what_is_missing(sent)
+    return _confirm_if_plain(action, sent)

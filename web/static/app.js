@@ -104,6 +104,12 @@
     if (key === "Escape") document.querySelector("details.menu[open]")?.removeAttribute("open");
   });
 
+  // A total and typed faces are two ways to give the same dice, so choosing one clears the other.
+  document.addEventListener("change", ({ target }) => {
+    const faces = target.type === "radio" && target.closest(".totals")?.querySelector("input:not([type])");
+    if (faces) faces.value = "";
+  });
+
   function showLocalTimes() {
     for (const time of document.querySelectorAll("time[datetime]")) {
       time.textContent = new Date(time.dateTime).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });

@@ -30,12 +30,6 @@
     else ctx.sourceElement.reset?.();
   });
 
-  // A total and typed faces are two ways to give the same dice, so choosing one clears the other.
-  document.addEventListener("change", ({ target }) => {
-    const faces = target.type === "radio" && target.closest(".totals")?.querySelector("input:not([type])");
-    if (faces) faces.value = "";
-  });
-
   document.addEventListener("keydown", (event) => {
     if (dialog.open || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.target.matches("input, select, textarea") || !/^[a-z]$/i.test(event.key)) return;

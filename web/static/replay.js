@@ -37,9 +37,10 @@
     if (!timer && slider.valueAsNumber === last) go("first");
     setPlaying(!timer);
   });
-  document.addEventListener("click", ({ target }) => {
+  document.addEventListener("click", ({ target, detail }) => {
     const move = target.closest("[data-go]")?.dataset.go;
     if (!move) return;
+    if (detail) play.focus({ preventScroll: true }); // or Space would press this button again
     setPlaying(false);
     go(move);
   });
@@ -56,11 +57,28 @@
     event.preventDefault();
   });
 
+  // If the last frame that was asked for did not come, the slider goes back to the one on show.
+  let asked = null;
+  document.addEventListener("htmx:config:request", ({ detail: { ctx } }) => (asked = { ctx, step: slider.value }));
+  document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
+    if (ctx !== asked?.ctx || slider.value !== asked.step) return;
+    const shown = document.getElementById("view").dataset.step;
+    document.getElementById("offline").hidden = shown === asked.step;
+    if (shown === asked.step) return;
+    slider.value = shown;
+    setPlaying(false);
+  });
+
   function showLink() {
     const { link } = document.getElementById("view").dataset;
     const copied = document.getElementById("link");
     copied.textContent = new URL(link, copied.dataset.base).href;
     showAddress(link);
+    for (const view of document.querySelectorAll("a[data-view]")) {
+      const address = new URL(view.href);
+      address.searchParams.set("at", new URL(link, location.href).searchParams.get("at"));
+      view.href = address;
+    }
   }
   showLink();
   document.addEventListener("htmx:after:swap", showLink);

@@ -1,0 +1,113 @@
+"""What a screen is told of a recent correction, and a player of the verdict on their dispute."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from events.commands.corrections import Correction
+from events.ids import ActionId
+from events.ledger import DisputeSettled
+from projections.history.history import Moment
+from projections.lens.visibility import Lens
+from projections.state import Fighter, State
+from projections.timeline import timeline
+from projections.words import counted, listed, quoted
+
+# How many requests each stays up for. A verdict is for one player, who may be looking elsewhere.
+CORRECTION_STAYS, VERDICT_STAYS = 6, 30
+MOST_FIGHTERS = 4
+_UNTOUCHED = "Nothing changes for you."
+_VERDICTS = {  # and whether it asked for a late invoke or stunt
+    ("upheld", False): "The GM upheld the roll that you flagged",
+    ("corrected", False): "The GM has set right what you flagged",
+    ("upheld", True): "The GM did not agree",
+    ("corrected", True): "The GM agreed",
+}
+
+
+class Corrected(Struct, frozen=True):
+    what: str
+    reason: str
+    effects: str
+
+
+class Answered(Struct, frozen=True):
+    action: ActionId
+    text: str
+    about: str
+
+
+def _recent(lens: Lens, count: int) -> Iterator[Moment]:
+    moment = lens.table.moment
+    for _ in range(count):
+        if not moment.actions:
+            return
+        yield moment
+        moment = lens.table.history.at(moment.actions[0].seq - 1)
+
+
+def _seen(lens: Lens, seq: int) -> State:
+    state = lens.table.at(seq).state
+    return lens.also(state.hidden).state(state)
+
+
+def _differences(before: State, after: State, old: Fighter, new: Fighter) -> Iterator[str]:
+    if old.status != new.status:
+        yield {"active": "back in the fight", "conceded": "conceded"}.get(new.status, "taken out")
+    if old.members != new.members:
+        yield f"{counted(new.members, 'member')} left"
+    for name, track in new.tracks.items():
+        was = old.tracks[name].marked if name in old.tracks else frozenset()
+        for done, boxes in (("cleared", was - track.marked), ("marked", track.marked - was)):
+            if boxes:
+                yield f"{name} {'box' if len(boxes) == 1 else 'boxes'} {listed(sorted(boxes))} {done}"
+    had, has = ([each.text for each in state.consequences(new.id).values()] for state in (before, after))
+    yield from (f"{quoted(text)} gone" for text in had if text not in has)
+    yield from (f"{quoted(text)} taken" for text in has if text not in had)
+    if old.points != new.points:
+        yield f"now {counted(new.points, 'fate point')}"
+    if old.boosts != new.boosts:
+        yield f"now {counted(new.boosts, 'boost')}" if new.boosts else "boost gone"
+
+
+def _effects(lens: Lens, request: Moment) -> list[str]:
+    """A player's own fighters come first."""
+    before, after = _seen(lens, request.actions[0].seq - 1), _seen(lens, request.seq)
+    own = () if lens.seat.gm else lens.seat.fighters
+    found = {
+        key: f"{lens.name(key)}{' (you)' * (key in own)}: {', '.join(changes)}."
+        for key, new in sorted(after.fighters.items(), key=lambda each: each[0] not in own)
+        if key in before.fighters and (changes := list(_differences(before, after, before.fighters[key], new)))
+    }
+    told = list(found.values())
+    if more := len(told[MOST_FIGHTERS:]):
+        told[MOST_FIGHTERS:] = [f"It changes {more} more."]
+    return [_UNTOUCHED, *told] if own and found.keys().isdisjoint(own) else told
+
+
+def correction(lens: Lens) -> Corrected | None:
+    for request in _recent(lens, CORRECTION_STAYS):
+        command = request.asked.command
+        if not isinstance((lens.table.reversed_by(request) or request).asked.command, Correction):
+            continue
+        what, effects = timeline.describe_request(lens, request), _effects(lens, request)
+        if what or set(effects) - {_UNTOUCHED}:
+            reason = command.reason if isinstance(command, Correction) and lens.sees_command(request.asked) else ""
+            return Corrected(what or "The GM made a correction.", reason, " ".join(effects))
+    return None
+
+
+def answer(lens: Lens) -> Answered | None:
+    """The latest verdict on one of this seat's own disputes."""
+    if lens.seat.gm or lens.seat.spectator:
+        return None
+    table = lens.table
+    noted = (event for request in _recent(lens, VERDICT_STAYS) for event in request.asked.noted)
+    for dispute in (table.moment.ledger.disputes[each.dispute] for each in noted if isinstance(each, DisputeSettled)):
+        line = timeline.line(lens, dispute.action) if dispute.by == lens.seat.id else None
+        if line and dispute.verdict:
+            said = _VERDICTS[dispute.verdict, table.offer_in(dispute.id) is not None]
+            return Answered(
+                dispute.action, said + (f": {quoted(dispute.answer)}" if dispute.answer else "."), line.text
+            )
+    return None

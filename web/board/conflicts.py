@@ -1,0 +1,105 @@
+"""The ways out of a correction's conflicts. Each gives the correction with that conflict answered."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+import msgspec
+from werkzeug.datastructures import MultiDict
+
+from commands.correct.patches import Conflict, Patch
+from commands.correct.preview import preview
+from commands.request.parsing import parse_command
+from events.commands.corrections import AnyCorrection
+from events.errors import Malformed, Refused
+from projections.lens.visibility import Lens
+from projections.queries.rolls import is_stranded
+from projections.state import OpenRoll
+from projections.timeline import timeline
+from web.board import fixes
+from web.board.view import View
+from web.forms import form_for
+from web.forms.model import Asking, Form, Values
+
+
+def parsed(sent: Values) -> AnyCorrection:
+    command = parse_command(sent)
+    if not isinstance(command, AnyCorrection):
+        raise Malformed("That is not a correction.")
+    return command
+
+
+def previewed(lens: Lens, sent: Values) -> Patch:
+    return preview(lens.table, lens.seat, parsed(sent))
+
+
+class Obstacle:
+    """A conflict, as a page offers it."""
+
+    def __init__(self, lens: Lens, sent: Values, conflict: Conflict) -> None:
+        self._lens, self._sent, self.conflict = lens, sent, conflict
+        self.key, self.view = conflict.roll or conflict.action, View(lens, conflict.state)
+        self._stored: Values = msgspec.to_builtins(conflict.command)
+        self.roll: OpenRoll | None = conflict.state.open_rolls.get(conflict.roll or self._stored.get("attack", ""))
+        self.stranded = self.roll is not None and is_stranded(conflict.state, self.roll)
+        old = lens.table.latest(conflict.action)
+        self.said = timeline.say(lens, old) if old else ""
+        self.droppable = old is not None and conflict.action != sent.get("action")
+        self.form = self._form()
+
+    def _form(self) -> Form | None:
+        if not (self.conflict.roll and self.roll):
+            return fixes.past_form(self._lens, self.conflict.action, self._stored, self.conflict.state)
+        asking = Asking(self.conflict.state, self._lens.seat, {"attack": self.roll.id}, live=False)
+        return None if self.stranded else form_for(self.roll.stage, asking)
+
+    @property
+    def typed(self) -> MultiDict[str, str]:
+        assert self.form
+        return self.form.filled(None if self.conflict.roll else self._stored)
+
+    def adding_dice(self, dice: str | None) -> Values:
+        """Only an insertion itself reserves its dice: the steps that follow it are told apart by their places."""
+        command, sent = self.conflict.command, self._sent
+        inserted = self.conflict.action.rpartition(".")[0] == sent.get("after") and command.do == sent["command"]["do"]
+        purpose = {"roll": command.do, "by": getattr(command, "by", None)} if inserted else {}
+        return {"do": "add_dice", "action": self.conflict.action, "count": self.conflict.dice, "dice": dice} | purpose
+
+    def answered(self, typed: MultiDict[str, str]) -> Values:
+        if "drop" in typed:
+            return dropping(self._sent, self.conflict.action)
+        if self.conflict.roll and "cancel" in typed:
+            return self._then({"do": "cancel"})
+        if self.form is None:
+            return self._sent
+        if self.conflict.roll:
+            return self._then(self.form.command(typed))
+        tries = list(self._chosen_again(self.form, typed))
+        return next((each for each in tries if self._is_gone(each)), tries[-1])
+
+    def _then(self, answer: Values) -> Values:
+        """In place of an earlier answer that was refused."""
+        then, spent = self._sent.get("then", {}), (answer["do"], self.conflict.command.do)
+        earlier = [each for each in then.get(self.key, ()) if each["do"] not in spent]
+        return self._sent | {"then": then | {self.key: [*earlier, msgspec.to_builtins(parse_command(answer))]}}
+
+    def _chosen_again(self, form: Form, typed: MultiDict[str, str]) -> Iterator[Values]:
+        """With the fields that the form does not show, and without them, since one of those may be the trouble."""
+        for old in (self._stored, {}):
+            chosen = fixes.changed(form, old, typed)
+            yield self._sent | {"replace": self._sent.get("replace", {}) | {self.conflict.action: chosen}}
+
+    def _is_gone(self, sent: Values) -> bool:
+        with suppress(Refused):
+            return all(
+                each.action != self.key or each.dice or each.roll for each in previewed(self._lens, sent).conflicts
+            )
+        return False
+
+
+def obstacles(lens: Lens, sent: Values, patch: Patch) -> list[Obstacle]:
+    return [Obstacle(lens, sent, each) for each in patch.conflicts if not each.follows]
+
+
+def dropping(sent: Values, action: str) -> Values:
+    replaced = {key: each for key, each in sent.get("replace", {}).items() if key != action}
+    return sent | {"drop": [*sent.get("drop", []), action], "replace": replaced}

@@ -1,0 +1,134 @@
+"""The forms that correct a line of the story, or put a forgotten one behind it."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import msgspec
+from werkzeug.datastructures import MultiDict
+
+from commands.correct.edits import next_insertion
+from commands.request.parsing import parse_command
+from events import ids
+from events.commands.roster import Edit
+from events.commands.story import STORY_COMMANDS
+from events.errors import Missing, Refused
+from events.ids import ActionId
+from events.story.encounter import EncounterOpened
+from events.story.roster import FighterEntered
+from projections.history import story
+from projections.history.story import Action
+from projections.history.table import Table
+from projections.lens.visibility import Lens
+from projections.state import State
+from web.board.view import View
+from web.forms import FORMS, form_for
+from web.forms.model import Asking, Form, Values
+
+_STEPS = {"defend": ["invoke", "defend"], "resolve": ["invoke", "resolve"], "absorb": ["absorb"]}
+_OFFERED = {do: kind.insertable for do, kind in STORY_COMMANDS.items() if kind.insertable}
+_OWN = ("weapon", "stunts", "helpers")  # what goes with the fighter who acts
+
+
+def members(table: Table, action: Action) -> list[Action]:
+    """Every action of its roll that stands, in order, and this one in any case."""
+    opener = story.opener_of(action)
+    standing = filter(table.standing, table.history.index.rolls.get(opener, ()))
+    found = map(table.latest, sorted({opener, action.id, *standing}, key=ids.place))
+    return [each for each in found if each]
+
+
+def state_before(table: Table, action: ActionId) -> State:
+    return story.state_after(story.split(table.moment.step, action)[0])
+
+
+def state_after(table: Table, action: ActionId) -> State:
+    return state_before(table, next_insertion(table, action))
+
+
+def past_form(lens: Lens, action: ActionId, command: Values, state: State) -> Form | None:
+    """The form for a command that is already in the story. It offers no dice that the server rolled."""
+    try:
+        form = form_for(command["do"], Asking(state, lens.seat, command, live=False))
+    except (Missing, Refused):
+        return None
+    if any(throw.server for throw in lens.table.history.throws.of(action)):
+        form = replace(form, fields=[each for each in form.fields if each.name != "dice"])
+    return form
+
+
+def as_sent_by(action: Action, by: str | None) -> Values:
+    """Its command, had another fighter made it: without the first one's weapon, stunts and helpers."""
+    stored: Values = msgspec.to_builtins(action.command)
+    if not by or stored.get("by") in (None, by):
+        return stored
+    return {name: value for name, value in stored.items() if name not in _OWN} | {"by": by}
+
+
+def amend_form(lens: Lens, action: Action, by: str | None = None) -> Form | None:
+    stored, state = as_sent_by(action, by), state_before(lens.table, action.id)
+    if form := past_form(lens, action.id, stored, state):
+        texts: dict[str, str] = {key: each.text for key, each in state.aspects.items()}
+        form.offer(stored, lambda key: texts.get(key) or lens.name(key))
+    return form
+
+
+def changed(form: Form, old: Values, typed: MultiDict[str, str]) -> Values:
+    """The command as the form now has it, keeping what the form does not show."""
+    kept = {name: value for name, value in old.items() if name not in form.keys}
+    new = form.command(typed)
+    if form.do == "edit":
+        new["set"] = {name: value for name, value in old.get("set", {}).items() if name not in form.keys} | new["set"]
+    return dict(msgspec.to_builtins(parse_command(kept | new)))
+
+
+def amendment(lens: Lens, action: Action, typed: MultiDict[str, str]) -> Values:
+    form, old = amend_form(lens, action, typed.get("by")), msgspec.to_builtins(action.command)
+    if form is None:
+        raise Refused("This line has nothing that can be amended.")
+    new = changed(form, as_sent_by(action, typed.get("by")), typed)
+    changes = {name: new.get(name) for name in old | new if new.get(name) != old.get(name)}
+    if not changes:
+        raise Refused("Nothing was changed yet.")
+    return {"do": "amend", "action": action.id, "set": changes}
+
+
+def insertable(lens: Lens, roll: list[Action]) -> dict[str, str]:
+    """Labels, by `DO ROLL AFTER`. An invoke goes in as late as it can, and all else behind the whole roll."""
+    found = {}
+    for action in roll:
+        after = state_after(lens.table, action.id)
+        for each in after.open_rolls.values():
+            for do in _STEPS[each.stage]:
+                if do == "invoke" or action is roll[-1]:
+                    found[do, each.id] = action.id, f"{do.capitalize()}, on {View(lens, after).roll_name(each)}"
+    steps = {f"{do} {key} {after}": label for (do, key), (after, label) in found.items()}
+    return steps | {f"{do}  {roll[-1].id}": label for do, label in _OFFERED.items()}
+
+
+def insert_form(lens: Lens, action: Action, asked: Mapping[str, str]) -> tuple[Form, ActionId] | None:
+    """With the line that it goes behind."""
+    do, roll, after, *_ = *asked.get("insert", "").split(" "), "", ""
+    if do not in FORMS:
+        return None
+    anchor, who = lens.table.latest(ActionId(after)) or action, asked.get("who")
+    given = {"by": who, "target": who, "fighter": who, **asked, "attack": roll}
+    return form_for(do, Asking(state_after(lens.table, anchor.id), lens.seat, given, live=False)), anchor.id
+
+
+def since_the_start(table: Table, action: Action) -> Values:
+    """The correction that moves a sheet's edit to where its fighter came into that fight."""
+    edit = action.command
+    if isinstance(edit, Edit) and table.standing(action.id) and state_before(table, action.id).fight:
+        for step in story.backwards(story.split(table.moment.step, action.id)[0]):
+            if any(
+                isinstance(each, EncounterOpened) or (isinstance(each, FighterEntered) and each.fighter == edit.fighter)
+                for each in step.action.events
+            ):
+                return {
+                    "do": "insert",
+                    "after": step.action.id,
+                    "command": msgspec.to_builtins(edit),
+                    "drop": [action.id],
+                    "reason": "Moved to the start of the fight",
+                }
+    raise Refused("Only a sheet’s edit that was made during a fight can hold since that fight began.")

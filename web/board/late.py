@@ -43,13 +43,20 @@ def offers(lens: Lens, action: ActionId) -> list[Offer]:
     found: dict[str, Offer] = {}
     members = set(table.history.index.rolls.get(opener, ()))
     steps = [each for each in story.split(table.moment.step, opener)[1] if each.action.id in members]
-    for step in steps:
-        for result in (each for each in step.action.events if isinstance(each, RollResolved)):
-            before = takewhile(lambda each: not isinstance(each, RollResolved), step.action.events)
-            seen = lens.at(step.action.id).state(fold(story.state_after(step.previous), before))
-            if isinstance(roll := seen.open_rolls.get(result.roll), OpenAttack | OpenTask):
-                for offer in _on_roll(Asking(seen, lens.seat, live=False), roll, step, steps):
-                    found.setdefault(offer.key, offer)
+    events = [(step, event) for step in steps for event in step.action.events]
+    defenders = {each.roll: each.fighter for _, each in events if isinstance(each, RollMade) and each.role == "defense"}
+    results = [
+        (step, each) for step, each in events if isinstance(each, RollResolved) and lens.on(step.action).event(each)
+    ]
+    for number, (step, result) in enumerate(results):
+        # An attack on a whole zone has a result for each target, and the attacker's offers come from the first.
+        if number and not (result.roll in defenders and lens.seat.holds(defenders[result.roll])):
+            continue
+        before = takewhile(lambda each: not isinstance(each, RollResolved), step.action.events)
+        seen = lens.at(step.action.id).state(fold(story.state_after(step.previous), before))
+        if isinstance(roll := seen.open_rolls.get(result.roll), OpenAttack | OpenTask):
+            for offer in _on_roll(Asking(seen, lens.seat, live=False), roll, step, steps):
+                found.setdefault(offer.key, offer)
     return list(found.values())
 
 

@@ -10,6 +10,7 @@ from tests.commands.test_properties import propose_correction
 from tests.logs import statuses
 from tests.random_play import RandomPlayer
 from tests.routes import endpoints_that_keep_the_secrets
+from tests.servers import bearer
 from tests.support import GM_TOKEN, encounter_markdown
 from tests.windows import Browser
 
@@ -161,3 +162,22 @@ def test_a_choice_in_an_earlier_fight_does_not_invite_dropping_its_close(gm, gam
     assert page.html.count('class="panel stack conflict"') == 1
     page.press("Take it").press("Confirm")
     assert game.state()["encounter"]["name"] == "Next week"
+
+
+def test_each_seat_is_offered_only_its_own_side_of_an_attack_on_several(client, game):
+    game.duel().do("join", name="Ren", side="players", aspects=["Medic"])
+    made = game.do("attack", by="Brute", target="Kat", also=["Ren"], skill="Fight", dice=0)
+    for roll in game.table.state.open_rolls:
+        game.do("defend", attack=roll, skill="Athletics", dice=4)
+        game.do("resolve", attack=roll)
+
+    def offered(headers):
+        return client.get(f"/api/campaigns/{game.id}/actions/{made}/offers", headers=headers).json["offers"]
+
+    found = [{each["name"] for each in offered(bearer(game.seat(*own)[1]))} for own in (["Ren"], ["Brute"], [])]
+
+    assert found == [{"Ren"}, {"Brute"}, set()]
+    game.send(
+        next(each for each in offered(bearer()) if each["label"] == "“Medic” +2")["correction"] | {"settle": True}
+    )
+    assert game["Ren"]["fate_points"] == 2

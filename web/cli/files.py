@@ -86,9 +86,11 @@ def export(reveal: bool, players: bool, output: str, campaign: str | None, db: s
         lines, records = library.export(found.id, Lens(table, PUBLIC if players else MAIN_GM)), table.moment.seq
         on_screen = output == "-" and sys.stdout and sys.stdout.isatty()
         with _progress(records > LONG_RECORDS and not on_screen) as progress:
-            tracked = iter(progress.track(lines, records, description="Exporting"))
-            while batch := "".join(islice(tracked, 200)):
-                write(batch.encode())
+            # Not `track`: left unfinished by a failed write, it waits at exit for a thread that is gone.
+            task = progress.add_task("Exporting", total=records)
+            while batch := list(islice(lines, 200)):
+                write("".join(batch).encode())
+                progress.advance(task, len(batch))
     if unproved := table.moment.ledger.rolls:
         with already_done("The log was exported"):
             say(f"The seed of the last {counted(unproved, 'server roll')} is secret. See --reveal.", err=True)

@@ -21,7 +21,7 @@ SCRIPT = json.dumps(command("narrate", text="Rain"))
 def spawn(db_url):
     def spawn(*arguments, stdin="", **streams):
         buffered = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
-        streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | streams
+        streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": 120} | streams
         return subprocess.run([*FATELOG, "--db", db_url, *arguments], input=stdin, text=True, env=buffered, **streams)
 
     return spawn

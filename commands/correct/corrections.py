@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from commands.correct import verdicts
-from commands.correct.patches import Change, Patch, Unsettled
+from commands.correct.patches import MOVED_ON, Change, Patch, Unsettled
 from commands.correct.retelling import Retelling
 from commands.correct.settling import Settling
 from commands.request.draft import Draft
@@ -33,7 +33,7 @@ def correct(table: Table, command: AnyCorrection, draft: Draft) -> tuple[ActionI
     if command.preview:
         return action, patch
     if command.patch is not None and command.patch != patch.token:
-        raise Unsettled("Play has moved on since that preview. Look at this fresh one.", patch)
+        raise Unsettled(MOVED_ON, patch)
     if conflicts:
         trouble = conflicts[0]
         if trouble.dice:

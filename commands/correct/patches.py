@@ -8,6 +8,8 @@ from events.ids import ActionId, RollId
 from projections.history.story import Action
 from projections.state import State
 
+MOVED_ON = "Play has moved on since that preview. Look at this fresh one."
+
 
 class Conflict(Struct, frozen=True):
     action: ActionId

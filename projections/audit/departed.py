@@ -22,6 +22,5 @@ def last_seen(lens: Lens, fighter: FighterId) -> State | None:
     """The state just before they left."""
     for step in story.backwards(lens.table.moment.step):
         if step.previous and any(isinstance(e, FighterRetired) and e.fighter == fighter for e in step.action.events):
-            state = story.state_after(step.previous)
-            return lens.also(state.hidden).state(state)
+            return lens.as_seen_then(story.state_after(step.previous))
     return None

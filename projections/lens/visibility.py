@@ -248,6 +248,10 @@ class Lens:
         sheets = frozenset(ids.sheet(key) for key in shown.fighters if self.hides_sheet(key)) if self.secrets else None
         return replace(shown, hidden=sheets) if sheets else shown
 
+    def as_seen_then(self, state: State) -> State:
+        """What was hidden in this state is left out, since it may have been reworded before it was revealed."""
+        return self.also(state.hidden).state(state)
+
     def _as_revealed(self, fighter: Fighter) -> Fighter:
         now = self.table.state.fighters.get(fighter.id, fighter)
         tracks = {

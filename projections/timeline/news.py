@@ -46,11 +46,6 @@ def _recent(lens: Lens, count: int) -> Iterator[Moment]:
         moment = lens.table.history.at(moment.actions[0].seq - 1)
 
 
-def _seen(lens: Lens, seq: int) -> State:
-    state = lens.table.at(seq).state
-    return lens.also(state.hidden).state(state)
-
-
 def _differences(before: State, after: State, old: Fighter, new: Fighter) -> Iterator[str]:
     if old.status != new.status:
         yield {"active": "back in the fight", "conceded": "conceded"}.get(new.status, "taken out")
@@ -72,7 +67,7 @@ def _differences(before: State, after: State, old: Fighter, new: Fighter) -> Ite
 
 def _effects(lens: Lens, request: Moment) -> list[str]:
     """A player's own fighters come first."""
-    before, after = _seen(lens, request.actions[0].seq - 1), _seen(lens, request.seq)
+    before, after = (lens.as_seen_then(lens.table.at(seq).state) for seq in (request.actions[0].seq - 1, request.seq))
     own = () if lens.seat.gm else lens.seat.fighters
     found = {
         key: f"{lens.name(key)}{' (you)' * (key in own)}: {', '.join(changes)}."

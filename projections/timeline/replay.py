@@ -87,9 +87,7 @@ class Replay:
         return Frame(index, at, caption, after, before, [each for each in lines if ids.place(each.id) >= first])
 
     def _as_the_table_saw(self, moment: Moment) -> State:
-        """What was hidden then is left out, since it may have been reworded before it was revealed."""
-        state = story.state_after(moment.step)
-        return self.lens.at(ids.action_at(moment.seq)).also(state.hidden).state(state)
+        return self.lens.at(ids.action_at(moment.seq)).as_seen_then(story.state_after(moment.step))
 
 
 def _place(stop: Step | Moment) -> tuple[int, ...]:

@@ -8,7 +8,7 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
-from commands.correct.patches import Unsettled
+from commands.correct.patches import MOVED_ON, Unsettled
 from commands.correct.preview import affected
 from commands.correct.verdicts import check_waiting
 from commands.request.documents import load_json
@@ -197,7 +197,7 @@ def review(campaign: str, action: ActionId) -> ResponseReturnValue:
         if "roll" in typed:
             fresh = typed.get("patch") == conflicts.previewed(_lens(), sent).token
             if not fresh:
-                return _preview_page(action, sent, "Play has moved on since that preview. Look at this fresh one."), 409
+                return _preview_page(action, sent, MOVED_ON), 409
             _roll_what_is_missing(sent)
             if typed["roll"] == "confirm":
                 return _confirm_if_plain(action, sent, typed.get("key"))

@@ -127,7 +127,8 @@ def test_nothing_that_a_players_screen_leads_to_is_the_gms(app, ambush, way_in, 
     ],
 )
 def test_a_failure_or_the_door_on_a_players_screen_leads_nowhere_else(app, ambush, path):
-    page = Browser(app, GM_TOKEN).open(path.replace("/join/ID/CODE", invitation(ambush)).replace("ID", ambush.id))
+    url = invitation(ambush) if path.endswith("CODE") else path.replace("ID", ambush.id)
+    page = Browser(app, GM_TOKEN).open(url)
 
     onward = [page.browser.open(link) for link in page.links]
 

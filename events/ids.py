@@ -7,6 +7,8 @@ import hashlib
 import re
 from typing import NewType, TypeGuard
 
+from rules.slots import SLOTS
+
 ActionId = NewType("ActionId", str)
 RollId = NewType("RollId", str)  # the action's id, with `-7` added for a further target `f:7`
 FighterId = NewType("FighterId", str)
@@ -15,11 +17,13 @@ AspectId = NewType("AspectId", str)
 ZoneId = NewType("ZoneId", str)
 NoteId = NewType("NoteId", str)
 CountdownId = NewType("CountdownId", str)
+ContestId = NewType("ContestId", str)
 SeatId = NewType("SeatId", str)
 
 GM_SEAT = SeatId("gm")  # the main GM's
 GM = FighterId("gm")  # stands for a fighter where the GM invokes, or pays from the pool
 UNSEEN = FighterId("unseen")  # stands for anything hidden in what a player is shown
+SCENE = "scene"  # where an aspect is that is on nobody and in no zone
 DIFFICULTY = "difficulty"  # what an invoke is for, when it raises passive opposition
 
 _ACTION = re.compile(r"a[0-9]{1,12}(\.[0-9]{1,6})*")
@@ -72,6 +76,11 @@ def character_aspect(action: ActionId, text: str) -> AspectId:
     return aspect(action, hashlib.sha256(text.encode()).hexdigest()[:12])
 
 
+def consequence(action: ActionId, slot: str) -> AspectId:
+    """A condition's name is anyone's text, and so cannot be part of an id."""
+    return aspect(action, slot) if slot in SLOTS else character_aspect(action, f"slot\n{slot}")
+
+
 def zone(action: ActionId) -> ZoneId:
     return ZoneId(f"z:{action[1:]}")
 
@@ -90,6 +99,10 @@ def is_note(thing: str) -> TypeGuard[NoteId]:
 
 def countdown(action: ActionId) -> CountdownId:
     return CountdownId(f"c:{action[1:]}")
+
+
+def contest(action: ActionId) -> ContestId:
+    return ContestId(f"k:{action[1:]}")
 
 
 def seat(action: ActionId) -> SeatId:

@@ -29,6 +29,7 @@ Rating = Annotated[int, within(-MAX_RATING, MAX_RATING)]
 GearRating = Annotated[int, within(0, MAX_RATING)]
 Count = Annotated[int, within(0, 99)]
 Box = Annotated[int, within(1, MAX_BOXES)]
+Length = Annotated[int, within(0, MAX_BOXES)]
 MobSize = Annotated[int, within(0, MAX_MOB)]
 Total = Annotated[int, within(-9999, 9999)]
 TypedDice = Annotated[str | Total, Trait.DICE]  # held against the number of dice when they are rolled

@@ -13,6 +13,7 @@ class Trait(Enum):
     ANY_ID = auto()
     UNSTORED = auto()
     ACTING = auto()
+    WHERE = auto()
     PROSE = auto()
     DICE = auto()
     MASKED = auto()
@@ -34,6 +35,7 @@ class ByName(Struct, frozen=True):
     sorts: tuple[Any, ...] = ()  # of id, where the field's own type does not say
     words: tuple[str, ...] = ()  # that may stand in place of a name, such as `gm`
     user: str | None = None  # the field that says who uses it, which tells apart aspects that read the same
+    spends: bool = False  # their free invoke on one of those counts for more than its being their own
 
 
 class GmSets(Struct, frozen=True):

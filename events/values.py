@@ -1,11 +1,12 @@
 """Values that commands and events share."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from msgspec import Struct, field
 
-from events.limits import GearRating, MobSize, Name, Rating
+from events.limits import MAX_RATING, GearRating, Label, Length, MobSize, Name, Prose, Rating, within
 from events.marks import AnyId
+from rules.slots import Severity
 from rules.stress import Quality, Weight
 
 Side = Literal["players", "opposition"]
@@ -16,8 +17,12 @@ Task = Literal["overcome", "advantage", "roll", "recharge", "repair", "treatment
 DamageMethod = Literal["roll", "higher", "rating", "mental"]
 Paid = Literal["free", "boost", "point", "pool"]
 PointsReason = Literal[
-    "start", "invoke", "compel", "concession", "hostile_invoke", "refresh", "returned", "table", "ruling"
+    "start", "invoke", "compel", "concession", "hostile_invoke", "refresh", "returned", "table", "ruling", "stunt"
 ]
+FighterRole = Literal["pc", "npc", "hazard", "object"]
+Gear = Literal["armor", "shield"]
+FateAction = Literal["attack", "defend", "overcome", "create_advantage"]
+Per = Literal["exchange", "encounter", "session"]
 MilestoneSize = Literal["minor", "significant", "major"]
 
 
@@ -29,6 +34,7 @@ class Weapon(Value, frozen=True):
     name: Name
     rating: GearRating
     piercing: GearRating = 0
+    skill: Name | None = None  # that an attack with it starts from
 
 
 class Armor(Value, frozen=True):
@@ -40,6 +46,40 @@ class Armor(Value, frozen=True):
 class Stunt(Value, frozen=True):
     name: Name
     bonus: Rating = 2
+    text: Prose = ""
+    # These two only decide where it is offered first.
+    skill: Name | None = None
+    actions: tuple[FateAction, ...] = ()
+    damage: GearRating = 0  # added to the weapon's rating
+    cost: GearRating = 0  # in fate points
+    uses: Annotated[int, within(1, 99)] | None = None
+    per: Per | None = None
+
+
+class Condition(Value, frozen=True):
+    """A slot with its name already on it."""
+
+    name: Name
+    absorbs: Annotated[int, within(1, MAX_RATING)]
+    harm: Harm | None = None  # left out, it takes both
+    heals: Severity | None = None
+
+
+class Lengths(Value, frozen=True):
+    """Of tracks, in place of what the rules give."""
+
+    physical: Length | None = None
+    mental: Length | None = None
+    shield: Length | None = None
+
+
+class Toll(Value, frozen=True):
+    """A cost that is taken on the spot: stress, a consequence, or both."""
+
+    stress: Length = 0
+    harm: Harm = "physical"
+    slot: Name | None = None
+    name: Label = ""  # of the consequence
 
 
 class Mob(Value, frozen=True):
@@ -59,6 +99,9 @@ class Sheet(Value, frozen=True):
     stunts: tuple[Stunt, ...] = ()
     refresh: int = 0
     tracks: dict[str, int] = field(default_factory=dict)  # extra ones, by length
+    boxes: Lengths | None = None
+    slots: tuple[str | Condition, ...] | None = None  # in place of the usual ones
+    notes: str = ""
 
 
 class Dice(Value, frozen=True):
@@ -78,3 +121,8 @@ class Modifier(Value, frozen=True):
 
 def other_side(side: Side) -> Side:
     return "opposition" if side == "players" else "players"
+
+
+def role_of(given: FighterRole | None, side: Side, nameless: bool) -> FighterRole:
+    """Until it is set, it follows the side."""
+    return given or ("pc" if side == "players" and not nameless else "npc")

@@ -1,23 +1,51 @@
 """What an attacker's weapon and a target's body bring to a hit."""
 
+from collections.abc import Iterable
+
 from events.values import Armor, Harm, Weapon
-from projections.state import Fighter, OpenAttack, OpenHit, OpenRoll, OpenTask, State
+from projections.open_rolls import OpenAttack, OpenHit, OpenRoll, OpenTask
+from projections.state import Fighter, State
 from rules import skills
 from rules.damage import Matchup
 
-
-def weapon_of(fighter: Fighter, name: str) -> Weapon | None:
-    return next((each for each in fighter.sheet.weapons if skills.folded(each.name) == skills.folded(name)), None)
+Armed = tuple[Weapon, Fighter]  # with whose it is
 
 
-def matchup(attacker: Fighter, weapon_name: str, target: Fighter, harm: Harm) -> Matchup:
-    weapon, armor = weapon_of(attacker, weapon_name) or Weapon("", 0), target.sheet.armor or Armor()
+def arsenal(state: State, fighter: Fighter) -> list[Armed]:
+    """Their own weapons, then those of the objects in this fight that they crew."""
+    objects = (state.fighters[each] for each in state.fight.objects) if state.fight else ()
+    owners = [fighter, *(each for each in objects if each.active and fighter.id in each.crew)]
+    return [(weapon, owner) for owner in owners for weapon in owner.sheet.weapons]
+
+
+def _named(weapons: Iterable[Armed], name: str) -> Armed | None:
+    wanted = skills.folded(name)
+    return next((each for each in weapons if skills.folded(each[0].name) == wanted), None)
+
+
+def weapon_of(state: State, fighter: Fighter, name: str) -> Armed | None:
+    return _named(arsenal(state, fighter), name) if name else None
+
+
+def wielded(state: State, attack: OpenAttack) -> Armed | None:
+    """A shot that was fired still lands if the object that lent the weapon has gone down or left since."""
+    crewed = (each for each in state.fighters.values() if attack.by in each.crew)
+    lent = ((weapon, owner) for owner in crewed for weapon in owner.sheet.weapons)
+    return weapon_of(state, state.fighters[attack.by], attack.weapon) or _named(lent, attack.weapon)
+
+
+def matchup(armed: Armed | None, stunts: int, target: Fighter, harm: Harm) -> Matchup:
+    """`stunts` is the damage that they add."""
+    weapon, armor = armed[0] if armed else Weapon("", 0), target.sheet.armor or Armor()
     physique = skills.rating(target.sheet.skills, "Physique")
-    return Matchup(harm == "mental", weapon.rating, weapon.piercing, physique, armor.rating, armor.hardened)
+    return Matchup(
+        harm == "mental", weapon.rating + stunts, weapon.piercing, physique, armor.rating, armor.hardened, stunts
+    )
 
 
 def of_attack(state: State, attack: OpenAttack) -> Matchup:
-    return matchup(state.fighters[attack.by], attack.weapon, state.fighters[attack.target], attack.harm)
+    stunts = sum(each.damage for each in attack.stunts if each.role == "action")
+    return matchup(wielded(state, attack), stunts, state.fighters[attack.target], attack.harm)
 
 
 def damage_dice(state: State, roll: OpenRoll, traded: bool = False) -> int | None:

@@ -1,23 +1,20 @@
 """The state of a campaign at one point of its story. Nothing here is ever changed in place."""
 
 from bisect import bisect_right
-from typing import ClassVar, Literal
 
-from msgspec import Struct, field
+from msgspec import field
 
 from events import ids
 from events.commands.roster import Join
-from events.ids import ActionId, AspectId, CountdownId, FighterId, RollId, ZoneId
-from events.marks import AnyId, FromSheet, Masked, OnSheet, Public
-from events.story.rolls import AspectInvoked
-from events.story.tasks import TaskBegun
-from events.values import Dice, Harm, Modifier, Sheet, Side, Status
+from events.ids import ActionId, AspectId, ContestId, CountdownId, FighterId, RollId, ZoneId
+from events.marks import AnyId, Masked, OnSheet, Public
+from events.story.proposals import ChangeProposed
+from events.values import Condition, FighterRole, Harm, Per, Sheet, Side, Status, role_of
+from projections.open_rolls import OpenRoll
+from projections.piece import Period, Piece
 from rules.options import Options, Preset
-from rules.stress import SLOTS, Boxes, Quality
-
-
-class Piece(Struct, frozen=True):
-    """A part of the state. Each field's mark says who sees it, and one with no mark is the GM's."""
+from rules.slots import SLOTS, Slot, condition
+from rules.stress import Boxes, Quality
 
 
 class Clock(Piece, frozen=True):
@@ -28,6 +25,16 @@ class Clock(Piece, frozen=True):
     scenario: Public[int] = 1
 
 
+class Uses(Piece, frozen=True):
+    """Of a stunt, in the last period in which it was used."""
+
+    period: Public[Period]
+    count: Public[int]
+
+    def within(self, period: Period) -> int:
+        return self.count * (period == self.period)
+
+
 class Fighter(Piece, frozen=True):
     id: Public[FighterId]
     name: Public[str]
@@ -36,13 +43,19 @@ class Fighter(Piece, frozen=True):
     sheet: OnSheet[Sheet] = Sheet()
     tracks: Public[dict[str, Boxes]] = field(default_factory=dict)
     slots: Public[tuple[str, ...]] = ()
+    conditions: Public[tuple[Condition, ...]] = ()  # those of the slots that are
     quality: Public[Quality | None] = None
+    given_role: Public[FighterRole | None] = None
+    crew: Public[tuple[FighterId, ...]] = ()  # of an object
     members: Public[int] = 0  # of a mob
     points: Public[int] = 0
     owed: Public[int] = 0
     boosts: Public[int] = 0
+    boost_names: Public[tuple[str, ...]] = ()  # of those that have one
+    stunts_used: OnSheet[dict[str, Uses]] = field(default_factory=dict)
     habits: OnSheet[dict[str, str]] = field(default_factory=dict)  # the last weapon and skills used
     # These start afresh with each encounter.
+    last_target: Masked[FighterId | None] = None
     encounter: Public[ActionId | None] = None
     status: Public[Status] = "active"
     zone: Public[ZoneId | None] = None
@@ -69,8 +82,27 @@ class Fighter(Piece, frozen=True):
     def active(self) -> bool:
         return self.status == "active"
 
-    def slots_for(self, harm: Harm) -> list[str]:
-        return [name for name, slot in SLOTS.items() if name in self.slots and slot.harm in (None, harm)]
+    @property
+    def role(self) -> FighterRole:
+        return role_of(self.given_role, self.side, self.nameless)
+
+    @property
+    def combatant(self) -> bool:
+        """Whether they count when asking if their side is out."""
+        return self.given_role not in ("hazard", "object")
+
+    def slot(self, name: str) -> Slot:
+        own = (condition(name, each.absorbs, each.harm, each.heals) for each in self.conditions if each.name == name)
+        return SLOTS.get(name) or next(own)
+
+    @property
+    def slot_table(self) -> dict[str, Slot]:
+        """In the order that a defender would rather spend them."""
+        names = [*(name for name in SLOTS if name in self.slots), *(each.name for each in self.conditions)]
+        return {name: self.slot(name) for name in sorted(names, key="extreme".__eq__)}
+
+    def slots_for(self, harm: Harm) -> dict[str, Slot]:
+        return {name: slot for name, slot in self.slot_table.items() if slot.harm in (None, harm)}
 
 
 class Aspect(Piece, frozen=True):
@@ -80,111 +112,18 @@ class Aspect(Piece, frozen=True):
     fighter: Public[FighterId | None] = None
     zone: Public[ZoneId | None] = None
     invokes: Public[dict[AnyId, int]] = field(default_factory=dict)  # free ones, by fighter or side
+    lasting: Public[bool] = False
+
+    # The rest is of a consequence.
     slot: Public[str | None] = None
-    taken_in: Public[ActionId | None] = None  # the encounter
+    taken_in: Public[ActionId | None] = None  # the encounter, if conceding that one pays for it
+    taken_at: Public[Clock] = Clock()
+    taken_under: Public[Preset | None] = None
+    defining: Public[bool] = False
     treated: Public[Clock | None] = None
 
     def free_for(self, fighter: Fighter) -> int:
         return self.invokes.get(fighter.id, 0) + self.invokes.get(fighter.side, 0)
-
-
-class Effort(Piece, frozen=True):
-    """One side's dice in an open roll, and all that adds to them."""
-
-    fighter: Masked[FighterId]
-    skill: FromSheet[str]
-    dice: Public[Dice]
-    bonus: Public[int]
-    modifiers: OnSheet[tuple[Modifier, ...]] = ()
-    invoked: Public[int] = 0
-
-    @property
-    def owner(self) -> FighterId:
-        return self.fighter
-
-    @property
-    def total(self) -> int:
-        return self.dice.total + self.bonus + self.invoked
-
-
-Stage = Literal["defend", "resolve", "absorb"]
-
-
-class Rolled(Piece, frozen=True, kw_only=True):
-    """What an attack and a task share: an effort, and what opposes it."""
-
-    id: Public[RollId]
-    by: Masked[FighterId]
-    action: Public[Effort | None] = None  # None only within the action that opens it
-    defense: Public[Effort | None] = None
-    difficulty: Public[int | None] = None
-    invokes: Public[tuple[AspectInvoked, ...]] = ()
-
-    @property
-    def stage(self) -> Stage:
-        return "defend" if self.opposition is None else "resolve"
-
-    @property
-    def effort(self) -> int | None:
-        return self.action.total if self.action else None
-
-    @property
-    def opposition(self) -> int | None:
-        return self.defense.total if self.defense else self.difficulty
-
-    @property
-    def shifts(self) -> int | None:
-        effort, opposition = self.effort, self.opposition
-        return None if effort is None or opposition is None else effort - opposition
-
-
-class OpenAttack(Rolled, frozen=True, kw_only=True):
-    """Against one target. An attack on several opens one for each."""
-
-    kind: ClassVar[Literal["attack"]] = "attack"
-
-    target: Public[FighterId]
-    harm: Public[Harm]
-    weapon: FromSheet[str]
-    share: Public[int | None] = None  # of a divided total
-    damage_dice: Public[Dice | None] = None
-    damage: Public[int | None] = None
-    traded: Public[bool] = False  # a shift, for a boost
-    served: Public[int] = 0  # how many of its invokes had been made when another target of the same roll was resolved
-
-    @property
-    def stage(self) -> Stage:
-        return "absorb" if self.damage is not None else "defend" if self.opposition is None else "resolve"
-
-    @property
-    def effort(self) -> int | None:
-        return self.share if self.share is not None else self.action.total if self.action else None
-
-
-class OpenTask(Rolled, frozen=True, kw_only=True):
-    kind: ClassVar[Literal["task"]] = "task"
-
-    task: Public[TaskBegun]
-
-    @property
-    def target(self) -> FighterId | None:
-        return self.task.opponent
-
-
-class OpenHit(Piece, frozen=True):
-    """Damage that needed no roll, waiting to be absorbed."""
-
-    kind: ClassVar[Literal["hit"]] = "hit"
-    stage: ClassVar[Stage] = "absorb"
-
-    id: Public[RollId]
-    by: Masked[FighterId | None]
-    target: Public[FighterId]
-    harm: Public[Harm]
-    damage: Public[int] = 0
-
-
-OpenRoll = OpenAttack | OpenTask | OpenHit
 
 
 class Zone(Piece, frozen=True):
@@ -210,6 +149,21 @@ class Countdown(Piece, frozen=True):
         return Boxes(self.boxes, frozenset(range(1, self.marked + 1)))
 
 
+class Contest(Piece, frozen=True):
+    id: Public[ContestId]
+    name: Public[str]
+    goal: Public[int]
+    score: Public[dict[Side, int]]
+    winner: Public[Side | None] = None
+
+
+class Proposal(Piece, frozen=True):
+    """A change to a sheet that waits for the GM."""
+
+    fighter: Public[FighterId]
+    made: ChangeProposed | None = None
+
+
 class Chapter(Piece, frozen=True):
     """An encounter, as the campaign lists it."""
 
@@ -228,8 +182,13 @@ class Encounter(Piece, frozen=True):
     open: Public[bool] = True
     exchange: Public[int] = 1
     order: Public[tuple[FighterId, ...]] = ()
+    objects: Public[tuple[FighterId, ...]] = ()  # there, but in no order
     passed_to: Masked[FighterId | None] = None  # None until the turn is first passed
     zones: Public[dict[ZoneId, Zone]] = field(default_factory=dict)
+
+    @property
+    def present(self) -> tuple[FighterId, ...]:
+        return self.order + self.objects
 
     @property
     def turn(self) -> FighterId | None:
@@ -248,6 +207,8 @@ class State(Piece, frozen=True):
     pool_owed: Public[int] = 0
     clock: Public[Clock] = Clock()
     countdowns: Public[dict[CountdownId, Countdown]] = field(default_factory=dict)
+    contests: Public[dict[ContestId, Contest]] = field(default_factory=dict)
+    proposals: Public[dict[FighterId, Proposal]] = field(default_factory=dict)
     foes: dict[str, Join] = field(default_factory=dict)
     hidden: frozenset[str] = frozenset()
 
@@ -266,9 +227,20 @@ class State(Piece, frozen=True):
 
     @property
     def lineup(self) -> list[Fighter]:
-        """The fighters of the open or last encounter, in turn order."""
-        order = self.encounter.order if self.encounter else ()
-        return [self.fighters[fighter] for fighter in order if fighter in self.fighters]
+        """The fighters of the open or last encounter: in turn order, and then its objects."""
+        present = self.encounter.present if self.encounter else ()
+        return [self.fighters[fighter] for fighter in present if fighter in self.fighters]
+
+    def is_fighting(self, fighter: FighterId) -> bool:
+        return self.fight is not None and fighter in self.fight.present
+
+    def period(self, per: Per) -> Period:
+        """The time after a close is a scene of its own, of one exchange."""
+        if per == "session":
+            return (self.clock.session,)
+        fight = self.fight
+        scene = (self.clock.scene, int(fight is not None))
+        return scene if per == "encounter" else (*scene, fight.exchange if fight else 0)
 
     def fighter(self, key: str | None) -> Fighter | None:
         """For what may also be the GM, a side, a zone, or nobody."""
@@ -281,9 +253,13 @@ class State(Piece, frozen=True):
         """The filled slots."""
         return {aspect.slot: aspect for aspect in self.aspects_on(fighter) if aspect.slot}
 
-    def free_slots(self, fighter: Fighter, harm: Harm) -> tuple[str, ...]:
+    def free_slots(self, fighter: Fighter, harm: Harm) -> dict[str, Slot]:
         filled = self.consequences(fighter.id)
-        return tuple(name for name in fighter.slots_for(harm) if name not in filled)
+        return {name: slot for name, slot in fighter.slots_for(harm).items() if name not in filled}
+
+    def slot_of(self, consequence: Aspect) -> Slot:
+        assert consequence.fighter and consequence.slot
+        return self.fighters[consequence.fighter].slot(consequence.slot)
 
     def sharing(self, roll: RollId) -> list[OpenRoll]:
         """All that one action opened: several, for an attack on several targets."""

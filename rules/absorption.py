@@ -6,7 +6,8 @@ from itertools import combinations
 from msgspec import Struct
 
 from rules.options import Options
-from rules.stress import SLOTS, Boxes, capacity, to_mark
+from rules.slots import Slot
+from rules.stress import Boxes, capacity, to_mark
 
 
 class Mark(Struct, frozen=True):
@@ -27,12 +28,15 @@ class Defender(Struct, frozen=True):
     track: str
     body: Boxes
     shield: Boxes | None
-    slots: tuple[str, ...]  # the free ones that take this harm
+    slots: dict[str, Slot]  # the free ones that take this harm, in the order that they would rather be spent
+
+    def absorbed(self, slots: Iterable[str]) -> int:
+        return sum(self.slots[slot].absorbs for slot in slots)
 
     def way(self, damage: int, slots: Iterable[str], options: Options, spare_shield: bool = False) -> Way | None:
         """Where the rest goes after these consequences, or None if no box holds it."""
-        chosen = tuple(slot for slot in SLOTS if slot in slots)
-        rest = damage - sum(SLOTS[slot].absorbs for slot in chosen)
+        chosen = tuple(slot for slot in self.slots if slot in slots)
+        rest = damage - self.absorbed(chosen)
         if rest <= 0:
             return Way(chosen, ())
         marks: tuple[Mark, ...] = ()
@@ -51,17 +55,16 @@ class Defender(Struct, frozen=True):
         found: list[Way] = []
         for count in range(len(self.slots) + 1):
             for slots in combinations(self.slots, count):
-                values = [SLOTS[slot].absorbs for slot in slots]
+                values = [self.slots[slot].absorbs for slot in slots]
                 if values and sum(values) - min(values) >= damage:
                     continue
                 usual = self.way(damage, slots, options)
                 spared = self.way(damage, slots, options, True) if options.shields == "choice" else None
                 found += [usual] if usual else []
                 found += [spared] if spared and (not usual or spared.marks != usual.marks) else []
-        return sorted(found, key=_cost)
+        return sorted(found, key=self._cost)
 
-
-def _cost(way: Way) -> tuple[int, int, bool, list[int]]:
-    """The worst slot counts most: two mild consequences heal sooner than one moderate."""
-    values = [SLOTS[slot].absorbs for slot in way.slots]
-    return max(values, default=0), sum(values), way.spares_shield, [list(SLOTS).index(slot) for slot in way.slots]
+    def _cost(self, way: Way) -> tuple[int, int, bool, list[int]]:
+        """The worst slot counts most: two mild consequences heal sooner than one moderate."""
+        values, order = [self.slots[slot].absorbs for slot in way.slots], list(self.slots)
+        return max(values, default=0), sum(values), way.spares_shield, [order.index(slot) for slot in way.slots]

@@ -65,11 +65,12 @@ class Matchup(Struct, frozen=True):
     physique: int = 0
     armor: int = 0
     hardened: int = 0
+    stunts: int = 0  # the part of `weapon` that they add, and all of it that counts for mental harm
 
     def plan(self, shifts: int, traded: bool, options: Options) -> Plan:
         """For a tie or better. `traded` gives up one shift for a boost."""
         if self.mental:
-            return Plan(shifts - traded)
+            return Plan(shifts - traded + self.stunts)
         force = shifts - traded + self.weapon
         match options.damage:
             case "higher":

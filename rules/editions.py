@@ -7,7 +7,7 @@ gets a switch here, read at the one place where it applies. A new thing needs no
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.options import RulesVersion
+from rules.options import RULES_VERSION, RulesVersion
 
 
 class Edition(Struct, frozen=True):
@@ -18,6 +18,20 @@ class Edition(Struct, frozen=True):
     hidden_foes_hide_advantages: bool = False
     disputes_follow_corrections: bool = False  # settled only by one that names their roll, and reopened by its undo
     undone_exchanges_keep_tries: bool = False  # dice that were undone before it are on offer again
+    saved_foes_come_fresh: bool = False  # and not as their wounded namesake
+    defenders_take_the_hit: bool = False  # that they stepped in for
+    any_stylish_defense_boosts: bool = False  # not only one against an attack
+    mobs_are_quicker_together: bool = False
+    only_player_characters_have_points: bool = False  # not everyone on the players' side
+    anyone_helps_in_accelerated: bool = False
+    recovery_follows_the_preset: bool = False
+    extremes_become_aspects: bool = False
+    armor_holds_no_mental_harm: bool = False  # where one track takes both kinds
+    everyone_gets_one_turn: bool = False  # however the turn or the order was moved
+    cancelling_returns_the_attempt: bool = False  # at a recharge or a repair
+    rewording_keeps_the_aspect: bool = False  # with its free invokes, its treatment and its age
+    rulings_earn_no_concession: bool = False
+    namesake_aspects_are_told_apart: bool = False
 
 
 _FIRST = Edition(1)
@@ -30,5 +44,20 @@ _SECOND = replace(
     hidden_foes_hide_advantages=True,
     disputes_follow_corrections=True,
     undone_exchanges_keep_tries=True,
+    saved_foes_come_fresh=True,
+    defenders_take_the_hit=True,
+    any_stylish_defense_boosts=True,
+    mobs_are_quicker_together=True,
+    only_player_characters_have_points=True,
+    anyone_helps_in_accelerated=True,
+    recovery_follows_the_preset=True,
+    extremes_become_aspects=True,
+    armor_holds_no_mental_harm=True,
+    everyone_gets_one_turn=True,
+    cancelling_returns_the_attempt=True,
+    rewording_keeps_the_aspect=True,
+    rulings_earn_no_concession=True,
+    namesake_aspects_are_told_apart=True,
 )
 EDITIONS = {each.version: each for each in (_FIRST, _SECOND)}
+LATEST = EDITIONS[RULES_VERSION]

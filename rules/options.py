@@ -43,6 +43,10 @@ class Options(Struct, frozen=True, forbid_unknown_fields=True):
         Stress,
         Meta(title="Stress", description="A hit marks one box, that box and all below it, or a box for each point."),
     ] = "mark_one"
+    consequences: Annotated[
+        Literal["named", "conditions"],
+        Meta(title="Consequences", description="Name each one as it is taken, or tick conditions such as Hurt."),
+    ] = "named"
     shields: Annotated[
         Routing,
         Meta(title="Shields", description="The shield goes first, the defender chooses, or big hits spill past it."),

@@ -50,6 +50,11 @@ def initiative(skills: Mapping[str, int], preset: Preset, mental: bool) -> tuple
     return tuple(rating(skills, name) for name in names)
 
 
+def with_teamwork(rating: int, members: int) -> int:
+    """A mob adds 1 for each member after the first, to a skill that it has."""
+    return rating + members - 1 if members > 1 and rating >= 1 else rating
+
+
 def signed(number: int) -> str:
     return f"{number:+d}".replace("-", "−")
 

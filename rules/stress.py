@@ -1,42 +1,21 @@
-"""The size of tracks, the slots beside them, and which boxes a hit marks."""
+"""The length of a track, and which boxes a hit marks."""
 
-from collections.abc import Mapping
 from typing import Literal
 
 from msgspec import Struct
 
-from rules import skills
 from rules.damage import stress_bonus
-from rules.options import Preset, Stress
+from rules.options import Stress
 
 Weight = Literal["light", "medium", "heavy"]
 Quality = Literal["average", "fair", "good"]
-Span = Literal["scene", "session", "scenario"]
 
 SHIELD_BOXES = 4
 ARMOR_BOXES = 2
+ACCELERATED_BOXES = 3
+EXTRA_MILD = 5  # the Physique or Will that earns another slot
 FOE_BOXES: dict[Quality, int] = {"average": 0, "fair": 1, "good": 2}
 STANDARD_TRACKS = ("shield", "physical", "mental")
-
-
-class Slot(Struct, frozen=True):
-    absorbs: int
-    label: str
-    harm: str | None = None  # None takes both
-    clears_after: Span | None = None  # once treated; None cannot be treated
-
-
-# In the order that a defender would rather spend them.
-SLOTS = {
-    "armor": Slot(2, "armor", "physical", "scene"),
-    "shield": Slot(2, "shield", "physical"),
-    "physical_mild": Slot(2, "physical mild", "physical", "scene"),
-    "mental_mild": Slot(2, "mental mild", "mental", "scene"),
-    "mild": Slot(2, "mild", None, "scene"),
-    "moderate": Slot(4, "moderate", None, "session"),
-    "severe": Slot(6, "severe", None, "scenario"),
-    "extreme": Slot(8, "extreme"),
-}
 
 
 class Boxes(Struct, frozen=True):
@@ -53,26 +32,9 @@ class Boxes(Struct, frozen=True):
         return "".join("X" if box in self.marked else "O" for box in range(1, self.size + 1))
 
 
-def layout(
-    ratings: Mapping[str, int], armor: Weight | None, shield: bool, preset: Preset, stress: Stress
-) -> tuple[dict[str, int], list[str]]:
-    """A named fighter's track sizes and consequence slots."""
-    slots = ["mild", "moderate", "severe", "extreme"]
-    tracks = {"physical": 3}
-    if preset != "accelerated":
-        for track, skill in (("physical", "Physique"), ("mental", "Will")):
-            rating = skills.rating(ratings, skill)
-            tracks[track] = (3, 4, 6)[stress_bonus(rating)] if stress == "points" else 2 + stress_bonus(rating)
-            if rating >= 5:
-                slots.append(f"{track}_mild")
-    if armor:
-        tracks["physical"] += ARMOR_BOXES
-        if armor != "light":
-            slots.append("armor")
-    if shield and stress != "points":
-        tracks["shield"] = SHIELD_BOXES
-        slots.append("shield")
-    return tracks, slots
+def length(rating: int, stress: Stress) -> int:
+    """Of a named fighter's track, from their Physique or Will."""
+    return (3, 4, 6)[stress_bonus(rating)] if stress == "points" else 2 + stress_bonus(rating)
 
 
 def to_mark(track: Boxes, damage: int, stress: Stress) -> tuple[int, ...] | None:

@@ -21,7 +21,7 @@ from events.story.turns import OrderSet
 from events.values import Dice, Sheet
 from projections.fold import fold
 from projections.history.table import Table
-from projections.queries.roster import layout_of
+from projections.queries.layout import layout_of
 from projections.state import EMPTY
 from rules import dice
 from rules.options import PRESETS, RULES_VERSION
@@ -37,11 +37,11 @@ def opened(preset="core", **options):
 def joined(name, side="players", **sheet):
     """A named fighter in the fight, whose id is `f:` and their name in lower case."""
     fighter, sheet = f"f:{name.lower()}", Sheet(**sheet)
-    tracks, slots = layout_of(sheet, None, "core", "mark_one")
+    layout = layout_of(sheet, None, None, "core", PRESETS["core"])
     return [
         FighterJoined(fighter, name, side),
         SheetWritten(fighter, sheet),
-        TracksSized(fighter, tracks, tuple(slots)),
+        TracksSized(fighter, layout.tracks, layout.slots, None, layout.conditions),
         FighterEntered(fighter, "a1"),
     ]
 

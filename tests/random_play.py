@@ -5,12 +5,17 @@ import random
 from events.errors import Refused
 from projections.matchups import damage_dice
 from projections.queries.attacks import may_trade, undivided
-from projections.queries.harm import ways
+from projections.queries.harm import replaceable, ways
 from rules.options import PRESETS
 from tests.support import command
 
 SKILLS = ["Fight", "Shoot", "Athletics", "Physique", "Will", "Notice", "Systems"]
 WEIGHTS = [None, "light", "medium", "heavy"]
+STUNTS = [
+    {"name": "Knack"},
+    {"name": "Smash", "bonus": 0, "damage": 2, "uses": 1, "per": "exchange", "actions": ["attack"]},
+    {"name": "Grit", "bonus": 0, "cost": 1, "text": "Shrug it off."},
+]
 
 
 class RandomPlayer:
@@ -48,7 +53,7 @@ class RandomPlayer:
             return self.open() if rng.random() < 0.8 else command("new_scene")
         if len(state.fighters) < 2 or (state.fight and sum(each.active for each in state.lineup) < 3):
             return self.join()
-        kind = rng.choices([self.fighting, self.scenery, self.upkeep], [6, 2, 2])[0]
+        kind = rng.choices([self.fighting, self.scenery, self.extras, self.upkeep], [6, 2, 2, 2])[0]
         return rng.choice(kind(state, *rng.sample(state.lineup if state.fight else list(state.fighters.values()), 2)))
 
     def open(self):
@@ -58,6 +63,7 @@ class RandomPlayer:
             "shields": rng.choice(["first", "choice", "spill"]),
             "recharge_window": rng.choice(["exchange", "since_last_turn"]),
             "turn_order": rng.choice(["skill", "elective"]),
+            "consequences": "conditions",
             "blow_through": True,
             "half_toughness_hardened": True,
         }
@@ -69,18 +75,21 @@ class RandomPlayer:
         skills = {skill: rng.randint(0, 5) for skill in rng.sample(SKILLS, 5)}
         if rng.random() < 0.3:
             mob = {"size": rng.randint(1, 5), "quality": rng.choice(["average", "fair", "good"])}
-            return command("join", name="Grunt", side="opposition", skills=skills, mob=mob)
+            return command("join", name="Grunt", side="opposition", skills=skills, mob=mob, shield=rng.choice(WEIGHTS))
         side = rng.choice(["players", "opposition"])
         return command(
             "join",
             name=self.word("Hero" if side == "players" else "Foe"),
             side=side,
             skills=skills,
-            aspects=[self.word("Concept")],
-            weapons=[{"name": "Blade", "rating": rng.randint(1, 3), "piercing": rng.randint(0, 1)}],
+            aspects=[self.word("Concept"), self.word("Trouble")],
+            weapons=[{"name": "Blade", "rating": rng.randint(1, 3), "piercing": rng.randint(0, 1), "skill": "Fight"}],
             armor={"rating": rng.randint(0, 2), "class": rng.choice(WEIGHTS)},
             shield=rng.choice(WEIGHTS),
-            stunts=[{"name": "Knack"}],
+            stunts=STUNTS,
+            role=rng.choice([None] * 9 + ["npc", "hazard", "object"]),
+            boxes=rng.choice([None, None, {"physical": 5, "mental": 1}]),
+            slots=rng.choice([None, None, None, ["mild", {"name": "In Peril", "absorbs": 4}]]),
             tracks={"Corruption": 3},
             hidden=side == "opposition" and rng.random() < 0.3,
         )
@@ -96,13 +105,15 @@ class RandomPlayer:
                 return command("absorb", attack=attack, taken_out=not target.nameless)
             way = rng.choice(legal)
             named = {slot: self.word("Wound") for slot in way.slots}
-            return command("absorb", attack=attack, consequences=named, track="physical" if way.spares_shield else None)
+            lost = replaceable(state, target)[0].id if "extreme" in named and replaceable(state, target) else None
+            track = "physical" if way.spares_shield else None
+            return command("absorb", attack=attack, consequences=named, track=track, replaces=lost)
         shared = undivided(state, roll)
         if len(shared) == 2 and rng.random() < 0.5:
             return command(
                 "divide",
                 attack=attack,
-                shares={shared[0].target: shared[0].share + 1, shared[1].target: shared[1].share - 1},
+                shares={shared[0].aimed_at: shared[0].share + 1, shared[1].aimed_at: shared[1].share - 1},
             )
         if state.aspects and rng.random() < 0.25:
             by, reroll = rng.choice([roll.by, roll.target or "GM"]), rng.random() < 0.3
@@ -112,11 +123,14 @@ class RandomPlayer:
             )
         if roll.stage == "defend":
             rolled = {"skill": rng.choice(SKILLS), "dice": self.dice()}
+            if state.fight and rng.random() < 0.1:
+                rolled["by"] = rng.choice(state.lineup).id
             return command("defend", attack=attack, **({"difficulty": 1} if rng.random() < 0.15 else rolled))
         trade = may_trade(roll) and rng.random() < 0.4
         cost = "a price" if roll.kind == "task" and roll.shifts < 0 and rng.random() < 0.5 else None
+        toll = rng.choice([None, {"stress": 1}, {"slot": "mild", "name": self.word("Sprain")}]) if cost else None
         return command(
-            "resolve", attack=attack, boost=trade, cost=cost, dice=self.dice(damage_dice(state, roll, trade))
+            "resolve", attack=attack, boost=trade, cost=cost, toll=toll, dice=self.dice(damage_dice(state, roll, trade))
         )
 
     def fighting(self, state, one, other):
@@ -138,7 +152,7 @@ class RandomPlayer:
             attack,
             attack,
             attack | {"also": [rng.choice(list(state.fighters))]},
-            attack | {"stunts": ["Knack"]},
+            attack | {"stunts": rng.sample(["Knack", "Smash", "Grit"], 2)},
             command("attack", **roll, zone=other.zone or "Hall"),
             command("hit", target=other.id, damage=rng.randint(1, 6), by=rng.choice([by, None])),
             command("overcome", **roll, **held, **against, helpers=rng.choice([[], [other.id]])),
@@ -196,6 +210,34 @@ class RandomPlayer:
             command("reorder", order=[other.id, one.id]),
         ]
 
+    def extras(self, state, one, other):
+        rng = self.rng
+        roll = {"by": one.id, "skill": rng.choice(SKILLS), "dice": self.dice()}
+        contest, proposer = rng.choice(list(state.contests) or ["None"]), rng.choice(list(state.proposals) or [one.id])
+        passing = rng.choice([each.id for each in state.aspects.values() if each.sort == "situation"] or ["None"])
+        boosted = next((each.id for each in state.fighters.values() if each.boosts), one.id)
+        vehicle = next((each.id for each in state.lineup if each.role == "object"), one.id)
+        own = [
+            each.text for each in state.aspects_on(one.id) if each.sort == "character" and each.id not in state.hidden
+        ]
+        return [
+            command("use_stunt", by=one.id, stunt=rng.choice(["Grit", "Smash"])),
+            command("start_contest", name=self.word("Chase"), victories=2, hidden=rng.random() < 0.2),
+            command("overcome", **roll, opponent=other.id, contest=contest),
+            command("overcome", **roll, opponent=other.id, contest=contest),
+            command("remove_contest", contest=contest),
+            command("overcome", **roll, difficulty=1, removes=passing),
+            command("keep_aspect", aspect=passing),
+            command("name_boost", by=boosted, name=self.word("Opening")),
+            command("propose", fighter=one.id, set={"skills": {"Will": rng.randint(0, 4), "Fight": 2}}),
+            command("accept_proposal", fighter=proposer),
+            command("drop_proposal", fighter=proposer),
+            command("edit", fighter=vehicle, set={"crew": [other.id]}),
+            command("edit", fighter=one.id, set={"aspects": [*own[:-1], self.word("Habit")]}),
+            command("edit", fighter=one.id, set={"role": rng.choice([None, "pc", "npc", "object"])}),
+            command("edit", fighter=one.id, fresh=[rng.choice(["armor", "shield"])]),
+        ]
+
     def upkeep(self, state, one, other):
         rng, fighter = self.rng, one.id
         mobs = [each.id for each in state.lineup if each.nameless and each.active] or [fighter]
@@ -211,7 +253,7 @@ class RandomPlayer:
             command("forget_foe", foe=foe),
             command("split_mob", fighter=mobs[0], size=1),
             command("merge_mobs", fighter=mobs[-1], into=mobs[0]),
-            command("concede", by=fighter),
+            command("concede", by=fighter, terms=rng.choice(["", self.word("Exile")])),
             command("close"),
             command("new_scene"),
             command("new_session"),

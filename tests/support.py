@@ -1,6 +1,7 @@
 """A real campaign in a real database, driven by commands written as keyword arguments."""
 
 import json
+from pathlib import Path
 
 from commands.correct.preview import preview
 from commands.library import Library
@@ -92,3 +93,10 @@ def never_seen(table):
     return table.state.hidden.difference(
         *((each.fighters.keys() | each.aspects.keys()) - each.hidden for each in closed)
     )
+
+
+def big_fight(game):
+    """Twelve fighters in four zones, with a hit on Ox waiting to be absorbed."""
+    for line in (Path(__file__).parent / "samples" / "big-fight.jsonl").read_text(encoding="utf-8").splitlines():
+        game.send(json.loads(line))
+    return game

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+ABSENT = "(absent)"
 CASES = [
     pytest.param(steps, id=f"{file.stem}: {name}")
     for file in sorted(Path(__file__).with_name("cases").glob("*.json"))
@@ -24,7 +25,7 @@ def labelled(command, labels):
 
 def look_up(state, path):
     for part in path.split("/"):
-        state = state[int(part)] if isinstance(state, list) else state.get(part, "(absent)")
+        state = (dict(enumerate(state)).get(int(part), ABSENT)) if isinstance(state, list) else state.get(part, ABSENT)
     return state
 
 

@@ -14,7 +14,7 @@ from events.log.kinds import KINDS, STORY_KINDS
 from events.marks import Public
 from projections.lens.masks import Masks
 from projections.lens.secrecy import Kept
-from projections.state import Piece
+from projections.piece import Piece
 
 ROOT = Path(__file__).parent.parent
 PACKAGES = ("commands", "events", "migrations", "projections", "rules", "web")

@@ -24,11 +24,15 @@ class Page(HTMLParser):
         self.url, self.text = response.request.full_path.removesuffix("?"), html.unescape(response.text)
         self.links, self.forms, self.taps, self.ids = [], [], [], {}
         self._form = self._button = self._select = None
+        self._inert = False  # within a template
         if response.mimetype == "text/html":
             self.feed(self.html)
 
     def handle_starttag(self, tag, pairs):
         given = dict(pairs)
+        self._inert |= tag == "template"
+        if self._inert:
+            return
         self.ids[given.get("id")] = given
         if tag != "link":
             self.links += [urljoin(self.url, given[name]) for name in LEADING if given.get(name, "#")[0] != "#"]
@@ -50,13 +54,19 @@ class Page(HTMLParser):
                 self._form.fields = [*others, (self._select, given["value"])]
         elif self._form and tag in ("input", "textarea") and "name" in given:
             sent = given.get("type") not in ("checkbox", "radio", "file") or "checked" in given
-            self._form.fields += [(given["name"], given.get("value", "x" if "required" in given else ""))] * sent
+            self._form.fields += [
+                (
+                    given["name"],
+                    given.get("value", "x" if "required" in given else "on" * (given.get("type") == "checkbox")),
+                )
+            ] * sent
 
     def handle_data(self, data):
         if self._button:
             self._button["label"] += data
 
     def handle_endtag(self, tag):
+        self._inert &= tag != "template"
         if tag == "form":
             self._form = None
         if tag == "select":

@@ -13,8 +13,9 @@ from events.ids import ActionId
 from projections.history.ledger import Seat
 from projections.history.table import Table
 from projections.lens.visibility import Lens
+from projections.open_rolls import Stage
 from projections.queries.report import FighterReport, fighter_report
-from projections.state import Fighter, Stage, State
+from projections.state import Fighter, State
 from projections.timeline import timeline
 
 

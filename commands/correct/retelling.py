@@ -22,6 +22,7 @@ from projections.history.story import Action
 from projections.history.table import Table
 from projections.queries.harm import cost_of, least_cost
 from projections.state import State
+from rules.editions import EDITIONS
 from rules.options import RulesVersion
 
 
@@ -80,10 +81,10 @@ class Retelling:
     def _is_needless(self, state: State, key: ActionId, command: Absorb) -> bool:
         """Whether its hit has become cheaper to absorb, and it takes more than it now has to."""
         step = self._steps.get(key)
-        if step is None or not isinstance(old := step.action.command, Absorb) or not cost_of(command):
+        if step is None or not isinstance(old := step.action.command, Absorb) or not cost_of(state, command):
             return False
         least = least_cost(state, command)
-        return least < cost_of(command) and least < least_cost(story.state_after(step.previous), old)
+        return least < cost_of(state, command) and least < least_cost(story.state_after(step.previous), old)
 
     def version(self, key: ActionId, command: Any, rules: RulesVersion, events: tuple[StoryEvent, ...]) -> Action:
         """The one that is stored already, if nothing differs."""
@@ -99,19 +100,19 @@ class Retelling:
 
     def _chosen(self, key: ActionId, command: StoryCommand) -> tuple[StoryCommand, bool]:
         """The bound command to decide, and whether its dice were typed just now."""
-        correction = self.command
+        correction, rules = self.command, EDITIONS[self.draft.rules]
         if key in correction.replace:
             # Chosen again, a step stays with its own roll.
             chosen = self.stored["replace"][key] = bind(
-                self.state, correction.replace[key], getattr(command, "attack", None)
+                self.state, correction.replace[key], getattr(command, "attack", None), rules
             )
             return chosen, True
         if key == self.subject and isinstance(correction, Insert):
             roll = getattr(self.anchor.command, "attack", ids.roll(correction.after))
-            self.stored["command"] = bind(self.state, command, roll)
+            self.stored["command"] = bind(self.state, command, roll, rules)
             return self.stored["command"], True
         if key == self.subject and isinstance(correction, Amend):
-            bound = bind(self.state, amended(command, correction.set))
+            bound = bind(self.state, amended(command, correction.set), rules=rules)
             fields = msgspec.to_builtins(bound)
             self.stored["set"] = {name: fields.get(name) for name in correction.set}
             return bound, "dice" in correction.set

@@ -13,11 +13,12 @@ from events.commands.harm import Absorb
 from events.commands.rolls import Defend, Resolve
 from events.commands.story import FollowUp
 from events.ids import ActionId, AspectId, RollId
-from events.story.aspects import AspectCreated
+from events.story.aspects import AspectCreated, AspectReworded
+from projections.open_rolls import OpenRoll, OpenTask, Stage
 from projections.queries.attacks import may_trade
 from projections.queries.harm import has_choice
 from projections.queries.rolls import is_stranded
-from projections.state import OpenRoll, OpenTask, Stage, State
+from projections.state import State
 from rules.options import RulesVersion
 
 _STAGES: tuple[Stage, ...] = ("defend", "resolve", "absorb")
@@ -45,7 +46,7 @@ class Settling(Retelling):
         change = next((each for each in self.changes if each.action == self.subject), None)
         if change and change.old and change.new:
             old, new = (
-                [each.aspect for each in version.events if isinstance(each, AspectCreated)]
+                [each.aspect for each in version.events if isinstance(each, AspectCreated | AspectReworded)]
                 for version in (change.old, change.new)
             )
             gone, come = [each for each in old if each not in new], [each for each in new if each not in old]

@@ -16,7 +16,7 @@ from events.commands.turns import GiveTurn, NextExchange, NextTurn
 from events.ids import ActionId, FighterId
 from events.story.turns import ExchangeBegan, TurnBegan, TurnEnded
 from projections.history.story import Action
-from projections.queries.turns import still_to_go
+from projections.queries.turns import still_to_go, turn_takers
 
 
 class _Pass(Struct, frozen=True):
@@ -85,15 +85,29 @@ class KeptTurns:
                 taker = context.fighter(holder)
                 break
         turn = context.fight.turn
-        standing = [each for each in context.state.lineup if each.active]
+        standing = turn_takers(context.state)
         if turn is None or not standing or not (exchanges or holder not in (None, turn)):
             return
         context.emit(TurnEnded(turn))
         for _ in range(exchanges):
             turns.start_exchange(context)
+        if holder and not any(getattr(self._retelling.script[each], "to", None) for each in (key, later)):
+            _pass_by(context, holder)
         if holder and not taker:  # the live turn, which passes on from them
-            waiting = still_to_go(replace(context.state, encounter=replace(context.fight, passed_to=holder)))
+            waiting = still_to_go(
+                replace(context.state, encounter=replace(context.fight, passed_to=holder)), context.rules
+            )
             taker = next(iter(waiting), None)
             if taker is None:
                 turns.start_exchange(context)
         turns.begin_turn(context, taker or standing[0])
+
+
+def _pass_by(context: Context, holder: FighterId) -> None:
+    """Those who were skipped then, and whom the correction has left standing, do not go after the holder."""
+    fight = context.fight
+    if context.rules.everyone_gets_one_turn and fight.options.turn_order == "skill" and holder in fight.order:
+        ahead = fight.order[: fight.order.index(holder)]
+        context.emit(
+            *(TurnEnded(each.id) for each in turn_takers(context.state) if each.id in ahead and not each.had_turn)
+        )

@@ -2,12 +2,13 @@
 
 from commands.decide.context import Context
 from events import ids
-from events.commands.aspects import AddAspect, HandOver, RemoveAspect
+from events.commands.aspects import AddAspect, HandOver, KeepAspect, NameBoost, RemoveAspect
 from events.errors import Refused
-from events.ids import FighterId
-from events.story.aspects import AspectCreated, AspectRemoved, BoostsChanged
+from events.ids import AspectId, FighterId
+from events.story.aspects import AspectCreated, AspectKept, AspectRemoved, BoostNamed, BoostsChanged
 from events.story.secrets import SecretHidden
-from projections.queries.aspects import free_holder
+from projections.queries.aspects import boost_to_spend, free_holder
+from projections.state import Aspect
 
 
 def add_aspect(context: Context, command: AddAspect) -> None:
@@ -20,16 +21,35 @@ def add_aspect(context: Context, command: AddAspect) -> None:
         context.fighter(command.holder)
     if command.hidden:
         context.emit(SecretHidden(aspect))
-    context.emit(AspectCreated(aspect, command.name, "situation", fighter, zone))
+    context.emit(AspectCreated(aspect, command.name, "situation", fighter, zone, command.lasting))
     context.grant(context.aspect(aspect), command.holder or "", command.free_invokes)
 
 
-def remove_aspect(context: Context, command: RemoveAspect) -> None:
-    aspect = context.aspect(command.aspect)
+def situation_aspect(context: Context, aspect_id: AspectId, field: str = "aspect") -> Aspect:
+    aspect = context.aspect(aspect_id)
     if aspect.sort != "situation":
         instead = "Treat it, or have the GM clear its slot." if aspect.slot else "Edit the sheet instead."
-        raise Refused(f"“{aspect.text}” is not a situation aspect. {instead}", "aspect")
+        raise Refused(f"“{aspect.text}” is not a situation aspect. {instead}", field)
+    return aspect
+
+
+def remove_aspect(context: Context, command: RemoveAspect) -> None:
+    aspect = situation_aspect(context, command.aspect)
     context.emit(AspectRemoved(aspect.id, aspect.text))
+
+
+def keep_aspect(context: Context, command: KeepAspect) -> None:
+    aspect = situation_aspect(context, command.aspect)
+    if aspect.lasting == command.lasting:
+        raise Refused(f"“{aspect.text}” already {'lasts' if aspect.lasting else 'goes at the close'}.", "lasting")
+    context.emit(AspectKept(aspect.id, aspect.text, command.lasting))
+
+
+def name_boost(context: Context, command: NameBoost) -> None:
+    fighter = context.fighter(command.by)
+    if fighter.boosts <= len(fighter.boost_names):
+        raise Refused(f"{fighter.name} has no boost that still needs a name.")
+    context.emit(BoostNamed(fighter.id, command.name))
 
 
 def hand_over(context: Context, command: HandOver) -> None:
@@ -41,7 +61,8 @@ def hand_over(context: Context, command: HandOver) -> None:
     if command.aspect is None:
         if not giver.boosts:
             raise Refused(f"{giver.name} has no boost to hand over.")
-        context.emit(BoostsChanged(giver.id, -1), BoostsChanged(taker.id, 1))
+        name = boost_to_spend(giver, command.boost_name)
+        context.emit(BoostsChanged(giver.id, -1, name), BoostsChanged(taker.id, 1, name))
         return
     aspect = context.aspect(command.aspect)
     holder = free_holder(aspect, giver)

@@ -8,47 +8,69 @@ from events.commands.rolls import Resolve
 from events.errors import Refused
 from events.ids import RollId
 from events.story.aspects import BoostsChanged
-from events.story.attacks import AttackDeclared, DamageDealt, DamageRolled, DamageWorked, HitDeclared, ShareChanged
+from events.story.attacks import (
+    AttackDeclared,
+    DamageDealt,
+    DamageRolled,
+    DamageWorked,
+    HitDeclared,
+    ShareChanged,
+    TargetChanged,
+)
 from events.story.rolls import RollEnded, RollResolved
-from events.values import DamageMethod
-from projections.matchups import of_attack, weapon_of
-from projections.queries.attacks import may_trade, undivided
-from projections.state import Fighter, OpenAttack
+from events.values import DamageMethod, Harm, Weapon
+from projections.matchups import arsenal, of_attack, weapon_of, wielded
+from projections.open_rolls import OpenAttack
+from projections.queries.attacks import may_trade, target_blocker, undivided
+from projections.state import Fighter
 from projections.words import either, listed
 from rules import dice
 
 
-def _targets(context: Context, command: Attack) -> dict[RollId, Fighter]:
+def _target(context: Context, fighter_id: str | None, harm: Harm, field: str = "target") -> Fighter:
+    target = context.active(fighter_id)
+    if blocker := target_blocker(target, harm):
+        raise Refused(blocker, field)
+    return target
+
+
+def _weapon(context: Context, attacker: Fighter, name: str) -> Weapon:
+    armed = weapon_of(context.state, attacker, name)
+    if armed and context.sees_sheet(armed[1]):
+        return armed[0]
+    known = (weapon.name for weapon, owner in arsenal(context.state, attacker) if context.sees_sheet(owner))
+    choices = either([*known, "attack unarmed"])
+    raise Refused(f"{attacker.name} has no weapon “{name}”. You can choose: {choices}.", "weapon")
+
+
+def _targets(context: Context, command: Attack, harm: Harm) -> dict[RollId, Fighter]:
     """By the id of the roll against each."""
     if (command.target is None) == (command.zone is None) or (command.zone and command.also):
         raise Refused("An attack takes a target, or else a whole zone.", "target")
     if command.zone:
         zone = context.zone(command.zone)
-        caught = [
-            each for each in context.state.lineup if each.zone == zone.id and each.active and each.id != command.by
-        ]
+        there = (each for each in context.state.lineup if each.zone == zone.id and each.active)
+        caught = [each for each in there if each.id != command.by and not target_blocker(each, harm)]
         if not any(map(context.sees, caught)):
             raise Refused(f"There is nobody to attack in {zone.name}.", "zone")
         return {ids.further_roll(context.action, each.id): each for each in caught}
     if command.by == command.target or command.by in command.also:
         raise Refused("A fighter cannot attack themself. For harm that needs no roll, deal damage directly.", "target")
     further = {
-        ids.further_roll(context.action, each): context.active(each) for each in command.also if each != command.target
+        ids.further_roll(context.action, each): _target(context, each, harm)
+        for each in command.also
+        if each != command.target
     }
-    return {ids.roll(context.action): context.active(command.target), **further}
+    return {ids.roll(context.action): _target(context, command.target, harm), **further}
 
 
 def attack(context: Context, command: Attack) -> None:
-    attacker = context.active(command.by)
-    targets = _targets(context, command)
-    weapon = weapon_of(attacker, command.weapon or "")
-    if command.weapon and weapon is None:
-        known = either([*(each.name for each in attacker.sheet.weapons), "attack unarmed"])
-        raise Refused(f"{attacker.name} has no weapon “{command.weapon}”. You can choose: {known}.", "weapon")
-    harm = command.harm or "physical"
-    wielded = weapon.name if weapon and harm == "physical" else ""
+    attacker, harm = context.acting(context.active(command.by)), command.harm or "physical"
+    targets = _targets(context, command, harm)
+    weapon = _weapon(context, attacker, command.weapon) if command.weapon else None
+    held = weapon.name if weapon and harm == "physical" else ""
     for roll, target in targets.items():
-        context.emit(AttackDeclared(roll, attacker.id, target.id, harm, wielded))
+        context.emit(AttackDeclared(roll, attacker.id, target.id, harm, held))
     make_roll(context, ids.roll(context.action), "action", attacker, command.skill, command)
     shared = [each for each in context.state.sharing(ids.roll(context.action)) if isinstance(each, OpenAttack)]
     if len(shared) > 1 and not command.zone:
@@ -66,17 +88,17 @@ def divide(context: Context, command: Divide) -> None:
     if len(shared) < 2:
         raise Refused("Only an attack on several targets has a total to divide.")
     total = sum(each.share or 0 for each in shared)
-    if command.shares.keys() != {each.target for each in shared}:
-        names = listed(context.name(context.fighter(each.target)) for each in shared)
+    if command.shares.keys() != {each.aimed_at for each in shared}:
+        names = listed(context.name(context.fighter(each.aimed_at)) for each in shared)
         raise Refused(f"Give a share to each of {names}, and to nobody else.", "shares")
     if sum(command.shares.values()) != total or min(command.shares.values()) < min(0, total):
         raise Refused(f"The shares must add up to {total}, with none below {min(0, total)}.", "shares")
     for each in shared:
-        context.emit(ShareChanged(each.id, command.shares[each.target]))
+        context.emit(ShareChanged(each.id, command.shares[each.aimed_at]))
 
 
 def hit(context: Context, command: Hit) -> None:
-    target = context.active(command.target)
+    target = _target(context, command.target, command.harm or "physical")
     if command.by:
         context.present(command.by)
     context.emit(
@@ -85,12 +107,19 @@ def hit(context: Context, command: Hit) -> None:
     )
 
 
+def step_in(context: Context, attack: OpenAttack, defender: Fighter) -> None:
+    """Whoever defends takes the hit, except that a crew steers its vehicle out of the way, and not itself."""
+    target = context.fighter(attack.target)
+    if context.rules.defenders_take_the_hit and defender.id != target.id and defender.id not in target.crew:
+        context.emit(TargetChanged(attack.id, _target(context, defender.id, attack.harm, "by").id, target.id))
+
+
 def resolve_attack(context: Context, roll: OpenAttack, command: Resolve) -> None:
     attacker, target = context.fighter(roll.by), context.active(roll.target, CANCEL_IT)
     shifts, options = roll.shifts or 0, context.state.options
     if command.boost and not may_trade(roll):
         raise Refused("Only a hit with style, 3 shifts or more, can trade a shift for a boost.", "boost")
-    if command.cost is not None:
+    if command.cost is not None or command.toll:
         raise Refused("An attack cannot succeed at a cost.", "cost")
     context.emit(RollResolved(roll.id, shifts, dice.outcome(shifts), command.boost))
     if shifts < 0:
@@ -102,11 +131,14 @@ def resolve_attack(context: Context, roll: OpenAttack, command: Resolve) -> None
 
     pair = of_attack(context.state, roll)
     plan = pair.plan(shifts, command.boost, options)
+    armed = wielded(context.state, roll)
+    lender = armed[1].id if armed and armed[1].id != attacker.id else None
     method: DamageMethod = "mental" if pair.mental else options.damage
     context.emit(
         DamageWorked(
             roll.id, attacker.id, target.id, method, shifts, command.boost, pair.weapon, pair.armor, plan.static,
             plan.dice, plan.force, plan.toughness, plan.piercing, plan.hardened, plan.cancelled, plan.applied,
+            pair.stunts, lender,
         )
     )  # fmt: skip
     damage = plan.damage(0)

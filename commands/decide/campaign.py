@@ -1,21 +1,24 @@
 """Time passing between encounters, and the recovery that comes with it."""
 
+from commands.decide.consequences import clear
 from commands.decide.context import Context
+from events import ids
 from events.commands.campaign import Milestone, NewScene, NewSession
 from events.errors import Refused
+from events.story.aspects import AspectCreated
 from events.story.campaign import MilestoneReached, ScenePassed, SessionBegan
-from events.story.harm import ConsequenceCleared
 from events.story.points import PointsChanged
-from rules.stress import SLOTS, Span
+from projections.queries.points import is_pc
+from projections.queries.recovery import clears_with, frees_extreme
+from projections.state import Aspect
+from rules.slots import Span
 
 
 def recover(context: Context, span: Span) -> None:
-    """Call it as a span ends. It clears what was treated before that span began."""
-    now = getattr(context.state.clock, span)
+    """Call it as a span ends."""
     for aspect in context.state.aspects.values():
-        rested = aspect.treated and getattr(aspect.treated, span) < now
-        if rested and aspect.fighter and aspect.slot and SLOTS[aspect.slot].clears_after == span:
-            context.emit(ConsequenceCleared(aspect.id, aspect.text, aspect.fighter, aspect.slot))
+        if aspect.slot and clears_with(context.state, aspect, span, context.rules):
+            clear(context, aspect)
 
 
 def new_scene(context: Context, command: NewScene) -> None:
@@ -29,7 +32,7 @@ def new_session(context: Context, command: NewSession) -> None:
     recover(context, "session")
     context.emit(SessionBegan())
     for fighter in context.state.fighters.values():
-        if fighter.side == "players" and fighter.points < fighter.sheet.refresh:
+        if is_pc(fighter, context.rules) and fighter.points < fighter.sheet.refresh:
             context.emit(PointsChanged(fighter.id, fighter.sheet.refresh - fighter.points, "refresh"))
 
 
@@ -39,5 +42,15 @@ def milestone(context: Context, command: Milestone) -> None:
         recover(context, "scenario")
     context.emit(MilestoneReached(command.size, ends_scenario))
     for aspect in context.state.aspects.values():
-        if command.size == "major" and aspect.slot == "extreme" and aspect.fighter:
-            context.emit(ConsequenceCleared(aspect.id, aspect.text, aspect.fighter, "extreme"))
+        if aspect.slot == "extreme" and frees_extreme(aspect, command.size, context.rules):
+            _settle_extreme(context, aspect)
+
+
+def _settle_extreme(context: Context, aspect: Aspect) -> None:
+    """Its slot is free again, and it stays as one of the character's own aspects."""
+    clear(context, aspect)
+    owner = context.fighter(aspect.fighter)
+    had = any(each.sort == "character" and each.text == aspect.text for each in context.state.aspects_on(owner.id))
+    if context.rules.extremes_become_aspects and not had:
+        kept = ids.character_aspect(context.action, aspect.id)
+        context.emit(AspectCreated(kept, aspect.text, "character", owner.id))

@@ -12,20 +12,9 @@ from events.story.points import PointsChanged, PoolChanged
 from events.story.secrets import SecretHidden, SecretRevealed
 from events.values import Dice, PointsReason
 from projections.fold import fold
+from projections.open_rolls import OpenAttack, OpenHit, OpenRoll, OpenTask, Rolled, Stage
 from projections.queries.points import purses
-from projections.state import (
-    Aspect,
-    Encounter,
-    Fighter,
-    OpenAttack,
-    OpenHit,
-    OpenRoll,
-    OpenTask,
-    Rolled,
-    Stage,
-    State,
-    Zone,
-)
+from projections.state import Aspect, Encounter, Fighter, State, Zone
 from rules.editions import EDITIONS
 from rules.options import RulesVersion
 
@@ -56,9 +45,16 @@ class Context:
         """Whether the sender does. Only a refusal may turn on it: the events must be the same whoever asks."""
         return fighter.id not in self._secrets
 
+    def sees_sheet(self, fighter: Fighter) -> bool:
+        return ids.sheet(fighter.id) not in self._secrets
+
     def name(self, fighter: Fighter) -> str:
         """For a refusal that names someone whom the command did not."""
         return fighter.name if self.sees(fighter) else "Someone unseen"
+
+    def trial(self) -> "Context":
+        """One to try something out in. Nothing that it emits is kept."""
+        return Context(self.state, self.action, self.dice, self.rules.version, self._secrets)
 
     def emit(self, *events: StoryEvent) -> None:
         self.events += events
@@ -76,8 +72,8 @@ class Context:
         raise Refused("That fighter is not on the roster at this point.")
 
     def present(self, fighter_id: str | None) -> Fighter:
-        order, fighter = self.fight.order, self.fighter(fighter_id)
-        if fighter.id not in order:
+        there, fighter = self.fight.present, self.fighter(fighter_id)
+        if fighter.id not in there:
             raise Refused(f"{self.name(fighter)} is not in this encounter. Bring them in first.")
         return fighter
 
@@ -90,6 +86,12 @@ class Context:
     def able(self, fighter_id: str | None) -> Fighter:
         """For what can also be done between encounters."""
         return self.active(fighter_id) if self.state.fight else self.fighter(fighter_id)
+
+    def acting(self, fighter: Fighter) -> Fighter:
+        """For what takes an action, or a turn."""
+        if fighter.given_role == "object":
+            raise Refused(f"{self.name(fighter)} is an object, and takes no turn or action. Its crew does.")
+        return fighter
 
     def aspect(self, aspect_id: AspectId) -> Aspect:
         if aspect := self.state.aspects.get(aspect_id):

@@ -1,13 +1,14 @@
 """Making one side's roll: its modifiers, its dice, and the action that it takes."""
 
 from commands.decide.context import Context
+from commands.decide.stunts import apply_stunts
 from events.commands.base import SkillRoll
 from events.errors import Refused
 from events.ids import RollId
 from events.story.rolls import ModifiersApplied, RollMade
 from events.story.turns import FighterActed, GuardLowered
 from events.values import Modifier, Role
-from projections.queries.rolls import spelled, standing_modifiers, stunt_modifiers
+from projections.queries.rolls import spelled, standing_modifiers
 from projections.state import Fighter
 from rules import skills
 
@@ -25,10 +26,11 @@ def take_action(context: Context, fighter: Fighter, helping: bool = False) -> No
 
 def _teamwork(context: Context, leader: Fighter, skill: str, helpers: tuple[str, ...]) -> list[Modifier]:
     found = []
-    for helper in map(context.able, helpers):
+    anyone = context.rules.anyone_helps_in_accelerated and context.state.preset == "accelerated"
+    for helper in map(context.acting, map(context.able, helpers)):
         if helper.id == leader.id:
             raise Refused(f"{leader.name} is making the roll, so cannot also help with it.", "helpers")
-        if skills.rating(helper.sheet.skills, skill) < 1:
+        if skills.rating(helper.sheet.skills, skill) < 1 and not anyone:
             raise Refused(f"{helper.name} needs {skill} at +1 or more to help.", "helpers")
         found.append(Modifier("helper", 1, helper.id))
     cap = max(0, skills.rating(leader.sheet.skills, skill))
@@ -49,7 +51,7 @@ def make_roll(
     """Call it after every other guard: it draws the dice."""
     skill = spelled(fighter, skill)
     modifiers = standing_modifiers(fighter, skill, role, is_action and context.state.fight is not None)
-    modifiers += stunt_modifiers(fighter, command.stunts)
+    modifiers += apply_stunts(context, roll, role, fighter, command.stunts)
     modifiers += _teamwork(context, fighter, skill, command.helpers)
     if command.bonus:
         modifiers.append(Modifier("bonus", command.bonus))

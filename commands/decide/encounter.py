@@ -1,19 +1,21 @@
 """Opening an encounter, conceding it, and closing it."""
 
-from commands.decide import countdowns
-from commands.decide.campaign import recover
+from commands.decide import campaign, contests, countdowns
 from commands.decide.context import Context
 from commands.decide.roster import bring_in, check_standing
 from commands.request.parsing import options_of
+from events.commands.campaign import NewSession
 from events.commands.encounter import Close, Concede, Open
 from events.errors import Refused
 from events.story.aspects import AspectRemoved, BoostsChanged
-from events.story.encounter import EncounterClosed, EncounterOpened
+from events.story.encounter import EncounterClosed, EncounterOpened, TermsAgreed
 from events.story.harm import StressCleared
 from events.story.points import PointsChanged, PointsOwed, PoolChanged, PoolOwed
 from events.story.roster import FighterRetired, StatusChanged
 from events.story.turns import GuardLowered
-from projections.state import Fighter, OpenTask
+from projections.open_rolls import OpenTask
+from projections.queries.points import is_pc
+from projections.state import Fighter
 from rules.stress import STANDARD_TRACKS
 
 
@@ -30,6 +32,8 @@ def open(context: Context, command: Open) -> None:
         party = [context.fighter(each) for each in command.party]
     for fighter in party:
         check_standing(fighter)
+    if command.new_session:
+        campaign.new_session(context, NewSession())
     context.emit(
         EncounterOpened(
             context.action, command.name, command.conflict, context.rules.version, command.preset, options_of(command)
@@ -43,14 +47,18 @@ def open(context: Context, command: Open) -> None:
         context.emit(PoolChanged(state.pool_owed - state.pool, "start"))
     if state.pool_owed:
         context.emit(PoolOwed(-state.pool_owed))
-    bring_in(context, *party)
+    bring_in(context, *(context.fighter(each.id) for each in party))
 
 
 def concede(context: Context, command: Concede) -> None:
     fighter = context.active(command.by)
+    if not fighter.combatant:
+        raise Refused(f"{fighter.name} cannot concede: a hazard or an object can only leave, or be ruled out.")
     if any(roll.target == fighter.id and not isinstance(roll, OpenTask) for roll in context.state.open_rolls.values()):
         raise Refused(f"An attack on {fighter.name} is open, so it is too late to concede. Settle it first.")
     context.emit(StatusChanged(fighter.id, "conceded"))
+    if command.terms:
+        context.emit(TermsAgreed(fighter.id, command.terms))
 
 
 def close(context: Context, command: Close) -> None:
@@ -65,17 +73,20 @@ def close(context: Context, command: Close) -> None:
         if fighter.encounter == fight.id:
             _pay_concession(context, fighter, fight.id)
             _rest(context, fighter)
-    context.emit(
-        *(AspectRemoved(each.id, each.text) for each in context.state.aspects.values() if each.sort == "situation")
-    )
+    passing = (each for each in context.state.aspects.values() if each.sort == "situation" and not each.lasting)
+    context.emit(*(AspectRemoved(each.id, each.text) for each in passing))
     countdowns.on_close(context)
-    recover(context, "scene")
+    contests.on_close(context)
+    campaign.recover(context, "scene")
 
 
 def _pay_concession(context: Context, fighter: Fighter, encounter: str) -> None:
     if fighter.status == "conceded":
         due = 1 + sum(each.taken_in == encounter for each in context.state.consequences(fighter.id).values())
-        context.emit(PointsChanged(fighter.id, due, "concession") if fighter.side == "players" else PoolOwed(due))
+        if is_pc(fighter, context.rules):
+            context.emit(PointsChanged(fighter.id, due, "concession"))
+        elif fighter.side == "opposition":
+            context.emit(PoolOwed(due))
 
 
 def _rest(context: Context, fighter: Fighter) -> None:

@@ -23,7 +23,7 @@ from rules.skills import folded
 def _unhurt(context: Context, fighter: Fighter) -> Join:
     join = as_join(context.state, fighter)
     mob = Mob(max(1, join.mob.size), join.mob.quality) if join.mob else None
-    return replace(join, name=base_name(fighter), mob=mob, consequences={}, marked={}, fate_points=None)
+    return replace(join, name=base_name(fighter), mob=mob, consequences={}, marked={}, fate_points=None, crew=())
 
 
 def _saved(context: Context, name: str) -> Join:
@@ -35,12 +35,14 @@ def _saved(context: Context, name: str) -> Join:
 
 def save_foe(context: Context, command: SaveFoe) -> None:
     foe = _unhurt(context, context.fighter(command.fighter))
-    context.emit(FoeSaved(replace(foe, hidden=foe.hidden and context.rules.saved_foes_stay_hidden, side="opposition")))
+    hidden, role = foe.hidden and context.rules.saved_foes_stay_hidden, None if foe.role == "pc" else foe.role
+    context.emit(FoeSaved(replace(foe, hidden=hidden, side="opposition", role=role)))
 
 
 def add_foe(context: Context, command: AddFoe) -> None:
     foe = _saved(context, command.foe)
-    roster.join(context, foe if command.hidden is None else replace(foe, hidden=command.hidden))
+    arrive = roster.join_fresh if context.rules.saved_foes_come_fresh else roster.join
+    arrive(context, foe if command.hidden is None else replace(foe, hidden=command.hidden))
 
 
 def forget_foe(context: Context, command: ForgetFoe) -> None:

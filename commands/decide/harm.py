@@ -1,31 +1,39 @@
 """Absorbing a hit: with boxes, consequences, members of a mob, or by being taken out."""
 
+from collections.abc import Iterable
+
+from commands.decide.consequences import take, wording
 from commands.decide.context import CANCEL_IT, Context
-from events import ids
 from events.commands.harm import Absorb
 from events.errors import ChoiceNeeded, Refused
+from events.ids import AspectId
+from events.story.aspects import AspectRemoved
 from events.story.foes import MobChanged
-from events.story.harm import ConsequenceTaken, StressCleared, StressMarked
+from events.story.harm import StressCleared, StressMarked
 from events.story.rolls import RollEnded
 from events.story.roster import StatusChanged
 from events.story.shields import ShieldMarked
-from events.values import other_side
-from projections.queries.harm import defender, describe, ways
-from projections.state import Fighter, OpenAttack, OpenHit, State
+from events.values import Harm, other_side
+from projections.open_rolls import OpenAttack, OpenHit
+from projections.queries.harm import defender, describe, on_mob, replaceable, slot_named, ways
+from projections.state import Fighter
 from projections.words import either
-from rules.stress import SLOTS, through_mob
+from rules.absorption import Mark
+from rules.skills import folded
 
 _WAYS_LISTED = 6
 
 
-def _legal(state: State, roll: OpenAttack | OpenHit) -> str:
-    found = [describe(way) for way in ways(state, roll)[:_WAYS_LISTED]]
+def _legal(context: Context, roll: OpenAttack | OpenHit) -> str:
+    found = [describe(way) for way in ways(context.state, roll, context.rules)[:_WAYS_LISTED]]
     return f"The legal ways: {'; '.join(found)}; or be taken out." if found else "The only way left is to be taken out."
 
 
 def absorb(context: Context, command: Absorb) -> None:
     roll = context.landed(command.attack)
     target = context.active(roll.target, CANCEL_IT)
+    if command.replaces:
+        _give_way(context, target, command.replaces, command.consequences)
     if command.taken_out:
         if command.consequences or command.track:
             raise Refused("A fighter who is taken out takes no consequence and marks no box.")
@@ -33,7 +41,7 @@ def absorb(context: Context, command: Absorb) -> None:
     elif target.nameless:
         if command.consequences:
             raise Refused(f"Nameless foes such as {target.name} have no consequence slots.", "consequences")
-        _thin_mob(context, target, roll.damage or 0)
+        _thin_mob(context, target, roll.harm, roll.damage or 0)
     else:
         _mark(context, roll, target, command)
     context.emit(RollEnded(roll.id))
@@ -45,23 +53,39 @@ def take_out(context: Context, fighter: Fighter) -> None:
     context.emit(StatusChanged(fighter.id, "taken_out"))
 
 
-def _thin_mob(context: Context, mob: Fighter, damage: int) -> None:
-    front = defender(context.state, mob, "physical").body
-    fallen, left, marked = through_mob(front, mob.members, damage, context.state.options.stress)
+def _give_way(context: Context, fighter: Fighter, aspect_id: AspectId, slots: Iterable[str]) -> None:
+    aspect, others = context.aspect(aspect_id), replaceable(context.state, fighter)
+    if "extreme" not in map(folded, slots):
+        raise Refused("Only an extreme consequence replaces an aspect.", "replaces")
+    if aspect not in others:
+        raise Refused(f"It replaces one of {fighter.name}’s own aspects, but not the first.", "replaces")
+    context.emit(AspectRemoved(aspect.id, aspect.text))
+
+
+def _thin_mob(context: Context, mob: Fighter, harm: Harm, damage: int) -> None:
+    fallen, mark = on_mob(context.state, mob, harm, damage)
     if fallen:
-        context.emit(MobChanged(mob.id, -fallen, damage - left))
-        if front.marked:
-            context.emit(StressCleared(mob.id, "physical", tuple(sorted(front.marked))))
-    if marked:
-        context.emit(StressMarked(mob.id, "physical", marked, left))
+        context.emit(MobChanged(mob.id, -fallen, damage - (mark.absorbed if mark else 0)))
+        for name in ("physical", "shield"):  # the next steps up unhurt
+            if name in mob.tracks and (marked := mob.tracks[name].marked):
+                context.emit(StressCleared(mob.id, name, tuple(sorted(marked))))
+    if mark:
+        context.emit(_marking(mob, mark))
     if fallen == mob.members:
         context.emit(StatusChanged(mob.id, "taken_out"))
 
 
+def _marking(fighter: Fighter, mark: Mark) -> ShieldMarked | StressMarked:
+    if mark.track == "shield":
+        return ShieldMarked(fighter.id, mark.boxes, mark.absorbed)
+    return StressMarked(fighter.id, mark.track, mark.boxes, mark.absorbed)
+
+
 def _mark(context: Context, roll: OpenAttack | OpenHit, target: Fighter, command: Absorb) -> None:
     state, damage = context.state, roll.damage or 0
-    means = defender(state, target, roll.harm)
-    for slot in sorted(command.consequences.keys() - set(means.slots)):
+    means = defender(state, target, roll.harm, context.rules)
+    named = {slot_named(target, slot): text for slot, text in command.consequences.items()}
+    for slot in sorted(named.keys() - means.slots.keys()):
         free = f"Free for {roll.harm} harm: {either(means.slots) or 'none'}."
         fault = "is filled" if slot in state.consequences(target.id) else f"takes no {roll.harm} harm"
         reason = (
@@ -69,25 +93,21 @@ def _mark(context: Context, roll: OpenAttack | OpenHit, target: Fighter, command
         )
         raise Refused(f"{reason} {free}", "consequences")
     spare = command.track == "physical" and state.options.shields == "choice"
-    way = means.way(damage, command.consequences, state.options, spare)
+    way = means.way(damage, named, state.options, spare)
     if way is None:
         failure = Refused if command.consequences or command.track else ChoiceNeeded
-        raise failure(f"No box of {target.name}’s holds that much of the {damage} damage. {_legal(state, roll)}")
+        raise failure(f"No box of {target.name}’s holds that much of the {damage} damage. {_legal(context, roll)}")
     if command.track and way.marks and way.marks[0].track != command.track:
         cause = (
             "The shield takes a hit first"
             if way.marks[0].track == "shield"
             else f"The {command.track} track cannot take this hit"
         )
-        raise Refused(f"{cause}. {_legal(state, roll)}", "track")
+        raise Refused(f"{cause}. {_legal(context, roll)}", "track")
 
     for slot in way.slots:
-        aspect, absorbed = ids.aspect(context.action, slot), min(SLOTS[slot].absorbs, damage)
+        absorbed = min(means.slots[slot].absorbs, damage)
         damage -= absorbed
-        context.emit(ConsequenceTaken(aspect, command.consequences[slot], target.id, slot, absorbed))
-        context.grant(context.aspect(aspect), roll.by or other_side(target.side), 1)
-    for mark in way.marks:
-        if mark.track == "shield":
-            context.emit(ShieldMarked(target.id, mark.boxes, mark.absorbed))
-        else:
-            context.emit(StressMarked(target.id, mark.track, mark.boxes, mark.absorbed))
+        taken = take(context, target, slot, wording(target, slot, named[slot]), absorbed)
+        context.grant(taken, roll.by or other_side(target.side), 1)
+    context.emit(*(_marking(target, mark) for mark in way.marks))

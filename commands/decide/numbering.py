@@ -10,15 +10,11 @@ from events.commands.roster import Join
 from events.errors import Refused
 from events.limits import MAX_NAME
 from events.story.roster import FighterRenamed
+from projections.queries.roster import namesake
 from projections.state import Fighter, State
 from rules.skills import folded
 
 _ROOM = len(" 1000")  # for a number, within the limit of a name
-
-
-def namesake(state: State, name: str) -> Fighter | None:
-    wanted = folded(name)
-    return next((each for each in state.fighters.values() if folded(each.name) == wanted), None)
 
 
 def base_name(fighter: Fighter) -> str:
@@ -43,8 +39,8 @@ def _in_sight(state: State) -> list[Fighter]:
     return [each for each in state.fighters.values() if each.id not in state.hidden]
 
 
-def name_for(context: Context, command: Join) -> str:
-    """The second Grunt makes the first Grunt 1."""
+def name_for(context: Context, command: Join, spare_first: bool = False) -> str:
+    """The second Grunt makes the first Grunt 1, unless that one is to be spared."""
     state, stem, first = context.state, _stem(context, command.name), namesake(context.state, command.name)
     if first and (command.side == "players" or first.side == "players") and not (command.mob and first.nameless):
         raise Refused(
@@ -56,7 +52,7 @@ def name_for(context: Context, command: Join) -> str:
     kin = any(each.side == command.side for each, _ in numbers)
     name = _next(stem, numbers) if first or (kin and (command.mob or command.side == "opposition")) else command.name
     # A hidden arrival must not give itself away by renaming someone in plain sight.
-    renamed = first and not numbers and (first.id in state.hidden or not command.hidden)
+    renamed = first and not (numbers or spare_first) and (first.id in state.hidden or not command.hidden)
     taken = [name]
     if first and renamed:
         taken.append(f"{_stem(context, first.name)} 1")

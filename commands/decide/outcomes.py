@@ -2,31 +2,39 @@
 
 from typing import assert_never
 
+from commands.decide.contests import score_leg
 from commands.decide.context import Context
+from commands.decide.tolls import pay_toll
 from events import ids
 from events.ids import ZoneId
-from events.story.aspects import AspectCreated, BoostsChanged
+from events.story.aspects import AspectCreated, AspectRemoved, BoostsChanged
 from events.story.harm import ConsequenceCleared, ConsequenceTreated
 from events.story.rolls import RollEnded, RollResolved
 from events.story.shields import ShieldRecharged
 from events.story.tasks import TaskBegun
 from events.story.zones import FighterMoved
-from events.values import other_side
+from events.values import Toll, other_side
+from projections.open_rolls import OpenTask
 from projections.queries.shields import shield_reach
-from projections.state import OpenTask, State
+from projections.state import State
 from rules import dice, shields
 
 
-def settle(context: Context, roll: OpenTask, cost: str | None) -> None:
+def settle(context: Context, roll: OpenTask, cost: str | None, toll: Toll | None = None) -> None:
     """It never refuses, since the dice may just have been drawn. `cost` counts only if the roll failed."""
     shifts, task = roll.shifts or 0, roll.task
     outcome = dice.outcome(shifts)
-    result = RollResolved(roll.id, shifts, outcome, cost=cost if outcome == "fail" else None, task=task.task)
+    accepted = (cost or "") if outcome == "fail" and (cost is not None or toll) else None
+    result = RollResolved(roll.id, shifts, outcome, cost=accepted, task=task.task, leg=task.leg_of is not None)
     context.emit(result)
     state, fighter = context.state, context.fighter(task.by)
     aspect = state.aspects.get(task.aspect) if task.aspect else None
     match task.task:
+        case "overcome" if task.leg_of:
+            score_leg(context, task.leg_of, fighter, shifts)
         case "overcome":
+            if result.succeeded and aspect:
+                context.emit(AspectRemoved(aspect.id, aspect.text))
             if result.succeeded and (zone := _zone(state, task)):
                 context.emit(FighterMoved(fighter.id, zone))
             if outcome == "style":
@@ -48,7 +56,17 @@ def settle(context: Context, roll: OpenTask, cost: str | None) -> None:
             pass
         case _:
             assert_never(task.task)
+    if toll:
+        pay_toll(context, fighter, toll)
+    if roll.defense and dice.outcome(-shifts) == "style" and _boosts_its_defender(context, task):
+        context.emit(BoostsChanged(roll.defense.fighter, 1))
     context.emit(RollEnded(roll.id))
+
+
+def _boosts_its_defender(context: Context, task: TaskBegun) -> bool:
+    """In Core, opposing an overcome is no defend action."""
+    defended = task.task == "advantage" or (context.state.preset in ("condensed", "accelerated") and not task.leg_of)
+    return defended and context.rules.any_stylish_defense_boosts
 
 
 def _zone(state: State, task: TaskBegun) -> ZoneId | None:

@@ -3,10 +3,15 @@
 from collections.abc import Iterator
 from typing import assert_never
 
-from commands.decide.attacks import divide_evenly, resolve_attack
+from msgspec.structs import replace
+
+from commands.decide.attacks import divide_evenly, resolve_attack, step_in
 from commands.decide.context import CANCEL_IT, Context
 from commands.decide.efforts import make_roll
 from commands.decide.outcomes import settle
+from commands.decide.shields import give_back_attempt
+from commands.decide.stunts import give_back_stunts
+from commands.decide.tolls import check_toll
 from events import ids
 from events.commands.rolls import Cancel, Defend, Invoke, Resolve
 from events.errors import Refused
@@ -16,10 +21,13 @@ from events.story.attacks import ShareChanged
 from events.story.points import PointsChanged, PointsOwed, PoolChanged
 from events.story.rolls import AspectInvoked, DifficultySet, RollEnded
 from events.values import Paid, Role
-from projections.queries.aspects import free_holder, paid_already
+from projections.open_rolls import OpenAttack, OpenHit, OpenTask, Rolled
+from projections.queries.aspects import boost_to_spend, free_holder, paid_already
 from projections.queries.attacks import undivided
-from projections.queries.tasks import may_cost
-from projections.state import Aspect, Fighter, OpenAttack, OpenHit, OpenTask, Rolled, State
+from projections.queries.points import earns_points
+from projections.queries.rolls import harm_of, usual_skill
+from projections.queries.tasks import has_minor_cost, may_cost
+from projections.state import Aspect, Fighter, State
 from rules.dice import INVOKE
 
 
@@ -49,7 +57,7 @@ def _pay(
         )
     from_pool = context.pay(by, -1, "invoke")
     owner = context.state.fighter(aspect.fighter)
-    owed_to = owner.id if owner and owner.side != side else None
+    owed_to = owner.id if owner and owner.side != side and earns_points(owner, context.rules) else None
     if owed_to:
         context.emit(PointsOwed(owed_to, 1))
     return "pool" if from_pool else "point", None, owed_to
@@ -72,7 +80,8 @@ def invoke(context: Context, command: Invoke) -> None:
         text = aspect.text
         paid, holder, owed_to = _pay(context, roll, fighter, aspect)
     elif fighter and fighter.boosts:
-        context.emit(BoostsChanged(fighter.id, -1))
+        text = boost_to_spend(fighter, command.boost_name)
+        context.emit(BoostsChanged(fighter.id, -1, text))
     else:
         raise Refused(f"{fighter.name if fighter else 'The GM'} has no boost to spend.", "boost")
 
@@ -97,6 +106,7 @@ def cancel(context: Context, command: Cancel) -> None:
         case OpenAttack():
             for spent in _in_vain(context.state, roll):
                 _give_back(context, spent)
+            give_back_stunts(context, roll)
             if roll.traded and context.fighter(roll.by).boosts:
                 context.emit(BoostsChanged(roll.by, -1))
         case OpenTask(task=task):
@@ -104,6 +114,8 @@ def cancel(context: Context, command: Cancel) -> None:
                 _give_back(context, spent)
             if task.tagged_by and task.aspect and task.aspect in context.state.aspects:
                 context.grant(context.aspect(task.aspect), task.tagged_by, 1)
+            give_back_stunts(context, roll)
+            give_back_attempt(context, roll)
         case OpenHit():
             pass
         case _:
@@ -131,7 +143,9 @@ def _give_back(context: Context, spent: AspectInvoked) -> None:
             context.grant(context.aspect(spent.aspect), spent.holder, 1)
     elif spent.fighter in fighters:
         context.emit(
-            BoostsChanged(spent.fighter, 1) if spent.paid == "boost" else PointsChanged(spent.fighter, 1, "returned")
+            BoostsChanged(spent.fighter, 1, spent.text)
+            if spent.paid == "boost"
+            else PointsChanged(spent.fighter, 1, "returned")
         )
     if spent.owed_to and spent.owed_to in fighters:
         context.emit(PointsOwed(spent.owed_to, -1))
@@ -139,6 +153,9 @@ def _give_back(context: Context, spent: AspectInvoked) -> None:
 
 def defend(context: Context, command: Defend) -> None:
     roll = context.unsettled(command.attack, "defend")
+    if command.usual and roll.target and command.skill is None:
+        usual = usual_skill(context.state, context.fighter(command.by or roll.target), "defense", harm_of(roll))
+        command = replace(command, skill=usual)
     if (command.skill is None) == (command.difficulty is None):
         raise Refused("A defense takes a skill to roll, or else a difficulty.", "skill")
     if context.state.fight:
@@ -152,6 +169,8 @@ def defend(context: Context, command: Defend) -> None:
     defender = context.able(command.by or roll.target)
     if defender.id == roll.by:
         raise Refused(f"{defender.name} cannot defend against their own roll.", "by")
+    if isinstance(roll, OpenAttack):
+        step_in(context, roll, defender)
     make_roll(context, roll.id, "defense", defender, command.skill, command)
 
 
@@ -165,4 +184,8 @@ def resolve(context: Context, command: Resolve) -> None:
         raise Refused("Only an attack can trade a shift for a boost.", "boost")
     if command.cost is not None and not may_cost(roll):
         raise Refused("Only a failed attempt can succeed at a cost.", "cost")
-    settle(context, roll, command.cost)
+    if command.toll:
+        if not (may_cost(roll) or has_minor_cost(roll)):
+            raise Refused("Only a failure, or an overcome that ties, has a cost to take.", "toll")
+        check_toll(context, context.fighter(roll.by), command.toll)
+    settle(context, roll, command.cost, command.toll)

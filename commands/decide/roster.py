@@ -1,28 +1,28 @@
 """Fighters joining, changing and leaving."""
 
+from collections.abc import Sequence
+
 import msgspec
 
 from commands.decide.context import Context
-from commands.decide.numbering import come_into_sight, name_for, namesake
-from commands.decide.sheets import PLAYER_REFRESH, resize, write_sheet
-from commands.decide.turns import pass_turn, placed
-from commands.request.parsing import changed_join
+from commands.decide.edits import rewrite, set_secrecy
+from commands.decide.numbering import name_for
+from commands.decide.sheet_checks import check_weapons
+from commands.decide.sheets import resize, write_sheet
+from commands.decide.turns import end_used_turn, pass_turn, placed, set_order
 from events import ids
 from events.commands.roster import Edit, Enter, Join, Leave, Retire
 from events.errors import Refused
-from events.ids import FighterId
 from events.story.points import PointsChanged, PoolChanged
 from events.story.roster import (
     FighterEntered,
     FighterJoined,
     FighterLeft,
-    FighterRenamed,
     FighterRetired,
-    SideChanged,
-    StatusChanged,
 )
-from events.story.turns import OrderSet, TurnBegan
-from projections.queries.roster import as_join
+from events.story.turns import ObjectsSet, OrderSet, TurnBegan
+from projections.queries.points import is_pc, refresh_of
+from projections.queries.roster import returning
 from projections.state import Fighter
 
 MAX_FIGHTERS = 200  # in one encounter
@@ -30,83 +30,109 @@ MAX_ROSTER = 1000
 
 
 def join(context: Context, command: Join) -> None:
-    state, known = context.state, namesake(context.state, command.name)
-    if known and not known.nameless and not command.mob and known.side == command.side:
-        if state.fight is None:
-            raise Refused(f"{known.name} is already on the roster. Edit their sheet instead.", "name")
-        if known.encounter != state.fight.id or (known.side == "players" and known.id not in state.fight.order):
-            # They come back, consequences and all, with whatever the command does not mention.
-            given = {name: value for name, value in msgspec.to_builtins(command).items() if name not in ("do", "name")}
-            _rewrite(context, known, changed_join(as_join(state, known), given | {"hidden": command.hidden}))
-            bring_in(context, context.fighter(known.id))
-            return
-    if len(state.fighters) >= MAX_ROSTER:
+    state, known = context.state, returning(context.state, command)
+    if known and state.fight is None:
+        raise Refused(f"{known.name} is already on the roster. Edit their sheet instead.", "name")
+    if known is None:
+        _add(context, command)
+        return
+    # They come back, consequences and all, with whatever the command does not mention.
+    given = {name: value for name, value in msgspec.to_builtins(command).items() if name not in ("do", "name")}
+    rewrite(context, known, given | {"hidden": command.hidden})
+    bring_in(context, context.fighter(known.id))
+
+
+def join_fresh(context: Context, command: Join) -> None:
+    """A namesake from an earlier fight makes room, unless they still carry something from it."""
+    known = returning(context.state, command)
+    earlier = known if known and known.encounter and known.side == "opposition" else None
+    if earlier and not (
+        earlier.points or any(each.sort != "character" for each in context.state.aspects_on(earlier.id))
+    ):
+        context.no_open_rolls("another of that name comes in", earlier)
+        context.emit(FighterRetired(earlier.id))
+    _add(context, command, spare_namesake=earlier is not None)
+
+
+def _add(context: Context, command: Join, spare_namesake: bool = False) -> None:
+    if len(context.state.fighters) >= MAX_ROSTER:
         raise Refused(f"A roster holds at most {MAX_ROSTER:,} fighters. Retire some first.")
     if command.mob and command.mob.size < 1:
         raise Refused("A mob needs at least one member.", "mob")
-    fighter_id, name = ids.fighter(context.action), name_for(context, command)
-    _set_secrecy(context, fighter_id, command)
+    fighter_id, name = ids.fighter(context.action), name_for(context, command, spare_namesake)
+    set_secrecy(context, fighter_id, command)
     context.emit(FighterJoined(fighter_id, name, command.side, numbered=name != command.name))
     write_sheet(context, context.fighter(fighter_id), command)
-    usual = PLAYER_REFRESH if command.side == "players" and command.refresh is None else command.refresh or 0
-    if points := usual if command.fate_points is None else command.fate_points:
+    if points := refresh_of(command, context.rules) if command.fate_points is None else command.fate_points:
         context.emit(PointsChanged(fighter_id, points, "start"))
-    if state.fight:
+    if context.state.fight:
         bring_in(context, context.fighter(fighter_id))
-
-
-def _set_secrecy(context: Context, fighter_id: FighterId, wanted: Join) -> None:
-    context.set_hidden(fighter_id, wanted.hidden)
-    context.set_hidden(ids.sheet(fighter_id), wanted.sheet_hidden)
 
 
 def bring_in(context: Context, *fighters: Fighter) -> None:
     fight = context.fight
-    order = fight.order
-    if len(order) + len(fighters) > MAX_FIGHTERS:
+    if len(fight.present) + len(fighters) > MAX_FIGHTERS:
         raise Refused(f"An encounter holds at most {MAX_FIGHTERS} fighters. Use mobs for crowds.")
     for fighter in fighters:
         context.emit(FighterEntered(fighter.id, fight.id))
         resize(context, fighter, fighter.quality, new_rules=True)
-        order = placed(context.state, order, fighter)
-    if players := sum(each.side == "players" and each.encounter != fight.id for each in fighters):
+    if players := sum(is_pc(each, context.rules) and each.encounter != fight.id for each in fighters):
         context.emit(PoolChanged(players, "start"))
-    if fighters:
-        context.emit(OrderSet(order))
+    _line_up(context, fighters)
+
+
+def _line_up(context: Context, fighters: Sequence[Fighter]) -> None:
+    fight, order = context.fight, context.fight.order
+    objects = tuple(each.id for each in fighters if each.role == "object")
+    for fighter in fighters:
+        order = order if fighter.id in objects else placed(context, order, fighter)
+    if order != fight.order:
+        set_order(context, order)
+    if objects:
+        context.emit(ObjectsSet(fight.objects + objects))
+
+
+def _step_out(context: Context, fighter: Fighter) -> None:
+    fight = context.fight
+    if fighter.id in fight.objects:
+        context.emit(ObjectsSet(tuple(each for each in fight.objects if each != fighter.id)))
+        return
+    rest = tuple(each for each in fight.order if each != fighter.id)
+    if fight.turn == fighter.id:
+        end_used_turn(context)
+        if not any(context.fighter(each).active for each in rest):
+            context.emit(TurnBegan(None))
+        elif fight.passed_to or not context.fighter(rest[0]).active:
+            pass_turn(context, leaving=fighter)
+    context.emit(OrderSet(rest))
 
 
 def edit(context: Context, command: Edit) -> None:
     fighter = context.fighter(command.fighter)
-    _rewrite(context, fighter, changed_join(as_join(context.state, fighter), command.set))
-    fight, edited = context.state.fight, context.fighter(fighter.id)
-    if fight and fighter.id in fight.order and fight.passed_to is None and edited.sheet.skills != fighter.sheet.skills:
+    rewrite(context, fighter, command.set, command.fresh, command.reworded)
+    if not context.state.is_fighting(fighter.id):
+        return
+    fight, edited = context.fight, context.fighter(fighter.id)
+    if (edited.role == "object") != (fighter.role == "object"):
+        _step_out(context, fighter)
+        _line_up(context, [edited])
+    elif fighter.id in fight.order and fight.passed_to is None and edited.sheet.skills != fighter.sheet.skills:
         rest = tuple(each for each in fight.order if each != fighter.id)
-        moved = placed(context.state, rest, edited)
-        if moved != placed(context.state, rest, fighter):
-            context.emit(OrderSet(moved))
+        moved = placed(context, rest, edited)
+        if moved != placed(context, rest, fighter):
+            set_order(context, moved)
 
 
-def _rewrite(context: Context, fighter: Fighter, wanted: Join) -> None:
-    revealed = fighter.id in context.state.hidden and not wanted.hidden
-    _set_secrecy(context, fighter.id, wanted)
-    if revealed and wanted.name == fighter.name:
-        come_into_sight(context, fighter)
-    if wanted.name != fighter.name:
-        if (other := namesake(context.state, wanted.name)) and other.id != fighter.id:
-            raise Refused(f"There is already a fighter named {other.name}.", "name")
-        context.emit(FighterRenamed(fighter.id, wanted.name))
-    if wanted.side != fighter.side:
-        context.emit(SideChanged(fighter.id, wanted.side))
-    write_sheet(context, fighter, wanted)
-    if fighter.nameless and not fighter.members and context.fighter(fighter.id).members:
-        context.emit(StatusChanged(fighter.id, "active"))
-    if wanted.fate_points is not None and wanted.fate_points != fighter.points:
-        context.emit(PointsChanged(fighter.id, wanted.fate_points - fighter.points, "ruling"))
+def leave(context: Context, command: Leave) -> None:
+    fighter = context.present(command.fighter)
+    context.no_open_rolls("they leave", fighter)
+    context.emit(FighterLeft(fighter.id))
+    _step_out(context, fighter)
 
 
 def enter(context: Context, command: Enter) -> None:
     fighter = context.fighter(command.fighter)
-    if fighter.id in context.fight.order:
+    if fighter.id in context.fight.present:
         raise Refused(f"{fighter.name} is already in this encounter.", "fighter")
     check_standing(fighter)
     bring_in(context, fighter)
@@ -117,22 +143,10 @@ def check_standing(fighter: Fighter) -> None:
         raise Refused(f"Nobody is left of {fighter.name}. Add a new mob instead.")
 
 
-def leave(context: Context, command: Leave) -> None:
-    fighter = context.present(command.fighter)
-    context.no_open_rolls("they leave", fighter)
-    fight = context.fight
-    context.emit(FighterLeft(fighter.id))
-    rest = tuple(each for each in fight.order if each != fighter.id)
-    if fight.turn == fighter.id and not any(context.fighter(each).active for each in rest):
-        context.emit(TurnBegan(None))
-    elif fight.passed_to == fighter.id or (fight.turn == fighter.id and not context.fighter(rest[0]).active):
-        pass_turn(context, leaving=fighter)
-    context.emit(OrderSet(rest))
-
-
 def retire(context: Context, command: Retire) -> None:
     fighter = context.fighter(command.fighter)
     context.no_open_rolls("they retire", fighter)
-    if context.state.fight and fighter.id in context.state.fight.order:
+    if context.state.is_fighting(fighter.id):
         raise Refused(f"{fighter.name} is in the open encounter. Have them leave it first.")
     context.emit(FighterRetired(fighter.id))
+    check_weapons(context)

@@ -1,5 +1,6 @@
 """The GM's word: setting anything directly."""
 
+from commands.decide import consequences
 from commands.decide.context import Context
 from commands.decide.harm import take_out
 from events import ids
@@ -17,7 +18,7 @@ from events.commands.rulings import (
 from events.errors import Refused
 from events.story.aspects import BoostsChanged
 from events.story.foes import MobChanged
-from events.story.harm import ConsequenceCleared, ConsequenceTaken, StressCleared, StressMarked
+from events.story.harm import StressCleared, StressMarked
 from events.story.points import PointsChanged, PoolChanged
 from events.story.roster import StatusChanged
 from events.story.rulings import RulingMade
@@ -47,19 +48,18 @@ def set_box(context: Context, command: SetBox) -> None:
 
 def set_slot(context: Context, command: SetSlot) -> None:
     fighter = _rule(context, command)
-    if command.slot not in fighter.slots:
-        raise Refused(f"{fighter.name} has no {command.slot} slot. Slots: {either(fighter.slots) or 'none'}.", "slot")
-    old = context.state.consequences(fighter.id).get(command.slot)
+    slot = consequences.slot_of(fighter, command.slot, "slot")
+    old = context.state.consequences(fighter.id).get(slot)
+    if old and command.name and context.rules.rewording_keeps_the_aspect:
+        consequences.reword(context, old, command.name)
+        return
     if old:
-        context.emit(ConsequenceCleared(old.id, old.text, fighter.id, command.slot))
+        consequences.clear(context, old)
     if command.name:
-        new = ids.aspect(context.action, command.slot)
-        context.emit(
-            ConsequenceTaken(new, command.name, fighter.id, command.slot, carried=bool(old and not old.taken_in))
-        )
-        # Rewording a consequence keeps its free invokes.
+        carried, ruled = bool(old and not old.taken_in), context.rules.rulings_earn_no_concession
+        new = consequences.take(context, fighter, slot, command.name, carried=carried, ruled=ruled)
         for holder, count in sorted(old.invokes.items()) if old else ():
-            context.grant(context.aspect(new), holder, count)
+            context.grant(new, holder, count)
 
 
 def set_points(context: Context, command: SetPoints) -> None:

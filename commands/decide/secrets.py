@@ -2,6 +2,7 @@
 
 import msgspec
 
+from commands.decide.contests import contest_of
 from commands.decide.context import Context
 from commands.decide.countdowns import countdown_of
 from commands.decide.numbering import come_into_sight
@@ -12,11 +13,13 @@ from events.story.secrets import SecretHidden, SecretRevealed
 
 
 def _subject(context: Context, command: Secrecy) -> tuple[str, str]:
-    """Its id, and its text if it is an aspect or a countdown."""
+    """Its id, and its text if it is an aspect, a countdown or a contest."""
     if sum(each is not None for each in msgspec.structs.astuple(command)) != 1:
-        raise Refused("Name one fighter, sheet, aspect, countdown or note.")
+        raise Refused("Name one fighter, sheet, aspect, countdown, contest or note.")
     if command.countdown:
         return command.countdown, countdown_of(context, command.countdown).name
+    if command.contest:
+        return command.contest, contest_of(context, command.contest).name
     if command.aspect:
         aspect = context.aspect(command.aspect)
         if aspect.slot:

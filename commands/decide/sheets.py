@@ -1,125 +1,125 @@
 """Writing a sheet, and sizing tracks and slots to it."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 
+from msgspec.structs import replace
+
+from commands.decide import consequences
 from commands.decide.context import Context
+from commands.decide.sheet_checks import check_sheet, check_weapons
 from events import ids
 from events.commands.roster import Join
 from events.errors import Refused
-from events.story.aspects import AspectCreated, AspectRemoved
+from events.story.aspects import AspectCreated, AspectRemoved, AspectReworded
 from events.story.foes import MobChanged
-from events.story.harm import ConsequenceCleared, ConsequenceTaken, StressCleared, StressMarked
-from events.story.roster import SheetWritten, TracksSized
+from events.story.harm import StressCleared, StressMarked
+from events.story.roster import CrewSet, RoleSet, SheetWritten, TracksSized
 from events.values import Sheet
-from projections.queries.roster import bars_shields, lawful_gear, layout_of
-from projections.state import Fighter, OpenAttack
-from projections.words import either
-from rules import stress
-from rules.skills import folded
-from rules.stress import Quality
-
-PLAYER_REFRESH = 3
+from projections.queries.harm import slot_named
+from projections.queries.layout import layout_of
+from projections.queries.points import refresh_of
+from projections.state import Fighter
+from rules.options import Options
+from rules.stress import STANDARD_TRACKS, Quality
 
 
-def _distinct(names: Iterable[str], field: str) -> None:
-    seen = set()
-    for name in names:
-        if folded(name) in seen:
-            raise Refused(f"“{name}” appears twice among the {field}.", field)
-        seen.add(folded(name))
-
-
-def _check(context: Context, join: Join, had_shield: bool) -> None:
-    _distinct(join.skills, "skills")
-    _distinct((weapon.name for weapon in join.weapons), "weapons")
-    _distinct((stunt.name for stunt in join.stunts), "stunts")
-    _distinct((*stress.STANDARD_TRACKS, *join.tracks), "tracks")
-    barred = bars_shields(context.state.fight is not None, context.state.options.stress)
-    for fault in lawful_gear(join, had_shield or not barred)[1]:
-        raise Refused(fault.refusal, fault.field)
-
-
-def write_sheet(context: Context, fighter: Fighter, join: Join) -> None:
+def write_sheet(context: Context, fighter: Fighter, join: Join, reworded: Mapping[str, str] | None = None) -> None:
     """Emits only what differs from the fighter as they are."""
-    _check(context, join, fighter.sheet.shield is not None)
-    for roll in context.state.open_rolls.values():
-        wielded = isinstance(roll, OpenAttack) and roll.by == fighter.id and roll.damage is None and roll.weapon
-        if wielded and folded(wielded) not in (folded(each.name) for each in join.weapons):
-            raise Refused(f"An open attack is made with {wielded}. Finish or cancel it first.", "weapons")
-    usual = PLAYER_REFRESH if join.side == "players" else 0
-    refresh = usual if join.refresh is None else join.refresh
-    sheet = Sheet(join.skills, join.weapons, join.armor, join.shield, join.stunts, refresh, join.tracks)
+    check_sheet(context, fighter, join)
+    join = replace(join, consequences={slot_named(fighter, slot): text for slot, text in join.consequences.items()})
+    if join.role != fighter.given_role:
+        context.emit(RoleSet(fighter.id, join.role))
+    sheet = Sheet(
+        join.skills, join.weapons, join.armor, join.shield, join.stunts, refresh_of(join, context.rules), join.tracks,
+        join.boxes, join.slots, join.notes,
+    )  # fmt: skip
     if sheet != fighter.sheet:
         context.emit(SheetWritten(fighter.id, sheet))
+    if join.crew != fighter.crew:
+        context.emit(CrewSet(fighter.id, join.crew))
+    check_weapons(context)
     _clear_unwanted(context, fighter, join)
     resize(context, context.fighter(fighter.id), join.mob.quality if join.mob else None)
     if (members := join.mob.size if join.mob else 0) != fighter.members:
         if join.mob and not members:
             raise Refused("A mob needs at least one member.", "mob")
         context.emit(MobChanged(fighter.id, members - fighter.members))
-    _write_aspects(context, fighter, join)
+    _write_aspects(context, fighter, join, reworded or {})
     _carry_harm(context, context.fighter(fighter.id), join)
 
 
 def resize(context: Context, fighter: Fighter, quality: Quality | None, new_rules: bool = False) -> None:
     """Marks stay. An edit may not remove one, but a change of rules between fights may."""
     state = context.state
-    sizes, slots = layout_of(fighter.sheet, quality, state.preset, state.options.stress)
+    layout = layout_of(fighter.sheet, quality, fighter.given_role, state.preset, state.options)
     for name, track in fighter.tracks.items():
-        if lost := tuple(sorted(box for box in track.marked if box > sizes.get(name, 0))):
+        if lost := tuple(sorted(box for box in track.marked if box > layout.tracks.get(name, 0))):
             if not new_rules:
-                raise Refused(
-                    f"That would remove {fighter.name}’s {name} box {lost[-1]}, which is marked. Clear it first."
-                )
+                fault = f"That would remove {fighter.name}’s {name} box {lost[-1]}, which is marked. Clear it first."
+                raise Refused(fault, "boxes" if name in STANDARD_TRACKS else "tracks")
             context.emit(StressCleared(fighter.id, name, lost))
-    for slot, aspect in state.consequences(fighter.id).items():
-        if slot not in slots:
-            if not new_rules and (quality or not _earns(fighter, slot)):
-                raise Refused(
-                    f"That would remove the slot that holds {fighter.name}’s “{aspect.text}”. Clear it first."
-                )
-            slots.append(slot)
-    wanted = TracksSized(fighter.id, sizes, tuple(slots), quality)
-    if wanted != TracksSized(
-        fighter.id, {name: each.size for name, each in fighter.tracks.items()}, fighter.slots, fighter.quality
-    ):
+    kept = {slot: each for slot, each in state.consequences(fighter.id).items() if slot not in layout.slots}
+    for slot, aspect in kept.items():
+        if not new_rules and (quality or not _earns(fighter, slot)):
+            fault = f"That would remove the slot that holds {fighter.name}’s “{aspect.text}”. Clear it first."
+            raise Refused(fault, "slots")
+    conditions = (*layout.conditions, *(each for each in fighter.conditions if each.name in kept))
+    wanted = TracksSized(fighter.id, layout.tracks, (*layout.slots, *kept), quality, conditions)
+    sizes = {name: each.size for name, each in fighter.tracks.items()}
+    if wanted != TracksSized(fighter.id, sizes, fighter.slots, fighter.quality, fighter.conditions):
         context.emit(wanted)
 
 
 def _earns(fighter: Fighter, slot: str) -> bool:
-    """Whether the sheet gives this slot under Core, though the rules in play may not."""
-    return slot in layout_of(fighter.sheet, None, "core", "mark_one")[1]
+    """Whether the sheet gives this slot under some rules, though those in play may not."""
+    both = (Options(), Options(consequences="conditions"))
+    return any(slot in layout_of(fighter.sheet, None, fighter.given_role, "core", each).slots for each in both)
 
 
-def _write_aspects(context: Context, fighter: Fighter, join: Join) -> None:
-    texts = dict.fromkeys((*join.aspects, *join.hidden_aspects))
-    had = {aspect.text: aspect for aspect in context.state.aspects_on(fighter.id) if aspect.sort == "character"}
-    context.emit(*(AspectRemoved(aspect.id, text) for text, aspect in had.items() if text not in texts))
+def _write_aspects(context: Context, fighter: Fighter, join: Join, reworded: Mapping[str, str]) -> None:
+    own = context.state.aspects_on(fighter.id)
+    had = {aspect.text: aspect for aspect in own if aspect.sort == "character"}
+    # The state lists an extreme consequence among the aspects, so a sheet may come back with it.
+    defining = {aspect.text for aspect in own if aspect.defining} - had.keys()
+    texts = [text for text in dict.fromkeys((*join.aspects, *join.hidden_aspects)) if text not in defining]
+    was = _rewordings(
+        context, [text for text in had if text not in texts], [text for text in texts if text not in had], reworded
+    )
+    context.emit(*(AspectRemoved(each.id, text) for text, each in had.items() if text not in (*texts, *was.values())))
     for text in texts:
         aspect = had[text].id if text in had else ids.character_aspect(context.action, text)
         context.set_hidden(aspect, text in join.hidden_aspects, text)
-        if text not in had:
+        if text in was:
+            context.emit(AspectReworded(aspect, text, fighter.id, None, had[was[text]].id, was[text]))
+        elif text not in had:
             context.emit(AspectCreated(aspect, text, "character", fighter.id))
+
+
+def _rewordings(context: Context, gone: list[str], come: list[str], told: Mapping[str, str]) -> dict[str, str]:
+    """Old wordings, by the new. Unless told, as many gone as there are new ones were reworded, in order."""
+    if told:
+        return {new: old for old, new in sorted(told.items()) if old in gone and new in come}
+    alike = context.rules.rewording_keeps_the_aspect and len(gone) == len(come)
+    return dict(zip(come, gone, strict=True)) if alike else {}
 
 
 def _clear_unwanted(context: Context, fighter: Fighter, join: Join) -> None:
     for slot, aspect in context.state.consequences(fighter.id).items():
-        if join.consequences.get(slot) != aspect.text:
-            context.emit(ConsequenceCleared(aspect.id, aspect.text, fighter.id, slot))
+        text = join.consequences.get(slot)
+        if text is not None and context.rules.rewording_keeps_the_aspect:
+            consequences.reword(context, aspect, consequences.wording(fighter, slot, text))
+        elif text != aspect.text:
+            consequences.clear(context, aspect)
     for name, track in sorted(fighter.tracks.items()):
         if cleared := track.marked.difference(join.marked.get(name, ())):
             context.emit(StressCleared(fighter.id, name, tuple(sorted(cleared))))
 
 
 def _carry_harm(context: Context, fighter: Fighter, join: Join) -> None:
-    filled = context.state.consequences(fighter.id)
-    for slot, text in sorted(join.consequences.items()):
-        if slot not in fighter.slots:
-            raise Refused(
-                f"{fighter.name} has no {slot} slot. Slots: {either(fighter.slots) or 'none'}.", "consequences"
-            )
-        if slot not in filled:
-            context.emit(ConsequenceTaken(ids.aspect(context.action, slot), text, fighter.id, slot, carried=True))
+    for typed, text in sorted(join.consequences.items()):
+        slot = consequences.slot_of(fighter, typed, "consequences")
+        if slot not in context.state.consequences(fighter.id):
+            consequences.take(context, fighter, slot, consequences.wording(fighter, slot, text), carried=True)
     for name, marked in sorted(join.marked.items()):
         track = fighter.tracks.get(name)
         if track is None or max(marked, default=0) > track.size:

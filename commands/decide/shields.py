@@ -1,13 +1,15 @@
 """Recharging and repairing a shield, and recovering heavy armor."""
 
+from commands.decide.consequences import clear
 from commands.decide.context import Context
 from commands.decide.tasks import attempt
 from events import ids
 from events.commands.shields import Recharge, RecoverArmor, RepairShield
 from events.errors import Refused
 from events.story.harm import ConsequenceCleared
-from events.story.shields import ArmorRecovered, RechargeBegun, RepairTried, ShieldRecharged
+from events.story.shields import ArmorRecovered, AttemptReturned, RechargeBegun, RepairTried, ShieldRecharged
 from events.story.tasks import TaskBegun
+from projections.open_rolls import OpenTask
 from projections.queries.shields import quick_box, recharge_blocker, recovery_blocker
 from rules.dice import INVOKE
 
@@ -28,10 +30,14 @@ def recharge(context: Context, command: Recharge) -> None:
 
 
 def repair_shield(context: Context, command: RepairShield) -> None:
-    fighter = context.active(command.by)
+    fighter = context.able(command.by)
     blown = context.state.consequences(fighter.id).get("shield")
     if blown is None:
         raise Refused(f"{fighter.name} has no shield consequence to repair.")
+    if context.state.fight is None:  # there is time to do it properly
+        context.dice.none_due()
+        clear(context, blown)
+        return
     tagger = min(blown.invokes, default=None) if command.tagged else None
     if tagger:
         context.grant(blown, tagger, -1)
@@ -40,6 +46,16 @@ def repair_shield(context: Context, command: RepairShield) -> None:
     context.emit(RepairTried(fighter.id, command.tagged))
     task = TaskBegun(ids.roll(context.action), "repair", fighter.id, aspect=blown.id, text=blown.text, tagged_by=tagger)
     attempt(context, task, context.state.options.shield_skill, fighter.repairs + INVOKE * command.tagged, command)
+
+
+def give_back_attempt(context: Context, cancelled: OpenTask) -> None:
+    """A recharge of an earlier exchange has nothing left to give back."""
+    if not context.rules.cancelling_returns_the_attempt:
+        return
+    if cancelled.task.task == "repair":
+        context.emit(AttemptReturned(cancelled.by, "repair"))
+    elif cancelled.task.task == "recharge" and cancelled.begun_in == context.state.period("exchange"):
+        context.emit(AttemptReturned(cancelled.by, "recharge"))
 
 
 def recover_armor(context: Context, command: RecoverArmor) -> None:

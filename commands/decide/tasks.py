@@ -1,8 +1,11 @@
 """Rolls other than attacks: overcoming, creating an advantage, treatment, and a plain roll."""
 
+from commands.decide.aspects import situation_aspect
+from commands.decide.contests import check_leg, contest_of
 from commands.decide.context import Context
 from commands.decide.efforts import make_roll
 from commands.decide.outcomes import settle
+from commands.decide.tolls import check_toll
 from events import ids
 from events.commands.base import TaskRoll
 from events.commands.tasks import CreateAdvantage, Overcome, PlainRoll, Treat
@@ -10,24 +13,28 @@ from events.errors import Refused
 from events.story.rolls import DifficultySet
 from events.story.secrets import SecretHidden
 from events.story.tasks import TaskBegun
+from projections.open_rolls import OpenTask
+from projections.queries.harm import slot_named
+from projections.queries.recovery import cure, remedy, treatment_difficulty
 from projections.queries.roster import is_hidden_foe
-from projections.queries.tasks import remedy, treatment_difficulty
-from projections.state import OpenTask
+from projections.queries.tasks import may_cost
 from projections.words import either
-from rules.stress import SLOTS
 
 
-def attempt(
-    context: Context, task: TaskBegun, skill: str, difficulty: int | None, command: TaskRoll, cost: str | None = None
-) -> None:
+def attempt(context: Context, task: TaskBegun, skill: str, difficulty: int | None, command: TaskRoll) -> None:
     """Roll, and settle at once unless the roll is held or an opponent must answer it."""
     fighter = context.able(task.by)
+    cost, toll = (command.cost, command.toll) if isinstance(command, Overcome | CreateAdvantage) else (None, None)
+    if task.task in ("overcome", "advantage", "treatment"):
+        context.acting(fighter)
     if (difficulty is None) == (task.opponent is None):
         raise Refused("This roll takes a difficulty, or else an opponent who rolls against it.", "difficulty")
     if task.opponent and context.able(task.opponent).id == fighter.id:
         raise Refused(f"{fighter.name} cannot oppose their own roll.", "opponent")
-    if cost is not None and (command.hold or task.opponent):
+    if (cost is not None or toll) and (command.hold or task.opponent):
         raise Refused("This roll stays open, so give the cost when you resolve it.", "cost")
+    if toll:
+        check_toll(context, fighter, toll)
     context.emit(task)
     if difficulty is not None:
         context.emit(DifficultySet(task.roll, difficulty))
@@ -35,16 +42,29 @@ def attempt(
     if difficulty is not None and not command.hold:
         rolled = context.roll(task.roll)
         assert isinstance(rolled, OpenTask)
-        settle(context, rolled, cost)
+        settle(context, rolled, cost, toll if may_cost(rolled) else None)
 
 
 def overcome(context: Context, command: Overcome) -> None:
     if command.zone:
         context.zone(command.zone)
+    if command.contest:
+        check_leg(context, command, contest_of(context, command.contest))
+    goal = command.goal
+    if command.removes:
+        in_the_way = situation_aspect(context, command.removes, "removes")
+        goal = goal or in_the_way.text
     task = TaskBegun(
-        ids.roll(context.action), "overcome", command.by, command.opponent, text=command.goal, place=command.zone
+        ids.roll(context.action),
+        "overcome",
+        command.by,
+        command.opponent,
+        command.removes,
+        goal,
+        command.zone,
+        leg_of=command.contest,
     )
-    attempt(context, task, command.skill, command.difficulty, command, command.cost)
+    attempt(context, task, command.skill, command.difficulty, command)
 
 
 def create_advantage(context: Context, command: CreateAdvantage) -> None:
@@ -57,7 +77,7 @@ def create_advantage(context: Context, command: CreateAdvantage) -> None:
     if new and (usual if command.hidden is None else command.hidden):
         context.emit(SecretHidden(aspect))
     task = TaskBegun(ids.roll(context.action), "advantage", command.by, command.opponent, aspect, text, command.on, new)
-    attempt(context, task, command.skill, command.difficulty, command, command.cost)
+    attempt(context, task, command.skill, command.difficulty, command)
 
 
 def roll(context: Context, command: PlainRoll) -> None:
@@ -67,27 +87,16 @@ def roll(context: Context, command: PlainRoll) -> None:
 
 
 def treat(context: Context, command: Treat) -> None:
-    patient = context.fighter(command.fighter)
-    filled = context.state.consequences(patient.id)
-    if command.slot not in filled:
+    state, patient = context.state, context.fighter(command.fighter)
+    filled = state.consequences(patient.id)
+    wound = filled.get(slot_named(patient, command.slot))
+    if wound is None:
         known = f" Filled: {either(filled)}." if filled else ""
         raise Refused(f"{patient.name} has no {command.slot} consequence.{known}", "slot")
-    consequence, slot = filled[command.slot], SLOTS[command.slot]
-    needed = remedy(consequence)
-    if needed in ("repair", "milestone"):
-        cure = "Repair the shield instead." if needed == "repair" else "It stays until a major milestone."
-        raise Refused(f"No treatment clears “{consequence.text}”. {cure}", "slot")
-    if needed == "rest":
-        raise Refused(
-            f"“{consequence.text}” is already on the mend. It clears after a whole {slot.clears_after}.", "slot"
-        )
+    if (needed := remedy(state, wound, context.rules)) != "treatment":
+        fault = "is already on the mend" if needed == "rest" else "takes no treatment"
+        raise Refused(f"“{wound.text}” {fault}. {cure(state, wound)}", "slot")
     task = TaskBegun(
-        ids.roll(context.action),
-        "treatment",
-        command.by,
-        None,
-        consequence.id,
-        command.name or consequence.text,
-        patient.id,
+        ids.roll(context.action), "treatment", command.by, None, wound.id, command.name or wound.text, patient.id
     )
-    attempt(context, task, command.skill, treatment_difficulty(command.slot, command.by == patient.id), command)
+    attempt(context, task, command.skill, treatment_difficulty(state, wound, command.by == patient.id), command)

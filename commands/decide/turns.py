@@ -7,23 +7,41 @@ from events.commands.turns import FullDefense, GiveTurn, NextExchange, NextTurn,
 from events.errors import Refused
 from events.ids import FighterId
 from events.story.turns import ExchangeBegan, GuardLowered, GuardRaised, OrderSet, TurnBegan, TurnEnded
-from projections.queries.turns import still_to_go
-from projections.state import Fighter, State
+from projections.queries.rolls import ratings
+from projections.queries.turns import still_to_go, turn_takers
+from projections.state import Fighter
 from rules import skills
 
 
-def placed(state: State, order: tuple[FighterId, ...], newcomer: Fighter) -> tuple[FighterId, ...]:
+def placed(context: Context, order: tuple[FighterId, ...], newcomer: Fighter) -> tuple[FighterId, ...]:
     """Ahead of the first who is slower, so the GM's own reordering is kept."""
-    fight = state.fight
-    if fight is None or fight.options.turn_order == "elective":
+    state, fight = context.state, context.fight
+    if fight.options.turn_order == "elective":
         return (*order, newcomer.id)
 
     def speed(fighter: Fighter) -> tuple[int, ...]:
-        return skills.initiative(fighter.sheet.skills, fight.preset, fight.conflict == "mental")
+        rated = ratings(fighter) if context.rules.mobs_are_quicker_together else fighter.sheet.skills
+        return skills.initiative(rated, fight.preset, fight.conflict == "mental")
 
     own = speed(newcomer)
     index = next((index for index, other in enumerate(order) if speed(state.fighters[other]) < own), len(order))
     return (*order[:index], newcomer.id, *order[index:])
+
+
+def set_order(context: Context, order: tuple[FighterId, ...]) -> None:
+    """Until it is first passed, the turn is whoever's tops the order. One who has used it keeps it."""
+    fight = context.fight
+    holder = context.state.fighter(fight.turn if fight.passed_to is None else None)
+    if context.rules.everyone_gets_one_turn and holder and holder.acted and holder.id in order[1:]:
+        context.emit(TurnBegan(holder.id))
+    context.emit(OrderSet(order))
+
+
+def end_used_turn(context: Context) -> None:
+    """For when the turn leaves someone without being passed. If they have not acted, they are still to go."""
+    holder = context.state.fighter(context.fight.turn)
+    if context.rules.everyone_gets_one_turn and holder and holder.acted and not holder.had_turn:
+        context.emit(TurnEnded(holder.id))
 
 
 def begin_turn(context: Context, fighter: Fighter | None) -> None:
@@ -43,20 +61,20 @@ def _new_exchange(context: Context, first: Fighter | None) -> None:
 
 
 def pass_turn(context: Context, leaving: Fighter | None = None, to: Fighter | None = None) -> None:
-    waiting = still_to_go(context.state)
+    waiting = still_to_go(context.state, context.rules)
     if waiting:
         begin_turn(context, to or waiting[0])
     else:
-        able = (each for each in context.state.lineup if each.active and (leaving is None or each.id != leaving.id))
+        able = (each for each in turn_takers(context.state) if leaving is None or each.id != leaving.id)
         _new_exchange(context, to or next(able, None))
 
 
 def next_turn(context: Context, command: NextTurn) -> None:
     fight = context.fight
-    if not any(each.active for each in context.state.lineup):
+    if not turn_takers(context.state):
         raise Refused("Nobody is left to take a turn. Add a fighter, or close the encounter.")
-    to = context.active(command.to) if command.to else None
-    waiting = still_to_go(context.state)
+    to = context.acting(context.active(command.to)) if command.to else None
+    waiting = still_to_go(context.state, context.rules)
     if to and waiting and to not in waiting:
         skipped = next(filter(context.sees, waiting), waiting[0])
         raise Refused(f"{to.name} has had a turn in this exchange. {context.name(skipped)} has not.", "to")
@@ -71,7 +89,7 @@ def next_exchange(context: Context, command: NextExchange) -> None:
 
 def end_exchange(context: Context, first: Fighter | None = None) -> None:
     """The turns not yet taken count as having passed."""
-    exchange, able = context.fight.exchange, [each for each in context.state.lineup if each.active]
+    exchange, able = context.fight.exchange, turn_takers(context.state)
     for fighter in able:
         if not fighter.had_turn and fighter.struck_since_turn:
             context.emit(TurnEnded(fighter.id))
@@ -81,16 +99,19 @@ def end_exchange(context: Context, first: Fighter | None = None) -> None:
 
 
 def give_turn(context: Context, command: GiveTurn) -> None:
-    begin_turn(context, context.active(command.to))
+    taker = context.acting(context.active(command.to))
+    if taker.id != context.fight.turn:
+        end_used_turn(context)
+    begin_turn(context, taker)
 
 
 def reorder(context: Context, command: Reorder) -> None:
     """Those not named keep their order, behind those named."""
-    named = tuple(context.present(each).id for each in command.order)
-    context.emit(OrderSet((*named, *(each for each in context.fight.order if each not in named))))
+    named = tuple(context.acting(context.present(each)).id for each in command.order)
+    set_order(context, (*named, *(each for each in context.fight.order if each not in named)))
 
 
 def full_defense(context: Context, command: FullDefense) -> None:
-    fighter = context.active(command.by)
+    fighter = context.acting(context.active(command.by))
     take_action(context, fighter)
     context.emit(GuardRaised(fighter.id, context.fight.exchange))

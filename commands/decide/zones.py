@@ -6,6 +6,7 @@ from events.commands.zones import MapZone, Move, RemoveZone
 from events.errors import Refused
 from events.story.aspects import AspectRemoved
 from events.story.zones import FighterMoved, ZoneMapped, ZoneRemoved
+from projections.queries.zones import free_moves
 from projections.words import either
 from rules.skills import folded
 
@@ -35,8 +36,8 @@ def move(context: Context, command: Move) -> None:
     fighter, zone = context.active(command.by), context.zone(command.zone)
     if fighter.zone == zone.id:
         raise Refused(f"{fighter.name} is already in {zone.name}.", "zone")
-    if fighter.zone and fighter.zone not in zone.neighbours:
-        near = either(context.zone(each).name for each in context.zone(fighter.zone).neighbours)
+    if zone.id not in free_moves(context.fight, fighter):
+        near = either(context.zone(each).name for each in free_moves(context.fight, fighter))
         free = f" A free move reaches {near}." if near else ""
         raise Refused(f"{zone.name} is too far for a free move: it takes an overcome roll.{free}", "zone")
     context.emit(FighterMoved(fighter.id, zone.id))

@@ -13,9 +13,12 @@ from events.errors import Refused, Stale
 from events.ids import AspectId, FighterId, NoteId, RollId
 from events.marks import ByName, Trait
 from events.shapes import Declared, Shape, declared, marked
+from projections.open_rolls import OpenRoll
 from projections.queries.names import Directory, aspect_id
-from projections.state import OpenRoll, State
+from projections.queries.roster import namesake
+from projections.state import State
 from projections.words import either
+from rules.editions import LATEST, Edition
 
 C = TypeVar("C", bound=Command)
 
@@ -23,9 +26,10 @@ C = TypeVar("C", bound=Command)
 _BOUND_LATER = {RollId: 1, AspectId: 2}
 
 
-def bind(state: State, command: C, roll: RollId | None = None) -> C:
+def bind(state: State, command: C, roll: RollId | None = None, rules: Edition = LATEST) -> C:
     """`roll` is the one that a step belongs to if it names none."""
     bound: dict[str, Any] = {each.name: each.default for each in marked(type(command), Trait.UNSTORED)}
+    on = next((getattr(command, each.name) for each in marked(type(command), Trait.WHERE)), None)
     near: tuple[FighterId | None, ...] = ()
     for each, named, by_name in _references(type(command)):
         value = getattr(command, each.name)
@@ -35,13 +39,14 @@ def bind(state: State, command: C, roll: RollId | None = None) -> C:
         elif not value:
             continue
         elif named.type is AspectId:
-            bound[each.name] = aspect_id(state, value, bound.get(by_name.user or ""), near)
+            user = bound.get(by_name.user or "")
+            bound[each.name] = aspect_id(state, value, on, user, by_name.spends, near, rules)
         elif named.type is NoteId:
             bound[each.name] = ids.note(value) if ids.is_action(value) else value
         else:
             sorts = by_name.sorts or (named.type,)
             bound[each.name] = _each(value, Directory(state, sorts, each.wire, by_name.words).find)
-    return with_defaults(state, replace(command, **bound))
+    return with_defaults(state, replace(command, **bound), rules)
 
 
 @cache
@@ -63,6 +68,8 @@ def _each(value: Any, find: Callable[[str], str]) -> Any:
 
 def _roll(state: State, named: RollId | None, preferred: RollId | None) -> OpenRoll:
     rolls = state.open_rolls
+    if named and named not in rolls and (against := _against(state, named, preferred)):
+        return against
     if named:
         if named not in rolls:
             raise (Stale if ids.is_action(ids.opener(named)) else Refused)("That roll is not open.", "attack")
@@ -74,3 +81,10 @@ def _roll(state: State, named: RollId | None, preferred: RollId | None) -> OpenR
     if len(rolls) > 1:
         raise Refused(f"Several rolls are open. Say which with `attack`: {either(rolls)}.", "attack")
     return next(iter(rolls.values()))
+
+
+def _against(state: State, target: str, preferred: RollId | None) -> OpenRoll | None:
+    """A list cannot know the ids that its own attack on several targets will get, so it names a target."""
+    fighter = state.fighter(target) or namesake(state, target)
+    rolls = state.sharing(preferred) if preferred else []
+    return next((each for each in rolls if fighter and each.target == fighter.id), None)

@@ -8,28 +8,39 @@ from events import ids
 from events.commands.attacks import Attack, Hit
 from events.commands.base import Command
 from events.commands.rolls import Invoke
-from events.commands.roster import Join
+from events.commands.roster import Edit, Join
 from events.commands.tasks import CreateAdvantage
-from events.errors import Refused
+from events.errors import Malformed, Refused
 from events.ids import AspectId
 from events.values import Armor
-from projections.queries.names import aspects_named, fighter_id
-from projections.state import OpenRoll, Rolled, State
+from projections.matchups import weapon_of
+from projections.open_rolls import OpenRoll, Rolled
+from projections.queries.names import aspects_named, fighter_id, only_one
+from projections.state import State
+from rules.editions import Edition
 
 C = TypeVar("C", bound=Command)
 
 
-def with_defaults(state: State, command: C) -> C:
+def with_defaults(state: State, command: C, rules: Edition) -> C:
     """Its names are bound already."""
+    conflict = state.fight.conflict if state.fight else "physical"
     match command:
         case Invoke() if command.attack:
             return replace(command, helps=_helps(state, state.open_rolls[command.attack], command))
-        case Attack(harm=None) | Hit(harm=None):
-            return replace(command, harm=state.fight.conflict if state.fight else "physical")
+        case Attack():
+            return replace(
+                command, harm=command.harm or conflict, skill=command.skill or _weapons_skill(state, command)
+            )
+        case Hit(harm=None):
+            return replace(command, harm=conflict)
         case CreateAdvantage():
-            return replace(command, aspect=_existing(state, command) or command.aspect)
+            return replace(command, aspect=_existing(state, command, rules) or command.aspect)
         case Join() if command.armor == Armor():
             return replace(command, armor=None)
+        case Edit() if command.set.get("crew"):
+            crew = dict.fromkeys(fighter_id(state, each, "crew") for each in command.set["crew"])
+            return replace(command, set=command.set | {"crew": list(crew)})
     return command
 
 
@@ -49,8 +60,17 @@ def _helps(state: State, roll: OpenRoll, command: Invoke) -> str:
     return actor.id
 
 
-def _existing(state: State, command: CreateAdvantage) -> AspectId | None:
+def _existing(state: State, command: CreateAdvantage, rules: Edition) -> AspectId | None:
     found = [each for each in aspects_named(state, command.aspect) if command.on in (None, each.fighter, each.zone)]
     if not found and ids.is_aspect(command.aspect):
         raise Refused("That aspect is not in play at this point.", "aspect")
-    return found[0].id if found else None
+    if rules.namesake_aspects_are_told_apart:
+        found = [each for each in found if each.fighter and each.fighter == command.opponent] or found
+    return only_one(state, found, rules).id if found else None
+
+
+def _weapons_skill(state: State, command: Attack) -> str:
+    armed = weapon_of(state, state.fighters[command.by], command.weapon or "")
+    if not (armed and armed[0].skill):
+        raise Malformed("An attack needs a `skill`, unless its weapon has one.", "skill")
+    return armed[0].skill

@@ -3,6 +3,7 @@
 from typing import assert_never
 
 from events.commands.base import Command, Sender, SkillRoll
+from events.commands.harm import Absorb
 from events.commands.rolls import Defend
 from events.commands.story import FollowUp
 from events.errors import Forbidden
@@ -10,6 +11,7 @@ from events.ids import FighterId
 from events.marks import GmSets, Trait
 from events.shapes import marked
 from projections.history.ledger import Seat
+from projections.open_rolls import OpenAttack
 from projections.state import State
 
 _GM_ONLY = "Only the GM can do that."
@@ -34,7 +36,7 @@ def _actor(state: State, command: Command) -> FighterId | None:
     """The fighter whose player may send this bound command. None leaves it to the GM."""
     roll = state.open_rolls[command.attack] if isinstance(command, FollowUp) and command.attack else None
     match command.sender:
-        case Sender.ACTING:
+        case Sender.ACTING | Sender.BETWEEN_FIGHTS:
             (acting,) = marked(type(command), Trait.ACTING)
             return FighterId(getattr(command, acting.name))
         case Sender.TURN:
@@ -55,13 +57,24 @@ def _actor(state: State, command: Command) -> FighterId | None:
             assert_never(command.sender)
 
 
+def _attacker_of_mob(state: State, command: Command) -> FighterId | None:
+    """Nameless foes have nothing to choose, so whoever attacks them may take their plain steps too."""
+    if not isinstance(command, Defend | Absorb) or not command.attack:
+        return None
+    roll = state.open_rolls[command.attack]
+    plain = command in (Defend(attack=roll.id, usual=True), Absorb(attack=roll.id))
+    return roll.by if plain and isinstance(roll, OpenAttack) and state.fighters[roll.target].nameless else None
+
+
 def check_bound(seat: Seat, state: State, command: Command) -> None:
     """`state` is what the seat sees."""
     if seat.gm or command.sender is Sender.ANY:
         return
     actor = _actor(state, command)
-    if not seat.holds(actor):
+    if not (seat.holds(actor) or seat.holds(_attacker_of_mob(state, command))):
         owner = state.fighter(actor)
         raise Forbidden(f"That is for {owner.name}’s player or the GM to do." if owner else _GM_ONLY)
+    if command.sender is Sender.BETWEEN_FIGHTS and actor and state.is_fighting(actor):
+        raise Forbidden("Only the GM can change a sheet during a fight. Propose the change instead.")
     if isinstance(command, SkillRoll) and any(state.fighters[each].side != "players" for each in command.helpers):
         raise Forbidden("Only the GM can have the opposition help.")

@@ -13,8 +13,9 @@ from events.commands.turns import NextTurn
 from events.errors import Changed, Refused, Stale
 from events.ids import RollId
 from projections.lens.visibility import Lens
+from projections.open_rolls import OpenHit, OpenTask
 from projections.queries.turns import next_up, still_to_go
-from projections.state import OpenHit, OpenTask, State
+from projections.state import State
 from projections.timeline import timeline
 
 

@@ -22,10 +22,11 @@ from projections.history.table import Table
 from projections.history.throws import dice_of
 from projections.lens.visibility import Lens
 from projections.matchups import damage_dice
+from projections.open_rolls import OpenTask
 from projections.queries import harm
 from projections.queries.attacks import may_trade
 from projections.queries.rolls import undone_like
-from projections.state import OpenTask, State
+from projections.state import State
 
 
 class _LiveRoller:

@@ -3,7 +3,7 @@
 from typing import Annotated, get_args
 
 from events.commands import headings
-from events.commands.base import Actor, FighterOrZone, Sender, StoryCommand
+from events.commands.base import Actor, FighterOrZone, Sender, StoryCommand, Where
 from events.ids import AspectId, FighterId
 from events.limits import Count, Name
 from events.marks import AnyId, Audience, ByName, GmSets, Hiding, Ref
@@ -23,6 +23,7 @@ class AddAspect(StoryCommand, frozen=True, tag="add_aspect"):
     free_invokes: Annotated[Count, _NO_FREE_INVOKES] = 0
     holder: Annotated[AnyId, ByName(sorts=(FighterId,), words=get_args(Side))] | None = None
     hidden: Hiding = False
+    lasting: Annotated[bool, GmSets("Only the GM can make an aspect last.")] = False  # it outlasts the close
 
 
 class RemoveAspect(StoryCommand, frozen=True, tag="remove_aspect"):
@@ -30,6 +31,16 @@ class RemoveAspect(StoryCommand, frozen=True, tag="remove_aspect"):
     heading = headings.ASPECTS
 
     aspect: Ref[AspectId]
+    on: Where = None
+
+
+class KeepAspect(StoryCommand, frozen=True, tag="keep_aspect"):
+    audience = Audience.IN_SIGHT
+    heading = headings.ASPECTS
+
+    aspect: Ref[AspectId]
+    lasting: bool = True
+    on: Where = None
 
 
 class HandOver(StoryCommand, frozen=True, tag="hand_over"):
@@ -39,8 +50,19 @@ class HandOver(StoryCommand, frozen=True, tag="hand_over"):
 
     by: Actor
     to: Ref[FighterId]
-    aspect: Annotated[AspectId, ByName(user="by")] | None = None
+    aspect: Annotated[AspectId, ByName(user="by", spends=True)] | None = None
     boost: bool = False
+    boost_name: Name | None = None
+    on: Where = None
 
 
-AnyCommand = AddAspect | RemoveAspect | HandOver
+class NameBoost(StoryCommand, frozen=True, tag="name_boost"):
+    audience = Audience.IN_SIGHT
+    heading = headings.ASPECTS
+    sender = Sender.ACTING
+
+    by: Actor
+    name: Name
+
+
+AnyCommand = AddAspect | RemoveAspect | KeepAspect | HandOver | NameBoost

@@ -17,7 +17,7 @@ class Attack(SkillRoll, frozen=True, tag="attack"):
     insertable = "An attack"
 
     by: Actor
-    skill: Name
+    skill: Name = ""  # left out, the weapon's
     target: Ref[FighterId] | None = None
     also: tuple[Ref[FighterId], ...] = ()  # further targets, who divide the total
     zone: Ref[ZoneId] | None = None  # in place of a target: everyone there faces the whole total

@@ -9,7 +9,7 @@ from events import ids
 from events.commands.headings import Heading
 from events.ids import FighterId, ZoneId
 from events.limits import Name, Rating, TypedDice
-from events.marks import Acting, AnyId, Audience, ByName, Ref, Unstored
+from events.marks import Acting, AnyId, Audience, ByName, Ref, Trait, Unstored
 
 
 class Sender(Enum):
@@ -18,6 +18,7 @@ class Sender(Enum):
     NONE = auto()
     ANY = auto()
     ACTING = auto()  # of the fighter in the field marked `Acting`
+    BETWEEN_FIGHTS = auto()  # the same, unless that fighter is in the open encounter
     TURN = auto()  # of whoever has the turn
     ROLLER = auto()  # of the fighter who opened the roll
     TARGET = auto()
@@ -64,6 +65,8 @@ class TaskRoll(SkillRoll, frozen=True, kw_only=True):
 Actor = Acting[Ref[FighterId]]
 FighterOrGm = Annotated[FighterId, ByName(words=(ids.GM,))]
 FighterOrZone = Annotated[AnyId, ByName(sorts=(FighterId, ZoneId))]
+# Where the aspect that a command names is, to tell two of one name apart.
+Where = Annotated[Name | None, Trait.UNSTORED, Trait.WHERE]
 
 
 def do_of(kind: type[Command]) -> str:

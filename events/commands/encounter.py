@@ -7,7 +7,7 @@ from msgspec import field
 from events.commands import headings
 from events.commands.base import Actor, Sender, StoryCommand
 from events.ids import FighterId
-from events.limits import Name
+from events.limits import Name, Prose
 from events.marks import Audience, FieldsOf, Ref
 from events.values import Harm
 from rules.options import Options, Preset
@@ -16,13 +16,14 @@ from rules.options import Options, Preset
 class Open(StoryCommand, frozen=True, tag="open"):
     audience = Audience.IN_SIGHT
     heading = headings.TURNS
-    told = ("encounter.opened",)
+    told = ("session.began", "consequence.cleared", "encounter.opened")
 
     name: Name
     preset: Preset = "damage-rolls"
     options: Annotated[dict[str, Any], FieldsOf(Options)] = field(default_factory=dict)
     party: tuple[Ref[FighterId], ...] | None = field(default=None, name="with")
     conflict: Harm = "physical"
+    new_session: bool = False  # a game session begins with it
 
 
 class Close(StoryCommand, frozen=True, tag="close"):
@@ -39,6 +40,7 @@ class Concede(StoryCommand, frozen=True, tag="concede"):
     insertable = "Conceding"
 
     by: Actor
+    terms: Prose = ""
 
 
 AnyCommand = Open | Close | Concede

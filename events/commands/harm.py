@@ -5,9 +5,9 @@ from typing import Literal
 from msgspec import field
 
 from events.commands import headings
-from events.commands.base import Sender, StoryCommand
-from events.ids import RollId
-from events.limits import Name, Total
+from events.commands.base import Sender, StoryCommand, Where
+from events.ids import AspectId, RollId
+from events.limits import Label, Name, Total
 from events.marks import Audience, Ref, Unstored
 
 
@@ -17,9 +17,11 @@ class Absorb(StoryCommand, frozen=True, tag="absorb"):
     sender = Sender.TARGET
 
     attack: Ref[RollId] | None = None
-    consequences: dict[Name, Name] = field(default_factory=dict)
+    consequences: dict[Name, Label] = field(default_factory=dict)  # an empty one takes its slot's own name
     track: Literal["physical", "shield"] | None = None
     taken_out: bool = False
+    replaces: Ref[AspectId] | None = None  # the aspect that gives way to an extreme consequence
+    on: Where = None
     seen: Unstored[Total | None] = None
     auto: Unstored[bool] = False
 

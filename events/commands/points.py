@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from events.commands import headings
-from events.commands.base import FighterOrGm, Sender, StoryCommand
+from events.commands.base import FighterOrGm, Sender, StoryCommand, Where
 from events.ids import AspectId, FighterId
 from events.limits import Prose, Rating
 from events.marks import Acting, Audience, ByName, GmSets, Ref
@@ -19,6 +19,7 @@ class Compel(StoryCommand, frozen=True, tag="compel"):
     aspect: Annotated[AspectId, ByName(user="fighter")]
     accept: bool = True
     text: Prose = ""
+    on: Where = None
 
 
 class FatePoint(StoryCommand, frozen=True, tag="fate_point"):

@@ -5,10 +5,11 @@ from typing import Annotated, Literal
 from msgspec import field
 
 from events.commands import headings
-from events.commands.base import FighterOrGm, Rolling, Sender, SkillRoll, StoryCommand
+from events.commands.base import FighterOrGm, Rolling, Sender, SkillRoll, StoryCommand, Where
 from events.ids import AspectId, FighterId, RollId
 from events.limits import Name, Prose, Rating, Total
 from events.marks import Acting, AnyId, Audience, ByName, GmSets, Ref, Unstored
+from events.values import Toll
 
 
 class Defend(SkillRoll, frozen=True, tag="defend"):
@@ -20,6 +21,7 @@ class Defend(SkillRoll, frozen=True, tag="defend"):
     skill: Name | None = None
     difficulty: Annotated[Rating | None, GmSets("Only the GM can set a difficulty.")] = None
     by: Ref[FighterId] | None = None  # someone who defends in the target's place
+    usual: bool = False  # in place of a skill: the target's last one, or their likeliest
 
 
 class Invoke(Rolling, frozen=True, tag="invoke"):
@@ -30,10 +32,12 @@ class Invoke(Rolling, frozen=True, tag="invoke"):
 
     by: Acting[FighterOrGm]
     attack: Ref[RollId] | None = None
-    aspect: Annotated[AspectId, ByName(user="by")] | None = None
+    aspect: Annotated[AspectId, ByName(user="by", spends=True)] | None = None
     boost: bool = False
     effect: Literal["+2", "reroll"] = "+2"
     helps: AnyId | None = field(default=None, name="for")  # who rolled, or `difficulty`
+    boost_name: Name | None = None
+    on: Where = None
 
 
 class Resolve(Rolling, frozen=True, tag="resolve"):
@@ -44,6 +48,7 @@ class Resolve(Rolling, frozen=True, tag="resolve"):
     attack: Ref[RollId] | None = None
     boost: bool = False
     cost: Prose | None = None
+    toll: Toll | None = None
     seen: Unstored[Total | None] = None
     auto: Unstored[bool] = False  # stop here if there is a real choice
 

@@ -5,11 +5,11 @@ from typing import Annotated, Any
 from msgspec import field
 
 from events.commands import headings
-from events.commands.base import StoryCommand
+from events.commands.base import Actor, Sender, StoryCommand
 from events.ids import FighterId
-from events.limits import Box, Count, Name, Rating
-from events.marks import Audience, FieldsOf, Hiding, Ref, SheetOf
-from events.values import Armor, Mob, Side, Stunt, Weapon
+from events.limits import Box, Count, Label, Name, Prose, Rating
+from events.marks import Audience, FieldsOf, GmSets, Hiding, Ref, SheetOf
+from events.values import Armor, Condition, FighterRole, Gear, Lengths, Mob, Side, Stunt, Weapon
 from rules.stress import Weight
 
 ARRIVING = ("fighter.joined", "fighter.entered", "fighter.renamed")
@@ -33,20 +33,42 @@ class Join(StoryCommand, frozen=True, tag="join"):
     stunts: tuple[Stunt, ...] = ()
     tracks: dict[Name, Box] = field(default_factory=dict)
     mob: Mob | None = None
-    consequences: dict[Name, Name] = field(default_factory=dict)
+    consequences: dict[Name, Label] = field(default_factory=dict)
     marked: dict[Name, tuple[Box, ...]] = field(default_factory=dict)
     hidden: Hiding = False
     sheet_hidden: Hiding = False
     hidden_aspects: tuple[Name, ...] = ()
+    role: FighterRole | None = None  # left out, it follows the side
+    boxes: Lengths | None = None
+    slots: tuple[Name | Condition, ...] | None = None
+    crew: tuple[Ref[FighterId], ...] = ()
+    notes: Prose = ""
+
+
+# What a player may change on their own sheet.
+OWN_FIELDS = frozenset(
+    {"skills", "aspects", "refresh", "weapons", "armor", "shield", "stunts", "tracks", "boxes", "slots", "notes"}
+)
+SheetChanges = Annotated[
+    dict[str, Any],
+    FieldsOf(Join),
+    GmSets(
+        f"A player can change only these: {', '.join(sorted(OWN_FIELDS))}.",
+        lambda sent: not OWN_FIELDS.issuperset(sent),
+    ),
+]
 
 
 class Edit(StoryCommand, frozen=True, tag="edit"):
     audience = Audience.WHOLE_SHEET
     heading = headings.ROSTER
+    sender = Sender.BETWEEN_FIGHTS
     insertable = "A sheet edit"
 
-    fighter: SheetOf[Ref[FighterId]]
-    set: Annotated[dict[str, Any], FieldsOf(Join)]
+    fighter: SheetOf[Actor]
+    set: SheetChanges = field(default_factory=dict)
+    fresh: Annotated[tuple[Gear, ...], GmSets("Only the GM can hand out fresh gear.")] = ()
+    reworded: dict[Name, Name] = field(default_factory=dict)  # each old aspect's new wording in `set`
 
 
 class Enter(StoryCommand, frozen=True, tag="enter"):

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from events.commands import headings
-from events.commands.base import FighterOrGm, StoryCommand
+from events.commands.base import FighterOrGm, StoryCommand, Where
 from events.ids import AspectId, FighterId, ZoneId
 from events.limits import Box, Count, MobSize, Name, Prose
 from events.marks import Audience, ByName, Ref
@@ -43,8 +43,9 @@ class SetBoosts(Ruling, frozen=True, tag="set_boosts"):
 
 
 class SetInvokes(Ruling, frozen=True, tag="set_invokes"):
-    aspect: Annotated[AspectId, ByName(user="fighter")]
+    aspect: Annotated[AspectId, ByName(user="fighter", spends=True)]
     free_invokes: Count
+    on: Where = None
 
 
 class SetMob(Ruling, frozen=True, tag="set_mob"):

@@ -1,13 +1,13 @@
 """Hiding and revealing."""
 
 from events.commands import headings
-from events.commands.base import StoryCommand
-from events.ids import AspectId, CountdownId, FighterId, NoteId
+from events.commands.base import StoryCommand, Where
+from events.ids import AspectId, ContestId, CountdownId, FighterId, NoteId
 from events.marks import Audience, Ref
 
 
 class Secrecy(StoryCommand, frozen=True):
-    """Exactly one field is given."""
+    """Exactly one thing is named."""
 
     audience = Audience.IN_SIGHT
     heading = headings.RULINGS
@@ -17,6 +17,8 @@ class Secrecy(StoryCommand, frozen=True):
     aspect: Ref[AspectId] | None = None
     note: Ref[NoteId] | None = None
     countdown: Ref[CountdownId] | None = None
+    contest: Ref[ContestId] | None = None
+    on: Where = None
 
 
 class Hide(Secrecy, frozen=True, tag="hide"):

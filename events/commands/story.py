@@ -6,17 +6,20 @@ from events.commands import (
     aspects,
     attacks,
     campaign,
+    contests,
     countdowns,
     encounter,
     foes,
     harm,
     notes,
     points,
+    proposals,
     rolls,
     roster,
     rulings,
     secrets,
     shields,
+    stunts,
     tasks,
     turns,
     zones,
@@ -33,9 +36,12 @@ AnyStoryCommand = (
     | zones.AnyCommand
     | points.AnyCommand
     | aspects.AnyCommand
+    | stunts.AnyCommand
     | countdowns.AnyCommand
+    | contests.AnyCommand
     | notes.AnyCommand
     | roster.AnyCommand
+    | proposals.AnyCommand
     | foes.AnyCommand
     | campaign.AnyCommand
     | encounter.AnyCommand

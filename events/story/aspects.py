@@ -2,8 +2,9 @@
 
 from typing import Literal
 
-from events.ids import FighterId, ZoneId
-from events.marks import AnyId, Audience
+from events.base import Effect
+from events.ids import AspectId, FighterId, ZoneId
+from events.marks import AnyId, Audience, Masked, Telltale
 from events.story.base import AspectEvent, FighterEvent
 
 
@@ -14,6 +15,28 @@ class AspectCreated(AspectEvent, frozen=True, tag="aspect.created"):
     sort: Literal["character", "situation"]
     fighter: FighterId | None = None
     zone: ZoneId | None = None
+    lasting: bool = False
+
+
+class AspectReworded(AspectEvent, frozen=True, tag="aspect.reworded"):
+    """It keeps its place and all that it had. Its id is new, so that the old wording can stay a secret."""
+
+    audience = Audience.IN_SIGHT
+
+    fighter: FighterId
+    slot: str | None  # of a consequence
+    was: Masked[AspectId]
+    old_text: Telltale[str]
+
+    @property
+    def effect(self) -> Effect | None:
+        return Effect(self.fighter, "reworded", slot=self.slot) if self.slot else None
+
+
+class AspectKept(AspectEvent, frozen=True, tag="aspect.kept"):
+    audience = Audience.IN_SIGHT
+
+    lasting: bool
 
 
 class AspectRemoved(AspectEvent, frozen=True, tag="aspect.removed"):
@@ -31,6 +54,13 @@ class BoostsChanged(FighterEvent, frozen=True, tag="boosts.changed"):
     audience = Audience.IN_SIGHT
 
     delta: int
+    name: str = ""
 
 
-AnyEvent = AspectCreated | AspectRemoved | InvokesChanged | BoostsChanged
+class BoostNamed(FighterEvent, frozen=True, tag="boosts.named"):
+    audience = Audience.IN_SIGHT
+
+    name: str
+
+
+AnyEvent = AspectCreated | AspectReworded | AspectKept | AspectRemoved | InvokesChanged | BoostsChanged | BoostNamed

@@ -27,6 +27,15 @@ class HitDeclared(RollEvent, frozen=True, tag="hit.declared"):
     harm: Harm
 
 
+class TargetChanged(RollEvent, frozen=True, tag="attack.intercepted"):
+    """Someone stepped in, and takes the hit."""
+
+    audience = Audience.IN_SIGHT
+
+    target: FighterId
+    spared: Masked[FighterId]
+
+
 class ShareChanged(RollEvent, frozen=True, tag="attack.divided"):
     """The part of the attack's total that goes against this roll's target."""
 
@@ -55,6 +64,8 @@ class DamageWorked(RollEvent, frozen=True, tag="damage.worked"):
     hardened: int
     cancelled: int
     applied: tuple[str, ...]
+    stunts: int = 0  # the part of `weapon` that they add
+    lender: SheetOf[FighterId | None] = None  # the object whose weapon it is
 
 
 class DamageRolled(RollEvent, frozen=True, tag="damage.rolled"):
@@ -71,4 +82,4 @@ class DamageDealt(RollEvent, frozen=True, tag="damage.dealt"):
     damage: int
 
 
-AnyEvent = AttackDeclared | HitDeclared | ShareChanged | DamageWorked | DamageRolled | DamageDealt
+AnyEvent = AttackDeclared | HitDeclared | TargetChanged | ShareChanged | DamageWorked | DamageRolled | DamageDealt

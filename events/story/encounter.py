@@ -3,6 +3,7 @@
 from events.base import StoryEvent
 from events.ids import ActionId
 from events.marks import Audience
+from events.story.base import FighterEvent
 from events.values import Harm
 from rules.options import Options, Preset, RulesVersion
 
@@ -22,4 +23,11 @@ class EncounterClosed(StoryEvent, frozen=True, tag="encounter.closed"):
     audience = Audience.IN_SIGHT
 
 
-AnyEvent = EncounterOpened | EncounterClosed
+class TermsAgreed(FighterEvent, frozen=True, tag="concession.agreed"):
+    audience = Audience.IN_SIGHT
+    recapped = True
+
+    terms: str
+
+
+AnyEvent = EncounterOpened | EncounterClosed | TermsAgreed

@@ -40,6 +40,8 @@ class ConsequenceTaken(AspectEvent, frozen=True, tag="consequence.taken"):
     slot: str
     absorbed: int = 0  # 0 when no hit caused it
     carried: bool = False  # came in with the sheet, so conceding does not pay for it
+    ruled: bool = False  # nor for one that the GM set
+    defining: bool = False  # an extreme one, which counts among the character's own aspects
 
     @property
     def effect(self) -> Effect:
@@ -60,7 +62,7 @@ class ConsequenceTreated(AspectEvent, frozen=True, tag="consequence.treated"):
 class ConsequenceCleared(AspectEvent, frozen=True, tag="consequence.cleared"):
     audience = Audience.IN_SIGHT
     moves_reserves = True
-    recapped = ("recover_armor", "milestone", "close", "new_scene", "new_session")
+    recapped = ("recover_armor", "repair_shield", "open", "milestone", "close", "new_scene", "new_session")
 
     fighter: FighterId
     slot: str

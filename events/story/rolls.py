@@ -55,6 +55,7 @@ class RollResolved(RollEvent, frozen=True, tag="roll.resolved"):
     traded: bool = False  # a shift, for a boost
     cost: AboutGoal[str | None] = None  # accepted, to turn a failure into a success
     task: Task | None = None  # None for an attack
+    leg: bool = False  # of a contest, which has no outcome but its victories
 
     @property
     def succeeded(self) -> bool:

@@ -2,9 +2,9 @@
 
 from events.base import StoryEvent
 from events.ids import ActionId, FighterId
-from events.marks import Audience, NameOf, SheetOf
+from events.marks import Audience, Masked, NameOf, SheetOf
 from events.story.base import FighterEvent
-from events.values import Sheet, Side, Status
+from events.values import Condition, FighterRole, Sheet, Side, Status
 from rules.stress import Quality
 
 
@@ -59,6 +59,19 @@ class SideChanged(FighterEvent, frozen=True, tag="fighter.side_changed"):
     side: Side
 
 
+class RoleSet(FighterEvent, frozen=True, tag="fighter.role_set"):
+    audience = Audience.IN_SIGHT
+    moves_reserves = True
+
+    role: FighterRole | None  # None follows the side
+
+
+class CrewSet(FighterEvent, frozen=True, tag="fighter.crew_set"):
+    audience = Audience.IN_SIGHT
+
+    crew: Masked[tuple[FighterId, ...]]
+
+
 class StatusChanged(FighterEvent, frozen=True, tag="fighter.status_changed"):
     audience = Audience.IN_SIGHT
     moves_reserves = True
@@ -85,6 +98,7 @@ class TracksSized(FighterEvent, frozen=True, tag="tracks.sized"):
     tracks: dict[str, int]
     slots: tuple[str, ...]
     quality: Quality | None = None  # for nameless foes
+    conditions: tuple[Condition, ...] = ()  # those of its slots that are
 
 
 AnyEvent = (
@@ -94,6 +108,8 @@ AnyEvent = (
     | FighterLeft
     | FighterRenamed
     | SideChanged
+    | RoleSet
+    | CrewSet
     | StatusChanged
     | SheetWritten
     | TracksSized

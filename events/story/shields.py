@@ -1,5 +1,7 @@
 """Shields and heavy armor."""
 
+from typing import Literal
+
 from events.base import Effect
 from events.marks import Audience
 from events.story.base import FighterEvent
@@ -45,10 +47,18 @@ class RepairTried(FighterEvent, frozen=True, tag="shield.repair_tried"):
     tagged: bool
 
 
+class AttemptReturned(FighterEvent, frozen=True, tag="shield.attempt_returned"):
+    """Its roll was cancelled."""
+
+    audience = Audience.IN_SIGHT
+
+    task: Literal["recharge", "repair"]
+
+
 class ArmorRecovered(FighterEvent, frozen=True, tag="armor.recovered"):
     """The encounter's one recovery is used."""
 
     audience = Audience.IN_SIGHT
 
 
-AnyEvent = ShieldMarked | RechargeBegun | ShieldRecharged | RepairTried | ArmorRecovered
+AnyEvent = ShieldMarked | RechargeBegun | ShieldRecharged | RepairTried | AttemptReturned | ArmorRecovered

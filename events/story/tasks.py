@@ -1,6 +1,6 @@
 """Rolls that are not attacks."""
 
-from events.ids import AspectId, FighterId
+from events.ids import AspectId, ContestId, FighterId
 from events.marks import AnyId, Audience, Masked, Telltale
 from events.story.base import RollEvent
 from events.values import Task
@@ -14,11 +14,12 @@ class TaskBegun(RollEvent, frozen=True, tag="task.begun"):
     task: Task
     by: Masked[FighterId]
     opponent: Masked[FighterId | None] = None
-    aspect: Masked[AspectId | None] = None  # to create, add to, or treat
+    aspect: Masked[AspectId | None] = None  # to create, add to, take away or treat
     text: Telltale[str] = ""  # the goal, the aspect, or the treated consequence's new name
     place: Masked[AnyId | None] = None  # the fighter or zone that a new aspect goes on, or the zone to reach
     new: bool = False  # the aspect does not exist yet
     tagged_by: Masked[AnyId | None] = None  # whose free invoke made a repair harder
+    leg_of: Masked[ContestId | None] = None
 
 
 AnyEvent = TaskBegun

@@ -28,6 +28,14 @@ class OrderSet(StoryEvent, frozen=True, tag="order.set"):
     order: Incidental[tuple[FighterId, ...]]
 
 
+class ObjectsSet(StoryEvent, frozen=True, tag="objects.set"):
+    """Those in the fight that take no turn."""
+
+    audience = Audience.ALONGSIDE
+
+    objects: Incidental[tuple[FighterId, ...]]
+
+
 class FighterActed(FighterEvent, frozen=True, tag="fighter.acted"):
     audience = Audience.IN_SIGHT
 
@@ -45,4 +53,4 @@ class GuardLowered(FighterEvent, frozen=True, tag="full_defense.ended"):
     audience = Audience.IN_SIGHT
 
 
-AnyEvent = ExchangeBegan | TurnBegan | TurnEnded | OrderSet | FighterActed | GuardRaised | GuardLowered
+AnyEvent = ExchangeBegan | TurnBegan | TurnEnded | OrderSet | ObjectsSet | FighterActed | GuardRaised | GuardLowered

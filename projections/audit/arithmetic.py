@@ -9,24 +9,35 @@ from msgspec.structs import replace
 from events import ids
 from events.base import StoryEvent
 from events.ids import UNSEEN, RollId
-from events.story.attacks import AttackDeclared, DamageDealt, DamageRolled, DamageWorked, HitDeclared, ShareChanged
+from events.story.attacks import (
+    AttackDeclared,
+    DamageDealt,
+    DamageRolled,
+    DamageWorked,
+    HitDeclared,
+    ShareChanged,
+    TargetChanged,
+)
 from events.story.base import RollEvent
+from events.story.contests import LegScored
 from events.story.foes import MobChanged
 from events.story.harm import ConsequenceTaken, StressMarked
 from events.story.rolls import AspectInvoked, DifficultySet, ModifiersApplied, RollMade, RollResolved
 from events.story.shields import ShieldMarked
+from events.story.stunts import StuntApplied
 from events.story.tasks import TaskBegun
 from events.values import Modifier
 from projections.audit.evidence import odds_of
 from projections.fold.rolls import rolled
 from projections.lens.visibility import Lens, Seen
-from projections.state import OpenTask, Rolled, State
+from projections.open_rolls import OpenTask, Rolled
+from projections.state import State
 from projections.timeline.working import modifier_name
 from projections.words import boxes, counted, quoted
 from rules.dice import STYLE
 from rules.options import ABOUT
 from rules.skills import on_ladder, signed
-from rules.stress import SLOTS, rolls_up
+from rules.stress import rolls_up
 
 
 class Term(Struct, frozen=True):
@@ -77,7 +88,7 @@ def rows(lens: Lens, seen: Seen, before: State) -> tuple[Term, ...]:
 class _Arithmetic:
     def __init__(self, lens: Lens, seen: Seen, before: State) -> None:
         self.name, self.events, self.options = lens.name, seen.events, before.options
-        self.action, self.open_rolls = seen.id, before.open_rolls
+        self.action, self.open_rolls, self.fighters = seen.id, before.open_rolls, before.fighters
         self.efforts: dict[RollId, Rolled] = {
             key: each for key, each in before.open_rolls.items() if isinstance(each, Rolled)
         }
@@ -98,6 +109,16 @@ class _Arithmetic:
                 yield Term(f"Share against {self.target(event)}", signed(event.share), "The targets divide one total.")
             case RollResolved() if not self.plain(event):
                 yield from self.shifts(event)
+            case TargetChanged():
+                rule = f"Whoever defends in another’s place takes the hit, so {self.name(event.spared)} is spared."
+                yield Term(f"{self.name(event.target)} steps in", rule=rule)
+            case LegScored():
+                rule = f"The higher total marks a victory, or two if it leads by {STYLE} or more. A tie marks none."
+                yield Term(
+                    f"Victories{f' for the {event.side}' if event.side else ''}", str(event.victories), rule, True
+                )
+            case StuntApplied() if event.cost:
+                yield Term(event.stunt, rule=f"This stunt costs {counted(event.cost, 'fate point')}.")
             case DamageWorked():
                 yield from _damage(event)
             case DamageRolled():
@@ -105,7 +126,7 @@ class _Arithmetic:
             case DamageDealt():
                 yield Term("Damage", str(event.damage), self.damage_rule(), result=True)
             case ConsequenceTaken() if event.absorbed:
-                slot = SLOTS[event.slot]
+                slot = self.fighters[event.fighter].slot(event.slot)
                 yield Term(
                     quoted(event.text), signed(-event.absorbed), f"The {slot.label} slot absorbs {slot.absorbs}."
                 )
@@ -157,7 +178,7 @@ class _Arithmetic:
             "point": f"A fate point paid by {who}.",
             "pool": "A fate point from the GM’s pool.",
         }[event.paid] + (f" It goes to {self.name(event.owed_to)} at the close." if event.owed_to else "")
-        what = "A boost" if event.paid == "boost" else quoted(event.text) if event.text else "A hidden aspect"
+        what = quoted(event.text) if event.text else "A boost" if event.paid == "boost" else "A hidden aspect"
         yield Term(what, "reroll" if event.dice else signed(event.bonus), paid)
         effort = before.action if event.role == "action" else before.defense
         if effort and event.dice:
@@ -174,7 +195,7 @@ class _Arithmetic:
         if roll.effort is not None and roll.opposition is not None and ids.opener(event.roll) != self.action:
             yield Term("Roll", signed(roll.effort))
             yield Term("Defense" if roll.defense else "Difficulty", signed(roll.opposition))
-        yield Term("Shifts", _plain(event.shifts), _OUTCOMES[event.outcome], result=True)
+        yield Term("Shifts", _plain(event.shifts), "" if event.leg else _OUTCOMES[event.outcome], result=True)
         if roll.action and roll.defense:
             lead = roll.action.dice.total - roll.defense.dice.total
             yield Term("Lead on the dice alone", signed(lead), odds_of(lead, 8).sentence)
@@ -201,6 +222,10 @@ class _Arithmetic:
 
 
 def _damage(event: DamageWorked) -> Iterator[Term]:
+    if event.stunts:
+        yield Term(
+            "From stunts", signed(event.stunts), "It adds to the weapon’s rating, and counts for mental harm too."
+        )
     match event.method:
         case "mental":
             yield Term("Mental harm", str(event.static), "It deals its shifts: weapons and armor do not count.")

@@ -25,7 +25,7 @@ from projections.timeline.timeline import Line
 from rules.stress import Boxes
 
 
-class Condition(Struct, frozen=True):
+class Fitness(Struct, frozen=True):
     tracks: dict[str, Boxes]
     consequences: dict[str, str]
     fate_points: int
@@ -36,8 +36,8 @@ class Condition(Struct, frozen=True):
 class Difference(Struct, frozen=True):
     fighter: FighterId
     name: str
-    before: Condition
-    after: Condition
+    before: Fitness
+    after: Fitness
 
 
 class Part(Struct, frozen=True):
@@ -139,9 +139,9 @@ def tries(lens: Lens, action: ActionId) -> tuple[Line, ...]:
     return lines if len(lines) > 1 else ()
 
 
-def condition(state: State, fighter_id: FighterId) -> Condition:
+def _fitness(state: State, fighter_id: FighterId) -> Fitness:
     fighter = state.fighters[fighter_id]
-    return Condition(
+    return Fitness(
         fighter.tracks,
         {slot: aspect.text for slot, aspect in state.consequences(fighter_id).items()},
         fighter.points,
@@ -152,5 +152,5 @@ def condition(state: State, fighter_id: FighterId) -> Condition:
 
 def _changes(before: State, after: State) -> Iterator[Difference]:
     for key, fighter in after.fighters.items():
-        if key in before.fighters and (old := condition(before, key)) != (new := condition(after, key)):
+        if key in before.fighters and (old := _fitness(before, key)) != (new := _fitness(after, key)):
             yield Difference(key, fighter.name, old, new)

@@ -17,7 +17,7 @@ from projections.timeline import timeline
 from projections.timeline.timeline import Line
 from projections.words import quoted
 from rules.skills import signed
-from rules.stress import SLOTS
+from rules.slots import slot_title
 
 SHOWN_IN_OVERVIEW = 3
 SHOWN = 200
@@ -85,10 +85,8 @@ def _subjects(state: State, fighter_id: FighterId) -> Iterator[tuple[Subject, st
     for name, track in fighter.tracks.items():
         for box in range(1, track.size + 1):
             yield Subject(name, box), f"{name.capitalize()} box {box}", "marked" if box in track.marked else "clear"
-    for name, slot in SLOTS.items():
-        if name in fighter.slots or name in filled:
-            now = quoted(filled[name].text) if name in filled else "empty"
-            yield Subject(slot=name), f"{slot.label.capitalize()} slot", now
+    for name in fighter.slot_table:
+        yield Subject(slot=name), f"{slot_title(name)} slot", quoted(filled[name].text) if name in filled else "empty"
     yield _POINTS, "Fate points", str(fighter.points)
 
 

@@ -12,17 +12,27 @@ from events.story.attacks import (
     DamageWorked,
     HitDeclared,
     ShareChanged,
+    TargetChanged,
 )
-from projections.fold.pieces import with_habit, with_roll
-from projections.state import OpenAttack, OpenHit, State
+from projections.fold.pieces import with_fighter, with_habit, with_roll
+from projections.open_rolls import OpenAttack, OpenHit
+from projections.state import State
 
 
 def evolve(state: State, event: AnyEvent) -> State:
     match event:
         case AttackDeclared():
-            state = with_roll(
-                state, OpenAttack(id=event.roll, by=event.by, target=event.target, harm=event.harm, weapon=event.weapon)
+            opened = OpenAttack(
+                id=event.roll,
+                by=event.by,
+                target=event.target,
+                harm=event.harm,
+                weapon=event.weapon,
+                begun_in=state.period("exchange"),
             )
+            state = with_roll(state, opened)
+            if (attacker := state.fighters[event.by]).last_target != event.target:
+                state = with_fighter(state, replace(attacker, last_target=event.target))
             return state if event.harm == "mental" else with_habit(state, event.by, "weapon", event.weapon)
         case DamageWorked():
             return state
@@ -32,6 +42,8 @@ def evolve(state: State, event: AnyEvent) -> State:
             return with_roll(state, replace(state.open_rolls[event.roll], damage_dice=event.dice))
         case HitDeclared():
             return with_roll(state, OpenHit(event.roll, event.by, event.target, event.harm))
+        case TargetChanged():
+            return with_roll(state, replace(state.open_rolls[event.roll], target=event.target, spared=event.spared))
         case ShareChanged():
             return with_roll(state, replace(state.open_rolls[event.roll], share=event.share))
         case _:

@@ -23,16 +23,26 @@ def evolve(state: State, event: AnyEvent) -> State:
         case StressCleared():
             return with_fighter(state, marking(state.fighters[event.fighter], event.track, event.boxes, False))
         case ConsequenceTaken():
-            taken_in = state.fight.id if state.fight and not event.carried else None
             if event.slot == "shield" and event.absorbed:
                 state = with_fighter(state, replace(state.fighters[event.fighter], struck=True, struck_since_turn=True))
-            return with_aspect(
-                state,
-                Aspect(event.aspect, event.text, "consequence", event.fighter, slot=event.slot, taken_in=taken_in),
-            )
+            return with_aspect(state, _consequence(state, event))
         case ConsequenceTreated():
             return with_aspect(state, replace(state.aspects[event.aspect], text=event.text, treated=state.clock))
         case ConsequenceCleared():
             return replace(state, aspects=without(state.aspects, event.aspect))
         case _:
             assert_never(event)
+
+
+def _consequence(state: State, event: ConsequenceTaken) -> Aspect:
+    return Aspect(
+        event.aspect,
+        event.text,
+        "consequence",
+        event.fighter,
+        slot=event.slot,
+        taken_in=state.fight.id if state.fight and not (event.carried or event.ruled) else None,
+        taken_at=state.clock,
+        taken_under=state.preset,
+        defining=event.defining,
+    )

@@ -6,7 +6,8 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from events.ids import FighterId
-from projections.state import Aspect, Encounter, Fighter, OpenRoll, State
+from projections.open_rolls import OpenRoll
+from projections.state import Aspect, Encounter, Fighter, State
 from rules.stress import Boxes
 
 K = TypeVar("K")

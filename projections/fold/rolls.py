@@ -14,7 +14,8 @@ from events.story.rolls import (
     RollResolved,
 )
 from projections.fold.pieces import with_fighter, with_habit, with_roll, without
-from projections.state import Effort, OpenAttack, OpenHit, OpenRoll, Rolled, State
+from projections.open_rolls import Effort, OpenAttack, OpenHit, OpenRoll, Rolled
+from projections.state import State
 
 
 def evolve(state: State, event: AnyEvent) -> State:
@@ -38,7 +39,7 @@ def evolve(state: State, event: AnyEvent) -> State:
         case RollResolved():
             for roll in state.sharing(event.roll):
                 if isinstance(roll, OpenAttack) and roll.id != event.roll:
-                    state = with_roll(state, replace(roll, served=len(roll.invokes)))
+                    state = with_roll(state, replace(roll, served=len(roll.invokes), counted=True))
                 elif event.traded:
                     state = with_roll(state, replace(roll, traded=True))
             return state

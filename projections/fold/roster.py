@@ -4,14 +4,16 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
-from events.ids import ActionId
+from events.ids import ActionId, FighterId
 from events.story.roster import (
     AnyEvent,
+    CrewSet,
     FighterEntered,
     FighterJoined,
     FighterLeft,
     FighterRenamed,
     FighterRetired,
+    RoleSet,
     SheetWritten,
     SideChanged,
     StatusChanged,
@@ -28,8 +30,7 @@ def evolve(state: State, event: AnyEvent) -> State:
         case FighterJoined():
             return with_fighter(state, Fighter(event.fighter, event.name, event.side, event.numbered))
         case FighterRetired():
-            aspects = {key: kept for key, kept in state.aspects.items() if kept.fighter != event.fighter}
-            return replace(state, fighters=without(state.fighters, event.fighter), aspects=aspects)
+            return _retired(state, event.fighter)
         case FighterEntered() if state.fighters[event.fighter].encounter != event.encounter:
             return with_fighter(state, _entering(state.fighters[event.fighter], event.encounter))
         case FighterEntered() | FighterLeft():
@@ -38,6 +39,10 @@ def evolve(state: State, event: AnyEvent) -> State:
             return with_fighter(state, replace(state.fighters[event.fighter], name=event.name, numbered=event.numbered))
         case SideChanged():
             return with_fighter(state, replace(state.fighters[event.fighter], side=event.side))
+        case RoleSet():
+            return with_fighter(state, replace(state.fighters[event.fighter], given_role=event.role))
+        case CrewSet():
+            return with_fighter(state, replace(state.fighters[event.fighter], crew=event.crew))
         case StatusChanged():
             return with_fighter(state, replace(state.fighters[event.fighter], status=event.status))
         case SheetWritten():
@@ -46,9 +51,20 @@ def evolve(state: State, event: AnyEvent) -> State:
             fighter = state.fighters[event.fighter]
             marks = {name: track.marked for name, track in fighter.tracks.items()}
             tracks = {name: Boxes(size, marks.get(name, frozenset())) for name, size in event.tracks.items()}
-            return with_fighter(state, replace(fighter, tracks=tracks, slots=event.slots, quality=event.quality))
+            sized = replace(fighter, tracks=tracks, slots=event.slots, conditions=event.conditions)
+            return with_fighter(state, replace(sized, quality=event.quality))
         case _:
             assert_never(event)
+
+
+def _retired(state: State, gone: FighterId) -> State:
+    fighters = {
+        key: replace(each, crew=tuple(one for one in each.crew if one != gone)) if gone in each.crew else each
+        for key, each in state.fighters.items()
+        if key != gone
+    }
+    aspects = {key: kept for key, kept in state.aspects.items() if kept.fighter != gone}
+    return replace(state, fighters=fighters, aspects=aspects, proposals=without(state.proposals, gone))
 
 
 def _entering(fighter: Fighter, encounter: ActionId) -> Fighter:
@@ -57,6 +73,7 @@ def _entering(fighter: Fighter, encounter: ActionId) -> Fighter:
         encounter=encounter,
         status="active",
         zone=None,
+        last_target=None,
         guard=None,
         repairs=0,
         armor_recovered=False,
@@ -68,4 +85,5 @@ def _rewritten(fighter: Fighter, sheet: Sheet) -> Fighter:
     """A skill or a weapon that leaves the sheet is no longer a habit. Its name may have been a secret."""
     had, has = ({*each.skills, *(weapon.name for weapon in each.weapons)} for each in (fighter.sheet, sheet))
     habits = {habit: name for habit, name in fighter.habits.items() if name in has or name not in had}
-    return replace(fighter, sheet=sheet, habits=habits)
+    used = {each.name: fighter.stunts_used[each.name] for each in sheet.stunts if each.name in fighter.stunts_used}
+    return replace(fighter, sheet=sheet, habits=habits, stunts_used=used)

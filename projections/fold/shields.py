@@ -4,7 +4,15 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
-from events.story.shields import AnyEvent, ArmorRecovered, RechargeBegun, RepairTried, ShieldMarked, ShieldRecharged
+from events.story.shields import (
+    AnyEvent,
+    ArmorRecovered,
+    AttemptReturned,
+    RechargeBegun,
+    RepairTried,
+    ShieldMarked,
+    ShieldRecharged,
+)
 from projections.fold.pieces import marking, with_fighter
 from projections.state import State
 
@@ -22,6 +30,10 @@ def evolve(state: State, event: AnyEvent) -> State:
             return with_fighter(state, marking(fighter, "shield", event.boxes, False))
         case RepairTried():
             return with_fighter(state, replace(fighter, repairs=fighter.repairs + 1))
+        case AttemptReturned(task="recharge"):
+            return with_fighter(state, replace(fighter, recharged=False))
+        case AttemptReturned():
+            return with_fighter(state, replace(fighter, repairs=fighter.repairs - 1))
         case ArmorRecovered():
             return with_fighter(state, replace(fighter, armor_recovered=True))
         case _:

@@ -10,6 +10,7 @@ from events.story.turns import (
     FighterActed,
     GuardLowered,
     GuardRaised,
+    ObjectsSet,
     OrderSet,
     TurnBegan,
     TurnEnded,
@@ -36,6 +37,8 @@ def evolve(state: State, event: AnyEvent) -> State:
             )
         case OrderSet():
             return replace(state, encounter=replace(encounter_of(state), order=event.order))
+        case ObjectsSet():
+            return replace(state, encounter=replace(encounter_of(state), objects=event.objects))
         case GuardRaised():
             return with_fighter(state, replace(state.fighters[event.fighter], guard=event.exchange))
         case GuardLowered():

@@ -6,7 +6,7 @@ from typing import Any, assert_never, get_args
 from events import ids
 from events.ids import ActionId, AspectId
 from events.log.kinds import STORY_KINDS
-from events.story.aspects import AspectCreated, AspectRemoved
+from events.story.aspects import AspectCreated, AspectRemoved, AspectReworded
 from events.story.base import RollEvent
 from events.story.encounter import EncounterClosed
 from events.story.harm import ConsequenceCleared, ConsequenceTaken
@@ -24,6 +24,7 @@ _Noted = (
     | ZoneMapped
     | AspectCreated
     | ConsequenceTaken
+    | AspectReworded
     | AspectRemoved
     | ConsequenceCleared
     | SheetWritten
@@ -75,6 +76,10 @@ class Index:
                     self.attached[event.fighter].append(event.aspect)
                     if isinstance(event, AspectCreated) and event.sort == "character":
                         self.attached[ids.sheet(event.fighter)].append(event.aspect)
+            case AspectReworded():
+                self.removers[event.was].append(action)
+                for owner in (event.fighter,) if event.slot else (event.fighter, ids.sheet(event.fighter)):
+                    self.attached[owner].append(event.aspect)
             case AspectRemoved() | ConsequenceCleared():
                 self.removers[event.aspect].append(action)
             case SheetWritten():

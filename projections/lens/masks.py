@@ -12,7 +12,7 @@ from events.ids import UNSEEN, FighterId
 from events.marks import Trait
 from events.shapes import Declared, Shape, declared, marked, naming
 from projections.lens.secrecy import Kept
-from projections.state import Piece
+from projections.piece import Piece
 
 S = TypeVar("S", bound=Struct)
 P = TypeVar("P", bound=Piece)

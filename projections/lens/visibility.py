@@ -1,6 +1,6 @@
 """What a seat may see. Everything bound for a player passes through a `Lens` before any template or encoder."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from copy import copy
 from functools import cached_property
 from typing import TypeVar, assert_never
@@ -137,6 +137,8 @@ class Lens:
             return event
         if (isinstance(event, RollEvent) and self._hides_roll(event.roll)) or not self._sees_its_lines(event):
             return None
+        if event.audience is Audience.WHOLE_SHEET and self._has_secret_aspect([event]):
+            return None
         shown = self._masks.record(event)
         said = {name: "" for name in blanks(type(event), Trait.ABOUT_GOAL) if getattr(event, name)}
         if shown and said and isinstance(event, RollEvent):
@@ -172,7 +174,9 @@ class Lens:
             case Audience.IN_SIGHT | Audience.ALONGSIDE:
                 return self._sees_whole(action)
             case Audience.WHOLE_SHEET:
-                return self._sees_whole(action) and not (self.secrets and self._names_secret_aspect(action))
+                return self._sees_whole(action) and not (
+                    self.secrets and self._has_secret_aspect([command, *action.events])
+                )
             case Audience.CORRECTED_LINES:
                 return self._masks.record(command) is command and self._sees_corrected(action)
             case _:
@@ -187,9 +191,9 @@ class Lens:
             for event in (*action.events, *action.noted)
         )
 
-    def _names_secret_aspect(self, action: Action) -> bool:
+    def _has_secret_aspect(self, records: Iterable[Command | Event]) -> bool:
         """A sheet sent whole repeats the aspects that it keeps, which make no event."""
-        touched = {getattr(each, "fighter", None) for each in (action.command, *action.events)}
+        touched = {getattr(each, "fighter", None) for each in records}
         on_sheets = (self.table.history.index.attached.get(ids.sheet(each), ()) for each in touched if each)
         return any(self.secrets.intersection(aspects) for aspects in on_sheets)
 

@@ -1,6 +1,8 @@
-"""What an open attack allows."""
+"""Who can be attacked, and what an open attack allows."""
 
-from projections.state import OpenAttack, OpenRoll, State
+from events.values import Harm
+from projections.open_rolls import OpenAttack, OpenRoll
+from projections.state import Fighter, State
 from rules import dice
 
 
@@ -13,3 +15,24 @@ def undivided(state: State, roll: OpenRoll) -> list[OpenAttack]:
 def may_trade(roll: OpenRoll) -> bool:
     """Whether a shift can be traded for a boost."""
     return isinstance(roll, OpenAttack) and dice.outcome(roll.shifts or 0) == "style"
+
+
+def target_blocker(target: Fighter, harm: Harm) -> str | None:
+    """Why this fighter cannot be harmed in this way, if they cannot."""
+    if target.role == "hazard":
+        return f"{target.name} is a hazard, and cannot be attacked. Overcome it instead."
+    if target.role == "object" and harm == "mental" and "mental" not in target.tracks:
+        return f"{target.name} is an object, and takes no mental harm."
+    return None
+
+
+def targets_of(state: State, attacker: Fighter) -> list[Fighter]:
+    """All who can be attacked, the likeliest first: an opponent, the last one attacked, the nearest."""
+    zone = state.fight.zones.get(attacker.zone) if state.fight and attacker.zone else None
+
+    def likelihood(each: Fighter) -> tuple[bool, ...]:
+        near = (zone is not None and each.zone == zone.id, zone is not None and each.zone in zone.neighbours)
+        return each.side != attacker.side, each.id == attacker.last_target, each.combatant, *near
+
+    able = (each for each in state.lineup if each.active and each.id != attacker.id and each.role != "hazard")
+    return sorted(able, key=likelihood, reverse=True)

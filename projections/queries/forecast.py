@@ -11,16 +11,17 @@ from events.limits import MAX_RATING, Label, Name, Rating
 from events.values import Harm
 from projections.lens.visibility import Lens
 from projections.matchups import matchup, weapon_of
-from projections.queries.harm import defender
+from projections.queries.attacks import target_blocker
+from projections.queries.harm import defender, on_mob
 from projections.queries.names import fighter_id
-from projections.queries.rolls import spelled, standing_modifiers, stunt_modifiers
+from projections.queries.rolls import spelled, standing_modifiers
+from projections.queries.stunts import stunts_named
 from projections.state import Fighter, State
 from projections.words import either
 from rules import damage, odds
 from rules.damage import Plan
 from rules.odds import Spread
 from rules.options import ABOUT, Options
-from rules.stress import through_mob
 
 MOST = 60  # Force or Toughness
 
@@ -119,7 +120,7 @@ def attack_report(found: Forecast) -> AttackOdds:
 
 def _fighting(state: State, name: str, field: str) -> Fighter:
     fighter = state.fighters[fighter_id(state, name, field)]
-    if not (state.fight and fighter.id in state.fight.order and fighter.active):
+    if not (state.is_fighting(fighter.id) and fighter.active):
         raise Refused(f"{fighter.name} is not in a fight.", field)
     return fighter
 
@@ -131,23 +132,25 @@ def forecast(lens: Lens, question: Question) -> Forecast:
     assert state.fight
     if attacker.id == target.id:
         raise Refused("A fighter cannot attack themself.", "target")
-    if question.weapon and not weapon_of(attacker, question.weapon):
+    armed, stunts = weapon_of(state, attacker, question.weapon), stunts_named(attacker, question.stunts)
+    if question.weapon and not armed:
         raise Refused(f"{attacker.name} has no weapon “{question.weapon}” in view.", "weapon")
     if abs(question.bonus) > MAX_RATING:
         raise Refused(f"The bonus must be from −{MAX_RATING} to {MAX_RATING}.", "bonus")
     harm, options = question.harm or state.fight.conflict, state.options
+    if blocker := target_blocker(target, harm):
+        raise Refused(blocker, "target")
     defense = spelled(target, question.defense or "Athletics")
-    lead = question.bonus + sum(each.value for each in stunt_modifiers(attacker, question.stunts))
+    lead = question.bonus + sum(each.bonus for each in stunts)
     lead += sum(each.value for each in standing_modifiers(attacker, question.skill, "action"))
     lead -= sum(each.value for each in standing_modifiers(target, defense, "defense"))
-    hit, spread = odds.attack(lead, matchup(attacker, question.weapon, target, harm), options)
+    hit, spread = odds.attack(lead, matchup(armed, sum(each.damage for each in stunts), target, harm), options)
 
     def chance(happens: Callable[[int], object]) -> Fraction:
         return sum((share for amount, share in spread.items() if amount and happens(amount)), Fraction())
 
     if target.nameless:
-        front = defender(state, target, harm).body
-        fallen = {amount: through_mob(front, target.members, amount, options.stress)[0] for amount in spread}
+        fallen = {amount: on_mob(state, target, harm, amount)[0] for amount in spread}
         consequence, out, loses = (
             Fraction(),
             chance(lambda amount: fallen[amount] == target.members),

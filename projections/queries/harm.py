@@ -5,25 +5,55 @@ from collections.abc import Iterable
 
 from events.commands.harm import Absorb
 from events.values import Harm
-from projections.state import Fighter, OpenAttack, OpenHit, OpenTask, State
-from projections.words import boxes, listed
-from rules.absorption import Defender, Way
-from rules.stress import SLOTS, Boxes, to_fell, worth
+from projections.open_rolls import OpenAttack, OpenHit, OpenTask
+from projections.state import Aspect, Fighter, State
+from projections.words import boxes, listed, quoted
+from rules.absorption import Defender, Mark, Way
+from rules.editions import LATEST, Edition
+from rules.skills import folded
+from rules.slots import OF_THE_MIND, SLOTS
+from rules.stress import ARMOR_BOXES, Boxes, through_mob, to_fell, to_mark, worth
 
 
-def defender(state: State, fighter: Fighter, harm: Harm) -> Defender:
+def defender(state: State, fighter: Fighter, harm: Harm, rules: Edition = LATEST) -> Defender:
     track = harm if harm in fighter.tracks else "physical"
-    shield = fighter.tracks.get("shield") if harm == "physical" else None
-    return Defender(track, fighter.tracks.get(track, Boxes(0)), shield, state.free_slots(fighter, harm))
+    body, slots, armor = fighter.tracks.get(track, Boxes(0)), state.free_slots(fighter, harm), fighter.sheet.armor
+    if harm == "physical":
+        return Defender(track, body, fighter.tracks.get("shield"), slots)
+    if track != harm and armor and armor.weight and rules.armor_holds_no_mental_harm:
+        body = Boxes(body.size - ARMOR_BOXES, body.marked)
+    return Defender(track, body, None, dict(sorted(slots.items(), key=lambda each: each[0] not in OF_THE_MIND)))
 
 
-def ways(state: State, roll: OpenAttack | OpenHit) -> list[Way]:
+def on_mob(state: State, mob: Fighter, harm: Harm, damage: int) -> tuple[int, Mark | None]:
+    """How many members fall, and what the one who is then in front marks. Only the first one's shield counts."""
+    means, stress = defender(state, mob, harm), state.options.stress
+    if means.shield and (shielded := to_mark(means.shield, damage, stress)):
+        return 0, Mark("shield", shielded, damage)
+    fallen, left, marked = through_mob(means.body, mob.members, damage, stress)
+    return fallen, Mark(means.track, marked, left) if marked else None
+
+
+def ways(state: State, roll: OpenAttack | OpenHit, rules: Edition = LATEST) -> list[Way]:
     """The legal ways to absorb, cheapest first. Being taken out is always open besides."""
-    return defender(state, state.fighters[roll.target], roll.harm).ways(roll.damage or 0, state.options)
+    return defender(state, state.fighters[roll.target], roll.harm, rules).ways(roll.damage or 0, state.options)
+
+
+def may_suggest(state: State, way: Way) -> bool:
+    """Accelerated has no extreme consequence, so there the slot is only for those who ask."""
+    return not (state.preset == "accelerated" and "extreme" in way.slots)
+
+
+def replaceable(state: State, fighter: Fighter) -> list[Aspect]:
+    """What an extreme consequence can take the place of: any of their own aspects but the high concept."""
+    return [each for each in state.aspects_on(fighter.id) if each.sort == "character"][1:]
 
 
 def describe(way: Way) -> str:
-    slots = f"take the {listed(SLOTS[slot].label for slot in way.slots)} consequence{'s' * (len(way.slots) > 1)}"
+    own = {slot: SLOTS[slot].own_name if slot in SLOTS else slot for slot in way.slots}
+    named = [SLOTS[slot].label for slot, name in own.items() if not name]
+    taken = [f"the {listed(named)} consequence{'s' * (len(named) > 1)}"] * bool(named)
+    slots = f"take {listed([*taken, *(quoted(name) for name in own.values() if name)])}"
     marks = f"mark {listed(f'{mark.track} {boxes(mark.boxes)}' for mark in way.marks)}"
     return f"{slots}, and {marks}" if way.slots and way.marks else slots if way.slots else marks
 
@@ -41,11 +71,14 @@ def reserve(state: State, fighter: Fighter, harm: Harm, fallen: int = 0) -> tupl
     if fighter.nameless:
         member = to_fell(Boxes(means.body.size), stress)
         left = to_fell(means.body, stress) + member * (fighter.members - 1) if fighter.members else 0
-        return left * fighter.active, member * (fighter.members + fallen)
+        shield = means.shield or Boxes(0)
+        spare = worth(Boxes(shield.size), stress)
+        left += worth(shield, stress) + spare * (fighter.members - 1) if fighter.members else 0
+        return left * fighter.active, (member + spare) * (fighter.members + fallen)
 
     def total(tracks: Iterable[Boxes], slots: Iterable[str]) -> int:
         return sum(worth(each, stress) for each in tracks) + sum(
-            SLOTS[name].absorbs for name in slots if name != "extreme"
+            fighter.slot(name).absorbs for name in slots if name != "extreme"
         )
 
     tracks = [means.body, *filter(None, [means.shield])]
@@ -59,8 +92,19 @@ def least_cost(state: State, command: Absorb) -> float:
     roll = state.open_rolls.get(command.attack) if command.attack else None
     if roll is None or isinstance(roll, OpenTask) or state.fighters[roll.target].nameless:
         return math.inf
-    return min((sum(SLOTS[slot].absorbs for slot in way.slots) for way in ways(state, roll)), default=math.inf)
+    means = defender(state, state.fighters[roll.target], roll.harm)
+    return min((means.absorbed(way.slots) for way in ways(state, roll)), default=math.inf)
 
 
-def cost_of(command: Absorb) -> float:
-    return math.inf if command.taken_out else sum(SLOTS[slot].absorbs for slot in command.consequences if slot in SLOTS)
+def cost_of(state: State, command: Absorb) -> float:
+    """Of one that is legal in this state."""
+    roll = state.open_rolls.get(command.attack) if command.attack else None
+    target = state.fighter(roll.target if roll else None)
+    if command.taken_out or target is None:
+        return math.inf
+    return sum(target.slot(slot_named(target, slot)).absorbs for slot in command.consequences)
+
+
+def slot_named(fighter: Fighter, typed: str) -> str:
+    """As their sheet spells it, if it has such a slot."""
+    return next((slot for slot in fighter.slots if folded(slot) == folded(typed)), typed)

@@ -9,15 +9,16 @@ from events.errors import Refused
 from events.ids import AspectId, FighterId, ZoneId
 from events.shapes import declared
 from projections.state import Aspect, State
-from projections.words import either
+from projections.words import either, listed
+from rules.editions import LATEST, Edition
 from rules.skills import folded
 
 _LISTED = 12
 
 
 def choose_from(names: Iterable[str]) -> str:
-    listed = list(names)
-    return f" Choose {either(listed[:_LISTED])}{'…' if len(listed) > _LISTED else '.'}" if listed else ""
+    found = list(names)
+    return f" Choose {either(found[:_LISTED])}{'…' if len(found) > _LISTED else '.'}" if found else ""
 
 
 def _names(state: State, sort: Any) -> dict[str, str]:
@@ -71,13 +72,51 @@ def aspects_named(state: State, text: str) -> list[Aspect]:
     return [aspect for aspect in state.aspects.values() if folded(aspect.text) == sought]
 
 
-def aspect_id(state: State, text: str, user: FighterId | None, near: Collection[FighterId | None] = ()) -> AspectId:
-    """Of aspects that read the same: one with a free invoke for the user, then one on a fighter involved."""
+def place_named(state: State, name: str) -> str | None:
+    """A fighter's or a zone's id, or None for the scene."""
+    found = Directory(state, (FighterId, ZoneId), "on", (ids.SCENE,)).find(name)
+    return None if found == ids.SCENE else found
+
+
+def aspect_id(
+    state: State,
+    text: str,
+    on: str | None = None,
+    user: FighterId | None = None,
+    spends: bool = False,
+    near: Collection[FighterId | None] = (),
+    rules: Edition = LATEST,
+) -> AspectId:
+    """Of aspects that read the same: one whose free invoke the user `spends`, their own, one on someone `near`."""
     found = aspects_named(state, text)
     if not found:
         known = choose_from(f"“{aspect.text}”" for aspect in state.aspects.values())
         raise Refused(f"There is no aspect “{text}”.{known}", "aspect")
-    fighter = state.fighter(user)
-    return max(
-        found, key=lambda each: (bool(fighter and each.free_for(fighter)), each.fighter == user, each.fighter in near)
-    ).id
+    if on:
+        place, anywhere = place_named(state, on), found
+        if not (found := [each for each in anywhere if (each.fighter or each.zone) == place]):
+            raise Refused(f"“{text}” is not there. It is {where(state, anywhere)}.", "on")
+    fighter, strict = state.fighter(user), rules.namesake_aspects_are_told_apart
+
+    def rank(each: Aspect) -> tuple[bool, ...]:
+        free = bool(fighter and (spends or not strict) and each.free_for(fighter))
+        counts = each.fighter is not None or not strict
+        return free, counts and each.fighter == user, counts and each.fighter in near
+
+    best = max(map(rank, found))
+    found = [each for each in found if rank(each) == best]
+    return only_one(state, found, rules).id
+
+
+def only_one(state: State, namesakes: Sequence[Aspect], rules: Edition) -> Aspect:
+    if len(namesakes) > 1 and rules.namesake_aspects_are_told_apart:
+        fault = f"“{namesakes[0].text}” is {where(state, namesakes)}."
+        raise Refused(f"{fault} Say which with `on`, or give its id.", "aspect")
+    return namesakes[0]
+
+
+def where(state: State, aspects: Sequence[Aspect]) -> str:
+    places = _names(state, FighterId) | _names(state, ZoneId)
+    return listed(
+        f"on {places.get(each.fighter or each.zone or '', 'the scene')} ({each.id})" for each in aspects[:_LISTED]
+    )

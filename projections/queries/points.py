@@ -1,8 +1,32 @@
-"""Whose fate points a fighter spends."""
+"""Who has fate points, and whose a fighter spends."""
 
 from events import ids
+from events.commands.roster import Join
 from events.ids import FighterId
-from projections.state import Fighter, State
+from events.values import role_of
+from projections.state import Aspect, Fighter, State
+from rules.editions import LATEST, Edition
+
+PLAYER_REFRESH = 3
+
+
+def is_pc(who: Fighter | Join, rules: Edition = LATEST) -> bool:
+    given, nameless = (who.role, bool(who.mob)) if isinstance(who, Join) else (who.given_role, who.nameless)
+    return role_of(given, who.side, nameless and rules.only_player_characters_have_points) == "pc"
+
+
+def refresh_of(join: Join, rules: Edition = LATEST) -> int:
+    """A named foe with no role set may be given one, as the points that they come in with."""
+    if is_pc(join, rules):
+        return PLAYER_REFRESH if join.refresh is None else join.refresh
+    has_none = join.role or (rules.only_player_characters_have_points and (join.mob or join.side == "players"))
+    return 0 if has_none else join.refresh or 0
+
+
+def earns_points(fighter: Fighter, rules: Edition) -> bool:
+    """From invokes against them."""
+    named_foe = fighter.side == "opposition" and fighter.combatant and not fighter.nameless
+    return named_foe or fighter.role == "pc" or not rules.only_player_characters_have_points
 
 
 def purses(state: State, fighter: Fighter | None) -> dict[FighterId, int]:
@@ -10,9 +34,20 @@ def purses(state: State, fighter: Fighter | None) -> dict[FighterId, int]:
 
     Points that a foe won from hostile invokes are spent once the pool is dry.
     """
-    pool = {} if fighter and fighter.side == "players" else {ids.GM: state.pool}
+    pool = {} if fighter and (fighter.side == "players" or fighter.role == "pc") else {ids.GM: state.pool}
     return pool | ({fighter.id: fighter.points} if fighter else {})
 
 
 def spendable(state: State, fighter: Fighter | None) -> int:
     return sum(purses(state, fighter).values())
+
+
+def may_be_compelled(fighter: Fighter, rules: Edition = LATEST) -> bool:
+    """An ally has no fate points to be compelled with."""
+    return fighter.side == "opposition" or is_pc(fighter, rules)
+
+
+def compellable(state: State, fighter: Fighter) -> list[Aspect]:
+    """Their own first."""
+    found = (each for each in state.aspects.values() if each.fighter == fighter.id or each.sort == "situation")
+    return sorted(found, key=lambda each: each.fighter != fighter.id)

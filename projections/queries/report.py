@@ -1,21 +1,29 @@
 """The state as the API and `fatelog show --json` give it."""
 
 from collections import Counter
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from events import ids
 from events.errors import Refused
 from events.ids import ActionId, FighterId, RollId, ZoneId
-from events.values import Harm, Side, Status, Task
+from events.values import FighterRole, Harm, Side, Status, Task
 from projections.lens.visibility import Lens
-from projections.state import Fighter, OpenHit, OpenRoll, OpenTask, Stage, State
+from projections.open_rolls import OpenHit, OpenRoll, OpenTask, Stage
+from projections.queries.stunts import uses_left
+from projections.state import Aspect, Fighter, State
 from rules.options import Preset
-from rules.stress import SLOTS
 
 
 class AspectReport(TypedDict):
     name: str
     on: str | None
+    lasting: NotRequired[Literal[True]]
+
+
+class ContestReport(TypedDict):
+    players: int
+    opposition: int
+    winner: Side | None
 
 
 class EncounterReport(TypedDict):
@@ -43,6 +51,10 @@ class FighterReport(TypedDict):
     free_invokes: dict[str, int]
     mob_size: int | None
     zone: str | None
+    role: FighterRole
+    uses_left: dict[str, int]
+    boost_names: list[str]
+    crew: list[str]
 
 
 class RollReport(TypedDict):
@@ -66,6 +78,8 @@ class StateReport(TypedDict):
     roster: list[str]
     aspects: list[AspectReport]
     countdowns: dict[str, str]
+    contests: dict[str, ContestReport]
+    proposals: list[str]
     pending: list[RollReport]
 
 
@@ -98,7 +112,7 @@ def _report(lens: Lens) -> StateReport:
             "open": encounter.open,
             "exchange": encounter.exchange,
             "turn": _name(state, encounter.turn),
-            "order": [fighter.name for fighter in state.lineup],
+            "order": [fighter.name for fighter in state.lineup if fighter.id in encounter.order],
             "acted": [fighter.name for fighter in state.lineup if fighter.acted],
             "preset": encounter.preset,
             "conflict": encounter.conflict,
@@ -108,14 +122,22 @@ def _report(lens: Lens) -> StateReport:
         "gm_fate_points": state.pool,
         "fighters": {fighter.name: fighter_report(state, fighter) for fighter in state.lineup},
         "roster": [fighter.name for fighter in state.fighters.values()],
-        "aspects": [
-            {"name": aspect.text, "on": _name(state, aspect.fighter) or _zone(state, aspect.zone)}
-            for aspect in state.aspects.values()
-            if aspect.sort == "situation"
-        ],
+        "aspects": [_aspect(state, aspect) for aspect in state.aspects.values() if aspect.sort == "situation"],
         "countdowns": {each.name: str(each.track) for each in state.countdowns.values()},
+        "contests": {
+            each.name: {"players": each.score["players"], "opposition": each.score["opposition"], "winner": each.winner}
+            for each in state.contests.values()
+        },
+        "proposals": [state.fighters[each].name for each in state.proposals],
         "pending": [_pending(lens, state, roll) for roll in state.open_rolls.values()],
     }  # fmt: skip
+
+
+def _aspect(state: State, aspect: Aspect) -> AspectReport:
+    report: AspectReport = {"name": aspect.text, "on": _name(state, aspect.fighter) or _zone(state, aspect.zone)}
+    if aspect.lasting:
+        report["lasting"] = True
+    return report
 
 
 def _zone(state: State, zone: ZoneId | None) -> str | None:
@@ -133,16 +155,22 @@ def fighter_report(state: State, fighter: Fighter) -> FighterReport:
         "side": fighter.side,
         "status": fighter.status,
         "tracks": {name: str(track) for name, track in fighter.tracks.items()},
-        "consequences": {
-            slot: filled[slot].text if slot in filled else None for slot in SLOTS if slot in fighter.slots
-        },
-        "aspects": [aspect.text for aspect in state.aspects_on(fighter.id) if aspect.sort == "character"],
+        "consequences": {slot: filled[slot].text if slot in filled else None for slot in fighter.slot_table},
+        "aspects": [
+            aspect.text for aspect in state.aspects_on(fighter.id) if aspect.sort == "character" or aspect.defining
+        ],
         "fate_points": fighter.points,
         "owed": fighter.owed,
         "boosts": fighter.boosts,
         "free_invokes": dict(+free),
         "mob_size": fighter.members if fighter.nameless else None,
         "zone": _zone(state, fighter.zone),
+        "role": fighter.role,
+        "uses_left": {
+            each.name: left for each in fighter.sheet.stunts if (left := uses_left(state, fighter, each)) is not None
+        },
+        "boost_names": list(fighter.boost_names),
+        "crew": [state.fighters[each].name for each in fighter.crew],
     }
 
 

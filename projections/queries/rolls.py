@@ -1,14 +1,13 @@
 """What goes into a roll, and what an open one is waiting for."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from events.errors import Refused
 from events.ids import FighterId
 from events.values import Harm, Modifier, Role
 from projections.history.story import Action
 from projections.history.throws import dice_of
-from projections.queries.names import choose_from
-from projections.state import Fighter, OpenRoll, OpenTask, State
+from projections.open_rolls import OpenRoll, OpenTask
+from projections.state import Fighter, State
 from rules import skills
 from rules.dice import FULL_DEFENSE
 
@@ -20,12 +19,17 @@ def spelled(fighter: Fighter, skill: str) -> str:
     return skill if skill in known else next((name for name in known if skills.folded(name) == wanted), skill)
 
 
+def ratings(fighter: Fighter) -> dict[str, int]:
+    """Their skills as they count now, with a mob's teamwork."""
+    return {name: skills.with_teamwork(rating, fighter.members) for name, rating in fighter.sheet.skills.items()}
+
+
 def standing_modifiers(fighter: Fighter, skill: str, role: Role, is_action: bool = True) -> list[Modifier]:
     """What a fighter adds to a roll without being asked."""
     rating = skills.rating(fighter.sheet.skills, skill)
     found = [Modifier("skill", rating, skill)]
-    if fighter.members > 1 and rating >= 1:
-        found.append(Modifier("mob", fighter.members - 1))
+    if teamwork := skills.with_teamwork(rating, fighter.members) - rating:
+        found.append(Modifier("mob", teamwork))
     if role == "defense" and fighter.guard is not None:
         found.append(Modifier("full_defense", FULL_DEFENSE))
     if role == "action" and is_action and fighter.penalty:
@@ -37,19 +41,6 @@ def undone_like(loose: Sequence[Action], do: str, fighter: FighterId) -> Action 
     """The action just taken back whose dice would serve this one."""
     like = (old for old in reversed(loose) if old.command.do == do)
     return next((old for old in like if (used := dice_of(old)) and used[0] == fighter), None)
-
-
-def stunt_modifiers(fighter: Fighter, names: Iterable[str]) -> list[Modifier]:
-    """Each counts once, however often it is named."""
-    known = {skills.folded(stunt.name): stunt for stunt in fighter.sheet.stunts}
-    found = []
-    for name in names:
-        stunt = known.get(skills.folded(name))
-        if stunt is None:
-            choices = choose_from(each.name for each in fighter.sheet.stunts)
-            raise Refused(f"{fighter.name} has no stunt “{name}”.{choices}", "stunts")
-        found.append(Modifier("stunt", stunt.bonus, stunt.name))
-    return list(dict.fromkeys(found))
 
 
 def mover(roll: OpenRoll) -> FighterId | None:
@@ -72,3 +63,22 @@ def is_plain(roll: OpenRoll) -> bool:
 def harm_of(roll: OpenRoll) -> Harm:
     """That a defense is against."""
     return "physical" if isinstance(roll, OpenTask) else roll.harm
+
+
+_USUAL = {
+    "action physical": ("Fight", "Shoot"),
+    "action mental": ("Provoke",),
+    "defense physical": ("Athletics",),
+    "defense mental": ("Will",),
+}
+
+
+def best_of(state: State, fighter: Fighter, likely: Sequence[str]) -> str:
+    """As the sheet spells it."""
+    likely = skills.APPROACHES if state.preset == "accelerated" else likely
+    return spelled(fighter, max(likely, key=lambda name: skills.rating(fighter.sheet.skills, name)))
+
+
+def usual_skill(state: State, fighter: Fighter, role: str, harm: Harm) -> str:
+    """The last one used, or else the likeliest on the sheet."""
+    return fighter.habits.get(f"{role} {harm}") or best_of(state, fighter, _USUAL[f"{role} {harm}"])

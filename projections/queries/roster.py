@@ -5,11 +5,11 @@ from msgspec.structs import replace
 
 from events.commands.roster import Join
 from events.ids import FighterId
-from events.values import Mob, Sheet
+from events.values import Mob
 from projections.state import Fighter, State
 from projections.words import quoted
-from rules.options import Preset, Stress
-from rules.stress import FOE_BOXES, Quality, layout
+from rules.options import Stress
+from rules.skills import folded
 
 
 def as_join(state: State, fighter: Fighter) -> Join:
@@ -33,19 +33,12 @@ def as_join(state: State, fighter: Fighter) -> Join:
         marked={name: tuple(sorted(track.marked)) for name, track in fighter.tracks.items() if track.marked},
         hidden=fighter.id in state.hidden,
         sheet_hidden=state.sheet_hidden(fighter.id),
+        role=fighter.given_role,
+        boxes=sheet.boxes,
+        slots=sheet.slots,
+        crew=fighter.crew,
+        notes=sheet.notes,
     )
-
-
-def layout_of(
-    sheet: Sheet | Join, quality: Quality | None, preset: Preset, stress: Stress
-) -> tuple[dict[str, int], list[str]]:
-    """The lengths of all its tracks, and its slots."""
-    if quality:
-        return {"physical": FOE_BOXES[quality]} | sheet.tracks, []
-    tracks, slots = layout(
-        sheet.skills, sheet.armor.weight if sheet.armor else None, bool(sheet.shield), preset, stress
-    )
-    return tracks | sheet.tracks, slots
 
 
 class GearFault(Struct, frozen=True):
@@ -72,10 +65,10 @@ def lawful_gear(join: Join, may_gain_shield: bool) -> tuple[Join, list[GearFault
             GearFault("armor", refusal, f"Lowered the armor's hardened points to its rating, {armor.rating}.")
         )
         armor = replace(armor, hardened=armor.rating)
-    if join.mob and (join.shield or (armor and armor.weight)):
-        refusal = "Nameless foes have no shield or armor class. Give an armor rating instead."
-        faults.append(GearFault("mob", refusal, "Skipped the shield and armor class, which nameless foes do not have."))
-        join, armor = replace(join, shield=None), armor and replace(armor, weight=None)
+    if join.mob and armor and armor.weight:
+        refusal = "Nameless foes have no armor class. Give an armor rating instead."
+        faults.append(GearFault("mob", refusal, "Skipped the armor class, which nameless foes do not have."))
+        armor = replace(armor, weight=None)
     if join.shield and not may_gain_shield:
         refusal = "Shields need numbered boxes, and this encounter uses one-point boxes."
         mended = "Skipped the shield: the open encounter has one-point boxes, and shields need numbered ones."
@@ -90,3 +83,22 @@ def bars_shields(fighting: bool, stress: Stress) -> bool:
 
 def is_hidden_foe(state: State, fighter: FighterId) -> bool:
     return fighter in state.hidden and fighter in state.fighters and state.fighters[fighter].side == "opposition"
+
+
+def namesake(state: State, name: str) -> Fighter | None:
+    wanted = folded(name)
+    return next((each for each in state.fighters.values() if folded(each.name) == wanted), None)
+
+
+def returning(state: State, join: Join) -> Fighter | None:
+    """The named fighter on the roster whom this would bring back, and not be another of."""
+    known, fight = namesake(state, join.name), state.fight
+    if known is None or known.nameless or join.mob or known.side != join.side:
+        return None
+    absent = not fight or known.encounter != fight.id or (known.side == "players" and known.id not in fight.present)
+    return known if absent else None
+
+
+def mergeable(state: State, mob: Fighter) -> list[Fighter]:
+    others = (each for each in state.lineup if each.active and each.nameless and each.id != mob.id)
+    return [each for each in others if (each.side, each.quality) == (mob.side, mob.quality)]

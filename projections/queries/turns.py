@@ -1,18 +1,32 @@
-"""Who can go next."""
+"""Who can go next, and which side is out."""
 
+from events.values import Side
 from projections.state import Fighter, State
+from rules.editions import LATEST, Edition
 
 
-def still_to_go(state: State) -> list[Fighter]:
+def turn_takers(state: State) -> list[Fighter]:
+    """Those still standing, in order."""
+    return [each for each in state.lineup if each.active and each.given_role != "object"]
+
+
+def still_to_go(state: State, rules: Edition = LATEST) -> list[Fighter]:
     """Who can be next in this exchange."""
-    fight, lineup = state.fight, state.lineup
-    if fight is None or fight.turn not in fight.order:
-        return [each for each in lineup if each.active and not each.had_turn]
-    if fight.options.turn_order == "skill":
-        return [each for each in lineup[fight.order.index(fight.turn) + 1 :] if each.active]
-    return [each for each in lineup if each.active and not each.had_turn and each.id != fight.turn]
+    fight = state.fight
+    turn = fight.turn if fight else None
+    if fight and turn in fight.order and fight.options.turn_order == "skill" and not rules.everyone_gets_one_turn:
+        behind = fight.order[fight.order.index(turn) + 1 :]
+        return [each for each in turn_takers(state) if each.id in behind]
+    return [each for each in turn_takers(state) if not each.had_turn and each.id != turn]
 
 
 def next_up(state: State) -> list[Fighter]:
     """Who can be picked to go next: anyone standing, once all have gone."""
-    return still_to_go(state) or [each for each in state.lineup if each.active]
+    return still_to_go(state) or turn_takers(state)
+
+
+def beaten(state: State) -> list[Side]:
+    """The sides with nobody left standing, once both have been in the fight. Hazards and objects do not count."""
+    fighters = [each for each in state.lineup if each.combatant]
+    sides = {each.side for each in fighters}
+    return sorted(sides.difference(each.side for each in fighters if each.active)) if len(sides) == 2 else []

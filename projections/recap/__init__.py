@@ -55,7 +55,7 @@ def _stretches(table: Table, steps: list[Step]) -> Iterator[Stretch]:
     stretch: Stretch = (None, session, [])
     for step in steps:
         command = step.action.command
-        session += isinstance(command, NewSession)
+        session += isinstance(command, NewSession) or (isinstance(command, Open) and command.new_session)
         if isinstance(command, Open) or (isinstance(command, NewSession) and not fighting):
             if stretch[2]:
                 yield stretch

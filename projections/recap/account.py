@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 
 from events import ids
 from events.base import StoryEvent
@@ -12,17 +13,19 @@ from events.story.encounter import EncounterClosed
 from events.story.points import Compelled, PointsChanged, PoolChanged
 from events.story.rolls import AspectInvoked, RollMade
 from events.story.roster import FighterEntered, StatusChanged
+from events.story.stunts import StuntUsed
 from events.story.tasks import TaskBegun
 from events.story.turns import ExchangeBegan
 from events.values import Dice, Side
 from projections.history import chapters
 from projections.history.story import Step
 from projections.lens.visibility import Lens, Seen
+from projections.open_rolls import Rolled
 from projections.queries.harm import reserve
 from projections.recap.bouts import Bout
 from projections.recap.model import ListedRoll, Standing
 from projections.recap.reserves import Sample
-from projections.state import EMPTY, Aspect, Chapter, Fighter, Rolled, State
+from projections.state import EMPTY, Chapter, Fighter, State
 from rules.stress import STANDARD_TRACKS
 
 Beat = Bout | StoryEvent
@@ -40,7 +43,10 @@ def _from_pool(seen: Seen, bouts: list[Bout]) -> Iterator[PointsChanged]:
             # The defense always gets its points back; an attack on several targets may not.
             paid = [each for each in bout.invoked("defense") + bout.invoked("action") if each.paid == "pool"]
             payers = [each.fighter for each in paid]
-    changes = (event for event in seen.events if isinstance(event, PoolChanged))
+    changes = (event for event in seen.events if isinstance(event, PoolChanged) and event.why != "stunt")
+    for used, paid_for in pairwise(seen.events):
+        if isinstance(used, StuntUsed) and isinstance(paid_for, PoolChanged):
+            yield PointsChanged(used.fighter, paid_for.delta, "stunt")
     for payer, change in zip(payers, changes, strict=False):
         yield PointsChanged(payer, change.delta, change.why)
 
@@ -63,14 +69,14 @@ class Account:
         self._open: dict[RollId, Bout] = {}
         self._fallen: Counter[FighterId] = Counter()
         self._there = self.lens  # for the step in hand
-        self.vanished: list[tuple[Fighter, dict[str, Aspect]]] = []  # hidden since the close, as they were last seen
+        self.vanished: list[tuple[Fighter, State]] = []  # hidden since the close, as they were last seen
         after = EMPTY
         for step, before, after in chapters.walk(steps):
             earlier, self._there = self._there, lens.at(step.action.id)
             if earlier is not self._there and not before.fight:
                 known = earlier.state(before)
                 gone = (each for key, each in known.fighters.items() if key in self._there.secrets)
-                self.vanished += [(each, known.consequences(each.id)) for each in gone]
+                self.vanished += [(each, known) for each in gone]
             if before.fight and any(isinstance(e, ExchangeBegan | EncounterClosed) for e in step.action.events):
                 self._end_exchange(before)
             if seen := lens.action(step.action):
@@ -82,12 +88,12 @@ class Account:
         self.bouts = [bout for bout in self.bouts if not bout.cancelled]
 
     def standing(self, side: Side) -> list[Fighter]:
-        return [each for each in self.last.lineup if each.side == side and each.active]
+        return [each for each in self.last.lineup if each.side == side and each.active and each.combatant]
 
     @property
     def winner(self) -> Side | None:
         """The side left alone on the field, if both were there."""
-        sides = {each.side for each in self.cast.values()}
+        sides = {each.side for each in self.cast.values() if each.combatant}
         left = [side for side in sides if self.standing(side)]
         return left[0] if len(sides) == 2 and len(left) == 1 else None
 
@@ -178,6 +184,8 @@ class Account:
         whole = dict(left)
         for each in state.lineup:
             self.cast[each.id] = self.known[each.id] = each
+            if not each.combatant:
+                continue
             if each.nameless:
                 self.mobs[each.id] = max(each.members, self.mobs.get(each.id, 0))
             now, unhurt = reserve(state, each, state.fight.conflict, self._fallen[each.id])

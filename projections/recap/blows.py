@@ -3,14 +3,21 @@
 from events.story.attacks import HitDeclared
 from events.story.shields import ShieldMarked
 from projections.recap.bouts import Bout
-from projections.recap.voice import Voice, aspects, several, spelled, the
+from projections.recap.voice import Voice, aspects, sentence, several, spelled, the
 from projections.words import listed, quoted
-from rules.stress import SLOTS
+from rules.slots import SLOTS
 
 HEAVY = 5  # damage that earns a stronger verb
 
 
 def blow(voice: Voice, bout: Bout) -> str:
+    told = _blow(voice, bout)
+    if bout.stepped_in is None:
+        return told
+    return f"{voice.name(bout.target)} stepped in front of {voice.name(bout.stepped_in.spared)}. {sentence(told)}"
+
+
+def _blow(voice: Voice, bout: Bout) -> str:
     by, target = voice.name(bout.by), voice.name(bout.target)
     if bout.damage is None and not bout.ended:
         return f"{voice.whose(bout.by)} attack on {target} is still in the air"
@@ -105,7 +112,7 @@ def _toll(voice: Voice, bout: Bout, target: str) -> str:
         if each.slot in ("shield", "armor")
     ]
     if wounds := [each for each in bout.consequences if each.slot not in ("shield", "armor")]:
-        named = listed(f"the {SLOTS[each.slot].label} consequence {quoted(each.text)}" for each in wounds)
+        named = listed(f"the {_sort(each.slot)} {quoted(each.text)}" for each in wounds)
         parts.append(f"{voice.pick('inflicting', 'leaving', key='wound')} {named}")
     if parts:
         return f", {listed(parts)}"
@@ -115,3 +122,7 @@ def _toll(voice: Voice, bout: Bout, target: str) -> str:
         return ", more than the shield could hold"
     known = voice.account.known[bout.victim]
     return ", past the shield" if "shield" in known.tracks and not bout.mental else ""
+
+
+def _sort(slot: str) -> str:
+    return f"{SLOTS[slot].label} consequence" if slot in SLOTS else "condition"

@@ -6,8 +6,9 @@ from msgspec import Struct, field
 
 from events.base import StoryEvent
 from events.ids import UNSEEN, ActionId, FighterId
-from events.story.attacks import AttackDeclared, DamageDealt, DamageWorked, HitDeclared
+from events.story.attacks import AttackDeclared, DamageDealt, DamageWorked, HitDeclared, TargetChanged
 from events.story.base import AspectEvent, FighterEvent, RollEvent
+from events.story.contests import LegScored
 from events.story.foes import MobChanged
 from events.story.harm import ConsequenceTaken
 from events.story.rolls import AspectInvoked, RollEnded, RollMade, RollResolved
@@ -26,6 +27,8 @@ class Bout(Struct, eq=False):
     gained: dict[Role, int] = field(default_factory=lambda: {"action": 0, "defense": 0})  # by invoking
     result: RollResolved | None = None
     worked: DamageWorked | None = None  # withheld if either sheet is hidden
+    stepped_in: TargetChanged | None = None
+    leg: LegScored | None = None
     damage: int | None = None
     effects: list[StoryEvent] = field(default_factory=list)
     ended: bool = False
@@ -42,7 +45,9 @@ class Bout(Struct, eq=False):
 
     @property
     def target(self) -> FighterId | None:
-        return self.opening.opponent if isinstance(self.opening, TaskBegun) else self.opening.target
+        return (
+            self.opening.opponent if isinstance(self.opening, TaskBegun) else (self.stepped_in or self.opening).target
+        )
 
     @property
     def victim(self) -> FighterId:
@@ -98,6 +103,10 @@ class Bout(Struct, eq=False):
                     self.skill = event.skill
                 case RollResolved():
                     self.result = event
+                case TargetChanged():
+                    self.stepped_in = event
+                case LegScored():
+                    self.leg = event
                 case DamageWorked():
                     self.worked = event
                 case DamageDealt():

@@ -3,12 +3,15 @@
 from events.base import StoryEvent
 from events.story.aspects import AspectCreated
 from events.story.campaign import MilestoneReached
+from events.story.contests import ContestStarted
 from events.story.countdowns import CountdownAdded, CountdownRemoved, CountdownTicked
+from events.story.encounter import TermsAgreed
 from events.story.harm import ConsequenceCleared, ConsequenceTaken
 from events.story.points import Compelled
 from events.story.roster import FighterEntered, FighterLeft, StatusChanged
 from events.story.secrets import SecretRevealed
 from events.story.shields import ShieldRecharged
+from events.story.stunts import StuntUsed
 from events.story.turns import GuardRaised
 from projections.recap.voice import Voice, several
 from projections.words import quoted
@@ -26,6 +29,8 @@ def happening(voice: Voice, event: StoryEvent) -> str | None:
             return f"{who} paid a fate point to resist {quoted(event.text)}"
         case ConsequenceTaken():
             return f"{who} ended up with {quoted(event.text)}"
+        case ConsequenceCleared(slot="extreme") if _stayed(voice, event):
+            return f"{who} learned to live with {quoted(event.text)}"
         case ConsequenceCleared():
             return f"{who} shook off {quoted(event.text)}"
         case AspectCreated():
@@ -58,6 +63,17 @@ def happening(voice: Voice, event: StoryEvent) -> str | None:
             return f"the clock was turned back on {quoted(event.name)}"
         case CountdownRemoved() if event.left:
             return f"the clock stopped on {quoted(event.name)}, with {several(event.left, 'box', 'boxes')} to go"
+        case TermsAgreed():
+            return f"the terms: {event.terms}"
+        case StuntUsed():
+            return f"{who} used {event.stunt}"
+        case ContestStarted():
+            return f"the contest {quoted(event.name)} began"
         case SecretRevealed() | ShieldRecharged() | CountdownTicked() | CountdownRemoved():
             return None
     raise TypeError(f"A recap is to tell {event!r}, and has no words for it")
+
+
+def _stayed(voice: Voice, cleared: ConsequenceCleared) -> bool:
+    made = (each for each in voice.account.events if isinstance(each, AspectCreated))
+    return any((each.fighter, each.text) == (cleared.fighter, cleared.text) for each in made)

@@ -1,20 +1,15 @@
 """The first few sentences, for someone who missed the game, and what carries into next time."""
 
 from collections.abc import Iterator, Sequence
-from typing import assert_never
 
 from events.ids import UNSEEN
 from events.story.harm import ConsequenceTaken
 from events.values import Side
-from projections.queries.tasks import remedy, treatment_difficulty
+from projections.queries.recovery import cure
 from projections.recap.account import Account
 from projections.recap.model import Outlook, Tally, Wound
 from projections.recap.voice import Voice, sentence, several, some, times
-from projections.state import Aspect
 from projections.words import quoted
-from rules.stress import SLOTS
-
-_SPANS = {"scene": "scene", "session": "game session", "scenario": "scenario"}
 
 
 def of_encounter(account: Account, tallies: list[Tally]) -> str:
@@ -101,22 +96,6 @@ def of_span(accounts: Sequence[Account], tallies: list[Tally]) -> str:
     return " ".join(map(sentence, said))
 
 
-def _cure(slot: str, consequence: Aspect) -> str:
-    wait = f"a whole {_SPANS.get(SLOTS[slot].clears_after or '')}"
-    match needed := remedy(consequence):
-        case "repair":
-            return "Clears with a repair roll."
-        case "milestone":
-            return "Stays until a major milestone."
-        case "rest":
-            return f"Treated: it clears after {wait}."
-        case "treatment":
-            by_another, alone = (treatment_difficulty(slot, on_oneself) for on_oneself in (False, True))
-            return f"Needs treatment against +{by_another} (+{alone} on oneself), then {wait}."
-        case _:
-            assert_never(needed)
-
-
 def next_time(accounts: Sequence[Account]) -> list[Outlook]:
     """Every player fighter, and the foes met here who are still about and carry something."""
     if not accounts:
@@ -124,12 +103,12 @@ def next_time(accounts: Sequence[Account]) -> list[Outlook]:
     state, lens = accounts[-1].end, accounts[-1].lens
     met = {key for account in accounts for key in account.cast}
     found = []
-    for each, filled in [
-        *((each, state.consequences(each.id)) for each in state.fighters.values()),
-        *accounts[-1].vanished,
-    ]:
-        wounds = [Wound(slot, filled[slot].text, _cure(slot, filled[slot])) for slot in SLOTS if slot in filled]
+    for each, then in [*((each, state) for each in state.fighters.values()), *accounts[-1].vanished]:
+        filled = then.consequences(each.id)
+        wounds = [
+            Wound(slot, filled[slot].text, cure(then, filled[slot])) for slot in each.slot_table if slot in filled
+        ]
         lingers = each.id in met and each.status != "taken_out" and (wounds or each.points)
-        if not each.nameless and (each.side == "players" or lingers):
+        if not each.nameless and (each.role == "pc" or (each.side == "players" and wounds) or lingers):
             found.append(Outlook(lens.name(each.id), each.side, each.points, wounds))
     return sorted(found, key=lambda each: each.side != "players")

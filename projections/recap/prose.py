@@ -4,16 +4,20 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import assert_never
 
+from events.story.aspects import AspectRemoved
 from events.story.notes import Narrated
+from events.story.rolls import RollResolved
 from events.story.shields import ShieldRecharged
 from events.story.tasks import TaskBegun
+from events.values import other_side
 from projections.recap.account import AFTER, Account, Beat
 from projections.recap.blows import blow
 from projections.recap.bouts import Bout
 from projections.recap.happenings import happening
 from projections.recap.model import Passage, Section
 from projections.recap.voice import Voice, aspects, sentence, several, some
-from projections.words import quoted
+from projections.words import listed, quoted
+from rules.dice import STYLE
 from rules.skills import on_ladder
 
 MOST_BLOWS = 6  # ordinary attacks told one by one in an exchange; the rest are summed up
@@ -80,7 +84,8 @@ def tell(voice: Voice, beat: Beat) -> str | None:
             f", {'thanks to' if beat.turned_by == 'action' else 'foiled by'} {aspects(beat.invoked(beat.turned_by))}"
         )
     if told and beat.result and beat.result.cost is not None:
-        told += f", at a price{f': {beat.result.cost}' if beat.result.cost else ''}"
+        price = listed(filter(None, [beat.result.cost, *(quoted(each.text) for each in beat.consequences)]))
+        told += f", at a price{f': {price}' if price else ''}"
     return told
 
 
@@ -98,6 +103,10 @@ def _task(voice: Voice, bout: Bout, task: TaskBegun) -> str | None:
         case "advantage":
             verb = voice.pick("set up", "changed the fight with", key="edge") if won else "tried in vain to set up"
             return f"{who} {verb} {text}"
+        case "overcome" if result.leg:
+            return _leg(voice, bout, result)
+        case "overcome" if gone := [each.text for each in bout.effects if isinstance(each, AspectRemoved)]:
+            return f"{who} got rid of {quoted(gone[0])}"
         case "overcome" if task.place:
             return f"{who} {'broke through to' if won else 'could not reach'} {voice.name(task.place)}"
         case "overcome" if task.text:
@@ -118,3 +127,15 @@ def _task(voice: Voice, bout: Bout, task: TaskBegun) -> str | None:
             return None
         case _:
             assert_never(task.task)
+
+
+def _leg(voice: Voice, bout: Bout, result: RollResolved) -> str:
+    ahead, behind = map(voice.name, (bout.by, bout.target) if result.shifts >= 0 else (bout.target, bout.by))
+    leg = bout.leg
+    where = f" in {quoted(leg.name)}" if leg else ""
+    if not result.shifts:
+        return f"{ahead} and {behind} were neck and neck{where}"
+    if leg and leg.side and leg.won:
+        score = f"{leg.score[leg.side]} to {leg.score[other_side(leg.side)]}"
+        return f"{ahead} beat {behind} to win {quoted(leg.name)}, {score}"
+    return f"{ahead} {'outstripped' if abs(result.shifts) >= STYLE else 'gained on'} {behind}{where}"

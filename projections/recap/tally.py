@@ -63,7 +63,7 @@ def _count(tally: Tally, event: StoryEvent) -> None:
         case ShieldRecharged():
             tally.recharged += len(event.boxes)
         case PointsChanged() if event.why not in _NOT_PLAY:
-            if event.delta < 0 or event.why == "returned":
+            if event.delta < 0 or event.why in ("returned", "stunt"):
                 tally.points_spent -= event.delta
             else:
                 tally.points_earned += event.delta

@@ -9,7 +9,7 @@ from events.ids import ActionId
 from projections.recap import tally
 from projections.recap.model import Episode, Outlook, Recap, Tally
 from projections.words import counted, listed, quoted
-from rules.stress import SLOTS
+from rules.slots import slot_label
 
 Link = Callable[[ActionId, ActionId], str]  # from an encounter and an action in it to the address of its replay
 
@@ -142,4 +142,4 @@ class _Page:
     def outlook(self, outlook: Outlook) -> Iterator[str]:
         yield f"- **{escaped(outlook.name)}**: {carried(outlook)}."
         for wound in outlook.consequences:
-            yield from self.lines(f"{quoted(wound.text)} ({SLOTS[wound.slot].label}). {wound.cure}", "  - ")
+            yield from self.lines(f"{quoted(wound.text)} ({slot_label(wound.slot)}). {wound.cure}", "  - ")

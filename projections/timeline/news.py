@@ -29,12 +29,14 @@ class Corrected(Struct, frozen=True):
     what: str
     reason: str
     effects: str
+    request: ActionId
 
 
 class Answered(Struct, frozen=True):
     action: ActionId
     text: str
     about: str
+    dispute: ActionId
 
 
 def _recent(lens: Lens, count: int) -> Iterator[Moment]:
@@ -88,7 +90,7 @@ def correction(lens: Lens) -> Corrected | None:
         what, effects = timeline.describe_request(lens, request), _effects(lens, request)
         if what or set(effects) - {_UNTOUCHED}:
             reason = command.reason if isinstance(command, Correction) and lens.sees_command(request.asked) else ""
-            return Corrected(what or "The GM made a correction.", reason, " ".join(effects))
+            return Corrected(what or "The GM made a correction.", reason, " ".join(effects), request.asked.id)
     return None
 
 
@@ -103,6 +105,6 @@ def answer(lens: Lens) -> Answered | None:
         if line and dispute.verdict:
             said = _VERDICTS[dispute.verdict, table.offer_in(dispute.id) is not None]
             return Answered(
-                dispute.action, said + (f": {quoted(dispute.answer)}" if dispute.answer else "."), line.text
+                dispute.action, said + (f": {quoted(dispute.answer)}" if dispute.answer else "."), line.text, dispute.id
             )
     return None

@@ -3,16 +3,18 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import partial
 
 from msgspec import Struct
 
 from events import ids
 from events.commands import Command, StoryCommand
 from events.commands.corrections import Correction, Redo, Rewind, Undo
-from events.ids import ActionId
+from events.ids import ActionId, FighterId
 from events.story.attacks import DamageRolled
 from events.story.rolls import AspectInvoked, RollMade
-from events.values import Dice
+from events.story.roster import SheetWritten
+from events.values import Dice, Sheet
 from projections.history.history import History, Moment
 from projections.history.story import Action
 from projections.lens.visibility import Lens, Seen
@@ -71,6 +73,10 @@ class Line(Struct, frozen=True):
 
 def sentence(lens: Lens, seen: Seen, state: State | None = None) -> str:
     """`state` names fighters who exist only in a previewed correction."""
+    return tell(teller_of(lens, seen, state))
+
+
+def teller_of(lens: Lens, seen: Seen, state: State | None = None) -> Teller:
     known, there = state or lens.table.state, lens.at(seen.id)
 
     def name(key: str | None) -> str:
@@ -80,7 +86,18 @@ def sentence(lens: Lens, seen: Seen, state: State | None = None) -> str:
         text = fighter.name if lens.seat.gm else there.name(key)
         return Plural(text) if fighter.nameless and _PLURAL.search(text) else text
 
-    return tell(Teller(seen.do, seen.events, name, lambda: known.options_at(seen.id).stress))
+    before = partial(_sheet_before, lens, seen.id)
+    return Teller(seen.do, seen.events, name, lambda: known.options_at(seen.id).stress, before)
+
+
+def _sheet_before(lens: Lens, action: ActionId, fighter: FighterId) -> Sheet | None:
+    writers = lens.table.that_stand(lens.table.history.index.rewriters.get(ids.sheet(fighter), ()))
+    earlier = [each for each in writers if ids.place(each.id) < ids.place(action)]
+    if not earlier:
+        return Sheet()
+    seen = lens.action(earlier[-1])
+    written = (each for each in (seen.events if seen else ()) if isinstance(each, SheetWritten))
+    return next((each.sheet for each in written if each.fighter == fighter), None)
 
 
 def say(lens: Lens, action: Action, state: State | None = None) -> str:

@@ -30,12 +30,13 @@ def modifier_name(modifier: Modifier, name: Callable[[str], str]) -> str:
 def _damage(worked: DamageWorked, rolled: DamageRolled | None) -> str:
     shifts = counted(worked.shifts, "shift")
     traded = ", less 1 traded" * worked.traded
-    force = f"{shifts}{traded} + weapon {worked.weapon}"
+    weapon = f"weapon {worked.weapon - worked.stunts}" + f" + stunts {worked.stunts}" * bool(worked.stunts)
+    force = f"{shifts}{traded} + {weapon}"
     match worked.method:
         case "mental":
-            return f"Mental harm: {shifts}{traded}"
+            return f"Mental harm: {shifts}{traded}" + f" + stunts {worked.stunts}" * bool(worked.stunts)
         case "higher":
-            return f"The higher of {shifts} and weapon {worked.weapon}{traded}"
+            return f"The higher of {shifts} and {weapon}{traded}"
         case "rating":
             return f"{force} − armor {worked.armor}"
         case "roll":

@@ -27,7 +27,13 @@ def visit(browser, server):
     contexts, faults = [], []
 
     def visit(path="/", token=GM_TOKEN, size=LAPTOP, theme="light"):
-        context = browser.new_context(viewport=size, color_scheme=theme, base_url=server.url, reduced_motion="reduce")
+        context = browser.new_context(
+            viewport=size,
+            has_touch=size["width"] < 500,
+            color_scheme=theme,
+            base_url=server.url,
+            reduced_motion="reduce",
+        )
         contexts.append(context)
         context.set_default_timeout(30_000)
         context.on("weberror", lambda error: faults.append(str(error.error)))

@@ -13,7 +13,24 @@ class TablePage:
         )
 
     def card(self, name):
-        return self.page.get_by_role("article", name=name, exact=True)
+        """Their row. A player's phone has it behind a tab."""
+        return self.page.get_by_role("article", name=name, exact=True, include_hidden=True)
+
+    def sheet(self, name):
+        """It is chosen first, unless it shows already."""
+        sheet = self.page.get_by_role("region", name=f"{name}’s sheet", exact=True, include_hidden=True)
+        sheet.wait_for(state="attached")
+        if not sheet.is_visible():
+            self.show("Scene")
+            self.taps += 1
+            self.card(name).get_by_role("heading").get_by_role("button").click()
+        return sheet
+
+    def show(self, pane):
+        """Of a phone's three. A laptop shows them all."""
+        tab = self.page.locator(f"#pane-{pane.lower()}")
+        if tab.is_visible() and tab.get_attribute("aria-pressed") != "true":
+            self.tap(self.page.locator("#bar"), pane)
 
     def tap(self, within, label, role="button"):
         """Waits until the page shows whatever the tap sent."""
@@ -40,18 +57,31 @@ class TablePage:
             field.wait_for(state="attached")
             if not field.is_visible():
                 field.locator("xpath=ancestor::details/summary").click()
-            if value is True:
-                field.check()
-            elif field.evaluate("el => el.tagName") == "SELECT":
-                field.select_option(label=value)
-            else:
-                field.fill(str(value))
+            self._enter(field, value)
+
+    def _enter(self, field, value):
+        if value is True:
+            field.check()
+        elif field.evaluate("el => el.tagName") == "SELECT":
+            field.select_option(label=value)
+        else:
+            field.fill(str(value))
+
+    def add_row(self, noun, fields):
+        """In a sheet's form."""
+        adder = self.dialog.locator("[data-add-row]", has_text=noun)
+        if not adder.is_visible():
+            adder.locator("xpath=ancestor::details/summary").click()
+        adder.click()
+        row = self.dialog.get_by_role("group", name=noun.capitalize(), exact=True).last
+        for label, value in fields.items():
+            self._enter(row.get_by_label(label, exact=True), value)
 
     def unfold(self, heading):
         self.dialog.locator("summary", has_text=heading).click()
 
     def more(self, name, label):
-        self.tap(self.card(name), "More")
+        self.tap(self.sheet(name), "More")
         self.tap(self.dialog, label)
 
     def scene(self, label):
@@ -59,7 +89,7 @@ class TablePage:
         self.tap(self.dialog, label)
 
     def attack(self, by, target, dice=None, defense=None, button="Roll it all"):
-        self.tap(self.card(by), "Attack")
+        self.tap(self.card(by) if self.card(by).is_visible() else self.sheet(by), "Attack")
         self.choose("Target", target)
         for group, total in (("Attack dice", dice), ("Defense dice", defense)):
             if total:

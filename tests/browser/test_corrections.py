@@ -49,7 +49,8 @@ def test_a_conflict_is_settled_on_the_preview_and_the_replay_has_both_stories(gm
 
     gm.expect_track("Ren", "physical", "XOX")
     amended = gm.lines.filter(has_text="Amended by the GM: It was the medic")
-    amended.locator("summary").click()
+    for summary in (".steps > summary", ".revisions > summary"):
+        amended.locator(summary).click()
     expect(amended.locator("s")).to_contain_text("Brute attacks Kat")
 
     gm.tap(gm.page, "Replay", "link")

@@ -19,10 +19,12 @@ def start(visit, preset=None):
     return gm
 
 
-def add(gm, name, side, fields, shield=None):
+def add(gm, name, side, fields, shield=None, **rows):
     gm.tap(gm.page, "+ Fighter")
     gm.fill({"Name": name, **fields})
     gm.choose("Side", side)
+    for noun, cells in rows.items():
+        gm.add_row(noun, cells)
     if shield:
         gm.choose("Shield", shield)
     gm.tap(gm.dialog, "Add")
@@ -31,8 +33,8 @@ def add(gm, name, side, fields, shield=None):
 def test_two_fighters_are_hitting_each_other_after_eight_taps_and_their_names(visit):
     gm = start(visit)
 
-    for name in ("Kat", "Dr. O'Neil <Jr> Ü!"):
-        gm.tap(gm.page, "Add a fighter")
+    for name, button in (("Kat", "Add a player character"), ("Dr. O'Neil <Jr> Ü!", "Add a foe")):
+        gm.tap(gm.page, button)
         expect(gm.dialog.get_by_label("Name", exact=True)).to_be_focused()
         gm.page.keyboard.type(name)
         gm.tap(gm.dialog, "Add")
@@ -46,7 +48,7 @@ def test_two_fighters_are_hitting_each_other_after_eight_taps_and_their_names(vi
 def test_a_fight_under_both_house_rules_is_played_undone_and_replayed(visit):
     gm = start(visit)
     add(gm, "Kat", "Players", {"Fight": 2, "Physique": 2, "Armor rating": 2}, shield="Medium")
-    add(gm, "Brute", "Opposition", {"Fight": 2, "Weapon": "Maul", "Rating": 2})
+    add(gm, "Brute", "Opposition", {"Fight": 2}, weapon={"Weapon": "Maul", "Rating": 2})
 
     for _ in range(2):
         gm.attack("Brute", "Kat", "+0", "+0")
@@ -56,11 +58,12 @@ def test_a_fight_under_both_house_rules_is_played_undone_and_replayed(visit):
     gm.expect_latest("Kat marks shield box 3 (2 rolls up).")
     expect(gm.lines.first).to_contain_text("Force 4 (2 shifts + weapon 2) against Toughness 3: 1 + 3 dice (+1)")
     gm.expect_track("Kat", "shield", "OXXO")
-    expect(gm.card("Kat")).to_contain_text("took a hit this exchange")
+    gm.tap(gm.sheet("Kat"), "Why no recharge?")
+    expect(gm.page.locator("#notice")).to_contain_text("took a hit this exchange")
 
     gm.damage("Kat", 3)
     gm.consequence("mild", "Winded")
-    expect(gm.card("Kat").locator(".consequence", has_text="Winded").get_by_label("1 free invoke")).to_be_visible()
+    expect(gm.sheet("Kat").locator(".consequence", has_text="Winded").get_by_label("1 free invoke")).to_be_visible()
     gm.tap(gm.page, "Next exchange")
     gm.tap(gm.card("Kat"), "Quick recharge")
     gm.expect_track("Kat", "shield", "XXOO")
@@ -87,12 +90,12 @@ def test_a_fight_under_both_house_rules_is_played_undone_and_replayed(visit):
 
 def test_a_consequence_from_one_encounter_is_treated_and_invoked_in_the_next(visit):
     gm = start(visit, "Fate Core")
-    add(gm, "Kat", "Players", {"Will": 1, "Other skills": "Lore 3"})
+    add(gm, "Kat", "Players", {"Will": 1}, skill={"Skill": "Lore", "Rating": 3})
     gm.damage("Kat", 6)
     gm.consequence("moderate", "Gashed Arm")
     gm.scene("Close the encounter")
 
-    gm.tap(gm.card("Kat"), "Give treatment")
+    gm.tap(gm.sheet("Kat"), "Give treatment")
     gm.fill({"Once on the mend, call it": "Stitched Up"})
     gm.choose("Dice", "+3")
     gm.tap(gm.dialog, "Roll")

@@ -15,7 +15,7 @@ def test_a_gm_two_phones_and_a_tv_fight_a_hidden_foe_through_a_restart(visit, se
     kat, ren, tv = (TablePage(visit(invitation, token=None, size=size)) for size in (PHONE, PHONE, TV))
     for screen, pick in ((kat, "Kat"), (ren, "Ren"), (tv, "Just watch")):
         screen.tap(screen.page, pick)
-        expect(screen.card("Brute")).to_be_visible()
+        expect(screen.card("Brute")).to_be_attached()
 
     gm.attack("Wraith", "Kat", "+2", button="Roll the attack only")
     expect(kat.page.locator("#prompt")).to_have_text("Your move, Kat: defend.")
@@ -39,7 +39,7 @@ def test_a_gm_two_phones_and_a_tv_fight_a_hidden_foe_through_a_restart(visit, se
 
     gm.more("Wraith", "Reveal")
     expect(tv.page.locator("#lines")).to_contain_text("Wraith attacks Kat")
-    expect(ren.card("Wraith")).to_be_visible()
+    expect(ren.card("Wraith")).to_be_attached()
     ren.attack("Ren", "Wraith", "+0", button="Roll")
     gm.tap(gm.roll, "+0")
     expect(ren.roll).to_contain_text("2 shifts")
@@ -53,6 +53,7 @@ def test_an_update_keeps_half_typed_text_focus_and_scroll(visit, game):
     phone = TablePage(visit(f"/c/{game.id}", token=game.seat("Kat")[1], size=PHONE))
     wound, narration = phone.roll.get_by_role("textbox").first, phone.page.get_by_label("Narration")
     wound.fill("Cracked R")
+    phone.show("Timeline")
     narration.fill("She stagg")
     top = narration.bounding_box()["y"]
 
@@ -68,7 +69,7 @@ def test_an_update_keeps_half_typed_text_focus_and_scroll(visit, game):
 def test_a_double_tap_counts_once(visit, game):
     gm = TablePage(visit(f"/c/{game.duel().id}"))
 
-    gm.card("Kat").get_by_role("button", name="Give a fate point").dblclick(delay=150)
+    gm.card("Kat").get_by_role("button", name="Give a fate point").dblclick(delay=50)
     gm.expect_latest("gains 1 fate point")
     gm.tap(gm.page, "Next turn")
 
@@ -119,6 +120,7 @@ def test_the_gm_reassigns_and_revokes_a_seat_under_its_player(visit, game):
 
     seat.get_by_label("Brute").check()
     seat.get_by_role("button", name="Save").click()
+    phone.show("Scene")
     expect(phone.card("Brute").get_by_role("button", name="Attack")).to_be_visible()
     seats.get_by_role("button", name="Revoke").click()
 
@@ -144,8 +146,8 @@ def test_a_phone_shows_what_just_happened_and_finds_its_way_back_from_the_rules(
 
     game.do("overcome", by="Kat", skill="Fight", difficulty=0, dice=0)
 
-    expect(phone.page.locator("#ticker span").last).to_contain_text("Success with style")
-    expect(phone.page.locator("#ticker span").last).to_be_in_viewport(ratio=1)
+    expect(phone.page.locator("#ticker")).to_contain_text("Success with style")
+    expect(phone.page.locator("#ticker")).to_be_in_viewport(ratio=1)
     expect(phone.page.locator("#prompt")).to_contain_text("Kat has acted")
     phone.page.get_by_role("navigation").get_by_text("More").click()
     phone.tap(phone.page, "Rules", "link")

@@ -42,6 +42,7 @@ def test_a_player_asks_from_their_phone_and_the_gm_agrees_in_one_tap(visit, miss
     address = f"/c/{missed.id}"
     kat, gm = TablePage(visit(address, missed.seat("Kat")[1], PHONE)), TablePage(visit(address))
 
+    kat.show("Timeline")
     kat.tap(kat.lines.filter(has_text="misses by 1"), re.compile("^Add an invoke"), "link")
     kat.tap(kat.page, re.compile("Last Scout"))
     expect(gm.page.locator(".late")).to_contain_text("Kat would add “Last Scout” +2 (a fate point).")
@@ -50,6 +51,7 @@ def test_a_player_asks_from_their_phone_and_the_gm_agrees_in_one_tap(visit, miss
     expect(kat.page.locator("#corrected")).to_contain_text(re.compile(r"Kat \(you\): .* now 2 fate points"))
     expect(kat.page.locator("#answer")).to_contain_text("The GM agreed")
     assert (gm.taps, missed["Guards"]["mob_size"]) == (1, 2)
+    kat.show("Timeline")
     kat.tap(kat.page, "My rolls", "link")
     expect(kat.page.locator("#results li").first).to_be_in_viewport()
 

@@ -10,11 +10,12 @@ from tests.browser.screens import LAPTOP, PHONE, faults
 from tests.browser.table import TablePage
 from tests.support import Game
 
-SMALL_TARGETS = """() =>
+# A finger needs 44 px, and a mouse 24.
+SMALL_TARGETS = """(least) =>
   [...document.querySelectorAll('button, select, summary, .button, nav a, input:not([type=hidden])')]
   .filter(el => el.checkVisibility() && !el.closest('.offscreen'))
   .map(el => [el, (el.closest('label') ?? el).getBoundingClientRect()])
-  .filter(([, box]) => box.width < 43.5 || box.height < 43.5)
+  .filter(([, box]) => box.width < least - 0.5 || box.height < least - 0.5)
   .map(([el]) => 'too small to tap: ' + el.outerHTML.slice(0, 120))"""
 
 
@@ -26,7 +27,7 @@ def test_no_page_has_a_serious_fault(visit, library, size, theme):
     page, found = gm.page, {}
 
     def check(name):
-        found[name] = faults(page) + page.evaluate(SMALL_TARGETS)
+        found[name] = faults(page) + page.evaluate(SMALL_TARGETS, 44 if size == PHONE else 24)
 
     inside = [
         "/tv",
@@ -58,7 +59,6 @@ def test_no_page_has_a_serious_fault(visit, library, size, theme):
     demo.do("undo")
     for within, label in [
         (gm.card("Kat"), "Attack"),
-        (gm.card("Kat"), "More"),
         (page, "+ Fighter"),
         (gm.roll, re.compile("Invoke for Kat")),
     ]:
@@ -67,5 +67,15 @@ def test_no_page_has_a_serious_fault(visit, library, size, theme):
         check(label)
         page.keyboard.press("Escape")
     check("an open roll")
+    gm.tap(gm.sheet("Kat"), "More")
+    check("More")
+    gm.tap(gm.dialog, "Edit the sheet")
+    for noun in ("stunt", "condition", "weapon"):
+        gm.add_row(noun, {})
+    check("a sheet's form")
+    page.keyboard.press("Escape")
+    check("a sheet")
+    gm.show("Timeline")
+    check("the timeline")
 
     assert {name: each for name, each in found.items() if each} == {}

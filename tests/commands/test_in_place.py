@@ -56,6 +56,7 @@ def set_up(preset, armored=None):
             "join", name=name, skills=skills, weapons=[{"name": "Club", "rating": 1}], armor=armor, **sheet
         )
     game.do("open", name="Dock 7", preset=preset, with_=list(CAST))
+    game.do("reorder", order=list(CAST))
     return game
 
 

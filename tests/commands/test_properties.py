@@ -132,7 +132,7 @@ def played_afresh(library, script, name):
         if used := dice_of(action):
             sent["dice"] = used[1].faces or used[1].total
         text = re.sub(
-            r'("(?:a|[cfszn]:))([\d.]+)(?:-([\d.]+))?(?=[":])', translated, msgspec.json.encode(sent).decode()
+            r'("(?:a|[cfkszn]:))([\d.]+)(?:-([\d.]+))?(?=[":])', translated, msgspec.json.encode(sent).decode()
         )
         numbers[action.id[1:]] = game.send(msgspec.json.decode(text)).actions[0][1:]
     return game

@@ -141,8 +141,8 @@ def test_namesakes_with_the_longest_name_can_each_be_named(rules):
 
 def test_a_seat_is_checked_before_its_form_is_read(client, game):
     _, token = game.duel().seat("Kat")
-    typed = {"name": "Ren", "side": "players", "skills": ":" * 16_000}
+    typed = {"name": "Ren", "side": "players", "skills-0-name": ":" * 16_000, "skills-0-rating": 1}
 
     assert client.post(f"/c/{game.id}/do/join", data=typed, headers=bearer(token)).status_code == 403
     answer = client.post(f"/c/{game.id}/do/join", data=typed)
-    assert (answer.status_code, "a name may have 200 characters" in answer.text) == (422, True)
+    assert (answer.status_code, "the limit is 200" in answer.text) == (422, True)

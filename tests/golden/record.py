@@ -32,7 +32,37 @@ def play(game):
     game.do("strike", action=note, settle=True, answers={flagged: "So they were."})
     game.do("undo")
     game.do("grant", dispute=flagged)
+    sheets(game)
     game.do("reveal_seed")
+
+
+def sheets(game):
+    """Roles, stunts, conditions, a contest, and the other things that a sheet gained."""
+    smash = {"name": "Smash", "bonus": 0, "damage": 2, "cost": 1, "uses": 1, "per": "encounter", "text": "All of it."}
+    slots = ["mild", {"name": "In Peril", "absorbs": 4}]
+    game.do(
+        "edit", fighter="Kat", set={"stunts": [smash], "slots": slots, "aspects": ["First Scout"], "shield": "light"}
+    )
+    game.do("propose", fighter="Kat", set={"boxes": {"mental": 1}, "notes": "Left-handed."})
+    game.do("accept_proposal", fighter="Kat")
+    game.do("join", name="Truck", side="players", role="object", crew=["Kat"], weapons=[{"name": "Gun", "rating": 1}])
+    game.do("join", name="Thug", side="opposition")
+    game.do("attack", by="Kat", target="Brute", skill="Shoot", weapon="Gun", stunts=["Smash"], dice=0)
+    game.do("defend", by="Thug", skill="Fight", dice=0)
+    game.send([{"do": "resolve"}, {"do": "absorb", "consequences": {"moderate": "Winged"}}])
+    game.hit("Kat", 5, consequences={"In Peril": ""})
+    game.do("next_exchange")
+    game.do("recharge", by="Kat", as_="action", dice=0, hold=True)
+    game.do("cancel")
+    game.do("set_boosts", fighter="Kat", boosts=1)
+    game.do("name_boost", by="Kat", name="Head Start")
+    game.do("add_aspect", name="Rising Water")
+    game.do("keep_aspect", aspect="Rising Water")
+    game.do("start_contest", name="Chase")
+    game.do("overcome", by="Kat", skill="Athletics", opponent="Brute", contest="Chase", dice=1)
+    game.send([{"do": "defend", "skill": "Athletics", "dice": 0}, {"do": "resolve"}])
+    game.do("remove_contest", contest="Chase")
+    game.do("concede", by="Thug", terms="He keeps his boots.")
 
 
 def main():

@@ -5,6 +5,7 @@ import pytest
 from rules import dice, shields
 from rules.absorption import Defender
 from rules.options import Options
+from rules.slots import SLOTS
 from rules.stress import Boxes, through_mob
 
 
@@ -37,7 +38,7 @@ def test_a_roll_reads_the_seeds_bytes_and_skips_255():
 
 
 def test_the_cheapest_way_comes_first_and_none_wastes_a_slot():
-    kat = Defender("physical", Boxes(2), None, ("armor", "mild", "moderate", "severe"))
+    kat = Defender("physical", Boxes(2), None, {name: SLOTS[name] for name in ("armor", "mild", "moderate", "severe")})
 
     ways = [way.slots for way in kat.ways(4, Options())]
 

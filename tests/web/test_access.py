@@ -32,7 +32,7 @@ SEATED = {
     "actions.send",
     "actions.form",
     "actions.submit",
-    "actions.menu",
+    "menus.menu",
     "joining.pick_again",
     "roster.page",
     "replay.page",

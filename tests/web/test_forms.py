@@ -14,7 +14,7 @@ from tests.logs import eventful
 from tests.random_play import RandomPlayer
 from tests.servers import bearer
 from web.forms import FORMS, form_for
-from web.forms.model import Asking
+from web.forms.asking import Asking
 from web.http.memo import Memo
 
 
@@ -67,11 +67,14 @@ def test_a_refusal_stands_beside_its_field_with_what_was_typed(client, game):
     before = game.duel().log()
 
     answer = client.post(
-        f"/c/{game.id}/do/join", data={"name": "Ren", "side": "players", "skills": "Stealth", "aspects": "Half typed"}
+        f"/c/{game.id}/do/join",
+        data={"name": "Ren", "side": "players", "skills-0-name": "Stealth 3 Lore 1", "notes": "Half typed"},
     )
 
     assert (answer.status_code, game.log()) == (422, before)
-    assert re.search(r'value="Stealth".*?id="f-skills-error"[^>]*>“Stealth” needs a number', answer.text, re.DOTALL)
+    assert re.search(
+        r'value="Stealth 3 Lore 1".*?-0-rating-error"[^>]*>This skill needs its rating', answer.text, re.DOTALL
+    )
     assert "Half typed</textarea>" in answer.text
 
 

@@ -9,18 +9,23 @@ from commands.seating.picking import stranded
 from events import ids
 from events.commands.rolls import Resolve
 from events.ids import FighterId
+from events.values import Dice
 from projections.history.ledger import DisputeStatus
 from projections.lens.visibility import Lens
-from projections.queries.rolls import harm_of, mover
-from projections.state import Fighter, OpenRoll, OpenTask
+from projections.open_rolls import OpenRoll, OpenTask
+from projections.queries.rolls import harm_of, mover, usual_skill
+from projections.queries.turns import beaten
+from projections.state import Fighter
 from projections.timeline import news, timeline
+from projections.timeline.differences import differences
 from projections.timeline.timeline import Line
 from web.board import invoking, late
-from web.board.entries import DrawnLine, EntryMacro, drawn, entries
+from web.board.entries import DrawnLine, EntryMacro, drawn, entries, told_of
 from web.board.occupied import occupied
 from web.board.view import View
 from web.forms import efforts
-from web.forms.model import Asking, Choices
+from web.forms.asking import Asking
+from web.forms.model import Choices
 
 MOST_ASKS = 4  # that get a button at once. Each is worked out from its roll
 
@@ -45,8 +50,18 @@ class Board(View):
     def _entries(self) -> list[DrawnLine]:
         return entries(self._lens, self._public, self.line_count)
 
-    def drawn_lines(self, macro: EntryMacro, most: int | None = None) -> Markup:
-        return Markup("".join(drawn(self._lens, self._entries[:most], macro, self.controls)))
+    def drawn_lines(self, macro: EntryMacro) -> Markup:
+        return Markup("".join(drawn(self._lens, self._entries, macro, self.controls)))
+
+    @property
+    def last_told(self) -> str:
+        """The latest thing that happened, other than the turn passing."""
+        recent = [each for each in self._entries if each.line.standing]
+        newest = next((each for each in recent if not each.line.do.endswith("_turn")), None)
+        if newest is None:
+            return ""
+        told = told_of(self._lens, [each for each in recent if each.opener == newest.opener][::-1])
+        return told.text if told else newest.line.text
 
     @property
     def corrected(self) -> news.Corrected | None:
@@ -105,8 +120,31 @@ class Board(View):
     @property
     def decided(self) -> bool:
         """Whether one side has nobody left standing."""
-        lineup = self.state.lineup
-        return len({each.side for each in lineup}) == 2 and len({each.side for each in lineup if each.active}) < 2
+        return bool(beaten(self.state))
+
+    @cached_property
+    def sheets(self) -> list[Fighter]:
+        """Those that this seat plays from."""
+        own = (self.state.fighters[each] for each in self.seat.fighters if each in self.state.fighters)
+        return self.cards if self.seat.gm else list(own)
+
+    @property
+    def rolls(self) -> list[OpenRoll]:
+        """Those that wait for this seat come first."""
+        return sorted(self.state.open_rolls.values(), key=lambda each: not self.holds(mover(each)))
+
+    @property
+    def in_focus(self) -> FighterId | None:
+        """Whose sheet shows until another is chosen: whoever is being waited for."""
+        fight, sheets = self.state.fight, [each.id for each in self.sheets]
+        wanted = (*map(mover, self.state.open_rolls.values()), fight and fight.turn, *sheets)
+        return next((each for each in wanted if each and each in sheets), None)
+
+    @property
+    def proposals(self) -> list[tuple[Fighter, str]]:
+        """For the GM to answer, each with what it would change."""
+        waiting = ((each.fighter, each.made) for each in self.state.proposals.values())
+        return [(self.state.fighters[key], differences(made.before, made.after)) for key, made in waiting if made]
 
     @property
     def anyone_seated(self) -> bool:
@@ -133,10 +171,13 @@ class Board(View):
         return efforts.skill_choices(self.state, fighter)
 
     def usual_defense(self, roll: OpenRoll, defender: Fighter) -> str:
-        return efforts.usual_skill(self.state, defender, "defense", harm_of(roll))
+        return usual_skill(self.state, defender, "defense", harm_of(roll))
 
     def same_dice(self, do: str, fighter: FighterId) -> str | None:
         return efforts.same_dice_label(self.asking, do, fighter)
+
+    def typed_at_the_table(self, dice: Dice) -> bool:
+        return not self._table.history.throws.by_seq[dice.records[0]].server
 
     def invokers(self, roll: OpenRoll, helps: str) -> list[FighterId]:
         return invoking.invokers(self.asking, roll, helps)

@@ -1,11 +1,14 @@
-"""Everything that a fighter's card shows. The template sees nothing else, so equal cards are drawn only once."""
+"""All that a fighter's row and sheet show. Their templates see nothing else, so equal ones are drawn only once."""
+
+from collections import Counter
 
 from msgspec import Struct
 
-from projections.queries.shields import recharge_blocker
-from projections.queries.tasks import treatable
+from events.values import Stunt, Weapon
+from projections.queries.stunts import effects, stunt_blocker, uses_left
 from projections.state import Aspect, Fighter, State
 from rules.stress import STANDARD_TRACKS, Boxes
+from web.forms.aspects import boost_choices
 
 
 class Shown(Struct, frozen=True):
@@ -17,9 +20,20 @@ class Shown(Struct, frozen=True):
 class Controls(Struct, frozen=True):
     gm: bool
     encounter_open: bool
+    can_attack: bool
     can_treat: bool
+    can_compel: bool
     no_quick_recharge: str | None  # why not
     no_recharge: str | None
+
+
+class Knack(Struct, frozen=True):
+    """A stunt, as it stands now."""
+
+    stunt: Stunt
+    effects: str
+    left: int | None
+    blocker: str | None
 
 
 class Card(Struct, frozen=True):
@@ -34,7 +48,11 @@ class Card(Struct, frozen=True):
     hidden: bool
     sheet_hidden: bool
     aspects: list[Shown]
-    tokens: list[tuple[str, str, int]]  # the aspect's id, its text, and how many
+    tokens: list[tuple[str, str, int]]  # the aspect's id or the boost, its text, and how many
+    stunts: list[Knack]
+    weapons: list[tuple[Weapon, str | None]]  # with the name of the object that lends it
+    crew: list[str]
+    proposing: bool
     controls: Controls | None
 
 
@@ -43,32 +61,14 @@ def tracks_of(fighter: Fighter) -> list[tuple[str, Boxes]]:
     return [(name, fighter.tracks[name]) for name in names if name in fighter.tracks and fighter.tracks[name].size]
 
 
-def controls_of(state: State, fighter: Fighter, gm: bool) -> Controls:
-    can_treat = not state.fight and bool(treatable(state, fighter))
-    quick, rolled = (recharge_blocker(state, fighter, supplemental) for supplemental in (True, False))
-    return Controls(gm, state.fight is not None, can_treat, quick, rolled)
+def boost_tokens(fighter: Fighter) -> list[tuple[str, str, int]]:
+    counts = Counter({"boost": fighter.boosts - len(fighter.boost_names)})
+    counts.update(f"boost {name}" for name in fighter.boost_names)
+    return [(key, "Boost" if key == "boost" else text, counts[key]) for key, text in boost_choices(fighter)]
 
 
-def card_of(state: State, before: State, fighter: Fighter, in_play: list[Aspect], controls: Controls | None) -> Card:
-    """`in_play` are the aspects whose free invokes can be spent now."""
-    old, fight = before.fighters.get(fighter.id, fighter), state.fight
-    fighting = fight is not None and fighter.id in fight.order
-    # What a whole side may spend is drawn once, on its aspect.
-    tokens = [(each.id, each.text, each.invokes[fighter.id]) for each in in_play if fighter.id in each.invokes]
-    return Card(
-        fighter,
-        [(name, track, old.tracks.get(name)) for name, track in tracks_of(fighter)],
-        points_changed=old.points != fighter.points,
-        members_changed=old.members != fighter.members,
-        point_boxes=state.options.stress == "points",
-        fighting=fighting,
-        turn=fight is not None and fight.turn == fighter.id,
-        zone=fight.zones[fighter.zone].name if fight and fighting and fighter.zone else None,
-        hidden=fighter.id in state.hidden,
-        sheet_hidden=state.sheet_hidden(fighter.id),
-        aspects=[
-            Shown(each, each.id not in before.aspects, each.id in state.hidden) for each in state.aspects_on(fighter.id)
-        ],
-        tokens=tokens + [("boost", "Boost", fighter.boosts)] * bool(fighter.boosts),
-        controls=controls,
-    )
+def stunts_of(state: State, fighter: Fighter) -> list[Knack]:
+    return [
+        Knack(each, ", ".join(effects(each)), uses_left(state, fighter, each), stunt_blocker(state, fighter, each))
+        for each in fighter.sheet.stunts
+    ]

@@ -12,13 +12,14 @@ from commands.request.parsing import parse_command
 from events.commands.corrections import AnyCorrection
 from events.errors import Malformed, Refused
 from projections.lens.visibility import Lens
+from projections.open_rolls import OpenRoll
 from projections.queries.rolls import is_stranded
-from projections.state import OpenRoll
 from projections.timeline import timeline
 from web.board import fixes
 from web.board.view import View
 from web.forms import form_for
-from web.forms.model import Asking, Form, Values
+from web.forms.asking import Asking
+from web.forms.model import Form, Values
 
 
 def parsed(sent: Values) -> AnyCorrection:

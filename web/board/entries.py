@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from functools import partial
-from itertools import groupby, islice
-from operator import attrgetter
 
 from events import ids
 from events.ids import ActionId
@@ -12,20 +10,23 @@ from projections.history import story
 from projections.history.story import Action
 from projections.lens.visibility import Lens
 from projections.timeline import timeline
+from projections.timeline.headlines import Headline, headline
 from projections.timeline.timeline import Line
 from web.http.access import visit
 from web.http.screens import screen
 from web.http.site import site
 
-EntryMacro = Callable[[list[Line], str | None, bool], str]
+EntryMacro = Callable[[list[Line], str | None, bool, Headline | None], str]
 
 
 class DrawnLine:
     def __init__(self, line: Line, action: Action) -> None:
         self.line, self.opener, self.place = line, story.opener_of(action), ids.place(line.id)
+        self.action = action
         self.rollers = {each.fighter for each in action.events if isinstance(each, RollMade)}
         self.resolves = line.standing and any(isinstance(each, RollResolved) for each in action.events)
         self.drawn: dict[Hashable, str] = {}  # the entries that end with it
+        self.headlines: dict[int, Headline | None] = {}  # and their headlines, by their number of steps
 
 
 def _button(lens: Lens, roll: list[DrawnLine], unsealed: tuple[int, ...]) -> str | None:
@@ -37,16 +38,27 @@ def _button(lens: Lens, roll: list[DrawnLine], unsealed: tuple[int, ...]) -> str
     return "ask" if own and first.place > unsealed and any(each.resolves for each in roll) else None
 
 
+def told_of(lens: Lens, roll: list[DrawnLine]) -> Headline | None:
+    """Of the steps that stand, oldest first. If none does, of what was taken back."""
+    steps = [each for each in roll if each.line.standing] or roll
+    kept = steps[-1].headlines
+    if len(steps) not in kept:
+        kept[len(steps)] = headline(lens, [each.action for each in steps])
+    return kept[len(steps)]
+
+
 def drawn(lens: Lens, lines: list[DrawnLine], macro: EntryMacro, controls: bool) -> Iterator[str]:
     """Newest first, with the steps of a roll together. Their links lead to the screen that they are shown on."""
     unsealed, on = lens.table.first_unsealed(), screen()
-    for _, steps in groupby(lines, attrgetter("opener")):
-        roll = [*steps][::-1]
+    rolls: dict[ActionId, list[DrawnLine]] = {}
+    for line in lines:
+        rolls.setdefault(line.opener, []).insert(0, line)
+    for roll in rolls.values():
         button = _button(lens, roll, unsealed) if controls else None
         fresh = any(each.line.id in lens.table.moment.changed for each in roll)
         kept, key = roll[-1].drawn, (len(roll), button, fresh, on)
         if key not in kept:
-            kept[key] = macro([each.line for each in roll], button, fresh)
+            kept[key] = macro([each.line for each in roll], button, fresh, told_of(lens, roll))
         yield kept[key]
 
 
@@ -65,4 +77,10 @@ def entries(lens: Lens, public: Lens, count: int) -> list[DrawnLine]:
         kept.get((wording, action, history.lines[action][0][0].hash), partial(entry, action))
         for action in timeline.ids_before(history, ids.action_at(moment.seq + 1))
     )
-    return list(islice(filter(None, found), count))
+    lines: list[DrawnLine] = []
+    for line in filter(None, found):
+        # The oldest roll is shown whole.
+        if len(lines) >= count and line.opener != lines[-1].opener:
+            break
+        lines.append(line)
+    return lines

@@ -22,7 +22,8 @@ from projections.lens.visibility import Lens
 from projections.state import State
 from web.board.view import View
 from web.forms import FORMS, form_for
-from web.forms.model import Asking, Form, Values
+from web.forms.asking import Asking
+from web.forms.model import Form, Values
 
 _STEPS = {"defend": ["invoke", "defend"], "resolve": ["invoke", "resolve"], "absorb": ["absorb"]}
 _OFFERED = {do: kind.insertable for do, kind in STORY_COMMANDS.items() if kind.insertable}

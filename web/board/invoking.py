@@ -1,11 +1,16 @@
 """Who can invoke on an open roll, and what."""
 
+from msgspec import Struct
+
 from events import ids
 from events.ids import FighterId
 from events.values import Side, other_side
+from projections.open_rolls import OpenRoll, Rolled
 from projections.queries.aspects import free_invokes, paid_already
-from projections.state import Aspect, OpenRoll, Rolled
-from web.forms.model import Asking
+from projections.state import Aspect
+from web.forms.asking import Asking
+
+_FAR = 4
 
 
 def invokers(asking: Asking, roll: OpenRoll, helps: str) -> list[FighterId]:
@@ -18,17 +23,37 @@ def invokers(asking: Asking, roll: OpenRoll, helps: str) -> list[FighterId]:
     lead = roll.target if helps == ids.DIFFICULTY else helps
     side = side_of(lead) if lead else other_side(side_of(roll.by))
     able = [each.id for each in asking.around if asking.seat.holds(each.id) and each.side == side]
+    able = [each for each in able if each == lead or asking.state.fighters[each].combatant]
     return sorted(able, key=lambda each: each != lead) + [ids.GM] * (asking.seat.gm and side == "opposition")
 
 
-def invokable(asking: Asking, roll: OpenRoll, by: FighterId) -> list[tuple[Aspect, int, bool]]:
-    """Each aspect in play, its free invokes, and whether a point was already paid. The likeliest come first."""
-    fighter, here = asking.state.fighters.get(by), {None, roll.target, *(each.id for each in asking.around)}
+class Invokable(Struct, frozen=True):
+    aspect: Aspect
+    free: int
+    paid: bool  # a point already was, on this roll
+    near: bool  # at hand, or free
 
-    in_play = [each for each in asking.state.aspects.values() if each.fighter in here]
-    near = (None, roll.by, roll.target)
-    in_play.sort(key=lambda each: (not free_invokes(each, fighter), each.fighter != by, each.fighter not in near))
+
+def invokable(asking: Asking, roll: OpenRoll, by: FighterId) -> list[Invokable]:
+    """Each aspect in play, the likeliest first: free ones, one's own, the other side's in this roll, the place's."""
+    state = asking.state
+    fighter, here = state.fighters.get(by), {None, roll.target, *(each.id for each in asking.around)}
+    involved = [each for key in (by, roll.by, roll.target) if (each := state.fighter(key))]
+    zones = {None, *(each.zone for each in involved)}
+
+    def distance(aspect: Aspect) -> int:
+        if free_invokes(aspect, fighter):
+            return 0
+        if aspect.fighter:
+            return 1 if aspect.fighter == by else 2 if aspect.fighter in (roll.by, roll.target) else _FAR
+        return 3 if aspect.zone in zones or not state.fight or aspect.zone not in state.fight.zones else _FAR
+
     return [
-        (each, free_invokes(each, fighter), isinstance(roll, Rolled) and paid_already(roll, by, each))
-        for each in in_play
+        Invokable(
+            each,
+            free_invokes(each, fighter),
+            isinstance(roll, Rolled) and paid_already(roll, by, each),
+            distance(each) < _FAR,
+        )
+        for each in sorted((each for each in state.aspects.values() if each.fighter in here), key=distance)
     ]

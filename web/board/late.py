@@ -16,12 +16,13 @@ from projections.history.ledger import DisputeStatus
 from projections.history.story import Action, Step, opener_of
 from projections.history.table import Table
 from projections.lens.visibility import Lens
+from projections.open_rolls import OpenAttack, OpenRoll, OpenTask
 from projections.queries.points import spendable
-from projections.state import OpenAttack, OpenRoll, OpenTask
+from projections.queries.stunts import effects, stunt_blocker
 from projections.words import quoted
-from rules.skills import signed
 from web.board import invoking
-from web.forms.model import Asking, Values
+from web.forms.asking import Asking
+from web.forms.model import Values
 
 
 class Offer(Struct, frozen=True):
@@ -70,20 +71,22 @@ def _on_roll(asking: Asking, roll: OpenAttack | OpenTask, settled: Step, steps: 
         ticked = {each.name for each in effort.modifiers if each.source == "stunt"}
         offer = partial(Offer, by=fighter.id, name=fighter.name)
         for number, stunt in enumerate(fighter.sheet.stunts):
-            if stunt.name not in ticked:
+            helps = stunt.bonus or (stunt.damage and isinstance(roll, OpenAttack) and role == "action")
+            if helps and stunt.name not in ticked and not stunt_blocker(asking.state, fighter, stunt):
                 amend: Values = {
                     "do": "amend",
                     "action": made.id,
                     "set": {"stunts": [*made.command.stunts, stunt.name]},
                 }
-                label = f"{stunt.name} {signed(stunt.bonus)}"
+                label = f"{stunt.name} {', '.join(effects(stunt))}"
                 amend["reason"] = f"A forgotten stunt, {label}"
                 yield offer(key=f"{fighter.id} stunt {number}", label=label, cost="a stunt", correction=amend)
         invoke = {"do": "invoke", "attack": roll.id, "by": fighter.id, "for": fighter.id}
         if fighter.boosts:
             correction = _invoking(roll, settled, invoke | {"boost": True})
             yield offer(key=f"{fighter.id} boost", label="A boost +2", cost="free", correction=correction)
-        for aspect, free, paid in invoking.invokable(asking, roll, fighter.id):
+        for each in invoking.invokable(asking, roll, fighter.id):
+            aspect, free, paid = each.aspect, each.free, each.paid
             if free or (spendable(asking.state, fighter) and not paid):
                 bearer = asking.state.fighter(aspect.fighter) if aspect.fighter != fighter.id else None
                 yield offer(

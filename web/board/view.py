@@ -5,13 +5,22 @@ from functools import cached_property
 from events.ids import FighterId
 from events.values import Modifier
 from projections.lens.visibility import Lens
+from projections.matchups import arsenal
+from projections.open_rolls import OpenAttack, OpenHit, OpenRoll
 from projections.queries import harm
-from projections.queries.tasks import treatable
-from projections.state import Aspect, Fighter, OpenAttack, OpenHit, OpenRoll, State
+from projections.queries.points import may_be_compelled
+from projections.queries.recovery import treatable
+from projections.queries.shields import recharge_blocker
+from projections.state import Aspect, Fighter, State
 from projections.timeline.working import modifier_name
 from rules.absorption import Way
 from rules.options import PRESET_NAMES
-from web.board.cards import Card, card_of, controls_of, tracks_of
+from web.board.cards import Card, Controls, Shown, boost_tokens, stunts_of, tracks_of
+from web.board.maps import ZoneMap, zone_map
+from web.forms import efforts
+from web.forms.model import Field
+
+WAYS_AT_ONCE, MOST_WAYS = 3, 30
 
 
 class View:
@@ -21,6 +30,7 @@ class View:
 
     def __init__(self, lens: Lens, state: State, before: State | None = None) -> None:
         self._lens, self.seat, self.state, self.before = lens, lens.seat, state, before or state
+        self._cards: dict[FighterId, Card] = {}
 
     def name(self, key: str | None) -> str:
         fighter = self.state.fighter(key)
@@ -46,7 +56,14 @@ class View:
 
     @cached_property
     def scenery(self) -> list[Aspect]:
-        return [each for each in self.state.aspects.values() if each.fighter is None]
+        return self._attached.get(None, [])
+
+    @cached_property
+    def loose_aspects(self) -> list[Shown]:
+        """Those of the scene that the map does not show."""
+        state, zones = self.state, self.state.fight.zones if self.state.fight else {}
+        loose = (each for each in self.scenery if each.zone not in zones)
+        return [Shown(each, each.id not in self.before.aspects, each.id in state.hidden) for each in loose]
 
     @cached_property
     def _with_invokes(self) -> list[Aspect]:
@@ -54,9 +71,67 @@ class View:
         here = {None, *(each.id for each in self.cards)}
         return [each for each in self.state.aspects.values() if each.invokes and each.fighter in here]
 
+    @cached_property
+    def _attached(self) -> dict[FighterId | None, list[Aspect]]:
+        found: dict[FighterId | None, list[Aspect]] = {}
+        for aspect in self.state.aspects.values():
+            found.setdefault(aspect.fighter, []).append(aspect)
+        return found
+
+    @cached_property
+    def _attackable(self) -> set[FighterId]:
+        return {each.id for each in self.state.lineup if each.active and each.role != "hazard"}
+
+    def _controls(self, fighter: Fighter) -> Controls:
+        state, shielded = self.state, "shield" in fighter.tracks
+        return Controls(
+            self.gm,
+            state.fight is not None,
+            can_attack=fighter.role != "object" and len(self._attackable) > (fighter.id in self._attackable),
+            can_treat=not state.fight and fighter.combatant and bool(treatable(state, fighter)),
+            can_compel=self.gm and may_be_compelled(fighter) and bool(self._attached.get(fighter.id) or self.scenery),
+            no_quick_recharge=recharge_blocker(state, fighter, True) if shielded else None,
+            no_recharge=recharge_blocker(state, fighter, False) if shielded else None,
+        )
+
     def card(self, fighter: Fighter) -> Card:
-        controls = controls_of(self.state, fighter, self.gm) if self.holds(fighter.id) else None
-        return card_of(self.state, self.before, fighter, self._with_invokes, controls)
+        if fighter.id not in self._cards:
+            self._cards[fighter.id] = self._card(fighter)
+        return self._cards[fighter.id]
+
+    def _card(self, fighter: Fighter) -> Card:
+        state, before, key = self.state, self.before, fighter.id
+        old, fight, fighting = before.fighters.get(key, fighter), state.fight, state.is_fighting(key)
+        # What a whole side may spend is drawn once, on its aspect.
+        tokens: list[tuple[str, str, int]] = [
+            (each.id, each.text, each.invokes[key]) for each in self._with_invokes if key in each.invokes
+        ]
+        return Card(
+            fighter,
+            [(name, track, old.tracks.get(name)) for name, track in tracks_of(fighter)],
+            points_changed=old.points != fighter.points,
+            members_changed=old.members != fighter.members,
+            point_boxes=state.options.stress == "points",
+            fighting=fighting,
+            turn=fight is not None and fight.turn == key,
+            zone=fight.zones[fighter.zone].name if fight and fighting and fighter.zone else None,
+            hidden=key in state.hidden,
+            sheet_hidden=state.sheet_hidden(key),
+            aspects=[
+                Shown(each, each.id not in before.aspects, each.id in state.hidden)
+                for each in self._attached.get(key, ())
+            ],
+            tokens=tokens + (boost_tokens(fighter) if fighter.boosts else []),
+            stunts=stunts_of(state, fighter),
+            weapons=[(each, None if owner is fighter else owner.name) for each, owner in arsenal(state, fighter)],
+            crew=[state.fighters[each].name for each in fighter.crew],
+            proposing=key in state.proposals,
+            controls=self._controls(fighter) if self.holds(key) else None,
+        )
+
+    @property
+    def map(self) -> ZoneMap | None:
+        return zone_map(self.state, self.holds, self.gm)
 
     tracks = staticmethod(tracks_of)
 
@@ -69,8 +144,18 @@ class View:
     def roll_name(self, roll: OpenRoll) -> str:
         return f"the roll against {self.name(roll.target)}" if roll.target else f"{self.name(roll.by)}’s roll"
 
-    def ways(self, roll: OpenAttack | OpenHit) -> list[Way]:
-        return harm.ways(self.state, roll)
+    def ways(self, roll: OpenAttack | OpenHit) -> tuple[list[Way], list[Way]]:
+        """Those to offer at once, and those to tuck away."""
+        legal = [] if self.state.fighters[roll.target].nameless else harm.ways(self.state, roll)
+        first = [way for way in legal[:WAYS_AT_ONCE] if harm.may_suggest(self.state, way)]
+        return first, [way for way in legal[:MOST_WAYS] if way not in first]
+
+    def ready_named(self, fighter: Fighter) -> list[str]:
+        return [name for name, slot in fighter.slot_table.items() if slot.own_name]
 
     def describe(self, way: Way) -> str:
-        return harm.describe(way).capitalize()
+        said = harm.describe(way)
+        return said[0].upper() + said[1:]
+
+    def stunt_field(self, fighter: Fighter, do: str, skill: str) -> Field:
+        return efforts.stunt_field(self.state, fighter, do, skill)

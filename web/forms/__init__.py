@@ -10,7 +10,8 @@ from collections.abc import Callable
 from events.commands import STORY_COMMANDS
 from events.commands.base import subject_of
 from events.errors import Missing
-from web.forms.model import Asking, Form
+from web.forms.asking import Asking
+from web.forms.model import Form
 
 _MODULES = {each.name: importlib.import_module(f"{__name__}.{each.name}") for each in pkgutil.iter_modules(__path__)}
 FORMS: dict[str, Callable[[Asking], Form]] = {

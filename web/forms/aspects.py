@@ -1,6 +1,8 @@
 """Forms for aspects and free invokes."""
 
-from web.forms.model import Asking, Field, Form, named, present
+from projections.state import Fighter
+from web.forms.asking import Asking, named
+from web.forms.model import Field, Form, Values, present
 
 
 def add_aspect(asking: Asking) -> Form:
@@ -10,6 +12,7 @@ def add_aspect(asking: Asking) -> Form:
         Field("on", "On", "select", [("", "The scene"), *asking.zones, *named(asking.around)], asking.given.get("on")),
         gm and Field("free_invokes", "Free invokes", "number", width="half"),
         gm and Field("holder", "Held by", "select", holders, "players", width="half"),
+        gm and Field("lasting", "Keep it after the encounter closes", "check"),
         gm and Field("hidden", "Hide it from the players", "check"),
     )
     return Form(
@@ -26,9 +29,10 @@ def hand_over(asking: Asking) -> Form:
     tokens: list[tuple[str, str]] = [
         (each.id, each.text) for each in asking.state.aspects.values() if each.free_for(fighter)
     ]
-    tokens += [("boost", "A boost")] * bool(fighter.boosts)
+    tokens += boost_choices(fighter)
     fields = [
         asking.subject(),
+        Field("boost_name", "", "hidden"),
         Field(
             "aspect",
             "Free invoke",
@@ -45,8 +49,30 @@ def hand_over(asking: Asking) -> Form:
         fields,
         "Hand over",
         "To spend it instead, choose Invoke on an open roll.",
-        build=lambda values: (
-            values | ({"aspect": None, "boost": True} if values["aspect"] == "boost" else {"boost": False})
-        ),
-        load=lambda command: {"aspect": "boost"} | command,
+        build=with_boost,
+        load=as_token,
     )
+
+
+def name_boost(asking: Asking) -> Form:
+    fields = [asking.subject(), Field("name", "Call it", required=True, hint="Such as: Off Balance")]
+    return Form("name_boost", f"Name {asking.fighter().name}’s boost", fields, "Name it")
+
+
+def boost_choices(fighter: Fighter) -> list[tuple[str, str]]:
+    """To stand among aspects' ids."""
+    plain = [("boost", "A boost")] * (fighter.boosts > len(fighter.boost_names))
+    return [*plain, *((f"boost {name}", name) for name in dict.fromkeys(fighter.boost_names))]
+
+
+def with_boost(values: Values) -> Values:
+    word, _, name = values.get("aspect", "").partition(" ")
+    return values | (
+        {"aspect": None, "boost": True, "boost_name": name or None}
+        if word == "boost"
+        else {"boost": False, "boost_name": None}
+    )
+
+
+def as_token(command: Values) -> Values:
+    return {"aspect": f"boost {command.get('boost_name', '')}".strip()} | command

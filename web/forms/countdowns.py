@@ -1,7 +1,8 @@
 """Forms for countdowns."""
 
 from events.errors import Refused
-from web.forms.model import Asking, Field, Form
+from web.forms.asking import Asking
+from web.forms.model import Field, Form
 
 
 def add_countdown(asking: Asking) -> Form:

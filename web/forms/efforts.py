@@ -1,25 +1,21 @@
 """What the forms for rolls share: skills, bonuses and dice."""
 
 from events.ids import FighterId
-from events.values import Harm
 from projections.history.throws import dice_of
-from projections.queries.rolls import undone_like
+from projections.matchups import arsenal
+from projections.queries.rolls import ratings, undone_like
+from projections.queries.stunts import fit, offered, stunt_label
 from projections.state import Fighter, State
 from rules import skills
-from web.forms.model import SAME_DICE, Asking, Choices, Field, Form, named, present
+from web.forms.asking import Asking, named
+from web.forms.model import SAME_DICE, Choices, Field, Form, present
 
 MORE = "More"
-_USUAL = {
-    "action physical": ("Fight", "Shoot"),
-    "action mental": ("Provoke",),
-    "defense physical": ("Athletics",),
-    "defense mental": ("Will",),
-}
 
 
 def skill_choices(state: State, fighter: Fighter, *extra: object) -> Choices:
     """The sheet's, best first, then the rest."""
-    rated = sorted(fighter.sheet.skills.items(), key=lambda item: (-item[1], item[0]))
+    rated = sorted(ratings(fighter).items(), key=lambda item: (-item[1], item[0]))
     book = skills.APPROACHES if state.preset == "accelerated" else (*skills.CORE, state.options.shield_skill)
     known = {skills.folded(name) for name, _ in rated}
     rest = dict.fromkeys(
@@ -28,15 +24,6 @@ def skill_choices(state: State, fighter: Fighter, *extra: object) -> Choices:
     return [(name, f"{name} {skills.signed(value)}") for name, value in rated] + [
         (name, name) for name in rest if skills.folded(name) not in known
     ]
-
-
-def usual_skill(state: State, fighter: Fighter, role: str, harm: Harm) -> str:
-    """The last one used, or else the likeliest on the sheet."""
-    if last := fighter.habits.get(f"{role} {harm}"):
-        return last
-    likely = skills.APPROACHES if state.preset == "accelerated" else _USUAL[f"{role} {harm}"]
-    best = max(likely, key=lambda name: skills.rating(fighter.sheet.skills, name))
-    return next((name for name in fighter.sheet.skills if skills.folded(name) == skills.folded(best)), best)
 
 
 def same_dice_label(asking: Asking, do: str, fighter: FighterId) -> str | None:
@@ -53,23 +40,31 @@ def dice_field(asking: Asking, do: str, fighter: FighterId, label: str = "Dice")
 
 
 def skill_field(asking: Asking, fighter: Fighter, default: str | None = None) -> Field:
-    choices = skill_choices(asking.state, fighter, asking.given.get("skill"))
+    weapons = (weapon.skill for weapon, _ in arsenal(asking.state, fighter))
+    choices = skill_choices(asking.state, fighter, asking.given.get("skill"), default, *weapons)
     return Field("skill", "Skill", "select", choices, default or choices[0][0], width="half")
 
 
-def bonus_fields(asking: Asking, fighter: Fighter) -> list[Field | None]:
-    stunts = [(each.name, f"{each.name} {skills.signed(each.bonus)}") for each in fighter.sheet.stunts]
+def stunt_field(state: State, fighter: Fighter, do: str, skill: str | None) -> Field:
+    """Those that fit come first, and none is ticked unasked."""
+    stunts = offered(state, fighter, do, skill)
+    return Field(
+        "stunts",
+        "Stunts",
+        "many",
+        [(each.name, stunt_label(state, fighter, each)) for each in stunts],
+        lines={each.name: each.text for each in stunts},
+        suits={each.name: "-" if fit(each, do, None) < 0 else each.skill or "" for each in stunts},
+    )
+
+
+def bonus_fields(asking: Asking, fighter: Fighter, do: str, skill: Field | None = None) -> list[Field | None]:
+    helpers = [each for each in asking.others(fighter, allies=True) if each.role != "object"]
+    hint = "+1 each." if asking.state.preset == "accelerated" else "+1 each, with the skill at +1 or more."
     return [
-        Field("stunts", "Stunts", "many", stunts),
+        stunt_field(asking.state, fighter, do, asking.given.get("skill") or (skill.default if skill else None)),
         Field("bonus", "Other bonus", "number", fold=MORE),
-        Field(
-            "helpers",
-            "Helped by",
-            "many",
-            named(asking.others(fighter, allies=True)),
-            hint="+1 each, with the skill at +1 or more.",
-            fold=MORE,
-        ),
+        Field("helpers", "Helped by", "many", named(helpers), hint=hint, fold=MORE),
     ]
 
 
@@ -79,7 +74,7 @@ def hold_field() -> Field:
 
 def solo(asking: Asking, do: str, title: str, *own: Field | None, intro: str = "") -> Form:
     fighter = asking.fighter()
-    fields = present(
-        asking.subject(), *own, *bonus_fields(asking, fighter), dice_field(asking, do, fighter.id), hold_field()
-    )
+    skill = next((each for each in own if each and each.name == "skill"), None)
+    bonuses = bonus_fields(asking, fighter, do, skill)
+    fields = present(asking.subject(), *own, *bonuses, dice_field(asking, do, fighter.id), hold_field())
     return Form(do, f"{fighter.name} {title}", fields, "Roll", intro)

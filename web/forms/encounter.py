@@ -5,7 +5,8 @@ import typing
 import msgspec
 
 from rules.options import ABOUT, PRESET_NAMES, PRESETS, Options
-from web.forms.model import Asking, Field, Form, Values, named, only_who, present, titled
+from web.forms.asking import Asking, named
+from web.forms.model import Field, Form, Values, present, titled
 
 OPTIONS = "Options"
 
@@ -72,4 +73,8 @@ def open(asking: Asking) -> Form:
 
 
 def concede(asking: Asking) -> Form:
-    return only_who(asking, "concede", "concedes")
+    terms = Field("terms", "On what terms", hint="Such as: She gets away, but without the ledger")
+    intro = "It pays a fate point at the close, and one more for each consequence taken in this fight."
+    fighter = asking.fighter()
+    paid = fighter.role == "pc" or fighter.side == "opposition"
+    return Form("concede", f"{fighter.name} concedes", [asking.subject(), terms], "Concede", intro * paid)

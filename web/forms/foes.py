@@ -1,6 +1,8 @@
 """Forms for mobs."""
 
-from web.forms.model import Asking, Field, Form, named
+from projections.queries.roster import mergeable
+from web.forms.asking import Asking, named
+from web.forms.model import Field, Form
 
 
 def split_mob(asking: Asking) -> Form:
@@ -11,6 +13,6 @@ def split_mob(asking: Asking) -> Form:
 
 def merge_mobs(asking: Asking) -> Form:
     mob = asking.fighter("fighter")
-    like = [each for each in asking.others(mob, allies=True) if each.quality == mob.quality]
+    like = mergeable(asking.state, mob)
     into = Field("into", "Into", "chips", named(like), like[0].id if like else None, required=True)
     return Form("merge_mobs", f"Merge {mob.name}", [asking.subject("fighter"), into], "Merge")

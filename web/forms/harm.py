@@ -1,10 +1,12 @@
 """The form for absorbing a hit."""
 
 from events.errors import Refused
-from projections.queries.harm import defender
-from projections.state import OpenTask
-from rules.stress import SLOTS
-from web.forms.model import Asking, Field, Form, present
+from projections.open_rolls import OpenTask
+from projections.queries.harm import defender, replaceable
+from projections.state import Fighter, State
+from rules.slots import SLOTS, slot_title
+from web.forms.asking import Asking
+from web.forms.model import Field, Form, Values, present
 
 
 def absorb(asking: Asking) -> Form:
@@ -12,30 +14,44 @@ def absorb(asking: Asking) -> Form:
     if isinstance(roll, OpenTask):
         raise Refused("That roll deals no damage.")
     target = state.fighters[roll.target]
-    free = () if target.nameless else defender(state, target, roll.harm).slots
-    slots = [
-        Field(
-            slot,
-            f"{SLOTS[slot].label.capitalize()} consequence ({SLOTS[slot].absorbs})",
+    free = defender(state, target, roll.harm).slots
+    worded = asking.given.get("consequences") or {}
+    texts = {
+        slot: Field(
+            slot if slot in SLOTS else f"condition {slot}",
+            f"{slot_title(slot)} consequence ({about.absorbs})",
             width="half",
             part_of="consequences",
         )
-        for slot in free
-    ]
+        for slot, about in free.items()
+        if slot in SLOTS or (not asking.live and worded.get(slot))
+    }
+    ready = [(slot, f"{about.own_name} ({about.absorbs})") for slot, about in free.items() if about.own_name]
     fields = present(
         asking.step(),
-        *slots,
+        Field("take", "Take", "many", ready, part_of="consequences"),
+        *texts.values(),
+        "extreme" in free and replaces_field(state, target),
         state.options.shields == "choice"
         and Field("track", "Mark", "chips", [("", "The shield"), ("physical", "The body")]),
         Field("taken_out", "Taken out", "check"),
         asking.live and Field("seen", "", "number", default=roll.damage),
     )
-    return Form(
-        "absorb",
-        f"{target.name} absorbs {roll.damage}",
-        fields,
-        "Absorb",
-        "Name each consequence taken. What is left marks a box.",
-        build=lambda values: {"consequences": {slot: values.pop(slot) for slot in free if slot in values}} | values,
-        load=lambda command: command | command.get("consequences", {}),
-    )
+
+    def build(values: Values) -> Values:
+        ticked = dict.fromkeys(values.pop("take", ()), "")
+        named = {slot: values.pop(each.name) for slot, each in texts.items() if each.name in values}
+        return values | {"consequences": ticked | named}
+
+    def load(command: Values) -> Values:
+        taken = command.get("consequences", {})
+        named = {texts[slot].name: text for slot, text in taken.items() if text and slot in texts}
+        return command | named | {"take": [slot for slot, text in taken.items() if not text]}
+
+    intro = "Name each consequence taken. What is left marks a box."
+    return Form("absorb", f"{target.name} absorbs {roll.damage}", fields, "Absorb", intro, build=build, load=load)
+
+
+def replaces_field(state: State, fighter: Fighter) -> Field:
+    choices = [("", "None: it is added"), *((each.id, each.text) for each in replaceable(state, fighter))]
+    return Field("replaces", "The aspect that an extreme one replaces", "select", choices)

@@ -2,19 +2,19 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from werkzeug.datastructures import MultiDict
 
 from events.errors import Refused
-from projections.history.ledger import Seat
-from projections.history.story import Action
-from projections.state import Fighter, OpenRoll, State
+from events.limits import MAX_ITEMS
 
 Values = dict[str, Any]
 Choices = Sequence[tuple[str, str]]
-Kind = Literal["text", "note", "number", "check", "chips", "radios", "many", "select", "dice", "hidden", "buttons"]
+Kind = Literal[
+    "text", "note", "number", "check", "chips", "radios", "many", "select", "dice", "hidden", "buttons", "rows"
+]
 SAME_DICE = "same"
 
 
@@ -28,9 +28,35 @@ class Field:
     hint: str = ""
     required: bool = False
     fold: str = ""  # the heading that it is tucked under
-    width: Literal["full", "half", "third", "small"] = "full"
+    width: Literal["full", "most", "half", "third", "small"] = "full"
     part_of: str = ""  # the command's field, where that is not its name
-    lines: Mapping[str, str] = field(default_factory=dict)  # what each of the radios means
+    lines: Mapping[str, str] = field(default_factory=dict)  # what each of the choices means
+    sets: Mapping[str, Values] = field(default_factory=dict)  # what each choice puts into other fields
+    shown_if: tuple[str, str] | None = None  # another field, and the value that it must have
+    suits: Mapping[str, str] = field(default_factory=dict)  # the skill that a choice is for, or "-" for no such roll
+    columns: Sequence["Field"] = ()  # of rows. The first names the row
+    noun: str = ""  # what one row is
+
+    def row(self, number: int | str) -> list["Field"]:
+        return [replace(each, name=f"{self.name}-{number}-{each.name}") for each in self.columns]
+
+    def numbers(self, typed: MultiDict[str, str]) -> list[int]:
+        """Of the rows that were sent."""
+        found = (re.fullmatch(rf"{self.name}-([0-9]{{1,4}})-{self.columns[0].name}", key) for key in typed)
+        return [int(each[1]) for each in found if each][: MAX_ITEMS + 1]
+
+    def holds(self, name: str | None) -> bool:
+        return name == self.name or bool(self.columns and name and name.startswith(f"{self.name}-"))
+
+
+@dataclass
+class Tab:
+    """One of several forms between which a dialog switches."""
+
+    label: str
+    do: str | None  # None for the roll that a skill opens
+    query: Mapping[str, str]
+    current: bool
 
 
 @dataclass
@@ -43,6 +69,9 @@ class Form:
     also: Choices = ()  # further submit buttons: each sends its value as `then`
     build: Callable[[Values], Values] = dict  # from the fields' values to the command's
     load: Callable[[Values], Values] = dict  # and back
+    instead: Callable[[Values], "tuple[Form, MultiDict[str, str]] | None"] = lambda command: None  # to ask first
+    tabs: Sequence[Tab] = ()
+    long: bool = False  # what was typed is kept if it is closed
 
     @property
     def keys(self) -> set[str]:
@@ -50,7 +79,7 @@ class Form:
         return {each.part_of or each.name for each in self.fields}
 
     def command(self, typed: MultiDict[str, str]) -> Values:
-        values = {each.name: _read(each, typed) for each in self.fields}
+        values = {each.name: read_field(each, typed) for each in self.fields}
         if values.get("dice") == SAME_DICE:
             values |= {"dice": None, "same_dice": True}
         built = self.build({name: value for name, value in values.items() if value is not None})
@@ -61,13 +90,15 @@ class Form:
         values = {each.name: each.default for each in self.fields} if command is None else self.load(dict(command))
         typed: MultiDict[str, str] = MultiDict()
         for each in self.fields:
-            value = values.get(each.name)
-            if each.kind == "dice" and isinstance(value, str) and value != SAME_DICE:
-                typed[f"{each.name}_faces"] = value
-            elif isinstance(value, list | tuple):
-                typed.setlist(each.name, [str(part) for part in value])
-            elif value is not None and value is not False:
-                typed[each.name] = "on" if value is True else str(value)
+            _write(each, values.get(each.name), typed)
+        return typed
+
+    def prefilled(self, given: MultiDict[str, str]) -> MultiDict[str, str]:
+        """With what the button that opened it had already chosen."""
+        typed = self.filled()
+        for each in self.fields:
+            if each.name in given and each.kind != "hidden":
+                typed.setlist(each.name, given.getlist(each.name))
         return typed
 
     def offer(self, command: Mapping[str, Any], name: Callable[[str], str]) -> None:
@@ -81,7 +112,7 @@ class Form:
     def field_for(self, name: str | None) -> Field | None:
         """Where to show a refusal that names this field."""
         shown = [each for each in self.fields if each.kind != "hidden"]
-        return next((each for each in shown if each.name == name), None) or next(
+        return next((each for each in shown if each.holds(name)), None) or next(
             (each for each in shown if name and each.part_of == name), None
         )
 
@@ -93,14 +124,31 @@ def whole_number(text: str, name: str) -> int:
     return int(text)
 
 
-def _read(each: Field, typed: MultiDict[str, str]) -> Any:
+def _write(each: Field, value: Any, typed: MultiDict[str, str]) -> None:
+    if each.kind == "rows":
+        for number, row in enumerate(value or ()):
+            for column, cell in zip(each.columns, each.row(number), strict=True):
+                _write(cell, row.get(column.name, column.default), typed)
+    elif each.kind == "dice" and isinstance(value, str) and value != SAME_DICE:
+        typed[f"{each.name}_faces"] = value
+    elif isinstance(value, list | tuple):
+        typed.setlist(each.name, [str(part) for part in value])
+    elif value is not None and value is not False:
+        typed[each.name] = "on" if value is True else str(value)
+
+
+def read_field(each: Field, typed: MultiDict[str, str]) -> Any:
+    if each.kind == "rows":
+        return [row for number in each.numbers(typed) if (row := _read_row(each, number, typed))]
     if each.kind == "many":
         return typed.getlist(each.name)
     if each.kind == "check":
         return each.name in typed
-    text = (typed.get(f"{each.name}_faces", "").strip() if each.kind == "dice" else "") or typed.get(
-        each.name, ""
-    ).strip()
+    text = typed.get(each.name, "").strip().replace("\r\n", "\n")
+    if each.kind == "dice" and (faces := typed.get(f"{each.name}_faces", "").strip()):
+        if text and text != SAME_DICE:
+            raise Refused("Tap a total or type the faces, but not both.", each.name)
+        text = faces
     if not text:
         if each.required:
             raise Refused("Choose one." if each.choices and each.kind != "text" else "This is needed.", each.name)
@@ -108,63 +156,17 @@ def _read(each: Field, typed: MultiDict[str, str]) -> Any:
     return whole_number(text, each.name) if each.kind in ("number", "buttons") else text
 
 
-@dataclass
-class Asking:
-    """What a form's choices are drawn from."""
-
-    state: State  # as the seat sees it
-    seat: Seat
-    given: Mapping[str, Any] = field(default_factory=dict)  # who, and which roll
-    loose: Sequence[Action] = ()  # undone actions whose dice can be used again
-    live: bool = True  # False in a correction
-
-    def fighter(self, name: str = "by") -> Fighter:
-        if found := self.state.fighter(str(self.given.get(name))):
-            return found
-        raise Refused("That fighter is no longer here.")
-
-    @property
-    def roll(self) -> OpenRoll:
-        if found := self.state.open_rolls.get(self.given.get("attack", "")):
-            return found
-        raise Refused("That roll is no longer open.")
-
-    @property
-    def around(self) -> list[Fighter]:
-        """Those in the fight, or between fights the whole roster."""
-        return (
-            [each for each in self.state.lineup if each.active]
-            if self.state.fight
-            else list(self.state.fighters.values())
-        )
-
-    def others(self, fighter: Fighter, allies: bool | None = None) -> list[Fighter]:
-        """Opponents first."""
-        found = [each for each in self.around if each.id != fighter.id and allies in (None, each.side == fighter.side)]
-        return sorted(found, key=lambda each: each.side == fighter.side)
-
-    @property
-    def zones(self) -> Choices:
-        return [(zone.id, zone.name) for zone in self.state.fight.zones.values()] if self.state.fight else []
-
-    def step(self) -> Field:
-        """Keeps a step with the roll that its form was opened for."""
-        return Field("attack", "", "hidden", default=self.roll.id)
-
-    def subject(self, name: str = "by") -> Field:
-        """Settled by the card that the form was opened from, but open to change in a correction."""
-        fighter = self.fighter(name)
-        if self.live:
-            return Field(name, "Who", "hidden", default=fighter.id)
-        return Field(name, "Who", "select", named([fighter, *self.others(fighter)]), fighter.id)
-
-
-def only_who(asking: Asking, do: str, verb: str, field: str = "by") -> Form:
-    return Form(do, f"{asking.fighter(field).name} {verb}", [asking.subject(field)])
-
-
-def named(fighters: Iterable[Fighter]) -> list[tuple[str, str]]:
-    return [(each.id, each.name) for each in fighters]
+def _read_row(rows: Field, number: int, typed: MultiDict[str, str]) -> Values:
+    """Empty if it was left blank. Only one that was begun has to be finished."""
+    cells = dict(zip((each.name for each in rows.columns), rows.row(number), strict=True))
+    read = {name: read_field(replace(cell, required=False), typed) for name, cell in cells.items()}
+    values = {name: value for name, value in read.items() if value not in (None, []) and value is not False}
+    if all(cells[name].kind in ("hidden", "check") or value == cells[name].default for name, value in values.items()):
+        return {}
+    for name, cell in cells.items():
+        if cell.required and name not in values:
+            raise Refused(f"This {rows.noun} needs its {'name' if name == 'name' else cell.label.lower()}.", cell.name)
+    return values
 
 
 def titled(values: Iterable[str]) -> list[tuple[str, str]]:

@@ -1,6 +1,7 @@
 """The form for narration."""
 
-from web.forms.model import Asking, Field, Form, present
+from web.forms.asking import Asking
+from web.forms.model import Field, Form, present
 
 
 def narrate(asking: Asking) -> Form:

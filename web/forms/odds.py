@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from commands.request.cleaning import clean_text
 from projections.queries.forecast import Question
 from projections.queries.names import fighter_id
-from web.forms.efforts import usual_skill
+from projections.queries.rolls import usual_skill
 from web.http.access import visit
 from web.http.arguments import form_arguments
 

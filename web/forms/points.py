@@ -1,16 +1,14 @@
 """Forms for compels and fate points."""
 
 from events import ids
-from web.forms.model import Asking, Field, Form, named
+from projections.queries.points import compellable
+from web.forms.asking import Asking, named
+from web.forms.model import Field, Form
 
 
 def compel(asking: Asking) -> Form:
     fighter = asking.fighter("fighter")
-    aspects = [
-        (each.id, each.text)
-        for each in asking.state.aspects.values()
-        if each.fighter == fighter.id or each.sort == "situation"
-    ]
+    aspects = [(each.id, each.text) for each in compellable(asking.state, fighter)]
     fields = [
         asking.subject("fighter"),
         Field("aspect", "Aspect", "chips", aspects, aspects[0][0] if aspects else None, required=True),

@@ -2,10 +2,15 @@
 
 from events import ids
 from events.errors import Refused
-from projections.queries.rolls import harm_of
-from projections.state import OpenHit, OpenTask
-from web.forms.efforts import bonus_fields, dice_field, skill_field, usual_skill
-from web.forms.model import Asking, Field, Form, Values, named, present
+from events.values import Toll
+from projections.open_rolls import OpenAttack, OpenHit, OpenTask
+from projections.queries.rolls import harm_of, usual_skill
+from projections.queries.tasks import has_minor_cost, may_cost
+from rules.slots import slot_title
+from web.forms.asking import Asking, named
+from web.forms.aspects import as_token, boost_choices, with_boost
+from web.forms.efforts import bonus_fields, dice_field, skill_field
+from web.forms.model import Field, Form, Tab, Values, present, titled
 
 
 def defend(asking: Asking) -> Form:
@@ -13,33 +18,52 @@ def defend(asking: Asking) -> Form:
     target = state.fighter(roll.target)
     if target is None:
         raise Refused("Nobody has to defend against that roll.")
-    allies = [each for each in asking.others(target, allies=True) if asking.seat.holds(each.id) and each.id != roll.by]
-    own = asking.seat.holds(target.id)
-    fighter = target if own or not allies else allies[0]
+    allies = (each for each in asking.others(target, allies=True) if each.combatant and each.id != roll.by)
+    crew_first = sorted(allies, key=lambda each: each.id not in target.crew)
+    able = [each for each in (target, *crew_first) if asking.seat.holds(each.id)] or [target]
+    fighter = next((each for each in able if each.id == asking.given.get("by")), able[0])
+    own = fighter.id == target.id
+    skill = skill_field(asking, fighter, usual_skill(state, fighter, "defense", harm_of(roll)))
+    who = [("" if each.id == target.id else each.id, each.name) for each in able]
     fields = present(
         asking.step(),
-        Field("by", "Who defends", "chips", [("", target.name)] * own + named(allies), None if own else fighter.id),
-        skill_field(asking, fighter, usual_skill(state, fighter, "defense", harm_of(roll))),
-        own and Field("difficulty", "Or no roll: difficulty", "number", width="half"),
-        *bonus_fields(asking, fighter),
+        Field("by", "Who defends", "hidden" if asking.live else "chips", who, None if own else fighter.id),
+        skill,
+        own and asking.seat.gm and Field("difficulty", "Or no roll: difficulty", "number", width="half"),
+        *bonus_fields(asking, fighter, "defend", skill),
         dice_field(asking, "defend", fighter.id),
+        Field("usual", "", "hidden"),
     )
 
     def build(values: Values) -> Values:
-        return {name: values[name] for name in ("attack", "difficulty")} if "difficulty" in values else values
+        if "difficulty" in values:
+            return {name: values[name] for name in ("attack", "difficulty")}
+        return values | {"usual": None}
 
-    return Form("defend", f"Defend {target.name}", fields, "Defend", build=build)
+    takes_it = isinstance(roll, OpenAttack) and not own and fighter.id not in target.crew
+    return Form(
+        "defend",
+        f"{target.name} defends" if own else f"{fighter.name} defends for {target.name}",
+        fields,
+        "Defend",
+        f"If it hits, it hits {fighter.name}." * takes_it,
+        build=build,
+        load=lambda command: {"skill": skill.default} | command,
+        tabs=[Tab(each.name, "defend", {"attack": roll.id, "by": each.id}, each is fighter) for each in able],
+    )
 
 
 def invoke(asking: Asking) -> Form:
     state, roll = asking.state, asking.roll
-    aspects = [("boost", "A boost"), *((each.id, each.text) for each in state.aspects.values())]
+    boosts = {"boost": "A boost"} | dict(choice for each in asking.around for choice in boost_choices(each))
+    aspects = [*boosts.items(), *((each.id, each.text) for each in state.aspects.values())]
     fields = present(
         asking.step(),
         Field("by", "Who", "select", [*named(asking.around), (ids.GM, "The GM")], asking.given.get("by") or roll.by),
         Field("aspect", "Aspect", "select", aspects, aspects[-1][0]),
         Field("effect", "For", "chips", [("+2", "+2"), ("reroll", "A reroll")], "+2"),
         Field("dice", "Dice, for a reroll", "dice"),
+        Field("boost_name", "", "hidden"),
         # The table's own dialog sends these two.
         asking.live and Field("for", "", "hidden"),
         asking.live and Field("reroll", "", "hidden"),
@@ -50,23 +74,50 @@ def invoke(asking: Asking) -> Form:
             values |= {"aspect": values.pop("reroll"), "effect": "reroll"}
         if values.get("effect") != "reroll":
             values |= {"dice": None, "same_dice": None}
-        return values | ({"aspect": None, "boost": True} if values.get("aspect") == "boost" else {"boost": False})
+        return with_boost(values)
 
-    return Form(
-        "invoke", "Invoke", fields, "Invoke", build=build, load=lambda sent: {"aspect": "boost", "effect": "+2"} | sent
-    )
+    return Form("invoke", "Invoke", fields, "Invoke", build=build, load=lambda sent: {"effect": "+2"} | as_token(sent))
 
 
 def resolve(asking: Asking) -> Form:
     roll = asking.roll
     if isinstance(roll, OpenHit):
         raise Refused("That damage only waits to be absorbed.")
-    if isinstance(roll, OpenTask):
-        own = [Field("cost", "If it failed: succeed, at this cost")]
-    else:
-        own = [
-            Field("boost", "Trade a shift for a boost", "check"),
-            dice_field(asking, "resolve", roll.target, "Damage dice"),
-        ]
     seen = asking.live and Field("seen", "", "number", default=roll.shifts)
-    return Form("resolve", "The result", present(asking.step(), *own, seen), "Accept the result")
+    if isinstance(roll, OpenTask):
+        return _cost(asking, roll, present(asking.step(), seen))
+    fields = present(
+        asking.step(),
+        Field("boost", "Trade a shift for a boost", "check"),
+        dice_field(asking, "resolve", roll.target, "Damage dice"),
+        seen,
+    )
+    return Form("resolve", "The result", fields, "Accept the result")
+
+
+def _cost(asking: Asking, roll: OpenTask, fields: list[Field]) -> Form:
+    """The dialog is opened only to take a cost, so it never records a plain failure."""
+    fighter, failed = asking.state.fighter(roll.by), may_cost(roll)
+    label = "What it costs" if asking.live else "If it failed: succeed, at this cost"
+    if failed or not asking.live:
+        fields += present(Field("cost", label), asking.live and Field("costly", "", "hidden", default="yes"))
+    if fighter and (failed or has_minor_cost(roll) or not asking.live):
+        free = asking.state.free_slots(fighter, "physical") | asking.state.free_slots(fighter, "mental")
+        slots = [("", "None"), *((slot, slot_title(slot)) for slot in free)]
+        fields += present(
+            Field("stress", "Stress taken", "number", width="half", part_of="toll"),
+            "mental" in fighter.tracks
+            and Field("harm", "On the track", "select", titled(["physical", "mental"]), width="half", part_of="toll"),
+            Field("slot", "A consequence taken", "chips", slots, part_of="toll"),
+            bool(free) and Field("name", "Its name", part_of="toll"),
+        )
+
+    def build(values: Values) -> Values:
+        toll = {name: values.pop(name) for name in Toll.__struct_fields__ if name in values}
+        if "name" in toll and "slot" not in toll:
+            raise Refused("Choose the slot for that consequence.", "slot")
+        accepted = {"cost": ""} if values.pop("costly", None) else {}
+        return accepted | values | {"toll": toll if toll.get("stress") or "slot" in toll else None}
+
+    title, submit = ("Succeed at a cost", "Pay it") if failed else ("The result", "Accept the result")
+    return Form("resolve", title, fields, submit, build=build, load=lambda command: command | command.get("toll", {}))

@@ -1,176 +1,110 @@
-"""Forms for a fighter's sheet, and for leaving."""
+"""Forms for adding a fighter, changing their sheet, and leaving."""
 
-import re
+from dataclasses import replace
 
-import msgspec
+from werkzeug.datastructures import MultiDict
 
+from events import ids
+from events.commands.roster import Join
 from events.errors import Refused
-from events.limits import MAX_ITEMS, MAX_NAME
-from projections.queries.roster import as_join
-from rules import skills
-from web.forms.model import Asking, Field, Form, Values, only_who, present, titled, whole_number
-
-GEAR, STORY, FOES = "Weapons, armor and shield", "Aspects, stunts and more", "Mobs and secrets"
-_ASPECTS = ("aspects", "hidden_aspects")
-_NUMBER_ROOM = len(": (+20)")
-_WEIGHTS = [("", "None"), *titled(["light", "medium", "heavy"])]
-_QUALITIES = [
-    ("", "No, a named fighter"),
-    ("average", "Average: no box"),
-    ("fair", "Fair: 1 box"),
-    ("good", "Good: 2 boxes"),
-]
+from events.values import Side
+from projections.queries.roster import as_join, returning
+from projections.queries.sheets import changes, fields_of
+from projections.state import State
+from projections.words import listed, quoted
+from rules.slots import GEAR_SLOTS
+from web.forms.asking import Asking, named, only_who
+from web.forms.model import Choices, Field, Form, Values, present, titled
+from web.forms.sheets import GEAR, SheetFields
 
 
-def _numbered(text: str, field: str, example: str, default: int | None = None) -> list[tuple[str, int]]:
-    """Reads one `Name 3` a line. Where a number is needed, commas also part them."""
-    found = []
-    for entry in filter(None, map(str.strip, re.split(r"\n" if default else r"\n|(?<=[0-9)])\s*[,;]", text))):
-        if len(entry) > MAX_NAME + _NUMBER_ROOM:
-            raise Refused(f"“{entry[:60]}…” is too long: a name may have {MAX_NAME} characters.", field)
-        parts = re.fullmatch(r"(.*?[^\s:])[\s:]+\(?([+\-−]?[0-9]+)\)?", entry)
-        if parts is None and default is None:
-            raise Refused(f"“{entry[:60]}” needs a number, as in “{example}”.", field)
-        found.append((parts[1], whole_number(parts[2], field)) if parts else (entry, default or 0))
-    return found
+def _crew(asking: Asking, own: str | None = None) -> Choices:
+    return named(each for each in asking.state.fighters.values() if each.combatant and each.id != own)
 
 
-class _Sheet:
-    def __init__(self, asking: Asking, weapons: int) -> None:
-        state = asking.state
-        core = ("Fight", "Shoot", "Athletics", "Physique", "Will", "Notice", "Provoke", state.options.shield_skill)
-        self.skills = list(dict.fromkeys(skills.APPROACHES if state.preset == "accelerated" else core))
-        typed = min(MAX_ITEMS, sum(key.startswith("weapon_") for key in asking.given))
-        self.weapons = range(max(weapons, typed - 1) + 1)
-
-    def fields(self, joining: bool) -> list[Field]:
-        weapons = [
-            field
-            for n in self.weapons
-            for field in (
-                Field(f"weapon_{n}", "Weapon", fold=GEAR, width="half", part_of="weapons"),
-                Field(f"rating_{n}", "Rating", "number", fold=GEAR, width="small", part_of="weapons"),
-                Field(f"piercing_{n}", "Piercing", "number", fold=GEAR, width="small", part_of="weapons"),
-            )
-        ]
-        return present(
-            Field("name", "Name", required=True),
-            Field("side", "Side", "chips", titled(["players", "opposition"]), required=True),
-            *(
-                Field(f"skill_{n}", name, "number", width="small", part_of="skills")
-                for n, name in enumerate(self.skills)
-            ),
-            Field("skills", "Other skills", hint="Such as: Stealth 3, Lore 1"),
-            *weapons,
-            Field("armor", "Armor rating", "number", fold=GEAR, width="half"),
-            Field("hardened", "Of which hardened", "number", fold=GEAR, width="half", part_of="armor"),
-            Field(
-                "class",
-                "Armor class",
-                "chips",
-                _WEIGHTS,
-                hint="Two more boxes; from medium, a consequence slot.",
-                fold=GEAR,
-                part_of="armor",
-            ),
-            Field("shield", "Shield", "chips", _WEIGHTS, hint="Four boxes of its own, which recharge.", fold=GEAR),
-            Field("aspects", "Aspects", "note", hint="One on each line.", fold=STORY),
-            Field("stunts", "Stunts", "note", hint="One on each line, such as: Dead Eye +2", fold=STORY),
-            Field("tracks", "Extra tracks", hint="Such as: Corruption 4", fold=STORY),
-            joining and Field("fate_points", "Fate points", "number", fold=STORY, width="half"),
-            Field("refresh", "Refresh", "number", fold=STORY, width="half"),
-            Field("mob", "Nameless foes", "chips", _QUALITIES, fold=FOES),
-            Field("size", "How many", "number", fold=FOES, part_of="mob"),
-            Field("hidden_aspects", "Hidden aspects", "note", hint="One on each line.", fold=FOES),
-            Field("hidden", "Hide this fighter from the players", "check", fold=FOES),
-            Field("sheet_hidden", "Hide the sheet, but show the fighter", "check", fold=FOES),
-        )
-
-    def build(self, values: Values) -> Values:
-        rated = {name: values[f"skill_{n}"] for n, name in enumerate(self.skills) if f"skill_{n}" in values}
-        weapons = [
-            {
-                "name": values.get(f"weapon_{n}", "Weapon"),
-                "rating": values.get(f"rating_{n}", 0),
-                "piercing": values.get(f"piercing_{n}", 0),
-            }
-            for n in self.weapons
-            if f"weapon_{n}" in values or values.get(f"rating_{n}")
-        ]
-        armor = {
-            key: values[name]
-            for key, name in (("rating", "armor"), ("hardened", "hardened"), ("class", "class"))
-            if values.get(name)
-        }
-        if values.get("size", 1) > 1 and "mob" not in values:
-            raise Refused("Choose how tough the members of this mob are.", "mob")
-        return {
-            name: values.get(name)
-            for name in ("name", "side", "shield", "fate_points", "refresh", "hidden", "sheet_hidden")
-        } | {
-            "skills": rated | dict(_numbered(values.get("skills", ""), "skills", "Stealth 3")),
-            "weapons": weapons,
-            "armor": armor or None,
-            **{name: [line for line in values.get(name, "").splitlines() if line.strip()] for name in _ASPECTS},
-            "stunts": [
-                {"name": name, "bonus": bonus} for name, bonus in _numbered(values.get("stunts", ""), "stunts", "", 2)
-            ],
-            "tracks": dict(_numbered(values.get("tracks", ""), "tracks", "Corruption 4")),
-            "mob": {"size": values.get("size", 1), "quality": values["mob"]} if "mob" in values else None,
-        }
-
-    def load(self, join: Values) -> Values:
-        rated, armor, mob = dict(join.get("skills", {})), join.get("armor", {}), join.get("mob", {})
-        values = join | {f"skill_{n}": rated.pop(name, None) for n, name in enumerate(self.skills)}
-        for n, weapon in enumerate(join.get("weapons", ())):
-            values |= {
-                f"weapon_{n}": weapon["name"],
-                f"rating_{n}": weapon["rating"],
-                f"piercing_{n}": weapon.get("piercing"),
-            }
-        return values | {
-            "skills": ", ".join(f"{name} {rating}" for name, rating in rated.items()),
-            "armor": armor.get("rating"),
-            "hardened": armor.get("hardened"),
-            "class": armor.get("class"),
-            **{name: "\n".join(join.get(name, ())) for name in _ASPECTS},
-            "stunts": "\n".join(f"{each['name']} {each.get('bonus', 2):+d}" for each in join.get("stunts", ())),
-            "tracks": ", ".join(f"{name} {size}" for name, size in join.get("tracks", {}).items()),
-            "mob": mob.get("quality"),
-            "size": mob.get("size"),
-        }
+def _likely_side(state: State) -> Side:
+    """People add the party one after another, and then the foes."""
+    newest = next(reversed(state.fighters.values()), None)
+    if newest is None:
+        return "players"
+    just_added = (
+        ids.place(ids.maker(newest.id)) > ids.place(state.fight.id) if state.fight else newest.encounter is None
+    )
+    return newest.side if just_added else "opposition"
 
 
 def join(asking: Asking) -> Form:
-    sheet = _Sheet(asking, len(asking.given.get("weapons", ())))
-    fields = sheet.fields(joining=True)
-    fields[1].default = "opposition" if any(each.side == "players" for each in asking.around) else "players"
+    sheet = SheetFields(asking.state)
+    fields = sheet.fields(joining=True, crew=_crew(asking))
+    fields[1].default = _likely_side(asking.state)
     also = [("again", "Add, and add another")] * asking.live
-    return Form("join", "Add a fighter", fields, "Add", "Only the name is needed.", also, sheet.build, sheet.load)
+    form = Form("join", "Add a fighter", fields, "Add", "Only the name is needed.", also, sheet.build, sheet.load)
+    return replace(form, long=True, instead=lambda command: _known_already(asking, command))
 
 
-def edit(asking: Asking) -> Form:
-    fighter = asking.fighter("fighter")
-    now = msgspec.to_builtins(as_join(asking.state, fighter))
-    sheet = _Sheet(asking, max(len(fighter.sheet.weapons), len(asking.given.get("set", {}).get("weapons") or ())))
-    fields, start = sheet.fields(joining=False), sheet.load(now)
-    for field in fields:
-        field.default = start.get(field.name)
-    untouched = Form("edit", "", fields, build=sheet.build)
-    before = untouched.command(untouched.filled())
+def _known_already(asking: Asking, typed: Values) -> tuple[Form, MultiDict[str, str]] | None:
+    """Their own sheet, with what was typed laid over it."""
+    known = returning(asking.state, Join(typed["name"], typed["side"], mob=typed.get("mob")))
+    if known is None:
+        return None
+    fighting = asking.state.fight is not None
+    form = edit(replace(asking, given={"fighter": known.id} | ({"enter": "yes"} if fighting else {})))
+    wounds = listed(quoted(each.text) for each in asking.state.consequences(known.id).values())
+    form.title = f"{known.name} is on the roster already"
+    form.intro = (
+        f"This is their sheet, with what you typed. {f'They still carry {wounds}. ' if wounds else ''}"
+        "For someone new, close this and use another name."
+    )
+    given = {name: value for name, value in typed.items() if value and name not in ("do", "name")}
+    edited = changes({}, given, fields_of(as_join(asking.state, known)))
+    return form, form.filled({"set": edited})
+
+
+def edit(asking: Asking, own: bool = False) -> Form:
+    """It sends only what was changed in it, so it cannot undo what others have changed since it was opened."""
+    fighter, entering = asking.fighter("fighter"), "enter" in asking.given
+    seq, then = asking.opened or (None, asking.state)
+    sheet = SheetFields(then, own or not asking.seat.gm)
+    fields = sheet.fields(joining=entering, crew=_crew(asking, fighter.id))
+    blank = Form("edit", "", fields, build=sheet.build, load=sheet.load)
+    now = fields_of(as_join(asking.state, fighter))
+    shown = fields_of(as_join(then, then.fighters[fighter.id])) if fighter.id in then.fighters else now
 
     def build(values: Values) -> Values:
-        changes = {name: value for name, value in sheet.build(values).items() if value != before.get(name)}
-        if not changes:
+        before, current = (blank.command(blank.filled(each)) for each in (shown, now))
+        after = {name: value for name, value in sheet.build(values).items() if value is not None}
+        edited = changes(before, after | {"do": "edit"}, current)
+        if not (edited or entering or values.get("fresh")):
             raise Refused("Nothing on the sheet has changed.")
-        return {"fighter": fighter.id, "set": changes}
+        # Every row is listed, or one that was removed and one that was added would pass for a rewording.
+        rows = values["aspects"] if edited.keys() & {"aspects", "hidden_aspects"} else ()
+        reworded = {row.get("was", row["name"]): row["name"] for row in rows}
+        return {
+            "fighter": fighter.id,
+            "set": edited,
+            "reworded": reworded or None,
+            "fresh": values.get("fresh") or None,
+        }
 
     def load(command: Values) -> Values:
-        merged = {name: value for name, value in (now | command["set"]).items() if value is not None}
-        return sheet.load(merged) | {"fighter": fighter.id}
+        merged = {name: value for name, value in (shown | command.get("set", {})).items() if value is not None}
+        values, old = sheet.load(merged), {new: was for was, new in command.get("reworded", {}).items()}
+        rows = [row | {"was": old.get(row["name"], row["name"])} for row in values["aspects"]]
+        return values | {"aspects": rows, "fresh": command.get("fresh"), **{each.name: each.default for each in hidden}}
 
-    subject = Field("fighter", "", "hidden", default=fighter.id)
-    return Form("edit", f"{fighter.name}’s sheet", [subject, *fields], "Save", build=build, load=load)
+    hidden = present(
+        Field("fighter", "", "hidden", default=fighter.id),
+        seq is not None and Field("opened", "", "hidden", default=seq),
+        entering and Field("enter", "", "hidden", default="yes"),
+    )
+    worn = [
+        slot for slot in GEAR_SLOTS if slot in asking.state.consequences(fighter.id) or slot in now.get("marked", ())
+    ]
+    fresh = Field("fresh", "Replace with a fresh one", "many", titled(worn * asking.seat.gm), fold=GEAR)
+    start = load({})
+    fields = [replace(each, default=start.get(each.name)) for each in (*hidden, *fields, *present(fresh))]
+    submit = "Bring them in" if entering else "Save"
+    return Form("edit", f"{fighter.name}’s sheet", fields, submit, build=build, load=load, long=True)
 
 
 def leave(asking: Asking) -> Form:

@@ -1,8 +1,9 @@
 """Forms for the GM's word."""
 
 from events import ids
-from rules.stress import SLOTS
-from web.forms.model import Asking, Field, Form, Values, titled
+from rules.slots import slot_title
+from web.forms.asking import Asking
+from web.forms.model import Field, Form, Values, titled, whole_number
 
 
 def _ruling(asking: Asking, do: str, *own: Field) -> Form:
@@ -13,32 +14,40 @@ def _ruling(asking: Asking, do: str, *own: Field) -> Form:
 
 
 def set_box(asking: Asking) -> Form:
-    tracks = asking.fighter("fighter").tracks
+    """A choice says what it does, so that one made from a stale page does no harm."""
     choices = [
-        (f"{box} {name}", f"{'Clear' if box in track.marked else 'Mark'} {name} {box}")
-        for name, track in tracks.items()
+        (f"{(verb := 'Clear' if box in track.marked else 'Mark')} {box} {name}", f"{verb} {name} {box}")
+        for name, track in asking.fighter("fighter").tracks.items()
         for box in range(1, track.size + 1)
     ]
 
     def build(values: Values) -> Values:
-        number, _, name = values["box"].partition(" ")
-        box = int(number) if number.isdecimal() and len(number) < 4 else 0
-        return values | {"track": name, "box": box, "marked": not (name in tracks and box in tracks[name].marked)}
+        verb, _, which = values["box"].partition(" ")
+        number, _, name = which.partition(" ")
+        return values | {"track": name, "box": whole_number(number, "box"), "marked": verb == "Mark"}
+
+    def load(command: Values) -> Values:
+        return command | {"box": f"{'Mark' if command['marked'] else 'Clear'} {command['box']} {command['track']}"}
 
     form = _ruling(asking, "set_box", Field("box", "Box", "chips", choices, required=True))
-    form.build, form.load = build, lambda command: command | {"box": f"{command['box']} {command['track']}"}
+    form.build, form.load = build, load
     return form
 
 
 def set_slot(asking: Asking) -> Form:
+    """It comes up with the slot's present wording, so that sending it untouched changes nothing."""
     fighter = asking.fighter("fighter")
-    filled = asking.state.consequences(fighter.id)
-    slots = [
-        (slot, SLOTS[slot].label.capitalize() + (f": {filled[slot].text}" if slot in filled else ""))
-        for slot in fighter.slots
-    ]
-    name = Field("name", "Consequence", hint="Leave it empty to clear the slot.")
-    return _ruling(asking, "set_slot", Field("slot", "Slot", "chips", slots, required=True), name)
+    filled = {slot: each.text for slot, each in asking.state.consequences(fighter.id).items()}
+    texts = {slot: filled.get(slot, about.own_name) for slot, about in fighter.slot_table.items()}
+    slots = [(slot, slot_title(slot) + (f": {filled[slot]}" if slot in filled else "")) for slot in texts]
+    chosen = asking.given.get("slot") or next(iter(filled), None)
+    sets = {slot: {"name": text} for slot, text in texts.items()}
+    return _ruling(
+        asking,
+        "set_slot",
+        Field("slot", "Slot", "chips", slots, chosen, required=True, sets=sets),
+        Field("name", "Consequence", default=texts.get(chosen or ""), hint="Leave it empty to clear the slot."),
+    )
 
 
 def set_points(asking: Asking) -> Form:
@@ -55,9 +64,16 @@ def set_boosts(asking: Asking) -> Form:
 
 
 def set_invokes(asking: Asking) -> Form:
-    aspects = [(each.id, each.text) for each in asking.state.aspects.values()]
-    count = Field("free_invokes", "Free invokes held", "number", default=1, required=True)
-    return _ruling(asking, "set_invokes", Field("aspect", "Aspect", "select", aspects, required=True), count)
+    fighter = asking.fighter("fighter")
+    aspects = sorted(asking.state.aspects.values(), key=lambda each: not each.free_for(fighter))
+    held: dict[str, Values] = {each.id: {"free_invokes": each.free_for(fighter)} for each in aspects}
+    now = aspects[0].free_for(fighter) if aspects else 0
+    return _ruling(
+        asking,
+        "set_invokes",
+        Field("aspect", "Aspect", "select", [(each.id, each.text) for each in aspects], required=True, sets=held),
+        Field("free_invokes", "Free invokes held", "number", default=now, required=True),
+    )
 
 
 def set_mob(asking: Asking) -> Form:

@@ -1,8 +1,9 @@
 """Forms for shields and heavy armor."""
 
 from rules import skills
+from web.forms.asking import Asking, only_who
 from web.forms.efforts import solo
-from web.forms.model import Asking, Field, Form, only_who
+from web.forms.model import Field, Form
 
 
 def recharge(asking: Asking) -> Form:

@@ -1,23 +1,35 @@
 """Forms for the rolls that are not attacks."""
 
+from projections.queries.recovery import treatable, treatment_difficulty
+from projections.queries.rolls import best_of
 from projections.queries.roster import is_hidden_foe
-from projections.queries.tasks import treatable
-from rules.stress import SLOTS
+from projections.words import quoted
+from web.forms.asking import Asking, named
 from web.forms.efforts import MORE, bonus_fields, dice_field, hold_field, skill_field, solo
-from web.forms.model import Asking, Field, Form, Values, named, present
+from web.forms.model import Field, Form, Values, present
+
+_HEALING = ("Lore", "Medicine", "Academics", "Empathy", "Crafts")
 
 
-def _opposed(asking: Asking, do: str, title: str, *own: Field | None) -> Form:
+def _opposed(asking: Asking, do: str, title: str, *own: Field | None, leg: bool = False) -> Form:
     fighter = asking.fighter()
+    skill, opponents = skill_field(asking, fighter), named(asking.others(fighter, allies=False))
+    against = [
+        Field("difficulty", "Difficulty", "number", default=2, width="half"),
+        Field("opponent", "Or opposed by", "chips", [("", "Nobody"), *opponents]),
+    ]
+    if leg:
+        against = [
+            Field("opponent", "Against", "chips", opponents, opponents[0][0] if opponents else None, required=True)
+        ]
     fields = present(
         asking.subject(),
         *own,
-        skill_field(asking, fighter),
-        Field("difficulty", "Difficulty", "number", default=2, width="half"),
-        Field("opponent", "Or opposed by", "chips", [("", "Nobody"), *named(asking.others(fighter, allies=False))]),
-        *bonus_fields(asking, fighter),
+        skill,
+        *against,
+        *bonus_fields(asking, fighter, do, skill),
         dice_field(asking, do, fighter.id),
-        hold_field(),
+        not leg and hold_field(),
     )
     return Form(
         do, title, fields, "Roll", build=lambda values: values | ({"difficulty": None} if "opponent" in values else {})
@@ -25,8 +37,19 @@ def _opposed(asking: Asking, do: str, title: str, *own: Field | None) -> Form:
 
 
 def overcome(asking: Asking) -> Form:
-    zone = Field("zone", "To reach a zone", "select", [("", "No"), *asking.zones], asking.given.get("zone"))
-    return _opposed(asking, "overcome", f"{asking.fighter().name} overcomes", Field("goal", "What is in the way"), zone)
+    state, fighter = asking.state, asking.fighter()
+    if contest := state.contests.get(asking.given.get("contest", "")):
+        leg = Field("contest", "", "hidden", default=contest.id)
+        return _opposed(asking, "overcome", f"{fighter.name} rolls a leg of {quoted(contest.name)}", leg, leg=True)
+    removable = [(each.id, each.text) for each in state.aspects.values() if each.sort == "situation"]
+    return _opposed(
+        asking,
+        "overcome",
+        f"{fighter.name} overcomes",
+        Field("goal", "What is in the way"),
+        Field("removes", "To get rid of", "select", [("", "Nothing"), *removable], width="half"),
+        Field("zone", "To reach a zone", "select", [("", "No"), *asking.zones], width="half"),
+    )
 
 
 def create_advantage(asking: Asking) -> Form:
@@ -57,13 +80,14 @@ def roll(asking: Asking) -> Form:
 
 
 def treat(asking: Asking) -> Form:
-    state = asking.state
+    state, healer = asking.state, asking.fighter()
     wounds = [
         (
             f"{each.fighter} {each.slot}",
-            f"{state.fighters[each.fighter].name}: {each.text} ({SLOTS[each.slot].absorbs})",
+            f"{state.fighters[each.fighter].name}: {each.text} "
+            f"(+{treatment_difficulty(state, each, each.fighter == healer.id)})",
         )
-        for each in treatable(state, asking.fighter())
+        for each in treatable(state, healer)
         if each.fighter and each.slot
     ]
     form = solo(
@@ -72,10 +96,8 @@ def treat(asking: Asking) -> Form:
         "treats a consequence",
         Field("wound", "Consequence", "chips", wounds, wounds[0][0] if wounds else None, required=True, part_of="slot"),
         Field("name", "Once on the mend, call it"),
-        skill_field(asking, asking.fighter()),
-        intro="The difficulty is what the slot absorbs, and 2 more on oneself."
-        if wounds
-        else "Nobody needs treatment.",
+        skill_field(asking, healer, best_of(state, healer, _HEALING)),
+        intro="Beside each is its difficulty, which is 2 more on oneself." if wounds else "Nobody needs treatment.",
     )
 
     def build(values: Values) -> Values:

@@ -1,10 +1,11 @@
 """Forms for the order of turns, and for full defense."""
 
-from web.forms.model import Asking, Field, Form, only_who
+from web.forms.asking import Asking, only_who
+from web.forms.model import Field, Form
 
 
 def reorder(asking: Asking) -> Form:
-    lineup = asking.state.lineup
+    lineup = [each for each in asking.state.lineup if each.role != "object"]
     fields = [
         Field(each.id, each.name, "number", default=place, required=True, width="third", part_of="order")
         for place, each in enumerate(lineup, 1)

@@ -12,19 +12,43 @@ from jinja2 import StrictUndefined
 
 from projections import words
 from projections.queries.attacks import may_trade
+from projections.queries.harm import replaceable
 from projections.queries.points import spendable
-from projections.queries.rolls import is_plain, is_stranded, mover
+from projections.queries.recovery import cure
+from projections.queries.rolls import is_plain, is_stranded, mover, ratings
 from projections.queries.shields import recovery_blocker
-from projections.queries.tasks import may_cost
+from projections.queries.stunts import limit_of, needs_no_roll
+from projections.queries.tasks import has_minor_cost, may_cost
 from projections.queries.turns import next_up
-from rules import odds, skills, stress
+from projections.timeline.differences import armor_text
+from rules import odds, skills
 from rules.dice import outcome
+from rules.slots import slot_label, slot_title
 from web.http.access import visit
 from web.http.screens import screen
 from web.http.site import site
 
 # A template works out no rule: it asks these.
-_QUERIES = (mover, is_plain, is_stranded, may_trade, may_cost, next_up, spendable, recovery_blocker, outcome)
+_QUERIES = (
+    mover,
+    is_plain,
+    is_stranded,
+    may_trade,
+    may_cost,
+    next_up,
+    spendable,
+    recovery_blocker,
+    outcome,
+    slot_label,
+    slot_title,
+    has_minor_cost,
+    replaceable,
+    ratings,
+    cure,
+    needs_no_roll,
+    limit_of,
+    armor_text,
+)
 
 
 def _clock(at: str) -> str:
@@ -47,9 +71,7 @@ def install(app: Flask) -> None:
     env = app.jinja_env
     env.trim_blocks = env.lstrip_blocks = True
     env.undefined = StrictUndefined
-    env.globals.update(
-        drawn_once=_drawn_once, command=_command, screen=screen, SLOTS=stress.SLOTS, counted=words.counted
-    )
+    env.globals.update(drawn_once=_drawn_once, command=_command, screen=screen, counted=words.counted)
     env.globals.update({each.__name__: each for each in _QUERIES})
     env.filters.update(
         signed=skills.signed, ladder=skills.on_ladder, listed=words.listed, percent=odds.percent, clock=_clock

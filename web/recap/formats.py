@@ -17,7 +17,7 @@ from projections.lens.visibility import Lens
 from projections.recap import Recap, reserves, tally, text
 from projections.recap.text import Link
 from projections.words import either
-from rules.stress import SLOTS
+from rules.slots import slot_label
 from web.recap import charts
 
 # The media type and the file's ending.
@@ -60,7 +60,13 @@ def file_name(recap: Recap, kind: str) -> str:
 
 def context(recap: Recap, link: Link | None) -> dict[str, Any]:
     """What `recap/body.html` needs."""
-    helpers = {"charts": charts, "tally": tally, "text": text, "SLOTS": SLOTS, "reserve_measure": reserves.MEASURE}
+    helpers = {
+        "charts": charts,
+        "tally": tally,
+        "text": text,
+        "slot_label": slot_label,
+        "reserve_measure": reserves.MEASURE,
+    }
     return {"recap": recap, "replay": link, **helpers}
 
 

@@ -4,17 +4,21 @@
   // randomUUID is missing over plain HTTP, which is how phones on a home network connect.
   const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
   let key = newKey();
+  let unanswered = false;
   let fading;
 
   // The key is kept until an answer arrives, so a request sent twice counts once.
   document.addEventListener("htmx:config:request", ({ detail: { ctx } }) => {
     if (ctx.request.method === "GET") return;
     ctx.request.headers["X-CSRFToken"] = document.querySelector("meta[name=csrf-token]").content;
+    // Each tap of a button that counts is meant, unless the one before it got no answer.
+    if (ctx.request.submitter?.matches("[data-repeats]") && !unanswered) key = newKey();
     ctx.request.headers["Idempotency-Key"] = key;
   });
   document.addEventListener("htmx:before:response", (event) => {
     const { ctx } = event.detail;
     const { status, headers } = ctx.response;
+    if (ctx.request.method !== "GET") unanswered = status >= 500;
     if (status >= 400 && !headers.has("Answered-By")) {
       // A proxy's own error page must not replace the table, or a form that is half filled in.
       event.preventDefault();
@@ -33,7 +37,9 @@
     notice.replaceChildren(box);
   }
   document.addEventListener("htmx:error", ({ detail: { ctx } }) => {
-    if (ctx?.request.method === "POST") say("No answer from the server. Try again: it will count only once.");
+    if (ctx?.request.method !== "POST") return;
+    unanswered = true;
+    say("No answer from the server. Try again: it will count only once.");
   });
   new MutationObserver(() => {
     // A modal dialog covers everything outside it.
@@ -44,10 +50,12 @@
 
   const SOON = 400; // milliseconds
   const NEAR = 32; // pixels
+  const BOUNCE = 220; // milliseconds: nobody counts this fast
+  let clickedAt = -Infinity;
   let touch = null;
   let repeated = false;
 
-  // The second tap of a double tap would land on whatever has taken the button's place. Only a replay's steps want it.
+  // The second tap of a double tap would land on whatever has taken the button's place. Only a button that counts wants it.
   // iOS does not count taps in a click's `detail`, so touches are told apart by their time and place.
   document.addEventListener(
     "pointerdown",
@@ -65,7 +73,10 @@
     "click",
     (event) => {
       const again = event.detail > 1 || (event.detail === 1 && repeated); // a key's click has 0
-      if (!again || !event.target.closest("button:not([data-go])")) return;
+      const bounced = event.timeStamp - clickedAt < BOUNCE;
+      const button = event.target.closest("button:not([data-go], [data-piece], [data-add-row])");
+      clickedAt = event.timeStamp;
+      if (!again || !button || (button.matches("[data-repeats]") && !bounced)) return;
       event.preventDefault();
       event.stopPropagation();
     },
@@ -94,6 +105,7 @@
 
   document.addEventListener("click", ({ target }) => {
     if (target.closest("[data-dismiss]")) notice.replaceChildren();
+    if (target.dataset?.say) say(target.dataset.say);
     const copier = target.closest("[data-copy]");
     if (copier) copy(copier).catch(() => say("This browser would not copy. Select the text and copy it by hand."));
     for (const menu of document.querySelectorAll("details.menu[open]")) {
@@ -102,12 +114,6 @@
   });
   document.addEventListener("keydown", ({ key }) => {
     if (key === "Escape") document.querySelector("details.menu[open]")?.removeAttribute("open");
-  });
-
-  // A total and typed faces are two ways to give the same dice, so choosing one clears the other.
-  document.addEventListener("change", ({ target }) => {
-    const faces = target.type === "radio" && target.closest(".totals")?.querySelector("input:not([type])");
-    if (faces) faces.value = "";
   });
 
   function showLocalTimes() {

@@ -93,5 +93,6 @@
     if (prompted && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(120);
     document.title = now.prompt ? `Your move · ${title}` : title;
     last = now;
+    document.dispatchEvent(new Event("board-shown"));
   }
 }

@@ -17,7 +17,7 @@ from projections.state import State
 
 def preview(state: State, found: Sequence[Found], mends: Sequence[Mend]) -> list[Candidate]:
     names = tuple(fighter.name for fighter in state.fighters.values())
-    return candidates(found, mends, Destination(state.preset, state.options.stress, names, state.fight is not None))
+    return candidates(found, mends, Destination(state.preset, state.options, names, state.fight is not None))
 
 
 def add(

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from commands.files.characters import words
 from commands.files.characters.cells import safe_cell
 from events.commands.roster import Join
-from rules.stress import SLOTS
+from rules.slots import SLOTS
 
 # Which group of columns, the place within it, the heading, and the value.
 _Cell = tuple[int, int, str, str | int | None]

@@ -14,10 +14,11 @@ from events.commands.roster import Join
 from events.errors import FatelogError, Malformed, Refused
 from events.limits import MAX_NAME
 from events.values import Side, Stunt, Weapon
-from projections.queries.roster import bars_shields, lawful_gear, layout_of
-from rules.options import PRESETS, Preset, Stress
+from projections.queries.layout import layout_of
+from projections.queries.roster import bars_shields, lawful_gear
+from rules.options import PRESETS, Options, Preset
 from rules.skills import folded
-from rules.stress import SLOTS
+from rules.slots import SLOTS
 
 Named = TypeVar("Named", Stunt, Weapon)
 
@@ -42,7 +43,7 @@ class Destination(Struct, frozen=True):
     """What fitting needs to know of a campaign."""
 
     preset: Preset = "damage-rolls"
-    stress: Stress = PRESETS["damage-rolls"].stress
+    options: Options = PRESETS["damage-rolls"]
     names: tuple[str, ...] = ()
     fighting: bool = False
 
@@ -59,7 +60,7 @@ def candidates(found: Sequence[Found], mends: Sequence[Mend], destination: Desti
         try:
             join = _mended(join, mend, notes)
             join, faults = lawful_gear(
-                _texts_fitted(join, notes), not bars_shields(destination.fighting, destination.stress)
+                _texts_fitted(join, notes), not bars_shields(destination.fighting, destination.options.stress)
             )
             notes += [each.mended for each in faults]
             join = _fitted(join, destination, notes)
@@ -140,7 +141,8 @@ def _texts_fitted(join: Join, notes: list[str]) -> Join:
 
 
 def _fitted(join: Join, destination: Destination, notes: list[str]) -> Join:
-    tracks, slots = layout_of(join, join.mob.quality if join.mob else None, destination.preset, destination.stress)
+    layout = layout_of(join, join.mob.quality if join.mob else None, join.role, destination.preset, destination.options)
+    tracks, slots = layout.tracks, layout.slots
     sizes = {folded(name): (name, size) for name, size in tracks.items()}
     marked = {}
     for label, boxes in join.marked.items():

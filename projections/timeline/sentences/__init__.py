@@ -13,12 +13,12 @@ def tell(teller: Teller) -> str:
     only = STORY_COMMANDS[teller.do].told
     told = (event for event in teller.events if not only or kind_of(event) in only)
     said = [(event, text) for event in told if (text := _TELL[type(event)](teller, event))]
-    parts = dict.fromkeys(_capital(teller.agreeing(text)) for _, text in said)
+    parts = dict.fromkeys(capital(teller.agreeing(text)) for _, text in said)
     idle = ["nothing changes."] * (len(said) == 1 and isinstance(said[0][0], RulingMade))
     return " ".join([*sorted(parts, key=lambda part: part in ASIDES.values()), *idle])
 
 
-def _capital(text: str) -> str:
+def capital(text: str) -> str:
     """Only our own words are capitalised: a name stays as it was typed."""
     ours = text.startswith(("someone", "the GM", "the players", "the opposition"))
     return text[0].upper() + text[1:] if ours else text

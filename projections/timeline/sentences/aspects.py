@@ -2,7 +2,16 @@
 
 from typing import assert_never
 
-from events.story.aspects import AnyEvent, AspectCreated, AspectRemoved, BoostsChanged, InvokesChanged
+from events.story.aspects import (
+    AnyEvent,
+    AspectCreated,
+    AspectKept,
+    AspectRemoved,
+    AspectReworded,
+    BoostNamed,
+    BoostsChanged,
+    InvokesChanged,
+)
 from events.story.harm import ConsequenceTaken
 from events.story.shields import RepairTried
 from projections.timeline.sentences.teller import Teller
@@ -13,7 +22,15 @@ def tell(teller: Teller, event: AnyEvent) -> str | None:
     match event:
         case AspectCreated():
             place = event.fighter or event.zone
-            return f"{quoted(event.text)} is now an aspect {f'of {teller.name(place)}' if place else 'of the scene'}."
+            sort = "a lasting aspect" if event.lasting else "an aspect"
+            return f"{quoted(event.text)} is now {sort} of {teller.name(place) if place else 'the scene'}."
+        case AspectReworded():
+            old = quoted(event.old_text) if event.old_text else "aspect"
+            return f"{teller.name(event.fighter)}’s {old} now reads {quoted(event.text)}."
+        case AspectKept():
+            return f"{quoted(event.text)} {'will outlast' if event.lasting else 'will go with'} the encounter."
+        case BoostNamed():
+            return f"{teller.name(event.fighter)} calls a boost {quoted(event.name)}."
         case AspectRemoved():
             return f"{quoted(event.text)} is gone."
         case InvokesChanged() if not teller.has(RepairTried):
@@ -24,6 +41,7 @@ def tell(teller: Teller, event: AnyEvent) -> str | None:
             return f"{who} {verb} {amount} on {'it' if named else quoted(event.text)}."
         case BoostsChanged() if event.delta:
             amount = "a boost" if abs(event.delta) == 1 else f"{abs(event.delta)} boosts"
+            amount = f"the boost {quoted(event.name)}" if event.name else amount
             return f"{teller.name(event.fighter)} {'gains' if event.delta > 0 else 'gives up'} {amount}."
         case InvokesChanged() | BoostsChanged():
             return None

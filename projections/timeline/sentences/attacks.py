@@ -10,6 +10,7 @@ from events.story.attacks import (
     DamageWorked,
     HitDeclared,
     ShareChanged,
+    TargetChanged,
 )
 from projections.timeline.sentences.teller import Teller
 from projections.words import listed
@@ -22,6 +23,8 @@ def tell(teller: Teller, event: AnyEvent) -> str | None:
             targets = listed(teller.name(each.target) for each in teller.events if isinstance(each, AttackDeclared))
             how = f" with {event.weapon}" if event.weapon else " mentally" * (event.harm == "mental")
             return f"{teller.name(event.by)} attacks {targets}{how}."
+        case TargetChanged():
+            return f"{teller.name(event.target)} steps in front of {teller.name(event.spared)}."
         case ShareChanged() if teller.do in ("attack", "divide"):
             shares = listed(signed(each.share) for each in teller.events if isinstance(each, ShareChanged))
             return f"The total is divided: {shares}."

@@ -2,8 +2,8 @@
 
 from typing import assert_never
 
-from events.story.encounter import AnyEvent, EncounterClosed, EncounterOpened
-from projections.timeline.sentences.teller import Teller
+from events.story.encounter import AnyEvent, EncounterClosed, EncounterOpened, TermsAgreed
+from projections.timeline.sentences.teller import Teller, ending
 from projections.words import quoted
 from rules.options import PRESET_NAMES
 
@@ -15,5 +15,7 @@ def tell(teller: Teller, event: AnyEvent) -> str | None:
             return f"{quoted(event.name)}{conflict} begins. Rules: {PRESET_NAMES[event.preset][0]}."
         case EncounterClosed():
             return "The encounter closes, and all stress clears."
+        case TermsAgreed():
+            return f"The terms{ending(event.terms)}"
         case _:
             assert_never(event)

@@ -2,6 +2,7 @@
 
 from typing import assert_never
 
+from events.story.aspects import AspectCreated
 from events.story.foes import MobChanged
 from events.story.harm import (
     AnyEvent,
@@ -13,7 +14,7 @@ from events.story.harm import (
 )
 from projections.timeline.sentences.teller import Teller
 from projections.words import boxes, quoted
-from rules.stress import SLOTS
+from rules.slots import SLOTS
 
 
 def tell(teller: Teller, event: AnyEvent) -> str | None:
@@ -22,10 +23,15 @@ def tell(teller: Teller, event: AnyEvent) -> str | None:
             return teller.marking(event.fighter, event.track, event.boxes, event.absorbed)
         case StressCleared() if not teller.has(MobChanged):
             return f"{teller.name(event.fighter)} clears {event.track} {boxes(event.boxes)}."
+        case ConsequenceTaken() if event.slot not in SLOTS:
+            reads = f", as {quoted(event.text)}" * (event.text != event.slot)
+            return f"{teller.name(event.fighter)} takes the condition {quoted(event.slot)}{reads}."
         case ConsequenceTaken():
             return f"{teller.name(event.fighter)} takes the {SLOTS[event.slot].label} consequence {quoted(event.text)}."
         case ConsequenceTreated():
             return f"{teller.name(event.fighter)} is on the mend: {quoted(event.text)}."
+        case ConsequenceCleared(slot="extreme") if teller.has(AspectCreated):
+            return f"{teller.name(event.fighter)}’s extreme slot is free of {quoted(event.text)}."
         case ConsequenceCleared():
             return f"{teller.name(event.fighter)} is rid of {quoted(event.text)}."
         case StressCleared():

@@ -11,6 +11,7 @@ _WHY = {
     "hostile_invoke": " for invokes against them",
     "returned": " back",
     "refresh": " at refresh",
+    "stunt": " on a stunt",
 }
 
 
@@ -19,7 +20,8 @@ def tell(teller: Teller, event: AnyEvent) -> str | None:
         case PointsChanged() if event.delta:
             verb = "gains" if event.delta > 0 else "loses" if event.why == "ruling" else "spends"
             amount = counted(abs(event.delta), "fate point")
-            return f"{teller.name(event.fighter)} {verb} {amount}{_WHY.get(event.why, '')}."
+            why = "returned" if event.why == "stunt" and event.delta > 0 else event.why
+            return f"{teller.name(event.fighter)} {verb} {amount}{_WHY.get(why, '')}."
         case PoolChanged() if event.delta and event.why != "start":
             verb = "gains" if event.delta > 0 else "loses"
             return f"The GM’s pool {verb} {counted(abs(event.delta), 'fate point')}."

@@ -2,6 +2,7 @@
 
 from typing import assert_never
 
+from events.story.contests import LegScored
 from events.story.rolls import (
     AnyEvent,
     AspectInvoked,
@@ -31,7 +32,7 @@ def tell(teller: Teller, event: AnyEvent) -> str | None:
             return f"No defense is rolled: the difficulty is {on_ladder(event.difficulty)}."
         case AspectInvoked():
             what = (
-                "spends a boost"
+                f"spends {f'the boost {quoted(event.text)}' if event.text else 'a boost'}"
                 if event.paid == "boost"
                 else f"invokes {quoted(event.text) if event.text else 'something hidden'}"
             )
@@ -54,6 +55,8 @@ def tell(teller: Teller, event: AnyEvent) -> str | None:
 def _result(teller: Teller, event: RollResolved) -> str | None:
     if event.task in ("roll", "recharge"):
         return "The roll stands." if teller.do == "resolve" and event.task == "roll" else None
+    if event.leg:
+        return None if teller.has(LegScored) else f"{'Behind' if event.shifts < 0 else 'Ahead'} by {abs(event.shifts)}."
     if event.task is None:
         if event.shifts < 0:
             return f"The attack misses by {-event.shifts}."

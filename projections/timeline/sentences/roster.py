@@ -4,19 +4,31 @@ from typing import assert_never
 
 from events.story.roster import (
     AnyEvent,
+    CrewSet,
     FighterEntered,
     FighterJoined,
     FighterLeft,
     FighterRenamed,
     FighterRetired,
+    RoleSet,
     SheetWritten,
     SideChanged,
     StatusChanged,
     TracksSized,
 )
+from events.values import Sheet
+from projections.timeline.differences import differences
 from projections.timeline.sentences.teller import Teller
+from projections.words import counted, listed
 
 _STATUS = {"active": "is back in the fight", "conceded": "concedes", "taken_out": "is taken out"}
+_ROLES = {
+    "pc": "a player character",
+    "npc": "played by the GM",
+    "hazard": "a hazard",
+    "object": "an object",
+    None: "like any other on that side",
+}
 
 
 def tell(teller: Teller, event: AnyEvent) -> str | None:
@@ -33,9 +45,22 @@ def tell(teller: Teller, event: AnyEvent) -> str | None:
             return f"{event.name} has a new name."
         case StatusChanged():
             return f"{teller.name(event.fighter)} {_STATUS[event.status]}."
-        case SheetWritten() | TracksSized() | SideChanged() if teller.do == "edit":
-            return f"{teller.name(event.fighter)}’s sheet is changed."
-        case FighterJoined() | FighterRenamed() | SideChanged() | SheetWritten() | TracksSized():
+        case SheetWritten() if teller.edits:
+            before, whose = teller.sheet_before(event.fighter), f"{teller.name(event.fighter)}’s sheet"
+            if before is None:
+                return f"{whose} is written afresh: {differences(Sheet(), event.sheet) or 'nothing'}."
+            return f"{whose}: {differences(before, event.sheet) or 'the same things, in a new order'}."
+        case TracksSized() if teller.edits and not teller.has(SheetWritten):
+            tracks = [f"{counted(size, f'{name} box', f'{name} boxes')}" for name, size in sorted(event.tracks.items())]
+            slots = counted(len(event.slots), "slot") if event.slots else "no slots"
+            return f"{teller.name(event.fighter)} has {listed([*tracks, slots])} now."
+        case SideChanged():
+            return f"{teller.name(event.fighter)} joins the {event.side}."
+        case RoleSet():
+            return f"{teller.name(event.fighter)} is now {_ROLES[event.role]}."
+        case CrewSet():
+            return f"{teller.name(event.fighter)}’s crew: {listed(map(teller.name, event.crew)) or 'nobody'}."
+        case FighterJoined() | FighterRenamed() | SheetWritten() | TracksSized():
             return None
         case _:
             assert_never(event)

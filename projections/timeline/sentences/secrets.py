@@ -10,7 +10,7 @@ from projections.words import quoted
 
 def tell(teller: Teller, event: AnyEvent) -> str | None:
     match event:
-        case SecretHidden() if teller.do in ("hide", "edit"):
+        case SecretHidden() if teller.edits or teller.do == "hide":
             return f"The GM hides {_secret(teller, event.subject)}."
         case SecretRevealed():
             return f"The GM reveals {_secret(teller, event.subject, event.text)}."
@@ -23,4 +23,4 @@ def tell(teller: Teller, event: AnyEvent) -> str | None:
 def _secret(teller: Teller, subject: str, text: str = "") -> str:
     if ids.is_fighter(fighter := ids.owner(subject)):
         return teller.name(fighter) + "’s sheet" * (fighter != subject)
-    return quoted(text) if text else {"n": "a note", "s": "an aspect", "c": "a countdown"}[subject[0]]
+    return quoted(text) if text else {"n": "a note", "s": "an aspect", "c": "a countdown", "k": "a contest"}[subject[0]]

@@ -2,7 +2,15 @@
 
 from typing import assert_never
 
-from events.story.shields import AnyEvent, ArmorRecovered, RechargeBegun, RepairTried, ShieldMarked, ShieldRecharged
+from events.story.shields import (
+    AnyEvent,
+    ArmorRecovered,
+    AttemptReturned,
+    RechargeBegun,
+    RepairTried,
+    ShieldMarked,
+    ShieldRecharged,
+)
 from projections.timeline.sentences.teller import ASIDES, Teller
 from projections.words import boxes
 
@@ -21,6 +29,8 @@ def tell(teller: Teller, event: AnyEvent) -> str | None:
             return ASIDES["tagged"]
         case ArmorRecovered():
             return f"{teller.name(event.fighter)}’s heavy armor recovers."
+        case AttemptReturned():
+            return f"{teller.name(event.fighter)} gets the attempt back."
         case RechargeBegun() | RepairTried():
             return None
         case _:

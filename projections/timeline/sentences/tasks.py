@@ -2,6 +2,7 @@
 
 from typing import assert_never
 
+from events.ids import UNSEEN
 from events.story.tasks import AnyEvent, TaskBegun
 from projections.timeline.sentences.teller import Teller
 from projections.words import quoted
@@ -19,6 +20,8 @@ def _task(teller: Teller, event: TaskBegun) -> str | None:
     who, text = teller.name(event.by), quoted(event.text) if event.text else "something"
     against = f" against {teller.name(event.opponent)}" if event.opponent else ""
     match event.task:
+        case "overcome" if event.leg_of and str(event.leg_of) != UNSEEN:
+            return f"{who} vies with {teller.name(event.opponent)}{f' over {text}' if event.text else ''}."
         case "overcome" if event.place:
             return f"{who} tries to reach {teller.name(event.place)}{against}."
         case "overcome":

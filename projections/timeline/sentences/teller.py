@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from events.base import StoryEvent
 from events.ids import FighterId
+from events.values import Sheet
 from projections.words import boxes
 from rules.options import Stress
 from rules.stress import rolls_up
@@ -12,7 +13,7 @@ from rules.stress import rolls_up
 Names = Callable[[str | None], str]
 
 ASIDES = {"out_of_turn": "(Out of turn.)", "twice": "(A second action.)", "tagged": "(Tagged, for +2 difficulty.)"}
-_PLURAL_VERBS = {"is": "are", "has": "have", "tries": "try"}
+_PLURAL_VERBS = {"is": "are", "has": "have", "tries": "try", "misses": "miss"}
 
 
 class Plural(str):
@@ -27,8 +28,17 @@ def ending(text: str) -> str:
 
 
 class Teller:
-    def __init__(self, do: str, events: Sequence[StoryEvent], name: Names, stress: Callable[[], Stress]) -> None:
-        self.do, self.events, self._name, self._stress = do, events, name, stress
+    def __init__(
+        self,
+        do: str,
+        events: Sequence[StoryEvent],
+        name: Names,
+        stress: Callable[[], Stress],
+        sheet_before: Callable[[FighterId], Sheet | None],
+    ) -> None:
+        """`sheet_before` gives None for one that this seat never saw."""
+        self.do, self.events, self._name, self._stress, self.sheet_before = do, events, name, stress, sheet_before
+        self.edits = do in ("edit", "accept_proposal")
         self.plurals: set[str] = set()
 
     def name(self, key: str | None) -> str:

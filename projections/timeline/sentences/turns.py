@@ -9,6 +9,7 @@ from events.story.turns import (
     FighterActed,
     GuardLowered,
     GuardRaised,
+    ObjectsSet,
     OrderSet,
     TurnBegan,
     TurnEnded,
@@ -21,7 +22,7 @@ def tell(teller: Teller, event: AnyEvent) -> str | None:
     match event:
         case ExchangeBegan():
             return "A new exchange begins."
-        case TurnBegan(fighter=str(fighter)):
+        case TurnBegan(fighter=str(fighter)) if not (teller.edits or teller.do == "reorder"):
             return "The GM has the turn." if fighter == UNSEEN else f"It is {teller.name(fighter)}’s turn."
         case OrderSet() if teller.do == "reorder":
             return f"The order is now {listed(map(teller.name, event.order))}."
@@ -29,7 +30,7 @@ def tell(teller: Teller, event: AnyEvent) -> str | None:
             return ASIDES[note]
         case GuardRaised():
             return f"{teller.name(event.fighter)} takes full defense."
-        case TurnBegan() | TurnEnded() | OrderSet() | FighterActed() | GuardLowered():
+        case TurnBegan() | TurnEnded() | OrderSet() | ObjectsSet() | FighterActed() | GuardLowered():
             return None
         case _:
             assert_never(event)

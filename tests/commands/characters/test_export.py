@@ -15,7 +15,7 @@ from commands.files.characters.fitting import Destination, candidates
 from events.commands.roster import Join
 from events.errors import FatelogError
 from events.values import Armor, Mob, Stunt, Weapon
-from rules.stress import SLOTS
+from rules.slots import SLOTS
 
 AWKWARD = [
     "Name",

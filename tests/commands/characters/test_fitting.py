@@ -5,6 +5,7 @@ from commands.files.characters.fitting import Destination, Mend, candidates, joi
 from events.commands.roster import Join
 from events.errors import Malformed, Refused
 from events.values import Armor, Mob, Stunt, Weapon
+from rules.options import PRESETS
 
 
 def fit(mend=None, destination=None, **fields):
@@ -29,7 +30,7 @@ def test_saying_which_skill_is_physique_brings_the_mark_back():
 def test_tracks_follow_the_campaigns_rules():
     marked = {"physical": (3,), "mental": (1,)}
 
-    assert fit(destination=Destination("condensed", "points"), marked=marked).join.marked == marked
+    assert fit(destination=Destination("condensed", PRESETS["condensed"]), marked=marked).join.marked == marked
     assert fit(destination=Destination("accelerated"), marked=marked).join.marked == {"physical": (3,)}
 
 
@@ -44,7 +45,7 @@ def test_a_second_mild_consequence_needs_a_superb_skill():
 def test_gear_that_the_rules_forbid_is_trimmed_and_noted():
     mob = fit(mob=Mob(3, "fair"), shield="light", armor=Armor(1, 2, "heavy"), weapons=(Weapon("Club", 1, 3),))
 
-    assert (mob.join.shield, mob.join.armor, mob.join.weapons) == (None, Armor(1, 1), (Weapon("Club", 1, 1),))
+    assert (mob.join.shield, mob.join.armor, mob.join.weapons) == ("light", Armor(1, 1), (Weapon("Club", 1, 1),))
     assert len(mob.notes) == 3
 
 

@@ -78,14 +78,14 @@ def test_each_helper_adds_one_up_to_condenseds_cap(game, preset, expected):
     assert game.state()["encounter"]["acted"] == ["A", "B", "C"]
 
 
-def test_whoever_defends_for_another_rolls_but_the_target_is_hit(duel):
+def test_whoever_defends_for_another_rolls_and_is_hit(duel):
     duel.do("join", name="Ren", side="players")
     duel.do("attack", by="Brute", target="Ren", skill="Fight", dice=2)
     duel.do("defend", by="Kat", skill="Fight", dice=0)
     duel.do("resolve")
     duel.do("absorb")
 
-    assert (duel["Ren"]["tracks"]["physical"], duel["Kat"]["tracks"]["physical"]) == ("XO", "OOOO")
+    assert (duel["Ren"]["tracks"]["physical"], duel["Kat"]["tracks"]["physical"]) == ("OO", "XOOO")
 
 
 def test_several_targets_divide_one_total(duel):

@@ -50,7 +50,7 @@ def test_a_quicker_latecomer_does_not_take_a_turn_that_has_been_passed(game):
 
 
 def test_the_last_fighter_leaving_on_their_turn_begins_an_exchange(game):
-    three(game).do("give_turn", to="C")
+    three(game).send([{"do": "next_turn"}] * 2)
 
     game.do("leave", fighter="C")
 

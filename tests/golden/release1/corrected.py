@@ -11,8 +11,32 @@ An entry that excuses nothing fails too.
 CLOSED = "Hiding Brute, or his sheet, in the second fight no longer reaches into the first."
 COST = "The cost of a hidden advantage is the GM's."
 REASSIGNED = "A reassigned seat's earlier rolls stay with the fighter that it then had."
+EDITED = "An edit's line says what it changed."
+RECOVERY = "A consequence recovers by the preset under which it was taken."
+ARMOR = "Under Accelerated, the boxes that armor gives are no reserve against mental harm."
 
 CORRECTED = [
+    *(
+        (f"GET /api/campaigns/{{{log}}}/{route} as gm", path, EDITED)
+        for log, route, path in (
+            ("table", "timeline", "body.lines.40.text"),
+            ("table", "timeline?before=a460", "body.lines.22.text"),
+            ("table", "search?before=a466", "body.hits.24.line.text"),
+            ("mob_teamwork", "timeline", "body.lines.3.text"),
+            ("changing_sides", "timeline", "body.lines.2.text"),
+            ("changing_sides", "timeline", "body.lines.3.text"),
+            ("unreadable_names", "timeline", "body.lines.2.text"),
+            ("secrets", "timeline", "body.lines.11.text"),
+            ("secrets", "search", "body.hits.11.line.text"),
+            ("secrets", "actions/a140", "body.parts.0.line.text"),
+        )
+    ),
+    *(
+        (f"GET /api/campaigns/{{{log}}}/recap*", "body.next_time.*.consequences.*.cure", RECOVERY)
+        for log in ("preset_accelerated", "accelerated_recovery", "condensed_recovery", "recovery_across_presets")
+    ),
+    ("GET /api/campaigns/{preset_accelerated}/recap*", "body.episodes.1.reserves.*.opposition", ARMOR),
+    ("GET /api/campaigns/{accelerated_mental_harm}/recap*", "body.episodes.0.moments.3", ARMOR),
     *(
         (f"GET /api/campaigns/{{table}}/{route} as {seat}", path, CLOSED)
         for seat in ("kat", "spectator")

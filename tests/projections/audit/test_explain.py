@@ -8,6 +8,7 @@ from projections.audit.explain import explain
 from projections.audit.luck import luck
 from projections.audit.search import Query, search
 from projections.audit.why import Subject, why
+from projections.history import story
 from projections.lens.visibility import Lens
 from tests.logs import eventful
 
@@ -160,10 +161,12 @@ def test_every_line_of_random_play_is_explained_and_no_secret_reaches_a_player(g
         key: aspect.text for key, aspect in table.state.aspects.items()
     }
     # An encounter that had closed stays as the players saw it.
-    before = table.at(table.history.holding(opened[0] - 1).seq)
-    known = Lens(before, lens.seat).state(before.state)
+    closes = (step for step in story.backwards(table.moment.step) if step.action.command.do == "close")
+    then = (table.at(table.history.holding(ids.place(step.action.id)[0]).seq) for step in closes)
+    seen = [Lens(each, lens.seat).state(each.state) for each in (*then, table.at(opened[0] - 1))]
+    known = {key for state in seen for key in (*state.fighters, *state.aspects)}
 
-    for answers, secrets in [(latest, lens.secrets), (shown, lens.secrets - {*known.fighters, *known.aspects})]:
+    for answers, secrets in [(latest, lens.secrets), (shown, lens.secrets - known)]:
         text = msgspec.json.encode(answers).decode()
         assert [names[key] for key in secrets if names.get(key, "").endswith("x") and names[key] in text] == []
         assert [key for key in secrets if f'"{key}"' in text] == []

@@ -51,11 +51,11 @@ def sums(game):
             found[who, "rolls"] += 1
             found[who, "luck"] += event["dice"]["total"]
         elif kind == "points.changed" and event["why"] not in ("start", "refresh", "ruling"):
-            spending = event["delta"] < 0 or event["why"] == "returned"
+            spending = event["delta"] < 0 or event["why"] in ("returned", "stunt")
             found[who, "points_spent" if spending else "points_earned"] += event["delta"] * (-1 if spending else 1)
     for who, delta, why in pool_changes(events):
         found[who, "points_earned" if why == "compel" and delta > 0 else "points_spent"] += abs(delta) * (
-            -1 if why == "returned" else 1
+            -1 if why in ("returned", "stunt") and delta > 0 else 1
         )
     return {key: total for key, total in found.items() if total and key[0] not in (None, "gm")}
 
@@ -67,8 +67,8 @@ def pool_changes(events):
         if event["kind"] == "aspect.invoked" and event["paid"] == "pool":
             paid[event["contest"]].append(event)
             yield event["fighter"], -1, "invoke"
-        elif event["kind"] == "pool.changed" and event["why"] == "compel":
-            yield events[index - 1]["fighter"], event["delta"], "compel"
+        elif event["kind"] == "pool.changed" and event["why"] in ("compel", "stunt"):
+            yield events[index - 1]["fighter"], event["delta"], event["why"]
         elif event["kind"] == "pool.changed" and event["why"] == "returned":
             roll = next(each["contest"] for each in events[index:] if each["kind"] == "contest.ended")
             paid[roll].sort(key=lambda each: each["role"])
@@ -129,6 +129,8 @@ def test_no_format_of_the_players_copy_holds_a_secret_or_a_broken_sentence(game,
             and getattr(event, key, None) in unseen
         }
         secrets = {each for each in secrets if each.endswith("x")}  # the made-up words, which nothing else shares
+        copies = [name for key, names in table.history.index.names.items() if key not in unseen for _, name in names]
+        secrets -= {each for each in secrets for name in copies if each in name}  # saved, and added again in sight
         secrets_met += len(secrets)
         for each in (recap.of_campaign(lens, "All"), recap.of_session(lens), recap.of_encounter(lens)):
             everything = "".join(formats.render(each, kind, None) for kind in formats.FORMATS)

@@ -22,7 +22,7 @@ from events.errors import Refused
 from events.ids import ActionId, AspectId, FighterId, RollId, SeatId, ZoneId
 from events.marks import ByName, Trait
 from events.shapes import declared
-from rules.stress import SLOTS
+from rules.slots import SLOTS
 from tests.random_play import RandomPlayer
 from tests.servers import bearer
 from tests.support import GM_TOKEN, Game, command

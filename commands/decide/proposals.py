@@ -1,0 +1,42 @@
+"""A change to a sheet that waits for the GM."""
+
+from commands.decide import edits, roster
+from commands.decide.context import Context
+from commands.request.parsing import changed_join
+from events.commands.proposals import AcceptProposal, DropProposal, Propose
+from events.commands.roster import Edit, Join
+from events.errors import Refused
+from events.story.proposals import ChangeProposed, ProposalAnswered
+from projections.queries.roster import as_join
+from projections.queries.sheets import changes, fields_of
+from projections.state import Fighter
+
+
+def propose(context: Context, command: Propose) -> None:
+    """It is tried out now, so that its sender hears of a fault, and not the GM."""
+    fighter, trial = context.fighter(command.fighter), context.trial()
+    edits.rewrite(trial, fighter, command.set)
+    if not trial.events:
+        raise Refused("That would change nothing.", "set")
+    now, bare = fields_of(as_join(context.state, fighter)), Join("", fighter.side)
+    before = changed_join(bare, {name: now.get(name) for name in command.set})
+    context.emit(ChangeProposed(fighter.id, before, changed_join(bare, command.set)))
+
+
+def _waiting(context: Context, fighter: Fighter) -> ChangeProposed:
+    proposal = context.state.proposals.get(fighter.id)
+    if proposal is None or proposal.made is None:
+        raise Refused(f"No change to {fighter.name}’s sheet is waiting.", "fighter")
+    return proposal.made
+
+
+def accept_proposal(context: Context, command: AcceptProposal) -> None:
+    """Whatever else has changed on the sheet meanwhile stays."""
+    fighter = context.fighter(command.fighter)
+    made, now = _waiting(context, fighter), fields_of(as_join(context.state, fighter))
+    context.emit(ProposalAnswered(fighter.id, True))
+    roster.edit(context, Edit(fighter.id, changes(fields_of(made.before), fields_of(made.after), now)))
+
+
+def drop_proposal(context: Context, command: DropProposal) -> None:
+    context.emit(ProposalAnswered(_waiting(context, context.fighter(command.fighter)).fighter, False))

@@ -1,0 +1,26 @@
+"""A change to a sheet that waits for the GM."""
+
+from events.commands.roster import Join
+from events.ids import FighterId
+from events.marks import Audience, SheetOf
+from events.story.base import FighterEvent
+
+
+class ChangeProposed(FighterEvent, frozen=True, tag="proposal.made"):
+    """Both sheets hold only the fields that it would change. It takes the place of an earlier one."""
+
+    audience = Audience.WHOLE_SHEET
+
+    fighter: SheetOf[FighterId]
+    before: Join
+    after: Join
+
+
+class ProposalAnswered(FighterEvent, frozen=True, tag="proposal.answered"):
+    audience = Audience.IN_SIGHT
+
+    fighter: SheetOf[FighterId]
+    accepted: bool
+
+
+AnyEvent = ChangeProposed | ProposalAnswered

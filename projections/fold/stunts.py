@@ -1,0 +1,27 @@
+"""How stunts are used up, and go with a roll."""
+
+from typing import assert_never
+
+from msgspec.structs import replace
+
+from events.story.stunts import AnyEvent, StuntApplied, StuntUsed
+from projections.fold.pieces import with_fighter, with_roll
+from projections.open_rolls import OpenHit
+from projections.state import State, Uses
+
+
+def evolve(state: State, event: AnyEvent) -> State:
+    match event:
+        case StuntUsed(per=None):
+            return state
+        case StuntUsed():
+            fighter, now = state.fighters[event.fighter], state.period(event.per or "session")
+            used = Uses(now, max(0, fighter.stunts_used.get(event.stunt, Uses(now, 0)).within(now) + event.delta))
+            return with_fighter(state, replace(fighter, stunts_used={**fighter.stunts_used, event.stunt: used}))
+        case StuntApplied():
+            for roll in state.sharing(event.roll) if event.role == "action" else [state.open_rolls[event.roll]]:
+                assert not isinstance(roll, OpenHit), "nobody rolls for one"
+                state = with_roll(state, replace(roll, stunts=(*roll.stunts, event)))
+            return state
+        case _:
+            assert_never(event)

@@ -1,0 +1,118 @@
+"""The part of the state that is a roll still under way."""
+
+from typing import ClassVar, Literal
+
+from events.ids import FighterId, RollId
+from events.marks import FromSheet, Masked, OnSheet, Public
+from events.story.rolls import AspectInvoked
+from events.story.stunts import StuntApplied
+from events.story.tasks import TaskBegun
+from events.values import Dice, Harm, Modifier
+from projections.piece import Period, Piece
+
+
+class Effort(Piece, frozen=True):
+    """One side's dice in an open roll, and all that adds to them."""
+
+    fighter: Masked[FighterId]
+    skill: FromSheet[str]
+    dice: Public[Dice]
+    bonus: Public[int]
+    modifiers: OnSheet[tuple[Modifier, ...]] = ()
+    invoked: Public[int] = 0
+
+    @property
+    def owner(self) -> FighterId:
+        return self.fighter
+
+    @property
+    def total(self) -> int:
+        return self.dice.total + self.bonus + self.invoked
+
+
+Stage = Literal["defend", "resolve", "absorb"]
+
+
+class Rolled(Piece, frozen=True, kw_only=True):
+    """What an attack and a task share: an effort, and what opposes it."""
+
+    id: Public[RollId]
+    by: Masked[FighterId]
+    action: Public[Effort | None] = None  # None only within the action that opens it
+    defense: Public[Effort | None] = None
+    difficulty: Public[int | None] = None
+    invokes: Public[tuple[AspectInvoked, ...]] = ()
+    stunts: Public[tuple[StuntApplied, ...]] = ()
+    begun_in: Public[Period] = ()  # the exchange
+
+    @property
+    def stage(self) -> Stage:
+        return "defend" if self.opposition is None else "resolve"
+
+    @property
+    def effort(self) -> int | None:
+        return self.action.total if self.action else None
+
+    @property
+    def opposition(self) -> int | None:
+        return self.defense.total if self.defense else self.difficulty
+
+    @property
+    def shifts(self) -> int | None:
+        effort, opposition = self.effort, self.opposition
+        return None if effort is None or opposition is None else effort - opposition
+
+
+class OpenAttack(Rolled, frozen=True, kw_only=True):
+    """Against one target. An attack on several opens one for each."""
+
+    kind: ClassVar[Literal["attack"]] = "attack"
+
+    target: Public[FighterId]
+    harm: Public[Harm]
+    weapon: FromSheet[str]
+    spared: Masked[FighterId | None] = None  # the first target, if someone stepped in
+    share: Public[int | None] = None  # of a divided total
+    damage_dice: Public[Dice | None] = None
+    damage: Public[int | None] = None
+    traded: Public[bool] = False  # a shift, for a boost
+    served: Public[int] = 0  # how many of its invokes had been made when another target of the same roll was resolved
+    counted: Public[bool] = False  # against another target, so that its stunts stay spent
+
+    @property
+    def aimed_at(self) -> FighterId:
+        return self.spared or self.target
+
+    @property
+    def stage(self) -> Stage:
+        return "absorb" if self.damage is not None else "defend" if self.opposition is None else "resolve"
+
+    @property
+    def effort(self) -> int | None:
+        return self.share if self.share is not None else self.action.total if self.action else None
+
+
+class OpenTask(Rolled, frozen=True, kw_only=True):
+    kind: ClassVar[Literal["task"]] = "task"
+
+    task: Public[TaskBegun]
+
+    @property
+    def target(self) -> FighterId | None:
+        return self.task.opponent
+
+
+class OpenHit(Piece, frozen=True):
+    """Damage that needed no roll, waiting to be absorbed."""
+
+    kind: ClassVar[Literal["hit"]] = "hit"
+    stage: ClassVar[Stage] = "absorb"
+
+    id: Public[RollId]
+    by: Masked[FighterId | None]
+    target: Public[FighterId]
+    harm: Public[Harm]
+    damage: Public[int] = 0
+
+
+OpenRoll = OpenAttack | OpenTask | OpenHit

@@ -1,0 +1,82 @@
+"""The tracks and slots that a sheet gives under a set of rules."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from events.commands.roster import Join
+from events.values import Condition, FighterRole, Lengths, Sheet
+from rules import skills
+from rules.options import Options, Preset
+from rules.skills import folded
+from rules.slots import CONDITIONS, GEAR_SLOTS, SLOTS
+from rules.stress import ACCELERATED_BOXES, ARMOR_BOXES, EXTRA_MILD, FOE_BOXES, SHIELD_BOXES, Quality, length
+
+_USUAL = ("mild", "moderate", "severe")
+_SKILLS = {"physical": "Physique", "mental": "Will"}
+BOOK_CONDITIONS = {
+    name: Condition(name, SLOTS[slot].absorbs // 2, heals=slot) for slot, pair in CONDITIONS.items() for name in pair
+}
+
+
+class Layout(Struct, frozen=True):
+    tracks: dict[str, int]
+    slots: tuple[str, ...] = ()
+    conditions: tuple[Condition, ...] = ()
+
+
+def known_slot(typed: str) -> str | Condition | None:
+    """An ordinary slot or one of the book's conditions, by its name in any letter case."""
+    known: dict[str, str | Condition] = {slot: slot for slot in SLOTS if slot not in GEAR_SLOTS}
+    known |= {folded(name): each for name, each in BOOK_CONDITIONS.items()}
+    return known.get(folded(typed).replace(" ", "_"))
+
+
+def layout_of(
+    sheet: Sheet | Join, quality: Quality | None, role: FighterRole | None, preset: Preset, options: Options
+) -> Layout:
+    if role == "hazard":
+        return Layout(sheet.tracks)
+    own, weight = sheet.boxes or Lengths(), sheet.armor.weight if sheet.armor else None
+    slots: list[str | Condition] = []
+    if quality:
+        tracks = {"physical": FOE_BOXES[quality]}
+    else:
+        ratings = {track: skills.rating(sheet.skills, skill) for track, skill in _SKILLS.items()}
+        counting = [] if preset == "accelerated" else ["physical"] if role == "object" else list(ratings)
+        tracks = {"physical": ACCELERATED_BOXES} | {each: length(ratings[each], options.stress) for each in counting}
+        if own.mental or (own.mental == 0 and "mental" in tracks):
+            tracks["mental"] = own.mental
+        earned = [f"{each}_mild" for each in counting if ratings[each] >= EXTRA_MILD]
+        usual = [*_USUAL, *["extreme"] * (role != "object"), *earned]
+        slots = _slots(
+            usual if sheet.slots is None else sheet.slots, options.consequences == "conditions" and role != "object"
+        )
+    if own.physical is not None:
+        tracks["physical"] = own.physical
+    if weight:
+        tracks["physical"] += ARMOR_BOXES
+    if sheet.shield and options.stress != "points":
+        tracks["shield"] = SHIELD_BOXES if own.shield is None else own.shield
+    if not quality:
+        slots += [slot for slot in gear_slots(sheet) if slot != "shield" or "shield" in tracks]
+    names = tuple(each if isinstance(each, str) else each.name for each in slots)
+    return Layout(tracks | sheet.tracks, names, tuple(each for each in slots if isinstance(each, Condition)))
+
+
+def gear_slots(sheet: Sheet | Join) -> list[str]:
+    return ["armor"] * bool(sheet.armor and sheet.armor.weight in ("medium", "heavy")) + ["shield"] * bool(sheet.shield)
+
+
+def _slots(listed: Iterable[str | Condition], as_conditions: bool) -> list[str | Condition]:
+    """A sheet's own condition stands in for the book's of the same name."""
+    found: dict[str, str | Condition] = {}
+    for each in listed:
+        slot = known_slot(each) if isinstance(each, str) else each
+        if isinstance(slot, Condition):
+            found[folded(slot.name)] = slot
+        elif as_conditions and slot in CONDITIONS:
+            found = found | {folded(name): BOOK_CONDITIONS[name] for name in CONDITIONS[slot]} | found
+        elif slot:
+            found[slot] = slot
+    return list(found.values())

@@ -1,0 +1,9 @@
+"""Where a fighter can go without a roll."""
+
+from events.ids import ZoneId
+from projections.state import Encounter, Fighter
+
+
+def free_moves(fight: Encounter, fighter: Fighter) -> tuple[ZoneId, ...]:
+    """Next door, or anywhere for one who is not on the map yet."""
+    return fight.zones[fighter.zone].neighbours if fighter.zone else tuple(fight.zones)

@@ -1,0 +1,28 @@
+"""What every dialog of the table starts from."""
+
+from flask import render_template
+from werkzeug.datastructures import MultiDict
+
+from commands.request.permissions import check_sender
+from commands.write.admission import too_late
+from events.commands.story import STORY_COMMANDS
+from events.errors import FatelogError
+from events.ids import RollId
+from web.forms.asking import Asking
+from web.forms.model import Form
+from web.http.access import visit
+
+
+def asking_for(given: MultiDict[str, str], do: str = "") -> Asking:
+    here = visit()
+    check_sender(here.seat, STORY_COMMANDS.get(do))
+    if (roll := given.get("attack")) and roll not in here.state.open_rolls:
+        raise too_late(here.lens, RollId(roll))
+    moment = here.table.moment
+    seq = max(0, min(given.get("opened", moment.seq, type=int), moment.seq))
+    then = here.state if seq == moment.seq else here.lens.as_seen_then(here.table.at(seq).state)
+    return Asking(here.state, here.seat, given, moment.loose, opened=(seq, then))
+
+
+def dialog(form: Form, typed: MultiDict[str, str], error: FatelogError | None = None) -> str:
+    return render_template("table/form.html", form=form, typed=typed, error=error)

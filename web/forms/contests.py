@@ -1,0 +1,13 @@
+"""The form for starting a contest. A leg is an overcome."""
+
+from web.forms.asking import Asking
+from web.forms.model import Field, Form
+
+
+def start_contest(asking: Asking) -> Form:
+    fields = [
+        Field("name", "What it is", required=True, hint="Such as: The chase across the roofs"),
+        Field("victories", "Victories to win", "number", default=3, required=True, width="half"),
+        Field("hidden", "Hide it from the players", "check"),
+    ]
+    return Form("start_contest", "Start a contest", fields, "Start", load=lambda command: {"victories": 3} | command)

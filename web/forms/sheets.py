@@ -1,0 +1,224 @@
+"""The fields of a sheet, and the way from them to a `join`'s and back. Nothing typed is parsed for its meaning."""
+
+from collections import Counter
+from typing import Any
+
+from events.commands.roster import OWN_FIELDS
+from events.errors import Refused
+from events.values import Stunt
+from projections.queries.layout import BOOK_CONDITIONS, known_slot
+from projections.state import State
+from rules import skills
+from rules.slots import CONDITIONS, GEAR_SLOTS, SLOTS, slot_title
+from rules.stress import EXTRA_MILD, STANDARD_TRACKS
+from web.forms.model import Choices, Field, Values, present, titled
+
+APPROACHES, GEAR, STORY = "Approaches", "Weapons, armor and shield", "Aspects, stunts and notes"
+HARM, FOES = "Tracks and slots", "Role, mobs and secrets"
+_CORE = ("Fight", "Shoot", "Athletics", "Physique", "Will", "Notice", "Provoke")
+_WEIGHTS = [("", "None"), *titled(["light", "medium", "heavy"])]
+_QUALITIES = [
+    ("", "No, a named fighter"),
+    ("average", "Average: no box"),
+    ("fair", "Fair: 1 box"),
+    ("good", "Good: 2 boxes"),
+]
+_ROLES = [
+    ("", "As the side says"),
+    ("pc", "Player character"),
+    ("npc", "Ally or foe"),
+    ("hazard", "Hazard"),
+    ("object", "Vehicle or object"),
+]
+_ROLE_HINT = "An ally has no fate points. A hazard attacks and cannot be hit. An object takes hits, and no turn."
+_ACTIONS = [("attack", "Attack"), ("defend", "Defend"), ("overcome", "Overcome"), ("create_advantage", "Advantage")]
+_ARMOR_HINTS = {
+    "roll": "It adds no Toughness: only the rating and Physique do.",
+    "rating": "It takes nothing off a hit: only the rating does.",
+    "higher": "Under these rules the rating counts for nothing.",
+}
+_PLAIN = ("name", "side", "role", "shield", "fate_points", "refresh", "hidden", "sheet_hidden", "notes", "crew")
+_ARMOR = {"rating": "armor", "hardened": "hardened", "class": "class"}
+
+
+def _rows(name: str, label: str, noun: str, fold: str, *columns: Field, part_of: str = "") -> Field:
+    return Field(name, label, "rows", fold=fold, part_of=part_of, columns=columns, noun=noun)
+
+
+def _small(name: str, label: str, **more: Any) -> Field:
+    return Field(name, label, "number", width="small", **more)
+
+
+class SheetFields:
+    """With `own`, only what a player may change."""
+
+    def __init__(self, state: State, own: bool = False) -> None:
+        self._state, self._own = state, own
+        accelerated = state.preset == "accelerated"
+        self._folds = {} if accelerated else dict.fromkeys((*_CORE, state.options.shield_skill), "")
+        self._folds |= dict.fromkeys(skills.APPROACHES, "" if accelerated else APPROACHES)
+        self._known = [(name, name) for name in (skills.APPROACHES if accelerated else skills.CORE)]
+
+    def fields(self, joining: bool, crew: Choices = ()) -> list[Field]:
+        found = present(
+            Field("name", "Name", required=True),
+            Field("side", "Side", "chips", titled(["players", "opposition"]), required=True),
+            *self._skills(),
+            *self._gear(),
+            *self._story(joining),
+            *self._harm(),
+            Field("role", "Role", "chips", _ROLES, hint=_ROLE_HINT, fold=FOES),
+            Field("crew", "Crew, who may use its weapons", "many", crew, fold=FOES, shown_if=("role", "object")),
+            Field("mob", "Nameless foes", "chips", _QUALITIES, fold=FOES),
+            Field("size", "How many", "number", fold=FOES, part_of="mob"),
+            Field("hidden", "Hide this fighter from the players", "check", fold=FOES),
+            Field("sheet_hidden", "Hide the sheet, but show the fighter", "check", fold=FOES),
+        )
+        return [each for each in found if not self._own or (each.part_of or each.name) in OWN_FIELDS]
+
+    def _skills(self) -> list[Field]:
+        name, rating = (
+            Field("name", "Skill", choices=self._known, required=True, width="half"),
+            _small("rating", "Rating", required=True),
+        )
+        return [
+            *(_small(f"skill {name}", name, fold=fold, part_of="skills") for name, fold in self._folds.items()),
+            _rows("skills", "Other skills", "skill", "", name, rating),
+        ]
+
+    def _gear(self) -> list[Field]:
+        weapon = (
+            Field("name", "Weapon", required=True, width="half"),
+            _small("rating", "Rating"),
+            _small("piercing", "Piercing"),
+            Field("skill", "Attacks with", choices=self._known, width="half"),
+        )
+        hint = f"Two more boxes; from medium, a consequence slot. {_ARMOR_HINTS[self._state.options.damage]}"
+        return [
+            _rows("weapons", "Weapons", "weapon", GEAR, *weapon),
+            Field("armor", "Armor rating", "number", fold=GEAR, width="half"),
+            Field("hardened", "Of which hardened", "number", fold=GEAR, width="half", part_of="armor"),
+            Field("class", "Armor class", "chips", _WEIGHTS, hint=hint, fold=GEAR, part_of="armor"),
+            Field("shield", "Shield", "chips", _WEIGHTS, hint="Four boxes of its own, which recharge.", fold=GEAR),
+        ]
+
+    def _story(self, joining: bool) -> list[Field]:
+        aspect = present(
+            Field("name", "Aspect", required=True, width="most"),
+            not self._own and Field("hidden", "Hidden", "check", width="small"),
+            Field("was", "", "hidden"),
+        )
+        per = [
+            ("", "No limit"),
+            ("exchange", "An exchange"),
+            ("encounter", "An encounter"),
+            ("session", "A game session"),
+        ]
+        stunt = (
+            Field("name", "Stunt", required=True, width="most"),
+            _small("bonus", "Bonus"),
+            Field("text", "What it does", "note"),
+            Field("skill", "With the skill", choices=self._known, width="half"),
+            _small("damage", "Damage"),
+            _small("cost", "Fate points"),
+            Field("actions", "To", "many", _ACTIONS),
+            _small("uses", "Uses"),
+            Field("per", "In", "select", per, width="half"),
+        )
+        return present(
+            _rows("aspects", "Aspects, the high concept first", "aspect", STORY, *aspect),
+            _rows("stunts", "Stunts", "stunt", STORY, *stunt),
+            joining and Field("fate_points", "Fate points", "number", fold=STORY, width="half"),
+            Field("refresh", "Refresh", "number", fold=STORY, width="half"),
+            Field("notes", "Notes", "note", hint="Whoever sees the sheet sees these.", fold=STORY),
+        )
+
+    def _harm(self) -> list[Field]:
+        ordinary = [(slot, slot_title(slot)) for slot in (*SLOTS, *BOOK_CONDITIONS) if slot not in GEAR_SLOTS]
+        condition = (
+            Field("name", "Condition", required=True, width="most"),
+            _small("absorbs", "Absorbs", required=True),
+            Field("harm", "Of", "select", [("", "Any harm"), *titled(["physical", "mental"])], width="half"),
+            Field("heals", "Heals as", "select", [("", "Its size says"), *titled(CONDITIONS)], width="half"),
+        )
+        track = Field("name", "Track", required=True, width="half"), _small("boxes", "Boxes", required=True)
+        return [
+            *(
+                Field(
+                    f"boxes {name}", f"{name.capitalize()} boxes", "number", fold=HARM, width="third", part_of="boxes"
+                )
+                for name in ("physical", "mental", "shield")
+            ),
+            Field(
+                "own_slots",
+                "Slots",
+                "chips",
+                [("", "The usual"), ("own", "Only these")],
+                fold=HARM,
+                part_of="slots",
+                hint="Leave the boxes empty for what the rules give. Gear adds its own boxes and slots.",
+            ),
+            Field("slots", "These", "many", ordinary, fold=HARM, shown_if=("own_slots", "own")),
+            _rows("conditions", "Conditions of its own", "condition", HARM, *condition, part_of="slots"),
+            _rows("tracks", "Extra tracks", "track", HARM, *track),
+        ]
+
+    def build(self, values: Values) -> Values:
+        if values.get("size", 1) > 1 and "mob" not in values:
+            raise Refused("Choose how tough the members of this mob are.", "mob")
+        rated = [(name, values[f"skill {name}"]) for name in self._folds if f"skill {name}" in values]
+        aspects, boxes = values["aspects"], {name: values.get(f"boxes {name}") for name in STANDARD_TRACKS}
+        slots = [*(values["slots"] if "own_slots" in values else _usual(values)), *values["conditions"]]
+        built = {name: values.get(name) for name in _PLAIN} | {
+            "skills": _once([*rated, *((row["name"], row["rating"]) for row in values["skills"])], "skills"),
+            "weapons": [{"rating": 0} | row for row in values["weapons"]],
+            "armor": {key: values[name] for key, name in _ARMOR.items() if values.get(name)} or None,
+            "aspects": [row["name"] for row in aspects if "hidden" not in row],
+            "hidden_aspects": [row["name"] for row in aspects if "hidden" in row],
+            "stunts": [{"bonus": 0} | ({"uses": 1} if "per" in row else {}) | row for row in values["stunts"]],
+            "tracks": _once([(row["name"], row["boxes"]) for row in values["tracks"]], "tracks"),
+            "boxes": {name: size for name, size in boxes.items() if size is not None} or None,
+            "slots": slots if slots or "own_slots" in values else None,
+            "mob": {"size": values.get("size", 1), "quality": values["mob"]} if "mob" in values else None,
+            "crew": values.get("crew") if values.get("role") == "object" else None,
+        }
+        return {name: value for name, value in built.items() if not self._own or name in OWN_FIELDS}
+
+    def load(self, join: Values) -> Values:
+        rated, armor, mob = dict(join.get("skills") or {}), join.get("armor") or {}, join.get("mob") or {}
+        slots = join.get("slots")
+        hidden = () if self._own else join.get("hidden_aspects") or ()
+        named = [known_slot(each) for each in slots or () if isinstance(each, str)]
+        return {
+            **join,
+            **{f"skill {name}": rated.pop(name, None) for name in self._folds},
+            **{name: armor.get(key) for key, name in _ARMOR.items()},
+            **{f"boxes {name}": size for name, size in (join.get("boxes") or {}).items()},
+            "skills": [{"name": name, "rating": rating} for name, rating in rated.items()],
+            "aspects": [
+                {"name": each, "was": each, "hidden": each in hidden}
+                for each in (*(join.get("aspects") or ()), *hidden)
+            ],
+            "stunts": [
+                each | {"bonus": each.get("bonus", Stunt("").bonus) or None} for each in join.get("stunts") or ()
+            ],
+            "tracks": [{"name": name, "boxes": size} for name, size in (join.get("tracks") or {}).items()],
+            "own_slots": None if slots is None else "own",
+            "slots": [getattr(each, "name", each) for each in named],
+            "conditions": [each for each in slots or () if isinstance(each, dict)],
+            "mob": mob.get("quality"),
+            "size": mob.get("size"),
+        }
+
+
+def _usual(values: Values) -> list[str]:
+    """A condition that is added to the usual slots does not take them away."""
+    earned = (("physical_mild", "Physique"), ("mental_mild", "Will"))
+    extra = [slot for slot, skill in earned if values.get(f"skill {skill}", 0) >= EXTRA_MILD]
+    return [*CONDITIONS, "extreme", *extra] if values["conditions"] else []
+
+
+def _once(pairs: list[tuple[str, int]], field: str) -> dict[str, int]:
+    if twice := [name for name, count in Counter(name for name, _ in pairs).items() if count > 1]:
+        raise Refused(f"“{twice[0]}” appears twice among the {field}.", field)
+    return dict(pairs)

@@ -1,0 +1,12 @@
+"""The form for a stunt with no roll. At the table that is one tap on the sheet."""
+
+from projections.queries.stunts import stunt_label
+from web.forms.asking import Asking
+from web.forms.model import Field, Form
+
+
+def use_stunt(asking: Asking) -> Form:
+    state, fighter = asking.state, asking.fighter()
+    stunts = [(each.name, stunt_label(state, fighter, each)) for each in fighter.sheet.stunts]
+    fields = [asking.subject(), Field("stunt", "Stunt", "chips", stunts, required=True)]
+    return Form("use_stunt", f"{fighter.name} uses a stunt", fields, "Use it")

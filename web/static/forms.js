@@ -1,0 +1,64 @@
+// What a form does while it is being filled in: rows, fields that follow others, and dice.
+{
+  const chosen = (form, name) => new FormData(form).get(name) ?? "";
+
+  const typedIn = new WeakSet(); // what someone typed is never overwritten
+  document.addEventListener("input", ({ target }) => target.matches("input") && typedIn.add(target));
+
+  function put(form, name, value) {
+    for (const field of form.querySelectorAll(`[name="${CSS.escape(name)}"]`)) {
+      if (field.type === "radio") field.checked = field.value === String(value);
+      else if (!typedIn.has(field)) field.value = value;
+    }
+  }
+
+  function follow(form) {
+    for (const field of form.querySelectorAll("[data-if]")) field.hidden = chosen(form, field.dataset.if) !== field.dataset.is;
+    const skill = chosen(form, "skill").toLowerCase();
+    for (const chip of form.querySelectorAll("[data-suits]")) {
+      const suits = chip.dataset.suits.toLowerCase();
+      chip.classList.toggle("unsuited", Boolean(suits && skill) && suits !== skill);
+    }
+  }
+  const followAll = () => [...document.forms].forEach(follow);
+  followAll();
+  document.addEventListener("htmx:after:settle", followAll);
+
+  document.addEventListener("change", ({ target }) => {
+    if (!target.form) return;
+    const sets = (target.selectedOptions?.[0] ?? target).dataset.sets;
+    for (const [name, value] of Object.entries(JSON.parse(sets ?? "{}"))) put(target.form, name, value);
+    follow(target.form);
+  });
+
+  // A total and typed faces are two ways to give the same dice, so each clears the other.
+  document.addEventListener("input", ({ target }) => {
+    const totals = target.closest(".chips.totals");
+    if (!totals) return;
+    if (target.type === "radio") totals.querySelector("input:not([type])").value = "";
+    else for (const radio of totals.querySelectorAll("[type=radio]")) radio.checked = !target.value && !radio.value;
+  });
+
+  document.addEventListener("click", (event) => {
+    const { target } = event;
+    target.closest("[data-drop-row]")?.parentElement.remove();
+    const adder = target.closest("[data-add-row]");
+    if (adder) {
+      const rows = adder.parentElement;
+      const template = rows.querySelector("template");
+      template.insertAdjacentHTML("beforebegin", template.innerHTML.replaceAll("-NUMBER-", `-${rows.dataset.rows++}-`));
+      template.previousElementSibling.querySelector("input").focus();
+    }
+    // Dice that were rolled at the table are rerolled there, unless someone says otherwise.
+    const dice = target.matches("[name=reroll]") && target.form.querySelector("[data-must-choose]");
+    if (dice && !dice.querySelector(":checked") && !dice.querySelector("input:not([type])").value) {
+      event.preventDefault();
+      dice.open = true;
+      dice.querySelector("summary").textContent = "First tap what your dice show, or Roll for the server’s";
+      dice.querySelector("input").focus();
+    }
+  });
+
+  // Scrolling past a number must not change it.
+  document.addEventListener("wheel", ({ target }) => target.matches?.("[type=number]:focus") && target.blur(), { passive: true });
+}

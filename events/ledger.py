@@ -1,9 +1,10 @@
-"""Ledger events: commands, dice, seats, disputes, and the markers of undo and corrections."""
+"""Ledger events: commands, dice, seats, disputes, plans, and the markers of undo and corrections."""
 
 from typing import Literal
 
 from events.base import LedgerEvent
 from events.commands import AnyCommand
+from events.commands.plans import Prepare
 from events.ids import ActionId, FighterId, SeatId
 from events.marks import AboutLine, Audience
 from rules.options import RulesVersion
@@ -132,6 +133,18 @@ class DisputeReopened(LedgerEvent, frozen=True, tag="dispute.reopened"):
     dispute: AboutLine[ActionId]
 
 
+class PlanSaved(LedgerEvent, frozen=True, tag="plan.saved"):
+    audience = Audience.GM
+
+    plan: Prepare
+
+
+class PlanForgotten(LedgerEvent, frozen=True, tag="plan.forgotten"):
+    audience = Audience.GM
+
+    name: str
+
+
 # None of these names a fighter, so none is ever withheld.
 AnyDiceEvent = DiceCommitted | DiceRevealed | DiceRolled | DiceAssigned | DiceRetried
 AnyEvent = (
@@ -147,4 +160,6 @@ AnyEvent = (
     | DisputeRaised
     | DisputeSettled
     | DisputeReopened
+    | PlanSaved
+    | PlanForgotten
 )

@@ -24,14 +24,18 @@ def _named(weapons: Iterable[Armed], name: str) -> Armed | None:
 
 
 def weapon_of(state: State, fighter: Fighter, name: str) -> Armed | None:
+    for weapon in fighter.sheet.weapons:
+        if weapon.name == name:
+            return weapon, fighter
     return _named(arsenal(state, fighter), name) if name else None
 
 
 def wielded(state: State, attack: OpenAttack) -> Armed | None:
     """A shot that was fired still lands if the object that lent the weapon has gone down or left since."""
+    if (armed := weapon_of(state, state.fighters[attack.by], attack.weapon)) or not attack.weapon:
+        return armed
     crewed = (each for each in state.fighters.values() if attack.by in each.crew)
-    lent = ((weapon, owner) for owner in crewed for weapon in owner.sheet.weapons)
-    return weapon_of(state, state.fighters[attack.by], attack.weapon) or _named(lent, attack.weapon)
+    return _named(((weapon, owner) for owner in crewed for weapon in owner.sheet.weapons), attack.weapon)
 
 
 def matchup(armed: Armed | None, stunts: int, target: Fighter, harm: Harm) -> Matchup:
@@ -44,7 +48,7 @@ def matchup(armed: Armed | None, stunts: int, target: Fighter, harm: Harm) -> Ma
 
 
 def of_attack(state: State, attack: OpenAttack) -> Matchup:
-    stunts = sum(each.damage for each in attack.stunts if each.role == "action")
+    stunts = sum(each.damage for each in attack.stunts if each.role == "action") if attack.stunts else 0
     return matchup(wielded(state, attack), stunts, state.fighters[attack.target], attack.harm)
 
 

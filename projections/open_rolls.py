@@ -85,7 +85,9 @@ class OpenAttack(Rolled, frozen=True, kw_only=True):
 
     @property
     def stage(self) -> Stage:
-        return "absorb" if self.damage is not None else "defend" if self.opposition is None else "resolve"
+        if self.damage is not None:
+            return "absorb"
+        return "defend" if self.defense is None and self.difficulty is None else "resolve"
 
     @property
     def effort(self) -> int | None:

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 
-class Piece(Struct, frozen=True):
+class Piece(Struct, frozen=True, gc=False):
     """A part of the state. Each field's mark says who sees it, and one with no mark is the GM's."""
 
 

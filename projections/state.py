@@ -1,15 +1,19 @@
 """The state of a campaign at one point of its story. Nothing here is ever changed in place."""
 
 from bisect import bisect_right
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
 
 from msgspec import field
 
 from events import ids
+from events.commands.plans import Prepare
 from events.commands.roster import Join
 from events.ids import ActionId, AspectId, ContestId, CountdownId, FighterId, RollId, ZoneId
 from events.marks import AnyId, Masked, OnSheet, Public
 from events.story.proposals import ChangeProposed
-from events.values import Condition, FighterRole, Harm, Per, Sheet, Side, Status, role_of
+from events.values import Condition, FighterRole, Harm, MilestoneSize, Per, Sheet, Side, Status, role_of
 from projections.open_rolls import OpenRoll
 from projections.piece import Period, Piece
 from rules.options import Options, Preset
@@ -92,17 +96,24 @@ class Fighter(Piece, frozen=True):
         return self.given_role not in ("hazard", "object")
 
     def slot(self, name: str) -> Slot:
-        own = (condition(name, each.absorbs, each.harm, each.heals) for each in self.conditions if each.name == name)
-        return SLOTS.get(name) or next(own)
+        return SLOTS.get(name) or self.slot_table[name]
 
     @property
-    def slot_table(self) -> dict[str, Slot]:
+    def slot_table(self) -> Mapping[str, Slot]:
         """In the order that a defender would rather spend them."""
-        names = [*(name for name in SLOTS if name in self.slots), *(each.name for each in self.conditions)]
-        return {name: self.slot(name) for name in sorted(names, key="extreme".__eq__)}
+        return _slot_table(self.slots, self.conditions, None)
 
-    def slots_for(self, harm: Harm) -> dict[str, Slot]:
-        return {name: slot for name, slot in self.slot_table.items() if slot.harm in (None, harm)}
+    def slots_for(self, harm: Harm) -> Mapping[str, Slot]:
+        return _slot_table(self.slots, self.conditions, harm)
+
+
+@lru_cache(maxsize=1024)
+def _slot_table(slots: tuple[str, ...], conditions: tuple[Condition, ...], harm: Harm | None) -> Mapping[str, Slot]:
+    """Every hit asks, and few fighters differ in it."""
+    own = {each.name: condition(each.name, each.absorbs, each.harm, each.heals) for each in conditions}
+    names = sorted([*(name for name in SLOTS if name in slots), *own], key="extreme".__eq__)
+    found = {name: SLOTS.get(name) or own[name] for name in names}
+    return {name: slot for name, slot in found.items() if harm is None or slot.harm in (None, harm)}
 
 
 class Aspect(Piece, frozen=True):
@@ -164,6 +175,14 @@ class Proposal(Piece, frozen=True):
     made: ChangeProposed | None = None
 
 
+class Advancement(Piece, frozen=True):
+    """The last milestone, and who has had what it earned."""
+
+    size: Public[MilestoneSize]
+    session: Public[int]
+    taken: Public[tuple[FighterId, ...]] = ()
+
+
 class Chapter(Piece, frozen=True):
     """An encounter, as the campaign lists it."""
 
@@ -209,6 +228,9 @@ class State(Piece, frozen=True):
     countdowns: Public[dict[CountdownId, Countdown]] = field(default_factory=dict)
     contests: Public[dict[ContestId, Contest]] = field(default_factory=dict)
     proposals: Public[dict[FighterId, Proposal]] = field(default_factory=dict)
+    milestone: Public[Advancement | None] = None
+    plan: Prepare | None = None  # of the open encounter
+    waves_called: tuple[str, ...] = ()
     foes: dict[str, Join] = field(default_factory=dict)
     hidden: frozenset[str] = frozenset()
 
@@ -239,19 +261,20 @@ class State(Piece, frozen=True):
         if per == "session":
             return (self.clock.session,)
         fight = self.fight
-        scene = (self.clock.scene, int(fight is not None))
-        return scene if per == "encounter" else (*scene, fight.exchange if fight else 0)
+        period = (self.clock.scene, 1, fight.exchange) if fight else (self.clock.scene, 0, 0)
+        return period[:2] if per == "encounter" else period
 
     def fighter(self, key: str | None) -> Fighter | None:
         """For what may also be the GM, a side, a zone, or nobody."""
-        return self.fighters.get(FighterId(key)) if key else None
+        fighters: Mapping[Any, Fighter] = self.fighters
+        return fighters.get(key)
 
     def aspects_on(self, fighter: FighterId) -> list[Aspect]:
         return [aspect for aspect in self.aspects.values() if aspect.fighter == fighter]
 
     def consequences(self, fighter: FighterId) -> dict[str, Aspect]:
         """The filled slots."""
-        return {aspect.slot: aspect for aspect in self.aspects_on(fighter) if aspect.slot}
+        return {each.slot: each for each in self.aspects.values() if each.slot and each.fighter == fighter}
 
     def free_slots(self, fighter: Fighter, harm: Harm) -> dict[str, Slot]:
         filled = self.consequences(fighter.id)
@@ -263,6 +286,8 @@ class State(Piece, frozen=True):
 
     def sharing(self, roll: RollId) -> list[OpenRoll]:
         """All that one action opened: several, for an attack on several targets."""
+        if len(self.open_rolls) == 1 and roll in self.open_rolls:
+            return [self.open_rolls[roll]]
         opener = ids.opener(roll)
         return [other for other in self.open_rolls.values() if ids.opener(other.id) == opener]
 

@@ -1,6 +1,7 @@
 """Seeded random play over every kind of story command. Most of what it proposes is legal; the rest is refused."""
 
 import random
+from contextlib import suppress
 
 from events.errors import Refused
 from projections.matchups import damage_dice
@@ -29,6 +30,9 @@ class RandomPlayer:
         refused = []
         while requests:
             proposed = self.propose(game.table.state)
+            if proposed["do"] == "start" and not game.table.moment.ledger.plans:
+                with suppress(Refused):
+                    game.send(self.prepare())
             try:
                 game.send(proposed)
                 requests -= 1
@@ -50,7 +54,8 @@ class RandomPlayer:
         if state.open_rolls and rng.random() < 0.85:
             return self.step(state, rng.choice(list(state.open_rolls.values())))
         if not state.fight and rng.random() < 0.6:
-            return self.open() if rng.random() < 0.8 else command("new_scene")
+            others = [command("new_scene"), *[command("start", prepared="Ambush")] * 2]
+            return self.open() if rng.random() < 0.6 else rng.choice(others)
         if len(state.fighters) < 2 or (state.fight and sum(each.active for each in state.lineup) < 3):
             return self.join()
         kind = rng.choices([self.fighting, self.scenery, self.extras, self.upkeep], [6, 2, 2, 2])[0]
@@ -69,6 +74,18 @@ class RandomPlayer:
         }
         chosen = dict(rng.sample(sorted(options.items()), 2))
         return command("open", name=self.word("Fight"), preset=rng.choice([*PRESETS, "damage-rolls"]), options=chosen)
+
+    def prepare(self):
+        foes = [{name: value for name, value in self.join().items() if name != "do"} for _ in range(2)]
+        return command(
+            "prepare",
+            name="Ambush",
+            zones=[{"name": "Gate"}, {"name": "Yard", "neighbours": ["Gate"]}],
+            start_zone="Gate",
+            aspects=[{"name": self.word("Fog"), "on": "Yard", "hidden": self.rng.random() < 0.5}],
+            notes=self.word("Plot"),
+            foes=[foes[0] | {"zone": "Yard"}, foes[1] | {"wave": "Late"}],
+        )
 
     def join(self):
         rng = self.rng
@@ -228,6 +245,8 @@ class RandomPlayer:
             command("remove_contest", contest=contest),
             command("overcome", **roll, difficulty=1, removes=passing),
             command("keep_aspect", aspect=passing),
+            command("reinforce", wave="Late"),
+            command("advance", fighter=one.id),
             command("name_boost", by=boosted, name=self.word("Opening")),
             command("propose", fighter=one.id, set={"skills": {"Will": rng.randint(0, 4), "Fight": 2}}),
             command("accept_proposal", fighter=proposer),

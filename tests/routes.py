@@ -15,15 +15,16 @@ def every_answer(app, client, game, token, stride=1):
     arguments = {
         "action": table.history.order,
         "encounter": [each.id for each in table.state.chapters],
-        "view": ["table", "tv", "roster"],
-        "do": ["attack", "invoke", "absorb", "create_advantage", "edit", "open", "hand_over"],
-        "name": ["fighter", "invoke", "scene", "aspect", "countdown"],
+        "view": ["table", "tv", "roster", "between"],
+        "do": ["attack", "invoke", "absorb", "create_advantage", "edit", "open", "hand_over", "start"],
+        "part": ["foes"],
+        "name": ["fighter", "invoke", "scene", "aspect", "countdown", "plan"],
     }
     queries = [
         "",
         "secrets=1&view=happened&step=999&format=json",
         "format=md&scope=campaign",
-        "format=csv",
+        "format=csv&prepared=Ambush",
         "step=12&q=the",
         "view=happened&step=9",
         f"at={table.moment.seq - 9}",

@@ -25,6 +25,8 @@ def labelled(command, labels):
 
 def look_up(state, path):
     for part in path.split("/"):
+        if state == ABSENT:
+            break
         state = (dict(enumerate(state)).get(int(part), ABSENT)) if isinstance(state, list) else state.get(part, ABSENT)
     return state
 

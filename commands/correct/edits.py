@@ -13,6 +13,7 @@ from events.commands import StoryCommand
 from events.commands.bookkeeping import AddDice
 from events.commands.corrections import Amend, AnyCorrection, Insert, Restore, Rewind, Strike
 from events.commands.encounter import Close, Open
+from events.commands.plans import Reinforce, Start
 from events.commands.rolls import Invoke
 from events.commands.story import FollowUp
 from events.errors import Malformed, Refused
@@ -88,6 +89,14 @@ def edited_script(
     for key, new in (*command.replace.items(), (subject, script.get(subject))):
         if isinstance(new, Open | Close) and type(new) is not type(key in old and old[key].command):
             raise Refused("Opening or closing an encounter cannot be put into the past. Do it now instead.")
+        if (
+            isinstance(new, Start | Reinforce)
+            and (key not in old or key in command.replace or isinstance(command, Amend))
+            and not isinstance(command, Restore)
+        ):
+            raise Refused(
+                "A plan is started and its waves are called only now. Correct the lines that they made instead."
+            )
     dropped |= {key for key, each in script.items() if belongs_to(each) in dropped}
     return dict(sorted(script.items(), key=lambda item: ids.place(item[0]))), dropped
 

@@ -56,12 +56,11 @@ def _targets(context: Context, command: Attack, harm: Harm) -> dict[RollId, Figh
         return {ids.further_roll(context.action, each.id): each for each in caught}
     if command.by == command.target or command.by in command.also:
         raise Refused("A fighter cannot attack themself. For harm that needs no roll, deal damage directly.", "target")
-    further = {
-        ids.further_roll(context.action, each): _target(context, each, harm)
-        for each in command.also
-        if each != command.target
-    }
-    return {ids.roll(context.action): _target(context, command.target, harm), **further}
+    further = {}
+    for each in command.also:
+        if each != command.target:
+            further[ids.further_roll(context.action, each)] = _target(context, each, harm)
+    return {ids.roll(context.action): _target(context, command.target, harm)} | further
 
 
 def attack(context: Context, command: Attack) -> None:
@@ -72,8 +71,8 @@ def attack(context: Context, command: Attack) -> None:
     for roll, target in targets.items():
         context.emit(AttackDeclared(roll, attacker.id, target.id, harm, held))
     make_roll(context, ids.roll(context.action), "action", attacker, command.skill, command)
-    shared = [each for each in context.state.sharing(ids.roll(context.action)) if isinstance(each, OpenAttack)]
-    if len(shared) > 1 and not command.zone:
+    if len(targets) > 1 and not command.zone:
+        shared = [each for each in context.state.sharing(ids.roll(context.action)) if isinstance(each, OpenAttack)]
         divide_evenly(context, shared, shared[0].effort or 0)
 
 

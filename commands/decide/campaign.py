@@ -3,10 +3,10 @@
 from commands.decide.consequences import clear
 from commands.decide.context import Context
 from events import ids
-from events.commands.campaign import Milestone, NewScene, NewSession
+from events.commands.campaign import Advance, Milestone, NewScene, NewSession
 from events.errors import Refused
 from events.story.aspects import AspectCreated
-from events.story.campaign import MilestoneReached, ScenePassed, SessionBegan
+from events.story.campaign import MilestoneReached, MilestoneTaken, ScenePassed, SessionBegan
 from events.story.points import PointsChanged
 from projections.queries.points import is_pc
 from projections.queries.recovery import clears_with, frees_extreme
@@ -54,3 +54,12 @@ def _settle_extreme(context: Context, aspect: Aspect) -> None:
     if context.rules.extremes_become_aspects and not had:
         kept = ids.character_aspect(context.action, aspect.id)
         context.emit(AspectCreated(kept, aspect.text, "character", owner.id))
+
+
+def advance(context: Context, command: Advance) -> None:
+    fighter, reached = context.fighter(command.fighter), context.state.milestone
+    if reached is None:
+        raise Refused("The party has reached no milestone yet.")
+    if fighter.id in reached.taken:
+        raise Refused(f"{fighter.name} has already taken the last milestone.", "fighter")
+    context.emit(MilestoneTaken(fighter.id, reached.size))

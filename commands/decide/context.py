@@ -11,7 +11,7 @@ from events.story.aspects import InvokesChanged
 from events.story.points import PointsChanged, PoolChanged
 from events.story.secrets import SecretHidden, SecretRevealed
 from events.values import Dice, PointsReason
-from projections.fold import fold
+from projections.fold import EVOLVE
 from projections.open_rolls import OpenAttack, OpenHit, OpenRoll, OpenTask, Rolled, Stage
 from projections.queries.points import purses
 from projections.state import Aspect, Encounter, Fighter, State, Zone
@@ -34,6 +34,8 @@ class Roller(Protocol):
 class Context:
     """`state` always includes the events emitted so far."""
 
+    __slots__ = ("_secrets", "action", "dice", "events", "rules", "state")
+
     def __init__(
         self, state: State, action: ActionId, roller: Roller, rules: RulesVersion, secrets: Collection[str]
     ) -> None:
@@ -46,7 +48,7 @@ class Context:
         return fighter.id not in self._secrets
 
     def sees_sheet(self, fighter: Fighter) -> bool:
-        return ids.sheet(fighter.id) not in self._secrets
+        return not self._secrets or ids.sheet(fighter.id) not in self._secrets
 
     def name(self, fighter: Fighter) -> str:
         """For a refusal that names someone whom the command did not."""
@@ -58,12 +60,13 @@ class Context:
 
     def emit(self, *events: StoryEvent) -> None:
         self.events += events
-        self.state = fold(self.state, events)
+        for event in events:
+            self.state = EVOLVE[type(event)](self.state, event)
 
     @property
     def fight(self) -> Encounter:
-        if fight := self.state.fight:
-            return fight
+        if (encounter := self.state.encounter) and encounter.open:
+            return encounter
         raise Refused("No encounter is open. Open one first.")
 
     def fighter(self, fighter_id: str | None) -> Fighter:
@@ -72,14 +75,14 @@ class Context:
         raise Refused("That fighter is not on the roster at this point.")
 
     def present(self, fighter_id: str | None) -> Fighter:
-        there, fighter = self.fight.present, self.fighter(fighter_id)
-        if fighter.id not in there:
+        fight, fighter = self.fight, self.fighter(fighter_id)
+        if fighter.id not in fight.order and fighter.id not in fight.objects:
             raise Refused(f"{self.name(fighter)} is not in this encounter. Bring them in first.")
         return fighter
 
     def active(self, fighter_id: str | None, advice: str = "") -> Fighter:
         fighter = self.present(fighter_id)
-        if not fighter.active:
+        if fighter.status != "active":
             raise Refused(f"{self.name(fighter)} {_OUT[fighter.status]}, and is out of the fight.{advice}")
         return fighter
 
@@ -113,12 +116,12 @@ class Context:
 
     def unsettled(self, roll_id: RollId | None, *stages: Literal["defend", "resolve"]) -> OpenAttack | OpenTask:
         roll = self.roll(roll_id, *stages)
-        assert not isinstance(roll, OpenHit), "a direct hit only waits to be absorbed"
+        assert roll.kind != "hit", "a direct hit only waits to be absorbed"
         return roll
 
     def landed(self, roll_id: RollId | None) -> OpenAttack | OpenHit:
         roll = self.roll(roll_id, "absorb")
-        assert not isinstance(roll, OpenTask), "a task deals no damage"
+        assert roll.kind != "task", "a task deals no damage"
         return roll
 
     def no_open_rolls(self, doing: str, fighter: Fighter | None = None) -> None:

@@ -1,5 +1,7 @@
 """Making one side's roll: its modifiers, its dice, and the action that it takes."""
 
+from operator import attrgetter
+
 from commands.decide.context import Context
 from commands.decide.stunts import apply_stunts
 from events.commands.base import SkillRoll
@@ -11,6 +13,8 @@ from events.values import Modifier, Role
 from projections.queries.rolls import spelled, standing_modifiers
 from projections.state import Fighter
 from rules import skills
+
+_VALUE = attrgetter("value")
 
 
 def take_action(context: Context, fighter: Fighter, helping: bool = False) -> None:
@@ -51,13 +55,15 @@ def make_roll(
     """Call it after every other guard: it draws the dice."""
     skill = spelled(fighter, skill)
     modifiers = standing_modifiers(fighter, skill, role, is_action and context.state.fight is not None)
-    modifiers += apply_stunts(context, roll, role, fighter, command.stunts)
-    modifiers += _teamwork(context, fighter, skill, command.helpers)
+    if command.stunts:
+        modifiers += apply_stunts(context, roll, role, fighter, command.stunts)
+    if command.helpers:
+        modifiers += _teamwork(context, fighter, skill, command.helpers)
     if command.bonus:
         modifiers.append(Modifier("bonus", command.bonus))
     dice = context.dice.roll(4, fighter.id)
     context.emit(
-        RollMade(roll, role, fighter.id, skill, dice, sum(modifier.value for modifier in modifiers)),
+        RollMade(roll, role, fighter.id, skill, dice, sum(map(_VALUE, modifiers))),
         ModifiersApplied(roll, role, fighter.id, tuple(modifiers)),
     )
     if role == "action" and is_action:

@@ -15,6 +15,7 @@ from events.story.roster import FighterRetired, StatusChanged
 from events.story.turns import GuardLowered
 from projections.open_rolls import OpenTask
 from projections.queries.points import is_pc
+from projections.queries.roster import usual_party
 from projections.state import Fighter
 from rules.stress import STANDARD_TRACKS
 
@@ -24,12 +25,7 @@ def open(context: Context, command: Open) -> None:
     if state.fight:
         raise Refused(f"“{state.fight.name}” is still open. Close it first.")
     context.no_open_rolls("opening an encounter")
-    if command.party is None:
-        party = [
-            each for each in state.fighters.values() if each.side == "players" and (each.members or not each.nameless)
-        ]
-    else:
-        party = [context.fighter(each) for each in command.party]
+    party = usual_party(state) if command.party is None else [context.fighter(each) for each in command.party]
     for fighter in party:
         check_standing(fighter)
     if command.new_session:

@@ -110,4 +110,5 @@ def _mark(context: Context, roll: OpenAttack | OpenHit, target: Fighter, command
         damage -= absorbed
         taken = take(context, target, slot, wording(target, slot, named[slot]), absorbed)
         context.grant(taken, roll.by or other_side(target.side), 1)
-    context.emit(*(_marking(target, mark) for mark in way.marks))
+    for mark in way.marks:
+        context.emit(_marking(target, mark))

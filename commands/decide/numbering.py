@@ -10,15 +10,11 @@ from events.commands.roster import Join
 from events.errors import Refused
 from events.limits import MAX_NAME
 from events.story.roster import FighterRenamed
-from projections.queries.roster import namesake
+from projections.queries.roster import base_name, namesake
 from projections.state import Fighter, State
 from rules.skills import folded
 
 _ROOM = len(" 1000")  # for a number, within the limit of a name
-
-
-def base_name(fighter: Fighter) -> str:
-    return re.sub(r" \d+$", "", fighter.name) if fighter.numbered else fighter.name
 
 
 def _stem(context: Context, name: str) -> str:

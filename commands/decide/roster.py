@@ -13,6 +13,7 @@ from commands.decide.turns import end_used_turn, pass_turn, placed, set_order
 from events import ids
 from events.commands.roster import Edit, Enter, Join, Leave, Retire
 from events.errors import Refused
+from events.ids import FighterId
 from events.story.points import PointsChanged, PoolChanged
 from events.story.roster import (
     FighterEntered,
@@ -21,6 +22,7 @@ from events.story.roster import (
     FighterRetired,
 )
 from events.story.turns import ObjectsSet, OrderSet, TurnBegan
+from events.story.zones import FighterMoved
 from projections.queries.points import is_pc, refresh_of
 from projections.queries.roster import returning
 from projections.state import Fighter
@@ -30,31 +32,37 @@ MAX_ROSTER = 1000
 
 
 def join(context: Context, command: Join) -> None:
-    state, known = context.state, returning(context.state, command)
-    if known and state.fight is None:
-        raise Refused(f"{known.name} is already on the roster. Edit their sheet instead.", "name")
+    known = returning(context.state, command)
     if known is None:
-        _add(context, command)
-        return
-    # They come back, consequences and all, with whatever the command does not mention.
-    given = {name: value for name, value in msgspec.to_builtins(command).items() if name not in ("do", "name")}
+        arrival = _add(context, command)
+    elif command.fresh:
+        arrival = _add_beside(context, command, known)
+    else:
+        arrival = _bring_back(context, command, known)
+    if command.zone:
+        context.emit(FighterMoved(arrival, context.zone(command.zone).id))
+
+
+def _bring_back(context: Context, command: Join, known: Fighter) -> FighterId:
+    """Consequences and all, with whatever the command does not mention."""
+    if context.state.fight is None:
+        raise Refused(f"{known.name} is already on the roster. Edit their sheet instead.", "name")
+    given = {name: value for name, value in msgspec.to_builtins(command).items() if name not in ("do", "name", "zone")}
     rewrite(context, known, given | {"hidden": command.hidden})
     bring_in(context, context.fighter(known.id))
+    return known.id
 
 
-def join_fresh(context: Context, command: Join) -> None:
-    """A namesake from an earlier fight makes room, unless they still carry something from it."""
-    known = returning(context.state, command)
-    earlier = known if known and known.encounter and known.side == "opposition" else None
-    if earlier and not (
-        earlier.points or any(each.sort != "character" for each in context.state.aspects_on(earlier.id))
-    ):
-        context.no_open_rolls("another of that name comes in", earlier)
-        context.emit(FighterRetired(earlier.id))
-    _add(context, command, spare_namesake=earlier is not None)
+def _add_beside(context: Context, command: Join, known: Fighter) -> FighterId:
+    """A foe of that name from an earlier fight makes room, unless they still carry something from it."""
+    carrying = known.points or any(each.sort != "character" for each in context.state.aspects_on(known.id))
+    if known.encounter and known.side == "opposition" and not carrying:
+        context.no_open_rolls("another of that name comes in", known)
+        context.emit(FighterRetired(known.id))
+    return _add(context, command, spare_namesake=bool(known.encounter or context.state.fight))
 
 
-def _add(context: Context, command: Join, spare_namesake: bool = False) -> None:
+def _add(context: Context, command: Join, spare_namesake: bool = False) -> FighterId:
     if len(context.state.fighters) >= MAX_ROSTER:
         raise Refused(f"A roster holds at most {MAX_ROSTER:,} fighters. Retire some first.")
     if command.mob and command.mob.size < 1:
@@ -67,6 +75,7 @@ def _add(context: Context, command: Join, spare_namesake: bool = False) -> None:
         context.emit(PointsChanged(fighter_id, points, "start"))
     if context.state.fight:
         bring_in(context, context.fighter(fighter_id))
+    return fighter_id
 
 
 def bring_in(context: Context, *fighters: Fighter) -> None:

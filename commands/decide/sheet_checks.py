@@ -37,7 +37,7 @@ def check_sheet(context: Context, fighter: Fighter, join: Join) -> None:
         raise Refused(fault.refusal, fault.field)
     for stunt in join.stunts:
         if (stunt.uses is None) != (stunt.per is None):
-            raise Refused(f"Give {stunt.name} both its uses and what they are per, or neither.", "stunts")
+            raise Refused(f"Say of {stunt.name} both how many uses it has and in what time, or neither.", "stunts")
     _check_role(context, fighter, join)
     _check_slots(join, context.state.options)
 

@@ -17,10 +17,10 @@ def _whole_if_it_is(text: str) -> float:
     return int(number) if number.is_integer() else number
 
 
-def load_json(raw: bytes | str, from_file: bool = False) -> Any:
+def load_json(raw: bytes | str, from_file: bool = False, limit: int = MAX_REQUEST_BYTES) -> Any:
     """In a file, `3.0` is 3, since spreadsheets and data frames write whole numbers so."""
-    if len(raw) > MAX_REQUEST_BYTES:
-        raise TooLarge(f"A request may be at most {MAX_REQUEST_BYTES // 1024} KiB.")
+    if len(raw) > limit:
+        raise TooLarge(f"A request may be at most {limit // 1024} KiB.")
     try:
         decoder = msgspec.json.Decoder(float_hook=_whole_if_it_is if from_file else None)
         return decoder.decode(raw.removeprefix(b"\xef\xbb\xbf") if isinstance(raw, bytes) else raw)

@@ -2,18 +2,21 @@
 
 from msgspec.structs import replace
 
+from commands.decide.setting_out import written_out
 from commands.request import permissions
 from commands.request.binding import bind
 from commands.request.room import check_room
 from events import ids
 from events.commands import StoryCommand
 from events.commands.harm import Absorb
+from events.commands.plans import Start
 from events.commands.rolls import Resolve
 from events.commands.turns import NextTurn
 from events.errors import Changed, Refused, Stale
 from events.ids import RollId
 from projections.lens.visibility import Lens
 from projections.open_rolls import OpenHit, OpenTask
+from projections.queries.plans import plan_named
 from projections.queries.turns import next_up, still_to_go
 from projections.state import State
 from projections.timeline import timeline
@@ -28,6 +31,8 @@ def admit(lens: Lens, state: State, command: StoryCommand, own: RollId | None) -
         raise too_late(lens, getattr(command, "attack", RollId(""))) from None
     permissions.check_bound(lens.seat, seen, bound)
     check_room(lens.seat, seen, bound)
+    if isinstance(bound, Start):
+        return replace(bound, plan=written_out(state, plan_named(lens.table.moment.ledger, bound.prepared)))
     expected = getattr(command, "seen", None)
     if (
         isinstance(command, NextTurn)

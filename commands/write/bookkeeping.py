@@ -1,4 +1,4 @@
-"""Ledger commands that leave the story alone: seeds, added dice, disputes and seats."""
+"""Ledger commands that leave the story alone: seeds, added dice, disputes, seats and plans."""
 
 from typing import assert_never
 
@@ -8,6 +8,7 @@ from commands.correct.edits import could_be_inserted
 from commands.correct.verdicts import check_waiting
 from commands.request.binding import bind
 from commands.request.draft import Draft
+from commands.write.plans import saving
 from events import ids
 from events.commands.bookkeeping import (
     AddDice,
@@ -20,6 +21,7 @@ from events.commands.bookkeeping import (
     RevokeSeat,
     Uphold,
 )
+from events.commands.plans import ForgetPrepared, Prepare
 from events.errors import Refused
 from events.ids import ActionId, SeatId
 from events.ledger import (
@@ -28,12 +30,14 @@ from events.ledger import (
     DiceCommitted,
     DisputeRaised,
     DisputeSettled,
+    PlanForgotten,
     SeatAssigned,
     SeatRevoked,
 )
 from projections.history.ledger import Seat
 from projections.history.table import Table
 from projections.lens.visibility import Lens
+from projections.queries.plans import plan_named
 
 MAX_SEATS = 500
 
@@ -62,6 +66,10 @@ def keep(table: Table, seat: Seat, command: Bookkeeping, draft: Draft) -> Action
             draft.add(action, _assigned(table, command, action))
         case RevokeSeat():
             draft.add(action, SeatRevoked(_seat(table, command.seat).id))
+        case Prepare():
+            draft.add(action, *saving(table.moment.ledger, command))
+        case ForgetPrepared():
+            draft.add(action, PlanForgotten(plan_named(table.moment.ledger, command.prepared).name))
         case _:
             assert_never(command)
     return action

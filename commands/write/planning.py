@@ -1,5 +1,6 @@
 """From a request to the records that it would write. Pure: the database is not touched here."""
 
+import itertools
 from collections.abc import Sequence
 
 from msgspec import Struct
@@ -10,10 +11,13 @@ from commands.correct.undo import reverse
 from commands.request import permissions, room
 from commands.request.draft import Draft
 from commands.write import bookkeeping
+from commands.write.plans import check_plan
 from commands.write.play import play
 from events.commands import Command, StoryCommand
+from events.commands.base import Rolling
 from events.commands.bookkeeping import Bookkeeping, Dispute
 from events.commands.corrections import AnyCorrection, Redo, Undo
+from events.commands.plans import Prepare, Reinforce, Start
 from events.errors import Refused
 from events.ids import ActionId
 from projections.history.ledger import Seat
@@ -33,6 +37,10 @@ def plan(table: Table, seat: Seat, commands: Sequence[Command], draft: Draft) ->
     room.check_length(seat, commands)
     told = [command for command in commands if isinstance(command, StoryCommand)]
     if len(told) == len(commands):
+        # Drawn dice are always kept, so nothing that can fail half way through may come behind them.
+        drawn = itertools.dropwhile(lambda command: not isinstance(command, Rolling), told)
+        if late := next((command for command in drawn if isinstance(command, Start | Reinforce)), None):
+            raise Refused(f"`{late.do}` cannot follow a roll in one request. Send it by itself.")
         return Planned(*play(table, seat, told, draft))
     if len(commands) > 1:
         alone = next(command for command in commands if command not in told)
@@ -46,4 +54,6 @@ def plan(table: Table, seat: Seat, commands: Sequence[Command], draft: Draft) ->
     assert isinstance(command, Bookkeeping)
     if isinstance(command, Dispute):
         room.check_disputes(seat, table.moment.ledger)
+    if isinstance(command, Prepare):
+        check_plan(table, command)
     return Planned([bookkeeping.keep(table, seat, command, draft)])

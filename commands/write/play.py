@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Collection, Sequence
 
 from commands.decide import decide
+from commands.decide.setting_out import set_out
 from commands.request.draft import Draft, first_of
 from commands.write.admission import admit
 from events import ids
@@ -11,6 +12,7 @@ from events.commands import StoryCommand
 from events.commands.attacks import Attack, Hit
 from events.commands.encounter import Close
 from events.commands.harm import Absorb
+from events.commands.plans import Reinforce, Start
 from events.commands.rolls import Resolve
 from events.commands.story import FollowUp
 from events.errors import Changed, ChoiceNeeded, FatelogError, Refused
@@ -86,6 +88,21 @@ class Play:
         self.actions.append(action)
 
 
+class _Stagehand:
+    """Sets a plan out as further actions of the request that started it."""
+
+    def __init__(self, lens: Lens, play: Play) -> None:
+        self._lens, self._play = lens, play
+
+    @property
+    def state(self) -> State:
+        return self._play.state
+
+    def perform(self, command: StoryCommand) -> ActionId:
+        self._play.act(admit(self._lens, self.state, command, None))
+        return self._play.actions[-1]
+
+
 class _Probe:
     """Stand-in dice, to find what is wrong with a request whatever is rolled."""
 
@@ -155,7 +172,9 @@ def _run(
             if session.actions and (paused or (keep_drawn and draft.drawn)):
                 return session.actions, str(refusal)
             raise
-        if isinstance(bound, FollowUp):
+        if isinstance(bound, Start | Reinforce):
+            set_out(_Stagehand(lens, session), bound)
+        elif isinstance(bound, FollowUp):
             own = bound.attack
         elif isinstance(bound, Attack | Hit) or ids.roll(session.actions[-1]) in session.state.open_rolls:
             own = ids.roll(session.actions[-1])

@@ -1,8 +1,9 @@
-"""Commands that leave the story alone: seeds, added dice, disputes and seats. Each is a request by itself."""
+"""Commands that leave the story alone: seeds, added dice, disputes, seats and plans. Each is a request by itself."""
 
 from typing import Annotated
 
 from events.commands.base import Command, Sender
+from events.commands.plans import ForgetPrepared, Prepare
 from events.ids import ActionId, FighterId, SeatId
 from events.limits import Label, Name, Prose, TypedDice, within
 from events.marks import AboutLine, Audience, Ref
@@ -73,4 +74,6 @@ class RevokeSeat(Command, frozen=True, tag="revoke_seat"):
     seat: SeatId
 
 
-Bookkeeping = AddDice | CommitSeed | RevealSeed | Dispute | Uphold | Grant | AssignSeat | RevokeSeat
+Bookkeeping = (
+    AddDice | CommitSeed | RevealSeed | Dispute | Uphold | Grant | AssignSeat | RevokeSeat | Prepare | ForgetPrepared
+)

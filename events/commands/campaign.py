@@ -1,7 +1,7 @@
 """Time passing between encounters."""
 
 from events.commands import headings
-from events.commands.base import StoryCommand
+from events.commands.base import Actor, Sender, StoryCommand
 from events.marks import Audience
 from events.values import MilestoneSize
 
@@ -14,6 +14,7 @@ class NewScene(StoryCommand, frozen=True, tag="new_scene"):
 class NewSession(StoryCommand, frozen=True, tag="new_session"):
     audience = Audience.IN_SIGHT
     heading = headings.ROSTER
+    insertable = "A new game session"
 
 
 class Milestone(StoryCommand, frozen=True, tag="milestone"):
@@ -23,4 +24,14 @@ class Milestone(StoryCommand, frozen=True, tag="milestone"):
     size: MilestoneSize
 
 
-AnyCommand = NewScene | NewSession | Milestone
+class Advance(StoryCommand, frozen=True, tag="advance"):
+    """It only notes that they have had what the last milestone earned. An edit makes the change."""
+
+    audience = Audience.IN_SIGHT
+    heading = headings.ROSTER
+    sender = Sender.ACTING
+
+    fighter: Actor
+
+
+AnyCommand = NewScene | NewSession | Milestone | Advance

@@ -6,7 +6,7 @@ from msgspec import field
 
 from events.commands import headings
 from events.commands.base import Actor, Sender, StoryCommand
-from events.ids import FighterId
+from events.ids import FighterId, ZoneId
 from events.limits import Box, Count, Label, Name, Prose, Rating
 from events.marks import Audience, FieldsOf, GmSets, Hiding, Ref, SheetOf
 from events.values import Armor, Condition, FighterRole, Gear, Lengths, Mob, Side, Stunt, Weapon
@@ -43,6 +43,9 @@ class Join(StoryCommand, frozen=True, tag="join"):
     slots: tuple[Name | Condition, ...] | None = None
     crew: tuple[Ref[FighterId], ...] = ()
     notes: Prose = ""
+    # How they come in. Neither is part of the sheet.
+    zone: Ref[ZoneId] | None = None
+    fresh: bool = False  # as someone new, and never as a namesake from an earlier fight
 
 
 # What a player may change on their own sheet.

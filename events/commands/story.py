@@ -12,6 +12,7 @@ from events.commands import (
     foes,
     harm,
     notes,
+    plans,
     points,
     proposals,
     rolls,
@@ -45,6 +46,7 @@ AnyStoryCommand = (
     | foes.AnyCommand
     | campaign.AnyCommand
     | encounter.AnyCommand
+    | plans.AnyCommand
     | rulings.AnyCommand
     | secrets.AnyCommand
 )

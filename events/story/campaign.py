@@ -2,6 +2,7 @@
 
 from events.base import StoryEvent
 from events.marks import Audience
+from events.story.base import FighterEvent
 from events.values import MilestoneSize
 
 
@@ -23,4 +24,10 @@ class MilestoneReached(StoryEvent, frozen=True, tag="milestone.reached"):
     ends_scenario: bool
 
 
-AnyEvent = ScenePassed | SessionBegan | MilestoneReached
+class MilestoneTaken(FighterEvent, frozen=True, tag="milestone.taken"):
+    audience = Audience.IN_SIGHT
+
+    size: MilestoneSize
+
+
+AnyEvent = ScenePassed | SessionBegan | MilestoneReached | MilestoneTaken

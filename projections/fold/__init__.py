@@ -6,10 +6,10 @@ from events.base import StoryEvent
 from events.log.kinds import handlers
 from projections.state import State
 
-_EVOLVE = handlers(__name__, "evolve")
+EVOLVE = handlers(__name__, "evolve")
 
 
 def fold(state: State, events: Iterable[StoryEvent]) -> State:
     for event in events:
-        state = _EVOLVE[type(event)](state, event)
+        state = EVOLVE[type(event)](state, event)
     return state

@@ -4,8 +4,8 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
-from events.story.campaign import AnyEvent, MilestoneReached, ScenePassed, SessionBegan
-from projections.state import State
+from events.story.campaign import AnyEvent, MilestoneReached, MilestoneTaken, ScenePassed, SessionBegan
+from projections.state import Advancement, State
 
 
 def evolve(state: State, event: AnyEvent) -> State:
@@ -16,6 +16,12 @@ def evolve(state: State, event: AnyEvent) -> State:
         case SessionBegan():
             return replace(state, clock=replace(clock, session=clock.session + 1))
         case MilestoneReached():
-            return replace(state, clock=replace(clock, scenario=clock.scenario + event.ends_scenario))
+            reached = Advancement(event.size, clock.session)
+            return replace(
+                state, clock=replace(clock, scenario=clock.scenario + event.ends_scenario), milestone=reached
+            )
+        case MilestoneTaken():
+            assert state.milestone
+            return replace(state, milestone=replace(state.milestone, taken=(*state.milestone.taken, event.fighter)))
         case _:
             assert_never(event)

@@ -19,7 +19,7 @@ def evolve(state: State, event: AnyEvent) -> State:
                 clock=replace(state.clock, scene=state.clock.scene + 1),
             )
         case EncounterClosed():
-            return replace(state, encounter=replace(encounter_of(state), open=False))
+            return replace(state, encounter=replace(encounter_of(state), open=False), plan=None)
         case TermsAgreed():
             return state
         case _:

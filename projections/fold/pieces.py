@@ -15,7 +15,9 @@ V = TypeVar("V")
 
 
 def without(things: dict[K, V], key: K) -> dict[K, V]:
-    return {other: kept for other, kept in things.items() if other != key}
+    kept = things.copy()
+    kept.pop(key, None)
+    return kept
 
 
 def with_fighter(state: State, fighter: Fighter) -> State:

@@ -1,4 +1,4 @@
-"""What the ledger adds up to: the live commitment, the seats and the disputes."""
+"""What the ledger adds up to: the live commitment, the seats, the disputes and the plans."""
 
 from collections.abc import Iterator, Mapping
 from typing import assert_never
@@ -6,6 +6,7 @@ from typing import assert_never
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from events.commands.plans import Prepare
 from events.ids import GM_SEAT, ActionId, FighterId, SeatId
 from events.ledger import (
     ActionRestored,
@@ -21,6 +22,8 @@ from events.ledger import (
     DisputeRaised,
     DisputeReopened,
     DisputeSettled,
+    PlanForgotten,
+    PlanSaved,
     RequestRedone,
     RequestUndone,
     SeatAssigned,
@@ -90,6 +93,7 @@ class Ledger(Struct, frozen=True):
     rolls: int = 0  # drawn under that commitment
     seats: dict[SeatId, Seat] = field(default_factory=lambda: {GM_SEAT: MAIN_GM})
     disputes: Disputes = field(default_factory=Disputes)
+    plans: dict[str, Prepare] = field(default_factory=dict)  # by name. They are the GM's alone
 
 
 def evolve(ledger: Ledger, record: Record, event: AnyEvent) -> Ledger:
@@ -116,6 +120,10 @@ def evolve(ledger: Ledger, record: Record, event: AnyEvent) -> Ledger:
         case DisputeReopened():
             dispute = replace(ledger.disputes[event.dispute], verdict=None, answer="", settled_by=None)
             return replace(ledger, disputes=ledger.disputes.with_(record.seq, dispute))
+        case PlanSaved():
+            return replace(ledger, plans={**ledger.plans, event.plan.name: event.plan})
+        case PlanForgotten():
+            return replace(ledger, plans={name: each for name, each in ledger.plans.items() if name != event.name})
         case DiceRolled() | DiceAssigned() | DiceRetried():
             return ledger  # `Throws` keeps these
         case ActionTaken() | ActionStruck() | ActionRewritten() | ActionRestored() | RequestUndone() | RequestRedone():

@@ -19,9 +19,9 @@ def may_trade(roll: OpenRoll) -> bool:
 
 def target_blocker(target: Fighter, harm: Harm) -> str | None:
     """Why this fighter cannot be harmed in this way, if they cannot."""
-    if target.role == "hazard":
+    if target.given_role == "hazard":
         return f"{target.name} is a hazard, and cannot be attacked. Overcome it instead."
-    if target.role == "object" and harm == "mental" and "mental" not in target.tracks:
+    if target.given_role == "object" and harm == "mental" and "mental" not in target.tracks:
         return f"{target.name} is an object, and takes no mental harm."
     return None
 

@@ -4,12 +4,15 @@ from typing import Literal, assert_never
 
 from events.ids import FighterId
 from events.values import MilestoneSize, Side
+from projections.queries.rolls import best_of
 from projections.state import Aspect, Fighter, State
 from rules.editions import LATEST, Edition
 from rules.options import Preset
+from rules.skills import rating
 from rules.slots import TREATMENT, Span
 
 SELF_TREATMENT = 2
+_HEALING = ("Lore", "Medicine", "Academics", "Empathy", "Crafts")
 SPANS: dict[Span, str] = {"scene": "scene", "session": "game session", "scenario": "scenario"}
 
 Remedy = Literal["treatment", "rest", "time", "repair", "milestone"]
@@ -54,6 +57,23 @@ def treatable(state: State, healer: Fighter) -> list[Aspect]:
 
 def treatment_difficulty(state: State, consequence: Aspect, on_oneself: bool) -> int:
     return TREATMENT[state.slot_of(consequence).clears_after or "scenario"] + SELF_TREATMENT * on_oneself
+
+
+def healing_skill(state: State, healer: Fighter) -> str:
+    """Only a suggestion: the table decides what can treat a wound."""
+    return best_of(state, healer, _HEALING)
+
+
+def healers(state: State, consequence: Aspect) -> list[Fighter]:
+    """The patient's own side, with the likeliest to succeed first."""
+    side = state.fighters[consequence.fighter].side if consequence.fighter else None
+
+    def odds_against(healer: Fighter) -> int:
+        skill = rating(healer.sheet.skills, healing_skill(state, healer))
+        return treatment_difficulty(state, consequence, healer.id == consequence.fighter) - skill
+
+    able = (each for each in state.fighters.values() if each.side == side and each.combatant and not each.nameless)
+    return sorted(able, key=odds_against)
 
 
 def _wait(state: State, consequence: Aspect) -> str:

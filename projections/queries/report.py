@@ -9,6 +9,7 @@ from events.ids import ActionId, FighterId, RollId, ZoneId
 from events.values import FighterRole, Harm, Side, Status, Task
 from projections.lens.visibility import Lens
 from projections.open_rolls import OpenHit, OpenRoll, OpenTask, Stage
+from projections.queries.plans import waiting_waves
 from projections.queries.stunts import uses_left
 from projections.state import Aspect, Fighter, State
 from rules.options import Preset
@@ -81,6 +82,8 @@ class StateReport(TypedDict):
     contests: dict[str, ContestReport]
     proposals: list[str]
     pending: list[RollReport]
+    prepared: NotRequired[list[str]]  # these two are the GM's
+    waves: NotRequired[list[str]]
 
 
 def state_at(lens: Lens, seq: int | None = None) -> StateReport:
@@ -91,7 +94,10 @@ def state_at(lens: Lens, seq: int | None = None) -> StateReport:
             raise Refused(f"The log has no record {seq}: it runs from 1 to {table.moment.seq}.", "at")
         table = table.at(seq)
         lens = Lens(table, lens.seat, lens.at(ids.action_at(table.moment.seq)).secrets)
-    return _report(lens)
+    report = _report(lens)
+    if lens.seat.gm:
+        report["prepared"], report["waves"] = list(table.moment.ledger.plans), waiting_waves(table.state)
+    return report
 
 
 def _name(state: State, fighter: FighterId | None) -> str | None:

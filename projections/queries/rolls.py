@@ -14,9 +14,10 @@ from rules.dice import FULL_DEFENSE
 
 def spelled(fighter: Fighter, skill: str) -> str:
     """As the sheet or the rule book spells it."""
-    wanted = skills.folded(skill)
-    known = (*fighter.sheet.skills, *skills.CORE, *skills.APPROACHES)
-    return skill if skill in known else next((name for name in known if skills.folded(name) == wanted), skill)
+    if skill in fighter.sheet.skills or skill in skills.CORE or skill in skills.APPROACHES:
+        return skill
+    wanted, known = skills.folded(skill), (*fighter.sheet.skills, *skills.CORE, *skills.APPROACHES)
+    return next((name for name in known if skills.folded(name) == wanted), skill)
 
 
 def ratings(fighter: Fighter) -> dict[str, int]:
@@ -28,7 +29,7 @@ def standing_modifiers(fighter: Fighter, skill: str, role: Role, is_action: bool
     """What a fighter adds to a roll without being asked."""
     rating = skills.rating(fighter.sheet.skills, skill)
     found = [Modifier("skill", rating, skill)]
-    if teamwork := skills.with_teamwork(rating, fighter.members) - rating:
+    if fighter.members and (teamwork := skills.with_teamwork(rating, fighter.members) - rating):
         found.append(Modifier("mob", teamwork))
     if role == "defense" and fighter.guard is not None:
         found.append(Modifier("full_defense", FULL_DEFENSE))

@@ -1,13 +1,16 @@
 """A fighter's sheet as a whole: what it gives, and what it may not hold."""
 
+import re
+
 from msgspec import Struct
 from msgspec.structs import replace
 
 from events.commands.roster import Join
+from events.errors import Refused
 from events.ids import FighterId
 from events.values import Mob
 from projections.state import Fighter, State
-from projections.words import quoted
+from projections.words import either, quoted
 from rules.options import Stress
 from rules.skills import folded
 
@@ -102,3 +105,24 @@ def returning(state: State, join: Join) -> Fighter | None:
 def mergeable(state: State, mob: Fighter) -> list[Fighter]:
     others = (each for each in state.lineup if each.active and each.nameless and each.id != mob.id)
     return [each for each in others if (each.side, each.quality) == (mob.side, mob.quality)]
+
+
+def usual_party(state: State) -> list[Fighter]:
+    """Who comes into an encounter unless it says otherwise."""
+    return [each for each in state.fighters.values() if each.side == "players" and (each.members or not each.nameless)]
+
+
+def saved_foe(state: State, name: str) -> Join:
+    if found := next((foe for foe in state.foes.values() if folded(foe.name) == folded(name)), None):
+        return found
+    raise Refused(f"No foe is saved as “{name}”." + (f" Choose {either(state.foes)}." if state.foes else ""), "foe")
+
+
+def base_name(fighter: Fighter) -> str:
+    return re.sub(r" \d+$", "", fighter.name) if fighter.numbered else fighter.name
+
+
+def unhurt(state: State, fighter: Fighter) -> Join:
+    join = as_join(state, fighter)
+    mob = Mob(max(1, join.mob.size), join.mob.quality) if join.mob else None
+    return replace(join, name=base_name(fighter), mob=mob, consequences={}, marked={}, fate_points=None, crew=())

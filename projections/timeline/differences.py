@@ -73,7 +73,7 @@ def weapon_text(weapon: Weapon) -> str:
     return (
         f"rating {weapon.rating}"
         + f", {weapon.piercing} piercing" * bool(weapon.piercing)
-        + f", {weapon.skill}" * bool(weapon.skill)
+        + f" with {weapon.skill}" * bool(weapon.skill)
     )
 
 

@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from events.base import StoryEvent
+from events.story.aspects import AspectRemoved
 from events.story.attacks import AttackDeclared, DamageDealt, HitDeclared, TargetChanged
 from events.story.base import RollEvent
 from events.story.contests import LegScored
@@ -22,6 +23,8 @@ from projections.timeline.sentences import capital, tell
 from projections.timeline.sentences.teller import Teller
 from projections.timeline.timeline import teller_of
 from projections.words import boxes, listed, quoted
+
+_TASKS_END = (RollResolved, LegScored, RollEnded, ConsequenceTaken, StressMarked, AspectRemoved)
 
 
 class Thrown(Struct, frozen=True):
@@ -48,7 +51,7 @@ def headline(lens: Lens, actions: Sequence[Action]) -> Headline | None:
         return None
     events = [event for step in steps for event in step.events]
     if isinstance(opened[0], TaskBegun):
-        ends = (each for each in events if isinstance(each, RollResolved | LegScored | RollEnded))
+        ends = (each for each in events if isinstance(each, _TASKS_END))
         text = tell(teller_of(lens, replace(steps[0], events=(opened[0], *ends))))
     else:
         teller = teller_of(lens, steps[0])

@@ -54,7 +54,10 @@ def working(events: Sequence[StoryEvent], name: Callable[[str], str]) -> str:
     found: dict[type, StoryEvent] = {type(event): event for event in events}
     roll, modified, worked, rolled = map(found.get, (RollMade, ModifiersApplied, DamageWorked, DamageRolled))
     if isinstance(roll, RollMade) and isinstance(modified, ModifiersApplied):
-        parts = [f"{modifier_name(each, name)} {signed(each.value)}" for each in modified.modifiers]
+        parts = [
+            modifier_name(each, name) + f" {signed(each.value)}" * bool(each.value or each.source != "stunt")
+            for each in modified.modifiers
+        ]
         return ", ".join([*parts, f"dice {signed(roll.dice.total)}"])
     if isinstance(worked, DamageWorked):
         return _damage(worked, rolled if isinstance(rolled, DamageRolled) else None)

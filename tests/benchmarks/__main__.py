@@ -9,7 +9,7 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
-from tests.benchmarks import against_peer, growth, hostile, served
+from tests.benchmarks import against_peer, growth, hostile, rehearsals, served
 from tests.benchmarks.bench import HEADER, Bench
 
 MEASURES = {
@@ -18,6 +18,7 @@ MEASURES = {
         *(against_peer.rebuild, against_peer.durable),
         *(growth.commands, growth.pages, growth.correction, growth.recap, growth.cold_start, growth.files),
         *(served.viewers, served.memory, served.tables, served.stopping),
+        *(rehearsals.deciders, rehearsals.rehearsal),
         hostile.worst,
     )
 }

@@ -145,9 +145,10 @@ def test_elective_order_sessions_and_archiving(gm, game):
 
     gm.tap(gm.page.locator("#pick-next"), "Ren")
     gm.expect_latest("Ren’s turn")
-    gm.page.goto(f"/c/{game.id}/roster")
+    gm.page.goto(f"/c/{game.id}/between")
     gm.tap(gm.page, "New game session")
     gm.tap(gm.page, "Major milestone")
+    gm.page.goto(f"/c/{game.id}/roster")
     gm.page.get_by_label("Campaign name").fill("Old Times")
     gm.tap(gm.page, "Rename")
     expect(gm.page.get_by_role("heading", level=1)).to_have_text("Old Times")

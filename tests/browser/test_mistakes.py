@@ -43,7 +43,7 @@ def test_a_player_asks_from_their_phone_and_the_gm_agrees_in_one_tap(visit, miss
     kat, gm = TablePage(visit(address, missed.seat("Kat")[1], PHONE)), TablePage(visit(address))
 
     kat.show("Timeline")
-    kat.tap(kat.lines.filter(has_text="misses by 1"), re.compile("^Add an invoke"), "link")
+    kat.tap(kat.lines.filter(has_text="misses by 1"), re.compile("^Invoke late"), "link")
     kat.tap(kat.page, re.compile("Last Scout"))
     expect(gm.page.locator(".late")).to_contain_text("Kat would add “Last Scout” +2 (a fate point).")
     gm.tap(gm.page, "Agree")

@@ -110,11 +110,12 @@ def test_a_fighter_is_moved_by_a_drag_by_two_taps_and_by_the_keyboard(visit, fig
     gm.tap(zones, "Catwalk")
     gm.expect_latest("The GM rules: Juno moves to Catwalk.")  # it is two zones away
     zones.get_by_role("button", name="Move Wren").press("Enter")
-    expect(zones.get_by_role("button", name="Cargo Hold")).to_be_focused()
-    gm.page.keyboard.press("ArrowLeft")
+    expect(zones.get_by_role("button", name="Catwalk")).to_be_focused()
+    gm.page.keyboard.press("ArrowDown")
     gm.page.keyboard.press("Enter")
 
     expect(zones.get_by_role("group", name="Gantry")).to_contain_text("Wren")
+    expect(zones.get_by_role("button", name="Move Wren")).to_be_focused()
 
 
 def test_a_player_moves_only_their_own_piece_and_a_far_zone_takes_an_overcome(visit, fight):

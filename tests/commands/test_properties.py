@@ -127,6 +127,8 @@ def played_afresh(library, script, name):
         return found[1] + numbers[found[2]] + (f"-{numbers[found[3]]}" if found[3] else "")
 
     for action in script:
+        if action.command.do in ("start", "reinforce"):  # the actions that follow them do all their work
+            continue
         sent = msgspec.to_builtins(action.command)
         sent.pop("dice", None)
         if used := dice_of(action):
@@ -144,6 +146,8 @@ def without_ids(state):
         **state,
         "seq": 0,
         "hash": "",
+        "prepared": None,
+        "waves": None,
         "encounter": encounter,
         "pending": [{**each, "id": None} for each in state["pending"]],
     }

@@ -33,6 +33,7 @@ def play(game):
     game.do("undo")
     game.do("grant", dispute=flagged)
     sheets(game)
+    plans(game)
     game.do("reveal_seed")
 
 
@@ -63,6 +64,28 @@ def sheets(game):
     game.send([{"do": "defend", "skill": "Athletics", "dice": 0}, {"do": "resolve"}])
     game.do("remove_contest", contest="Chase")
     game.do("concede", by="Thug", terms="He keeps his boots.")
+
+
+def plans(game):
+    game.do("close")
+    game.do("milestone", size="minor")
+    game.do("advance", fighter="Kat")
+    game.do("save_foe", fighter="Brute")
+    game.do("prepare", name="A draft")
+    game.do(
+        "prepare",
+        name="Ambush",
+        replaces="A draft",
+        zones=[{"name": "Gate"}, {"name": "Yard", "neighbours": ["Gate"]}],
+        start_zone="Gate",
+        aspects=["Fog", {"name": "Tripwire", "on": "Yard", "free_invokes": 1, "holder": "opposition", "hidden": True}],
+        countdowns=[{"name": "Dawn", "boxes": 3}],
+        notes="They want the ledger.",
+        foes=[{"name": "Lancer", "count": 2, "zone": "Yard"}, {"foe": "Brute", "wave": "Late"}],
+    )
+    game.do("start", prepared="Ambush", new_session=True)
+    game.do("reinforce", wave="Late")
+    game.do("forget_prepared", prepared="Ambush")
 
 
 def main():

@@ -73,7 +73,7 @@ def test_a_refusal_stands_beside_its_field_with_what_was_typed(client, game):
 
     assert (answer.status_code, game.log()) == (422, before)
     assert re.search(
-        r'value="Stealth 3 Lore 1".*?-0-rating-error"[^>]*>This skill needs its rating', answer.text, re.DOTALL
+        r'value="Stealth 3 Lore 1".*?-0-rating-error"[^>]*>This skill needs a number for Rating', answer.text, re.DOTALL
     )
     assert "Half typed</textarea>" in answer.text
 

@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from events.commands import COMMANDS, STORY_COMMANDS
+from events.commands.plans import PlannedFoe, Prepare
 from events.limits import MAX_ITEMS, Name, Rating
 from events.marks import FieldsOf
 from events.shapes import Declared, marked, partly, shape_of
@@ -49,7 +50,9 @@ def _changes(field: Declared) -> list[Any]:
 
 def sent(types: Iterable[Any]) -> Schemas:
     loose = [(kind, field.wire, _changes(field)) for kind in COMMANDS.values() for field in marked(kind, FieldsOf)]
-    found = Schemas([*types, *(each for kind, _, changes in loose for each in (kind, *changes))], "Input")
+    foe = partly(PlannedFoe)
+    found = Schemas([*types, Prepare, foe, *(each for kind, _, changes in loose for each in (kind, *changes))], "Input")
+    found.components[found.of[Prepare]["$ref"].removeprefix(_PLACE)]["properties"]["foes"]["items"] = found.of[foe]
     for kind, name, changes in loose:
         found.components[found.of[kind]["$ref"].removeprefix(_PLACE)]["properties"][name] = found.any_of(changes)
     for part in found.parts():

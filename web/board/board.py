@@ -21,6 +21,7 @@ from projections.timeline.differences import differences
 from projections.timeline.timeline import Line
 from web.board import invoking, late
 from web.board.entries import DrawnLine, EntryMacro, drawn, entries, told_of
+from web.board.housekeeping import Housekeeping
 from web.board.occupied import occupied
 from web.board.view import View
 from web.forms import efforts
@@ -28,6 +29,7 @@ from web.forms.asking import Asking
 from web.forms.model import Choices
 
 MOST_ASKS = 4  # that get a button at once. Each is worked out from its roll
+MOST_PLANS = 6
 
 
 class Board(View):
@@ -110,6 +112,8 @@ class Board(View):
         turn = self.state.fight.turn if self.state.fight else None
         if turn is None or not self.holds(turn) or self.state.open_rolls:
             return ""
+        if not self.state.fighters[turn].active:
+            return f"{self.name(turn)} is out of the fight."
         acted = self.state.fighters[turn].acted
         return (
             f"{self.name(turn)} has acted. End the turn when you are done."
@@ -145,6 +149,16 @@ class Board(View):
         """For the GM to answer, each with what it would change."""
         waiting = ((each.fighter, each.made) for each in self.state.proposals.values())
         return [(self.state.fighters[key], differences(made.before, made.after)) for key, made in waiting if made]
+
+    @property
+    def house(self) -> Housekeeping:
+        return Housekeeping(self)
+
+    @property
+    def prepared(self) -> list[str]:
+        """For the GM. Those that have not been played come first, and only a few fit."""
+        played = {each.name for each in self.state.chapters}
+        return sorted(self._table.moment.ledger.plans, key=played.__contains__)[:MOST_PLANS] if self.gm else []
 
     @property
     def anyone_seated(self) -> bool:

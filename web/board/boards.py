@@ -11,7 +11,7 @@ from web.http import screens
 from web.http.access import Visit, visit
 from web.http.site import site
 
-BOARDS = ("table", "tv", "roster")
+BOARDS = ("table", "tv", "roster", "between")
 
 
 def _public(here: Visit, view: str) -> bool:

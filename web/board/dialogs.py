@@ -1,6 +1,8 @@
 """What every dialog of the table starts from."""
 
-from flask import render_template
+from datetime import UTC, datetime
+
+from flask import render_template, url_for
 from werkzeug.datastructures import MultiDict
 
 from commands.request.permissions import check_sender
@@ -8,6 +10,7 @@ from commands.write.admission import too_late
 from events.commands.story import STORY_COMMANDS
 from events.errors import FatelogError
 from events.ids import RollId
+from projections.queries.sessions import is_another_day
 from web.forms.asking import Asking
 from web.forms.model import Form
 from web.http.access import visit
@@ -21,8 +24,10 @@ def asking_for(given: MultiDict[str, str], do: str = "") -> Asking:
     moment = here.table.moment
     seq = max(0, min(given.get("opened", moment.seq, type=int), moment.seq))
     then = here.state if seq == moment.seq else here.lens.as_seen_then(here.table.at(seq).state)
-    return Asking(here.state, here.seat, given, moment.loose, opened=(seq, then))
+    another_day = do in ("open", "start") and is_another_day(here.table, datetime.now(UTC))
+    return Asking(here.state, here.seat, given, moment.loose, opened=(seq, then), another_day=another_day)
 
 
-def dialog(form: Form, typed: MultiDict[str, str], error: FatelogError | None = None) -> str:
-    return render_template("table/form.html", form=form, typed=typed, error=error)
+def dialog(form: Form, typed: MultiDict[str, str], error: FatelogError | None = None, action: str = "") -> str:
+    action = action or url_for("actions.submit", do=form.do)
+    return render_template("table/form.html", form=form, typed=typed, error=error, action=action)

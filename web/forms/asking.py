@@ -22,6 +22,7 @@ class Asking:
     loose: Sequence[Action] = ()  # undone actions whose dice can be used again
     live: bool = True  # False in a correction
     opened: tuple[int, State] | None = None  # the record at which the form was opened, and the state then
+    another_day: bool = False  # than that of the last fight, with no game session begun since
 
     def fighter(self, name: str = "by") -> Fighter:
         if found := self.state.fighter(str(self.given.get(name))):

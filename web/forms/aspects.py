@@ -2,14 +2,20 @@
 
 from projections.state import Fighter
 from web.forms.asking import Asking, named
-from web.forms.model import Field, Form, Values, present
+from web.forms.model import Choices, Field, Form, Values, present
 
 
 def add_aspect(asking: Asking) -> Form:
-    gm, holders = asking.seat.gm, [("players", "The players"), ("opposition", "The opposition"), *named(asking.around)]
+    people = named(asking.around)
+    return form([*asking.zones, *people], people, asking.seat.gm, asking.given.get("on"))
+
+
+def form(places: Choices, people: Choices, gm: bool, on: str | None = None) -> Form:
+    """For a new aspect, at the table or in a plan."""
+    holders = [("players", "The players"), ("opposition", "The opposition"), *people]
     fields = present(
         Field("name", "Aspect", required=True),
-        Field("on", "On", "select", [("", "The scene"), *asking.zones, *named(asking.around)], asking.given.get("on")),
+        Field("on", "On", "select", [("", "The scene"), *places], on),
         gm and Field("free_invokes", "Free invokes", "number", width="half"),
         gm and Field("holder", "Held by", "select", holders, "players", width="half"),
         gm and Field("lasting", "Keep it after the encounter closes", "check"),

@@ -6,6 +6,11 @@ from web.forms.model import Field, Form
 
 
 def add_countdown(asking: Asking) -> Form:
+    return form()
+
+
+def form() -> Form:
+    """For a new countdown, at the table or in a plan."""
     fields = [
         Field("name", "What is coming", required=True, hint="Such as: The hull gives way"),
         Field("boxes", "Boxes", "number", default=4, required=True, width="half"),

@@ -21,8 +21,11 @@ def skill_choices(state: State, fighter: Fighter, *extra: object) -> Choices:
     rest = dict.fromkeys(
         str(name) for name in (*book, *fighter.habits.values(), *extra) if name and name != fighter.habits.get("weapon")
     )
+    usual = set(map(skills.folded, book))
     return [(name, f"{name} {skills.signed(value)}") for name, value in rated] + [
-        (name, name) for name in rest if skills.folded(name) not in known
+        (name, name if skills.folded(name) in usual else f"{name} (not on the sheet)")
+        for name in rest
+        if skills.folded(name) not in known
     ]
 
 

@@ -79,11 +79,14 @@ class Form:
         return {each.part_of or each.name for each in self.fields}
 
     def command(self, typed: MultiDict[str, str]) -> Values:
+        return {"do": self.do, **self.fields_typed(typed)}
+
+    def fields_typed(self, typed: MultiDict[str, str]) -> Values:
         values = {each.name: read_field(each, typed) for each in self.fields}
         if values.get("dice") == SAME_DICE:
             values |= {"dice": None, "same_dice": True}
         built = self.build({name: value for name, value in values.items() if value is not None})
-        return {"do": self.do, **{name: value for name, value in built.items() if value is not None}}
+        return {name: value for name, value in built.items() if value is not None}
 
     def filled(self, command: Mapping[str, Any] | None = None) -> MultiDict[str, str]:
         """As the form would be sent untouched: with its defaults, or with a command's values."""
@@ -165,7 +168,9 @@ def _read_row(rows: Field, number: int, typed: MultiDict[str, str]) -> Values:
         return {}
     for name, cell in cells.items():
         if cell.required and name not in values:
-            raise Refused(f"This {rows.noun} needs its {'name' if name == 'name' else cell.label.lower()}.", cell.name)
+            raise Refused(
+                f"This {rows.noun} needs {'its name' if name == 'name' else f'a number for {cell.label}'}.", cell.name
+            )
     return values
 
 

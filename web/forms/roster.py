@@ -34,7 +34,7 @@ def _likely_side(state: State) -> Side:
 
 
 def join(asking: Asking) -> Form:
-    sheet = SheetFields(asking.state)
+    sheet = SheetFields(asking.state.preset, asking.state.options)
     fields = sheet.fields(joining=True, crew=_crew(asking))
     fields[1].default = _likely_side(asking.state)
     also = [("again", "Add, and add another")] * asking.live
@@ -64,7 +64,7 @@ def edit(asking: Asking, own: bool = False) -> Form:
     """It sends only what was changed in it, so it cannot undo what others have changed since it was opened."""
     fighter, entering = asking.fighter("fighter"), "enter" in asking.given
     seq, then = asking.opened or (None, asking.state)
-    sheet = SheetFields(then, own or not asking.seat.gm)
+    sheet = SheetFields(then.preset, then.options, own or not asking.seat.gm)
     fields = sheet.fields(joining=entering, crew=_crew(asking, fighter.id))
     blank = Form("edit", "", fields, build=sheet.build, load=sheet.load)
     now = fields_of(as_join(asking.state, fighter))

@@ -30,6 +30,8 @@ def with_sequels(asking: Asking, command: Values, typed: MultiDict[str, str]) ->
         return [command, *[{"do": "absorb", "auto": True}] * (asking.seat.gm or target.nameless)]
     if command["do"] == "edit" and "enter" in typed:
         return [*[command] * bool(command["set"]), {"do": "enter", "fighter": command["fighter"]}]
+    if command["do"] == "start" and asking.state.fight and typed.get("closing") == asking.state.fight.id:
+        return [{"do": "close"}, command]
     return [command]
 
 

@@ -7,10 +7,10 @@ from events.commands.roster import OWN_FIELDS
 from events.errors import Refused
 from events.values import Stunt
 from projections.queries.layout import BOOK_CONDITIONS, known_slot
-from projections.state import State
 from rules import skills
+from rules.options import Options, Preset
 from rules.slots import CONDITIONS, GEAR_SLOTS, SLOTS, slot_title
-from rules.stress import EXTRA_MILD, STANDARD_TRACKS
+from rules.stress import EXTRA_MILD, FOE_BOXES, STANDARD_TRACKS
 from web.forms.model import Choices, Field, Values, present, titled
 
 APPROACHES, GEAR, STORY = "Approaches", "Weapons, armor and shield", "Aspects, stunts and notes"
@@ -49,13 +49,17 @@ def _small(name: str, label: str, **more: Any) -> Field:
     return Field(name, label, "number", width="small", **more)
 
 
+def _foes_if(joining: bool, *choices: str) -> dict[str, Values]:
+    return {each: {"side": "opposition"} for each in choices if joining}
+
+
 class SheetFields:
     """With `own`, only what a player may change."""
 
-    def __init__(self, state: State, own: bool = False) -> None:
-        self._state, self._own = state, own
-        accelerated = state.preset == "accelerated"
-        self._folds = {} if accelerated else dict.fromkeys((*_CORE, state.options.shield_skill), "")
+    def __init__(self, preset: Preset, options: Options, own: bool = False) -> None:
+        self._options, self._own = options, own
+        accelerated = preset == "accelerated"
+        self._folds = {} if accelerated else dict.fromkeys((*_CORE, options.shield_skill), "")
         self._folds |= dict.fromkeys(skills.APPROACHES, "" if accelerated else APPROACHES)
         self._known = [(name, name) for name in (skills.APPROACHES if accelerated else skills.CORE)]
 
@@ -67,9 +71,9 @@ class SheetFields:
             *self._gear(),
             *self._story(joining),
             *self._harm(),
-            Field("role", "Role", "chips", _ROLES, hint=_ROLE_HINT, fold=FOES),
+            Field("role", "Role", "chips", _ROLES, hint=_ROLE_HINT, fold=FOES, sets=_foes_if(joining, "hazard")),
             Field("crew", "Crew, who may use its weapons", "many", crew, fold=FOES, shown_if=("role", "object")),
-            Field("mob", "Nameless foes", "chips", _QUALITIES, fold=FOES),
+            Field("mob", "Nameless foes", "chips", _QUALITIES, fold=FOES, sets=_foes_if(joining, *FOE_BOXES)),
             Field("size", "How many", "number", fold=FOES, part_of="mob"),
             Field("hidden", "Hide this fighter from the players", "check", fold=FOES),
             Field("sheet_hidden", "Hide the sheet, but show the fighter", "check", fold=FOES),
@@ -93,13 +97,15 @@ class SheetFields:
             _small("piercing", "Piercing"),
             Field("skill", "Attacks with", choices=self._known, width="half"),
         )
-        hint = f"Two more boxes; from medium, a consequence slot. {_ARMOR_HINTS[self._state.options.damage]}"
+        hint = f"Two more boxes; from medium, a consequence slot. {_ARMOR_HINTS[self._options.damage]}"
+        points = self._options.stress == "points"
+        shield = "Not for a fight with one-point boxes." if points else "Four boxes of its own, which recharge."
         return [
             _rows("weapons", "Weapons", "weapon", GEAR, *weapon),
             Field("armor", "Armor rating", "number", fold=GEAR, width="half"),
             Field("hardened", "Of which hardened", "number", fold=GEAR, width="half", part_of="armor"),
             Field("class", "Armor class", "chips", _WEIGHTS, hint=hint, fold=GEAR, part_of="armor"),
-            Field("shield", "Shield", "chips", _WEIGHTS, hint="Four boxes of its own, which recharge.", fold=GEAR),
+            Field("shield", "Shield", "chips", _WEIGHTS, hint=shield, fold=GEAR),
         ]
 
     def _story(self, joining: bool) -> list[Field]:

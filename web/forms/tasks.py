@@ -1,19 +1,32 @@
 """Forms for the rolls that are not attacks."""
 
-from projections.queries.recovery import treatable, treatment_difficulty
+from projections.queries.recovery import healers, healing_skill, treatable, treatment_difficulty
 from projections.queries.rolls import best_of
 from projections.queries.roster import is_hidden_foe
+from projections.state import Fighter
 from projections.words import quoted
 from web.forms.asking import Asking, named
 from web.forms.efforts import MORE, bonus_fields, dice_field, hold_field, skill_field, solo
-from web.forms.model import Field, Form, Values, present
+from web.forms.model import Field, Form, Tab, Values, present
 
-_HEALING = ("Lore", "Medicine", "Academics", "Empathy", "Crafts")
+
+def _best_unarmed(fighter: Fighter) -> str | None:
+    """Hardly anything is overcome by Fight or Shoot."""
+    rated = {name: rating for name, rating in sorted(fighter.sheet.skills.items()) if name not in ("Fight", "Shoot")}
+    return max(rated, key=rated.__getitem__, default=None)
 
 
 def _opposed(asking: Asking, do: str, title: str, *own: Field | None, leg: bool = False) -> Form:
     fighter = asking.fighter()
-    skill, opponents = skill_field(asking, fighter), named(asking.others(fighter, allies=False))
+    moving = leg or "zone" in asking.given
+    usual = (
+        best_of(asking.state, fighter, ("Athletics",))
+        if moving
+        else _best_unarmed(fighter)
+        if do == "overcome"
+        else None
+    )
+    skill, opponents = skill_field(asking, fighter, usual), named(asking.others(fighter, allies=False))
     against = [
         Field("difficulty", "Difficulty", "number", default=2, width="half"),
         Field("opponent", "Or opposed by", "chips", [("", "Nobody"), *opponents]),
@@ -96,7 +109,7 @@ def treat(asking: Asking) -> Form:
         "treats a consequence",
         Field("wound", "Consequence", "chips", wounds, wounds[0][0] if wounds else None, required=True, part_of="slot"),
         Field("name", "Once on the mend, call it"),
-        skill_field(asking, healer, best_of(state, healer, _HEALING)),
+        skill_field(asking, healer, healing_skill(state, healer)),
         intro="Beside each is its difficulty, which is 2 more on oneself." if wounds else "Nobody needs treatment.",
     )
 
@@ -104,5 +117,9 @@ def treat(asking: Asking) -> Form:
         patient, _, slot = values.pop("wound").partition(" ")
         return values | {"fighter": patient, "slot": slot}
 
+    chosen = asking.given.get("wound", "")
+    for wound in (each for each in treatable(state, healer) if f"{each.fighter} {each.slot}" == chosen):
+        able = [each for each in healers(state, wound) if asking.seat.holds(each.id)]
+        form.tabs = [Tab(each.name, "treat", {"by": each.id, "wound": chosen}, each is healer) for each in able]
     form.build, form.load = build, lambda command: command | {"wound": f"{command['fighter']} {command['slot']}"}
     return form

@@ -12,6 +12,7 @@ from events.store import vault
 from projections.timeline.replay import Replay
 from web.http.addresses import Address, public_base
 from web.http.memo import Memo
+from web.http.rehearsals import Rehearsals
 from web.http.throttle import Throttle
 from web.http.turns import Turns
 from web.live.followers import Followers
@@ -39,6 +40,7 @@ class Site:
         self.guesses = Throttle(burst=60, per_second=1, what="wrong tokens")
         self.gm_checks = Turns(at_once=2, waiting=6, whose="GMs")
         self.player_checks = Turns(at_once=1, waiting=3, whose="players and spectators")
+        self.rehearsals = Rehearsals()
         library.on_write = self.hub.wake
 
     @property

@@ -10,12 +10,15 @@ import msgspec
 from flask import Flask, g
 from jinja2 import StrictUndefined
 
+from commands.rehearse.results import give_or_take
 from projections import words
 from projections.queries.attacks import may_trade
 from projections.queries.harm import replaceable
+from projections.queries.plans import foe_label, in_wave, waiting_waves
 from projections.queries.points import spendable
 from projections.queries.recovery import cure
 from projections.queries.rolls import is_plain, is_stranded, mover, ratings
+from projections.queries.sessions import earned
 from projections.queries.shields import recovery_blocker
 from projections.queries.stunts import limit_of, needs_no_roll
 from projections.queries.tasks import has_minor_cost, may_cost
@@ -48,6 +51,11 @@ _QUERIES = (
     needs_no_roll,
     limit_of,
     armor_text,
+    give_or_take,
+    earned,
+    waiting_waves,
+    in_wave,
+    foe_label,
 )
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 
-from flask import Blueprint, Response, request
+from flask import Blueprint, Response, request, url_for
 from flask.typing import ResponseReturnValue
 
 from commands.request.documents import load_json
@@ -57,6 +57,8 @@ def submit(campaign: str, do: str) -> ResponseReturnValue:
         if "inline" in request.form:
             raise
         return dialog(found, request.form, error), status_of(error)
+    if "to_table" in request.form:
+        done.headers["HX-Redirect"] = url_for("table.page")
     if request.form.get("then") != "again":
         return done
     added = found.filled()

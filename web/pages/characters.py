@@ -8,12 +8,14 @@ from flask import Blueprint, redirect, render_template, request, send_file, url_
 from flask.typing import ResponseReturnValue
 
 from commands.files.characters import MAX_FILE, MAX_UPLOAD, Reading, read
-from commands.files.characters.campaign import add, preview, roster
+from commands.files.characters.campaign import add, preview, preview_in_plan, roster, with_foes
 from commands.files.characters.fitting import Mend
-from commands.files.characters.sketch import check_count
+from commands.files.characters.sketch import SIDE_GUESSED, check_count
 from commands.files.characters.summary import summary
 from commands.request.documents import convert
+from events.commands.plans import Prepare
 from events.errors import Malformed, Refused, TooLarge
+from web.board.plans import asked_plan
 from web.http.access import gm_only, uploads, visit
 from web.http.failures import status_of
 from web.http.site import library
@@ -30,20 +32,31 @@ _FORMATS = {
 }
 
 
+def _plan() -> Prepare | None:
+    """That they are for, in place of the roster."""
+    return asked_plan() if "prepared" in request.args else None
+
+
 def _start(error: str = "") -> str:
     return render_template(
-        "characters/page.html", error=error, megabytes=MAX_FILE // 1_000_000, has_roster=bool(visit().state.fighters)
+        "characters/page.html",
+        error=error,
+        megabytes=MAX_FILE // 1_000_000,
+        has_roster=bool(visit().state.fighters),
+        prepared=(plan := _plan()) and plan.name,
     )
 
 
 def _preview(reading: Reading, mends: list[Mend], error: str = "") -> str:
-    prepared = preview(visit().state, reading.found, mends)
+    plan = _plan()
+    fitted = preview_in_plan(plan, reading.found, mends) if plan else preview(visit().state, reading.found, mends)
     return render_template(
         "characters/preview.html",
         reading=reading,
         carried=msgspec.json.encode(reading).decode(),
         source=_FORMATS.get(reading.format, "a file"),
-        cards=list(zip(reading.found, mends, prepared, strict=True)),
+        cards=list(zip(reading.found, mends, fitted, strict=True)),
+        prepared=plan and plan.name,
         track_skills=_TRACK_SKILLS,
         summary=summary,
         fighting=visit().state.fight is not None,
@@ -82,7 +95,8 @@ def look(campaign: str) -> ResponseReturnValue:
         reading = read(file.read(), file.filename or "") if file else read(pasted.encode())
     except (Refused, TooLarge) as refusal:
         return _start(str(refusal)), status_of(refusal)
-    return _preview(reading, [Mend()] * len(reading.found))
+    as_foes = (_plan() is not None and SIDE_GUESSED in each.notes for each in reading.found)
+    return _preview(reading, [Mend(side="opposition" if foe else None) for foe in as_foes])
 
 
 @blueprint.post("/mended")
@@ -99,8 +113,12 @@ def mended(campaign: str) -> ResponseReturnValue:
         return _preview(reading, mends)
     try:
         with library().writing(campaign) as writer:
+            if "prepared" in request.args:
+                plan = with_foes(asked_plan(writer.table), reading.found, mends)
+                writer.submit([plan], visit().seat.id)
+                return redirect(url_for("plans.plan", prepared=plan.name), 303)
             add(writer, reading.found, mends, visit().seat.id, request.form.get("key") or None)
-    except Refused as refusal:
+    except (Refused, TooLarge) as refusal:
         return _preview(reading, mends, f"Nobody was added. {refusal}"), status_of(refusal)
     return redirect(url_for("table.page"), 303)
 

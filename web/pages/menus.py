@@ -103,6 +103,7 @@ _MENUS: dict[str, Callable[[Board, Asking], Subject]] = {
     "countdown": _countdown,
     "contest": _contest,
     "scene": lambda view, asking: {},
+    "plan": lambda view, asking: {},
 }
 
 

@@ -7,6 +7,7 @@
   const drafts = new Map(); // long forms that were closed half filled in, by their address
   let address;
   let typedIn = false;
+  let unfolded = []; // as the form was sent. They are still open if it comes back refused
 
   function open(url) {
     address = url;
@@ -31,19 +32,22 @@
     if (way) setTimeout(() => way.querySelector("input:not([type=hidden])").focus());
   });
   body.addEventListener("input", () => (typedIn = true));
+  body.addEventListener("submit", () => (unfolded = [...body.querySelectorAll("[data-fold][open]")].map((fold) => fold.dataset.fold)), true);
 
   // Whoever starts typing means the first field for text, and a space must not press the button instead.
   function firstToFocus() {
     const shown = [...body.querySelectorAll("form > .fields > .field")].filter((field) => !field.hidden);
     const texts = shown.map((field) => field.querySelector(":scope > :is(input:not([type]), textarea)")).filter(Boolean);
     const typed = touch.matches ? null : (texts[0] ?? (shown.length < 3 && shown.map((field) => field.querySelector(TEXT)).find(Boolean)));
-    return body.querySelector("[autofocus]") ?? (typed || body.querySelector("footer .primary")) ?? body.querySelector("[data-close]");
+    const faulty = body.querySelector("fieldset:has(> .error)")?.querySelector("input:not([type=hidden]), button");
+    return body.querySelector("[autofocus]") ?? faulty ?? (typed || body.querySelector("footer .primary")) ?? body.querySelector("[data-close]");
   }
 
   new MutationObserver(() => {
     if (!body.firstElementChild) return;
     if (!dialog.open) dialog.showModal();
     dialog.scrollTop = 0;
+    if (body.querySelector(".error")) for (const fold of body.querySelectorAll("[data-fold]")) fold.open ||= unfolded.includes(fold.dataset.fold);
     const first = firstToFocus();
     first.focus({ preventScroll: !first.matches(TEXT) });
     if (first.matches("input:not([aria-invalid])") && !typedIn) first.select();

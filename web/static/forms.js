@@ -4,11 +4,13 @@
 
   const typedIn = new WeakSet(); // what someone typed is never overwritten
   document.addEventListener("input", ({ target }) => target.matches("input") && typedIn.add(target));
+  document.addEventListener("click", ({ target }) => target.matches("[type=radio]") && typedIn.add(target));
 
   function put(form, name, value) {
-    for (const field of form.querySelectorAll(`[name="${CSS.escape(name)}"]`)) {
+    const fields = [...form.querySelectorAll(`[name="${CSS.escape(name)}"]`)];
+    for (const field of fields.some((each) => typedIn.has(each)) ? [] : fields) {
       if (field.type === "radio") field.checked = field.value === String(value);
-      else if (!typedIn.has(field)) field.value = value;
+      else field.value = value;
     }
   }
 

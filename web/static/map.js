@@ -4,6 +4,7 @@
   const DRAG = 6; // pixels
   let held = null; // the id of the piece's element, which outlasts a redrawing
   let drag = null;
+  let following = null; // a piece that was moved by the keyboard gets the focus back
 
   const piece = () => held && document.getElementById(held);
   const isFree = (area) => Boolean(piece()?.dataset.free.split(" ").includes(area.dataset.zone));
@@ -14,7 +15,11 @@
     for (const area of board.querySelectorAll(".area")) area.toggleAttribute("data-put", isFree(area));
   }
   hold(null);
-  document.addEventListener("board-shown", () => hold(held));
+  document.addEventListener("board-shown", () => {
+    hold(held);
+    if (following && !document.querySelector("dialog[open]")) document.getElementById(following)?.focus();
+    following = null;
+  });
 
   const openDialog = (url) => document.dispatchEvent(new CustomEvent("open-dialog", { detail: url }));
 
@@ -24,6 +29,7 @@
     if (moved && area && !area.contains(moved)) {
       const { piece: fighter, far } = moved.dataset;
       const { zone } = area.dataset;
+      if (document.activeElement.matches(".name:focus-visible")) following = moved.id;
       if (far && !isFree(area)) {
         openDialog(`${far}&zone=${encodeURIComponent(zone)}`);
       } else {
@@ -40,20 +46,37 @@
     const pressed = target.closest("[data-piece]");
     const area = target.closest(".area");
     if (piece() && area && !area.contains(piece()) && !target.closest("[data-dialog]")) return drop(area);
+    if (held && !detail && !pressed) piece()?.focus();
     if (pressed) {
       hold(pressed.id === held ? null : pressed.id);
-      if (held && !detail) board.querySelector(".area[data-put] .name")?.focus(); // by the keyboard
+      if (held && !detail) (area ?? board).querySelector(".area .name")?.focus(); // by the keyboard
     } else if (held) hold(null);
     else if (target.dataset.links) openDialog(target.dataset.links);
   });
 
+  function centre(area) {
+    const { x, y, width, height } = area.getBoundingClientRect();
+    return [x + width / 2, y + height / 2];
+  }
+
+  // The nearest zone that way, where being off to one side counts double.
+  function towards(from, [right, down]) {
+    const [x, y] = centre(from);
+    const ahead = [...board.querySelectorAll(".area")].flatMap((area) => {
+      const [across, below] = centre(area).map((place, axis) => place - [x, y][axis]);
+      const along = across * right + below * down;
+      return along > 1 ? [{ area, distance: along + 2 * Math.abs(across * down + below * right) }] : [];
+    });
+    return ahead.sort((one, other) => one.distance - other.distance)[0]?.area;
+  }
+
   board.addEventListener("keydown", (event) => {
     if (!piece()) return;
-    const step = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }[event.key];
+    const step = { ArrowRight: [1, 0], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowUp: [0, -1] }[event.key];
     if (step) {
       event.preventDefault();
-      const names = [...board.querySelectorAll(".area .name")];
-      names.at((names.indexOf(document.activeElement) + step) % names.length).focus();
+      const from = document.activeElement.closest(".area");
+      (from ? towards(from, step) : board.querySelector(".area"))?.querySelector(".name").focus();
     } else if (event.key === "Escape") {
       piece().focus();
       hold(null);

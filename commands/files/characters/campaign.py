@@ -8,16 +8,29 @@ from msgspec.structs import replace
 from commands.files.characters.export import roster_csv
 from commands.files.characters.fitting import Candidate, Destination, Mend, candidates, joins
 from commands.files.characters.sketch import Found
+from commands.request.parsing import options_of
 from commands.write.writer import Answer, Writer
+from events.commands.encounter import Open
+from events.commands.plans import Prepare
 from events.errors import Refused
 from events.ids import GM_SEAT, SeatId
 from projections.queries.roster import as_join
+from projections.queries.sheets import fields_of
 from projections.state import State
 
 
 def preview(state: State, found: Sequence[Found], mends: Sequence[Mend]) -> list[Candidate]:
     names = tuple(fighter.name for fighter in state.fighters.values())
     return candidates(found, mends, Destination(state.preset, state.options, names, state.fight is not None))
+
+
+def preview_in_plan(plan: Prepare, found: Sequence[Found], mends: Sequence[Mend]) -> list[Candidate]:
+    """No name is taken there: like foes are numbered as they come in."""
+    return candidates(found, mends, Destination(plan.preset, options_of(Open("", plan.preset, plan.options)), (), True))
+
+
+def with_foes(plan: Prepare, found: Sequence[Found], mends: Sequence[Mend]) -> Prepare:
+    return replace(plan, foes=(*plan.foes, *map(fields_of, joins(preview_in_plan(plan, found, mends)))))
 
 
 def add(

@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from events.story.campaign import AnyEvent, MilestoneReached, ScenePassed, SessionBegan
+from events.story.campaign import AnyEvent, MilestoneReached, MilestoneTaken, ScenePassed, SessionBegan
 from projections.timeline.sentences.teller import Teller
 
 
@@ -14,5 +14,7 @@ def tell(teller: Teller, event: AnyEvent) -> str | None:
             return "A new game session begins."
         case MilestoneReached():
             return f"The party reaches a {event.size} milestone."
+        case MilestoneTaken():
+            return f"{teller.name(event.fighter)} takes the {event.size} milestone."
         case _:
             assert_never(event)

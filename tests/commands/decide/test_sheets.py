@@ -23,7 +23,7 @@ def game():
         ({"slots": [{"name": "Doomed", "absorbs": 0}]}, "slots", "out of range"),
         ({"slots": ["mild"], "mob": {"size": 2, "quality": "fair"}}, "slots", "no slots"),
         ({"boxes": {"physical": 41}}, "boxes", "out of range"),
-        ({"stunts": [{"name": "Smash", "uses": 1}]}, "stunts", "what they are per"),
+        ({"stunts": [{"name": "Smash", "uses": 1}]}, "stunts", "in what time"),
         ({"stunts": [{"name": "Smash", "cost": -1}]}, "stunts", "out of range"),
     ],
 )

@@ -112,6 +112,7 @@ def scene(library, rng):
         command("map_zone", name="Hold"), command("map_zone", name="Catwalk", neighbours=["Hold"]),
         command("add_aspect", name="On Fire", free_invokes=2, holder="Kat"), command("save_foe", fighter="Brute"),
     ])  # fmt: skip
+    game.do("prepare", name="Ambush", foes=[{"name": "Brute"}, {"name": "Rat", "wave": "Late"}])
     hit, _ = game.hit("Brute", 4, consequences={"moderate": "Cracked Ribs"})
     game.do("dispute", action=hit, text="Too hard")
     game.do("strike", action=game.do("narrate", text="Smoke"))
@@ -163,6 +164,8 @@ class Grounder:
             "seat": self.ids[SeatId],
             "ask": [each.id for each in asking.waiting(game.library, game.id)],
             "weapon": ["Maul"],
+            "prepared": ["Ambush"],
+            "fights": [3],
             "track": ["physical", "mental", "shield"],
             "slot": list(SLOTS),
             "receipt": [f"{table.moment.seq}:{table.moment.hash}"],

@@ -107,7 +107,9 @@ def settled_by_pressing(page, rng):
         }
         left = [key for key in ways if key not in tried or key[-1].startswith("Add ")]
         assert left, f"No way out of:\n{page.text[page.text.index('stack conflict') :][:900]}"
-        chosen = rng.choice([key for key in left if key[-1] not in ("Drop it", "Cancel this roll")] or left)
+        chosen = rng.choice(
+            [key for key in left if key[-1] not in ("Drop it", "Take the plain result", "Cancel this roll")] or left
+        )
         tried.add(chosen)
         met.append(chosen[-1])
         page = page.push(*ways[chosen])

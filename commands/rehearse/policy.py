@@ -1,0 +1,136 @@
+"""How everyone plays in a rehearsal. `STATED` and `LEFT_OUT` say it in the words that users read."""
+
+from collections.abc import Hashable
+from functools import lru_cache, partial
+from random import Random
+
+from events.commands.attacks import Attack
+from events.commands.harm import Absorb
+from events.commands.rolls import Defend, Invoke
+from events.ids import FighterId, RollId
+from events.values import Harm, Stunt
+from projections.matchups import Armed, arsenal, matchup
+from projections.open_rolls import OpenAttack
+from projections.queries.aspects import free_holder
+from projections.queries.attacks import targets_of
+from projections.queries.harm import defender, reserve
+from projections.queries.points import spendable
+from projections.queries.rolls import ratings
+from projections.queries.stunts import fit, stunt_blocker, uses_left
+from projections.state import Fighter, State
+from rules import odds, skills
+from rules.damage import Matchup
+from rules.options import Options
+
+STATED = (
+    "Everyone makes the attack that deals the most damage on average, and defends with their best defense.",
+    "The party gangs up on one foe at a time, the one who can absorb least.",
+    "Each foe picks one of the nearest, and stays on them until they are down.",
+    "They take the cheapest way to absorb a hit, short of an extreme consequence.",
+    "They make a quick recharge whenever it is legal, and tick a stunt that is free and says that it fits.",
+    "They invoke once on a roll, when that turns a miss into a hit or a hit into a miss.",
+    "A wave arrives as soon as no foe is left standing.",
+)
+LEFT_OUT = (
+    "Advantages, teamwork, compels and concessions, moving and range, repairs, countdowns, and stunts that cost a fate "
+    "point or do not say where they fit. Real players use those, so expect the party to do better than this."
+)
+
+_SKILLS = {
+    ("attack", "physical"): ("Fight", "Shoot"),
+    ("attack", "mental"): ("Provoke",),
+    ("defend", "physical"): ("Athletics",),
+    ("defend", "mental"): ("Will",),
+}
+
+
+def _best_skill(fighter: Fighter, action: str, harm: Harm) -> str:
+    """A sheet keeps the skills that it has, whichever rules it is tried under."""
+    return max((*_SKILLS[action, harm], *skills.APPROACHES), key=partial(skills.rating, fighter.sheet.skills))
+
+
+def _stunts(state: State, fighter: Fighter, action: str, skill: str) -> tuple[Stunt, ...]:
+    """The best one at most: stunts that could stack seldom do."""
+    free = (each for each in fighter.sheet.stunts if not each.cost and (each.bonus > 0 or each.damage))
+    fitting = [each for each in free if fit(each, action, skill) > 0 and not stunt_blocker(state, fighter, each)]
+    return (max(fitting, key=lambda each: each.bonus + each.damage),) if fitting else ()
+
+
+@lru_cache(maxsize=4096)
+def _mean_damage(lead: int, pair: Matchup, options: Options) -> float:
+    return float(odds.mean(odds.attack(lead, pair, options)[1]))
+
+
+class Tactics:
+    """It remembers what it has worked out, since the same sheets meet in fight after fight."""
+
+    def __init__(self) -> None:
+        self._attacks: dict[Hashable, Attack] = {}
+        self._defenses: dict[tuple[FighterId, Harm], str] = {}
+
+    def _defense_skill(self, fighter: Fighter, harm: Harm) -> str:
+        if (fighter.id, harm) not in self._defenses:
+            self._defenses[fighter.id, harm] = _best_skill(fighter, "defend", harm)
+        return self._defenses[fighter.id, harm]
+
+    def attack(self, state: State, fighter: Fighter, target: Fighter, harm: Harm) -> Attack:
+        armed = arsenal(state, fighter) if harm == "physical" else []
+        spent = tuple(uses_left(state, fighter, each) == 0 for each in fighter.sheet.stunts)
+        key = (fighter.id, fighter.members, target.id, target.members, spent, *(owner.id for _, owner in armed))
+        if key not in self._attacks:
+            self._attacks[key] = self._best_attack(state, fighter, target, harm, armed)
+        return self._attacks[key]
+
+    def _best_attack(self, state: State, fighter: Fighter, target: Fighter, harm: Harm, armed: list[Armed]) -> Attack:
+        usual = _best_skill(fighter, "attack", harm)
+        defense = skills.rating(ratings(target), self._defense_skill(target, harm))
+        choices = []
+        for held in (*armed,) or (None,):
+            skill = (held and held[0].skill) or usual
+            stunts = _stunts(state, fighter, "attack", skill)
+            lead = skills.rating(ratings(fighter), skill) + sum(each.bonus for each in stunts) - defense
+            pair = matchup(held, sum(each.damage for each in stunts), target, harm)
+            names = tuple(each.name for each in stunts)
+            command = Attack(
+                fighter.id, skill, target.id, weapon=held[0].name if held else None, harm=harm, stunts=names
+            )
+            choices.append((lead, pair, command))
+        return (max(choices, key=lambda each: _mean_damage(*each[:2], state.options)) if choices[1:] else choices[0])[2]
+
+    def defense(self, state: State, roll: RollId, target: Fighter, harm: Harm) -> Defend:
+        skill = self._defense_skill(target, harm)
+        return Defend(roll, skill, stunts=tuple(each.name for each in _stunts(state, target, "defend", skill)))
+
+
+def target_of(state: State, fighter: Fighter, rng: Random) -> Fighter | None:
+    last = state.fighter(fighter.last_target)
+    if last and last.active and last.side != fighter.side and state.is_fighting(last.id):
+        return last
+    foes = [each for each in targets_of(state, fighter) if each.side != fighter.side and each.combatant]
+    if not (foes and state.fight):
+        return None
+    if fighter.side == "opposition":
+        return rng.choice([each for each in foes if each.zone == foes[0].zone])
+    harm, chosen = state.fight.conflict, {each.last_target for each in state.lineup if each.side == "players"}
+    return min(foes, key=lambda each: (each.id not in chosen, reserve(state, each, harm)[0]))
+
+
+def invoke(state: State, roll: RollId, fighter: Fighter) -> Invoke | None:
+    """Whatever is free goes first. A fate point is spent only on an aspect of their own."""
+    if fighter.boosts:
+        return Invoke(fighter.id, roll, boost=True, helps=fighter.id)
+    usable = next((each for each in state.aspects.values() if each.invokes and free_holder(each, fighter)), None)
+    if usable is None and spendable(state, fighter):
+        usable = next((each for each in state.aspects_on(fighter.id) if each.sort == "character"), None)
+    return Invoke(fighter.id, roll, usable.id, helps=fighter.id) if usable else None
+
+
+def absorption(state: State, roll: OpenAttack) -> Absorb:
+    target, damage = state.fighters[roll.target], roll.damage or 0
+    means = defender(state, target, roll.harm)
+    if target.nameless or means.way(damage, (), state.options):
+        return Absorb(roll.id)
+    way = next((each for each in means.ways(damage, state.options) if "extreme" not in each.slots), None)
+    if way is None:
+        return Absorb(roll.id, taken_out=True)
+    return Absorb(roll.id, dict.fromkeys(way.slots, "Rehearsed"), "physical" if way.spares_shield else None)

@@ -1,0 +1,43 @@
+"""Finding a plan, and what waits in it."""
+
+from typing import Any
+
+from events.commands.plans import Prepare
+from events.errors import Refused
+from projections.history.ledger import Ledger
+from projections.queries.names import choose_from
+from projections.state import State
+from projections.words import quoted
+from rules.skills import folded
+
+
+def find_plan(ledger: Ledger, name: str) -> Prepare | None:
+    return next((each for each in ledger.plans.values() if folded(each.name) == folded(name)), None)
+
+
+def plan_named(ledger: Ledger, name: str) -> Prepare:
+    if found := find_plan(ledger, name):
+        return found
+    raise Refused(f"No encounter is prepared as {quoted(name)}.{choose_from(ledger.plans)}", "prepared")
+
+
+def waves_of(plan: Prepare) -> list[str]:
+    """In the order of their first foes, who also spell them."""
+    named = {folded(foe["wave"]): foe["wave"] for foe in reversed(plan.foes) if foe.get("wave")}
+    return list(dict.fromkeys(named[folded(foe["wave"])] for foe in plan.foes if foe.get("wave")))
+
+
+def in_wave(plan: Prepare, wave: str | None) -> list[dict[str, Any]]:
+    """With None, those who are there from the start."""
+    return [foe for foe in plan.foes if folded(foe.get("wave") or "") == folded(wave or "")]
+
+
+def waiting_waves(state: State) -> list[str]:
+    return (
+        [each for each in waves_of(state.plan) if each not in state.waves_called] if state.plan and state.fight else []
+    )
+
+
+def foe_label(foe: dict[str, Any]) -> str:
+    name, count, size = foe.get("name") or foe.get("foe"), foe.get("count") or 1, (foe.get("mob") or {}).get("size", 1)
+    return (f"{count} × " if count > 1 else "") + f"{name}" + (f" (a mob of {size})" if size > 1 else "")

@@ -1,0 +1,53 @@
+"""Game sessions and milestones: when one is due, and what it brings."""
+
+from datetime import datetime, timedelta
+
+from events import ids
+from events.commands.campaign import NewSession
+from events.commands.encounter import Close, Open
+from events.story.base import RollEvent
+from events.values import MilestoneSize
+from projections.history import story
+from projections.history.table import Table
+from rules.options import Preset
+
+_A_NIGHT = timedelta(hours=6)  # an evening that runs past midnight is still one
+
+_CHOICE = (
+    "Change one thing: swap two {skills}, trade a stunt, buy one with refresh, or reword an aspect (not the first)."
+)
+_RAISE = "Raise one {skill} by a step."
+_CONCEPT = "Reword the high concept, if you like."
+_REFRESH = "Gain a point of refresh."
+_EARNED: dict[MilestoneSize, tuple[str, ...]] = {
+    "minor": (_CHOICE,),
+    "significant": (_CHOICE, _RAISE),
+    "major": (_CHOICE, _RAISE, _REFRESH, _CONCEPT),
+}
+_BREAKTHROUGH = (_CHOICE, _RAISE, _CONCEPT, "If the GM agrees, gain a point of refresh, or raise a second skill.")
+
+
+def earned(size: MilestoneSize, preset: Preset) -> list[str]:
+    """By each player character. Condensed has only two sizes."""
+    skill, skills = ("approach", "approaches") if preset == "accelerated" else ("skill", "skills")
+    lines = _BREAKTHROUGH if preset == "condensed" and size != "minor" else _EARNED[size]
+    return [each.format(skill=skill, skills=skills) for each in lines]
+
+
+def _last_fought(table: Table) -> datetime | None:
+    """In this game session. Closing last week's fight, or treating its wounds, is no fighting."""
+    inside = table.state.fight is not None
+    for step in story.backwards(table.moment.step):
+        command = step.action.command
+        if isinstance(command, NewSession):
+            break
+        if isinstance(command, Open) or (inside and any(isinstance(each, RollEvent) for each in step.action.events)):
+            return datetime.fromisoformat(table.history.holding(ids.place(step.action.id)[0]).at)
+        inside |= isinstance(command, Close)
+    return None
+
+
+def is_another_day(table: Table, now: datetime) -> bool:
+    """Than that of the last fight, in this machine's time zone."""
+    then = _last_fought(table)
+    return then is not None and now - then >= _A_NIGHT and then.astimezone().date() != now.astimezone().date()

@@ -1,0 +1,142 @@
+"""Prepared encounters: saving, starting, and carrying them elsewhere. The worked ones are in cases/prepared.json."""
+
+import pytest
+
+from commands.files.plans import from_fight, plan_file, read_plan
+from commands.verify import verify
+from events.errors import FatelogError, Refused
+from projections.queries.plan_parts import plain, with_member
+from tests.deciding import MemoryGame
+from tests.support import big_fight
+
+AMBUSH = {
+    "name": "Ambush",
+    "preset": "core",
+    "zones": [{"name": "Gate", "neighbours": ["Yard"]}, {"name": "Yard"}],
+    "start_zone": "Gate",
+    "aspects": ["Fog", {"name": "Tripwire", "on": "Yard", "free_invokes": 1, "holder": "Lancer", "hidden": True}],
+    "countdowns": [{"name": "Dawn", "boxes": 3}],
+    "notes": "They want the ledger.",
+    "foes": [{"name": "Lancer", "count": 2, "zone": "Yard"}, {"foe": "Brute", "wave": "Late"}],
+}
+
+
+@pytest.fixture
+def game():
+    game = MemoryGame().duel()
+    game.do("save_foe", fighter="Brute")
+    game.do("prepare", **AMBUSH)
+    return game
+
+
+def plan_of(game, name="Ambush"):
+    return game.table.moment.ledger.plans[name]
+
+
+def scene(game):
+    state = game.state()
+    fighters = {name: (each["side"], each["zone"], each["tracks"]) for name, each in state["fighters"].items()}
+    return fighters, state["encounter"]["zones"], state["aspects"], state["countdowns"], state["encounter"]["preset"]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"start_zone": "Roof"}, "Roof"),
+        ({"zones": [*AMBUSH["zones"], {"name": "gate"}]}, "twice"),
+        ({"foes": [{"name": "Lancer"}, {"name": "Spy", "zone": "Roof", "wave": "Late"}]}, "Spy.*Roof"),
+        ({"foes": [{"foe": "Dragon"}]}, "Dragon"),
+        ({"foes": [{"name": "Lancer", "shield": "light"}], "preset": "condensed"}, "Lancer.*hield"),
+        ({"aspects": [{"name": "Mud", "on": "Moat"}]}, "Mud.*Moat"),
+        ({"options": {"stress": "lots"}}, "lots"),
+    ],
+)
+def test_a_fault_is_found_when_the_plan_is_saved_and_the_old_one_is_kept(game, change, cause):
+    before = plan_of(game)
+
+    with pytest.raises(FatelogError, match=cause):
+        game.do("prepare", **AMBUSH | change)
+
+    assert plan_of(game) == before
+
+
+def test_a_wave_comes_as_it_was_planned_at_the_start_and_the_log_verifies(game):
+    game.hit("Brute", 4, consequences={"moderate": "Winged"})
+    game.send([{"do": "close"}, {"do": "start", "prepared": "ambush"}])
+    game.do("forget_prepared", prepared="Ambush")
+    game.do("forget_foe", foe="Brute")
+
+    game.do("reinforce", wave="late")
+    game.do("reveal_seed")
+
+    assert (game["Brute 2"]["consequences"]["moderate"], game.state()["waves"]) == (None, [])
+    assert not verify(game.log().splitlines()).failure
+    assert not verify(game.log(game.seat("Kat")[0]).splitlines()).failure
+
+
+def test_a_plans_file_starts_the_same_fight_in_another_campaign(game):
+    other = MemoryGame()
+    other.do("join", name="Kat", side="players", skills={"Physique": 3})
+    other.write([read_plan(plan_file(game.table.state, plan_of(game)))], "gm")
+    game.do("close")
+
+    for each in (game, other):
+        each.send([{"do": "start", "prepared": "Ambush"}, {"do": "reinforce", "wave": "Late"}])
+
+    assert scene(other) == scene(game)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_plans_file_is_read_as_an_editor_saves_it(game, encoding):
+    text = plan_file(game.table.state, plan_of(game)).decode()
+
+    assert read_plan(text.replace("\n", "\r\n").encode(encoding)) == read_plan(text.encode())
+
+
+@pytest.mark.parametrize("data", [b"", b"Name,Fight\nKat,3\n", b'{"do": "join", "name": "Kat"}', b"[1, 2]"])
+def test_another_file_is_refused_as_no_plan(data):
+    with pytest.raises(Refused, match="no plan"):
+        read_plan(data)
+
+
+def test_a_past_fight_gives_its_foes_unhurt_where_they_began_and_latecomers_as_a_wave():
+    game = big_fight(MemoryGame())
+    game.do("join", name="Gunship", side="opposition")
+
+    plan = from_fight(game.table, game.table.state.fight.id)
+
+    foes = {each["name"]: each for each in plan.foes}
+    assert (len(foes), len(plan.zones), len(plan.aspects)) == (8, 4, 3)
+    assert (foes["Lancer Corporal"]["zone"], foes["Lancer Corporal"].get("consequences")) == ("Cargo Hold", None)
+    assert (foes["The Stowaway"]["hidden"], foes["Gunship"]["wave"]) == (True, "Exchange 2")
+
+
+def test_whatever_names_a_zone_or_a_foe_follows_its_new_name_or_lets_go(game):
+    renamed = with_member(plain(plan_of(game)), "zones", 1, {"name": "Court", "neighbours": ["Gate"]})
+    renamed = with_member(renamed, "foes", 0, renamed["foes"][0] | {"name": "Pikeman"})
+    emptied = with_member(with_member(renamed, "zones", 1, None), "foes", 0, None)
+
+    assert (renamed["foes"][0]["zone"], renamed["aspects"][1]["on"], renamed["aspects"][1]["holder"]) == (
+        "Court",
+        "Court",
+        "Pikeman",
+    )
+    assert (emptied["aspects"][1].get("on"), emptied["aspects"][1]["holder"]) == (None, "opposition")
+    for plan in (renamed, emptied):
+        game.send(plan)
+
+
+@pytest.mark.parametrize("how", ["amend", "insert"])
+def test_a_forgotten_game_session_is_put_in_its_place_and_refunds_nothing(how):
+    game = MemoryGame().duel()
+    game.do("fate_point", fighter="Kat", change=-2)
+    closed = game.do("close")
+    opened = game.do("open", name="A week later")
+    game.do("fate_point", fighter="Kat", change=-1)
+
+    if how == "amend":
+        game.do("amend", action=opened, set={"new_session": True})
+    else:
+        game.do("insert", after=closed, command={"do": "new_session"}, unseal=True)
+
+    assert (game["Kat"]["fate_points"], game.table.state.chapters[-1].session) == (2, 2)

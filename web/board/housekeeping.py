@@ -1,0 +1,56 @@
+"""What the page between fights shows: wounds, gear, and what the passing of time would do."""
+
+from dataclasses import dataclass
+
+from commands.decide.sandbox import Sandbox
+from events.commands.base import StoryCommand
+from events.commands.campaign import Milestone, NewScene, NewSession
+from events.ids import FighterId
+from events.values import MilestoneSize
+from projections.queries.recovery import healers, remedy
+from projections.state import Aspect, Fighter
+from projections.words import listed, quoted
+from web.board.view import View
+
+
+@dataclass
+class Housekeeping:
+    view: View
+
+    def wounded(self, side: str) -> list[tuple[Fighter, list[Aspect]]]:
+        state = self.view.state
+        found = ((each, [*state.consequences(each.id).values()]) for each in state.fighters.values())
+        return [(fighter, wounds) for fighter, wounds in found if wounds and fighter.side == side]
+
+    @property
+    def characters(self) -> list[Fighter]:
+        return [each for each in self.view.state.fighters.values() if each.role == "pc"]
+
+    def healer(self, wound: Aspect) -> FighterId | None:
+        """The best whom this seat plays, if it can be treated now."""
+        state = self.view.state
+        able = healers(state, wound) if not state.fight and remedy(state, wound) == "treatment" else ()
+        return next((each.id for each in able if self.view.holds(each.id)), None)
+
+    def _effects(self, command: StoryCommand) -> str:
+        """Found by trying it, so that the page cannot promise what the rules will not do."""
+        before, sandbox = self.view.state, Sandbox(self.view.state)
+        sandbox.act(command)
+        after = sandbox.state
+        gone = [quoted(each.text) for each in before.aspects.values() if each.slot and each.id not in after.aspects]
+        richer = [
+            f"{each.name} ({each.points} to {after.fighters[each.id].points})"
+            for each in before.fighters.values()
+            if after.fighters[each.id].points != each.points
+        ]
+        said = [f"Fate points rise for {listed(richer)}."] * bool(richer) + [f"It clears {listed(gone)}."] * bool(gone)
+        return " ".join(said)
+
+    def after_scene(self) -> str:
+        return self._effects(NewScene())
+
+    def after_session(self) -> str:
+        return self._effects(NewSession())
+
+    def after_milestone(self, size: MilestoneSize) -> str:
+        return self._effects(Milestone(size))

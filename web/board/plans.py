@@ -1,0 +1,62 @@
+"""A plan, as the GM's pages show it."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+
+from flask import request
+
+from commands.decide.setting_out import sheet_of
+from commands.files.characters.summary import summary
+from events.commands.plans import Prepare
+from events.errors import Refused
+from events.log import chain
+from projections.history.table import Table
+from projections.queries.plan_parts import Fields, plain
+from projections.queries.plans import foe_label, in_wave, plan_named, waves_of
+from projections.state import State
+from rules.options import PRESET_NAMES
+from rules.skills import folded
+from web.http.access import visit
+
+
+def asked_plan(table: Table | None = None) -> Prepare:
+    return plan_named((table or visit().table).moment.ledger, request.args.get("prepared", ""))
+
+
+def member_key(member: Fields) -> str:
+    return hashlib.sha256(chain.canonical(member)).hexdigest()[:16]
+
+
+@dataclass
+class PlanView:
+    state: State
+    plan: Prepare
+
+    key = staticmethod(member_key)
+    label = staticmethod(foe_label)
+
+    @cached_property
+    def parts(self) -> Fields:
+        return plain(self.plan)
+
+    @property
+    def rules(self) -> str:
+        mental, options = self.plan.conflict == "mental", bool(self.plan.options)
+        return PRESET_NAMES[self.plan.preset][0] + ", with options" * options + " · a mental conflict" * mental
+
+    @property
+    def waves(self) -> list[tuple[str | None, list[Fields]]]:
+        """None is those who are there from the start."""
+        return [(wave, foes) for wave in (None, *waves_of(self.plan)) if (foes := in_wave(self.plan, wave))]
+
+    def standing_in(self, zone: str) -> list[str]:
+        foes = [foe_label(each) for each in in_wave(self.plan, None) if folded(each.get("zone") or "") == folded(zone)]
+        return ["the party"] * (folded(self.plan.start_zone or "") == folded(zone)) + foes
+
+    def facts(self, foe: Fields) -> dict[str, str]:
+        """None, of a saved foe who has been forgotten since."""
+        try:
+            return summary(sheet_of(self.state, foe))
+        except Refused:
+            return {}

@@ -1,0 +1,71 @@
+"""`fatelog rehearse`."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import closing
+from typing import Any, get_args
+
+import click
+
+from commands.rehearse import results
+from commands.rehearse.fights import MAX_EXCHANGES
+from commands.rehearse.results import RehearsalResult, give_or_take
+from commands.rehearse.variants import USUAL_FIGHTS, Rehearsal
+from rules.odds import percent
+from rules.options import PRESET_NAMES, PRESETS
+from rules.stress import Weight
+from web.cli import output
+from web.cli.common import campaign_option, db_option, open_library
+
+
+def _lines(result: RehearsalResult) -> Iterator[str]:
+    yield PRESET_NAMES[result["preset"]][0] + f", with {result['change']}" * bool(result["change"])
+    wins = give_or_take(result["party_wins"], result["party_wins_error"])
+    length = f"{result['exchanges']:.1f} ± {result['exchanges_error']:.1f}"
+    yield f"  The party wins {wins} of {result['fights']:,} fights, in {length} exchanges."
+    if result["cut_off"]:
+        yield f"  Cut off after {MAX_EXCHANGES} exchanges: {percent(result['cut_off'])}."
+    for each in result["characters"]:
+        wounded, out = (
+            give_or_take(each["consequence"], each["consequence_error"]),
+            give_or_take(each["taken_out"], each["taken_out_error"]),
+        )
+        yield f"  {each['name']}: a consequence {wounded}, taken out {out}"
+    yield from (f"  {note}" for note in result["notes"])
+
+
+@click.command()
+@click.argument("prepared")
+@click.option("--preset", multiple=True, type=click.Choice(list(PRESETS)), help="Repeat it to compare rule sets.")
+@click.option("--fights", type=int, default=USUAL_FIGHTS, show_default=True, help="Of each rule set.")
+@click.option("--seed", type=int, default=1, show_default=True, help="The same seed gives the same result.")
+@click.option("--no-invokes", is_flag=True, help="Nobody invokes an aspect or spends a boost.")
+@click.option("--foe", metavar="NAME", help="Also try it with more of this foe.")
+@click.option("--more", type=int, default=1, show_default=True, help="How many more, or with a minus, fewer.")
+@click.option("--gear-of", metavar="NAME", help="Also try other gear for this fighter, `players` or `opposition`.")
+@click.option("--armor", type=int, default=0, help="Added to that armor's rating.")
+@click.option("--armor-class", type=click.Choice(get_args(Weight)), help="In place of that armor's class.")
+@click.option("--no-shield", is_flag=True, help="Take that shield away.")
+@click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
+@db_option
+@campaign_option
+def rehearse(db: str | None, campaign: str | None, as_json: bool, **asked: Any) -> None:
+    """Play a prepared encounter many times against the party, and say how it goes. Nothing is written."""
+    library = open_library(db, create=False)
+    reports = results.rehearse(library.table(library.find(campaign).id), Rehearsal(**asked))
+    with (
+        closing(reports),
+        click.progressbar(length=asked["fights"], file=sys.stderr, hidden=not sys.stderr.isatty()) as bar,
+    ):
+        for report in reports:
+            bar.update(report["results"][0]["fights"] - bar.pos)
+    if as_json:
+        click.echo(json.dumps(report, indent=2))
+        return
+    for result in (*report["results"], *report["changed"]):
+        click.echo("\n".join(map(output.plain, _lines(result))) + "\n")
+    click.echo(f"{' '.join(report['policy'])}\nLeft out: {report['left_out']}")
+
+
+COMMANDS = [rehearse]

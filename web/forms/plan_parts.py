@@ -1,0 +1,108 @@
+"""Forms for the parts of a plan. Each gives the fields of one member, which names the others by their names."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from commands.request.parsing import options_of
+from events.commands.encounter import Open
+from events.commands.plans import Prepare
+from projections.queries.plan_parts import Part, name_of, plain
+from projections.queries.plans import waves_of
+from projections.queries.roster import usual_party
+from projections.state import State
+from rules.skills import folded
+from web.forms import aspects, countdowns
+from web.forms.model import Choices, Field, Form, Values, present
+from web.forms.rules import RuleFields
+from web.forms.sheets import SheetFields
+
+
+def heading(title: str, submit: str) -> Form:
+    """Of what a plan has only one of."""
+    rules = RuleFields()
+    notes = Field("notes", "Your notes", "note", hint="Only you see these, here and during the fight.")
+    fields = [Field("name", "Name", required=True), *rules.fields(), notes]
+    return Form("prepare", title, fields, submit, build=rules.build, load=rules.load)
+
+
+def _as_typed(names: Iterable[str]) -> list[tuple[str, str]]:
+    return [(name, name) for name in dict.fromkeys(names)]
+
+
+@dataclass
+class Parts:
+    """`member` is the one that is being changed, and is empty for a new one."""
+
+    state: State
+    plan: Prepare
+    member: Values
+
+    def form(self, part: Part, saved: bool = False) -> Form:
+        """`saved` asks for one of the campaign's saved foes, in place of a sheet."""
+        foe = self._saved_foe if saved or "foe" in self.member else self._foe
+        form = {"zones": self._zone, "foes": foe, "aspects": self._aspect, "countdowns": countdowns.form}[part]()
+        if not self.member:
+            return replace(form, also=[("again", "Add, and add another")])
+        self._respell(form)
+        return replace(form, title=name_of(self.member), submit="Save", also=[("remove", "Remove it")])
+
+    def _respell(self, form: Form) -> None:
+        """A plan from a file may spell a name in another case, or name someone whom no list here has."""
+        for field in form.fields:
+            if field.kind in ("chips", "select") and isinstance(value := self.member.get(field.name), str):
+                field.choices = [
+                    (value if folded(key) == folded(value) else key, label) for key, label in field.choices
+                ]
+        form.offer(self.member, str)
+
+    def _others(self, part: Part) -> Choices:
+        return _as_typed(name_of(each) for each in plain(self.plan)[part] if each != self.member)
+
+    @property
+    def _people(self) -> Choices:
+        return [*self._others("foes"), *_as_typed(each.name for each in usual_party(self.state))]
+
+    def _zone(self) -> Form:
+        fields = present(
+            Field("name", "Zone", required=True),
+            Field("neighbours", "Next to", "many", self._others("zones")),
+            Field("start", "The party starts here", "check", default=not self.plan.zones),
+        )
+        start = folded(self.plan.start_zone or "")
+        return Form("", "Add a zone", fields, "Add", load=lambda zone: zone | {"start": folded(zone["name"]) == start})
+
+    def _aspect(self) -> Form:
+        return aspects.form([*self._others("zones"), *self._people], self._people, gm=True)
+
+    def _placing(self) -> list[Field]:
+        waves, hint = _as_typed(waves_of(self.plan)), "With a wave, they wait until you call it."
+        return present(
+            Field("count", "Copies", "number", width="third"),
+            Field("wave", "Wave", choices=waves, width="half", hint=hint),
+            Field("zone", "Zone", "chips", [("", "None"), *self._others("zones")]),
+        )
+
+    def _saved_foe(self) -> Form:
+        saved = _as_typed(self.state.foes)
+        fields = [
+            Field("foe", "Saved foe", "chips", saved, saved[0][0] if saved else None, required=True),
+            *self._placing(),
+            Field("hidden", "Hide this fighter from the players", "check"),
+        ]
+        return Form("", "Add a saved foe", fields, "Add")
+
+    def _foe(self) -> Form:
+        sheet, placing = (
+            SheetFields(self.plan.preset, options_of(Open("", self.plan.preset, self.plan.options))),
+            self._placing(),
+        )
+        name, side, *rest = sheet.fields(joining=True, crew=self._people)
+        fields = [name, *placing, replace(side, default="opposition"), *rest]
+
+        def build(values: Values) -> Values:
+            return sheet.build(values) | {each.name: values.get(each.name) for each in placing}
+
+        def load(foe: Values) -> Values:
+            return sheet.load({"side": "opposition"} | foe)
+
+        return Form("", "Add a foe", fields, "Add", "Only the name is needed.", build=build, load=load, long=True)

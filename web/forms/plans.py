@@ -1,0 +1,28 @@
+"""The form for starting a prepared encounter."""
+
+from projections.words import quoted
+from web.forms.asking import Asking
+from web.forms.encounter import party_field, session_field
+from web.forms.model import Field, Form, Values, present
+
+
+def start(asking: Asking) -> Form:
+    name, fight, party = asking.given.get("prepared", ""), asking.state.fight, party_field(asking)
+    fields = present(
+        Field("prepared", "", "hidden", default=name),
+        fight is not None and Field("closing", "", "hidden", default=fight.id),
+        "to_table" in asking.given and Field("to_table", "", "hidden", default="yes"),
+        bool(asking.state.chapters) and session_field(asking),
+        party,
+    )
+
+    def build(values: Values) -> Values:
+        return (
+            values
+            | {"closing": None, "to_table": None}
+            | ({"with": None} if values.get("with") == party.default else {})
+        )
+
+    intro = f"{quoted(fight.name)} is still open, and will be closed first. " if fight else ""
+    submit = "Close that, and start" if fight else "Start"
+    return Form("start", f"Start {quoted(name)}", fields, submit, f"{intro}One undo takes it all back.", build=build)

@@ -1,0 +1,60 @@
+"""The fields that choose an encounter's rules, for opening one and for preparing one."""
+
+import typing
+
+import msgspec
+
+from projections.state import State
+from rules.options import ABOUT, PRESET_NAMES, PRESETS, Options
+from web.forms.model import Field, Values, titled
+
+OPTIONS = "Options"
+_BY_PRESET = {name for name in ABOUT if len({getattr(preset, name) for preset in PRESETS.values()}) > 1}
+
+
+def _option_field(name: str, kind: object) -> Field:
+    field = Field(name, ABOUT[name].title or name, hint=ABOUT[name].description or "", fold=OPTIONS, part_of="options")
+    if kind is bool:
+        field.kind = "check"
+    elif kind is int:
+        field.kind = "number"
+    elif kind is not str:
+        field.kind = "chips"
+        field.choices = [("", "As the rules say")] * (name in _BY_PRESET) + titled(typing.get_args(kind))
+    return field
+
+
+class RuleFields:
+    """Drawn from `Options` itself, so a new option needs no form of its own."""
+
+    def __init__(self) -> None:
+        self._options = [_option_field(name, kind) for name, kind in typing.get_type_hints(Options).items()]
+        chosen_by_preset = {each.name for each in self._options if "" in dict(each.choices)}
+        self._usual = {name: getattr(Options(), name) for name in ABOUT if name not in chosen_by_preset}
+
+    def fields(self) -> list[Field]:
+        names = [(key, name) for key, (name, _) in PRESET_NAMES.items()]
+        return [
+            Field("preset", "Rules", "radios", names, lines={key: line for key, (_, line) in PRESET_NAMES.items()}),
+            Field("conflict", "Conflict", "chips", titled(["physical", "mental"])),
+            *self._options,
+        ]
+
+    def build(self, values: Values) -> Values:
+        chosen = {name: value for name, value in values.items() if name in ABOUT and value != self._usual.get(name)}
+        return {name: value for name, value in values.items() if name not in ABOUT} | {"options": chosen}
+
+    def load(self, command: Values) -> Values:
+        return (
+            self._usual
+            | {"preset": "damage-rolls", "conflict": "physical"}
+            | command
+            | dict(command.get("options", {}))
+        )
+
+
+def last_rules(state: State) -> Values:
+    """As a command would choose them again."""
+    preset = msgspec.structs.asdict(PRESETS[state.preset])
+    options = {name: value for name, value in msgspec.structs.asdict(state.options).items() if value != preset[name]}
+    return {"preset": state.preset, "options": options}

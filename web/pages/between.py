@@ -1,0 +1,15 @@
+"""Keeping house at the end of a scene or an evening."""
+
+from flask import Blueprint, render_template
+from flask.typing import ResponseReturnValue
+
+from web.board.boards import board
+from web.http.access import any_seat
+
+blueprint = Blueprint("between", __name__, url_prefix="/c/<campaign>/between")
+
+
+@blueprint.get("")
+@any_seat
+def page(campaign: str) -> ResponseReturnValue:
+    return render_template("table/between.html", name="between", board=board("between"))

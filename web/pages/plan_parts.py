@@ -1,0 +1,111 @@
+"""The dialogs that change a plan. Each saves the whole plan again, so a fault is found at once."""
+
+from typing import cast, get_args
+
+from flask import Blueprint, Response, request, url_for
+from flask.typing import ResponseReturnValue
+
+from commands.request.parsing import parse_command
+from commands.write.writer import Writer
+from events.commands.plans import Prepare
+from events.errors import Malformed, Missing, Refused, TooLarge
+from projections.queries.plan_parts import Fields, Part, name_of, plain, with_member
+from projections.queries.plans import find_plan
+from projections.words import quoted
+from rules.skills import folded
+from web.board.dialogs import dialog
+from web.board.plans import asked_plan, member_key
+from web.forms import plan_parts
+from web.forms.model import Form
+from web.forms.rules import last_rules
+from web.http.access import gm_only, visit
+from web.http.failures import status_of
+from web.http.site import library
+
+blueprint = Blueprint("plan_parts", __name__, url_prefix="/c/<campaign>/prepare")
+
+_SAVED = {"HX-Trigger": "planned"}
+
+
+def _save(writer: Writer, plan: Fields) -> Prepare:
+    command = parse_command(plan | {"do": "prepare"})
+    assert isinstance(command, Prepare)
+    writer.submit([command], visit().seat.id)
+    return command
+
+
+def _heading_form() -> Form:
+    changing = "prepared" in request.args
+    return plan_parts.heading(*(("Name, rules and notes", "Save") if changing else ("Prepare an encounter", "Next")))
+
+
+@blueprint.get("/heading")
+@gm_only
+def heading(campaign: str) -> ResponseReturnValue:
+    form = _heading_form()
+    now = plain(asked_plan()) if "prepared" in request.args else last_rules(visit().state)
+    return dialog(form, form.filled(now), action=request.full_path)
+
+
+@blueprint.post("/heading")
+@gm_only
+def save_heading(campaign: str) -> ResponseReturnValue:
+    form = _heading_form()
+    try:
+        with library().writing(campaign) as writer:
+            typed, old = form.command(request.form), asked_plan(writer.table) if "prepared" in request.args else None
+            if (other := find_plan(writer.table.moment.ledger, typed["name"])) and other is not old:
+                raise Refused(f"{quoted(other.name)} is prepared already. Choose another name.", "name")
+            saved = _save(writer, (plain(old) | {"replaces": old.name, "notes": ""} if old else {}) | typed)
+    except (Refused, Malformed, TooLarge) as error:
+        return dialog(form, request.form, error, request.full_path), status_of(error)
+    return Response(status=204, headers={"HX-Redirect": url_for("plans.plan", prepared=saved.name)})
+
+
+def _member(plan: Prepare, part: str) -> tuple[int | None, Fields, Form]:
+    """It is found by what it holds, so a page that is out of date cannot change another in its place."""
+    if part not in get_args(Part):
+        raise Missing("A plan has no such part.")
+    members, key = plain(plan)[part], request.args.get("member")
+    index = next((number for number, each in enumerate(members) if member_key(each) == key), None)
+    if key and index is None:
+        raise Refused("That was changed in another window. Load this page again.")
+    member = {} if index is None else members[index]
+    return index, member, plan_parts.Parts(visit().state, plan, member).form(cast(Part, part), "saved" in request.args)
+
+
+@blueprint.get("/part/<part>")
+@gm_only
+def member(campaign: str, part: str) -> ResponseReturnValue:
+    _, found, form = _member(asked_plan(), part)
+    return dialog(form, form.filled(found or None), action=request.full_path)
+
+
+def _changed(plan: Fields, part: Part, index: int | None, old: Fields, form: Form) -> Fields:
+    if request.form.get("then") == "remove":
+        return with_member(plan, part, index, None)
+    typed = {name: value for name, value in old.items() if name not in form.keys} | form.fields_typed(request.form)
+    new = {name: value for name, value in typed.items() if value or (name == "slots" and value == [])}
+    start = new.pop("start", False)
+    plan = with_member(plan, part, index, {"neighbours": []} | new if part == "zones" else new)
+    if part == "zones" and (start or folded(plan.get("start_zone") or "") == folded(new["name"])):
+        plan |= {"start_zone": new["name"] if start else None}
+    return plan
+
+
+@blueprint.post("/part/<part>")
+@gm_only
+def save_member(campaign: str, part: str) -> ResponseReturnValue:
+    form = _member(asked_plan(), part)[2]
+    try:
+        with library().writing(campaign) as writer:
+            plan = asked_plan(writer.table)
+            index, old, _ = _member(plan, part)
+            saved = _save(writer, _changed(plain(plan), cast(Part, part), index, old, form))
+    except (Refused, Malformed, TooLarge) as error:
+        return dialog(form, request.form, error, request.full_path), status_of(error)
+    if request.form.get("then") != "again":
+        return Response(status=204, headers=_SAVED)
+    form = _member(saved, part)[2]
+    form.intro = f"{name_of(plain(saved)[part][-1])} is in the plan."
+    return dialog(form, form.filled(), action=request.full_path), _SAVED

@@ -1,0 +1,82 @@
+"""The GM's prepared encounters: the list, one plan, and whole plans coming and going."""
+
+import io
+
+from flask import Blueprint, redirect, render_template, request, send_file, url_for
+from flask.typing import ResponseReturnValue
+from msgspec.structs import replace
+
+from commands.files import plans as files
+from commands.write.plans import fault_in
+from events.commands.plans import ForgetPrepared, Prepare
+from events.errors import Malformed, Refused, TooLarge
+from web.board.plans import PlanView, asked_plan
+from web.http.access import gm_only, uploads, visit
+from web.http.failures import status_of
+from web.http.site import library
+
+blueprint = Blueprint("plans", __name__, url_prefix="/c/<campaign>/prepare")
+
+
+def _list(error: str = "") -> str:
+    here = visit()
+    plans = [PlanView(here.state, each) for each in here.table.moment.ledger.plans.values()]
+    return render_template("plans/list.html", plans=plans, state=here.state, error=error)
+
+
+def _keep(campaign: str, plan: Prepare) -> ResponseReturnValue:
+    """Beside any plan of the same name, and never in its place."""
+    with library().writing(campaign) as writer:
+        plan = replace(plan, name=files.unused_name(writer.table.moment.ledger, plan.name))
+        writer.submit([plan], visit().seat.id)
+    return redirect(url_for(".plan", prepared=plan.name), 303)
+
+
+@blueprint.get("")
+@gm_only
+def page(campaign: str) -> ResponseReturnValue:
+    return _list()
+
+
+@blueprint.post("")
+@gm_only
+@uploads(2 * files.MAX_PLAN_FILE)
+def add(campaign: str) -> ResponseReturnValue:
+    try:
+        if "encounter" in request.form:
+            return _keep(campaign, files.from_fight(visit().table, request.form["encounter"]))
+        if not (file := request.files.get("file")):
+            raise Refused("Choose a plan’s file first.")
+        return _keep(campaign, files.read_plan(file.read()))
+    except (Refused, Malformed, TooLarge) as refusal:
+        return _list(f"No plan was made. {refusal}"), status_of(refusal)
+
+
+@blueprint.get("/plan")
+@gm_only
+def plan(campaign: str) -> ResponseReturnValue:
+    state, found = visit().state, asked_plan()
+    return render_template("plans/plan.html", view=PlanView(state, found), state=state, fault=fault_in(state, found))
+
+
+@blueprint.post("/copy")
+@gm_only
+def copy(campaign: str) -> ResponseReturnValue:
+    return _keep(campaign, asked_plan())
+
+
+@blueprint.post("/forget")
+@gm_only
+def forget(campaign: str) -> ResponseReturnValue:
+    library().submit(campaign, [ForgetPrepared(asked_plan().name)], visit().seat.id)
+    return redirect(url_for(".page"), 303)
+
+
+@blueprint.get("/file")
+@gm_only
+def download(campaign: str) -> ResponseReturnValue:
+    found = asked_plan()
+    file = io.BytesIO(files.plan_file(visit().state, found))
+    response = send_file(file, "application/json", as_attachment=True, download_name=f"{found.name}.json")
+    response.headers["Cache-Control"] = "no-store"  # it is all secret
+    return response

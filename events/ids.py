@@ -19,6 +19,7 @@ NoteId = NewType("NoteId", str)
 CountdownId = NewType("CountdownId", str)
 ContestId = NewType("ContestId", str)
 SeatId = NewType("SeatId", str)
+ShareId = NewType("ShareId", str)
 
 GM_SEAT = SeatId("gm")  # the main GM's
 GM = FighterId("gm")  # stands for a fighter where the GM invokes, or pays from the pool
@@ -107,6 +108,10 @@ def contest(action: ActionId) -> ContestId:
 
 def seat(action: ActionId) -> SeatId:
     return SeatId(f"seat:{action[1:]}")
+
+
+def share(action: ActionId) -> ShareId:
+    return ShareId(f"share:{action[1:]}")
 
 
 def roll(action: ActionId) -> RollId:

@@ -5,7 +5,7 @@ from typing import Literal
 from events.base import LedgerEvent
 from events.commands import AnyCommand
 from events.commands.plans import Prepare
-from events.ids import ActionId, FighterId, SeatId
+from events.ids import ActionId, FighterId, SeatId, ShareId
 from events.marks import AboutLine, Audience
 from rules.options import RulesVersion
 
@@ -133,6 +133,21 @@ class DisputeReopened(LedgerEvent, frozen=True, tag="dispute.reopened"):
     dispute: AboutLine[ActionId]
 
 
+class ShareOpened(LedgerEvent, frozen=True, tag="share.opened"):
+    """Its token is never in the log."""
+
+    audience = Audience.GM
+
+    share: ShareId
+    encounter: ActionId
+
+
+class ShareEnded(LedgerEvent, frozen=True, tag="share.ended"):
+    audience = Audience.GM
+
+    share: ShareId
+
+
 class PlanSaved(LedgerEvent, frozen=True, tag="plan.saved"):
     audience = Audience.GM
 
@@ -160,6 +175,8 @@ AnyEvent = (
     | DisputeRaised
     | DisputeSettled
     | DisputeReopened
+    | ShareOpened
+    | ShareEnded
     | PlanSaved
     | PlanForgotten
 )

@@ -19,6 +19,7 @@ Paid = Literal["free", "boost", "point", "pool"]
 PointsReason = Literal[
     "start", "invoke", "compel", "concession", "hostile_invoke", "refresh", "returned", "table", "ruling", "stunt"
 ]
+Winner = Literal["players", "opposition", "neither"]
 FighterRole = Literal["pc", "npc", "hazard", "object"]
 Gear = Literal["armor", "shield"]
 FateAction = Literal["attack", "defend", "overcome", "create_advantage"]

@@ -176,7 +176,7 @@ class Proposal(Piece, frozen=True):
 
 
 class Advancement(Piece, frozen=True):
-    """The last milestone, and who has had what it earned."""
+    """A recent milestone, and who has had what it earned."""
 
     size: Public[MilestoneSize]
     session: Public[int]
@@ -228,7 +228,7 @@ class State(Piece, frozen=True):
     countdowns: Public[dict[CountdownId, Countdown]] = field(default_factory=dict)
     contests: Public[dict[ContestId, Contest]] = field(default_factory=dict)
     proposals: Public[dict[FighterId, Proposal]] = field(default_factory=dict)
-    milestone: Public[Advancement | None] = None
+    milestones: Public[tuple[Advancement, ...]] = ()  # the last, and those of its game session and the one before
     plan: Prepare | None = None  # of the open encounter
     waves_called: tuple[str, ...] = ()
     foes: dict[str, Join] = field(default_factory=dict)
@@ -291,10 +291,18 @@ class State(Piece, frozen=True):
         opener = ids.opener(roll)
         return [other for other in self.open_rolls.values() if ids.opener(other.id) == opener]
 
+    def chapters_begun(self, action: ActionId) -> int:
+        """By this line of the story. It is also the number of the line's volume."""
+        return bisect_right(self.chapters, ids.place(action), key=lambda each: ids.place(each.id))
+
     def options_at(self, action: ActionId) -> Options:
         """Of the encounter that this line of the story falls in."""
-        count = bisect_right(self.chapters, ids.place(action), key=lambda each: ids.place(each.id))
+        count = self.chapters_begun(action)
         return self.chapters[count - 1].options if count else Options()
+
+    def milestone_due(self, fighter: FighterId) -> Advancement | None:
+        """They are taken in order."""
+        return next((each for each in self.milestones if fighter not in each.taken), None)
 
     def sheet_hidden(self, fighter: FighterId) -> bool:
         return ids.sheet(fighter) in self.hidden

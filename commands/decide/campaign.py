@@ -57,9 +57,9 @@ def _settle_extreme(context: Context, aspect: Aspect) -> None:
 
 
 def advance(context: Context, command: Advance) -> None:
-    fighter, reached = context.fighter(command.fighter), context.state.milestone
-    if reached is None:
+    fighter = context.fighter(command.fighter)
+    if not context.state.milestones:
         raise Refused("The party has reached no milestone yet.")
-    if fighter.id in reached.taken:
+    if not (due := context.state.milestone_due(fighter.id)):
         raise Refused(f"{fighter.name} has already taken the last milestone.", "fighter")
-    context.emit(MilestoneTaken(fighter.id, reached.size))
+    context.emit(MilestoneTaken(fighter.id, due.size))

@@ -8,7 +8,7 @@ from events.commands.campaign import NewSession
 from events.commands.encounter import Close, Concede, Open
 from events.errors import Refused
 from events.story.aspects import AspectRemoved, BoostsChanged
-from events.story.encounter import EncounterClosed, EncounterOpened, TermsAgreed
+from events.story.encounter import EncounterClosed, EncounterJudged, EncounterOpened, TermsAgreed
 from events.story.harm import StressCleared
 from events.story.points import PointsChanged, PointsOwed, PoolChanged, PoolOwed
 from events.story.roster import FighterRetired, StatusChanged
@@ -61,6 +61,8 @@ def close(context: Context, command: Close) -> None:
     fight = context.fight
     context.no_open_rolls("closing the encounter")
     context.emit(EncounterClosed())
+    if command.winner or command.summary:
+        context.emit(EncounterJudged(command.winner, command.summary))
     for fighter in context.state.fighters.values():
         if fighter.owed:
             context.emit(

@@ -23,8 +23,9 @@ from events.story.roster import (
 )
 from events.story.turns import ObjectsSet, OrderSet, TurnBegan
 from events.story.zones import FighterMoved
+from events.values import Sheet
 from projections.queries.points import is_pc, refresh_of
-from projections.queries.roster import returning
+from projections.queries.roster import namesake, returning, unhurt
 from projections.state import Fighter
 
 MAX_FIGHTERS = 200  # in one encounter
@@ -34,7 +35,9 @@ MAX_ROSTER = 1000
 def join(context: Context, command: Join) -> None:
     known = returning(context.state, command)
     if known is None:
-        arrival = _add(context, command)
+        first, fight = namesake(context.state, command.name), context.state.fight
+        older = first and fight and ids.place(ids.maker(first.id)) < ids.place(fight.id)
+        arrival = _add(context, command, spare_namesake=bool(command.fresh and older))
     elif command.fresh:
         arrival = _add_beside(context, command, known)
     else:
@@ -54,12 +57,17 @@ def _bring_back(context: Context, command: Join, known: Fighter) -> FighterId:
 
 
 def _add_beside(context: Context, command: Join, known: Fighter) -> FighterId:
-    """A foe of that name from an earlier fight makes room, unless they still carry something from it."""
+    """A foe of that name from an earlier fight makes room, unless something of theirs would be lost."""
     carrying = known.points or any(each.sort != "character" for each in context.state.aspects_on(known.id))
-    if known.encounter and known.side == "opposition" and not carrying:
+    if known.encounter and known.side == "opposition" and not carrying and _is_copy(context, command, known):
         context.no_open_rolls("another of that name comes in", known)
         context.emit(FighterRetired(known.id))
     return _add(context, command, spare_namesake=bool(known.encounter or context.state.fight))
+
+
+def _is_copy(context: Context, command: Join, known: Fighter) -> bool:
+    own, written = unhurt(context.state, known), {*Sheet.__struct_fields__, "aspects", "hidden_aspects"} - {"refresh"}
+    return all(getattr(own, name) == getattr(command, name) for name in written)
 
 
 def _add(context: Context, command: Join, spare_namesake: bool = False) -> FighterId:

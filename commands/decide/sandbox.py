@@ -43,10 +43,10 @@ class Sandbox:
             set_out(self, bound)
         return action
 
-    def start(self, plan: Prepare) -> None:
+    def start(self, plan: Prepare, party: tuple[FighterId, ...] | None = None) -> None:
         """As it would start once whatever is under way now has ended."""
         for roll in list(self.state.open_rolls):
             self.act(Cancel(roll))
         if self.state.fight:
             self.act(Close())
-        self.perform(Start(plan.name, plan=written_out(self.state, plan)))
+        self.perform(Start(plan.name, party, plan=written_out(self.state, plan)))

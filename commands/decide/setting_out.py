@@ -74,7 +74,8 @@ def set_out(performer: Performer, command: Start | Reinforce) -> None:
     _bring_foes(performer, plan, None)
     on_foes = {folded(foe["name"]) for foe in plan.foes}
     for aspect in _aspects(plan):
-        if folded(aspect.on or "") not in on_foes:
+        absent = (known := namesake(performer.state, aspect.on or "")) and not performer.state.is_fighting(known.id)
+        if folded(aspect.on or "") not in on_foes and not absent:
             _add_aspect(performer, aspect, aspect.on)
     for countdown in plan.countdowns:
         with _about(countdown.name, "countdowns"):

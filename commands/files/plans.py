@@ -70,7 +70,7 @@ def read_plan(data: bytes) -> Prepare:
 
 
 def unused_name(ledger: Ledger, name: str) -> str:
-    tries = (f"{name[: MAX_NAME - 5]} {number}" for number in itertools.count(2))
+    tries = (f"{name[: MAX_NAME - 6]} ({number})" for number in itertools.count(2))
     return next(each for each in itertools.chain([name], tries) if not find_plan(ledger, each))
 
 

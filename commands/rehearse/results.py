@@ -125,4 +125,4 @@ def rehearse(
 
 
 def give_or_take(found: float, error: float) -> str:
-    return f"{found:.0%} ± {max(error, 0.01):.0%}"
+    return f"{found:.0%} ({100 * max(0, found - error):.0f}–{100 * min(1, found + error):.0f})"

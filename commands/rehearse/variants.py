@@ -1,5 +1,6 @@
 """What is to be rehearsed: a plan under some rule sets, as it is and with a change."""
 
+from collections.abc import Iterator
 from typing import Annotated, Any, get_args
 
 import msgspec
@@ -14,11 +15,12 @@ from events.commands.encounter import Open
 from events.commands.plans import MAX_COUNT, Prepare
 from events.commands.roster import Edit, Join
 from events.errors import Refused
+from events.ids import FighterId
 from events.limits import Name, Rating, within
 from events.shapes import declared
 from events.values import Armor, Side
 from projections.history.table import Table
-from projections.queries.names import choose_from
+from projections.queries.names import choose_from, fighter_id
 from projections.queries.plans import plan_named
 from projections.queries.roster import as_join, usual_party
 from projections.state import State
@@ -37,6 +39,7 @@ class Rehearsal(Struct, frozen=True):
     fights: Annotated[int, within(1, MAX_FIGHTS)] = USUAL_FIGHTS
     seed: Annotated[int, within(0, 999_999_999)] = 1
     no_invokes: bool = False
+    without: Annotated[tuple[Name, ...], Meta(description="Repeated: those of the party who are not there.")] = ()
     # A change, which is rehearsed beside the plan as it is.
     foe: Annotated[Name, Meta(description="A foe of the plan, of whom there are `more`.")] | None = None
     more: Annotated[int, within(-MAX_COUNT, MAX_COUNT)] = 1
@@ -91,7 +94,7 @@ def _variant(state: State, plan: Prepare, preset: Preset, asked: Rehearsal, chan
             notes.append("Shields play no part, since these rules have one-point boxes.")
         plan = replace(plan, foes=tuple(foe | {"shield": None} for foe in plan.foes))
     sandbox = Sandbox(state)
-    sandbox.start(plan)
+    sandbox.start(plan, _party(state, asked.without))
     party = [each for each in sandbox.state.lineup if each.side == "players"]
     if not any(each.combatant for each in party):
         raise Refused("There is no party to rehearse with. Add or import the player characters first.")
@@ -103,6 +106,11 @@ def _variant(state: State, plan: Prepare, preset: Preset, asked: Rehearsal, chan
         if _wears(asked, fighter.name, "players") and fighter.id in state.fighters:
             sandbox.act(Edit(fighter.id, _gear(as_join(sandbox.state, fighter), asked)))
     return Variant(preset, changed, Setup(sandbox.state, sandbox.actions, not asked.no_invokes), tuple(notes))
+
+
+def _party(state: State, without: tuple[str, ...]) -> tuple[FighterId, ...]:
+    absent = {fighter_id(state, name, "without") for name in without}
+    return tuple(each.id for each in usual_party(state) if each.id not in absent)
 
 
 def _wears(asked: Rehearsal, name: str, side: str) -> bool:
@@ -130,8 +138,7 @@ def _with_change(state: State, plan: Prepare, asked: Rehearsal) -> Prepare:
     if asked.foe:
         if folded(asked.foe) not in names:
             raise Refused(f"This plan has no foe {quoted(asked.foe)}.{choose_from(foe['name'] for foe in foes)}", "foe")
-        index = names.index(folded(asked.foe))
-        foes[index : index + 1] = _resized(foes[index], asked.more)
+        foes = list(_with_more(foes, asked.foe, asked.more))
     sheets = (sheet_of(state, foe) for foe in foes)
     geared = (
         foe | _gear(sheet, asked) if _wears(asked, sheet.name, sheet.side) else foe
@@ -140,8 +147,14 @@ def _with_change(state: State, plan: Prepare, asked: Rehearsal) -> Prepare:
     return replace(plan, foes=tuple(geared))
 
 
-def _resized(foe: dict[str, Any], more: int) -> list[dict[str, Any]]:
-    """A mob gains members. With nobody left, the foe is left out."""
-    size = (foe["mob"]["size"] if foe.get("mob") else foe.get("count", 1)) + more
-    resized = {"mob": foe["mob"] | {"size": size}} if foe.get("mob") else {"count": size}
-    return [foe | resized] * (size > 0)
+def _with_more(foes: list[dict[str, Any]], name: str, more: int) -> Iterator[dict[str, Any]]:
+    """The first group of that name grows, or a mob gains members. Fewer are taken from each group in turn."""
+    left = more
+    for foe in foes:
+        had = foe["mob"]["size"] if foe.get("mob") else foe.get("count", 1)
+        size = max(0, had + left) if folded(foe["name"]) == folded(name) else had
+        left -= size - had
+        if size:
+            yield foe | ({"mob": foe["mob"] | {"size": size}} if foe.get("mob") else {"count": size})
+    if left:
+        raise Refused(f"This plan has only {left - more} of {quoted(name)}.", "more")

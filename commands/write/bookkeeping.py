@@ -1,4 +1,4 @@
-"""Ledger commands that leave the story alone: seeds, added dice, disputes, seats and plans."""
+"""Ledger commands that leave the story alone: seeds, added dice, disputes, seats, shares and plans."""
 
 from typing import assert_never
 
@@ -16,13 +16,15 @@ from events.commands.bookkeeping import (
     Bookkeeping,
     CommitSeed,
     Dispute,
+    EndShare,
     Grant,
+    OpenShare,
     RevealSeed,
     RevokeSeat,
     Uphold,
 )
 from events.commands.plans import ForgetPrepared, Prepare
-from events.errors import Refused
+from events.errors import Missing, Refused
 from events.ids import ActionId, SeatId
 from events.ledger import (
     ActionTaken,
@@ -33,13 +35,17 @@ from events.ledger import (
     PlanForgotten,
     SeatAssigned,
     SeatRevoked,
+    ShareEnded,
+    ShareOpened,
 )
+from projections.history import chapters
 from projections.history.ledger import Seat
 from projections.history.table import Table
 from projections.lens.visibility import Lens
 from projections.queries.plans import plan_named
 
 MAX_SEATS = 500
+MAX_SHARES = 500
 
 
 def keep(table: Table, seat: Seat, command: Bookkeeping, draft: Draft) -> ActionId:
@@ -66,6 +72,12 @@ def keep(table: Table, seat: Seat, command: Bookkeeping, draft: Draft) -> Action
             draft.add(action, _assigned(table, command, action))
         case RevokeSeat():
             draft.add(action, SeatRevoked(_seat(table, command.seat).id))
+        case OpenShare():
+            draft.add(action, _shared(table, command, action))
+        case EndShare():
+            if command.share not in table.moment.ledger.shares:
+                raise Refused(f"There is no link “{command.share}” to end.", "share")
+            draft.add(action, ShareEnded(command.share))
         case Prepare():
             draft.add(action, *saving(table.moment.ledger, command))
         case ForgetPrepared():
@@ -107,3 +119,12 @@ def _assigned(table: Table, command: AssignSeat, action: ActionId) -> SeatAssign
     elif sum(not seat.revoked for seat in table.moment.ledger.seats.values()) > MAX_SEATS:
         raise Refused(f"A campaign holds at most {MAX_SEATS} seats. Revoke some first.")
     return SeatAssigned(command.seat or ids.seat(action), command.name, command.gm, command.fighters)
+
+
+def _shared(table: Table, command: OpenShare, action: ActionId) -> ShareOpened:
+    if len(table.moment.ledger.shares) >= MAX_SHARES:
+        raise Refused(f"A campaign holds at most {MAX_SHARES} shared links. End some first.")
+    try:
+        return ShareOpened(ids.share(action), chapters.find(table, command.encounter).id)
+    except Missing as missing:
+        raise Refused(str(missing), "encounter") from None

@@ -1,10 +1,10 @@
-"""Commands that leave the story alone: seeds, added dice, disputes, seats and plans. Each is a request by itself."""
+"""Commands that leave the story alone: seeds, dice, disputes, seats, shares and plans. Each is a request by itself."""
 
 from typing import Annotated
 
 from events.commands.base import Command, Sender
 from events.commands.plans import ForgetPrepared, Prepare
-from events.ids import ActionId, FighterId, SeatId
+from events.ids import ActionId, FighterId, SeatId, ShareId
 from events.limits import Label, Name, Prose, TypedDice, within
 from events.marks import AboutLine, Audience, Ref
 
@@ -74,6 +74,19 @@ class RevokeSeat(Command, frozen=True, tag="revoke_seat"):
     seat: SeatId
 
 
+class OpenShare(Command, frozen=True, tag="share"):
+    audience = Audience.GM
+
+    encounter: ActionId | None = None  # left out, the latest
+
+
+class EndShare(Command, frozen=True, tag="end_share"):
+    audience = Audience.GM
+
+    share: ShareId
+
+
+_Dice = AddDice | CommitSeed | RevealSeed
 Bookkeeping = (
-    AddDice | CommitSeed | RevealSeed | Dispute | Uphold | Grant | AssignSeat | RevokeSeat | Prepare | ForgetPrepared
+    _Dice | Dispute | Uphold | Grant | AssignSeat | RevokeSeat | OpenShare | EndShare | Prepare | ForgetPrepared
 )

@@ -25,7 +25,7 @@ class Milestone(StoryCommand, frozen=True, tag="milestone"):
 
 
 class Advance(StoryCommand, frozen=True, tag="advance"):
-    """It only notes that they have had what the last milestone earned. An edit makes the change."""
+    """It only notes that they have had what a milestone earned. An edit makes the change."""
 
     audience = Audience.IN_SIGHT
     heading = headings.ROSTER

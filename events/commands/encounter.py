@@ -9,7 +9,7 @@ from events.commands.base import Actor, Sender, StoryCommand
 from events.ids import FighterId
 from events.limits import Name, Prose
 from events.marks import Audience, FieldsOf, Ref
-from events.values import Harm
+from events.values import Harm, Winner
 from rules.options import Options, Preset
 
 
@@ -29,8 +29,11 @@ class Open(StoryCommand, frozen=True, tag="open"):
 class Close(StoryCommand, frozen=True, tag="close"):
     audience = Audience.IN_SIGHT
     heading = headings.TURNS
-    told = ("encounter.closed", "points.changed", "pool.owed", "consequence.cleared")
+    told = ("encounter.closed", "points.changed", "pool.owed", "consequence.cleared", "encounter.judged")
     draws = True
+
+    winner: Winner | None = None  # in place of what the recap would work out
+    summary: Prose = ""
 
 
 class Concede(StoryCommand, frozen=True, tag="concede"):

@@ -4,7 +4,7 @@ from events.base import StoryEvent
 from events.ids import ActionId
 from events.marks import Audience
 from events.story.base import FighterEvent
-from events.values import Harm
+from events.values import Harm, Winner
 from rules.options import Options, Preset, RulesVersion
 
 
@@ -23,6 +23,15 @@ class EncounterClosed(StoryEvent, frozen=True, tag="encounter.closed"):
     audience = Audience.IN_SIGHT
 
 
+class EncounterJudged(StoryEvent, frozen=True, tag="encounter.judged"):
+    """The GM's last word on it."""
+
+    audience = Audience.IN_SIGHT
+
+    winner: Winner | None
+    summary: str
+
+
 class TermsAgreed(FighterEvent, frozen=True, tag="concession.agreed"):
     audience = Audience.IN_SIGHT
     recapped = True
@@ -30,4 +39,4 @@ class TermsAgreed(FighterEvent, frozen=True, tag="concession.agreed"):
     terms: str
 
 
-AnyEvent = EncounterOpened | EncounterClosed | TermsAgreed
+AnyEvent = EncounterOpened | EncounterClosed | EncounterJudged | TermsAgreed

@@ -54,6 +54,7 @@ class FighterRenamed(FighterEvent, frozen=True, tag="fighter.renamed"):
 
 class SideChanged(FighterEvent, frozen=True, tag="fighter.side_changed"):
     audience = Audience.IN_SIGHT
+    recapped = ("edit",)
     moves_reserves = True
 
     side: Side

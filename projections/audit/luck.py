@@ -2,14 +2,16 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable
+from operator import attrgetter
 from typing import Literal
 
 from msgspec import Struct
 
 from events.ids import ActionId, FighterId, SeatId
 from events.story.rolls import AspectInvoked, RollMade
-from projections.audit.places import Places
+from projections.history.volumes import Volume
+from projections.lens.shelf import Shelf
 from projections.lens.visibility import Lens
 from projections.words import counted
 from rules import odds
@@ -17,6 +19,7 @@ from rules import odds
 FEW = 10  # fewer rolls than this get no judgement
 EXACT_UP_TO = 25  # past 100 dice the normal curve is within a thousandth, and far quicker
 UNUSUAL, RARE = 0.05, 0.001
+_EVERYONE = ("everyone", "Everyone")
 
 
 class Bar(Struct, frozen=True):
@@ -47,11 +50,13 @@ class LuckReport(Struct, frozen=True):
     seats: tuple[LuckOf, ...]
 
 
-class _Roll(Struct, frozen=True):
+class _Thrower(Struct, frozen=True):
     fighter: tuple[FighterId, str]  # each with its name at the time
     seat: tuple[SeatId, str]
     server: bool
-    total: int
+
+
+_Totals = dict[_Thrower, Counter[int]]
 
 
 def _chance(total: int, rolls: int) -> float:
@@ -61,10 +66,11 @@ def _chance(total: int, rolls: int) -> float:
     return min(1.0, math.erfc((abs(total) - 0.5) / spread / math.sqrt(2)))
 
 
-def luck_of(totals: Sequence[int]) -> Luck:
+def luck_of(totals: Iterable[int] | Counter[int]) -> Luck:
     """For one or more totals of four dice."""
-    rolls, counts = len(totals), Counter(totals)
-    mean, chance = sum(totals) / rolls, _chance(sum(totals), rolls)
+    counts = Counter(totals)
+    rolls, overall = counts.total(), sum(total * count for total, count in counts.items())
+    mean, chance = overall / rolls, _chance(overall, rolls)
     bars = tuple(Bar(total, counts[total], float(share * rolls)) for total, share in odds.dice(4).items())
     average = f"{mean:+.2f}".replace("-", "−") if round(mean, 2) else "0"
     told, way = f"{counted(rolls, 'roll')}, averaging {average}", "high" if mean > 0 else "low"
@@ -87,18 +93,18 @@ def _rounded(number: float) -> int:
     return int(float(f"{number:.2g}"))
 
 
-def _rolls(lens: Lens, encounter: ActionId | None) -> Iterator[_Roll]:
+def _totals(lens: Lens, volume: Volume) -> _Totals:
     """Each throw of four dice for a skill, once.
 
     The server's count even when undone, or undoing bad rolls would look like luck. Typed ones count only while they
     stand, since a typing slip is not a roll.
     """
     table, throws = lens.table, lens.table.history.throws
-    places = Places(table) if encounter else None
+    found: _Totals = {}
     taken: set[tuple[int, ...]] = set()
-    for action_id in table.history.order[::-1]:
+    for action_id in volume.lines()[::-1]:
         action = table.latest(action_id) if throws.of(action_id) else None
-        if action is None or (places and places[action_id].encounter != encounter):
+        if action is None:
             continue
         rolls = (each for each in action.events if isinstance(each, RollMade | AspectInvoked))
         for event in map(lens.on(action).event, rolls):
@@ -109,25 +115,26 @@ def _rolls(lens: Lens, encounter: ActionId | None) -> Iterator[_Roll]:
                     taken.add(records)
                     by = table.history.holding(records[0]).by
                     who = (event.fighter, lens.at(action_id).name(event.fighter))
-                    yield _Roll(who, (by, lens.seat_name(by, records[0])), server, event.dice.total)
+                    thrower = _Thrower(who, (by, lens.seat_name(by, records[0])), server)
+                    found.setdefault(thrower, Counter())[event.dice.total] += 1
+    return found
 
 
-def _roller(key: str, name: str, rolls: Sequence[_Roll]) -> LuckOf:
-    server, typed = ([each.total for each in rolls if each.server is wanted] for wanted in (True, False))
-    return LuckOf(key, name, luck_of(server) if server else None, luck_of(typed) if typed else None)
+def _rollers(totals: _Totals, who: Callable[[_Thrower], tuple[str, str]]) -> tuple[LuckOf, ...]:
+    """Whoever rolled most comes first."""
+    found: defaultdict[tuple[str, str], tuple[Counter[int], Counter[int]]] = defaultdict(lambda: (Counter(), Counter()))
+    for thrower, counts in totals.items():
+        found[who(thrower)][not thrower.server].update(counts)
+    ranked = sorted(found.items(), key=lambda item: -sum(map(Counter.total, item[1])))
+    return tuple(LuckOf(*key, *(luck_of(each) if each else None for each in both)) for key, both in ranked)
 
 
 def luck(lens: Lens, encounter: ActionId | None = None) -> LuckReport:
-    """Over the whole campaign, unless an encounter is named. Whoever rolled most comes first."""
-    rolls = list(_rolls(lens, encounter))
-    fighters: defaultdict[tuple[str, str], list[_Roll]] = defaultdict(list)
-    seats: defaultdict[tuple[str, str], list[_Roll]] = defaultdict(list)
-    for roll in rolls:
-        fighters[roll.fighter].append(roll)
-        seats[roll.seat].append(roll)
-    by_fighter, by_seat = (sorted(each.items(), key=lambda item: -len(item[1])) for each in (fighters, seats))
-    return LuckReport(
-        _roller("everyone", "Everyone", rolls),
-        tuple(_roller(*who, own) for who, own in by_fighter),
-        tuple(_roller(*who, own) for who, own in by_seat),
-    )
+    """Over the whole campaign, unless an encounter is named."""
+    shelf, totals = Shelf(lens), defaultdict[_Thrower, Counter[int]](Counter)
+    for number, volume in reversed(list(enumerate(shelf.volumes))):
+        if encounter in (None, volume.chapter and volume.chapter.id):
+            for thrower, counts in shelf.read(number, _totals).items():
+                totals[thrower].update(counts)
+    everyone = _rollers(totals, lambda _: _EVERYONE) or (LuckOf(*_EVERYONE, None, None),)
+    return LuckReport(everyone[0], _rollers(totals, attrgetter("fighter")), _rollers(totals, attrgetter("seat")))

@@ -3,15 +3,16 @@
 from bisect import bisect_right
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from events import ids
 from events.ids import ActionId
-from events.story.encounter import EncounterClosed, EncounterOpened
+from events.story.encounter import EncounterClosed
 from events.story.turns import ExchangeBegan
-from projections.history import story
 from projections.history.table import Table
+from projections.history.volumes import Volume, volumes
 
-_LANDMARKS = {EncounterOpened, EncounterClosed, ExchangeBegan}
+_LANDMARKS = {EncounterClosed, ExchangeBegan}
 
 
 class Place(Struct, frozen=True):
@@ -21,22 +22,26 @@ class Place(Struct, frozen=True):
 
 
 class Places:
+    """Each volume is walked when it is first asked about."""
+
     def __init__(self, table: Table) -> None:
-        self._starts: list[tuple[int, ...]] = []
-        self._places = [Place()]
-        steps = reversed(list(story.backwards(table.moment.step)))
-        for action, event in ((step.action, event) for step in steps for event in step.action.events):
-            if type(event) not in _LANDMARKS:
-                continue
-            last = self._places[-1]
-            if isinstance(event, EncounterOpened):
-                place = Place(event.encounter, event.name, 1)
-            else:
-                place = Place(
-                    last.encounter, last.name, (last.exchange or 0) + 1 if type(event) is ExchangeBegan else None
-                )
-            self._starts.append(ids.place(action.id))
-            self._places.append(place)
+        self._state, self._volumes = table.state, volumes(table)
+        self._walked: dict[int, tuple[list[tuple[int, ...]], list[Place]]] = {}
 
     def __getitem__(self, action: ActionId) -> Place:
-        return self._places[bisect_right(self._starts, ids.place(action))]
+        number = self._state.chapters_begun(action)
+        if number not in self._walked:
+            self._walked[number] = _landmarks(self._volumes[number])
+        starts, places = self._walked[number]
+        return places[bisect_right(starts, ids.place(action))]
+
+
+def _landmarks(volume: Volume) -> tuple[list[tuple[int, ...]], list[Place]]:
+    if volume.chapter is None:
+        return [], [Place()]
+    starts, places = [], [Place(volume.chapter.id, volume.chapter.name, 1)]
+    for action, event in ((step.action, event) for step in volume.steps() for event in step.action.events):
+        if type(event) in _LANDMARKS:
+            starts.append(ids.place(action.id))
+            places.append(replace(places[0], exchange=len(places) + 1 if type(event) is ExchangeBegan else None))
+    return starts, places

@@ -16,6 +16,9 @@ from projections.audit.explain import tries
 from projections.audit.places import Place, Places
 from projections.history.ledger import PUBLIC
 from projections.history.story import Action
+from projections.history.table import Table
+from projections.history.volumes import Volume
+from projections.lens.shelf import Shelf
 from projections.lens.visibility import Lens
 from projections.timeline import timeline
 from projections.timeline.timeline import Line
@@ -76,6 +79,52 @@ def _terms(query: str) -> list[str]:
     return [*" ".join(parts[::2]).split(), *filter(None, map(_unquoted, parts[1::2]))]
 
 
+def _searched(line: Line, *more: str) -> str:
+    texts = (line.text, *(f"{each.reason} {each.before or ''}" for each in line.revisions), *more)
+    return _unquoted(_bare(" ".join(texts)).replace("−", "-"))
+
+
+def _named(lens: Lens, action: Action) -> Iterator[object]:
+    seen = lens.action(action)
+    return (getattr(event, each.name) for event in (seen.events if seen else ()) for each in naming(type(event)))
+
+
+def _flags(table: Table, action: ActionId) -> Iterator[Only]:
+    history = table.history
+    if history.throws.of(action):
+        yield "rolls"
+    if table.standing(action) is None:
+        yield "undone"
+    if action in history.throws.first_try:
+        yield "second_tries"
+    if len(history.lines[action]) > 1 or "." in action:
+        yield "corrected"
+
+
+class _Digest(Struct, frozen=True):
+    """What could be found in a volume."""
+
+    lines: list[ActionId]
+    text: str  # a row for each line
+    marks: set[str]  # every fighter, seat, kind and flag of any line
+
+    def holding(self, words: list[str]) -> set[ActionId]:
+        if not all(word in self.text for word in words):
+            return set()
+        rows = zip(self.lines, self.text.split("\n"), strict=False)
+        return {line for line, row in rows if all(word in row for word in words)}
+
+
+def _digest(lens: Lens, volume: Volume) -> _Digest:
+    table, marks = lens.table, set[str]()
+    lines = [line for each in volume.lines() if (line := timeline.line(lens, each))]
+    for action in filter(None, (table.latest(line.id) for line in lines)):
+        marks.update(each for each in _named(lens, action) if isinstance(each, str))
+        marks.update(_flags(table, action.id), (table.history.lines[action.id][0][0].by,))
+        marks.update((action.command.do, STORY_COMMANDS[action.command.do].heading.key))
+    return _Digest([line.id for line in lines], "\n".join(map(_searched, lines)), marks)
+
+
 class _Search:
     def __init__(self, lens: Lens, query: Query) -> None:
         self.lens, self.query, self.table = lens, query, lens.table
@@ -88,11 +137,30 @@ class _Search:
     def hits(self) -> Iterator[Match]:
         public = Lens(self.table, PUBLIC) if self.lens.seat.gm else None
         end = ids.place(self.query.before) if self.query.before else None
-        for action_id in self.table.history.order[::-1]:
+        for action_id in self._likely():
             action = None if end and ids.place(action_id) >= end else self.table.latest(action_id)
             line = action and self._may_match(action) and timeline.line(self.lens, action_id, public=public)
             if line and self._matches(line):
                 yield Match(line, self.places[action_id], action_id in self.disputed, tries(self.lens, action_id))
+
+    def _likely(self) -> Iterator[ActionId]:
+        """Newest first. Of an earlier encounter, only the lines that its digest does not rule out."""
+        shelf, query = Shelf(self.lens), self.query
+        marks = {query.fighter, query.seat, query.kind, query.only} - {None, "disputed"}
+        last = self.table.state.chapters_begun(query.before) if query.before else len(shelf.volumes) - 1
+        disputed = defaultdict[int, set[ActionId]](set)
+        for action_id in self.disputed:
+            disputed[self.table.state.chapters_begun(action_id)].add(action_id)
+        for number, volume in reversed(list(enumerate(shelf.volumes[: last + 1]))):
+            if query.encounter not in (None, volume.chapter and volume.chapter.id):
+                continue
+            if query.only == "disputed":
+                yield from sorted(disputed[number], key=ids.place, reverse=True)
+            elif volume.following is None or not (marks or self.words):
+                yield from reversed(volume.lines())
+            elif marks <= (digest := shelf.read(number, _digest)).marks:
+                worded = digest.holding(self.words)
+                yield from sorted(worded | disputed[number], key=ids.place, reverse=True)
 
     def _may_match(self, action: Action) -> bool:
         """The tests that need no sentence, which is the slow part."""
@@ -107,25 +175,14 @@ class _Search:
             place = self.places[action.id]
             if query.encounter not in (None, place.encounter) or query.exchange not in (None, place.exchange):
                 return False
-        seen = self.lens.action(action) if query.fighter else None
-        return not query.fighter or any(
-            getattr(event, each.name) == query.fighter
-            for event in (seen.events if seen else ())
-            for each in naming(type(event))
-        )
+        return not query.fighter or query.fighter in _named(self.lens, action)
 
     def _flagged(self, action: ActionId) -> bool:
-        history = self.table.history
-        match self.query.only:
-            case "undone":
-                return self.table.standing(action) is None
-            case "second_tries":
-                return action in history.throws.first_try
-            case "corrected":
-                return len(history.lines[action]) > 1 or "." in action
-            case "disputed":
-                return action in self.disputed
-        return bool(history.throws.of(action))
+        return (
+            action in self.disputed
+            if self.query.only == "disputed"
+            else self.query.only in {*_flags(self.table, action)}
+        )
 
     def _matches(self, line: Line) -> bool:
         only = self.query.only
@@ -133,6 +190,5 @@ class _Search:
             return False
         if not self.words:
             return True
-        texts = (line.text, *(f"{each.reason} {each.before or ''}" for each in line.revisions))
-        text = _unquoted(_bare(" ".join((*texts, *self.disputed.get(line.id, ())))).replace("−", "-"))
+        text = _searched(line, *self.disputed.get(line.id, ()))
         return all(word in text for word in self.words)

@@ -1,16 +1,16 @@
 """The actions that made a box, a slot or a fate point total what it is."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from msgspec import Struct
 
 from events import ids
 from events.errors import Missing
-from events.ids import FighterId
+from events.ids import ActionId, FighterId
 from projections.audit.departed import last_seen
-from projections.history import story
-from projections.history.story import Action
+from projections.history.volumes import Volume
+from projections.lens.shelf import Shelf
 from projections.lens.visibility import Lens
 from projections.state import State
 from projections.timeline import timeline
@@ -54,6 +54,12 @@ class Why(Struct, frozen=True):
     topics: tuple[Topic, ...]
 
 
+class _Change(Struct, frozen=True, gc=False):
+    action: ActionId
+    verb: str
+    points: int
+
+
 _POINTS = Subject(points=True)
 
 
@@ -67,12 +73,16 @@ def why(lens: Lens, fighter: FighterId, asked: Subject) -> Why:
     subjects = [each for each in _subjects(state, fighter) if asked.covers(each[0])]
     if not subjects:
         raise Missing(f"There is no such box or slot on the sheet of {lens.name(fighter)}.")
-    effects, shown = _effects(lens, fighter), SHOWN if len(subjects) == 1 else SHOWN_IN_OVERVIEW
+    shown = SHOWN if len(subjects) == 1 else SHOWN_IN_OVERVIEW
+    changes = [each[fighter] for each in reversed(Shelf(lens).read_all(_changes)) if fighter in each]
     topics = []
     for subject, title, now in subjects:
-        latest = reversed(effects[subject][-shown:])
-        causes = tuple(Cause(effect, timeline.line(lens, action.id)) for action, effect in latest)
-        topics.append(Topic(subject, title, now, causes, len(effects[subject]) - len(causes)))
+        newest_first = (change for each in changes for change in reversed(each.get(subject, ())))
+        total = sum(change.points for each in changes for change in each.get(_POINTS, ())) if subject.points else 0
+        causes = tuple(_causes(lens, islice(newest_first, shown), total))
+        topics.append(
+            Topic(subject, title, now, causes, sum(len(each.get(subject, ())) for each in changes) - len(causes))
+        )
     topics.sort(key=lambda each: each.now in ("clear", "empty"))  # what is asked about is usually what is marked
     return Why(fighter, lens.name(fighter), tuple(topics))
 
@@ -90,20 +100,22 @@ def _subjects(state: State, fighter_id: FighterId) -> Iterator[tuple[Subject, st
     yield _POINTS, "Fate points", str(fighter.points)
 
 
-def _effects(lens: Lens, fighter: FighterId) -> defaultdict[Subject, list[tuple[Action, str]]]:
-    """What each standing action did to one fighter, oldest first."""
-    found: defaultdict[Subject, list[tuple[Action, str]]] = defaultdict(list)
-    points = 0
-    for step in reversed(list(story.backwards(lens.table.moment.step))):
-        for event in step.action.events:
-            effect = event.effect
-            if effect is None or effect.fighter != fighter:
-                continue
-            if effect.points:
-                points += effect.points
-                found[_POINTS].append((step.action, f"{signed(effect.points)}, making {points}"))
-            for box in effect.boxes:
-                found[Subject(effect.track, box)].append((step.action, effect.verb))
-            if effect.slot and lens.on(step.action).event(event) is event:
-                found[Subject(slot=effect.slot)].append((step.action, effect.verb))
+def _causes(lens: Lens, newest_first: Iterable[_Change], total: int) -> Iterator[Cause]:
+    for change in newest_first:
+        effect = f"{signed(change.points)}, making {total}" if change.points else change.verb
+        yield Cause(effect, timeline.line(lens, change.action))
+        total -= change.points
+
+
+def _changes(lens: Lens, volume: Volume) -> dict[FighterId, dict[Subject, list[_Change]]]:
+    """What each standing action did to each fighter, oldest first."""
+    found: dict[FighterId, dict[Subject, list[_Change]]] = {}
+    for action in (step.action for step in volume.steps()):
+        for event, effect in ((each, effect) for each in action.events if (effect := each.effect)):
+            subjects = [*[_POINTS] * bool(effect.points), *(Subject(effect.track, box) for box in effect.boxes)]
+            if effect.slot and lens.on(action).event(event) is event:
+                subjects.append(Subject(slot=effect.slot))
+            own = found.setdefault(effect.fighter, {})
+            for subject in subjects:
+                own.setdefault(subject, []).append(_Change(action.id, effect.verb, effect.points))
     return found

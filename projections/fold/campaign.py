@@ -16,12 +16,14 @@ def evolve(state: State, event: AnyEvent) -> State:
         case SessionBegan():
             return replace(state, clock=replace(clock, session=clock.session + 1))
         case MilestoneReached():
-            reached = Advancement(event.size, clock.session)
-            return replace(
-                state, clock=replace(clock, scenario=clock.scenario + event.ends_scenario), milestone=reached
-            )
+            recent = (each for each in state.milestones if each.session >= clock.session - 1)
+            clock = replace(clock, scenario=clock.scenario + event.ends_scenario)
+            return replace(state, clock=clock, milestones=(*recent, Advancement(event.size, clock.session)))
         case MilestoneTaken():
-            assert state.milestone
-            return replace(state, milestone=replace(state.milestone, taken=(*state.milestone.taken, event.fighter)))
+            due = state.milestone_due(event.fighter)
+            taken = (
+                replace(each, taken=(*each.taken, event.fighter)) if each is due else each for each in state.milestones
+            )
+            return replace(state, milestones=tuple(taken))
         case _:
             assert_never(event)

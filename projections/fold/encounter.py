@@ -4,7 +4,7 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
-from events.story.encounter import AnyEvent, EncounterClosed, EncounterOpened, TermsAgreed
+from events.story.encounter import AnyEvent, EncounterClosed, EncounterJudged, EncounterOpened, TermsAgreed
 from projections.fold.pieces import encounter_of
 from projections.state import Chapter, Encounter, State
 
@@ -20,7 +20,7 @@ def evolve(state: State, event: AnyEvent) -> State:
             )
         case EncounterClosed():
             return replace(state, encounter=replace(encounter_of(state), open=False), plan=None)
-        case TermsAgreed():
+        case EncounterJudged() | TermsAgreed():
             return state
         case _:
             assert_never(event)

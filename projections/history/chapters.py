@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 from events import ids
 from events.errors import Missing
+from events.ids import ActionId
 from projections.fold import fold
 from projections.history import story
 from projections.history.history import Moment
 from projections.history.story import Step
 from projections.history.table import Table
+from projections.history.volumes import volumes
 from projections.state import Chapter, State
 
 
@@ -28,9 +30,7 @@ def _following(table: Table, chapter: Chapter) -> Chapter | None:
 
 def steps(table: Table, chapter: Chapter) -> list[Step]:
     """As it stands: from the encounter's opening up to the next one's, so with whatever followed its close."""
-    following = _following(table, chapter)
-    last = story.split(table.moment.step, following.id)[0] if following else table.moment.step
-    return story.split(last, chapter.id)[1]
+    return volumes(table)[table.state.chapters_begun(chapter.id)].steps()
 
 
 def moments(table: Table, chapter: Chapter) -> list[Moment]:
@@ -48,3 +48,8 @@ def walk(path: list[Step]) -> Iterator[tuple[Step, State, State]]:
         after = fold(state, step.action.events)
         yield step, state, after
         state = after
+
+
+def closing_of(table: Table, encounter: ActionId) -> ActionId | None:
+    closes = (each.id for each in table.that_stand(table.history.index.closes))
+    return next((each for each in closes if ids.place(each) > ids.place(encounter)), None)

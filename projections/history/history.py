@@ -4,7 +4,7 @@ A `History` only grows, and a `Moment` never changes, so any thread can read a m
 """
 
 from bisect import bisect_left, bisect_right, insort
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from itertools import groupby
 from operator import attrgetter
 from typing import Any
@@ -94,6 +94,9 @@ class History:
         self.versions: dict[int, Action] = {}  # every action, by the seq of its first record
         self.throws = Throws()
         self.index = Index()
+        # What readers have worked out, and check before they use it again.
+        self.openings: tuple[Step, ...] = ()
+        self.readings: dict[Hashable, Any] = {}
 
     @property
     def head(self) -> Moment:

@@ -10,7 +10,7 @@ from events.story.aspects import AspectCreated, AspectRemoved, AspectReworded
 from events.story.base import RollEvent
 from events.story.encounter import EncounterClosed
 from events.story.harm import ConsequenceCleared, ConsequenceTaken
-from events.story.roster import FighterJoined, FighterRenamed, SheetWritten
+from events.story.roster import FighterJoined, FighterRenamed, FighterRetired, SheetWritten, TracksSized
 from events.story.secrets import SecretHidden, SecretRevealed
 from events.story.zones import ZoneMapped
 from projections.history.story import Action
@@ -21,6 +21,8 @@ Touched = defaultdict[str, list[Action]]
 _Noted = (
     FighterJoined
     | FighterRenamed
+    | FighterRetired
+    | TracksSized
     | ZoneMapped
     | AspectCreated
     | ConsequenceTaken
@@ -51,7 +53,11 @@ class Index:
         self.revealers: Touched = defaultdict(list)
         self.rewriters: Touched = defaultdict(list)  # of a sheet
         self.removers: Touched = defaultdict(list)  # of an aspect
+        self.retirers: Touched = defaultdict(list)
         self.closes: list[Action] = []
+        # Each with its subject, whose earlier lines it can make read otherwise.
+        self.retellers: list[tuple[str, Action]] = []
+        self._mobs: set[str] = set()
 
     def add(self, action: Action) -> None:
         opener = None
@@ -65,10 +71,22 @@ class Index:
             elif kind in _NOTED:
                 self._note(action, event)
 
+    def _retells(self, subject: str, action: Action) -> None:
+        if ids.maker(subject) != action.id:
+            self.retellers.append((subject, action))
+
     def _note(self, action: Action, event: _Noted) -> None:
         match event:
             case FighterJoined() | FighterRenamed():
                 self.names[event.fighter].append((action, event.name))
+                self._retells(event.fighter, action)
+            case FighterRetired():
+                self.retirers[event.fighter].append(action)
+                self._retells(event.fighter, action)
+            case TracksSized():
+                if event.quality or event.fighter in self._mobs:  # a mob's name takes a plural verb
+                    self._mobs.add(event.fighter)
+                    self._retells(event.fighter, action)
             case ZoneMapped():
                 self.names[event.zone].append((action, event.name))
             case AspectCreated() | ConsequenceTaken():
@@ -86,8 +104,10 @@ class Index:
                 self.rewriters[ids.sheet(event.fighter)].append(action)
             case SecretHidden():
                 self.hiders[event.subject].append(action)
+                self._retells(event.subject, action)
             case SecretRevealed():
                 self.revealers[event.subject].append(action)
+                self._retells(event.subject, action)
             case EncounterClosed():
                 self.closes.append(action)
             case _:

@@ -1,4 +1,4 @@
-"""What the ledger adds up to: the live commitment, the seats, the disputes and the plans."""
+"""What the ledger adds up to: the live commitment, the seats, the disputes, the shares and the plans."""
 
 from collections.abc import Iterator, Mapping
 from typing import assert_never
@@ -7,7 +7,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from events.commands.plans import Prepare
-from events.ids import GM_SEAT, ActionId, FighterId, SeatId
+from events.ids import GM_SEAT, ActionId, FighterId, SeatId, ShareId
 from events.ledger import (
     ActionRestored,
     ActionRewritten,
@@ -28,6 +28,8 @@ from events.ledger import (
     RequestUndone,
     SeatAssigned,
     SeatRevoked,
+    ShareEnded,
+    ShareOpened,
 )
 from events.log.codec import Record
 
@@ -93,6 +95,7 @@ class Ledger(Struct, frozen=True):
     rolls: int = 0  # drawn under that commitment
     seats: dict[SeatId, Seat] = field(default_factory=lambda: {GM_SEAT: MAIN_GM})
     disputes: Disputes = field(default_factory=Disputes)
+    shares: dict[ShareId, ActionId] = field(default_factory=dict)  # those not ended, each with its encounter
     plans: dict[str, Prepare] = field(default_factory=dict)  # by name. They are the GM's alone
 
 
@@ -120,6 +123,10 @@ def evolve(ledger: Ledger, record: Record, event: AnyEvent) -> Ledger:
         case DisputeReopened():
             dispute = replace(ledger.disputes[event.dispute], verdict=None, answer="", settled_by=None)
             return replace(ledger, disputes=ledger.disputes.with_(record.seq, dispute))
+        case ShareOpened():
+            return replace(ledger, shares={**ledger.shares, event.share: event.encounter})
+        case ShareEnded():
+            return replace(ledger, shares={key: each for key, each in ledger.shares.items() if key != event.share})
         case PlanSaved():
             return replace(ledger, plans={**ledger.plans, event.plan.name: event.plan})
         case PlanForgotten():

@@ -8,8 +8,8 @@ from events import ids
 from events.errors import Refused
 from events.ids import AspectId, FighterId, ZoneId
 from events.shapes import declared
-from projections.state import Aspect, State
-from projections.words import either, listed
+from projections.state import Aspect, Chapter, State
+from projections.words import either, listed, quoted
 from rules.editions import LATEST, Edition
 from rules.skills import folded
 
@@ -120,3 +120,13 @@ def where(state: State, aspects: Sequence[Aspect]) -> str:
     return listed(
         f"on {places.get(each.fighter or each.zone or '', 'the scene')} ({each.id})" for each in aspects[:_LISTED]
     )
+
+
+def chapter_named(state: State, wanted: str) -> Chapter:
+    """By its name or its id. Of encounters with the same name, the latest."""
+    newest_first = state.chapters[::-1]
+    for chapter in newest_first:
+        if wanted == chapter.id or folded(wanted) == folded(chapter.name):
+            return chapter
+    known = either(quoted(chapter.name) for chapter in newest_first[:20])
+    raise Refused(f"There is no encounter {quoted(wanted)}." + (f" Choose {known}." if known else ""), "encounter")

@@ -29,6 +29,17 @@ def name_of(member: Fields) -> str:
     return name
 
 
+def naming(plan: Fields, name: str) -> list[str]:
+    """The foes and aspects that are placed by this name, and the party if it starts there."""
+    members: list[Fields] = [
+        *plan["foes"],
+        *plan["aspects"],
+        {"name": "where the party starts", "zone": plan.get("start_zone")},
+    ]
+    places = ((each, (each.get("zone"), each.get("on"), each.get("holder"), *each.get("crew", ()))) for each in members)
+    return [name_of(each) for each, names in places if folded(name) in [folded(one) for one in names if one]]
+
+
 def with_member(plan: Fields, part: Part, index: int | None, new: Fields | None) -> Fields:
     """With no index it is added, and with nothing new the one at the index is removed."""
     members = list(plan[part])

@@ -12,7 +12,8 @@ from rules.skills import rating
 from rules.slots import TREATMENT, Span
 
 SELF_TREATMENT = 2
-_HEALING = ("Lore", "Medicine", "Academics", "Empathy", "Crafts")
+_HEALING = ("Lore", "Medicine", "Academics", "Empathy")
+_MENDING = ("Crafts",)
 SPANS: dict[Span, str] = {"scene": "scene", "session": "game session", "scenario": "scenario"}
 
 Remedy = Literal["treatment", "rest", "time", "repair", "milestone"]
@@ -59,9 +60,9 @@ def treatment_difficulty(state: State, consequence: Aspect, on_oneself: bool) ->
     return TREATMENT[state.slot_of(consequence).clears_after or "scenario"] + SELF_TREATMENT * on_oneself
 
 
-def healing_skill(state: State, healer: Fighter) -> str:
+def healing_skill(state: State, healer: Fighter, consequence: Aspect | None) -> str:
     """Only a suggestion: the table decides what can treat a wound."""
-    return best_of(state, healer, _HEALING)
+    return best_of(state, healer, _MENDING if consequence and consequence.slot == "armor" else _HEALING)
 
 
 def healers(state: State, consequence: Aspect) -> list[Fighter]:
@@ -69,7 +70,7 @@ def healers(state: State, consequence: Aspect) -> list[Fighter]:
     side = state.fighters[consequence.fighter].side if consequence.fighter else None
 
     def odds_against(healer: Fighter) -> int:
-        skill = rating(healer.sheet.skills, healing_skill(state, healer))
+        skill = rating(healer.sheet.skills, healing_skill(state, healer, consequence))
         return treatment_difficulty(state, consequence, healer.id == consequence.fighter) - skill
 
     able = (each for each in state.fighters.values() if each.side == side and each.combatant and not each.nameless)

@@ -1,103 +1,62 @@
-"""Recaps of an encounter, a game session and the campaign: the story as it stands, as one lens sees it."""
+"""Recaps of an encounter, a game session and the campaign: the story as it stands, as one lens sees it.
 
-from collections.abc import Iterator
+`account` and what it calls gather the facts, `chronicles` words them once for each stretch, and this adds those up.
+"""
 
-from events.commands.campaign import NewSession
-from events.commands.encounter import Close, Open
 from events.errors import Missing
-from projections.history import chapters, story
-from projections.history.story import Step
-from projections.history.table import Table
+from projections.history import chapters
+from projections.lens.shelf import Shelf
 from projections.lens.visibility import Lens
-from projections.recap import opening, prose, tally
-from projections.recap.account import Account
-from projections.recap.highlights import highlights
-from projections.recap.model import Episode, Progress, Recap, Reserve, Scope
-from projections.state import Chapter
+from projections.recap import spans, tally
+from projections.recap.chronicles import Chronicle, chronicles
+from projections.recap.model import Length, Recap, Scope
+from projections.recap.short import shortened
 
-__all__ = ["Recap", "Scope", "of_campaign", "of_encounter", "of_session"]
-
-Stretch = tuple[Chapter | None, int, list[Step]]
+__all__ = ["Length", "Recap", "Scope", "of_campaign", "of_encounter", "of_session"]
 
 
-def of_encounter(lens: Lens, encounter: str | None = None) -> Recap:
+def of_encounter(lens: Lens, encounter: str | None = None, length: Length = "full") -> Recap:
     """The latest, unless one is named."""
-    if encounter is None and not lens.table.state.chapters:
-        return _recap(lens, "encounter", "No encounter yet", list(_stretches(lens.table, _whole(lens.table))))
+    state, shelf = lens.table.state, Shelf(lens)
+    if encounter is None and not state.chapters:
+        return _recap(lens, "encounter", "No encounter yet", shelf.read(0, chronicles), length)
     chapter = chapters.find(lens.table, encounter)
-    _, _, steps = next(_stretches(lens.table, chapters.steps(lens.table, chapter)))
-    return _recap(lens, "encounter", chapter.name, [(chapter, chapter.session, steps)])
+    return _recap(lens, "encounter", chapter.name, shelf.read(state.chapters_begun(chapter.id), chronicles)[:1], length)
 
 
-def of_session(lens: Lens, session: int | None = None) -> Recap:
+def of_session(lens: Lens, session: int | None = None, length: Length = "full") -> Recap:
     """By default that of the latest encounter. An encounter belongs to the game session in which it opened."""
-    state = lens.table.state
+    state, shelf = lens.table.state, Shelf(lens)
     if session is None:
         session = state.chapters[-1].session if state.chapters else state.clock.session
     if not 1 <= session <= state.clock.session:
         raise Missing(f"There is no such game session: this campaign is in session {state.clock.session}.")
-    stretches = [each for each in _stretches(lens.table, _whole(lens.table)) if each[1] == session]
-    return _recap(lens, "session", f"Game session {session}", stretches)
+    begins = [1, *(each.session for each in state.chapters), state.clock.session]
+    numbers = (number for number in range(len(shelf.volumes)) if begins[number] <= session <= begins[number + 1])
+    told = [each for number in numbers for each in shelf.read(number, chronicles) if each.episode.session == session]
+    return _recap(lens, "session", f"Game session {session}", told, length)
 
 
-def of_campaign(lens: Lens, name: str) -> Recap:
-    return _recap(lens, "campaign", name, list(_stretches(lens.table, _whole(lens.table))))
-
-
-def _whole(table: Table) -> list[Step]:
-    return list(story.backwards(table.moment.step))[::-1]
-
-
-def _stretches(table: Table, steps: list[Step]) -> Iterator[Stretch]:
-    """Cuts the story where an encounter opens, and where a game session begins outside one."""
-    opened = {chapter.id: chapter for chapter in table.state.chapters}
-    session, fighting = 1, False
-    stretch: Stretch = (None, session, [])
-    for step in steps:
-        command = step.action.command
-        session += isinstance(command, NewSession) or (isinstance(command, Open) and command.new_session)
-        if isinstance(command, Open) or (isinstance(command, NewSession) and not fighting):
-            if stretch[2]:
-                yield stretch
-            stretch = (opened.get(step.action.id), session, [])
-        fighting = isinstance(command, Open) or (fighting and not isinstance(command, Close))
-        stretch[2].append(step)
-    if stretch[2]:
-        yield stretch
-
-
-def _episode(account: Account) -> Episode:
-    chapter = account.chapter
-    tracks = [Progress(account.lens.name(key), account.cast[key].side, rows) for key, rows in account.standings.items()]
-    return Episode(
-        chapter.id if chapter else None,
-        chapter.name if chapter else f"As game session {account.session} began",
-        account.session,
-        account.open,
-        opening.of_encounter(account, tally.tallies([account])) if chapter else "",
-        prose.sections(account),
-        highlights(account),
-        [
-            Reserve(each.action, each.exchange, each.left["players"], each.left["opposition"])
-            for each in account.samples
-        ],
-        sorted(tracks, key=lambda each: each.side != "players"),
+def of_campaign(lens: Lens, name: str, length: Length = "full") -> Recap:
+    return _recap(
+        lens, "campaign", name, [each for volume in Shelf(lens).read_all(chronicles) for each in volume], length
     )
 
 
-def _recap(lens: Lens, scope: Scope, title: str, stretches: list[Stretch]) -> Recap:
-    accounts = [Account(lens, *stretch) for stretch in stretches]
-    episodes = [each for each in map(_episode, accounts) if each.id or each.sections]
-    tallies = tally.tallies(accounts)
+def _recap(lens: Lens, scope: Scope, title: str, told: list[Chronicle], length: Length) -> Recap:
+    episodes = [each.episode for each in told if each.episode.id or each.episode.sections]
+    fighters = tally.added_up((each.episode.name if each.episode.id else "", each.tallies) for each in told)
     single = scope == "encounter" and episodes and episodes[0].id
-    return Recap(
+    full = Recap(
         scope,
         title,
         lens.seat.gm,
-        episodes[0].opening if single else opening.of_span(accounts, tallies),
+        episodes[0].opening if single else spans.opening(told),
         episodes,
-        tallies,
-        tally.hurt(accounts),
-        opening.next_time(accounts),
-        [roll for account in accounts for roll in account.rolls],
+        fighters,
+        tally.hurt((each.blows for each in told), fighters),
+        spans.next_time(told, with_changes=scope == "session"),
+        [roll for each in told for roll in each.rolls],
+        spans.ongoing(told),
     )
+    return shortened(full, told) if length == "short" else full

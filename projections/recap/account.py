@@ -1,199 +1,192 @@
-"""One pass over a stretch of the story, through a lens. Nothing later in the recap sees the story itself."""
+"""One pass over a stretch of the story, through a lens. Each fact is taken from the state at its own time.
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from itertools import pairwise
+Nothing later in the recap sees the story itself.
+"""
+
+from collections import defaultdict
 
 from events import ids
 from events.base import StoryEvent
 from events.ids import ActionId, FighterId, RollId
 from events.story.attacks import AttackDeclared, DamageRolled, HitDeclared
 from events.story.base import RollEvent
-from events.story.encounter import EncounterClosed
-from events.story.points import Compelled, PointsChanged, PoolChanged
+from events.story.encounter import EncounterClosed, EncounterJudged
+from events.story.notes import Narrated
 from events.story.rolls import AspectInvoked, RollMade
 from events.story.roster import FighterEntered, StatusChanged
-from events.story.stunts import StuntUsed
+from events.story.secrets import SecretRevealed
 from events.story.tasks import TaskBegun
 from events.story.turns import ExchangeBegan
 from events.values import Dice, Side
-from projections.history import chapters
+from projections.history import chapters, story
 from projections.history.story import Step
 from projections.lens.visibility import Lens, Seen
 from projections.open_rolls import Rolled
-from projections.queries.harm import reserve
-from projections.recap.bouts import Bout
+from projections.recap.bouts import Bout, Swing
+from projections.recap.cast import Cast
 from projections.recap.model import ListedRoll, Standing
-from projections.recap.reserves import Sample
+from projections.recap.passing import AFTER, Passing
+from projections.recap.purse import Purse
+from projections.recap.reserves import Reserves
+from projections.recap.wounds import Wounds
 from projections.state import EMPTY, Chapter, Fighter, State
 from rules.stress import STANDARD_TRACKS
 
 Beat = Bout | StoryEvent
 
-AFTER = 0  # in place of an exchange, for whatever happens outside a fight
-
 _OPENINGS = (AttackDeclared, HitDeclared, TaskBegun)
-
-
-def _from_pool(seen: Seen, bouts: list[Bout]) -> Iterator[PointsChanged]:
-    """What a foe takes from the GM's pool, or adds to it, counts as that foe's."""
-    payers = [event.fighter for event in seen.events if isinstance(event, AspectInvoked | Compelled)]
-    for bout in bouts:
-        if bout.cancelled:
-            # The defense always gets its points back; an attack on several targets may not.
-            paid = [each for each in bout.invoked("defense") + bout.invoked("action") if each.paid == "pool"]
-            payers = [each.fighter for each in paid]
-    changes = (event for event in seen.events if isinstance(event, PoolChanged) and event.why != "stunt")
-    for used, paid_for in pairwise(seen.events):
-        if isinstance(used, StuntUsed) and isinstance(paid_for, PoolChanged):
-            yield PointsChanged(used.fighter, paid_for.delta, "stunt")
-    for payer, change in zip(payers, changes, strict=False):
-        yield PointsChanged(payer, change.delta, change.why)
+_ENDS_AN_EXCHANGE = (ExchangeBegan, EncounterClosed)
 
 
 class Account:
     def __init__(self, lens: Lens, chapter: Chapter | None, session: int, steps: list[Step]) -> None:
         self.chapter, self.session = chapter, session
-        self.lens = lens.at(steps[0].action.id) if steps else lens  # for names, as they were known in this stretch
-        self.cast: dict[FighterId, Fighter] = {}  # everyone who fought, as they were last seen in the fight
-        self.known: dict[FighterId, Fighter] = {}  # and whoever else took part in anything
-        self.mobs: dict[FighterId, int] = {}  # the greatest size of each
+        self.lens = lens.at(steps[0].action.id)  # for names, as they were known in this stretch
+        self.cast, self.purse, self.wounds, self.reserves = Cast(), Purse(), Wounds(), Reserves()
         self.bouts: list[Bout] = []
         self.beats: dict[int, list[Beat]] = defaultdict(list)
-        self.samples: list[Sample] = []
         self.standings: dict[FighterId, list[Standing]] = defaultdict(list)
-        self.rolls: list[ListedRoll] = []
-        self.events: list[StoryEvent] = []
+        self.sides: dict[FighterId, Side] = {}  # of all who took part in anything, as they were last seen
+        self.events: list[tuple[StoryEvent, Side | None]] = []  # outside rolls, with the side of their fighter
+        self.by_players: set[str] = set()  # the notes that no GM wrote
+        self.judged: EncounterJudged | None = None
+        self.unseen_blows = False  # some were struck of which this lens shows nothing
         self.exchanges = 0
         self.last = EMPTY  # the last state of the fight, before closing clears it
-        self._open: dict[RollId, Bout] = {}
-        self._fallen: Counter[FighterId] = Counter()
-        self._there = self.lens  # for the step in hand
+        self.lurking: frozenset[str] = frozenset()  # hidden from the table at that time
         self.vanished: list[tuple[Fighter, State]] = []  # hidden since the close, as they were last seen
-        after = EMPTY
+        self._open: dict[RollId, Bout] = {}
+        self._rolls: list[tuple[ListedRoll, list[Bout]]] = []
+        self._there = self.lens  # for the step in hand
+        self.begin = self.lens.state(story.state_after(steps[0].previous))
         for step, before, after in chapters.walk(steps):
-            earlier, self._there = self._there, lens.at(step.action.id)
-            if earlier is not self._there and not before.fight:
-                known = earlier.state(before)
-                gone = (each for key, each in known.fighters.items() if key in self._there.secrets)
-                self.vanished += [(each, known) for each in gone]
-            if before.fight and any(isinstance(e, ExchangeBegan | EncounterClosed) for e in step.action.events):
-                self._end_exchange(before)
-            if seen := lens.action(step.action):
-                self._read(seen, before, after)
+            self._step(lens, step, before, after)
         self.open = after.fight is not None
         if self.open:
             self._end_exchange(after)
+            self.cast.credit(list(self._open.values()))
         self.end = self._there.state(after)
         self.bouts = [bout for bout in self.bouts if not bout.cancelled]
+        self.rolls = [roll for roll, served in self._rolls if not (served and all(each.cancelled for each in served))]
 
-    def standing(self, side: Side) -> list[Fighter]:
-        return [each for each in self.last.lineup if each.side == side and each.active and each.combatant]
-
-    @property
-    def winner(self) -> Side | None:
-        """The side left alone on the field, if both were there."""
-        sides = {each.side for each in self.cast.values() if each.combatant}
-        left = [side for side in sides if self.standing(side)]
-        return left[0] if len(sides) == 2 and len(left) == 1 else None
+    def _step(self, lens: Lens, step: Step, before: State, after: State) -> None:
+        action = step.action
+        earlier, self._there = self._there, lens.at(action.id)
+        if earlier is not self._there and not before.fight:
+            known = earlier.state(before)
+            self.vanished += [(each, known) for key, each in known.fighters.items() if key in self._there.secrets]
+        if before.fight and any(type(event) in _ENDS_AN_EXCHANGE for event in action.events):
+            self._end_exchange(before)
+        if seen := lens.action(action):
+            self._read(seen, before, after)
+        elif action.command.do in ("attack", "hit"):
+            self.unseen_blows = True
 
     def _end_exchange(self, state: State) -> None:
         assert state.fight
-        self.last, self.exchanges = self._there.state(state), state.fight.exchange
+        self.last, self.exchanges, self.lurking = self._there.state(state), state.fight.exchange, state.hidden
         for each in self.last.lineup:
-            self.cast[each.id] = self.known[each.id] = each
+            self.sides[each.id] = each.side
             tracks = {name: str(each.tracks[name]) for name in STANDARD_TRACKS if name in each.tracks}
             wounds, size = len(self.last.consequences(each.id)), each.members if each.nameless else None
             self.standings[each.id].append(Standing(self.exchanges, each.status, tracks, wounds, size))
 
     def _read(self, seen: Seen, before: State, after: State) -> None:
         exchange = (before.fight or after.fight).exchange if after.fight else AFTER
-        self.events += seen.events
         for event in seen.events:
             for role in ("fighter", "by", "target"):
-                if (who := getattr(event, role, None)) not in self.known and who in after.fighters:
-                    self.known[who] = after.fighters[who]
+                if who := after.fighter(getattr(event, role, None)):
+                    self.sides[who.id] = who.side
             if isinstance(event, _OPENINGS):
                 self._open[event.roll] = Bout(event, exchange, seen.id)
                 self.bouts.append(self._open[event.roll])
                 self.beats[exchange].append(self._open[event.roll])
         rolls = dict.fromkeys(event.roll for event in seen.events if isinstance(event, RollEvent))
         bouts = [self._open[roll] for roll in rolls if roll in self._open]
+        now = Passing(seen, self._there, before, after, exchange, bouts)
         for bout in bouts:
-            bout.take(seen.id, seen.events)
-            self._fallen[bout.victim] += bout.fallen if bout.ended else 0
+            self._move(now, bout)
         if not rolls:
-            self._note(seen, exchange, before, after)
-        self.events += _from_pool(seen, bouts)
+            self._note(now)
         for event in seen.events:
             if isinstance(event, AspectInvoked):
-                self._invoked(event, before, after)
+                self._invoked(now, event)
             if isinstance(event, RollMade | AspectInvoked | DamageRolled) and event.dice:
-                self._rolled(event, event.dice, seen.id, exchange)
-        if after.fight and any(event.moves_reserves for event in seen.events):
-            self._sample(seen.id, exchange, self._there.state(after), bouts[0] if bouts else None)
+                self._rolled(now, event, event.dice)
+        self.cast.read(now)
+        self.purse.read(now)
+        self.wounds.read(now, begun=bool(self.bouts))
+        self.reserves.read(now, begun=bool(self.bouts))
         for bout in bouts:
             if bout.ended:
                 del self._open[bout.opening.roll]
 
-    def _note(self, seen: Seen, exchange: int, before: State, after: State) -> None:
+    def _move(self, now: Passing, bout: Bout) -> None:
+        bout.take(now.seen.id, now.seen.events)
+        by, target = now.was(bout.by), now.was(bout.target)
+        bout.by_side, bout.target_side = by.side if by else bout.by_side, target.side if target else bout.target_side
+        if target:
+            bout.members, bout.had_shield = (
+                target.members,
+                bool("shield" in target.tracks and target.tracks["shield"].free),
+            )
+            part = self.cast.parts.get(target.id)
+            bout.thinned = part is None or part.heads != target.members
+
+    def _note(self, now: Passing) -> None:
+        seen, exchange = now.seen, now.exchange
         for event in seen.events:
-            if isinstance(event, ExchangeBegan) and after.fight:
-                exchange = after.fight.exchange
-            if isinstance(event, StatusChanged) and event.status == before.fighters[event.fighter].status:
-                continue
+            about = now.after.fighter(getattr(event, "fighter", None))
+            self.events.append((event, about.side if about else None))
+            if isinstance(event, ExchangeBegan) and now.after.fight:
+                exchange = now.after.fight.exchange
+            elif isinstance(event, EncounterJudged):
+                self.judged = event
+            elif isinstance(event, Narrated) and not getattr(self.lens.table.seat_at(seen.by, seen.seq), "gm", False):
+                self.by_players.add(event.note)
             told = event.recapped if isinstance(event.recapped, bool) else seen.do in event.recapped
-            # Those who are there before the first roll are the cast, not arrivals.
-            if told and (self.bouts or not isinstance(event, FighterEntered)):
+            if told and self._is_news(now, event):
                 self.beats[exchange].append(event)
 
-    def _invoked(self, event: AspectInvoked, before: State, after: State) -> None:
-        """An invoke on an attack may reach several targets."""
-        for now in after.sharing(event.roll):
-            bout, then = self._open.get(now.id), before.open_rolls[now.id]
-            assert isinstance(now, Rolled) and isinstance(then, Rolled)
-            gain = (now.effort or 0) - (then.effort or 0) + (now.opposition or 0) - (then.opposition or 0)
-            if bout and (gain or now.id == event.roll):
-                bout.invokes.append(event)
-                bout.gained[event.role] += gain
+    def _is_news(self, now: Passing, event: StoryEvent) -> bool:
+        if isinstance(event, StatusChanged):
+            return event.status != now.before.fighters[event.fighter].status
+        if isinstance(event, FighterEntered):
+            # Those who are there before the first roll are the cast. Someone hidden arrives when they are revealed.
+            return bool(self.bouts) and (event.fighter not in now.after.hidden or self.lens.seat.gm)
+        if isinstance(event, SecretRevealed) and ids.is_fighter(event.subject):
+            return now.after.is_fighting(event.subject) or not now.after.fight
+        return True
 
-    def _rolled(
-        self, event: RollMade | AspectInvoked | DamageRolled, dice: Dice, action: ActionId, exchange: int
-    ) -> None:
+    def _invoked(self, now: Passing, event: AspectInvoked) -> None:
+        """An invoke on an attack may reach several targets."""
+        for roll in now.after.sharing(event.roll):
+            bout, then = self._open.get(roll.id), now.before.open_rolls[roll.id]
+            assert isinstance(roll, Rolled) and isinstance(then, Rolled)
+            gain = (roll.effort or 0) - (then.effort or 0) + (roll.opposition or 0) - (then.opposition or 0)
+            if bout and (gain or roll.id == event.roll):
+                bout.swings.append(Swing(event, gain, then.shifts, roll.shifts))
+
+    def _rolled(self, now: Passing, event: RollMade | AspectInvoked | DamageRolled, dice: Dice) -> None:
+        """The dice of an attack on several targets count while any of those stands."""
+        shared = not isinstance(event, DamageRolled) and event.role == "action"
+        opener: ActionId = ids.opener(event.roll)
+        served = [
+            each for key, each in self._open.items() if (ids.opener(key) == opener if shared else key == event.roll)
+        ]
         skill, bonus = "", None
         if isinstance(event, DamageRolled):
             who, purpose = event.target, "damage"
         elif isinstance(event, AspectInvoked):
             who, purpose = event.fighter, "reroll"
         else:
-            bout = self._open.get(ids.roll(ids.opener(event.roll)))
-            who, skill, bonus = event.fighter, event.skill, event.bonus
-            purpose = "defense" if event.role == "defense" else bout.task.task if bout and bout.task else "attack"
-        throws = self.lens.table.history.throws.by_seq
+            who, skill, bonus, task = event.fighter, event.skill, event.bonus, served[0].task if served else None
+            purpose = "defense" if event.role == "defense" else task.task if task else "attack"
+        throws, roller = self.lens.table.history.throws.by_seq, now.after.fighter(who)
         server = all(throws[record].server for record in dice.records)
-        self.rolls.append(
-            ListedRoll(
-                self.chapter.name if self.chapter else "", exchange or None, action, who, self.lens.name(who),
-                purpose, skill, dice.count, dice.faces, dice.total, bonus, "server" if server else "table",
-            )
+        listed = ListedRoll(
+            self.chapter.name if self.chapter else "", now.exchange or None, now.seen.id, who, self.lens.name(who),
+            purpose, skill, dice.count, dice.faces, dice.total, bonus, "server" if server else "table",
+            roller.side if roller else None,
         )  # fmt: skip
-
-    def _sample(self, action: ActionId, exchange: int, state: State, bout: Bout | None) -> None:
-        assert state.fight
-        left: dict[Side, int] = {"players": 0, "opposition": 0}
-        whole = dict(left)
-        for each in state.lineup:
-            self.cast[each.id] = self.known[each.id] = each
-            if not each.combatant:
-                continue
-            if each.nameless:
-                self.mobs[each.id] = max(each.members, self.mobs.get(each.id, 0))
-            now, unhurt = reserve(state, each, state.fight.conflict, self._fallen[each.id])
-            left[each.side] += now
-            whole[each.side] += unhurt
-            if bout and bout.damage and bout.target == each.id and each.active and not each.nameless:
-                bout.left = reserve(state, each, "mental" if bout.mental else "physical")
-        if not self.bouts:
-            self.samples.clear()  # the fight starts from the last of the setting up
-        if not self.samples or self.samples[-1].left != left:
-            self.samples.append(Sample(action, exchange, left, whole, bout))
+        self._rolls.append((listed, served))

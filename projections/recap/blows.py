@@ -4,7 +4,7 @@ from events.story.attacks import HitDeclared
 from events.story.shields import ShieldMarked
 from projections.recap.bouts import Bout
 from projections.recap.voice import Voice, aspects, sentence, several, spelled, the
-from projections.words import listed, quoted
+from projections.words import listed
 from rules.slots import SLOTS
 
 HEAVY = 5  # damage that earns a stronger verb
@@ -13,8 +13,17 @@ HEAVY = 5  # damage that earns a stronger verb
 def blow(voice: Voice, bout: Bout) -> str:
     told = _blow(voice, bout)
     if bout.stepped_in is None:
-        return told
+        failed = _for_another(bout) and bout.damage is not None
+        return (
+            f"{voice.name(bout.defender)} tried to cover {voice.name(bout.target)}. {sentence(told)}"
+            if failed
+            else told
+        )
     return f"{voice.name(bout.target)} stepped in front of {voice.name(bout.stepped_in.spared)}. {sentence(told)}"
+
+
+def _for_another(bout: Bout) -> bool:
+    return bout.defender not in (None, bout.target)
 
 
 def _blow(voice: Voice, bout: Bout) -> str:
@@ -37,18 +46,20 @@ def _blow(voice: Voice, bout: Bout) -> str:
 
 
 def _helped(bout: Bout, told: str) -> str:
-    invokes = bout.invoked("action")
-    if not invokes:
-        return told
-    if bout.turned_by == "action":
-        return f"With {aspects(invokes)} turning a miss into a hit, {told}"
-    return f"Making the most of {aspects(invokes)}, {told}"
+    if turn := bout.turn:
+        return f"With {aspects(turn.invokes)} turning a miss into a hit, {told}"
+    invokes = bout.helping("action")
+    return f"Making the most of {aspects(invokes)}, {told}" if invokes else told
 
 
 def _miss(voice: Voice, bout: Bout, by: str, target: str) -> str:
-    if bout.turned_by == "defense":
-        pressed = f"pressed {aspects(bout.invoked('action'))} and " if bout.invoked("action") else ""
-        return f"{by} {pressed}nearly had {target}, who got clear thanks to {aspects(bout.invoked('defense'))}"
+    turn = bout.turn
+    if _for_another(bout):
+        thanks = f", thanks to {aspects(turn.invokes)}" if turn else ""
+        return f"{voice.name(bout.defender)} kept {by} off {target}{thanks}"
+    if turn:
+        pressed = f"pressed {aspects(bout.helping('action'))} and " if bout.helping("action") else ""
+        return f"{by} {pressed}nearly had {target}, who got clear thanks to {aspects(turn.invokes)}"
     if bout.mental:
         return voice.pick(f"{by} failed to rattle {target}", f"{target} stood firm against {by}", key="unmoved")
     if bout.result and bout.result.shifts == -1:
@@ -73,18 +84,17 @@ def _thinned(voice: Voice, bout: Bout, by: str, target: str) -> str:
     if not bout.took_out:
         verb = voice.pick("dropped", "cut down", "felled", key="thin")
         return f"{by} {verb} {fallen} of {target}{armed}"
-    if voice.account.mobs.get(bout.victim, 1) == 1:
-        return f"{by} took out {target}{armed}"
+    if not bout.thinned:
+        return f"{by} {'took out' if bout.members == 1 else 'swept away'} {target}{armed}"
     last = "the last" if bout.fallen == 1 else f"the last {fallen}"
-    whole = bout.fallen == voice.account.mobs[bout.victim]
-    return f"{by} swept away {target}{armed}" if whole else f"{by} finished off {last} of {target}{armed}"
+    return f"{by} finished off {last} of {target}{armed}"
 
 
 def _hit(voice: Voice, bout: Bout, by: str, target: str) -> str:
     damage = bout.damage or 0
     if bout.by is None:
         return voice.pick(
-            f"a {'shock' if bout.mental else 'blow'} dealt {target} {damage} damage",
+            f"a {'shock' if bout.mental else 'blow'} dealt {damage} damage to {target}",
             f"{damage} {'mental ' * bout.mental}damage came {voice.whose(bout.target)} way",
             f"{target} took a hit of {damage}",
             key="sourceless",
@@ -92,7 +102,7 @@ def _hit(voice: Voice, bout: Bout, by: str, target: str) -> str:
     if bout.mental:
         return f"{by} {voice.pick('shook', 'rattled', 'got through to', key='mental')} {target} for {damage}"
     if isinstance(bout.opening, HitDeclared):
-        return f"{by} dealt {target} {damage} damage"
+        return f"{by} dealt {damage} damage to {target}"
     if damage >= HEAVY:
         verb = voice.pick("tore into", "hammered", "laid into", "rocked", key="heavy")
     else:
@@ -107,12 +117,12 @@ def _toll(voice: Voice, bout: Bout, target: str) -> str:
     if bout.took_out:
         return voice.pick(f", and {target} went down", f", putting {target} out of the fight", key="out")
     parts = [
-        f"{'blowing the shield' if each.slot == 'shield' else 'breaking through the armor'} ({quoted(each.text)})"
+        f"{'blowing the shield' if each.slot == 'shield' else 'breaking through the armor'} ({voice.wound(each)})"
         for each in bout.consequences
         if each.slot in ("shield", "armor")
     ]
     if wounds := [each for each in bout.consequences if each.slot not in ("shield", "armor")]:
-        named = listed(f"the {_sort(each.slot)} {quoted(each.text)}" for each in wounds)
+        named = listed(f"the {_sort(each.slot)} {voice.wound(each)}" for each in wounds)
         parts.append(f"{voice.pick('inflicting', 'leaving', key='wound')} {named}")
     if parts:
         return f", {listed(parts)}"
@@ -120,8 +130,7 @@ def _toll(voice: Voice, bout: Bout, target: str) -> str:
         return voice.pick(", but the shield held", ", all of it on the shield", ", and the shield took it", key="held")
     if any(isinstance(event, ShieldMarked) for event in bout.effects):
         return ", more than the shield could hold"
-    known = voice.account.known[bout.victim]
-    return ", past the shield" if "shield" in known.tracks and not bout.mental else ""
+    return ", past the shield" if bout.had_shield and not bout.mental else ""
 
 
 def _sort(slot: str) -> str:

@@ -1,6 +1,7 @@
 """A roll gathered into one piece, from the several actions that it took."""
 
 from collections.abc import Iterable
+from itertools import takewhile
 
 from msgspec import Struct, field
 
@@ -15,7 +16,24 @@ from events.story.rolls import AspectInvoked, RollEnded, RollMade, RollResolved
 from events.story.roster import StatusChanged
 from events.story.shields import ShieldMarked
 from events.story.tasks import TaskBegun
-from events.values import Role
+from events.values import Role, Side
+
+
+class Swing(Struct, frozen=True):
+    """An invoke, with the shifts before and after it. Those are None until both sides have rolled."""
+
+    invoke: AspectInvoked
+    gain: int  # to its own side: a reroll can come out worse
+    before: int | None
+    after: int | None
+
+
+class Turn(Struct, frozen=True):
+    """One side's invokes, which carried a roll between failure and success, and had the last word."""
+
+    role: Role
+    invokes: list[AspectInvoked]
+    shifts: int  # before the first of them
 
 
 class Bout(Struct, eq=False):
@@ -23,8 +41,8 @@ class Bout(Struct, eq=False):
     exchange: int
     action: ActionId  # its latest
     skill: str = ""
-    invokes: list[AspectInvoked] = field(default_factory=list)
-    gained: dict[Role, int] = field(default_factory=lambda: {"action": 0, "defense": 0})  # by invoking
+    defender: FighterId | None = None  # who rolled against it
+    swings: list[Swing] = field(default_factory=list)
     result: RollResolved | None = None
     worked: DamageWorked | None = None  # withheld if either sheet is hidden
     stepped_in: TargetChanged | None = None
@@ -33,6 +51,12 @@ class Bout(Struct, eq=False):
     effects: list[StoryEvent] = field(default_factory=list)
     ended: bool = False
     cancelled: bool = False
+    # The rest is as it stood when the roll last moved. Someone unseen has no side.
+    by_side: Side | None = None
+    target_side: Side | None = None
+    members: int = 0  # of a mob, before the hit
+    thinned: bool = False  # that mob had lost some already
+    had_shield: bool = False  # with a box free
     left: tuple[int, int] | None = None  # what a named target could still absorb afterwards, and when unhurt
 
     @property
@@ -80,17 +104,32 @@ class Bout(Struct, eq=False):
         return boxes + sum(each.absorbed for each in self.consequences if each.slot == "shield")
 
     @property
-    def turned_by(self) -> Role | None:
-        """The side whose invokes made the difference between failing and not."""
-        if self.result is None:
+    def turn(self) -> Turn | None:
+        flips = [
+            index
+            for index, each in enumerate(self.swings)
+            if each.before is not None and each.after is not None and (each.before < 0) != (each.after < 0)
+        ]
+        if self.result is None or not flips:
             return None
-        shifts = self.result.shifts
-        if shifts >= 0:
-            return "action" if shifts - self.gained["action"] < 0 else None
-        return "defense" if shifts + self.gained["defense"] >= 0 else None
+        role: Role = "action" if self.result.shifts >= 0 else "defense"
+
+        def losing(swing: Swing) -> bool:
+            return swing.invoke.role == role and swing.before is not None and (swing.before < 0) == (role == "action")
+
+        run = list(takewhile(losing, reversed(self.swings[: flips[-1] + 1])))[::-1]
+        return Turn(role, [each.invoke for each in run if each.gain > 0], run[0].before or 0) if run else None
 
     def invoked(self, role: Role) -> list[AspectInvoked]:
-        return [each for each in self.invokes if each.role == role]
+        return [each.invoke for each in self.swings if each.invoke.role == role]
+
+    def helping(self, role: Role) -> list[AspectInvoked]:
+        """Those of its invokes that did any good."""
+        return [each.invoke for each in self.swings if each.invoke.role == role and each.gain > 0]
+
+    @property
+    def is_blow(self) -> bool:
+        return self.task is None
 
     def take(self, action: ActionId, events: Iterable[StoryEvent]) -> None:
         """One action's events."""
@@ -101,6 +140,8 @@ class Bout(Struct, eq=False):
                     pass
                 case RollMade(role="action"):
                     self.skill = event.skill
+                case RollMade():
+                    self.defender = event.fighter
                 case RollResolved():
                     self.result = event
                 case TargetChanged():

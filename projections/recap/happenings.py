@@ -8,12 +8,12 @@ from events.story.countdowns import CountdownAdded, CountdownRemoved, CountdownT
 from events.story.encounter import TermsAgreed
 from events.story.harm import ConsequenceCleared, ConsequenceTaken
 from events.story.points import Compelled
-from events.story.roster import FighterEntered, FighterLeft, StatusChanged
+from events.story.roster import FighterEntered, FighterLeft, SideChanged, StatusChanged
 from events.story.secrets import SecretRevealed
 from events.story.shields import ShieldRecharged
 from events.story.stunts import StuntUsed
 from events.story.turns import GuardRaised
-from projections.recap.voice import Voice, several
+from projections.recap.voice import SIDES, Voice, several
 from projections.words import quoted
 
 
@@ -28,7 +28,8 @@ def happening(voice: Voice, event: StoryEvent) -> str | None:
         case Compelled():
             return f"{who} paid a fate point to resist {quoted(event.text)}"
         case ConsequenceTaken():
-            return f"{who} ended up with {quoted(event.text)}"
+            scar = voice.account.wounds.by_aspect.get(event.aspect)
+            return f"{who} ended up with {quoted(scar.text)}" if scar and not scar.withdrawn else None
         case ConsequenceCleared(slot="extreme") if _stayed(voice, event):
             return f"{who} learned to live with {quoted(event.text)}"
         case ConsequenceCleared():
@@ -43,10 +44,13 @@ def happening(voice: Voice, event: StoryEvent) -> str | None:
         case GuardRaised():
             return f"{who} {voice.pick('dug in', 'went on the defensive', key='guard')}"
         case FighterEntered():
-            return f"{voice.introduced(event.fighter)} {voice.pick('joined the fight', 'arrived', key='enter')}"
+            (arrivals,) = voice.introduced([voice.account.cast.parts[event.fighter]])
+            return f"{arrivals} {voice.pick('joined the fight', 'arrived', key='enter')}"
+        case SideChanged():
+            return f"{who} went over to {SIDES[event.side]}" if voice.account.cast.has_met(event.fighter) else None
         case FighterLeft():
-            return f"{who} left the fight"
-        case SecretRevealed() if event.subject in voice.account.known:
+            return f"{who} left the fight" if voice.account.cast.has_met(event.fighter) else None
+        case SecretRevealed() if event.subject in voice.account.sides:
             name = voice.name(event.subject)
             return (
                 f"Only then did {name} come out of hiding" if event.subject in voice.attackers else f"{name} appeared"
@@ -75,5 +79,5 @@ def happening(voice: Voice, event: StoryEvent) -> str | None:
 
 
 def _stayed(voice: Voice, cleared: ConsequenceCleared) -> bool:
-    made = (each for each in voice.account.events if isinstance(each, AspectCreated))
+    made = (each for each, _ in voice.account.events if isinstance(each, AspectCreated))
     return any((each.fighter, each.text) == (cleared.fighter, cleared.text) for each in made)

@@ -7,25 +7,27 @@ from itertools import pairwise
 
 from events.values import Side, other_side
 from projections.recap.account import Account
-from projections.recap.bouts import Bout
+from projections.recap.bouts import Bout, Turn
 from projections.recap.model import Highlight
+from projections.recap.outcome import Outcome
 from projections.recap.reserves import Sample
-from projections.recap.voice import Voice, aspects, sentence, several
-from projections.words import listed, quoted
+from projections.recap.voice import SIDES, Voice, aspects, sentence, several, spelled
+from projections.words import listed
 from rules import odds
 from rules.skills import signed
 
-SIDES: dict[Side, str] = {"players": "the party", "opposition": "the opposition"}
+WITH_NO_COMEBACK = "With no comeback, the hit that cost the trailing side the largest share of its boxes and slots."
+BEHIND = Fraction(1, 10)  # of a side's whole reserve: by less, it was not yet getting the worst of it
 
 _as_extreme = lru_cache(maxsize=512)(odds.as_extreme)
 
 
-def highlights(account: Account) -> list[Highlight]:
+def highlights(account: Account, outcome: Outcome) -> list[Highlight]:
     """Only those that the fight has had."""
     voice = Voice(account)
     bouts = [bout for bout in account.bouts if bout.exchange]
-    finders = (_turning_point, _biggest_hit, _least_likely, _closest_call, _decisive_invoke)
-    return [found for finder in finders for found in finder(voice, bouts)]
+    finders = (_biggest_hit, _least_likely, _closest_call, _decisive_invoke)
+    return [*_turning_point(voice, outcome), *(found for finder in finders for found in finder(voice, bouts))]
 
 
 def _at(bout: Bout, kind: str, title: str, text: str, measure: str) -> Highlight:
@@ -36,45 +38,55 @@ def _the_hit(voice: Voice, bout: Bout) -> str:
     return f"{voice.whose(bout.by) if bout.by else 'the'} hit on {voice.name(bout.target)}"
 
 
-def _turning_point(voice: Voice, bouts: list[Bout]) -> Iterator[Highlight]:
-    account, samples = voice.account, voice.account.samples
+def _turning_point(voice: Voice, outcome: Outcome) -> Iterator[Highlight]:
+    """A fight that was partly out of sight has none that is sure, and nor has one that ended level."""
+    account, samples = voice.account, voice.account.reserves.samples
     whole = {side: max((each.whole[side] for each in samples), default=0) for side in SIDES}
-    if not all(whole.values()):
+    if not all(whole.values()) or account.unseen_blows or outcome.unseen_foe:
         return
 
     def lead(sample: Sample, side: Side) -> Fraction:
-        # Wounds carried in from an earlier fight do not count.
-        lost = {each: Fraction(sample.lost(each) - samples[0].lost(each), whole[each]) for each in SIDES}
+        lost = {each: Fraction(sample.lost[each], whole[each]) for each in SIDES}
         return lost[other_side(side)] - lost[side]
 
-    side = account.winner or max(SIDES, key=lambda each: lead(samples[-1], each))
+    side = max(SIDES, key=lambda each: lead(samples[-1], each))
+    if not lead(samples[-1], side) or outcome.winner == other_side(side):
+        return
     leads = [lead(sample, side) for sample in samples]
     hits = [
         (index, now - then, bout)
         for index, (then, now) in enumerate(pairwise(leads), 1)
         if now > then and (bout := samples[index].bout) and bout.damage and bout.exchange
     ]
-    behind = max((index for index, each in enumerate(leads) if each < 0), default=None)
-    if comeback := next((bout for index, _, bout in hits if behind is not None and index > behind), None):
+    behind = max((index for index, each in enumerate(leads) if each < 0), default=0)
+    comeback = next((bout for index, _, bout in hits if index == behind + 1), None)
+    if comeback and min(leads) <= -BEHIND:
         since = "has not trailed since" if account.open else "never trailed again"
         turn = f"Then came {_the_hit(voice, comeback)}, and {SIDES[side]} {since}"
         text = f"{SIDES[side]} had been getting the worst of it. {turn}"
         measure = (
-            "The first hit after the leading side last trailed, by the share of its boxes and slots each had lost."
+            "The hit after which the leading side never trailed, by the share of its boxes and slots each had lost."
         )
         yield _at(comeback, "turning_point", "The turning point", text, measure)
     elif hits:
         bout = max(hits, key=lambda hit: hit[1])[2]
         text = f"{_the_hit(voice, bout)} did the most to tip the fight toward {SIDES[side]}"
-        measure = "With no comeback, the hit that cost the trailing side the largest share of its boxes and slots."
-        yield _at(bout, "turning_point", "The turning point", text, measure)
+        yield _at(bout, "turning_point", "The turning point", text, WITH_NO_COMEBACK)
 
 
 def _biggest_hit(voice: Voice, bouts: list[Bout]) -> Iterator[Highlight]:
     bout = max(bouts, key=lambda each: each.damage or 0, default=None)
     if bout and bout.damage:
-        wounds = listed(quoted(each.text) for each in bout.consequences)
-        toll = ", a knockout" if bout.took_out else f", and left {wounds} to show for it" if wounds else ""
+        wounds = listed(map(voice.wound, bout.consequences))
+        toll = (
+            f", and took out {spelled(bout.fallen)} at once"
+            if bout.fallen > 1
+            else ", a knockout"
+            if bout.took_out
+            else f", and left {wounds} to show for it"
+            if wounds
+            else ""
+        )
         text = f"{_the_hit(voice, bout)} dealt {bout.damage} damage{toll}"
         yield _at(bout, "biggest_hit", "The biggest hit", text, "The most damage from one attack.")
 
@@ -97,40 +109,54 @@ def _least_likely(voice: Voice, bouts: list[Bout]) -> Iterator[Highlight]:
 
 
 def _closest_call(voice: Voice, bouts: list[Bout]) -> Iterator[Highlight]:
-    known = voice.account.known
+    """It is no close call for someone who went down in the end, or who had half their reserve to spare."""
+    side = "players" if any(bout.damage and bout.target_side == "players" for bout in bouts) else "opposition"
+    fallen = {each.fighter for each in voice.account.cast.fates.values() if each.status == "taken_out"}
     calls = [
-        (known[bout.victim].side != "players", Fraction(*bout.left), bout)
+        (not any(each.slot == "extreme" for each in bout.consequences), Fraction(*bout.left), bout)
         for bout in bouts
-        if bout.left and bout.left[1]
+        if bout.left and bout.left[1] and bout.target_side == side and bout.target not in fallen
     ]
-    if calls:
-        foe, share, bout = min(calls, key=lambda call: call[:2])
-        who = voice.name(bout.target)
-        how = "came off worst" if share > Fraction(1, 2) else "was on the ropes"
+    ordinary, share, bout = min(calls, key=lambda call: call[:2], default=(True, Fraction(1), None))
+    if bout is None or (ordinary and share > Fraction(1, 2)):
+        return
+    who, hit = voice.name(bout.target), f"a hit from {voice.name(bout.by)}" if bout.by else "a hit"
+    if ordinary:
         spare = f"{odds.percent(share)} of the boxes and slots" if share else "no box or ordinary slot"
-        text = f"{who} {how}, with {spare} left after a hit{f' from {voice.name(bout.by)}' if bout.by else ''}"
-        measure = f"The hit that left a {'named foe' if foe else 'player fighter'} standing with the least to spare."
-        yield _at(bout, "closest_call", "The closest call", text, measure)
+        text = f"{who} was on the ropes, with {spare} left after {hit}"
+    else:
+        extreme = next(each for each in bout.consequences if each.slot == "extreme")
+        text = f"{who} stayed standing after {hit}, at the price of {voice.wound(extreme)}, an extreme consequence"
+    whom = "player fighter" if side == "players" else "named foe"
+    yield _at(
+        bout,
+        "closest_call",
+        "The closest call",
+        text,
+        f"The hit that left a {whom} who lasted with the least to spare.",
+    )
 
 
-def _stakes(bout: Bout) -> tuple[bool, int]:
-    shifts = bout.result.shifts if bout.result else 0
-    return bout.task is None, (bout.damage or shifts) if shifts >= 0 else shifts + bout.gained["defense"]
+def _stakes(turned: tuple[Bout, Turn]) -> tuple[bool, int]:
+    bout, turn = turned
+    return bout.is_blow, turn.shifts if turn.role == "defense" else bout.damage or (
+        bout.result.shifts if bout.result else 0
+    )
 
 
 def _decisive_invoke(voice: Voice, bouts: list[Bout]) -> Iterator[Highlight]:
-    bout = max((each for each in bouts if each.turned_by), key=_stakes, default=None)
-    if not (bout and bout.turned_by and bout.result):
+    turned = [(bout, turn) for bout in bouts if (turn := bout.turn)]
+    if not turned:
         return
-    invokes, shifts = bout.invoked(bout.turned_by), bout.result.shifts
-    who = listed(dict.fromkeys(voice.name(each.fighter) for each in invokes))
+    bout, turn = max(turned, key=_stakes)
+    who = listed(dict.fromkeys(voice.name(each.fighter) for each in turn.invokes))
     roll = f"{voice.whose(bout.by)} {'roll' if bout.task else f'attack on {voice.name(bout.target)}'}"
-    if bout.turned_by == "action":
+    if turn.role == "action":
         instead = f"it dealt {bout.damage} damage" if bout.damage else "it got through"
-        would = f"was failing by {several(bout.gained['action'] - shifts, 'shift')}"
+        would = f"was failing by {several(-turn.shifts, 'shift')}"
     else:
         instead, would = "it failed", "was about to succeed" if bout.task else "was about to land"
-    text = f"{roll} {would}. Then {who} called on {aspects(invokes)}, and {instead}"
+    text = f"{roll} {would}. Then {who} called on {aspects(turn.invokes)}, and {instead}"
     measure = (
         "Of the rolls that invokes turned between failure and success, the one with most damage or shifts at stake."
     )

@@ -5,9 +5,10 @@ from typing import Literal
 from msgspec import Struct
 
 from events.ids import ActionId, FighterId
-from events.values import Side
+from events.values import Side, Winner
 
 Scope = Literal["encounter", "session", "campaign"]
+Length = Literal["full", "short"]
 
 
 class Passage(Struct, frozen=True):
@@ -92,6 +93,7 @@ class ListedRoll(Struct, frozen=True):
     dice: int
     bonus: int | None
     source: Literal["server", "table"]
+    side: Side | None  # the fighter's, at the time
 
 
 class Wound(Struct, frozen=True):
@@ -105,6 +107,8 @@ class Outlook(Struct, frozen=True):
     side: Side
     fate_points: int
     consequences: list[Wound]
+    id: FighterId
+    changes: list[str]  # over a game session, to a player character
 
 
 class Episode(Struct, frozen=True):
@@ -119,6 +123,8 @@ class Episode(Struct, frozen=True):
     moments: list[Highlight]
     reserves: list[Reserve]
     tracks: list[Progress]
+    winner: Winner | None  # None while it is open, or not sure
+    summary: str  # the GM's own line
 
 
 class Recap(Struct, frozen=True):
@@ -131,3 +137,5 @@ class Recap(Struct, frozen=True):
     hurt: list[Hurt]
     next_time: list[Outlook]
     rolls: list[ListedRoll]
+    ongoing: list[str]  # the aspects and countdowns that last
+    length: Length = "full"

@@ -5,16 +5,18 @@ from itertools import groupby
 from typing import assert_never
 
 from events.story.aspects import AspectRemoved
+from events.story.harm import StressMarked
 from events.story.notes import Narrated
 from events.story.rolls import RollResolved
-from events.story.shields import ShieldRecharged
+from events.story.shields import ShieldMarked, ShieldRecharged
 from events.story.tasks import TaskBegun
 from events.values import other_side
-from projections.recap.account import AFTER, Account, Beat
+from projections.recap.account import Account, Beat
 from projections.recap.blows import blow
 from projections.recap.bouts import Bout
 from projections.recap.happenings import happening
 from projections.recap.model import Passage, Section
+from projections.recap.passing import AFTER
 from projections.recap.voice import Voice, aspects, sentence, several, some
 from projections.words import listed, quoted
 from rules.dice import STYLE
@@ -37,7 +39,7 @@ def _recharger(beat: Beat) -> str | None:
 
 
 def _ordinary(bout: Bout) -> bool:
-    return bout.ended and not (bout.task or bout.consequences or bout.took_out or bout.turned_by)
+    return bout.ended and not (bout.task or bout.consequences or bout.took_out or bout.turn)
 
 
 def _passages(voice: Voice, beats: list[Beat]) -> Iterator[Passage]:
@@ -79,12 +81,13 @@ def tell(voice: Voice, beat: Beat) -> str | None:
         voice.attackers.add(beat.by)
         return blow(voice, beat)
     told = _task(voice, beat, beat.task)
-    if told and beat.turned_by:
-        told += (
-            f", {'thanks to' if beat.turned_by == 'action' else 'foiled by'} {aspects(beat.invoked(beat.turned_by))}"
-        )
+    if told and (turn := beat.turn):
+        told += f", {'thanks to' if turn.role == 'action' else 'foiled by'} {aspects(turn.invokes)}"
     if told and beat.result and beat.result.cost is not None:
-        price = listed(filter(None, [beat.result.cost, *(quoted(each.text) for each in beat.consequences)]))
+        stress = sum(each.absorbed for each in beat.effects if isinstance(each, StressMarked | ShieldMarked))
+        price = listed(
+            filter(None, [beat.result.cost, *map(voice.wound, beat.consequences), f"{stress} stress" * bool(stress)])
+        )
         told += f", at a price{f': {price}' if price else ''}"
     return told
 
@@ -130,7 +133,8 @@ def _task(voice: Voice, bout: Bout, task: TaskBegun) -> str | None:
 
 
 def _leg(voice: Voice, bout: Bout, result: RollResolved) -> str:
-    ahead, behind = map(voice.name, (bout.by, bout.target) if result.shifts >= 0 else (bout.target, bout.by))
+    rival = bout.defender or bout.target
+    ahead, behind = map(voice.name, (bout.by, rival) if result.shifts >= 0 else (rival, bout.by))
     leg = bout.leg
     where = f" in {quoted(leg.name)}" if leg else ""
     if not result.shifts:

@@ -1,84 +1,108 @@
 """Each fighter's totals."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import assert_never
 
-from events.base import StoryEvent
-from events.story.points import PointsChanged
-from events.story.rolls import AspectInvoked, RollMade
+from events.ids import FighterId
 from events.story.shields import ShieldRecharged
 from events.values import Side
 from projections.recap.account import Account
 from projections.recap.bouts import Bout
 from projections.recap.model import Hurt, Tally
+from projections.recap.voice import SIDES
 from rules.skills import signed
 
-_NOT_PLAY = ("start", "refresh", "ruling")
 _VARIANCE = 8 / 3  # of four Fate dice
+_SUMMED = Tally.__struct_fields__[3:]
+
+Who = tuple[FighterId, Side]  # someone who changed sides has a row on each
+Blows = Counter[tuple[FighterId | None, Who]]
 
 
-def tallies(accounts: Sequence[Account]) -> list[Tally]:
-    """Players first. Someone who neither fought nor did anything that counts is left out."""
-    found: dict[str, Tally] = {}
-    for account in accounts:
-        for key, fighter in account.known.items():
-            found.setdefault(key, Tally(key, account.lens.name(key), fighter.side)).side = fighter.side
-        for bout in account.bouts:
-            _count_hit(found, bout)
-        for event in account.events:
-            if tally := found.get(getattr(event, "fighter", "")):
-                _count(tally, event)
-    fought = {key for account in accounts for key in account.cast}
-    kept = [each for each in found.values() if each.id in fought or each != Tally(each.id, each.name, each.side)]
-    return sorted(kept, key=lambda each: each.side != "players")
+def tallies(account: Account) -> dict[Who, Tally]:
+    """Someone who neither fought nor did anything that counts is left out."""
+    found: dict[Who, Tally] = {}
+
+    def of(fighter: FighterId, side: Side) -> Tally:
+        return found.setdefault((fighter, side), Tally(fighter, account.lens.name(fighter), side))
+
+    cast = [of(part.fighter, side) for side in SIDES for part in account.cast.listed(side)]
+    for bout in account.bouts:
+        if bout.damage is not None and bout.target_side:
+            _count_hit(of(bout.victim, bout.target_side), bout, bout.damage)
+            if bout.by and bout.by_side:
+                of(bout.by, bout.by_side).dealt += bout.damage
+    effects = ((event, bout.by_side) for bout in account.bouts for event in bout.effects)
+    for event, side in (*account.events, *effects):
+        if isinstance(event, ShieldRecharged) and side:
+            of(event.fighter, side).recharged += len(event.boxes)
+    for roll in account.rolls:
+        if roll.purpose != "damage" and roll.side:
+            of(roll.fighter, roll.side).rolls += 1
+            of(roll.fighter, roll.side).luck += roll.dice
+    for payment in account.purse.payments:
+        of(payment.fighter, payment.side).points_spent += payment.spent
+        of(payment.fighter, payment.side).points_earned += payment.earned
+    return {who: each for who, each in found.items() if each in cast or each != Tally(each.id, each.name, each.side)}
 
 
-def _count_hit(found: dict[str, Tally], bout: Bout) -> None:
-    if bout.damage is None:
-        return
-    if bout.by in found:
-        found[bout.by].dealt += bout.damage
-    target = found[bout.victim]
-    target.taken += bout.damage
+def _count_hit(target: Tally, bout: Bout, damage: int) -> None:
+    target.taken += damage
     target.shield_stopped += bout.shielded
     target.armor_stopped += sum(each.absorbed for each in bout.consequences if each.slot == "armor")
     if bout.worked:
         match bout.worked.method:
             case "rating":
-                target.armor_stopped += bout.worked.force - bout.damage
+                target.armor_stopped += bout.worked.force - damage
             case "roll":
-                target.toughness_stopped += bout.worked.force - bout.damage
+                target.toughness_stopped += bout.worked.force - damage
             case "higher" | "mental":
                 pass
             case _:
                 assert_never(bout.worked.method)
 
 
-def _count(tally: Tally, event: StoryEvent) -> None:
-    match event:
-        case RollMade() | AspectInvoked() if event.dice:
-            tally.rolls += 1
-            tally.luck += event.dice.total
-        case ShieldRecharged():
-            tally.recharged += len(event.boxes)
-        case PointsChanged() if event.why not in _NOT_PLAY:
-            if event.delta < 0 or event.why in ("returned", "stunt"):
-                tally.points_spent -= event.delta
-            else:
-                tally.points_earned += event.delta
+def blows(account: Account) -> Blows:
+    found: Blows = Counter()
+    for bout in account.bouts:
+        if bout.damage and bout.target_side:
+            found[bout.by, (bout.victim, bout.target_side)] += bout.damage
+    return found
 
 
-def hurt(accounts: Sequence[Account]) -> list[Hurt]:
+def added_up(parts: Iterable[tuple[str, dict[Who, Tally]]]) -> list[Tally]:
+    """Each part comes with its encounter's name, which tells namesakes apart. Players come first."""
+    found: dict[Who, Tally] = {}
+    first_in: dict[Who, str] = {}
+    for name, part in parts:
+        for who, each in part.items():
+            first_in.setdefault(who, name)
+            total = found.setdefault(who, Tally(each.id, each.name, each.side))
+            for column in _SUMMED:
+                setattr(total, column, getattr(total, column) + getattr(each, column))
+    rows, names = Counter(fighter for fighter, _ in found), Counter(each.name for each in found.values())
+    seen: Counter[str] = Counter()
+    for who, each in found.items():
+        if rows[each.id] > 1:
+            each.name += f" (for {SIDES[each.side]})"
+        elif names[each.name] > 1 and first_in[who]:
+            each.name += f" ({first_in[who]})"
+        seen[each.name] += 1
+        each.name += f" (no. {seen[each.name]})" * (seen[each.name] > 1)
+    return sorted(found.values(), key=lambda each: each.side != "players")
+
+
+def hurt(parts: Iterable[Blows], fighters: list[Tally]) -> list[Hurt]:
     """Who hurt whom, worst first."""
-    totals: Counter[tuple[str | None, str, Side]] = Counter()
-    for account in accounts:
-        for bout in account.bouts:
-            if bout.damage and bout.target:
-                totals[bout.by, bout.target, account.known[bout.target].side] += bout.damage
+    totals: Blows = Counter()
+    for part in parts:
+        totals.update(part)
+    names = {(each.id, each.side): each.name for each in fighters}
+    plain = {None: "the scene"} | {each.id: each.name.removesuffix(f" (for {SIDES[each.side]})") for each in fighters}
     return [
-        Hurt(accounts[0].lens.name(by) if by else "the scene", accounts[0].lens.name(target), side, damage)
-        for (by, target, side), damage in totals.most_common()
+        Hurt(plain.get(by, "someone unseen"), names[target], target[1], damage)
+        for (by, target), damage in totals.most_common()
     ]
 
 

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from events.ids import ActionId
 from projections.recap import tally
-from projections.recap.model import Episode, Outlook, Recap, Tally
+from projections.recap.model import Episode, Outlook, Recap, Section, Tally, Wound
 from projections.words import counted, listed, quoted
 from rules.slots import slot_label
 
@@ -52,6 +52,22 @@ def _length(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
 
 
+def shown_sections(recap: Recap, episode: Episode) -> list[Section]:
+    """Under their headings, if they get any. Of an encounter, the campaign's full recap keeps only the narration."""
+    if recap.length == "short" or not episode.id:
+        return [Section("", each.passages) for each in episode.sections]
+    if recap.scope != "campaign":
+        return episode.sections
+    narration = [passage for each in episode.sections for passage in each.passages if passage.narration]
+    return [Section("", narration)] * bool(narration)
+
+
+def wound_label(wound: Wound) -> str:
+    """Empty for a condition that reads as its own name."""
+    label = slot_label(wound.slot)
+    return "" if label.lower() == wound.text.lower() else label
+
+
 def carried(outlook: Outlook) -> str:
     points = counted(outlook.fate_points, "fate point")
     if outlook.side == "opposition":
@@ -90,36 +106,40 @@ class _Page:
         yield self.lines(recap.title, "# ")
         if recap.secrets:
             yield [f"**{SECRETS_WARNING}**"]
-        yield self.lines(recap.opening)
+        if recap.opening:
+            yield self.lines(recap.opening)
         for episode in recap.episodes:
             yield from self.episode(episode)
         if recap.fighters:
             yield ["## The fighters"]
             yield from self.fighters()
-        if recap.next_time:
+        if recap.next_time or recap.ongoing:
             yield ["## Going into next time"]
-            yield [line for outlook in recap.next_time for line in self.outlook(outlook)]
+            ongoing = (line for each in recap.ongoing for line in self.lines(each, "- "))
+            yield [*(line for outlook in recap.next_time for line in self.outlook(outlook)), *ongoing]
 
     def episode(self, episode: Episode) -> Iterator[list[str]]:
         scope = self.recap.scope
         level = "## " if scope == "encounter" else "### "
-        if scope != "encounter":
+        if scope != "encounter" and (episode.id or self.recap.length == "full"):
             yield self.lines(episode.name, "## ")
             if episode.opening:
                 yield self.lines(episode.opening)
-        for section in episode.sections if scope != "campaign" or not episode.id else ():
-            if episode.id:
+        if episode.summary:
+            yield self.quote(episode.summary)
+        for section in shown_sections(self.recap, episode):
+            if section.title:
                 yield [level + section.title]
             for passage in section.passages:
-                if passage.narration:
-                    paragraphs = [self.lines(each, "> ") for each in passage.text.splitlines() if each.strip()]
-                    gap = [] if self.chat else [">"]
-                    yield [line for paragraph in paragraphs for line in (*gap, *paragraph)][len(gap) :]
-                else:
-                    yield self.lines(passage.text)
-        if episode.id and episode.moments:
+                yield self.quote(passage.text) if passage.narration else self.lines(passage.text)
+        if episode.id and episode.moments and self.recap.length == "full":
             yield [level + "Moments"]
             yield list(self.moments(episode, episode.id))
+
+    def quote(self, text: str) -> list[str]:
+        paragraphs = [self.lines(each, "> ") for each in text.splitlines() if each.strip()]
+        gap = [] if self.chat else [">"]
+        return [line for paragraph in paragraphs for line in (*gap, *paragraph)][len(gap) :]
 
     def moments(self, episode: Episode, encounter: ActionId) -> Iterator[str]:
         for moment in episode.moments:
@@ -141,5 +161,8 @@ class _Page:
 
     def outlook(self, outlook: Outlook) -> Iterator[str]:
         yield f"- **{escaped(outlook.name)}**: {carried(outlook)}."
+        if outlook.changes:
+            yield from self.lines(f"In this session: {'; '.join(outlook.changes)}.", "  - ")
         for wound in outlook.consequences:
-            yield from self.lines(f"{quoted(wound.text)} ({slot_label(wound.slot)}). {wound.cure}", "  - ")
+            label = f" ({wound_label(wound)})" * bool(wound_label(wound))
+            yield from self.lines(f"{quoted(wound.text)}{label}. {wound.cure}", "  - ")

@@ -5,9 +5,14 @@ from collections import Counter
 from collections.abc import Iterable
 
 from events.ids import UNSEEN, FighterId
+from events.story.harm import ConsequenceTaken
 from events.story.rolls import AspectInvoked
+from events.values import Side
 from projections.recap.account import Account
+from projections.recap.cast import Part
 from projections.words import listed, quoted
+
+SIDES: dict[Side, str] = {"players": "the party", "opposition": "the opposition"}
 
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _DETERMINED = re.compile(r"(?i)(the|an?|my|his|her|their) |\S+['’]s ")
@@ -64,9 +69,12 @@ class Voice:
         self._used[key] += 1
         return self._used[key] == 1
 
+    def _is_mob(self, fighter: str | None) -> bool:
+        part = self.account.cast.parts.get(FighterId(fighter or ""))
+        return part is not None and part.mob
+
     def plural(self, fighter: str | None) -> bool:
-        name = self.account.lens.name(fighter)
-        return fighter in self.account.mobs and name.endswith("s") and not name.endswith(("ss", "us"))
+        return _is_plural(self.account.lens.name(fighter)) and self._is_mob(fighter)
 
     def name(self, fighter: str | None) -> str:
         name = self.account.lens.name(fighter)
@@ -77,9 +85,30 @@ class Voice:
             return "an unseen figure’s"
         return self.name(fighter) + ("’" if self.plural(fighter) else "’s")
 
-    def introduced(self, fighter: FighterId) -> str:
-        size, name = self.account.mobs.get(fighter, 1), self.account.lens.name(fighter)
-        if size < 2:
-            return name
-        bare = self.plural(fighter) and the(name) != name
-        return f"{spelled(size)} {name}" if bare else f"{name} ({spelled(size)} strong)"
+    def wound(self, taken: ConsequenceTaken) -> str:
+        return quoted(self.account.wounds.text_of(taken))
+
+    def introduced(self, parts: Iterable[Part]) -> list[str]:
+        """Mobs of one name are counted together, however they split and merged."""
+        groups: dict[tuple[str, bool], list[Part]] = {}
+        for part in parts:
+            name = self.account.lens.name(part.fighter)
+            groups.setdefault((re.sub(r" \d+$", "", name) if part.mob else name, part.mob), []).append(part)
+        return [self._counted(name, group) for (name, _), group in groups.items()]
+
+    def _counted(self, name: str, group: list[Part]) -> str:
+        """No number, if it is not sure."""
+        heads = 0 if any(each.heads is None for each in group) else sum(each.heads or 0 for each in group)
+        if not group[0].mob or heads == 1:
+            return self.account.lens.name(group[0].fighter)
+        if not heads:
+            return the(name) if _is_plural(name) else name
+        return (
+            f"{spelled(heads)} {name}"
+            if _is_plural(name) and the(name) != name
+            else f"{name} ({spelled(heads)} strong)"
+        )
+
+
+def _is_plural(name: str) -> bool:
+    return name.endswith("s") and not name.endswith(("ss", "us"))

@@ -85,6 +85,8 @@ def _effects(lens: Lens, request: Moment) -> list[str]:
 def correction(lens: Lens) -> Corrected | None:
     for request in _recent(lens, CORRECTION_STAYS):
         command = request.asked.command
+        if any(each.command.do in ("open", "close", "new_session") for each in request.actions):
+            break  # what it did to a sheet is no longer how that stands
         if not isinstance((lens.table.reversed_by(request) or request).asked.command, Correction):
             continue
         what, effects = timeline.describe_request(lens, request), _effects(lens, request)

@@ -16,7 +16,16 @@ MEASURES = {
     each.__name__.replace("_", "-"): each
     for each in (
         *(against_peer.rebuild, against_peer.durable),
-        *(growth.commands, growth.pages, growth.correction, growth.recap, growth.cold_start, growth.files),
+        *(
+            growth.commands,
+            growth.pages,
+            growth.correction,
+            growth.recap,
+            growth.readings,
+            growth.boards,
+            growth.cold_start,
+            growth.files,
+        ),
         *(served.viewers, served.memory, served.tables, served.stopping),
         *(rehearsals.deciders, rehearsals.rehearsal),
         hostile.worst,

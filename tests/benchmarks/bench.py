@@ -85,7 +85,7 @@ class Bench(ExitStack):
 
     @cached_property
     def longest(self):
-        return self.fight(6_000 if self.smoke else 100_000)
+        return self.fight(6_000 if self.smoke else 102_000)
 
     @cached_property
     def app(self):

@@ -3,13 +3,14 @@
 import gc
 import random
 from contextlib import closing
+from functools import partial
 
 from commands.files.archive import import_log, log_lines
 from commands.library import Library
 from commands.verify import verify
 from tests.benchmarks.bench import Clock, at_most, taking_turns
 from tests.servers import bearer
-from tests.support import command, encounter_markdown
+from tests.support import Game, big_fight, command, encounter_markdown
 
 ATTACK = command("attack", by="Kat", target="Brute", skill="Shoot", weapon="Rifle")
 
@@ -67,8 +68,52 @@ def correction(bench):
 def recap(bench):
     games, clock = {size: bench.fight(size) for size in (300, 3000)}, Clock()
     for size in taking_turns(games, bench.rounds(40)):
+        games[size].table.history.readings.clear()
         assert "Kat" in clock.time(size, encounter_markdown, games[size].table)
     yield at_most("a recap of 3,000 events against 300", clock[3000], clock[300], 12)
+
+
+def readings(bench):
+    """Each is asked again after one more action. Both campaigns end in an open encounter of 3,000 events."""
+    games = {"long": bench.longest, "short": bench.fight(3000)}
+    clock, client = Clock(), bench.app.test_client()
+    headers = bearer(bench.app.extensions["fatelog"].gm_token)
+    paths = {
+        "the campaign’s recap": "/api/campaigns/{}/recap?scope=campaign&format=md",
+        "luck": "/api/campaigns/{}/luck",
+        "a search that finds nothing": "/api/campaigns/{}/search?q=zyxqwv",
+        "“why”": "/c/{}/audit/why?fighter={}",
+        "the audit’s first page": "/c/{}/audit",
+    }
+
+    def fetch(path, game):
+        assert client.get(path.format(game.id, game.table.state.lineup[0].id), headers=headers).status_code == 200
+
+    for what, path in paths.items():
+        for size in taking_turns(games, 1 + bench.rounds(9)):
+            games[size].do("narrate", text="Time passes.")
+            clock.time((what, size), fetch, path, games[size])
+        yield at_most(
+            f"{what}, asked again, at 100,000 events against 3,000", clock[what, "long"], clock[what, "short"], 2
+        )
+
+
+def boards(bench):
+    """The GM's board, drawn after a turn passes. Both fights have the same map, aspects and open roll."""
+    games = {size: big_fight(Game(bench.library, f"Board of {size}")) for size in (4, 12)}
+    for name in list(games[4].state()["fighters"]):
+        if name not in ("Kat", "Ox", "Warden Voss", "Lancer Sergeant"):
+            games[4].do("leave", fighter=name)
+            games[4].do("retire", fighter=name)
+    clock, client = Clock(), bench.app.test_client()
+    headers = bearer(bench.app.extensions["fatelog"].gm_token)
+    for size in taking_turns(games, bench.rounds(100)):
+        games[size].do("next_turn")
+        assert (
+            clock.time(size, partial(client.get, f"/c/{games[size].id}/board/table", headers=headers)).status_code
+            == 200
+        )
+    yield at_most("a board of twelve fighters against one of four", clock[12], clock[4], 2)
 
 
 def _per_event(bench, measures):

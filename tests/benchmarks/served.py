@@ -89,11 +89,13 @@ def memory(bench):
         return
     game = bench.longest
     with serving(bench) as server:
-        for path in (f"/c/{game.id}", f"/c/{game.id}/replay", f"/api/campaigns/{game.id}/state?at=500"):
-            assert server.call(path)[0] == 200
+        kat = game.table.state.lineup[0].id
+        pages = ("", "/replay", "/recap?scope=campaign", "/audit?q=zyxqwv", "/audit/luck", f"/audit/why?fighter={kat}")
+        for path in (*(f"/c/{game.id}{page}" for page in pages), f"/api/campaigns/{game.id}/state?at=500"):
+            assert server.call(path)[0] == 200, path
         status = Path(f"/proc/{server.process.pid}/status").read_text()
     peak = int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024 / 1e6
-    yield Row(measure, "table and replay pages served", f"{peak:.0f} MB", "under 200 MB", peak < 200)
+    yield Row(measure, "table, replay, campaign recap and audit served", f"{peak:.0f} MB", "under 200 MB", peak < 200)
 
 
 def stopping(bench):

@@ -58,7 +58,7 @@ def test_a_fight_is_prepared_during_another_rehearsed_started_reinforced_and_cle
     gm.tap(page, "Start “Ambush”")
     gm.tap(gm.dialog, "Start")
     assert (gm.taps, game["Lancer 2"]["zone"], game["Kat"]["zone"]) == (2, "Yard", "Gate")
-    gm.tap(page, "Waves")
+    gm.tap(page, "Plan: waves and notes")
     expect(gm.dialog).to_contain_text("They want the ledger.")
     gm.tap(gm.dialog, "Call “The alarm”")
     assert gm.taps == 4

@@ -25,7 +25,7 @@ def test_recaps_and_odds_fit_the_screen_and_are_accessible(visit, recap_path, si
     page.keyboard.press("Escape")
 
     page.get_by_role("navigation", name="Recaps").get_by_role("link", name="Campaign").click()
-    expect(page.get_by_role("heading", name="Something in the Hold")).to_be_visible()
+    expect(page.locator("#full").get_by_role("heading", name="Something in the Hold")).to_be_visible()
     assert not faults(page)
 
     page.goto("/odds")

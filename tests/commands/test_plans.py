@@ -140,3 +140,24 @@ def test_a_forgotten_game_session_is_put_in_its_place_and_refunds_nothing(how):
         game.do("insert", after=closed, command={"do": "new_session"}, unseal=True)
 
     assert (game["Kat"]["fate_points"], game.table.state.chapters[-1].session) == (2, 2)
+
+
+@pytest.mark.parametrize("present", [False, True])
+def test_a_villain_on_the_roster_is_never_lost_to_a_plans_namesake(game, present):
+    game.do("prepare", name="Ambush", foes=[{"name": "Brute", "skills": {"Fight": 1}}])
+    game.send([{"do": "close"}, {"do": "start", "prepared": "Ambush", "with": ["Kat", *["Brute"] * present]}])
+    assert game["Brute 2"]["aspects"] == []
+
+    game.send([{"do": "close"}, {"do": "open", "name": "Later", "with": ["Brute"]}])
+
+    assert game["Brute"]["aspects"] == ["All Muscle"]
+
+
+def test_a_milestone_that_is_still_owed_outlasts_the_next(game):
+    game.send([{"do": "milestone", "size": "significant"}, {"do": "milestone", "size": "minor"}])
+
+    taken = [game.table.latest(game.do("advance", fighter="Kat")).events[0].size for _ in range(2)]
+
+    assert taken == ["significant", "minor"]
+    with pytest.raises(Refused, match="already taken"):
+        game.do("advance", fighter="Kat")

@@ -107,7 +107,7 @@ def test_a_change_moves_the_odds_the_way_that_it_should(change, sign):
 
 def test_invokes_and_waves_count():
     plain, waved = (
-        duel(kat={"aspects": ["Duellist"], "fate_points": 20, "weapons": [{"name": "Axe", "rating": 2}]}),
+        duel(kat={"aspects": ["Duellist"], "fate_points": 20}, options={"damage": "higher"}),
         duel(),
     )
     waved.do(
@@ -128,6 +128,8 @@ def test_invokes_and_waves_count():
         ({"fights": 20_001}, "20,000"),
         ({"fights": 0}, "fights"),
         ({"foe": "Dragon"}, "Brute"),
+        ({"foe": "Brute", "more": -2}, "only 1 of"),
+        ({"without": ("Kat",)}, "no party"),
         ({"armor": 1}, "whose"),
         ({"gear_of": "Zoe", "armor": 1}, "Zoe"),
     ],

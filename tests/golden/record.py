@@ -67,7 +67,8 @@ def sheets(game):
 
 
 def plans(game):
-    game.do("close")
+    game.do("close", winner="players", summary="The dock is theirs.")
+    game.do("end_share", share="share:" + game.do("share")[1:])
     game.do("milestone", size="minor")
     game.do("advance", fighter="Kat")
     game.do("save_foe", fighter="Brute")

@@ -18,6 +18,7 @@ OPEN = {
     "home.about",
     "joining.join",
     "odds.page",
+    "shares.shared",
     "odds_api.damage",
 }
 SEATED = {
@@ -35,6 +36,8 @@ SEATED = {
     "menus.menu",
     "joining.pick_again",
     "roster.page",
+    "between.page",
+    "sharing_api.replay",
     "replay.page",
     "replay.frame",
     "audit.index",

@@ -25,7 +25,7 @@ def test_a_form_left_untouched_gives_back_the_command_that_filled_it(game, seed)
 
     for step, before, after in chapters.walk(path):
         stored = msgspec.to_builtins(step.action.command)
-        if stored["do"] not in FORMS or stored["do"] in ("edit", "reorder", "set_box"):
+        if stored["do"] not in FORMS.keys() - {"start"} or stored["do"] in ("edit", "reorder", "set_box"):
             continue  # these say the same thing in other words
         form = form_for(stored["do"], Asking(before, MAIN_GM, stored, live=False))
         kept = {name: value for name, value in stored.items() if name not in form.keys}
@@ -47,13 +47,13 @@ def test_every_dialog_and_correction_that_the_table_offers_opens(app, client, ga
             waiting, seen = (
                 [
                     f"/c/{game.id}{page}"
-                    for page in ("", "/roster", "/replay?at=999999", "/replay?view=happened&at=999999")
+                    for page in ("", "/roster", "/between", "/replay?at=999999", "/replay?view=happened&at=999999")
                 ],
                 set(),
             )
             while waiting:
                 answer = client.get(path := waiting.pop(), headers=headers)
-                assert answer.status_code == 200, (path, answer.text[-600:])
+                assert answer.status_code == 200, (path, re.findall(r'role="alert">([^<]+)', answer.text))
                 links = re.findall(r'data-dialog="([^"]+)"|href="([^"]+/correct/[^"]+)"', answer.text)
                 fresh = {html.unescape(dialog or link) for dialog, link in links} - seen
                 seen |= fresh

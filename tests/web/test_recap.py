@@ -128,7 +128,7 @@ def test_each_moment_links_to_its_replay(app, client, sample):
     page = client.get(f"/c/{sample.id}/recap?encounter={first}").text
 
     links = [html.unescape(each) for each in re.findall(r'href="([^"]+)">Replay it', page)]
-    assert len(links) == 5
+    assert len(links) == len(fetch(client, sample, f"encounter={first}").json["episodes"][0]["moments"]) >= 4
     for link in links:
         assert app.url_map.bind("").match(urlsplit(link).path)[0] == "replay.page"
         assert client.get(link).status_code == 200

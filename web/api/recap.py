@@ -31,7 +31,8 @@ _MEDIA = {media.partition(";")[0]: str for media, _ in formats.FORMATS.values()}
 @any_seat
 @operation("Recap an encounter, a game session or the campaign", query=RecapAs, media=_MEDIA)
 def recap(campaign: str) -> Response:
-    found, kind = asked_for(), arguments(RecapAs).format
+    kind = arguments(RecapAs).format
+    found = asked_for("full" if kind == "csv" else None)
     body = formats.render(found, kind, shareable_link())
     response = Response(body, content_type=formats.FORMATS[kind][0])
     if not response.is_json:

@@ -48,6 +48,8 @@ def state_after(table: Table, action: ActionId) -> State:
 
 def past_form(lens: Lens, action: ActionId, command: Values, state: State) -> Form | None:
     """The form for a command that is already in the story. It offers no dice that the server rolled."""
+    if command["do"] == "start":  # the lines that it made are corrected instead
+        return None
     try:
         form = form_for(command["do"], Asking(state, lens.seat, command, live=False))
     except (Missing, Refused):
@@ -120,9 +122,10 @@ def since_the_start(table: Table, action: Action) -> Values:
     """The correction that moves a sheet's edit to where its fighter came into that fight."""
     edit = action.command
     if isinstance(edit, Edit) and table.standing(action.id) and state_before(table, action.id).fight:
+        needed = (edit.fighter, *(edit.set.get("crew") or ()))
         for step in story.backwards(story.split(table.moment.step, action.id)[0]):
             if any(
-                isinstance(each, EncounterOpened) or (isinstance(each, FighterEntered) and each.fighter == edit.fighter)
+                isinstance(each, EncounterOpened) or (isinstance(each, FighterEntered) and each.fighter in needed)
                 for each in step.action.events
             ):
                 return {

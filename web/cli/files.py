@@ -2,8 +2,8 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
@@ -15,12 +15,12 @@ from commands import seeds
 from commands.files import archive, backups
 from commands.verify import NOT_CHECKED, verify
 from events.errors import Refused
-from events.store.whole_files import replacing
 from projections.history.ledger import MAIN_GM, PUBLIC
 from projections.lens.visibility import Lens
 from projections.words import counted
 from web.cli.common import campaign_option, db_option, open_library
-from web.cli.output import already_done, print_file, print_json, say
+from web.cli.destinations import destination
+from web.cli.output import already_done, print_json, say
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -45,29 +45,6 @@ def _watched(file: BinaryIO, doing: str) -> Iterator[BinaryIO]:
         yield progress.wrap_file(file, size, description=doing) if size else file
 
 
-@contextmanager
-def _destination(name: str) -> Iterator[Callable[[bytes], object]]:
-    """A file keeps what it held until all of the new log is on the disk."""
-    target = Path(name)
-    try:
-        if target.is_file():
-            target.open("ab").close()  # one that is protected from writing is not replaced either
-        device = target.exists() and not target.is_file()
-        with nullcontext(target) if device else replacing(target) as path, path.open("wb") as file:
-            yield file.write
-    except BrokenPipeError:
-        raise  # click ends quietly
-    except OSError as error:
-        raise Refused(f"The log could not be written to {name}: {error.strerror}. No file was changed.") from None
-
-
-def _refuse_own_file(name: str, database: Path | None) -> None:
-    if database and name != "-" and Path(name).is_file():
-        own = (Path(f"{database.resolve()}{suffix}") for suffix in ("", "-wal", "-shm"))
-        if any(each.exists() and each.samefile(name) for each in own):
-            raise Refused(f"{name} is the database itself. Choose another file for the log.")
-
-
 @click.command()
 @click.option("--reveal", is_flag=True, help="Reveal the live seed first, so that every roll so far can be proved.")
 @click.option("--players", is_flag=True, help="The players' copy, with the GM's secrets withheld.")
@@ -78,8 +55,7 @@ def export(reveal: bool, players: bool, output: str, campaign: str | None, db: s
     """Write a campaign's log to standard output."""
     library = open_library(db, create=False)
     found = library.find(campaign)
-    _refuse_own_file(output, library.database.path)
-    with nullcontext(print_file) if output == "-" else _destination(output) as write:
+    with destination(output, "log", library.database.path) as write:
         if reveal:
             seeds.reveal(library, found.id)
         table = library.table(found.id)

@@ -1,34 +1,24 @@
-"""`fatelog recap`."""
+"""`fatelog recap` and `replay`."""
 
 import sys
 
 import click
 
-from events.errors import Refused
 from projections.history.ledger import MAIN_GM, PUBLIC
-from projections.history.table import Table
 from projections.lens.visibility import Lens
+from projections.queries.names import chapter_named
 from projections.recap import text
-from projections.words import either, quoted
-from rules.skills import folded
 from web.cli.common import campaign_option, db_option, open_library
+from web.cli.destinations import destination
 from web.cli.output import print_file
 from web.cli.public_url import public_url_option
 from web.recap import formats
-
-
-def _encounter_id(table: Table, wanted: str) -> str:
-    """Of encounters with the same name, the latest."""
-    newest_first = table.state.chapters[::-1]
-    for chapter in newest_first:
-        if wanted == chapter.id or folded(wanted) == folded(chapter.name):
-            return chapter.id
-    known = either(quoted(chapter.name) for chapter in newest_first[:20])
-    raise Refused(f"There is no encounter “{wanted}”." + (f" Choose {known}." if known else ""))
+from web.sharing.replay_file import replay_file
 
 
 @click.command()
 @click.option("--format", "kind", type=click.Choice(list(formats.FORMATS)), default="md", help="csv lists the rolls.")
+@click.option("--length", type=click.Choice(formats.LENGTHS), default="full", help="short fits one chat message.")
 @click.option("--scope", type=click.Choice(formats.SCOPES), help="By default, the latest encounter.")
 @click.option("--encounter", metavar="NAME", help="An encounter's name or id.")
 @click.option("--session", type=int, metavar="N", help="A game session, counted from 1.")
@@ -38,6 +28,7 @@ def _encounter_id(table: Table, wanted: str) -> str:
 @db_option
 def recap(
     kind: str,
+    length: str,
     scope: str | None,
     encounter: str | None,
     session: int | None,
@@ -50,7 +41,14 @@ def recap(
     library = open_library(db, create=False)
     found, table = library.open(library.find(campaign).id)
     lens = Lens(table, MAIN_GM if secrets else PUBLIC)
-    story = formats.choose(lens, found.name, scope, encounter and _encounter_id(table, encounter), session)
+    story = formats.choose(
+        lens,
+        found.name,
+        scope,
+        encounter and chapter_named(table.state, encounter).id,
+        session,
+        "full" if kind == "csv" else length,
+    )
     link = formats.replay_link(public_url, found.id) if public_url else None
     if kind == "discord" and sys.stdout.isatty():
         parts = text.discord(story, link)
@@ -62,4 +60,18 @@ def recap(
         print_file(formats.render(story, kind, link).encode())
 
 
-COMMANDS = [recap]
+@click.command()
+@click.option("--encounter", metavar="NAME", help="An encounter's name or id. By default, the latest.")
+@click.option("--output", "-o", metavar="FILENAME", default="-", help="In place of standard output.")
+@campaign_option
+@db_option
+def replay(encounter: str | None, output: str, campaign: str | None, db: str | None) -> None:
+    """Write an encounter as one web page that plays with no server. It holds only what the players may see."""
+    library = open_library(db, create=False)
+    table = library.table(library.find(campaign).id)
+    page = replay_file(table, encounter and chapter_named(table.state, encounter).id)
+    with destination(output, "replay", library.database.path) as write:
+        write(page.html.encode())
+
+
+COMMANDS = [recap, replay]

@@ -41,6 +41,7 @@ def _lines(result: RehearsalResult) -> Iterator[str]:
 @click.option("--fights", type=int, default=USUAL_FIGHTS, show_default=True, help="Of each rule set.")
 @click.option("--seed", type=int, default=1, show_default=True, help="The same seed gives the same result.")
 @click.option("--no-invokes", is_flag=True, help="Nobody invokes an aspect or spends a boost.")
+@click.option("--without", multiple=True, metavar="NAME", help="One of the party who is not there.")
 @click.option("--foe", metavar="NAME", help="Also try it with more of this foe.")
 @click.option("--more", type=int, default=1, show_default=True, help="How many more, or with a minus, fewer.")
 @click.option("--gear-of", metavar="NAME", help="Also try other gear for this fighter, `players` or `opposition`.")

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from projections.queries.roster import usual_party
-from web.forms.asking import Asking, named
+from web.forms.asking import Asking
 from web.forms.model import Field, Form, Values, present
 from web.forms.rules import RuleFields, last_rules
 
@@ -18,7 +18,11 @@ def session_field(asking: Asking) -> Field:
 
 def party_field(asking: Asking) -> Field:
     roster = [each for each in asking.state.fighters.values() if each.members or not each.nameless]
-    return Field("with", "Who is there", "many", named(roster), [each.id for each in usual_party(asking.state)])
+    labelled = [
+        (each.id, each.name + " (foe)" * (each.side != "players"))
+        for each in sorted(roster, key=lambda each: each.side != "players")
+    ]
+    return Field("with", "Who is there", "many", labelled, [each.id for each in usual_party(asking.state)])
 
 
 def open(asking: Asking) -> Form:
@@ -39,6 +43,20 @@ def open(asking: Asking) -> Form:
     fields = [replace(each, default=start.get(each.name)) for each in fields]
     intro = f"This is game session {state.clock.session}." * (not state.chapters)
     return Form("open", "Open an encounter", fields, "Open", intro, build=build, load=load)
+
+
+def close(asking: Asking) -> Form:
+    sides = [
+        ("", "As the field shows"),
+        ("players", "The party"),
+        ("opposition", "The opposition"),
+        ("neither", "Neither"),
+    ]
+    fields = [
+        Field("summary", "How it ended, in your words", "note", hint="It opens the recap, and the players see it."),
+        Field("winner", "Who won", "chips", sides),
+    ]
+    return Form("close", "Close the encounter", fields, "Close it")
 
 
 def concede(asking: Asking) -> Form:

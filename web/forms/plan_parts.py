@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from commands.request.parsing import options_of
 from events.commands.encounter import Open
 from events.commands.plans import Prepare
-from projections.queries.plan_parts import Part, name_of, plain
+from projections.queries.plan_parts import Part, name_of, naming, plain
 from projections.queries.plans import waves_of
 from projections.queries.roster import usual_party
 from projections.state import State
+from projections.words import listed
 from rules.skills import folded
 from web.forms import aspects, countdowns
 from web.forms.model import Choices, Field, Form, Values, present
@@ -44,7 +45,9 @@ class Parts:
         if not self.member:
             return replace(form, also=[("again", "Add, and add another")])
         self._respell(form)
-        return replace(form, title=name_of(self.member), submit="Save", also=[("remove", "Remove it")])
+        loose = listed(naming(plain(self.plan), name_of(self.member))) if part in ("zones", "foes") else ""
+        intro = f"Removing it has no undo{f', and also changes {loose}' * bool(loose)}."
+        return replace(form, title=name_of(self.member), submit="Save", intro=intro, also=[("remove", "Remove it")])
 
     def _respell(self, form: Form) -> None:
         """A plan from a file may spell a name in another case, or name someone whom no list here has."""

@@ -23,6 +23,7 @@ def form(state: State, plan: Prepare) -> Form:
     fields = present(
         Field("prepared", "", "hidden", default=plan.name),
         Field("preset", "Under these rules", "many", presets, [plan.preset], "Choose several to compare them."),
+        Field("without", "Leave out", "many", party * (len(party) > 1)),
         Field("foe", "More of", "select", [("", "Nobody"), *foes], fold=CHANGE, width="half"),
         Field("more", "How many more (or −)", "number", default=1, fold=CHANGE, width="half"),
         Field("gear_of", "Other gear for", "select", wearers, fold=CHANGE, width="half"),

@@ -103,13 +103,15 @@ def treat(asking: Asking) -> Form:
         for each in treatable(state, healer)
         if each.fighter and each.slot
     ]
+    chosen = asking.given.get("wound") or (wounds[0][0] if wounds else "")
+    wound = next((each for each in treatable(state, healer) if f"{each.fighter} {each.slot}" == chosen), None)
     form = solo(
         asking,
         "treat",
         "treats a consequence",
         Field("wound", "Consequence", "chips", wounds, wounds[0][0] if wounds else None, required=True, part_of="slot"),
         Field("name", "Once on the mend, call it"),
-        skill_field(asking, healer, healing_skill(state, healer)),
+        skill_field(asking, healer, healing_skill(state, healer, wound)),
         intro="Beside each is its difficulty, which is 2 more on oneself." if wounds else "Nobody needs treatment.",
     )
 
@@ -117,8 +119,7 @@ def treat(asking: Asking) -> Form:
         patient, _, slot = values.pop("wound").partition(" ")
         return values | {"fighter": patient, "slot": slot}
 
-    chosen = asking.given.get("wound", "")
-    for wound in (each for each in treatable(state, healer) if f"{each.fighter} {each.slot}" == chosen):
+    if wound and "wound" in asking.given:
         able = [each for each in healers(state, wound) if asking.seat.holds(each.id)]
         form.tabs = [Tab(each.name, "treat", {"by": each.id, "wound": chosen}, each is healer) for each in able]
     form.build, form.load = build, lambda command: command | {"wound": f"{command['fighter']} {command['slot']}"}

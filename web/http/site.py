@@ -36,6 +36,7 @@ class Site:
         self.entries: Memo[Any] = Memo(8192)
         self.replays: Memo[Replay] = Memo(16)
         self.reads = Throttle(burst=600, per_second=30, what="reads")
+        self.shared_reads = Throttle(burst=120, per_second=2, what="reads")
         self.writes = Throttle(burst=120, per_second=4, what="writes")
         self.guesses = Throttle(burst=60, per_second=1, what="wrong tokens")
         self.gm_checks = Turns(at_once=2, waiting=6, whose="GMs")

@@ -4,11 +4,13 @@ import hashlib
 import json
 from collections.abc import Callable
 from datetime import datetime
+from functools import cache
+from importlib import resources
 from typing import Any
 
 import msgspec
 from flask import Flask, g
-from jinja2 import StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from commands.rehearse.results import give_or_take
 from projections import words
@@ -75,15 +77,31 @@ def _command(do: str, **fields: object) -> str:
     return json.dumps({"do": do, **{name.removesuffix("_"): value for name, value in fields.items()}})
 
 
-def install(app: Flask) -> None:
-    env = app.jinja_env
+def _furnish(env: Environment) -> Environment:
     env.trim_blocks = env.lstrip_blocks = True
     env.undefined = StrictUndefined
-    env.globals.update(drawn_once=_drawn_once, command=_command, screen=screen, counted=words.counted)
-    env.globals.update({each.__name__: each for each in _QUERIES})
+    env.globals.update({each.__name__: each for each in _QUERIES}, counted=words.counted)
     env.filters.update(
         signed=skills.signed, ladder=skills.on_ladder, listed=words.listed, percent=odds.percent, clock=_clock
     )
+    return env
+
+
+@cache
+def standalone() -> Environment:
+    """For a file that needs no server. What it draws can have no link and no button."""
+    env = _furnish(Environment(loader=PackageLoader("web"), autoescape=True))
+    env.globals.update(drawn_once=lambda macro, *arguments: macro(*arguments))
+    return env
+
+
+def inlined(*names: str) -> str:
+    """Static files, to be carried inside such a file."""
+    return "\n".join((resources.files("web") / "static" / name).read_text(encoding="utf-8") for name in names)
+
+
+def install(app: Flask) -> None:
+    _furnish(app.jinja_env).globals.update(drawn_once=_drawn_once, command=_command, screen=screen)
 
     @app.context_processor
     def seated() -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from flask import Blueprint, render_template, url_for
 from flask.typing import ResponseReturnValue
 
+from projections.history.chapters import closing_of
 from projections.recap import text
 from web.http.access import any_seat, visit
 from web.http.arguments import number_arg
@@ -19,7 +20,8 @@ def _replay_link(encounter: str, action: str) -> str:
 @blueprint.get("/c/<campaign>/recap")
 @any_seat
 def page(campaign: str) -> ResponseReturnValue:
-    recap, chapters = asked_for(), visit().state.chapters
+    """The short recap comes first, and then the full one unless `length` says otherwise."""
+    recap, short, chapters = asked_for(), asked_for("short"), visit().state.chapters
     fights = [episode for episode in recap.episodes if episode.id]
     encounter = fights[-1].id if fights else None
     session = number_arg("session") or (fights[-1].session if fights else visit().state.clock.session)
@@ -28,6 +30,11 @@ def page(campaign: str) -> ResponseReturnValue:
     return render_template(
         "recap/page.html",
         **formats.context(recap, _replay_link),
+        short=short,
+        short_parts=text.discord(short),
+        sessions=range(visit().state.clock.session, 0, -1),
+        closing=encounter and closing_of(visit().table, encounter),
+        own=visit().seat.fighters,
         chapters=chapters,
         scopes=scopes,
         secrets="true" if recap.secrets else None,

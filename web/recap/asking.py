@@ -18,15 +18,16 @@ class WhichRecap(Struct, frozen=True):
     encounter: Annotated[str, Meta(description="An encounter’s id; by default the latest.")] | None = None
     session: Annotated[int, Meta(description="A game session, counted from 1.")] | None = None
     secrets: Annotated[bool, Meta(description="The GM’s own copy.")] = False
+    length: Annotated[str, one_of(formats.LENGTHS)] = "full"
 
 
-def asked_for() -> Recap:
+def asked_for(length: str | None = None) -> Recap:
     """Even the GM gets the players' copy unless they ask for their own, so that passing it on is safe."""
     here, asked = visit(), arguments(WhichRecap)
     if asked.secrets and not here.seat.gm:
         raise Forbidden("Only the GM can have the copy with secrets.")
     lens = here.lens if asked.secrets else here.public
-    return formats.choose(lens, here.campaign.name, asked.scope, asked.encounter, asked.session)
+    return formats.choose(lens, here.campaign.name, asked.scope, asked.encounter, asked.session, length or asked.length)
 
 
 def shareable_link() -> Link:

@@ -3,21 +3,19 @@
 import csv
 import io
 import re
-from importlib import resources
 from typing import Any
 from urllib.parse import urlencode
 
 import msgspec
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from commands.files.characters import safe_cell
 from events.errors import Malformed
 from projections import recap as recaps
 from projections.lens.visibility import Lens
-from projections.recap import Recap, reserves, tally, text
+from projections.recap import Length, Recap, reserves, tally, text
 from projections.recap.text import Link
 from projections.words import either
-from rules.slots import slot_label
+from web.http.templating import inlined, standalone
 from web.recap import charts
 
 # The media type and the file's ending.
@@ -29,21 +27,27 @@ FORMATS = {
     "csv": ("text/csv; charset=utf-8", "csv"),
 }
 SCOPES = ("encounter", "session", "campaign")
+LENGTHS = ("full", "short")
 FILE_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
-def choose(lens: Lens, name: str, scope: str | None, encounter: str | None, session: int | None) -> Recap:
+def choose(
+    lens: Lens, name: str, scope: str | None, encounter: str | None, session: int | None, length: str = "full"
+) -> Recap:
     """Naming an encounter or a game session implies the scope."""
     if scope is not None and scope not in SCOPES:
         raise Malformed(f"The scope must be {either(SCOPES)}.", "scope")
+    if length not in LENGTHS:
+        raise Malformed(f"The length must be {either(LENGTHS)}.", "length")
     implied = [each for each, value in (("encounter", encounter), ("session", session)) if value is not None]
     if len({*implied, *filter(None, [scope])}) > 1:
         raise Malformed("Ask for one thing: an encounter, a game session, or the campaign.", "scope")
+    how_long: Length = "short" if length == "short" else "full"
     if scope == "campaign":
-        return recaps.of_campaign(lens, name)
+        return recaps.of_campaign(lens, name, how_long)
     if "session" in (scope, *implied):
-        return recaps.of_session(lens, session)
-    return recaps.of_encounter(lens, encounter)
+        return recaps.of_session(lens, session, how_long)
+    return recaps.of_encounter(lens, encounter, how_long)
 
 
 def replay_link(base: str, campaign_id: str) -> Link:
@@ -53,9 +57,14 @@ def replay_link(base: str, campaign_id: str) -> Link:
     return link
 
 
+def file_stem(title: str, *more: str) -> str:
+    return "-".join([*re.findall(r"[a-z0-9]+", title.lower())[:8], *more])
+
+
 def file_name(recap: Recap, kind: str) -> str:
-    words = re.findall(r"[a-z0-9]+", recap.title.lower())[:8]
-    return "-".join([*words, "rolls" if kind == "csv" else "recap", *["gm"] * recap.secrets]) + f".{FORMATS[kind][1]}"
+    return (
+        f"{file_stem(recap.title, 'rolls' if kind == 'csv' else 'recap', *['gm'] * recap.secrets)}.{FORMATS[kind][1]}"
+    )
 
 
 def context(recap: Recap, link: Link | None) -> dict[str, Any]:
@@ -64,19 +73,14 @@ def context(recap: Recap, link: Link | None) -> dict[str, Any]:
         "charts": charts,
         "tally": tally,
         "text": text,
-        "slot_label": slot_label,
         "reserve_measure": reserves.MEASURE,
     }
     return {"recap": recap, "replay": link, **helpers}
 
 
 def html(recap: Recap, link: Link | None) -> str:
-    env = Environment(
-        loader=PackageLoader("web"), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    static = resources.files("web") / "static"
-    styles = "\n".join((static / name).read_text(encoding="utf-8") for name in ("app.css", "recap.css"))
-    return env.get_template("recap/file.html").render(context(recap, link), styles=styles, policy=FILE_POLICY)
+    styles = inlined("app.css", "recap.css")
+    return standalone().get_template("recap/file.html").render(context(recap, link), styles=styles, policy=FILE_POLICY)
 
 
 def rolls_csv(recap: Recap) -> str:

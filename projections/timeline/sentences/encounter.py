@@ -2,10 +2,17 @@
 
 from typing import assert_never
 
-from events.story.encounter import AnyEvent, EncounterClosed, EncounterOpened, TermsAgreed
+from events.story.encounter import AnyEvent, EncounterClosed, EncounterJudged, EncounterOpened, TermsAgreed
 from projections.timeline.sentences.teller import Teller, ending
 from projections.words import quoted
 from rules.options import PRESET_NAMES
+
+_WINNERS = {
+    "players": "The party has won",
+    "opposition": "The opposition has won",
+    "neither": "Neither side has won",
+    None: "In the GM’s words",
+}
 
 
 def tell(teller: Teller, event: AnyEvent) -> str | None:
@@ -15,6 +22,8 @@ def tell(teller: Teller, event: AnyEvent) -> str | None:
             return f"{quoted(event.name)}{conflict} begins. Rules: {PRESET_NAMES[event.preset][0]}."
         case EncounterClosed():
             return "The encounter closes, and all stress clears."
+        case EncounterJudged():
+            return f"{_WINNERS[event.winner]}{ending(event.summary)}"
         case TermsAgreed():
             return f"The terms{ending(event.terms)}"
         case _:

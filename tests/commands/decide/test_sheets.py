@@ -91,7 +91,7 @@ def test_gear_that_is_dropped_or_replaced_takes_its_harm_along(game):
         ({"skills": {"Fight": 3, "Physique": 3, "Lore": 1}}, "Kat’s sheet: new skill Lore +1; no more Notice."),
         (
             {"weapons": [{"name": "Rifle", "rating": 2, "skill": "Shoot"}]},
-            "Kat’s sheet: new weapon Rifle (rating 2, Shoot).",
+            "Kat’s sheet: new weapon Rifle (rating 2 with Shoot).",
         ),
         (
             {"armor": {"rating": 1, "class": "light"}, "refresh": 2},

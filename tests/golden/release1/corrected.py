@@ -13,6 +13,10 @@ COST = "The cost of a hidden advantage is the GM's."
 REASSIGNED = "A reassigned seat's earlier rolls stay with the fighter that it then had."
 EDITED = "An edit's line says what it changed."
 RECOVERY = "A consequence recovers by the preset under which it was taken."
+MOMENTS = "A moment is told only if it is true: no graze is a close call, and no concession a beating."
+OPENING = "Who fought, how many, at what cost and who won are as they were, or are left unsaid."
+TELLING = "Damage stands apart from a name, whoever defended is credited, and only an invoke that helped is praised."
+CANCELLED = "A cancelled roll is no luck."
 ARMOR = "Under Accelerated, the boxes that armor gives are no reserve against mental harm."
 
 CORRECTED = [
@@ -36,7 +40,10 @@ CORRECTED = [
         for log in ("preset_accelerated", "accelerated_recovery", "condensed_recovery", "recovery_across_presets")
     ),
     ("GET /api/campaigns/{preset_accelerated}/recap*", "body.episodes.1.reserves.*.opposition", ARMOR),
-    ("GET /api/campaigns/{accelerated_mental_harm}/recap*", "body.episodes.0.moments.3", ARMOR),
+    ("GET /api/campaigns/*/recap*", "body.episodes.*.moments", MOMENTS),
+    ("GET /api/campaigns/*/recap*", "body.episodes.*.sections", TELLING),
+    ("GET /api/campaigns/*/recap*", "body*.opening", OPENING),
+    *(("GET /api/campaigns/{cancelled_re*}/recap*", path, CANCELLED) for path in ("body.fighters", "body.rolls")),
     *(
         (f"GET /api/campaigns/{{table}}/{route} as {seat}", path, CLOSED)
         for seat in ("kat", "spectator")

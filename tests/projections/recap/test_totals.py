@@ -34,6 +34,8 @@ def sums(game):
     cancelled = {each["contest"] for each in events if each.get("cancelled") is True}
     attackers = {each["contest"]: each["by"] for each in events if each["kind"] in ("attack.declared", "hit.declared")}
     worked = {each["contest"]: each for each in events if each["kind"] == "damage.worked"}
+    opened = {each["contest"] for each in events if each["kind"] in ("attack.declared", "task.begun")}
+    standing = {roll.partition("-")[0] for roll in opened - cancelled}
     found = Counter()
     for event in events:
         kind, who = event["kind"], event.get("fighter")
@@ -48,16 +50,38 @@ def sums(game):
         elif kind == "shield.recharged":
             found[who, "recharged"] += len(event["boxes"])
         elif kind in ("roll.made", "aspect.invoked") and event["dice"]:
-            found[who, "rolls"] += 1
-            found[who, "luck"] += event["dice"]["total"]
-        elif kind == "points.changed" and event["why"] not in ("start", "refresh", "ruling"):
+            roll = event["contest"]
+            if roll.partition("-")[0] in standing if event["role"] == "action" else roll not in cancelled:
+                found[who, "rolls"] += 1
+                found[who, "luck"] += event["dice"]["total"]
+        elif kind == "points.changed" and event["why"] not in ("start", "refresh", "ruling", "table"):
             spending = event["delta"] < 0 or event["why"] in ("returned", "stunt")
             found[who, "points_spent" if spending else "points_earned"] += event["delta"] * (-1 if spending else 1)
+    for who, net in runs_of_taps(events):
+        found[who, "points_earned" if net > 0 else "points_spent"] += abs(net)
     for who, delta, why in pool_changes(events):
         found[who, "points_earned" if why == "compel" and delta > 0 else "points_spent"] += abs(delta) * (
             -1 if why in ("returned", "stunt") and delta > 0 else 1
         )
     return {key: total for key, total in found.items() if total and key[0] not in (None, "gm")}
+
+
+def runs_of_taps(events):
+    """What a fighter's taps come to, between one other change of their points, or of the time, and the next."""
+    runs, fighting = Counter(), False
+    for event in events:
+        kind, who = event["kind"], event.get("fighter")
+        fighting = kind == "encounter.opened" or (fighting and kind != "encounter.closed")
+        if kind in ("encounter.opened", "encounter.closed", "exchange.began") or (
+            kind == "session.began" and not fighting
+        ):
+            yield from runs.items()
+            runs = Counter()
+        elif kind == "points.changed" and event["why"] == "table":
+            runs[who] += event["delta"]
+        elif kind == "points.changed" and event["why"] not in ("start", "refresh", "ruling"):
+            yield who, runs.pop(who, 0)
+    yield from runs.items()
 
 
 def pool_changes(events):

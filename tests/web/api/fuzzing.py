@@ -116,6 +116,7 @@ def scene(library, rng):
     hit, _ = game.hit("Brute", 4, consequences={"moderate": "Cracked Ribs"})
     game.do("dispute", action=hit, text="Too hard")
     game.do("strike", action=game.do("narrate", text="Smoke"))
+    game.do("share")
     seat, _ = game.seat("Juno")
     for _ in range(3):
         asking.ask(library, game.id, None, seat, None)
@@ -165,6 +166,7 @@ class Grounder:
             "ask": [each.id for each in asking.waiting(game.library, game.id)],
             "weapon": ["Maul"],
             "prepared": ["Ambush"],
+            "share": list(ledger.shares),
             "fights": [3],
             "track": ["physical", "mental", "shield"],
             "slot": list(SLOTS),

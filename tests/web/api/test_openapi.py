@@ -51,7 +51,7 @@ def test_every_route_of_the_api_is_described(app, document):
         path.removeprefix("/api/campaigns/{campaign}")
         for path, method, each in operations(document)
         if method != "get" and "requestBody" not in each
-    } == {"/asks", "/invitation", "/seats/{seat}/token"}
+    } == {"/asks", "/invitation", "/seats/{seat}/token", "/shares/{share}"}
 
 
 def test_a_route_with_no_description_is_an_error(app):
@@ -64,7 +64,7 @@ def test_a_route_with_no_description_is_an_error(app):
 def test_a_route_asks_for_a_token_only_if_it_is_described_so(app, game, document):
     for path, method, each in operations(document):
         answer = app.test_client().open(
-            path.format(campaign=game.id, action="a1", ask="none", seat="seat:1"), method=method
+            path.format(campaign=game.id, action="a1", ask="none", seat="seat:1", share="share:1"), method=method
         )
 
         assert (answer.status_code == 401) == bool(each["security"]), path
@@ -90,7 +90,7 @@ def test_a_route_reads_the_arguments_that_are_described_and_no_others(app, clien
     needed = "by=Kat&target=Brute&skill=Fight&fighter=Kat&force=1&toughness=1&name=Copy"
     for path, method, each in operations(document):
         read.clear()
-        address = path.format(campaign=game.id, action=action, ask="none", seat="seat:1")
+        address = path.format(campaign=game.id, action=action, ask="none", seat="seat:1", share="share:1")
         client.open(f"{address}?{needed}", method=method, data=b"{}")
 
         assert read == {one["name"] for one in each["parameters"] if one["in"] == "query"}, path

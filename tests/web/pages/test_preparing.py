@@ -81,9 +81,9 @@ def test_copying_reading_a_file_and_naming_never_replace_a_plan(gm, game):
 
     page.press("Make a copy")
     gm.open(f"/c/{game.id}/prepare").press("Read the file", file=(io.BytesIO(saved), "plan.json"))
-    refused = dialog(page, "/heading?").press("Save", name="a/b & <i> 2")
+    refused = dialog(page, "/heading?").press("Save", name="a/b & <i> (2)")
 
-    assert list(plans(game)) == ["A/B & <i>", "A/B & <i> 2", "A/B & <i> 3"]
+    assert list(plans(game)) == ["A/B & <i>", "A/B & <i> (2)", "A/B & <i> (3)"]
     assert (refused.status, "prepared already" in refused.text) == (422, True)
     assert "<i>" not in page.html
 

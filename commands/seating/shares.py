@@ -1,0 +1,29 @@
+"""Links that open one encounter to anyone. A token is kept as a seat's is, under an id that no seat has."""
+
+from commands.library import Library
+from events import ids
+from events.commands.bookkeeping import OpenShare
+from events.ids import ActionId, SeatId, ShareId
+from events.store import vault
+from projections.history.table import Table
+
+
+def open_share(library: Library, campaign_id: str, command: OpenShare, by: SeatId) -> tuple[ShareId, str]:
+    """The new share and its token, which is shown this once."""
+    with library.writing(campaign_id) as writer:
+        share = ids.share(writer.submit([command], by).actions[0])
+        return share, vault.new_token(writer.db, campaign_id, SeatId(share))
+
+
+def holder(library: Library, token: str) -> tuple[str, ShareId] | None:
+    """The campaign and the share, which may have been ended."""
+    with library.database.session() as db:
+        found = vault.holder(db, token)
+    return (found[0], ShareId(found[1])) if found and found[1].startswith("share:") else None
+
+
+def usable(library: Library, campaign_id: str, table: Table) -> dict[ShareId, ActionId]:
+    """One that came in with an import has no token."""
+    with library.database.session() as db:
+        with_tokens = vault.seats_with_tokens(db, campaign_id)
+    return {share: encounter for share, encounter in table.moment.ledger.shares.items() if SeatId(share) in with_tokens}

@@ -1,0 +1,103 @@
+"""Who fought, on which side, and how many of them there were."""
+
+from msgspec import Struct
+
+from events import ids
+from events.ids import ActionId, FighterId
+from events.story.foes import MobChanged
+from events.story.roster import FighterLeft, StatusChanged
+from events.values import Side, Status
+from projections.recap.bouts import Bout
+from projections.recap.passing import Passing
+from projections.state import Fighter
+
+
+class Part(Struct):
+    """A fighter's part in one encounter."""
+
+    fighter: FighterId
+    side: Side  # at the first blow that they were there for, or else the last
+    since: ActionId
+    heads: int | None = 1  # None once a mob's size was changed in a way that could mean several things
+    mob: bool = False
+    offshoot: bool = False  # split from another mob, which counts its heads
+    numbered: bool = False
+    combatant: bool = True
+    there: bool = True
+    met: bool = False  # there for a roll
+    fought: bool = False  # there for a blow
+    took_part: bool = False  # in one, at either end
+    in_sight: bool = False  # of the table, at any time in the fight
+
+
+class Fate(Struct, frozen=True):
+    fighter: FighterId
+    side: Side
+    status: Status
+    action: ActionId
+    exchange: int
+
+
+class Cast:
+    def __init__(self) -> None:
+        self.parts: dict[FighterId, Part] = {}
+        self.fates: dict[FighterId, Fate] = {}  # of those who are out, in the order in which they went
+        self._begun = False
+
+    def read(self, now: Passing) -> None:
+        if not now.after.fight:
+            return
+        # An attack counts once it has a result, since until then it can be cancelled without trace.
+        settled = [each for each in now.bouts if each.ended and not each.cancelled]
+        if settled or not now.bouts:
+            for fighter in now.present:
+                self._see(now, fighter)
+        self.credit(settled)
+        for event in now.seen.events:
+            if isinstance(event, FighterLeft) and event.fighter in self.parts:
+                self.parts[event.fighter].there = False
+            elif isinstance(event, StatusChanged) and event.fighter in self.parts:
+                self._fate(now, event)
+            elif isinstance(event, MobChanged) and now.seen.do in ("edit", "set_mob", "join"):
+                self._resized(now, event)
+
+    def credit(self, bouts: list[Bout]) -> None:
+        for bout in bouts:
+            self._begun |= bout.is_blow
+            for part in (each for each in self.parts.values() if each.there):
+                part.met, part.fought = True, part.fought or bout.is_blow
+                part.took_part |= bout.is_blow and part.fighter in (bout.by, bout.target, bout.defender)
+
+    def _see(self, now: Passing, fighter: Fighter) -> None:
+        offshoot = now.seen.do == "split_mob" and ids.maker(fighter.id) == now.seen.id
+        new = Part(fighter.id, fighter.side, now.seen.id, 0 if offshoot else fighter.members or 1, offshoot=offshoot)
+        part = self.parts.setdefault(fighter.id, new)
+        part.there, part.mob, part.numbered, part.combatant = (
+            True,
+            fighter.nameless,
+            fighter.numbered,
+            fighter.combatant,
+        )
+        part.in_sight |= fighter.id not in now.after.hidden
+        part.side = part.side if part.fought else fighter.side
+
+    def _fate(self, now: Passing, event: StatusChanged) -> None:
+        self.fates.pop(event.fighter, None)
+        if event.status != "active":
+            side = now.after.fighters[event.fighter].side
+            self.fates[event.fighter] = Fate(event.fighter, side, event.status, now.seen.id, now.exchange)
+
+    def _resized(self, now: Passing, event: MobChanged) -> None:
+        """Before the first blow it mends a slip. Later it may as well be losses, or more arriving."""
+        part = self.parts.get(event.fighter)
+        if part and event.delta and part.since != now.seen.id:
+            part.heads = None if self._begun or part.heads is None else part.heads + event.delta
+
+    def has_met(self, fighter: FighterId) -> bool:
+        return fighter in self.parts and self.parts[fighter].met
+
+    def listed(self, side: Side) -> list[Part]:
+        """Those worth naming. Someone who only lurked, or only watched, is not among them."""
+        found = (each for each in self.parts.values() if each.side == side)
+        shown = (each for each in found if each.took_part or (each.in_sight and each.combatant))
+        return [each for each in shown if (each.fought if self._begun else each.met or each.there)]

@@ -1,0 +1,123 @@
+"""What is kept of a closed encounter is always what would be worked out afresh."""
+
+import contextlib
+import random
+
+import msgspec
+import pytest
+
+from commands.correct.patches import Unsettled
+from events.errors import Refused
+from projections import recap
+from projections.audit.luck import luck
+from projections.audit.search import Query, search
+from projections.audit.why import Subject, why
+from projections.lens.shelf import Shelf
+from projections.timeline import timeline
+from tests.deciding import MemoryGame
+from tests.random_play import RandomPlayer
+
+
+def readings(game, seats):
+    found = []
+    for lens in map(game.lens, seats):
+        found += [recap.of_campaign(lens, "All"), luck(lens), why(lens, "gm", Subject())]
+        found += [why(lens, each, Subject()) for each in [*lens.state(game.table.state).fighters][:2]]
+        found += [search(lens, Query(q=word)) for word in ("renamed", "unseen", "foe marks")]
+    return msgspec.to_builtins(found)
+
+
+def reach_back(game, rng, player):
+    """Something that can change how an earlier encounter reads."""
+    state, old = game.table.state, rng.choice(game.table.history.order)
+    anyone, secret = rng.choice([*state.fighters] or ["Nobody"]), rng.choice(sorted(state.hidden) or ["f:1"])
+    kinds = {
+        "f": "sheet" if secret.endswith("sheet") else "fighter",
+        "s": "aspect",
+        "n": "note",
+        "c": "countdown",
+        "k": "contest",
+    }
+    named = f"a{secret[2:]}" if secret[0] == "n" else secret.removesuffix(":sheet")
+    request = rng.choice(
+        [
+            {"do": "edit", "fighter": anyone, "set": {"name": player.word("Renamed")}},
+            {"do": "hide", rng.choice(["fighter", "sheet"]): anyone},
+            *[{"do": "reveal", kinds[secret[0]]: named}] * 2,
+            {"do": "strike", "action": old, "unseal": True},
+            {"do": "insert", "after": old, "command": {"do": "narrate", "text": "Renamed"}, "unseal": True},
+            {"do": "undo"},
+        ]
+    )
+    with contextlib.suppress(Refused, Unsettled):
+        game.send(request)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_kept_readings_equal_fresh_ones_after_names_secrets_and_corrections(seed):
+    game, player, rng = MemoryGame(), RandomPlayer(seed), random.Random(seed)
+    seats = ["gm", game.seat()[0]]
+    for number in range(24):
+        player.play(game, 6)
+        if number % 4 == 3:
+            with contextlib.suppress(Refused):
+                game.send(
+                    [*({"do": "cancel", "attack": each} for each in game.table.state.open_rolls), {"do": "close"}]
+                )
+        reach_back(game, rng, player)
+        kept = readings(game, seats)
+        game.table.history.readings.clear()
+        game.table.history.openings = ()
+
+        assert kept == readings(game, seats)
+    assert len(game.table.state.chapters) > 2
+
+
+def test_a_closed_encounter_is_read_once_while_play_goes_on():
+    game, read = MemoryGame().duel(), []
+
+    def work(lens, volume):
+        read.append(volume.chapter and volume.chapter.name)
+
+    game.send([{"do": "close"}, {"do": "open", "name": "Later"}])
+    Shelf(game.lens()).read_all(work)
+    game.do("join", name="Thug", side="opposition", hidden=True)
+    game.do("undo")
+    Shelf(game.lens()).read_all(work)
+
+    assert read == [None, "Dock 7", "Later", "Later"]
+
+
+@pytest.mark.parametrize("asked", [{"q": "joins"}, {"kind": "attack"}, {"fighter": "f:5"}, {"only": "undone"}])
+def test_a_search_finds_in_earlier_encounters_what_reading_every_line_finds(asked):
+    game, player = MemoryGame().duel(), RandomPlayer(3)
+    for _ in range(4):
+        game.send(
+            [
+                *({"do": "cancel", "attack": each} for each in game.table.state.open_rolls),
+                {"do": "narrate", "text": "x"},
+            ]
+        )
+        game.send([{"do": "close"}] * bool(game.table.state.fight) + [{"do": "open", "name": "Next"}])
+        game.do("roll", by=game.table.state.lineup[0].id, skill="Fight")
+        game.do("undo")
+        player.play(game, 25)
+    found, query = [], Query(**asked)
+    while True:
+        page = search(game.lens(), query)
+        found += [each.line.id for each in page.hits]
+        if not page.before:
+            break
+        query = msgspec.structs.replace(query, before=page.before)
+
+    def wanted(line):
+        said = msgspec.json.encode(game.table.latest(line.id).events).decode()
+        tests = {
+            "q": "joins" in line.text,
+            "kind": line.do == "attack",
+            "fighter": '"f:5"' in said,
+            "only": line.dice and not line.standing,
+        }
+        return tests[next(iter(asked))]
+
+    assert found == [each.id for each in timeline.newest_first(game.lens()) if wanted(each)] != []

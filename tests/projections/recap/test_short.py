@@ -1,0 +1,89 @@
+"""The short recap, and the one for a game session that someone missed."""
+
+import pytest
+
+from projections import recap
+from projections.history.ledger import PUBLIC
+from projections.lens.visibility import Lens
+from projections.recap import text
+from tests.deciding import MemoryGame
+from tests.support import big_fight
+
+
+def short(game, of=recap.of_encounter, which=None):
+    return of(Lens(game.table, PUBLIC), which, "short")
+
+
+def test_it_tells_the_story_in_order_and_leaves_out_the_arithmetic():
+    game = MemoryGame().duel()
+    game.do("narrate", text="The lights fail.")
+    game.do("narrate", text="A trapdoor", hidden=True)
+    game.do("compel", fighter="Kat", aspect="Last Scout", text="She goes in alone")
+    game.hit("Kat", 1, by="Brute")
+    game.hit("Kat", 6, by="Brute", consequences={"moderate": "Cracked Ribs"})
+    game.do("concede", by="Brute", terms="He keeps his boots")
+    game.do("close", summary="The dock is theirs.")
+
+    assert text.discord(short(game)) == [
+        "# Dock 7\n"
+        "Kat fought Brute. The party won in one exchange: Brute conceded.\n"
+        "> The dock is theirs.\n"
+        "> The lights fail.\n"
+        "“Last Scout” got the better of Kat: She goes in alone. The biggest blow was Brute’s hit on Kat, for 6. "
+        "Brute gave way, on terms: He keeps his boots. Kat came away with “Cracked Ribs”."
+    ]
+
+
+@pytest.mark.parametrize("filler", ["word ", "*", "🎲", "@"])
+def test_an_encounter_is_one_message_whatever_was_typed(filler):
+    game, long = big_fight(MemoryGame()), filler * (3990 // len(filler))
+    game.do("absorb", consequences={"moderate": long[:190]})
+    for number, name in enumerate(game.state()["fighters"]):
+        game.do("narrate", text=f"{number} {long}")
+        game.do("edit", fighter=name, set={"name": f"{number} {long[:190]}"})
+    game.do("close", summary=long)
+
+    (message,) = text.discord(short(game))
+
+    assert 400 < len(message.encode("utf-16-le")) // 2 <= 2000
+
+
+def test_the_gms_first_and_last_words_outlast_the_rest():
+    game = MemoryGame().duel()
+    seat, _ = game.seat("Kat")
+    game.do("narrate", seat=seat, text="Kat spits.")
+    for number in range(20):
+        game.do("narrate", text=f"Line {number}.")
+
+    told = text.markdown(short(game))
+
+    assert "Line 0." in told and "Line 19." in told and "Kat spits" not in told
+    assert told.count("Line") == 9
+
+
+def test_a_game_session_with_no_fight_tells_its_story_and_what_changed():
+    game = MemoryGame().duel()
+    game.hit("Kat", 2, by="Brute", consequences={"mild": "Winded"})
+    game.do("add_countdown", name="The fleet arrives", boxes=4, lasting=True)
+    game.send([{"do": "close"}, {"do": "new_session"}, {"do": "narrate", "text": "A week in port."}])
+    game.do("set_slot", fighter="Kat", slot="mild")
+    game.do("milestone", size="significant")
+    game.do("edit", fighter="Kat", set={"skills": {"Fight": 4, "Notice": 2, "Physique": 3}})
+    game.do("new_session")
+
+    assert text.markdown(short(game, recap.of_session, 2)).split("\n\n") == [
+        "# Previously: game session 2",
+        "> A week in port.",
+        "The party reached a significant milestone.",
+        "## Going into next time",
+        "- **Kat**: 3 fate points, no consequences.\n"
+        "  - In this session: Fight +3 to +4; is rid of “Winded”.\n"
+        "- “The fleet arrives”: 4 boxes to go.\n",
+    ]
+
+
+def test_the_campaigns_recap_keeps_the_narration():
+    game = MemoryGame().duel()
+    game.do("narrate", text="The lights fail.")
+
+    assert "> The lights fail." in text.markdown(recap.of_campaign(game.lens(), "All"))

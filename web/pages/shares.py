@@ -1,0 +1,71 @@
+"""Links that open one encounter to anyone: making and ending them, and what they show."""
+
+from urllib.parse import urlsplit
+
+from flask import Blueprint, Response, redirect, render_template, request, session, url_for
+from flask.typing import ResponseReturnValue
+
+from commands.seating import shares
+from events import ids
+from events.commands.bookkeeping import EndShare, OpenShare
+from events.errors import Missing
+from events.ids import ActionId, ShareId
+from web.http.access import anyone, gm_only, visit
+from web.http.site import library, site
+from web.sharing.replay_file import replay_file
+
+blueprint = Blueprint("shares", __name__)
+
+_GONE = "This link has been ended, or was never whole. Ask the GM for another."
+
+
+def _page(made: str | None = None) -> str:
+    table = visit().table
+    names = {each.id: each.name for each in table.state.chapters}
+    live = [
+        (share, names.get(encounter), table.history.holding(ids.place(ids.maker(share))[0]).at)
+        for share, encounter in shares.usable(library(), visit().campaign.id, table).items()
+    ]
+    only_here = bool(made and urlsplit(made).hostname in ("localhost", "127.0.0.1", "::1"))
+    return render_template(
+        "recap/shares.html", live=live[::-1], made=made, only_here=only_here, public=site().public_url
+    )
+
+
+@blueprint.get("/c/<campaign>/shares")
+@gm_only
+def page(campaign: str) -> ResponseReturnValue:
+    token = session.pop("shared", None)
+    return _page(token and url_for(".shared", token=token, _external=True))
+
+
+@blueprint.post("/c/<campaign>/shares")
+@gm_only
+def add(campaign: str) -> ResponseReturnValue:
+    """The token crosses the redirect in the session, so that a reload makes no second link."""
+    command = OpenShare(ActionId(request.form.get("encounter", "")))
+    session["shared"] = shares.open_share(library(), campaign, command, visit().seat.id)[1]
+    return redirect(url_for(".page"), 303)
+
+
+@blueprint.post("/c/<campaign>/shares/end")
+@gm_only
+def end(campaign: str) -> ResponseReturnValue:
+    library().submit(campaign, [EndShare(ShareId(request.form.get("share", "")))], visit().seat.id)
+    return redirect(url_for(".page"), 303)
+
+
+@blueprint.get("/s/<token>")
+@anyone
+def shared(token: str) -> ResponseReturnValue:
+    found = shares.holder(library(), token)
+    if found is None:
+        site().guesses.spend(request.remote_addr or "")
+        raise Missing(_GONE)
+    site().shared_reads.spend(" ".join(found))
+    table = library().table(found[0])
+    encounter = table.moment.ledger.shares.get(found[1])
+    if all(each.id != encounter for each in table.state.chapters):
+        raise Missing(_GONE)
+    file = replay_file(table, encounter)
+    return Response(file.html, headers={"Content-Security-Policy": f"{file.policy}; frame-ancestors 'none'"})

@@ -1,0 +1,1 @@
+"""What leaves the table: an encounter as one page that needs no server."""

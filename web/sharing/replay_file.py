@@ -1,0 +1,114 @@
+"""An encounter's recap and replay as one HTML file, which carries its own player and only what the players may see.
+
+The board is drawn here, by the table's own templates. Most of one frame is like the last, so each piece of markup is
+kept once, and a frame lists pieces by their numbers.
+"""
+
+import base64
+import hashlib
+import re
+from collections.abc import Callable, Hashable, Iterator
+from functools import partial
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from events.commands.encounter import Close
+from projections import recap as recaps
+from projections.history import chapters
+from projections.history.ledger import PUBLIC
+from projections.history.table import Table
+from projections.history.volumes import Volume
+from projections.lens.shelf import Shelf
+from projections.lens.visibility import Lens
+from projections.state import State
+from projections.timeline import timeline
+from web.board.view import View
+from web.http.templating import inlined, standalone
+from web.recap import formats
+
+_STYLES = ("app", "pieces", "table", "fighter", "scene", "timeline", "recap", "player")
+_TAG = re.compile(r"(?=<)")
+
+
+class ReplayFile(Struct, frozen=True):
+    name: str
+    html: str
+    policy: str  # the Content-Security-Policy that it needs
+
+
+def replay_file(table: Table, encounter: str | None = None) -> ReplayFile:
+    """Of the latest encounter, unless one is named."""
+    number = table.state.chapters_begun(chapters.find(table, encounter).id)
+    return Shelf(Lens(table, PUBLIC)).read(number, _file)
+
+
+class _Numbered(dict[Hashable, int]):
+    def __missing__(self, key: Hashable) -> int:
+        number = self[key] = len(self)
+        return number
+
+
+class _Reel:
+    def __init__(self) -> None:
+        self.pieces, self.parts = _Numbered(), _Numbered()
+        self._drawn: dict[bytes, int] = {}
+        self.setting_up = 0  # the last frame before the first roll, at which the player opens
+
+    def part(self, html: str) -> int:
+        return self.parts[tuple(self.pieces[each] for each in _TAG.split(" ".join(html.split())))]
+
+    def drawn(self, of: object, draw: Callable[[], str]) -> int:
+        key = msgspec.msgpack.encode(of)
+        if key not in self._drawn:
+            self._drawn[key] = self.part(draw())
+        return self._drawn[key]
+
+
+def _frames(lens: Lens, volume: Volume, reel: _Reel) -> Iterator[list[Any]]:
+    """Each is its exchange (0 once closed), its line, the scene, and the fighters. The last is the close."""
+    draw: Any = standalone().get_template("replay/file_parts.html").module
+    shown: State | None = None
+    begun = False
+    for step, _, state in chapters.walk(volume.steps()):
+        action = step.action
+        line = timeline.line(lens, action.id)
+        if line is None:
+            continue
+        begun = begun or line.dice is not None or line.do in ("hit", "close")
+        reel.setting_up += shown is not None and not begun
+        view = View(lens, lens.at(action.id).state(state), shown)
+        shown = view.state
+        cards = [reel.drawn(view.card(each), partial(draw.row, view, each)) for each in shown.lineup]
+        before = [view.before.countdowns.get(key) for key in shown.countdowns]
+        scenery = (view.loose_aspects, view.map, shown.countdowns, before, shown.contests)
+        scene = reel.drawn(scenery, partial(draw.scenery, view))
+        yield [shown.fight.exchange if shown.fight else 0, reel.part(draw.said(line)), scene, *cards]
+        if isinstance(action.command, Close):
+            return
+
+
+def _file(lens: Lens, volume: Volume) -> ReplayFile:
+    assert volume.chapter
+    reel, script = _Reel(), inlined("player.js")
+    frames = list(_frames(lens, volume, reel))
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    policy = f"{formats.FILE_POLICY}; script-src 'sha256-{digest}'; base-uri 'none'; form-action 'none'"
+    full, short = (recaps.of_encounter(lens, volume.chapter.id, length) for length in ("full", "short"))
+    reel_data = {"pieces": list(reel.pieces), "parts": list(reel.parts), "frames": frames}
+    html = (
+        standalone()
+        .get_template("replay/file.html")
+        .render(
+            formats.context(full, None),
+            short=short,
+            policy=policy,
+            styles=inlined(*(f"{name}.css" for name in _STYLES)),
+            script=script,
+            first=reel.setting_up,
+            # No text of a user's can then end the element, or open a comment in it.
+            reel=msgspec.json.encode(reel_data).decode().replace("<", "\\u003c"),
+        )
+    )
+    return ReplayFile(f"{formats.file_stem(full.title, 'replay')}.html", html, policy)

@@ -1,0 +1,65 @@
+// Plays a replay file. web/sharing/replay_file.py says what the reel holds.
+{
+  const find = (id) => document.getElementById(id);
+  const { pieces, parts, frames } = JSON.parse(find("reel").textContent);
+  const [slider, play] = [find("step"), find("play")];
+  const last = frames.length - 1;
+  const starts = frames.flatMap(([exchange], index) => (exchange === frames[index - 1]?.[0] ? [] : [index]));
+  const drawn = (part) => parts[part].map((piece) => pieces[piece]).join("");
+  let timer = null;
+
+  function show() {
+    const index = slider.valueAsNumber;
+    const [exchange, line, scene, ...fighters] = frames[index];
+    const earlier = frames.slice(Math.max(0, index - 6), index).reverse();
+    find("place").textContent = `${exchange ? `Exchange ${exchange}` : "The end"} · ${index + 1} of ${last + 1}`;
+    find("caption").innerHTML = drawn(line);
+    find("field").innerHTML = drawn(scene);
+    find("fighters").innerHTML = fighters.map(drawn).join("");
+    find("earlier").innerHTML = earlier.map((frame) => `<li>${drawn(frame[1])}</li>`).join("");
+  }
+
+  const moves = {
+    back: (now) => now - 1,
+    on: (now) => now + 1,
+    "exchange-back": (now) => starts.filter((start) => start < now).pop() ?? 0,
+    "exchange-on": (now) => starts.find((start) => start > now) ?? last,
+  };
+
+  function go(index) {
+    slider.value = index;
+    show();
+  }
+
+  function setPlaying(playing) {
+    clearTimeout(timer);
+    timer = playing ? setTimeout(advance, Number(find("speed").value)) : null;
+    play.textContent = playing ? "Pause" : "Play";
+  }
+
+  function advance() {
+    go(slider.valueAsNumber + 1);
+    setPlaying(slider.valueAsNumber < last);
+  }
+
+  play.addEventListener("click", () => {
+    if (!timer && slider.valueAsNumber === last) go(0);
+    find("player").scrollIntoView({ block: "start" });
+    setPlaying(!timer);
+  });
+  slider.addEventListener("input", () => {
+    setPlaying(false);
+    show();
+  });
+  for (const button of document.querySelectorAll("[data-go]")) {
+    button.addEventListener("click", () => {
+      setPlaying(false);
+      go(moves[button.dataset.go](slider.valueAsNumber));
+    });
+  }
+
+  slider.max = last;
+  find("no-player").hidden = true;
+  find("player").hidden = false;
+  go(Number(slider.dataset.first));
+}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from enum import IntEnum
+from itertools import chain
 
 from msgspec import Struct
 
@@ -14,11 +15,12 @@ from events.story.roster import FighterEntered, SideChanged
 from events.story.secrets import SecretRevealed
 from projections.recap import opening, prose
 from projections.recap.account import Account, Beat
+from projections.recap.blows import HEAVY
 from projections.recap.bouts import Bout
 from projections.recap.highlights import WITH_NO_COMEBACK
 from projections.recap.model import Highlight
 from projections.recap.passing import AFTER
-from projections.recap.voice import Voice, sentence
+from projections.recap.voice import Voice, sentence, spelled
 from rules.slots import GEAR_SLOTS
 
 _MOMENTS = ("decisive_invoke", "closest_call", "turning_point", "biggest_hit")  # the most telling first
@@ -41,29 +43,31 @@ class Item(Struct, frozen=True):
     rank: Rank
     narration: bool = False
     moment: Highlight | None = None
+    apart: bool = False  # in a paragraph of its own
 
 
 def items(account: Account, moments: list[Highlight]) -> list[Item]:
-    """In the order in which they happened, and then the wounds that last."""
+    """The fight in its order, then the wounds that last, and then what followed."""
     voice, chosen = Voice(account), _best(moments)
-    beats = [beat for key in (*range(1, account.exchanges + 1), AFTER) for beat in account.beats.get(key, ())]
-    told = [beat for beat in beats if isinstance(beat, Narrated) and beat.note not in account.by_players]
-    found = []
-    for beat in beats:
+    fight, after = (
+        [beat for key in range(account.exchanges) for beat in account.beats.get(key + 1, ())],
+        account.beats.get(AFTER, []),
+    )
+    told = [beat for beat in (*fight, *after) if isinstance(beat, Narrated) and beat.note not in account.by_players]
+
+    def of(beat: Beat) -> Iterator[Item]:
         if isinstance(beat, Narrated):
             rank = Rank.FRAME if beat in told[:1] + told[-1:] else Rank.NARRATION if beat in told else Rank.ASIDE
-            found.append(Item(beat.text, rank, narration=True))
-        elif isinstance(beat, Bout) and beat.cancelled:
-            continue
+            yield Item(beat.text, rank, narration=True)
         elif isinstance(beat, Bout) and beat.action in chosen:
-            rank, moment = chosen.pop(beat.action)
-            found.append(Item(_retold(voice, beat, moment), rank, moment=moment))
-        else:
-            found += (Item(sentence(text), rank) for text, rank in _twist(voice, beat) if text)
-        if isinstance(beat, Bout):
-            voice.attackers.add(beat.by)
-    lasting = [each for each in account.wounds.of_the_fight if each.slot not in GEAR_SLOTS]
-    return found + [Item(sentence(text), Rank.LASTING) for text in opening.scars(voice, lasting)]
+            rank, moment = chosen[beat.action]
+            yield from (Item(text, rank, moment=moment) for text in _retold(voice, beat, moment))
+        elif not (isinstance(beat, Bout) and beat.cancelled):
+            yield from (Item(sentence(text), rank) for text, rank in _twist(voice, beat) if text)
+
+    lasting = opening.scars(voice, (each for each in account.wounds.of_the_fight if each.slot not in GEAR_SLOTS))
+    wounds = [Item(sentence(text), Rank.LASTING, apart=True) for text in lasting]
+    return [*chain.from_iterable(map(of, fight)), *wounds, *chain.from_iterable(map(of, after))]
 
 
 def _best(moments: list[Highlight]) -> dict[str, tuple[Rank, Highlight]]:
@@ -76,20 +80,25 @@ def _best(moments: list[Highlight]) -> dict[str, tuple[Rank, Highlight]]:
     return {each.action: (rank, each) for each, rank in zip(distinct, (Rank.MOMENT, Rank.SECOND_MOMENT), strict=False)}
 
 
-def _retold(voice: Voice, bout: Bout, moment: Highlight) -> str:
-    """A moment has no title here, and a wound is told once, at the end."""
+def _retold(voice: Voice, bout: Bout, moment: Highlight) -> Iterator[str]:
+    """A moment has no title here, and a biggest hit that was small is none."""
+    by, target = voice.name(bout.by) if bout.by else "a blow", voice.name(bout.target)
     if moment.kind != "biggest_hit":
-        return moment.text
-    if bout.took_out or bout.fallen:
-        return sentence(prose.tell(voice, bout) or "")
-    whose = f"{voice.whose(bout.by)} hit" if bout.by else "one"
-    return f"The biggest blow was {whose} on {voice.name(bout.target)}, for {bout.damage}."
+        yield moment.text
+    elif bout.fallen > 1:
+        yield sentence(f"{by} brought down {spelled(bout.fallen)} of {target} at once")
+    elif bout.took_out and not bout.fallen:
+        yield sentence(f"{by} took out {target} with a hit of {bout.damage}")
+    elif (bout.damage or 0) >= HEAVY:
+        yield f"The biggest blow was {f'{voice.whose(bout.by)} hit' if bout.by else 'one'} on {target}, for {bout.damage}."
 
 
 def _twist(voice: Voice, beat: Beat) -> Iterator[tuple[str | None, Rank]]:
     match beat:
         case TermsAgreed():
             yield f"{voice.name(beat.fighter)} gave way, on terms: {beat.terms}", Rank.LASTING
+        case SecretRevealed() if beat.subject in voice.account.sides:
+            yield f"{voice.name(beat.subject)} came out of hiding", Rank.TWIST
         case Compelled(accepted=True) | SideChanged() | SecretRevealed() | CountdownTicked(left=0) | MilestoneReached():
             yield prose.tell(voice, beat), Rank.TWIST
         case Bout() if (beat.leg and beat.leg.won) or (beat.result and beat.result.cost):

@@ -73,7 +73,7 @@ def _episode(told: Chronicle, most: int, longest: int) -> Episode:
 
 def _passages(items: list[Item], longest: int) -> list[Passage]:
     found: list[Passage] = []
-    for narration, run in groupby(items, lambda each: each.narration):
+    for (narration, _), run in groupby(items, lambda each: (each.narration, each.apart)):
         texts = [_cut(each.text, longest) for each in run]
         found += [Passage(each, narration) for each in (texts if narration else [" ".join(texts)])]
     return found

@@ -32,9 +32,9 @@ def times(number: int) -> str:
 
 
 def some(items: Iterable[str], most: int = 6) -> str:
-    """A list that stays readable in a crowd."""
+    """A list that stays readable in a crowd. The others are not counted, since one of them may be a mob."""
     found = list(items)
-    return listed(found if len(found) <= most else [*found[: most - 1], several(len(found) - most + 1, "other")])
+    return listed(found if len(found) <= most else [*found[: most - 1], "others"])
 
 
 def sentence(text: str) -> str:

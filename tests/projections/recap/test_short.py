@@ -30,7 +30,7 @@ def test_it_tells_the_story_in_order_and_leaves_out_the_arithmetic():
         "> The dock is theirs.\n"
         "> The lights fail.\n"
         "“Last Scout” got the better of Kat: She goes in alone. The biggest blow was Brute’s hit on Kat, for 6. "
-        "Brute gave way, on terms: He keeps his boots. Kat came away with “Cracked Ribs”."
+        "Brute gave way, on terms: He keeps his boots.\nKat came away with “Cracked Ribs”."
     ]
 
 

@@ -51,6 +51,7 @@ class Account:
         self.by_players: set[str] = set()  # the notes that no GM wrote
         self.judged: EncounterJudged | None = None
         self.unseen_blows = False  # some were struck of which this lens shows nothing
+        self.unseen_ally = False  # was still standing at the end
         self.exchanges = 0
         self.last = EMPTY  # the last state of the fight, before closing clears it
         self.lurking: frozenset[str] = frozenset()  # hidden from the table at that time
@@ -85,6 +86,8 @@ class Account:
     def _end_exchange(self, state: State) -> None:
         assert state.fight
         self.last, self.exchanges, self.lurking = self._there.state(state), state.fight.exchange, state.hidden
+        allies = (each.id for each in state.lineup if each.side == "players" and each.active and each.combatant)
+        self.unseen_ally = not self._there.secrets.isdisjoint(allies)
         for each in self.last.lineup:
             self.sides[each.id] = each.side
             tracks = {name: str(each.tracks[name]) for name in STANDARD_TRACKS if name in each.tracks}

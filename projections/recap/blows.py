@@ -66,7 +66,7 @@ def _miss(voice: Voice, bout: Bout, by: str, target: str) -> str:
         return voice.pick(f"{by} just missed {target}", f"{by} came within an inch of {target}", key="near")
     return voice.pick(
         f"{by} went for {target} and missed",
-        f"{target} saw {by} coming",
+        f"{target} turned aside {voice.whose(bout.by)} attack",
         f"{voice.whose(bout.by)} attack on {target} went wide",
         key="miss",
     )
@@ -115,7 +115,7 @@ def _toll(voice: Voice, bout: Bout, target: str) -> str:
     if not bout.ended:
         return ", which has yet to be absorbed"
     if bout.took_out:
-        return voice.pick(f", and {target} went down", f", putting {target} out of the fight", key="out")
+        return voice.pick(", a knockout", f", putting {target} out of the fight", key="out")
     parts = [
         f"{'blowing the shield' if each.slot == 'shield' else 'breaking through the armor'} ({voice.wound(each)})"
         for each in bout.consequences

@@ -1,5 +1,7 @@
 """Who fought, on which side, and how many of them there were."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from events import ids
@@ -23,6 +25,7 @@ class Part(Struct):
     offshoot: bool = False  # split from another mob, which counts its heads
     numbered: bool = False
     combatant: bool = True
+    thing: bool = False  # a vehicle or another object
     there: bool = True
     met: bool = False  # there for a roll
     fought: bool = False  # there for a blow
@@ -33,7 +36,7 @@ class Part(Struct):
 class Fate(Struct, frozen=True):
     fighter: FighterId
     side: Side
-    status: Status
+    status: Status | Literal["left"]
     action: ActionId
     exchange: int
 
@@ -55,7 +58,7 @@ class Cast:
         self.credit(settled)
         for event in now.seen.events:
             if isinstance(event, FighterLeft) and event.fighter in self.parts:
-                self.parts[event.fighter].there = False
+                self._left(now, self.parts[event.fighter])
             elif isinstance(event, StatusChanged) and event.fighter in self.parts:
                 self._fate(now, event)
             elif isinstance(event, MobChanged) and now.seen.do in ("edit", "set_mob", "join"):
@@ -78,8 +81,16 @@ class Cast:
             fighter.numbered,
             fighter.combatant,
         )
+        part.thing = fighter.role == "object"
+        if fighter.active:
+            self.fates.pop(fighter.id, None)
         part.in_sight |= fighter.id not in now.after.hidden
         part.side = part.side if part.fought else fighter.side
+
+    def _left(self, now: Passing, part: Part) -> None:
+        part.there = False
+        if now.seen.do == "leave":
+            self.fates.setdefault(part.fighter, Fate(part.fighter, part.side, "left", now.seen.id, now.exchange))
 
     def _fate(self, now: Passing, event: StatusChanged) -> None:
         self.fates.pop(event.fighter, None)

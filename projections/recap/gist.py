@@ -83,14 +83,16 @@ def _best(moments: list[Highlight]) -> dict[str, tuple[Rank, Highlight]]:
 def _retold(voice: Voice, bout: Bout, moment: Highlight) -> Iterator[str]:
     """A moment has no title here, and a biggest hit that was small is none."""
     by, target = voice.name(bout.by) if bout.by else "a blow", voice.name(bout.target)
+    stayed_down = [each.fighter for each in voice.account.cast.fates.values() if each.status == "taken_out"]
     if moment.kind != "biggest_hit":
         yield moment.text
     elif bout.fallen > 1:
         yield sentence(f"{by} brought down {spelled(bout.fallen)} of {target} at once")
-    elif bout.took_out and not bout.fallen:
-        yield sentence(f"{by} took out {target} with a hit of {bout.damage}")
+    elif bout.took_out and not bout.fallen and bout.target in stayed_down:
+        yield sentence(f"{by} took out {target}" + f" with a hit of {bout.damage}" * bool(bout.by))
     elif (bout.damage or 0) >= HEAVY:
-        yield f"The biggest blow was {f'{voice.whose(bout.by)} hit' if bout.by else 'one'} on {target}, for {bout.damage}."
+        whose = f"{voice.whose(bout.by)} hit" if bout.by else "one"
+        yield f"The biggest blow was {whose} on {target}, for {bout.damage}."
 
 
 def _twist(voice: Voice, beat: Beat) -> Iterator[tuple[str | None, Rank]]:

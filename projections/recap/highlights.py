@@ -122,8 +122,9 @@ def _closest_call(voice: Voice, bouts: list[Bout]) -> Iterator[Highlight]:
         return
     who, hit = voice.name(bout.target), f"a hit from {voice.name(bout.by)}" if bout.by else "a hit"
     if ordinary:
-        spare = f"{odds.percent(share)} of the boxes and slots" if share else "no box or ordinary slot"
-        text = f"{who} was on the ropes, with {spare} left after {hit}"
+        left, whole = bout.left or (0, 0)
+        spare = f"boxes and slots worth {left} of {whole}" if left else "no box or ordinary slot"
+        text = f"{who} was on the ropes after {hit}, with {spare} left"
     else:
         extreme = next(each for each in bout.consequences if each.slot == "extreme")
         text = f"{who} stayed standing after {hit}, at the price of {voice.wound(extreme)}, an extreme consequence"

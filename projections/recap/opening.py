@@ -30,7 +30,10 @@ def cost(account: Account) -> str:
 
 def _who(voice: Voice, outcome: Outcome) -> Iterator[str]:
     account = voice.account
-    players, foes = (voice.introduced(account.cast.listed(side)) for side in ("players", "opposition"))
+    players, foes = (
+        voice.introduced(each for each in account.cast.listed(side) if not each.thing or side == "opposition")
+        for side in ("players", "opposition")
+    )
     foes += ["someone unseen"] * outcome.unseen_foe
     if players and foes:
         across = any(bout.is_blow and bout.by_side != bout.target_side and bout.by for bout in account.bouts)
@@ -46,7 +49,7 @@ def _fates(voice: Voice, fates: Iterable[Fate]) -> str:
     found = list(fates)
     told = (
         (some(voice.name(each.fighter) for each in found if each.status == status), verb)
-        for status, verb in (("taken_out", "went down"), ("conceded", "conceded"))
+        for status, verb in (("taken_out", "went down"), ("conceded", "conceded"), ("left", "left the field"))
     )
     return ", and ".join(f"{names} {verb}" for names, verb in told if names)
 

@@ -43,6 +43,8 @@ def _on_the_field(account: Account, unseen_foe: bool) -> Winner | None:
     ]
     standing = {each.side for each in counted if each.active}
     beaten = {each.side for each in counted if not each.active} - standing
+    if "players" in beaten and account.unseen_ally:
+        return None
     if "players" in beaten:
         return "opposition" if standing or unseen_foe else None if account.unseen_blows else "neither"
     if unseen_foe or not standing:

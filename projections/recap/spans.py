@@ -15,14 +15,15 @@ from projections.words import counted, listed, quoted
 
 
 def opening(told: Sequence[Chronicle], with_damage: bool = True) -> str:
+    """A fight that nobody won is left out of the record."""
     fights = [each for each in told if each.episode.id]
     if not fights:
         return "There has been no encounter."
     party = {key: each.names[key] for each in fights for key in each.party}
     titles = some(quoted(each.episode.name) for each in fights)
-    said = [f"{some(party.values()) or 'the table'} saw {several(len(fights), 'encounter')}: {titles}"]
+    said = [f"{some(party.values()) or 'the table'} went through {several(len(fights), 'encounter')}: {titles}"]
     winners, going = Counter(each.episode.winner for each in fights), fights[-1].episode.open
-    results = (("won", winners["players"]), ("lost", winners["opposition"]), ("broke off", winners["neither"]))
+    results = (("won", winners["players"]), ("lost", winners["opposition"]))
     if record := [f"{verb} {times(count)}" for verb, count in results if count]:
         said.append(f"the party {some(record)}{', and the last fight is still going' * going}")
     elif going:

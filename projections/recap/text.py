@@ -52,6 +52,11 @@ def _length(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
 
 
+def headed(recap: Recap) -> bool:
+    """Whether play outside an encounter needs a heading, to set it apart from one."""
+    return recap.length == "full" and any(each.id for each in recap.episodes)
+
+
 def shown_sections(recap: Recap, episode: Episode) -> list[Section]:
     """Under their headings, if they get any. Of an encounter, the campaign's full recap keeps only the narration."""
     if recap.length == "short" or not episode.id:
@@ -121,7 +126,7 @@ class _Page:
     def episode(self, episode: Episode) -> Iterator[list[str]]:
         scope = self.recap.scope
         level = "## " if scope == "encounter" else "### "
-        if scope != "encounter" and (episode.id or self.recap.length == "full"):
+        if scope != "encounter" and (episode.id or headed(self.recap)):
             yield self.lines(episode.name, "## ")
             if episode.opening:
                 yield self.lines(episode.opening)

@@ -111,4 +111,4 @@ class Voice:
 
 
 def _is_plural(name: str) -> bool:
-    return name.endswith("s") and not name.endswith(("ss", "us"))
+    return name.endswith("s") and not name.endswith(("ss", "us")) and " of " not in name

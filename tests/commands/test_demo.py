@@ -1,4 +1,5 @@
 from commands import demo
+from commands.verify import verify
 from tests.support import Game
 
 
@@ -16,6 +17,14 @@ def test_the_demo_shows_off_an_undo_and_a_correction(library):
 
     kinds = {record["kind"] for record in game.records()}
     assert {"request.undone", "action.rewritten"} <= kinds
+
+
+def test_the_demo_has_a_fight_of_real_size_a_plan_and_a_settled_dispute(library):
+    game = Game(library, campaign_id=demo.install(library).id)
+
+    assert (len(game.state()["fighters"]), game.state()["prepared"]) == (12, ["The Toll at the Gate"])
+    assert [each.verdict for each in game.table.moment.ledger.disputes.values()] == ["corrected"]
+    assert not verify(game.log().splitlines()).failure
 
 
 def test_installing_the_demo_again_keeps_what_was_played_in_it(library):

@@ -53,7 +53,12 @@ def close(asking: Asking) -> Form:
         ("neither", "Neither"),
     ]
     fields = [
-        Field("summary", "How it ended, in your words", "note", hint="It opens the recap, and the players see it."),
+        Field(
+            "summary",
+            "How it ended, in your words",
+            "note",
+            hint="It heads the story in the recap, which the players read.",
+        ),
         Field("winner", "Who won", "chips", sides),
     ]
     return Form("close", "Close the encounter", fields, "Close it")

@@ -316,3 +316,35 @@ def test_someone_who_joins_hidden_arrives_once(game):
     game.do("reveal", fighter="Spy")
 
     assert "Spy appeared." in told(game) and "Spy joined" not in told(game)
+
+
+def test_a_party_with_a_hidden_ally_still_standing_is_not_said_to_have_lost(game):
+    game.do("join", name="Guardian", side="players", hidden=True)
+    game.hit("Guardian", 1, by="Brute")
+    fell(game, "Kat", "Brute")
+    fell(game, "Zoe", "Brute")
+    game.do("close")
+
+    assert "It ended after one exchange: Kat and Zoe went down." in public(game).opening
+
+
+def test_those_who_fled_are_told_unless_they_came_back_and_nobody_broke_off(game):
+    game.hit("Kat", 1, by="Brute")
+    game.send([{"do": "leave", "fighter": "Kat"}, {"do": "leave", "fighter": "Zoe"}, {"do": "enter", "fighter": "Zoe"}])
+    game.do("close")
+
+    assert "with no clear winner: Kat left the field." in public(game).opening
+    assert "The party" not in recap.of_campaign(game.lens(), "All").opening
+
+
+def test_a_knockout_that_was_ruled_away_is_no_highlight_of_the_short_recap(game):
+    fell(game, "Brute", "Kat")
+    game.do("set_status", fighter="Brute", status="active")
+
+    assert "took out" not in str(recap.of_encounter(game.lens(), None, "short"))
+
+
+def test_a_swarm_is_one_thing_however_many_are_in_it(game):
+    game.do("join", name="Swarm of Bees", side="opposition", mob={"size": 2, "quality": "average"})
+
+    assert "Brute and Swarm of Bees (two strong)" in public(game).opening

@@ -28,6 +28,7 @@ def _ambush(game: Sitting) -> None:
     game.do("open", name="Ambush at Dock 7")
     game.do("join", **GUARDS)
     game.do("join", **VOSS)
+    game.do("reorder", order=["Kat", "Juno", "Warden Voss"])
     game.say(
         "The crew is forty paces from the ship, with the stolen reactor core on a trolley, when the lights go out."
     )
@@ -122,6 +123,7 @@ def _stowaway(game: Sitting) -> None:
     game.do("map_zone", name="Engine Room", neighbours=["Cargo Hold"])
     game.do("join", **HUNTER)
     game.do("join", **DRONES)
+    game.do("reorder", order=["Kat", "Juno", "The Stowaway"])
     places = {"Kat": "Catwalk", "Juno": "Engine Room", "Ox": "Cargo Hold"}
     for fighter, zone in (places | dict.fromkeys(["The Stowaway", "Scrap Drones"], "Cargo Hold")).items():
         game.do("move", by=fighter, zone=zone)

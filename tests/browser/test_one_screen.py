@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.screens import LAPTOP, TALL_PHONE, TV, faults
 from tests.browser.table import TablePage
-from tests.support import big_fight
+from tests.support import GM_TOKEN, big_fight
 
 STUNTS = [
     {"name": "Called Shot", "text": "Name the joint before you fire, and go for it.", "actions": ["attack"]},
@@ -188,3 +188,15 @@ def test_a_players_hit_on_a_mob_needs_no_tap_from_the_gm(visit, fight):
     kat.tap(kat.roll, "Deal the damage")
 
     assert (fight.state()["pending"], fight["Scrap Drones"]["mob_size"] < 5) == ([], True)
+
+
+def test_no_row_spills_into_the_next_on_a_tablet(browser, server, fight):
+    with browser.new_context(viewport={"width": 1180, "height": 820}, has_touch=True) as context:
+        page = context.new_page()
+        page.goto(f"{server.url}/enter/{GM_TOKEN}?campaign={fight.id}")
+
+        spills = page.locator("[data-fighter]").evaluate_all(
+            "rows => rows.map((row) => row.scrollHeight - row.clientHeight)"
+        )
+
+        assert spills == [0] * 12

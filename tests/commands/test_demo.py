@@ -24,6 +24,7 @@ def test_the_demo_has_a_fight_of_real_size_a_plan_and_a_settled_dispute(library)
 
     assert (len(game.state()["fighters"]), game.state()["prepared"]) == (12, ["The Toll at the Gate"])
     assert [each.verdict for each in game.table.moment.ledger.disputes.values()] == ["corrected"]
+    assert not [line for line in game.lines() if "Out of turn" in line or "second action" in line]
     assert not verify(game.log().splitlines()).failure
 
 

@@ -63,17 +63,19 @@ def test_a_phone_follows_the_table_and_defends(window, game):
     window.shows("#lines", "Kat moves to Gantry")
 
 
-def test_the_big_fight_fits_the_laptop_and_a_hit_is_corrected(window, game):
+def test_the_big_fight_fits_the_laptop_and_an_attack_is_corrected(window, game):
     big_fight(game).do("cancel")
-    game.hit("Juno", 2, by="Warden Voss")
+    game.do("attack", by="Lancer Recruit", target="Juno", skill="Fight", dice=-4)
+    game.send([{"do": "defend", "skill": "Athletics", "dice": 2}, {"do": "resolve"}])
     window.open(f"/c/{game.id}")
     assert window.overflow() == [False, False]
 
     window.tap("Fix")
     window.tap("Wren")
+    window.tap("Preview")
     window.tap("Confirm")
 
-    window.shows("#lines", "Wren takes 2 damage")
+    window.shows("#lines", "Lancer Recruit misses Wren")
 
 
 def test_a_plan_is_changed_rehearsed_and_started(window, game):

@@ -14,7 +14,7 @@ from projections.recap.passing import Passing
 from projections.state import Fighter
 
 
-class Part(Struct):
+class Stint(Struct):
     """A fighter's part in one encounter."""
 
     fighter: FighterId
@@ -43,7 +43,7 @@ class Fate(Struct, frozen=True):
 
 class Cast:
     def __init__(self) -> None:
-        self.parts: dict[FighterId, Part] = {}
+        self.parts: dict[FighterId, Stint] = {}
         self.fates: dict[FighterId, Fate] = {}  # of those who are out, in the order in which they went
         self._begun = False
 
@@ -73,7 +73,7 @@ class Cast:
 
     def _see(self, now: Passing, fighter: Fighter) -> None:
         offshoot = now.seen.do == "split_mob" and ids.maker(fighter.id) == now.seen.id
-        new = Part(fighter.id, fighter.side, now.seen.id, 0 if offshoot else fighter.members or 1, offshoot=offshoot)
+        new = Stint(fighter.id, fighter.side, now.seen.id, 0 if offshoot else fighter.members or 1, offshoot=offshoot)
         part = self.parts.setdefault(fighter.id, new)
         part.there, part.mob, part.numbered, part.combatant = (
             True,
@@ -87,7 +87,7 @@ class Cast:
         part.in_sight |= fighter.id not in now.after.hidden
         part.side = part.side if part.fought else fighter.side
 
-    def _left(self, now: Passing, part: Part) -> None:
+    def _left(self, now: Passing, part: Stint) -> None:
         part.there = False
         if now.seen.do == "leave":
             self.fates.setdefault(part.fighter, Fate(part.fighter, part.side, "left", now.seen.id, now.exchange))
@@ -107,7 +107,7 @@ class Cast:
     def has_met(self, fighter: FighterId) -> bool:
         return fighter in self.parts and self.parts[fighter].met
 
-    def listed(self, side: Side) -> list[Part]:
+    def listed(self, side: Side) -> list[Stint]:
         """Those worth naming. Someone who only lurked, or only watched, is not among them."""
         found = (each for each in self.parts.values() if each.side == side)
         shown = (each for each in found if each.took_part or (each.in_sight and each.combatant))

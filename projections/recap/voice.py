@@ -9,7 +9,7 @@ from events.story.harm import ConsequenceTaken
 from events.story.rolls import AspectInvoked
 from events.values import Side
 from projections.recap.account import Account
-from projections.recap.cast import Part
+from projections.recap.cast import Stint
 from projections.words import listed, quoted
 
 SIDES: dict[Side, str] = {"players": "the party", "opposition": "the opposition"}
@@ -88,15 +88,15 @@ class Voice:
     def wound(self, taken: ConsequenceTaken) -> str:
         return quoted(self.account.wounds.text_of(taken))
 
-    def introduced(self, parts: Iterable[Part]) -> list[str]:
+    def introduced(self, parts: Iterable[Stint]) -> list[str]:
         """Mobs of one name are counted together, however they split and merged."""
-        groups: dict[tuple[str, bool], list[Part]] = {}
+        groups: dict[tuple[str, bool], list[Stint]] = {}
         for part in parts:
             name = self.account.lens.name(part.fighter)
             groups.setdefault((re.sub(r" \d+$", "", name) if part.mob else name, part.mob), []).append(part)
         return [self._counted(name, group) for (name, _), group in groups.items()]
 
-    def _counted(self, name: str, group: list[Part]) -> str:
+    def _counted(self, name: str, group: list[Stint]) -> str:
         """No number, if it is not sure."""
         heads = 0 if any(each.heads is None for each in group) else sum(each.heads or 0 for each in group)
         if not group[0].mob or heads == 1:

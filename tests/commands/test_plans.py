@@ -156,8 +156,8 @@ def test_a_villain_on_the_roster_is_never_lost_to_a_plans_namesake(game, present
 def test_a_milestone_that_is_still_owed_outlasts_the_next(game):
     game.send([{"do": "milestone", "size": "significant"}, {"do": "milestone", "size": "minor"}])
 
-    taken = [game.table.latest(game.do("advance", fighter="Kat")).events[0].size for _ in range(2)]
+    taken = [game.do("advance", fighter="Kat") for _ in range(2)]
 
-    assert taken == ["significant", "minor"]
+    assert [game.table.latest(each).events[0].size for each in taken] == ["significant", "minor"]
     with pytest.raises(Refused, match="already taken"):
         game.do("advance", fighter="Kat")

@@ -111,11 +111,11 @@ def test_a_search_finds_in_earlier_encounters_what_reading_every_line_finds(aske
         query = msgspec.structs.replace(query, before=page.before)
 
     def wanted(line):
-        said = msgspec.json.encode(game.table.latest(line.id).events).decode()
+        values = [value for event in game.table.latest(line.id).events for value in msgspec.structs.astuple(event)]
         tests = {
             "q": "joins" in line.text,
             "kind": line.do == "attack",
-            "fighter": '"f:5"' in said,
+            "fighter": "f:5" in values,
             "only": line.dice and not line.standing,
         }
         return tests[next(iter(asked))]

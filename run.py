@@ -2,7 +2,7 @@
 
 python3 run.py              the dashboard; its options, such as --lan, may follow
 python3 run.py demo         any fatelog command, with its options
-python3 run.py test         the tests; further arguments go to pytest
+python3 run.py test         the tests; --all adds the slow ones, and other arguments go to pytest
 """
 
 import hashlib
@@ -18,6 +18,7 @@ VENV = ROOT / ".venv"
 SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(SCRIPTS / "python")
 OLDEST = (3, 11)
+SLOW = ("tests/browser", "tests/other_browsers", "tests/web/api/test_fuzzing.py")
 
 
 def succeeds(*command):
@@ -54,7 +55,9 @@ def main(arguments):
     if arguments[:1] == ["test"]:
         install([*extras, "test"])
         os.chdir(ROOT)
-        command = [PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=worksteal", *arguments[1:]]
+        command = [PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=worksteal"]
+        command += [each for each in arguments[1:] if each != "--all"]
+        command += [] if "--all" in arguments else [f"--ignore={each}" for each in SLOW]
     else:
         install(extras)
         only_options = not arguments or arguments[0].startswith(("--lan", "--port", "--host", "--public-url"))

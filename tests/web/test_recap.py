@@ -101,7 +101,7 @@ def test_discord_messages_are_split_between_lines(client, sample):
 
     lines = fetch(client, sample, "format=md&scope=session").text.splitlines()
     assert len(parts) > 2
-    assert all(line in lines or "luck" in line for part in parts for line in part.splitlines())
+    assert all(line in lines or "**: dealt " in line for part in parts for line in part.splitlines())
 
 
 def test_the_saved_file_needs_nothing_else(client, sample):

@@ -1,5 +1,6 @@
 """Small pieces of English."""
 
+import re
 from collections.abc import Iterable
 
 
@@ -22,3 +23,8 @@ def boxes(numbers: tuple[int, ...]) -> str:
 
 def quoted(text: str) -> str:
     return f"“{text}”"
+
+
+def is_plural(mob: str) -> bool:
+    """Dock Guards and Rats 2 are, and a Pack of Wolves is not."""
+    return " of " not in mob and re.search(r"[^siu]s( [0-9]+)?$", mob) is not None

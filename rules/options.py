@@ -1,8 +1,9 @@
 """Presets and the options over them. Each option carries the line that explains it to users."""
 
-from typing import Annotated, Literal, get_args, get_type_hints
+from typing import Annotated, Any, Literal, get_args, get_type_hints
 
 from msgspec import Meta, Struct
+from msgspec.structs import asdict
 
 # Each action records the version that decided it. `rules.editions` holds the differences.
 RulesVersion = Literal[1, 2]
@@ -103,3 +104,9 @@ PRESET_NAMES: dict[Preset, tuple[str, str]] = {
     "condensed": ("Fate Condensed", "One-point stress boxes, and whoever acted picks who is next."),
     "accelerated": ("Fate Accelerated", "Approaches for skills, and one track of three boxes."),
 }
+
+
+def options_beyond(preset: Preset, options: Options) -> dict[str, Any]:
+    """Those that differ from the preset's own."""
+    usual = asdict(PRESETS[preset])
+    return {name: value for name, value in asdict(options).items() if value != usual[name]}

@@ -89,11 +89,7 @@ def edited_script(
     for key, new in (*command.replace.items(), (subject, script.get(subject))):
         if isinstance(new, Open | Close) and type(new) is not type(key in old and old[key].command):
             raise Refused("Opening or closing an encounter cannot be put into the past. Do it now instead.")
-        if (
-            isinstance(new, Start | Reinforce)
-            and (key not in old or key in command.replace or isinstance(command, Amend))
-            and not isinstance(command, Restore)
-        ):
+        if isinstance(new, Start | Reinforce):
             raise Refused(
                 "A plan is started and its waves are called only now. Correct the lines that they made instead."
             )

@@ -14,7 +14,7 @@ from events.story.points import PointsChanged, PointsOwed, PoolChanged, PoolOwed
 from events.story.roster import FighterRetired, StatusChanged
 from events.story.turns import GuardLowered
 from projections.open_rolls import OpenTask
-from projections.queries.points import is_pc
+from projections.queries.points import is_paid_points, is_pc
 from projections.queries.roster import usual_party
 from projections.state import Fighter
 from rules.stress import STANDARD_TRACKS
@@ -79,11 +79,11 @@ def close(context: Context, command: Close) -> None:
 
 
 def _pay_concession(context: Context, fighter: Fighter, encounter: str) -> None:
-    if fighter.status == "conceded":
+    if fighter.status == "conceded" and is_paid_points(fighter, context.rules):
         due = 1 + sum(each.taken_in == encounter for each in context.state.consequences(fighter.id).values())
         if is_pc(fighter, context.rules):
             context.emit(PointsChanged(fighter.id, due, "concession"))
-        elif fighter.side == "opposition":
+        else:
             context.emit(PoolOwed(due))
 
 

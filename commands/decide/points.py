@@ -4,12 +4,12 @@ from commands.decide.context import Context
 from events.commands.points import Compel, FatePoint
 from events.errors import Refused
 from events.story.points import Compelled
-from projections.queries.points import may_be_compelled
+from projections.queries.points import is_paid_points
 
 
 def compel(context: Context, command: Compel) -> None:
     fighter, aspect = context.fighter(command.fighter), context.aspect(command.aspect)
-    if not may_be_compelled(fighter, context.rules):
+    if not is_paid_points(fighter, context.rules):
         raise Refused(f"{fighter.name} is no player character, and has no fate points to be compelled with.", "fighter")
     context.emit(Compelled(aspect.id, aspect.text, fighter.id, command.accept, command.text))
     advice = " Refusing a compel costs one, so it must be accepted."

@@ -15,10 +15,11 @@ from events.commands.countdowns import AddCountdown
 from events.commands.encounter import Open
 from events.commands.plans import PlannedAspect, Prepare, Reinforce, Start
 from events.commands.roster import Enter, Join
+from events.commands.rulings import SetZone
 from events.commands.zones import MapZone, Move
 from events.errors import Refused
 from events.ids import ActionId, FighterId, ZoneId
-from projections.queries.plans import in_wave
+from projections.queries.plans import in_wave, neighbours_of
 from projections.queries.roster import base_name, namesake, saved_foe
 from projections.queries.sheets import fields_of
 from projections.state import State
@@ -77,24 +78,22 @@ def set_out(performer: Performer, command: Start | Reinforce) -> None:
         absent = (known := namesake(performer.state, aspect.on or "")) and not performer.state.is_fighting(known.id)
         if folded(aspect.on or "") not in on_foes and not absent:
             _add_aspect(performer, aspect, aspect.on)
-    for countdown in plan.countdowns:
+    running = {folded(each.name) for each in performer.state.countdowns.values()}  # they last from an earlier fight
+    for countdown in (each for each in plan.countdowns if folded(each.name) not in running):
         with _about(countdown.name, "countdowns"):
             performer.perform(AddCountdown(**msgspec.structs.asdict(countdown)))
 
 
 def _map(performer: Performer, plan: Prepare) -> None:
-    """A link may be listed at either end, and is made with the later of its zones."""
+    """A link is made with the later of its zones."""
     names = [folded(each.name) for each in plan.zones]
-    links = {(folded(zone.name), folded(other)) for zone in plan.zones for other in zone.neighbours}
     for index, zone in enumerate(plan.zones):
         name = names[index]
         if name in names[:index]:
             raise Refused(f"{quoted(zone.name)} appears twice among the zones.", "zones")
         if unknown := [each for each in zone.neighbours if folded(each) not in names]:
             raise Refused(f"{zone.name} is next to {quoted(unknown[0])}, which is no zone of this plan.", "zones")
-        beside = (
-            each.name for each in plan.zones[:index] if {(name, folded(each.name)), (folded(each.name), name)} & links
-        )
+        beside = (each for each in neighbours_of(plan, zone) if folded(each) in names[:index])
         performer.perform(MapZone(zone.name, tuple(map(ZoneId, beside))))
     if plan.start_zone:
         if folded(plan.start_zone) not in names:
@@ -110,6 +109,8 @@ def _bring_foes(performer: Performer, plan: Prepare, wave: str | None) -> None:
     for foe in sorted(in_wave(plan, wave), key=lambda each: each.get("role") == "object"):
         with _about(foe["name"], "foes"):
             sheet = sheet_of(performer.state, foe)
+            if foe.get("count", 1) > 1 and sheet.side == "players" and not sheet.mob:
+                raise Refused("Each named ally needs a name of their own, so there can be no copies.")
             crew = tuple(member for name in sheet.crew for member in _called(performer.state, name))
             arrivals = [
                 _bring(performer, replace(sheet, crew=crew), foe.get("zone")) for _ in range(foe.get("count", 1))
@@ -125,6 +126,8 @@ def _bring(performer: Performer, sheet: Join, zone: ZoneId | None) -> FighterId:
     if known and known.side == sheet.side == "players" and not known.nameless:
         if not performer.state.is_fighting(known.id):
             performer.perform(Enter(known.id))
+        if zone:
+            performer.perform(SetZone(zone, fighter=known.id))
         return known.id
     return ids.fighter(performer.perform(replace(sheet, zone=zone, fresh=True)))
 

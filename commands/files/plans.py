@@ -26,7 +26,7 @@ from projections.queries.plans import find_plan
 from projections.queries.roster import base_name, unhurt
 from projections.queries.sheets import fields_of
 from projections.state import Fighter, State
-from rules.options import PRESETS
+from rules.options import options_beyond
 from rules.skills import folded
 
 MAX_PLAN_FILE = 1_000_000
@@ -92,7 +92,7 @@ def from_fight(table: Table, encounter: str) -> Prepare:
             if fighter.zone:
                 arrivals[fighter.id].setdefault("zone", state.fight.zones[fighter.zone].name)
     assert last.fight
-    zones, usual = last.fight.zones, msgspec.structs.asdict(PRESETS[last.preset])
+    zones = last.fight.zones
     names = {zone.name for zone in zones.values()}
     foes = [
         {name: value for name, value in foe.items() if name != "zone" or value in names} for foe in arrivals.values()
@@ -102,11 +102,11 @@ def from_fight(table: Table, encounter: str) -> Prepare:
     return Prepare(
         chapter.name,
         last.preset,
-        {name: value for name, value in msgspec.structs.asdict(last.options).items() if value != usual[name]},
+        options_beyond(last.preset, last.options),
         last.fight.conflict,
         tuple(PlannedZone(each.name, tuple(zones[key].name for key in each.neighbours)) for each in zones.values()),
         next((places[zone] for zone, _ in party.most_common(1) if zone), None),
-        tuple(_aspects(at_first, chapter.id, places)),
+        tuple(dict.fromkeys(_aspects(at_first, chapter.id, places))),
         tuple(
             PlannedCountdown(each.name, each.boxes, each.each_exchange, each.lasting, each.id in at_first.hidden)
             for each in at_first.countdowns.values()

@@ -4,18 +4,20 @@ from collections.abc import Hashable
 from functools import lru_cache, partial
 from random import Random
 
+from msgspec.structs import replace
+
 from events.commands.attacks import Attack
 from events.commands.harm import Absorb
 from events.commands.rolls import Defend, Invoke
-from events.ids import FighterId, RollId
-from events.values import Harm, Stunt
+from events.ids import RollId
+from events.values import Harm, Role, Stunt
 from projections.matchups import Armed, arsenal, matchup
 from projections.open_rolls import OpenAttack
 from projections.queries.aspects import free_holder
 from projections.queries.attacks import targets_of
 from projections.queries.harm import defender, reserve
 from projections.queries.points import spendable
-from projections.queries.rolls import ratings
+from projections.queries.rolls import USUAL_SKILLS, ratings
 from projections.queries.stunts import fit, stunt_blocker, uses_left
 from projections.state import Fighter, State
 from rules import odds, skills
@@ -36,17 +38,10 @@ LEFT_OUT = (
     "point or do not say where they fit. Real players use those, so expect the party to do better than this."
 )
 
-_SKILLS = {
-    ("attack", "physical"): ("Fight", "Shoot"),
-    ("attack", "mental"): ("Provoke",),
-    ("defend", "physical"): ("Athletics",),
-    ("defend", "mental"): ("Will",),
-}
 
-
-def _best_skill(fighter: Fighter, action: str, harm: Harm) -> str:
+def _best_skill(fighter: Fighter, role: Role, harm: Harm) -> str:
     """A sheet keeps the skills that it has, whichever rules it is tried under."""
-    return max((*_SKILLS[action, harm], *skills.APPROACHES), key=partial(skills.rating, fighter.sheet.skills))
+    return max((*USUAL_SKILLS[f"{role} {harm}"], *skills.APPROACHES), key=partial(skills.rating, fighter.sheet.skills))
 
 
 def _stunts(state: State, fighter: Fighter, action: str, skill: str) -> tuple[Stunt, ...]:
@@ -62,27 +57,30 @@ def _mean_damage(lead: int, pair: Matchup, options: Options) -> float:
 
 
 class Tactics:
-    """It remembers what it has worked out, since the same sheets meet in fight after fight."""
+    """It remembers what it has worked out, since the same sheets meet in fight after fight.
+
+    A wave's ids differ from one fight to the next, so a sheet is known by its name.
+    """
 
     def __init__(self) -> None:
         self._attacks: dict[Hashable, Attack] = {}
-        self._defenses: dict[tuple[FighterId, Harm], str] = {}
+        self._defenses: dict[tuple[str, Harm], str] = {}
 
     def _defense_skill(self, fighter: Fighter, harm: Harm) -> str:
-        if (fighter.id, harm) not in self._defenses:
-            self._defenses[fighter.id, harm] = _best_skill(fighter, "defend", harm)
-        return self._defenses[fighter.id, harm]
+        if (fighter.name, harm) not in self._defenses:
+            self._defenses[fighter.name, harm] = _best_skill(fighter, "defense", harm)
+        return self._defenses[fighter.name, harm]
 
     def attack(self, state: State, fighter: Fighter, target: Fighter, harm: Harm) -> Attack:
         armed = arsenal(state, fighter) if harm == "physical" else []
         spent = tuple(uses_left(state, fighter, each) == 0 for each in fighter.sheet.stunts)
-        key = (fighter.id, fighter.members, target.id, target.members, spent, *(owner.id for _, owner in armed))
+        key = (fighter.name, fighter.members, target.name, target.members, spent, *(owner.name for _, owner in armed))
         if key not in self._attacks:
             self._attacks[key] = self._best_attack(state, fighter, target, harm, armed)
-        return self._attacks[key]
+        return replace(self._attacks[key], by=fighter.id, target=target.id)
 
     def _best_attack(self, state: State, fighter: Fighter, target: Fighter, harm: Harm, armed: list[Armed]) -> Attack:
-        usual = _best_skill(fighter, "attack", harm)
+        usual = _best_skill(fighter, "action", harm)
         defense = skills.rating(ratings(target), self._defense_skill(target, harm))
         choices = []
         for held in (*armed,) or (None,):

@@ -1,6 +1,5 @@
 """What is to be rehearsed: a plan under some rule sets, as it is and with a change."""
 
-from collections.abc import Iterator
 from typing import Annotated, Any, get_args
 
 import msgspec
@@ -10,6 +9,7 @@ from msgspec.structs import replace
 from commands.decide.sandbox import Sandbox
 from commands.decide.setting_out import sheet_of, written_out
 from commands.rehearse.fights import Setup
+from commands.request.documents import convert
 from commands.request.parsing import options_of
 from events.commands.encounter import Open
 from events.commands.plans import MAX_COUNT, Prepare
@@ -21,6 +21,7 @@ from events.shapes import declared
 from events.values import Armor, Side
 from projections.history.table import Table
 from projections.queries.names import choose_from, fighter_id
+from projections.queries.plan_parts import plain, with_member
 from projections.queries.plans import plan_named
 from projections.queries.roster import as_join, usual_party
 from projections.state import State
@@ -138,7 +139,8 @@ def _with_change(state: State, plan: Prepare, asked: Rehearsal) -> Prepare:
     if asked.foe:
         if folded(asked.foe) not in names:
             raise Refused(f"This plan has no foe {quoted(asked.foe)}.{choose_from(foe['name'] for foe in foes)}", "foe")
-        foes = list(_with_more(foes, asked.foe, asked.more))
+        plan = _with_more(plan, asked.foe, asked.more)
+        foes = list(plan.foes)
     sheets = (sheet_of(state, foe) for foe in foes)
     geared = (
         foe | _gear(sheet, asked) if _wears(asked, sheet.name, sheet.side) else foe
@@ -147,14 +149,16 @@ def _with_change(state: State, plan: Prepare, asked: Rehearsal) -> Prepare:
     return replace(plan, foes=tuple(geared))
 
 
-def _with_more(foes: list[dict[str, Any]], name: str, more: int) -> Iterator[dict[str, Any]]:
-    """The first group of that name grows, or a mob gains members. Fewer are taken from each group in turn."""
-    left = more
-    for foe in foes:
-        had = foe["mob"]["size"] if foe.get("mob") else foe.get("count", 1)
+def _with_more(plan: Prepare, name: str, more: int) -> Prepare:
+    """The first group of that name grows, or a lone mob gains members. Fewer are taken from each group in turn."""
+    fields, left, index = plain(plan), more, 0
+    for foe in plan.foes:
+        members = bool(foe.get("mob")) and foe.get("count", 1) == 1
+        had = foe["mob"]["size"] if members else foe.get("count", 1)
         size = max(0, had + left) if folded(foe["name"]) == folded(name) else had
-        left -= size - had
-        if size:
-            yield foe | ({"mob": foe["mob"] | {"size": size}} if foe.get("mob") else {"count": size})
+        resized = fields["foes"][index] | ({"mob": foe["mob"] | {"size": size}} if members else {"count": size})
+        fields = with_member(fields, "foes", index, resized if size else None)
+        left, index = left - (size - had), index + bool(size)
     if left:
         raise Refused(f"This plan has only {left - more} of {quoted(name)}.", "more")
+    return convert(fields, Prepare)

@@ -8,12 +8,14 @@ import sys
 from collections.abc import Generator
 from contextlib import ExitStack
 from pathlib import Path
+from typing import IO
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from commands.rehearse import fights, policy
 from commands.rehearse.fights import Counts, Setup
+from events.errors import StoreError
 
 BATCH = 5  # fights of each variant, between one report and the next
 
@@ -54,9 +56,17 @@ def running_totals(job: Job, workers: int) -> Generator[list[Counts], None, None
             pickle.dump(share, orders)
             orders.close()
         for number in range(len(job.batches)):
-            for total, counts in zip(totals, pickle.load(reports[number % workers][1]), strict=True):
+            for total, counts in zip(totals, _next_report(reports[number % workers][1]), strict=True):
                 total.add(counts)
             yield totals
+
+
+def _next_report(reports: IO[bytes]) -> list[Counts]:
+    try:
+        counts: list[Counts] = pickle.load(reports)
+    except (EOFError, pickle.UnpicklingError):
+        raise StoreError("The rehearsal’s process ended before it was done. Try again.") from None
+    return counts
 
 
 def _main() -> None:

@@ -1,8 +1,10 @@
 """Links that open one encounter to anyone. A token is kept as a seat's is, under an id that no seat has."""
 
+from msgspec.structs import replace
+
 from commands.library import Library
 from events import ids
-from events.commands.bookkeeping import OpenShare
+from events.commands.bookkeeping import EndShare, OpenShare
 from events.ids import ActionId, SeatId, ShareId
 from events.store import vault
 from projections.history.table import Table
@@ -27,3 +29,10 @@ def usable(library: Library, campaign_id: str, table: Table) -> dict[ShareId, Ac
     with library.database.session() as db:
         with_tokens = vault.seats_with_tokens(db, campaign_id)
     return {share: encounter for share, encounter in table.moment.ledger.shares.items() if SeatId(share) in with_tokens}
+
+
+def end_share(library: Library, campaign_id: str, share: ShareId, by: SeatId) -> None:
+    """An archived campaign's too."""
+    with library.writing(campaign_id) as writer:
+        writer.campaign = replace(writer.campaign, archived=False)
+        writer.submit([EndShare(share)], by)

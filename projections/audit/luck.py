@@ -8,6 +8,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from events import ids
 from events.ids import ActionId, FighterId, SeatId
 from events.story.rolls import AspectInvoked, RollMade
 from projections.history.volumes import Volume
@@ -111,7 +112,8 @@ def _totals(lens: Lens, volume: Volume) -> _Totals:
             if isinstance(event, RollMade | AspectInvoked) and event.dice and event.dice.records not in taken:
                 records = event.dice.records
                 server = all(throws.by_seq[seq].server for seq in records)
-                if server or table.standing(action_id):
+                counted_earlier = server and volume.opening and records[0] < ids.place(volume.opening.action.id)[0]
+                if (server or table.standing(action_id)) and not counted_earlier:
                     taken.add(records)
                     by = table.history.holding(records[0]).by
                     who = (event.fighter, lens.at(action_id).name(event.fighter))

@@ -99,6 +99,8 @@ class Past:
             opened = (ids.place(each.id) for each in self._table.state.chapters)
             self._reach[subject] = min([hidden_at, *(each for each in opened if each > closed[-1])])
             self.hidden_at[subject] = hidden_at
+        elif ids.is_aspect(subject) and getattr(self._table.state.aspects.get(subject), "sort", "") != "situation":
+            self._reach[subject] = ids.place(ids.maker(subject))  # or it would hide every earlier copy of its sheet
 
     def _released(self, subject: str, start: Spot, end: Spot) -> None:
         fighter, index = ids.owner(subject), self._index

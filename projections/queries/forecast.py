@@ -14,7 +14,7 @@ from projections.matchups import matchup, weapon_of
 from projections.queries.attacks import target_blocker
 from projections.queries.harm import defender, on_mob
 from projections.queries.names import fighter_id
-from projections.queries.rolls import spelled, standing_modifiers
+from projections.queries.rolls import spelled, standing_modifiers, usual_skill
 from projections.queries.stunts import stunts_named
 from projections.state import Fighter, State
 from projections.words import either
@@ -140,7 +140,7 @@ def forecast(lens: Lens, question: Question) -> Forecast:
     harm, options = question.harm or state.fight.conflict, state.options
     if blocker := target_blocker(target, harm):
         raise Refused(blocker, "target")
-    defense = spelled(target, question.defense or "Athletics")
+    defense = spelled(target, question.defense or usual_skill(state, target, "defense", harm))
     lead = question.bonus + sum(each.bonus for each in stunts)
     lead += sum(each.value for each in standing_modifiers(attacker, question.skill, "action"))
     lead -= sum(each.value for each in standing_modifiers(target, defense, "defense"))

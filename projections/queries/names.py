@@ -128,5 +128,5 @@ def chapter_named(state: State, wanted: str) -> Chapter:
     for chapter in newest_first:
         if wanted == chapter.id or folded(wanted) == folded(chapter.name):
             return chapter
-    known = either(quoted(chapter.name) for chapter in newest_first[:20])
-    raise Refused(f"There is no encounter {quoted(wanted)}." + (f" Choose {known}." if known else ""), "encounter")
+    known = choose_from(quoted(chapter.name) for chapter in newest_first)
+    raise Refused(f"There is no encounter {quoted(wanted)}.{known}", "encounter")

@@ -1,10 +1,12 @@
 """Changing one part of a plan, as plain JSON. Whatever names that part follows it."""
 
+import re
 from typing import Any, Literal
 
 import msgspec
 
 from events.commands.plans import Prepare
+from projections.queries.plans import name_of, neighbours_of
 from rules.skills import folded
 
 Fields = dict[str, Any]
@@ -14,40 +16,37 @@ Part = Literal["zones", "foes", "aspects", "countdowns"]
 def plain(plan: Prepare) -> Fields:
     """Every part is a list of objects, and every link is listed at both of its ends."""
     found: Fields = {"foes": [], "countdowns": []} | msgspec.json.decode(msgspec.json.encode(plan))
-    links = {frozenset((folded(zone.name), folded(other))) for zone in plan.zones for other in zone.neighbours}
-    names = [each.name for each in plan.zones]
-    zones = [
-        {"name": name, "neighbours": [other for other in names if {folded(name), folded(other)} in links]}
-        for name in names
-    ]
+    zones = [{"name": each.name, "neighbours": neighbours_of(plan, each)} for each in plan.zones]
     aspects = [{"name": each} if isinstance(each, str) else each for each in found.get("aspects", ())]
     return found | {"zones": zones, "aspects": aspects}
 
 
-def name_of(member: Fields) -> str:
-    name: str = member.get("name") or member.get("foe") or ""
-    return name
+def _number_in(name: str, member: Fields) -> str | None:
+    """If that names this member: nothing, or a space and the number of one of its copies."""
+    numbered = r"( [0-9]+)?" if member.get("count", 1) > 1 else "()"
+    found = re.fullmatch(re.escape(folded(name_of(member))) + numbered, folded(name))
+    return found and (found[1] or "")
 
 
-def naming(plan: Fields, name: str) -> list[str]:
-    """The foes and aspects that are placed by this name, and the party if it starts there."""
+def naming(plan: Fields, member: Fields) -> list[str]:
+    """The foes and aspects that are placed by this zone or foe, and the party if it starts there."""
     members: list[Fields] = [
         *plan["foes"],
         *plan["aspects"],
         {"name": "where the party starts", "zone": plan.get("start_zone")},
     ]
     places = ((each, (each.get("zone"), each.get("on"), each.get("holder"), *each.get("crew", ()))) for each in members)
-    return [name_of(each) for each, names in places if folded(name) in [folded(one) for one in names if one]]
+    return [name_of(each) for each, names in places if any(_number_in(one, member) is not None for one in names if one)]
 
 
 def with_member(plan: Fields, part: Part, index: int | None, new: Fields | None) -> Fields:
     """With no index it is added, and with nothing new the one at the index is removed."""
     members = list(plan[part])
     place = len(members) if index is None else index
-    old = name_of(members[place]) if index is not None else ""
+    old = members[place] if index is not None else {}
     members[place : place + 1] = [new] if new else []
     plan = plan | {part: members}
-    if part in ("zones", "foes") and old and all(folded(name_of(each)) != folded(old) for each in members):
+    if part in ("zones", "foes") and old and all(folded(name_of(each)) != folded(name_of(old)) for each in members):
         plan = _renamed(plan, part, old, name_of(new) if new else None)
     if part == "zones" and new:
         plan |= {"zones": [each if each["name"] == new["name"] else _unlinked(each, new) for each in plan["zones"]]}
@@ -59,11 +58,12 @@ def _unlinked(zone: Fields, other: Fields) -> Fields:
     return zone | {"neighbours": [each for each in zone["neighbours"] if folded(each) != folded(other["name"])]}
 
 
-def _renamed(plan: Fields, part: Part, old: str, new: str | None) -> Fields:
-    """An aspect on what is gone is left on the scene, and its free invokes go to the opposition."""
+def _renamed(plan: Fields, part: Part, old: Fields, new: str | None) -> Fields:
+    """An aspect on what is gone is left on the scene, as secret as it was. Its free invokes go to the opposition."""
 
     def one(name: str | None, otherwise: str | None = None) -> str | None:
-        return (new or otherwise) if name and folded(name) == folded(old) else name
+        number = _number_in(name, old) if name else None
+        return name if number is None else f"{new}{number}" if new else otherwise
 
     def within(members: list[Fields], key: str, otherwise: str | None = None) -> list[Fields]:
         def follow(value: Any) -> Any:
@@ -72,7 +72,11 @@ def _renamed(plan: Fields, part: Part, old: str, new: str | None) -> Fields:
         changed = (each | {key: follow(each[key])} if key in each else each for each in members)
         return [{name: value for name, value in each.items() if value is not None} for each in changed]
 
-    aspects = within(plan["aspects"], "on")
+    def kept_secret(aspect: Fields) -> Fields:
+        bared = aspect.get("on") and not one(aspect["on"]) and (old.get("hidden") or old.get("wave") or old.get("foe"))
+        return aspect | {"hidden": True} if bared else aspect
+
+    aspects = within([*map(kept_secret, plan["aspects"])], "on")
     if part == "foes":
         return plan | {"aspects": within(aspects, "holder", "opposition"), "foes": within(plan["foes"], "crew")}
     return plan | {

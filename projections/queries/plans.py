@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from events.commands.plans import Prepare
+from events.commands.plans import PlannedZone, Prepare
 from events.errors import Refused
 from projections.history.ledger import Ledger
 from projections.queries.names import choose_from
@@ -38,6 +38,20 @@ def waiting_waves(state: State) -> list[str]:
     )
 
 
+def neighbours_of(plan: Prepare, zone: PlannedZone) -> list[str]:
+    """A link may be listed at either of its ends."""
+    listed = set(map(folded, zone.neighbours))
+    others = (each for each in plan.zones if each is not zone)
+    return [
+        each.name for each in others if folded(each.name) in listed or folded(zone.name) in map(folded, each.neighbours)
+    ]
+
+
+def name_of(member: dict[str, Any]) -> str:
+    name: str = member.get("name") or member.get("foe") or ""
+    return name
+
+
 def foe_label(foe: dict[str, Any]) -> str:
-    name, count, size = foe.get("name") or foe.get("foe"), foe.get("count") or 1, (foe.get("mob") or {}).get("size", 1)
+    name, count, size = name_of(foe), foe.get("count") or 1, (foe.get("mob") or {}).get("size", 1)
     return (f"{count} × " if count > 1 else "") + f"{name}" + (f" (a mob of {size})" if size > 1 else "")

@@ -42,8 +42,8 @@ def spendable(state: State, fighter: Fighter | None) -> int:
     return sum(purses(state, fighter).values())
 
 
-def may_be_compelled(fighter: Fighter, rules: Edition = LATEST) -> bool:
-    """An ally has no fate points to be compelled with."""
+def is_paid_points(fighter: Fighter, rules: Edition = LATEST) -> bool:
+    """For a compel or a concession. An ally has none."""
     return fighter.side == "opposition" or is_pc(fighter, rules)
 
 

@@ -66,7 +66,7 @@ def harm_of(roll: OpenRoll) -> Harm:
     return "physical" if isinstance(roll, OpenTask) else roll.harm
 
 
-_USUAL = {
+USUAL_SKILLS = {
     "action physical": ("Fight", "Shoot"),
     "action mental": ("Provoke",),
     "defense physical": ("Athletics",),
@@ -82,4 +82,4 @@ def best_of(state: State, fighter: Fighter, likely: Sequence[str]) -> str:
 
 def usual_skill(state: State, fighter: Fighter, role: str, harm: Harm) -> str:
     """The last one used, or else the likeliest on the sheet."""
-    return fighter.habits.get(f"{role} {harm}") or best_of(state, fighter, _USUAL[f"{role} {harm}"])
+    return fighter.habits.get(f"{role} {harm}") or best_of(state, fighter, USUAL_SKILLS[f"{role} {harm}"])

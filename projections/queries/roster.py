@@ -9,8 +9,9 @@ from events.commands.roster import Join
 from events.errors import Refused
 from events.ids import FighterId
 from events.values import Mob
+from projections.queries.names import choose_from
 from projections.state import Fighter, State
-from projections.words import either, quoted
+from projections.words import quoted
 from rules.options import Stress
 from rules.skills import folded
 
@@ -115,7 +116,7 @@ def usual_party(state: State) -> list[Fighter]:
 def saved_foe(state: State, name: str) -> Join:
     if found := next((foe for foe in state.foes.values() if folded(foe.name) == folded(name)), None):
         return found
-    raise Refused(f"No foe is saved as “{name}”." + (f" Choose {either(state.foes)}." if state.foes else ""), "foe")
+    raise Refused(f"No foe is saved as “{name}”.{choose_from(state.foes)}", "foe")
 
 
 def base_name(fighter: Fighter) -> str:

@@ -42,7 +42,7 @@ def _blow(voice: Voice, bout: Bout) -> str:
         return f"{by} had {target} off balance, but did no harm"
     if bout.fallen:
         return _helped(bout, _thinned(voice, bout, by if bout.by else "a blow", target))
-    return _helped(bout, _hit(voice, bout, by, target) + _toll(voice, bout, target))
+    return _helped(bout, _hit(voice, bout, by, target) + _aftermath(voice, bout, target))
 
 
 def _helped(bout: Bout, told: str) -> str:
@@ -111,7 +111,7 @@ def _hit(voice: Voice, bout: Bout, by: str, target: str) -> str:
     return f"{by} {verb} {target}{_armed(voice, bout)} for {damage}{unit}"
 
 
-def _toll(voice: Voice, bout: Bout, target: str) -> str:
+def _aftermath(voice: Voice, bout: Bout, target: str) -> str:
     if not bout.ended:
         return ", which has yet to be absorbed"
     if bout.took_out:

@@ -40,7 +40,6 @@ class Bout(Struct, eq=False):
     opening: AttackDeclared | HitDeclared | TaskBegun
     exchange: int
     action: ActionId  # its latest
-    skill: str = ""
     defender: FighterId | None = None  # who rolled against it
     swings: list[Swing] = field(default_factory=list)
     result: RollResolved | None = None
@@ -138,9 +137,7 @@ class Bout(Struct, eq=False):
             match event:
                 case RollEvent() if event.roll != self.opening.roll:
                     pass
-                case RollMade(role="action"):
-                    self.skill = event.skill
-                case RollMade():
+                case RollMade(role="defense"):
                     self.defender = event.fighter
                 case RollResolved():
                     self.result = event

@@ -22,8 +22,6 @@ class Stint(Struct):
     since: ActionId
     heads: int | None = 1  # None once a mob's size was changed in a way that could mean several things
     mob: bool = False
-    offshoot: bool = False  # split from another mob, which counts its heads
-    numbered: bool = False
     combatant: bool = True
     thing: bool = False  # a vehicle or another object
     there: bool = True
@@ -72,15 +70,10 @@ class Cast:
                 part.took_part |= bout.is_blow and part.fighter in (bout.by, bout.target, bout.defender)
 
     def _see(self, now: Passing, fighter: Fighter) -> None:
-        offshoot = now.seen.do == "split_mob" and ids.maker(fighter.id) == now.seen.id
-        new = Stint(fighter.id, fighter.side, now.seen.id, 0 if offshoot else fighter.members or 1, offshoot=offshoot)
+        offshoot = now.seen.do == "split_mob" and ids.maker(fighter.id) == now.seen.id  # its parent counts its heads
+        new = Stint(fighter.id, fighter.side, now.seen.id, 0 if offshoot else fighter.members or 1)
         part = self.parts.setdefault(fighter.id, new)
-        part.there, part.mob, part.numbered, part.combatant = (
-            True,
-            fighter.nameless,
-            fighter.numbered,
-            fighter.combatant,
-        )
+        part.there, part.mob, part.combatant = True, fighter.nameless, fighter.combatant
         part.thing = fighter.role == "object"
         if fighter.active:
             self.fates.pop(fighter.id, None)

@@ -17,7 +17,6 @@ from projections.recap import opening, prose
 from projections.recap.account import Account, Beat
 from projections.recap.blows import HEAVY
 from projections.recap.bouts import Bout
-from projections.recap.highlights import WITH_NO_COMEBACK
 from projections.recap.model import Highlight
 from projections.recap.passing import AFTER
 from projections.recap.voice import Voice, sentence, spelled
@@ -71,8 +70,8 @@ def items(account: Account, moments: list[Highlight]) -> list[Item]:
 
 
 def _best(moments: list[Highlight]) -> dict[str, tuple[Rank, Highlight]]:
-    """By their actions. A hit that only did the most to tip a fight is no story."""
-    telling = [each for each in moments if each.kind in _MOMENTS and each.measure != WITH_NO_COMEBACK]
+    """By their actions."""
+    telling = [each for each in moments if each.kind in _MOMENTS and not each.routine]
     ranked = sorted(telling, key=lambda each: _MOMENTS.index(each.kind))
     distinct = [
         each for index, each in enumerate(ranked) if each.action not in [other.action for other in ranked[:index]]

@@ -5,6 +5,8 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from events.values import Side, other_side
 from projections.recap.account import Account
 from projections.recap.bouts import Bout, Turn
@@ -16,7 +18,6 @@ from projections.words import listed
 from rules import odds
 from rules.skills import signed
 
-WITH_NO_COMEBACK = "With no comeback, the hit that cost the trailing side the largest share of its boxes and slots."
 BEHIND = Fraction(1, 10)  # of a side's whole reserve: by less, it was not yet getting the worst of it
 
 _as_extreme = lru_cache(maxsize=512)(odds.as_extreme)
@@ -71,14 +72,15 @@ def _turning_point(voice: Voice, outcome: Outcome) -> Iterator[Highlight]:
     elif hits:
         bout = max(hits, key=lambda hit: hit[1])[2]
         text = f"{_the_hit(voice, bout)} did the most to tip the fight toward {SIDES[side]}"
-        yield _at(bout, "turning_point", "The turning point", text, WITH_NO_COMEBACK)
+        measure = "With no comeback, the hit that cost the trailing side the largest share of its boxes and slots."
+        yield replace(_at(bout, "turning_point", "The turning point", text, measure), routine=True)
 
 
 def _biggest_hit(voice: Voice, bouts: list[Bout]) -> Iterator[Highlight]:
     bout = max(bouts, key=lambda each: each.damage or 0, default=None)
     if bout and bout.damage:
         wounds = listed(map(voice.wound, bout.consequences))
-        toll = (
+        aftermath = (
             f", and took out {spelled(bout.fallen)} at once"
             if bout.fallen > 1
             else ", a knockout"
@@ -87,7 +89,7 @@ def _biggest_hit(voice: Voice, bouts: list[Bout]) -> Iterator[Highlight]:
             if wounds
             else ""
         )
-        text = f"{_the_hit(voice, bout)} dealt {bout.damage} damage{toll}"
+        text = f"{_the_hit(voice, bout)} dealt {bout.damage} damage{aftermath}"
         yield _at(bout, "biggest_hit", "The biggest hit", text, "The most damage from one attack.")
 
 

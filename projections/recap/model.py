@@ -30,6 +30,7 @@ class Highlight(Struct, frozen=True):
     measure: str
     exchange: int
     action: ActionId
+    routine: bool = False  # nearly every fight has one like it, so it makes no story
 
 
 class Tally(Struct):

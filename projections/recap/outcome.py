@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from events.ids import UNSEEN, ActionId
+from events.ids import UNSEEN
 from events.values import Side, Winner
 from projections.recap.account import Account
 from projections.recap.cast import Fate
@@ -15,7 +15,6 @@ class Outcome(Struct, frozen=True):
     bloodless: bool  # known to have had no blow
     unseen_foe: bool  # attacked the party
     fates: list[Fate]
-    rests_on: list[ActionId]
 
 
 def outcome_of(account: Account) -> Outcome:
@@ -27,7 +26,7 @@ def outcome_of(account: Account) -> Outcome:
     declared = account.judged.winner if account.judged else None
     winner = declared or (None if account.open else _on_the_field(account, unseen_foe))
     bloodless = not blows and not account.unseen_blows
-    return Outcome(winner, bool(declared), last, bloodless, unseen_foe, fates, [each.action for each in fates])
+    return Outcome(winner, bool(declared), last, bloodless, unseen_foe, fates)
 
 
 _SIDES: tuple[Side, ...] = ("players", "opposition")

@@ -10,7 +10,7 @@ from events.story.rolls import AspectInvoked
 from events.values import Side
 from projections.recap.account import Account
 from projections.recap.cast import Stint
-from projections.words import listed, quoted
+from projections.words import is_plural, listed, quoted
 
 SIDES: dict[Side, str] = {"players": "the party", "opposition": "the opposition"}
 
@@ -74,16 +74,16 @@ class Voice:
         return part is not None and part.mob
 
     def plural(self, fighter: str | None) -> bool:
-        return _is_plural(self.account.lens.name(fighter)) and self._is_mob(fighter)
+        return is_plural(self.account.lens.name(fighter)) and self._is_mob(fighter)
 
     def name(self, fighter: str | None) -> str:
         name = self.account.lens.name(fighter)
-        return the(name) if self.plural(fighter) else name
+        return the(name) if self.plural(fighter) and not name[-1].isdigit() else name
 
     def whose(self, fighter: str | None) -> str:
         if fighter == UNSEEN:
             return "an unseen figure’s"
-        return self.name(fighter) + ("’" if self.plural(fighter) else "’s")
+        return self.name(fighter) + ("’" if self.plural(fighter) and self.name(fighter).endswith("s") else "’s")
 
     def wound(self, taken: ConsequenceTaken) -> str:
         return quoted(self.account.wounds.text_of(taken))
@@ -102,13 +102,7 @@ class Voice:
         if not group[0].mob or heads == 1:
             return self.account.lens.name(group[0].fighter)
         if not heads:
-            return the(name) if _is_plural(name) else name
+            return the(name) if is_plural(name) else name
         return (
-            f"{spelled(heads)} {name}"
-            if _is_plural(name) and the(name) != name
-            else f"{name} ({spelled(heads)} strong)"
+            f"{spelled(heads)} {name}" if is_plural(name) and the(name) != name else f"{name} ({spelled(heads)} strong)"
         )
-
-
-def _is_plural(name: str) -> bool:
-    return name.endswith("s") and not name.endswith(("ss", "us")) and " of " not in name

@@ -80,7 +80,7 @@ class _Blow:
         self.shifts: int | None = None
         self.damage: int | None = None
         self.cancelled = self.out = False
-        self.toll: list[str] = []
+        self.aftermath: list[str] = []
         for step in steps:
             if any(isinstance(each, RollEvent) and each.roll == opening.roll for each in step.events):
                 for event in step.events:
@@ -99,28 +99,28 @@ class _Blow:
             case StatusChanged():
                 self.out = True
             case ConsequenceTaken():
-                self.toll.append(quoted(event.text))
+                self.aftermath.append(quoted(event.text))
             case MobChanged():
-                self.toll.append(f"{-event.delta} down")
+                self.aftermath.append(f"{-event.delta} down")
             case StressMarked() | ShieldMarked():
-                self.toll.append(f"{'shield ' * isinstance(event, ShieldMarked)}{boxes(event.boxes)}")
+                self.aftermath.append(f"{'shield ' * isinstance(event, ShieldMarked)}{boxes(event.boxes)}")
 
 
 def _one(teller: Teller, blow: _Blow) -> str:
     by, target = teller.name(blow.by), teller.name(blow.target)
-    toll = f": {listed(blow.toll)}." if blow.toll else "."
+    aftermath = f": {listed(blow.aftermath)}." if blow.aftermath else "."
     if blow.cancelled:
         return f"A hit on {target} is cancelled." if blow.direct else f"{by}’s attack on {target} is cancelled."
     if blow.direct:
         hit = f"{blow.damage} damage" + f" from {by}" * bool(blow.by)
-        return f"{target} is taken out by {hit}." if blow.out else f"{target} takes {hit}{toll}"
+        return f"{target} is taken out by {hit}." if blow.out else f"{target} takes {hit}{aftermath}"
     if blow.shifts is not None and blow.shifts < 0:
         return f"{by} misses {target} by {-blow.shifts}."
     if blow.damage is None:
         return f"{by} attacks {target}."
     if blow.out:
         return f"{by} takes out {target} with {blow.damage}."
-    return f"{by} hits {target} for {blow.damage or 'no damage'}{toll}"
+    return f"{by} hits {target} for {blow.damage or 'no damage'}{aftermath}"
 
 
 def _several(teller: Teller, blows: Sequence[_Blow]) -> str:

@@ -11,7 +11,7 @@ from projections.history.history import Moment
 from projections.lens.visibility import Lens
 from projections.state import Fighter, State
 from projections.timeline import timeline
-from projections.words import counted, listed, quoted
+from projections.words import boxes, counted, quoted
 
 # How many requests each stays up for. A verdict is for one player, who may be looking elsewhere.
 CORRECTION_STAYS, VERDICT_STAYS = 6, 30
@@ -55,9 +55,9 @@ def _differences(before: State, after: State, old: Fighter, new: Fighter) -> Ite
         yield f"{counted(new.members, 'member')} left"
     for name, track in new.tracks.items():
         was = old.tracks[name].marked if name in old.tracks else frozenset()
-        for done, boxes in (("cleared", was - track.marked), ("marked", track.marked - was)):
-            if boxes:
-                yield f"{name} {'box' if len(boxes) == 1 else 'boxes'} {listed(sorted(boxes))} {done}"
+        for done, changed in (("cleared", was - track.marked), ("marked", track.marked - was)):
+            if changed:
+                yield f"{name} {boxes(tuple(sorted(changed)))} {done}"
     had, has = ([each.text for each in state.consequences(new.id).values()] for state in (before, after))
     yield from (f"{quoted(text)} gone" for text in had if text not in has)
     yield from (f"{quoted(text)} taken" for text in has if text not in had)

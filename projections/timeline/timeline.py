@@ -1,6 +1,5 @@
 """The timeline: each line of the story as one seat sees it, with what undo and corrections did to it."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import partial
@@ -22,6 +21,7 @@ from projections.state import State
 from projections.timeline.sentences import tell
 from projections.timeline.sentences.teller import Plural, Teller
 from projections.timeline.working import working
+from projections.words import is_plural
 
 PAGE = 30
 _VERBS = {
@@ -33,7 +33,6 @@ _VERBS = {
     "restore": "Restored",
     "rewind": "Rewound",
 }
-_PLURAL = re.compile(r"[^siu]s( [0-9]+)?$")  # Dock Guards, or Rats 2
 
 
 class Revision(Struct, frozen=True):
@@ -84,7 +83,7 @@ def teller_of(lens: Lens, seen: Seen, state: State | None = None) -> Teller:
         if fighter is None or key in there.secrets:
             return there.name(key)
         text = fighter.name if lens.seat.gm else there.name(key)
-        return Plural(text) if fighter.nameless and _PLURAL.search(text) else text
+        return Plural(text) if fighter.nameless and is_plural(text) else text
 
     before = partial(_sheet_before, lens, seen.id)
     return Teller(seen.do, seen.events, name, lambda: known.options_at(seen.id).stress, before)

@@ -161,3 +161,54 @@ def test_a_milestone_that_is_still_owed_outlasts_the_next(game):
     assert [game.table.latest(each).events[0].size for each in taken] == ["significant", "minor"]
     with pytest.raises(Refused, match="already taken"):
         game.do("advance", fighter="Kat")
+
+
+def test_an_aspect_follows_a_numbered_copy_and_stays_secret_when_its_hidden_foe_goes(game):
+    foes = [{"name": "Guard", "count": 2}, {"name": "Spy", "hidden": True}]
+    game.do(
+        "prepare",
+        name="Ambush",
+        foes=foes,
+        aspects=[{"name": "Asleep", "on": "Guard 2"}, {"name": "Poison", "on": "Spy"}],
+    )
+
+    changed = with_member(with_member(plain(plan_of(game)), "foes", 1, None), "foes", 0, {"name": "Sentry", "count": 2})
+    game.send(changed)
+    game.send([{"do": "close"}, {"do": "start", "prepared": "Ambush"}])
+
+    assert [(each["name"], each["on"]) for each in game.state(game.seat()[0])["aspects"]] == [("Asleep", "Sentry 2")]
+
+
+def test_a_plan_can_be_played_twice_with_its_lasting_countdown_and_its_ally(game):
+    ally = {"name": "Guide", "side": "players", "role": "npc", "zone": "Yard"}
+    plan = AMBUSH | {"countdowns": [{"name": "Doom", "boxes": 3, "lasting": True}], "foes": [*AMBUSH["foes"], ally]}
+    for _ in range(2):
+        game.do("prepare", **plan)
+        game.send([{"do": "close"}, {"do": "start", "prepared": "Ambush"}])
+        game.do("tick", countdown="Doom")
+
+    assert (game.state()["countdowns"]["Doom"], game["Guide"]["zone"]) == ("XXO", "Yard")
+    with pytest.raises(Refused, match="no copies"):
+        game.do("prepare", name="Twins", foes=[{"name": "Twin", "side": "players", "count": 2}])
+
+
+@pytest.mark.parametrize("do", ["strike", "rewind"])
+def test_no_correction_parts_a_plan_from_what_it_set_out(game, do):
+    game.do("close")
+    lines = [game.do("start", prepared="Ambush"), game.do("reinforce", wave="Late")]
+
+    for line in lines:
+        with pytest.raises(Refused, match="Correct the lines that they made"):
+            game.do(do, action=line)
+
+
+def test_a_fight_made_into_a_plan_has_as_many_aspects_as_it_had(game):
+    game.do(
+        "prepare", name="Ambush", foes=[{"name": "Lancer", "count": 3}], aspects=[{"name": "Dug In", "on": "Lancer"}]
+    )
+    game.send([{"do": "close"}, {"do": "start", "prepared": "Ambush"}])
+
+    game.write([from_fight(game.table, game.table.state.fight.id)], "gm")
+    game.send([{"do": "close"}, {"do": "start", "prepared": "Ambush"}])
+
+    assert len(game.state()["aspects"]) == 3

@@ -137,3 +137,14 @@ def test_invokes_and_waves_count():
 def test_what_cannot_be_rehearsed_is_refused_before_any_work(asked, cause):
     with pytest.raises(Refused, match=cause):
         rehearse(duel().table, Rehearsal("Duel", **asked))
+
+
+def test_each_foe_of_a_wave_keeps_their_own_weapon_and_one_can_be_left_out_with_their_aspects():
+    game = duel(kat={"skills": {"Fight": 5}})
+    late = [{"name": name, "weapons": [{"name": f"{name}’s own", "rating": 1}], "wave": "Late"} for name in "ABC"]
+    grunt = {"name": "Grunt", "mob": {"size": 1, "quality": "good"}, "skills": {"Athletics": 4}}
+    game.do("prepare", name="Duel", foes=[grunt, *late], aspects=[{"name": "Dug In", "on": "B"}])
+
+    report = last(game, fights=150, foe="B", more=-1)
+
+    assert report["changed"][0]["party_wins"] > report["results"][0]["party_wins"]

@@ -1,5 +1,7 @@
 import json
 import socket
+import subprocess
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -94,3 +96,9 @@ def test_the_demo_prints_the_gms_link_and_with_lan_the_invitation(db_url, tmp_pa
     assert f"{server.url}/join/{campaign['id']}/" in printed
     assert "▄" in printed
     assert state["encounter"]["open"]
+
+
+def test_the_command_line_starts_without_flask():
+    loaded = subprocess.run([sys.executable, "-c", "import sys, web.cli; sys.exit('flask' in sys.modules)"])
+
+    assert loaded.returncode == 0

@@ -38,6 +38,7 @@ def test_a_link_opens_one_encounter_with_no_seat_until_it_is_ended(client, stran
     assert not re.search(f"Zyxqwv|Elsewhere|{game.id}", page.text)
     assert "Set-Cookie" not in page.headers
 
+    game.library.update(game.id, archived=True)
     assert client.delete(f"/api/campaigns/{game.id}/shares/{key}").json == {"shares": []}
     assert stranger.get(path).status_code == client.delete(f"/api/campaigns/{game.id}/shares/{key}").status_code == 404
 

@@ -5,13 +5,13 @@ from typing import Annotated
 from flask import Blueprint
 from msgspec import Meta, Struct
 
+from commands.request.cleaning import clean_text
 from events.limits import within
 from projections.queries import forecast
 from projections.queries.forecast import AttackOdds, DamageOdds, Question
 from web.api.operations import operation
-from web.forms.odds import question
 from web.http.access import any_seat, anyone, visit
-from web.http.arguments import arguments, one_of
+from web.http.arguments import arguments, form_arguments, one_of
 
 blueprint = Blueprint("odds_api", __name__)
 
@@ -41,4 +41,4 @@ def damage() -> DamageOdds:
 @any_seat
 @operation("Give the odds of an attack", query=Question)
 def attack(campaign: str) -> AttackOdds:
-    return forecast.attack_report(forecast.forecast(visit().lens, question()))
+    return forecast.attack_report(forecast.forecast(visit().lens, form_arguments(Question, clean_text)))

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 
 from commands.request.documents import convert
 from commands.seating import shares
-from events.commands.bookkeeping import EndShare, OpenShare
+from events.commands.bookkeeping import OpenShare
 from events.errors import Missing
 from events.ids import ActionId, ShareId
 from events.values import Value
@@ -83,5 +83,5 @@ def add(campaign: str) -> tuple[ShareLink, Literal[201]]:
 def end(campaign: str, share: ShareId) -> Shares:
     if share not in visit().table.moment.ledger.shares:
         raise Missing("There is no such link, or it has been ended.")
-    library().submit(campaign, [EndShare(share)], visit().seat.id)
+    shares.end_share(library(), campaign, share, visit().seat.id)
     return _live(campaign)

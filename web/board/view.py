@@ -8,7 +8,7 @@ from projections.lens.visibility import Lens
 from projections.matchups import arsenal
 from projections.open_rolls import OpenAttack, OpenHit, OpenRoll
 from projections.queries import harm
-from projections.queries.points import may_be_compelled
+from projections.queries.points import is_paid_points
 from projections.queries.recovery import treatable
 from projections.queries.shields import recharge_blocker
 from projections.state import Aspect, Fighter, State
@@ -89,7 +89,7 @@ class View:
             state.fight is not None,
             can_attack=fighter.role != "object" and len(self._attackable) > (fighter.id in self._attackable),
             can_treat=not state.fight and fighter.combatant and bool(treatable(state, fighter)),
-            can_compel=self.gm and may_be_compelled(fighter) and bool(self._attached.get(fighter.id) or self.scenery),
+            can_compel=self.gm and is_paid_points(fighter) and bool(self._attached.get(fighter.id) or self.scenery),
             no_quick_recharge=recharge_blocker(state, fighter, True) if shielded else None,
             no_recharge=recharge_blocker(state, fighter, False) if shielded else None,
         )

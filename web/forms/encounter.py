@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from projections.queries.points import is_paid_points
 from projections.queries.roster import usual_party
 from web.forms.asking import Asking
 from web.forms.model import Field, Form, Values, present
@@ -68,5 +69,5 @@ def concede(asking: Asking) -> Form:
     terms = Field("terms", "On what terms", hint="Such as: She gets away, but without the ledger")
     intro = "It pays a fate point at the close, and one more for each consequence taken in this fight."
     fighter = asking.fighter()
-    paid = fighter.role == "pc" or fighter.side == "opposition"
+    paid = is_paid_points(fighter)
     return Form("concede", f"{fighter.name} concedes", [asking.subject(), terms], "Concede", intro * paid)

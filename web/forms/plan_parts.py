@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from commands.request.parsing import options_of
 from events.commands.encounter import Open
 from events.commands.plans import Prepare
-from projections.queries.plan_parts import Part, name_of, naming, plain
-from projections.queries.plans import waves_of
+from projections.queries.plan_parts import Part, naming, plain
+from projections.queries.plans import name_of, waves_of
 from projections.queries.roster import usual_party
 from projections.state import State
 from projections.words import listed
@@ -45,7 +45,7 @@ class Parts:
         if not self.member:
             return replace(form, also=[("again", "Add, and add another")])
         self._respell(form)
-        loose = listed(naming(plain(self.plan), name_of(self.member))) if part in ("zones", "foes") else ""
+        loose = listed(naming(plain(self.plan), self.member)) if part in ("zones", "foes") else ""
         intro = f"Removing it has no undo{f', and also changes {loose}' * bool(loose)}."
         return replace(form, title=name_of(self.member), submit="Save", intro=intro, also=[("remove", "Remove it")])
 
@@ -90,9 +90,18 @@ class Parts:
         fields = [
             Field("foe", "Saved foe", "chips", saved, saved[0][0] if saved else None, required=True),
             *self._placing(),
-            Field("hidden", "Hide this fighter from the players", "check"),
+            Field(
+                "hidden", "To the players", "chips", [("", "As it was saved"), ("yes", "Hidden"), ("no", "In sight")]
+            ),
         ]
-        return Form("", "Add a saved foe", fields, "Add")
+
+        def build(values: Values) -> Values:
+            return values | {"hidden": {"yes": True, "no": False}.get(values.get("hidden", ""))}
+
+        def load(foe: Values) -> Values:
+            return foe | ({"hidden": "yes" if foe["hidden"] else "no"} if foe.get("hidden") is not None else {})
+
+        return Form("", "Add a saved foe", fields, "Add", build=build, load=load)
 
     def _foe(self) -> Form:
         sheet, placing = (

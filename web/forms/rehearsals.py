@@ -4,7 +4,7 @@ from typing import get_args
 
 from commands.rehearse.variants import MAX_FIGHTS, USUAL_FIGHTS
 from events.commands.plans import Prepare
-from projections.queries.plan_parts import name_of
+from projections.queries.plans import name_of
 from projections.queries.roster import usual_party
 from projections.state import State
 from rules.options import PRESET_NAMES

@@ -2,10 +2,8 @@
 
 import typing
 
-import msgspec
-
 from projections.state import State
-from rules.options import ABOUT, PRESET_NAMES, PRESETS, Options
+from rules.options import ABOUT, PRESET_NAMES, PRESETS, Options, options_beyond
 from web.forms.model import Field, Values, titled
 
 OPTIONS = "Options"
@@ -55,6 +53,4 @@ class RuleFields:
 
 def last_rules(state: State) -> Values:
     """As a command would choose them again."""
-    preset = msgspec.structs.asdict(PRESETS[state.preset])
-    options = {name: value for name, value in msgspec.structs.asdict(state.options).items() if value != preset[name]}
-    return {"preset": state.preset, "options": options}
+    return {"preset": state.preset, "options": options_beyond(state.preset, state.options)}

@@ -5,12 +5,12 @@ from typing import Any
 
 from events.commands.roster import OWN_FIELDS
 from events.errors import Refused
-from events.values import Stunt
-from projections.queries.layout import BOOK_CONDITIONS, known_slot
+from events.values import Sheet, Stunt
+from projections.queries.layout import BOOK_CONDITIONS, known_slot, layout_of
 from rules import skills
 from rules.options import Options, Preset
 from rules.slots import CONDITIONS, GEAR_SLOTS, SLOTS, slot_title
-from rules.stress import EXTRA_MILD, FOE_BOXES, STANDARD_TRACKS
+from rules.stress import FOE_BOXES, STANDARD_TRACKS
 from web.forms.model import Choices, Field, Values, present, titled
 
 APPROACHES, GEAR, STORY = "Approaches", "Weapons, armor and shield", "Aspects, stunts and notes"
@@ -57,7 +57,7 @@ class SheetFields:
     """With `own`, only what a player may change."""
 
     def __init__(self, preset: Preset, options: Options, own: bool = False) -> None:
-        self._options, self._own = options, own
+        self._preset, self._options, self._own = preset, options, own
         accelerated = preset == "accelerated"
         self._folds = {} if accelerated else dict.fromkeys((*_CORE, options.shield_skill), "")
         self._folds |= dict.fromkeys(skills.APPROACHES, "" if accelerated else APPROACHES)
@@ -174,7 +174,7 @@ class SheetFields:
             raise Refused("Choose how tough the members of this mob are.", "mob")
         rated = [(name, values[f"skill {name}"]) for name in self._folds if f"skill {name}" in values]
         aspects, boxes = values["aspects"], {name: values.get(f"boxes {name}") for name in STANDARD_TRACKS}
-        slots = [*(values["slots"] if "own_slots" in values else _usual(values)), *values["conditions"]]
+        slots = [*(values["slots"] if "own_slots" in values else self._usual(values)), *values["conditions"]]
         built = {name: values.get(name) for name in _PLAIN} | {
             "skills": _once([*rated, *((row["name"], row["rating"]) for row in values["skills"])], "skills"),
             "weapons": [{"rating": 0} | row for row in values["weapons"]],
@@ -189,6 +189,12 @@ class SheetFields:
             "crew": values.get("crew") if values.get("role") == "object" else None,
         }
         return {name: value for name, value in built.items() if not self._own or name in OWN_FIELDS}
+
+    def _usual(self, values: Values) -> list[str]:
+        """A condition that is added to the usual slots does not take them away."""
+        sheet = Sheet({name: values.get(f"skill {name}", 0) for name in self._folds})
+        layout = layout_of(sheet, None, values.get("role"), self._preset, Options())
+        return list(layout.slots) if values["conditions"] else []
 
     def load(self, join: Values) -> Values:
         rated, armor, mob = dict(join.get("skills") or {}), join.get("armor") or {}, join.get("mob") or {}
@@ -215,13 +221,6 @@ class SheetFields:
             "mob": mob.get("quality"),
             "size": mob.get("size"),
         }
-
-
-def _usual(values: Values) -> list[str]:
-    """A condition that is added to the usual slots does not take them away."""
-    earned = (("physical_mild", "Physique"), ("mental_mild", "Will"))
-    extra = [slot for slot, skill in earned if values.get(f"skill {skill}", 0) >= EXTRA_MILD]
-    return [*CONDITIONS, "extreme", *extra] if values["conditions"] else []
 
 
 def _once(pairs: list[tuple[str, int]], field: str) -> dict[str, int]:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from events import ids
 from events.errors import Missing, Refused
 from projections.open_rolls import Rolled
-from projections.queries.points import may_be_compelled
+from projections.queries.points import is_paid_points
 from projections.queries.rolls import is_plain
 from projections.queries.roster import mergeable
 from web.board import invoking
@@ -75,7 +75,7 @@ def _aspect(view: Board, asking: Asking) -> Subject:
                 for by in view.invokers(roll, helps)[:1]:
                     found = (each for each in invoking.invokable(asking, roll, by) if each.aspect is aspect)
                     chances += [(roll, helps, by, each) for each in found]
-    compelled = owner if owner and may_be_compelled(owner) else None
+    compelled = owner if owner and is_paid_points(owner) else None
     return {
         "aspect": aspect,
         "chances": sorted(chances, key=lambda each: each[2] != aspect.fighter),

@@ -5,11 +5,12 @@ from typing import Any
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
+from commands.request.cleaning import clean_text
 from events.errors import FatelogError, Malformed
-from projections.queries.forecast import MOST, SWITCHES, damage_plan, forecast
+from projections.queries.forecast import MOST, SWITCHES, Question, damage_plan, forecast
 from rules import odds
-from web.forms.odds import question
 from web.http.access import any_seat, anyone, visit
+from web.http.arguments import form_arguments
 from web.http.failures import status_of
 
 blueprint = Blueprint("odds", __name__)
@@ -81,7 +82,7 @@ def before_attack(campaign: str) -> ResponseReturnValue:
     if request.args.get("zone") or request.args.get("also"):
         return ""  # the odds are for one target
     try:
-        found = forecast(visit().lens, question())
+        found = forecast(visit().lens, form_arguments(Question, clean_text))
     except FatelogError:
         return ""
     return render_template("odds/attack.html", found=found, helped=bool(request.args.get("helpers")), odds=odds)

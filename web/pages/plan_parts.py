@@ -9,8 +9,8 @@ from commands.request.parsing import parse_command
 from commands.write.writer import Writer
 from events.commands.plans import Prepare
 from events.errors import Malformed, Missing, Refused, TooLarge
-from projections.queries.plan_parts import Fields, Part, name_of, plain, with_member
-from projections.queries.plans import find_plan
+from projections.queries.plan_parts import Fields, Part, plain, with_member
+from projections.queries.plans import find_plan, name_of
 from projections.words import quoted
 from rules.skills import folded
 from web.board.dialogs import dialog
@@ -85,7 +85,8 @@ def _changed(plan: Fields, part: Part, index: int | None, old: Fields, form: For
     if request.form.get("then") == "remove":
         return with_member(plan, part, index, None)
     typed = {name: value for name, value in old.items() if name not in form.keys} | form.fields_typed(request.form)
-    new = {name: value for name, value in typed.items() if value or (name == "slots" and value == [])}
+    meant = {"slots", *["hidden"] * ("foe" in typed)}  # for these, nothing and no are choices
+    new = {name: value for name, value in typed.items() if value or type(value) is int or name in meant}
     start = new.pop("start", False)
     plan = with_member(plan, part, index, {"neighbours": []} | new if part == "zones" else new)
     if part == "zones" and (start or folded(plan.get("start_zone") or "") == folded(new["name"])):

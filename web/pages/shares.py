@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from commands.seating import shares
 from events import ids
-from events.commands.bookkeeping import EndShare, OpenShare
+from events.commands.bookkeeping import OpenShare
 from events.errors import Missing
 from events.ids import ActionId, ShareId
 from web.http.access import anyone, gm_only, visit
@@ -51,7 +51,7 @@ def add(campaign: str) -> ResponseReturnValue:
 @blueprint.post("/c/<campaign>/shares/end")
 @gm_only
 def end(campaign: str) -> ResponseReturnValue:
-    library().submit(campaign, [EndShare(ShareId(request.form.get("share", "")))], visit().seat.id)
+    shares.end_share(library(), campaign, ShareId(request.form.get("share", "")), visit().seat.id)
     return redirect(url_for(".page"), 303)
 
 

@@ -15,7 +15,7 @@ from projections.lens.visibility import Lens
 from projections.recap import Length, Recap, reserves, tally, text
 from projections.recap.text import Link
 from projections.words import either
-from web.http.templating import inlined, standalone
+from web.http.environment import inlined, standalone
 from web.recap import charts
 
 # The media type and the file's ending.

@@ -25,7 +25,7 @@ from projections.lens.visibility import Lens
 from projections.state import State
 from projections.timeline import timeline
 from web.board.view import View
-from web.http.templating import inlined, standalone
+from web.http.environment import inlined, standalone
 from web.recap import formats
 
 _STYLES = ("app", "pieces", "table", "fighter", "scene", "timeline", "recap", "player")

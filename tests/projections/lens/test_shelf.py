@@ -121,3 +121,27 @@ def test_a_search_finds_in_earlier_encounters_what_reading_every_line_finds(aske
         return tests[next(iter(asked))]
 
     assert found == [each.id for each in timeline.newest_first(game.lens()) if wanted(each)] != []
+
+
+def test_a_secret_that_a_sheet_gains_later_hides_no_earlier_copy_of_it():
+    game = MemoryGame().duel()
+    seat, _ = game.seat()
+    game.do("propose", fighter="Kat", set={"notes": "Left-handed"})
+    game.send([{"do": "close"}, {"do": "open", "name": "Later"}])
+    before = game.lines(seat)
+
+    game.do("edit", fighter="Kat", set={"hidden_aspects": ["Spy"]})
+
+    assert game.lines(seat)[: len(before)] == before
+    assert "Spy" not in game.log(seat)
+
+
+def test_dice_that_are_used_again_in_a_later_encounter_are_one_roll_of_luck():
+    game = MemoryGame().duel()
+    first = game.do("roll", by="Kat", skill="Notice")
+    game.send([{"do": "close"}, {"do": "open", "name": "Later"}])
+    game.do("strike", action=first, unseal=True)
+
+    game.do("roll", by="Kat", skill="Notice", same_dice=True)
+
+    assert luck(game.lens()).everyone.server.rolls == 1

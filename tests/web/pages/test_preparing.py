@@ -55,6 +55,7 @@ def test_a_foe_that_is_saved_untouched_stays_the_same(gm, game):
         "side": "opposition",
         "count": 2,
         "slots": [],
+        "fate_points": 0,
         "marked": {"physical": [1]},
         "wave": "Late",
     }
@@ -145,3 +146,13 @@ def test_a_third_rehearsal_waits_until_one_is_stopped(gm, app, client, game):
             assert not next(running.enter_context(closing(reports)))["complete"]
         assert ask().status_code == 429
     assert ask().status_code == 200
+
+
+@pytest.mark.parametrize(("chosen", "hidden"), [("", True), ("no", False)])
+def test_a_foe_that_was_saved_hidden_can_be_planned_in_sight(gm, game, chosen, hidden):
+    game.send([{"do": "hide", "fighter": "Brute"}, {"do": "save_foe", "fighter": "Brute"}, {"do": "close"}])
+
+    dialog(plan_page(gm, game), "saved=").press("Add", hidden=chosen)
+    game.do("start", prepared="A/B & <i>")
+
+    assert len(game.state(game.seat()[0])["fighters"]) == 3 - hidden

@@ -1,0 +1,80 @@
+"""What every template can use, with or without a server. The command line loads this, so it imports no Flask."""
+
+from datetime import datetime
+from functools import cache
+from importlib import resources
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from commands.rehearse.results import give_or_take
+from projections import words
+from projections.queries.attacks import may_trade
+from projections.queries.harm import replaceable
+from projections.queries.plans import foe_label, in_wave, waiting_waves
+from projections.queries.points import spendable
+from projections.queries.recovery import cure
+from projections.queries.rolls import is_plain, is_stranded, mover, ratings
+from projections.queries.sessions import earned
+from projections.queries.shields import recovery_blocker
+from projections.queries.stunts import limit_of, needs_no_roll
+from projections.queries.tasks import has_minor_cost, may_cost
+from projections.queries.turns import next_up
+from projections.timeline.differences import armor_text
+from rules import odds, skills
+from rules.dice import outcome
+from rules.slots import slot_label, slot_title
+
+# A template works out no rule: it asks these.
+_QUERIES = (
+    mover,
+    is_plain,
+    is_stranded,
+    may_trade,
+    may_cost,
+    next_up,
+    spendable,
+    recovery_blocker,
+    outcome,
+    slot_label,
+    slot_title,
+    has_minor_cost,
+    replaceable,
+    ratings,
+    cure,
+    needs_no_roll,
+    limit_of,
+    armor_text,
+    give_or_take,
+    earned,
+    waiting_waves,
+    in_wave,
+    foe_label,
+)
+
+
+def _clock(at: str) -> str:
+    """The browser turns it into local time; this is what shows until then."""
+    return datetime.fromisoformat(at).strftime("%d %b %H:%M UTC")
+
+
+def furnish(env: Environment) -> Environment:
+    env.trim_blocks = env.lstrip_blocks = True
+    env.undefined = StrictUndefined
+    env.globals.update({each.__name__: each for each in _QUERIES}, counted=words.counted)
+    env.filters.update(
+        signed=skills.signed, ladder=skills.on_ladder, listed=words.listed, percent=odds.percent, clock=_clock
+    )
+    return env
+
+
+@cache
+def standalone() -> Environment:
+    """For a file that needs no server. What it draws can have no link and no button."""
+    env = furnish(Environment(loader=PackageLoader("web"), autoescape=True))
+    env.globals.update(drawn_once=lambda macro, *arguments: macro(*arguments))
+    return env
+
+
+def inlined(*names: str) -> str:
+    """Static files, to be carried inside such a file."""
+    return "\n".join((resources.files("web") / "static" / name).read_text(encoding="utf-8") for name in names)

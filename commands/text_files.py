@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
@@ -12,13 +13,13 @@ _ENCODINGS = (
     "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be", "cp1252",
 )  # fmt: skip
 _NOT_TEXT = "This is not a text file in UTF-8, UTF-16 or Windows-1252."
-_END_OF_FILE = "\x1a"  # DOS tools end a file with Ctrl-Z
+_MARKS = re.compile("^\ufeff+|\x1a$", re.MULTILINE)  # DOS tools end a file with Ctrl-Z
 _STILL_TEXT = bytes.maketrans(b"\x1a\x1b", b"  ")  # that, or a terminal's colours, makes a short file look binary
 
 
 def decode(data: bytes) -> str:
     """A whole file as text, with every line ending in a line feed."""
-    return "\n".join(map(_bare, "".join(_texts([data])).split("\n")))
+    return _bare("".join(_texts([data])))
 
 
 def lines(stream: BinaryIO, limit: int = MAX_LINE) -> Iterator[tuple[int, str]]:
@@ -75,9 +76,9 @@ def _blocks(stream: BinaryIO, limit: int) -> Iterator[bytes]:
     yield bytes(held)
 
 
-def _bare(line: str) -> str:
-    """Files joined end to end keep their byte-order marks."""
-    return line.lstrip("\ufeff").removesuffix(_END_OF_FILE)
+def _bare(text: str) -> str:
+    """Files joined end to end keep their byte-order marks, and their end marks."""
+    return _MARKS.sub("", text) if "\ufeff" in text or "\x1a" in text else text
 
 
 def _split(stream: BinaryIO, limit: int) -> Iterator[str]:

@@ -12,6 +12,7 @@ MAX_ITEMS = 200  # in any one list or table of a command
 MAX_MOB = 100
 MAX_RATING = 20
 MAX_BOXES = 40
+MAX_POINTS = 9999  # play can take a fighter past what may be given at once, and their sheet must still join
 
 
 def within(low: int, high: int) -> Meta:
@@ -28,6 +29,7 @@ Prose = Annotated[str, length(0, MAX_NOTE), Trait.PROSE]  # keeps its line break
 Rating = Annotated[int, within(-MAX_RATING, MAX_RATING)]
 GearRating = Annotated[int, within(0, MAX_RATING)]
 Count = Annotated[int, within(0, 99)]
+Points = Annotated[int, within(0, MAX_POINTS)]
 Box = Annotated[int, within(1, MAX_BOXES)]
 Length = Annotated[int, within(0, MAX_BOXES)]
 MobSize = Annotated[int, within(0, MAX_MOB)]

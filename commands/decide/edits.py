@@ -34,7 +34,7 @@ def rewrite(
     fresh: Collection[Gear] = (),
     reworded: Mapping[str, str] | None = None,
 ) -> None:
-    if stray := sorted({"zone", "fresh"} & changes.keys()):
+    if stray := sorted({"zone", "fresh", "boosts"} & changes.keys()):
         raise Refused(f"`{stray[0]}` says how someone comes in, and is no part of a sheet.", "set")
     now = as_join(context.state, fighter)
     wanted = _with_gear_changed(now, changed_join(now, changes), fresh)

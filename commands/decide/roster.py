@@ -14,6 +14,7 @@ from events import ids
 from events.commands.roster import Edit, Enter, Join, Leave, Retire
 from events.errors import Refused
 from events.ids import FighterId
+from events.story.aspects import BoostsChanged
 from events.story.points import PointsChanged, PoolChanged
 from events.story.roster import (
     FighterEntered,
@@ -41,13 +42,16 @@ def join(context: Context, command: Join) -> None:
         arrival = _bring_back(context, command, known)
     if command.zone:
         context.emit(FighterMoved(arrival, context.zone(command.zone).id))
+    if command.boosts:
+        context.emit(BoostsChanged(arrival, command.boosts))
 
 
 def _bring_back(context: Context, command: Join, known: Fighter) -> FighterId:
     """Consequences and all, with whatever the command does not mention."""
     if context.state.fight is None:
         raise Refused(f"{known.name} is already on the roster. Edit their sheet instead.", "name")
-    given = {name: value for name, value in msgspec.to_builtins(command).items() if name not in ("do", "name", "zone")}
+    aside = ("do", "name", "zone", "boosts")
+    given = {name: value for name, value in msgspec.to_builtins(command).items() if name not in aside}
     rewrite(context, known, given | {"hidden": command.hidden})
     bring_in(context, context.fighter(known.id))
     return known.id

@@ -1,5 +1,9 @@
 """From JSON that anyone may have sent to a value of the right shape."""
 
+import re
+from bisect import bisect_left
+from functools import reduce
+from operator import getitem
 from typing import Any, TypeVar
 
 import msgspec
@@ -52,4 +56,36 @@ def convert(value: object, shape: type[T]) -> T:
         raise Malformed("The text holds a character that is not valid Unicode.") from None
     except msgspec.ValidationError as error:
         fault = misfit(error)
-        raise Malformed(fault.sentence, fault.field) from None
+        raise Malformed(_with_key(fault.sentence, value, shape), fault.field) from None
+
+
+def _with_key(sentence: str, value: Any, shape: type[object]) -> str:
+    """msgspec writes a table's key as `[...]`. It is the first with which the same fault comes up."""
+    if not (path := re.search(r" in `([\w.\[\]]+?)\[\.\.\.\][^`]*`\.$", sentence)):
+        return sentence
+    steps = [int(step) if step.isdigit() else step for step in re.findall(r"\w+", path[1])]
+    try:
+        items = list(reduce(getitem, steps, value).items())
+    except (LookupError, TypeError, AttributeError):  # the path was in the quoted value
+        return sentence
+
+    def fails(last: int) -> bool:
+        try:
+            msgspec.convert(_put(value, steps, dict(items[: last + 1])), shape)
+        except msgspec.ValidationError as error:
+            return misfit(error).sentence == sentence
+        except UnicodeError:
+            return False
+        return False
+
+    at = bisect_left(range(len(items)), True, key=fails)
+    return sentence.replace("[...]", f".{str(items[at][0])[:60]}", 1) if at < len(items) else sentence
+
+
+def _put(holder: Any, steps: list[str | int], part: object) -> Any:
+    """A copy, with another part at this path."""
+    if not steps:
+        return part
+    changed = dict(holder) if isinstance(holder, dict) else list(holder)
+    changed[steps[0]] = _put(holder[steps[0]], steps[1:], part)  # type: ignore[index]
+    return changed

@@ -7,7 +7,7 @@ from msgspec import field
 from events.commands import headings
 from events.commands.base import Actor, Sender, StoryCommand
 from events.ids import FighterId, ZoneId
-from events.limits import Box, Count, Label, Name, Prose, Rating
+from events.limits import Box, Count, Label, Name, Points, Prose, Rating
 from events.marks import Audience, FieldsOf, GmSets, Hiding, Ref, SheetOf
 from events.values import Armor, Condition, FighterRole, Gear, Lengths, Mob, Side, Stunt, Weapon
 from rules.stress import Weight
@@ -25,7 +25,7 @@ class Join(StoryCommand, frozen=True, tag="join"):
     side: Side
     skills: dict[Name, Rating] = field(default_factory=dict)
     aspects: tuple[Name, ...] = ()
-    fate_points: Count | None = None
+    fate_points: Points | None = None
     refresh: Count | None = None
     weapons: tuple[Weapon, ...] = ()
     armor: Armor | None = None
@@ -43,9 +43,10 @@ class Join(StoryCommand, frozen=True, tag="join"):
     slots: tuple[Name | Condition, ...] | None = None
     crew: tuple[Ref[FighterId], ...] = ()
     notes: Prose = ""
-    # How they come in. Neither is part of the sheet.
+    # How they come in. None is part of the sheet.
     zone: Ref[ZoneId] | None = None
     fresh: bool = False  # as someone new, and never as a namesake from an earlier fight
+    boosts: Count = 0
 
 
 # What a player may change on their own sheet.

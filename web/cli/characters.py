@@ -6,6 +6,7 @@ from typing import BinaryIO
 
 import click
 import msgspec
+from msgspec.structs import replace
 
 from commands.files.characters import MAX_FILE, Found, read
 from commands.files.characters.campaign import add, preview, roster
@@ -58,7 +59,10 @@ def _show(prepared: Sequence[Candidate], sheets: bool) -> None:
         if sheets:
             say(f"{number}. {one.join.name} ({one.join.side})")
             for label, text in summary(one.join).items():
-                say(f"   {label}: {text}")
+                first, *rest = text.split("\n")
+                say(f"   {label}: {first}")
+                for line in rest:
+                    say(f"      {line}")
         for note in one.notes:
             say(f"   Note: {note}" if sheets else f"{one.join.name}: {note}", err=True)
 
@@ -72,6 +76,7 @@ def _show(prepared: Sequence[Candidate], sheets: bool) -> None:
 @click.option("--skill", multiple=True, callback=_pairs, metavar="NAME=THEIRS", help="Such as Physique=Vigor.")
 @click.option("--rename", multiple=True, callback=_pairs, metavar="WHO=NAME", help="WHO is a name or a number.")
 @click.option("--leave-out", multiple=True, metavar="WHO", help="A name, or a number from the preview.")
+@click.option("--notes", is_flag=True, help="Put a foe's notes on their sheet too, where players may see them.")
 @campaign_option
 @db_option
 def characters(
@@ -83,12 +88,13 @@ def characters(
     skill: dict[str, str],
     rename: dict[str, str],
     leave_out: tuple[str, ...],
+    notes: bool,
     campaign: str | None,
     db: str | None,
 ) -> None:
-    """Read a spreadsheet, Fari or Foundry file, or list of `join` commands. Only --add changes anything."""
+    """Read stat blocks, a spreadsheet, a Fari or Foundry file, or `join` commands. Only --add changes anything."""
     if as_csv:
-        if file or adding or as_json or side or skill or rename or leave_out:
+        if file or adding or as_json or side or skill or rename or leave_out or notes:
             raise click.UsageError("--csv takes only --campaign and --db.")
         library = open_library(db, create=False)
         print_file(roster(library.table(library.find(campaign).id).state))
@@ -97,7 +103,7 @@ def characters(
         raise click.UsageError("Name a FILE, or - for standard input.")
     name = str(getattr(file, "name", ""))
     reading = read(file.read(MAX_FILE + 1), "" if name == "<stdin>" else name)
-    mends = _mends(reading.found, side, skill, rename, leave_out)
+    mends = [replace(each, notes=notes) for each in _mends(reading.found, side, skill, rename, leave_out)]
     for note in reading.notes:
         say(note, err=True)
     if adding:

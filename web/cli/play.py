@@ -8,6 +8,7 @@ import click
 from commands import text_files
 from commands.request.documents import load_json
 from commands.request.parsing import parse_request
+from commands.request.scripts import requests_in
 from commands.write.writer import Writer
 from events.errors import FatelogError, Refused, StoreError
 from projections.history.ledger import MAIN_GM
@@ -82,14 +83,16 @@ def _apply(lines: list[tuple[int, str]], writer: Writer) -> tuple[Table, list[st
 @json_option
 @db_option
 def play(script: BinaryIO, campaign: str | None, as_json: bool, db: str | None) -> None:
-    """Apply a JSON Lines file of requests, all or none. Makes the campaign if it is new."""
-    library, lines = open_library(db), list(text_files.lines(script))
+    """Apply a file of requests, as JSON Lines or a JSON list, all or none. Makes the campaign if it is new."""
+    library, (lines, skipped) = open_library(db), requests_in(text_files.lines(script))
     if not lines:
         raise Refused("The script is empty.")
     if campaign is None and not library.campaigns():
         raise click.UsageError("Name the new campaign with --campaign.")
     table, stops = library.run_script(library.find(None).name if campaign is None else campaign, partial(_apply, lines))
     with already_done("The script was applied"):
+        if skipped:
+            say(f"Skipped the text outside the code fence, from line {skipped}.", err=True)
         for stop in stops:
             say(stop, err=True)
         _print(table, None, as_json)

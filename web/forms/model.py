@@ -72,6 +72,7 @@ class Form:
     instead: Callable[[Values], "tuple[Form, MultiDict[str, str]] | None"] = lambda command: None  # to ask first
     tabs: Sequence[Tab] = ()
     long: bool = False  # what was typed is kept if it is closed
+    paste: Mapping[str, str] | None = None  # if a stat block can stand for it: the query of the import's address
 
     @property
     def keys(self) -> set[str]:

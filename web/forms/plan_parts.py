@@ -105,4 +105,5 @@ class Parts:
         def load(foe: Values) -> Values:
             return sheet.load({"side": "opposition"} | foe)
 
-        return Form("", "Add a foe", fields, "Add", "Only the name is needed.", build=build, load=load, long=True)
+        form = Form("", "Add a foe", fields, "Add", "Only the name is needed.", build=build, load=load, long=True)
+        return replace(form, paste=None if self.member else {"prepared": self.plan.name})

@@ -39,7 +39,10 @@ def join(asking: Asking) -> Form:
     fields[1].default = _likely_side(asking.state)
     also = [("again", "Add, and add another")] * asking.live
     form = Form("join", "Add a fighter", fields, "Add", "Only the name is needed.", also, sheet.build, sheet.load)
-    return replace(form, long=True, instead=lambda command: _known_already(asking, command))
+    paste = {"side": side} if (side := asking.given.get("side")) else {}
+    return replace(
+        form, long=True, paste=paste if asking.live else None, instead=lambda command: _known_already(asking, command)
+    )
 
 
 def _known_already(asking: Asking, typed: Values) -> tuple[Form, MultiDict[str, str]] | None:

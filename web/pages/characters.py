@@ -1,16 +1,19 @@
-"""Importing characters. The preview's form carries what was read, so nothing is kept between its requests."""
+"""Importing characters. The preview's form carries what was read, so nothing is kept between its requests.
+
+With `?dialog=`, each step is drawn for the dialog in which a fighter was being added.
+"""
 
 import io
 import secrets
 
 import msgspec
-from flask import Blueprint, redirect, render_template, request, send_file, url_for
+from flask import Blueprint, Response, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
 from commands.files.characters import MAX_FILE, MAX_UPLOAD, Reading, read
 from commands.files.characters.campaign import add, preview, preview_in_plan, roster, with_foes
 from commands.files.characters.fitting import Mend
-from commands.files.characters.sketch import SIDE_GUESSED, check_count
+from commands.files.characters.sketch import SIDE_GUESSED, Found, check_count
 from commands.files.characters.summary import summary
 from commands.request.documents import convert
 from events.commands.plans import Prepare
@@ -28,6 +31,7 @@ _FORMATS = {
     "xlsx": "an Excel workbook",
     "fari": "Fari",
     "foundry": "Foundry VTT",
+    "stat block": "written text",
     "join": "a list of join commands",
 }
 
@@ -37,9 +41,15 @@ def _plan() -> Prepare | None:
     return asked_plan() if "prepared" in request.args else None
 
 
+def _query() -> dict[str, str]:
+    """What each step hands on to the next."""
+    return {name: request.args[name] for name in ("prepared", "dialog", "side") if name in request.args}
+
+
 def _start(error: str = "") -> str:
     return render_template(
-        "characters/page.html",
+        "characters/paste.html" if "dialog" in request.args else "characters/page.html",
+        query=_query(),
         error=error,
         megabytes=MAX_FILE // 1_000_000,
         has_roster=bool(visit().state.fighters),
@@ -51,7 +61,8 @@ def _preview(reading: Reading, mends: list[Mend], error: str = "") -> str:
     plan = _plan()
     fitted = preview_in_plan(plan, reading.found, mends) if plan else preview(visit().state, reading.found, mends)
     return render_template(
-        "characters/preview.html",
+        "characters/pasted.html" if "dialog" in request.args else "characters/preview.html",
+        query=_query(),
         reading=reading,
         carried=msgspec.json.encode(reading).decode(),
         source=_FORMATS.get(reading.format, "a file"),
@@ -72,8 +83,22 @@ def _mend(number: int) -> Mend:
         "side": form.get(f"side-{number}"),
         "skills": {name: label for name in _TRACK_SKILLS if (label := form.get(f"{name}-{number}"))},
         "leave_out": f"out-{number}" in form,
+        "notes": f"notes-{number}" in form,
     }
     return convert(fields, Mend)
+
+
+def _first_mend(found: Found) -> Mend:
+    """Where the sheet gives no side, the button that was pressed may: a plan's is for foes."""
+    side = "opposition" if "prepared" in request.args and SIDE_GUESSED in found.notes else request.args.get("side")
+    return convert({"side": side or None}, Mend) if found.side_guessed else Mend()
+
+
+def _added(address: str) -> ResponseReturnValue:
+    """A dialog closes, and the page under it follows by itself."""
+    return (
+        Response(status=204, headers={"HX-Trigger": "planned"}) if "dialog" in request.args else redirect(address, 303)
+    )
 
 
 @blueprint.get("")
@@ -91,12 +116,13 @@ def look(campaign: str) -> ResponseReturnValue:
         if file and pasted.strip():
             raise Refused("There is both a file and pasted text. Give one at a time.")
         if not file and not pasted.strip():
-            raise Refused("Choose a file, or paste some cells.")
+            raise Refused(
+                "Paste some text first." if "dialog" in request.args else "Choose a file, or paste some text."
+            )
         reading = read(file.read(), file.filename or "") if file else read(pasted.encode())
     except (Refused, TooLarge) as refusal:
         return _start(str(refusal)), status_of(refusal)
-    as_foes = (_plan() is not None and SIDE_GUESSED in each.notes for each in reading.found)
-    return _preview(reading, [Mend(side="opposition" if foe else None) for foe in as_foes])
+    return _preview(reading, list(map(_first_mend, reading.found)))
 
 
 @blueprint.post("/mended")
@@ -116,11 +142,11 @@ def mended(campaign: str) -> ResponseReturnValue:
             if "prepared" in request.args:
                 plan = with_foes(asked_plan(writer.table), reading.found, mends)
                 writer.submit([plan], visit().seat.id)
-                return redirect(url_for("plans.plan", prepared=plan.name), 303)
+                return _added(url_for("plans.plan", prepared=plan.name))
             add(writer, reading.found, mends, visit().seat.id, request.form.get("key") or None)
     except (Refused, TooLarge) as refusal:
         return _preview(reading, mends, f"Nobody was added. {refusal}"), status_of(refusal)
-    return redirect(url_for("table.page"), 303)
+    return _added(url_for("table.page"))
 
 
 @blueprint.get("/roster.csv")

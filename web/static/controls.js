@@ -34,6 +34,29 @@
   body.addEventListener("input", () => (typedIn = true));
   body.addEventListener("submit", () => (unfolded = [...body.querySelectorAll("[data-fold][open]")].map((fold) => fold.dataset.fold)), true);
 
+  const preview = (url, pasted) => htmx.ajax("POST", url, { source: body, target: body, swap: "innerHTML", values: { pasted } });
+
+  // Over plain HTTP, or if its user says no, a browser keeps the clipboard to itself. Then a field asks for the text.
+  body.addEventListener("click", async ({ target }) => {
+    const url = target.closest("[data-paste]")?.dataset.paste;
+    if (!url) return;
+    const pasted = await navigator.clipboard?.readText?.().catch(() => "");
+    if (!target.isConnected) return;
+    if (pasted?.trim()) preview(url, pasted);
+    else htmx.ajax("GET", url, { source: body, target: body, swap: "innerHTML" });
+  });
+
+  // Several lines are no name. The field for a stat block needs no further tap, unless its text is being mended.
+  body.addEventListener("paste", (event) => {
+    const { target } = event;
+    const pasted = event.clipboardData.getData("text/plain");
+    const forName = target.name === "name" && !target.value && /[\n\t]/.test(pasted.trim());
+    const url = forName ? body.querySelector("[data-paste]")?.dataset.paste : !target.value && target.dataset.preview;
+    if (!url || !pasted.trim()) return;
+    if (forName) event.preventDefault();
+    preview(url, pasted);
+  });
+
   // Whoever starts typing means the first field for text, and a space must not press the button instead.
   function firstToFocus() {
     const shown = [...body.querySelectorAll("form > .fields > .field")].filter((field) => !field.hidden);

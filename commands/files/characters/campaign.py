@@ -13,7 +13,8 @@ from commands.write.writer import Answer, Writer
 from events.commands.encounter import Open
 from events.commands.plans import Prepare
 from events.errors import Refused
-from events.ids import GM_SEAT, SeatId
+from events.ids import GM_SEAT, FighterId, SeatId
+from projections.queries.plan_parts import name_of
 from projections.queries.roster import as_join
 from projections.queries.sheets import fields_of
 from projections.state import State
@@ -26,7 +27,8 @@ def preview(state: State, found: Sequence[Found], mends: Sequence[Mend]) -> list
 
 def preview_in_plan(plan: Prepare, found: Sequence[Found], mends: Sequence[Mend]) -> list[Candidate]:
     """No name is taken there: like foes are numbered as they come in."""
-    return candidates(found, mends, Destination(plan.preset, options_of(Open("", plan.preset, plan.options)), (), True))
+    options, foes = options_of(Open("", plan.preset, plan.options)), tuple(map(name_of, plan.foes))
+    return candidates(found, mends, Destination(plan.preset, options, (), True, foes))
 
 
 def with_foes(plan: Prepare, found: Sequence[Found], mends: Sequence[Mend]) -> Prepare:
@@ -51,4 +53,9 @@ def add(
 
 def roster(state: State) -> bytes:
     """As CSV. A mob with nobody left could not join again."""
-    return roster_csv(as_join(state, each) for each in state.fighters.values() if each.members or not each.nameless)
+    left = {each.id: each for each in state.fighters.values() if each.members or not each.nameless}
+    sheets = (
+        replace(as_join(state, each), crew=tuple(FighterId(left[id].name) for id in each.crew if id in left))
+        for each in left.values()
+    )
+    return roster_csv(sorted(sheets, key=lambda join: bool(join.crew)))  # as they would join

@@ -11,16 +11,17 @@ from rules.skills import LADDER
 
 T = TypeVar("T")
 
-MAX_CELL = 32_767  # characters, as in Excel
+_LONGEST = MAX_NOTE + 100  # past what a sheet holds, so that whoever cuts it to fit can say so
 
-_ERROR = r"#(?:REF!|NAME\?|VALUE!|N/A|DIV/0!|NUM!|ERROR!)"
+_ERROR = r"(?:#(?:[¡¿]?[A-ZÚ][A-ZÚ/_]{1,12}0?[!?]|N/[AD]|NV\b)|Err:[57][0-9][0-9])"  # such as #REF! or #WERT!
 _FORMULA = rf"'*(?:{_ERROR}|[\t\r\n]|\s*[=+\-@\uff1d\uff0b\uff0d\uff20])"
 _DASHES = str.maketrans(dict.fromkeys("\u2212\u2010\u2011\u2012\u2013\u2014", "-"))
 _NUMBER = re.compile(r"([+-]?) ?([0-9]{1,6})(?:[.,](?:0{1,2}|0{4,}))?(?:[eE]\+?0+)?")  # 1.000 could be a thousand
 _RUNG = re.compile("|".join(LADDER.values()), re.IGNORECASE | re.ASCII)
 _RUNGS = {name.lower(): value for value, name in LADDER.items()}
-_INVISIBLE = re.compile("[\u200b\ufeff\ud800-\udfff]")
-_CONTROL = re.compile("\x1b\\[[0-9;]*m|[\x00-\x1f\x7f-\x9f]")  # with a terminal's colours
+_INVISIBLE = re.compile("[\u00ad\u200b\u202a-\u202e\u2066-\u2069\ufeff\ufffc\ud800-\udfff]")
+_BREAK = re.compile("\r\n?|[\v\x85\u2028\u2029]")
+_CONTROL = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # with a terminal's colours
 
 
 class Unclear(Exception):
@@ -38,18 +39,27 @@ def cell_text(cell: str) -> str:
     return cell[1:] if re.match(f"'{_FORMULA}", cell) else cell
 
 
-def is_formula(cell: str) -> bool:
-    """Whether a cell shows a formula, or a formula's failure, in place of a value."""
-    return cell == cell_text(cell) and re.match(f"=|{_ERROR}", cell) is not None
+def check_value(cell: str) -> None:
+    """A cell may show a formula, or a formula's failure, in place of a value."""
+    if re.fullmatch(_ERROR, cell):
+        raise Unclear("is a spreadsheet error. Mend the formula in that cell, or type its value")
+    if cell.startswith("=") and cell == cell_text(cell):
+        raise Unclear("is a formula with no result. If it is text, put an apostrophe before it")
 
 
 def tidy(text: str) -> str:
-    """One line, with single spaces. It is cut first: normalising a run of accents takes quadratic time."""
-    line = " ".join(_CONTROL.sub(" ", _INVISIBLE.sub("", text[:MAX_CELL])).split())
-    return unicodedata.normalize("NFC", line[:MAX_NOTE].rstrip())
+    """One line, with single spaces."""
+    return " ".join(prose(text).split())[:MAX_NOTE].rstrip()
+
+
+def prose(text: str) -> str:
+    """With its line breaks. It is cut first: normalising a run of accents takes quadratic time."""
+    lines = _BREAK.sub("\n", _INVISIBLE.sub("", text.lstrip()[:_LONGEST]))
+    return unicodedata.normalize("NFC", _CONTROL.sub(" ", lines)).strip()
 
 
 def quoted(text: str) -> str:
+    text = text.replace("\n", " ")
     return f"“{text if len(text) <= 60 else text[:59] + '…'}”"
 
 
@@ -68,7 +78,7 @@ def whole(text: str) -> int:
 def rating(text: str) -> int:
     """`3`, `+3`, `3.0`, `Good`, `Good (+3)` or `+3 Good`."""
     rung = _RUNG.search(text)
-    rest = _RUNG.sub("", text, count=1).strip(" ()[]:")
+    rest = _RUNG.sub("", text, count=1).strip(" ()[]:/")
     if rung and not rest:
         return _RUNGS[rung[0].lower()]
     try:
@@ -78,6 +88,13 @@ def rating(text: str) -> int:
     if rung and number != (named := _RUNGS[rung[0].lower()]):
         raise Unclear(f"gives two ratings, since {rung[0]} is {named:+d}. Keep one")
     return number
+
+
+def as_rating(text: str) -> int | None:
+    try:
+        return rating(text)
+    except Unclear:
+        return None
 
 
 def boxes(text: str) -> tuple[int, ...]:

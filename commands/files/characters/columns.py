@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 
-from commands.files.characters import words
+from commands.files.characters import cells, words
 
 HEADER_WITHIN = 50  # rows
 
@@ -23,7 +24,11 @@ _HEADINGS = {
     "side": "side|team|pc npc",
     "fate_points": "(current )?fate ?points?|fp",
     "refresh": "refresh( rate)?",
+    "boosts": "boosts",
+    "role": "role",
+    "weapons": "weapons",
     "weapon": "weapons?#( name)?#",
+    "weapon_skill": "weapon# ?skill#",
     "weapon_rating": "weapon# ?rating#",
     "weapon_piercing": "(weapon# ?)?piercing#",
     "armor": "armou?r",
@@ -31,33 +36,56 @@ _HEADINGS = {
     "armor_hardened": "(armou?r ?)?hardened",
     "armor_class": "armou?r ?(class|weight|type)",
     "shield": "shields?( class| weight| type)?",
+    "stunts": "stunts( (and )?extras)?",
     "stunt": "stunts?#( name)?",
+    "stunt_text": "stunt# ?(text|description|effect)#",
+    **{f"stunt_{part}": f"stunt# ?{part}#" for part in ("skill", "actions", "damage", "cost", "uses", "per")},
+    "skills": "(other )?skills|approaches",
+    "aspects": "(other |character )?aspects",
+    "gear": "gear|equipment",
+    "stress": "(physical |mental )?stress( boxes| tracks?)?",
+    "consequences": "consequences|conditions",
+    "slots": "slots",
+    "slot": "slot#",
+    **{f"slot_{part}": f"slot# ?{part}#" for part in ("absorbs", "harm", "heals")},
+    "crew": "crew#",
+    "notes": "sheet notes",
+    "remarks": "notes?|description",
     "stunt_bonus": "stunt# ?bonus#",
     "mob_size": "mob ?size",
     "mob_quality": "(mob ?)?quality",
     "hidden": "hidden",
     "sheet_hidden": "sheet ?hidden",
-    "hidden_aspect": "(hidden|secret) ?aspects?#",
-    "other": "notes?|comments?|description|player( name)?|id|no|nr|row|index|age|level|xp|session|page|total|count"
-    "|unnamed#|skill points|(physical |mental )?stress( boxes)?",
+    "other": "comments?|player( name)?|id|no|nr|row|index|age|level|xp|session|page|total|count|unnamed#|skill points",
 }
 _PATTERNS = {field: re.compile(text.replace("#", "(?: ([0-9]{1,3}))?")) for field, text in _HEADINGS.items()}
-_NUMBERED = ("weapon", "stunt", "hidden_aspect")
-_EXACT = re.compile(r"(skill|track|marked) ?: ?(.+)", re.IGNORECASE | re.ASCII)
-_CONSEQUENCE = re.compile(r"((physical |mental )?mild|moderate|severe|extreme)( [2468])?|.*\bconsequence\b.*")
+_NAMING = re.compile(f"{_HEADINGS['name']}|{_HEADINGS['character']}")
+_NUMBERED = ("weapon", "stunt", "slot", "crew")
+_EXACT = re.compile(r"(skill|track|marked|boxes|consequence) ?: ?(.+)", re.IGNORECASE | re.ASCII)
+_SEVERITY = re.compile(r"((physical |mental )?mild|moderate|severe|extreme)( [2468])?")
+_CONSEQUENCE = re.compile(rf"{_SEVERITY.pattern}|.*\bconsequence\b.*")
 
 
+@lru_cache(maxsize=1024)
 def meaning(heading: str) -> Column | None:
     """None for a heading that is a skill only if ratings stand under it."""
+    heading = cells.tidy(heading)
     if exact := _EXACT.fullmatch(heading):
-        return Column(exact[1].lower(), label=exact[2])
-    key = words.key(heading)
+        field = exact[1].lower()
+        standard = field == "consequence" and _SEVERITY.fullmatch(words.key(exact[2])) and words.slot(exact[2])
+        return Column(field, label=standard or exact[2])
+    key = words.key(re.sub("(?i)(?<=hidden|secret)(?=aspect)", " ", heading))
     if heading == "#":
         return Column("other")
     for field, pattern in _PATTERNS.items():
         if found := pattern.fullmatch(key):
             number = int(next(filter(None, re.findall("[0-9]+", found[0])), 1))
             return Column(field, number if field.startswith(_NUMBERED) else 0)
+    number = int(next(iter(re.findall("[0-9]{1,3}", key)), 0))
+    if words.is_secret(key):
+        if "aspect" not in words.topics(key):
+            return Column("other") if re.search(r"[(\[]|\bonly\b", heading) else None  # `Secrets` may be a skill
+        return Column("hidden_aspects" if "aspects" in key.split() and not number else "hidden_aspect", number)
     if key in ("high concept", "highconcept", "concept"):
         return Column("aspect", -2)
     if key == "trouble":
@@ -65,13 +93,25 @@ def meaning(heading: str) -> Column | None:
     if _CONSEQUENCE.fullmatch(key) and (slot := words.slot(key)):
         return Column("consequence", label=slot)
     if "aspect" in words.topics(key):
-        return Column("aspect", int(next(iter(re.findall("[0-9]{1,3}", key)), 0)), key)
+        return Column("aspect", number, key)
     if words.is_skill(heading):
         return Column("known_skill", label=words.SKILLS.get(key, words.skill_name(heading)))
-    return None
+    rung = cells.as_rating(re.sub(r"(?i)\b(skills?|approach(es)?)\b", "", heading).strip(" :"))
+    return None if rung is None or not -4 <= rung <= 12 else Column("rung", rung)
+
+
+def letters(at: int) -> str:
+    return (letters(at // 26 - 1) if at >= 26 else "") + chr(ord("A") + at % 26)
+
+
+def known(row: Sequence[str]) -> list[str]:
+    """The fields that a row would name, as a header. A rating is more likely a value."""
+    found = (meaning(cell) for cell in row if cell and len(cell) < 100)
+    return [column.field for column in found if column and column.field != "rung"]
 
 
 def score(row: Sequence[str]) -> int:
     """How much a row looks like the header: 0 unless it has a column of names."""
-    known = [column.field for cell in row if cell and len(cell) < 100 and (column := meaning(cell))]
-    return 2 * len(known) + (len(row) > 1) if {"name", "character"}.intersection(known) else 0
+    if not any(len(cell) < 100 and _NAMING.fullmatch(words.key(cell)) for cell in row):
+        return 0
+    return 2 * len(known(row)) + (len(row) > 1)

@@ -4,9 +4,12 @@ import csv
 import io
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import asdict
+
 from commands.files.characters import words
 from commands.files.characters.cells import safe_cell
 from events.commands.roster import Join
+from events.values import Condition, Stunt
 from rules.slots import SLOTS
 
 # Which group of columns, the place within it, the heading, and the value.
@@ -33,13 +36,15 @@ def _skill_heading(name: str) -> str:
 def _cells(join: Join) -> Iterator[_Cell]:
     yield 0, 0, "Name", join.name
     yield 0, 1, "Side", join.side
+    yield 0, 2, "Role", join.role
     for name, rating in join.skills.items():
         yield 1, 0, _skill_heading(name), rating
     for n, weapon in enumerate(join.weapons, 1):
         heading = "Weapon" if n == 1 else f"Weapon {n}"
-        yield 2, 3 * n, heading, weapon.name
-        yield 2, 3 * n + 1, f"{heading} rating", weapon.rating
-        yield 2, 3 * n + 2, f"{heading} piercing", weapon.piercing or None
+        yield 2, 4 * n, heading, weapon.name
+        yield 2, 4 * n + 1, f"{heading} rating", weapon.rating
+        yield 2, 4 * n + 2, f"{heading} piercing", weapon.piercing or None
+        yield 2, 4 * n + 3, f"{heading} skill", weapon.skill
     if join.armor:
         yield 3, 0, "Armor rating", join.armor.rating
         yield 3, 1, "Armor hardened", join.armor.hardened or None
@@ -48,12 +53,12 @@ def _cells(join: Join) -> Iterator[_Cell]:
     yield 4, 0, "Fate points", join.fate_points
     yield 4, 1, "Refresh", join.refresh
     for n, aspect in enumerate(join.aspects, 1):
-        yield 5, n, f"Aspect {n}", aspect
+        # One that was revealed may still say “(secret)”.
+        yield 5, n, f"Aspect {n}" if words.unmarked(aspect) == aspect else f"Public aspect {n}", aspect
     for n, aspect in enumerate(join.hidden_aspects, 1):
         yield 11, n, f"Hidden aspect {n}", aspect
     for n, stunt in enumerate(join.stunts, 1):
-        yield 6, 2 * n, f"Stunt {n}", stunt.name
-        yield 6, 2 * n + 1, f"Stunt {n} bonus", stunt.bonus
+        yield from _numbered(6, n, "Stunt", stunt, bonus=stunt.bonus, actions=", ".join(stunt.actions) or None)
     if join.mob:
         yield 7, 0, "Mob size", join.mob.size
         yield 7, 1, "Mob quality", join.mob.quality
@@ -63,5 +68,26 @@ def _cells(join: Join) -> Iterator[_Cell]:
         yield 8, 1, f"Marked: {name}", " ".join(map(str, boxes)) or None
     for n, (slot, about) in enumerate(SLOTS.items()):
         yield 9, n, f"{about.label.capitalize()} consequence", join.consequences.get(slot)
+    for slot, text in join.consequences.items():
+        yield 9, len(SLOTS), f"Consequence: {slot}", None if slot in SLOTS else text
+    yield from _harm(join)
+    for n, member in enumerate(join.crew, 1):
+        yield 14, n, f"Crew {n}", member
+    yield 15, 0, "Sheet notes", join.notes or None
     yield 10, 0, "Hidden", "yes" if join.hidden else None
     yield 10, 1, "Sheet hidden", "yes" if join.sheet_hidden else None
+
+
+def _numbered(group: int, n: int, noun: str, thing: Stunt | Condition, **written: str | int | None) -> Iterator[_Cell]:
+    """A column for each field that is not empty."""
+    for at, (name, value) in enumerate(asdict(thing).items()):
+        heading = f"{noun} {n}" if name == "name" else f"{noun} {n} {name}"
+        yield group, 10 * n + at, heading, written.get(name, value or None)
+
+
+def _harm(join: Join) -> Iterator[_Cell]:
+    for at, (name, size) in enumerate(asdict(join.boxes).items() if join.boxes else ()):
+        yield 12, at, f"Boxes: {name}", size
+    yield 13, 0, "Slots", "none" if join.slots == () else None
+    for n, slot in enumerate(join.slots or (), 1):
+        yield from [(13, 10 * n, f"Slot {n}", slot)] if isinstance(slot, str) else _numbered(13, n, "Slot", slot)

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 from commands.files.characters import cells, words
-from commands.files.characters.cells import Unclear
-from commands.files.characters.loose import Json, boxes, part, parts, text
+from commands.files.characters.loose import Json, boxes, part, parts, prose, text
 from commands.files.characters.sketch import Found, Sketch, listed
 from events.limits import MAX_NAME
 
 _DECORATION = ("separator", "infotext")
+_CONDENSED = "The tracks look like Fate Condensed’s, with one-point boxes, so the rules size them."
 
 
 def is_character(record: Json) -> bool:
@@ -37,18 +37,26 @@ def read(record: Json, fallback: str) -> Found:
 
 def _read_lists(record: Json, sketch: Sketch) -> None:
     for entry in parts(record.get("aspects")):
-        sketch.aspect(text(entry.get("value")))
+        sketch.aspect(text(entry.get("value")), text(entry.get("name")))
     for name, add in (("skills", sketch.skill), ("consequences", sketch.consequence)):
         for entry in parts(record.get(name)):
             add(text(entry.get("name")), text(entry.get("value")))
     for entry in parts(record.get("stunts")):
-        _stunt(sketch, text(entry.get("name")), text(entry.get("value")))
+        _stunt(sketch, text(entry.get("name")), prose(entry.get("value")))
     for entry in parts(record.get("stressTracks")):
-        sketch.track(text(entry.get("name")), boxes(entry.get("value")), is_stress=True)
+        _track(sketch, text(entry.get("name")), entry.get("value"), is_stress=True)
     sketch.fate_points = sketch.count("fate points", text(record.get("fatePoints")))
     sketch.refresh = sketch.count("refresh", text(record.get("refresh")))
-    if text(record.get("notes")):
-        sketch.skipped.append("Notes")
+    sketch.remarks.append(prose(record.get("notes")))
+
+
+def _track(sketch: Sketch, label: str, value: object, is_stress: bool) -> None:
+    """Sheets keep the template's two boxes whatever the Physique, and one-point boxes are another game's count."""
+    marks = boxes(value)
+    condensed = len(marks) > 1 and [text(box.get("label")) for box in parts(value)] == ["1"] * len(marks)
+    if condensed and words.track(label) and _CONDENSED not in sketch.notes:
+        sketch.notes.append(_CONDENSED)
+    sketch.track(label, marks, is_stress, own=len(marks) != 2 and not condensed)
 
 
 def _blocks(record: Json) -> Iterator[tuple[str, Json]]:
@@ -76,7 +84,7 @@ def _read_pages(record: Json, sketch: Sketch) -> None:
             if words.slot(name) not in (None, "shield", "armor"):  # a box beside a consequence
                 sketch.skipped.append(name)
             else:
-                sketch.track(name, boxes(block.get("value")), stress)
+                _track(sketch, name, block.get("value"), stress)
         elif kind == "pointcounter":
             counters.append(block | {"label": label or section})
         elif kind in ("skill", "numeric", "text") and "refresh" in words.topics(label):
@@ -85,7 +93,7 @@ def _read_pages(record: Json, sketch: Sketch) -> None:
             if not _skills(sketch, label, value):
                 nameless.append(label)
         elif kind == "text":
-            _text(sketch, section, label, value)
+            _text(sketch, section, label, prose(block.get("value")))
         elif kind not in _DECORATION and block.get("value"):
             sketch.skipped.append(label or section)
     _fate_points(sketch, counters)
@@ -97,10 +105,10 @@ def _skills(sketch: Sketch, label: str, value: str) -> bool:
     """One skill, or a row of the pyramid such as `+3 Skills: Fight, Lore`. False if the row names none."""
     head, _, names = label.partition(":")
     rung = " ".join(word for word in head.split() if "skill" not in words.topics(word))
-    if not _is_rating(rung):
+    if cells.as_rating(rung) is None:
         sketch.skill(label, value)
         return True
-    if _is_rating(value):
+    if cells.as_rating(value) is not None:
         rung = value
     else:
         names = f"{names},{value}"
@@ -110,24 +118,20 @@ def _skills(sketch: Sketch, label: str, value: str) -> bool:
     return bool(named)
 
 
-def _is_rating(value: str) -> bool:
-    try:
-        cells.rating(value)
-    except Unclear:
-        return False
-    return True
-
-
 def _text(sketch: Sketch, section: str, label: str, value: str) -> None:
     """A section about one thing says what its blocks are. In any other, the block's own label does."""
     own, around = (words.topics(name) & {"consequence", "aspect", "stunt"} for name in (label, section))
     about = around if len(around) == 1 and "consequence" not in own else own
     if "consequence" in about or (not about and words.slot(label) not in (None, "shield", "armor")):
-        sketch.consequence(label, value)
+        sketch.consequence(label, cells.tidy(value))
     elif "aspect" in (about or around):
-        sketch.aspect(value)
+        sketch.aspect(cells.tidy(value), f"{section} {label}")
+    elif value and words.is_secret(f"{section} {label}") and "stunt" not in around:
+        sketch.skipped.append(label or section)
     elif "stunt" in (about or around):
         _stunt(sketch, label, value)
+    elif words.key(label or section) in ("notes", "description"):
+        sketch.remarks.append(value)
     elif value:
         sketch.skipped.append(label or section)
 

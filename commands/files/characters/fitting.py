@@ -1,4 +1,4 @@
-"""From what a file holds to what can join: the user's mends, then the tracks and slots that the rules give."""
+"""From what a file holds to what can join: the user's mends, then what a sheet and the campaign allow."""
 
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
@@ -7,22 +7,22 @@ import msgspec
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from commands.decide.sandbox import Sandbox
 from commands.files.characters.cells import quoted, tidy
-from commands.files.characters.sketch import SIDE_GUESSED, Found
+from commands.files.characters.sizing import fitted
+from commands.files.characters.sketch import FOE_GUESSED, SIDE_GUESSED, Found, listed
 from commands.request.parsing import parse_command
 from events.commands.roster import Join
 from events.errors import FatelogError, Malformed, Refused
-from events.limits import MAX_NAME
+from events.ids import FighterId
+from events.limits import MAX_NAME, MAX_NOTE
 from events.values import Side, Stunt, Weapon
-from projections.queries.layout import layout_of
 from projections.queries.roster import bars_shields, lawful_gear
+from projections.state import EMPTY
 from rules.options import PRESETS, Options, Preset
 from rules.skills import folded
-from rules.slots import SLOTS
 
 Named = TypeVar("Named", Stunt, Weapon)
-
-_MILD = ("mild", "physical_mild", "mental_mild")
 
 
 class Mend(Struct, frozen=True, forbid_unknown_fields=True):
@@ -30,6 +30,7 @@ class Mend(Struct, frozen=True, forbid_unknown_fields=True):
     side: Side | None = None
     skills: dict[str, str] = field(default_factory=dict)  # the name to give, such as Physique, to the file's name
     leave_out: bool = False
+    notes: bool = False  # put the file's notes on a foe's sheet too, where the players may see them
 
 
 class Candidate(Struct, frozen=True):
@@ -46,6 +47,7 @@ class Destination(Struct, frozen=True):
     options: Options = PRESETS["damage-rolls"]
     names: tuple[str, ...] = ()
     fighting: bool = False
+    others: tuple[str, ...] = ()  # who may be crew, though their names are not taken
 
 
 def candidates(found: Sequence[Found], mends: Sequence[Mend], destination: Destination) -> list[Candidate]:
@@ -53,20 +55,23 @@ def candidates(found: Sequence[Found], mends: Sequence[Mend], destination: Desti
     if mends and len(mends) != len(found):
         raise Malformed(f"Give one mend for each of the {len(found)} characters, and {{}} for no change.")
     taken = dict.fromkeys(map(folded, destination.names), "is on the roster already")
-    result = []
-    for one, mend in zip(found, mends or [Mend()] * len(found), strict=True):
-        notes = [note for note in one.notes if not (mend.side and note == SIDE_GUESSED)]
+    result, pairs = [], list(zip(found, mends or [Mend()] * len(found), strict=True))
+    called = {folded(name): name for name in (*destination.names, *destination.others)} | {
+        folded(one.join.name): _name(one.join, mend) for one, mend in pairs if not mend.leave_out
+    }
+    for one, mend in pairs:
+        notes = [note for note in one.notes if not (mend.side and note in (SIDE_GUESSED, FOE_GUESSED))]
         join, problem = one.join, None
         try:
-            join = _mended(join, mend, notes)
+            join = _crewed(_with_remarks(_mended(join, mend, notes), one.remarks, mend, notes), called, notes)
             join, faults = lawful_gear(
                 _texts_fitted(join, notes), not bars_shields(destination.fighting, destination.options.stress)
             )
             notes += [each.mended for each in faults]
-            join = _fitted(join, destination, notes)
+            join = fitted(join, one, destination.preset, destination.options, notes)
             join = checked(msgspec.json.decode(msgspec.json.encode(join)))
-            if join.mob and not join.mob.size:
-                raise Refused("A mob needs at least one member.")
+            # The rest of what a sheet may not hold. These three depend on the campaign, and are fitted already.
+            Sandbox(EMPTY).act(replace(join, marked={}, consequences={}, crew=(), zone=None))
             if clash := taken.get(folded(join.name)):
                 raise Refused(f"{quoted(join.name)} {clash}. Change the name, or leave this one out.")
         except FatelogError as error:
@@ -78,14 +83,14 @@ def candidates(found: Sequence[Found], mends: Sequence[Mend], destination: Desti
 
 
 def joins(prepared: Iterable[Candidate]) -> list[Join]:
-    """All who are not left out, or a refusal."""
+    """All who are not left out, or a refusal. Whatever has a crew comes after them."""
     kept = [candidate for candidate in prepared if not candidate.leave_out]
     for candidate in kept:
         if candidate.problem:
             raise Refused(f"{quoted(candidate.join.name)} cannot join. {candidate.problem}")
     if not kept:
         raise Refused("Everyone is left out, so there is nobody to add.")
-    return [candidate.join for candidate in kept]
+    return sorted((candidate.join for candidate in kept), key=lambda join: bool(join.crew))
 
 
 def checked(command: object) -> Join:
@@ -94,8 +99,31 @@ def checked(command: object) -> Join:
     return join
 
 
+def _name(join: Join, mend: Mend) -> str:
+    return join.name if mend.name is None else tidy(mend.name)
+
+
+def _with_remarks(join: Join, remarks: str, mend: Mend, notes: list[str]) -> Join:
+    """Whoever sees a sheet sees its notes, and what a GM wrote about a foe may be a secret."""
+    if not remarks:
+        return join
+    if mend.notes or join.side == "players" or join.sheet_hidden:
+        return replace(join, notes=f"{join.notes}\n{remarks}".strip())
+    notes.append(f"Left the notes off a foe’s sheet, where the players would see them: {quoted(remarks)}.")
+    return join
+
+
+def _crewed(join: Join, called: dict[str, str], notes: list[str]) -> Join:
+    """`called` gives the name under which each will have joined."""
+    crew = [name for name in join.crew if folded(name) in called and join.role == "object"]
+    if lost := [name for name in join.crew if name not in crew]:
+        why = "nobody of that name is here" if join.role == "object" else "only an object has a crew"
+        notes.append(f"Skipped the crew {listed(lost)}: {why}.")
+    return replace(join, crew=tuple(FighterId(called[folded(name)]) for name in crew))
+
+
 def _mended(join: Join, mend: Mend, notes: list[str]) -> Join:
-    join = replace(join, name=join.name if mend.name is None else tidy(mend.name), side=mend.side or join.side)
+    join = replace(join, name=_name(join, mend), side=mend.side or join.side)
     ratings = {folded(name): rating for name, rating in join.skills.items()}
     renamed = {}
     for name, label in mend.skills.items():
@@ -109,17 +137,27 @@ def _mended(join: Join, mend: Mend, notes: list[str]) -> Join:
             kept[name] = rating
         elif folded(name) not in sources:
             notes.append(f"Dropped the sheet's own {name}, since another skill stands for it.")
-    return replace(join, skills=kept | renamed)
+    names = {folded(label): name for name, label in mend.skills.items()}
+
+    def following(thing: Named) -> Named:
+        return replace(thing, skill=names.get(folded(thing.skill or ""), thing.skill))
+
+    return replace(
+        join,
+        skills=kept | renamed,
+        stunts=tuple(map(following, join.stunts)),
+        weapons=tuple(map(following, join.weapons)),
+    )
 
 
 def _texts_fitted(join: Join, notes: list[str]) -> Join:
     """Other tools have room for whole paragraphs, and for the same thing twice."""
 
-    def cut(text: str) -> str:
-        if len(text) <= MAX_NAME:
+    def cut(text: str, limit: int = MAX_NAME) -> str:
+        if len(text) <= limit:
             return text
-        notes.append(f"Cut {quoted(text)} to {MAX_NAME} characters.")
-        return text[: MAX_NAME - 1] + "…"
+        notes.append(f"Cut {quoted(text)} to {limit:,} characters.")
+        return text[: limit - 1] + "…"
 
     def once(things: Iterable[Named]) -> tuple[Named, ...]:
         kept: dict[str, Named] = {}
@@ -136,31 +174,6 @@ def _texts_fitted(join: Join, notes: list[str]) -> Join:
         hidden_aspects=tuple(map(cut, join.hidden_aspects)),
         consequences={slot: cut(text) for slot, text in join.consequences.items()},
         weapons=once(join.weapons),
-        stunts=once(join.stunts),
+        stunts=once(replace(each, text=cut(each.text, MAX_NOTE)) for each in join.stunts),
+        notes=cut(join.notes, MAX_NOTE),
     )
-
-
-def _fitted(join: Join, destination: Destination, notes: list[str]) -> Join:
-    layout = layout_of(join, join.mob.quality if join.mob else None, join.role, destination.preset, destination.options)
-    tracks, slots = layout.tracks, layout.slots
-    sizes = {folded(name): (name, size) for name, size in tracks.items()}
-    marked = {}
-    for label, boxes in join.marked.items():
-        name, size = sizes.get(folded(label), (label, 0))
-        if kept := tuple(box for box in boxes if 1 <= box <= size):
-            marked[name] = kept
-        if lost := [str(box) for box in boxes if box not in kept]:
-            why = f"it has {size} box{'es' * (size != 1)}" if size else "this fighter has no such track"
-            notes.append(f"Could not mark box {', '.join(lost)} of the {name} track: {why}.")
-    consequences = {slot: text for slot, text in join.consequences.items() if slot in slots}
-    for slot, text in join.consequences.items():
-        if slot in slots:
-            continue
-        # A second mild consequence takes whichever extra slot there is, and any takes the shared one.
-        fitting = _MILD if slot == "second_mild" else _MILD[:1] if slot in _MILD else ()
-        if free := next((other for other in fitting if other in slots and other not in consequences), None):
-            consequences[free] = text
-            notes.append(f"Put the consequence {quoted(text)} in the {SLOTS[free].label} slot.")
-        else:
-            notes.append(f"Skipped the consequence {quoted(text)}: this fighter has no {slot.replace('_', ' ')} slot.")
-    return replace(join, marked=marked, consequences=consequences)

@@ -1,128 +1,111 @@
-"""CSV, TSV, pasted cells and xlsx workbooks, as rows of text."""
+"""CSV, TSV, pasted cells and Markdown tables, as rows of text."""
 
 import csv
 import io
 import re
-import warnings
-import zipfile
-from collections.abc import Iterable, Iterator
-from contextlib import closing
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, islice
 
-from commands.files.characters import columns
-from commands.files.characters.cells import quoted, tidy
-from events.errors import FatelogError, Refused, TooLarge
+from commands.files.characters import columns, markup
+from commands.files.characters.cells import prose, tidy
+from events.errors import Refused, TooLarge
 
-MAX_UNPACKED = 50_000_000
 MAX_TEXT = 5_000_000
 MAX_ROWS = 5_000  # with something in them
 MAX_COLUMNS = 1_000
-_MAX_CELLS = 3_000_000  # empty ones too: formatting alone can make a sheet vast
+MAX_CELL = 131_072  # characters
+MAX_FILLED = 200_000
+_MAX_MARKDOWN = 500_000  # characters, which take far longer to read than a CSV's
 
 GridRow = tuple[int, list[str]]  # counted from 1
 
 
+def too_long() -> TooLarge:
+    return TooLarge(f"A table or other text may be up to {MAX_TEXT // 1_000_000} MB.")
+
+
+def separator_of(text: str) -> str:
+    """Whichever one shows the best header, or else parts the most lines."""
+    lines = list(islice(filter(str.strip, text[:100_000].split("\n")), columns.HEADER_WITHIN))
+    scores = {mark: _header_score(lines, mark) for mark in "\t,;|"}
+    return max(scores, key=lambda mark: (scores[mark], 0 if scores[mark] else sum(mark in line for line in lines)))
+
+
+def _header_score(lines: list[str], separator: str) -> int:
+    rows = ([tidy(cell).strip('"') for cell in line.split(separator)[:MAX_COLUMNS]] for line in lines)
+    return max(map(columns.score, rows), default=0)
+
+
 def from_text(text: str) -> list[GridRow]:
-    """The separator is whichever one shows the best header."""
-    if len(text) > MAX_TEXT:
-        raise TooLarge(f"A table saved as text may be up to {MAX_TEXT // 1_000_000} MB.")
     if declared := re.match(r'"?sep=(.)"?[ ,;\t]*\n', text, re.IGNORECASE):
         separator, text = declared[1], "\n" + text[declared.end() :]
     else:
-        separator = max("\t,;|", key=lambda separator: _header_score(text, separator))
+        separator = separator_of(text)
     if separator in '" ':
         raise Refused("The “sep=” line must name a comma, a semicolon or a tab.")
     try:
         return _split(text, separator)
     except Refused:
         if separator == "\t":  # spreadsheets copy `"Lucky" Jim` to the clipboard as it stands
-            return _filled(line.split("\t") for line in text.split("\n"))
+            return filled((number, line.split("\t")) for number, line in enumerate(text.split("\n"), 1) if line)
         return _split(re.sub(rf'" +(?={re.escape(separator)}|\n|$)', '"', text), separator)
 
 
-def _header_score(text: str, separator: str) -> int:
-    lines = islice(filter(str.strip, text[:100_000].split("\n")), columns.HEADER_WITHIN)
-    rows = ([tidy(cell).strip('"') for cell in line.split(separator)[:MAX_COLUMNS]] for line in lines)
-    return max(map(columns.score, rows), default=0)
-
-
 def _split(text: str, separator: str) -> list[GridRow]:
-    def rows() -> Iterator[list[str]]:
-        read = 0
+    def rows() -> Iterator[tuple[int, list[str]]]:
+        number = 0
+        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
         try:
-            for row in csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True):
-                read += 1
-                yield row
+            for number, row in enumerate(reader, 1):
+                if any(row):
+                    yield number, row
         except csv.Error:
             raise Refused(
-                f"Row {read + 1} has a quotation mark that does not close its cell. "
+                f"Row {number + 1} has a quotation mark that does not close its cell. "
                 "Save the file from a spreadsheet, which writes them as it should."
             ) from None
 
-    return _filled(rows())
+    csv.field_size_limit(MAX_TEXT)  # or it would take a long cell for one that is not closed
+    return filled(rows())
 
 
-def _filled(rows: Iterable[Iterable[str]]) -> list[GridRow]:
+def filled(rows: Iterable[tuple[int, Sequence[str]]]) -> list[GridRow]:
+    """The rows that have something in them. A cell keeps its line breaks."""
     kept: list[GridRow] = []
-    seen = 0
-    for number, raw in enumerate(rows, 1):
-        row = [cell and tidy(cell) for cell in raw]
-        seen += len(row) or 1
-        if any(row):
-            kept.append((number, row[:MAX_COLUMNS]))
-        if len(kept) > MAX_ROWS or seen > _MAX_CELLS or any(row[MAX_COLUMNS:]):
+    count = 0
+    for number, raw in rows:
+        if not "".join(raw).strip():
+            continue
+        count += len(raw) - raw.count("")
+        if len(kept) >= MAX_ROWS or any(raw[MAX_COLUMNS:]):
             raise TooLarge(f"A sheet may have up to {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns.")
+        if count > MAX_FILLED:
+            raise TooLarge(f"A sheet may have up to {MAX_FILLED:,} filled cells.")
+        if len(longest := max(raw, key=len)) > MAX_CELL:
+            raise TooLarge(
+                f"Row {number}, column {columns.letters(raw.index(longest))} has {len(longest):,} characters. "
+                f"A cell may have up to {MAX_CELL:,}."
+            )
+        if any(row := [cell and prose(cell) for cell in raw[:MAX_COLUMNS]]):
+            kept.append((number, row))
     return kept
 
 
-def from_workbook(data: bytes) -> tuple[dict[str, list[GridRow]], list[str]]:
-    """Each visible sheet by its name, and notes."""
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            # `zipfile` never gives more of a member than the size that it states.
-            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
-                raise TooLarge(f"This workbook unpacks to more than {MAX_UNPACKED // 1_000_000} MB.")
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # about styles and extensions, which are not read
-            return _sheets(data)
-    except FatelogError:
-        raise
-    except Exception:  # openpyxl passes on whatever a damaged archive or its XML raises
-        raise Refused("This is not an xlsx workbook, or it is damaged. Save it again as xlsx or CSV.") from None
-
-
-def _sheets(data: bytes) -> tuple[dict[str, list[GridRow]], list[str]]:
-    from openpyxl import load_workbook  # slow to import, and few runs need it
-
-    sheets, notes, room = {}, [], MAX_UNPACKED
-
-    def counted(row: list[str]) -> list[str]:
-        """Any number of cells may refer to one long text, which the file holds only once."""
-        nonlocal room
-        room -= sum(map(len, row))
-        if room < 0:
-            raise TooLarge(f"This workbook’s cells hold more than {MAX_UNPACKED // 1_000_000} MB of text.")
-        return row
-
-    with (
-        closing(load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as results,
-        closing(load_workbook(io.BytesIO(data), read_only=True)) as formulas,
-    ):
-        for sheet, source in zip(results.worksheets, formulas.worksheets, strict=True):
-            if sheet.sheet_state != "visible":
-                notes.append(f"Skipped the hidden sheet {quoted(tidy(sheet.title))}.")
-                continue
-            for either in (sheet, source):
-                either.reset_dimensions()  # some programs misstate them
-            sheets[tidy(sheet.title)] = _filled(
-                counted([_shown(cell.value, cell.data_type, formula) for cell, formula in zip(row, typed, strict=True)])
-                for row, typed in zip(sheet.iter_rows(), source.iter_rows(values_only=True), strict=True)
+def markdown_tables(text: str) -> tuple[dict[str, list[GridRow]], int | None]:
+    """Each table by where it is, and the first line of any other text."""
+    if not any(markup.TABLE_RULE.fullmatch(line[:1000]) for line in text[:100_000].split("\n") if "|" in line):
+        return {}, None
+    if len(text) > _MAX_MARKDOWN:
+        raise TooLarge(f"Markdown may be up to {_MAX_MARKDOWN:,} characters. Save a larger table as CSV.")
+    tables, other = {}, None
+    for piped, group in groupby(enumerate(text.split("\n"), 1), lambda line: "|" in line[1]):
+        lines = [(number, line.lstrip("> ")) for number, line in group if line.strip()]
+        rows = [(number, line) for number, line in lines if not markup.TABLE_RULE.fullmatch(line[:1000])]
+        if piped and len(rows) < len(lines):
+            tables[f"line {lines[0][0]}"] = filled(
+                (number, [markup.plain(cell[: MAX_CELL + 1]) for cell in markup.table_cells(line)])
+                for number, line in rows
             )
-    return sheets, notes
-
-
-def _shown(value: object, kind: str, formula: object) -> str:
-    """A formula that was never worked out shows as itself, so that it is not taken for an empty cell."""
-    if value is None:
-        return "" if formula is None or kind == "str" else str(formula)
-    return f"{value:.12g}" if isinstance(value, float) else str(value)
+        elif lines:
+            other = other or lines[0][0]
+    return tables, other

@@ -1,90 +1,96 @@
-"""A table with one fighter a row."""
+"""A table with one fighter a row, or one a column."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
-from typing import Any
 
-from commands.files.characters import cells, columns, words
-from commands.files.characters.cells import Unclear, quoted
-from commands.files.characters.columns import Column
+from commands.files.characters import cells, columns, rows, words
+from commands.files.characters.cells import Unclear, quoted, tidy
+from commands.files.characters.columns import Column, letters
 from commands.files.characters.grids import GridRow
-from commands.files.characters.sketch import SIDE_GUESSED, Found, Reading, check_count, listed, translation_note
-from events.commands.roster import Join
+from commands.files.characters.sketch import MAX_CHARACTERS, Found, Reading, check_count, listed, translation_note
 from events.errors import Refused
-from events.limits import MAX_MOB, MAX_RATING
-from events.values import Armor, Mob, Stunt, Weapon
 
-
-def _one_of(**meanings: str) -> Callable[[str], str]:
-    table = {word: meaning for meaning, others in meanings.items() for word in (meaning, *others.split())}
-    return partial(cells.choice, meanings=table)
-
-
-_weight = _one_of(light="", medium="", heavy="", no="false 0")
-_yes = _one_of(yes="y true x 1", no="n false 0")
-_PARSERS: dict[str, Callable[[str], Any]] = {
-    "side": _one_of(players="player pc pcs party", opposition="npc npcs foe foes enemy enemies opponent gm"),
-    "skill": cells.rating,
-    "marked": cells.boxes,
-    "armor_class": _weight,
-    "shield": _weight,
-    "mob_quality": _one_of(average="1", fair="2", good="3"),
-    "hidden": _yes,
-    "sheet_hidden": _yes,
-} | dict.fromkeys(
-    ("fate_points", "refresh", "weapon_rating", "weapon_piercing", "armor_rating", "armor_hardened", "stunt_bonus",
-     "mob_size", "track"),
-    cells.whole,
-)  # fmt: skip
 _OTHER_GAMES = ({"str", "dex", "con"}, {"strength", "dexterity", "constitution"})
 _RATINGS = range(-4, 13)  # a column of other numbers, such as ages or prices, is no skill
+_TELLING = {"side", "skill", "known_skill", "skills", "rung"}
+_ALSO_SKILLS = ("gear", "equipment", "crew", "role")  # if ratings stand under them
+_CORNERS = {"", "skill", "skills", "stat", "stats", "attribute", "trait", "field", "approach", "approaches"}
 
 
-def header_of(rows: list[GridRow]) -> int | None:
-    scores = [columns.score(row) for _, row in rows[: columns.HEADER_WITHIN]]
+def header_of(grid: list[GridRow]) -> int | None:
+    scores = [columns.score(row) for _, row in grid[: columns.HEADER_WITHIN]]
     return scores.index(max(scores)) if any(scores) else None
 
 
-def read_workbook(sheets: Mapping[str, list[GridRow]], notes: list[str]) -> Reading:
-    """Beside a roster, a workbook may list weapons or places by name too. A roster has skills or sides."""
-    headers = {title: rows[at][1] for title, rows in sheets.items() if (at := header_of(rows)) is not None}
-    telling = ("side", "skill", "known_skill")
+def _headings(texts: list[str]) -> list[str]:
+    """Will is a name too, so alone it says nothing of which way a table runs."""
+    return [field for field in columns.known([text for text in texts if words.key(text) != "will"]) if field != "other"]
+
+
+def turned(grid: list[GridRow]) -> tuple[int, int] | None:
+    """If the headings run down a column: the row of the names, and that column."""
+    top = next((at for at, (_, row) in enumerate(grid[: columns.HEADER_WITHIN]) if len(row) - row.count("") > 1), None)
+    if top is None:
+        return None
+    left = min(next(at for at, cell in enumerate(row) if cell) for _, row in grid[top:])
+    down = [row[left] for _, row in grid[top:]]
+    named = next((at for at, cell in enumerate(down) if columns.score([cell])), 0)
+    across = grid[top + named][1][left:]
+    if not (columns.score(across[:1]) or words.key(across[0]) in _CORNERS):
+        return None
+    count, others = len(_headings(down[:named] + down[named + 1 :])), _headings(across[1:])
+    count += bool(count) * ("will" in map(words.key, down))
+    header = header_of(grid)
+    beaten = header is not None and len(_headings(grid[header][1])) > max(count, 1)
+    if beaten or "side" in others or count <= len(others) or (count < 2 and len(down) > 2):
+        return None
+    return top + named, left
+
+
+def read_sheets(sheets: Mapping[str, list[GridRow]], notes: list[str], noun: str = "sheet") -> Reading:
+    """Beside a roster, a workbook or a note may list weapons or places by name too. A roster has skills or sides."""
+    headers = {title: grid[at][1] for title, grid in sheets.items() if (at := header_of(grid)) is not None}
     rosters = [
         title
-        for title, header in headers.items()
-        if any((column := columns.meaning(cell)) and column.field in telling for cell in header)
+        for title, grid in sheets.items()
+        if turned(grid)
+        or any((each := columns.meaning(cell)) and each.field in _TELLING for cell in headers.get(title, ()))
     ] or list(headers)[:1]
     if not rosters:
-        raise Refused("No sheet of this workbook has a “Name” column, so it holds no characters.")
+        raise Refused(f"No {noun} of this file has a “Name” column, so it holds no characters.")
     found: list[Found] = []
-    for title, rows in sheets.items():
+    for title, grid in sheets.items():
+        called = f"sheet {quoted(title)}" if noun == "sheet" else f"{noun} at {title}"
         if title in rosters:
-            where = f"Sheet {quoted(title)}: " if len(sheets) > 1 else ""
+            where = f"{called[0].upper()}{called[1:]}: " if len(sheets) > 1 else ""
             try:
-                reading = read(rows)
+                reading = read(grid)
             except Refused as error:
                 raise Refused(f"{where}{error}") from None
             found += reading.found
             notes += [where + note for note in reading.notes]
-        elif rows:
-            notes.append(f"Skipped the sheet {quoted(title)}, which is not a roster.")
-    return Reading("xlsx", tuple(found), tuple(notes))
+            check_count(len(found))
+        elif grid:
+            notes.append(f"Skipped the {called}, which is not a roster.")
+    return Reading("xlsx" if noun == "sheet" else "spreadsheet", tuple(found), tuple(notes))
 
 
-def read(rows: list[GridRow]) -> Reading:
-    at = header_of(rows)
+def read(grid: list[GridRow]) -> Reading:
+    if corner := turned(grid):
+        return _read_turned(grid, *corner)
+    at = header_of(grid)
     if at is None:
-        raise Refused("This is not a character file: it is neither JSON nor a table with a “Name” column.")
-    header = rows[at][1]
+        raise Refused(
+            "This is not a character file: it is neither JSON, a table with a “Name” column, "
+            "nor a stat block with a line such as “Skills:” or “Great (+4) Fight”."
+        )
+    header = [tidy(cell) for cell in grid[at][1]]
     keys = [words.key(cell) for cell in header]
-    if any(abilities <= set(keys) for abilities in _OTHER_GAMES):
-        raise Refused("These are characters of another game than Fate.")
-    notes = [f"Skipped what stands above the header in row {rows[at][0]}."] if at else []
+    notes = [f"Skipped what stands above the header in row {grid[at][0]}."] if at else []
     named = keys.index(_name_heading(header))
     body: list[GridRow] = []
-    for number, row in rows[at + 1 :]:
+    for number, row in grid[at + 1 :]:
         name = row[named] if named < len(row) else ""
-        if [words.key(cell) for cell in row if cell] == [key for key in keys if key]:
+        if words.key(name) == keys[named] and [words.key(cell) for cell in row if cell] == list(filter(None, keys)):
             notes.append(f"Skipped row {number}, which repeats the header.")
         elif not name:
             notes.append(f"Skipped row {number}, which has no name.")
@@ -94,9 +100,45 @@ def read(rows: list[GridRow]) -> Reading:
             raise Refused(f"Row {number} has more cells than the header. Quote any cell that holds the separator.")
         else:
             body.append((number, row + [""] * (len(header) - len(row))))
+            check_count(len(body))
+    return _fighters(header, named, body, notes, lambda number, at: f"Row {number}, column {letters(at)}")
+
+
+def _read_turned(grid: list[GridRow], top: int, left: int) -> Reading:
+    first = next(at for at, (_, row) in enumerate(grid) if at == top or len(row) - row.count("") > 1)
+    lines = [grid[top], *grid[first:top], *grid[top + 1 :]]
+    notes = ["Read each column as a fighter, since the headings run down the side."]
+    notes += [f"Skipped what stands above row {grid[first][0]}."] * bool(first)
+    header, body = ["Name", *(tidy(row[left]) for _, row in lines[1:])], []
+    for at in range(left + 1, max(len(row) for _, row in lines)):
+        values = [row[at] if at < len(row) else "" for _, row in lines]
+        if values[0] and not _is_footer(values[0], values, []):
+            body.append((at, values))
+        elif any(values):
+            notes.append(f"Skipped column {letters(at)}, which names no fighter.")
+        if len(body) > MAX_CHARACTERS:
+            break
     check_count(len(body))
-    plan = _plan(header, named, body, notes)
-    return Reading("spreadsheet", tuple(_fighter(row, header, plan) for row in body), tuple(notes))
+    return _fighters(header, 0, body, notes, lambda at, line: f"Row {lines[line][0]}, column {letters(at)}", "row")
+
+
+def _fighters(
+    header: list[str],
+    named: int,
+    body: list[GridRow],
+    notes: list[str],
+    place: Callable[[int, int], str],
+    noun: str = "column",
+) -> Reading:
+    """`place` says where a cell is, from its fighter's number and its heading's position."""
+    if any(abilities <= set(map(words.key, header)) for abilities in _OTHER_GAMES):
+        raise Refused("These are characters of another game than Fate.")
+    plan = _plan(header, named, body, notes, noun)
+    found = (
+        rows.fighter((column, header[at], row[at], place(number, at)) for at, column in plan.items() if row[at])
+        for number, row in body
+    )
+    return Reading("spreadsheet", tuple(found), tuple(notes))
 
 
 def _name_heading(header: list[str]) -> str:
@@ -111,42 +153,59 @@ def _is_footer(name: str, row: list[str], keys: list[str]) -> bool:
     return words.key(name) in ("total", "totals", "sum", "grand total", "subtotal") or name.startswith(("# ", "//"))
 
 
-def _plan(header: list[str], named: int, body: list[GridRow], notes: list[str]) -> dict[int, Column]:
+def _plan(header: list[str], named: int, body: list[GridRow], notes: list[str], noun: str) -> dict[int, Column]:
     """The meaning of each column that is read, by position."""
     plan, skipped, guessed = {named: Column("name")}, [], []
-    meanings = [columns.meaning(heading) for heading in header]
-    english = words.translations(column.label for column in meanings if column and column.field.endswith("skill"))
+    english = words.translations(_skill_label(heading) for heading in header)
     used = {}
-    for at, (heading, column) in enumerate(zip(header, meanings, strict=True)):
-        values = [cells.cell_text(row[at]) for _, row in body if not cells.is_blank(row[at])]
+    for at, heading in enumerate(header):
         if at == named or not any(row[at] for _, row in body):
             continue
-        if column is None:
-            if not (heading and values and 2 * _count(values, cells.rating) >= len(values)):
-                skipped.append(heading or f"column {_letters(at)}")
-                continue
-            column = Column("skill", label=words.skill_name(cells.cell_text(heading)))
-            guessed.append(column.label)
-        elif column.field == "known_skill":
-            if column.label in english:
-                used[column.label] = english[column.label]
-            column = Column("skill", label=english.get(column.label, column.label))
+        column = columns.meaning(heading)
+        values = [cells.cell_text(row[at]) for _, row in body if not cells.is_blank(row[at])]
+        if column and column.field == "rung" and _count(values, cells.rating):
+            column = Column("other")  # such as an average
+        if column and heading.lower() in _ALSO_SKILLS and values and _count(values, cells.rating) == len(values):
+            column = None
+        if column is None and not (heading and values and 2 * _count(values, cells.rating) >= len(values)):
+            column = Column("other")
+        if column is None or column.field == "known_skill":
+            label = _skill_label(heading)
+            if label in english:
+                used[label] = english[label]
+            elif column is None:
+                guessed.append(label)
+            column = Column("skill", label=english.get(label, label))
+        elif column.field == "role" and not all(words.key(value) in rows.ROLES for value in values):
+            column = Column("other")  # such as Healer
+        elif column.field == "weapons" and Column("weapon_rating", 1) in map(columns.meaning, header):
+            column = Column("weapon", 1)
         elif column.field == "armor":
-            if _count(values, cells.whole):
-                column = Column("armor_rating")
-            elif any(words.key(value) in ("light", "medium", "heavy") for value in values):
-                column = Column("armor_class")
-        if column.field in ("other", "character", "armor"):
-            skipped.append(heading)
+            column = _armor(values)
+        if column.field in ("other", "character"):
+            skipped.append(heading or f"{noun} {letters(at) if noun == 'column' else 'with no heading'}")
         else:
             plan[at] = column
     if guessed:
-        notes.append(f"Read these columns of ratings as skills: {listed(guessed)}.")
+        notes.append(f"Read these {noun}s of ratings as skills: {listed(guessed)}.")
     if used:
         notes.append(translation_note(used))
     if skipped:
-        notes.append(f"Skipped these columns: {listed(skipped)}.")
+        notes.append(f"Skipped these {noun}s: {listed(skipped)}.")
     return plan
+
+
+def _skill_label(heading: str) -> str:
+    column = columns.meaning(heading)
+    if column is None:
+        return words.skill_name(cells.cell_text(heading))
+    return column.label if column.field.endswith("skill") else ""
+
+
+def _armor(values: list[str]) -> Column:
+    if _count(values, cells.whole):
+        return Column("armor_rating")
+    return Column("armor_class" if any(words.key(each) in ("light", "medium", "heavy") for each in values) else "armor")
 
 
 def _count(values: list[str], parse: Callable[[str], int]) -> int:
@@ -157,91 +216,3 @@ def _count(values: list[str], parse: Callable[[str], int]) -> int:
         except Unclear:
             continue
     return count
-
-
-def _letters(at: int) -> str:
-    return (_letters(at // 26 - 1) if at >= 26 else "") + chr(ord("A") + at % 26)
-
-
-def _fighter(row: GridRow, header: list[str], plan: dict[int, Column]) -> Found:
-    number, raw = row
-    values: dict[Column, Any] = {}
-    lists: dict[Column, list[str]] = {}  # several columns may all be headed `Aspect`
-    for at, column in plan.items():
-        text, parse = cells.cell_text(raw[at]), _PARSERS.get(column.field)
-        if not text or (parse and cells.is_blank(text)) or (column.field != "name" and raw[at] in ("-", "–", "—")):
-            continue
-        where = f"Row {number}, column {_letters(at)} ({header[at]})"
-        try:
-            if cells.is_formula(raw[at]):
-                raise Unclear("is a formula with no result. If it is text, put an apostrophe before it")
-            value = parse(text) if parse else text
-            if isinstance(value, int):
-                _check_range(value, column.field)
-        except Unclear as why:
-            raise Refused(f"{where}: {quoted(text)} {why}.") from None
-        if column.field == "aspect":
-            lists.setdefault(column, []).append(text)
-        elif values.setdefault(column, value) != value:
-            raise Refused(f"{where}: an earlier column with this meaning says otherwise. Remove or number one of them.")
-    return _joined(number, values, tuple(text for column in sorted(lists) for text in lists[column]))
-
-
-def _check_range(value: int, field: str) -> None:
-    """The widest that a command allows, told here while the cell is still known."""
-    low = -MAX_RATING if field in ("skill", "stunt_bonus") else 0
-    high = MAX_RATING if field == "skill" or field.startswith(("weapon", "armor", "stunt")) else MAX_MOB
-    if not low <= value <= high:
-        raise Unclear(f"is out of range: give {low} to {high}")
-
-
-def _joined(row: int, values: dict[Column, Any], aspects: tuple[str, ...]) -> Found:
-    def get(field: str, number: int = 0, default: Any = None) -> Any:
-        value = values.get(Column(field, number), default)
-        return default if value == "no" and field in _PARSERS else value
-
-    def labelled(field: str) -> dict[str, Any]:
-        return {column.label: values[column] for column in sorted(values) if column.field == field}
-
-    def numbers(prefix: str) -> list[int]:
-        return sorted({column.number for column in values if column.field.startswith(prefix)})
-
-    notes, weapons = [], []
-    for n in numbers("weapon"):
-        name, rating = get("weapon", n, ""), get("weapon_rating", n)
-        if not rating and (not name or (rating is None and cells.is_blank(name))):
-            continue
-        if not name:
-            name = "Weapon" if n == 1 else f"Weapon {n}"
-            notes.append(f"A weapon has a rating and no name, so it is called {quoted(name)}.")
-        if rating is None:
-            notes.append(f"The weapon {quoted(name)} has no rating, so it counts as 0.")
-        weapons.append(Weapon(name, rating or 0, get("weapon_piercing", n, 0)))
-    armor = Armor(get("armor_rating", default=0), get("armor_hardened", default=0), get("armor_class"))
-    mob = None
-    if quality := get("mob_quality"):
-        mob = Mob(get("mob_size", default=1), quality)
-    elif get("mob_size"):
-        raise Refused(f"Row {row} has a mob size and no “Mob quality”: average, fair or good.")
-    if not get("side"):
-        notes.append("No side is given, so this mob joins the opposition." if mob else SIDE_GUESSED)
-    join = Join(
-        name=get("name", default=""),
-        side=get("side", default="opposition" if mob else "players"),
-        skills=labelled("skill"),
-        aspects=aspects,
-        hidden_aspects=tuple(filter(None, (get("hidden_aspect", n) for n in numbers("hidden_aspect")))),
-        fate_points=get("fate_points"),
-        refresh=get("refresh"),
-        weapons=tuple(weapons),
-        armor=None if armor == Armor() else armor,
-        shield=get("shield"),
-        stunts=tuple(Stunt(get("stunt", n), get("stunt_bonus", n, 2)) for n in numbers("stunt") if get("stunt", n)),
-        tracks=labelled("track"),
-        mob=mob,
-        consequences=labelled("consequence"),
-        marked=labelled("marked"),
-        hidden=bool(get("hidden")),
-        sheet_hidden=bool(get("sheet_hidden")),
-    )
-    return Found(join, tuple(notes))

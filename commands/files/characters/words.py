@@ -1,12 +1,14 @@
-"""What the labels on character sheets mean, in English, German, French, Spanish and Italian."""
+"""What the labels on character sheets mean, in English and in the languages that Fari and Foundry ship."""
 
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from rules.skills import APPROACHES, CORE
 
 
+@lru_cache(maxsize=1024)
 def key(label: str) -> str:
     """A label's words and numbers, without letter case, accents or punctuation."""
     bare = "".join(c for c in unicodedata.normalize("NFKD", label) if not unicodedata.combining(c)).casefold()
@@ -19,37 +21,49 @@ def _meanings(**labels: str) -> dict[str, str]:
 
 SKILLS = {key(name): name for name in (*CORE, *APPROACHES, "Academics", "Systems")}
 _TRANSLATED = _meanings(
-    Physique="Kraft Físico",
-    Will="Wille Volonté Voluntad Volontà",
-    Fight="Kämpfen Combat Pelear Combattere",
-    Shoot="Schießen Tir Disparar Sparare",
-    Athletics="Athletik Athlétisme Atletismo Atletica",
-    Notice="Wahrnehmung Observation Percepción Percezione",
-    Empathy="Empathie Empatía",
+    Physique="Kraft Körperbau Físico Vigor Kondice",
+    Will="Wille Volonté Voluntad Volontà Vontade Vůle",
+    Fight="Kämpfen Kampf Combat Pelear Combattere Lutar Boj",
+    Shoot="Schießen Tir Disparar Sparare Atirar Střelba",
+    Athletics="Athletik Leichtathletik Athlétisme Atletismo Atletica Atletika",
+    Notice="Wahrnehmung Observation Percepción Percezione Percepção Vnímání",
+    Empathy="Empathie Empatía Empatie",
 )
-_ENGLISH_TOO = {"combat", "observation"}
+_ENGLISH_TOO = {"combat", "observation", "vigor"}
 _TRACKS = _meanings(
-    physical="physical Körperlich Körperlicher Körperliche Physique Físico Física",
-    mental="mental Geistig Geistiger Geistige Mentale",
+    physical="physical Körperlich Körperlicher Körperliche Physique Físico Física Fyzický "
+    "Physisch Physischer Physische Physikalischer Physikalische",
+    mental="mental Geistig Geistiger Geistige Mentale Mentaler Psychisch Psychischer Psychische Mentální "
+    "Menatler Mentání",  # the last two as Foundry's language files misspell them
     shield="shield shields",
 )
 _SLOTS = _meanings(
-    mild="mild Leicht Leichte Légère Leve Lieve",
-    moderate="moderate Mittel Mittlere Modérée Moderada Moderata",
-    severe="severe Schwer Schwere Grave",
+    mild="mild Leicht Leichte Légère Leve Lieve Milde Suave Mírný",
+    moderate="moderate Mittel Mittlere Modérée Moderada Moderata Mäßige Střední",
+    severe="severe Schwer Schwere Grave Severa Vážný",
     extreme="extreme Extrem Extrema Estrema",
 )
 _GEAR_SLOTS = _meanings(armor="armor armour", shield="shield")
 _TOPICS = _meanings(
-    consequence="consequence consequences Konsequenz Konsequenzen consecuencia consecuencias conseguenza conseguenze",
+    consequence="consequence consequences Konsequenz Konsequenzen consecuencia consecuencias conseguenza conseguenze "
+    "consequência consequências následek následky",
     aspect="aspect aspects Aspekt Aspekte aspecto aspectos aspetto aspetti concept Konzept concepto concetto "
-    "trouble Dilemma problème problema complicación",
-    stunt="stunt stunts prouesse prouesses proeza proezas talento talenti",
+    "trouble Dilemma problème problema complicación conceito dificuldade aspekty",
+    stunt="stunt stunts prouesse prouesses proeza proezas talento talenti façanha façanhas triky",
     skill="skill skills approach approaches Fertigkeiten Methoden compétences approches habilidades estilos "
-    "abilità approcci",
-    stress="stress estrés",
+    "abilità approcci perícias dovednosti",
+    stress="stress estrés estresse stres Belastung",
     fate="fate destin destino fato Schicksalspunkte Fatepunkte",
     refresh="refresh Erholungsrate restauration recuperación recupero",
+)
+_SECRET_WORDS = (
+    r"hidden|secrets?|private|concealed|unrevealed|undiscovered|unknown|spoilers?|[gd]m( s)?|game ?master( s)?|"
+    r"not (public|visible|known|revealed|shown|for (the )?players)|geheim\w*|versteckt\w*|verborgen\w*|cachee?s?|"
+    r"secret[oae]s?|ocult[oa]s?|segret[oi]|nascost[oi]|skryt\w"
+)
+_SECRET = re.compile(rf"\b({_SECRET_WORDS})\b")
+_MARK = re.compile(
+    rf"((for |the |only )*({_SECRET_WORDS})( eyes| only| aspect| trouble| (from|to)( the)? (players|pcs))* ?)+"
 )
 
 
@@ -58,7 +72,26 @@ def topics(label: str) -> set[str]:
 
 
 def is_skill(label: str) -> bool:
-    return key(label) in SKILLS or key(label) in _TRANSLATED
+    """Vigor is Physique only beside other Portuguese skills."""
+    return key(label) in SKILLS or (key(label) in _TRANSLATED and key(label) != "vigor")
+
+
+def is_secret(label: str) -> bool:
+    """Whether a label says that what stands under it is not for the players."""
+    return _SECRET.search(key(label)) is not None
+
+
+def without_secrecy(label: str) -> str:
+    """The key of what else a label says."""
+    return " ".join(re.sub(r"\b(only|eyes|for|the)\b", "", _SECRET.sub("", key(label))).split())
+
+
+def unmarked(aspect: str) -> str:
+    """Without a mark such as `(hidden)` or `Secret:`, if it has one."""
+    bare = re.sub(r"[(\[]([^()\[\]]{2,30})[)\]]", lambda mark: "" if _MARK.fullmatch(key(mark[1])) else mark[0], aspect)
+    head, colon, rest = bare.partition(":")
+    bare = rest if colon and _MARK.fullmatch(key(head)) else bare
+    return aspect if bare == aspect else " ".join(bare.split()).strip(": ")
 
 
 def translations(labels: Iterable[str]) -> dict[str, str]:

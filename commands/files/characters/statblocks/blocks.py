@@ -1,0 +1,205 @@
+"""Where one fighter ends and the next begins, and which lines stand under which label."""
+
+import re
+from collections.abc import Iterable
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from commands.files.characters import cells, words
+from commands.files.characters.phrases import skills_in
+from commands.files.characters.sketch import check_count
+from commands.files.characters.statblocks import labels
+from commands.files.characters.statblocks.lines import Line
+
+_LISTS = ("aspects", "aspect", "stunts", "gear", "weapon", "consequences", "remarks", "other", "secret")
+_OPENING = ("aspects", "aspect", "skills")
+_RATED_AT = re.compile(r"\w+ ?\([+\-−–] ?[0-9]\) at\b")
+_ONE_LINER = re.compile(r"(.{1,80}?)(?::| [-–—]) (.+)")
+
+
+class Section(Struct):
+    kind: str
+    label: str = ""  # empty where a line of skills speaks for itself
+    lines: list[Line] = field(default_factory=list)
+    inline: bool = False  # whether the first line followed the label
+    level: int = 0
+    bullet: bool = False
+    private: bool = False  # straight under a label such as `GM only`
+
+
+class Block(Struct):
+    title: Line | None = None
+    sections: list[Section] = field(default_factory=lambda: [Section("preamble")])
+
+    def has(self, kind: str, label: str | None = None) -> bool:
+        return any(each.kind == kind and label in (None, words.key(each.label)) for each in self.sections)
+
+
+def is_skills(text: str, sure: bool) -> bool:
+    """Whether a line is nothing but rated skills. To be `sure` takes a number, and a skill that is known."""
+    if len(text) > 400 or not (re.search("[0-9]", text) or (not sure and len(text.split()) > 1)):
+        return False
+    if _RATED_AT.match(text):
+        return True
+    found = list(skills_in(text))
+    if not found or not all(rating for _, rating in found):
+        return not sure and not found and cells.as_rating(text) is not None and not text.isdigit()
+    if any(words.is_skill(name) for name, _ in found):
+        return True
+    signed = all(re.search("[+−-]", rating) for _, rating in found)
+    return not sure and signed and not re.search(r"[^:] \([^()]*\)$", text)
+
+
+def _is_title(line: Line) -> bool:
+    if line.level or line.bold:
+        return len(line.text) <= 100
+    plain = len(line.text) <= 80 and not line.bullet and not line.private and ": " not in line.text
+    return plain and not line.text[0].islower() and not line.text.endswith((".", ",", ";"))
+
+
+def _standing(line: Line) -> int:
+    """How much it stands out as a name."""
+    return 4 if line.level else 3 if line.ruled else 2 if line.bold or line.text.isupper() else int(line.spaced)
+
+
+class _Splitter:
+    def __init__(self) -> None:
+        self.blocks: list[Block] = []
+        self.before: list[Line] = []  # the first name
+        self.run: list[Line] = []  # the lines since the last label
+
+    @property
+    def section(self) -> Section:
+        return self.blocks[-1].sections[-1] if self.blocks else Section("preamble")
+
+    def take(self, line: Line) -> None:
+        if section := self._labelled(line):
+            self._open(section, line)
+        elif (found := _ONE_LINER.fullmatch(line.text)) and self._is_one_liner(line, found[1], found[2]):
+            self._begin(replace(line, text=found[1]), len(self.run))
+            self.blocks[-1].sections.append(Section("skills", "", [replace(line, text=found[2])]))
+        elif self._is_skills(line):
+            self._open(Section("skills", "", [line]), line)
+        else:
+            self.run.append(line)
+
+    def _labelled(self, line: Line) -> Section | None:
+        if not (found := labels.labelled(line.text)):
+            return None
+        kind, label, rest = found
+        now = self.section
+        # A stunt or an aspect may be called Tactics or Shield, and a stunt's text may wrap before Weapon:2.
+        member = (line.bullet and not now.bullet) or 0 < now.level < line.level
+        if now.kind == "stunts" and kind != "secret" and (member or re.match("[0-9] [a-z]", rest)):
+            return None
+        if now.kind in ("aspects", "aspect") and not rest and member and not line.level and ":" not in line.text:
+            return None
+        if now.kind == "secret" and member and not line.level:
+            return None
+        if kind == "secret" and now.kind in ("aspects", "aspect") and rest and words.unmarked(line.text) != line.text:
+            return None
+        return Section(kind, label, [replace(line, text=rest)] * bool(rest), bool(rest), line.level, line.bullet)
+
+    def _is_skills(self, line: Line) -> bool:
+        now = self.section
+        if line.private or (now.kind in ("secret", "remarks", "other") and not line.spaced and not now.inline):
+            return False
+        if now.kind == "stunts" and (line.bullet or not (line.spaced or self.run or now.lines)):
+            return False
+        first = not (self.blocks or self.run)
+        return is_skills(
+            line.text, sure=first or bool(line.level) or (now.kind in _LISTS and not now.inline) or now.kind == "stunts"
+        )
+
+    def _is_one_liner(self, line: Line, name: str, rest: str) -> bool:
+        """Such as `Gate thug: Fight +2, Will +1`."""
+        listing = self.section.kind in _LISTS or bool(
+            self.section.kind == "skills" and self.section.label and not line.spaced
+        )
+        named = cells.as_rating(name) is None and not words.is_skill(name) and not is_skills(name, sure=True)
+        return named and not listing and not line.private and is_skills(rest, sure=True)
+
+    def _open(self, section: Section, line: Line) -> None:
+        block = self.blocks[-1] if self.blocks else None
+        if section.kind == "name":
+            if block and not block.title and not block.has("skills"):
+                block.title = next(iter(section.lines), None)
+            else:
+                self._begin(next(iter(section.lines), None), len(self.run))
+            section = Section("preamble")
+        elif (at := self._title(section, block)) is not None:
+            self._begin(self.run[at], at)
+        elif block is None or (section.kind == "skills" and line.ruled and self._repeats(section, block)):
+            self._begin(None, len(self.run))
+        self.finish()
+        section.private = self.section.kind == "secret" and not self.section.lines
+        if section.kind == self.section.kind == "skills" and not section.label:
+            self.section.lines += section.lines
+        else:
+            self.blocks[-1].sections.append(section)
+
+    def _repeats(self, section: Section, block: Block) -> bool:
+        main = section.kind in (*_OPENING, "stunts", "stress") and words.key(section.label) not in ("aspect", "stunt")
+        return main and bool(section.label) and block.has(section.kind, words.key(section.label))
+
+    def _title(self, section: Section, block: Block | None) -> int | None:
+        """Which of the lines since the last label names a new fighter, if one does."""
+        now = self.section
+        titles = [at for at, line in enumerate(self.run) if _is_title(line)]
+        if block is not None:
+            awaited = bool(now.label) and not now.lines  # the line after a bare label belongs to it
+            titles = [at for at in titles if at or not awaited or _standing(self.run[at]) > 1]
+            if block.title and block.title.level:
+                peers = [at for at in titles if 0 < self.run[at].level <= block.title.level]
+                if peers and (block.has("skills") or section.kind in _OPENING):
+                    return peers[-1]
+                titles = [at for at in titles if not self.run[at].level]
+            if not self._repeats(section, block):
+                alike = {now.kind, section.kind} <= {"aspects", "aspect"} or now.kind == section.kind
+                opens = block.has("skills") and section.kind in _OPENING
+                titles = [at for at in titles if opens and (_standing(self.run[at]) or not self._goes_on(at, alike))]
+        if not titles:
+            return None
+        best = max(_standing(self.run[at]) for at in titles)
+        titles = [at for at in titles if _standing(self.run[at]) == best]
+        return titles[-1] if best == 4 or (now.kind in _LISTS and not (now.inline and best)) else titles[0]
+
+    def _goes_on(self, at: int, alike: bool) -> bool:
+        """Whether a line that does not stand out is more of the list above it."""
+        now = self.section
+        if now.kind != "skills":
+            return alike or now.kind in _LISTS
+        above = (now.lines + self.run[:at])[-1:]
+        wrapped = any(line.text.endswith((",", " and")) or cells.as_rating(line.text) is not None for line in above)
+        return wrapped or any(words.is_skill(name) for name, _ in skills_in(self.run[at].text))
+
+    def _begin(self, title: Line | None, at: int) -> None:
+        """The lines before `at` are left to whoever came before."""
+        before, after = self.run[:at], self.run[at + 1 :]
+        if title is None and not self.blocks:
+            before, after = [], before
+        (self.section.lines if self.blocks else self.before).extend(before)
+        self.blocks.append(Block(title))
+        self.run = after
+        check_count(len(self.blocks))
+
+    def finish(self) -> None:
+        """Gives the waiting lines to the open section. A heading or a rule that is none of its own ends it."""
+        for line in self.run:
+            now = self.section
+            names_stunt = now.kind == "stunts" and line.level > now.level > 0
+            if ((line.level and not names_stunt) or line.ruled) and now.kind != "preamble" and now.lines:
+                self.blocks[-1].sections.append(Section("other"))
+            self.section.lines.append(line)
+        self.run = []
+
+
+def blocks_in(lines: Iterable[Line]) -> tuple[list[Block], list[Line]]:
+    """The blocks, and the lines before the first."""
+    splitter = _Splitter()
+    for line in lines:
+        splitter.take(line)
+    if splitter.blocks:
+        splitter.finish()
+    return splitter.blocks, splitter.before

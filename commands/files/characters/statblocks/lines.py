@@ -1,0 +1,78 @@
+"""A text's lines, without their markup but with what it said of them."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+
+from commands.files.characters import cells, markup, words
+from commands.files.characters.phrases import BULLET
+from commands.files.characters.statblocks import labels
+
+_RULE = re.compile(r"([-*_=])(?: ?\1){2,}|(?:```|~~~).*|<hr\b.*")
+_BOLD = re.compile(r"(\*\*|__)([^*_]+)\1(.*)")
+_CALLOUT = re.compile(r"\[!(\w+)[^\]]*\][-+]? ?")
+_TABLE_HEADS = {"skill", "approach", "rating", "rank", "level", "value", "bonus", "name", "effect", "description", ""}
+
+
+class Line(Struct):
+    number: int
+    text: str
+    level: int = 0  # of a heading
+    bullet: bool = False
+    bold: bool = False  # all of it
+    spaced: bool = False  # after a blank line
+    ruled: bool = False  # after a rule, or the edge of a fence
+    private: bool = False  # in a callout, or under a heading, that is for the GM
+
+
+def lines_of(numbered: Iterable[tuple[int, str]]) -> Iterator[Line]:
+    spaced = ruled = private = False
+    secret = 0  # the level of a heading such as `GM only`
+    rows = list(numbered)
+    for (number, raw), (_, below) in zip(rows, [*rows[1:], (0, "")], strict=False):
+        private &= raw.lstrip().startswith(">")
+        text = cells.prose(raw).replace("\xa0", " ").lstrip("> \t")
+        level = 1 if re.fullmatch("={3,}", below.strip()) else 0
+        if callout := _CALLOUT.match(text):
+            text, level = text[callout.end() :], 6
+            private = words.is_secret(callout[1]) or labels.kind_of(text) == "secret"
+        if markup.TABLE_RULE.fullmatch(text):
+            continue
+        if not text or _RULE.fullmatch(text):
+            spaced, ruled = True, ruled or bool(text and text[0] != "=")
+            continue
+        if heading := re.match(r"(#{1,6})\s+", text):
+            text, level = text[heading.end() :].rstrip("# "), len(heading[1])
+            kind = labels.kind_of(markup.plain(text).rstrip(":"))
+            # It lasts through the labels below it, and ends at the next name.
+            secret = level if kind == "secret" and level > 1 else secret * bool(kind and level > secret)
+        bullet = None if level else BULLET.match(text)
+        text = text[bullet.end() :] if bullet else text
+        texts = _row(text, below) if text.startswith("|") else [_with_colon(text)]
+        bold = (whole := _BOLD.fullmatch(text)) is not None and (not whole[3] or whole[3].lstrip().startswith("("))
+        shown = [part for each in texts for line in markup.plain(each).split("\n") for part in labels.apart(line)]
+        for at, part in enumerate(filter(None, shown)):
+            first = at == 0
+            yield Line(
+                number, part, level * first, first and bool(bullet), bold, spaced, ruled, private or bool(secret)
+            )
+            spaced = ruled = False
+
+
+def _with_colon(text: str) -> str:
+    """Bold type alone may part a name from its text."""
+    bold = _BOLD.fullmatch(text)
+    if bold and bold[2].strip()[-1:] not in ".:!?" and re.match(r"\s+[\w+\[☐□]", bold[3]):
+        return f"{bold[2]}:{bold[3]}"
+    return text
+
+
+def _row(text: str, below: str) -> list[str]:
+    """A table's row says of its first cell what the others hold."""
+    first, *rest = [markup.plain(cell) for cell in markup.table_cells(text)]
+    if markup.TABLE_RULE.fullmatch(below.strip().lstrip("> ")) and all(
+        words.key(cell).removesuffix("s") in _TABLE_HEADS for cell in (first, *rest)
+    ):
+        return []
+    return [f"{first.rstrip(':')}: {', '.join(filter(None, rest))}" if first and any(rest) else first or " ".join(rest)]

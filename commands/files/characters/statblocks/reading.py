@@ -1,0 +1,226 @@
+"""From a text's stat blocks to fighters."""
+
+import re
+from itertools import islice
+
+from msgspec.structs import replace
+
+from commands.files.characters import cells, harm, phrases, words
+from commands.files.characters.cells import quoted, tidy
+from commands.files.characters.sketch import Found, Reading, Sketch
+from commands.files.characters.statblocks import labels, obsidian
+from commands.files.characters.statblocks.blocks import Block, Section, blocks_in, is_skills
+from commands.files.characters.statblocks.lines import Line, lines_of
+from commands.files.characters.statblocks.titles import Title
+from commands.files.characters.stunts import split_name
+from events.errors import Refused, TooLarge
+from events.limits import MAX_NOTE
+from rules.skills import folded
+from rules.stress import EXTRA_MILD
+
+MAX_TEXT = 200_000  # characters
+MAX_LINES = 10_000
+_TELLING = ("aspects", "aspect", "skills", "stunts", "stress")
+_UNFINISHED = (" of", " the", " and", " a", " my")
+_COMMENT = re.compile(r"%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL)
+_ASIDE = re.compile(r"\[(?:Note:)?([^\[\]]{12,})\]")
+_STRESS = re.compile(r"[0-9]+ (?:physical|mental)(?: stress)?(?: box(?:es)?)?")
+
+
+def is_stat_block(text: str) -> bool:
+    starts = [line[:400] for line in islice(filter(str.strip, text[:MAX_TEXT].split("\n")), 500)]
+    return any(map(_tells, lines_of(enumerate(starts))))
+
+
+def _tells(line: Line) -> bool:
+    if found := labels.labelled(line.text):
+        return found[0] in _TELLING
+    return is_skills(line.text, sure=True) or is_skills(line.text.partition(": ")[2], sure=True)
+
+
+def read(text: str, fallback: str) -> Reading:
+    if len(text) > MAX_TEXT:
+        raise TooLarge(f"Stat blocks may be up to {MAX_TEXT:,} characters. Bring them in a few at a time.")
+    notes = ["Skipped the comments, which a note does not show."] * bool(_COMMENT.search(text))
+    text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+    numbered = _within_limits(list(islice(obsidian.numbered(text), MAX_LINES + 1)))
+    blocks, before = blocks_in(lines_of(numbered))
+    found = []
+    for block in blocks:
+        if any(each.kind in _TELLING and each.lines for each in block.sections):
+            found.append(_fighter(block, fallback))
+        else:
+            before += [*filter(None, [block.title]), *(line for each in block.sections for line in each.lines)]
+    if not found:
+        raise Refused("This stat block has nothing under Aspects, Skills, Stunts or Stress.")
+    return Reading("stat block", tuple(found), (*notes, *_skipped(before)))
+
+
+def _within_limits(numbered: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    if len(numbered) > MAX_LINES or sum(len(line) for _, line in numbered) > 2 * MAX_TEXT:
+        raise TooLarge(f"Stat blocks may have up to {MAX_LINES:,} lines. Bring them in a few at a time.")
+    if number := next((number for number, line in numbered if len(line) > MAX_NOTE), None):
+        raise TooLarge(f"Line {number} is longer than {MAX_NOTE:,} characters.")
+    return numbered
+
+
+def _skipped(lines: list[Line]) -> list[str]:
+    notes = [f"Skipped line {line.number}: {quoted(line.text)}." for line in lines[:8]]
+    return notes + [f"Skipped {len(lines) - 8} more lines, up to line {lines[-1].number}." for _ in lines[8:9]]
+
+
+def _fighter(block: Block, fallback: str) -> Found:
+    sketch, left = Sketch(""), []
+    title = Title(sketch, block.title.text if block.title else "")
+    # A stunt's text names skills, so those come first.
+    for section in sorted(block.sections, key=lambda each: each.kind != "skills"):
+        section.lines = [replace(line, private=line.private or section.private) for line in section.lines]
+        if section.kind not in ("aspects", "aspect"):
+            left += [line for line in section.lines if line.private]
+            section.lines = [line for line in section.lines if not line.private]
+        left += _read_section(section, sketch, title)
+    if set(sketch.drawn) == {"physical"} and not (title.nameless or title.size or "physical" in _labels_said(block)):
+        sketch.notes.append("Read the one stress track as the physical one.")
+    title.settle()
+    sketch.notes += _skipped(sorted(left, key=lambda line: line.number))
+    found = sketch.found(fallback, "opposition")
+    return replace(found, join=replace(found.join, hidden=title.hidden))
+
+
+def _labels_said(block: Block) -> str:
+    return " ".join(f"{each.label} {_joined(each.lines)}" for each in block.sections).lower()
+
+
+def _joined(lines: list[Line]) -> str:
+    return "\n".join(line.text for line in lines)
+
+
+def _read_section(section: Section, sketch: Sketch, title: Title) -> list[Line]:
+    """Returns the lines that it has no use for."""
+    kind, lines, text = section.kind, section.lines, _joined(section.lines)
+    match kind:
+        case "preamble" | "frame":
+            return _preamble(lines, sketch, title)
+        case "aspects" | "aspect":
+            return _aspects(section, sketch)
+        case "skills":
+            title.nameless |= bool(re.search(r"^skilled\b", text, re.IGNORECASE | re.MULTILINE))
+            _skills(text, sketch)
+        case "stunts":
+            _stunts(lines, sketch)
+        case "stress":
+            return _stress(section, sketch)
+        case "consequences" | "harm":
+            harm.read_consequences(sketch, text)
+        case "slot":
+            harm.read_consequences(sketch, f"{section.label}: {_joined(lines[:1])}")
+            return lines[1:]
+        case "weapon" | "armor" | "shield" | "gear":
+            own = lines[:1] if section.inline else lines
+            phrases.read_gear(sketch, _joined(own), "" if kind == "gear" else kind)
+            return lines[len(own) :]
+        case "refresh" | "fate_points" | "boosts":
+            setattr(sketch, kind, sketch.count(section.label.lower(), _joined(lines[:1])))
+            return lines[1:]
+        case "side" | "role" | "mob":
+            return lines[bool(lines and title.take(lines[0].text)) :]
+        case "secret" if words.key(f"{section.label} {text}") in ("hidden yes", "hidden true"):
+            title.hidden = True
+        case "remarks":
+            sketch.remarks.append(text)
+        case _:
+            return lines
+    return []
+
+
+def _is_prose(line: Line) -> bool:
+    return not line.bullet and line.text.endswith((".", "…")) and len(line.text.split()) > 12
+
+
+def _preamble(lines: list[Line], sketch: Sketch, title: Title) -> list[Line]:
+    """Fate Accelerated prints a mook's aspects straight under the name."""
+    left = []
+    for line in lines:
+        if folded(line.text) in folded(sketch.name) or title.take(line.text):
+            continue
+        if line.level or (": " in line.text and words.unmarked(line.text) == line.text and not _is_prose(line)):
+            left.append(line)
+        elif _is_prose(line) or line.text.endswith("."):
+            sketch.remarks.append(line.text)
+        else:
+            sketch.notes.append(f"Read line {line.number}, {quoted(line.text)}, as aspects.")
+            left += _aspects(Section("aspects", "", [line]), sketch)
+    return left
+
+
+def _aspects(section: Section, sketch: Sketch) -> list[Line]:
+    lines: list[Line] = []
+    left = []
+    for line in section.lines:
+        above = lines[-1].text if lines and not (line.bullet or line.spaced) else ""
+        wraps = bool(above) and section.inline and (";" in line.text or above.endswith(_UNFINISHED))
+        if above.endswith((",", ";")) or wraps or (above[:1].isupper() and line.text[0].islower()):
+            lines[-1] = replace(lines[-1], text=f"{above} {line.text}")
+        elif lines and (_is_prose(line) or (section.inline and line.spaced and not line.bullet)):
+            left.append(line)
+        else:
+            lines.append(line)
+    for at, line in enumerate(lines):
+        inline = section.inline and at == 0
+        listing = section.kind == "aspects" and (inline or not line.bullet) and words.key(section.label) != "aspect"
+        texts = phrases.items(line.text) if listing else [line.text]
+        if listing and len(texts) == 1 and (inline or len(lines) == 1):
+            texts = phrases.by_commas(texts[0], sketch.notes, "aspects")
+        for text in texts:
+            bare = re.sub(r" \((?:high concept|trouble)\)$", "", tidy(text), flags=re.IGNORECASE)
+            sketch.aspect(bare, "hidden" if line.private else section.label)
+    return left
+
+
+def _skills(text: str, sketch: Sketch) -> None:
+    """Fate Core notes a foe's boxes beside their Physique."""
+    phrases.read_skills(sketch, _ASIDE.sub("", text))
+    earned = max(sketch.skills.get("Physique", 0), sketch.skills.get("Will", 0)) >= EXTRA_MILD
+    for aside in _ASIDE.findall(text):
+        for said in _STRESS.findall(aside):
+            harm.read_stress(sketch, said)
+        rest = tidy(_STRESS.sub("", aside)).strip(" ,.")
+        if rest and not (earned and rest.startswith("1 extra mild")):
+            sketch.skipped.append(rest)
+
+
+def _stress(section: Section, sketch: Sketch) -> list[Line]:
+    """Its boxes may be a checklist, and a track of another name has a line of its own."""
+    lines = section.lines[:1] if section.inline and not section.lines[0].text.endswith(",") else section.lines
+    own = []
+    for line in lines:
+        label, colon, rest = line.text.partition(": ")
+        if colon:
+            harm.read_stress(sketch, rest, label)
+        else:
+            own.append(line)
+    harm.read_stress(sketch, _joined(own), section.label)
+    return section.lines[len(lines) :]
+
+
+def _stunts(lines: list[Line], sketch: Sketch) -> None:
+    """Text that was copied from a page is wrapped, so a line may be more of the stunt above."""
+    stunts: list[tuple[str, str]] = []
+    for line in lines:
+        if line.bullet or line.level or line.bold:
+            parts = [line.text]
+        else:
+            parts = phrases.stunt_list(line.text, sketch.notes, alone=len(lines) == 1)
+        for at, part in enumerate(parts):
+            name, text = (part.rstrip(".:"), "") if line.level or line.bold else split_name(part)
+            last_name, last_text = stunts[-1] if stunts else ("", "")
+            unfinished = bool(last_text) and not last_text.endswith((".", "!", "?", ")")) and not (name and text)
+            # A short line was not wrapped, and `Dead eye +1` is never the end of a sentence.
+            unfinished &= len(last_name + last_text) > 30 and not (name and name[-1].isdigit())
+            wrapped = not (line.bullet or line.spaced) and (unfinished or not name or part[0].islower())
+            if stunts and not (at or line.level or line.bold) and (wrapped or not (name or last_text)):
+                stunts[-1] = last_name, f"{last_text} {part}".strip()
+            elif not cells.is_blank(part.rstrip(".")):
+                stunts.append((name, text))
+    for name, text in stunts:
+        sketch.stunt(name, text)

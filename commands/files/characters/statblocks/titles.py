@@ -1,0 +1,74 @@
+"""What a stat block says of a fighter beside the name: their side, their role, and whether they are a mob."""
+
+import re
+from typing import cast
+
+from commands.files.characters import words
+from commands.files.characters.cells import quoted, tidy
+from commands.files.characters.sketch import Sketch
+from events.values import FighterRole, Mob, Side
+from rules.stress import FOE_BOXES, Quality
+
+_QUALITY = re.compile(r"\b(average|fair|good)\b(?: ?\(?\+[1-3]\)?)?")
+_SIZE = re.compile(r"(?<![+\d])[x×]? ?([0-9]{1,3})(?![0-9]) ?[x×]?")
+_NAMELESS = re.compile(r"\b(?:mobs?|groups?|nameless|mooks?|fillers?|minions?)\b")
+_FILLER = re.compile(r"\b(?:of|an?|size|quality|number|count|npcs?|members|strong)\b|[\W_]")
+_SIDES: dict[Side, str] = {
+    "players": "pc|players?( character)?|party",
+    "opposition": "((main|major|minor|supporting) )?npc|foe|enemy|opposition|villain|boss|threat|hitter",
+}
+_ROLES: dict[str, FighterRole] = {"hazard": "hazard", "object": "object", "vehicle": "object", "ally": "npc"}
+
+
+class Title:
+    def __init__(self, sketch: Sketch, text: str) -> None:
+        self.sketch = sketch
+        self.size: int | None = None
+        self.quality: Quality | None = None
+        self.nameless = self.hidden = False
+        name = re.sub(
+            r" ?[(\[]((?:[^()\[\]]|\([^()]*\))*)[)\]]",
+            lambda aside: "" if self.take(aside[1]) else aside[0],
+            tidy(text),
+        )
+        counted = re.fullmatch(r"([0-9]{1,3})(?: ?[x×] (.+)| (.+(?:s|men)))", name)
+        if counted:
+            self.size, name = int(counted[1]), counted[2] or counted[3]
+        elif counted := re.fullmatch(r"(.+) [x×] ?([0-9]{1,3})", name):
+            self.size, name = int(counted[2]), counted[1]
+        sketch.name = name.strip(" :")
+
+    def take(self, said: str) -> bool:
+        """False, and nothing is taken, unless every word is understood."""
+        key = words.key(said)
+        if side := next((side for side, pattern in _SIDES.items() if re.fullmatch(pattern, key)), None):
+            self.sketch.side = side
+        elif key in _ROLES:
+            self.sketch.role, self.sketch.side = _ROLES[key], "players" if key == "ally" else self.sketch.side
+        elif key == "hidden":
+            self.hidden = True
+        else:
+            return self._take_mob(said.lower())
+        return True
+
+    def _take_mob(self, said: str) -> bool:
+        quality, nameless = _QUALITY.search(said), _NAMELESS.search(said)
+        rest = _NAMELESS.sub("", _QUALITY.sub("", said, count=1))
+        size = _SIZE.search(rest)
+        if _FILLER.sub("", _SIZE.sub("", rest, count=1)) or not (quality or nameless or size):
+            return False
+        self.nameless = True
+        self.quality = cast(Quality, quality[1]) if quality else self.quality
+        self.size = int(size[1]) if size else self.size
+        return True
+
+    def settle(self) -> None:
+        """Call it once the skills and tracks are known."""
+        sketch = self.sketch
+        if not (self.nameless or self.size):
+            return
+        best = max(1, min(3, max(sketch.skills.values(), default=1)))
+        sketch.mob = Mob(self.size or 1, self.quality or list(FOE_BOXES)[best - 1])
+        what = f"a mob of {sketch.mob.size}" if sketch.mob.size > 1 else "one nameless foe"
+        guessed = "" if self.quality else " by the best skill"
+        sketch.notes.append(f"Read {quoted(sketch.name)} as {what}, of {sketch.mob.quality} quality{guessed}.")

@@ -12,7 +12,9 @@ SAMPLE = Path(__file__).parents[1] / "samples" / "roster.csv"
 def test_pasted_cells_are_mended_in_the_preview(visit, game, size, theme):
     page = visit(f"/c/{game.id}/characters", size=size, theme=theme)
     assert not faults(page)
-    page.get_by_label("Or paste cells").fill("Name\tVigor\tMarked: physical\tNotes\nKat\tGood\t4\tTall\nVoss\t1\t\t")
+    page.get_by_label("Or paste cells or stat blocks").fill(
+        "Name\tVigor\tMarked: physical\tNotes\nKat\tGood\t4\tTall\nVoss\t1\t\t"
+    )
     page.get_by_role("button", name="Preview").click()
     kat = page.get_by_role("region", name="Kat")
     expect(kat).to_contain_text("Could not mark box 4")

@@ -10,6 +10,7 @@ import pytest
 from click.testing import CliRunner
 
 from commands.files.characters import MAX_UPLOAD
+from events.errors import Refused
 from tests.servers import bearer
 from tests.support import Game
 from web.cli import main
@@ -101,6 +102,48 @@ def test_a_roster_in_mid_fight_reads_back_the_same(client, game, library):
     assert b"'=Thugs" in exported
 
 
+def test_all_that_a_sheet_holds_reads_back_the_same(client, game, library):
+    stunt = {"name": "Aim", "bonus": 0, "text": "=Once,\nslowly", "damage": 1, "cost": 1, "uses": 2, "per": "session"}
+    slots = ["mild", {"name": "In Peril", "absorbs": 4, "harm": "mental"}]
+    game.do(
+        "join", name="Ferry", side="players", role="object", weapons=[{"name": "Gun", "rating": 2, "skill": "Shoot"}]
+    )
+    game.do("join", name="Kat", side="players", fate_points=99, stunts=[stunt], slots=slots, boxes={"mental": 0})
+    game.do("edit", fighter="Kat", set={"consequences": {"In Peril": ""}, "notes": "Tall"})
+    game.do("edit", fighter="Ferry", set={"crew": ["Kat"]})
+    game.do("fate_point", fighter="Kat", change=5)
+    other = Game(library, "Other")
+
+    exported = client.get(api(game)).data
+    client.post(api(other), data=exported)
+
+    assert client.get(api(other)).data == exported
+    assert {name: each.sheet for name, each in roster(other).items()} == {
+        name: each.sheet for name, each in roster(game).items()
+    }
+    assert (roster(other)["Kat"].points, roster(other)["Ferry"].crew) == (104, (roster(other)["Kat"].id,))
+
+
+def test_boosts_come_with_a_join_and_are_no_part_of_a_sheet(game):
+    game.duel().do("leave", fighter="Kat")
+    game.do("join", name="Kat", side="players", boosts=2)
+
+    assert roster(game)["Kat"].boosts == 2
+    with pytest.raises(Refused, match="no part of a sheet"):
+        game.do("edit", fighter="Kat", set={"boosts": 1})
+
+
+def test_a_secret_column_does_not_reach_the_players(client, game):
+    game.duel()
+    _, token = game.seat("Kat")
+
+    client.post(api(game), data="Name,Side,Trouble,Trouble (GM only),Notes\nThug,NPC,Slow,Owes the Duke,A spy")
+
+    for path in (f"/api/campaigns/{game.id}/{route}" for route in ("state", "log")):
+        seen = client.get(path, headers=bearer(token)).text
+        assert ("Slow" in seen, "Owes the Duke" in seen, "A spy" in seen) == (True, False, False)
+
+
 def test_every_route_is_the_gms_alone(app, client, game):
     _, token = game.seat()
     rules = [rule for rule in app.url_map.iter_rules() if rule.endpoint.startswith("characters")]
@@ -145,10 +188,10 @@ def test_a_refused_preview_keeps_its_mends(client, game):
 
 
 def test_json_goes_to_standard_output_and_notes_to_standard_error(run, tmp_path):
-    result = run("-", "--json", input="Name,Notes\nKat,Tall")
+    result = run("-", "--json", input="Name,Height\nKat,Tall")
 
     assert json.loads(result.stdout) == [{"do": "join", "name": "Kat", "side": "players"}]
-    assert "Skipped these columns: “Notes”" in result.stderr
+    assert "Skipped these columns: “Height”" in result.stderr
     assert not list(tmp_path.iterdir())
 
 

@@ -15,7 +15,7 @@ MAX_ROWS = 5_000  # with something in them
 MAX_COLUMNS = 1_000
 MAX_CELL = 131_072  # characters
 MAX_FILLED = 200_000
-_MAX_MARKDOWN = 500_000  # characters, which take far longer to read than a CSV's
+_MAX_MARKDOWN = 200_000  # characters, which take far longer to read than a CSV's
 
 GridRow = tuple[int, list[str]]  # counted from 1
 

@@ -83,8 +83,9 @@ def _has_roster(content: str, tables: dict[str, list[grids.GridRow]]) -> bool:
         ]
     header = next((row for _, row in grid if columns.score(row)), [])
     if any(": " in cell or ":\t" in cell for cell in header[:1]) or len(header) < 2:
-        corner = spreadsheet.turned(grid)
-        return corner is not None and len(grid[corner[0]][1]) > 2 + corner[1] and corner[0] == 0
+        # One column of values, with no blank corner above its labels, is as likely a stat block's table.
+        top, left = spreadsheet.turned(grid) or (None, 0)
+        return top == 0 and (len(grid[0][1]) > left + 2 or not grid[0][1][left])
     return not tables or not statblocks.is_stat_block(re.sub(r".*\|.*", "", content)) or "side" in columns.known(header)
 
 

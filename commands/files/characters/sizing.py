@@ -85,7 +85,7 @@ def _wounds(join: Join, layout: Layout, notes: list[str]) -> dict[str, str]:
         if folded(slot) in slots:
             continue
         # A second mild consequence takes whichever extra slot there is, and any takes the shared one.
-        fitting = _MILD if slot == SECOND_MILD else _MILD[:1] if slot in _MILD else ()
+        fitting = (*_MILD[1:], _MILD[0]) if slot == SECOND_MILD else _MILD[:1] if slot in _MILD else ()
         if free := next((other for other in fitting if other in slots and other not in wounds), None):
             wounds[free] = text
             notes.append(f"Put the consequence {quoted(text)} in the {SLOTS[free].label} slot.")

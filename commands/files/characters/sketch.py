@@ -169,7 +169,7 @@ class Sketch(Struct):
         text = "" if cells.is_blank(text) else text
         sizes = (_SIZES[n] for n in (absorbs, *words.key(label).split()) if n in _SIZES)
         slot = words.slot(label) or next(sizes, None)
-        if slot == "mild" and slot in self.slots and (slot in self.consequences or not text):
+        if slot == "mild" and slot in self.slots and (absorbs or slot in self.consequences or not text):
             slot = SECOND_MILD
         if slot and slot not in self.slots and slot not in GEAR_SLOTS:
             self.slots.append(slot)

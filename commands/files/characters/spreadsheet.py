@@ -32,6 +32,8 @@ def turned(grid: list[GridRow]) -> tuple[int, int] | None:
     if top is None:
         return None
     left = min(next(at for at, cell in enumerate(row) if cell) for _, row in grid[top:])
+    if top and not any(grid[top - 1][1][: left + 1]) and not columns.score([grid[top][1][left]]):
+        top -= 1  # one name, beside a blank corner
     down = [row[left] for _, row in grid[top:]]
     named = next((at for at, cell in enumerate(down) if columns.score([cell])), 0)
     across = grid[top + named][1][left:]

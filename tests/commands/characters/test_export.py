@@ -14,7 +14,7 @@ from commands.files.characters.cells import tidy
 from commands.files.characters.fitting import Destination, candidates
 from events.commands.roster import Join
 from events.errors import FatelogError
-from events.values import Armor, Mob, Stunt, Weapon
+from events.values import Armor, Condition, Lengths, Mob, Stunt, Weapon
 from rules.slots import SLOTS
 
 AWKWARD = [
@@ -32,16 +32,37 @@ AWKWARD = [
     "# 1",
     'a,"b";c',
     "Skill: x",
+    "Spy (secret)",
+    "Aim +1",
+    "Skills: Good Fight",
 ]
 texts = st.sampled_from(AWKWARD) | st.text(min_size=1, max_size=12).map(tidy).filter(bool)
 small = st.integers(0, 4)
 weights = st.sampled_from([None, "light", "medium", "heavy"])
 
 
+prose = st.sampled_from(["", "+2 to Fight,\n\n  once per scene", "- a\tb"]) | texts
+
+
 def some(strategy):
     return st.lists(strategy, max_size=3).map(tuple)
 
 
+stunts = st.builds(
+    Stunt,
+    texts,
+    st.integers(-2, 4),
+    prose,
+    st.none() | texts,
+    st.sampled_from([(), ("attack",), ("defend", "create_advantage")]),
+    small,
+    small,
+    st.none() | st.integers(1, 99),
+    st.sampled_from([None, "exchange", "session"]),
+)
+conditions = st.builds(
+    Condition, texts, st.integers(1, 6), st.sampled_from([None, "mental"]), st.sampled_from([None, "severe"])
+)
 fighters = st.builds(
     Join,
     name=texts,
@@ -49,15 +70,20 @@ fighters = st.builds(
     skills=st.dictionaries(texts | st.sampled_from(["Fight", "fight", "Will"]), st.integers(-2, 8), max_size=4),
     aspects=some(texts),
     hidden_aspects=some(texts),
-    fate_points=st.none() | small,
+    fate_points=st.none() | st.integers(0, 9999),
     refresh=st.none() | small,
-    weapons=some(st.builds(Weapon, texts, small, small)),
+    weapons=some(st.builds(Weapon, texts, small, small, st.none() | texts)),
     armor=st.builds(Armor, small, small, weights).map(lambda armor: None if armor == Armor() else armor),
     shield=weights,
-    stunts=some(st.builds(Stunt, texts, small)),
+    stunts=some(stunts),
+    role=st.sampled_from([None, "pc", "npc", "hazard", "object"]),
+    boxes=st.builds(Lengths, *[st.none() | small] * 3).map(lambda boxes: None if boxes == Lengths() else boxes),
+    slots=st.none() | some(st.sampled_from(["mild", "mental_mild", "Hurt"]) | conditions),
+    crew=some(texts),
+    notes=prose,
     tracks=st.dictionaries(texts, small, max_size=2),
     mob=st.none() | st.builds(Mob, st.integers(1, 9), st.sampled_from(["average", "fair", "good"])),
-    consequences=st.dictionaries(st.sampled_from(list(SLOTS)), texts, max_size=3),
+    consequences=st.dictionaries(st.sampled_from([*SLOTS, "In Peril", "Mild concussion"]), texts, max_size=3),
     marked=st.dictionaries(texts, st.sampled_from([(1,), (2, 4)]), max_size=2),
     hidden=st.booleans(),
     sheet_hidden=st.booleans(),

@@ -20,7 +20,7 @@ KAT = Join(
     aspects=("Scout & spy", "Owes the Warden"),
     fate_points=1,
     refresh=3,
-    stunts=(Stunt("Dead Eye", 1),),
+    stunts=(Stunt("Dead Eye", 1, "+1 to Shoot at range", "Shoot"),),
     consequences={"moderate": "Cracked ribs"},
     marked={"physical": (2,)},
 )
@@ -92,7 +92,7 @@ def actor(kind="fate-core-official", payload="system"):
             "y": {"name": "Lore"},
         },
         "aspects": {"a": {"name": "High Concept", "value": "Scout & spy"}, "b": {"value": "Owes the Warden"}},
-        "stunts": {"s": {"name": "Dead Eye", "bonus": 1, "description": "<p>At range</p>"}},
+        "stunts": {"s": {"name": "Dead Eye", "bonus": 1, "description": "<p>+1 to Shoot at range</p>"}},
         "tracks": {
             "a": {"name": "Physical Stress", "aspect": "No", "boxes": 2, "box_values": [False, True, False]},
             "b": consequence("Hurt", "Cracked ribs", 4, enabled=True),
@@ -183,14 +183,14 @@ def test_all_that_is_not_carried_is_noted():
         sheet(
             section("Skills", block("Skill", "Fight", "d8"), block("Skill", "Will", "1"), block("Skill", "WILL", "2")),
             section(
-                "Other", tracker("Doom clock", True), block("Text", "Notes", "Tall"), block("Image", "Face", "data:")
+                "Other", tracker("Doom clock", True), block("Text", "Looks", "Tall"), block("Image", "Face", "data:")
             ),
             section("Stress", tracker("Wealth", False, True)),
         )
     )
 
     assert (found.join.skills, found.join.tracks, found.join.marked) == ({"Will": 1}, {"Wealth": 2}, {"Wealth": (2,)})
-    for word in ("d8", "rated twice", "Doom clock", "Notes", "Face", "extra track"):
+    for word in ("d8", "rated twice", "Doom clock", "Looks", "Face", "extra track"):
         assert word in " ".join(found.notes)
 
 

@@ -195,7 +195,7 @@ def test_a_cell_is_cut_before_its_accents_are_put_in_order():
 
 
 def test_a_long_text_counts_once_for_each_cell_that_refers_to_it(monkeypatch):
-    monkeypatch.setattr("commands.files.characters.grids.MAX_UNPACKED", 1_000_000)
+    monkeypatch.setattr("commands.files.characters.workbooks.MAX_UNPACKED", 1_000_000)
     book, inline, shared = openpyxl.Workbook(), io.BytesIO(), io.BytesIO()
     for row in [["Name", "Notes"], *([f"Kat {number}", 7] for number in range(40))]:
         book.active.append(row)

@@ -14,8 +14,14 @@ REASSIGNED = "A reassigned seat's earlier rolls stay with the fighter that it th
 EDITED = "An edit's line says what it changed."
 RECOVERY = "A consequence recovers by the preset under which it was taken."
 ARMOR = "Under Accelerated, the boxes that armor gives are no reserve against mental harm."
+IMPORTED = "A Notes column is no longer skipped, and a stunt that names no bonus is noted and gives none."
 
 CORRECTED = [
+    *(
+        (f"POST /api/campaigns/{{table}}/characters* as gm ({case})", path, IMPORTED)
+        for case in ("a spreadsheet", "mended", "a form")
+        for path in ("body.notes", "body.characters.0.notes")
+    ),
     *(
         (f"GET /api/campaigns/{{{log}}}/{route} as gm", path, EDITED)
         for log, route, path in (

@@ -103,7 +103,8 @@ class _Splitter:
 
     def _is_skills(self, line: Line) -> bool:
         now = self.section
-        if line.private or (now.kind in ("secret", "remarks", "other") and not line.spaced and not now.inline):
+        ended = line.spaced or now.inline or any(each.level for each in self.run[-3:])
+        if line.private or (now.kind in ("secret", "remarks", "other") and not ended):
             return False
         if now.kind == "stunts" and (line.bullet or not (line.spaced or self.run or now.lines)):
             return False
@@ -147,9 +148,15 @@ class _Splitter:
         """Which of the lines since the last label names a new fighter, if one does."""
         now = self.section
         titles = [at for at, line in enumerate(self.run) if _is_title(line)]
-        if block is not None:
-            awaited = bool(now.label) and not now.lines  # the line after a bare label belongs to it
-            titles = [at for at in titles if at or not awaited or _standing(self.run[at]) > 1]
+        if block is not None and not any(map(block.has, labels.TELLING)):
+            # So far it may be only a note's own heading or properties.
+            titles = [at for at in titles if section.kind in _OPENING and (self.run[at].level or not block.title)]
+            titles = [at for at in titles if not block.title or self.run[at].text not in block.title.text]
+        elif block is not None:
+            # The line after a bare label belongs to it, unless it stands out.
+            awaited = bool(now.label) and not now.lines
+            least = 1 if now.kind == "slot" or self._repeats(section, block) else 2
+            titles = [at for at in titles if at or not awaited or _standing(self.run[at]) >= least]
             if block.title and block.title.level:
                 peers = [at for at in titles if 0 < self.run[at].level <= block.title.level]
                 if peers and (block.has("skills") or section.kind in _OPENING):

@@ -25,10 +25,11 @@ _KINDS = {
     "boosts": "boosts",
     "mob": "mob( size)?|group( size)?|number|count|quality",
     "remarks": "notes?|description|appearance",
-    "frame": "stats|statistics|stat ?block|(character )?sheet|id",
+    "frame": "stats|statistics|mechanics|stat ?block|(character )?sheet|id",
     "other": "background|backstory|history|biography|tactics|personality|motivations?|goals?|purpose|competence|"
     "player|source|tags|image|loot|treasure|temporary ?aspects",
 }
+TELLING = ("aspects", "aspect", "skills", "stunts", "stress")  # without one of these, it is no stat block
 _PATTERNS = {kind: re.compile(pattern) for kind, pattern in _KINDS.items()}
 _TRANSLATED = {
     "aspect": "aspects", "skill": "skills", "stunt": "stunts", "stress": "stress", "consequence": "consequences",

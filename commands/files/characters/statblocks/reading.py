@@ -20,7 +20,6 @@ from rules.stress import EXTRA_MILD
 
 MAX_TEXT = 200_000  # characters
 MAX_LINES = 10_000
-_TELLING = ("aspects", "aspect", "skills", "stunts", "stress")
 _UNFINISHED = (" of", " the", " and", " a", " my")
 _COMMENT = re.compile(r"%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL)
 _ASIDE = re.compile(r"\[(?:Note:)?([^\[\]]{12,})\]")
@@ -34,7 +33,7 @@ def is_stat_block(text: str) -> bool:
 
 def _tells(line: Line) -> bool:
     if found := labels.labelled(line.text):
-        return found[0] in _TELLING
+        return found[0] in labels.TELLING
     return is_skills(line.text, sure=True) or is_skills(line.text.partition(": ")[2], sure=True)
 
 
@@ -47,7 +46,7 @@ def read(text: str, fallback: str) -> Reading:
     blocks, before = blocks_in(lines_of(numbered))
     found = []
     for block in blocks:
-        if any(each.kind in _TELLING and each.lines for each in block.sections):
+        if any(each.kind in labels.TELLING and each.lines for each in block.sections):
             found.append(_fighter(block, fallback))
         else:
             before += [*filter(None, [block.title]), *(line for each in block.sections for line in each.lines)]
@@ -113,8 +112,9 @@ def _read_section(section: Section, sketch: Sketch, title: Title) -> list[Line]:
         case "consequences" | "harm":
             harm.read_consequences(sketch, text)
         case "slot":
-            harm.read_consequences(sketch, f"{section.label}: {_joined(lines[:1])}")
-            return lines[1:]
+            own = [line for line in lines[:1] if section.inline or not line.spaced]
+            harm.read_consequences(sketch, f"{section.label}: {_joined(own)}")
+            return lines[len(own) :]
         case "weapon" | "armor" | "shield" | "gear":
             own = lines[:1] if section.inline else lines
             phrases.read_gear(sketch, _joined(own), "" if kind == "gear" else kind)

@@ -1,0 +1,105 @@
+"""From the clipboard to the fight."""
+
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.screens import LAPTOP, TALL_PHONE, faults
+from tests.browser.table import TablePage
+
+ORREL = (Path(__file__).parents[1] / "samples" / "ordinary" / "stat-block.txt").read_text()
+
+
+@pytest.fixture
+def gm(visit, game):
+    """At a page of the campaign, with a text on the clipboard."""
+
+    def gm(copied, path="", size=LAPTOP):
+        page = visit(f"/c/{game.id}{path}", size=size)
+        page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+        page.evaluate("text => navigator.clipboard.writeText(text)", copied)
+        return TablePage(page)
+
+    return gm
+
+
+def roster(game):
+    return {each.name: each.side for each in game.table.state.fighters.values()}
+
+
+@pytest.mark.parametrize("size", [LAPTOP, TALL_PHONE], ids=["laptop", "phone"])
+def test_a_stat_block_is_in_the_fight_in_three_taps_and_attacks(gm, game, size):
+    game.duel("core")
+    gm, before = gm(f"{ORREL}Tactics: Hides", size=size), game.log()
+
+    gm.tap(gm.page, "+ Fighter")
+    gm.tap(gm.dialog, "Paste a stat block")
+    expect(gm.dialog).to_contain_text("Fight +4, Physique +3, Notice +3, Will +2")
+    expect(gm.dialog).to_contain_text("Skipped line 14: “Hides”")
+    assert (game.log(), faults(gm.page)) == (before, [])
+    gm.tap(gm.dialog, "Add them")
+    expect(gm.dialog).to_be_hidden()
+    gm.expect_track("Captain Orrel", "physical", "OOOO")
+    assert gm.taps == 3
+
+    gm.tap(gm.sheet("Captain Orrel"), "Attack")
+    gm.choose("Target", "Kat")
+    gm.dialog.get_by_role("checkbox", name="Low Blow").check()
+    gm.choose("Attack dice", "+0")
+    gm.choose("Defense dice", "+0")
+    gm.tap(gm.dialog, "Roll it all")
+    (attack,) = game.table.state.open_rolls.values()
+    assert attack.action.total == 4 + 2
+
+
+def test_several_foes_are_pasted_into_a_plan(gm, game):
+    game.do("prepare", name="Toll")
+    gm = gm(f"{ORREL}\n4 Thugs (Fair)\nSkills: Fair (+2) Fight", "/prepare/plan?prepared=Toll")
+
+    gm.tap(gm.page, "Add a foe")
+    gm.tap(gm.dialog, "Paste a stat block")
+    gm.dialog.get_by_role("button", name="Add them").click()
+
+    expect(gm.page.locator("#plan")).to_contain_text("Captain Orrel")
+    expect(gm.page.locator("#plan")).to_contain_text("Thugs")
+    assert roster(game) == {}
+
+
+def test_pasting_into_the_name_previews_and_a_taken_name_is_mended(gm, game):
+    game.do("join", name="Captain Orrel", side="opposition")
+    gm = gm(ORREL, "/roster")
+
+    gm.tap(gm.page, "Add a fighter")
+    expect(gm.dialog.get_by_label("Name", exact=True)).to_be_focused()
+    gm.page.keyboard.press("ControlOrMeta+V")
+    expect(gm.dialog).to_contain_text("on the roster already")
+    gm.fill({"Name": "Brann"})
+    gm.tap(gm.dialog, "Add them")
+
+    assert roster(game) == {"Captain Orrel": "opposition", "Brann": "opposition"}
+
+
+def test_a_browser_that_keeps_its_clipboard_gets_a_field(gm, game):
+    gm = gm(ORREL)
+    gm.page.evaluate("() => Object.defineProperty(navigator, 'clipboard', { value: undefined })")
+
+    gm.tap(gm.page, "Add a player character")
+    gm.tap(gm.dialog, "Paste a stat block")
+    expect(gm.dialog.get_by_label("Stat blocks")).to_be_focused()
+    gm.page.keyboard.press("ControlOrMeta+V")
+    gm.tap(gm.dialog, "Add them")
+
+    assert roster(game) == {"Captain Orrel": "players"}
+
+
+def test_a_text_that_cannot_be_read_is_shown_to_be_mended(gm, game):
+    game.duel()
+    gm = gm("<b>Milk</b> and eggs")
+
+    gm.tap(gm.page, "+ Fighter")
+    gm.tap(gm.dialog, "Paste a stat block")
+
+    expect(gm.dialog.get_by_role("alert")).to_contain_text("nor a stat block")
+    expect(gm.dialog.get_by_label("Stat blocks")).to_have_value("<b>Milk</b> and eggs")
+    assert faults(gm.page) == []

@@ -1,0 +1,260 @@
+"""Invented foes, laid out as the Fate books print them and as people keep them."""
+
+import contextlib
+import random
+
+import pytest
+from msgspec.structs import replace
+
+from commands.files.characters import read
+from commands.files.characters.fitting import Destination, Mend, candidates
+from events.commands.roster import Join
+from events.errors import FatelogError, Refused
+from events.values import Armor, Condition, Lengths, Mob, Stunt, Weapon
+from rules.options import PRESETS
+
+BLOW = "+2 to Fight against anyone who is cornered."
+ORREL = Join(
+    "Captain Orrel",
+    "opposition",
+    skills={"Fight": 4, "Physique": 3, "Notice": 3, "Will": 2},
+    aspects=("Toll-taker of the Salt Road", "Never forgets a face"),
+    stunts=(Stunt("Low Blow", 2, BLOW, "Fight"),),
+)
+LAYOUTS = {
+    "a table's cells run together": "Captain Orrel\tAspects:\tToll-taker of the Salt Road, Never forgets a face"
+    f"Skills:\tGreat (+4) Fight, Good (+3) Physique and Notice,Fair (+2) Will\tStunts:\tLow Blow. {BLOW}",
+    "wrapped, in capitals": "Captain Orrel\nASPECTS\nToll-taker of the Salt Road\nNever forgets a face\nSKILLS\n"
+    "Great (+4) Fight\nGood (+3) Physique and\nNotice\nFair (+2)\nWill\nSTUNTS\nLow Blow. +2 to Fight against anyone\n"
+    "who is cornered.\nSTRESS\nPhysical 1 2 3 4\nMental 1 2 3",
+    "a rating after each skill": "Captain Orrel\n\nHigh Concept:\nToll-taker of the Salt Road\n\n"
+    "Trouble: Never forgets a face\n\nSKILLS\n\nFight: Great (+4)\n\nPhysique: Good (+3)\n\nNotice: +3\n\n"
+    "Will: Fair\n\n"
+    f"STUNTS\n\nLow Blow: {BLOW}\n\nCONSEQUENCES\n\nMild (2):\n\nModerate (4):\n\nSevere (6):",
+    "headings and a table": "---\ntags: [npc]\ncreated: 2026-01-02\n---\n# Captain Orrel\n## Aspects\n"
+    "- *Toll-taker of the [[Salt Road]]*\n- _Never forgets a face_\n## Skills\n| Rating | Skills |\n|---|---|\n"
+    f"| Great (+4) | Fight |\n| +3 | Physique, Notice |\n| Fair | Will |\n## Stunts\n### Low Blow\n{BLOW}",
+    "bullets and bold": "**Captain Orrel**\n- **Aspects:** Toll-taker of the Salt Road; Never forgets a face\n"
+    f"- **Skills**: Fight +4 Physique +3 Notice +3 Will +2\n- Stunts:\n  - **Low Blow** {BLOW}\n- Stress: 4/3",
+    "callouts": "# Captain Orrel\n> [!info] Aspects\n> 1. Toll-taker of the Salt Road\n> 2. Never forgets a face\n\n"
+    "> [!info] Skills\n> - **Superb / +5:**\n> - **Great / +4:** Fight\n> - **Good / +3:** Physique, Notice\n"
+    f"> - **Fair / +2:** Will\n\n> [!info] Stunts\n> Low Blow — {BLOW}",
+    "no labels for skills": "Name: Captain Orrel\nAspect: Toll-taker of the Salt Road\nAspect: Never forgets a face\n"
+    f"+4 Fight\n+3 Physique & Notice\n+2 Will\nStunt: Low Blow - {BLOW}",
+    "a statblock fence": "```statblock\nname: Captain Orrel\n"
+    "aspects: [Toll-taker of the Salt Road, Never forgets a face]\n"
+    "skills: {Fight: 4, Physique: 3, Notice: 3, Will: 2}\nconsequences:\n  - name: Mild (2)\n    desc: -\n"
+    f"  - name: Moderate (4)\n    desc: -\n  - name: Severe (6)\n    desc: -\nstunts:\n  - Low Blow: {BLOW}\n```",
+    "copied from a chat": "```\nCaptain Orrel\nAspects: Toll-taker of the Salt Road | Never forgets a face\n"
+    f"Skills: Fight (+4), Physique and Notice (+3), Will (Fair)\nStunts:\n• Low Blow: {BLOW}\n```",
+}
+
+
+def thug(*lines):
+    return "\n".join(["Gate thug", "Skills: Fair (+2) Fight", *lines])
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_every_layout_gives_the_same_foe(one, layout):
+    assert one(LAYOUTS[layout]).join == ORREL
+
+
+@pytest.mark.parametrize("between", ["\n\n", "\n\n***\n\n"])
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_several_in_one_paste_are_told_apart(fitted, layout, between):
+    text = between.join(LAYOUTS[layout].replace("Captain Orrel", name) for name in ("Orrel", "Brann", "Sefa"))
+
+    assert [each.join for each in fitted(text)] == [replace(ORREL, name=name) for name in ("Orrel", "Brann", "Sefa")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Thug\nFight +2\nArcher\nShoot +3",
+        "Thug: Fight +2\nArcher: Shoot +3",
+        "Thug\nSkills: Fair Fight\nArcher\nAspects: Calm\nSkills: Good Shoot",
+        "# Foes\n## Thug\nFair (+2) Fight\n### Tactics\nHides.\n## Archer\nGood (+3) Shoot",
+    ],
+)
+def test_short_blocks_need_no_blank_line_between_them(fitted, text):
+    assert {each.join.name: each.join.skills for each in fitted(text)} == {"Thug": {"Fight": 2}, "Archer": {"Shoot": 3}}
+
+
+@pytest.mark.parametrize(
+    ("title", "mob"),
+    [
+        ("Thugs (Fair)", Mob(1, "fair")),
+        ("Thugs (Good mob of 4)", Mob(4, "good")),
+        ("4 Thugs (Average)", Mob(4, "average")),
+        ("Thugs ×3", Mob(3, "fair")),
+        ("Thugs\nMob: 5", Mob(5, "fair")),
+    ],
+)
+def test_a_mob_is_known_by_its_title(one, title, mob):
+    thugs = one(f"{title}\nSkills: Fair (+2) Fight")
+
+    assert (thugs.join.name, thugs.join.mob) == ("Thugs", mob)
+    assert f"{mob.quality} quality" in thugs.notes[1]
+
+
+def test_other_brackets_stay_in_the_name(one):
+    assert one("Orrel (the Elder)\nFight +2").join == Join("Orrel (the Elder)", "opposition", {"Fight": 2})
+
+
+def test_a_mook_is_skilled_at_some_things_and_bad_at_others(one):
+    eel = one(
+        "MARSH EEL\n\nSlippery, Always Hungry\n\nSkilled (+2) at: Biting, hiding\n\nBad (-2) at: Land\n\nStress: OO"
+    )
+
+    assert eel.join == Join(
+        "MARSH EEL",
+        "opposition",
+        skills={"Biting": 2, "Hiding": 2, "Land": -2},
+        aspects=("Slippery", "Always Hungry"),
+        mob=Mob(1, "fair"),
+        boxes=Lengths(physical=2),
+    )
+
+
+@pytest.mark.parametrize(
+    ("lines", "boxes", "marked"),
+    [
+        ("Stress: 5 physical boxes, 1 mental box", Lengths(5, 1), {}),
+        ("Stress: Physical [1][2][3], Mental [1]", Lengths(3, 1), {}),
+        ("Stress: three physical and mental boxes", Lengths(3, 3), {}),
+        ("Physical Stress: ☐☒☐\nMental Stress: none", Lengths(3, 0), {"physical": (2,)}),
+        ("Stress:\n- [x] 1\n- [ ] 2\n- [ ] 3", Lengths(3), {"physical": (1,)}),
+        ("Stress: No stress boxes—one hit will do", Lengths(0), {}),
+        ("Average (+1) Lore [Note: 3 physical stress boxes]", Lengths(3), {}),
+        ("Stress: 2 physical, 2 mental", None, {}),
+    ],
+)
+def test_boxes_are_the_foes_own_where_the_rules_give_others(one, lines, boxes, marked):
+    join = one(thug(lines)).join
+
+    assert (join.boxes, join.marked) == (boxes, marked)
+
+
+def test_boxes_stay_as_written_under_other_rules(one):
+    foe = one(thug("Stress: 2 physical, 2 mental"), destination=Destination("condensed", PRESETS["condensed"]))
+
+    assert foe.join.boxes == Lengths(2, 2)
+    assert "where the rules would give 3" in foe.notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("lines", "slots", "taken"),
+    [
+        ("Consequences: none", (), {}),
+        ("Consequences: one mild and one moderate", ("mild", "moderate"), {}),
+        ("Consequences: 2/4", ("mild", "moderate"), {}),
+        ("Mild: Cut, severe bleeding", None, {"mild": "Cut, severe bleeding"}),
+        ("Consequences:\nMild (2): Cut\nModerate (4): ____", ("mild", "moderate"), {"mild": "Cut"}),
+        ("Conditions: [x] In Peril (4)", (Condition("In Peril", 4),), {"In Peril": "In Peril"}),
+    ],
+)
+def test_listed_slots_are_all_that_a_foe_has(one, lines, slots, taken):
+    join = one(thug(lines)).join
+
+    assert (join.slots, join.consequences) == (slots, taken)
+
+
+def test_gear_and_points_come_in(one):
+    join = one(thug("Gear: Cudgel (Weapon:1), Mail (Armor:2)", "Shield: light", "Refresh 2", "Side: PC")).join
+
+    assert (join.weapons, join.armor, join.shield) == ((Weapon("Cudgel", 1),), Armor(2), "light")
+    assert (join.refresh, join.side) == (2, "players")
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "Hidden aspects: Owes the Duke",
+        "Trouble (GM only): Owes the Duke",
+        "Aspects: Owes the Duke (secret)",
+        "Aspects:\n- Secret: Owes the Duke",
+        "Secret aspect: Owes the Duke",
+        "## GM only\nAspects: Owes the Duke",
+        "GM only:\nAspects: Owes the Duke",
+        "> [!secret]\n> Trouble: Owes the Duke",
+    ],
+)
+def test_an_aspect_that_is_marked_as_a_secret_is_hidden(one, lines):
+    join = one(thug(lines)).join
+
+    assert (join.aspects, join.hidden_aspects) == ((), ("Owes the Duke",))
+
+
+def test_an_aspect_about_a_secret_is_not_hidden(one):
+    assert one(thug("Aspects: Keeper of Secrets; Hidden Blade")).join.aspects == ("Keeper of Secrets", "Hidden Blade")
+
+
+@pytest.mark.parametrize(
+    "lines",
+    ["GM notes: Owes the Duke", "Notes: Owes the Duke", "Aspects: %%Owes the Duke%%", "## Secrets\n- Owes the Duke"],
+)
+def test_what_a_gm_wrote_about_a_foe_stays_off_the_sheet(one, lines):
+    assert one(thug(lines)).join == Join("Gate thug", "opposition", {"Fight": 2})
+
+
+def test_a_foes_notes_come_in_when_asked_for(one):
+    assert one(thug("Notes: Limps"), mends=[Mend(notes=True)]).join.notes == "Limps"
+
+
+def test_all_that_is_skipped_is_noted_with_its_line():
+    text = "# Act two\n## Gate thug\nSkills: Lore, Fair (+2) Fight\nStress: lots\nGear: Rope\nTactics: Hides"
+
+    reading = read(text.encode())
+
+    assert reading.notes == ("Skipped line 1: “Act two”.",)
+    for said in ("“Lore” among the skills", "the stress “lots”", "“Rope”", "line 6: “Hides”"):
+        assert said in " ".join(reading.found[0].notes)
+
+
+@pytest.mark.parametrize(
+    ("written", "stunt"),
+    [
+        ("Dead eye +1", Stunt("Dead eye", 1)),
+        ("Hard as nails: +3 to defend", Stunt("Hard as nails", 3, actions=("defend",))),
+        ("Sea Legs", Stunt("Sea Legs", 0)),
+        ("Medic. Treats a wound against Fair (+2) opposition.", Stunt("Medic", 0)),
+        ("Stony. +2 to defend against Provoke attacks.", Stunt("Stony", 2, actions=("defend",))),
+        ("Rush! Gets +2 to Quickly overcome a gap.", Stunt("Rush!", 2, "", "Quick", ("overcome",))),
+        ("Cleaver: Weapon:2 with Fight.", Stunt("Cleaver", 0, "", "Fight", damage=2)),
+        ("Brutal: +1 damage on a hit.", Stunt("Brutal", 0, damage=1)),
+        ("Thick Hide: +1 armor, and +1 stress box.", Stunt("Thick Hide", 0)),
+        ("Vanish: Once per scene, spend a fate point.", Stunt("Vanish", 0, cost=1, uses=1, per="encounter")),
+        ("Lucky: 2/session, reroll.", Stunt("Lucky", 0, uses=2, per="session")),
+        ("Packed: Never has to spend a fate point for tools.", Stunt("Packed", 0)),
+        ("Nose for Trouble: Goes first.", Stunt("Nose for Trouble", 0)),
+    ],
+)
+def test_a_stunt_is_worth_what_it_says(one, written, stunt):
+    (found,) = one(thug("Stunts:", written)).join.stunts
+
+    assert replace(found, text="") == stunt
+    assert written.endswith(found.text)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Just some words\nabout nothing.", "nor a stat block"),
+        ("Orrel\nAspects:\nSkills:", "nothing under Aspects"),
+        ("---\nname: Orrel\nskills: Good: Fight\n---", "YAML is broken at line 3"),
+    ],
+)
+def test_what_cannot_be_read_is_refused_with_the_cause(text, cause):
+    with pytest.raises(Refused, match=cause):
+        read(text.encode())
+
+
+def test_shuffled_lines_are_read_or_refused():
+    lines, rng, accepted = "\n".join(LAYOUTS.values()).split("\n"), random.Random(20), 0
+
+    for _ in range(200):
+        with contextlib.suppress(FatelogError):
+            text = "\n".join(line[rng.choice([0, 0, 0, 3]) :] for line in rng.sample(lines, 8))
+            accepted += bool(candidates(read(text.encode()).found, [], Destination()))
+
+    assert accepted > 100

@@ -43,7 +43,7 @@ def test_a_stat_block_is_in_the_fight_in_three_taps_and_attacks(gm, game, size):
     gm.expect_track("Captain Orrel", "physical", "OOOO")
     assert gm.taps == 3
 
-    gm.tap(gm.sheet("Captain Orrel"), "Attack")
+    gm.tap(gm.card("Captain Orrel") if size is LAPTOP else gm.sheet("Captain Orrel"), "Attack")
     gm.choose("Target", "Kat")
     gm.dialog.get_by_role("checkbox", name="Low Blow").check()
     gm.choose("Attack dice", "+0")
@@ -81,6 +81,7 @@ def test_pasting_into_the_name_previews_and_a_taken_name_is_mended(gm, game):
 
 
 def test_a_browser_that_keeps_its_clipboard_gets_a_field(gm, game):
+    game.do("open", name="Pier")
     gm = gm(ORREL)
     gm.page.evaluate("() => Object.defineProperty(navigator, 'clipboard', { value: undefined })")
 

@@ -77,6 +77,7 @@ def whole(text: str) -> int:
 
 def rating(text: str) -> int:
     """`3`, `+3`, `3.0`, `Good`, `Good (+3)` or `+3 Good`."""
+    text = unicodedata.normalize("NFKC", text)
     rung = _RUNG.search(text)
     rest = _RUNG.sub("", text, count=1).strip(" ()[]:/")
     if rung and not rest:

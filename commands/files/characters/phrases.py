@@ -30,6 +30,8 @@ _RATINGS = [
 _AND = re.compile(r" and | & | ?/ ?")
 _OWN_RUNG = re.compile(rf"^([^\W\d]+) ({_NUMBER})(?=:? ?[^\W\d][^0-9]*$)", re.MULTILINE)
 _GEAR = re.compile(r"\(?\b(weapon|armou?r)(?: rating)? ?:? ?\+?([0-9]{1,2})\b\)?", re.IGNORECASE)
+_NEXT_STUNT = re.compile(r"(?<=[.!]) (?!Note:)(?=[A-Z][\w’'-]*(?: [\w’'-]+){0,4}: )")
+_WORTH_FIRST = re.compile(r"\+?([0-9]{1,2}) \((.+)\)")
 _WORTH = re.compile(r"(?:^|[ :]+)\(?\+?([0-9]{1,2})\)?$")
 _WEIGHT = re.compile(r"\b(light|medium|heavy)\b")
 
@@ -70,6 +72,8 @@ def by_commas(text: str, notes: list[str], what: str) -> list[str]:
 def stunt_list(line: str, notes: list[str], alone: bool) -> list[str]:
     """A line of names is several stunts. In a stunt's text, a comma or a semicolon is only that."""
     if len(listed := pieces(line, ";|")) > 1 and all(split_name(each)[0] and each[0].isupper() for each in listed):
+        return listed
+    if len(listed := _NEXT_STUNT.split(line)) > 1 and all(split_name(each)[0] for each in listed):
         return listed
     names = alone and all(split_name(each) == (each, "") for each in pieces(line, ","))
     return by_commas(line, notes, "stunts") if names else [line]
@@ -140,6 +144,8 @@ def read_gear(sketch: Sketch, text: str, kind: str = "") -> None:
             sort, rating, name = said[1].lower(), int(said[2]), piece[: said.start()] or piece[said.end() :]
         elif worth := _WORTH.search(piece):
             sort, rating, name = kind, int(worth[1]), piece[: worth.start()]
+        elif worth := _WORTH_FIRST.fullmatch(piece):
+            sort, rating, name = kind, int(worth[1]), worth[2]
         else:
             sort, rating, name = kind, None, piece
         name = name.strip(" :(),-–—")

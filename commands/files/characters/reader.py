@@ -16,7 +16,8 @@ MAX_FILE = 50_000_000  # a Fari backup carries its pictures
 MAX_UPLOAD = 50 << 20  # with room for the form around the file
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _BLANK = b" \t\r\n\0\xef\xbb\xbf\xff\xfe"  # in any encoding, with its byte-order mark
-_FENCE = re.compile(r"^```(?!statblock|ya?ml)\w*[ \t]*(\n.*?\n)```[ \t]*$", re.DOTALL | re.MULTILINE)
+_FENCE = re.compile(r"^ *```(\w*)[ \t]*(\n.*\n) *```[ \t]*$", re.DOTALL | re.MULTILINE)
+_DATA = ("json", "jsonl", "csv", "tsv")
 _EMPTY = "This file is empty."
 
 
@@ -52,10 +53,19 @@ def _stem(filename: str) -> str:
 
 
 def _read_text(content: str, fallback: str) -> Reading:
-    bare = content.strip()
-    if bare.count("```") == 2 and (fenced := _FENCE.fullmatch(bare)):  # copied from a chat
-        content, bare = fenced[1], fenced[1].strip()
-    if not bare:
+    """Text from a chat has its data in a fence, and text from a terminal has colours."""
+    if "\x1b" in content and len(content) <= grids.MAX_TEXT:
+        content = re.sub(r"\x1b\[[0-9;]*m", "", content)
+    fenced = _FENCE.search(content) if content.count("```") == 2 else None
+    around = fenced and (content[: fenced.start()] + content[fenced.end() :]).strip()
+    if fenced is None or fenced[1] in ("statblock", "yaml", "yml") or (around and fenced[1] not in _DATA):
+        return _read_bare(content, fallback)
+    reading = _read_bare(fenced[2], fallback)
+    return replace(reading, notes=(*["Skipped the text outside the code fence."] * bool(around), *reading.notes))
+
+
+def _read_bare(content: str, fallback: str) -> Reading:
+    if not (bare := content.strip()):
         raise Refused(_EMPTY)
     # A title such as `[Sketch] Roster`, or a link such as `[[Gate thug]]`, is no JSON.
     if bare.startswith(("{", "[")) and not re.match(r'\[\[?[^\W\d][^\]\[{"]{0,200}\]', bare):

@@ -167,6 +167,7 @@ class _Row:
             case "rung":
                 phrases.read_skills(sketch, f"{column.number:+d} " + ", ".join(phrases.items(text)))
             case "stunts":
+                text = re.sub(r"(?<=[a-z,])\n(?=[a-z])", " ", text) if re.search("[:+]", text) else text  # wrapped
                 lines = phrases.items(text) if "\n" in text else phrases.stunt_list(text, sketch.notes, alone=True)
                 for line in lines:
                     sketch.stunt(*split_name(line))
@@ -188,7 +189,7 @@ class _Row:
             return
         if text.isdigit():
             sketch.notes.append(f"Read {text} under {quoted(heading)} as the number of boxes, and not as stress taken.")
-        harm.read_stress(sketch, text, re.sub("(?i) tracks$", "", heading))
+        harm.read_stress(sketch, text, heading)
 
     def _weapons(self) -> None:
         for n in self.numbers("weapon"):

@@ -6,13 +6,15 @@ from commands.files.characters import cells, columns, rows, words
 from commands.files.characters.cells import Unclear, quoted, tidy
 from commands.files.characters.columns import Column, letters
 from commands.files.characters.grids import GridRow
+from commands.files.characters.phrases import pieces
 from commands.files.characters.sketch import MAX_CHARACTERS, Found, Reading, check_count, listed, translation_note
 from events.errors import Refused
+from projections.queries.layout import known_slot
 
 _OTHER_GAMES = ({"str", "dex", "con"}, {"strength", "dexterity", "constitution"})
 _RATINGS = range(-4, 13)  # a column of other numbers, such as ages or prices, is no skill
 _TELLING = {"side", "skill", "known_skill", "skills", "rung"}
-_ALSO_SKILLS = ("gear", "equipment", "crew", "role")  # if ratings stand under them
+_ALSO_SKILLS = ("gear", "equipment", "crew", "role", "slots")  # if ratings stand under them
 _CORNERS = {"", "skill", "skills", "stat", "stats", "attribute", "trait", "field", "approach", "approaches"}
 
 
@@ -172,7 +174,7 @@ def _plan(header: list[str], named: int, body: list[GridRow], notes: list[str], 
         if column is None and not (heading and values and 2 * _count(values, cells.rating) >= len(values)):
             column = Column("other")
         if column is None or column.field == "known_skill":
-            label = _skill_label(heading)
+            label = column.label if column else words.skill_name(cells.cell_text(heading))
             if label in english:
                 used[label] = english[label]
             elif column is None:
@@ -180,6 +182,8 @@ def _plan(header: list[str], named: int, body: list[GridRow], notes: list[str], 
             column = Column("skill", label=english.get(label, label))
         elif column.field == "role" and not all(words.key(value) in rows.ROLES for value in values):
             column = Column("other")  # such as Healer
+        elif column.field == "slots" and not all(known_slot(each) for value in values for each in pieces(value, ",;")):
+            column = Column("other")
         elif column.field == "weapons" and Column("weapon_rating", 1) in map(columns.meaning, header):
             column = Column("weapon", 1)
         elif column.field == "armor":

@@ -21,6 +21,28 @@ _ACTIONS: dict[FateAction, str] = {
 }
 _ADVERBS = {("Flashily" if name == "Flashy" else re.sub("y$", "i", name) + "ly"): name for name in APPROACHES}
 
+_SMALL = {
+    "a",
+    "an",
+    "the",
+    "of",
+    "to",
+    "in",
+    "on",
+    "at",
+    "as",
+    "by",
+    "for",
+    "from",
+    "with",
+    "and",
+    "or",
+    "than",
+    "upon",
+    "about",
+}
+_SENTENCE = re.compile(r"(?:Your?|This|That|It|He|She|They|If|When(?:ever)?|Because|Can|May|Uses?|Gets?|Gains?)\b")
+
 _DIFFICULTY = re.compile(rf"\b(?:{'|'.join(LADDER.values())}) ?\(?[+\-−–] ?\d\)?")
 _DAMAGE = re.compile(
     r"\bweapon ?: ?\+?([1-9])\b|\+ ?([1-9]) (?:to |extra )?(?:damage|shifts?|stress(?! box| track)|weapon rating)\b",
@@ -54,7 +76,9 @@ def _is_name(text: str, likely: bool) -> bool:
     parts = text.split()
     if not parts or len(parts) > 8 or "+" in text or "\n" in text or _USES.match(text) or _DAMAGE.search(text):
         return False
-    return len(parts) <= (6 if likely else 3) or 2 * sum(part[0].isupper() for part in parts) > len(parts)
+    if all(not part[0].islower() or part in _SMALL for part in parts) and parts[-1] not in _SMALL:
+        return True
+    return len(parts) <= (6 if likely else 4) and not _SENTENCE.match(text)
 
 
 def stunt_of(name: str, text: str, skills: Iterable[str], notes: list[str]) -> Stunt:
@@ -100,7 +124,10 @@ def _limit(name: str, said: str, notes: list[str]) -> tuple[int | None, Per | No
 
 def _roll(text: str, skills: Iterable[str]) -> tuple[str | None, tuple[FateAction, ...]]:
     """The skill and actions that it is for, and not those that it works against. A skill has its capital."""
-    own = _OTHERS.sub("", tidy(text))
+    sentences = re.split(r"(?<=[.!?]) ", _DIFFICULTY.sub("", tidy(text)))
+    own = _OTHERS.sub(
+        "", " ".join([each for each in sentences if _BONUS.search(each) or _DAMAGE.search(each)] or sentences)
+    )
     names = {name: name for name in (*CORE, *APPROACHES, *skills)} | _ADVERBS
     named = {skill for word, skill in names.items() if word in own and re.search(rf"\b{re.escape(word)}\b", own)}
     actions = tuple(action for action, stem in _ACTIONS.items() if re.search(rf"\b{stem}", own, re.I))

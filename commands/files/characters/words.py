@@ -91,6 +91,8 @@ def unmarked(aspect: str) -> str:
     bare = re.sub(r"[(\[]([^()\[\]]{2,30})[)\]]", lambda mark: "" if _MARK.fullmatch(key(mark[1])) else mark[0], aspect)
     head, colon, rest = bare.partition(":")
     bare = rest if colon and _MARK.fullmatch(key(head)) else bare
+    head, dash, rest = bare.replace("–", "-").replace("—", "-").rpartition(" - ")
+    bare = bare[: len(head)] if dash and _MARK.fullmatch(key(rest)) else bare
     return aspect if bare == aspect else " ".join(bare.split()).strip(": ")
 
 
@@ -116,7 +118,7 @@ def skill_name(label: str) -> str:
 
 def track(label: str) -> str | None:
     """The standard track that a label names. `Shield generator` is some other thing."""
-    words = [word for word in key(label.partition("(")[0]).split() if word not in ("track", "boxes")]
+    words = [word for word in key(label.partition("(")[0]).split() if word not in ("track", "tracks", "boxes")]
     rest = [word for word in words if _TOPICS.get(word) != "stress"]
     if words and not rest:
         return "physical"

@@ -45,6 +45,9 @@ LAYOUTS = {
     "aspects: [Toll-taker of the Salt Road, Never forgets a face]\n"
     "skills: {Fight: 4, Physique: 3, Notice: 3, Will: 2}\nconsequences:\n  - name: Mild (2)\n    desc: -\n"
     f"  - name: Moderate (4)\n    desc: -\n  - name: Severe (6)\n    desc: -\nstunts:\n  - Low Blow: {BLOW}\n```",
+    "skills across a table": "Captain Orrel\n\n| Fight | Physique | Notice | Will |\n"
+    "|-|-|-|-|\n| +4 | 3 | Good | +2 |\n\n"
+    f"Aspects: Toll-taker of the Salt Road; Never forgets a face\nStunts: \x1b[1mLow\xa0Blow\x1b[0m: {BLOW}",
     "copied from a chat": "```\nCaptain Orrel\nAspects: Toll-taker of the Salt Road | Never forgets a face\n"
     f"Skills: Fight (+4), Physique and Notice (+3), Will (Fair)\nStunts:\n• Low Blow: {BLOW}\n```",
 }
@@ -86,6 +89,7 @@ def test_short_blocks_need_no_blank_line_between_them(fitted, text):
         ("Thugs (Fair)", Mob(1, "fair")),
         ("Thugs (Good mob of 4)", Mob(4, "good")),
         ("4 Thugs (Average)", Mob(4, "average")),
+        ("Mob of 5 Good Thugs", Mob(5, "good")),
         ("Thugs ×3", Mob(3, "fair")),
         ("Thugs\nMob: 5", Mob(5, "fair")),
     ],
@@ -160,7 +164,7 @@ def test_listed_slots_are_all_that_a_foe_has(one, lines, slots, taken):
 
 
 def test_gear_and_points_come_in(one):
-    join = one(thug("Gear: Cudgel (Weapon:1), Mail (Armor:2)", "Shield: light", "Refresh 2", "Side: PC")).join
+    join = one(thug("Gear: Cudgel (Weapon:1), Mail (Armor:2)", "Shield: light", "Fate points: 1/2", "Side: PC")).join
 
     assert (join.weapons, join.armor, join.shield) == ((Weapon("Cudgel", 1),), Armor(2), "light")
     assert (join.refresh, join.side) == (2, "players")
@@ -173,6 +177,7 @@ def test_gear_and_points_come_in(one):
         "Trouble (GM only): Owes the Duke",
         "Aspects: Owes the Duke (secret)",
         "Aspects:\n- Secret: Owes the Duke",
+        "Aspects: Owes the Duke – hidden",
         "Secret aspect: Owes the Duke",
         "## GM only\nAspects: Owes the Duke",
         "GM only:\nAspects: Owes the Duke",
@@ -199,6 +204,28 @@ def test_what_a_gm_wrote_about_a_foe_stays_off_the_sheet(one, lines):
 
 def test_a_foes_notes_come_in_when_asked_for(one):
     assert one(thug("Notes: Limps"), mends=[Mend(notes=True)]).join.notes == "Limps"
+
+
+def test_a_wrapped_sentence_is_no_new_stunt_but_a_name_of_small_words_is(one):
+    lines = (
+        "Eye. Sees far.",
+        "This lasts a scene. Then it",
+        "ends.",
+        "Hand on the Tiller. Steers.",
+        "Fond of a brawl. Hits.",
+    )
+
+    assert [(each.name, each.text) for each in one(thug("Stunts:", *lines)).join.stunts] == [
+        ("Eye", "Sees far. This lasts a scene. Then it ends."),
+        ("Hand on the Tiller", "Steers."),
+        ("Fond of a brawl", "Hits."),
+    ]
+
+
+def test_stunts_may_share_a_line(one):
+    join = one(thug("Stunts: Aim: +1 to Shoot. Sea Legs: +2 on ships.")).join
+
+    assert [(each.name, each.bonus) for each in join.stunts] == [("Aim", 1), ("Sea Legs", 2)]
 
 
 def test_all_that_is_skipped_is_noted_with_its_line():
@@ -240,6 +267,7 @@ def test_a_stunt_is_worth_what_it_says(one, written, stunt):
     ("text", "cause"),
     [
         ("Just some words\nabout nothing.", "nor a stat block"),
+        ("Side,Fight,Aspect (hidden)\nNPC,2,Owes", "“Name” column"),
         ("Orrel\nAspects:\nSkills:", "nothing under Aspects"),
         ("---\nname: Orrel\nskills: Good: Fight\n---", "YAML is broken at line 3"),
     ],

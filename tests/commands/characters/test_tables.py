@@ -17,6 +17,7 @@ SHAPES = {
     "a pyramid of words": 'Name,Great skills,Good skills,Aspects\nNia,Fight,"Physique\nWill",Ferry pilot; Owes money',
     "Markdown among prose": "# Crew\n\nToday.\n\nName | Fight | Physique | Will | Aspects\n:-- | --: | - | - | -\n"
     "**[[people/Nia|Nia]]** | +4 | Good | 3 | Ferry pilot<br>*Owes money*\n\nThat is all.",
+    "fenced in a chat": "Here:\n```csv\nName,4,3,Aspects\nNia,Fight,Physique/Will,Ferry pilot; Owes money\n```\nEnjoy.",
     "in a column": "The crew\nName,Nia\nFight,4\nPhysique,3\nWill,3\nHigh concept,Ferry pilot\nTrouble,Owes money",
     "in a column with no corner": "\tNia\nFight\t4\nPhysique\t3\nWill\t3\nAspects\tFerry pilot; Owes money",
 }
@@ -121,7 +122,11 @@ def test_a_spreadsheets_error_is_called_one(heading, error):
 
 def test_a_role_is_read_only_if_it_is_one_of_a_sheets(one):
     assert one("Name,Role\nFire,Hazard").join == Join("Fire", "opposition", role="hazard")
-    assert one("Name,Role\nKat,Healer").join == Join("Kat", "players")
+    assert one("Name,Role,Slots\nKat,Healer,belt").join == Join("Kat", "players")
+
+
+def test_ratings_under_a_heading_of_ours_are_still_a_skill(one):
+    assert one("Name,Gear,Crew,Good\uff08+3\uff09\nKat,1,2,Lore").join.skills == {"Crew": 2, "Gear": 1, "Lore": 3}
 
 
 def test_a_crew_joins_first_and_follows_a_new_name(fitted):

@@ -52,12 +52,14 @@ def kind_of(label: str) -> str | None:
     if len(label) > 40:
         return None
     if words.is_secret(label):
-        if "aspect" in words.topics(label):
-            return "aspects" if words.key(label).count("aspects") else "aspect"
         # `Hidden Blade` is a stunt or a weapon, and `GM notes` a label.
         rest = words.without_secrecy(label)
-        return "secret" if not rest or any(pattern.fullmatch(rest) for pattern in _PATTERNS.values()) else None
-    key = words.key(label)
+        kind = _kind_of(re.sub(r" ?\b(from|to|players|pcs)\b", "", rest))
+        return kind if kind in ("aspect", "aspects") else "secret" if kind or not rest else None
+    return _kind_of(words.key(label))
+
+
+def _kind_of(key: str) -> str | None:
     if kind := next((kind for kind, pattern in _PATTERNS.items() if pattern.fullmatch(key)), None):
         return kind
     return next((_TRANSLATED.get(topic) for topic in words.topics(key)), None) if " " not in key else None

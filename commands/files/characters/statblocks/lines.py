@@ -29,7 +29,7 @@ class Line(Struct):
 def lines_of(numbered: Iterable[tuple[int, str]]) -> Iterator[Line]:
     spaced = ruled = private = False
     secret = 0  # the level of a heading such as `GM only`
-    rows = list(numbered)
+    rows = _turned(list(numbered))
     for (number, raw), (_, below) in zip(rows, [*rows[1:], (0, "")], strict=False):
         private &= raw.lstrip().startswith(">")
         text = cells.prose(raw).replace("\xa0", " ").lstrip("> \t")
@@ -58,6 +58,18 @@ def lines_of(numbered: Iterable[tuple[int, str]]) -> Iterator[Line]:
                 number, part, level * first, first and bool(bullet), bold, spaced, ruled, private or bool(secret)
             )
             spaced = ruled = False
+
+
+def _turned(rows: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    """A table may have the skills across its top and their ratings beneath, or the other way round."""
+    for at in range(len(rows) - 2):
+        (_, head), (rule, drawn), (number, values) = rows[at : at + 3]
+        if head.startswith("|") and markup.TABLE_RULE.fullmatch(drawn):
+            both = [[markup.plain(cell) for cell in markup.table_cells(line)] for line in (head, values)]
+            if len(both[0]) > 1 and any(all(cells.as_rating(cell) is not None for cell in row) for row in both):
+                pairs = (f"{top}: {beneath}" for top, beneath in zip(*both, strict=False))
+                rows[at : at + 3] = (rule, ""), (rule, "Skills:"), (number, "; ".join(pairs))
+    return rows
 
 
 def _with_colon(text: str) -> str:

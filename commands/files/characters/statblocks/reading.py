@@ -41,7 +41,7 @@ def read(text: str, fallback: str) -> Reading:
     if len(text) > MAX_TEXT:
         raise TooLarge(f"Stat blocks may be up to {MAX_TEXT:,} characters. Bring them in a few at a time.")
     notes = ["Skipped the comments, which a note does not show."] * bool(_COMMENT.search(text))
-    text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+    text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text).replace("\xa0", " ")
     numbered = _within_limits(list(islice(obsidian.numbered(text), MAX_LINES + 1)))
     blocks, before = blocks_in(lines_of(numbered))
     found = []
@@ -119,6 +119,8 @@ def _read_section(section: Section, sketch: Sketch, title: Title) -> list[Line]:
             own = lines[:1] if section.inline else lines
             phrases.read_gear(sketch, _joined(own), "" if kind == "gear" else kind)
             return lines[len(own) :]
+        case "fate_points" if both := re.fullmatch(r"([0-9]{1,3}) ?(?:/|of) ?([0-9]{1,2})", text):
+            sketch.fate_points, sketch.refresh = int(both[1]), int(both[2])
         case "refresh" | "fate_points" | "boosts":
             setattr(sketch, kind, sketch.count(section.label.lower(), _joined(lines[:1])))
             return lines[1:]
@@ -159,7 +161,7 @@ def _aspects(section: Section, sketch: Sketch) -> list[Line]:
     for line in section.lines:
         above = lines[-1].text if lines and not (line.bullet or line.spaced) else ""
         wraps = bool(above) and section.inline and (";" in line.text or above.endswith(_UNFINISHED))
-        if above.endswith((",", ";")) or wraps or (above[:1].isupper() and line.text[0].islower()):
+        if above.endswith((",", ";")) or wraps or (len(above) > 35 and line.text[0].islower()):
             lines[-1] = replace(lines[-1], text=f"{above} {line.text}")
         elif lines and (_is_prose(line) or (section.inline and line.spaced and not line.bullet)):
             left.append(line)

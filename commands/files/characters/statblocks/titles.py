@@ -11,6 +11,7 @@ from rules.stress import FOE_BOXES, Quality
 
 _QUALITY = re.compile(r"\b(average|fair|good)\b(?: ?\(?\+[1-3]\)?)?")
 _SIZE = re.compile(r"(?<![+\d])[x×]? ?([0-9]{1,3})(?![0-9]) ?[x×]?")
+_COUNTED = re.compile(r"(?:(?:a )?(?:mob|group) of )?([0-9]{1,3})(?: ?[x×] (.+)| (.+(?:s|men)))", re.IGNORECASE)
 _NAMELESS = re.compile(r"\b(?:mobs?|groups?|nameless|mooks?|fillers?|minions?)\b")
 _FILLER = re.compile(r"\b(?:of|an?|size|quality|number|count|npcs?|members|strong)\b|[\W_]")
 _SIDES: dict[Side, str] = {
@@ -31,9 +32,10 @@ class Title:
             lambda aside: "" if self.take(aside[1]) else aside[0],
             tidy(text),
         )
-        counted = re.fullmatch(r"([0-9]{1,3})(?: ?[x×] (.+)| (.+(?:s|men)))", name)
-        if counted:
+        if counted := _COUNTED.fullmatch(name):
             self.size, name = int(counted[1]), counted[2] or counted[3]
+            quality, _, rest = name.partition(" ")
+            name = rest if rest and quality.lower() in FOE_BOXES and self.take(quality) else name
         elif counted := re.fullmatch(r"(.+) [x×] ?([0-9]{1,3})", name):
             self.size, name = int(counted[2]), counted[1]
         sketch.name = name.strip(" :")

@@ -19,7 +19,7 @@ _DASHES = str.maketrans(dict.fromkeys("\u2212\u2010\u2011\u2012\u2013\u2014", "-
 _NUMBER = re.compile(r"([+-]?) ?([0-9]{1,6})(?:[.,](?:0{1,2}|0{4,}))?(?:[eE]\+?0+)?")  # 1.000 could be a thousand
 _RUNG = re.compile("|".join(LADDER.values()), re.IGNORECASE | re.ASCII)
 _RUNGS = {name.lower(): value for value, name in LADDER.items()}
-_INVISIBLE = re.compile("[\u00ad\u200b\u202a-\u202e\u2066-\u2069\ufeff\ufffc\ud800-\udfff]")
+_INVISIBLE = re.compile("[\u00ad\u200b\ufeff\ufffc\ud800-\udfff]")
 _BREAK = re.compile("\r\n?|[\v\x85\u2028\u2029]")
 _CONTROL = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # with a terminal's colours
 

@@ -2,6 +2,7 @@
 
 import operator
 
+from commands.files.characters import words
 from commands.files.characters.foundry import payload, shown
 from commands.files.characters.loose import Json, part, parts, text
 from commands.files.characters.sketch import Found, Sketch
@@ -22,13 +23,13 @@ def read(record: Json, fallback: str) -> Found:
     items = sorted(parts(record.get("items")), key=lambda item: _number(item.get("sort")))
     ranks = {}
     for item in items:
-        if item.get("type") == "skill":
+        if _kind(item) == "skill":
             sketch.skill(text(item.get("name")), text(payload(item).get("rank")))
             ranks[text(item.get("name"))] = _number(payload(item).get("rank"))
     for item in items:
-        if item.get("type") != "skill" and _is_enabled(item, ranks):
+        if _kind(item) != "skill" and _is_enabled(item, ranks):
             _item(sketch, item, ranks)
-    if any(item.get("type") in ("stress", "consequence") for item in items):
+    if any(_kind(item) in ("stress", "consequence") for item in items):
         sketch.whole_sheet()
     points = part(system.get("fatepoints"))
     sketch.fate_points = sketch.count("fate points", text(points.get("current")))
@@ -38,13 +39,17 @@ def read(record: Json, fallback: str) -> Found:
     return sketch.found(fallback)
 
 
+def _kind(item: Json) -> str:
+    return words.key(text(item.get("type")))
+
+
 def _number(value: object) -> int:
     typed = text(value)
     return int(typed) if typed.removeprefix("-").isdecimal() and len(typed) < 18 else 0
 
 
 def _item(sketch: Sketch, item: Json, ranks: dict[str, int]) -> None:
-    kind, name, fields = item.get("type"), text(item.get("name")), payload(item)
+    kind, name, fields = _kind(item), text(item.get("name")), payload(item)
     label = text(fields.get("label")) or name
     if kind == "aspect":
         sketch.aspect(text(fields.get("value")), f"{name} {label}")

@@ -18,6 +18,7 @@ _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _BLANK = b" \t\r\n\0\xef\xbb\xbf\xff\xfe"  # in any encoding, with its byte-order mark
 _FENCE = re.compile(r"^ *```(\w*)[ \t]*(\n.*\n) *```[ \t]*$", re.DOTALL | re.MULTILINE)
 _DATA = ("json", "jsonl", "csv", "tsv")
+_JSON_BELOW = re.compile(r'^(?:\[\s*)?\{\s*"[^"\n]+" ?:', re.MULTILINE)
 _EMPTY = "This file is empty."
 
 
@@ -72,6 +73,10 @@ def _read_bare(content: str, fallback: str) -> Reading:
         return _read_json(content, fallback)
     if len(content) > grids.MAX_TEXT:
         raise grids.too_long()
+    if start := _JSON_BELOW.search(content, 0, 2000):  # such as under a comment
+        above = content.count("\n", 0, start.start())
+        reading = _read_json("\n" * above + content[start.start() :], fallback)
+        return replace(reading, notes=(f"Skipped what stands above the JSON in line {above + 1}.", *reading.notes))
     tables, other = grids.markdown_tables(content)
     if not _has_roster(content, tables) and statblocks.is_stat_block(content):
         return statblocks.read(content, fallback)

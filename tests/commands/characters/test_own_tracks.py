@@ -82,6 +82,12 @@ def test_an_actors_secrets_stay_secret(one):
     assert "secret part" in " ".join(tam.notes)
 
 
+def test_json_under_a_comment_is_no_stat_block(one):
+    written = json.dumps(json.loads(actor(skills=[("Fight", 2)])), indent=1)
+
+    assert one(f"// Exported today\n{written}").join == one(written).join
+
+
 def test_a_stunt_keeps_its_skill_and_actions(one):
     aim = {"name": "Aim", "bonus": 1, "linked_skill": "Disparar", "caa": True, "description": "<p>One</p><p>Two</p>"}
 

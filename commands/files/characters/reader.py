@@ -96,7 +96,7 @@ def _has_roster(content: str, tables: dict[str, list[grids.GridRow]]) -> bool:
         grid = [
             (0, row) for line in lines if any(row := [tidy(each).strip('"') for each in line.split(separator)[:99]])
         ]
-    header = next((row for _, row in grid if columns.score(row)), [])
+    header = [] if (at := spreadsheet.header_of(grid)) is None else grid[at][1]
     if any(": " in cell or ":\t" in cell for cell in header[:1]) or len(header) < 2:
         # One column of values, with no blank corner above its labels, is as likely a stat block's table.
         top, left = spreadsheet.turned(grid) or (None, 0)

@@ -18,8 +18,14 @@ OPENING = "Who fought, how many, at what cost and who won are as they were, or a
 TELLING = "Damage stands apart from a name, whoever defended is credited, and only an invoke that helped is praised."
 CANCELLED = "A cancelled roll is no luck."
 ARMOR = "Under Accelerated, the boxes that armor gives are no reserve against mental harm."
+IMPORTED = "A Notes column is no longer skipped, and a stunt that names no bonus is noted and gives none."
 
 CORRECTED = [
+    *(
+        (f"POST /api/campaigns/{{table}}/characters* as gm ({case})", path, IMPORTED)
+        for case in ("a spreadsheet", "mended", "a form")
+        for path in ("body.notes", "body.characters.0.notes")
+    ),
     *(
         (f"GET /api/campaigns/{{{log}}}/{route} as gm", path, EDITED)
         for log, route, path in (

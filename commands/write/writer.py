@@ -47,6 +47,10 @@ class _Vault:
         return dice.commitment(self.seed)
 
 
+def _scoped(by: SeatId, key: str) -> str:
+    return hashlib.sha256(f"{by} {key}".encode(errors="replace")).hexdigest()[:40]
+
+
 class Writer:
     """Holds a campaign's lock. `table` is the campaign before `rows`, which its owner takes in after the commit."""
 
@@ -58,7 +62,7 @@ class Writer:
         """A request that comes again with the same key gets its first answer, and is not carried out twice."""
         if key is None:
             return self._write(commands, by)
-        scoped = hashlib.sha256(f"{by} {key}".encode(errors="replace")).hexdigest()[:40]
+        scoped = _scoped(by, key)
         fingerprint = chain.digest(chain.canonical(commands))[:20]
         if earlier := store.reply(self.db, self.campaign.id, scoped):
             if earlier[0] != fingerprint:
@@ -67,6 +71,10 @@ class Writer:
         answer = self._write(commands, by)
         store.keep_reply(self.db, self.campaign.id, scoped, fingerprint, msgspec.json.encode(answer).decode())
         return answer
+
+    def has_answered(self, by: SeatId, key: str | None) -> bool:
+        """For a request that is made from the state, and so comes out differently the second time."""
+        return key is not None and store.reply(self.db, self.campaign.id, _scoped(by, key)) is not None
 
     def go_on(self) -> None:
         """Take in what was written, to write more in this transaction. Only for a table that nobody shares."""

@@ -137,13 +137,15 @@ def mended(campaign: str) -> ResponseReturnValue:
     mends = [_mend(number) for number in range(1, len(reading.found) + 1)]
     if "add" not in request.form:
         return _preview(reading, mends)
+    seat, key = visit().seat.id, request.form.get("key") or None
     try:
         with library().writing(campaign) as writer:
             if "prepared" in request.args:
-                plan = with_foes(asked_plan(writer.table), reading.found, mends)
-                writer.submit([plan], visit().seat.id)
+                plan = asked_plan(writer.table)
+                if not writer.has_answered(seat, key):
+                    writer.submit([with_foes(plan, reading.found, mends)], seat, key)
                 return _added(url_for("plans.plan", prepared=plan.name))
-            add(writer, reading.found, mends, visit().seat.id, request.form.get("key") or None)
+            add(writer, reading.found, mends, seat, key)
     except (Refused, TooLarge) as refusal:
         return _preview(reading, mends, f"Nobody was added. {refusal}"), status_of(refusal)
     return _added(url_for("table.page"))

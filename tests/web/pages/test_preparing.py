@@ -92,9 +92,10 @@ def test_copying_reading_a_file_and_naming_never_replace_a_plan(gm, game):
 def test_imported_characters_become_foes_of_the_plan_and_not_of_the_roster(gm, game):
     preview = dialog(plan_page(gm, game), "characters?").press("Preview", pasted="Name,Fight\nPirate,4\n")
 
-    preview.press("Add them")
+    for _ in range(2):  # as when the first answer was lost
+        preview.press("Add them")
 
-    assert plans(game)["A/B & <i>"].foes[1] == {"name": "Pirate", "side": "opposition", "skills": {"Fight": 4}}
+    assert plans(game)["A/B & <i>"].foes[1:] == ({"name": "Pirate", "side": "opposition", "skills": {"Fight": 4}},)
     assert game.state()["roster"] == ["Kat", "Brute"]
 
 

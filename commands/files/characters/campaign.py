@@ -14,7 +14,7 @@ from events.commands.encounter import Open
 from events.commands.plans import Prepare
 from events.errors import Refused
 from events.ids import GM_SEAT, FighterId, SeatId
-from projections.queries.plan_parts import name_of
+from projections.queries.plans import name_of
 from projections.queries.roster import as_join
 from projections.queries.sheets import fields_of
 from projections.state import State

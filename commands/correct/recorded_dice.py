@@ -40,7 +40,8 @@ class RecordedRoller:
             needs = counted(count, "die", "dice")
             if not pool:
                 raise DiceMissing(f"It needs {needs}, and none were rolled.", missing)
-            had = "only a total was typed for it" if pool[0].faces is None else f"{dice.count} were rolled"
+            rolled = f"{counted(dice.count, 'was', 'were')} rolled"
+            had = "only a total was typed for it" if pool[0].faces is None else rolled
             raise DiceMissing(f"It now needs {needs}, and {had}. Add {counted(missing, 'die', 'dice')}.", missing)
         return dice
 

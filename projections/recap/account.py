@@ -4,6 +4,7 @@ Nothing later in the recap sees the story itself.
 """
 
 from collections import defaultdict
+from itertools import groupby
 
 from events import ids
 from events.base import StoryEvent
@@ -160,6 +161,14 @@ class Account:
         if isinstance(event, SecretRevealed) and ids.is_fighter(event.subject):
             return now.after.is_fighting(event.subject) or not now.after.fight
         return True
+
+    def led_in_by(self, first: FighterEntered) -> list[FighterId]:
+        """Those who arrive together, as a wave does, if this is the first of them."""
+        for beats in self.beats.values():
+            for _, run in groupby(beats, type):
+                if (together := list(run))[0] is first:
+                    return [each.fighter for each in together if isinstance(each, FighterEntered)]
+        return []
 
     def _invoked(self, now: Passing, event: AspectInvoked) -> None:
         """An invoke on an attack may reach several targets."""

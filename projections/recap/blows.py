@@ -3,7 +3,7 @@
 from events.story.attacks import HitDeclared
 from events.story.shields import ShieldMarked
 from projections.recap.bouts import Bout
-from projections.recap.voice import Voice, aspects, sentence, several, spelled, the
+from projections.recap.voice import Voice, aspects, sentence, the
 from projections.words import listed
 from rules.slots import SLOTS
 
@@ -80,7 +80,7 @@ def _armed(voice: Voice, bout: Bout) -> str:
 
 def _thinned(voice: Voice, bout: Bout, by: str, target: str) -> str:
     armed = _armed(voice, bout)
-    fallen = spelled(bout.fallen) if voice.plural(bout.target) else several(bout.fallen, "member")
+    fallen = voice.some_of(bout.fallen, bout.target)
     if not bout.took_out:
         verb = voice.pick("dropped", "cut down", "felled", key="thin")
         return f"{by} {verb} {fallen} of {target}{armed}"

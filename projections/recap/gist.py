@@ -19,7 +19,7 @@ from projections.recap.blows import HEAVY
 from projections.recap.bouts import Bout
 from projections.recap.model import Highlight
 from projections.recap.passing import AFTER
-from projections.recap.voice import Voice, sentence, spelled
+from projections.recap.voice import Voice, sentence
 from rules.slots import GEAR_SLOTS
 
 _MOMENTS = ("decisive_invoke", "closest_call", "turning_point", "biggest_hit")  # the most telling first
@@ -86,7 +86,7 @@ def _retold(voice: Voice, bout: Bout, moment: Highlight) -> Iterator[str]:
     if moment.kind != "biggest_hit":
         yield moment.text
     elif bout.fallen > 1:
-        yield sentence(f"{by} brought down {spelled(bout.fallen)} of {target} at once")
+        yield sentence(f"{by} brought down {voice.some_of(bout.fallen, bout.target)} of {target} at once")
     elif bout.took_out and not bout.fallen and bout.target in stayed_down:
         yield sentence(f"{by} took out {target}" + f" with a hit of {bout.damage}" * bool(bout.by))
     elif (bout.damage or 0) >= HEAVY:

@@ -13,7 +13,7 @@ from events.story.secrets import SecretRevealed
 from events.story.shields import ShieldRecharged
 from events.story.stunts import StuntUsed
 from events.story.turns import GuardRaised
-from projections.recap.voice import SIDES, Voice, several
+from projections.recap.voice import SIDES, Voice, several, some
 from projections.words import quoted
 
 
@@ -44,8 +44,8 @@ def happening(voice: Voice, event: StoryEvent) -> str | None:
         case GuardRaised():
             return f"{who} {voice.pick('dug in', 'went on the defensive', key='guard')}"
         case FighterEntered():
-            (arrivals,) = voice.introduced([voice.account.cast.parts[event.fighter]])
-            return f"{arrivals} {voice.pick('joined the fight', 'arrived', key='enter')}"
+            arrivals = voice.introduced(voice.account.cast.parts[each] for each in voice.account.led_in_by(event))
+            return f"{some(arrivals)} {voice.pick('joined the fight', 'arrived', key='enter')}" if arrivals else None
         case SideChanged():
             return f"{who} went over to {SIDES[event.side]}" if voice.account.cast.has_met(event.fighter) else None
         case FighterLeft():

@@ -85,6 +85,10 @@ class Voice:
             return "an unseen figure’s"
         return self.name(fighter) + ("’" if self.plural(fighter) and self.name(fighter).endswith("s") else "’s")
 
+    def some_of(self, count: int, mob: str | None) -> str:
+        """To go before “of” and the mob's name, which may be singular."""
+        return spelled(count) if self.plural(mob) else several(count, "member")
+
     def wound(self, taken: ConsequenceTaken) -> str:
         return quoted(self.account.wounds.text_of(taken))
 

@@ -80,11 +80,8 @@ def weapon_text(weapon: Weapon) -> str:
 def armor_text(armor: Armor | None) -> str | None:
     if armor is None:
         return None
-    return (
-        f"{armor.weight} " * bool(armor.weight)
-        + str(armor.rating)
-        + f" ({armor.hardened} hardened)" * bool(armor.hardened)
-    )
+    said = " ".join(str(each) for each in (armor.weight, armor.rating) if each) or "0"
+    return said + f" ({armor.hardened} hardened)" * bool(armor.hardened)
 
 
 def _slot(slot: str | Condition) -> str:

@@ -22,7 +22,8 @@ from projections.lens.visibility import Lens, Seen
 from projections.timeline.sentences import capital, tell
 from projections.timeline.sentences.teller import Teller
 from projections.timeline.timeline import teller_of
-from projections.words import boxes, listed, quoted
+from projections.words import boxes, counted, listed, quoted
+from rules.options import Stress
 
 _TASKS_END = (RollResolved, LegScored, RollEnded, ConsequenceTaken, StressMarked, AspectRemoved)
 
@@ -55,7 +56,7 @@ def headline(lens: Lens, actions: Sequence[Action]) -> Headline | None:
         text = tell(teller_of(lens, replace(steps[0], events=(opened[0], *ends))))
     else:
         teller = teller_of(lens, steps[0])
-        blows = [_Blow(each, steps) for each in opened if not isinstance(each, TaskBegun)]
+        blows = [_Blow(each, steps, teller.stress()) for each in opened if not isinstance(each, TaskBegun)]
         text = capital(teller.agreeing(_one(teller, blows[0]) if len(blows) == 1 else _several(teller, blows)))
     plain = isinstance(opened[0], TaskBegun) and opened[0].task == "roll"
     sides = [_thrown(events, "action"), None if plain or opened[1:] else _thrown(events, "defense")]
@@ -75,7 +76,8 @@ def _thrown(events: Sequence[StoryEvent], role: Role) -> Thrown | None:
 class _Blow:
     """What became of an attack against one target."""
 
-    def __init__(self, opening: AttackDeclared | HitDeclared, steps: Sequence[Seen]) -> None:
+    def __init__(self, opening: AttackDeclared | HitDeclared, steps: Sequence[Seen], stress: Stress) -> None:
+        self.stress = stress
         self.by, self.target, self.direct = opening.by, opening.target, isinstance(opening, HitDeclared)
         self.shifts: int | None = None
         self.damage: int | None = None
@@ -102,6 +104,8 @@ class _Blow:
                 self.aftermath.append(quoted(event.text))
             case MobChanged():
                 self.aftermath.append(f"{-event.delta} down")
+            case StressMarked() if self.stress == "points":
+                self.aftermath.append(counted(len(event.boxes), "box", "boxes"))
             case StressMarked() | ShieldMarked():
                 self.aftermath.append(f"{'shield ' * isinstance(event, ShieldMarked)}{boxes(event.boxes)}")
 

@@ -1,6 +1,7 @@
 """What a screen is told of a recent correction, and a player of the verdict on their dispute."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from msgspec import Struct
 
@@ -48,6 +49,10 @@ def _recent(lens: Lens, count: int) -> Iterator[Moment]:
         moment = lens.table.history.at(moment.actions[0].seq - 1)
 
 
+def _does(request: Moment, *kinds: str) -> bool:
+    return any(each.command.do in kinds for each in request.actions)
+
+
 def _differences(before: State, after: State, old: Fighter, new: Fighter) -> Iterator[str]:
     if old.status != new.status:
         yield {"active": "back in the fight", "conceded": "conceded"}.get(new.status, "taken out")
@@ -85,14 +90,15 @@ def _effects(lens: Lens, request: Moment) -> list[str]:
 def correction(lens: Lens) -> Corrected | None:
     for request in _recent(lens, CORRECTION_STAYS):
         command = request.asked.command
-        if any(each.command.do in ("open", "close", "new_session") for each in request.actions):
+        if _does(request, "open", "close", "new_session"):
             break  # what it did to a sheet is no longer how that stands
         if not isinstance((lens.table.reversed_by(request) or request).asked.command, Correction):
             continue
         what, effects = timeline.describe_request(lens, request), _effects(lens, request)
         if what or set(effects) - {_UNTOUCHED}:
             reason = command.reason if isinstance(command, Correction) and lens.sees_command(request.asked) else ""
-            return Corrected(what or "The GM made a correction.", reason, " ".join(effects), request.asked.id)
+            when = "In an earlier fight. " * any(map(lens.table.sealed, request.changed))
+            return Corrected(when + (what or "The GM made a correction."), reason, " ".join(effects), request.asked.id)
     return None
 
 
@@ -101,7 +107,8 @@ def answer(lens: Lens) -> Answered | None:
     if lens.seat.gm or lens.seat.spectator:
         return None
     table = lens.table
-    noted = (event for request in _recent(lens, VERDICT_STAYS) for event in request.asked.noted)
+    in_this_fight = takewhile(lambda request: not _does(request, "open"), _recent(lens, VERDICT_STAYS))
+    noted = (event for request in in_this_fight for event in request.asked.noted)
     for dispute in (table.moment.ledger.disputes[each.dispute] for each in noted if isinstance(each, DisputeSettled)):
         line = timeline.line(lens, dispute.action) if dispute.by == lens.seat.id else None
         if line and dispute.verdict:

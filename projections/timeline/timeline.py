@@ -90,7 +90,10 @@ def teller_of(lens: Lens, seen: Seen, state: State | None = None) -> Teller:
 
 
 def _sheet_before(lens: Lens, action: ActionId, fighter: FighterId) -> Sheet | None:
-    writers = lens.table.that_stand(lens.table.history.index.rewriters.get(ids.sheet(fighter), ()))
+    table = lens.table
+    if (struck := table.latest(action)) and not table.standing(action):
+        table = table.at(table.history.holding(struck.seq).seq)  # it reads as it did, whatever has taken its place
+    writers = table.that_stand(table.history.index.rewriters.get(ids.sheet(fighter), ()))
     earlier = [each for each in writers if ids.place(each.id) < ids.place(action)]
     if not earlier:
         return Sheet()

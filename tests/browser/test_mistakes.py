@@ -139,3 +139,29 @@ def test_the_replay_keeps_its_place_between_views_and_offline(visit, missed):
     slider.fill("1")
     expect(page.locator("#offline")).to_be_visible()
     expect(slider).to_have_value(shown)
+
+
+def test_the_gm_sees_which_roll_is_meant_and_refuses_in_one_tap(visit, missed):
+    address = f"/c/{missed.id}"
+    kat, gm = TablePage(visit(address, missed.seat("Kat")[1], PHONE)), TablePage(visit(address))
+    kat.show("Timeline")
+    kat.tap(kat.lines.filter(has_text="misses by 1"), re.compile("^Invoke late"), "link")
+    kat.tap(kat.page, re.compile("Last Scout"))
+    expect(gm.page.locator(".late")).to_contain_text("Guards")
+
+    gm.tap(gm.page, "Refuse")
+
+    expect(kat.page.locator("#answer")).to_contain_text("The GM did not agree")
+    assert (gm.taps, missed["Kat"]["fate_points"]) == (1, 3)
+
+
+def test_a_phone_shows_the_roll_that_its_player_can_still_sway(visit, game):
+    game.duel().do("attack", by="Kat", target="Brute", skill="Fight", dice=2)
+    game.send([{"do": "defend", "difficulty": 2}, {"do": "resolve"}])
+    made = game.do("attack", by="Brute", target="Kat", skill="Fight", dice=0)
+    game.do("defend", attack=made, skill="Athletics", dice=-2)
+
+    kat = TablePage(visit(f"/c/{game.id}", game.seat("Kat")[1], PHONE))
+
+    assert len(game.state()["pending"]) == 2
+    expect(kat.page.get_by_role("button", name="Invoke for Kat")).to_be_visible()

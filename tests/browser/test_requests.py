@@ -87,7 +87,9 @@ def test_a_hidden_tab_hears_of_its_move_within_two_seconds(visit, game):
 
 def test_the_board_and_the_replay_keep_the_arguments_of_their_addresses(visit, game):
     page = visit(f"/c/{game.duel().id}")
-    with page.expect_request(re.compile(r"/board/table\?role=gm[\w.]*&kept=1&lines=30&seen="), timeout=10_000):
+    with page.expect_request(
+        re.compile(r"/board/table\?assets=\w+&role=gm[\w.]*&kept=1&lines=30&seen="), timeout=10_000
+    ):
         page.locator("#board").evaluate("""(board) => {
           board.setAttribute("hx-get", `${board.getAttribute("hx-get")}&kept=1`);
           htmx.trigger(board, "refresh");
@@ -96,3 +98,19 @@ def test_the_board_and_the_replay_keep_the_arguments_of_their_addresses(visit, g
     page.goto(f"/c/{game.id}/replay?kept=1")
     page.get_by_role("button", name="Next action").click()
     expect(page).to_have_url(re.compile(r"at=.*&kept=1$"))
+
+
+@pytest.mark.parametrize("query", ["", "?assets=older"])  # release 1's pages name none
+def test_a_page_that_was_open_through_an_upgrade_reloads_itself(visit, game, query):
+    gm = TablePage(visit(f"/c/{game.duel().id}"))
+
+    with gm.page.expect_navigation():
+        gm.page.locator("#board").evaluate(
+            """(board, address) => {
+              board.setAttribute("hx-get", address);
+              htmx.trigger(board, "refresh");
+            }""",
+            f"/c/{game.id}/board/table{query}",
+        )
+
+    expect(gm.card("Kat")).to_be_visible()

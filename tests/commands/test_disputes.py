@@ -67,6 +67,10 @@ def test_one_that_undo_set_right_is_granted_and_only_its_player_is_told(game, fl
     assert verdict(game) == ("corrected", "Undone")
     assert news.answer(game.lens(seat)).text == "The GM has set right what you flagged: “Undone”"
     assert news.answer(game.lens(other)) is None
+    game.send([{"do": "cancel"}, {"do": "close"}])
+    assert news.answer(game.lens(seat))
+    game.do("open", name="Next", with_=["Kat"])
+    assert news.answer(game.lens(seat)) is None
 
 
 def test_each_screen_is_told_what_a_correction_changed(game, flagged):

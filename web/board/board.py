@@ -73,6 +73,10 @@ class Board(View):
     def answer(self) -> news.Answered | None:
         return news.answer(self._lens)
 
+    def disputed_line(self, dispute: DisputeStatus) -> str:
+        line = timeline.line(self._lens, dispute.action)
+        return line.text if line else ""
+
     def is_ask(self, dispute: DisputeStatus) -> bool:
         return self._table.offer_in(dispute.id) is not None
 
@@ -134,8 +138,13 @@ class Board(View):
 
     @property
     def rolls(self) -> list[OpenRoll]:
-        """Those that wait for this seat come first."""
-        return sorted(self.state.open_rolls.values(), key=lambda each: not self.holds(mover(each)))
+        """Those that wait for this seat come first, and then those in which it has a result still to sway."""
+
+        def urgency(roll: OpenRoll) -> int:
+            at_stake = roll.stage != "absorb" and (self.holds(roll.by) or self.holds(roll.target))
+            return 0 if self.holds(mover(roll)) else 1 if at_stake else 2
+
+        return sorted(self.state.open_rolls.values(), key=urgency)
 
     @property
     def in_focus(self) -> FighterId | None:

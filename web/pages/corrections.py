@@ -107,6 +107,7 @@ def _preview_page(action: ActionId, sent: Values, error: str = "") -> str:
         for each in patch.changes
         if each.action not in troubled
     }
+    rewritten = {each.action: each.new for each in patch.changes}
     return render_template(
         "corrections/preview.html",
         action=action,
@@ -116,7 +117,11 @@ def _preview_page(action: ActionId, sent: Values, error: str = "") -> str:
         key=secrets.token_hex(16),
         told=[(old, new) for old, new in told.values() if old != new],
         obstacles=conflicts.obstacles(lens, sent, patch),
-        needless={key: timeline.say(lens, old) for key in patch.needless if (old := lens.table.standing(key))},
+        needless={
+            key: timeline.say(lens, rewritten.get(key) or old, patch.state)
+            for key in patch.needless
+            if (old := lens.table.standing(key))
+        },
         affected=affected(before, patch.state),
         was=View(lens, before),
         will=View(lens, patch.state, before),

@@ -93,6 +93,7 @@ def _contest(view: Board, asking: Asking) -> Subject:
     return {
         "contest": _named(view.state.contests, "contest"),
         "able": sorted(able, key=lambda each: each.side != "players"),
+        "one_sided": len({each.side for each in asking.around}) < 2,
     }
 
 

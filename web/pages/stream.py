@@ -18,6 +18,7 @@ from events.errors import StoreError
 from events.store.store import Campaign
 from projections.history.table import Table
 from web.board import boards
+from web.http import assets
 from web.http.access import Visit, any_seat, visit
 from web.http.screens import screen
 from web.http.site import site
@@ -36,8 +37,9 @@ class _Stream:
         self.browser, self.environ = session.get("csrf_token"), request.environ
         self.request_context = current_app.request_context
         self.screen, self.host = screen(), g.host
-        if request.args.get("role", self.here.role) != self.here.role:
-            self.view = ""  # the page was drawn for someone else, and must not be sent this seat's board
+        drawn_with = {"role": self.here.role, "assets": assets.fingerprint()}
+        if any(request.args.get(name, now) != now for name, now in drawn_with.items()):
+            self.view = ""  # the page was drawn for someone else or by another release, and must not be sent a board
         self.asks: list[str] = []
         self.next_look = 0.0
 

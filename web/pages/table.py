@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 from events.errors import Missing
 from projections.timeline import timeline
 from web.board.boards import BOARDS, board
+from web.http import assets
 from web.http.access import any_seat, visit
 from web.http.screens import for_players
 
@@ -33,8 +34,9 @@ def tv(campaign: str) -> ResponseReturnValue:
 
 @blueprint.app_url_defaults
 def _drawn_for(endpoint: str, values: dict[str, Any]) -> None:
-    """A page says whom it was drawn for whenever it follows the table, and so learns that its seat has changed."""
+    """A page says how it was drawn whenever it follows the table, and so learns of a new seat or an upgrade."""
     if endpoint in ("table.live", "stream.follow") and "visit" in g:
+        values.setdefault("assets", assets.fingerprint())
         values.setdefault("role", visit().role)
 
 
@@ -54,6 +56,8 @@ def live(campaign: str, view: str) -> ResponseReturnValue:
     table, asked = visit().table, request.args
     if asked.get("role", visit().role) != visit().role:
         return _another_page(asked["role"])
+    if "HX-Request" in request.headers and asked.get("assets") != assets.fingerprint():
+        return Response(status=204, headers={"HX-Refresh": "true"})
     lines = max(1, min(asked.get("lines", timeline.PAGE, type=int), MAX_LINES))
     unchanged = asked.get("seen") == table.moment.receipt
     response = Response(status=204) if unchanged else Response(board(view, lines))

@@ -37,7 +37,7 @@ class Teller:
         sheet_before: Callable[[FighterId], Sheet | None],
     ) -> None:
         """`sheet_before` gives None for one that this seat never saw."""
-        self.do, self.events, self._name, self._stress, self.sheet_before = do, events, name, stress, sheet_before
+        self.do, self.events, self._name, self.stress, self.sheet_before = do, events, name, stress, sheet_before
         self.edits = do in ("edit", "accept_proposal")
         self.plurals: set[str] = set()
 
@@ -57,7 +57,7 @@ class Teller:
         return text
 
     def marking(self, fighter: FighterId, track: str, marked: tuple[int, ...], absorbed: int) -> str:
-        higher = len(marked) == 1 and rolls_up(marked, absorbed, self._stress())
+        higher = len(marked) == 1 and rolls_up(marked, absorbed, self.stress())
         return f"{self.name(fighter)} marks {track} {boxes(marked)}{f' ({absorbed} rolls up)' * higher}."
 
     def has(self, kind: type[StoryEvent]) -> bool:

@@ -87,3 +87,16 @@ def test_the_campaigns_recap_keeps_the_narration():
     game.do("narrate", text="The lights fail.")
 
     assert "> The lights fail." in text.markdown(recap.of_campaign(game.lens(), "All"))
+
+
+def test_mobs_that_arrive_together_are_told_once_and_their_members_are_counted():
+    game = MemoryGame().duel()
+    game.hit("Kat", 1, by="Brute")
+    for name in ("Lancer", "Lancer 2"):
+        game.do("join", name=name, side="opposition", mob={"size": 3, "quality": "average"})
+    game.do("hit", target="Lancer 2", damage=2, by="Kat")
+    game.do("absorb")
+
+    (told,) = text.discord(short(game))
+
+    assert "Lancer (six strong) joined the fight. Kat brought down two members of Lancer 2 at once." in told

@@ -5,6 +5,7 @@ import pytest
 
 from commands.verify import PASSED, verify
 from events.errors import Refused
+from projections.timeline import news, timeline
 from rules.options import PRESETS
 from tests.commands.test_properties import propose_correction
 from tests.logs import statuses
@@ -72,6 +73,7 @@ def test_last_weeks_wound_is_moved_after_a_warning(gm, game):
     preview.press("Confirm")
 
     assert game["Kat"]["consequences"]["moderate"] is None
+    assert news.correction(game.lens(seat)).what.startswith("In an earlier fight. Correction")
     assert "Brute" in next(line for line in encounter_markdown(game.table, first).splitlines() if "Ribs" in line)
     assert set(statuses(verify(game.log().splitlines(True)))) == {PASSED}
     assert verify(game.log(seat).splitlines(True)).failure is None
@@ -183,3 +185,28 @@ def test_each_seat_is_offered_only_its_own_side_of_an_attack_on_several(client, 
         next(each for each in offered(bearer()) if each["label"] == "“Medic” +2")["correction"] | {"settle": True}
     )
     assert game["Ren"]["fate_points"] == 2
+
+
+def test_a_moved_wound_that_is_no_longer_forced_names_who_would_bear_it(gm, game):
+    game.duel()
+    joined = game.do("join", name="Ren", side="players", skills={"Physique": 3})
+    hit, _ = game.hit("Kat", 6, consequences={"mild": "Winded"})
+    ren = game.table.latest(joined).events[0].fighter
+
+    page = fix(gm, game, hit).press("Preview", target=ren, damage="2")
+
+    said = page.text.partition("The hit no longer forces this")[2].partition("Absorb it again")[0]
+    assert ("Ren" in said, "Kat" in said) == (True, False)
+
+
+def test_forgotten_armor_asks_only_for_dice_and_its_struck_line_reads_as_it_did(gm, game):
+    game.duel("damage-rolls").do("attack", by="Kat", target="Brute", skill="Fight", dice=3)
+    game.send([{"do": "defend", "difficulty": 2}, {"do": "resolve", "dice": "--"}])
+    edit = game.do("edit", fighter="Brute", set={"armor": {"rating": 2}})
+
+    page = gm.open(f"/c/{game.id}/correct/{edit}/since")
+    assert ("Take the plain result" in page.text, "Corrected</h2>" in page.html) == (False, False)
+    page.press("Roll them and confirm")
+
+    line = timeline.line(game.lens(), edit)
+    assert (line.standing, line.text) == (False, "Brute’s sheet: armor from none to 2.")

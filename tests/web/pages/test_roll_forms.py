@@ -126,3 +126,14 @@ def test_an_empty_amount_and_a_division_say_what_is_wanted(gm, game):
     roll = game.do("attack", by="Kat", target="Brute", also=["Thug"], skill="Fight", dice=1)
 
     assert "must add up to 4" in gm.form("do/divide", attack=roll).text
+
+
+def test_a_contest_with_nobody_on_one_side_says_how_to_go_on(app, game):
+    game.duel().do("start_contest", name="Chase")
+    address = f"/c/{game.id}/menu/contest?contest={next(iter(game.table.state.contests))}"
+    gm = Browser(app, GM_TOKEN)
+    assert "Who rolls the next leg?" in gm.open(address).text
+
+    game.do("concede", by="Brute")
+
+    assert ("Who rolls the next leg?" in gm.open(address).text, "In or out" in gm.open(address).text) == (False, True)

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from tests.browser.screens import PHONE
 from tests.browser.table import TablePage
+from tests.support import big_fight
 
 
 def add(gm, name, side, role=None, **rows):
@@ -101,3 +102,11 @@ def test_escape_keeps_a_half_filled_sheet_and_a_refusal_is_scrolled_to(visit, ga
     expect(gm.sheet("Rats")).to_contain_text("Swarm")
     gm.tap(gm.page, "+ Fighter")
     expect(gm.dialog.get_by_label("Name", exact=True)).to_have_value("")
+
+
+def test_a_short_name_keeps_to_one_line_beside_its_gear_on_a_phone(visit, game):
+    page = visit(f"/c/{big_fight(game).id}/roster", size=PHONE)
+
+    name = page.get_by_role("heading", name="Kat", exact=True)
+
+    assert name.evaluate("(each) => each.offsetHeight < 2 * parseFloat(getComputedStyle(each).fontSize)")

@@ -56,7 +56,9 @@ _HEADINGS = {
     "mob_quality": "(mob ?)?quality",
     "hidden": "hidden",
     "sheet_hidden": "sheet ?hidden",
-    "other": "comments?|player( name)?|id|no|nr|row|index|age|level|xp|session|page|total|count|unnamed#|skill points",
+    "verbatim": "verbatim",
+    "other": "comments?|player( name)?|id|no|nr|row|index|age|level|xp|session|page|total|count|unnamed#|skill points|"
+    "(max |current )?(hp|hit points)|qty|quantity|amount|number|init(iative)?( order)?|(turn )?order|ac|cr",
 }
 _PATTERNS = {field: re.compile(text.replace("#", "(?: ([0-9]{1,3}))?")) for field, text in _HEADINGS.items()}
 _NAMING = re.compile(f"{_HEADINGS['name']}|{_HEADINGS['character']}")

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import asdict
 
-from commands.files.characters import words
+from commands.files.characters import markup, secrecy, words
 from commands.files.characters.cells import safe_cell
+from commands.files.characters.statblocks.titles import counted
 from events.commands.roster import Join
 from events.values import Condition, Stunt
 from rules.slots import SLOTS
@@ -18,7 +19,7 @@ _Cell = tuple[int, int, str, str | int | None]
 
 def roster_csv(joins: Iterable[Join]) -> bytes:
     """UTF-8 with a byte-order mark, without which Excel garbles accents."""
-    rows = [[cell for cell in _cells(join) if cell[3] is not None] for join in joins]
+    rows = list(map(_row, joins))
     places = {"Name": (0, 0), "Side": (0, 1)} | {cell[2]: cell[:2] for row in rows for cell in row}
     out = io.StringIO()
     writer = csv.DictWriter(out, sorted(places, key=places.__getitem__))
@@ -54,7 +55,7 @@ def _cells(join: Join) -> Iterator[_Cell]:
     yield 4, 1, "Refresh", join.refresh
     for n, aspect in enumerate(join.aspects, 1):
         # One that was revealed may still say “(secret)”.
-        yield 5, n, f"Aspect {n}" if words.unmarked(aspect) == aspect else f"Public aspect {n}", aspect
+        yield 5, n, f"Aspect {n}" if not secrecy.is_marked(aspect) else f"Public aspect {n}", aspect
     for n, aspect in enumerate(join.hidden_aspects, 1):
         yield 11, n, f"Hidden aspect {n}", aspect
     for n, stunt in enumerate(join.stunts, 1):
@@ -76,6 +77,19 @@ def _cells(join: Join) -> Iterator[_Cell]:
     yield 15, 0, "Sheet notes", join.notes or None
     yield 10, 0, "Hidden", "yes" if join.hidden else None
     yield 10, 1, "Sheet hidden", "yes" if join.sheet_hidden else None
+
+
+def _row(join: Join) -> list[_Cell]:
+    """A fighter who is called `Spy (secret)` or `Zombie x4` has to read back as just that."""
+    row = [cell for cell in _cells(join) if cell[3] is not None]
+    texts = (join.name, *join.consequences.values(), *(weapon.name for weapon in join.weapons))
+    misread = (
+        counted(join.name)
+        or any(map(secrecy.is_marked, texts))
+        or any(secrecy.is_marked_stunt(stunt.name, stunt.text) for stunt in join.stunts)
+        or any(markup.STRUCK.search(str(value)) for *_, value in row)
+    )
+    return [*row, (16, 0, "Verbatim", "yes")] if misread else row
 
 
 def _numbered(group: int, n: int, noun: str, thing: Stunt | Condition, **written: str | int | None) -> Iterator[_Cell]:

@@ -126,7 +126,7 @@ def _text(sketch: Sketch, section: str, label: str, value: str) -> None:
         sketch.consequence(label, cells.tidy(value))
     elif "aspect" in (about or around):
         sketch.aspect(cells.tidy(value), f"{section} {label}")
-    elif value and words.is_secret(f"{section} {label}") and "stunt" not in around:
+    elif value and words.is_secret(section if "stunt" in around else f"{section} {label}"):
         sketch.skipped.append(label or section)
     elif "stunt" in (about or around):
         _stunt(sketch, label, value)

@@ -63,7 +63,7 @@ def candidates(found: Sequence[Found], mends: Sequence[Mend], destination: Desti
         notes = [note for note in one.notes if not (mend.side and note in (SIDE_GUESSED, FOE_GUESSED))]
         join, problem = one.join, None
         try:
-            join = _crewed(_with_remarks(_mended(join, mend, notes), one.remarks, mend, notes), called, notes)
+            join = _crewed(_with_remarks(_mended(join, mend, notes), one, mend, notes), called, notes)
             join, faults = lawful_gear(
                 _texts_fitted(join, notes), not bars_shields(destination.fighting, destination.options.stress)
             )
@@ -103,13 +103,15 @@ def _name(join: Join, mend: Mend) -> str:
     return join.name if mend.name is None else tidy(mend.name)
 
 
-def _with_remarks(join: Join, remarks: str, mend: Mend, notes: list[str]) -> Join:
+def _with_remarks(join: Join, found: Found, mend: Mend, notes: list[str]) -> Join:
     """Whoever sees a sheet sees its notes, and what a GM wrote about a foe may be a secret."""
-    if not remarks:
+    if not (remarks := found.remarks):
         return join
-    if mend.notes or join.side == "players" or join.sheet_hidden:
+    # A form sends a guessed side back as a mend, so a mend's side is no sign that anyone chose it.
+    if mend.notes or (join.side == "players" and not found.side_guessed) or join.sheet_hidden:
         return replace(join, notes=f"{join.notes}\n{remarks}".strip())
-    notes.append(f"Left the notes off a foe’s sheet, where the players would see them: {quoted(remarks)}.")
+    whose = "what may be a foe’s" if join.side == "players" else "a foe’s"
+    notes.append(f"Left the notes off {whose} sheet, where the players would see them: {quoted(remarks)}.")
     return join
 
 

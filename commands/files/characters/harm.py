@@ -2,7 +2,7 @@
 
 import re
 
-from commands.files.characters import cells, words
+from commands.files.characters import cells, secrecy, words
 from commands.files.characters.cells import quoted, tidy
 from commands.files.characters.phrases import pieces
 from commands.files.characters.sketch import Sketch
@@ -24,7 +24,10 @@ _SLOT = re.compile(
 )
 # In `Mild: Cut, severe bleeding` only one slot is named.
 _NEXT_SLOT = re.compile(
-    rf"(?:,? and |[,/] ?|(?<=[:)_]) )(?=(?:an? |one |two |[12] )?{_SEVERITY}(?: (?:and|cons|slot)|(?! [a-z]{{3}})))",
+    rf"(?:,? and |[,/] ?|(?<=[:)_]) )(?=(?:an? |one |two |[12] )?{_SEVERITY}(?: (?:and|cons|slot)|(?! [a-z]{{3}})))"
+    # With nothing but a space before it, a slot is known by its size or its colon.
+    r"|(?<![\d\]☐□;])(?<!physical)(?<!mental)(?<!extra)(?<!\bone)(?<!\btwo)(?<!\ba)(?<!\ban)(?<!\d[x×)]) "
+    rf"(?=(?:(?:\(?[2468]\)?|\[[ xX]?\]|[☐□]) )?{_SEVERITY}(?: consequence)? ?(?:[(\[][-−–]?[2468][)\]]|[2468]?:))",
     re.IGNORECASE,
 )
 _CONDITION = re.compile(
@@ -36,6 +39,8 @@ _CONDITION = re.compile(
 def _boxes(text: str) -> list[bool] | None:
     """A count, or the boxes drawn: `3`, `three`, `OOX`, `[1][2][3]` or `1 2 3`."""
     text = _FILLER.sub(" ", text).strip(" \n.,;/|-–—")
+    if re.fullmatch("[0OoXx ]{2,}", text):  # zeros drawn as boxes
+        text = text.replace("0", "O")
     if re.fullmatch(_COUNT, text, re.IGNORECASE):
         count = _NUMBERS.get(text.casefold(), int(text) if text.isdigit() else 0)
         return [False] * count if count <= MAX_BOXES else None
@@ -107,6 +112,8 @@ def _slot(sketch: Sketch, piece: str) -> None:
         for _ in range(2 if (found["count"] or "").lower().startswith(("two", "2")) else 1):
             sketch.consequence(found["slot"], wound)
         sketch.all_slots |= not wound
+    elif secrecy.is_marked(piece):
+        sketch.withhold(piece)
     elif (found := _CONDITION.fullmatch(piece)) and words.slot(found["name"]):
         sketch.consequence(found["name"], found["text"] or "")
     elif found and not found["text"]:

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 TABLE_RULE = re.compile(r"(?=.*\|)[ |:]*-[-| :]*")
+STRUCK = re.compile(r"(?<!~)~~[^~\n]+~~(?!~)|<(?:s|del)>[^<\n]*</(?:s|del)>")
 _LINK = re.compile(r"(!?)\[\[(?:[^\[\]|]*\|)?([^\[\]|]*)\]\]")
 _BREAK = re.compile(r"</?(?:br|p|li)\b", re.IGNORECASE)
 
@@ -35,6 +36,7 @@ def plain(text: str) -> str:
 
 
 def table_cells(line: str) -> list[str]:
-    """A pipe that is escaped, or inside a link, parts nothing. No text file holds the NUL that stands in for it."""
+    """A pipe that is escaped, in a link or of a spoiler parts nothing. No text file holds the NUL that stands in."""
     line = _LINK.sub(lambda link: link[0].replace("|", "\0"), line.strip().replace("\\|", "\0"))
+    line = re.sub(r"(?<= )\|\|[^\s|][^|]*\|\|(?= )", lambda spoiler: spoiler[0].replace("|", "\0"), line)
     return [cell.replace("\0", "|").strip() for cell in line.removeprefix("|").removesuffix("|").split("|")]

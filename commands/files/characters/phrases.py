@@ -6,7 +6,7 @@ from typing import cast
 
 from msgspec.structs import replace
 
-from commands.files.characters import cells, words
+from commands.files.characters import cells, secrecy, words
 from commands.files.characters.cells import quoted, tidy
 from commands.files.characters.sketch import Sketch
 from commands.files.characters.stunts import split_name
@@ -29,8 +29,9 @@ _RATINGS = [
 ]
 _AND = re.compile(r" and | & | ?/ ?")
 _OWN_RUNG = re.compile(rf"^([^\W\d]+) ({_NUMBER})(?=:? ?[^\W\d][^0-9]*$)", re.MULTILINE)
-_GEAR = re.compile(r"\(?\b(weapon|armou?r)(?: rating)? ?:? ?\+?([0-9]{1,2})\b\)?", re.IGNORECASE)
+GEAR = re.compile(r"\(?\b(weapon|armou?r)(?: rating)? ?:? ?\+?([0-9]{1,2})\b\)?", re.IGNORECASE)
 _NEXT_STUNT = re.compile(r"(?<=[.!]) (?!Note:)(?=[A-Z][\w’'-]*(?: [\w’'-]+){0,4}: )")
+_NEXT_BECAUSE = re.compile(r"(?<=[.!;]) (?=Because )")
 _WORTH_FIRST = re.compile(r"\+?([0-9]{1,2}) \((.+)\)")
 _WORTH = re.compile(r"(?:^|[ :]+)\(?\+?([0-9]{1,2})\)?$")
 _WEIGHT = re.compile(r"\b(light|medium|heavy)\b")
@@ -39,7 +40,9 @@ _WEIGHT = re.compile(r"\b(light|medium|heavy)\b")
 def pieces(text: str, marks: str) -> list[str]:
     """Split at any of these marks, except between brackets or quotation marks."""
     found, piece = [], ""
-    for token in re.findall(r'\([^()\n]*\)|“[^“”\n]*”|"[^"\n]*"|\[[^\[\]\n]*\]|.', text, re.DOTALL):
+    for token in re.findall(
+        r'\|\|[^\s|][^|\n]*\|\||\([^()\n]*\)|“[^“”\n]*”|"[^"\n]*"|\[[^\[\]\n]*\]|.', text, re.DOTALL
+    ):
         if len(token) == 1 and token in marks:
             found.append(piece)
             piece = ""
@@ -71,9 +74,15 @@ def by_commas(text: str, notes: list[str], what: str) -> list[str]:
 
 def stunt_list(line: str, notes: list[str], alone: bool) -> list[str]:
     """A line of names is several stunts. In a stunt's text, a comma or a semicolon is only that."""
+    public, secret = secrecy.from_label(line)
+    if secret:
+        return [*(stunt_list(public, notes, alone) if public else ()), secret]
     if len(listed := pieces(line, ";|")) > 1 and all(split_name(each)[0] and each[0].isupper() for each in listed):
         return listed
-    if len(listed := _NEXT_STUNT.split(line)) > 1 and all(split_name(each)[0] for each in listed):
+    whole = not secrecy.is_marked(line)  # a cut inside an aside would part it from its mark
+    if whole and line.startswith("Because "):
+        return _NEXT_BECAUSE.split(line)
+    if whole and len(listed := _NEXT_STUNT.split(line)) > 1 and all(split_name(each)[0] for each in listed):
         return listed
     names = alone and all(split_name(each) == (each, "") for each in pieces(line, ","))
     return by_commas(line, notes, "stunts") if names else [line]
@@ -93,7 +102,9 @@ def skills_in(text: str) -> Iterator[tuple[str, str]]:
             parts = _parted(piece)
             if len(parts) > 1 and parts[0] and not parts[-1]:  # each name comes before its rating
                 for name, rating in zip(parts[::2], parts[1::2], strict=False):
-                    yield from ((each, rating) for each in (*waiting, *_names(name, only_known=True)))
+                    for each in waiting:  # in `Fight +2, knife, Shoot +1` the knife is no skill
+                        yield each, rating * (words.is_skill(each) or each[0].islower() <= name[:1].islower())
+                    yield from ((each, rating) for each in _names(name, only_known=True))
                     waiting = []
                 rung, unused = "", False
                 continue
@@ -104,6 +115,14 @@ def skills_in(text: str) -> Iterator[tuple[str, str]]:
                 else:
                     waiting += _names(names)
         yield from ((each, "") for each in waiting)
+
+
+def is_rated(piece: str) -> bool:
+    return any(each.search(piece.strip()) for each in _RATINGS)
+
+
+def leading_rating(piece: str) -> str:
+    return next((found[0] for each in _RATINGS if (found := each.match(piece))), "")
 
 
 def _is_known(word: str) -> bool:
@@ -136,11 +155,11 @@ def read_skills(sketch: Sketch, text: str) -> None:
 
 def read_gear(sketch: Sketch, text: str, kind: str = "") -> None:
     """`Sabre (Weapon:2), Armor:1`. Under a heading that gives the `kind`, `Sabre +2` will do."""
-    for piece in pieces(text, "\n,;|"):
+    for piece in pieces("\n".join(_before_secret(sketch, line) for line in text.split("\n")), "\n,;|"):
         piece = tidy(BULLET.sub("", piece, count=1) if BULLET.match(piece) else piece).rstrip(".: ")
         if cells.is_blank(piece):
             continue
-        if said := _GEAR.search(piece):
+        if said := GEAR.search(piece):
             sort, rating, name = said[1].lower(), int(said[2]), piece[: said.start()] or piece[said.end() :]
         elif worth := _WORTH.search(piece):
             sort, rating, name = kind, int(worth[1]), piece[: worth.start()]
@@ -149,12 +168,21 @@ def read_gear(sketch: Sketch, text: str, kind: str = "") -> None:
         else:
             sort, rating, name = kind, None, piece
         name = name.strip(" :(),-–—")
-        if words.unmarked(piece) != piece or not sort:
+        if secrecy.is_marked(piece):
+            sketch.withhold(piece)
+        elif not sort:
             sketch.skipped.append(piece)
         elif sort == "weapon":
             add_weapon(sketch, name, rating)
         else:
             _protection(sketch, sort, name, rating)
+
+
+def _before_secret(sketch: Sketch, line: str) -> str:
+    public, secret = secrecy.from_label(line)
+    if secret:
+        sketch.withhold(secret)
+    return public
 
 
 def add_weapon(sketch: Sketch, name: str, rating: int | None, piercing: int = 0, skill: str | None = None) -> None:

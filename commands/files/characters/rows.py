@@ -7,10 +7,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from commands.files.characters import cells, harm, phrases, words
+from commands.files.characters import cells, harm, markup, phrases, secrecy, skill_lists, words
 from commands.files.characters.cells import Unclear, quoted, tidy
 from commands.files.characters.columns import Column
-from commands.files.characters.sketch import FOE_GUESSED, Found, Sketch
+from commands.files.characters.sketch import FOE_GUESSED, Found, Sketch, listed
+from commands.files.characters.statblocks.titles import Title, counted
 from commands.files.characters.stunts import split_name
 from events.errors import Refused
 from events.limits import MAX_BOXES, MAX_MOB, MAX_POINTS, MAX_RATING
@@ -47,6 +48,7 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     "slot_heals": _one_of(mild="", moderate="", severe=""),
     "hidden": _yes,
     "sheet_hidden": _yes,
+    "verbatim": _yes,
 }
 # The widest that a command allows, told here while the cell is still known.
 _RANGES = {
@@ -69,7 +71,12 @@ def fighter(row: Iterable[Cell]) -> Found:
     values: dict[Column, Any] = {}
     repeated: list[tuple[Column, str, str]] = []
     places = {}
+    row, struck = list(row), []
+    verbatim = any(column.field == "verbatim" and words.key(raw) == "yes" for column, _, raw, _ in row)
     for column, heading, raw, place in row:
+        if not verbatim and not (column.field == "name" and markup.STRUCK.fullmatch(raw)):
+            struck += markup.STRUCK.findall(raw)
+            raw = markup.STRUCK.sub("", raw).strip()
         places[column.field] = where = f"{place} ({heading})"
         try:
             value = _value(column.field, raw)
@@ -83,7 +90,9 @@ def fighter(row: Iterable[Cell]) -> Found:
             raise Refused(f"{where}: an earlier column with this meaning says otherwise. Remove or number one of them.")
     if values.get(Column("mob_size")) and Column("mob_quality") not in values:
         raise Refused(f"{places['mob_size']}: a mob also needs a “Mob quality”: average, fair or good.")
-    return _Row(values).found(sorted(repeated, key=lambda each: (each[0].field.removeprefix("hidden_"), each[0])))
+    read = _Row(values, verbatim)
+    read.sketch.notes += [f"Skipped what is struck out: {listed(struck)}."] * bool(struck)
+    return read.found(sorted(repeated, key=lambda each: (each[0].field.removeprefix("hidden_"), each[0])))
 
 
 def _value(field: str, raw: str) -> Any:
@@ -99,8 +108,8 @@ def _value(field: str, raw: str) -> Any:
 
 
 class _Row:
-    def __init__(self, values: dict[Column, Any]) -> None:
-        self.values = values
+    def __init__(self, values: dict[Column, Any], verbatim: bool) -> None:
+        self.values, self.verbatim = values, verbatim
         self.sketch = Sketch(self.get("name", default=""), self.get("side"), self.get("role"))
 
     def get(self, field: str, number: int = 0, default: Any = None) -> Any:
@@ -119,16 +128,21 @@ class _Row:
         sketch.armor = Armor(get("armor_rating", default=0), get("armor_hardened", default=0), get("armor_class"))
         sketch.shield, sketch.tracks = get("shield"), self.labelled("track")
         sketch.fate_points, sketch.refresh, sketch.boosts = get("fate_points"), get("refresh"), get("boosts")
-        sketch.consequences = self.labelled("consequence")
+        sketch.consequences = {
+            slot: shown for slot, text in self.labelled("consequence").items() if (shown := self._public(text))
+        }
+        title = self._title()
         if quality := get("mob_quality"):
-            sketch.mob = Mob(get("mob_size", default=1), quality)
+            sketch.mob = Mob(get("mob_size", default=title.size or 1), quality)
         self._weapons()
         # A stunt's text names skills, so those come first.
         for column, heading, text in sorted(repeated, key=lambda each: each[0].field not in ("skills", "rung")):
             self._listed(column, heading, text)
         self._stunts()
+        if not sketch.mob:
+            title.settle()
         foe = sketch.mob or sketch.role in ("npc", "hazard")
-        found = sketch.found("Unnamed", "opposition" if foe else "players")
+        found = sketch.found("Unnamed", "opposition" if foe else "players", self.verbatim)
         join = replace(
             found.join,
             marked=found.join.marked | self.labelled("marked"),
@@ -136,7 +150,7 @@ class _Row:
             slots=self._slots(),
             crew=tuple(self._crew(repeated)),
             notes=get("notes", default=""),
-            hidden=bool(get("hidden")),
+            hidden=found.join.hidden or bool(get("hidden")),
             sheet_hidden=bool(get("sheet_hidden")),
         )
         mob = "No side is given, so this mob joins the opposition."
@@ -148,24 +162,38 @@ class _Row:
         ]
         return replace(found, join=join, notes=tuple(notes))
 
+    def _public(self, text: str) -> str:
+        return text if self.verbatim else self.sketch.public(text)
+
+    def _title(self) -> Title:
+        """What the type and the name say of a fighter. A column for the side or the role has the last word."""
+        sketch, title = self.sketch, Title(self.sketch)
+        if (kind := self.get("type")) and not title.take(kind):
+            sketch.notes.append(f"Skipped the type {quoted(kind)}.")
+        sketch.role = self.get("role") or sketch.role
+        sketch.side = self.get("side") or sketch.side or ("players" if sketch.role == "pc" else None)
+        if not self.verbatim and sketch.side != "players" and counted(sketch.name):
+            title.read(sketch.name)
+        return title
+
     def _listed(self, column: Column, heading: str, text: str) -> None:
         sketch = self.sketch
         match column.field:
             case "aspect" if column.label.startswith("public"):
                 sketch.aspects.append(text)
             case "aspect":
-                bare = words.unmarked(text)
-                (sketch.aspects if bare == text else sketch.hidden_aspects).extend(filter(None, [bare]))
+                if secrecy.is_marked(text):
+                    sketch.aspect(text)
+                else:
+                    sketch.aspects.append(text)  # even one such as `None`
             case "hidden_aspect":
                 sketch.hidden_aspects.append(text)
             case "aspects" | "hidden_aspects":
-                listed = phrases.items(text)
-                for each in phrases.by_commas(listed[0], sketch.notes, "aspects") if len(listed) == 1 else listed:
-                    sketch.aspect(tidy(each), heading)
+                self._aspects(heading, text)
             case "skills":
-                phrases.read_skills(sketch, "\n".join(phrases.items(text)))
+                skill_lists.read_skills(sketch, "\n".join(phrases.items(text)))
             case "rung":
-                phrases.read_skills(sketch, f"{column.number:+d} " + ", ".join(phrases.items(text)))
+                skill_lists.read_skills(sketch, f"{column.number:+d} " + ", ".join(phrases.items(text)))
             case "stunts":
                 text = re.sub(r"(?<=[a-z,])\n(?=[a-z])", " ", text) if re.search("[:+]", text) else text  # wrapped
                 lines = phrases.items(text) if "\n" in text else phrases.stunt_list(text, sketch.notes, alone=True)
@@ -179,6 +207,19 @@ class _Row:
                 harm.read_consequences(sketch, text)
             case "remarks":
                 sketch.remarks.append(text)
+
+    def _aspects(self, heading: str, text: str) -> None:
+        texts = phrases.items(text)
+        if len(texts) == 1:
+            texts = phrases.by_commas(texts[0], self.sketch.notes, "aspects")
+        lines: list[list[str]] = []
+        for each in map(tidy, texts):
+            if lines and ("\n" not in text or each[:1].islower()):
+                lines[-1].append(each)
+            else:
+                lines.append([each])
+        for line in lines:
+            self.sketch.aspect_list(line, heading)
 
     def _stress(self, heading: str, text: str) -> None:
         """A bare number may be the boxes, or the stress taken. A player's fighter never has no boxes."""
@@ -195,6 +236,8 @@ class _Row:
         for n in self.numbers("weapon"):
             name, rating = self.get("weapon", n, ""), self.get("weapon_rating", n)
             more = self.get("weapon_piercing", n, 0), self.get("weapon_skill", n)
+            if name and not (name := self._public(name)):
+                continue
             if rating is None and not any(more) and re.search(r"(?i)weapon ?: ?[0-9]|\+[0-9]|\([0-9]\)|^[0-9]$", name):
                 phrases.read_gear(self.sketch, name, "weapon")
             elif rating or (name and not (rating is None and cells.is_blank(name))):
@@ -205,7 +248,7 @@ class _Row:
         for n in self.numbers("stunt"):
             name, text = self.get("stunt", n, ""), self.get("stunt_text", n, "")
             given = {part: value for part in _STUNT_PARTS if (value := self.get(f"stunt_{part}", n)) is not None}
-            if name and "bonus" in given:
+            if name and "bonus" in given and (self.verbatim or not secrecy.is_marked_stunt(name, text)):
                 self.sketch.stunts.append(Stunt(name, text=text, **given))
             elif name or text:
                 self.sketch.stunt(*((name, text) if text else split_name(name)), **given)

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from commands.files.characters import cells, words
+from commands.files.characters import cells, secrecy, words
 from commands.files.characters.cells import Unclear, quoted
 from commands.files.characters.stunts import stunt_of
 from events.commands.roster import Join
@@ -96,6 +96,24 @@ class Sketch(Struct):
     refresh: int | None = None
     boosts: int | None = None
     remarks: list[str] = field(default_factory=list)
+    hidden: bool = False
+
+    def withhold(self, text: str) -> None:
+        self.notes.append(f"Skipped {quoted(text)}: it is marked as a secret, and cannot be hidden by itself.")
+
+    def public(self, text: str) -> str:
+        """What the players may see of it."""
+        public, secret = secrecy.parted(text)
+        if secret:
+            self.withhold(secret)
+        return public
+
+    def veil_name(self) -> None:
+        if secrecy.is_marked(written := self.name):
+            self.name, hidden = secrecy.of_name(written)
+            self.hidden |= hidden
+            how = "who is hidden" if hidden else "without what is marked as a secret"
+            self.notes.append(f"Read {quoted(written)} as {quoted(self.name)}, {how}.")
 
     def _check_room(self, what: str, parts: Sequence[object]) -> None:
         if len(parts) > _MAX_PARTS:
@@ -122,9 +140,17 @@ class Sketch(Struct):
 
     def aspect(self, text: str, label: str = "") -> None:
         """Its label, or a mark in it, may say that it is a secret."""
-        bare = words.unmarked(text)
-        if not cells.is_blank(bare):
-            (self.hidden_aspects if bare != text or words.is_secret(label) else self.aspects).append(bare)
+        public, secret = ("", text) if words.is_secret(label) or secrecy.is_marked(label) else secrecy.parted(text)
+        if not cells.is_blank(public):
+            self.aspects.append(public.rstrip(".") if secret else public)
+        if not cells.is_blank(secret := secrecy.bare(secret)):
+            self.hidden_aspects.append(secret)
+
+    def aspect_list(self, texts: Iterable[str], label: str) -> None:
+        """Aspects that share a line. A label such as `Secret:` holds to the end of it."""
+        for text in texts:
+            self.aspect(text, label)
+            label = "hidden" if secrecy.from_label(text)[1] else label
 
     def stunt(self, name: str, text: str, **given: Any) -> None:
         """What the sheet has no field for is taken from the stunt's words."""
@@ -132,10 +158,12 @@ class Sketch(Struct):
         text = "" if cells.is_blank(text) else text
         if cells.is_blank(name) and not text:
             return
-        if words.unmarked(name) != name:
-            self.notes.append(f"Skipped the stunt {quoted(name)}: a stunt cannot be hidden by itself.")
+        public, secret = secrecy.parted(text)
+        if (secret and not public) or secrecy.is_marked_stunt(name, public):
+            called = f"{name}: {text}".strip(": ")
+            self.notes.append(f"Skipped the stunt {quoted(called)}: a stunt cannot be hidden by itself.")
             return
-        stunt = replace(stunt_of(name, text, self.skills, self.notes), **given)
+        stunt = replace(stunt_of(name, self.public(text), self.skills, self.notes), **given)
         self.stunts.append(stunt)
         if not (stunt.bonus or stunt.damage):
             self.idle.append(stunt.name)
@@ -166,7 +194,10 @@ class Sketch(Struct):
     def consequence(self, label: str, text: str, absorbs: str = "") -> None:
         """A slot, and what is in it if anything."""
         self._check_room("slots", self.slots)
-        text = "" if cells.is_blank(text) else text
+        text = "" if cells.is_blank(text) else self.public(text)
+        if text and words.is_secret(label):
+            self.withhold(f"{label}: {text}")
+            text = ""
         sizes = (_SIZES[n] for n in (absorbs, *words.key(label).split()) if n in _SIZES)
         slot = words.slot(label) or next(sizes, None)
         if slot == "mild" and slot in self.slots and (absorbs or slot in self.consequences or not text):
@@ -202,7 +233,10 @@ class Sketch(Struct):
             self.notes.append(f"Skipped {what}: {quoted(value)} {why}.")
             return None
 
-    def found(self, fallback: str, usual: Side = "players") -> Found:
+    def found(self, fallback: str, usual: Side = "players", verbatim: bool = False) -> Found:
+        if not verbatim:
+            self.veil_name()
+        remarks = "\n".join(filter(None, map(self.public, self.remarks)))
         notes = [*[SIDE_GUESSED if usual == "players" else FOE_GUESSED] * (self.side is None), *self.notes]
         if not self.name:
             notes.append(f"The sheet has no name, so this fighter is called {quoted(fallback)}.")
@@ -235,6 +269,7 @@ class Sketch(Struct):
             tracks=self.tracks,
             consequences=self.consequences,
             marked={track: boxes for track, boxes in self.marked.items() if boxes},
+            hidden=self.hidden,
         )
         slots = tuple(self.slots) if self.all_slots else None
-        return Found(join, tuple(notes), self.drawn, slots, "\n".join(filter(None, self.remarks)))
+        return Found(join, tuple(notes), self.drawn, slots, remarks)

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Mapping
 
-from commands.files.characters import cells, columns, rows, words
+from commands.files.characters import cells, columns, markup, rows, words
 from commands.files.characters.cells import Unclear, quoted, tidy
 from commands.files.characters.columns import Column, letters
 from commands.files.characters.grids import GridRow
 from commands.files.characters.phrases import pieces
 from commands.files.characters.sketch import MAX_CHARACTERS, Found, Reading, check_count, listed, translation_note
+from commands.files.characters.statblocks.titles import side_of
 from events.errors import Refused
 from projections.queries.layout import known_slot
 
@@ -15,6 +16,7 @@ _OTHER_GAMES = ({"str", "dex", "con"}, {"strength", "dexterity", "constitution"}
 _RATINGS = range(-4, 13)  # a column of other numbers, such as ages or prices, is no skill
 _TELLING = {"side", "skill", "known_skill", "skills", "rung"}
 _ALSO_SKILLS = ("gear", "equipment", "crew", "role", "slots")  # if ratings stand under them
+_TYPES = ("type", "character type", "kind", "category", "faction")  # if sides stand under them
 _CORNERS = {"", "skill", "skills", "stat", "stats", "attribute", "trait", "field", "approach", "approaches"}
 
 
@@ -98,6 +100,8 @@ def read(grid: list[GridRow]) -> Reading:
             notes.append(f"Skipped row {number}, which repeats the header.")
         elif not name:
             notes.append(f"Skipped row {number}, which has no name.")
+        elif markup.STRUCK.fullmatch(name) and "verbatim" not in keys:
+            notes.append(f"Skipped row {number}, whose name is struck out.")
         elif _is_footer(name, row, keys):
             notes.append(f"Skipped row {number}, {quoted(name)}, which is no fighter.")
         elif any(row[len(header) :]):
@@ -171,6 +175,8 @@ def _plan(header: list[str], named: int, body: list[GridRow], notes: list[str], 
             column = Column("other")  # such as an average
         if column and heading.lower() in _ALSO_SKILLS and values and _count(values, cells.rating) == len(values):
             column = None
+        if column is None and words.key(heading) in _TYPES and any(map(side_of, values)):
+            column = Column("type")
         if column is None and not (heading and values and 2 * _count(values, cells.rating) >= len(values)):
             column = Column("other")
         if column is None or column.field == "known_skill":

@@ -61,6 +61,18 @@ _USES = re.compile(
     re.I,
 )
 _OTHERS = re.compile(r"\b(?:against|instead of|in place of|rather than) \S+(?: attacks?\b)?", re.I)
+_SOMEONE = (
+    r"(?:all(?:y|ies)|enem(?:y|ies)|(?:opponent|foe|target|attacker|friend|teammate|companion|follower|minion)s?|"
+    r"others|(?:any|every|some)(?:one|body)|(?:an)?other characters?)\b"
+)
+_FOR_OTHERS = re.compile(
+    rf"(?:(?<!you and )(?<!you and your )(?<!against )\b{_SOMEONE}(?:[^.,;:+]{{0,50}}? )??(?<!\byou )(?<!\bI )(?<!he )"
+    r"(?<!and ) ?\b(?:(?:get|gain|take|receive|suffer|add|deal|roll)s?|ha(?:s|ve)|is at|are at) (?:an? )?(?:extra )?"
+    rf"|\b(?:give|grant)(?:s|ing)? (?!you )(?:\w+ ){{0,3}}{_SOMEONE}[^.,;:+]{{0,40}})(?:\+ ?|weapon ?: ?)[1-9][^.,;+]*"
+    rf"|\+ ?[1-9] (?:bonus )?(?:to|for) (?:(?:all|an?|each|every|one|your|his|her|their|my|nearby) )*"
+    rf"{_SOMEONE}[^.,;+]*",
+    re.I,
+)
 _NAMED = re.compile(r"(.{1,80}?)(?:(:)\s+|\s+[-–—]\s+|—|\.\s+|(?<=[!?])\s+)(.+)", re.DOTALL)
 
 
@@ -85,12 +97,17 @@ def stunt_of(name: str, text: str, skills: Iterable[str], notes: list[str]) -> S
     if not name:
         name, text = split_name(text)
     if not name:
-        name = " ".join(text.split()[:5]).rstrip(".,;:") + "…" * (len(text.split()) > 5)
+        # Five words would not tell `Because I am a …` from the next one.
+        first = text.partition(",")[0].split()[:12] if text.startswith("Because ") else text.split()[:5]
+        name = " ".join(first).rstrip(".,;:") + "…" * (len(text.split()) > len(first))
         notes.append(f"A stunt has no name, so it is called {quoted(name)}.")
     said = _DIFFICULTY.sub("", tidy(f"{name}: {text}"))
     name = re.sub(r"(?<=\S) ?\(?\+ ?[1-9]\)?$", "", tidy(name))
-    damage = _DAMAGE.search(said)
-    bonuses = [int(each) for each in _BONUS.findall(_DAMAGE.sub("", said))]
+    own = _FOR_OTHERS.sub("", said)
+    if own != said:
+        notes.append(f"The stunt {quoted(name)} has a bonus for someone else. That stays as text.")
+    damage = _DAMAGE.search(own)
+    bonuses = [int(each) for each in _BONUS.findall(_DAMAGE.sub("", own))]
     if len(set(bonuses)) > 1:
         notes.append(f"The stunt {quoted(name)} names several bonuses. Took the first, +{bonuses[0]}.")
     cost = next((found for found in _COST.finditer(said) if not _NEGATED.search(said[: found.start()][-60:])), None)
@@ -124,7 +141,7 @@ def _limit(name: str, said: str, notes: list[str]) -> tuple[int | None, Per | No
 
 def _roll(text: str, skills: Iterable[str]) -> tuple[str | None, tuple[FateAction, ...]]:
     """The skill and actions that it is for, and not those that it works against. A skill has its capital."""
-    sentences = re.split(r"(?<=[.!?]) ", _DIFFICULTY.sub("", tidy(text)))
+    sentences = re.split(r"(?<=[.!?]) ", _FOR_OTHERS.sub("", _DIFFICULTY.sub("", tidy(text))))
     own = _OTHERS.sub(
         "", " ".join([each for each in sentences if _BONUS.search(each) or _DAMAGE.search(each)] or sentences)
     )

@@ -56,14 +56,24 @@ _TOPICS = _meanings(
     fate="fate destin destino fato Schicksalspunkte Fatepunkte",
     refresh="refresh Erholungsrate restauration recuperación recupero",
 )
+NOT_FOR_PLAYERS = (
+    r"(?:do not|don t|dont|never|not to be) (?:read (?:this |it )?(?:aloud|out(?: loud)?)|"
+    r"(?:read|tell|show|reveal|share)(?: this| it)?(?: to| with)?(?: the)? (?:players|pcs))|(?:do not|don t) reveal|"
+    r"(?:players|pcs) (?:don t|dont|(?:do|must|should) not|mustn t|shouldn t|can t|cannot) (?:know|see)(?: this| it)?"
+)
 _SECRET_WORDS = (
+    rf"{NOT_FOR_PLAYERS}|"
     r"hidden|secrets?|private|concealed|unrevealed|undiscovered|unknown|spoilers?|[gd]m( s)?|game ?master( s)?|"
     r"not (public|visible|known|revealed|shown|for (the )?players)|geheim\w*|versteckt\w*|verborgen\w*|cachee?s?|"
     r"secret[oae]s?|ocult[oa]s?|segret[oi]|nascost[oi]|skryt\w"
 )
-_SECRET = re.compile(rf"\b({_SECRET_WORDS})\b")
+_TRUTH = "(true|real) (identity|name|nature|motive|allegiance)"
+_SECRET = re.compile(rf"\b({_SECRET_WORDS}|{_TRUTH})\b")
 _MARK = re.compile(
     rf"((for |the |only )*({_SECRET_WORDS})( eyes| only| aspect| trouble| (from|to)( the)? (players|pcs))* ?)+"
+)
+_NAMED_MARK = re.compile(
+    rf"(note (to|for) |dark |keep )?{_MARK.pattern}(notes?|info|stunts?|identity|weakness|agenda|goal|motive)?|{_TRUTH}"
 )
 
 
@@ -81,6 +91,11 @@ def is_secret(label: str) -> bool:
     return _SECRET.search(key(label)) is not None
 
 
+def is_mark(text: str) -> bool:
+    """Whether it says no more than that something is a secret, and perhaps of what kind."""
+    return len(text) <= 60 and _NAMED_MARK.fullmatch(key(text)) is not None
+
+
 def without_secrecy(label: str) -> str:
     """The key of what else a label says."""
     return " ".join(re.sub(r"\b(only|eyes|for|the)\b", "", _SECRET.sub("", key(label))).split())
@@ -90,9 +105,9 @@ def unmarked(aspect: str) -> str:
     """Without a mark such as `(hidden)` or `Secret:`, if it has one."""
     bare = re.sub(r"[(\[]([^()\[\]]{2,30})[)\]]", lambda mark: "" if _MARK.fullmatch(key(mark[1])) else mark[0], aspect)
     head, colon, rest = bare.partition(":")
-    bare = rest if colon and _MARK.fullmatch(key(head)) else bare
+    bare = rest if colon and len(head) <= 60 and _MARK.fullmatch(key(head)) else bare
     head, dash, rest = bare.replace("–", "-").replace("—", "-").rpartition(" - ")
-    bare = bare[: len(head)] if dash and _MARK.fullmatch(key(rest)) else bare
+    bare = bare[: len(head)] if dash and len(rest) <= 60 and _MARK.fullmatch(key(rest)) else bare
     return aspect if bare == aspect else " ".join(bare.split()).strip(": ")
 
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from commands.files.characters.fitting import Destination
+from commands.files.characters.fitting import Destination, Mend
 from events.values import Condition, Lengths, Stunt
 from rules.options import PRESETS
 
@@ -76,8 +76,11 @@ def test_an_actors_secrets_stay_secret(one):
     secret = '<p>Tall.</p><section class="secret" id="s"><p>A spy.</p></section>'
     details = {"description": {"value": secret}, "notes": {"value": "A spy.", "GM": True}}
 
-    tam = one(actor(details=details, aspects={"a": {"name": "Secret", "value": "Owes the Duke"}}))
+    text = actor(details=details, aspects={"a": {"name": "Secret", "value": "Owes the Duke"}})
 
+    tam = one(text, mends=[Mend(notes=True)])
+
+    assert one(text).join.notes == ""
     assert (tam.join.notes, tam.join.aspects, tam.join.hidden_aspects) == ("Tall.", (), ("Owes the Duke",))
     assert "secret part" in " ".join(tam.notes)
 

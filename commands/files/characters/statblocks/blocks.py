@@ -2,20 +2,25 @@
 
 import re
 from collections.abc import Iterable
+from itertools import takewhile
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from commands.files.characters import cells, words
-from commands.files.characters.phrases import skills_in
+from commands.files.characters import cells, secrecy, words
+from commands.files.characters.phrases import pieces, skills_in
 from commands.files.characters.sketch import check_count
+from commands.files.characters.skill_lists import sifted
 from commands.files.characters.statblocks import labels
 from commands.files.characters.statblocks.lines import Line
 
 _LISTS = ("aspects", "aspect", "stunts", "gear", "weapon", "consequences", "remarks", "other", "secret")
 _OPENING = ("aspects", "aspect", "skills")
 _RATED_AT = re.compile(r"\w+ ?\([+\-−–] ?[0-9]\) at\b")
-_ONE_LINER = re.compile(r"(.{1,80}?)(?::| [-–—]) (.+)")
+_ONE_LINERS = (
+    re.compile(r"(.{1,80}?)(?::| [-–—]) (?![^(]*\))(.+)"),
+    re.compile(r"(.{1,80}?) \(((?:[^()]|\([^()]*\))+)\)\.?"),
+)
 
 
 class Section(Struct):
@@ -25,7 +30,7 @@ class Section(Struct):
     inline: bool = False  # whether the first line followed the label
     level: int = 0
     bullet: bool = False
-    private: bool = False  # straight under a label such as `GM only`
+    private: bool = False  # straight under a label such as `Secret`, or anywhere under `GM only`
 
 
 class Block(Struct):
@@ -42,7 +47,7 @@ def is_skills(text: str, sure: bool) -> bool:
         return False
     if _RATED_AT.match(text):
         return True
-    found = list(skills_in(text))
+    found = list(skills_in(sifted(text)[0]))
     if not found or not all(rating for _, rating in found):
         return not sure and not found and cells.as_rating(text) is not None and not text.isdigit()
     if any(words.is_skill(name) for name, _ in found):
@@ -51,11 +56,41 @@ def is_skills(text: str, sure: bool) -> bool:
     return not sure and signed and not re.search(r"[^:] \([^()]*\)$", text)
 
 
+def one_liner(text: str) -> tuple[str, str] | None:
+    """The name and the rest of `Gate thug: Fight +2, a knife` or `Sniper (Shoot +3)`."""
+    for found in filter(None, (each.fullmatch(text) for each in _ONE_LINERS)):
+        name, rest = found[1], found[2]
+        rated = any(is_skills(each, sure=True) for each in (rest, *pieces(rest, ",;")[:1]))
+        if rated and cells.as_rating(name) is None and not words.is_skill(name) and not is_skills(name, sure=True):
+            return name, rest
+    return None
+
+
+def _opens(line: Line, kinds: tuple[str, ...] = _OPENING) -> bool:
+    found = labels.labelled(line.text)
+    return found[0] in kinds if found else is_skills(line.text, sure=True)
+
+
+def _names_hidden(line: Line, below: list[Line]) -> bool:
+    """`Hidden: Assassin` is a name if it stands out, and has aspects or skills of its own."""
+    found = labels.labelled(line.text)
+    own = takewhile(lambda each: not 0 < each.level <= line.level, below)
+    if line.veiled and line.level and not found:
+        return any(_opens(each, ("skills",)) for each in own)
+    if not (found and found[0] == "secret" and words.unmarked(line.text) == found[2]):
+        return False
+    if line.level:
+        return any(map(_opens, own))
+    apart = line.bold or (words.key(found[1]) == "hidden" and (line.spaced or line.number == 1))
+    return apart and words.key(found[2]) not in ("yes", "no", "true", "false") and any(map(_opens, below[:1]))
+
+
 def _is_title(line: Line) -> bool:
     if line.level or line.bold:
         return len(line.text) <= 100
-    plain = len(line.text) <= 80 and not line.bullet and not line.private and ": " not in line.text
-    return plain and not line.text[0].islower() and not line.text.endswith((".", ",", ";"))
+    text = secrecy.without_asides(line.text) or line.text
+    plain = len(text) <= 80 and not line.bullet and not line.private and ": " not in text
+    return plain and not text[0].islower() and not text.endswith((".", ",", ";"))
 
 
 def _standing(line: Line) -> int:
@@ -68,17 +103,24 @@ class _Splitter:
         self.blocks: list[Block] = []
         self.before: list[Line] = []  # the first name
         self.run: list[Line] = []  # the lines since the last label
+        self.warned = False  # by a label such as `GM only`, in this block
 
     @property
     def section(self) -> Section:
         return self.blocks[-1].sections[-1] if self.blocks else Section("preamble")
 
-    def take(self, line: Line) -> None:
-        if section := self._labelled(line):
+    def take(self, line: Line, below: list[Line]) -> None:
+        if line.struck:
+            self.run.append(line)
+        elif _names_hidden(line, below):
+            if self.blocks:
+                self.finish()
+            self._begin(line, len(self.run))
+        elif section := self._labelled(line):
             self._open(section, line)
-        elif (found := _ONE_LINER.fullmatch(line.text)) and self._is_one_liner(line, found[1], found[2]):
-            self._begin(replace(line, text=found[1]), len(self.run))
-            self.blocks[-1].sections.append(Section("skills", "", [replace(line, text=found[2])]))
+        elif self._may_begin(line) and (found := one_liner(line.text)):
+            self._begin(replace(line, text=found[0]), len(self.run))
+            self.blocks[-1].sections.append(Section("skills", "", [replace(line, text=found[1])]))
         elif self._is_skills(line):
             self._open(Section("skills", "", [line]), line)
         else:
@@ -97,7 +139,9 @@ class _Splitter:
             return None
         if now.kind == "secret" and member and not line.level:
             return None
-        if kind == "secret" and now.kind in ("aspects", "aspect") and rest and words.unmarked(line.text) != line.text:
+        # `Secret: …` is one more aspect, and `GM notes: …` is not.
+        one_more = rest and words.is_mark(label) and labels.kind_of(words.without_secrecy(label)) is None
+        if kind == "secret" and now.kind in ("aspects", "aspect") and one_more:
             return None
         return Section(kind, label, [replace(line, text=rest)] * bool(rest), bool(rest), line.level, line.bullet)
 
@@ -113,13 +157,12 @@ class _Splitter:
             line.text, sure=first or bool(line.level) or (now.kind in _LISTS and not now.inline) or now.kind == "stunts"
         )
 
-    def _is_one_liner(self, line: Line, name: str, rest: str) -> bool:
-        """Such as `Gate thug: Fight +2, Will +1`."""
+    def _may_begin(self, line: Line) -> bool:
+        """Whether a whole fighter may stand on this line."""
         listing = self.section.kind in _LISTS or bool(
             self.section.kind == "skills" and self.section.label and not line.spaced
         )
-        named = cells.as_rating(name) is None and not words.is_skill(name) and not is_skills(name, sure=True)
-        return named and not listing and not line.private and is_skills(rest, sure=True)
+        return not listing and not line.private
 
     def _open(self, section: Section, line: Line) -> None:
         block = self.blocks[-1] if self.blocks else None
@@ -134,7 +177,11 @@ class _Splitter:
         elif block is None or (section.kind == "skills" and line.ruled and self._repeats(section, block)):
             self._begin(None, len(self.run))
         self.finish()
-        section.private = self.section.kind == "secret" and not self.section.lines
+        self.warned &= not line.level
+        section.private = self.warned or (self.section.kind == "secret" and not self.section.lines)
+        self.warned |= (
+            section.kind == "secret" and not (section.inline or line.level) and labels.is_warning(section.label)
+        )
         if section.kind == self.section.kind == "skills" and not section.label:
             self.section.lines += section.lines
         else:
@@ -186,6 +233,9 @@ class _Splitter:
         before, after = self.run[:at], self.run[at + 1 :]
         if title is None and not self.blocks:
             before, after = [], before
+        if title and self.warned and self.section.kind == "secret" and not (before or self.section.lines):
+            title = replace(title, veiled=True)
+        self.warned = False
         (self.section.lines if self.blocks else self.before).extend(before)
         self.blocks.append(Block(title))
         self.run = after
@@ -204,9 +254,9 @@ class _Splitter:
 
 def blocks_in(lines: Iterable[Line]) -> tuple[list[Block], list[Line]]:
     """The blocks, and the lines before the first."""
-    splitter = _Splitter()
-    for line in lines:
-        splitter.take(line)
+    splitter, lines = _Splitter(), list(lines)
+    for at, line in enumerate(lines, 1):
+        splitter.take(line, lines[at : at + 20])
     if splitter.blocks:
         splitter.finish()
     return splitter.blocks, splitter.before

@@ -2,7 +2,7 @@
 
 import re
 
-from commands.files.characters import words
+from commands.files.characters import secrecy, words
 
 _KINDS = {
     "name": "(character )?name",
@@ -51,6 +51,8 @@ _INSIDE = re.compile(rf"(?:{_QUALIFIED}|{_MAIN.upper()}|({_LESSER}))(?: \([^()]{
 def kind_of(label: str) -> str | None:
     if len(label) > 40:
         return None
+    if (bare := secrecy.without_asides(label)) != label and (kind := _kind_of(words.key(bare))):
+        return kind if kind in ("aspect", "aspects") else "secret"
     if words.is_secret(label):
         # `Hidden Blade` is a stunt or a weapon, and `GM notes` a label.
         rest = words.without_secrecy(label)
@@ -65,11 +67,17 @@ def _kind_of(key: str) -> str | None:
     return next((_TRANSLATED.get(topic) for topic in words.topics(key)), None) if " " not in key else None
 
 
+def is_warning(label: str) -> bool:
+    """`GM only` speaks of all that follows, where `Secrets` heads one list."""
+    return words.is_mark(label) and bool(re.search(r"\b(only|eyes|not|don t|players|spoilers?)\b", words.key(label)))
+
+
 def labelled(text: str) -> tuple[str, str, str] | None:
     """The kind, the label and what follows it."""
     if (found := _LABELLED.fullmatch(text) or _UNSEPARATED.fullmatch(text)) and (kind := kind_of(found[1].strip())):
         return kind, found[1].strip(), found[2]
-    kind = kind_of(text) if text[:1].isalnum() else None
+    # A warning may be dressed up, but `(hidden)` is the end of the line above.
+    kind = kind_of(text) if text[:1].isalnum() or (is_warning(text) and not re.match(r"\([a-z]|\(GM", text)) else None
     # Alone on a line, these are more likely somebody's name, an aspect or a stunt.
     if kind is None or (kind == "stress" and words.track(text) is None) or kind in ("mob", "role", "side", "name"):
         return None
@@ -78,7 +86,9 @@ def labelled(text: str) -> tuple[str, str, str] | None:
 
 def apart(text: str) -> list[str]:
     """Text that was copied from a table may have several labels on a line. `Nose for Trouble:` has none."""
-    found = list(_INSIDE.finditer(text))
+    # A label inside a secret stays there.
+    veiled = secrecy.SPOILER.sub(lambda spoiler: "\0" * len(spoiler[0]), text)
+    found = list(_INSIDE.finditer(veiled))
     several = sum(not each[1] for each in found) > 1
     cuts = [
         each.start()

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from commands.files.characters import cells, markup, words
+from commands.files.characters import cells, markup, secrecy, words
 from commands.files.characters.phrases import BULLET
+from commands.files.characters.sketch import listed
 from commands.files.characters.statblocks import labels
 
 _RULE = re.compile(r"([-*_=])(?: ?\1){2,}|(?:```|~~~).*|<hr\b.*")
@@ -24,11 +25,13 @@ class Line(Struct):
     spaced: bool = False  # after a blank line
     ruled: bool = False  # after a rule, or the edge of a fence
     private: bool = False  # in a callout, or under a heading, that is for the GM
+    veiled: bool = False  # anywhere below such a heading, so that whoever it names is hidden
+    struck: bool = False  # all of it
 
 
 def lines_of(numbered: Iterable[tuple[int, str]]) -> Iterator[Line]:
     spaced = ruled = private = False
-    secret = 0  # the level of a heading such as `GM only`
+    secret = veil = 0  # the level of a heading such as `GM only`
     rows = _turned(list(numbered))
     for (number, raw), (_, below) in zip(rows, [*rows[1:], (0, "")], strict=False):
         private &= raw.lstrip().startswith(">")
@@ -47,17 +50,39 @@ def lines_of(numbered: Iterable[tuple[int, str]]) -> Iterator[Line]:
             kind = labels.kind_of(markup.plain(text).rstrip(":"))
             # It lasts through the labels below it, and ends at the next name.
             secret = level if kind == "secret" and level > 1 else secret * bool(kind and level > secret)
+            veil = veil * (level > veil) or secret
         bullet = None if level else BULLET.match(text)
         text = text[bullet.end() :] if bullet else text
-        texts = _row(text, below) if text.startswith("|") else [_with_colon(text)]
+        struck = bool(markup.STRUCK.fullmatch(text.strip("*_")))
+        text = text if struck else markup.STRUCK.sub("", text).strip()
+        spoiler = secrecy.SPOILER.fullmatch(text)
+        if withheld := bool(spoiler and labels.labelled(markup.plain(spoiler[1]))):
+            text = text[2:-2]
+        is_row = text.startswith("|") and not secrecy.SPOILER.match(text)
+        texts = _row(text, below) if is_row else [_with_colon(text)]
         bold = (whole := _BOLD.fullmatch(text)) is not None and (not whole[3] or whole[3].lstrip().startswith("("))
         shown = [part for each in texts for line in markup.plain(each).split("\n") for part in labels.apart(line)]
         for at, part in enumerate(filter(None, shown)):
-            first = at == 0
-            yield Line(
-                number, part, level * first, first and bool(bullet), bold, spaced, ruled, private or bool(secret)
-            )
+            first, own = at == 0, private or withheld or bool(secret)
+            yield Line(number, part, level * first, first and bool(bullet), bold, spaced, ruled, own, veil > 0, struck)
             spaced = ruled = False
+
+
+def unhyphenated(numbered: Iterable[tuple[int, str]], notes: list[str]) -> list[tuple[int, str]]:
+    """A page breaks words at the end of a line. Nothing tells `Toll-taker` from `Phy-sique`, so each is noted."""
+    rows: list[tuple[int, str]] = []
+    joined = []
+    for number, text in numbered:
+        head = re.search(r"([^\W\d_]{2,})([-\u2010\xad])\s*$", rows[-1][1][-40:]) if rows else None
+        tail = re.match(r"\s*([^\W\d_]+)", text)
+        if not (head and tail) or (":" in text and labels.labelled(text.strip())):
+            rows.append((number, text))
+            continue
+        compound = head[1].lower() in ("self", "well", "half") or (tail[1].istitle() and head[2] != "\xad")
+        joined.append(head[1] + "-" * compound + tail[1])
+        rows[-1] = rows[-1][0], rows[-1][1].rstrip()[:-1] + "-" * compound + text.lstrip()
+    notes += [f"Joined words that were broken across lines: {listed(joined)}."] * bool(joined)
+    return rows
 
 
 def _turned(rows: list[tuple[int, str]]) -> list[tuple[int, str]]:

@@ -5,12 +5,12 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from commands.files.characters import cells, harm, phrases, words
+from commands.files.characters import cells, harm, markup, phrases, secrecy, skill_lists, words
 from commands.files.characters.cells import quoted, tidy
-from commands.files.characters.sketch import Found, Reading, Sketch
+from commands.files.characters.sketch import Found, Reading, Sketch, listed
 from commands.files.characters.statblocks import labels, obsidian
-from commands.files.characters.statblocks.blocks import Block, Section, blocks_in, is_skills
-from commands.files.characters.statblocks.lines import Line, lines_of
+from commands.files.characters.statblocks.blocks import Block, Section, blocks_in, is_skills, one_liner
+from commands.files.characters.statblocks.lines import Line, lines_of, unhyphenated
 from commands.files.characters.statblocks.titles import Title
 from commands.files.characters.stunts import split_name
 from events.errors import Refused, TooLarge
@@ -20,7 +20,10 @@ from rules.stress import EXTRA_MILD
 
 MAX_TEXT = 200_000  # characters
 MAX_LINES = 10_000
-_UNFINISHED = (" of", " the", " and", " a", " my")
+_UNFINISHED = re.compile(r"(?:[,;]| (?:of|the|and|or|an?|my|his|their|your))$")
+# An aspect may end in one of these, as `Nothing to live for` does. A stunt's text hardly will.
+_UNFINISHED_TEXT = re.compile(rf"{_UNFINISHED.pattern}| (?:to|with|for|against|by|from|uses?|using|when|gets?|gains?)$")
+_ENDS = (".", "!", "?", ")")
 _COMMENT = re.compile(r"%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL)
 _ASIDE = re.compile(r"\[(?:Note:)?([^\[\]]{12,})\]")
 _STRESS = re.compile(r"[0-9]+ (?:physical|mental)(?: stress)?(?: box(?:es)?)?")
@@ -34,7 +37,8 @@ def is_stat_block(text: str) -> bool:
 def _tells(line: Line) -> bool:
     if found := labels.labelled(line.text):
         return found[0] in labels.TELLING
-    return is_skills(line.text, sure=True) or is_skills(line.text.partition(": ")[2], sure=True)
+    texts = line.text, line.text.partition(": ")[2]
+    return any(is_skills(each, sure=True) for each in texts) or one_liner(line.text) is not None
 
 
 def read(text: str, fallback: str) -> Reading:
@@ -42,17 +46,26 @@ def read(text: str, fallback: str) -> Reading:
         raise TooLarge(f"Stat blocks may be up to {MAX_TEXT:,} characters. Bring them in a few at a time.")
     notes = ["Skipped the comments, which a note does not show."] * bool(_COMMENT.search(text))
     text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text).replace("\xa0", " ")
+    if struck := markup.STRUCK.findall(text):
+        notes.append(f"Skipped what is struck out: {listed(struck)}.")
+    text = secrecy.SPOILER.sub(_line_by_line, text)
     numbered = _within_limits(list(islice(obsidian.numbered(text), MAX_LINES + 1)))
+    numbered = _within_limits(unhyphenated(numbered, notes))
     blocks, before = blocks_in(lines_of(numbered))
     found = []
     for block in blocks:
-        if any(each.kind in labels.TELLING and each.lines for each in block.sections):
+        gone = block.title and block.title.struck
+        if not gone and any(each.kind in labels.TELLING and each.lines for each in block.sections):
             found.append(_fighter(block, fallback))
         else:
             before += [*filter(None, [block.title]), *(line for each in block.sections for line in each.lines)]
     if not found:
         raise Refused("This stat block has nothing under Aspects, Skills, Stunts or Stress.")
     return Reading("stat block", tuple(found), (*notes, *_skipped(before)))
+
+
+def _line_by_line(spoiler: re.Match[str]) -> str:
+    return "\n".join(f"||{line.strip()}||" if line.strip() else "" for line in spoiler[1].split("\n"))
 
 
 def _within_limits(numbered: list[tuple[int, str]]) -> list[tuple[int, str]]:
@@ -70,10 +83,15 @@ def _skipped(lines: list[Line]) -> list[str]:
 
 def _fighter(block: Block, fallback: str) -> Found:
     sketch, left = Sketch(""), []
-    title = Title(sketch, block.title.text if block.title else "")
+    title = Title(sketch)
+    if block.title:
+        sketch.hidden = block.title.veiled
+        title.read(block.title.text)
     # A stunt's text names skills, so those come first.
     for section in sorted(block.sections, key=lambda each: each.kind != "skills"):
-        section.lines = [replace(line, private=line.private or section.private) for line in section.lines]
+        section.lines = [
+            replace(line, private=line.private or section.private) for line in section.lines if not line.struck
+        ]
         if section.kind not in ("aspects", "aspect"):
             left += [line for line in section.lines if line.private]
             section.lines = [line for line in section.lines if not line.private]
@@ -82,8 +100,7 @@ def _fighter(block: Block, fallback: str) -> Found:
         sketch.notes.append("Read the one stress track as the physical one.")
     title.settle()
     sketch.notes += _skipped(sorted(left, key=lambda line: line.number))
-    found = sketch.found(fallback, "opposition")
-    return replace(found, join=replace(found.join, hidden=title.hidden))
+    return sketch.found(fallback, "opposition")
 
 
 def _labels_said(block: Block) -> str:
@@ -127,7 +144,7 @@ def _read_section(section: Section, sketch: Sketch, title: Title) -> list[Line]:
         case "side" | "role" | "mob":
             return lines[bool(lines and title.take(lines[0].text)) :]
         case "secret" if words.key(f"{section.label} {text}") in ("hidden yes", "hidden true"):
-            title.hidden = True
+            sketch.hidden = True
         case "remarks":
             sketch.remarks.append(text)
         case _:
@@ -139,13 +156,38 @@ def _is_prose(line: Line) -> bool:
     return not line.bullet and line.text.endswith((".", "…")) and len(line.text.split()) > 12
 
 
+def _rejoined(lines: list[Line]) -> list[Line]:
+    """A secret that wraps has to keep its mark."""
+    whole: list[Line] = []
+    for line in lines:
+        if whole and _wraps(whole[-1], line) and secrecy.is_marked(text := f"{whole[-1].text} {line.text}"):
+            whole[-1] = replace(whole[-1], text=text)
+        else:
+            whole.append(line)
+    return whole
+
+
+def _wraps(above: Line, line: Line) -> bool:
+    """Whether a line is the rest of the aspect above."""
+    if line.bullet or line.spaced or line.private != above.private:
+        return False
+    text = above.text
+    if _UNFINISHED.search(text) or line.text[0] == "(" or text.count("(") > text.count(")"):
+        return True
+    if secrecy.from_label(text)[1] and not text.endswith(_ENDS) and (len(text) > 35 or _UNFINISHED_TEXT.search(text)):
+        return not secrecy.from_label(line.text)[1]
+    if line.text[0].islower():  # unless the whole list is in lower case
+        return len(text) > 35 or not text[0].islower() or secrecy.is_marked(text)
+    return above.bullet and len(text) > 35 and not text.endswith(_ENDS)
+
+
 def _preamble(lines: list[Line], sketch: Sketch, title: Title) -> list[Line]:
     """Fate Accelerated prints a mook's aspects straight under the name."""
     left = []
-    for line in lines:
+    for line in _rejoined(lines):
         if folded(line.text) in folded(sketch.name) or title.take(line.text):
             continue
-        if line.level or (": " in line.text and words.unmarked(line.text) == line.text and not _is_prose(line)):
+        if line.level or (": " in line.text and not secrecy.is_marked(line.text) and not _is_prose(line)):
             left.append(line)
         elif _is_prose(line) or line.text.endswith("."):
             sketch.remarks.append(line.text)
@@ -160,12 +202,15 @@ def _aspects(section: Section, sketch: Sketch) -> list[Line]:
     left = []
     for line in section.lines:
         above = lines[-1].text if lines and not (line.bullet or line.spaced) else ""
-        wraps = bool(above) and section.inline and (";" in line.text or above.endswith(_UNFINISHED))
-        if above.endswith((",", ";")) or wraps or (len(above) > 35 and line.text[0].islower()):
+        if above and (_wraps(lines[-1], line) or (section.inline and ";" in line.text)):
+            if line.text[0].isupper() and not _UNFINISHED.search(above):
+                sketch.notes.append(f"Read line {line.number}, {quoted(line.text)}, as the rest of the line above.")
             lines[-1] = replace(lines[-1], text=f"{above} {line.text}")
         elif lines and (_is_prose(line) or (section.inline and line.spaced and not line.bullet)):
             left.append(line)
         else:
+            if len(above) > 35 and not above.endswith(_ENDS) and (section.inline or len(line.text.split()) < 3):
+                sketch.notes.append(f"Read line {line.number}, {quoted(line.text)}, as an aspect of its own.")
             lines.append(line)
     for at, line in enumerate(lines):
         inline = section.inline and at == 0
@@ -173,15 +218,14 @@ def _aspects(section: Section, sketch: Sketch) -> list[Line]:
         texts = phrases.items(line.text) if listing else [line.text]
         if listing and len(texts) == 1 and (inline or len(lines) == 1):
             texts = phrases.by_commas(texts[0], sketch.notes, "aspects")
-        for text in texts:
-            bare = re.sub(r" \((?:high concept|trouble)\)$", "", tidy(text), flags=re.IGNORECASE)
-            sketch.aspect(bare, "hidden" if line.private else section.label)
+        bare = (re.sub(r" \((?:high concept|trouble)\)$", "", tidy(text), flags=re.IGNORECASE) for text in texts)
+        sketch.aspect_list(bare, "hidden" if line.private else section.label)
     return left
 
 
 def _skills(text: str, sketch: Sketch) -> None:
     """Fate Core notes a foe's boxes beside their Physique."""
-    phrases.read_skills(sketch, _ASIDE.sub("", text))
+    skill_lists.read_skills(sketch, _ASIDE.sub(lambda aside: aside[0] * secrecy.is_marked(aside[0]), text))
     earned = max(sketch.skills.get("Physique", 0), sketch.skills.get("Will", 0)) >= EXTRA_MILD
     for aside in _ASIDE.findall(text):
         for said in _STRESS.findall(aside):
@@ -205,6 +249,19 @@ def _stress(section: Section, sketch: Sketch) -> list[Line]:
     return section.lines[len(lines) :]
 
 
+def _breaks_off(text: str, name: str) -> bool:
+    """Whether a stunt's text stops in mid-sentence, though the next line seems to begin with this name."""
+    open_ended = bool(text) and not text.endswith(_ENDS) and words.is_skill(name)
+    return open_ended or bool(_UNFINISHED_TEXT.search(text.rstrip(",;"))) or text.count("(") > text.count(")")
+
+
+def _begins(part: str, last_name: str, last_text: str) -> bool:
+    """Whether a line with no name is a stunt of its own, as in Fate Accelerated."""
+    return part.startswith("Because ") or (
+        not last_name and last_text.endswith(".") and bool(re.match(r"Once per |\+[1-9] ", part))
+    )
+
+
 def _stunts(lines: list[Line], sketch: Sketch) -> None:
     """Text that was copied from a page is wrapped, so a line may be more of the stunt above."""
     stunts: list[tuple[str, str]] = []
@@ -216,10 +273,12 @@ def _stunts(lines: list[Line], sketch: Sketch) -> None:
         for at, part in enumerate(parts):
             name, text = (part.rstrip(".:"), "") if line.level or line.bold else split_name(part)
             last_name, last_text = stunts[-1] if stunts else ("", "")
-            unfinished = bool(last_text) and not last_text.endswith((".", "!", "?", ")")) and not (name and text)
+            unfinished = bool(last_text) and not last_text.endswith(_ENDS) and not (name and text)
             # A short line was not wrapped, and `Dead eye +1` is never the end of a sentence.
             unfinished &= len(last_name + last_text) > 30 and not (name and name[-1].isdigit())
-            wrapped = not (line.bullet or line.spaced) and (unfinished or not name or part[0].islower())
+            unfinished |= _breaks_off(last_text, name)
+            goes_on = part[0].islower() or part[0] == "(" or not (name or _begins(part, last_name, last_text))
+            wrapped = not (line.bullet or line.spaced) and ((unfinished and not part.startswith("Because ")) or goes_on)
             if stunts and not (at or line.level or line.bold) and (wrapped or not (name or last_text)):
                 stunts[-1] = last_name, f"{last_text} {part}".strip()
             elif not cells.is_blank(part.rstrip(".")):

@@ -11,44 +11,71 @@ from rules.stress import FOE_BOXES, Quality
 
 _QUALITY = re.compile(r"\b(average|fair|good)\b(?: ?\(?\+[1-3]\)?)?")
 _SIZE = re.compile(r"(?<![+\d])[x×]? ?([0-9]{1,3})(?![0-9]) ?[x×]?")
-_COUNTED = re.compile(r"(?:(?:a )?(?:mob|group) of )?([0-9]{1,3})(?: ?[x×] (.+)| (.+(?:s|men)))", re.IGNORECASE)
+_NUMBERS = {"twenty": 20, "a dozen": 12, "a pair of": 2} | {
+    word: number
+    for number, word in enumerate(
+        ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"), 2
+    )
+}
+_COUNTED = re.compile(
+    rf"(?:(?:a )?(?:mob|group) of )?([0-9]{{1,3}}|{'|'.join(_NUMBERS)})"
+    r"(?: ?[x×] (.+)| (?!of )((?:average|fair|good) .+|.+(?:s|men)))",
+    re.IGNORECASE,
+)
 _NAMELESS = re.compile(r"\b(?:mobs?|groups?|nameless|mooks?|fillers?|minions?)\b")
 _FILLER = re.compile(r"\b(?:of|an?|size|quality|number|count|npcs?|members|strong)\b|[\W_]")
 _SIDES: dict[Side, str] = {
-    "players": "pc|players?( character)?|party",
-    "opposition": "((main|major|minor|supporting) )?npc|foe|enemy|opposition|villain|boss|threat|hitter",
+    "players": "pcs?|players?( characters?)?|party",
+    "opposition": "((main|major|minor|supporting) )?npcs?|foes?|"
+    "enemy|enemies|opponent|monster|opposition|villain|boss|threat|hitter",
 }
 _ROLES: dict[str, FighterRole] = {"hazard": "hazard", "object": "object", "vehicle": "object", "ally": "npc"}
 
 
+def side_of(said: str) -> Side | None:
+    return next((side for side, pattern in _SIDES.items() if re.fullmatch(pattern, words.key(said))), None)
+
+
+def counted(name: str) -> tuple[int, str] | None:
+    """`Six thugs` or `Thug x6`, as a number and a name."""
+    if found := _COUNTED.fullmatch(name):
+        size = int(found[1]) if found[1].isdigit() else _NUMBERS.get(words.key(found[1]))
+        return (size, found[2] or found[3]) if size else None
+    found = re.fullmatch(r"(.+) \(?[x×] ?([0-9]{1,3})\)?", name)
+    return (int(found[2]), found[1]) if found else None
+
+
 class Title:
-    def __init__(self, sketch: Sketch, text: str) -> None:
+    def __init__(self, sketch: Sketch) -> None:
         self.sketch = sketch
         self.size: int | None = None
         self.quality: Quality | None = None
-        self.nameless = self.hidden = False
+        self.nameless = False
+
+    def read(self, text: str) -> None:
+        sketch = self.sketch
+        sketch.name = tidy(text)
+        sketch.veil_name()
         name = re.sub(
             r" ?[(\[]((?:[^()\[\]]|\([^()]*\))*)[)\]]",
             lambda aside: "" if self.take(aside[1]) else aside[0],
-            tidy(text),
+            sketch.name,
         )
-        if counted := _COUNTED.fullmatch(name):
-            self.size, name = int(counted[1]), counted[2] or counted[3]
+        if found := counted(name):
+            self.size, name = found
             quality, _, rest = name.partition(" ")
             name = rest if rest and quality.lower() in FOE_BOXES and self.take(quality) else name
-        elif counted := re.fullmatch(r"(.+) [x×] ?([0-9]{1,3})", name):
-            self.size, name = int(counted[2]), counted[1]
         sketch.name = name.strip(" :")
 
     def take(self, said: str) -> bool:
         """False, and nothing is taken, unless every word is understood."""
         key = words.key(said)
-        if side := next((side for side, pattern in _SIDES.items() if re.fullmatch(pattern, key)), None):
+        if side := side_of(said):
             self.sketch.side = side
         elif key in _ROLES:
             self.sketch.role, self.sketch.side = _ROLES[key], "players" if key == "ally" else self.sketch.side
         elif key == "hidden":
-            self.hidden = True
+            self.sketch.hidden = True
         else:
             return self._take_mob(said.lower())
         return True

@@ -1,0 +1,169 @@
+"""Stat blocks and tables as they come out of a PDF, a chat or somebody's notes."""
+
+import pytest
+
+from commands.files.characters import read
+from events.commands.roster import Join
+from events.values import Armor, Lengths, Mob, Weapon
+
+
+def thug(*lines):
+    return "\n".join(["Gate thug", "Skills: Fair (+2) Fight", *lines])
+
+
+@pytest.mark.parametrize(
+    ("line", "skills", "noted"),
+    [
+        ("Fight +4 (+6 when enraged), Will +1", {"Fight": 4, "Will": 1}, "+6 when enraged"),
+        ("Skills: Great (+4) Fight (+6 when enraged), Will", {"Fight": 4, "Will": 4}, "+6 when enraged"),
+        ("Skills: Fight +4 (swords), Lore (Arcana) +1", {"Fight": 4, "Lore (Arcana)": 1}, "swords"),
+        ("Skills: Sniper (Shoot +3, Notice +2)", {"Shoot": 3, "Notice": 2}, "Sniper"),
+        ("Skills: Fight +2, knife, Shoot +1, 5 HP", {"Fight": 2, "Shoot": 1}, "knife"),
+    ],
+)
+def test_what_stands_beside_a_skill_is_no_skill(one, line, skills, noted):
+    orrel = one(f"Orrel\n{line}")
+
+    assert (orrel.join.name, orrel.join.skills) == ("Orrel", skills)
+    assert noted in " ".join(orrel.notes)
+
+
+def test_a_name_may_have_its_skills_in_brackets(fitted):
+    assert [each.join for each in fitted("Sniper (Shoot +3, Notice +2)\nThug (Fair (+2) Fight)")] == [
+        Join("Sniper", "opposition", {"Shoot": 3, "Notice": 2}),
+        Join("Thug", "opposition", {"Fight": 2}),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Thug: Fight +2, 3 stress, knife (Weapon:1), Armor 1",
+        "Thug - Fair (+2) Fight; stress OOO; knife Weapon 1; Armor:1.",
+        "Thug (Fight +2, 3 stress boxes, knife (Weapon:1), Armor 1)",
+    ],
+)
+def test_a_one_liner_has_gear_and_stress(one, text):
+    assert one(text).join == Join(
+        "Thug", "opposition", {"Fight": 2}, weapons=(Weapon("knife", 1),), armor=Armor(1), boxes=Lengths(3)
+    )
+
+
+@pytest.mark.parametrize("between", ["\n", ".\n", ". "])
+def test_each_because_begins_a_stunt(one, between):
+    first = "Because I am a master thief, I get +2 when I Sneakily overcome locks"
+    second = "Because I am a master duelist, I get +1 when I Flashily attack"
+
+    assert [each.bonus for each in one(thug("Stunts:", first + between + second)).join.stunts] == [2, 1]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Mild (2): Bruised  Moderate (4):  Severe (6):",
+        "Consequences: Mild: Bruised Moderate: Severe:",
+        "Consequences: 2 Mild: Bruised 4 Moderate: 6 Severe:",
+    ],
+)
+def test_slots_may_share_a_line(one, line):
+    join = one(thug(line)).join
+
+    assert (join.slots, join.consequences) == (None, {"mild": "Bruised"})
+
+
+@pytest.mark.parametrize(
+    ("text", "bonus"),
+    [
+        ("Allies get +1 to Fight.", 0),
+        ("Allies in your zone gain a +1 bonus to defend.", 0),
+        ("Enemies take −2 to attack.", 0),
+        ("Enemies get +2 to attack him.", 0),
+        ("Give an ally +2 on their next roll.", 0),
+        ("Grants +1 to all allies.", 0),
+        ("Allies get +1 to Shoot, and you get +2 to Fight.", 2),
+        ("When an ally is hurt you get +2 to Fight.", 2),
+        ("You and your allies get +1 to Fight.", 1),
+        ("+2 to Fight against enemies who have cover.", 2),
+        ("+2 to defend an ally.", 2),
+    ],
+)
+def test_a_bonus_for_someone_else_is_only_text(one, text, bonus):
+    (stunt,) = one(thug(f"Stunts: Rally: {text}")).join.stunts
+
+    assert (stunt.bonus, stunt.text) == (bonus, text)
+
+
+def test_text_from_a_page_is_put_together_again():
+    reading = read(
+        b"Orrel\nASPECTS\nToll-taker of the\nSalt Road\nNever forgets\na face\nSKILLS\nGood (+3) Phy-\nsique\n"
+        b"STUNTS\nLow Blow. +2 to\nFight. Only when cor-\nnered by a Half-\nElf.\nRun. Is gone."
+    )
+    join = reading.found[0].join
+
+    assert (join.aspects, join.skills) == (("Toll-taker of the Salt Road", "Never forgets a face"), {"Physique": 3})
+    assert [each.text for each in join.stunts] == ["+2 to Fight. Only when cornered by a Half-Elf.", "Is gone."]
+    assert "“Physique”" in reading.notes[0]
+
+
+def test_a_line_that_may_be_wrapped_is_noted(one):
+    orrel = one(thug("High concept: Disgraced knight of the Order of the Burning", "Rose"))
+
+    assert "“Rose”, as an aspect of its own" in " ".join(orrel.notes)
+
+
+def test_a_list_in_lower_case_is_not_wrapped(one):
+    assert one(thug("Aspects:", "big", "angry")).join.aspects == ("big", "angry")
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "mob"),
+    [
+        ("Six Average Cultists\nFight +2", "Cultists", Mob(6, "average")),
+        ("A dozen rats: Fight +1", "rats", Mob(12, "average")),
+        ("Seven of Spades\nFight +2", "Seven of Spades", None),
+        ("Name,Fight\nZombie x4,2", "Zombie", Mob(4, "fair")),
+        ("Name,Quality\nZombie x4,Good", "Zombie", Mob(4, "good")),
+    ],
+)
+def test_a_count_in_a_name_makes_a_mob(one, text, name, mob):
+    join = one(text).join
+
+    assert (join.name, join.mob, join.side) == (name, mob, "opposition")
+
+
+@pytest.mark.parametrize(("line", "boxes"), [("Stress 000", 3), ("Stress: 0 0 0", 3), ("Stress: 0", 0)])
+def test_zeros_may_be_boxes(one, line, boxes):
+    assert one(thug(line)).join.boxes == Lengths(boxes)
+
+
+def test_two_zeros_are_two_boxes():
+    assert read(thug("Stress 00").encode()).found[0].drawn["physical"].boxes == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Thug\nFight ~~+3~~ +2\nAspects:\n- Big\n- ~~Slow~~\n~~Stunts: Aim +1~~\n## ~~Archer~~\nShoot +3",
+        "Name,Side,Fight,Aspects\nThug,NPC,~~3~~ 2,Big; ~~Slow~~\n~~Archer~~,NPC,1,",
+    ],
+)
+def test_what_is_struck_out_is_skipped(text):
+    reading = read(text.encode())
+
+    assert [each.join for each in reading.found] == [Join("Thug", "opposition", {"Fight": 2}, ("Big",))]
+    assert "struck out" in reading.notes[0]
+
+
+def test_a_trackers_columns_are_no_skills():
+    reading = read(b"Name,Fight,HP,Qty,Initiative\nThug,2,5,3,4")
+
+    assert reading.found[0].join.skills == {"Fight": 2}
+    assert reading.notes == ("Skipped these columns: “HP”, “Qty”, “Initiative”.",)
+
+
+def test_a_type_column_gives_the_side(fitted):
+    kat, thug, duke, cat = fitted("Name,Type,Notes\nKat,PC,Tall\nThug,NPC,A spy\nDuke,Boss,\nCat,Beast,A spy")
+
+    assert [each.join.side for each in (kat, thug, duke)] == ["players", "opposition", "opposition"]
+    assert [each.join.notes for each in (kat, thug, cat)] == ["Tall", "", ""]
+    assert "Skipped the type “Beast”." in cat.notes

@@ -172,7 +172,9 @@ class _Row:
             sketch.notes.append(f"Skipped the type {quoted(kind)}.")
         sketch.role = self.get("role") or sketch.role
         sketch.side = self.get("side") or sketch.side or ("players" if sketch.role == "pc" else None)
-        if not self.verbatim and sketch.side != "players" and counted(sketch.name):
+        # With no side to go by, Three Fingers is as likely a player's fighter.
+        foe = sketch.side == "opposition" or (sketch.side is None and re.search("[0-9]", sketch.name))
+        if foe and not self.verbatim and counted(sketch.name):
             title.read(sketch.name)
         return title
 

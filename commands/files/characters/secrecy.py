@@ -5,11 +5,11 @@ import re
 from commands.files.characters import words
 
 SPOILER = re.compile(r"(?<![|\w])\|\|(?=[^\s|])([^|]{1,4000})\|\|")
-_ASIDE = re.compile(rf" ?(?:[(\[]((?:[^()\[\]]|\([^()]*\))*)[)\]]|{SPOILER.pattern})")
+_ASIDE = re.compile(rf" ?(?:[(\[]((?:[^()\[\]]|\([^()]*\))*)(?:[)\]]|$)|{SPOILER.pattern})")
 _LABEL = re.compile(r"(?:^|(?<=[.;,!?|–—\n])|(?<= -))[ *•-]{0,4}([\w’'][\w’' ]{1,40})(?::| [-–—] |(?=\n))")
 _WHEN = re.compile(r"\b(?:until|unless|till|for now|at first|yet)\b.*")
 _TOLD = re.compile(
-    rf"\b(?:secretly|in secret|{words.NOT_FOR_PLAYERS})\b|^(?:to be )?reveal(?:ed)? (?:in|at|when|later)\b"
+    rf"\b(?:secretly|in secret|{words.NOT_FOR_PLAYERS})\b|^[gd]m\b|^(?:to be )?reveal(?:ed)? (?:in|at|when|later)\b"
 )
 
 
@@ -29,10 +29,14 @@ def without_asides(text: str) -> str:
     return _ASIDE.sub(lambda aside: "" if _is_secret(aside) else aside[0], text)
 
 
+def masked(text: str) -> str:
+    """As long as the text, but with nothing to be found in its secret asides."""
+    return _ASIDE.sub(lambda aside: "\0" * len(aside[0]) if _is_secret(aside) else aside[0], text)
+
+
 def from_label(text: str) -> tuple[str, str]:
     """What comes before a label such as `Secret:`, and all the rest."""
-    outside = _ASIDE.sub(lambda aside: "\0" * len(aside[0]), text)
-    at = next((label.start() for label in _LABEL.finditer(outside) if words.is_mark(label[1])), None)
+    at = next((label.start() for label in _LABEL.finditer(masked(text)) if words.is_mark(label[1])), None)
     return (text, "") if at is None else (text[:at].rstrip(" \n;,|–—-"), text[at:].strip())
 
 

@@ -8,7 +8,7 @@ from commands.files.characters.sketch import Sketch
 
 _BRACKETS = re.compile(r" ?\(((?:[^()\n]|\([^()\n]*\))*)\)")
 _PIECE = re.compile(rf"(?:{secrecy.SPOILER.pattern}|{_BRACKETS.pattern}|\[[^\[\]\n]*\]|[^,;|•·\n])+")
-_STRESS = re.compile(r"\b(?:stress|box(?:es)?)\b|^[0-9]+ (?:physical|mental)$", re.IGNORECASE)
+_STRESS = re.compile(r"\bstress\b|^[0-9]+ (?:physical|mental|box(?:es)?)\b", re.IGNORECASE)
 _SLOT = re.compile(r"\b(?:consequences?|mild|moderate|severe)\b", re.IGNORECASE)
 _NO_SKILL = re.compile(r"\b(?:hp|hit points|refresh|fate points?|fp|qty|mob of)\b", re.IGNORECASE)
 
@@ -29,8 +29,11 @@ def _sift(piece: str, others: list[str]) -> str:
     if secrecy.is_marked(whole):
         others.append(whole)
         return phrases.leading_rating(whole)  # it holds for the skills that follow
-    worn = phrases.GEAR.search(whole) and not (phrases.is_rated(outside) and not phrases.GEAR.search(outside))
-    if worn or any(pattern.search(outside) for pattern in (_STRESS, _SLOT, _NO_SKILL)):
+    # `Heavy Weapon +3` and `Fight +2 (Weapon:1)` are skills.
+    worn = phrases.GEAR.search(outside if phrases.is_rated(outside) else whole)
+    if (worn and not re.search(r"(?i)\w weapon \+", outside)) or any(
+        pattern.search(outside) for pattern in (_STRESS, _SLOT, _NO_SKILL)
+    ):
         others.append(whole)
         return ""
     kept, at = "", 0

@@ -15,6 +15,7 @@ MARKED = [
     "Vampire (don’t tell the players!)",
     "Pale (secretly a Vampire)",
     "Pale [GM note: a Vampire, and old]",
+    "Pale (GM: old. Trouble: a Vampire)",
     "Pale. Secret: a Vampire",
     "Pale. Secret: old; a Vampire",
     "||Vampire||",
@@ -65,6 +66,8 @@ def test_a_secret_is_hidden_or_skipped_with_a_note(one, place):
     ("lines", "aspects", "hidden"),
     [
         ("Aspects:\nBig\nSecret: Owes the Duke\nhis life\nSlow", ("Big", "Slow"), ("Owes the Duke his life",)),
+        ("Aspects:\nSecret: A spy.\nHe tells the Duke.", (), ("A spy. He tells the Duke.",)),
+        ("GM notes: Lies. Trouble: A spy", (), ("A spy",)),
         ("Aspects:\nSecret: Works for\nDuke Varga", (), ("Works for Duke Varga",)),
         ("Aspects:\nOwes the Duke\n(hidden)\nBig", ("Big",), ("Owes the Duke",)),
         ("Aspects:\nBig\n||Owes the Duke\nA spy||", ("Big",), ("Owes the Duke", "A spy")),
@@ -79,6 +82,12 @@ def test_a_secret_among_aspects_is_a_hidden_one(one, lines, aspects, hidden):
     join = one(thug(lines)).join
 
     assert (join.aspects, join.hidden_aspects) == (aspects, hidden)
+
+
+def test_a_wrapped_aside_stays_with_its_stunt(one):
+    join = one(thug("Stunts:", "Bite: +2 to Fight (GM: he is", "A Vampire. Really: yes).", "Run: Goes.")).join
+
+    assert [each.name for each in join.stunts] == ["Run"]
 
 
 def test_a_stunt_keeps_what_comes_before_a_secret(one):

@@ -17,6 +17,7 @@ def thug(*lines):
         ("Fight +4 (+6 when enraged), Will +1", {"Fight": 4, "Will": 1}, "+6 when enraged"),
         ("Skills: Great (+4) Fight (+6 when enraged), Will", {"Fight": 4, "Will": 4}, "+6 when enraged"),
         ("Skills: Fight +4 (swords), Lore (Arcana) +1", {"Fight": 4, "Lore (Arcana)": 1}, "swords"),
+        ("Skills: Heavy Weapon +3, Box +1 (Weapon:1)", {"Heavy Weapon": 3, "Box": 1}, "Weapon:1"),
         ("Skills: Sniper (Shoot +3, Notice +2)", {"Shoot": 3, "Notice": 2}, "Sniper"),
         ("Skills: Fight +2, knife, Shoot +1, 5 HP", {"Fight": 2, "Shoot": 1}, "knife"),
     ],
@@ -29,8 +30,8 @@ def test_what_stands_beside_a_skill_is_no_skill(one, line, skills, noted):
 
 
 def test_a_name_may_have_its_skills_in_brackets(fitted):
-    assert [each.join for each in fitted("Sniper (Shoot +3, Notice +2)\nThug (Fair (+2) Fight)")] == [
-        Join("Sniper", "opposition", {"Shoot": 3, "Notice": 2}),
+    assert [each.join for each in fitted("Sniper (Shoot +3, Notice +2)\nAspects: Calm\nThug (Fair (+2) Fight)")] == [
+        Join("Sniper", "opposition", {"Shoot": 3, "Notice": 2}, ("Calm",)),
         Join("Thug", "opposition", {"Fight": 2}),
     ]
 
@@ -129,6 +130,10 @@ def test_a_count_in_a_name_makes_a_mob(one, text, name, mob):
     join = one(text).join
 
     assert (join.name, join.mob, join.side) == (name, mob, "opposition")
+
+
+def test_a_number_in_words_makes_no_mob_of_a_players_fighter(one):
+    assert one("Name\nThree Fingers").join == Join("Three Fingers", "players")
 
 
 @pytest.mark.parametrize(("line", "boxes"), [("Stress 000", 3), ("Stress: 0 0 0", 3), ("Stress: 0", 0)])

@@ -159,9 +159,10 @@ class _Splitter:
 
     def _may_begin(self, line: Line) -> bool:
         """Whether a whole fighter may stand on this line."""
-        listing = self.section.kind in _LISTS or bool(
-            self.section.kind == "skills" and self.section.label and not line.spaced
-        )
+        now = self.section
+        if now.kind in ("aspects", "aspect"):
+            return now.inline and not (line.private or line.bullet or self.warned)
+        listing = now.kind in _LISTS or (now.kind == "skills" and now.label and not line.spaced)
         return not listing and not line.private
 
     def _open(self, section: Section, line: Line) -> None:

@@ -86,9 +86,7 @@ def labelled(text: str) -> tuple[str, str, str] | None:
 
 def apart(text: str) -> list[str]:
     """Text that was copied from a table may have several labels on a line. `Nose for Trouble:` has none."""
-    # A label inside a secret stays there.
-    veiled = secrecy.SPOILER.sub(lambda spoiler: "\0" * len(spoiler[0]), text)
-    found = list(_INSIDE.finditer(veiled))
+    found = list(_INSIDE.finditer(secrecy.masked(text)))
     several = sum(not each[1] for each in found) > 1
     cuts = [
         each.start()

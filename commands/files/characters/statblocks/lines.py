@@ -66,6 +66,9 @@ def lines_of(numbered: Iterable[tuple[int, str]]) -> Iterator[Line]:
             first, own = at == 0, private or withheld or bool(secret)
             yield Line(number, part, level * first, first and bool(bullet), bold, spaced, ruled, own, veil > 0, struck)
             spaced = ruled = False
+            # `Secret:` holds to the end of its line, where `Secret aspects:` is one label among others.
+            label = secrecy.from_label(part)[1].partition(":")[0]
+            withheld |= bool(label) and "aspect" not in words.topics(label)
 
 
 def unhyphenated(numbered: Iterable[tuple[int, str]], notes: list[str]) -> list[tuple[int, str]]:

@@ -174,8 +174,10 @@ def _wraps(above: Line, line: Line) -> bool:
     text = above.text
     if _UNFINISHED.search(text) or line.text[0] == "(" or text.count("(") > text.count(")"):
         return True
-    if secrecy.from_label(text)[1] and not text.endswith(_ENDS) and (len(text) > 35 or _UNFINISHED_TEXT.search(text)):
-        return not secrecy.from_label(line.text)[1]
+    if secrecy.from_label(text)[1] and not secrecy.from_label(line.text)[1]:
+        cut_short = not text.endswith(_ENDS) and (len(text) > 35 or _UNFINISHED_TEXT.search(text))
+        if cut_short or line.text.endswith("."):
+            return True
     if line.text[0].islower():  # unless the whole list is in lower case
         return len(text) > 35 or not text[0].islower() or secrecy.is_marked(text)
     return above.bullet and len(text) > 35 and not text.endswith(_ENDS)
@@ -252,7 +254,7 @@ def _stress(section: Section, sketch: Sketch) -> list[Line]:
 def _breaks_off(text: str, name: str) -> bool:
     """Whether a stunt's text stops in mid-sentence, though the next line seems to begin with this name."""
     open_ended = bool(text) and not text.endswith(_ENDS) and words.is_skill(name)
-    return open_ended or bool(_UNFINISHED_TEXT.search(text.rstrip(",;"))) or text.count("(") > text.count(")")
+    return open_ended or bool(_UNFINISHED_TEXT.search(text.rstrip(",;")))
 
 
 def _begins(part: str, last_name: str, last_text: str) -> bool:
@@ -266,7 +268,8 @@ def _stunts(lines: list[Line], sketch: Sketch) -> None:
     """Text that was copied from a page is wrapped, so a line may be more of the stunt above."""
     stunts: list[tuple[str, str]] = []
     for line in lines:
-        if line.bullet or line.level or line.bold:
+        in_aside = bool(stunts) and stunts[-1][1].count("(") > stunts[-1][1].count(")")
+        if line.bullet or line.level or line.bold or in_aside:
             parts = [line.text]
         else:
             parts = phrases.stunt_list(line.text, sketch.notes, alone=len(lines) == 1)
@@ -276,7 +279,7 @@ def _stunts(lines: list[Line], sketch: Sketch) -> None:
             unfinished = bool(last_text) and not last_text.endswith(_ENDS) and not (name and text)
             # A short line was not wrapped, and `Dead eye +1` is never the end of a sentence.
             unfinished &= len(last_name + last_text) > 30 and not (name and name[-1].isdigit())
-            unfinished |= _breaks_off(last_text, name)
+            unfinished |= in_aside or _breaks_off(last_text, name)
             goes_on = part[0].islower() or part[0] == "(" or not (name or _begins(part, last_name, last_text))
             wrapped = not (line.bullet or line.spaced) and ((unfinished and not part.startswith("Because ")) or goes_on)
             if stunts and not (at or line.level or line.bold) and (wrapped or not (name or last_text)):

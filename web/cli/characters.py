@@ -76,7 +76,7 @@ def _show(prepared: Sequence[Candidate], sheets: bool) -> None:
 @click.option("--skill", multiple=True, callback=_pairs, metavar="NAME=THEIRS", help="Such as Physique=Vigor.")
 @click.option("--rename", multiple=True, callback=_pairs, metavar="WHO=NAME", help="WHO is a name or a number.")
 @click.option("--leave-out", multiple=True, metavar="WHO", help="A name, or a number from the preview.")
-@click.option("--notes", is_flag=True, help="Put a foe's notes on their sheet too, where players may see them.")
+@click.option("--notes", is_flag=True, help="Put the notes of foes, and of those with no side, on their sheets.")
 @campaign_option
 @db_option
 def characters(

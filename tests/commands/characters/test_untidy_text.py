@@ -120,6 +120,7 @@ def test_a_list_in_lower_case_is_not_wrapped(one):
     ("text", "name", "mob"),
     [
         ("Six Average Cultists\nFight +2", "Cultists", Mob(6, "average")),
+        ("Three Fingers\nFight +2", "Three Fingers", None),
         ("A dozen rats: Fight +1", "rats", Mob(12, "average")),
         ("Seven of Spades\nFight +2", "Seven of Spades", None),
         ("Name,Fight\nZombie x4,2", "Zombie", Mob(4, "fair")),

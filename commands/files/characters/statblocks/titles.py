@@ -37,8 +37,10 @@ def side_of(said: str) -> Side | None:
 
 
 def counted(name: str) -> tuple[int, str] | None:
-    """`Six thugs` or `Thug x6`, as a number and a name."""
+    """`6 thugs`, `Six average thugs` or `Thug x6`, as a number and a name. `Three Fingers` may be one person."""
     if found := _COUNTED.fullmatch(name):
+        if found.start(1) == 0 and found[1].isalpha() and not _QUALITY.match((found[3] or "").lower()):
+            return None
         size = int(found[1]) if found[1].isdigit() else _NUMBERS.get(words.key(found[1]))
         return (size, found[2] or found[3]) if size else None
     found = re.fullmatch(r"(.+) \(?[x×] ?([0-9]{1,3})\)?", name)

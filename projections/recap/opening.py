@@ -41,7 +41,9 @@ def _who(voice: Voice, outcome: Outcome) -> Iterator[str]:
         yield f"{some(players)} {'fought' if across else 'faced'} {some(foes)}{wills}"
     elif players or foes:
         yield f"{some(players or foes)} took the field, with nobody in sight on the other side"
-    elif not account.unseen_blows:
+    elif account.unseen_blows:
+        yield "Nobody was in sight"
+    else:
         yield "Nobody has joined this encounter yet" if account.open else "Nobody took part in this encounter"
 
 

@@ -13,19 +13,17 @@ from projections.recap.model import Episode, Passage, Recap, Section
 
 # How many things are told of each stretch, and how many characters each may have.
 _ITEMS = {"encounter": 9, "session": 5, "campaign": 2}
-_LONGEST = 600
+_LONGEST, _SHORTEST = 600, 20
 
 
 def shortened(recap: Recap, told: Sequence[Chronicle]) -> Recap:
     """`recap` is the full one. Things are left out first, and only then are long texts cut."""
     most, longest = _ITEMS[recap.scope], _LONGEST
-    while True:
+    short = _within(recap, told, most, longest)
+    while recap.scope == "encounter" and longest > _SHORTEST and len(text.discord(short)) > 1:
+        most, longest = (most - 1, longest) if most > 5 or (most and longest < 200) else (most, longest * 3 // 4)
         short = _within(recap, told, most, longest)
-        if recap.scope != "encounter" or len(text.discord(short)) == 1:
-            return short
-        most, longest = (most - 1, longest) if most > 5 or longest < 200 else (most, longest * 3 // 4)
-        if most < 0:
-            most, longest = 0, longest * 3 // 4
+    return short
 
 
 def _cut(said: str, longest: int) -> str:

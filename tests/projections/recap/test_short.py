@@ -100,3 +100,12 @@ def test_mobs_that_arrive_together_are_told_once_and_their_members_are_counted()
     (told,) = text.discord(short(game))
 
     assert "Lancer (six strong) joined the fight. Kat brought down two members of Lancer 2 at once." in told
+
+
+def test_a_fight_that_was_wholly_hidden_is_one_message():
+    game = MemoryGame()
+    game.do("open", name="Dock 7")
+    game.do("join", name="Spy", side="opposition", hidden=True)
+    game.hit("Spy", 1)
+
+    assert text.discord(short(game)) == ["# Dock 7\nNobody was in sight."]

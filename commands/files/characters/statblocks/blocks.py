@@ -12,7 +12,7 @@ from commands.files.characters.phrases import pieces, skills_in
 from commands.files.characters.sketch import check_count
 from commands.files.characters.skill_lists import sifted
 from commands.files.characters.statblocks import labels
-from commands.files.characters.statblocks.lines import Line
+from commands.files.characters.statblocks.lines import TextLine
 
 _LISTS = ("aspects", "aspect", "stunts", "gear", "weapon", "consequences", "remarks", "other", "secret")
 _OPENING = ("aspects", "aspect", "skills")
@@ -23,10 +23,10 @@ _ONE_LINERS = (
 )
 
 
-class Section(Struct):
+class Stanza(Struct):
     kind: str
     label: str = ""  # empty where a line of skills speaks for itself
-    lines: list[Line] = field(default_factory=list)
+    lines: list[TextLine] = field(default_factory=list)
     inline: bool = False  # whether the first line followed the label
     level: int = 0
     bullet: bool = False
@@ -34,8 +34,8 @@ class Section(Struct):
 
 
 class Block(Struct):
-    title: Line | None = None
-    sections: list[Section] = field(default_factory=lambda: [Section("preamble")])
+    title: TextLine | None = None
+    sections: list[Stanza] = field(default_factory=lambda: [Stanza("preamble")])
 
     def has(self, kind: str, label: str | None = None) -> bool:
         return any(each.kind == kind and label in (None, words.key(each.label)) for each in self.sections)
@@ -66,12 +66,12 @@ def one_liner(text: str) -> tuple[str, str] | None:
     return None
 
 
-def _opens(line: Line, kinds: tuple[str, ...] = _OPENING) -> bool:
+def _opens(line: TextLine, kinds: tuple[str, ...] = _OPENING) -> bool:
     found = labels.labelled(line.text)
     return found[0] in kinds if found else is_skills(line.text, sure=True)
 
 
-def _names_hidden(line: Line, below: list[Line]) -> bool:
+def _names_hidden(line: TextLine, below: list[TextLine]) -> bool:
     """`Hidden: Assassin` is a name if it stands out, and has aspects or skills of its own."""
     found = labels.labelled(line.text)
     own = takewhile(lambda each: not 0 < each.level <= line.level, below)
@@ -85,7 +85,7 @@ def _names_hidden(line: Line, below: list[Line]) -> bool:
     return apart and words.key(found[2]) not in ("yes", "no", "true", "false") and any(map(_opens, below[:1]))
 
 
-def _is_title(line: Line) -> bool:
+def _is_title(line: TextLine) -> bool:
     if line.level or line.bold:
         return len(line.text) <= 100
     text = secrecy.without_asides(line.text) or line.text
@@ -93,7 +93,7 @@ def _is_title(line: Line) -> bool:
     return plain and not text[0].islower() and not text.endswith((".", ",", ";"))
 
 
-def _standing(line: Line) -> int:
+def _standing(line: TextLine) -> int:
     """How much it stands out as a name."""
     return 4 if line.level else 3 if line.ruled else 2 if line.bold or line.text.isupper() else int(line.spaced)
 
@@ -101,15 +101,15 @@ def _standing(line: Line) -> int:
 class _Splitter:
     def __init__(self) -> None:
         self.blocks: list[Block] = []
-        self.before: list[Line] = []  # the first name
-        self.run: list[Line] = []  # the lines since the last label
+        self.before: list[TextLine] = []  # the first name
+        self.run: list[TextLine] = []  # the lines since the last label
         self.warned = False  # by a label such as `GM only`, in this block
 
     @property
-    def section(self) -> Section:
-        return self.blocks[-1].sections[-1] if self.blocks else Section("preamble")
+    def section(self) -> Stanza:
+        return self.blocks[-1].sections[-1] if self.blocks else Stanza("preamble")
 
-    def take(self, line: Line, below: list[Line]) -> None:
+    def take(self, line: TextLine, below: list[TextLine]) -> None:
         if line.struck:
             self.run.append(line)
         elif _names_hidden(line, below):
@@ -120,13 +120,13 @@ class _Splitter:
             self._open(section, line)
         elif self._may_begin(line) and (found := one_liner(line.text)):
             self._begin(replace(line, text=found[0]), len(self.run))
-            self.blocks[-1].sections.append(Section("skills", "", [replace(line, text=found[1])]))
+            self.blocks[-1].sections.append(Stanza("skills", "", [replace(line, text=found[1])]))
         elif self._is_skills(line):
-            self._open(Section("skills", "", [line]), line)
+            self._open(Stanza("skills", "", [line]), line)
         else:
             self.run.append(line)
 
-    def _labelled(self, line: Line) -> Section | None:
+    def _labelled(self, line: TextLine) -> Stanza | None:
         if not (found := labels.labelled(line.text)):
             return None
         kind, label, rest = found
@@ -143,9 +143,9 @@ class _Splitter:
         one_more = rest and words.is_mark(label) and labels.kind_of(words.without_secrecy(label)) is None
         if kind == "secret" and now.kind in ("aspects", "aspect") and one_more:
             return None
-        return Section(kind, label, [replace(line, text=rest)] * bool(rest), bool(rest), line.level, line.bullet)
+        return Stanza(kind, label, [replace(line, text=rest)] * bool(rest), bool(rest), line.level, line.bullet)
 
-    def _is_skills(self, line: Line) -> bool:
+    def _is_skills(self, line: TextLine) -> bool:
         now = self.section
         ended = line.spaced or now.inline or any(each.level for each in self.run[-3:])
         if line.private or (now.kind in ("secret", "remarks", "other") and not ended):
@@ -157,7 +157,7 @@ class _Splitter:
             line.text, sure=first or bool(line.level) or (now.kind in _LISTS and not now.inline) or now.kind == "stunts"
         )
 
-    def _may_begin(self, line: Line) -> bool:
+    def _may_begin(self, line: TextLine) -> bool:
         """Whether a whole fighter may stand on this line."""
         now = self.section
         if now.kind in ("aspects", "aspect"):
@@ -165,14 +165,14 @@ class _Splitter:
         listing = now.kind in _LISTS or (now.kind == "skills" and now.label and not line.spaced)
         return not listing and not line.private
 
-    def _open(self, section: Section, line: Line) -> None:
+    def _open(self, section: Stanza, line: TextLine) -> None:
         block = self.blocks[-1] if self.blocks else None
         if section.kind == "name":
             if block and not block.title and not block.has("skills"):
                 block.title = next(iter(section.lines), None)
             else:
                 self._begin(next(iter(section.lines), None), len(self.run))
-            section = Section("preamble")
+            section = Stanza("preamble")
         elif (at := self._title(section, block)) is not None:
             self._begin(self.run[at], at)
         elif block is None or (section.kind == "skills" and line.ruled and self._repeats(section, block)):
@@ -188,11 +188,11 @@ class _Splitter:
         else:
             self.blocks[-1].sections.append(section)
 
-    def _repeats(self, section: Section, block: Block) -> bool:
+    def _repeats(self, section: Stanza, block: Block) -> bool:
         main = section.kind in (*_OPENING, "stunts", "stress") and words.key(section.label) not in ("aspect", "stunt")
         return main and bool(section.label) and block.has(section.kind, words.key(section.label))
 
-    def _title(self, section: Section, block: Block | None) -> int | None:
+    def _title(self, section: Stanza, block: Block | None) -> int | None:
         """Which of the lines since the last label names a new fighter, if one does."""
         now = self.section
         titles = [at for at, line in enumerate(self.run) if _is_title(line)]
@@ -229,7 +229,7 @@ class _Splitter:
         wrapped = any(line.text.endswith((",", " and")) or cells.as_rating(line.text) is not None for line in above)
         return wrapped or any(words.is_skill(name) for name, _ in skills_in(self.run[at].text))
 
-    def _begin(self, title: Line | None, at: int) -> None:
+    def _begin(self, title: TextLine | None, at: int) -> None:
         """The lines before `at` are left to whoever came before."""
         before, after = self.run[:at], self.run[at + 1 :]
         if title is None and not self.blocks:
@@ -248,12 +248,12 @@ class _Splitter:
             now = self.section
             names_stunt = now.kind == "stunts" and line.level > now.level > 0
             if ((line.level and not names_stunt) or line.ruled) and now.kind != "preamble" and now.lines:
-                self.blocks[-1].sections.append(Section("other"))
+                self.blocks[-1].sections.append(Stanza("other"))
             self.section.lines.append(line)
         self.run = []
 
 
-def blocks_in(lines: Iterable[Line]) -> tuple[list[Block], list[Line]]:
+def blocks_in(lines: Iterable[TextLine]) -> tuple[list[Block], list[TextLine]]:
     """The blocks, and the lines before the first."""
     splitter, lines = _Splitter(), list(lines)
     for at, line in enumerate(lines, 1):

@@ -16,7 +16,7 @@ _CALLOUT = re.compile(r"\[!(\w+)[^\]]*\][-+]? ?")
 _TABLE_HEADS = {"skill", "approach", "rating", "rank", "level", "value", "bonus", "name", "effect", "description", ""}
 
 
-class Line(Struct):
+class TextLine(Struct):
     number: int
     text: str
     level: int = 0  # of a heading
@@ -29,7 +29,7 @@ class Line(Struct):
     struck: bool = False  # all of it
 
 
-def lines_of(numbered: Iterable[tuple[int, str]]) -> Iterator[Line]:
+def lines_of(numbered: Iterable[tuple[int, str]]) -> Iterator[TextLine]:
     spaced = ruled = private = False
     secret = veil = 0  # the level of a heading such as `GM only`
     rows = _turned(list(numbered))
@@ -64,7 +64,9 @@ def lines_of(numbered: Iterable[tuple[int, str]]) -> Iterator[Line]:
         shown = [part for each in texts for line in markup.plain(each).split("\n") for part in labels.apart(line)]
         for at, part in enumerate(filter(None, shown)):
             first, own = at == 0, private or withheld or bool(secret)
-            yield Line(number, part, level * first, first and bool(bullet), bold, spaced, ruled, own, veil > 0, struck)
+            yield TextLine(
+                number, part, level * first, first and bool(bullet), bold, spaced, ruled, own, veil > 0, struck
+            )
             spaced = ruled = False
             # `Secret:` holds to the end of its line, where `Secret aspects:` is one label among others.
             label = secrecy.from_label(part)[1].partition(":")[0]

@@ -9,8 +9,8 @@ from commands.files.characters import cells, harm, markup, phrases, secrecy, ski
 from commands.files.characters.cells import quoted, tidy
 from commands.files.characters.sketch import Found, Reading, Sketch, listed
 from commands.files.characters.statblocks import labels, obsidian
-from commands.files.characters.statblocks.blocks import Block, Section, blocks_in, is_skills, one_liner
-from commands.files.characters.statblocks.lines import Line, lines_of, unhyphenated
+from commands.files.characters.statblocks.blocks import Block, Stanza, blocks_in, is_skills, one_liner
+from commands.files.characters.statblocks.lines import TextLine, lines_of, unhyphenated
 from commands.files.characters.statblocks.titles import Title
 from commands.files.characters.stunts import split_name
 from events.errors import Refused, TooLarge
@@ -34,7 +34,7 @@ def is_stat_block(text: str) -> bool:
     return any(map(_tells, lines_of(enumerate(starts))))
 
 
-def _tells(line: Line) -> bool:
+def _tells(line: TextLine) -> bool:
     if found := labels.labelled(line.text):
         return found[0] in labels.TELLING
     texts = line.text, line.text.partition(": ")[2]
@@ -76,7 +76,7 @@ def _within_limits(numbered: list[tuple[int, str]]) -> list[tuple[int, str]]:
     return numbered
 
 
-def _skipped(lines: list[Line]) -> list[str]:
+def _skipped(lines: list[TextLine]) -> list[str]:
     notes = [f"Skipped line {line.number}: {quoted(line.text)}." for line in lines[:8]]
     return notes + [f"Skipped {len(lines) - 8} more lines, up to line {lines[-1].number}." for _ in lines[8:9]]
 
@@ -107,11 +107,11 @@ def _labels_said(block: Block) -> str:
     return " ".join(f"{each.label} {_joined(each.lines)}" for each in block.sections).lower()
 
 
-def _joined(lines: list[Line]) -> str:
+def _joined(lines: list[TextLine]) -> str:
     return "\n".join(line.text for line in lines)
 
 
-def _read_section(section: Section, sketch: Sketch, title: Title) -> list[Line]:
+def _read_section(section: Stanza, sketch: Sketch, title: Title) -> list[TextLine]:
     """Returns the lines that it has no use for."""
     kind, lines, text = section.kind, section.lines, _joined(section.lines)
     match kind:
@@ -152,13 +152,13 @@ def _read_section(section: Section, sketch: Sketch, title: Title) -> list[Line]:
     return []
 
 
-def _is_prose(line: Line) -> bool:
+def _is_prose(line: TextLine) -> bool:
     return not line.bullet and line.text.endswith((".", "…")) and len(line.text.split()) > 12
 
 
-def _rejoined(lines: list[Line]) -> list[Line]:
+def _rejoined(lines: list[TextLine]) -> list[TextLine]:
     """A secret that wraps has to keep its mark."""
-    whole: list[Line] = []
+    whole: list[TextLine] = []
     for line in lines:
         if whole and _wraps(whole[-1], line) and secrecy.is_marked(text := f"{whole[-1].text} {line.text}"):
             whole[-1] = replace(whole[-1], text=text)
@@ -167,7 +167,7 @@ def _rejoined(lines: list[Line]) -> list[Line]:
     return whole
 
 
-def _wraps(above: Line, line: Line) -> bool:
+def _wraps(above: TextLine, line: TextLine) -> bool:
     """Whether a line is the rest of the aspect above."""
     if line.bullet or line.spaced or line.private != above.private:
         return False
@@ -183,7 +183,7 @@ def _wraps(above: Line, line: Line) -> bool:
     return above.bullet and len(text) > 35 and not text.endswith(_ENDS)
 
 
-def _preamble(lines: list[Line], sketch: Sketch, title: Title) -> list[Line]:
+def _preamble(lines: list[TextLine], sketch: Sketch, title: Title) -> list[TextLine]:
     """Fate Accelerated prints a mook's aspects straight under the name."""
     left = []
     for line in _rejoined(lines):
@@ -195,12 +195,12 @@ def _preamble(lines: list[Line], sketch: Sketch, title: Title) -> list[Line]:
             sketch.remarks.append(line.text)
         else:
             sketch.notes.append(f"Read line {line.number}, {quoted(line.text)}, as aspects.")
-            left += _aspects(Section("aspects", "", [line]), sketch)
+            left += _aspects(Stanza("aspects", "", [line]), sketch)
     return left
 
 
-def _aspects(section: Section, sketch: Sketch) -> list[Line]:
-    lines: list[Line] = []
+def _aspects(section: Stanza, sketch: Sketch) -> list[TextLine]:
+    lines: list[TextLine] = []
     left = []
     for line in section.lines:
         above = lines[-1].text if lines and not (line.bullet or line.spaced) else ""
@@ -237,7 +237,7 @@ def _skills(text: str, sketch: Sketch) -> None:
             sketch.skipped.append(rest)
 
 
-def _stress(section: Section, sketch: Sketch) -> list[Line]:
+def _stress(section: Stanza, sketch: Sketch) -> list[TextLine]:
     """Its boxes may be a checklist, and a track of another name has a line of its own."""
     lines = section.lines[:1] if section.inline and not section.lines[0].text.endswith(",") else section.lines
     own = []
@@ -264,7 +264,7 @@ def _begins(part: str, last_name: str, last_text: str) -> bool:
     )
 
 
-def _stunts(lines: list[Line], sketch: Sketch) -> None:
+def _stunts(lines: list[TextLine], sketch: Sketch) -> None:
     """Text that was copied from a page is wrapped, so a line may be more of the stunt above."""
     stunts: list[tuple[str, str]] = []
     for line in lines:

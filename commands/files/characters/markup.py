@@ -4,6 +4,8 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING
 
+from commands.files.characters import words
+
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
@@ -11,6 +13,11 @@ TABLE_RULE = re.compile(r"(?=.*\|)[ |:]*-[-| :]*")
 STRUCK = re.compile(r"(?<!~)~~[^~\n]+~~(?!~)|<(?:s|del)>[^<\n]*</(?:s|del)>")
 _LINK = re.compile(r"(!?)\[\[(?:[^\[\]|]*\|)?([^\[\]|]*)\]\]")
 _BREAK = re.compile(r"</?(?:br|p|li)\b", re.IGNORECASE)
+_FORMATTING = re.compile(
+    r"<[!?]|</?(?:[abisu]|abbr|big|blockquote|center|code|d[dlt]|del|details|div|em|font|h[1-6r]|img|ins|kbd|mark|[ou]l|"
+    r"pre|small|span|strike|strong|su[bp]|summary|table|tbody|t[dhrt]|thead)[\s/>]",
+    re.IGNORECASE,
+)
 
 
 @cache
@@ -18,6 +25,15 @@ def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt  # slow to import, and few runs need it
 
     return MarkdownIt()
+
+
+def _tag(written: str) -> str:
+    """What stands for it. People also put plain words in angle brackets, which Markdown would take for a tag."""
+    if _BREAK.match(written):
+        return "\n"
+    if not _FORMATTING.match(written):
+        return f" ({written.strip('</>')}) " if words.is_mark(written) else written
+    return " (hidden) " if re.match(r"<(?:span|div)\b", written) and words.is_secret(written) else ""
 
 
 def plain(text: str) -> str:
@@ -30,8 +46,8 @@ def plain(text: str) -> str:
     for token in _parser().parseInline(text)[0].children or ():
         if token.type in ("text", "text_special", "code_inline"):
             shown += token.content
-        elif token.type == "html_inline" and _BREAK.match(token.content):
-            shown += "\n"
+        elif token.type == "html_inline":
+            shown += _tag(token.content)
     return shown.replace("**", "").strip()
 
 

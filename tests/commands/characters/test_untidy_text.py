@@ -173,3 +173,20 @@ def test_a_type_column_gives_the_side(fitted):
     assert [each.join.side for each in (kat, thug, duke)] == ["players", "opposition", "opposition"]
     assert [each.join.notes for each in (kat, thug, cat)] == ["Tall", "", ""]
     assert "Skipped the type “Beast”." in cat.notes
+
+
+@pytest.mark.parametrize(
+    ("written", "public", "hidden"),
+    [
+        ("Hates <fire>", ("Hates <fire>",), ()),
+        ("Owes <some duke> money", ("Owes <some duke> money",), ()),
+        ('<i>Hates</i> <span style="color:red">fire</span><!-- why? -->', ("Hates fire",), ()),
+        ("Calm; Vampire <hidden>", ("Calm",), ("Vampire",)),
+        ("Calm; <secret>Vampire</secret>", ("Calm",), ("Vampire",)),
+        ('Calm; <span class="spoiler">Vampire</span>', ("Calm",), ("Vampire",)),
+    ],
+)
+def test_only_formatting_is_taken_out_of_angle_brackets(one, written, public, hidden):
+    join = one(thug(f"Aspects: {written}")).join
+
+    assert (join.aspects, join.hidden_aspects) == (public, hidden)

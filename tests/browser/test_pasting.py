@@ -66,6 +66,30 @@ def test_several_foes_are_pasted_into_a_plan(gm, game):
     assert roster(game) == {}
 
 
+def test_a_pasted_foe_is_hidden_before_the_players_see_it(gm, game, visit):
+    game.duel("core")
+    player = visit(f"/c/{game.id}", token=game.seat("Kat")[1])
+    gm = gm(
+        "Mole\nAspects: Digs\nSkills: Good (+3) Fight\n\nCount\nAspects: Pale; Drinks <no> wine\nSkills: Fair (+2) Will"
+    )
+    mole, count = (gm.dialog.get_by_role("region", name=name) for name in ("Mole", "Count"))
+
+    gm.tap(gm.page, "+ Fighter")
+    gm.tap(gm.dialog, "Paste a stat block")
+    for card, label in ((mole, "The whole fighter"), (count, "The aspect “Drinks <no> wine”")):
+        card.get_by_text("Hide from the players").click()
+        card.get_by_label(label).check()
+    gm.dialog.get_by_role("button", name="Update preview").click()
+    expect(count.locator(".facts")).to_contain_text("Hidden aspects")
+    assert faults(gm.page) == []
+    gm.tap(gm.dialog, "Add them")
+
+    expect(gm.card("Mole")).to_be_visible()
+    player.get_by_role("button", name="Count", exact=True).click()
+    expect(player.locator("#dialog")).to_contain_text("Pale")
+    assert [text for text in ("Mole", "Digs", "wine") if text in player.content()] == []
+
+
 def test_pasting_into_the_name_previews_and_a_taken_name_is_mended(gm, game):
     game.do("join", name="Captain Orrel", side="opposition")
     gm = gm(ORREL, "/roster")

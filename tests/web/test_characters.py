@@ -18,6 +18,7 @@ from web.cli import main
 SAMPLE = Path(__file__).parents[1] / "samples" / "roster.csv"
 NAMES = ["Kat Okoro", "Renée Dubois", "Warden Voss"]
 VIGOR = "Name,Vigor,Marked: physical\nKat,3,4\nVoss,,\n"
+SPIES = "Name,Side,Aspects,Notes\nMole,NPC,Digs,\nClerk,NPC,Inky,Bribed\nCount,NPC,Pale; Drinks no wine,"
 
 
 def roster(game):
@@ -144,6 +145,40 @@ def test_a_secret_column_does_not_reach_the_players(client, game):
         assert ("Slow" in seen, "Owes the Duke" in seen, "A spy" in seen) == (True, False, False)
 
 
+def test_what_a_mend_hides_never_reaches_the_players(client, game):
+    game.duel()
+    _, token = game.seat("Kat")
+    mends = [{"hidden": True}, {"sheet_hidden": True}, {"hidden_aspects": ["drinks NO wine"]}]
+
+    client.post(api(game), data=SPIES, query_string={"mends": json.dumps(mends)})
+
+    texts = ("Mole", "Clerk", "Inky", "Bribed", "Pale", "Drinks no wine")
+    for path in (f"/api/campaigns/{game.id}/{route}" for route in ("state", "log")):
+        player, gm = client.get(path, headers=bearer(token)).text, client.get(path).text
+        assert [text for text in texts if text in player] == ["Clerk", "Pale"]
+        assert [text for text in texts if text not in gm] == ["Bribed"]
+
+
+def test_a_mistyped_secret_stops_the_import(client, game, run):
+    mends = json.dumps([{}, {}, {"hidden_aspects": ["Drinks no ale"]}])
+
+    answer = client.post(api(game), data=SPIES, query_string={"mends": mends})
+    result = run("-", "--add", "--hide-aspect", "Drinks no ale", input=SPIES)
+
+    assert (answer.status_code, result.exit_code, roster(game)) == (422, 1, {})
+    assert "Drinks no ale" in answer.text
+    assert "Drinks no ale" in result.stderr
+
+
+def test_a_mend_reveals_nothing_that_the_file_hides(client, game):
+    mends = json.dumps([{"hidden": False, "sheet_hidden": False, "hidden_aspects": []}])
+    file = "Name,Hidden,Sheet hidden,Hidden aspect\nMole,yes,yes,Digs"
+
+    (read,) = client.post(api(game, "/preview"), data=file, query_string={"mends": mends}).json["characters"]
+
+    assert [read["join"][name] for name in ("hidden", "sheet_hidden", "hidden_aspects")] == [True, True, ["Digs"]]
+
+
 def test_every_route_is_the_gms_alone(app, client, game):
     _, token = game.seat()
     rules = [rule for rule in app.url_map.iter_rules() if rule.endpoint.startswith("characters")]
@@ -216,6 +251,18 @@ def test_the_command_line_takes_mends(run):
 
     assert json.loads(run("-", "--json", *mends, input=VIGOR).stdout) == [
         {"do": "join", "name": "Kit", "side": "opposition", "skills": {"Physique": 3}, "marked": {"physical": [4]}}
+    ]
+
+
+def test_the_command_line_hides(run):
+    hiding = ["--hide", "mole", "--hide-sheet", "2", "--hide-aspect", "Drinks no wine"]
+
+    joins = json.loads(run("-", "--json", *hiding, input=SPIES).stdout)
+
+    assert [{name: value for name, value in join.items() if "hidden" in name} for join in joins] == [
+        {"hidden": True},
+        {"sheet_hidden": True},
+        {"hidden_aspects": ["Drinks no wine"]},
     ]
 
 

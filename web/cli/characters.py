@@ -52,6 +52,29 @@ def _mends(
     ]
 
 
+def _hiding(
+    found: Sequence[Found],
+    mends: Sequence[Mend],
+    fighters: Sequence[str],
+    sheets: Sequence[str],
+    aspects: Sequence[str],
+) -> list[Mend]:
+    unseen, unread = ({_place(found, who) for who in each} for each in (fighters, sheets))
+    held = [set(map(folded, (*one.join.aspects, *one.join.hidden_aspects))) for one in found]
+    for text in aspects:
+        if not any(folded(text) in own for own in held):
+            raise Refused(f"Nobody in this file has the aspect “{text}”.")
+    return [
+        replace(
+            mend,
+            hidden=at in unseen,
+            sheet_hidden=at in unread,
+            hidden_aspects=tuple(text for text in aspects if folded(text) in held[at]),
+        )
+        for at, mend in enumerate(mends)
+    ]
+
+
 def _show(prepared: Sequence[Candidate], sheets: bool) -> None:
     for number, one in enumerate(prepared, 1):
         if one.leave_out:
@@ -77,6 +100,9 @@ def _show(prepared: Sequence[Candidate], sheets: bool) -> None:
 @click.option("--rename", multiple=True, callback=_pairs, metavar="WHO=NAME", help="WHO is a name or a number.")
 @click.option("--leave-out", multiple=True, metavar="WHO", help="A name, or a number from the preview.")
 @click.option("--notes", is_flag=True, help="Put the notes of foes, and of those with no side, on their sheets.")
+@click.option("--hide", multiple=True, metavar="WHO", help="Hide this fighter from the players.")
+@click.option("--hide-sheet", multiple=True, metavar="WHO", help="Hide the sheet, but show the fighter.")
+@click.option("--hide-aspect", multiple=True, metavar="TEXT", help="Hide this aspect, of everyone who has it.")
 @campaign_option
 @db_option
 def characters(
@@ -89,12 +115,15 @@ def characters(
     rename: dict[str, str],
     leave_out: tuple[str, ...],
     notes: bool,
+    hide: tuple[str, ...],
+    hide_sheet: tuple[str, ...],
+    hide_aspect: tuple[str, ...],
     campaign: str | None,
     db: str | None,
 ) -> None:
     """Read stat blocks, a spreadsheet, a Fari or Foundry file, or `join` commands. Only --add changes anything."""
     if as_csv:
-        if file or adding or as_json or side or skill or rename or leave_out or notes:
+        if any((file, adding, as_json, side, skill, rename, leave_out, notes, hide, hide_sheet, hide_aspect)):
             raise click.UsageError("--csv takes only --campaign and --db.")
         library = open_library(db, create=False)
         print_file(roster(library.table(library.find(campaign).id).state))
@@ -104,6 +133,7 @@ def characters(
     name = str(getattr(file, "name", ""))
     reading = read(file.read(MAX_FILE + 1), "" if name == "<stdin>" else name)
     mends = [replace(each, notes=notes) for each in _mends(reading.found, side, skill, rename, leave_out)]
+    mends = _hiding(reading.found, mends, hide, hide_sheet, hide_aspect)
     for note in reading.notes:
         say(note, err=True)
     if adding:

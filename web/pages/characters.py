@@ -76,7 +76,7 @@ def _preview(reading: Reading, mends: list[Mend], error: str = "") -> str:
     )
 
 
-def _mend(number: int) -> Mend:
+def _mend(number: int, found: Found) -> Mend:
     form = request.form
     fields = {
         "name": form.get(f"name-{number}"),
@@ -84,6 +84,9 @@ def _mend(number: int) -> Mend:
         "skills": {name: label for name in _TRACK_SKILLS if (label := form.get(f"{name}-{number}"))},
         "leave_out": f"out-{number}" in form,
         "notes": f"notes-{number}" in form,
+        "hidden": f"hidden-{number}" in form,
+        "sheet_hidden": f"sheet-hidden-{number}" in form,
+        "hidden_aspects": [text for at, text in enumerate(found.join.aspects, 1) if f"secret-{number}-{at}" in form],
     }
     return convert(fields, Mend)
 
@@ -134,7 +137,7 @@ def mended(campaign: str) -> ResponseReturnValue:
     except msgspec.DecodeError:
         raise Malformed("This preview cannot be read. Choose the file again.") from None
     check_count(len(reading.found))
-    mends = [_mend(number) for number in range(1, len(reading.found) + 1)]
+    mends = [_mend(number, found) for number, found in enumerate(reading.found, 1)]
     if "add" not in request.form:
         return _preview(reading, mends)
     seat, key = visit().seat.id, request.form.get("key") or None

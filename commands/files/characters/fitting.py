@@ -31,6 +31,10 @@ class Mend(Struct, frozen=True, forbid_unknown_fields=True):
     skills: dict[str, str] = field(default_factory=dict)  # the name to give, such as Physique, to the file's name
     leave_out: bool = False
     notes: bool = False  # put the file's notes on a foe's sheet too, where the players may see them
+    # These only add to what the file itself marks as a secret.
+    hidden: bool = False
+    sheet_hidden: bool = False
+    hidden_aspects: tuple[str, ...] = ()
 
 
 class Candidate(Struct, frozen=True):
@@ -63,7 +67,8 @@ def candidates(found: Sequence[Found], mends: Sequence[Mend], destination: Desti
         notes = [note for note in one.notes if not (mend.side and note in (SIDE_GUESSED, FOE_GUESSED))]
         join, problem = one.join, None
         try:
-            join = _crewed(_with_remarks(_mended(join, mend, notes), one, mend, notes), called, notes)
+            join = _with_remarks(_mended(join, mend, notes), one, mend, notes)
+            join = _crewed(_veiled(join, mend), called, notes)
             join, faults = lawful_gear(
                 _texts_fitted(join, notes), not bars_shields(destination.fighting, destination.options.stress)
             )
@@ -113,6 +118,20 @@ def _with_remarks(join: Join, found: Found, mend: Mend, notes: list[str]) -> Joi
     whose = "what may be a foe’s" if join.side == "players" else "a foe’s"
     notes.append(f"Left the notes off {whose} sheet, where the players would see them: {quoted(remarks)}.")
     return join
+
+
+def _veiled(join: Join, mend: Mend) -> Join:
+    own = set(map(folded, (*join.aspects, *join.hidden_aspects)))
+    if unknown := [text for text in mend.hidden_aspects if folded(text) not in own]:
+        raise Refused(f"The sheet has no aspect {listed(unknown)} to hide.")
+    secret = set(map(folded, mend.hidden_aspects))
+    return replace(
+        join,
+        hidden=join.hidden or mend.hidden,
+        sheet_hidden=join.sheet_hidden or mend.sheet_hidden,
+        aspects=tuple(text for text in join.aspects if folded(text) not in secret),
+        hidden_aspects=(*(text for text in join.aspects if folded(text) in secret), *join.hidden_aspects),
+    )
 
 
 def _crewed(join: Join, called: dict[str, str], notes: list[str]) -> Join:

@@ -12,10 +12,11 @@ if TYPE_CHECKING:
 TABLE_RULE = re.compile(r"(?=.*\|)[ |:]*-[-| :]*")
 STRUCK = re.compile(r"(?<!~)~~[^~\n]+~~(?!~)|<(?:s|del)>[^<\n]*</(?:s|del)>")
 _LINK = re.compile(r"(!?)\[\[(?:[^\[\]|]*\|)?([^\[\]|]*)\]\]")
-_BREAK = re.compile(r"</?(?:br|p|li)\b", re.IGNORECASE)
+_BREAK = re.compile(r"</?(?:br|p|li)(?:\s[^<>]*=|\s*/?>)", re.IGNORECASE)
 _FORMATTING = re.compile(
     r"<[!?]|</?(?:[abisu]|abbr|big|blockquote|center|code|d[dlt]|del|details|div|em|font|h[1-6r]|img|ins|kbd|mark|[ou]l|"
-    r"pre|small|span|strike|strong|su[bp]|summary|table|tbody|t[dhrt]|thead)[\s/>]",
+    r"pre|small|span|strike|strong|su[bp]|summary|table|tbody|t[dhrt]|thead)"
+    r"(?:\s[^<>]*=|(?:\s+(?:open|hidden|nowrap|markdown))*\s*/?>)",  # `<a rival>` is no link
     re.IGNORECASE,
 )
 
@@ -24,7 +25,7 @@ _FORMATTING = re.compile(
 def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt  # slow to import, and few runs need it
 
-    return MarkdownIt()
+    return MarkdownIt().disable("autolink")  # it would take `<GM:spy>` for an address
 
 
 def _tag(written: str) -> str:

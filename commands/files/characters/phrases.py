@@ -41,7 +41,7 @@ def pieces(text: str, marks: str) -> list[str]:
     """Split at any of these marks, except between brackets or quotation marks."""
     found, piece = [], ""
     for token in re.findall(
-        r'\|\|[^\s|][^|\n]*\|\||\([^()\n]*\)|“[^“”\n]*”|"[^"\n]*"|\[[^\[\]\n]*\]|.', text, re.DOTALL
+        r'\|\|[^\s|][^|\n]*\|\||\([^()\n]*\)|“[^“”\n]*”|"[^"\n]*"|\[[^\[\]\n]*\]|<\w[^<>\n]*>|.', text, re.DOTALL
     ):
         if len(token) == 1 and token in marks:
             found.append(piece)

@@ -5,7 +5,7 @@ import re
 from commands.files.characters import words
 
 SPOILER = re.compile(r"(?<![|\w])\|\|(?=[^\s|])([^|]{1,4000})\|\|")
-_ASIDE = re.compile(rf" ?(?:[(\[]((?:[^()\[\]]|\([^()]*\))*)(?:[)\]]|$)|{SPOILER.pattern})")
+_ASIDE = re.compile(rf" ?(?:[(\[]((?:[^()\[\]]|\([^()]*\))*)(?:[)\]]|$)|{SPOILER.pattern}|<([^<>|\n]*)>)")
 _LABEL = re.compile(r"(?:^|(?<=[.;,!?|–—\n])|(?<= -))[ *•-]{0,4}([\w’'][\w’' ]{1,40})(?::| [-–—] |(?=\n))")
 _WHEN = re.compile(r"\b(?:until|unless|till|for now|at first|yet)\b.*")
 _TOLD = re.compile(
@@ -22,7 +22,8 @@ def _is_secret(aside: re.Match[str]) -> bool:
     """`(Secret Police)` is not."""
     if aside[2]:
         return True
-    return any(map(_is_only_a_mark, re.split("[:;,.!–—]| - ", aside[1]))) or bool(_TOLD.search(words.key(aside[1])))
+    said = aside[1] or aside[3] or ""
+    return any(map(_is_only_a_mark, re.split("[:;,.!–—()<>]| - ", said))) or bool(_TOLD.search(words.key(said)))
 
 
 def without_asides(text: str) -> str:
@@ -65,5 +66,5 @@ def of_name(text: str) -> tuple[str, bool]:
     name = without_asides(text).strip()
     public = from_label(name)[0].rstrip(".") if from_label(name)[1] else name
     hidden = not public or words.unmarked(public) != public
-    hidden |= any(_is_only_a_mark(aside[1] or "") for aside in _ASIDE.finditer(text))
+    hidden |= any(_is_only_a_mark(aside[1] or aside[3] or "") for aside in _ASIDE.finditer(text))
     return bare(public or name or text), hidden

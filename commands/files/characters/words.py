@@ -72,6 +72,7 @@ _SECRET = re.compile(rf"\b({_SECRET_WORDS}|{_TRUTH})\b")
 _MARK = re.compile(
     rf"((for |the |only )*({_SECRET_WORDS})( eyes| only| aspect| trouble| (from|to)( the)? (players|pcs))* ?)+"
 )
+_BRACKETED = re.compile(r"[(\[<]([^()\[\]<>]{2,30})[)\]>]")
 _NAMED_MARK = re.compile(
     rf"(note (to|for) |dark |keep )?{_MARK.pattern}(notes?|info|stunts?|identity|weakness|agenda|goal|motive)?|{_TRUTH}"
 )
@@ -103,7 +104,7 @@ def without_secrecy(label: str) -> str:
 
 def unmarked(aspect: str) -> str:
     """Without a mark such as `(hidden)` or `Secret:`, if it has one."""
-    bare = re.sub(r"[(\[]([^()\[\]]{2,30})[)\]]", lambda mark: "" if _MARK.fullmatch(key(mark[1])) else mark[0], aspect)
+    bare = _BRACKETED.sub(lambda mark: "" if _MARK.fullmatch(key(mark[1])) else mark[0], aspect)
     head, colon, rest = bare.partition(":")
     bare = rest if colon and len(head) <= 60 and _MARK.fullmatch(key(head)) else bare
     head, dash, rest = bare.replace("–", "-").replace("—", "-").rpartition(" - ")

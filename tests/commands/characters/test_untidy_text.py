@@ -181,6 +181,15 @@ def test_a_type_column_gives_the_side(fitted):
         ("Hates <fire>", ("Hates <fire>",), ()),
         ("Owes <some duke> money", ("Owes <some duke> money",), ()),
         ('<i>Hates</i> <span style="color:red">fire</span><!-- why? -->', ("Hates fire",), ()),
+        ("Has <a rival>; Owns a <small knife>", ("Has <a rival>", "Owns a <small knife>"), ()),
+        ("In the <b team>; Serves <li wei>", ("In the <b team>", "Serves <li wei>"), ()),
+        ('<details open>Hates <a href="x">fire</a></details>', ("Hates fire",), ()),
+        ("Fears the <Secret Police>", ("Fears the <Secret Police>",), ()),
+        ("Calm; Clerk <GM: a spy; a good one>", ("Calm",), ("Clerk <GM: a spy; a good one>",)),
+        ("Calm; Clerk <GM:spy>", ("Calm",), ("Clerk <GM:spy>",)),
+        ("Calm; Clerk <secretly a spy>", ("Calm",), ("Clerk <secretly a spy>",)),
+        ("Calm; Clerk (dull <GM: a spy>)", ("Calm",), ("Clerk (dull <GM: a spy>)",)),
+        ("Calm; Vampire <hidden until act 3>", ("Calm",), ("Vampire <hidden until act 3>",)),
         ("Calm; Vampire <hidden>", ("Calm",), ("Vampire",)),
         ("Calm; <secret>Vampire</secret>", ("Calm",), ("Vampire",)),
         ('Calm; <span class="spoiler">Vampire</span>', ("Calm",), ("Vampire",)),
@@ -190,3 +199,10 @@ def test_only_formatting_is_taken_out_of_angle_brackets(one, written, public, hi
     join = one(thug(f"Aspects: {written}")).join
 
     assert (join.aspects, join.hidden_aspects) == (public, hidden)
+
+
+def test_angle_brackets_mark_a_secret_in_a_spreadsheet_too(fitted):
+    clerk, ghost = fitted("Name,Aspect,Trouble\nClerk <GM: a spy>,Calm,Vampire <hidden>\nGhost <hidden>,Cold,")
+
+    assert (clerk.join.name, clerk.join.aspects, clerk.join.hidden_aspects) == ("Clerk", ("Calm",), ("Vampire",))
+    assert (ghost.join.name, clerk.join.hidden, ghost.join.hidden) == ("Ghost", False, True)

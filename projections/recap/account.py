@@ -57,6 +57,7 @@ class Account:
         self.last = EMPTY  # the last state of the fight, before closing clears it
         self.lurking: frozenset[str] = frozenset()  # hidden from the table at that time
         self.vanished: list[tuple[Fighter, State]] = []  # hidden since the close, as they were last seen
+        self.joined: dict[FighterId, State] = {}  # as things were when each new player character came
         self._open: dict[RollId, Bout] = {}
         self._rolls: list[tuple[ListedRoll, list[Bout]]] = []
         self._there = self.lens  # for the step in hand
@@ -81,8 +82,14 @@ class Account:
             self._end_exchange(before)
         if seen := lens.action(action):
             self._read(seen, before, after)
+            if len(after.fighters) > len(before.fighters):
+                self._welcome(before, after)
         elif action.command.do in ("attack", "hit"):
             self.unseen_blows = True
+
+    def _welcome(self, before: State, after: State) -> None:
+        if new := [key for key, each in after.fighters.items() if each.role == "pc" and key not in before.fighters]:
+            self.joined |= dict.fromkeys(new, self._there.state(after))
 
     def _end_exchange(self, state: State) -> None:
         assert state.fight
@@ -163,9 +170,9 @@ class Account:
         return True
 
     def led_in_by(self, first: FighterEntered) -> list[FighterId]:
-        """Those who arrive together, as a wave does, if this is the first of them."""
+        """Those who arrive together, on one side, if this is the first of them."""
         for beats in self.beats.values():
-            for _, run in groupby(beats, type):
+            for _, run in groupby(beats, lambda each: isinstance(each, FighterEntered) and self.sides[each.fighter]):
                 if (together := list(run))[0] is first:
                     return [each.fighter for each in together if isinstance(each, FighterEntered)]
         return []

@@ -38,6 +38,7 @@ class Chronicle(Struct, frozen=True, eq=False):
     begin: State
     end: State
     vanished: list[tuple[Fighter, State]]
+    joined: dict[FighterId, State]
 
 
 def chronicles(lens: Lens, volume: Volume) -> list[Chronicle]:
@@ -99,4 +100,5 @@ def _chronicle(account: Account) -> Chronicle:
         account.begin,
         account.end,
         account.vanished,
+        account.joined,
     )

@@ -53,15 +53,19 @@ def next_time(told: Sequence[Chronicle], with_changes: bool) -> list[Outlook]:
         ]
         lingers = each.status != "taken_out" and (wounds or each.points) and any(each.id in one.met for one in told)
         if not each.nameless and (each.role == "pc" or (each.side == "players" and wounds) or lingers):
-            changes = list(_changes(told[0].begin, then, each)) if with_changes and each.role == "pc" else []
+            changes = list(_changes(told, then, each)) if with_changes and each.role == "pc" else []
             found.append(Outlook(last.names[each.id], each.side, each.points, wounds, each.id, changes))
     return sorted(found, key=lambda each: each.side != "players")
 
 
-def _changes(begin: State, end: State, fighter: Fighter) -> Iterator[str]:
+def _changes(told: Sequence[Chronicle], end: State, fighter: Fighter) -> Iterator[str]:
+    """Since the span began, or since a newcomer joined."""
+    begin = told[0].begin
+    if fighter.id not in begin.fighters:
+        yield from ["joined the party"] * bool(begin.chapters and fighter.side == "players")
+        begin = next((each.joined[fighter.id] for each in told if fighter.id in each.joined), begin)
     old = begin.fighters.get(fighter.id)
     if old is None:
-        yield from ["joined the party"] * bool(begin.chapters and fighter.side == "players")
         return
     if not (begin.sheet_hidden(old.id) or end.sheet_hidden(old.id)):
         yield from filter(None, [differences(as_join(begin, old), as_join(end, fighter))])

@@ -1,5 +1,7 @@
 """The short recap, and the one for a game session that someone missed."""
 
+import re
+
 import pytest
 
 from projections import recap
@@ -109,3 +111,28 @@ def test_a_fight_that_was_wholly_hidden_is_one_message():
     game.hit("Spy", 1)
 
     assert text.discord(short(game)) == ["# Dock 7\nNobody was in sight."]
+
+
+def test_arrivals_on_two_sides_are_not_told_as_one_group():
+    game = MemoryGame().duel()
+    game.hit("Kat", 1, by="Brute")
+    game.do("join", name="Lancer", side="opposition")
+    game.do("join", name="Zoe", side="players")
+
+    told = text.markdown(recap.of_encounter(game.lens()))
+
+    assert all(re.search(f"{name} (joined the fight|arrived)", told) for name in ("Lancer", "Zoe"))
+    assert "Lancer and Zoe" not in told
+
+
+@pytest.mark.parametrize(("hidden", "told"), [(False, ["Fight +2 to +3"]), (True, [])])
+def test_a_game_session_tells_what_changed_for_one_who_joined_in_it(hidden, told):
+    game = MemoryGame().duel()
+    game.send([{"do": "close"}, {"do": "new_session"}])
+    game.do("join", name="Zoe", side="players", skills={"Fight": 2}, sheet_hidden=hidden)
+    game.send([{"do": "open", "name": "Pier"}, {"do": "close"}])
+    game.do("edit", fighter="Zoe", set={"skills": {"Fight": 3}})
+
+    written = text.markdown(recap.of_session(Lens(game.table, PUBLIC), 2))
+
+    assert f"In this session: {'; '.join(['joined the party', *told])}." in written

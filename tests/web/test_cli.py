@@ -95,6 +95,7 @@ def test_the_demo_prints_the_gms_link_and_with_lan_the_invitation(db_url, tmp_pa
     assert f"{server.url}/enter/{GM_TOKEN}" in printed
     assert f"{server.url}/join/{campaign['id']}/" in printed
     assert "▄" in printed
+    assert "Phones cannot reach this address" in printed
     assert state["encounter"]["open"]
 
 

@@ -11,7 +11,7 @@ from events.store.store import Campaign
 from web.cli.common import db_option, open_library
 from web.cli.output import plain
 from web.cli.public_url import public_url_option
-from web.http.addresses import Address, on_networks, url_of
+from web.http.addresses import Address, is_loopback, on_networks, url_of
 
 if TYPE_CHECKING:
     from web.http.site import Site
@@ -71,6 +71,8 @@ def _invite(site: "Site") -> None:
     if not site.lan_url and not site.public_url:
         click.echo("\nThis machine has no address on a network. Connect it, or name its address with --host.", err=True)
         return
+    if not site.public_url and is_loopback(site.lan_url or ""):
+        click.echo("\nPhones cannot reach this address. To let them join, leave out --host.", err=True)
     campaigns = [each for each in site.library.campaigns() if not each.archived]
     if not campaigns:
         click.echo("\nStart a campaign: its Seats page has the QR code for your players.")

@@ -41,6 +41,12 @@ def url_of(host: str, port: int) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
+def is_loopback(url: str) -> bool:
+    """Whether it opens on this machine alone."""
+    host = urlsplit(url).hostname or ""
+    return host in ("localhost", "::1") or re.fullmatch(r"127(\.[0-9]+){3}", host) is not None
+
+
 def _routed(ipv6: bool) -> str | None:
     """The address that the default route leaves from. Choosing a route for UDP sends nothing."""
     try:

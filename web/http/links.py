@@ -20,6 +20,10 @@ def invitation_url(base: str, campaign: Campaign) -> str:
     return f"{base}/join/{campaign.id}/{campaign.invitation}"
 
 
+def qr_code(url: str) -> str:
+    return segno.make(url).svg_data_uri(scale=8, light="#fff")
+
+
 def shared_base() -> str:
     """Of the machine's addresses, the one that this browser came by is known to work."""
     here, used = site(), request.url_root.rstrip("/")
@@ -33,7 +37,7 @@ def other_invitations(campaign: Campaign) -> list[Invitation]:
     if site().public_url:
         return []
     links = {each: invitation_url(each.url, campaign) for each in site().addresses if each.url != shared_base()}
-    return [Invitation(each, url, segno.make(url).svg_data_uri(scale=8, light="#fff")) for each, url in links.items()]
+    return [Invitation(each, url, qr_code(url)) for each, url in links.items()]
 
 
 def install(app: Flask) -> None:

@@ -4,7 +4,6 @@ import hashlib
 import secrets
 
 import msgspec
-import segno
 from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
@@ -13,9 +12,11 @@ from commands.seating import asking, links
 from commands.seating.lobby import askers
 from commands.seating.occupancy import occupancy
 from events.commands.bookkeeping import AssignSeat
+from events.ids import SeatId
 from projections.lens.visibility import Lens
 from web.http.access import gm_only, visit
-from web.http.links import invitation_url, shared_base
+from web.http.addresses import is_loopback
+from web.http.links import invitation_url, qr_code, shared_base
 from web.http.site import library, site
 
 blueprint = Blueprint("seats", __name__, url_prefix="/c/<campaign>/seats")
@@ -49,19 +50,23 @@ def _once() -> str:
     return secrets.token_urlsafe(12)
 
 
-def _page(token: str | None = None, repeated: bool = False) -> str:
+def _page(token: str | None = None, repeated: bool = False, whose: str | None = None) -> str:
+    new_link = token and f"{shared_base()}/enter/{token}"
     invitation = invitation_url(shared_base(), visit().campaign)
     return render_template(
         "seats/page.html",
         invitation=invitation,
-        qr=segno.make(invitation).svg_data_uri(scale=8, light="#fff"),
-        reachable=bool(site().public_url or site().lan_url) or request.remote_addr not in ("127.0.0.1", "::1"),
+        qr=qr_code(invitation),
+        reachable=bool(site().public_url) or not is_loopback(invitation),
+        lan=bool(site().lan_url),
         askers=askers(library(), visit().campaign.id, _lens()),
         listing=_listing(),
         fighters={key: each.name for key, each in visit().state.fighters.items()},
         hidden=visit().state.hidden,
         done=_DONE.get(request.args.get("done", "")),
-        new_link=token and f"{shared_base()}/enter/{token}",
+        new_link=new_link,
+        new_qr=new_link and qr_code(new_link),
+        whose=whose,
         repeated=repeated,
         once=_once(),
     )
@@ -91,14 +96,14 @@ def change(campaign: str) -> ResponseReturnValue:
         links.new_invitation(library(), campaign)
     elif job == "link":
         token = links.new_link(library(), campaign, seat or "", by, key)
-        return _page(token, repeated=token is None)
+        return _page(token, token is None, _lens().seat_name(SeatId(seat or "")))
     elif job != "revoke":
         sent = {"seat": seat, "fighters": typed.getlist("fighters"), "gm": "gm" in typed, "name": typed.get("name", "")}
         command = parse_command({"do": "assign_seat", **sent})
         assert isinstance(command, AssignSeat)
         if seat is None:
             token = links.new_seat(library(), campaign, command, by, key and f"{key} {command.name}")
-            return _page(token, repeated=token is None)
+            return _page(token, token is None, command.name)
         library().submit(campaign, [command], by)
         return redirect(url_for(".page", saved=seat, _anchor=seat.replace(":", "-")), 303)
     return redirect(url_for(".page", done=job), 303)

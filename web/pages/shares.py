@@ -1,7 +1,5 @@
 """Links that open one encounter to anyone: making and ending them, and what they show."""
 
-from urllib.parse import urlsplit
-
 from flask import Blueprint, Response, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 
@@ -11,6 +9,7 @@ from events.commands.bookkeeping import OpenShare
 from events.errors import Missing
 from events.ids import ActionId, ShareId
 from web.http.access import anyone, gm_only, visit
+from web.http.addresses import is_loopback
 from web.http.site import library, site
 from web.sharing.replay_file import replay_file
 
@@ -26,7 +25,7 @@ def _page(made: str | None = None) -> str:
         (share, names.get(encounter), table.history.holding(ids.place(ids.maker(share))[0]).at)
         for share, encounter in shares.usable(library(), visit().campaign.id, table).items()
     ]
-    only_here = bool(made and urlsplit(made).hostname in ("localhost", "127.0.0.1", "::1"))
+    only_here = bool(made and is_loopback(made))
     return render_template(
         "recap/shares.html", live=live[::-1], made=made, only_here=only_here, public=site().public_url
     )

@@ -1,3 +1,4 @@
+import html
 import re
 from datetime import timedelta
 
@@ -7,6 +8,8 @@ from freezegun import freeze_time
 from tests.servers import bearer
 from tests.support import GM_TOKEN, Game
 from tests.windows import Browser, invitation, live_seats
+from web.http.addresses import Address
+from web.http.links import qr_code
 
 
 @pytest.fixture
@@ -64,6 +67,20 @@ def test_a_new_link_takes_the_place_of_the_old_one_once(app, game, seats):
 
     assert "Your turn, Kat." in Browser(app, token_on(made)).open(f"/c/{game.id}").text
     assert "moved to another device" in old.open(f"/c/{game.id}").text
+    assert "The link for Kat’s player" in made.text
+    assert qr_code(f"http://localhost/enter/{token_on(made)}") in html.unescape(made.html)
+
+
+@pytest.mark.parametrize(
+    ("served_at", "advice"),
+    [(None, "with <code>--lan"), ("http://127.0.0.1:8000", "without <code>--host"), ("http://192.0.2.7:8000", None)],
+)
+def test_seats_says_what_to_do_when_phones_cannot_reach_the_invitation(app, seats, served_at, advice):
+    app.extensions["fatelog"].addresses = [Address(served_at, "eth0")] if served_at else []
+
+    text = seats().html
+
+    assert advice in text if advice else "cannot reach" not in text
 
 
 def test_the_api_gives_a_seat_a_new_token_and_ends_the_old_ones_stream(game, client):

@@ -66,6 +66,19 @@ def test_several_foes_are_pasted_into_a_plan(gm, game):
     assert roster(game) == {}
 
 
+def test_the_preview_counts_only_those_who_will_be_added(gm, game):
+    game.duel("core")
+    gm = gm(f"{ORREL}\n4 Thugs (Fair)\nSkills: Fair (+2) Fight")
+    gm.tap(gm.page, "+ Fighter")
+    gm.tap(gm.dialog, "Paste a stat block")
+    expect(gm.dialog).to_contain_text("2 fighters to add")
+
+    gm.dialog.get_by_label("Leave out").last.check()
+    gm.dialog.get_by_role("button", name="Update preview").click()
+
+    expect(gm.dialog).to_contain_text("1 fighter to add")
+
+
 def test_a_pasted_foe_is_hidden_before_the_players_see_it(gm, game, visit):
     game.duel("core")
     player = visit(f"/c/{game.id}", token=game.seat("Kat")[1])

@@ -157,3 +157,19 @@ def test_a_foe_that_was_saved_hidden_can_be_planned_in_sight(gm, game, chosen, h
     game.do("start", prepared="A/B & <i>")
 
     assert len(game.state(game.seat()[0])["fighters"]) == 3 - hidden
+
+
+def test_a_planned_foes_card_says_that_it_has_hidden_aspects(gm, game):
+    game.do("prepare", name="A/B & <i>", foes=[{"name": "Count", "hidden_aspects": ["Vampire"]}])
+
+    assert "1 hidden aspect" in plan_page(gm, game).text
+
+
+def test_a_players_table_offers_their_own_milestone_until_it_is_taken(app, game):
+    game.duel().do("join", name="Zoe", side="players")
+    game.send([{"do": "close"}, {"do": "milestone", "size": "minor"}])
+    table = Browser(app, game.seat("Kat")[1]).open(f"/c/{game.id}")
+
+    assert ("Take Kat’s minor milestone" in table.text, "Take Zoe’s" in table.text) == (True, False)
+    game.do("advance", fighter="Kat")
+    assert "Take Kat’s" not in table.reload().text

@@ -12,7 +12,7 @@ from commands.seating import asking, links
 from commands.seating.lobby import askers
 from commands.seating.occupancy import occupancy
 from events.commands.bookkeeping import AssignSeat
-from events.ids import SeatId
+from events.store import vault
 from projections.lens.visibility import Lens
 from web.http.access import gm_only, visit
 from web.http.addresses import is_loopback
@@ -50,7 +50,13 @@ def _once() -> str:
     return secrets.token_urlsafe(12)
 
 
-def _page(token: str | None = None, repeated: bool = False, whose: str | None = None) -> str:
+def _whose(token: str) -> str:
+    with library().database.session() as db:
+        held = vault.holder(db, token)
+    return _lens().seat_name(held[1]) if held else "a seat"
+
+
+def _page(token: str | None = None, repeated: bool = False) -> str:
     new_link = token and f"{shared_base()}/enter/{token}"
     invitation = invitation_url(shared_base(), visit().campaign)
     return render_template(
@@ -58,7 +64,6 @@ def _page(token: str | None = None, repeated: bool = False, whose: str | None = 
         invitation=invitation,
         qr=qr_code(invitation),
         reachable=bool(site().public_url) or not is_loopback(invitation),
-        lan=bool(site().lan_url),
         askers=askers(library(), visit().campaign.id, _lens()),
         listing=_listing(),
         fighters={key: each.name for key, each in visit().state.fighters.items()},
@@ -66,7 +71,7 @@ def _page(token: str | None = None, repeated: bool = False, whose: str | None = 
         done=_DONE.get(request.args.get("done", "")),
         new_link=new_link,
         new_qr=new_link and qr_code(new_link),
-        whose=whose,
+        whose=token and _whose(token),
         repeated=repeated,
         once=_once(),
     )
@@ -96,14 +101,14 @@ def change(campaign: str) -> ResponseReturnValue:
         links.new_invitation(library(), campaign)
     elif job == "link":
         token = links.new_link(library(), campaign, seat or "", by, key)
-        return _page(token, token is None, _lens().seat_name(SeatId(seat or "")))
+        return _page(token, repeated=token is None)
     elif job != "revoke":
         sent = {"seat": seat, "fighters": typed.getlist("fighters"), "gm": "gm" in typed, "name": typed.get("name", "")}
         command = parse_command({"do": "assign_seat", **sent})
         assert isinstance(command, AssignSeat)
         if seat is None:
             token = links.new_seat(library(), campaign, command, by, key and f"{key} {command.name}")
-            return _page(token, token is None, command.name)
+            return _page(token, repeated=token is None)
         library().submit(campaign, [command], by)
         return redirect(url_for(".page", saved=seat, _anchor=seat.replace(":", "-")), 303)
     return redirect(url_for(".page", done=job), 303)

@@ -71,16 +71,18 @@ def test_a_new_link_takes_the_place_of_the_old_one_once(app, game, seats):
     assert qr_code(f"http://localhost/enter/{token_on(made)}") in html.unescape(made.html)
 
 
-@pytest.mark.parametrize(
-    ("served_at", "advice"),
-    [(None, "with <code>--lan"), ("http://127.0.0.1:8000", "without <code>--host"), ("http://192.0.2.7:8000", None)],
-)
-def test_seats_says_what_to_do_when_phones_cannot_reach_the_invitation(app, seats, served_at, advice):
-    app.extensions["fatelog"].addresses = [Address(served_at, "eth0")] if served_at else []
+def test_a_new_seats_link_says_whose_it_is_and_is_the_only_code_shown(seats):
+    made = seats().press("Make the seat", fighters="Kat")
 
-    text = seats().html
+    assert "The link for Kat’s player" in made.text
+    assert made.html.count('alt="QR code') == 1
 
-    assert advice in text if advice else "cannot reach" not in text
+
+@pytest.mark.parametrize(("served_at", "warned"), [(None, True), ("127.0.0.1", True), ("192.0.2.7", False)])
+def test_seats_warns_when_phones_cannot_reach_its_links(app, seats, served_at, warned):
+    app.extensions["fatelog"].addresses = [Address(f"http://{served_at}:8000", "eth0")] if served_at else []
+
+    assert ("Phones cannot reach" in seats().text) == warned
 
 
 def test_the_api_gives_a_seat_a_new_token_and_ends_the_old_ones_stream(game, client):

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.screens import LAPTOP, TALL_PHONE
 from tests.browser.table import TablePage
 
 
@@ -156,3 +157,19 @@ def test_elective_order_sessions_and_archiving(gm, game):
 
     expect(gm.page.get_by_role("button", name="Bring it back")).to_be_visible()
     expect(gm.page.get_by_role("main")).to_contain_text("Game session 2 · scenario 2")
+
+
+@pytest.mark.parametrize("size", [LAPTOP, TALL_PHONE], ids=["laptop", "phone"])
+def test_odds_that_arrive_late_move_nothing_under_the_pointer(visit, game, size):
+    game.duel()
+    gm, held = TablePage(visit(f"/c/{game.id}", size=size)), []
+    gm.page.route(lambda url: "/odds" in url, lambda route: held.append(route))
+    with gm.page.expect_request(lambda sent: "/odds" in sent.url):
+        gm.tap(gm.card("Kat") if size is LAPTOP else gm.sheet("Kat"), "Attack")
+    parts = [gm.dialog.get_by_role("group", name="Target").first, gm.dialog.get_by_role("button", name="Roll it all")]
+    before = [each.bounding_box() for each in parts]
+
+    held[0].continue_()
+
+    expect(gm.dialog).to_contain_text("to hit")
+    assert [each.bounding_box() for each in parts] == before

@@ -1,5 +1,7 @@
 """Getting a seat, getting it back, and a GM's second window."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.screens import PHONE, faults
@@ -47,7 +49,8 @@ def test_a_players_window_stays_theirs_when_the_gm_signs_in_beside_it(visit, gam
     kat.page.context.new_page().goto(f"/enter/{GM_TOKEN}")
     kat.page.get_by_role("button", name="End my turn").click()
 
-    kat.page.wait_for_url("**?screen=*")
+    # Two answers may both redirect. The second cuts the first short, which `wait_for_url` takes for a failure.
+    expect(kat.page).to_have_url(re.compile(r"\?screen="))
     expect(kat.card("Kat")).to_be_visible()
     assert "Wraith" not in kat.page.content()
 

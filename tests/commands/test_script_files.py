@@ -41,7 +41,7 @@ def test_a_list_on_one_line_is_one_request_unless_it_is_too_long_for_one():
         ('[\n{"do": close}\n]', "line 2: That is not JSON"),
         ('[\n{"do": "close"},', "line 2: That is not JSON"),
         ('```\n{"do": "close"}\n```\n{"do": "close"}', "Line 4 is a request outside"),
-        ("[\n" * 5000, "nested too deeply"),
+        ("[\n" * 100_000, "nested too deeply"),  # Python 3.13 parses thousands of levels
     ],
     ids=range(5),
 )

@@ -18,7 +18,14 @@ VENV = ROOT / ".venv"
 SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(SCRIPTS / "python")
 OLDEST = (3, 11)
-SLOW = ("tests/browser", "tests/other_browsers", "tests/web/api/test_fuzzing.py")
+SLOW = (
+    "tests/browser",
+    "tests/other_browsers",
+    "tests/faults",
+    "tests/projections/lens/test_slips.py",
+    "tests/projections/lens/test_twins.py",
+    "tests/web/api/test_fuzzing.py",
+)
 
 
 def succeeds(*command):

@@ -12,10 +12,10 @@ from commands.seating import asking, links
 from commands.seating.lobby import askers
 from commands.seating.occupancy import occupancy
 from events.commands.bookkeeping import AssignSeat
-from events.store import vault
 from projections.lens.visibility import Lens
 from web.http.access import gm_only, visit
 from web.http.addresses import is_loopback
+from web.http.cookies import holder
 from web.http.links import invitation_url, qr_code, shared_base
 from web.http.site import library, site
 
@@ -51,8 +51,7 @@ def _once() -> str:
 
 
 def _whose(token: str) -> str:
-    with library().database.session() as db:
-        held = vault.holder(db, token)
+    held = holder(token)
     return _lens().seat_name(held[1]) if held else "a seat"
 
 

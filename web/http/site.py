@@ -32,6 +32,7 @@ class Site:
         self.hub = Hub(library)
         self.following = Followers()
         self.boards: Memo[str] = Memo(256)
+        self.pushes: Memo[bytes] = Memo(16)
         self.parts: Memo[str] = Memo(4096)
         self.entries: Memo[Any] = Memo(8192)
         self.replays: Memo[Replay] = Memo(16)

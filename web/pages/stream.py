@@ -43,12 +43,12 @@ class _Stream:
         self.asks: list[str] = []
         self.next_look = 0.0
 
-    def events(self) -> Iterator[str]:
+    def events(self) -> Iterator[bytes]:
         hub, campaign_id = self.site.hub, self.here.campaign.id
         gone = self.environ.get("waitress.client_disconnected", lambda: False)
         with hub.watching(campaign_id, self.browser) as moved:
             # With no room for another stream, this one ends at once, and reconnecting becomes polling.
-            yield f"retry: {500 if moved else 1500}\n{_moved(self.here.table)}"
+            yield b"retry: %d\n" % (500 if moved else 1500) + _moved(self.here.table)
             if moved is None:
                 yield from self._beside_the_log()
                 return
@@ -70,7 +70,7 @@ class _Stream:
                 yield from self._beside_the_log()
                 moved.wait(1)
 
-    def _beside_the_log(self) -> Iterator[str]:
+    def _beside_the_log(self) -> Iterator[bytes]:
         """Who is here and who is asking are kept in the database, where every process finds them."""
         here = self.here
         self.site.hub.presence.note(here.campaign.id, here.holder.id)
@@ -79,7 +79,7 @@ class _Stream:
             with suppress(StoreError):
                 self.asks = [each.id for each in asking.waiting(self.site.library, here.campaign.id)]
             if self.asks != known:
-                yield f"event: asked\ndata: {len(self.asks)}\n\n"
+                yield b"event: asked\ndata: %d\n\n" % len(self.asks)
 
     def _still_seated(self, campaign: Campaign, table: Table) -> Visit | None:
         """None if the seat has changed, or if the log no longer holds what was last sent, as after a restore."""
@@ -89,20 +89,25 @@ class _Stream:
         same_seat = table.moment.ledger.seats.get(holder.id) is holder
         return Visit(campaign, table, self.here.seat, holder) if follows and same_seat else None
 
-    def _board(self, here: Visit) -> str:
+    def _board(self, here: Visit) -> bytes:
+        """Encoded once, for all who follow on from the same head and see the same board."""
+        key, after = boards.board_key(here, self.screen, self.view), self.here.table.moment.receipt
+
         def draw() -> str:
             with self.request_context(self.environ):
                 g.visit, g.host, g.screen = here, self.host, self.screen
                 return boards.draw(self.view)
 
+        def encode() -> bytes:
+            sent = {"after": after, "head": here.table.moment.receipt, "html": self.site.boards.get(key, draw)}
+            return b"event: board\ndata: %b\n\n" % msgspec.json.encode(sent)
+
         with self.site.following.turn():  # first, as a fetch takes it, or each would wait for the other
-            html = self.site.boards.get(boards.board_key(here, self.screen, self.view), draw)
-        sent = {"after": self.here.table.moment.receipt, "head": here.table.moment.receipt, "html": html}
-        return f"event: board\ndata: {msgspec.json.encode(sent).decode()}\n\n"
+            return self.site.pushes.get((key, after), encode)
 
 
-def _moved(table: Table) -> str:
-    return f"event: moved\ndata: {table.moment.receipt}\n\n"
+def _moved(table: Table) -> bytes:
+    return f"event: moved\ndata: {table.moment.receipt}\n\n".encode()
 
 
 @blueprint.get("/c/<campaign>/stream")

@@ -2,9 +2,10 @@
 
 
 class FatelogError(Exception):
-    def __init__(self, message: str, field: str | None = None) -> None:
+    def __init__(self, message: str, field: str | None = None, item: str = "", part: str = "") -> None:
         super().__init__(message)
         self.field = field  # lets a form show the message beside the input at fault
+        self.item, self.part = item, part  # within that field: which weapon, say, and its rating
 
 
 class Refused(FatelogError):

@@ -37,7 +37,8 @@ def check_sheet(context: Context, fighter: Fighter, join: Join) -> None:
         raise Refused(fault.refusal, fault.field)
     for stunt in join.stunts:
         if (stunt.uses is None) != (stunt.per is None):
-            raise Refused(f"Say of {stunt.name} both how many uses it has and in what time, or neither.", "stunts")
+            refusal = f"Say of {stunt.name} both how many uses it has and in what time, or neither."
+            raise Refused(refusal, "stunts", stunt.name, "uses" if stunt.uses is None else "per")
     _check_role(context, fighter, join)
     _check_slots(join, context.state.options)
 
@@ -70,7 +71,8 @@ def _check_slots(join: Join, options: Options) -> None:
                 f"There is no slot “{each}”. Choose {known}, or give a condition and what it absorbs.", "slots"
             )
         if not isinstance(each, str) and folded(each.name).replace(" ", "_") in SLOTS:
-            raise Refused(f"“{each.name}” is the name of an ordinary slot. Call the condition something else.", "slots")
+            refusal = f"“{each.name}” is the name of an ordinary slot. Call the condition something else."
+            raise Refused(refusal, "slots", each.name, "name")
     count = len(layout_of(join, None, join.role, "core", options).slots)
     if count > MAX_SLOTS:
         raise Refused(f"A fighter has at most {MAX_SLOTS} slots, with those from gear. That would be {count}.", "slots")

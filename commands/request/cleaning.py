@@ -59,11 +59,14 @@ class _Cleaner:
         self.slack = slack
 
     def struct(self, value: Struct, top: str) -> Any:
-        changes = {
-            each.name: self.value(part, each.shape, each.name, top or each.wire)
-            for each in declared(type(value))
-            if (part := getattr(value, each.name)) != each.default
-        }
+        changes = {}
+        for each in declared(type(value)):
+            if (part := getattr(value, each.name)) != each.default:
+                try:
+                    changes[each.name] = self.value(part, each.shape, each.name, top or each.wire)
+                except Refused as refusal:
+                    _place(refusal, getattr(value, "name", ""), each.wire)
+                    raise
         return replace(value, **changes)
 
     def value(self, value: Any, shape: Shape, field: str, top: str) -> Any:
@@ -112,14 +115,17 @@ class _Cleaner:
         kinds = shape.structs if some is None else [some.shape] if some.shape else STORY_COMMANDS.values()
         if some and some.shape:
             convert(table, partly(some.shape))
-        found = {
-            self.text(key, _ANY, "name", top): (
-                self.field_of(kinds, key, part, key if field == "set" else top)
-                if kinds
-                else self.value(part, shape.item or _ANY, field, top)
-            )
-            for key, part in table.items()
-        }
+        found = {}
+        for key, part in table.items():
+            name = self.text(key, _ANY, "name", top)
+            try:
+                if kinds:
+                    found[name] = self.field_of(kinds, key, part, key if field == "set" else top)
+                else:
+                    found[name] = self.value(part, shape.item or _ANY, field, top)
+            except Refused as refusal:
+                _place(refusal, table.get("name", "") if kinds else key, key if kinds else "")
+                raise
         if len(found) < len(table):
             raise Refused(f"The {field} name the same thing twice.", top)
         return found
@@ -131,6 +137,12 @@ class _Cleaner:
             with suppress(Refused):
                 return self.value(value, shape, name, top)
         return self.value(value, last, name, top)
+
+
+def _place(refusal: Refused, item: object, part: str) -> None:
+    """The innermost place is the one to show."""
+    if not (refusal.item or refusal.part or part == refusal.field):
+        refusal.item, refusal.part = str(item), part
 
 
 def _draws(character: str) -> bool:

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from werkzeug.datastructures import MultiDict
 
-from events.errors import Refused
+from events.errors import FatelogError, Refused
 from events.limits import MAX_ITEMS
 
 Values = dict[str, Any]
@@ -44,6 +44,16 @@ class Field:
         """Of the rows that were sent."""
         found = (re.fullmatch(rf"{self.name}-([0-9]{{1,4}})-{self.columns[0].name}", key) for key in typed)
         return [int(each[1]) for each in found if each][: MAX_ITEMS + 1]
+
+    def input_at(self, error: FatelogError, typed: MultiDict[str, str]) -> str | None:
+        if not self.columns:
+            return self.name if self.name.split(" ", 1)[-1] == (error.part or error.item) else None
+        part = error.part or self.columns[-1].name  # a table of numbers has no parts: a name, and then its number
+        for number in self.numbers(typed):
+            cells = dict(zip((each.name for each in self.columns), self.row(number), strict=True))
+            if part in cells and typed[cells[self.columns[0].name].name].strip() == error.item:
+                return cells[part].name
+        return None
 
     def holds(self, name: str | None) -> bool:
         return name == self.name or bool(self.columns and name and name.startswith(f"{self.name}-"))
@@ -112,6 +122,11 @@ class Form:
             if each.kind in ("chips", "many", "select"):
                 missing = [value for value in filled.getlist(each.name) if value not in dict(each.choices)]
                 each.choices = [*each.choices, *((value, name(value)) for value in missing)]
+
+    def pinpointed(self, error: FatelogError, typed: MultiDict[str, str]) -> FatelogError:
+        """The same refusal, naming the very input where several make up its field."""
+        inputs = (each.input_at(error, typed) for each in self.fields if error.field in (each.name, each.part_of))
+        return Refused(str(error), next(filter(None, inputs), error.field))
 
     def field_for(self, name: str | None) -> Field | None:
         """Where to show a refusal that names this field."""

@@ -1,5 +1,7 @@
 """The sheet's form never loses or misreads."""
 
+import re
+
 import pytest
 
 from tests.support import GM_TOKEN
@@ -125,3 +127,27 @@ def test_before_the_first_encounter_there_are_approaches_and_the_side_stays_as_i
 
 def test_the_form_says_where_an_armor_class_adds_no_toughness(form, game):
     assert "It adds no Toughness" in form("join").text
+
+
+@pytest.mark.parametrize("do", ["join", "edit"])
+@pytest.mark.parametrize(
+    ("typed", "at_fault"),
+    [
+        ({"weapons-0-name": "Knife", "weapons-1-name": "Gun", "weapons-1-rating": "99"}, "weapons-1-rating"),
+        ({"stunts-0-name": "Calm", "stunts-1-name": "Smash", "stunts-1-cost": "-1"}, "stunts-1-cost"),
+        ({"stunts-0-name": "Calm", "stunts-1-name": "Smash", "stunts-1-uses": "2"}, "stunts-1-per"),
+        ({"conditions-0-name": "Doomed", "conditions-0-absorbs": "99"}, "conditions-0-absorbs"),
+        ({"tracks-0-name": "Mana", "tracks-0-boxes": "99"}, "tracks-0-boxes"),
+        ({"skills-0-name": "Lore", "skills-0-rating": "9999"}, "skills-0-rating"),
+        ({"skill Will": "9999"}, "skill Will"),
+        ({"boxes mental": "99"}, "boxes mental"),
+        ({"armor": "2", "hardened": "9999"}, "hardened"),
+    ],
+)
+def test_a_refusal_marks_the_very_input_at_fault(form, game, do, typed, at_fault):
+    before = game.duel().log()
+
+    refused = send(form("edit", "Kat"), **typed) if do == "edit" else send(form("join"), name="Ren", **typed)
+
+    marked = re.findall(r'name="([^"]+)"[^>]* aria-invalid="true"', refused.text)
+    assert (marked, game.log()) == ([at_fault], before)

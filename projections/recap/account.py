@@ -98,6 +98,8 @@ class Account:
         self.unseen_ally = not self._there.secrets.isdisjoint(allies)
         for each in self.last.lineup:
             self.sides[each.id] = each.side
+            if each.role == "hazard":
+                continue  # it has no tracks to chart
             tracks = {name: str(each.tracks[name]) for name in STANDARD_TRACKS if name in each.tracks}
             wounds, size = len(self.last.consequences(each.id)), each.members if each.nameless else None
             self.standings[each.id].append(Standing(self.exchanges, each.status, tracks, wounds, size))

@@ -215,3 +215,11 @@ def test_a_game_session_holds_its_own_encounters_and_narration(game):
     assert names == [["Dock 7"], ["As game session 2 began", "The Hold"]]
     with pytest.raises(Missing, match="this campaign is in session 2"):
         recap.of_session(game.lens(), 3)
+
+
+def test_a_hazard_has_no_tracks_to_chart(game):
+    game.duel().do("join", name="Turret", side="opposition", role="hazard", skills={"Shoot": 2})
+    game.hit("Kat", 1)
+    game.do("close")
+
+    assert sorted(each.name for each in public(game).episodes[0].tracks) == ["Brute", "Kat"]

@@ -81,6 +81,8 @@ def _read(text: str) -> LogLine:
     if not isinstance(fields, dict):
         raise Unreadable("it is not a JSON object")
     seq, hashed = fields.get("seq"), fields.pop("hash", None)
+    if seq is None and "do" in fields:
+        raise Unreadable("it is a command, and not a record. `fatelog play` runs a file of commands")
     if type(seq) is not int or not isinstance(hashed, str) or not _HASH.fullmatch(hashed):
         raise Unreadable("it lacks a `seq` or a `hash`")
     body = chain.canonical(fields)

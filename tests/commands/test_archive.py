@@ -169,3 +169,8 @@ def test_an_export_holds_no_token_and_no_live_seed(game):
         ((seed,),) = db.rows("SELECT seed FROM seeds")
 
     assert token not in game.log() and seed not in game.log()
+
+
+def test_a_file_of_commands_is_pointed_to_play(fresh):
+    with pytest.raises(Refused, match="`fatelog play` runs a file of commands"):
+        bring(fresh, '{"do": "open", "name": "Hold"}\n')

@@ -38,7 +38,9 @@ def of_correction(retelling: Retelling) -> Iterator[DisputeSettled]:
     corrected = _rolls_corrected(retelling) if waiting else set()
     for dispute in waiting:
         disputed = table.latest(dispute.action)
-        if dispute.id in answers or (disputed and (belongs_to(disputed.command) or disputed.id) in corrected):
+        touched = disputed is not None and (belongs_to(disputed.command) or disputed.id) in corrected
+        # Some other change to the roll does not give a player the invoke or stunt that they asked for.
+        if dispute.id in answers or (touched and table.offer_in(dispute.id) is None):
             # Not its reason, which may be secret.
             yield DisputeSettled(dispute.id, "corrected", answers.get(dispute.id, ""))
 

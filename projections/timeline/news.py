@@ -68,6 +68,9 @@ def _differences(before: State, after: State, old: Fighter, new: Fighter) -> Ite
     yield from (f"{quoted(text)} taken" for text in has if text not in had)
     if old.points != new.points:
         yield f"now {counted(new.points, 'fate point')}"
+    held, holds = (sum(each.invokes.get(new.id, 0) for each in state.aspects.values()) for state in (before, after))
+    if held != holds:
+        yield f"now {counted(holds, 'free invoke')}" if holds else "no free invoke left"
     if old.boosts != new.boosts:
         yield f"now {counted(new.boosts, 'boost')}" if new.boosts else "boost gone"
 
@@ -112,8 +115,7 @@ def answer(lens: Lens) -> Answered | None:
     for dispute in (table.moment.ledger.disputes[each.dispute] for each in noted if isinstance(each, DisputeSettled)):
         line = timeline.line(lens, dispute.action) if dispute.by == lens.seat.id else None
         if line and dispute.verdict:
-            said = _VERDICTS[dispute.verdict, table.offer_in(dispute.id) is not None]
-            return Answered(
-                dispute.action, said + (f": {quoted(dispute.answer)}" if dispute.answer else "."), line.text, dispute.id
-            )
+            asked = table.offer_in(dispute.id) is not None
+            said = _VERDICTS[dispute.verdict, asked] + (f": {quoted(dispute.answer)}" if dispute.answer else ".")
+            return Answered(dispute.action, said, dispute.note if asked else line.text, dispute.id)
     return None

@@ -69,6 +69,11 @@ class Line(Struct, frozen=True):
     def corrected(self) -> bool:
         return any(each.verb not in ("Undone", "Redone") for each in self.revisions)
 
+    @property
+    def correction_stands(self) -> bool:
+        corrections = (each for each in self.revisions if each.of_correction or each.verb not in ("Undone", "Redone"))
+        return sum(-1 if each.verb == "Undone" else 1 for each in corrections) > 0
+
 
 def sentence(lens: Lens, seen: Seen, state: State | None = None) -> str:
     """`state` names fighters who exist only in a previewed correction."""
@@ -120,13 +125,14 @@ def _verb(command: Command, action_id: ActionId, before: Action | None, after: A
     return "Amended" if getattr(command, "action", None) == action_id else "Decided again"
 
 
-def _reverses_correction(lens: Lens, request: Moment) -> bool:
+def _correction_reversed(lens: Lens, request: Moment) -> ActionId | None:
     taken = lens.table.reversed_by(request)
-    return taken is not None and isinstance(taken.asked.command, Correction)
+    return taken.asked.id if taken and isinstance(taken.asked.command, Correction) else None
 
 
 def _revisions(lens: Lens, action_id: ActionId, seq: int) -> Iterator[Revision]:
     before: Action | None = None
+    unnoticed: set[ActionId] = set()
     for index, (moment, version) in enumerate(lens.table.history.lines[action_id]):
         command = moment.asked.command
         if moment.seq <= seq and not isinstance(command, StoryCommand):
@@ -134,9 +140,11 @@ def _revisions(lens: Lens, action_id: ActionId, seq: int) -> Iterator[Revision]:
             reason = command.reason if isinstance(command, Correction) and lens.sees_command(moment.asked) else ""
             said = say(lens, before) if before and version else None
             # A line that reads the same to this seat was not corrected, as far as they can tell.
-            if verb != "Decided again" or (version and said != say(lens, version)):
-                by, reverses = lens.seat_name(moment.by, moment.seq), _reverses_correction(lens, moment)
-                yield Revision(verb, by, moment.at, reason, said or None, moment.asked.id, reverses)
+            if verb == "Decided again" and not (version and said != say(lens, version)):
+                unnoticed.add(moment.asked.id)
+            elif (reverses := _correction_reversed(lens, moment)) not in unnoticed:
+                by = lens.seat_name(moment.by, moment.seq)
+                yield Revision(verb, by, moment.at, reason, said or None, moment.asked.id, reverses is not None)
         before = version
 
 
@@ -202,5 +210,5 @@ def describe_request(lens: Lens, request: Moment) -> str:
             return f"Rewound to: {text}"
     versions = (lens.table.history.latest(each, request.seq) for each in changed)
     subject = next((text for version in versions if version and (text := say(lens, version))), "")
-    verb = f"Correction {_VERBS[command.do].lower()}" if _reverses_correction(lens, request) else _VERBS[command.do]
+    verb = f"Correction {_VERBS[command.do].lower()}" if _correction_reversed(lens, request) else _VERBS[command.do]
     return f"{verb}: {subject}" if subject else ""

@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from projections.history.story import opener_of
 from tests.browser.screens import PHONE
 from tests.browser.table import TablePage
 from tests.browser.test_corrections import fix
@@ -165,3 +166,27 @@ def test_a_phone_shows_the_roll_that_its_player_can_still_sway(visit, game):
 
     assert len(game.state()["pending"]) == 2
     expect(kat.page.get_by_role("button", name="Invoke for Kat")).to_be_visible()
+
+
+def test_a_request_waits_through_another_fix_and_is_settled_when_the_gm_adds_that_very_thing(visit, missed):
+    address = f"/c/{missed.id}"
+    kat, gm = TablePage(visit(address, missed.seat("Kat")[1], PHONE)), TablePage(visit(address))
+    kat.show("Timeline")
+    kat.tap(kat.lines.filter(has_text="misses by 1"), re.compile("^Invoke late"), "link")
+    roll = kat.page.url
+    kat.tap(kat.page, re.compile("Last Scout"))
+    expect(gm.page.locator(".late")).to_be_visible()
+    (asked,) = missed.table.moment.ledger.disputes.values()
+
+    missed.do("amend", action=opener_of(missed.table.latest(asked.action)), set={"skill": "Shoot"}, settle=True)
+
+    assert [each.id for each in missed.table.moment.ledger.disputes.waiting()] == [asked.id]
+    kat.page.goto(roll)
+    expect(kat.page.locator("#pending")).to_be_visible()
+    expect(kat.page.locator("#late")).to_have_count(0)
+    kat.page.go_back()
+    missed.do("undo")
+    fix(gm, "misses by 1")
+    gm.tap(gm.page, re.compile("Last Scout"))
+    gm.tap(gm.page, "Confirm")
+    expect(kat.page.locator("#answer")).to_contain_text("The GM agreed. Kat would add “Last Scout” +2")

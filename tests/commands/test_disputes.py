@@ -121,3 +121,28 @@ def test_an_undone_exchange_does_not_wash_a_second_try(game):
     game.do("reveal_seed")
     assert timeline.line(game.lens(), again).second_try
     assert set(statuses(verify(game.log().splitlines(True)))) == {PASSED}
+
+
+def test_a_correction_that_gives_a_free_invoke_is_news_to_its_holder(game):
+    seat, _ = game.duel().seat("Kat")
+    made = game.do("add_aspect", name="Smoke")
+    game.do("amend", action=made, set={"free_invokes": 1, "holder": "Kat"})
+    told = [news.correction(game.lens(seat)).effects]
+    game.do("undo")
+
+    assert [*told, news.correction(game.lens(seat)).effects] == [
+        "Kat (you): now 1 free invoke.",
+        "Kat (you): no free invoke left.",
+    ]
+
+
+def test_a_line_counts_as_corrected_while_any_of_its_corrections_stands(game, flagged):
+    first, *_ = flagged
+    game.do("amend", action=first, set={"damage": 1})
+    game.do("amend", action=first, set={"damage": 2})
+    found = []
+    for do in ("undo", "undo", "redo"):
+        game.do(do)
+        found.append(timeline.line(game.lens(), first).correction_stands)
+
+    assert found == [True, False, True]

@@ -50,14 +50,24 @@ def _encounters() -> dict[str, str]:
     return {each.id: each.name for each in reversed(visit().state.chapters)}
 
 
-def _explained(action: ActionId, error: str = "") -> str:
+def _explained(action: ActionId, error: str = "", not_asked: str = "") -> str:
     here = visit()
     roll = explaining.explain(here.lens, action)
     commitments = {source.commitment for part in roll.parts if part.rolled for source in part.rolled.sources}
     waiting = here.seat.gm and here.table.moment.ledger.commitment in commitments
     provable = waiting and seeds.can_reveal(library(), here.campaign.id, here.table)
-    offers = [] if here.seat.gm or roll.sealed else late.offers(here.lens, action)
-    return render_template("audit/explain.html", roll=roll, asked=action, error=error, provable=provable, offers=offers)
+    unanswered = here.table.moment.ledger.disputes.waiting()
+    pending = any((each.action, each.by) == (action, here.seat.id) for each in unanswered)
+    return render_template(
+        "audit/explain.html",
+        roll=roll,
+        asked=action,
+        error=error,
+        not_asked=not_asked,
+        provable=provable,
+        pending=pending,
+        offers=[] if here.seat.gm or roll.sealed or pending else late.offers(here.lens, action),
+    )
 
 
 @blueprint.get("/audit/roll/<action>")
@@ -105,7 +115,7 @@ def ask(campaign: str, action: ActionId) -> ResponseReturnValue:
         sent = {"do": "dispute", "action": action, "text": late.wish(offer), "offer": offer.key}
         library().submit(here.campaign.id, [parse_command(sent)], here.seat.id)
     except Refused as refusal:
-        return _explained(action, str(refusal)), status_of(refusal)
+        return _explained(action, not_asked=str(refusal)), status_of(refusal)
     return redirect(url_for("table.page"), 303)
 
 

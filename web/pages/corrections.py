@@ -80,7 +80,8 @@ def page(campaign: str, action: ActionId) -> ResponseReturnValue:
 def _chosen(action: Action) -> Values:
     lens, typed = visit().lens, request.form
     if "offer" in typed:
-        return late.find(lens, action.id, typed["offer"]).correction
+        granted = late.asking_for(lens.table, action, typed["offer"])
+        return late.find(lens, action.id, typed["offer"]).correction | {"answers": dict.fromkeys(granted, "")}
     if typed.get("job") == "insert" and (found := fixes.insert_form(lens, action, request.values.to_dict())):
         return {"do": "insert", "after": found[1], "command": found[0].command(typed)}
     if typed.get("job") == "amend":
@@ -95,7 +96,8 @@ def _in_place(sent: Values, dispute: str | None = None, answer: str = "") -> Val
     table = visit().table
     waiting = [each.id for each in table.moment.ledger.disputes.waiting() if each.id == dispute]
     sealed = table.sealed(sent.get("after") or sent["action"])
-    return sent | {"settle": True, "unseal": sealed, "answers": dict.fromkeys(waiting, answer)}
+    answers = sent.get("answers", {}) | dict.fromkeys(waiting, answer)
+    return sent | {"settle": True, "unseal": sealed, "answers": answers}
 
 
 def _preview_page(action: ActionId, sent: Values, error: str = "") -> str:

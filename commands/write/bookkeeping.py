@@ -99,9 +99,8 @@ def _check_dispute(table: Table, seat: Seat, command: Dispute) -> None:
         raise Refused(f"There is no action “{command.action}” to dispute.", "action")
     if not command.text:
         raise Refused("Say what looks wrong with it.", "text")
-    for other in table.moment.ledger.disputes.values():
-        if (other.action, other.by, other.verdict) == (command.action, seat.id, None):
-            raise Refused("You have already flagged this. It is waiting for the GM.", "text")
+    if table.moment.ledger.disputes.waits(command.action, seat.id):
+        raise Refused("You have already flagged this. It is waiting for the GM.", "text")
 
 
 def _seat(table: Table, seat_id: SeatId) -> Seat:

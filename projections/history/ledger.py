@@ -85,6 +85,9 @@ class Disputes(Mapping[ActionId, DisputeStatus]):
     def waiting(self) -> list[DisputeStatus]:
         return [each for each in self.values() if each.verdict is None]
 
+    def waits(self, action: ActionId, by: SeatId) -> bool:
+        return any((each.action, each.by) == (action, by) for each in self.waiting())
+
     def with_(self, seq: int, status: DisputeStatus) -> "Disputes":
         self._shared[status.id] = [*self._shared.get(status.id, ()), (seq, status)]
         return Disputes(self._shared, seq)

@@ -47,6 +47,10 @@ class Revision(Struct, frozen=True):
     of_correction: bool = False  # what was undone or redone, and not the line itself
 
     @property
+    def corrects(self) -> bool:
+        return self.verb not in ("Undone", "Redone")
+
+    @property
     def label(self) -> str:
         return f"Correction {self.verb.lower()}" if self.of_correction else self.verb
 
@@ -67,11 +71,11 @@ class Line(Struct, frozen=True):
 
     @property
     def corrected(self) -> bool:
-        return any(each.verb not in ("Undone", "Redone") for each in self.revisions)
+        return any(each.corrects for each in self.revisions)
 
     @property
     def correction_stands(self) -> bool:
-        corrections = (each for each in self.revisions if each.of_correction or each.verb not in ("Undone", "Redone"))
+        corrections = (each for each in self.revisions if each.of_correction or each.corrects)
         return sum(-1 if each.verb == "Undone" else 1 for each in corrections) > 0
 
 

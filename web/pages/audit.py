@@ -56,8 +56,7 @@ def _explained(action: ActionId, error: str = "", not_asked: str = "") -> str:
     commitments = {source.commitment for part in roll.parts if part.rolled for source in part.rolled.sources}
     waiting = here.seat.gm and here.table.moment.ledger.commitment in commitments
     provable = waiting and seeds.can_reveal(library(), here.campaign.id, here.table)
-    unanswered = here.table.moment.ledger.disputes.waiting()
-    pending = any((each.action, each.by) == (action, here.seat.id) for each in unanswered)
+    pending = here.table.moment.ledger.disputes.waits(action, here.seat.id)
     return render_template(
         "audit/explain.html",
         roll=roll,

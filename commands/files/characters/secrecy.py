@@ -68,3 +68,8 @@ def of_name(text: str) -> tuple[str, bool]:
     hidden = not public or words.unmarked(public) != public
     hidden |= any(_is_only_a_mark(aside[1] or aside[3] or "") for aside in _ASIDE.finditer(text))
     return bare(public or name or text), hidden
+
+
+def sounds_secret(text: str) -> bool:
+    """`Secretly a spy` may be the GM's secret, or a trouble that the whole table knows."""
+    return bool(_TOLD.search(words.key(text)))

@@ -150,3 +150,11 @@ def test_a_roster_reads_back_whatever_its_words_seem_to_say():
     ]
 
     assert [found.join for found in read(roster_csv(roster)).found] == roster
+
+
+@pytest.mark.parametrize("aspect", ["Secretly a Crown spy", "Serves the Crown in secret"])
+def test_an_unmarked_aspect_that_sounds_secret_is_pointed_out(aspect):
+    (found,) = read(f"Mira\nAspects: Secret Police; {aspect}\nSkills: Good (+3) Rapport".encode()).found
+
+    assert found.join.aspects == ("Secret Police", aspect)
+    assert f"The players will see these aspects, unless you hide them: “{aspect}”." in found.notes

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+_PLURAL_VERBS = {"is": "are", "has": "have", "tries": "try", "misses": "miss"}
+
 
 def listed(items: Iterable[object], joiner: str = "and") -> str:
     *most, last = [str(item) for item in items] or [""]
@@ -28,3 +30,13 @@ def quoted(text: str) -> str:
 def is_plural(mob: str) -> bool:
     """Dock Guards and Rats 2 are, and a Pack of Wolves is not."""
     return " of " not in mob and re.search(r"[^siu]s( [0-9]+)?$", mob) is not None
+
+
+def in_plural(text: str, name: str) -> str:
+    """Makes the possessives of a plural name agree with it, and its verb if it begins the text."""
+    text = text.replace(f"{name}’s", f"{name}’")
+    if text.startswith(f"{name} "):
+        verb = re.match(r"\w*", rest := text[len(name) + 1 :])
+        said = verb[0] if verb else ""
+        text = f"{name} {_PLURAL_VERBS.get(said, said.removesuffix('s'))}{rest[len(said) :]}"
+    return text

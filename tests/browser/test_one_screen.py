@@ -200,3 +200,28 @@ def test_no_row_spills_into_the_next_on_a_tablet(browser, server, fight):
         )
 
         assert spills == [0] * 12
+
+
+def test_a_token_on_the_sheet_invokes_while_its_holders_roll_is_open(visit, fight):
+    fight.do("absorb")
+    fight.do("add_aspect", name="Smoke", free_invokes=1, holder="Kat")
+    fight.do("attack", by="Kat", target="Warden Voss", skill="Shoot", dice="0000")
+    kat = TablePage(visit(f"/c/{fight.id}", fight.seat("Kat")[1], TALL_PHONE))
+
+    kat.tap(kat.sheet("Kat"), "1 free invoke Smoke")
+    kat.tap(kat.dialog.get_by_role("listitem").filter(has_text="Smoke"), re.compile(r"\+2"))
+
+    expect(kat.sheet("Kat")).not_to_contain_text("Smoke")
+    expect(kat.roll).to_contain_text("Smoke +2")
+
+
+def test_a_mob_is_plural_on_the_board_and_shows_its_last_member(visit, game):
+    game.duel().do("join", name="Rats", side="opposition", mob={"size": 2, "quality": "average"})
+    game.hit("Rats", 1)
+    game.do("give_turn", to="Rats")
+    game.do("attack", by="Rats", target="Kat", skill="Fight", dice="0000")
+    gm = TablePage(visit(f"/c/{game.id}"))
+
+    expect(gm.card("Rats")).to_contain_text("Rats ×1")
+    expect(gm.roll.get_by_role("heading")).to_have_text("Rats attack Kat")
+    expect(gm.page.get_by_text("· Rats’ turn")).to_be_visible()

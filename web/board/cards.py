@@ -4,6 +4,7 @@ from collections import Counter
 
 from msgspec import Struct
 
+from events.ids import RollId
 from events.values import Stunt, Weapon
 from projections.queries.stunts import effects, stunt_blocker, uses_left
 from projections.state import Aspect, Fighter, State
@@ -49,6 +50,7 @@ class Card(Struct, frozen=True):
     sheet_hidden: bool
     aspects: list[Shown]
     tokens: list[tuple[str, str, int]]  # the aspect's id or the boost, its text, and how many
+    spends_on: RollId | None  # their own open roll, which a token then invokes for
     stunts: list[Knack]
     weapons: list[tuple[Weapon, str | None]]  # with the name of the object that lends it
     crew: list[str]

@@ -2,17 +2,18 @@
 
 from functools import cached_property
 
-from events.ids import FighterId
+from events.ids import FighterId, RollId
 from events.values import Modifier
 from projections.lens.visibility import Lens
 from projections.matchups import arsenal
-from projections.open_rolls import OpenAttack, OpenHit, OpenRoll
+from projections.open_rolls import OpenAttack, OpenHit, OpenRoll, Rolled
 from projections.queries import harm
 from projections.queries.points import is_paid_points
 from projections.queries.recovery import treatable
 from projections.queries.shields import recharge_blocker
 from projections.state import Aspect, Fighter, State
 from projections.timeline.working import modifier_name
+from projections.words import in_plural, is_plural
 from rules.absorption import Way
 from rules.options import PRESET_NAMES
 from web.board.cards import Card, Controls, Shown, boost_tokens, stunts_of, tracks_of
@@ -35,6 +36,11 @@ class View:
     def name(self, key: str | None) -> str:
         fighter = self.state.fighter(key)
         return fighter.name if fighter else self._lens.name(key)
+
+    def says(self, key: str | None, rest: str) -> str:
+        """A name and what follows it, such as " attacks" or "’s turn", in agreement."""
+        fighter, name = self.state.fighter(key), self.name(key)
+        return in_plural(name + rest, name) if fighter and fighter.nameless and is_plural(name) else name + rest
 
     def holds(self, fighter: FighterId | None) -> bool:
         return self.controls and self.seat.holds(fighter)
@@ -94,6 +100,13 @@ class View:
             no_recharge=recharge_blocker(state, fighter, False) if shielded else None,
         )
 
+    def _own_roll(self, fighter: Fighter) -> RollId | None:
+        for roll in self.state.open_rolls.values():
+            rolled = (roll.action, roll.defense) if isinstance(roll, Rolled) and roll.stage != "absorb" else ()
+            if any(each and each.fighter == fighter.id for each in rolled):
+                return roll.id
+        return None
+
     def card(self, fighter: Fighter) -> Card:
         if fighter.id not in self._cards:
             self._cards[fighter.id] = self._card(fighter)
@@ -122,6 +135,7 @@ class View:
                 for each in self._attached.get(key, ())
             ],
             tokens=tokens + (boost_tokens(fighter) if fighter.boosts else []),
+            spends_on=self._own_roll(fighter) if tokens or fighter.boosts else None,
             stunts=stunts_of(state, fighter),
             weapons=[(each, None if owner is fighter else owner.name) for each, owner in arsenal(state, fighter)],
             crew=[state.fighters[each].name for each in fighter.crew],

@@ -60,7 +60,7 @@ def _clock(at: str) -> str:
 def furnish(env: Environment) -> Environment:
     env.trim_blocks = env.lstrip_blocks = True
     env.undefined = StrictUndefined
-    env.globals.update({each.__name__: each for each in _QUERIES}, counted=words.counted)
+    env.globals.update({each.__name__: each for each in _QUERIES}, counted=words.counted, is_plural=words.is_plural)
     env.filters.update(
         signed=skills.signed, ladder=skills.on_ladder, listed=words.listed, percent=odds.percent, clock=_clock
     )

@@ -1,19 +1,17 @@
 """What the sentences of one action share: its events, and the names in it."""
 
-import re
 from collections.abc import Callable, Sequence
 
 from events.base import StoryEvent
 from events.ids import FighterId
 from events.values import Sheet
-from projections.words import boxes
+from projections.words import boxes, in_plural
 from rules.options import Stress
 from rules.stress import rolls_up
 
 Names = Callable[[str | None], str]
 
 ASIDES = {"out_of_turn": "(Out of turn.)", "twice": "(A second action.)", "tagged": "(Tagged, for +2 difficulty.)"}
-_PLURAL_VERBS = {"is": "are", "has": "have", "tries": "try", "misses": "miss"}
 
 
 class Plural(str):
@@ -49,11 +47,7 @@ class Teller:
 
     def agreeing(self, text: str) -> str:
         for name in self.plurals:
-            text = text.replace(f"{name}’s", f"{name}’")
-            if text.startswith(f"{name} "):
-                verb = re.match(r"\w*", rest := text[len(name) + 1 :])
-                said = verb[0] if verb else ""
-                text = f"{name} {_PLURAL_VERBS.get(said, said.removesuffix('s'))}{rest[len(said) :]}"
+            text = in_plural(text, name)
         return text
 
     def marking(self, fighter: FighterId, track: str, marked: tuple[int, ...], absorbed: int) -> str:

@@ -27,7 +27,7 @@ Per = Literal["exchange", "encounter", "session"]
 MilestoneSize = Literal["minor", "significant", "major"]
 
 
-class Value(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+class Value(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, gc=False):
     """Defaults are left out of the log, so a default here never changes."""
 
 

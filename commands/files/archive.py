@@ -8,7 +8,7 @@ from typing import IO, BinaryIO, Literal
 
 from msgspec import Struct
 
-from commands import text_files
+from commands import collector, text_files
 from commands.library import Library
 from commands.request.cleaning import clean_text
 from commands.verify import Checker, Report
@@ -79,8 +79,9 @@ def import_log(library: Library, stream: BinaryIO, name: str, copy: bool = False
 
 def _verify_into(spool: IO[bytes], stream: BinaryIO) -> Report:
     checker = Checker()
-    for line in checker.read(log_lines(stream)):
-        spool.write(b"%b%b\n" % (line.hash.encode(), line.body or b""))
+    with collector.paused():
+        for line in checker.read(log_lines(stream)):
+            spool.write(b"%b%b\n" % (line.hash.encode(), line.body or b""))
     report = checker.report()
     if report.failure:
         reason = report.failure.detail

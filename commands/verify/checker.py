@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from commands import collector
 from commands.verify import reading
 from commands.verify.decisions import DecisionsCheck
 from commands.verify.draws import DiceCheck
@@ -84,6 +85,7 @@ class Checker:
 
 def verify(lines: Iterable[str], receipt: str | None = None) -> Report:
     checker = Checker(receipt)
-    for _ in checker.read(lines):
-        pass
+    with collector.paused():
+        for _ in checker.read(lines):
+            pass
     return checker.report()

@@ -1,12 +1,12 @@
 """The folded campaigns that a process keeps in memory, checked against the database on every use."""
 
-import gc
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import cachetools
 
+from commands import collector
 from events.errors import StoreError
 from events.log import codec
 from events.log.codec import Row
@@ -24,16 +24,9 @@ MAX_RECORDS = 400_000  # over all campaigns; the one in use is kept whatever its
 def load(db: Session, campaign_id: str, table: Table, last: int) -> Table:
     """Read on from where the table is, to record `last`."""
     seq, previous = table.moment.seq, table.moment.hash
-    # Nearly all that a long read makes is kept, so the collector would search it again and again for nothing.
-    pause = last - seq > LONG_READ and gc.isenabled()
-    if pause:
-        gc.disable()
-    try:
+    with collector.paused(last - seq > LONG_READ):
         table.history.extend(codec.read(store.rows(db, campaign_id, seq, last), seq, previous))
         return table.caught_up()
-    finally:
-        if pause:
-            gc.enable()
 
 
 def taken_in(table: Table, rows: list[Row]) -> Table:

@@ -25,7 +25,7 @@ class Sender(Enum):
     DEFENDER = auto()  # of the target, or of whoever defends in an ally's place
 
 
-class Command(Struct, frozen=True, tag_field="do", forbid_unknown_fields=True, omit_defaults=True):
+class Command(Struct, frozen=True, tag_field="do", forbid_unknown_fields=True, omit_defaults=True, gc=False):
     """Defaults are left out of the log, so a default here never changes."""
 
     audience: ClassVar[Audience]  # there is no default

@@ -11,6 +11,10 @@ class FatelogError(Exception):
 class Refused(FatelogError):
     """Understood, but not legal now."""
 
+    def __init__(self, cause: str, field: str | None = None, item: str = "", part: str = "", advice: str = "") -> None:
+        super().__init__(f"{cause} {advice}" if advice else cause, field, item, part)
+        self.cause, self.advice = cause, advice
+
 
 class ChoiceNeeded(Refused):
     """An attack cannot go on until someone decides something."""

@@ -126,6 +126,11 @@ def opener(roll: RollId) -> ActionId:
     return ActionId(roll.partition("-")[0])
 
 
+def noun(thing: str) -> str:
+    """For a secret that is no fighter, where its words may not be told."""
+    return {"n": "a note", "s": "an aspect", "c": "a countdown", "k": "a contest"}[thing[0]]
+
+
 def maker(thing: str) -> ActionId:
     """The action that made a thing, such as a fighter or an aspect."""
     return ActionId("a" + thing.split(":")[1])

@@ -5,6 +5,7 @@ import re
 import msgspec
 from msgspec import Struct
 
+SOME_KEY = "[...]"
 _WORDS = {
     "`str`": "text",
     "`int`": "a whole number",
@@ -24,6 +25,7 @@ class Misfit(Struct, frozen=True):
     sentence: str
     field: str | None
     unknown: bool  # a command, a field or a choice that a later release may have added
+    table: tuple[str | int, ...] | None = None  # the path to it, if the fault is under a key that msgspec leaves out
 
 
 def misfit(error: msgspec.DecodeError) -> Misfit:
@@ -33,4 +35,9 @@ def misfit(error: msgspec.DecodeError) -> Misfit:
         fault = fault.replace(theirs, ours)
     where = path.strip("`$.")
     named = re.match(r"\w+", where) or re.search(r"(?<=field `)\w+", fault)
-    return Misfit(f"{fault[:300]} in `{where}`." if where else f"{fault[:300]}.", named[0] if named else None, unknown)
+    sentence = f"{fault[:300]} in `{where}`." if where else f"{fault[:300]}."
+    head, keyed, _ = where.partition(SOME_KEY)
+    table = (
+        tuple(int(step) if step.isdigit() else step for step in re.findall(r"\w+", head)) if head and keyed else None
+    )
+    return Misfit(sentence, named[0] if named else None, unknown, table)

@@ -83,6 +83,11 @@ class Fighter(Piece, frozen=True):
         return self.quality is not None
 
     @property
+    def wiped_out(self) -> bool:
+        """A mob with nobody left."""
+        return self.nameless and not self.members
+
+    @property
     def active(self) -> bool:
         return self.status == "active"
 

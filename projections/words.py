@@ -27,15 +27,19 @@ def quoted(text: str) -> str:
     return f"“{text}”"
 
 
+def unnumbered(name: str) -> str:
+    return re.sub(r" \d+$", "", name)
+
+
 def is_plural(mob: str) -> bool:
     """Dock Guards and Rats 2 are, and a Pack of Wolves is not."""
     return " of " not in mob and re.search(r"[^siu]s( [0-9]+)?$", mob) is not None
 
 
-def in_plural(text: str, name: str) -> str:
-    """Makes the possessives of a plural name agree with it, and its verb if it begins the text."""
+def in_plural(text: str, name: str, leads: bool = True) -> str:
+    """Makes the possessives of a plural name agree with it, and its verb if it `leads` the text."""
     text = text.replace(f"{name}’s", f"{name}’")
-    if text.startswith(f"{name} "):
+    if leads and text.startswith(f"{name} "):
         verb = re.match(r"\w*", rest := text[len(name) + 1 :])
         said = verb[0] if verb else ""
         text = f"{name} {_PLURAL_VERBS.get(said, said.removesuffix('s'))}{rest[len(said) :]}"

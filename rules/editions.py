@@ -32,6 +32,7 @@ class Edition(Struct, frozen=True):
     rewording_keeps_the_aspect: bool = False  # with its free invokes, its treatment and its age
     rulings_earn_no_concession: bool = False
     namesake_aspects_are_told_apart: bool = False
+    merged_marks_fit: bool = False  # the track of the mob that is joined
 
 
 _FIRST = Edition(1)
@@ -58,6 +59,7 @@ _SECOND = replace(
     rewording_keeps_the_aspect=True,
     rulings_earn_no_concession=True,
     namesake_aspects_are_told_apart=True,
+    merged_marks_fit=True,
 )
 EDITIONS = {each.version: each for each in (_FIRST, _SECOND)}
 LATEST = EDITIONS[RULES_VERSION]

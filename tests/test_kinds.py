@@ -12,9 +12,13 @@ import pytest
 from events.commands.story import STORY_COMMANDS
 from events.log.kinds import KINDS, STORY_KINDS
 from events.marks import Public
+from events.story.base import RollEvent
+from projections.audit import arithmetic
 from projections.lens.masks import Masks
 from projections.lens.secrecy import Kept
 from projections.piece import Piece
+from projections.recap import bouts
+from projections.timeline import headlines
 
 ROOT = Path(__file__).parent.parent
 PACKAGES = ("commands", "events", "migrations", "projections", "rules", "web")
@@ -108,3 +112,18 @@ def test_no_two_classes_share_a_name():
     names = Counter(node.name for tree in trees for node in tree.body if isinstance(node, ast.ClassDef))
 
     assert [name for name, count in names.items() if count > 1 and not name.startswith("_")] == []
+
+
+@pytest.mark.parametrize(
+    ("reader", "passed_over"),
+    [
+        (arithmetic, "RollEnded"),
+        (headlines, "DamageRolled DamageWorked ModifiersApplied ShareChanged StuntApplied"),
+        (bouts, "DamageRolled DifficultySet ModifiersApplied ShareChanged StuntApplied"),
+    ],
+    ids=["explanation", "headline", "recap"],
+)
+def test_each_event_of_a_roll_is_read_or_knowingly_passed_over(reader, passed_over):
+    unread = {kind.__name__ for kind in STORY_KINDS if issubclass(kind, RollEvent)} - vars(reader).keys()
+
+    assert unread == set(passed_over.split())

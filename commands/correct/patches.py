@@ -7,18 +7,25 @@ from events.errors import Stale
 from events.ids import ActionId, RollId
 from projections.history.story import Action
 from projections.state import State
+from rules.options import RulesVersion
 
 MOVED_ON = "Play has moved on since that preview. Look at this fresh one."
 
 
 class Conflict(Struct, frozen=True):
     action: ActionId
-    reason: str
+    cause: str
     command: StoryCommand
     state: State  # just before it, in the corrected story
+    rules: RulesVersion  # by which it is decided
     dice: int = 0  # how many are missing, if that is the trouble
     follows: bool = False  # from an earlier conflict in the same roll, and may vanish with it
     roll: RollId | None = None  # that waits for a choice, if that is the trouble
+    advice: str = ""  # which a page gives as buttons
+
+    @property
+    def reason(self) -> str:
+        return f"{self.cause} {self.advice}".rstrip()
 
 
 class Change(Struct, frozen=True):

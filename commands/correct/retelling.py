@@ -57,7 +57,7 @@ class Retelling:
         try:
             command, fresh = self._chosen(key, command)
         except Refused as refusal:
-            self._refused(key, command, refusal)
+            self._refused(key, command, refusal, self.rules_of(key))
         else:
             self.decide(key, command, fresh, self.rules_of(key))
 
@@ -70,7 +70,7 @@ class Retelling:
         try:
             events, self.state = decide(before, key, command, roller, rules)
         except Refused as refusal:
-            self._refused(key, command, refusal)
+            self._refused(key, command, refusal, rules)
             return False
         new = self.version(key, command, rules, events)
         if isinstance(command, Absorb) and not fresh and self._is_needless(before, key, command):
@@ -83,8 +83,9 @@ class Retelling:
         step = self._steps.get(key)
         if step is None or not isinstance(old := step.action.command, Absorb) or not cost_of(state, command):
             return False
-        least = least_cost(state, command)
-        return least < cost_of(state, command) and least < least_cost(story.state_after(step.previous), old)
+        rules = EDITIONS[step.action.rules]
+        least = least_cost(state, command, rules)
+        return least < cost_of(state, command) and least < least_cost(story.state_after(step.previous), old, rules)
 
     def version(self, key: ActionId, command: Any, rules: RulesVersion, events: tuple[StoryEvent, ...]) -> Action:
         """The one that is stored already, if nothing differs."""
@@ -118,13 +119,15 @@ class Retelling:
             return bound, "dice" in correction.set
         return command, False
 
-    def _refused(self, key: ActionId, command: StoryCommand, refusal: Refused) -> None:
+    def _refused(self, key: ActionId, command: StoryCommand, refusal: Refused, rules: RulesVersion) -> None:
         missing = refusal.count if isinstance(refusal, DiceMissing) else 0
         if key == self.subject and not missing:
             raise Refused(str(refusal), refusal.field) from None  # nothing is stale in the past
         roll = belongs_to(command)
         follows = roll is not None and self.troubled(roll)
-        self.conflicts.append(Conflict(key, str(refusal), command, self.state, missing, follows))
+        self.conflicts.append(
+            Conflict(key, refusal.cause, command, self.state, rules, missing, follows, advice=refusal.advice)
+        )
         self.keep(key, None)
 
     def troubled(self, opener: ActionId) -> bool:

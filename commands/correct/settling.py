@@ -19,6 +19,7 @@ from projections.queries.attacks import may_trade
 from projections.queries.harm import has_choice
 from projections.queries.rolls import is_stranded
 from projections.state import State
+from rules.editions import EDITIONS, Edition
 from rules.options import RulesVersion
 
 _STAGES: tuple[Stage, ...] = ("defend", "resolve", "absorb")
@@ -99,11 +100,11 @@ class Settling(Retelling):
                 return
             key = next_insertion(self.table, self._anchor)
             if answer := self._answer(roll):
-                command = bind(self.state, replace(answer, attack=roll_id))
+                command = bind(self.state, replace(answer, attack=roll_id), rules=EDITIONS[self.draft.rules])
                 self.stored["then"][roll_id] = (*self.stored["then"].get(roll_id, ()), command)
-            elif choice := _choice(self.state, roll):
+            elif choice := _choice(self.state, roll, EDITIONS[rules]):
                 usual = _usual(roll)
-                self.conflicts.append(Conflict(ids.opener(roll_id), choice, usual, self.state, roll=roll_id))
+                self.conflicts.append(Conflict(ids.opener(roll_id), choice, usual, self.state, rules, roll=roll_id))
                 return
             else:
                 command = _usual(roll)
@@ -119,7 +120,7 @@ def _usual(roll: OpenRoll) -> Defend | Resolve | Absorb:
     return kinds[roll.stage](attack=roll.id)
 
 
-def _choice(state: State, roll: OpenRoll) -> str | None:
+def _choice(state: State, roll: OpenRoll, rules: Edition) -> str | None:
     """What someone has to decide before the roll can go on."""
     target = state.fighter(roll.target)
     if is_stranded(state, roll) and target:
@@ -128,6 +129,6 @@ def _choice(state: State, roll: OpenRoll) -> str | None:
         return f"{target.name} has to defend."
     if roll.stage == "resolve":
         return "A hit with style: a shift can be traded for a boost." if may_trade(roll) else None
-    if target and not isinstance(roll, OpenTask) and has_choice(state, roll):
+    if target and not isinstance(roll, OpenTask) and has_choice(state, roll, rules):
         return f"{target.name} has to choose how to absorb {roll.damage} damage."
     return None

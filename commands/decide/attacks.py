@@ -21,7 +21,7 @@ from events.story.rolls import RollEnded, RollResolved
 from events.values import DamageMethod, Harm, Weapon
 from projections.matchups import arsenal, of_attack, weapon_of, wielded
 from projections.open_rolls import OpenAttack
-from projections.queries.attacks import may_trade, target_blocker, undivided
+from projections.queries.attacks import may_divide, may_trade, target_blocker, undivided
 from projections.state import Fighter
 from projections.words import either, listed
 from rules import dice
@@ -83,9 +83,10 @@ def divide_evenly(context: Context, rolls: list[OpenAttack], total: int) -> None
 
 
 def divide(context: Context, command: Divide) -> None:
-    shared = undivided(context.state, context.roll(command.attack, "defend", "resolve"))
-    if len(shared) < 2:
+    roll = context.roll(command.attack, "defend", "resolve")
+    if not may_divide(context.state, roll):
         raise Refused("Only an attack on several targets has a total to divide.")
+    shared = undivided(context.state, roll)
     total = sum(each.share or 0 for each in shared)
     if command.shares.keys() != {each.aimed_at for each in shared}:
         names = listed(context.name(context.fighter(each.aimed_at)) for each in shared)

@@ -55,7 +55,7 @@ def rewrite(
     if wanted.side != fighter.side:
         context.emit(SideChanged(fighter.id, wanted.side))
     write_sheet(context, fighter, wanted, reworded)
-    if fighter.nameless and not fighter.members and context.fighter(fighter.id).members:
+    if fighter.wiped_out and context.fighter(fighter.id).members:
         context.emit(StatusChanged(fighter.id, "active"))
     if wanted.fate_points is not None and wanted.fate_points != fighter.points:
         why: PointsReason = "start" if promoted > 0 else "ruling"

@@ -13,7 +13,7 @@ from events.story.harm import StressCleared
 from events.story.points import PointsChanged, PointsOwed, PoolChanged, PoolOwed
 from events.story.roster import FighterRetired, StatusChanged
 from events.story.turns import GuardLowered
-from projections.open_rolls import OpenTask
+from projections.queries.harm import concession_blocker
 from projections.queries.points import is_paid_points, is_pc
 from projections.queries.roster import usual_party
 from projections.state import Fighter
@@ -48,10 +48,8 @@ def open(context: Context, command: Open) -> None:
 
 def concede(context: Context, command: Concede) -> None:
     fighter = context.active(command.by)
-    if not fighter.combatant:
-        raise Refused(f"{fighter.name} cannot concede: a hazard or an object can only leave, or be ruled out.")
-    if any(roll.target == fighter.id and not isinstance(roll, OpenTask) for roll in context.state.open_rolls.values()):
-        raise Refused(f"An attack on {fighter.name} is open, so it is too late to concede. Settle it first.")
+    if blocker := concession_blocker(context.state, fighter):
+        raise Refused(blocker)
     context.emit(StatusChanged(fighter.id, "conceded"))
     if command.terms:
         context.emit(TermsAgreed(fighter.id, command.terms))

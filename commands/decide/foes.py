@@ -59,6 +59,7 @@ def merge_mobs(context: Context, command: MergeMobs) -> None:
     if joining.members + into.members > MAX_MOB:
         raise Refused(f"A mob holds at most {MAX_MOB}.", "into")
     context.emit(MobChanged(joining.id, -joining.members), MobChanged(into.id, joining.members))
-    if hurt := joining.tracks["physical"].marked - into.tracks["physical"].marked:
+    track, hurt = into.tracks["physical"], joining.tracks["physical"].marked
+    if hurt := hurt.intersection(track.free) if context.rules.merged_marks_fit else hurt - track.marked:
         context.emit(StressMarked(into.id, "physical", tuple(sorted(hurt))))
     roster.leave(context, Leave(joining.id))

@@ -96,14 +96,16 @@ def _mark(context: Context, roll: OpenAttack | OpenHit, target: Fighter, command
     way = means.way(damage, named, state.options, spare)
     if way is None:
         failure = Refused if command.consequences or command.track else ChoiceNeeded
-        raise failure(f"No box of {target.name}’s holds that much of the {damage} damage. {_legal(context, roll)}")
+        raise failure(
+            f"No box of {target.name}’s holds that much of the {damage} damage.", advice=_legal(context, roll)
+        )
     if command.track and way.marks and way.marks[0].track != command.track:
         cause = (
             "The shield takes a hit first"
             if way.marks[0].track == "shield"
             else f"The {command.track} track cannot take this hit"
         )
-        raise Refused(f"{cause}. {_legal(context, roll)}", "track")
+        raise Refused(f"{cause}.", "track", advice=_legal(context, roll))
 
     for slot in way.slots:
         absorbed = min(means.slots[slot].absorbs, damage)

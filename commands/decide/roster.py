@@ -160,7 +160,7 @@ def enter(context: Context, command: Enter) -> None:
 
 
 def check_standing(fighter: Fighter) -> None:
-    if fighter.nameless and not fighter.members:
+    if fighter.wiped_out:
         raise Refused(f"Nobody is left of {fighter.name}. Add a new mob instead.")
 
 

@@ -96,7 +96,7 @@ def set_status(context: Context, command: SetStatus) -> None:
     fighter = context.present(_rule(context, command).id)
     if command.status == "taken_out":
         take_out(context, fighter)
-    elif fighter.nameless and not fighter.members:
+    elif fighter.wiped_out:
         raise Refused(f"Nobody is left of {fighter.name}. Set the mob’s size instead.", "status")
     else:
         context.emit(StatusChanged(fighter.id, command.status))

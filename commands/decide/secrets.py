@@ -26,7 +26,7 @@ def _subject(context: Context, command: Secrecy) -> tuple[str, str]:
             raise Refused("A consequence is in plain sight. Hide its fighter instead.", "aspect")
         return aspect.id, aspect.text
     if command.note:
-        made = command.note.startswith("n:") and ids.is_action(ids.maker(command.note))
+        made = ids.is_note(command.note) and ids.is_action(ids.maker(command.note))
         if not made or ids.place(ids.maker(command.note)) >= ids.place(context.action):
             raise Refused("There is no such note. Give the id of its `narrate` action.", "note")
         return command.note, ""

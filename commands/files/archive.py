@@ -28,7 +28,8 @@ class Diverged(Refused):
     def __init__(self, campaign: Campaign, record: int) -> None:
         super().__init__(
             f"This log and “{campaign.name}” part at record {record}, so one cannot continue the other. "
-            "Nothing was imported. It can be taken as a copy."
+            "Nothing was imported.",
+            advice="It can be taken as a copy.",
         )
         self.record = record
 

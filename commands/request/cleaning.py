@@ -52,6 +52,12 @@ def clean_text(text: str, field: str = "name") -> str:
     return _Cleaner().text(text, _ANY, field, field)
 
 
+def typed_number(text: str) -> int | None:
+    """None unless it is a whole number. Our own pages print a minus as −, and a phone may type it as a dash."""
+    text = text.strip().replace("−", "-").replace("–", "-")
+    return int(text) if re.fullmatch(r"[-+]?[0-9]{1,18}", text) else None
+
+
 class _Cleaner:
     """`field` names a value in a refusal. `top` is the command's own field that it is part of."""
 

@@ -1,6 +1,5 @@
 """From JSON that anyone may have sent to a value of the right shape."""
 
-import re
 from bisect import bisect_left
 from functools import reduce
 from operator import getitem
@@ -9,14 +8,14 @@ from typing import Any, TypeVar
 import msgspec
 
 from events.errors import Malformed, TooLarge
-from events.misfits import misfit
+from events.misfits import SOME_KEY, Misfit, misfit
 
 MAX_REQUEST_BYTES = 64 * 1024
 MAX_DEPTH = 12
 T = TypeVar("T")
 
 
-def _whole_if_it_is(text: str) -> float:
+def whole_if_it_is(text: str) -> float:
     number = float(text)
     return int(number) if number.is_integer() else number
 
@@ -26,7 +25,7 @@ def load_json(raw: bytes | str, from_file: bool = False, limit: int = MAX_REQUES
     if len(raw) > limit:
         raise TooLarge(f"A request may be at most {limit // 1024} KiB.")
     try:
-        decoder = msgspec.json.Decoder(float_hook=_whole_if_it_is if from_file else None)
+        decoder = msgspec.json.Decoder(float_hook=whole_if_it_is if from_file else None)
         return decoder.decode(raw.removeprefix(b"\xef\xbb\xbf") if isinstance(raw, bytes) else raw)
     except RecursionError:
         raise _too_deep() from None
@@ -56,14 +55,14 @@ def convert(value: object, shape: type[T]) -> T:
         raise Malformed("The text holds a character that is not valid Unicode.") from None
     except msgspec.ValidationError as error:
         fault = misfit(error)
-        raise Malformed(_with_key(fault.sentence, value, shape), fault.field) from None
+        raise Malformed(_with_key(fault, value, shape), fault.field) from None
 
 
-def _with_key(sentence: str, value: Any, shape: type[object]) -> str:
-    """msgspec writes a table's key as `[...]`. It is the first with which the same fault comes up."""
-    if not (path := re.search(r" in `([\w.\[\]]+?)\[\.\.\.\][^`]*`\.$", sentence)):
+def _with_key(fault: Misfit, value: Any, shape: type[object]) -> str:
+    """msgspec leaves a table's key out. It is the first with which the same fault comes up."""
+    sentence, steps = fault.sentence, list(fault.table or ())
+    if not steps:
         return sentence
-    steps = [int(step) if step.isdigit() else step for step in re.findall(r"\w+", path[1])]
     try:
         items = list(reduce(getitem, steps, value).items())
     except (LookupError, TypeError, AttributeError):  # the path was in the quoted value
@@ -79,7 +78,7 @@ def _with_key(sentence: str, value: Any, shape: type[object]) -> str:
         return False
 
     at = bisect_left(range(len(items)), True, key=fails)
-    return sentence.replace("[...]", f".{str(items[at][0])[:60]}", 1) if at < len(items) else sentence
+    return sentence.replace(SOME_KEY, f".{str(items[at][0])[:60]}", 1) if at < len(items) else sentence
 
 
 def _put(holder: Any, steps: list[str | int], part: object) -> Any:

@@ -42,6 +42,7 @@ class StoryCommand(Command, frozen=True):
 
     heading: ClassVar[Heading]  # that the audit's search files it under; there is no default
     insertable: ClassVar[str] = ""  # its name among the things that a correction offers to insert
+    edits_sheet: ClassVar[bool] = False  # so what it does to boxes or members is no harm and no healing
     told: ClassVar[tuple[str, ...]] = ()  # if given, only these kinds of its events get a sentence
 
 

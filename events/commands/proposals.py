@@ -19,6 +19,7 @@ class Propose(StoryCommand, frozen=True, tag="propose"):
 class AcceptProposal(StoryCommand, frozen=True, tag="accept_proposal"):
     audience = Audience.IN_SIGHT
     heading = headings.ROSTER
+    edits_sheet = True
 
     fighter: Ref[FighterId]
 

@@ -68,6 +68,7 @@ class Edit(StoryCommand, frozen=True, tag="edit"):
     heading = headings.ROSTER
     sender = Sender.BETWEEN_FIGHTS
     insertable = "A sheet edit"
+    edits_sheet = True
 
     fighter: SheetOf[Actor]
     set: SheetChanges = field(default_factory=dict)

@@ -54,3 +54,4 @@ AnyStoryCommand = (
 FollowUp = rolls.AnyCommand | attacks.Divide | harm.Absorb
 
 STORY_COMMANDS: dict[str, type[StoryCommand]] = {do_of(kind): kind for kind in get_args(AnyStoryCommand)}
+SHEET_EDITS = frozenset(do for do, kind in STORY_COMMANDS.items() if kind.edits_sheet)

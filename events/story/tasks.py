@@ -21,5 +21,10 @@ class TaskBegun(RollEvent, frozen=True, tag="task.begun"):
     tagged_by: Masked[AnyId | None] = None  # whose free invoke made a repair harder
     leg_of: Masked[ContestId | None] = None
 
+    @property
+    def plain(self) -> bool:
+        """A roll against nothing has a total, and no shifts to speak of."""
+        return self.task == "roll"
+
 
 AnyEvent = TaskBegun

@@ -147,11 +147,10 @@ class _Arithmetic:
         return target and self.name(target)
 
     def plain(self, event: RollEvent) -> bool:
-        """A roll against nothing has a total, and no shifts to speak of."""
         begun = (each for each in self.events if isinstance(each, TaskBegun))
         roll = self.roll(event)
         task = next(begun, roll.task if isinstance(roll, OpenTask) else None)
-        return task is not None and task.task == "roll"
+        return task is not None and task.plain
 
     def difficulty(self, event: RollEvent) -> Iterator[Term]:
         difficulty = self.roll(event).difficulty
@@ -230,11 +229,12 @@ def _damage(event: DamageWorked) -> Iterator[Term]:
         case "mental":
             yield Term("Mental harm", str(event.static), "It deals its shifts: weapons and armor do not count.")
         case "higher":
-            yield Term(
-                "Weapon", str(event.weapon), "Option “Damage”: a hit deals the higher of its shifts and the weapon."
-            )
+            rule = "Option “Damage”: a hit deals the higher of its shifts and the weapon."
+            yield Term("Weapon with stunts" if event.stunts else "Weapon", str(event.weapon), rule)
         case "rating":
-            yield Term("Weapon", signed(event.weapon), "Option “Damage”: shifts plus weapon, less armor.")
+            yield Term(
+                "Weapon", signed(event.weapon - event.stunts), "Option “Damage”: shifts plus weapon, less armor."
+            )
             yield Term("Armor", signed(-event.armor))
         case "roll":
             yield from _force_against_toughness(event)
@@ -244,9 +244,8 @@ def _damage(event: DamageWorked) -> Iterator[Term]:
 
 def _force_against_toughness(event: DamageWorked) -> Iterator[Term]:
     shifts = counted(event.shifts - event.traded, "shift")
-    yield Term(
-        "Force", str(event.force), f"Option “Damage” rolls Force against Toughness: {shifts} + weapon {event.weapon}."
-    )
+    parts = f"{shifts} + weapon {event.weapon - event.stunts}" + f" + stunts {event.stunts}" * bool(event.stunts)
+    yield Term("Force", str(event.force), f"Option “Damage” rolls Force against Toughness: {parts}.")
     yield Term(
         "Toughness", str(event.toughness), f"{event.toughness - event.armor} for Physique + armor {event.armor}."
     )

@@ -1,5 +1,6 @@
 """Fighters who have left the roster, as numbered foes do, but whose fights can still be audited."""
 
+from events import ids
 from events.ids import FighterId
 from projections.history import story
 from projections.history.volumes import volumes
@@ -12,7 +13,7 @@ def departed(lens: Lens) -> dict[FighterId, tuple[str, str | None]]:
     table, found = lens.table, {}
     fights = [None, *(each.name for each in table.state.chapters)]
     for key in list(table.history.index.names):
-        gone = key.startswith("f:") and key not in table.state.fighters and key not in lens.secrets
+        gone = ids.is_fighter(key) and key not in table.state.fighters and key not in lens.secrets
         if gone and (namings := table.namings(key)) and lens.action(namings[0][0]):
             found[FighterId(key)] = lens.name(key), fights[table.state.chapters_begun(namings[0][0].id)]
     return found

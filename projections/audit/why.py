@@ -61,6 +61,7 @@ class _Change(Struct, frozen=True, gc=False):
 
 
 _POINTS = Subject(points=True)
+_CLEAR, _EMPTY = "clear", "empty"
 
 
 def why(lens: Lens, fighter: FighterId, asked: Subject) -> Why:
@@ -83,7 +84,7 @@ def why(lens: Lens, fighter: FighterId, asked: Subject) -> Why:
         topics.append(
             Topic(subject, title, now, causes, sum(len(each.get(subject, ())) for each in changes) - len(causes))
         )
-    topics.sort(key=lambda each: each.now in ("clear", "empty"))  # what is asked about is usually what is marked
+    topics.sort(key=lambda each: each.now in (_CLEAR, _EMPTY))  # what is asked about is usually what is marked
     return Why(fighter, lens.name(fighter), tuple(topics))
 
 
@@ -94,9 +95,9 @@ def _subjects(state: State, fighter_id: FighterId) -> Iterator[tuple[Subject, st
     fighter, filled = state.fighters[fighter_id], state.consequences(fighter_id)
     for name, track in fighter.tracks.items():
         for box in range(1, track.size + 1):
-            yield Subject(name, box), f"{name.capitalize()} box {box}", "marked" if box in track.marked else "clear"
+            yield Subject(name, box), f"{name.capitalize()} box {box}", "marked" if box in track.marked else _CLEAR
     for name in fighter.slot_table:
-        yield Subject(slot=name), f"{slot_title(name)} slot", quoted(filled[name].text) if name in filled else "empty"
+        yield Subject(slot=name), f"{slot_title(name)} slot", quoted(filled[name].text) if name in filled else _EMPTY
     yield _POINTS, "Fate points", str(fighter.points)
 
 

@@ -12,9 +12,17 @@ def undivided(state: State, roll: OpenRoll) -> list[OpenAttack]:
     return [each for each in shared if each.share is not None and each.damage is None]
 
 
+def may_divide(state: State, roll: OpenRoll) -> bool:
+    return roll.stage != "absorb" and len(undivided(state, roll)) > 1
+
+
 def may_trade(roll: OpenRoll) -> bool:
     """Whether a shift can be traded for a boost."""
     return isinstance(roll, OpenAttack) and dice.outcome(roll.shifts or 0) == "style"
+
+
+def attackable(fighter: Fighter) -> bool:
+    return fighter.active and not target_blocker(fighter, "physical")
 
 
 def target_blocker(target: Fighter, harm: Harm) -> str | None:
@@ -34,5 +42,5 @@ def targets_of(state: State, attacker: Fighter) -> list[Fighter]:
         near = (zone is not None and each.zone == zone.id, zone is not None and each.zone in zone.neighbours)
         return each.side != attacker.side, each.id == attacker.last_target, each.combatant, *near
 
-    able = (each for each in state.lineup if each.active and each.id != attacker.id and each.role != "hazard")
+    able = (each for each in state.lineup if attackable(each) and each.id != attacker.id)
     return sorted(able, key=likelihood, reverse=True)

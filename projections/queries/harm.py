@@ -49,6 +49,15 @@ def replaceable(state: State, fighter: Fighter) -> list[Aspect]:
     return [each for each in state.aspects_on(fighter.id) if each.sort == "character"][1:]
 
 
+def concession_blocker(state: State, fighter: Fighter) -> str | None:
+    """Why this fighter cannot concede now, if anything stops them."""
+    if not fighter.combatant:
+        return f"{fighter.name} cannot concede: a hazard or an object can only leave, or be ruled out."
+    if any(roll.target == fighter.id and not isinstance(roll, OpenTask) for roll in state.open_rolls.values()):
+        return f"An attack on {fighter.name} is open, so it is too late to concede. Settle it first."
+    return None
+
+
 def describe(way: Way) -> str:
     own = {slot: SLOTS[slot].own_name if slot in SLOTS else slot for slot in way.slots}
     named = [SLOTS[slot].label for slot, name in own.items() if not name]
@@ -58,11 +67,11 @@ def describe(way: Way) -> str:
     return f"{slots}, and {marks}" if way.slots and way.marks else slots if way.slots else marks
 
 
-def has_choice(state: State, roll: OpenAttack | OpenHit) -> bool:
+def has_choice(state: State, roll: OpenAttack | OpenHit, rules: Edition = LATEST) -> bool:
     """Whether more than marking the obvious box is called for."""
     if state.fighters[roll.target].nameless:
         return False
-    return sum(not way.slots for way in ways(state, roll)) != 1
+    return sum(not way.slots for way in ways(state, roll, rules)) != 1
 
 
 def reserve(state: State, fighter: Fighter, harm: Harm, fallen: int = 0) -> tuple[int, int]:
@@ -87,13 +96,13 @@ def reserve(state: State, fighter: Fighter, harm: Harm, fallen: int = 0) -> tupl
     )
 
 
-def least_cost(state: State, command: Absorb) -> float:
+def least_cost(state: State, command: Absorb, rules: Edition) -> float:
     """The fewest shifts of consequences that would absorb its hit: infinite if it takes its target out."""
     roll = state.open_rolls.get(command.attack) if command.attack else None
     if roll is None or isinstance(roll, OpenTask) or state.fighters[roll.target].nameless:
         return math.inf
-    means = defender(state, state.fighters[roll.target], roll.harm)
-    return min((means.absorbed(way.slots) for way in ways(state, roll)), default=math.inf)
+    means = defender(state, state.fighters[roll.target], roll.harm, rules)
+    return min((means.absorbed(way.slots) for way in ways(state, roll, rules)), default=math.inf)
 
 
 def cost_of(state: State, command: Absorb) -> float:

@@ -81,7 +81,11 @@ def _wait(state: State, consequence: Aspect) -> str:
     heals = state.slot_of(consequence).clears_after or "scenario"
     if heals == "scene" or not _under(consequence, "condensed", LATEST):
         return f"a whole {SPANS[heals]}"
-    return "a whole game session or a major milestone" if heals == "session" else "a major milestone"
+    return f"{'a whole game session, or ' * (heals == 'session')}{_milestone(consequence)}"
+
+
+def _milestone(consequence: Aspect) -> str:
+    return f"a {'significant or ' * frees_extreme(consequence, 'significant', LATEST)}major milestone"
 
 
 def cure(state: State, consequence: Aspect) -> str:
@@ -94,7 +98,7 @@ def cure(state: State, consequence: Aspect) -> str:
                 else "Clears with a repair, which takes no roll between fights."
             )
         case "milestone":
-            return "Stays until a major milestone."
+            return f"Stays until {_milestone(consequence)}."
         case "time":
             heals = state.slot_of(consequence).clears_after or "scenario"
             later = heals == "session" and not clears_with(state, consequence, heals, LATEST)

@@ -57,8 +57,7 @@ def is_stranded(state: State, roll: OpenRoll) -> bool:
 
 
 def is_plain(roll: OpenRoll) -> bool:
-    """A roll against nothing has a total, and no shifts to speak of."""
-    return isinstance(roll, OpenTask) and roll.task.task == "roll"
+    return isinstance(roll, OpenTask) and roll.task.plain
 
 
 def harm_of(roll: OpenRoll) -> Harm:

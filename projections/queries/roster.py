@@ -1,7 +1,5 @@
 """A fighter's sheet as a whole: what it gives, and what it may not hold."""
 
-import re
-
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -11,7 +9,7 @@ from events.ids import FighterId
 from events.values import Mob
 from projections.queries.names import choose_from
 from projections.state import Fighter, State
-from projections.words import quoted
+from projections.words import quoted, unnumbered
 from rules.options import Stress
 from rules.skills import folded
 
@@ -110,7 +108,7 @@ def mergeable(state: State, mob: Fighter) -> list[Fighter]:
 
 def usual_party(state: State) -> list[Fighter]:
     """Who comes into an encounter unless it says otherwise."""
-    return [each for each in state.fighters.values() if each.side == "players" and (each.members or not each.nameless)]
+    return [each for each in state.fighters.values() if each.side == "players" and not each.wiped_out]
 
 
 def saved_foe(state: State, name: str) -> Join:
@@ -120,7 +118,7 @@ def saved_foe(state: State, name: str) -> Join:
 
 
 def base_name(fighter: Fighter) -> str:
-    return re.sub(r" \d+$", "", fighter.name) if fighter.numbered else fighter.name
+    return unnumbered(fighter.name) if fighter.numbered else fighter.name
 
 
 def unhurt(state: State, fighter: Fighter) -> Join:

@@ -61,6 +61,11 @@ def stunt_label(state: State, fighter: Fighter, stunt: Stunt) -> str:
     return f"{stunt.name} {parts}" if stunt.bonus or not parts else f"{stunt.name}: {parts}"
 
 
+def purposes(stunt: Stunt) -> str:
+    """Such as “to attack or defend”, if it says."""
+    return f"to {' or '.join(stunt.actions).replace('_', ' an ')}" * bool(stunt.actions)
+
+
 def needs_no_roll(stunt: Stunt) -> bool:
     return not (stunt.bonus or stunt.damage)
 

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from events import ids
+from events.commands.story import SHEET_EDITS
 from events.ids import ActionId, FighterId
 from events.story.foes import MobChanged
 from events.story.roster import FighterLeft, StatusChanged
@@ -22,6 +23,7 @@ class Stint(Struct):
     since: ActionId
     heads: int | None = 1  # None once a mob's size was changed in a way that could mean several things
     mob: bool = False
+    numbered: bool = False  # by us, so that the number is no part of the name
     combatant: bool = True
     thing: bool = False  # a vehicle or another object
     there: bool = True
@@ -59,7 +61,7 @@ class Cast:
                 self._left(now, self.parts[event.fighter])
             elif isinstance(event, StatusChanged) and event.fighter in self.parts:
                 self._fate(now, event)
-            elif isinstance(event, MobChanged) and now.seen.do in ("edit", "set_mob", "join"):
+            elif isinstance(event, MobChanged) and now.seen.do in (*SHEET_EDITS, "set_mob", "join"):
                 self._resized(now, event)
 
     def credit(self, bouts: list[Bout]) -> None:
@@ -74,7 +76,7 @@ class Cast:
         new = Stint(fighter.id, fighter.side, now.seen.id, 0 if offshoot else fighter.members or 1)
         part = self.parts.setdefault(fighter.id, new)
         part.there, part.mob, part.combatant = True, fighter.nameless, fighter.combatant
-        part.thing = fighter.role == "object"
+        part.thing, part.numbered = fighter.role == "object", fighter.numbered
         if fighter.active:
             self.fates.pop(fighter.id, None)
         part.in_sight |= fighter.id not in now.after.hidden

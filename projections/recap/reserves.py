@@ -5,6 +5,7 @@ from collections import Counter
 from msgspec import Struct
 from msgspec.structs import replace
 
+from events.commands.story import SHEET_EDITS
 from events.ids import ActionId, FighterId
 from events.values import Side
 from projections.queries.harm import reserve
@@ -16,7 +17,7 @@ from rules.slots import SLOTS
 MEASURE = "Free boxes and consequence slots, short of the extreme one, added up over the fighters still standing."
 
 # These change what a side has, and are no harm to it.
-_HARMLESS = ("split_mob", "merge_mobs", "edit", "accept_proposal", "join")
+_HARMLESS = ("split_mob", "merge_mobs", "join", *SHEET_EDITS)
 
 
 class Sample(Struct, frozen=True):

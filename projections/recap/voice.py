@@ -10,7 +10,7 @@ from events.story.rolls import AspectInvoked
 from events.values import Side
 from projections.recap.account import Account
 from projections.recap.cast import Stint
-from projections.words import is_plural, listed, quoted
+from projections.words import is_plural, listed, quoted, unnumbered
 
 SIDES: dict[Side, str] = {"players": "the party", "opposition": "the opposition"}
 
@@ -38,7 +38,7 @@ def some(items: Iterable[str], most: int = 6) -> str:
 
 
 def sentence(text: str) -> str:
-    """Only our own words are capitalised: a name stays as it was typed."""
+    """Only an article, a number or “someone” is capitalised, so that a name such as e.e. stays as it was typed."""
     text = " ".join(text.split())
     if text.startswith(_OURS):
         text = text[0].upper() + text[1:]
@@ -97,16 +97,17 @@ class Voice:
         groups: dict[tuple[str, bool], list[Stint]] = {}
         for part in parts:
             name = self.account.lens.name(part.fighter)
-            groups.setdefault((re.sub(r" \d+$", "", name) if part.mob else name, part.mob), []).append(part)
+            groups.setdefault((unnumbered(name) if part.mob else name, part.mob), []).append(part)
         return [self._counted(name, group) for (name, _), group in groups.items()]
 
     def _counted(self, name: str, group: list[Stint]) -> str:
         """No number, if it is not sure."""
+        if not (group[1:] or group[0].numbered):  # the 7 of Squad 7 is part of its name
+            name = self.account.lens.name(group[0].fighter)
         heads = 0 if any(each.heads is None for each in group) else sum(each.heads or 0 for each in group)
         if not group[0].mob or heads == 1:
             return self.account.lens.name(group[0].fighter)
         if not heads:
             return the(name) if is_plural(name) else name
-        return (
-            f"{spelled(heads)} {name}" if is_plural(name) and the(name) != name else f"{name} ({spelled(heads)} strong)"
-        )
+        countable = is_plural(name) and the(name) != name and name == unnumbered(name)
+        return f"{spelled(heads)} {name}" if countable else f"{name} ({spelled(heads)} strong)"

@@ -58,7 +58,7 @@ def _things(noun: str, old: Iterable[Named], new: Iterable[Named], text: Callabl
     yield from (f"no more {name}" for name in had if name not in has)
     for name, thing in has.items():
         if name not in had:
-            yield f"new {noun} {name}" + f" ({text(thing)})" * isinstance(thing, Weapon)
+            yield f"new {noun} {name} ({text(thing)})"
         elif text(thing) != text(had[name]):
             yield f"{name} from {text(had[name])} to {text(thing)}"
         elif thing != had[name]:

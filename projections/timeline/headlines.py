@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from events.base import StoryEvent
-from events.story.aspects import AspectRemoved
+from events.story.aspects import AspectRemoved, BoostsChanged
 from events.story.attacks import AttackDeclared, DamageDealt, HitDeclared, TargetChanged
 from events.story.base import RollEvent
 from events.story.contests import LegScored
@@ -58,7 +58,7 @@ def headline(lens: Lens, actions: Sequence[Action]) -> Headline | None:
         teller = teller_of(lens, steps[0])
         blows = [_Blow(each, steps, teller.stress()) for each in opened if not isinstance(each, TaskBegun)]
         text = capital(teller.agreeing(_one(teller, blows[0]) if len(blows) == 1 else _several(teller, blows)))
-    plain = isinstance(opened[0], TaskBegun) and opened[0].task == "roll"
+    plain = isinstance(opened[0], TaskBegun) and opened[0].plain
     sides = [_thrown(events, "action"), None if plain or opened[1:] else _thrown(events, "defense")]
     return Headline(text, tuple(each for each in sides if each))
 
@@ -81,7 +81,7 @@ class _Blow:
         self.by, self.target, self.direct = opening.by, opening.target, isinstance(opening, HitDeclared)
         self.shifts: int | None = None
         self.damage: int | None = None
-        self.cancelled = self.out = False
+        self.cancelled = self.out = self.boosted = False
         self.aftermath: list[str] = []
         for step in steps:
             if any(isinstance(each, RollEvent) and each.roll == opening.roll for each in step.events):
@@ -104,10 +104,12 @@ class _Blow:
                 self.aftermath.append(quoted(event.text))
             case MobChanged():
                 self.aftermath.append(f"{-event.delta} down")
-            case StressMarked() if self.stress == "points":
-                self.aftermath.append(counted(len(event.boxes), "box", "boxes"))
+            case BoostsChanged() if event.delta > 0:
+                self.boosted = True
             case StressMarked() | ShieldMarked():
-                self.aftermath.append(f"{'shield ' * isinstance(event, ShieldMarked)}{boxes(event.boxes)}")
+                track = "" if event.effect.track == "physical" else f"{event.effect.track} "
+                count = counted(len(event.boxes), f"{track}box", f"{track}boxes")
+                self.aftermath.append(count if self.stress == "points" else track + boxes(event.boxes))
 
 
 def _one(teller: Teller, blow: _Blow) -> str:
@@ -124,7 +126,9 @@ def _one(teller: Teller, blow: _Blow) -> str:
         return f"{by} attacks {target}."
     if blow.out:
         return f"{by} takes out {target} with {blow.damage}."
-    return f"{by} hits {target} for {blow.damage or 'no damage'}{aftermath}"
+    if not blow.damage:
+        return f"{by} hits {target} for {'a boost, and ' * blow.boosted}no damage."
+    return f"{by} hits {target} for {blow.damage}{aftermath}"
 
 
 def _several(teller: Teller, blows: Sequence[_Blow]) -> str:

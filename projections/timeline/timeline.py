@@ -7,8 +7,10 @@ from functools import partial
 from msgspec import Struct
 
 from events import ids
-from events.commands import Command, StoryCommand
+from events.commands import STORY_COMMANDS, Command, StoryCommand
 from events.commands.corrections import Correction, Redo, Rewind, Undo
+from events.commands.rulings import Ruling
+from events.commands.turns import GiveTurn, NextTurn
 from events.ids import ActionId, FighterId
 from events.story.attacks import DamageRolled
 from events.story.rolls import AspectInvoked, RollMade
@@ -24,9 +26,10 @@ from projections.timeline.working import working
 from projections.words import is_plural
 
 PAGE = 30
+_UNDONE, _REDONE, _DECIDED_AGAIN = "Undone", "Redone", "Decided again"
 _VERBS = {
-    "undo": "Undone",
-    "redo": "Redone",
+    "undo": _UNDONE,
+    "redo": _REDONE,
     "amend": "Correction",
     "strike": "Struck",
     "insert": "Inserted",
@@ -48,7 +51,7 @@ class Revision(Struct, frozen=True):
 
     @property
     def corrects(self) -> bool:
-        return self.verb not in ("Undone", "Redone")
+        return self.verb not in (_UNDONE, _REDONE)
 
     @property
     def label(self) -> str:
@@ -70,13 +73,21 @@ class Line(Struct, frozen=True):
     partly_secret: bool = False  # the players read something else; only ever true for a GM
 
     @property
+    def is_ruling(self) -> bool:
+        return issubclass(STORY_COMMANDS[self.do], Ruling)
+
+    @property
+    def passes_the_turn(self) -> bool:
+        return STORY_COMMANDS[self.do] in (NextTurn, GiveTurn)
+
+    @property
     def corrected(self) -> bool:
         return any(each.corrects for each in self.revisions)
 
     @property
     def correction_stands(self) -> bool:
         corrections = (each for each in self.revisions if each.of_correction or each.corrects)
-        return sum(-1 if each.verb == "Undone" else 1 for each in corrections) > 0
+        return sum(-1 if each.verb == _UNDONE else 1 for each in corrections) > 0
 
 
 def sentence(lens: Lens, seen: Seen, state: State | None = None) -> str:
@@ -119,14 +130,14 @@ def say(lens: Lens, action: Action, state: State | None = None) -> str:
 
 def _verb(command: Command, action_id: ActionId, before: Action | None, after: Action | None) -> str:
     if isinstance(command, Undo | Redo):
-        return "Undone" if isinstance(command, Undo) else "Redone"
+        return _VERBS[command.do]
     if after is None:
         return "Rewound" if isinstance(command, Rewind) else "Struck"
     if before is None:
         return "Restored"
     if isinstance(command, Correction) and action_id in command.replace:
         return "Chosen again"
-    return "Amended" if getattr(command, "action", None) == action_id else "Decided again"
+    return "Amended" if getattr(command, "action", None) == action_id else _DECIDED_AGAIN
 
 
 def _correction_reversed(lens: Lens, request: Moment) -> ActionId | None:
@@ -144,7 +155,7 @@ def _revisions(lens: Lens, action_id: ActionId, seq: int) -> Iterator[Revision]:
             reason = command.reason if isinstance(command, Correction) and lens.sees_command(moment.asked) else ""
             said = say(lens, before) if before and version else None
             # A line that reads the same to this seat was not corrected, as far as they can tell.
-            if verb == "Decided again" and not (version and said != say(lens, version)):
+            if verb == _DECIDED_AGAIN and not (version and said != say(lens, version)):
                 unnoticed.add(moment.asked.id)
             elif (reverses := _correction_reversed(lens, moment)) not in unnoticed:
                 by = lens.seat_name(moment.by, moment.seq)

@@ -87,7 +87,8 @@ def test_a_phone_opens_on_its_own_sheet_and_what_is_asked_of_it_with_no_scrollin
     kat = TablePage(visit(f"/c/{fight.id}", fight.seat("Kat")[1], TALL_PHONE))
 
     for stage in at_each_stage(fight, kat):
-        assert (kat.page.evaluate(CUT_OFF, ".open-roll, .sheet"), kat.page.evaluate(SCROLLS)) == ([], False), stage
+        cut = kat.page.evaluate(CUT_OFF, ".open-roll, .totals > *, .sheet")
+        assert (cut, kat.page.evaluate(SCROLLS)) == ([], False), stage
 
     for shown in ("Too Proud to Duck", "Systems +1", STUNTS[0]["text"], "3 fate"):
         expect(kat.sheet("Kat").get_by_text(shown).first).to_be_in_viewport()

@@ -36,7 +36,7 @@ def test_a_stat_block_is_in_the_fight_in_three_taps_and_attacks(gm, game, size):
     gm.tap(gm.page, "+ Fighter")
     gm.tap(gm.dialog, "Paste a stat block")
     expect(gm.dialog).to_contain_text("Fight +4, Physique +3, Notice +3, Will +2")
-    expect(gm.dialog).to_contain_text("Skipped line 14: “Hides”")
+    expect(gm.dialog).to_contain_text("Skipped line 14, having no place on a sheet: “Tactics: Hides”")
     assert (game.log(), faults(gm.page)) == (before, [])
     gm.tap(gm.dialog, "Add them")
     expect(gm.dialog).to_be_hidden()

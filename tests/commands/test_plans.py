@@ -2,7 +2,8 @@
 
 import pytest
 
-from commands.files.plans import from_fight, plan_file, read_plan
+from commands.files.past_fights import from_fight
+from commands.files.plans import plan_file, read_plan
 from commands.verify import verify
 from events.errors import FatelogError, Refused
 from projections.queries.plan_parts import plain, with_member

@@ -95,3 +95,16 @@ def test_a_stored_command_past_a_limit_of_today_still_verifies_and_can_be_amende
     game.do("amend", action=joined, set={"refresh": 2})
 
     assert verifies(game)
+
+
+def test_a_correction_asks_an_old_hit_s_own_rules_whether_there_is_a_choice():
+    """Under version 1, armor's boxes hold mental harm too, so box 5 is the obvious way."""
+    game = MemoryGame(1)
+    game.do("open", name="Duel", preset="accelerated")
+    joined = game.do("join", name="Kat", side="players", armor={"class": "light"})
+    game.do("narrate", text="Later.")
+    game.rules = 2
+
+    game.do("insert", after=joined, command={"do": "hit", "target": "Kat", "damage": 5, "harm": "mental"}, settle=True)
+
+    assert game.table.state.lineup[0].tracks["physical"].marked == {5}

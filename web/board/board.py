@@ -59,7 +59,7 @@ class Board(View):
     def last_told(self) -> str:
         """The latest thing that happened, other than the turn passing."""
         recent = [each for each in self._entries if each.line.standing]
-        newest = next((each for each in recent if not each.line.do.endswith("_turn")), None)
+        newest = next((each for each in recent if not each.line.passes_the_turn), None)
         if newest is None:
             return ""
         told = told_of(self._lens, [each for each in recent if each.opener == newest.opener][::-1])

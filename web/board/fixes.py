@@ -75,6 +75,14 @@ def amend_form(lens: Lens, action: Action, by: str | None = None) -> Form | None
     return form
 
 
+def rearmed(form: Form, typed: MultiDict[str, str]) -> MultiDict[str, str]:
+    """What was typed, with the attacker's usual weapon in place of one that is someone else's."""
+    typed = MultiDict(typed)
+    if (weapon := form.field_for("weapon")) and typed.get("weapon", "") not in dict(weapon.choices):
+        typed["weapon"] = weapon.default or ""
+    return typed
+
+
 def changed(form: Form, old: Values, typed: MultiDict[str, str]) -> Values:
     """The command as the form now has it, keeping what the form does not show."""
     kept = {name: value for name, value in old.items() if name not in form.keys}

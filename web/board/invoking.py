@@ -7,6 +7,7 @@ from events.ids import FighterId
 from events.values import Side, other_side
 from projections.open_rolls import OpenRoll, Rolled
 from projections.queries.aspects import free_invokes, paid_already
+from projections.queries.points import spendable
 from projections.state import Aspect
 from web.forms.asking import Asking
 
@@ -32,6 +33,11 @@ class Invokable(Struct, frozen=True):
     free: int
     paid: bool  # a point already was, on this roll
     near: bool  # at hand, or free
+    points: int  # that the invoker could spend
+
+    @property
+    def usable(self) -> bool:
+        return bool(self.free or (self.points and not self.paid))
 
 
 def invokable(asking: Asking, roll: OpenRoll, by: FighterId) -> list[Invokable]:
@@ -54,6 +60,7 @@ def invokable(asking: Asking, roll: OpenRoll, by: FighterId) -> list[Invokable]:
             free_invokes(each, fighter),
             isinstance(roll, Rolled) and paid_already(roll, by, each),
             distance(each) < _FAR,
+            spendable(state, fighter),
         )
         for each in sorted((each for each in state.aspects.values() if each.fighter in here), key=distance)
     ]

@@ -17,7 +17,6 @@ from projections.history.story import Action, Step, opener_of
 from projections.history.table import Table
 from projections.lens.visibility import Lens
 from projections.open_rolls import OpenAttack, OpenRoll, OpenTask
-from projections.queries.points import spendable
 from projections.queries.stunts import effects, stunt_blocker
 from projections.words import quoted
 from web.board import invoking
@@ -86,8 +85,8 @@ def _on_roll(asking: Asking, roll: OpenAttack | OpenTask, settled: Step, steps: 
             correction = _invoking(roll, settled, invoke | {"boost": True})
             yield offer(key=f"{fighter.id} boost", label="A boost +2", cost="free", correction=correction)
         for each in invoking.invokable(asking, roll, fighter.id):
-            aspect, free, paid = each.aspect, each.free, each.paid
-            if free or (spendable(asking.state, fighter) and not paid):
+            aspect, free = each.aspect, each.free
+            if each.usable:
                 bearer = asking.state.fighter(aspect.fighter) if aspect.fighter != fighter.id else None
                 yield offer(
                     key=f"{fighter.id} {aspect.id}",
@@ -105,7 +104,9 @@ def _rolls(action: Action, role: str, roll: RollId) -> bool:
 def _invoking(roll: OpenRoll, settled: Step, invoke: Values) -> Values:
     """Just before the result. A roll that settled at once is held open for it."""
     if isinstance(settled.action.command, TaskRoll) or settled.previous is None:
-        changes = {"hold": True} | ({"cost": None} if getattr(settled.action.command, "cost", None) else {})
+        # A held roll takes its cost when it is resolved.
+        costs = (name for name in ("cost", "toll") if getattr(settled.action.command, name, None) is not None)
+        changes = {"hold": True} | dict.fromkeys(costs)
         return {"do": "amend", "action": settled.action.id, "set": changes, "then": {roll.id: [invoke]}}
     return {"do": "insert", "after": settled.previous.action.id, "command": invoke}
 

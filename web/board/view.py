@@ -8,14 +8,16 @@ from projections.lens.visibility import Lens
 from projections.matchups import arsenal
 from projections.open_rolls import OpenAttack, OpenHit, OpenRoll, Rolled
 from projections.queries import harm
-from projections.queries.points import is_paid_points
+from projections.queries.attacks import attackable
+from projections.queries.points import compellable, is_paid_points
 from projections.queries.recovery import treatable
 from projections.queries.shields import recharge_blocker
 from projections.state import Aspect, Fighter, State
 from projections.timeline.working import modifier_name
 from projections.words import in_plural, is_plural
 from rules.absorption import Way
-from rules.options import PRESET_NAMES
+from rules.editions import EDITIONS
+from rules.options import PRESET_NAMES, RULES_VERSION, RulesVersion
 from web.board.cards import Card, Controls, Shown, boost_tokens, stunts_of, tracks_of
 from web.board.maps import ZoneMap, zone_map
 from web.forms import efforts
@@ -86,7 +88,7 @@ class View:
 
     @cached_property
     def _attackable(self) -> set[FighterId]:
-        return {each.id for each in self.state.lineup if each.active and each.role != "hazard"}
+        return {each.id for each in self.state.lineup if attackable(each)}
 
     def _controls(self, fighter: Fighter) -> Controls:
         state, shielded = self.state, "shield" in fighter.tracks
@@ -95,7 +97,7 @@ class View:
             state.fight is not None,
             can_attack=fighter.role != "object" and len(self._attackable) > (fighter.id in self._attackable),
             can_treat=not state.fight and fighter.combatant and bool(treatable(state, fighter)),
-            can_compel=self.gm and is_paid_points(fighter) and bool(self._attached.get(fighter.id) or self.scenery),
+            can_compel=self.gm and is_paid_points(fighter) and bool(compellable(state, fighter)),
             no_quick_recharge=recharge_blocker(state, fighter, True) if shielded else None,
             no_recharge=recharge_blocker(state, fighter, False) if shielded else None,
         )
@@ -158,9 +160,10 @@ class View:
     def roll_name(self, roll: OpenRoll) -> str:
         return f"the roll against {self.name(roll.target)}" if roll.target else f"{self.name(roll.by)}’s roll"
 
-    def ways(self, roll: OpenAttack | OpenHit) -> tuple[list[Way], list[Way]]:
-        """Those to offer at once, and those to tuck away."""
-        legal = [] if self.state.fighters[roll.target].nameless else harm.ways(self.state, roll)
+    def ways(self, roll: OpenAttack | OpenHit, rules: RulesVersion | None) -> tuple[list[Way], list[Way]]:
+        """Those to offer at once, and those to tuck away. A past roll has the `rules` of its day."""
+        edition = EDITIONS[rules or RULES_VERSION]
+        legal = [] if self.state.fighters[roll.target].nameless else harm.ways(self.state, roll, edition)
         first = [way for way in legal[:WAYS_AT_ONCE] if harm.may_suggest(self.state, way)]
         return first, [way for way in legal[:MOST_WAYS] if way not in first]
 

@@ -88,7 +88,7 @@ def import_(file: BinaryIO, copy: bool, campaign: str | None, db: str | None) ->
         with _watched(file, "Verifying") as stream:
             imported = archive.import_log(library, stream, campaign, copy)
     except archive.Diverged as parted:
-        raise Refused(f"{str(parted).removesuffix('.')}, with --copy.") from None
+        raise Refused(parted.cause, advice="It can be taken as a copy, with --copy.") from None
     with already_done("The log was imported"):
         say(imported.sentence, err=True)
         if imported.report.dice.status == NOT_CHECKED:

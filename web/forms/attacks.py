@@ -46,9 +46,10 @@ def attack(asking: Asking) -> Form:
     whole = asking.live and asking.seat.gm
     book = skills.APPROACHES if state.preset == "accelerated" else skills.CORE
     defenses = [(name, name) for name in sorted({*book, *(name for each in targets for name in each.sheet.skills)})]
+    aims = [(each.id, each.name + " (ally)" * (each.side == fighter.side)) for each in targets]
     fields = present(
         asking.subject(),
-        Field("target", "Target", "chips", named(targets), targets[0].id if targets else None),
+        Field("target", "Target", "chips", aims, targets[0].id if targets else None),
         weapon,
         skill,
         whole and Field("defense", "Defends with", "select", [("", "Their usual"), *defenses], width="half"),
@@ -56,7 +57,7 @@ def attack(asking: Asking) -> Form:
         dice_field(asking, "attack", fighter.id, "Attack dice"),
         whole and Field("defense_dice", "Defense dice", "dice"),
         Field("harm", "Harm", "chips", titled(by_harm), harm, fold=MORE, sets=by_harm),
-        len(targets) > 1 and Field("also", "Divide the total with", "many", named(targets), fold=MORE),
+        len(targets) > 1 and Field("also", "Divide the total with", "many", aims, fold=MORE),
         Field("zone", "Or hit a whole zone", "select", [("", "No"), *asking.zones], fold=MORE),
     )
 

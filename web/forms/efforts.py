@@ -4,7 +4,7 @@ from events.ids import FighterId
 from projections.history.throws import dice_of
 from projections.matchups import arsenal
 from projections.queries.rolls import ratings, undone_like
-from projections.queries.stunts import fit, offered, stunt_label
+from projections.queries.stunts import fit, offered, purposes, stunt_label
 from projections.state import Fighter, State
 from rules import skills
 from web.forms.asking import Asking, named
@@ -51,11 +51,12 @@ def skill_field(asking: Asking, fighter: Fighter, default: str | None = None) ->
 def stunt_field(state: State, fighter: Fighter, do: str, skill: str | None) -> Field:
     """Those that fit come first, and none is ticked unasked."""
     stunts = offered(state, fighter, do, skill)
+    unfit = {each.name: f" ({purposes(each)})" for each in stunts if each.actions and do not in each.actions}
     return Field(
         "stunts",
         "Stunts",
         "many",
-        [(each.name, stunt_label(state, fighter, each)) for each in stunts],
+        [(each.name, stunt_label(state, fighter, each) + unfit.get(each.name, "")) for each in stunts],
         lines={each.name: each.text for each in stunts},
         suits={each.name: "-" if fit(each, do, None) < 0 else each.skill or "" for each in stunts},
     )

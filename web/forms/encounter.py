@@ -18,7 +18,7 @@ def session_field(asking: Asking) -> Field:
 
 
 def party_field(asking: Asking) -> Field:
-    roster = [each for each in asking.state.fighters.values() if each.members or not each.nameless]
+    roster = [each for each in asking.state.fighters.values() if not each.wiped_out]
     labelled = [
         (each.id, each.name + " (foe)" * (each.side != "players"))
         for each in sorted(roster, key=lambda each: each.side != "players")

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from werkzeug.datastructures import MultiDict
 
+from commands.request.cleaning import typed_number
 from events.errors import FatelogError, Refused
 from events.limits import MAX_ITEMS
 
@@ -82,6 +83,7 @@ class Form:
     instead: Callable[[Values], "tuple[Form, MultiDict[str, str]] | None"] = lambda command: None  # to ask first
     tabs: Sequence[Tab] = ()
     long: bool = False  # what was typed is kept if it is closed
+    outro: str = ""  # above the buttons
     paste: Mapping[str, str] | None = None  # if a stat block can stand for it: the query of the import's address
 
     @property
@@ -137,10 +139,9 @@ class Form:
 
 
 def whole_number(text: str, name: str) -> int:
-    text = text.strip().replace("−", "-").replace("–", "-")
-    if not re.fullmatch(r"[+-]?[0-9]{1,9}", text):
-        raise Refused(f"“{text[:40]}” is not a whole number.", name)
-    return int(text)
+    if (number := typed_number(text)) is None:
+        raise Refused(f"“{text.strip()[:40]}” is not a whole number.", name)
+    return number
 
 
 def _write(each: Field, value: Any, typed: MultiDict[str, str]) -> None:

@@ -46,8 +46,9 @@ class Parts:
             return replace(form, also=[("again", "Add, and add another")])
         self._respell(form)
         loose = listed(naming(plain(self.plan), self.member)) if part in ("zones", "foes") else ""
-        intro = f"Removing it has no undo{f', and also changes {loose}' * bool(loose)}."
-        return replace(form, title=name_of(self.member), submit="Save", intro=intro, also=[("remove", "Remove it")])
+        outro = f"Removing it has no undo{f', and also changes {loose}' * bool(loose)}."
+        title, also = name_of(self.member), [("remove", "Remove it")]
+        return replace(form, title=title, submit="Save", intro="", outro=outro, also=also)
 
     def _respell(self, form: Form) -> None:
         """A plan from a file may spell a name in another case, or name someone whom no list here has."""

@@ -181,3 +181,8 @@ def install(app: Flask) -> None:
         if session.modified:
             session.permanent = True
         return response
+
+
+def lens_now() -> Lens:
+    """With whatever this request has written since it began."""
+    return Lens(library().table(visit().campaign.id), visit().seat)

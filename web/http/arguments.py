@@ -1,12 +1,12 @@
 """Reading a request's body and query string."""
 
-import re
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from flask import request
 from msgspec import NODEFAULT, Meta, Struct
 
+from commands.request.cleaning import typed_number
 from commands.request.documents import convert, load_json
 from events.errors import Malformed
 from events.limits import MAX_NAME
@@ -24,10 +24,9 @@ def number_arg(name: str) -> int | None:
     """A whole number from the query string, if it is there."""
     if name not in request.args:
         return None
-    text = request.args[name].strip().replace("−", "-")
-    if not re.fullmatch(r"[-+]?[0-9]{1,18}", text):
+    if (number := typed_number(request.args[name])) is None:
         raise Malformed(f"`{name}` must be a whole number.", name)
-    return int(text)
+    return number
 
 
 def flag_arg(name: str) -> bool:

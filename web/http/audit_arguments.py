@@ -13,8 +13,7 @@ from events.ids import ActionId, FighterId, SeatId
 from projections.audit.departed import departed
 from projections.audit.search import HEADINGS, Only, Query
 from projections.audit.why import Subject, Why, why
-from projections.history import chapters
-from projections.queries.names import fighter_id
+from projections.queries.names import chapter_named, fighter_id
 from projections.words import either
 from rules.skills import folded
 from web.http.access import visit
@@ -40,7 +39,10 @@ class AskingWhy(Subject, frozen=True, kw_only=True):
 
 
 def _encounter(asked: InEncounter) -> ActionId | None:
-    return chapters.find(visit().table, asked.encounter).id if asked.encounter else None
+    try:
+        return chapter_named(visit().state, asked.encounter).id if asked.encounter else None
+    except Refused as refusal:
+        raise Missing(str(refusal)) from None
 
 
 def _fighter(wanted: str) -> FighterId:
@@ -67,7 +69,7 @@ def asked_query() -> Query:
     if asked.before and not ids.is_action(asked.before):
         raise Malformed("`before` must be an action’s id.", "before")
     fighter = asked.fighter
-    if fighter and not fighter.startswith("f:"):  # an id may be of someone who has left the roster
+    if fighter and not ids.is_fighter(fighter):  # an id may be of someone who has left the roster
         fighter = _fighter(fighter)
     return convert(asdict(asked) | {"fighter": fighter, "encounter": _encounter(asked)}, Query)
 

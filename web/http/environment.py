@@ -7,11 +7,11 @@ from importlib import resources
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from commands.rehearse.results import give_or_take
+from events.ids import opener
 from projections import words
-from projections.queries.attacks import may_trade
-from projections.queries.harm import replaceable
+from projections.queries.attacks import may_divide, may_trade
+from projections.queries.harm import concession_blocker, replaceable
 from projections.queries.plans import foe_label, in_wave, waiting_waves
-from projections.queries.points import spendable
 from projections.queries.recovery import cure
 from projections.queries.rolls import is_plain, is_stranded, mover, ratings
 from projections.queries.sessions import earned
@@ -32,7 +32,9 @@ _QUERIES = (
     may_trade,
     may_cost,
     next_up,
-    spendable,
+    may_divide,
+    concession_blocker,
+    opener,
     recovery_blocker,
     outcome,
     slot_label,

@@ -10,7 +10,7 @@ from flask import Flask, g
 
 from web.http.access import visit
 from web.http.environment import furnish
-from web.http.screens import screen
+from web.http.screens import screen, screen_of
 from web.http.site import site
 
 
@@ -26,7 +26,7 @@ def _command(do: str, **fields: object) -> str:
 
 
 def install(app: Flask) -> None:
-    furnish(app.jinja_env).globals.update(drawn_once=_drawn_once, command=_command, screen=screen)
+    furnish(app.jinja_env).globals.update(drawn_once=_drawn_once, command=_command, screen=screen, screen_of=screen_of)
 
     @app.context_processor
     def seated() -> dict[str, Any]:

@@ -13,7 +13,7 @@ from flask.typing import ResponseReturnValue
 from commands.files.characters import MAX_FILE, MAX_UPLOAD, Reading, read
 from commands.files.characters.campaign import add, preview, preview_in_plan, roster, with_foes
 from commands.files.characters.fitting import Mend
-from commands.files.characters.sketch import SIDE_GUESSED, Found, check_count
+from commands.files.characters.sketch import Found, check_count
 from commands.files.characters.summary import summary
 from commands.request.documents import convert
 from events.commands.plans import Prepare
@@ -93,7 +93,7 @@ def _mend(number: int, found: Found) -> Mend:
 
 def _first_mend(found: Found) -> Mend:
     """Where the sheet gives no side, the button that was pressed may: a plan's is for foes."""
-    side = "opposition" if "prepared" in request.args and SIDE_GUESSED in found.notes else request.args.get("side")
+    side = "opposition" if "prepared" in request.args and found.join.side == "players" else request.args.get("side")
     return convert({"side": side or None}, Mend) if found.side_guessed else Mend()
 
 

@@ -17,12 +17,11 @@ from events.errors import FatelogError, Malformed, Missing, Refused
 from events.ids import ActionId
 from projections.history import story
 from projections.history.story import Action
-from projections.lens.visibility import Lens
 from projections.timeline import timeline
 from web.board import conflicts, fixes, late
 from web.board.view import View
 from web.forms.model import Form, Values
-from web.http.access import gm_only, visit
+from web.http.access import gm_only, lens_now, visit
 from web.http.failures import status_of
 from web.http.site import library
 
@@ -37,18 +36,13 @@ def _action(action_id: ActionId) -> Action:
     raise Missing("There is no such line in the timeline.")
 
 
-def _lens() -> Lens:
-    """With the dice that this request has added."""
-    return Lens(library().table(visit().campaign.id), visit().seat)
-
-
 def _amending(action: Action, asked: Action) -> tuple[Form | None, MultiDict[str, str] | None]:
     """Its form, and what stands in it: what was typed, if this is the one that was sent."""
     sent = action is asked and request.form.get("job") in ("amend", "redraw")
     form = fixes.amend_form(visit().lens, action, request.form.get("by") if sent else None)
     if form is None:
         return None, None
-    return form, request.form if sent else form.filled(msgspec.to_builtins(action.command))
+    return form, fixes.rearmed(form, request.form) if sent else form.filled(msgspec.to_builtins(action.command))
 
 
 def _choice_page(action: Action, error: FatelogError | None = None) -> str:
@@ -101,7 +95,7 @@ def _in_place(sent: Values, dispute: str | None = None, answer: str = "") -> Val
 
 
 def _preview_page(action: ActionId, sent: Values, error: str = "") -> str:
-    lens = _lens()
+    lens = lens_now()
     patch = conflicts.previewed(lens, sent)
     before, troubled = lens.table.state, {each.action for each in patch.conflicts if not each.roll}
     told = {
@@ -164,7 +158,7 @@ def _submit(command: Values, key: str | None = None) -> None:
 def _roll_what_is_missing(sent: Values) -> None:
     """Up to the first choice, which could change the dice that are needed behind it."""
     for _ in range(MOST_ROLLED):
-        lens = _lens()
+        lens = lens_now()
         first = next(iter(conflicts.previewed(lens, sent).conflicts), None)
         if not (first and first.dice):
             return
@@ -173,7 +167,7 @@ def _roll_what_is_missing(sent: Values) -> None:
 
 def _answered(sent: Values) -> Values:
     """The correction with one of its conflicts answered, or with a hit to be absorbed again."""
-    typed, lens = request.form, _lens()
+    typed, lens = request.form, lens_now()
     patch = conflicts.previewed(lens, sent)
     if typed["conflict"] in patch.needless:
         return conflicts.dropping(sent, typed["conflict"])
@@ -186,7 +180,7 @@ def _answered(sent: Values) -> Values:
 
 def _confirm_if_plain(action: ActionId, sent: Values, key: str | None = None) -> ResponseReturnValue:
     """Anything that the GM should look at first gets the preview."""
-    patch = conflicts.previewed(_lens(), sent)
+    patch = conflicts.previewed(lens_now(), sent)
     if patch.conflicts or patch.needless:
         return _preview_page(action, sent)
     _submit(sent | {"patch": patch.token}, key)
@@ -202,7 +196,7 @@ def review(campaign: str, action: ActionId) -> ResponseReturnValue:
         if "conflict" in typed:
             return _preview_page(action, _answered(sent))
         if "roll" in typed:
-            fresh = typed.get("patch") == conflicts.previewed(_lens(), sent).token
+            fresh = typed.get("patch") == conflicts.previewed(lens_now(), sent).token
             if not fresh:
                 return _preview_page(action, sent, MOVED_ON), 409
             _roll_what_is_missing(sent)

@@ -5,7 +5,7 @@ from typing import Any
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
-from commands.request.cleaning import clean_text
+from commands.request.cleaning import clean_text, typed_number
 from events.errors import FatelogError, Malformed
 from projections.queries.forecast import MOST, SWITCHES, Question, damage_plan, forecast
 from rules import odds
@@ -21,11 +21,9 @@ FORCES_LISTED = 10
 
 
 def _number(name: str) -> int:
-    text = request.args.get(name, str(NUMBERS[name])).strip()
-    try:
-        return int(text or 0)
-    except ValueError:
-        raise Malformed(f"{name.title()} must be a whole number.", name) from None
+    if (number := typed_number(request.args.get(name, str(NUMBERS[name])).strip() or "0")) is None:
+        raise Malformed(f"{name.title()} must be a whole number.", name)
+    return number
 
 
 def _compared(chosen: dict[str, list[str]]) -> dict[str, Any]:

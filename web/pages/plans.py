@@ -7,6 +7,7 @@ from flask.typing import ResponseReturnValue
 from msgspec.structs import replace
 
 from commands.files import plans as files
+from commands.files.past_fights import from_fight
 from commands.write.plans import fault_in
 from events.commands.plans import ForgetPrepared, Prepare
 from events.errors import Malformed, Refused, TooLarge
@@ -44,7 +45,7 @@ def page(campaign: str) -> ResponseReturnValue:
 def add(campaign: str) -> ResponseReturnValue:
     try:
         if "encounter" in request.form:
-            return _keep(campaign, files.from_fight(visit().table, request.form["encounter"]))
+            return _keep(campaign, from_fight(visit().table, request.form["encounter"]))
         if not (file := request.files.get("file")):
             raise Refused("Choose a plan’s file first.")
         return _keep(campaign, files.read_plan(file.read()))

@@ -12,8 +12,7 @@ from commands.seating import asking, links
 from commands.seating.lobby import askers
 from commands.seating.occupancy import occupancy
 from events.commands.bookkeeping import AssignSeat
-from projections.lens.visibility import Lens
-from web.http.access import gm_only, visit
+from web.http.access import gm_only, lens_now, visit
 from web.http.addresses import is_loopback
 from web.http.cookies import holder
 from web.http.links import invitation_url, qr_code, shared_base
@@ -28,14 +27,9 @@ _DONE = {
 }
 
 
-def _lens() -> Lens:
-    """With what this request has written."""
-    return Lens(library().table(visit().campaign.id), visit().seat)
-
-
 def _listing(seen: str | None = None) -> str | None:
     """None if it would be what the page has."""
-    lens, campaign_id = _lens(), visit().campaign.id
+    lens, campaign_id = lens_now(), visit().campaign.id
     seats, fighters = occupancy(library(), campaign_id, lens.table), lens.table.state.fighters
     names = {key: each.name for key, each in fighters.items()}
     shown = [(each.seat, each.usable, each.connected or each.last_seen) for each in seats]
@@ -52,7 +46,7 @@ def _once() -> str:
 
 def _whose(token: str) -> str:
     held = holder(token)
-    return _lens().seat_name(held[1]) if held else "a seat"
+    return lens_now().seat_name(held[1]) if held else "a seat"
 
 
 def _page(token: str | None = None, repeated: bool = False) -> str:
@@ -63,7 +57,7 @@ def _page(token: str | None = None, repeated: bool = False) -> str:
         invitation=invitation,
         qr=qr_code(invitation),
         reachable=bool(site().public_url) or not is_loopback(invitation),
-        askers=askers(library(), visit().campaign.id, _lens()),
+        askers=askers(library(), visit().campaign.id, lens_now()),
         listing=_listing(),
         fighters={key: each.name for key, each in visit().state.fighters.items()},
         hidden=visit().state.hidden,
@@ -116,7 +110,7 @@ def change(campaign: str) -> ResponseReturnValue:
 @blueprint.get("/asks")
 @gm_only
 def asks(campaign: str) -> ResponseReturnValue:
-    return render_template("seats/asks.html", askers=askers(library(), campaign, _lens()))
+    return render_template("seats/asks.html", askers=askers(library(), campaign, lens_now()))
 
 
 @blueprint.post("/asks")

@@ -7,6 +7,7 @@ from typing import TypeVar
 from msgspec import Struct
 
 from projections.recap.model import Episode, Progress, Reserve, Standing
+from projections.words import counted
 
 MOST_POINTS = 300
 MOST_LABELS = 10
@@ -73,12 +74,13 @@ class Grid(Struct, frozen=True):
     description: str
 
 
-def _note(row: Standing) -> str:
+def _note(row: Standing, short: bool = True) -> str:
     if row.status != "active":
         return row.status.replace("_", " ")
     if row.mob_size is not None:
         return f"{row.mob_size} left"
-    return f"{row.consequences} conseq." if row.consequences else ""
+    wounds = f"{row.consequences} conseq." if short else counted(row.consequences, "consequence")
+    return wounds * bool(row.consequences)
 
 
 def track_grid(progress: Progress) -> Grid:
@@ -90,7 +92,7 @@ def track_grid(progress: Progress) -> Grid:
 
     def said(row: Standing) -> str:
         marks = [f"{name} {boxes.count('X')} of {len(boxes)} marked" for name, boxes in row.tracks.items() if boxes]
-        note = _note(row).replace("conseq.", "consequence" + "s" * (row.consequences != 1))
+        note = _note(row, short=False)
         return f"Exchange {row.exchange}: {', '.join(filter(None, [*marks, note]))}."
 
     return Grid(columns, left - GAP // 2, [(row, _note(row)) for row in rows], " ".join(map(said, rows)))

@@ -53,7 +53,7 @@ def add(
 
 def roster(state: State) -> bytes:
     """As CSV. A mob with nobody left could not join again."""
-    left = {each.id: each for each in state.fighters.values() if each.members or not each.nameless}
+    left = {each.id: each for each in state.fighters.values() if not each.wiped_out}
     sheets = (
         replace(as_join(state, each), crew=tuple(FighterId(left[id].name) for id in each.crew if id in left))
         for each in left.values()

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from commands.decide.sandbox import Sandbox
 from commands.files.characters.cells import quoted, tidy
 from commands.files.characters.sizing import fitted
-from commands.files.characters.sketch import FOE_GUESSED, SIDE_GUESSED, Found, listed
+from commands.files.characters.sketch import Found, listed
 from commands.request.parsing import parse_command
 from events.commands.roster import Join
 from events.errors import FatelogError, Malformed, Refused
@@ -64,7 +64,7 @@ def candidates(found: Sequence[Found], mends: Sequence[Mend], destination: Desti
         folded(one.join.name): _name(one.join, mend) for one, mend in pairs if not mend.leave_out
     }
     for one, mend in pairs:
-        notes = [note for note in one.notes if not (mend.side and note in (SIDE_GUESSED, FOE_GUESSED))]
+        notes = [*[_guess(one.join)] * (one.side_guessed and not mend.side), *one.notes]
         join, problem = one.join, None
         try:
             join = _with_remarks(_mended(join, mend, notes), one, mend, notes)
@@ -102,6 +102,12 @@ def checked(command: object) -> Join:
     join = parse_command(command)
     assert isinstance(join, Join)
     return join
+
+
+def _guess(join: Join) -> str:
+    if join.side == "players":
+        return "No side is given, so this is taken to be a player's fighter."
+    return f"No side is given, so this {'mob joins the opposition' if join.mob else 'is taken to be a foe'}."
 
 
 def _name(join: Join, mend: Mend) -> str:

@@ -9,6 +9,7 @@ from commands.files.characters.cells import quoted
 from commands.files.characters.fitting import checked
 from commands.files.characters.loose import Json, part, text
 from commands.files.characters.sketch import Found, Reading, check_count
+from commands.request.documents import whole_if_it_is
 from events.errors import FatelogError, Refused, TooLarge
 
 MAX_ENTRIES = 20_000
@@ -23,7 +24,7 @@ def values_in(content: str) -> list[Any]:
         raise TooLarge(f"This JSON has more than {MAX_OBJECTS:,} objects and lists. Export fewer characters at a time.")
     if content.count(",") + content.count(":") > MAX_VALUES:
         raise TooLarge(f"This JSON has more than {MAX_VALUES:,} values. Export fewer characters at a time.")
-    decoder, blank = json.JSONDecoder(parse_float=_number), re.compile(r"\s*")
+    decoder, blank = json.JSONDecoder(parse_float=whole_if_it_is), re.compile(r"\s*")
     values: list[Any] = []
     at = 0
     while (gap := blank.match(content, at)) and gap.end() < len(content):
@@ -36,12 +37,6 @@ def values_in(content: str) -> list[Any]:
 def _check_entries(entries: list[Any]) -> None:
     if len(entries) > MAX_ENTRIES:
         raise TooLarge(f"This file has more than {MAX_ENTRIES:,} entries.")
-
-
-def _number(typed: str) -> int | float:
-    """Many programs write 3 as 3.0."""
-    number = float(typed)
-    return int(number) if number.is_integer() else number
 
 
 def _standing(values: list[Any], notes: list[str]) -> list[Json]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import partial
+from operator import itemgetter
 from typing import Any
 
 from msgspec.structs import replace
@@ -10,11 +11,12 @@ from msgspec.structs import replace
 from commands.files.characters import cells, harm, markup, phrases, secrecy, skill_lists, words
 from commands.files.characters.cells import Unclear, quoted, tidy
 from commands.files.characters.columns import Column
-from commands.files.characters.sketch import FOE_GUESSED, Found, Sketch, listed
+from commands.files.characters.sketch import Found, Sketch, listed
 from commands.files.characters.statblocks.titles import Title, counted
 from commands.files.characters.stunts import split_name
 from events.errors import Refused
-from events.limits import MAX_BOXES, MAX_MOB, MAX_POINTS, MAX_RATING
+from events.limits import Count, GearRating, Length, MobSize, Points, Rating
+from events.shapes import shape_of
 from events.values import Armor, Condition, Lengths, Mob, Stunt
 from rules.stress import STANDARD_TRACKS
 
@@ -50,16 +52,18 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     "sheet_hidden": _yes,
     "verbatim": _yes,
 }
-# The widest that a command allows, told here while the cell is still known.
-_RANGES = {
-    "skill": (-MAX_RATING, MAX_RATING),
-    "stunt_bonus": (-MAX_RATING, MAX_RATING),
-    "fate_points": (0, MAX_POINTS),
-    "boxes": (0, MAX_BOXES),
-    **dict.fromkeys(("refresh", "boosts", "mob_size", "track", "stunt_uses"), (0, MAX_MOB)),
-    **dict.fromkeys(("weapon_rating", "weapon_piercing", "armor_rating", "armor_hardened"), (0, MAX_RATING)),
-    **dict.fromkeys(("stunt_damage", "stunt_cost", "slot_absorbs"), (0, MAX_RATING)),
+# What a command allows, told here while the cell is still known.
+_NUMBERS = {
+    "fate_points": Points,
+    "boxes": Length,
+    "track": Length,
+    "mob_size": MobSize,
+    **dict.fromkeys(("skill", "stunt_bonus"), Rating),
+    **dict.fromkeys(("refresh", "boosts", "stunt_uses"), Count),
+    **dict.fromkeys(("weapon_rating", "weapon_piercing", "armor_rating", "armor_hardened"), GearRating),
+    **dict.fromkeys(("stunt_damage", "stunt_cost", "slot_absorbs"), GearRating),
 }
+_RANGES = {field: itemgetter("minimum", "maximum")(shape_of(kind).limits) for field, kind in _NUMBERS.items()}
 _PROSE = ("notes", "remarks", "stunt_text")
 # Any number of columns may have one of these headings, and a cell may hold a list.
 _LISTS = ("aspects", "hidden_aspects", "skills", "rung", "stunts", "weapons", "gear", "armor", "stress", "consequences")
@@ -153,14 +157,12 @@ class _Row:
             hidden=found.join.hidden or bool(get("hidden")),
             sheet_hidden=bool(get("sheet_hidden")),
         )
-        mob = "No side is given, so this mob joins the opposition."
-        notes = [mob if note == FOE_GUESSED and sketch.mob else note for note in found.notes]
-        notes += [
+        notes = [
             f"Skipped the boxes of {quoted(name)}."
             for name in self.labelled("boxes")
             if name.lower() not in STANDARD_TRACKS
         ]
-        return replace(found, join=join, notes=tuple(notes))
+        return replace(found, join=join, notes=(*found.notes, *notes))
 
     def _public(self, text: str) -> str:
         return text if self.verbatim else self.sketch.public(text)

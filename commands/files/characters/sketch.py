@@ -21,8 +21,6 @@ from rules.stress import STANDARD_TRACKS, Weight
 MAX_CHARACTERS = 200
 _MAX_PARTS = 500  # of one kind, on one sheet
 _SIZES = {"2": "mild", "4": "moderate", "6": "severe", "8": "extreme"}
-SIDE_GUESSED = "No side is given, so this is taken to be a player's fighter."
-FOE_GUESSED = "No side is given, so this is taken to be a foe."
 SECOND_MILD = "second_mild"  # fitting finds it a slot, once Physique and Will are settled
 
 
@@ -41,10 +39,7 @@ class Found(Struct, frozen=True, forbid_unknown_fields=True):
     drawn: dict[str, Drawn] = field(default_factory=dict)
     slots: tuple[str | Condition, ...] | None = None  # all that the sheet shows
     remarks: str = ""  # notes that may have been written for the GM alone
-
-    @property
-    def side_guessed(self) -> bool:
-        return SIDE_GUESSED in self.notes or FOE_GUESSED in self.notes
+    side_guessed: bool = False
 
 
 class Reading(Struct, frozen=True, forbid_unknown_fields=True):
@@ -237,7 +232,7 @@ class Sketch(Struct):
         if not verbatim:
             self.veil_name()
         remarks = "\n".join(filter(None, map(self.public, self.remarks)))
-        notes = [*[SIDE_GUESSED if usual == "players" else FOE_GUESSED] * (self.side is None), *self.notes]
+        notes = list(self.notes)
         if not self.name:
             notes.append(f"The sheet has no name, so this fighter is called {quoted(fallback)}.")
         english = words.translations(self.skill_labels)
@@ -274,4 +269,4 @@ class Sketch(Struct):
             hidden=self.hidden,
         )
         slots = tuple(self.slots) if self.all_slots else None
-        return Found(join, tuple(notes), self.drawn, slots, remarks)
+        return Found(join, tuple(notes), self.drawn, slots, remarks, self.side is None)

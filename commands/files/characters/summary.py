@@ -2,6 +2,7 @@
 
 from events.commands.roster import Join
 from events.values import Condition, Stunt, Weapon
+from projections.queries.stunts import purposes
 from projections.words import counted
 from rules.skills import signed
 from rules.slots import slot_label
@@ -23,7 +24,7 @@ def _stunt(stunt: Stunt) -> str:
         signed(stunt.bonus) * bool(stunt.bonus),
         f"{stunt.damage} damage" * bool(stunt.damage),
         stunt.skill and f"with {stunt.skill}",
-        f"to {' or '.join(stunt.actions).replace('_', ' an ')}" * bool(stunt.actions),
+        purposes(stunt),
         f"costs {counted(stunt.cost, 'fate point')}" * bool(stunt.cost),
         f"{counted(stunt.uses or 0, 'use')} each {stunt.per}" * bool(stunt.per),
     )
@@ -34,6 +35,11 @@ def _slot(slot: str | Condition) -> str:
     if isinstance(slot, str):
         return slot_label(slot)
     return slot.name + _aside(f"absorbs {slot.absorbs}", slot.harm, slot.heals and f"heals as {slot.heals}")
+
+
+def _wound(slot: str, text: str) -> str:
+    """A condition is its own name."""
+    return slot if text in (slot, "") else f"{slot.replace('_', ' ')}: {text}"
 
 
 def summary(join: Join) -> dict[str, str]:
@@ -60,7 +66,7 @@ def summary(join: Join) -> dict[str, str]:
         "Own slots": "" if join.slots is None else ", ".join(map(_slot, join.slots)) or "none",
         "Extra tracks": ", ".join(f"{name} ({size})" for name, size in join.tracks.items()),
         "Marked": "; ".join(f"{name} {', '.join(map(str, boxes))}" for name, boxes in join.marked.items()),
-        "Consequences": "; ".join(f"{slot.replace('_', ' ')}: {text}" for slot, text in join.consequences.items()),
+        "Consequences": "; ".join(_wound(slot, text) for slot, text in join.consequences.items()),
         "Crew": ", ".join(join.crew),
         "Notes": join.notes,
         "Hidden": "the fighter" if join.hidden else "the sheet" if join.sheet_hidden else "",

@@ -23,4 +23,4 @@ def tell(teller: Teller, event: AnyEvent) -> str | None:
 def _secret(teller: Teller, subject: str, text: str = "") -> str:
     if ids.is_fighter(fighter := ids.owner(subject)):
         return teller.name(fighter) + "’s sheet" * (fighter != subject)
-    return quoted(text) if text else {"n": "a note", "s": "an aspect", "c": "a countdown", "k": "a contest"}[subject[0]]
+    return quoted(text) if text else ids.noun(subject)

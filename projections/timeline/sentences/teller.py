@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from events.base import StoryEvent
+from events.commands.story import SHEET_EDITS
 from events.ids import FighterId
 from events.values import Sheet
 from projections.words import boxes, in_plural
@@ -36,18 +37,19 @@ class Teller:
     ) -> None:
         """`sheet_before` gives None for one that this seat never saw."""
         self.do, self.events, self._name, self.stress, self.sheet_before = do, events, name, stress, sheet_before
-        self.edits = do in ("edit", "accept_proposal")
-        self.plurals: set[str] = set()
+        self.edits = do in SHEET_EDITS
+        self._named: set[str] = set()
 
     def name(self, key: str | None) -> str:
         found = self._name(key)
-        if isinstance(found, Plural):
-            self.plurals.add(found)
+        self._named.add(found)
         return found
 
     def agreeing(self, text: str) -> str:
-        for name in self.plurals:
-            text = in_plural(text, name)
+        subject = max((name for name in self._named if text.startswith(f"{name} ")), key=len, default="")
+        for name in self._named:
+            if isinstance(name, Plural):
+                text = in_plural(text, name, leads=name == subject)
         return text
 
     def marking(self, fighter: FighterId, track: str, marked: tuple[int, ...], absorbed: int) -> str:

@@ -7,6 +7,7 @@ import openpyxl
 import pytest
 
 from commands.files.characters import MAX_FILE, read
+from commands.files.characters.fitting import Mend
 from events.commands.roster import Join
 from events.errors import Refused, TooLarge
 from events.values import Armor, Mob, Weapon
@@ -118,11 +119,24 @@ def test_a_slip_in_a_column_of_ratings_does_not_lose_the_column():
         joins("Name,Pilot\nKat,3\nVoss,3?")
 
 
-def test_only_a_name_is_required():
+def test_only_a_name_is_required(one):
     found = read("Name\nKat, the Bold\n一文字\n".encode()).found
 
-    assert [one.join for one in found] == [Join("Kat, the Bold", "players"), Join("一文字", "players")]
-    assert "No side is given" in found[0].notes[0]
+    assert [each.join for each in found] == [Join("Kat, the Bold", "players"), Join("一文字", "players")]
+    assert "No side is given" in one("Name\nKat\n").notes[0]
+
+
+def test_a_mob_s_guessed_side_is_no_longer_noted_once_it_is_chosen(one):
+    sheet = "Name,Mob size,Mob quality\nRats,3,fair\n"
+
+    assert one(sheet).notes == ("No side is given, so this mob joins the opposition.",)
+    assert one(sheet, mends=[Mend(side="players")]).notes == ()
+
+
+@pytest.mark.parametrize(("heading", "value", "most"), [("Track: Wealth", 41, 40), ("Refresh", 100, 99)])
+def test_a_number_that_no_sheet_may_hold_is_refused_at_its_cell(heading, value, most):
+    with pytest.raises(Refused, match=rf"\({heading}\): “{value}” is out of range: give 0 to {most}"):
+        read(f"Name,{heading}\nKat,{value}\n".encode())
 
 
 def test_aspects_keep_their_order_wherever_their_columns_stand():

@@ -233,8 +233,13 @@ def test_all_that_is_skipped_is_noted_with_its_line():
 
     reading = read(text.encode())
 
-    assert reading.notes == ("Skipped line 1: “Act two”.",)
-    for said in ("“Lore” among the skills", "the stress “lots”", "“Rope”", "line 6: “Hides”"):
+    assert reading.notes == ("Skipped line 1, having no place on a sheet: “Act two”.",)
+    for said in (
+        "“Lore” among the skills",
+        "the stress “lots”",
+        "“Rope”",
+        "line 6, having no place on a sheet: “Tactics: Hides”",
+    ):
         assert said in " ".join(reading.found[0].notes)
 
 

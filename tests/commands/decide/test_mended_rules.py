@@ -261,3 +261,15 @@ def test_the_commands_own_fighter_or_the_roll_in_hand_settles_which_aspect_is_me
     prone.do("overcome", by="Brute", skill="Fight", difficulty=0, dice=0, removes="Prone")
 
     assert (prone["Thug"]["owed"], places(prone)) == (1, ["Thug", None])
+
+
+@pytest.mark.parametrize(("rules", "marked"), [(1, {3}), (2, set())])
+def test_a_merged_mob_keeps_only_the_marks_that_its_track_has_room_for(rules, marked):
+    game = MemoryGame(rules).duel()
+    game.do("join", name="Ogres", side="opposition", mob={"size": 3, "quality": "fair"}, boxes={"physical": 4})
+    game.do("join", name="Rats", side="opposition", mob={"size": 3, "quality": "fair"})
+    game.hit("Ogres", 3)
+
+    game.do("merge_mobs", fighter="Ogres", into="Rats")
+
+    assert game.table.state.lineup[-1].tracks["physical"].marked == marked

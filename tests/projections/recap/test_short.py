@@ -136,3 +136,14 @@ def test_a_game_session_tells_what_changed_for_one_who_joined_in_it(hidden, told
     written = text.markdown(recap.of_session(Lens(game.table, PUBLIC), 2))
 
     assert f"In this session: {'; '.join(['joined the party', *told])}." in written
+
+
+def test_a_number_that_was_typed_stays_in_a_mob_s_name():
+    game = MemoryGame().duel()
+    for name in ("Squad 7", "Wolves 9", "Rats", "Rats"):
+        game.do("join", name=name, side="opposition", mob={"size": 3, "quality": "fair"})
+    game.hit("Kat", 1, by="Squad 7")
+
+    (told,) = text.discord(short(game))
+
+    assert "Squad 7 (three strong), Wolves 9 (three strong) and six Rats" in told

@@ -88,7 +88,7 @@ def test_another_attacker_brings_their_own_weapons(gm, game):
     redrawn = page.submit(page.forms[0], job="redraw", by=f"f:{joined[1:]}")
 
     assert ('value="Shiv"' in redrawn.html, 'value="Maul"' in redrawn.html) == (True, False)
-    redrawn.press("Preview", weapon="Shiv").press("Confirm")
+    redrawn.press("Preview").press("Confirm")
     assert "Thug attacks Kat with Shiv" in game.lines()[-1]
 
 

@@ -16,3 +16,23 @@ def test_one_point_boxes_are_counted_and_not_numbered(app, game):
     game.duel("condensed").hit("Kat", 2, by="Brute")
 
     assert "Kat takes 2 damage from Brute: 2 boxes." in Browser(app, GM_TOKEN).open(f"/c/{game.id}").text
+
+
+def test_a_name_that_begins_with_a_mob_s_is_left_whole(game):
+    game.duel().do("join", name="Pirates", side="opposition", mob={"size": 3, "quality": "fair"})
+    game.do("join", name="Pirates Boss", side="players")
+
+    game.do("attack", by="Pirates Boss", target="Pirates", skill="Fight", dice=0)
+
+    assert game.lines()[-1].startswith("Pirates Boss attacks Pirates")
+
+
+def test_a_headline_names_a_tie_s_boost_and_a_track_that_is_not_physical(game, client):
+    game.duel().do("attack", by="Kat", target="Brute", skill="Fight", dice=-3)
+    game.send([{"do": "defend", "skill": "Athletics", "dice": 0}, {"do": "resolve"}])
+    game.send([{"do": "hit", "target": "Kat", "damage": 1, "harm": "mental"}, {"do": "absorb"}])
+
+    page = client.get(f"/c/{game.id}").text
+
+    assert "Kat hits Brute for a boost, and no damage." in page
+    assert "Kat takes 1 damage: mental box 1." in page

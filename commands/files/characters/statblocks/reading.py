@@ -77,7 +77,11 @@ def _within_limits(numbered: list[tuple[int, str]]) -> list[tuple[int, str]]:
 
 
 def _skipped(lines: list[TextLine]) -> list[str]:
-    notes = [f"Skipped line {line.number}: {quoted(line.text)}." for line in lines[:8]]
+    notes = [
+        f"Skipped line {line.number}, {'which is for the GM alone' if line.private else 'having no place on a sheet'}: "
+        f"{quoted(line.text)}."
+        for line in lines[:8]
+    ]
     return notes + [f"Skipped {len(lines) - 8} more lines, up to line {lines[-1].number}." for _ in lines[8:9]]
 
 
@@ -89,13 +93,16 @@ def _fighter(block: Block, fallback: str) -> Found:
         title.read(block.title.text)
     # A stunt's text names skills, so those come first.
     for section in sorted(block.sections, key=lambda each: each.kind != "skills"):
+        labelled = section.lines[0].number if section.inline and section.lines else None
         section.lines = [
             replace(line, private=line.private or section.private) for line in section.lines if not line.struck
         ]
+        unused = []
         if section.kind not in ("aspects", "aspect"):
-            left += [line for line in section.lines if line.private]
+            unused = [line for line in section.lines if line.private]
             section.lines = [line for line in section.lines if not line.private]
-        left += _read_section(section, sketch, title)
+        for line in unused + _read_section(section, sketch, title):
+            left.append(replace(line, text=f"{section.label}: {line.text}") if line.number == labelled else line)
     if set(sketch.drawn) == {"physical"} and not (title.nameless or title.size or "physical" in _labels_said(block)):
         sketch.notes.append("Read the one stress track as the physical one.")
     title.settle()

@@ -1,7 +1,7 @@
 """What a decider works with, and the guards that many share."""
 
-from collections.abc import Collection
-from typing import Literal, Protocol
+from collections.abc import Collection, Mapping
+from typing import Any, Literal, Protocol
 
 from events import ids
 from events.base import StoryEvent
@@ -81,7 +81,11 @@ class Context:
         return fighter
 
     def active(self, fighter_id: str | None, advice: str = "") -> Fighter:
-        fighter = self.present(fighter_id)
+        fighters: Mapping[Any, Fighter] = self.state.fighters
+        fighter, fight = fighters.get(fighter_id), self.state.encounter
+        # Every step of an attack asks this twice, so the usual case is spared the calls.
+        if not (fighter and fight and fight.open and fighter_id in fight.order):
+            fighter = self.present(fighter_id)
         if fighter.status != "active":
             raise Refused(f"{self.name(fighter)} {_OUT[fighter.status]}, and is out of the fight.{advice}")
         return fighter

@@ -1,6 +1,7 @@
 """How an open roll changes, and ends."""
 
-from typing import TypeVar, assert_never
+from collections.abc import Callable
+from typing import Any, TypeVar, assert_never
 
 from msgspec.structs import replace
 
@@ -17,18 +18,20 @@ from projections.fold.pieces import with_fighter, with_habit, with_roll, without
 from projections.open_rolls import Effort, OpenRoll, Rolled
 from projections.state import State
 
+R = TypeVar("R", bound=Rolled)
+E = TypeVar("E", RollMade, ModifiersApplied, AspectInvoked)
+
 
 def evolve(state: State, event: AnyEvent) -> State:
     match event:
         case RollMade():
-            state, roll = _reach(state, event)
-            return (
-                with_habit(state, event.fighter, f"{event.role} {roll.harm}", event.skill)
-                if roll.kind == "attack"
-                else state
-            )
+            state = _reach(state, event, rolled)
+            roll = state.open_rolls[event.roll] if event.role == "defense" else state.sharing(event.roll)[0]
+            if roll.kind == "attack":
+                return with_habit(state, event.fighter, f"{event.role} {roll.harm}", event.skill)
+            return state
         case ModifiersApplied():
-            state, _ = _reach(state, event)
+            state = _reach(state, event, _modified)
             fighter = state.fighters.get(event.fighter)
             if fighter and fighter.penalty and any(each.source == "recharge" for each in event.modifiers):
                 return with_fighter(state, replace(fighter, penalty=0))
@@ -43,34 +46,37 @@ def evolve(state: State, event: AnyEvent) -> State:
                     state = with_roll(state, replace(roll, traded=True))
             return state
         case AspectInvoked():
-            return _reach(state, event)[0]
+            return _reach(state, event, _invoked)
         case DifficultySet():
             return with_roll(state, replace(state.open_rolls[event.roll], difficulty=event.difficulty))
         case _:
             assert_never(event)
 
 
-def _reach(state: State, event: RollMade | ModifiersApplied | AspectInvoked) -> tuple[State, OpenRoll]:
-    """One action roll serves every target of an attack. Also returns the first of those that it reached."""
-    reached = state.sharing(event.roll) if event.role == "action" else [state.open_rolls[event.roll]]
-    for roll in reached:
-        if roll.kind != "hit" and roll.stage != "absorb":
-            state = with_roll(state, rolled(roll, event))
-    return state, reached[0]
+def _reach(state: State, event: E, change: Callable[[Any, E], OpenRoll]) -> State:
+    """One action roll serves every target of an attack whose damage is not yet dealt."""
+    rolls = state.open_rolls.copy()
+    for roll in state.sharing(event.roll) if event.role == "action" else (rolls[event.roll],):
+        if roll.kind == "task" or roll.damage is None:
+            rolls[roll.id] = change(roll, event)
+    return replace(state, open_rolls=rolls)
 
 
-R = TypeVar("R", bound=Rolled)
+def rolled(roll: R, event: RollMade) -> R:
+    effort = Effort(event.fighter, event.skill, event.dice, event.bonus)
+    return replace(roll, action=effort) if event.role == "action" else replace(roll, defense=effort)
 
 
-def rolled(roll: R, event: RollMade | ModifiersApplied | AspectInvoked) -> R:
+def _modified(roll: R, event: ModifiersApplied) -> R:
+    if event.role == "action":
+        return replace(roll, action=roll.action and replace(roll.action, modifiers=event.modifiers))
+    return replace(roll, defense=roll.defense and replace(roll.defense, modifiers=event.modifiers))
+
+
+def _invoked(roll: R, event: AspectInvoked) -> R:
+    roll = replace(roll, invokes=(*roll.invokes, event))
     effort = roll.action if event.role == "action" else roll.defense
-    if type(event) is RollMade:  # quicker than `isinstance`, on a Struct
-        effort = Effort(event.fighter, event.skill, event.dice, event.bonus)
-    elif type(event) is AspectInvoked:
-        roll = replace(roll, invokes=(*roll.invokes, event))
-        if effort is None:
-            return replace(roll, difficulty=(roll.difficulty or 0) + event.bonus)
-        effort = replace(effort, dice=event.dice or effort.dice, invoked=effort.invoked + event.bonus)
-    elif effort and type(event) is ModifiersApplied:
-        effort = replace(effort, modifiers=event.modifiers)
+    if effort is None:
+        return replace(roll, difficulty=(roll.difficulty or 0) + event.bonus)
+    effort = replace(effort, dice=event.dice or effort.dice, invoked=effort.invoked + event.bonus)
     return replace(roll, action=effort) if event.role == "action" else replace(roll, defense=effort)

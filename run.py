@@ -54,6 +54,15 @@ def install(extras):
     stamp.write_text(" ".join({version, *extras, *(installed if version in installed else ())}))
 
 
+def with_command(arguments):
+    """Options alone, in any order, are those of `serve`."""
+    rest = arguments
+    while rest and rest[0].partition("=")[0] == "--db":
+        rest = rest[1 if "=" in rest[0] else 2 :]
+    only_options = not rest or rest[0].startswith(("--lan", "--port", "--host", "--public-url"))
+    return ["serve"] * only_options + arguments
+
+
 def main(arguments):
     if sys.version_info < OLDEST:
         sys.exit(f"fatelog needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
@@ -67,8 +76,7 @@ def main(arguments):
         command += [] if "--all" in arguments else [f"--ignore={each}" for each in SLOW]
     else:
         install(extras)
-        only_options = not arguments or arguments[0].startswith(("--lan", "--port", "--host", "--public-url"))
-        command = [str(SCRIPTS / "fatelog"), *(["serve"] if only_options else []), *arguments]
+        command = [str(SCRIPTS / "fatelog"), *with_command(arguments)]
     if os.name != "nt":
         os.execv(command[0], command)
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is the child's to handle

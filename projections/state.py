@@ -228,7 +228,7 @@ class State(Piece, frozen=True):
     encounter: Public[Encounter | None] = None  # the open one, or the last
     chapters: Public[tuple[Chapter, ...]] = ()
     pool: Public[int] = 0
-    pool_owed: Public[int] = 0
+    pool_owed: int = 0
     clock: Public[Clock] = Clock()
     countdowns: Public[dict[CountdownId, Countdown]] = field(default_factory=dict)
     contests: Public[dict[ContestId, Contest]] = field(default_factory=dict)

@@ -82,7 +82,8 @@ def _pay_concession(context: Context, fighter: Fighter, encounter: str) -> None:
         if is_pc(fighter, context.rules):
             context.emit(PointsChanged(fighter.id, due, "concession"))
         else:
-            context.emit(PoolOwed(due))
+            unseen = fighter.id in context.state.hidden and context.rules.hidden_foes_concede_unseen
+            context.emit(PoolOwed(due, fighter.id if unseen else None))
 
 
 def _rest(context: Context, fighter: Fighter) -> None:

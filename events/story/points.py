@@ -46,6 +46,7 @@ class PoolOwed(StoryEvent, frozen=True, tag="pool.owed"):
     audience = Audience.IN_SIGHT
 
     delta: int
+    earned_by: FighterId | None = None  # named only if hidden, which keeps this from the players
 
 
 class Compelled(AspectEvent, frozen=True, tag="aspect.compelled"):

@@ -57,7 +57,7 @@ class Index:
         self.closes: list[Action] = []
         # Each with its subject, whose earlier lines it can make read otherwise.
         self.retellers: list[tuple[str, Action]] = []
-        self._mobs: set[str] = set()
+        self.mobs: set[str] = set()  # all who have ever been one
 
     def add(self, action: Action) -> None:
         opener = None
@@ -84,8 +84,8 @@ class Index:
                 self.retirers[event.fighter].append(action)
                 self._retells(event.fighter, action)
             case TracksSized():
-                if event.quality or event.fighter in self._mobs:  # a mob's name takes a plural verb
-                    self._mobs.add(event.fighter)
+                if event.quality or event.fighter in self.mobs:  # a mob's name takes a plural verb
+                    self.mobs.add(event.fighter)
                     self._retells(event.fighter, action)
             case ZoneMapped():
                 self.names[event.zone].append((action, event.name))

@@ -32,6 +32,8 @@ def happening(voice: Voice, event: StoryEvent) -> str | None:
             return f"{who} ended up with {quoted(scar.text)}" if scar and not scar.withdrawn else None
         case ConsequenceCleared(slot="extreme") if _stayed(voice, event):
             return f"{who} learned to live with {quoted(event.text)}"
+        case ConsequenceCleared(slot="shield" | "armor"):
+            return f"{voice.whose(event.fighter)} {event.slot} was made good after {quoted(event.text)}"
         case ConsequenceCleared():
             return f"{who} shook off {quoted(event.text)}"
         case AspectCreated():

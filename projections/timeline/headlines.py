@@ -14,7 +14,7 @@ from events.story.foes import MobChanged
 from events.story.harm import ConsequenceTaken, StressMarked
 from events.story.rolls import AspectInvoked, DifficultySet, RollEnded, RollMade, RollResolved
 from events.story.roster import StatusChanged
-from events.story.shields import ShieldMarked
+from events.story.shields import ShieldMarked, ShieldRecharged
 from events.story.tasks import TaskBegun
 from events.values import Dice, Role
 from projections.history.story import Action
@@ -25,7 +25,7 @@ from projections.timeline.timeline import teller_of
 from projections.words import boxes, counted, listed, quoted
 from rules.options import Stress
 
-_TASKS_END = (RollResolved, LegScored, RollEnded, ConsequenceTaken, StressMarked, AspectRemoved)
+_TASKS_END = (RollResolved, LegScored, RollEnded, ConsequenceTaken, StressMarked, AspectRemoved, ShieldRecharged)
 
 
 class Thrown(Struct, frozen=True):

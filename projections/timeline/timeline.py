@@ -101,7 +101,8 @@ def teller_of(lens: Lens, seen: Seen, state: State | None = None) -> Teller:
     def name(key: str | None) -> str:
         fighter = known.fighter(key)
         if fighter is None or key in there.secrets:
-            return there.name(key)
+            gone = there.name(key)
+            return Plural(gone) if key in lens.table.history.index.mobs and is_plural(gone) else gone
         text = fighter.name if lens.seat.gm else there.name(key)
         return Plural(text) if fighter.nameless and is_plural(text) else text
 

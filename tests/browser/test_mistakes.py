@@ -46,7 +46,7 @@ def test_a_player_asks_from_their_phone_and_the_gm_agrees_in_one_tap(visit, miss
     kat.show("Timeline")
     kat.tap(kat.lines.filter(has_text="misses by 1"), re.compile("^Invoke late"), "link")
     kat.tap(kat.page, re.compile("Last Scout"))
-    expect(gm.page.locator(".late")).to_contain_text("Kat would add “Last Scout” +2 (a fate point).")
+    expect(gm.page.locator(".late")).to_contain_text("“Last Scout” +2 for Kat (a fate point).")
     gm.tap(gm.page, "Agree")
 
     expect(kat.page.locator("#corrected")).to_contain_text(re.compile(r"Kat \(you\): .* now 2 fate points"))
@@ -189,4 +189,4 @@ def test_a_request_waits_through_another_fix_and_is_settled_when_the_gm_adds_tha
     fix(gm, "misses by 1")
     gm.tap(gm.page, re.compile("Last Scout"))
     gm.tap(gm.page, "Confirm")
-    expect(kat.page.locator("#answer")).to_contain_text("The GM agreed. Kat would add “Last Scout” +2")
+    expect(kat.page.locator("#answer")).to_contain_text("The GM agreed. “Last Scout” +2 for Kat")

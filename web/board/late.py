@@ -118,7 +118,7 @@ def find(lens: Lens, action: ActionId, key: str) -> Offer:
 
 
 def wish(offer: Offer) -> str:
-    return f"{offer.name} would add {offer.label} ({offer.cost})."
+    return f"{offer.label} for {offer.name} ({offer.cost})."
 
 
 def asking_for(table: Table, action: Action, key: str) -> Iterator[ActionId]:

@@ -109,6 +109,10 @@ class View:
                 return roll.id
         return None
 
+    def _on_whom(self, aspect: Aspect, holder: FighterId) -> str:
+        """Or a free invoke on a foe's wound would look like the holder's own."""
+        return aspect.text + f" ({self.name(aspect.fighter)})" * (aspect.fighter not in (None, holder))
+
     def card(self, fighter: Fighter) -> Card:
         if fighter.id not in self._cards:
             self._cards[fighter.id] = self._card(fighter)
@@ -119,7 +123,7 @@ class View:
         old, fight, fighting = before.fighters.get(key, fighter), state.fight, state.is_fighting(key)
         # What a whole side may spend is drawn once, on its aspect.
         tokens: list[tuple[str, str, int]] = [
-            (each.id, each.text, each.invokes[key]) for each in self._with_invokes if key in each.invokes
+            (each.id, self._on_whom(each, key), each.invokes[key]) for each in self._with_invokes if key in each.invokes
         ]
         return Card(
             fighter,

@@ -49,7 +49,9 @@ def attack(asking: Asking) -> Form:
     aims = [(each.id, each.name + " (ally)" * (each.side == fighter.side)) for each in targets]
     fields = present(
         asking.subject(),
-        Field("target", "Target", "chips", aims, targets[0].id if targets else None),
+        Field(
+            "target", "Target", "chips", aims, next((each.id for each in targets if each.side != fighter.side), None)
+        ),
         weapon,
         skill,
         whole and Field("defense", "Defends with", "select", [("", "Their usual"), *defenses], width="half"),

@@ -80,6 +80,7 @@ def _aspect(view: Board, asking: Asking) -> Subject:
         "aspect": aspect,
         "chances": sorted(chances, key=lambda each: each[2] != aspect.fighter),
         "compelled": compelled,
+        "cause": ids.maker(aspect.id),
     }
 
 

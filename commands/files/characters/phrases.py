@@ -1,18 +1,13 @@
-"""Lists, skills and gear, as stat blocks and spreadsheet cells write them out."""
+"""Lists and skills, as stat blocks and spreadsheet cells write them out."""
 
 import re
 from collections.abc import Iterator
-from typing import cast
-
-from msgspec.structs import replace
 
 from commands.files.characters import cells, secrecy, words
-from commands.files.characters.cells import quoted, tidy
+from commands.files.characters.cells import quoted
 from commands.files.characters.sketch import Sketch
 from commands.files.characters.stunts import split_name
-from events.values import Weapon
 from rules.skills import LADDER
-from rules.stress import Weight
 
 BULLET = re.compile(r"(?:[-*+–]\s+|[•·◦▪●‣■►]\s*(?=\w|[“\"*])|[0-9]{1,2}[.)]\s+)(?=\S)")
 _RUNG = rf"\b(?:{'|'.join(LADDER.values())})\b"
@@ -29,12 +24,8 @@ _RATINGS = [
 ]
 _AND = re.compile(r" and | & | ?/ ?")
 _OWN_RUNG = re.compile(rf"^([^\W\d]+) ({_NUMBER})(?=:? ?[^\W\d][^0-9]*$)", re.MULTILINE)
-GEAR = re.compile(r"\(?\b(weapon|armou?r)(?: rating)? ?:? ?\+?([0-9]{1,2})\b\)?", re.IGNORECASE)
 _NEXT_STUNT = re.compile(r"(?<=[.!]) (?!Note:)(?=[A-Z][\w’'-]*(?: [\w’'-]+){0,4}: )")
 _NEXT_BECAUSE = re.compile(r"(?<=[.!;]) (?=Because )")
-_WORTH_FIRST = re.compile(r"\+?([0-9]{1,2}) \((.+)\)")
-_WORTH = re.compile(r"(?:^|[ :]+)\(?\+?([0-9]{1,2})\)?$")
-_WEIGHT = re.compile(r"\b(light|medium|heavy)\b")
 
 
 def pieces(text: str, marks: str) -> list[str]:
@@ -151,55 +142,3 @@ def read_skills(sketch: Sketch, text: str) -> None:
             sketch.skill(name, rating)
         else:
             sketch.notes.append(f"Skipped {quoted(name)} among the skills: it has no rating.")
-
-
-def read_gear(sketch: Sketch, text: str, kind: str = "") -> None:
-    """`Sabre (Weapon:2), Armor:1`. Under a heading that gives the `kind`, `Sabre +2` will do."""
-    for piece in pieces("\n".join(_before_secret(sketch, line) for line in text.split("\n")), "\n,;|"):
-        piece = tidy(BULLET.sub("", piece, count=1) if BULLET.match(piece) else piece).rstrip(".: ")
-        if cells.is_blank(piece):
-            continue
-        if said := GEAR.search(piece):
-            sort, rating, name = said[1].lower(), int(said[2]), piece[: said.start()] or piece[said.end() :]
-        elif worth := _WORTH.search(piece):
-            sort, rating, name = kind, int(worth[1]), piece[: worth.start()]
-        elif worth := _WORTH_FIRST.fullmatch(piece):
-            sort, rating, name = kind, int(worth[1]), worth[2]
-        else:
-            sort, rating, name = kind, None, piece
-        name = name.strip(" :(),-–—")
-        if secrecy.is_marked(piece):
-            sketch.withhold(piece)
-        elif not sort:
-            sketch.skipped.append(piece)
-        elif sort == "weapon":
-            add_weapon(sketch, name, rating)
-        else:
-            _protection(sketch, sort, name, rating)
-
-
-def _before_secret(sketch: Sketch, line: str) -> str:
-    public, secret = secrecy.from_label(line)
-    if secret:
-        sketch.withhold(secret)
-    return public
-
-
-def add_weapon(sketch: Sketch, name: str, rating: int | None, piercing: int = 0, skill: str | None = None) -> None:
-    if not name:
-        name = f"Weapon {len(sketch.weapons) + 1}" if sketch.weapons else "Weapon"
-        sketch.notes.append(f"A weapon has a rating and no name, so it is called {quoted(name)}.")
-    if rating is None:
-        sketch.notes.append(f"The weapon {quoted(name)} has no rating, so it counts as 0.")
-    sketch.weapons.append(Weapon(name, rating or 0, piercing, skill))
-
-
-def _protection(sketch: Sketch, sort: str, name: str, rating: int | None) -> None:
-    said = _WEIGHT.fullmatch(re.sub(" (armou?r|shield)$", "", name.lower()))
-    weight = cast(Weight, said[1]) if said else None
-    if sort == "shield" and weight:
-        sketch.shield = weight
-    elif sort == "shield" or not (weight or rating is not None) or (rating and sketch.armor.rating):
-        sketch.skipped.append(name or f"{sort} {rating}")
-    else:
-        sketch.armor = replace(sketch.armor, rating=rating or sketch.armor.rating, weight=weight or sketch.armor.weight)

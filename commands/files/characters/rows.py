@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from commands.files.characters import cells, harm, markup, phrases, secrecy, skill_lists, words
+from commands.files.characters import cells, gear, harm, markup, phrases, secrecy, skill_lists, words
 from commands.files.characters.cells import Unclear, quoted, tidy
 from commands.files.characters.columns import Column
 from commands.files.characters.sketch import Found, Sketch, listed
@@ -204,7 +204,7 @@ class _Row:
                 for line in lines:
                     sketch.stunt(*split_name(line))
             case "weapons" | "gear" | "armor":
-                phrases.read_gear(sketch, text, {"weapons": "weapon", "gear": ""}.get(column.field, "armor"))
+                gear.read_gear(sketch, text, {"weapons": "weapon", "gear": ""}.get(column.field, "armor"))
             case "stress":
                 self._stress(heading, text)
             case "consequences":
@@ -243,9 +243,9 @@ class _Row:
             if name and not (name := self._public(name)):
                 continue
             if rating is None and not any(more) and re.search(r"(?i)weapon ?: ?[0-9]|\+[0-9]|\([0-9]\)|^[0-9]$", name):
-                phrases.read_gear(self.sketch, name, "weapon")
+                gear.read_gear(self.sketch, name, "weapon")
             elif rating or (name and not (rating is None and cells.is_blank(name))):
-                phrases.add_weapon(self.sketch, name, rating, *more)
+                gear.add_weapon(self.sketch, name, rating, *more)
 
     def _stunts(self) -> None:
         """With a column for its bonus, a stunt is as its columns say. Without one, its words are read."""

@@ -2,7 +2,7 @@
 
 import re
 
-from commands.files.characters import cells, harm, phrases, secrecy, words
+from commands.files.characters import cells, gear, harm, phrases, secrecy, words
 from commands.files.characters.cells import quoted
 from commands.files.characters.sketch import Sketch
 
@@ -30,7 +30,7 @@ def _sift(piece: str, others: list[str]) -> str:
         others.append(whole)
         return phrases.leading_rating(whole)  # it holds for the skills that follow
     # `Heavy Weapon +3` and `Fight +2 (Weapon:1)` are skills.
-    worn = phrases.GEAR.search(outside if phrases.is_rated(outside) else whole)
+    worn = gear.GEAR.search(outside if phrases.is_rated(outside) else whole)
     if (worn and not re.search(r"(?i)\w weapon \+", outside)) or any(
         pattern.search(outside) for pattern in (_STRESS, _SLOT, _NO_SKILL)
     ):
@@ -62,8 +62,8 @@ def read_skills(sketch: Sketch, text: str) -> None:
             sketch.withhold(piece)
         elif piece.startswith("("):
             sketch.notes.append(f"Skipped {quoted(piece)} among the skills.")
-        elif phrases.GEAR.search(piece):
-            phrases.read_gear(sketch, piece)
+        elif gear.GEAR.search(piece):
+            gear.read_gear(sketch, piece)
         elif _SLOT.search(piece):
             harm.read_consequences(sketch, piece)
         elif _STRESS.search(piece):

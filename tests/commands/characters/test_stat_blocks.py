@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from commands.files.characters import read
 from commands.files.characters.fitting import Destination, Mend, candidates
+from commands.files.characters.summary import summary
 from events.commands.roster import Join
 from events.errors import FatelogError, Refused
 from events.values import Armor, Condition, Lengths, Mob, Stunt, Weapon
@@ -291,3 +292,30 @@ def test_shuffled_lines_are_read_or_refused():
             accepted += bool(candidates(read(text.encode()).found, [], Destination()))
 
     assert accepted > 100
+
+
+@pytest.mark.parametrize(
+    ("written", "gear", "skipped"),
+    [
+        ("Armor: 2 (hardened 1)", "armor 2 (hardened 1)", None),
+        ("Armor: 3 (1 hardened)", "armor 3 (hardened 1)", None),
+        ("Armor: 3, hardened 1", "armor 3 (hardened 1)", None),
+        ("Armor: heavy 2 (Hardened: 1)", "heavy armor 2 (hardened 1)", None),
+        ("Armor: 2 (against fire 4)", "armor 2", "against fire 4"),
+        ("Gear: Plate (Armor:2, heavy)", "heavy armor 2", None),
+        ("Gear: medium armor, light shield", "medium armor 0, light shield", None),
+        ("Gear: Carbine (Weapon:3, piercing 1)", "Carbine 3 (piercing 1)", None),
+        ("Weapons: Carbine (Weapon:4, Piercing:2), Knife 1", "Carbine 4 (piercing 2), Knife 1", None),
+        ("Weapons: Knife 1; Carbine 3, 2 piercing", "Knife 1, Carbine 3 (piercing 2)", None),
+        ("Weapons: Carbine 3 piercing 1", "Carbine 3 (piercing 1)", None),
+        ("Weapons: Carbine (3, piercing 1)", "Carbine 3 (piercing 1)", None),
+        ("Weapons: Pike +2 (reach 1)", "Pike 2", "reach 1"),
+        ("Gear: Pike (Weapon:2, two-handed)", "Pike 2", "two-handed"),
+        ("Weapons: Piercing Gaze 2", "Piercing Gaze 2", None),
+    ],
+)
+def test_the_house_rules_gear_is_read_and_what_is_left_over_is_noted(one, written, gear, skipped):
+    candidate = one(f"Voss\nSide: NPC\nSkills: Shoot +3\n{written}\n")
+
+    assert summary(candidate.join)["Gear"] == gear
+    assert candidate.notes == (f"Skipped, having no place on a fighter's sheet: “{skipped}”.",) * bool(skipped)

@@ -86,7 +86,7 @@ def test_gear_that_is_dropped_or_replaced_takes_its_harm_along(game):
     [
         (
             {"skills": {"Fight": 3, "Notice": 2, "Physique": 4}, "stunts": [{"name": "Dead Eye"}]},
-            "Kat’s sheet: Physique +3 to +4; new stunt Dead Eye.",
+            "Kat’s sheet: Physique +3 to +4; new stunt Dead Eye (+2).",
         ),
         ({"skills": {"Fight": 3, "Physique": 3, "Lore": 1}}, "Kat’s sheet: new skill Lore +1; no more Notice."),
         (

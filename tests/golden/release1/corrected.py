@@ -19,8 +19,25 @@ TELLING = "Damage stands apart from a name, whoever defended is credited, and on
 CANCELLED = "A cancelled roll is no luck."
 ARMOR = "Under Accelerated, the boxes that armor gives are no reserve against mental harm."
 IMPORTED = "A Notes column is no longer skipped, and a stunt that names no bonus is noted and gives none."
+PLURAL = "The verbs of a mob such as Guards stay plural once it has left the roster."
 
 CORRECTED = [
+    *(("GET /api/campaigns/{mob_teamwork}/timeline as gm", f"body.lines.{line}.text", PLURAL) for line in (2, 4)),
+    *(
+        (f"GET /api/campaigns/{{preset_{preset}}}/timeline as gm", f"body.lines.{line}.text", PLURAL)
+        for preset, lines in (
+            ("damage_rolls", (13, 14, 15, 21)),
+            ("armor_and_shields", (13, 14, 15, 22)),
+            ("core", (14, 15, 16, 23)),
+            ("condensed", (13, 14, 15, 22)),
+            ("accelerated", (14, 15, 16, 23)),
+        )
+        for line in lines
+    ),
+    *(
+        (f"GET /api/campaigns/{{preset_core}}/actions/{action} as gm", "body.parts.*.line.text", PLURAL)
+        for action in ("a28", "a57", "a64", "a68", "a72")
+    ),
     *(
         (f"POST /api/campaigns/{{table}}/characters* as gm ({case})", path, IMPORTED)
         for case in ("a spreadsheet", "mended", "a form")

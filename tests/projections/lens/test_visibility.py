@@ -210,3 +210,14 @@ def test_the_stream_sends_a_player_their_own_board_until_their_seat_is_revoked(c
 
         ambush.send(command("revoke_seat", seat=seat))
         assert [event.partition(b"\n")[0] for event in streams[1]] == [b"event: moved"]
+
+
+def test_the_close_does_not_tell_that_a_hidden_foe_conceded(game):
+    game.duel().do("join", name="Sniper", side="opposition", hidden=True)
+    seat, _ = game.seat("Kat")
+    game.do("concede", by="Sniper")
+
+    game.do("close")
+
+    assert ["Conceding earns" in game.lines(each)[-1] for each in ("gm", seat)] == [True, False]
+    assert "pool.owed" not in game.log(seat)

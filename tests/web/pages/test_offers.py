@@ -1,5 +1,7 @@
 """A page offers what would be accepted, and nothing that would be refused."""
 
+import re
+
 import pytest
 
 from tests.support import GM_TOKEN
@@ -82,3 +84,20 @@ def test_a_stunt_s_damage_is_explained_once(game, client):
 
     told = {row["what"]: row["value"] for row in rows}
     assert [told[each] for each in ("Shifts", "From stunts", "Weapon", "Damage")] == ["3", "+2", "+1", "6"]
+
+
+def test_no_target_is_chosen_for_an_attacker_who_sees_only_allies(game, page):
+    game.do("join", name="Ren", side="players")
+    game.do("leave", fighter="Brute")
+
+    form = page(f"/do/attack?by={game.table.state.lineup[0].id}")
+
+    assert [("checked" in each) for each in re.findall(r'<input[^>]*name="target"[^>]*>', form)] == [False]
+
+
+def test_a_wound_leads_to_its_hit_and_its_free_invoke_says_whose_it_is(game, page):
+    game.do("hit", target="Kat", damage=2, by="Brute")
+    absorbed = game.do("absorb", consequences={"mild": "Split Lip"})
+
+    assert "Split Lip (Kat)" in page()
+    assert f'/correct/{absorbed}">Fix what caused it' in page(f"/menu/aspect?aspect=s:{absorbed[1:]}:mild")

@@ -1,3 +1,5 @@
+import re
+
 from tests.support import GM_TOKEN
 from tests.windows import Browser
 
@@ -36,3 +38,24 @@ def test_a_headline_names_a_tie_s_boost_and_a_track_that_is_not_physical(game, c
 
     assert "Kat hits Brute for a boost, and no damage." in page
     assert "Kat takes 1 damage: mental box 1." in page
+
+
+def test_a_mob_stays_plural_once_it_has_left_the_roster(game):
+    game.duel().do("join", name="Pirates", side="opposition", mob={"size": 3, "quality": "fair"})
+    game.do("roll", by="Pirates", skill="Notice")
+    game.do("close")
+
+    game.do("open", name="Pier 9")
+
+    assert any(line.startswith("Pirates roll.") for line in game.lines())
+
+
+def test_a_rolled_recharge_s_headline_names_its_box(game, client):
+    game.duel("damage-rolls").do("edit", fighter="Kat", set={"shield": "medium"})
+    game.do("set_box", fighter="Kat", track="shield", box=1, marked=True)
+    game.do("recharge", by="Kat", dice=1, hold=True, **{"as": "action"})
+    game.do("resolve")
+
+    headline = re.search(r'class="headline">([^<]*)', client.get(f"/c/{game.id}").text)[1]
+
+    assert headline.endswith("Kat recharges shield box 1.")

@@ -5,7 +5,7 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from commands.files.characters import cells, harm, markup, phrases, secrecy, skill_lists, words
+from commands.files.characters import cells, gear, harm, markup, phrases, secrecy, skill_lists, words
 from commands.files.characters.cells import quoted, tidy
 from commands.files.characters.sketch import Found, Reading, Sketch, listed
 from commands.files.characters.statblocks import labels, obsidian
@@ -141,7 +141,7 @@ def _read_section(section: Stanza, sketch: Sketch, title: Title) -> list[TextLin
             return lines[len(own) :]
         case "weapon" | "armor" | "shield" | "gear":
             own = lines[:1] if section.inline else lines
-            phrases.read_gear(sketch, _joined(own), "" if kind == "gear" else kind)
+            gear.read_gear(sketch, _joined(own), "" if kind == "gear" else kind)
             return lines[len(own) :]
         case "fate_points" if both := re.fullmatch(r"([0-9]{1,3}) ?(?:/|of) ?([0-9]{1,2})", text):
             sketch.fate_points, sketch.refresh = int(both[1]), int(both[2])

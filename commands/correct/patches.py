@@ -40,7 +40,7 @@ class Patch(Struct, frozen=True):
     conflicts: tuple[Conflict, ...]
     state: State  # as it would stand
     token: str
-    needless: tuple[ActionId, ...] = ()  # absorptions that take more than their hit now forces
+    needless: tuple[ActionId, ...] = ()  # absorptions that take more than their eased hit calls for
 
 
 class Unsettled(Stale):

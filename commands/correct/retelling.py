@@ -20,7 +20,7 @@ from events.ids import ActionId
 from projections.history import story
 from projections.history.story import Action
 from projections.history.table import Table
-from projections.queries.harm import cost_of, least_cost
+from projections.queries.harm import cost_of, damage_of, least_cost
 from projections.state import State
 from rules.editions import EDITIONS
 from rules.options import RulesVersion
@@ -79,13 +79,14 @@ class Retelling:
         return True
 
     def _is_needless(self, state: State, key: ActionId, command: Absorb) -> bool:
-        """Whether its hit has become cheaper to absorb, and it takes more than it now has to."""
+        """Whether its hit has become smaller or cheaper to absorb, and it takes more than it now has to."""
         step = self._steps.get(key)
         if step is None or not isinstance(old := step.action.command, Absorb) or not cost_of(state, command):
             return False
-        rules = EDITIONS[step.action.rules]
+        rules, then = EDITIONS[step.action.rules], story.state_after(step.previous)
         least = least_cost(state, command, rules)
-        return least < cost_of(state, command) and least < least_cost(story.state_after(step.previous), old, rules)
+        eased = damage_of(state, command) < damage_of(then, old) or least < least_cost(then, old, rules)
+        return eased and least < cost_of(state, command)
 
     def version(self, key: ActionId, command: Any, rules: RulesVersion, events: tuple[StoryEvent, ...]) -> Action:
         """The one that is stored already, if nothing differs."""

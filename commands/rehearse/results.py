@@ -125,4 +125,10 @@ def rehearse(
 
 
 def give_or_take(found: float, error: float) -> str:
-    return f"{found:.0%} ({100 * max(0, found - error):.0f}–{100 * min(1, found + error):.0f})"
+    """No sample shows that something is certain, or cannot happen."""
+    low, high = round(100 * max(0, found - error)), round(100 * min(1, found + error))
+    return "under 1%" if high == 0 else "over 99%" if low == 100 else f"{found:.0%} ({low}–{high})"
+
+
+def mean_or_so(found: float, error: float) -> str:
+    return f"{found:.1f} ± {math.ceil(10 * error) / 10:.1f}"

@@ -18,6 +18,7 @@ class Flag(Struct, frozen=True):
     verdict: str | None  # `upheld`, `corrected`, or None while it waits for the GM
     answer: str
     settled_by: str | None
+    asks: bool  # for a late invoke or stunt
 
 
 def disputes(lens: Lens, among: set[ActionId] | None = None) -> list[Flag]:
@@ -27,6 +28,7 @@ def disputes(lens: Lens, among: set[ActionId] | None = None) -> list[Flag]:
             each.id, each.action, timeline.say(lens, action),
             lens.seat_name(each.by, ids.place(each.id)[0]), each.at, each.note,
             each.verdict, each.answer, each.settled_by and lens.seat_name(each.settled_by),
+            lens.table.offer_in(each.id) is not None,
         )
         for each in reversed([*lens.table.moment.ledger.disputes.values()])
         if (among is None or each.action in among)

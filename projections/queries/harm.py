@@ -96,10 +96,19 @@ def reserve(state: State, fighter: Fighter, harm: Harm, fallen: int = 0) -> tupl
     )
 
 
+def _hit(state: State, command: Absorb) -> OpenAttack | OpenHit | None:
+    roll = state.open_rolls.get(command.attack) if command.attack else None
+    return None if isinstance(roll, OpenTask) else roll
+
+
+def damage_of(state: State, command: Absorb) -> int:
+    return (roll.damage or 0) if (roll := _hit(state, command)) else 0
+
+
 def least_cost(state: State, command: Absorb, rules: Edition) -> float:
     """The fewest shifts of consequences that would absorb its hit: infinite if it takes its target out."""
-    roll = state.open_rolls.get(command.attack) if command.attack else None
-    if roll is None or isinstance(roll, OpenTask) or state.fighters[roll.target].nameless:
+    roll = _hit(state, command)
+    if roll is None or state.fighters[roll.target].nameless:
         return math.inf
     means = defender(state, state.fighters[roll.target], roll.harm, rules)
     return min((means.absorbed(way.slots) for way in ways(state, roll, rules)), default=math.inf)
@@ -107,7 +116,7 @@ def least_cost(state: State, command: Absorb, rules: Edition) -> float:
 
 def cost_of(state: State, command: Absorb) -> float:
     """Of one that is legal in this state."""
-    roll = state.open_rolls.get(command.attack) if command.attack else None
+    roll = _hit(state, command)
     target = state.fighter(roll.target if roll else None)
     if command.taken_out or target is None:
         return math.inf

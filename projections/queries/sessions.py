@@ -27,6 +27,14 @@ _EARNED: dict[MilestoneSize, tuple[str, ...]] = {
 _BREAKTHROUGH = (_CHOICE, _RAISE, _CONCEPT, "If the GM agrees, gain a point of refresh, or raise a second skill.")
 
 
+def milestone_sizes(preset: Preset) -> dict[MilestoneSize, str]:
+    """Those that differ under it, and when each is due."""
+    minor = "An evening or a piece of the story ends."
+    if preset == "condensed":
+        return {"minor": minor, "major": "A story arc ends: a breakthrough."}
+    return {"minor": minor, "significant": "A scenario ends.", "major": "An arc ends, and its scenario with it."}
+
+
 def earned(size: MilestoneSize, preset: Preset) -> list[str]:
     """By each player character. Condensed has only two sizes."""
     skill, skills = ("approach", "approaches") if preset == "accelerated" else ("skill", "skills")

@@ -61,6 +61,8 @@ def items(account: Account, moments: list[Highlight]) -> list[Item]:
         elif isinstance(beat, Bout) and beat.action in chosen:
             rank, moment = chosen[beat.action]
             yield from (Item(text, rank, moment=moment) for text in _retold(voice, beat, moment))
+        elif isinstance(beat, Bout) and beat.by and _ends_a_named_foe(account, beat):
+            yield Item(sentence(f"{voice.name(beat.by)} took out {voice.name(beat.target)}"), Rank.SECOND_MOMENT)
         elif not (isinstance(beat, Bout) and beat.cancelled):
             yield from (Item(sentence(text), rank) for text, rank in _twist(voice, beat) if text)
 
@@ -79,15 +81,24 @@ def _best(moments: list[Highlight]) -> dict[str, tuple[Rank, Highlight]]:
     return {each.action: (rank, each) for each, rank in zip(distinct, (Rank.MOMENT, Rank.SECOND_MOMENT), strict=False)}
 
 
+def _ends_its_target(account: Account, bout: Bout) -> bool:
+    fate = account.cast.fates.get(bout.target) if bout.target else None
+    return bout.took_out and fate is not None and fate.status == "taken_out"
+
+
+def _ends_a_named_foe(account: Account, bout: Bout) -> bool:
+    part = account.cast.parts.get(bout.target) if bout.target else None
+    return part is not None and part.side == "opposition" and not part.mob and _ends_its_target(account, bout)
+
+
 def _retold(voice: Voice, bout: Bout, moment: Highlight) -> Iterator[str]:
     """A moment has no title here, and a biggest hit that was small is none."""
     by, target = voice.name(bout.by) if bout.by else "a blow", voice.name(bout.target)
-    stayed_down = [each.fighter for each in voice.account.cast.fates.values() if each.status == "taken_out"]
     if moment.kind != "biggest_hit":
         yield moment.text
     elif bout.fallen > 1:
         yield sentence(f"{by} brought down {voice.some_of(bout.fallen, bout.target)} of {target} at once")
-    elif bout.took_out and not bout.fallen and bout.target in stayed_down:
+    elif not bout.fallen and _ends_its_target(voice.account, bout):
         yield sentence(f"{by} took out {target}" + f" with a hit of {bout.damage}" * bool(bout.by))
     elif (bout.damage or 0) >= HEAVY:
         whose = f"{voice.whose(bout.by)} hit" if bout.by else "one"

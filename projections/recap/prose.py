@@ -121,9 +121,8 @@ def _task(voice: Voice, bout: Bout, task: TaskBegun) -> str | None:
             return f"{who} {'got' if won else 'could not get'} the blown shield working again"
         case "treatment":
             wound = "a wound" if task.place == task.by else f"{voice.whose(task.place)} wound"
-            return (
-                f"{who} treated {wound}{f', now {text}' * bool(task.text)}" if won else f"{who} could not treat {wound}"
-            )
+            named = f" ({text})" * bool(task.text)  # its new name, or the one that it kept
+            return f"{who} treated {wound}{named}" if won else f"{who} could not treat {wound}"
         case "roll" if task.text:
             return f"{who} rolled {on_ladder(result.shifts)} for {text}"
         case "roll" | "recharge":

@@ -130,14 +130,17 @@ class _Page:
             yield self.lines(episode.name, "## ")
             if episode.opening:
                 yield self.lines(episode.opening)
-        if episode.summary:
-            yield self.quote(episode.summary)
+        last_word, short = [self.quote(episode.summary)] * bool(episode.summary), self.recap.length == "short"
+        if not short:  # it belongs with the result, and not pages below
+            yield from last_word
         for section in shown_sections(self.recap, episode):
             if section.title:
                 yield [level + section.title]
             for passage in section.passages:
                 yield self.quote(passage.text) if passage.narration else self.lines(passage.text)
-        if episode.id and episode.moments and self.recap.length == "full":
+        if short:
+            yield from last_word
+        elif episode.id and episode.moments:
             yield [level + "Moments"]
             yield list(self.moments(episode, episode.id))
 

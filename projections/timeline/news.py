@@ -12,12 +12,13 @@ from projections.history.history import Moment
 from projections.lens.visibility import Lens
 from projections.state import Fighter, State
 from projections.timeline import timeline
+from projections.timeline.differences import differences
 from projections.words import boxes, counted, quoted
 
 # How many requests each stays up for. A verdict is for one player, who may be looking elsewhere.
 CORRECTION_STAYS, VERDICT_STAYS = 6, 30
 MOST_FIGHTERS = 4
-_UNTOUCHED = "Nothing changes for you."
+_UNTOUCHED = "Nothing changes on your sheet."
 _VERDICTS = {  # and whether it asked for a late invoke or stunt
     ("upheld", False): "The GM upheld the roll that you flagged",
     ("corrected", False): "The GM has set right what you flagged",
@@ -56,6 +57,10 @@ def _does(request: Moment, *kinds: str) -> bool:
 def _differences(before: State, after: State, old: Fighter, new: Fighter) -> Iterator[str]:
     if old.status != new.status:
         yield {"active": "back in the fight", "conceded": "conceded"}.get(new.status, "taken out")
+    if before.sheet_hidden(old.id) == after.sheet_hidden(new.id) and (edited := differences(old.sheet, new.sheet)):
+        yield edited
+    if before.fight and after.fight and old.zone != new.zone and new.zone in after.fight.zones:
+        yield f"now in {after.fight.zones[new.zone].name}"
     if old.members != new.members:
         yield f"{counted(new.members, 'member')} left"
     for name, track in new.tracks.items():

@@ -84,11 +84,18 @@ def test_each_screen_is_told_what_a_correction_changed(game, flagged):
     assert [each.effects for each in told] == [
         "Kat: physical box 3 cleared.",
         "Kat (you): physical box 3 cleared.",
-        "Nothing changes for you. Kat: physical box 3 cleared.",
+        "Nothing changes on your sheet. Kat: physical box 3 cleared.",
     ]
     for _ in range(news.CORRECTION_STAYS):
         game.do("next_turn")
     assert news.correction(game.lens()) is None
+
+
+def test_a_player_is_told_of_a_correction_to_their_sheet(game, flagged):
+    edit = game.do("edit", fighter="Kat", set={"refresh": 4})
+    game.do("amend", action=edit, set={"set": {"refresh": 5}})
+
+    assert news.correction(game.lens(flagged[-1])).effects == "Kat (you): refresh from 4 to 5."
 
 
 def test_a_correction_of_a_secret_is_no_news_to_a_player(game, flagged):

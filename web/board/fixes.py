@@ -141,6 +141,6 @@ def since_the_start(table: Table, action: Action) -> Values:
                     "after": step.action.id,
                     "command": msgspec.to_builtins(edit),
                     "drop": [action.id],
-                    "reason": "Moved to the start of the fight",
+                    "reason": "The sheet’s edit holds from the start of the fight",
                 }
     raise Refused("Only a sheet’s edit that was made during a fight can hold since that fight began.")

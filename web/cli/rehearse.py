@@ -10,7 +10,7 @@ import click
 
 from commands.rehearse import results
 from commands.rehearse.fights import MAX_EXCHANGES
-from commands.rehearse.results import RehearsalResult, give_or_take
+from commands.rehearse.results import RehearsalResult, give_or_take, mean_or_so
 from commands.rehearse.variants import USUAL_FIGHTS, Rehearsal
 from rules.odds import percent
 from rules.options import PRESET_NAMES, PRESETS
@@ -22,7 +22,7 @@ from web.cli.common import campaign_option, db_option, open_library
 def _lines(result: RehearsalResult) -> Iterator[str]:
     yield PRESET_NAMES[result["preset"]][0] + f", with {result['change']}" * bool(result["change"])
     wins = give_or_take(result["party_wins"], result["party_wins_error"])
-    length = f"{result['exchanges']:.1f} ± {result['exchanges_error']:.1f}"
+    length = mean_or_so(result["exchanges"], result["exchanges_error"])
     yield f"  The party wins {wins} of {result['fights']:,} fights, in {length} exchanges."
     if result["cut_off"]:
         yield f"  Cut off after {MAX_EXCHANGES} exchanges: {percent(result['cut_off'])}."

@@ -6,7 +6,7 @@ from importlib import resources
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from commands.rehearse.results import give_or_take
+from commands.rehearse.results import give_or_take, mean_or_so
 from events.ids import opener
 from projections import words
 from projections.queries.attacks import may_divide, may_trade
@@ -14,7 +14,7 @@ from projections.queries.harm import concession_blocker, replaceable
 from projections.queries.plans import foe_label, in_wave, waiting_waves
 from projections.queries.recovery import cure
 from projections.queries.rolls import is_plain, is_stranded, mover, ratings
-from projections.queries.sessions import earned
+from projections.queries.sessions import earned, milestone_sizes
 from projections.queries.shields import recovery_blocker
 from projections.queries.stunts import limit_of, needs_no_roll
 from projections.queries.tasks import has_minor_cost, may_cost
@@ -47,6 +47,8 @@ _QUERIES = (
     limit_of,
     armor_text,
     give_or_take,
+    mean_or_so,
+    milestone_sizes,
     earned,
     waiting_waves,
     in_wave,

@@ -29,10 +29,10 @@ def test_it_tells_the_story_in_order_and_leaves_out_the_arithmetic():
     assert text.discord(short(game)) == [
         "# Dock 7\n"
         "Kat fought Brute. The party won in one exchange: Brute conceded.\n"
-        "> The dock is theirs.\n"
         "> The lights fail.\n"
         "“Last Scout” got the better of Kat: She goes in alone. The biggest blow was Brute’s hit on Kat, for 6. "
-        "Brute gave way, on terms: He keeps his boots.\nKat came away with “Cracked Ribs”."
+        "Brute gave way, on terms: He keeps his boots.\nKat came away with “Cracked Ribs”.\n"
+        "> The dock is theirs."
     ]
 
 
@@ -48,6 +48,16 @@ def test_an_encounter_is_one_message_whatever_was_typed(filler):
     (message,) = text.discord(short(game))
 
     assert 400 < len(message.encode("utf-16-le")) // 2 <= 2000
+
+
+def test_a_named_foes_end_is_told_also_when_it_was_no_great_blow():
+    game = MemoryGame().duel()
+    game.do("join", name="Voss", side="opposition")
+    game.hit("Brute", 8, by="Kat", taken_out=True)
+    game.hit("Voss", 1, by="Kat", taken_out=True)
+    game.do("close")
+
+    assert "Kat took out Voss." in text.markdown(short(game))
 
 
 def test_the_gms_first_and_last_words_outlast_the_rest():

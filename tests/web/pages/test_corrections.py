@@ -53,10 +53,17 @@ def test_a_smaller_hit_offers_to_absorb_again_in_one_tap(gm, game, slot):
     hit, _ = game.duel().hit("Kat", 6, consequences={slot: "Winded"})
 
     page = fix(gm, game, hit).press("Preview", damage="2")
-    assert "The hit no longer forces this" in page.text
+    assert "This hit could cost less" in page.text
     page.press("Absorb it again").press("Confirm")
 
     assert (game["Kat"]["consequences"][slot], game["Kat"]["tracks"]["physical"]) == (None, "OXOO")
+
+
+def test_a_wound_that_was_chosen_is_questioned_only_when_its_hit_shrinks(gm, game):
+    hit, _ = game.duel().hit("Kat", 3, consequences={"mild": "Winded"})
+
+    assert "This hit could cost less" not in fix(gm, game, hit).press("Preview", damage="4").text
+    assert "This hit could cost less" in fix(gm, game, hit).press("Preview", damage="2").text
 
 
 def test_last_weeks_wound_is_moved_after_a_warning(gm, game):
@@ -195,7 +202,7 @@ def test_a_moved_wound_that_is_no_longer_forced_names_who_would_bear_it(gm, game
 
     page = fix(gm, game, hit).press("Preview", target=ren, damage="2")
 
-    said = page.text.partition("The hit no longer forces this")[2].partition("Absorb it again")[0]
+    said = page.text.partition("This hit could cost less")[2].partition("Absorb it again")[0]
     assert ("Ren" in said, "Kat" in said) == (True, False)
 
 

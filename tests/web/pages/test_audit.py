@@ -82,3 +82,17 @@ def test_the_gm_proves_a_roll_from_its_own_page(game, client):
 
     assert "The revealed seed gives these faces." in page
     assert "Prove the dice now" not in page
+
+
+def test_a_request_for_a_late_invoke_is_not_listed_as_a_dispute(game, client):
+    rolled = game.duel().do("overcome", by="Kat", skill="Fight", difficulty=4, dice=0)
+    offer, *_ = client.get(f"/api/campaigns/{game.id}/actions/{rolled}/offers").json["offers"]
+    seat, _ = game.seat("Kat")
+    asked = game.do("dispute", seat=seat, action=rolled, text="Too late?", offer=offer["key"])
+    game.do("dispute", seat=game.seat("Brute")[0], action=rolled, text="The difficulty was 2")
+    assert "1 dispute and 1 request waiting" in client.get(f"/c/{game.id}/audit").text
+
+    game.do("uphold", dispute=asked)
+
+    page = client.get(f"/c/{game.id}/audit").text
+    assert all(each in page for each in ("1 dispute waiting", "1 settled request", ">Refused<", "Asked by"))

@@ -101,3 +101,12 @@ def test_a_wound_leads_to_its_hit_and_its_free_invoke_says_whose_it_is(game, pag
 
     assert "Split Lip (Kat)" in page()
     assert f'/correct/{absorbed}">Fix what caused it' in page(f"/menu/aspect?aspect=s:{absorbed[1:]}:mild")
+
+
+@pytest.mark.parametrize(
+    ("preset", "sizes"), [("core", ["Minor", "Significant", "Major"]), ("condensed", ["Minor", "Major"])]
+)
+def test_only_milestones_that_differ_are_offered(game, page, preset, sizes):
+    game.send([{"do": "close"}, {"do": "open", "name": "Next", "preset": preset}, {"do": "close"}])
+
+    assert re.findall(r">(\w+) milestone</button>", page("/between")) == sizes

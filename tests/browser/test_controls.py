@@ -119,7 +119,7 @@ def test_the_gms_word_sheet_edits_and_secret_notes(gm, game):
     gm.more("Kat", "Edit the sheet")
     gm.add_row("track", {"Track": "Corruption", "Boxes": 3})
     gm.add_row("stunt", {"Stunt": "Dead Eye", "Bonus": 1})
-    submit(gm, "Save", "new stunt Dead Eye; Corruption boxes from none to 3")
+    submit(gm, "Save", "new stunt Dead Eye (+1); Corruption boxes from none to 3")
     gm.more("Kat", "A box")
     submit(
         gm,

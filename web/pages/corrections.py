@@ -13,6 +13,7 @@ from commands.correct.preview import affected
 from commands.correct.verdicts import check_waiting
 from commands.request.documents import load_json
 from commands.request.parsing import parse_command
+from events.commands.harm import Absorb
 from events.errors import FatelogError, Malformed, Missing, Refused
 from events.ids import ActionId
 from projections.history import story
@@ -54,6 +55,7 @@ def _choice_page(action: Action, error: FatelogError | None = None) -> str:
         action=action.id,
         steps=[(each.id, timeline.line(lens, each.id), *_amending(each, action)) for each in roll],
         standing={each.id for each in roll if lens.table.standing(each.id)},
+        wounding={each.id for each in roll if isinstance(each.command, Absorb) and each.command.consequences},
         sealed=lens.table.sealed(action.id),
         inserting=inserting,
         typed=inserting and (request.form if request.form.get("job") == "insert" else inserting.filled()),

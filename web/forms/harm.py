@@ -49,7 +49,6 @@ def absorb(asking: Asking) -> Form:
         return command | named | {"take": [slot for slot, text in taken.items() if not text]}
 
     intro = "Name each consequence taken. What is left marks a box."
-    intro += " Empty a name to do without that consequence." * (not asking.live)
     return Form("absorb", f"{target.name} absorbs {roll.damage}", fields, "Absorb", intro, build=build, load=load)
 
 

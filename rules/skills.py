@@ -27,6 +27,12 @@ _RUNGS = (
 LADDER = dict(enumerate(_RUNGS, start=-2))
 
 
+def in_book(preset: Preset) -> tuple[str, ...]:
+    if preset == "accelerated":
+        return APPROACHES
+    return ("Academics", *CORE) if preset == "condensed" else CORE
+
+
 def folded(name: str) -> str:
     """The form in which names are compared: letter case, spacing and how an accent was typed do not count."""
     if name.isascii():

@@ -7,9 +7,10 @@ from events.commands.campaign import Advance, Milestone, NewScene, NewSession
 from events.errors import Refused
 from events.story.aspects import AspectCreated
 from events.story.campaign import MilestoneReached, MilestoneTaken, ScenePassed, SessionBegan
+from events.story.harm import ConsequenceTreated
 from events.story.points import PointsChanged
 from projections.queries.points import is_pc
-from projections.queries.recovery import clears_with, frees_extreme
+from projections.queries.recovery import clears_with, frees_extreme, mends_untreated
 from projections.state import Aspect
 from rules.slots import Span
 
@@ -44,6 +45,8 @@ def milestone(context: Context, command: Milestone) -> None:
     for aspect in context.state.aspects.values():
         if aspect.slot == "extreme" and frees_extreme(aspect, command.size, context.rules):
             _settle_extreme(context, aspect)
+        elif ends_scenario and aspect.slot and aspect.fighter and mends_untreated(context.state, aspect, context.rules):
+            context.emit(ConsequenceTreated(aspect.id, aspect.text, aspect.fighter, aspect.slot))
 
 
 def _settle_extreme(context: Context, aspect: Aspect) -> None:

@@ -25,7 +25,9 @@ _WAYS_LISTED = 6
 
 
 def _legal(context: Context, roll: OpenAttack | OpenHit) -> str:
-    found = [describe(way) for way in ways(context.state, roll, context.rules)[:_WAYS_LISTED]]
+    found = [
+        describe(way, context.state.options.stress) for way in ways(context.state, roll, context.rules)[:_WAYS_LISTED]
+    ]
     return f"The legal ways: {'; '.join(found)}; or be taken out." if found else "The only way left is to be taken out."
 
 
@@ -96,9 +98,12 @@ def _mark(context: Context, roll: OpenAttack | OpenHit, target: Fighter, command
     way = means.way(damage, named, state.options, spare)
     if way is None:
         failure = Refused if command.consequences or command.track else ChoiceNeeded
-        raise failure(
-            f"No box of {target.name}’s holds that much of the {damage} damage.", advice=_legal(context, roll)
+        lacking = (
+            f"{target.name} has too few boxes for"
+            if state.options.stress == "points"
+            else f"No box of {target.name}’s holds"
         )
+        raise failure(f"{lacking} that much of the {damage} damage.", advice=_legal(context, roll))
     if command.track and way.marks and way.marks[0].track != command.track:
         cause = (
             "The shield takes a hit first"

@@ -127,7 +127,8 @@ def rehearse(
 def give_or_take(found: float, error: float) -> str:
     """No sample shows that something is certain, or cannot happen."""
     low, high = round(100 * max(0, found - error)), round(100 * min(1, found + error))
-    return "under 1%" if high == 0 else "over 99%" if low == 100 else f"{found:.0%} ({low}–{high})"
+    shown = round(100 * found)
+    return {0: f"under {max(high, 1)}%", 100: f"over {min(low, 99)}%"}.get(shown, f"{shown}% ({low}–{high})")
 
 
 def mean_or_so(found: float, error: float) -> str:

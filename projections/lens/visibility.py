@@ -27,6 +27,7 @@ from projections.history.table import Table
 from projections.lens import secrecy
 from projections.lens.masks import Masks, blanks
 from projections.lens.secrecy import Kept, Past
+from projections.open_rolls import OpenTask
 from projections.state import Fighter, State
 from rules.stress import STANDARD_TRACKS
 
@@ -119,13 +120,18 @@ class Lens:
         return [each for each in openings if each.roll == roll] or openings
 
     def _hides_roll(self, roll: RollId) -> bool:
-        """Nothing is shown of an attack on a hidden fighter, or of a hidden fighter's roll against nobody seen."""
+        """Nothing is shown of a roll against a hidden fighter, or of a hidden fighter's roll against nobody seen."""
         if roll not in self._hidden_rolls:
             self._hidden_rolls[roll] = all(
-                ((each.opponent or each.by) if isinstance(each, TaskBegun) else each.target) in self.secrets
+                self._hides_task(each) if isinstance(each, TaskBegun) else each.target in self.secrets
                 for each in self._openings(roll)
             )
         return self._hidden_rolls[roll]
+
+    def _hides_task(self, task: TaskBegun) -> bool:
+        """A contest in sight has told the table that someone is on the other side."""
+        open_leg = task.leg_of is not None and self.secrets.isdisjoint((task.leg_of, task.by))
+        return (task.opponent or task.by) in self.secrets and not open_leg
 
     def event(self, event: E) -> E | None:
         """The event, a copy with its secrets masked, or None."""
@@ -238,7 +244,9 @@ class Lens:
             state = replace(
                 state,
                 open_rolls={
-                    key: each for key, each in state.open_rolls.items() if (each.target or each.by) not in self.secrets
+                    key: each
+                    for key, each in state.open_rolls.items()
+                    if not (self._hides_task(each.task) if isinstance(each, OpenTask) else each.target in self.secrets)
                 },
                 # While a hidden fighter has the turn, the marker rests on nobody, and not on the next in sight.
                 encounter=state.encounter and replace(state.encounter, passed_to=state.encounter.turn),

@@ -7,9 +7,10 @@ from events.commands.harm import Absorb
 from events.values import Harm
 from projections.open_rolls import OpenAttack, OpenHit, OpenTask
 from projections.state import Aspect, Fighter, State
-from projections.words import boxes, listed, quoted
+from projections.words import boxes, counted, listed, quoted
 from rules.absorption import Defender, Mark, Way
 from rules.editions import LATEST, Edition
+from rules.options import Stress
 from rules.skills import folded
 from rules.slots import OF_THE_MIND, SLOTS
 from rules.stress import ARMOR_BOXES, Boxes, through_mob, to_fell, to_mark, worth
@@ -58,12 +59,19 @@ def concession_blocker(state: State, fighter: Fighter) -> str | None:
     return None
 
 
-def describe(way: Way) -> str:
+def _marking(mark: Mark, stress: Stress) -> str:
+    """One-point boxes are all alike."""
+    if stress == "points":
+        return counted(len(mark.boxes), f"{mark.track} box", f"{mark.track} boxes")
+    return f"{mark.track} {boxes(mark.boxes)}"
+
+
+def describe(way: Way, stress: Stress) -> str:
     own = {slot: SLOTS[slot].own_name if slot in SLOTS else slot for slot in way.slots}
     named = [SLOTS[slot].label for slot, name in own.items() if not name]
     taken = [f"the {listed(named)} consequence{'s' * (len(named) > 1)}"] * bool(named)
     slots = f"take {listed([*taken, *(quoted(name) for name in own.values() if name)])}"
-    marks = f"mark {listed(f'{mark.track} {boxes(mark.boxes)}' for mark in way.marks)}"
+    marks = f"mark {listed(_marking(mark, stress) for mark in way.marks)}"
     return f"{slots}, and {marks}" if way.slots and way.marks else slots if way.slots else marks
 
 

@@ -44,6 +44,12 @@ def clears_with(state: State, consequence: Aspect, span: Span, rules: Edition) -
     return heals == span and getattr(consequence.treated, span) < getattr(now, span)
 
 
+def mends_untreated(state: State, consequence: Aspect, rules: Edition) -> bool:
+    """Whether the end of a scenario stands in for its treatment."""
+    lasting = state.slot_of(consequence).clears_after != "scene"
+    return lasting and _under(consequence, "condensed", rules) and remedy(state, consequence, rules) == "treatment"
+
+
 def frees_extreme(consequence: Aspect, size: MilestoneSize, rules: Edition) -> bool:
     return size == "major" or (size == "significant" and _under(consequence, "condensed", rules))
 
@@ -62,7 +68,8 @@ def treatment_difficulty(state: State, consequence: Aspect, on_oneself: bool) ->
 
 def healing_skill(state: State, healer: Fighter, consequence: Aspect | None) -> str:
     """Only a suggestion: the table decides what can treat a wound."""
-    return best_of(state, healer, _MENDING if consequence and consequence.slot == "armor" else _HEALING)
+    healing = ("Academics", *_HEALING) if state.preset == "condensed" else _HEALING
+    return best_of(state, healer, _MENDING if consequence and consequence.slot == "armor" else healing)
 
 
 def healers(state: State, consequence: Aspect) -> list[Fighter]:
@@ -81,11 +88,7 @@ def _wait(state: State, consequence: Aspect) -> str:
     heals = state.slot_of(consequence).clears_after or "scenario"
     if heals == "scene" or not _under(consequence, "condensed", LATEST):
         return f"a whole {SPANS[heals]}"
-    return f"{'a whole game session, or ' * (heals == 'session')}{_milestone(consequence)}"
-
-
-def _milestone(consequence: Aspect) -> str:
-    return f"a {'significant or ' * frees_extreme(consequence, 'significant', LATEST)}major milestone"
+    return f"{'a whole game session, or ' * (heals == 'session')}a major milestone"
 
 
 def cure(state: State, consequence: Aspect) -> str:
@@ -98,7 +101,7 @@ def cure(state: State, consequence: Aspect) -> str:
                 else "Clears with a repair, which takes no roll between fights."
             )
         case "milestone":
-            return f"Stays until {_milestone(consequence)}."
+            return "Stays until a major milestone."
         case "time":
             heals = state.slot_of(consequence).clears_after or "scenario"
             later = heals == "session" and not clears_with(state, consequence, heals, LATEST)
@@ -107,6 +110,8 @@ def cure(state: State, consequence: Aspect) -> str:
             return f"Treated: it clears after {_wait(state, consequence)}."
         case "treatment":
             by_another, alone = (treatment_difficulty(state, consequence, own) for own in (False, True))
-            return f"Needs treatment against +{by_another} (+{alone} on oneself), then {_wait(state, consequence)}."
+            or_else = " A major milestone also treats it." * mends_untreated(state, consequence, LATEST)
+            wait = _wait(state, consequence)
+            return f"Needs treatment against +{by_another} (+{alone} on oneself), then {wait}.{or_else}"
         case _:
             assert_never(needed)

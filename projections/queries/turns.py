@@ -25,6 +25,12 @@ def next_up(state: State) -> list[Fighter]:
     return still_to_go(state) or turn_takers(state)
 
 
+def nobody_has_gone(state: State) -> bool:
+    """In the whole fight, of two or more."""
+    first = state.fight is not None and state.fight.exchange == 1
+    return first and bool(still_to_go(state)) and not any(each.acted or each.had_turn for each in state.lineup)
+
+
 def beaten(state: State) -> list[Side]:
     """The sides with nobody left standing, once both have been in the fight. Hazards and objects do not count."""
     fighters = [each for each in state.lineup if each.combatant]

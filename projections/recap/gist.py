@@ -18,6 +18,7 @@ from projections.recap.account import Account, Beat
 from projections.recap.blows import HEAVY
 from projections.recap.bouts import Bout
 from projections.recap.model import Highlight
+from projections.recap.outcome import outcome_of
 from projections.recap.passing import AFTER
 from projections.recap.voice import Voice, sentence
 from rules.slots import GEAR_SLOTS
@@ -47,7 +48,8 @@ class Item(Struct, frozen=True):
 
 def items(account: Account, moments: list[Highlight]) -> list[Item]:
     """The fight in its order, then the wounds that last, and then what followed."""
-    voice, chosen = Voice(account), _best(moments)
+    won = outcome_of(account).winner in ("players", "opposition")  # or else the tide did not turn for good
+    voice, chosen = Voice(account), _best([each for each in moments if won or each.kind != "turning_point"])
     fight, after = (
         [beat for key in range(account.exchanges) for beat in account.beats.get(key + 1, ())],
         account.beats.get(AFTER, []),

@@ -1,6 +1,6 @@
 """What a screen is told of a recent correction, and a player of the verdict on their dispute."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import takewhile
 
 from msgspec import Struct
@@ -10,10 +10,11 @@ from events.ids import ActionId
 from events.ledger import DisputeSettled
 from projections.history.history import Moment
 from projections.lens.visibility import Lens
-from projections.state import Fighter, State
+from projections.state import Aspect, Fighter, State
 from projections.timeline import timeline
 from projections.timeline.differences import differences
 from projections.words import boxes, counted, quoted
+from rules.slots import slot_label
 
 # How many requests each stays up for. A verdict is for one player, who may be looking elsewhere.
 CORRECTION_STAYS, VERDICT_STAYS = 6, 30
@@ -54,6 +55,18 @@ def _does(request: Moment, *kinds: str) -> bool:
     return any(each.command.do in kinds for each in request.actions)
 
 
+def _wounds(before: Mapping[str, Aspect], after: Mapping[str, Aspect]) -> Iterator[str]:
+    had, has = ({each.text: (slot, bool(each.treated)) for slot, each in held.items()} for held in (before, after))
+    yield from (f"{quoted(text)} gone" for text in had if text not in has)
+    for text, (slot, treated) in has.items():
+        if text not in had:
+            yield f"{quoted(text)} taken"
+        elif slot != had[text][0]:
+            yield f"{quoted(text)} now {slot_label(slot)}"
+        elif treated != had[text][1]:
+            yield f"{quoted(text)} {'now' if treated else 'no longer'} treated"
+
+
 def _differences(before: State, after: State, old: Fighter, new: Fighter) -> Iterator[str]:
     if old.status != new.status:
         yield {"active": "back in the fight", "conceded": "conceded"}.get(new.status, "taken out")
@@ -68,9 +81,7 @@ def _differences(before: State, after: State, old: Fighter, new: Fighter) -> Ite
         for done, changed in (("cleared", was - track.marked), ("marked", track.marked - was)):
             if changed:
                 yield f"{name} {boxes(tuple(sorted(changed)))} {done}"
-    had, has = ([each.text for each in state.consequences(new.id).values()] for state in (before, after))
-    yield from (f"{quoted(text)} gone" for text in had if text not in has)
-    yield from (f"{quoted(text)} taken" for text in has if text not in had)
+    yield from _wounds(before.consequences(new.id), after.consequences(new.id))
     if old.points != new.points:
         yield f"now {counted(new.points, 'fate point')}"
     held, holds = (sum(each.invokes.get(new.id, 0) for each in state.aspects.values()) for state in (before, after))

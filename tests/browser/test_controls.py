@@ -144,7 +144,7 @@ def test_elective_order_sessions_and_archiving(gm, game):
     game.do("close")
     game.do("open", name="Next", preset="condensed")
 
-    gm.tap(gm.page.locator("#pick-next"), "Ren")
+    gm.tap(gm.page.locator("#pick-first"), "Ren")
     gm.expect_latest("Ren’s turn")
     gm.page.goto(f"/c/{game.id}/between")
     gm.tap(gm.page, "New game session")

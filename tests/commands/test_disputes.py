@@ -98,6 +98,13 @@ def test_a_player_is_told_of_a_correction_to_their_sheet(game, flagged):
     assert news.correction(game.lens(flagged[-1])).effects == "Kat (you): refresh from 4 to 5."
 
 
+def test_a_player_is_told_of_a_wound_that_keeps_its_name_in_another_slot(game, flagged):
+    _, absorbed = game.hit("Kat", 2, consequences={"moderate": "Winded"})
+    game.do("amend", action=absorbed, set={"consequences": {"mild": "Winded"}})
+
+    assert news.correction(game.lens(flagged[-1])).effects == "Kat (you): “Winded” now mild."
+
+
 def test_a_correction_of_a_secret_is_no_news_to_a_player(game, flagged):
     game.do("join", name="Lurker", side="opposition", hidden=True)
     hit, _ = game.hit("Lurker", 1)

@@ -44,7 +44,10 @@ class Housekeeping:
             if after.fighters[each.id].points != each.points
         ]
         said = [f"Fate points rise for {listed(richer)}."] * bool(richer) + [f"It clears {listed(gone)}."] * bool(gone)
-        return " ".join(said)
+        begun = [
+            quoted(each.text) for each in after.aspects.values() if each.treated and not before.aspects[each.id].treated
+        ]
+        return " ".join(said + [f"It treats {listed(begun)}."] * bool(begun))
 
     def after_scene(self) -> str:
         return self._effects(NewScene())

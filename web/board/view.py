@@ -175,7 +175,7 @@ class View:
         return [name for name, slot in fighter.slot_table.items() if slot.own_name]
 
     def describe(self, way: Way) -> str:
-        said = harm.describe(way)
+        said = harm.describe(way, self.state.options.stress)
         return said[0].upper() + said[1:]
 
     def stunt_field(self, fighter: Fighter, do: str, skill: str) -> Field:

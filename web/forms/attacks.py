@@ -44,7 +44,7 @@ def attack(asking: Asking) -> Form:
     by_harm["physical"] = by_harm["physical"] | {"weapon": chosen or ""}
     skill = skill_field(asking, fighter, by_harm[harm]["skill"])
     whole = asking.live and asking.seat.gm
-    book = skills.APPROACHES if state.preset == "accelerated" else skills.CORE
+    book = skills.in_book(state.preset)
     defenses = [(name, name) for name in sorted({*book, *(name for each in targets for name in each.sheet.skills)})]
     aims = [(each.id, each.name + " (ally)" * (each.side == fighter.side)) for each in targets]
     fields = present(

@@ -18,7 +18,7 @@ from projections.queries.sessions import earned, milestone_sizes
 from projections.queries.shields import recovery_blocker
 from projections.queries.stunts import limit_of, needs_no_roll
 from projections.queries.tasks import has_minor_cost, may_cost
-from projections.queries.turns import next_up
+from projections.queries.turns import next_up, nobody_has_gone
 from projections.timeline.differences import armor_text
 from rules import odds, skills
 from rules.dice import outcome
@@ -32,6 +32,7 @@ _QUERIES = (
     may_trade,
     may_cost,
     next_up,
+    nobody_has_gone,
     may_divide,
     concession_blocker,
     opener,

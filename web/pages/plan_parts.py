@@ -16,7 +16,7 @@ from rules.skills import folded
 from web.board.dialogs import dialog
 from web.board.plans import asked_plan, member_key
 from web.forms import plan_parts
-from web.forms.model import Form
+from web.forms.model import Form, Values
 from web.forms.rules import last_rules
 from web.http.access import gm_only, visit
 from web.http.failures import status_of
@@ -43,8 +43,16 @@ def _heading_form() -> Form:
 @gm_only
 def heading(campaign: str) -> ResponseReturnValue:
     form = _heading_form()
-    now = plain(asked_plan()) if "prepared" in request.args else last_rules(visit().state)
+    now = plain(asked_plan()) if "prepared" in request.args else _likely_rules()
     return dialog(form, form.filled(now), action=request.full_path)
+
+
+def _likely_rules() -> Values:
+    """Of the last fight, or before there has been one, of the last plan."""
+    state, plans = visit().state, [*visit().table.moment.ledger.plans.values()]
+    if state.encounter or not plans:
+        return last_rules(state)
+    return {key: value for key, value in plain(plans[-1]).items() if key in ("preset", "options")}
 
 
 @blueprint.post("/heading")

@@ -14,6 +14,8 @@ def tell(teller: Teller) -> str:
     told = (event for event in teller.events if not only or kind_of(event) in only)
     said = [(event, text) for event in told if (text := _TELL[type(event)](teller, event))]
     parts = dict.fromkeys(capital(teller.agreeing(text)) for _, text in said)
+    if parts.keys() <= set(ASIDES.values()):
+        return ""  # what they are about is out of sight
     idle = ["nothing changes."] * (len(said) == 1 and isinstance(said[0][0], RulingMade))
     return " ".join([*sorted(parts, key=lambda part: part in ASIDES.values()), *idle])
 

@@ -3,6 +3,7 @@
 from typing import assert_never
 
 from events.ids import UNSEEN
+from events.story.tasks import TaskBegun
 from events.story.turns import (
     AnyEvent,
     ExchangeBegan,
@@ -18,6 +19,11 @@ from projections.timeline.sentences.teller import ASIDES, Teller
 from projections.words import listed
 
 
+def _is_leg(teller: Teller) -> bool:
+    """A contest has no turns."""
+    return any(isinstance(each, TaskBegun) and each.leg_of for each in teller.events)
+
+
 def tell(teller: Teller, event: AnyEvent) -> str | None:
     match event:
         case ExchangeBegan():
@@ -26,7 +32,7 @@ def tell(teller: Teller, event: AnyEvent) -> str | None:
             return "The GM has the turn." if fighter == UNSEEN else f"It is {teller.name(fighter)}’s turn."
         case OrderSet() if teller.do == "reorder":
             return f"The order is now {listed(map(teller.name, event.order))}."
-        case FighterActed(note=str(note)):
+        case FighterActed(note=str(note)) if not _is_leg(teller):
             return ASIDES[note]
         case GuardRaised():
             return f"{teller.name(event.fighter)} takes full defense."

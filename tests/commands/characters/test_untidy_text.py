@@ -50,6 +50,13 @@ def test_a_one_liner_has_gear_and_stress(one, text):
     )
 
 
+@pytest.mark.parametrize("last", ["Weapon: Salt fist 2", "Gear: a net", "Stunts: Hard Stare: +2 to Provoke"])
+def test_a_one_liner_may_follow_a_whole_block(last):
+    found = read(f"Golem\nSkills: Fight +4\n{last}\n\nCultist: Fight +2, 2 stress".encode()).found
+
+    assert [each.join.name for each in found] == ["Golem", "Cultist"]
+
+
 @pytest.mark.parametrize("between", ["\n", ".\n", ". "])
 def test_each_because_begins_a_stunt(one, between):
     first = "Because I am a master thief, I get +2 when I Sneakily overcome locks"

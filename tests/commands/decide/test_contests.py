@@ -65,3 +65,37 @@ def test_a_hidden_contest_is_the_gms_until_it_is_revealed_and_goes_at_the_close(
     assert game.state(seat)["contests"]["Chase"]["players"] == 1
     game.do("close")
     assert game.state()["contests"] == {}
+
+
+def test_a_leg_against_someone_hidden_is_in_sight_without_their_name(game):
+    seat, _ = game.seat("Kat")
+    game.do("join", name="Lurker", side="opposition", hidden=True, skills={"Skulking": 1})
+    game.do("overcome", by="Kat", skill="Drive", opponent="Lurker", contest="Chase", dice=2)
+    game.do("defend", skill="Skulking", dice=0)
+    game.do("invoke", seat=seat, by="Kat", aspect="Last Scout")
+    game.do("resolve", seat=seat)
+    game.do("close")
+
+    seen = game.log(seat) + str(game.lines(seat)) + encounter_markdown(game.table)
+    assert "Kat beat someone unseen to win “Chase”, 2 to 0." in seen
+    assert "Lurker" not in seen and "Skulking" not in seen
+
+
+@pytest.mark.parametrize("contest", [None, "Chase"])
+def test_any_other_roll_against_someone_hidden_leaves_no_line(game, contest):
+    seat, _ = game.seat("Kat")
+    game.send(
+        [{"do": "join", "name": "Lurker", "side": "opposition", "hidden": True}, {"do": "hide", "contest": "Chase"}]
+    )
+    game.do("give_turn", to="Brute")
+    before = game.lines(seat)
+
+    game.do("overcome", by="Kat", skill="Notice", opponent="Lurker", contest=contest, dice=2)
+
+    assert game.lines(seat) == before
+
+
+def test_a_leg_is_never_out_of_turn(game):
+    leg(game, 1, 0), leg(game, 0, 1)
+
+    assert "(A second action.)" not in str(game.lines())

@@ -273,3 +273,14 @@ def test_a_merged_mob_keeps_only_the_marks_that_its_track_has_room_for(rules, ma
     game.do("merge_mobs", fighter="Ogres", into="Rats")
 
     assert game.table.state.lineup[-1].tracks["physical"].marked == marked
+
+
+@pytest.mark.parametrize(("preset", "left"), [("condensed", None), ("core", "Cracked Ribs")])
+def test_condenseds_major_milestone_stands_in_for_treatment(game, preset, left):
+    game.duel(preset).hit("Kat", 6, consequences={"mild": "Winded", "moderate": "Cracked Ribs"})
+    game.send([{"do": "close"}, {"do": "milestone", "size": "major"}])
+    assert game["Kat"]["consequences"]["moderate"] == "Cracked Ribs"
+
+    game.do("milestone", size="major")
+
+    assert (game["Kat"]["consequences"]["mild"], game["Kat"]["consequences"]["moderate"]) == ("Winded", left)

@@ -1,5 +1,7 @@
 """A page offers what would be accepted, and nothing that would be refused."""
 
+import html
+import json
 import re
 
 import pytest
@@ -110,3 +112,13 @@ def test_only_milestones_that_differ_are_offered(game, page, preset, sizes):
     game.send([{"do": "close"}, {"do": "open", "name": "Next", "preset": preset}, {"do": "close"}])
 
     assert re.findall(r">(\w+) milestone</button>", page("/between")) == sizes
+
+
+def test_the_gm_picks_who_goes_first_and_nobody_loses_a_turn_by_it(game, page):
+    game.send([{"do": "close"}, {"do": "open", "name": "Next", "preset": "condensed", "with": ["Kat", "Brute"]}])
+    offered = re.search(r'id="pick-first".*?value="([^"]+)"', page())[1]
+
+    game.send(json.loads(html.unescape(offered)))
+    game.do("full_defense", by="Brute")
+
+    assert re.findall(r">(\w+)</button>", re.search(r'id="pick-next".*', page())[0]) == ["Kat"]

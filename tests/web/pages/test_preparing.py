@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from contextlib import ExitStack, closing
 from datetime import UTC, datetime, timedelta
 
@@ -173,3 +174,11 @@ def test_a_players_table_offers_their_own_milestone_until_it_is_taken(app, game)
     assert ("Take Kat’s minor milestone" in table.text, "Take Zoe’s" in table.text) == (True, False)
     game.do("advance", fighter="Kat")
     assert "Take Kat’s" not in table.reload().text
+
+
+def test_a_second_plan_starts_from_the_firsts_rules(app, game):
+    game.do("prepare", name="One", preset="condensed")
+
+    form = Browser(app, GM_TOKEN).open(f"/c/{game.id}/prepare/heading").html
+
+    assert re.search(r'value="condensed"[^>]* checked', form)

@@ -162,6 +162,8 @@ class _Splitter:
         now = self.section
         if now.kind in ("aspects", "aspect"):
             return now.inline and not (line.private or line.bullet or self.warned)
+        if now.kind in _LISTS and now.inline and line.spaced:
+            return not (line.private or line.bullet or self.warned or now.kind == "secret")
         listing = now.kind in _LISTS or (now.kind == "skills" and now.label and not line.spaced)
         return not listing and not line.private
 

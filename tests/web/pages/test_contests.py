@@ -1,0 +1,25 @@
+"""A contest that is in sight, against someone who is not."""
+
+import pytest
+
+from tests.routes import SECRETS, every_answer
+
+LEG = [
+    {"do": "overcome", "by": "Kat", "skill": "Drive", "opponent": "Zyxqwv", "contest": "Chase", "dice": 0},
+    {"do": "defend", "skill": "Zyxqwving", "dice": 1},
+    {"do": "invoke", "by": "Zyxqwv", "aspect": "Zyxqwv’s own"},
+    {"do": "resolve"},
+]
+
+
+@pytest.mark.parametrize("steps", [1, 3, 4])
+def test_every_page_draws_a_leg_against_someone_hidden_and_keeps_the_secret(app, client, game, steps):
+    _, token = game.duel().seat("Kat")
+    game.do("join", name="Zyxqwv", side="opposition", hidden=True, skills={"Zyxqwving": 1}, aspects=["Zyxqwv’s own"])
+    game.do("start_contest", name="Chase")
+    game.send(LEG[:steps])
+
+    answers = {address: answer for _, address, answer in every_answer(app, client, game, token, stride=3)}
+
+    assert [key for key, each in answers.items() if each.status_code >= 500 or SECRETS.search(each.text)] == []
+    assert "Kat vies with someone unseen" in answers[f"/c/{game.id}?"].text

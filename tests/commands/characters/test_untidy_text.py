@@ -57,6 +57,29 @@ def test_a_one_liner_may_follow_a_whole_block(last):
     assert [each.join.name for each in found] == ["Golem", "Cultist"]
 
 
+WITH_STUNTS = "Golem\nSkills: Fight +4\nStunts:\nLow Blow. +2 to Fight against anyone who is cornered.\n"
+
+
+@pytest.mark.parametrize(
+    "line", ["Thug: Fight +2, 2 stress", "Thug (Shoot +3, Notice +2)", "Thug: Fight +2, knife (Weapon:1)"]
+)
+def test_a_one_liner_may_follow_a_list_of_stunts(line):
+    golem, thug = (each.join for each in read(f"{WITH_STUNTS}\n{line}".encode()).found)
+
+    assert (thug.name, golem.skills, [each.name for each in golem.stunts]) == ("Thug", {"Fight": 4}, ["Low Blow"])
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["\nThug: Notice +2", "\nThug (Shoot +3)", "\nThug: Fight +2, but only when cornered", "Thug: Fight +2, 2 stress"],
+)
+def test_a_line_that_may_be_a_stunt_or_a_fighter_is_pointed_out(line):
+    (golem,) = read(f"{WITH_STUNTS}{line}".encode()).found
+
+    assert (golem.join.skills, len(golem.join.stunts)) == ({"Fight": 4}, 2)
+    assert "Read “Thug” as a stunt. If it is a fighter, paste it by itself." in golem.notes
+
+
 @pytest.mark.parametrize("between", ["\n", ".\n", ". "])
 def test_each_because_begins_a_stunt(one, between):
     first = "Because I am a master thief, I get +2 when I Sneakily overcome locks"

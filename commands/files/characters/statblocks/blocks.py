@@ -17,6 +17,7 @@ from commands.files.characters.statblocks.lines import TextLine
 _LISTS = ("aspects", "aspect", "stunts", "gear", "weapon", "consequences", "remarks", "other", "secret")
 _OPENING = ("aspects", "aspect", "skills")
 _RATED_AT = re.compile(r"\w+ ?\([+\-−–] ?[0-9]\) at\b")
+_OF_A_SHEET = re.compile(r"^(?:[0-9] stress\.?$|stress:? ?[0-9])|\b(?:weapon|armou?r): ?[0-9]", re.IGNORECASE)
 _ONE_LINERS = (
     re.compile(r"(.{1,80}?)(?::| [-–—]) (?![^(]*\))(.+)"),
     re.compile(r"(.{1,80}?) \(((?:[^()]|\([^()]*\))+)\)\.?"),
@@ -64,6 +65,13 @@ def one_liner(text: str) -> tuple[str, str] | None:
         if rated and cells.as_rating(name) is None and not words.is_skill(name) and not is_skills(name, sure=True):
             return name, rest
     return None
+
+
+def _outgrows_a_stunt(text: str) -> bool:
+    """`Keen Eye: Notice +2` may be a stunt. With stress, a weapon or a second skill, it is a fighter."""
+    found = one_liner(text)
+    more = pieces(found[1], ",;")[1:] if found else []
+    return any(is_skills(each, sure=True) or _OF_A_SHEET.search(each) for each in more)
 
 
 def _opens(line: TextLine, kinds: tuple[str, ...] = _OPENING) -> bool:
@@ -150,7 +158,7 @@ class _Splitter:
         ended = line.spaced or now.inline or any(each.level for each in self.run[-3:])
         if line.private or (now.kind in ("secret", "remarks", "other") and not ended):
             return False
-        if now.kind == "stunts" and (line.bullet or not (line.spaced or self.run or now.lines)):
+        if now.kind == "stunts" and (line.bullet or not (line.spaced or self.run or now.lines) or one_liner(line.text)):
             return False
         first = not (self.blocks or self.run)
         return is_skills(
@@ -164,6 +172,8 @@ class _Splitter:
             return now.inline and not (line.private or line.bullet or self.warned)
         if now.kind in _LISTS and now.inline and line.spaced:
             return not (line.private or line.bullet or self.warned or now.kind == "secret")
+        if now.kind == "stunts" and line.spaced and (now.lines or self.run):
+            return _outgrows_a_stunt(line.text) and not (line.private or line.bullet or self.warned)
         listing = now.kind in _LISTS or (now.kind == "skills" and now.label and not line.spaced)
         return not listing and not line.private
 

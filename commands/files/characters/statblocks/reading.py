@@ -275,6 +275,8 @@ def _stunts(lines: list[TextLine], sketch: Sketch) -> None:
     """Text that was copied from a page is wrapped, so a line may be more of the stunt above."""
     stunts: list[tuple[str, str]] = []
     for line in lines:
+        if not line.bullet and (found := one_liner(line.text)):
+            sketch.notes.append(f"Read {quoted(found[0])} as a stunt. If it is a fighter, paste it by itself.")
         in_aside = bool(stunts) and stunts[-1][1].count("(") > stunts[-1][1].count(")")
         if line.bullet or line.level or line.bold or in_aside:
             parts = [line.text]

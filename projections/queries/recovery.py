@@ -88,7 +88,7 @@ def _wait(state: State, consequence: Aspect) -> str:
     heals = state.slot_of(consequence).clears_after or "scenario"
     if heals == "scene" or not _under(consequence, "condensed", LATEST):
         return f"a whole {SPANS[heals]}"
-    return f"{'a whole game session, or ' * (heals == 'session')}a major milestone"
+    return f"{'a whole game session, or ' * (heals == 'session')}the next major milestone"
 
 
 def cure(state: State, consequence: Aspect) -> str:
@@ -110,8 +110,9 @@ def cure(state: State, consequence: Aspect) -> str:
             return f"Treated: it clears after {_wait(state, consequence)}."
         case "treatment":
             by_another, alone = (treatment_difficulty(state, consequence, own) for own in (False, True))
-            or_else = " A major milestone also treats it." * mends_untreated(state, consequence, LATEST)
-            wait = _wait(state, consequence)
-            return f"Needs treatment against +{by_another} (+{alone} on oneself), then {wait}.{or_else}"
+            roll = f"Needs treatment against +{by_another} (+{alone} on oneself)"
+            if mends_untreated(state, consequence, LATEST):
+                return f"{roll}, or by a major milestone. It then clears after {_wait(state, consequence)}."
+            return f"{roll}, then {_wait(state, consequence)}."
         case _:
             assert_never(needed)

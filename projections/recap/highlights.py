@@ -111,7 +111,7 @@ def _least_likely(voice: Voice, bouts: list[Bout]) -> Iterator[Highlight]:
 
 
 def _closest_call(voice: Voice, bouts: list[Bout]) -> Iterator[Highlight]:
-    """It is no close call for someone who went down in the end, or who had half their reserve to spare."""
+    """It is no close call for someone who went down in the end, or who kept over half their reserve."""
     side = "players" if any(bout.damage and bout.target_side == "players" for bout in bouts) else "opposition"
     fallen = {each.fighter for each in voice.account.cast.fates.values() if each.status == "taken_out"}
     calls = [

@@ -26,15 +26,20 @@ def _opposed(asking: Asking, do: str, title: str, *own: Field | None, leg: bool 
         if do == "overcome"
         else None
     )
-    skill, opponents = skill_field(asking, fighter, usual), named(asking.others(fighter, allies=False))
+    skill = skill_field(asking, fighter, usual)
+    opponents = [
+        (key, name + " (hidden)" * (key in asking.state.hidden))
+        for key, name in named(asking.others(fighter, allies=False))
+    ]
     against = [
         Field("difficulty", "Difficulty", "number", default=2, width="half"),
         Field("opponent", "Or opposed by", "chips", [("", "Nobody"), *opponents]),
     ]
     if leg:
-        against = [
-            Field("opponent", "Against", "chips", opponents, opponents[0][0] if opponents else None, required=True)
-        ]
+        # Said in every contest, so that it gives nobody away.
+        hint = "" if asking.seat.gm else "The GM starts a leg against anyone you cannot see."
+        first = opponents[0][0] if opponents else None
+        against = [Field("opponent", "Against", "chips", opponents, first, hint=hint, required=True)]
     fields = present(
         asking.subject(),
         *own,

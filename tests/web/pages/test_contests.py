@@ -3,6 +3,7 @@
 import pytest
 
 from tests.routes import SECRETS, every_answer
+from tests.servers import bearer
 
 LEG = [
     {"do": "overcome", "by": "Kat", "skill": "Drive", "opponent": "Zyxqwv", "contest": "Chase", "dice": 0},
@@ -23,3 +24,14 @@ def test_every_page_draws_a_leg_against_someone_hidden_and_keeps_the_secret(app,
 
     assert [key for key, each in answers.items() if each.status_code >= 500 or SECRETS.search(each.text)] == []
     assert "Kat vies with someone unseen" in answers[f"/c/{game.id}?"].text
+
+
+def test_a_player_is_told_who_starts_a_leg_against_someone_unseen(client, game):
+    _, token = game.duel().seat("Kat")
+    game.do("start_contest", name="Chase")
+    game.do("hide", fighter="Brute")
+    (contest,) = game.table.state.contests
+
+    menu = client.get(f"/c/{game.id}/menu/contest?contest={contest}", headers=bearer(token)).text
+
+    assert "The GM starts the next leg." in menu and "Brute" not in menu

@@ -1,5 +1,6 @@
 """Fixtures for every test: a database, and a campaign in it."""
 
+import logging
 import random
 import secrets
 from types import SimpleNamespace
@@ -7,6 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from commands.library import Library
+from projections.timeline import fallback
 from tests.support import Game
 
 pytest_plugins = ["tests.databases", "tests.servers"]
@@ -19,6 +21,17 @@ def seeded_dice(request, monkeypatch):
         token_bytes=random.Random(request.node.name).randbytes, token_urlsafe=secrets.token_urlsafe
     )
     monkeypatch.setattr("events.store.vault.secrets", seeded)
+
+
+@pytest.fixture(autouse=True)
+def unworded():
+    """The faults that were hidden behind a plain line. Any that a test leaves here fails it."""
+    faults, handler = [], logging.Handler()
+    handler.emit = lambda record: faults.append(handler.format(record))
+    fallback.log.addHandler(handler)
+    yield faults
+    fallback.log.removeHandler(handler)
+    assert not faults, faults[0]
 
 
 @pytest.fixture

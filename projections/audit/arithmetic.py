@@ -32,6 +32,7 @@ from projections.fold.rolls import rolled
 from projections.lens.visibility import Lens, Seen
 from projections.open_rolls import OpenTask, Rolled
 from projections.state import State
+from projections.timeline.fallback import or_else
 from projections.timeline.working import modifier_name
 from projections.words import boxes, counted, quoted
 from rules.dice import STYLE
@@ -79,6 +80,7 @@ def _plain(number: int) -> str:
     return signed(number).removeprefix("+")
 
 
+@or_else(())
 def rows(lens: Lens, seen: Seen, before: State) -> tuple[Term, ...]:
     """`before` is the state just before the action, as the seat sees it."""
     arithmetic = _Arithmetic(lens, seen, before)

@@ -18,6 +18,7 @@ from projections.recap.happenings import happening
 from projections.recap.model import Passage, Section
 from projections.recap.passing import AFTER
 from projections.recap.voice import Voice, aspects, sentence, several, some
+from projections.timeline.fallback import PLAIN_LINE, or_else
 from projections.words import listed, quoted
 from rules.dice import STYLE
 from rules.skills import on_ladder
@@ -74,6 +75,7 @@ def _routine(voice: Voice, beats: list[Beat], lesser: list[Bout]) -> Iterator[st
         )
 
 
+@or_else(PLAIN_LINE)
 def tell(voice: Voice, beat: Beat) -> str | None:
     if not isinstance(beat, Bout):
         return happening(voice, beat)

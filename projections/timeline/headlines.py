@@ -19,6 +19,7 @@ from events.story.tasks import TaskBegun
 from events.values import Dice, Role
 from projections.history.story import Action
 from projections.lens.visibility import Lens, Seen
+from projections.timeline.fallback import or_else
 from projections.timeline.sentences import capital, tell
 from projections.timeline.sentences.teller import Teller
 from projections.timeline.timeline import teller_of
@@ -40,6 +41,7 @@ class Headline(Struct, frozen=True):
     sides: tuple[Thrown, ...]
 
 
+@or_else(None)
 def headline(lens: Lens, actions: Sequence[Action]) -> Headline | None:
     """None unless these begin with the opening of a roll."""
     steps = [seen for action in actions if (seen := lens.action(action))]

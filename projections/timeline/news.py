@@ -13,6 +13,7 @@ from projections.lens.visibility import Lens
 from projections.state import Aspect, Fighter, State
 from projections.timeline import timeline
 from projections.timeline.differences import differences
+from projections.timeline.fallback import or_else
 from projections.words import boxes, counted, quoted
 from rules.slots import slot_label
 
@@ -106,6 +107,7 @@ def _effects(lens: Lens, request: Moment) -> list[str]:
     return [_UNTOUCHED, *told] if own and found.keys().isdisjoint(own) else told
 
 
+@or_else(None)
 def correction(lens: Lens) -> Corrected | None:
     for request in _recent(lens, CORRECTION_STAYS):
         command = request.asked.command
@@ -121,6 +123,7 @@ def correction(lens: Lens) -> Corrected | None:
     return None
 
 
+@or_else(None)
 def answer(lens: Lens) -> Answered | None:
     """The latest verdict on one of this seat's own disputes."""
     if lens.seat.gm or lens.seat.spectator:

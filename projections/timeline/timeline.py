@@ -20,6 +20,7 @@ from projections.history.history import History, Moment
 from projections.history.story import Action
 from projections.lens.visibility import Lens, Seen
 from projections.state import State
+from projections.timeline.fallback import PLAIN_LINE, or_else
 from projections.timeline.sentences import tell
 from projections.timeline.sentences.teller import Plural, Teller
 from projections.timeline.working import working
@@ -90,6 +91,7 @@ class Line(Struct, frozen=True):
         return sum(-1 if each.verb == _UNDONE else 1 for each in corrections) > 0
 
 
+@or_else(PLAIN_LINE)
 def sentence(lens: Lens, seen: Seen, state: State | None = None) -> str:
     """`state` names fighters who exist only in a previewed correction."""
     return tell(teller_of(lens, seen, state))
@@ -210,11 +212,14 @@ def ids_before(history: History, before: ActionId) -> Iterator[ActionId]:
         end = bisect_left(order, ids.place(chunk[0]), key=ids.place)
 
 
+@or_else(PLAIN_LINE)
 def describe_request(lens: Lens, request: Moment) -> str:
     """What a request did, in a few words: the label of undo and redo, and of a step in the replay."""
     command = request.asked.command
     if isinstance(command, StoryCommand):
-        return " ".join(filter(None, (say(lens, action) for action in request.actions)))
+        # The first roll after an import also commits a seed, which is no part of the story.
+        played = (action for action in request.actions if isinstance(action.command, StoryCommand))
+        return " ".join(filter(None, (say(lens, action) for action in played)))
     if not isinstance(command, Correction | Undo | Redo):
         return ""
     named = (lens.table.reversed_by(request) or request).asked.command

@@ -7,6 +7,7 @@ from events.base import StoryEvent
 from events.story.attacks import DamageRolled, DamageWorked
 from events.story.rolls import ModifiersApplied, RollMade
 from events.values import Modifier
+from projections.timeline.fallback import or_else
 from projections.words import counted
 from rules.skills import signed
 
@@ -49,6 +50,7 @@ def _damage(worked: DamageWorked, rolled: DamageRolled | None) -> str:
             assert_never(worked.method)
 
 
+@or_else("")
 def working(events: Sequence[StoryEvent], name: Callable[[str], str]) -> str:
     """Empty if the action has none, or none that this seat may see."""
     found: dict[type, StoryEvent] = {type(event): event for event in events}

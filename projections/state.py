@@ -57,7 +57,7 @@ class Fighter(Piece, frozen=True):
     boosts: Public[int] = 0
     boost_names: Public[tuple[str, ...]] = ()  # of those that have one
     stunts_used: OnSheet[dict[str, Uses]] = field(default_factory=dict)
-    habits: OnSheet[dict[str, str]] = field(default_factory=dict)  # the last weapon and skills used
+    habits: OnSheet[dict[str, str]] = field(default_factory=dict)  # the last weapon, and the last skill for each use
     # These start afresh with each encounter.
     last_target: Masked[FighterId | None] = None
     encounter: Public[ActionId | None] = None
@@ -171,6 +171,7 @@ class Contest(Piece, frozen=True):
     goal: Public[int]
     score: Public[dict[Side, int]]
     winner: Public[Side | None] = None
+    rivals: Public[dict[FighterId, FighterId]] = field(default_factory=dict)  # whom each met in their last leg
 
 
 class Proposal(Piece, frozen=True):

@@ -20,11 +20,13 @@ _LOOKALIKES = str.maketrans(
 
 
 def tidy(typed: str) -> str | int:
-    """Faces such as `+ - 0 +`, or a total such as `+2`, before it is known how many dice are due."""
+    """Faces such as `+ - 0 +` or `1 -1 0 1`, or a total such as `+2`, before it is known how many dice are due."""
     text = typed.translate(_LOOKALIKES).strip()
     if re.fullmatch(rf"[+{_DASH}-]?[1-9][0-9]?", text):
         return int(text.replace(_DASH, "-"))
     faces = re.sub(r"[\s,;]", "", text)
+    if re.fullmatch(rf"([+{_DASH}-]?1|0)+", faces):
+        faces = re.sub(r"\+?1", "+", re.sub(rf"[{_DASH}-]1", "-", faces))
     if not faces or set(faces) - set(FACES + _DASH):
         raise ValueError(f"“{typed}” is not a roll. Give faces such as +0-+, or a total such as 2.")
     return 0 if faces == "0" else faces

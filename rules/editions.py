@@ -34,6 +34,12 @@ class Edition(Struct, frozen=True):
     rulings_earn_no_concession: bool = False
     namesake_aspects_are_told_apart: bool = False
     merged_marks_fit: bool = False  # the track of the mob that is joined
+    corrections_always_settle: bool = False
+    returning_fighters_get_their_turn: bool = False  # if the last pass skipped someone whom a correction brings back
+    moved_hits_are_absorbed_afresh: bool = False  # so that a moved knockout takes nobody out unasked
+    only_own_roll_settles_a_dispute: bool = False  # and not a later one that the correction had to change
+    usual_defense_fits_the_roll: bool = False  # and is not one that was made for someone else
+    crews_defend_their_vehicle: bool = False
 
 
 _FIRST = Edition(1)
@@ -63,5 +69,15 @@ _SECOND = replace(
     namesake_aspects_are_told_apart=True,
     merged_marks_fit=True,
 )
-EDITIONS = {each.version: each for each in (_FIRST, _SECOND)}
+_THIRD = replace(
+    _SECOND,
+    version=3,
+    corrections_always_settle=True,
+    returning_fighters_get_their_turn=True,
+    moved_hits_are_absorbed_afresh=True,
+    only_own_roll_settles_a_dispute=True,
+    usual_defense_fits_the_roll=True,
+    crews_defend_their_vehicle=True,
+)
+EDITIONS = {each.version: each for each in (_FIRST, _SECOND, _THIRD)}
 LATEST = EDITIONS[RULES_VERSION]

@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
 # Each action records the version that decided it. `rules.editions` holds the differences.
-RulesVersion = Literal[1, 2]
+RulesVersion = Literal[1, 2, 3]
 RULES_VERSION: RulesVersion = get_args(RulesVersion)[-1]
 
 Preset = Literal["damage-rolls", "armor-and-shields", "core", "condensed", "accelerated"]

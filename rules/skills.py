@@ -1,4 +1,4 @@
-"""Skill names, the ladder, and who goes first."""
+"""Skill names and uses, the ladder, and who goes first."""
 
 import unicodedata
 from collections.abc import Mapping
@@ -10,6 +10,27 @@ CORE = (
     "Lore", "Notice", "Physique", "Provoke", "Rapport", "Resources", "Shoot", "Stealth", "Will",
 )  # fmt: skip
 APPROACHES = ("Careful", "Clever", "Flashy", "Forceful", "Quick", "Sneaky")
+WELL_KNOWN = (*CORE, *APPROACHES, "Academics", "Pilot")
+
+# By the kind of harm.
+ATTACKS = {"physical": ("Fight", "Shoot"), "mental": ("Provoke",)}
+DEFENSES = {"physical": ("Athletics",), "mental": ("Will",)}
+STEERING = ("Drive", "Pilot")
+# Any other skill of the books is opposed by itself.
+_OPPOSED_BY = {
+    "burglary": ("Notice",),
+    "deceive": ("Empathy",),
+    "drive": STEERING,
+    "empathy": ("Deceive",),
+    "fight": ("Athletics", "Fight"),
+    "investigate": ("Deceive", "Stealth"),
+    "notice": ("Stealth",),
+    "pilot": STEERING[::-1],
+    "provoke": ("Will",),
+    "rapport": ("Will",),
+    "shoot": ("Athletics",),
+    "stealth": ("Notice",),
+}
 
 _RUNGS = (
     "Terrible",
@@ -46,6 +67,12 @@ def rating(skills: Mapping[str, int], skill: str) -> int:
         return skills[skill]
     wanted = folded(skill)
     return next((value for name, value in skills.items() if folded(name) == wanted), 0)
+
+
+def opposed_by(skill: str) -> tuple[str, ...]:
+    """Return the skills that usually oppose an overcome or an advantage made with this one, if the books have it."""
+    wanted = folded(skill)
+    return _OPPOSED_BY.get(wanted) or tuple(each for each in (*CORE, "Academics") if folded(each) == wanted)
 
 
 def initiative(skills: Mapping[str, int], preset: Preset, mental: bool) -> tuple[int, ...]:

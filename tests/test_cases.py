@@ -1,6 +1,7 @@
 """The worked fights in cases/, played through the API.
 
-A step has `send` (where "$x" stands for the action labelled x), and may have `as` (a label), `status` and `expect`.
+A step has `send` (where "$x" stands for the action labelled x, and "$x.seq" for the log's seq after it),
+and may have `as` (a label), `status` and `expect`.
 """
 
 import json
@@ -19,7 +20,7 @@ CASES = [
 def labelled(command, labels):
     text = json.dumps(command)
     for label, action in labels.items():
-        text = text.replace(f'"${label}"', f'"{action}"')
+        text = text.replace(f'"${label}"', json.dumps(action))
     return json.loads(text)
 
 
@@ -44,4 +45,4 @@ def test_a_worked_fight_comes_out_right(client, game, steps):
         assert answer.status_code == 200 or answer.json["error"]
         assert {path: look_up(state, path) for path in step.get("expect", {})} == step.get("expect", {}), step
         if "as" in step:
-            labels[step["as"]] = answer.json["actions"][0]
+            labels |= {step["as"]: answer.json["actions"][0], f"{step['as']}.seq": answer.json["seq"]}

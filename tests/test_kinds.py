@@ -118,7 +118,7 @@ def test_no_two_classes_share_a_name():
     ("reader", "passed_over"),
     [
         (arithmetic, "RollEnded"),
-        (headlines, "DamageRolled DamageWorked ModifiersApplied ShareChanged StuntApplied"),
+        (headlines, "DamageRolled DamageWorked ShareChanged StuntApplied"),
         (bouts, "DamageRolled DifficultySet ModifiersApplied ShareChanged StuntApplied"),
     ],
     ids=["explanation", "headline", "recap"],

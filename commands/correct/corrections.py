@@ -16,20 +16,31 @@ from events.ledger import ActionRestored, ActionRewritten, ActionStruck, ActionT
 from events.log import chain
 from events.values import Dice
 from projections.history.table import Table
+from rules.editions import EDITIONS
 
 
 def correct(table: Table, command: AnyCorrection, draft: Draft) -> tuple[ActionId, Patch]:
     """Fills the draft, and returns the id to answer with. A preview's draft is simply not written."""
     action, first = ids.action_at(draft.next_seq), len(draft.entries)
     draft.add(action, ActionTaken(command, draft.rules))
-    if command.then and not command.settle:
-        raise Refused("`then` answers the choices of a correction that has `settle`.", "then")
+    if command.settle is False:
+        raise Refused("A correction always settles the rolls that it opens. Leave `settle` out.", "settle")
+    settles = command.settle or EDITIONS[draft.rules].corrections_always_settle
     # A rewind goes back to just how things stood, open rolls and all.
-    settles = command.settle and not isinstance(command, Rewind)
-    retelling = (Settling if settles else Retelling)(table, command, draft, action)
+    retelling = (Settling if settles and not isinstance(command, Rewind) else Retelling)(table, command, draft, action)
     retelling.run()
     changes, conflicts = tuple(retelling.changes), tuple(retelling.conflicts)
-    patch = Patch(changes, conflicts, retelling.state, _token(table, changes), tuple(retelling.needless))
+    touched = verdicts.on_its_roll(retelling)
+    settled = verdicts.of_correction(table, command, touched)
+    patch = Patch(
+        changes,
+        conflicts,
+        retelling.state,
+        _token(table, changes, touched),
+        tuple(retelling.needless),
+        tuple(retelling.moved),
+        tuple(each.dispute for each in settled),
+    )
     if command.preview:
         return action, patch
     if command.patch is not None and command.patch != patch.token:
@@ -43,9 +54,10 @@ def correct(table: Table, command: AnyCorrection, draft: Draft) -> tuple[ActionI
         raise Unsettled(f"A later action no longer applies: {trouble.reason}", patch)
     if not changes:
         raise Refused("That correction changes nothing.")
+    verdicts.check_named(table, command)
 
     draft.entries[first] = (action, ActionTaken(replace(command, **retelling.stored), draft.rules))
-    draft.add(action, *verdicts.of_correction(retelling))
+    draft.add(action, *settled)
     for change in changes:
         if change.new is None:
             draft.add(action, ActionStruck(change.action))
@@ -57,10 +69,10 @@ def correct(table: Table, command: AnyCorrection, draft: Draft) -> tuple[ActionI
     return retelling.subject if isinstance(command, Insert) else action, patch
 
 
-def _token(table: Table, changes: tuple[Change, ...]) -> str:
+def _token(table: Table, changes: tuple[Change, ...], disputes: list[ActionId]) -> str:
     latest = table.moment.undo.top.hash if table.moment.undo else ""
     told = [(each.action, each.new and (each.new.command, [*map(_unplaced, each.new.events)])) for each in changes]
-    return chain.digest(chain.canonical([latest, told]))[:32]
+    return chain.digest(chain.canonical([latest, told, disputes]))[:32]
 
 
 def _unplaced(event: StoryEvent) -> StoryEvent:

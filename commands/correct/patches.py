@@ -41,6 +41,8 @@ class Patch(Struct, frozen=True):
     state: State  # as it would stand
     token: str
     needless: tuple[ActionId, ...] = ()  # absorptions that take more than their eased hit calls for
+    moved: tuple[ActionId, ...] = ()  # absorptions whose consequences are now someone else's
+    settles: tuple[ActionId, ...] = ()  # disputes
 
 
 class Unsettled(Stale):

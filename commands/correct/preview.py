@@ -45,6 +45,7 @@ class PatchReport(TypedDict):
     fighters: dict[str, FighterChange]
     conflicts: list[ConflictReport]
     needless: list[ActionId]
+    settles: list[ActionId]
 
 
 def affected(before: State, after: State) -> list[tuple[Fighter | None, Fighter | None]]:
@@ -88,6 +89,7 @@ def patch_report(lens: Lens, patch: Patch) -> PatchReport:
         },
         "conflicts": [_conflict(each) for each in patch.conflicts],
         "needless": list(patch.needless),
+        "settles": list(patch.settles),
     }
 
 

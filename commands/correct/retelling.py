@@ -45,6 +45,7 @@ class Retelling:
         self.changes: list[Change] = []
         self.conflicts: list[Conflict] = []
         self.needless: list[ActionId] = []
+        self.moved: list[ActionId] = []
 
     def run(self) -> None:
         for key, command in self.script.items():

@@ -14,6 +14,8 @@ from events.commands.rolls import Defend, Resolve
 from events.commands.story import FollowUp
 from events.ids import ActionId, AspectId, RollId
 from events.story.aspects import AspectCreated, AspectReworded
+from events.story.harm import ConsequenceTaken
+from events.story.roster import StatusChanged
 from projections.open_rolls import OpenRoll, OpenTask, Stage
 from projections.queries.attacks import may_trade
 from projections.queries.harm import has_choice
@@ -30,6 +32,7 @@ class Settling(Retelling):
         self._new_ids: dict[str, AspectId] = {}
         self._turns = KeptTurns(self)
         self._answers = {roll: list(commands) for roll, commands in self.command.then.items()}
+        self._moved_knockouts: set[RollId] = set()
         self._anchor: ActionId = self.subject  # behind which the next added step goes
         ends = {belongs_to(command) or key: key for key, command in self.script.items()}
         for key, command in self.script.items():
@@ -82,8 +85,25 @@ class Settling(Retelling):
         spent = now is None or (needs and now.stage != needs) or self.troubled(ids.opener(roll))
         if spent and (now is None or key not in self.command.replace):
             self.keep(key, None)
+        elif now and isinstance(command, Absorb) and key not in self.command.replace:
+            self._absorb(key, command, now)
         else:
             self.retell(key, command)
+
+    def _absorb(self, key: ActionId, command: Absorb, roll: OpenRoll) -> None:
+        """What one fighter chose does not bind another, to whom the hit has moved."""
+        old, target, rules = self.table.latest(key), self.state.fighter(roll.target), self.rules_of(key)
+        harm = [each for each in (old.events if old else ()) if isinstance(each, StatusChanged | ConsequenceTaken)]
+        afresh = EDITIONS[self.draft.rules].moved_hits_are_absorbed_afresh
+        if not (afresh and target and harm and harm[0].fighter != target.id):
+            self.retell(key, command)
+        elif target.nameless:
+            self.retell(key, Absorb(attack=roll.id))
+        elif command.taken_out or (not command.consequences and _choice(self.state, roll, EDITIONS[rules], False)):
+            self._moved_knockouts.add(roll.id)
+            self.keep(key, None)
+        elif self.decide(key, command, False, rules) and command.consequences:
+            self.moved.append(key)
 
     def _answer(self, roll: OpenRoll) -> FollowUp | None:
         """An answer waits for its own stage, so the steps that need no choice may be left out."""
@@ -102,7 +122,7 @@ class Settling(Retelling):
             if answer := self._answer(roll):
                 command = bind(self.state, replace(answer, attack=roll_id), rules=EDITIONS[self.draft.rules])
                 self.stored["then"][roll_id] = (*self.stored["then"].get(roll_id, ()), command)
-            elif choice := _choice(self.state, roll, EDITIONS[rules]):
+            elif choice := _choice(self.state, roll, EDITIONS[rules], roll_id in self._moved_knockouts):
                 usual = _usual(roll)
                 self.conflicts.append(Conflict(ids.opener(roll_id), choice, usual, self.state, rules, roll=roll_id))
                 return
@@ -120,7 +140,7 @@ def _usual(roll: OpenRoll) -> Defend | Resolve | Absorb:
     return kinds[roll.stage](attack=roll.id)
 
 
-def _choice(state: State, roll: OpenRoll, rules: Edition) -> str | None:
+def _choice(state: State, roll: OpenRoll, rules: Edition, was_knockout: bool) -> str | None:
     """What someone has to decide before the roll can go on."""
     target = state.fighter(roll.target)
     if is_stranded(state, roll) and target:
@@ -129,6 +149,6 @@ def _choice(state: State, roll: OpenRoll, rules: Edition) -> str | None:
         return f"{target.name} has to defend."
     if roll.stage == "resolve":
         return "A hit with style: a shift can be traded for a boost." if may_trade(roll) else None
-    if target and not isinstance(roll, OpenTask) and has_choice(state, roll, rules):
+    if target and not isinstance(roll, OpenTask) and (was_knockout or has_choice(state, roll, rules)):
         return f"{target.name} has to choose how to absorb {roll.damage} damage."
     return None

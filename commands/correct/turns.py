@@ -14,9 +14,12 @@ from events.commands.base import StoryCommand
 from events.commands.encounter import Close
 from events.commands.turns import GiveTurn, NextExchange, NextTurn
 from events.ids import ActionId, FighterId
-from events.story.turns import ExchangeBegan, TurnBegan, TurnEnded
+from events.story.roster import FighterLeft, StatusChanged
+from events.story.turns import ExchangeBegan, FighterActed, TurnBegan, TurnEnded
 from projections.history.story import Action
 from projections.queries.turns import still_to_go, turn_takers
+from projections.state import Fighter
+from rules.editions import EDITIONS
 
 
 class _Pass(Struct, frozen=True):
@@ -37,6 +40,7 @@ class KeptTurns:
     def __init__(self, retelling: Retelling) -> None:
         self._retelling = retelling
         kept = {key: retelling.old.get(key) for key in retelling.script if key not in retelling.dropped}
+        self._kept = kept
         self._passes = {key: found for key, action in kept.items() if (found := _pass_of(action))}
         self._order = [key for key in kept if key in self._passes or isinstance(retelling.script[key], Close)]
         self._made: set[ActionId] = set()  # passes that an earlier one has made already, past someone who is now out
@@ -60,6 +64,11 @@ class KeptTurns:
             rules,
             (),
         )
+        if skipped := self._wrongly_skipped(context, key, command):
+            if isinstance(command, NextTurn) and command.to:
+                command = replace(command, to=skipped.id)
+            retelling.decide(key, command, False, rules)
+            return True
         if isinstance(command, NextExchange):
             turns.end_exchange(context, context.fighter(was.to) if self._can_take(was.to) else None)
         elif key not in self._made:
@@ -67,6 +76,30 @@ class KeptTurns:
         retelling.state = context.state
         retelling.keep(key, retelling.version(key, command, rules, tuple(context.events)) if context.events else None)
         return True
+
+    def _wrongly_skipped(self, context: Context, key: ActionId, command: NextTurn | NextExchange) -> Fighter | None:
+        """Return whoever this pass skipped as out and the correction has brought back, if it is not too late."""
+        if key != self._order[-1] or key in self._made:
+            return None
+        if not EDITIONS[self._retelling.draft.rules].returning_fighters_get_their_turn:
+            return None
+        start, here = ids.place(self._order[-2]) if self._order[1:] else (), ids.place(key)
+        since = (action for later, action in self._kept.items() if action and ids.place(later) > here)
+        if any(isinstance(event, FighterActed) for action in since for event in action.events):
+            return None
+        meanwhile = (action for action in self._retelling.old.values() if start <= ids.place(action.id) < here)
+        went_out = {
+            event.fighter
+            for action in meanwhile
+            for event in action.events
+            if isinstance(event, FighterLeft) or (isinstance(event, StatusChanged) and event.status != "active")
+        }
+        waiting = still_to_go(context.state, context.rules) if isinstance(command, NextTurn) else []
+        if isinstance(command, NextTurn) and command.to:
+            due = waiting if self._passes[key].exchanges else []  # a pick within the exchange skips nobody
+        else:
+            due = (waiting or turn_takers(context.state))[:1]
+        return next((each for each in due if each.id in went_out), None)
 
     def _can_take(self, fighter: FighterId | None) -> bool:
         state = self._retelling.state

@@ -1,9 +1,11 @@
-"""Undo and redo append the inverse of a request, play or correction alike."""
+"""Undo and redo append the inverse of a request, play or correction alike. `return_to` does so for many at once."""
+
+from collections.abc import Iterable, Iterator
 
 from commands.correct import verdicts
 from commands.request.draft import Draft
 from events import ids
-from events.commands.corrections import Redo, Undo
+from events.commands.corrections import Redo, ReturnTo, Undo
 from events.errors import Forbidden, Refused, Stale
 from events.ids import ActionId
 from events.ledger import ActionRestored, ActionStruck, ActionTaken, RequestRedone, RequestUndone
@@ -36,10 +38,30 @@ def reverse(table: Table, seat: Seat, command: Undo | Redo, draft: Draft) -> Act
     if EDITIONS[draft.rules].disputes_follow_corrections:
         draft.add(action, *verdicts.of_reversal(table, request, redo))
     wanted_at = request.seq if redo else request.actions[0].seq - 1
-    for line in request.changed:
-        version = table.history.standing(line, wanted_at)
-        draft.add(action, ActionRestored(line, version.seq) if version else ActionStruck(line))
+    draft.add(action, *_as_they_stood(table, request.changed, wanted_at))
     return action
+
+
+def return_to(table: Table, command: ReturnTo, draft: Draft) -> ActionId:
+    history, last = table.history, table.moment.seq
+    if command.at > last:
+        raise Refused(f"There is no record {command.at}: the log ends at {last}.", "at")
+    moment = history.at(command.at)
+    touched = {line for later in history.between(moment.seq + 1, last) for line in later.changed}
+    differing = [line for line in touched if history.standing(line, moment.seq) is not table.standing(line)]
+    if not differing:
+        raise Refused("The story is already as it was at that moment.", "at")
+
+    action = ids.action_at(draft.next_seq)
+    draft.add(action, ActionTaken(command, draft.rules), *verdicts.of_return(table, moment))
+    draft.add(action, *_as_they_stood(table, sorted(differing, key=ids.place), moment.seq))
+    return action
+
+
+def _as_they_stood(table: Table, lines: Iterable[ActionId], seq: int) -> Iterator[ActionRestored | ActionStruck]:
+    for line in lines:
+        version = table.history.standing(line, seq)
+        yield ActionRestored(line, version.seq) if version else ActionStruck(line)
 
 
 def _holds(table: Table, request: Moment, action: ActionId) -> bool:

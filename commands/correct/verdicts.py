@@ -1,10 +1,11 @@
-"""What a correction, and undoing one, does to the disputes."""
+"""What a correction, undoing one, and returning to an earlier moment do to the disputes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from commands.correct.edits import belongs_to
 from commands.correct.retelling import Retelling
 from events import ids
+from events.commands.corrections import AnyCorrection, ReturnTo
 from events.errors import Refused, Stale
 from events.ids import ActionId
 from events.ledger import DisputeReopened, DisputeSettled
@@ -21,35 +22,85 @@ def check_waiting(table: Table, dispute: ActionId, field: str) -> None:
         raise Stale("That dispute is already settled.")
 
 
+def check_named(table: Table, command: AnyCorrection) -> None:
+    for answered in command.answers:
+        check_waiting(table, answered, "answers")
+    for left in command.leave_open:
+        if left not in table.moment.ledger.disputes:
+            raise Refused(f"There is no dispute “{left}”.", "leave_open")
+        if left in command.answers:
+            raise Refused(f"The dispute “{left}” cannot be both answered and left open.", "leave_open")
+
+
 def _rolls_corrected(retelling: Retelling) -> set[ActionId]:
     """By their first actions. One that merely comes out differently, as when a box rolls down, was not looked at."""
-    command = retelling.command
-    named = {retelling.subject, *retelling.dropped, *command.replace}
-    every = not EDITIONS[retelling.draft.rules].disputes_follow_corrections
-    versions = (each.new or each.old for each in retelling.changes if every or each.action in named)
-    return {belongs_to(each.command) or each.id for each in versions if each} | set(map(ids.opener, command.then))
+    command, rules = retelling.command, EDITIONS[retelling.draft.rules]
+    versions = {each.action: version for each in retelling.changes if (version := each.new or each.old)}
+    rolls = {key: belongs_to(version.command) or key for key, version in versions.items()}
+    if rules.only_own_roll_settles_a_dispute:
+        # The step that a rewind names stays as it is.
+        own = versions.get(retelling.subject) or retelling.anchor
+        return {belongs_to(own.command) or own.id} & set(rolls.values())
+    named = {retelling.subject, *retelling.dropped, *command.replace} if rules.disputes_follow_corrections else rolls
+    return {roll for key, roll in rolls.items() if key in named} | set(map(ids.opener, command.then))
 
 
-def of_correction(retelling: Retelling) -> Iterator[DisputeSettled]:
-    table, answers = retelling.table, retelling.command.answers
-    for answered in answers:
-        check_waiting(table, answered, "answers")
-    waiting = table.moment.ledger.disputes.waiting()
+def on_its_roll(retelling: Retelling) -> list[ActionId]:
+    """Return the waiting disputes that a correction settles unless it is told not to."""
+    table = retelling.table
+    # Some other change to the roll does not give a player the invoke or stunt that they asked for.
+    waiting = [each for each in table.moment.ledger.disputes.waiting() if table.offer_in(each.id) is None]
     corrected = _rolls_corrected(retelling) if waiting else set()
-    for dispute in waiting:
-        disputed = table.latest(dispute.action)
-        touched = disputed is not None and (belongs_to(disputed.command) or disputed.id) in corrected
-        # Some other change to the roll does not give a player the invoke or stunt that they asked for.
-        if dispute.id in answers or (touched and table.offer_in(dispute.id) is None):
-            # Not its reason, which may be secret.
-            yield DisputeSettled(dispute.id, "corrected", answers.get(dispute.id, ""))
+    disputed = ((each.id, table.latest(each.action)) for each in waiting)
+    return [key for key, line in disputed if line and (belongs_to(line.command) or line.id) in corrected]
+
+
+def of_correction(table: Table, command: AnyCorrection, touched: list[ActionId]) -> list[DisputeSettled]:
+    """A player is told the answer, and never the correction's reason, which may be secret."""
+    settled = {*touched, *command.answers}.difference(command.leave_open)
+    waiting = (each.id for each in table.moment.ledger.disputes.waiting() if each.id in settled)
+    return [DisputeSettled(each, "corrected", command.answers.get(each, "")) for each in waiting]
 
 
 def of_reversal(table: Table, request: Moment, redo: bool) -> Iterator[DisputeSettled | DisputeReopened]:
-    """A verdict that the GM has given by hand in the meantime stands."""
-    for verdict in (each for each in request.asked.noted if isinstance(each, DisputeSettled)):
-        now = table.moment.ledger.disputes[verdict.dispute]
-        if redo and now.verdict is None:
+    if isinstance(command := request.asked.command, ReturnTo):
+        return of_return(table, table.history.at(command.at if redo else request.actions[0].seq - 1))
+    return _exchanged(table, (), _given_by(request)) if redo else _exchanged(table, _given_by(request), ())
+
+
+def of_return(table: Table, moment: Moment) -> Iterator[DisputeSettled | DisputeReopened]:
+    now, then = _standing_at(table, table.moment), _standing_at(table, moment)
+    return _exchanged(table, [each for each in now if each not in then], [each for each in then if each not in now])
+
+
+def _given_by(request: Moment) -> list[DisputeSettled]:
+    return [each for each in request.asked.noted if isinstance(each, DisputeSettled)]
+
+
+def _standing_at(table: Table, moment: Moment) -> list[DisputeSettled]:
+    """Return the verdicts of the corrections that were in force at this moment."""
+    found, stack = [], moment.undo if table.moment.ledger.disputes else None
+    while stack:
+        if isinstance(command := stack.top.asked.command, ReturnTo):
+            stack = table.history.at(command.at).undo
+        else:
+            found += _given_by(stack.top)
+            stack = stack.below
+    return found
+
+
+def _exchanged(
+    table: Table, gone: Iterable[DisputeSettled], back: Iterable[DisputeSettled]
+) -> Iterator[DisputeSettled | DisputeReopened]:
+    """Take some verdicts back and give others again. One that the GM has given by hand in the meantime stands."""
+    disputes = table.moment.ledger.disputes
+    waiting = {each.id for each in disputes.waiting()}
+    for verdict in gone:
+        now = disputes[verdict.dispute]
+        if (now.verdict, now.answer) == (verdict.verdict, verdict.note) and now.id not in waiting:
+            waiting.add(now.id)
+            yield DisputeReopened(now.id)
+    for verdict in back:
+        if verdict.dispute in waiting:
+            waiting.remove(verdict.dispute)
             yield verdict
-        elif not redo and (now.verdict, now.answer) == (verdict.verdict, verdict.note):
-            yield DisputeReopened(verdict.dispute)

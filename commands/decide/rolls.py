@@ -25,8 +25,8 @@ from projections.open_rolls import OpenAttack, OpenHit, OpenTask, Rolled
 from projections.queries.aspects import boost_to_spend, free_holder, paid_already
 from projections.queries.attacks import undivided
 from projections.queries.points import earns_points
-from projections.queries.rolls import harm_of, usual_skill
 from projections.queries.tasks import has_minor_cost, may_cost
+from projections.queries.usual import last_defense, usual_defender, usual_defense
 from projections.state import Aspect, Fighter, State
 from rules.dice import INVOKE
 
@@ -153,9 +153,13 @@ def _give_back(context: Context, spent: AspectInvoked) -> None:
 
 def defend(context: Context, command: Defend) -> None:
     roll = context.unsettled(command.attack, "defend")
+    state, by = context.state, command.by or roll.target
+    if roll.target and not command.by and context.rules.crews_defend_their_vehicle:
+        by = usual_defender(state, context.fighter(roll.target), roll.by, command.skill, command.stunts).id
     if command.usual and roll.target and command.skill is None:
-        usual = usual_skill(context.state, context.fighter(command.by or roll.target), "defense", harm_of(roll))
-        command = replace(command, skill=usual)
+        find = usual_defense if context.rules.usual_defense_fits_the_roll else last_defense
+        assert roll.action, "it was rolled as the roll opened"
+        command = replace(command, skill=find(state, roll, context.fighter(by)) or roll.action.skill)
     if (command.skill is None) == (command.difficulty is None):
         raise Refused("A defense takes a skill to roll, or else a difficulty.", "skill")
     if context.state.fight:
@@ -166,7 +170,7 @@ def defend(context: Context, command: Defend) -> None:
             raise Refused("A difficulty takes no bonus, stunt or helper. Raise the difficulty instead.", "difficulty")
         context.emit(DifficultySet(roll.id, command.difficulty or 0))
         return
-    defender = context.able(command.by or roll.target)
+    defender = context.able(by)
     if defender.id == roll.by:
         raise Refused(f"{defender.name} cannot defend against their own roll.", "by")
     if isinstance(roll, OpenAttack):

@@ -17,8 +17,9 @@ from projections.queries.aspects import free_holder
 from projections.queries.attacks import targets_of
 from projections.queries.harm import defender, reserve
 from projections.queries.points import spendable
-from projections.queries.rolls import USUAL_SKILLS, ratings
+from projections.queries.rolls import ratings
 from projections.queries.stunts import fit, stunt_blocker, uses_left
+from projections.queries.usual import attack_skill, defense_skill, usual_defender
 from projections.state import Fighter, State
 from rules import odds, skills
 from rules.damage import Matchup
@@ -41,7 +42,8 @@ LEFT_OUT = (
 
 def _best_skill(fighter: Fighter, role: Role, harm: Harm) -> str:
     """A sheet keeps the skills that it has, whichever rules it is tried under."""
-    return max((*USUAL_SKILLS[f"{role} {harm}"], *skills.APPROACHES), key=partial(skills.rating, fighter.sheet.skills))
+    usual = skills.ATTACKS if role == "action" else skills.DEFENSES
+    return max((*usual[harm], *skills.APPROACHES), key=partial(skills.rating, fighter.sheet.skills))
 
 
 def _stunts(state: State, fighter: Fighter, action: str, skill: str) -> tuple[Stunt, ...]:
@@ -84,7 +86,7 @@ class Tactics:
         defense = skills.rating(ratings(target), self._defense_skill(target, harm))
         choices = []
         for held in (*armed,) or (None,):
-            skill = (held and held[0].skill) or usual
+            skill = attack_skill(state, fighter, harm, held[0].name if held else "") or usual
             stunts = _stunts(state, fighter, "attack", skill)
             lead = skills.rating(ratings(fighter), skill) + sum(each.bonus for each in stunts) - defense
             pair = matchup(held, sum(each.damage for each in stunts), target, harm)
@@ -96,8 +98,11 @@ class Tactics:
         return (max(choices, key=lambda each: _mean_damage(*each[:2], state.options)) if choices[1:] else choices[0])[2]
 
     def defense(self, state: State, roll: RollId, target: Fighter, harm: Harm) -> Defend:
-        skill = self._defense_skill(target, harm)
-        return Defend(roll, skill, stunts=tuple(each.name for each in _stunts(state, target, "defend", skill)))
+        defender = usual_defender(state, target, state.open_rolls[roll].by) if target.crew else target
+        own = defender is target
+        skill = self._defense_skill(target, harm) if own else defense_skill(state, defender, target, harm)
+        stunts = tuple(each.name for each in _stunts(state, defender, "defend", skill))
+        return Defend(roll, skill, by=None if own else defender.id, stunts=stunts)
 
 
 def target_of(state: State, fighter: Fighter, rng: Random) -> Fighter | None:

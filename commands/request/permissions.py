@@ -12,6 +12,7 @@ from events.marks import GmSets, Trait
 from events.shapes import marked
 from projections.history.ledger import Seat
 from projections.open_rolls import OpenAttack
+from projections.queries.usual import usual_defender
 from projections.state import State
 
 _GM_ONLY = "Only the GM can do that."
@@ -50,6 +51,8 @@ def _actor(state: State, command: Command) -> FighterId | None:
             target = state.fighter(roll.target)
             if command.by and not (target and target.side == "players"):
                 return None
+            if target and command.stunts and not command.by:  # a stunt of the crew's is theirs to spend
+                return usual_defender(state, target, roll.by, command.skill, command.stunts).id
             return command.by if command.by and command.skill else roll.target
         case Sender.NONE | Sender.ANY:
             return None

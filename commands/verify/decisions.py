@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from commands.correct.corrections import correct
-from commands.correct.undo import reverse
+from commands.correct.undo import return_to, reverse
 from commands.request import permissions
 from commands.request.cleaning import check_stored
 from commands.request.draft import Draft
@@ -14,7 +14,7 @@ from commands.write.play import Play
 from events.base import Event, kind_of
 from events.commands import Command, StoryCommand
 from events.commands.bookkeeping import Bookkeeping, CommitSeed
-from events.commands.corrections import AnyCorrection, Redo, Undo
+from events.commands.corrections import AnyCorrection, Redo, ReturnTo, Undo
 from events.errors import FatelogError, Forbidden, Refused
 from events.ledger import ActionTaken, DiceAssigned, DiceCommitted, DiceRevealed, DiceRolled
 from events.log import chain
@@ -159,6 +159,8 @@ class DecisionsCheck(Check):
         seat = self.table.moment.ledger.seats[record.by]
         if isinstance(command, Undo | Redo):
             reverse(self.table, seat, command, draft)
+        elif isinstance(command, ReturnTo):
+            return_to(self.table, command, draft)
         elif isinstance(command, AnyCorrection):
             if command.preview:
                 raise Refused("A preview writes nothing.")

@@ -103,6 +103,13 @@ def _check_dispute(table: Table, seat: Seat, command: Dispute) -> None:
         raise Refused("You have already flagged this. It is waiting for the GM.", "text")
 
 
+def check_not_asked_yet(table: Table, seat: Seat, command: Dispute) -> None:
+    """Only a new request is held to this, and only once its line is known to be in its sender's sight."""
+    asked = table.asks_on(command.action).values() if command.offer else ()
+    if any(by == seat.id or offer == command.offer for by, offer in asked):
+        raise Refused("A request about this roll is already waiting for the GM.", "offer")
+
+
 def _seat(table: Table, seat_id: SeatId) -> Seat:
     seat = table.moment.ledger.seats.get(seat_id)
     if seat is None or seat.revoked or seat.id == ids.GM_SEAT:

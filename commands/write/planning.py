@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from commands.correct.corrections import correct
 from commands.correct.patches import Patch
-from commands.correct.undo import reverse
+from commands.correct.undo import return_to, reverse
 from commands.request import permissions, room
 from commands.request.draft import Draft
 from commands.write import bookkeeping
@@ -16,7 +16,7 @@ from commands.write.play import play
 from events.commands import Command, StoryCommand
 from events.commands.base import Rolling
 from events.commands.bookkeeping import Bookkeeping, Dispute
-from events.commands.corrections import AnyCorrection, Redo, Undo
+from events.commands.corrections import AnyCorrection, Redo, ReturnTo, Undo
 from events.commands.plans import Prepare, Reinforce, Start
 from events.errors import Refused
 from events.ids import ActionId
@@ -48,6 +48,8 @@ def plan(table: Table, seat: Seat, commands: Sequence[Command], draft: Draft) ->
     command = commands[0]
     if isinstance(command, Undo | Redo):
         return Planned([reverse(table, seat, command, draft)])
+    if isinstance(command, ReturnTo):
+        return Planned([return_to(table, command, draft)])
     if isinstance(command, AnyCorrection):
         action, patch = correct(table, command, draft)
         return Planned([action], patch=patch)
@@ -56,4 +58,7 @@ def plan(table: Table, seat: Seat, commands: Sequence[Command], draft: Draft) ->
         room.check_disputes(seat, table.moment.ledger)
     if isinstance(command, Prepare):
         check_plan(table, command)
-    return Planned([bookkeeping.keep(table, seat, command, draft)])
+    action = bookkeeping.keep(table, seat, command, draft)
+    if isinstance(command, Dispute):
+        bookkeeping.check_not_asked_yet(table, seat, command)
+    return Planned([action])

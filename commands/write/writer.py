@@ -26,6 +26,7 @@ class Answer(Struct, frozen=True, omit_defaults=True):
     seq: int
     actions: list[ActionId]
     stopped: str | None = None  # why the rest of the request was not carried out
+    needless: list[ActionId] | None = None  # of a correction: absorptions that take more than they now have to
 
 
 class _Vault:
@@ -99,7 +100,8 @@ class Writer:
             raise Refused("A preview writes nothing, so it has no place here.")
         self.rows = codec.seal(draft.entries, by, head.seq, head.hash)
         self._keep(self.rows, chance.made)
-        return Answer(self.rows[-1][0], outcome.actions, outcome.stopped)
+        needless = list(outcome.patch.needless) if outcome.patch else None
+        return Answer(self.rows[-1][0], outcome.actions, outcome.stopped, needless)
 
     def _seed(self, commitment: str) -> bytes | None:
         return vault.seed(self.db, self.campaign.id, commitment)

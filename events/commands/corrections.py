@@ -1,4 +1,4 @@
-"""Undo, redo and corrections. Each is a request by itself."""
+"""Undo, redo, returning to an earlier moment, and corrections. Each is a request by itself."""
 
 from typing import Annotated, Any
 
@@ -7,7 +7,7 @@ from msgspec import field
 from events.commands.base import Command, Sender
 from events.commands.story import AnyStoryCommand, FollowUp
 from events.ids import ActionId, RollId
-from events.limits import Name, Prose
+from events.limits import Name, Prose, within
 from events.marks import Audience, FieldsOf, Unstored
 
 
@@ -25,16 +25,23 @@ class Redo(Command, frozen=True, tag="redo"):
     action: ActionId | None = None
 
 
+class ReturnTo(Command, frozen=True, tag="return_to"):
+    audience = Audience.IN_SIGHT
+
+    at: Annotated[int, within(0, 10**12)]  # a record's seq
+
+
 class Correction(Command, frozen=True, kw_only=True):
     audience = Audience.CORRECTED_LINES
 
     reason: Prose = ""
     drop: tuple[ActionId, ...] = ()
     replace: dict[ActionId, AnyStoryCommand] = field(default_factory=dict)
-    settle: bool = False  # finish rolls in their place, and keep turns with whoever took them
-    then: dict[RollId, tuple[FollowUp, ...]] = field(default_factory=dict)  # the choices that finish those rolls
+    settle: bool | None = None  # before version 3 of the rules, only a correction that said so settled
+    then: dict[RollId, tuple[FollowUp, ...]] = field(default_factory=dict)  # the choices that finish the rolls it opens
     unseal: bool = False  # the action may lie in an earlier encounter
     answers: dict[ActionId, Prose] = field(default_factory=dict)  # the disputes that it settles, and what to tell each
+    leave_open: tuple[ActionId, ...] = ()  # disputes that it is not to settle
     preview: Unstored[bool] = False
     patch: Unstored[Name | None] = None
 

@@ -5,7 +5,7 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from events.story.contests import AnyEvent, ContestRemoved, ContestStarted, LegScored
-from projections.fold.pieces import without
+from projections.fold.pieces import with_fighter, without
 from projections.state import Contest, State
 
 
@@ -18,6 +18,10 @@ def evolve(state: State, event: AnyEvent) -> State:
                 state.contests[event.contest], score=event.score, winner=event.side if event.won else None
             )
         case ContestRemoved():
+            habit = f"contest {event.contest}"
+            for each in state.fighters.values():
+                if habit in each.habits:
+                    state = with_fighter(state, replace(each, habits=without(each.habits, habit)))
             return replace(state, contests=without(state.contests, event.contest))
         case _:
             assert_never(event)

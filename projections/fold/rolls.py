@@ -27,8 +27,8 @@ def evolve(state: State, event: AnyEvent) -> State:
         case RollMade():
             state = _reach(state, event, rolled)
             roll = state.open_rolls[event.roll] if event.role == "defense" else state.sharing(event.roll)[0]
-            if roll.kind == "attack":
-                return with_habit(state, event.fighter, f"{event.role} {roll.harm}", event.skill)
+            for habit in _habits(roll, event):
+                state = with_habit(state, event.fighter, habit, event.skill)
             return state
         case ModifiersApplied():
             state = _reach(state, event, _modified)
@@ -51,6 +51,17 @@ def evolve(state: State, event: AnyEvent) -> State:
             return with_roll(state, replace(state.open_rolls[event.roll], difficulty=event.difficulty))
         case _:
             assert_never(event)
+
+
+def _habits(roll: OpenRoll, event: RollMade) -> tuple[str, ...]:
+    """Return the names under which `projections.queries.usual` finds this roll's skill again."""
+    if roll.kind == "task":
+        return (f"contest {roll.task.leg_of}",) if roll.task.leg_of else ()
+    assert roll.kind == "attack", "a direct hit has no roll"
+    if event.role == "action":
+        return ("mental attack",) if roll.harm == "mental" else (f"with {roll.weapon}",)
+    last = f"last {roll.harm} defense"
+    return (last, f"own {roll.harm} defense") if event.fighter == roll.aimed_at else (last,)
 
 
 def _reach(state: State, event: E, change: Callable[[Any, E], OpenRoll]) -> State:

@@ -84,6 +84,7 @@ def _entering(fighter: Fighter, encounter: ActionId) -> Fighter:
 def _rewritten(fighter: Fighter, sheet: Sheet) -> Fighter:
     """A skill or a weapon that leaves the sheet is no longer a habit. Its name may have been a secret."""
     had, has = ({*each.skills, *(weapon.name for weapon in each.weapons)} for each in (fighter.sheet, sheet))
-    habits = {habit: name for habit, name in fighter.habits.items() if name in has or name not in had}
+    gone = had - has
+    habits = {key: name for key, name in fighter.habits.items() if gone.isdisjoint((name, key.removeprefix("with ")))}
     used = {each.name: fighter.stunts_used[each.name] for each in sheet.stunts if each.name in fighter.stunts_used}
     return replace(fighter, sheet=sheet, habits=habits, stunts_used=used)

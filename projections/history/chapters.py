@@ -22,21 +22,28 @@ def find(table: Table, encounter: str | None = None) -> Chapter:
     return found[-1]
 
 
-def _following(table: Table, chapter: Chapter) -> Chapter | None:
-    chapters = table.state.chapters
-    index = chapters.index(chapter) + 1
-    return chapters[index] if index < len(chapters) else None
-
-
 def steps(table: Table, chapter: Chapter) -> list[Step]:
     """As it stands: from the encounter's opening up to the next one's, so with whatever followed its close."""
     return volumes(table)[table.state.chapters_begun(chapter.id)].steps()
 
 
+def first_undone(table: Table) -> Chapter | None:
+    """Return the first encounter that was ever opened, if none stands now."""
+    opens = [each for each in table.history.index.opens[:1] if each.seq <= table.moment.seq]
+    if table.state.chapters or not opens:
+        return None
+    return table.at(table.history.holding(opens[0].seq).seq).state.chapters[0]
+
+
 def moments(table: Table, chapter: Chapter) -> list[Moment]:
-    """As it happened: every request in that time that changed the story, mistakes and corrections included."""
-    following, history = _following(table, chapter), table.history
-    first = history.holding(ids.place(chapter.id)[0]).seq
+    """As it happened: every request in that time that changed the story, mistakes and corrections included.
+
+    The first encounter also has those of any that were opened before it and undone, so each can be returned to.
+    """
+    history, known = table.history, table.state.chapters
+    number = table.state.chapters_begun(chapter.id)
+    following = known[number] if number < len(known) else None
+    first = history.holding(ids.place(chapter.id if number > 1 else history.index.opens[0].id)[0]).seq
     end = history.holding(ids.place(following.id)[0]).seq - 1 if following else table.moment.seq
     return [moment for moment in history.between(first, max(first, end)) if moment.changed]
 

@@ -14,6 +14,7 @@ from msgspec import Struct, field
 from events import ids
 from events.base import LedgerEvent, StoryEvent
 from events.commands import StoryCommand
+from events.commands.corrections import ReturnTo
 from events.ids import ActionId, SeatId
 from events.ledger import (
     ActionRestored,
@@ -214,20 +215,25 @@ class History:
             case (RequestUndone(), *_) if before.undo:
                 now.undo, now.redo = before.undo.below, Stack(before.undo.top, before.redo)
                 if _crosses_exchange(now, before.undo.top):
-                    now.loose = (*self._let_go_by(before.undo.top), *now.loose)[-LOOSE_KEPT:]
+                    now.loose = (*self._undone_rolls(before.undo.top.actions[0].seq - 1, before.undo.top), *now.loose)[
+                        -LOOSE_KEPT:
+                    ]
             case (RequestRedone(), *_) if before.redo:
                 now.undo, now.redo = Stack(before.redo.top, before.undo), before.redo.below
                 if _crosses_exchange(now, before.redo.top):
                     now.loose = ()
             case _:
                 now.undo, now.redo = Stack(now, before.undo), None
+                if isinstance(command := now.asked.command, ReturnTo):
+                    again = [old for old in self._undone_rolls(command.at, now) if old not in now.loose]
+                    now.loose = (*again, *now.loose)[-LOOSE_KEPT:]
 
-    def _let_go_by(self, request: Moment) -> list[Action]:
-        """What was loose until this request began an exchange."""
+    def _undone_rolls(self, seq: int, request: Moment) -> list[Action]:
+        """Return the undone rolls that were on offer at this seq, less those whose dice the request's lines hold."""
         used = {throw for action in request.changed for throw in self.throws.of(action)}
         return [
             old
-            for old in self.at(request.actions[0].seq - 1).loose
+            for old in self.at(seq).loose
             if old.id not in self.throws.second_try and used.isdisjoint(self.throws.of(old.id))
         ]
 

@@ -8,7 +8,7 @@ from events.ids import ActionId, AspectId
 from events.log.kinds import STORY_KINDS
 from events.story.aspects import AspectCreated, AspectRemoved, AspectReworded
 from events.story.base import RollEvent
-from events.story.encounter import EncounterClosed
+from events.story.encounter import EncounterClosed, EncounterOpened
 from events.story.harm import ConsequenceCleared, ConsequenceTaken
 from events.story.roster import FighterJoined, FighterRenamed, FighterRetired, SheetWritten, TracksSized
 from events.story.secrets import SecretHidden, SecretRevealed
@@ -32,6 +32,7 @@ _Noted = (
     | SheetWritten
     | SecretHidden
     | SecretRevealed
+    | EncounterOpened
     | EncounterClosed
 )
 # Looking a type up is several times as quick as `isinstance` on a Struct, and every event is asked.
@@ -54,6 +55,7 @@ class Index:
         self.rewriters: Touched = defaultdict(list)  # of a sheet
         self.removers: Touched = defaultdict(list)  # of an aspect
         self.retirers: Touched = defaultdict(list)
+        self.opens: list[Action] = []
         self.closes: list[Action] = []
         # Each with its subject, whose earlier lines it can make read otherwise.
         self.retellers: list[tuple[str, Action]] = []
@@ -108,6 +110,8 @@ class Index:
             case SecretRevealed():
                 self.revealers[event.subject].append(action)
                 self._retells(event.subject, action)
+            case EncounterOpened():
+                self.opens.append(action)
             case EncounterClosed():
                 self.closes.append(action)
             case _:

@@ -54,6 +54,15 @@ def backwards(step: Step | None) -> Iterator[Step]:
         step = step.previous
 
 
+def same(one: Step | None, other: Step | None) -> bool:
+    """Whether two stories hold the very same actions. Undo and redo rebuild the steps of an equal one."""
+    while one is not other:
+        if not (one and other and one.depth == other.depth and one.action is other.action):
+            return False
+        one, other = one.previous, other.previous
+    return True
+
+
 def split(last: Step | None, action: ActionId) -> tuple[Step | None, list[Step]]:
     """The last step before this action's place, and the steps from that place on, in order."""
     place, later = ids.place(action), []

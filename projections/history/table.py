@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from events import ids
 from events.commands.bookkeeping import Dispute
+from events.commands.corrections import ReturnTo, Undo
 from events.commands.encounter import Close
 from events.ids import ActionId, SeatId
 from projections.history import story
@@ -74,10 +75,27 @@ class Table(Struct, frozen=True, eq=False):
         stack = {"undo": request.redo, "redo": request.undo}.get(request.asked.command.do)
         return stack.top if stack else None
 
+    def returned_to(self, request: Moment) -> Moment | None:
+        """The moment whose story came back with this request, if it is a `return_to`, or the undo or redo of one."""
+        original = self.reversed_by(request) or request
+        if not isinstance(command := original.asked.command, ReturnTo):
+            return None
+        return self.history.at(original.actions[0].seq - 1 if isinstance(request.asked.command, Undo) else command.at)
+
     def offer_in(self, dispute: ActionId) -> str | None:
         """The key of the late invoke or stunt that it asks for."""
         sent = self.history.holding(ids.place(dispute)[0]).asked.command
         return sent.offer if isinstance(sent, Dispute) else None
+
+    def asks_on(self, action: ActionId) -> dict[ActionId, tuple[SeatId, str]]:
+        """The waiting requests for a late invoke or stunt, from any step of this action's roll: who asks for what."""
+
+        def roll_of(step: ActionId) -> ActionId | None:
+            version = self.latest(step)
+            return story.opener_of(version) if version else None
+
+        waiting = (each for each in self.moment.ledger.disputes.waiting() if roll_of(each.action) == roll_of(action))
+        return {each.id: (each.by, offer) for each in waiting if (offer := self.offer_in(each.id))}
 
     def namings(self, thing: str) -> list[tuple[Action, str]]:
         """Of a fighter or a zone, in the story's order. One that was taken back does not count."""

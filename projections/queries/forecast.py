@@ -14,8 +14,9 @@ from projections.matchups import matchup, weapon_of
 from projections.queries.attacks import target_blocker
 from projections.queries.harm import defender, on_mob
 from projections.queries.names import fighter_id
-from projections.queries.rolls import spelled, standing_modifiers, usual_skill
+from projections.queries.rolls import spelled, standing_modifiers
 from projections.queries.stunts import stunts_named
+from projections.queries.usual import defense_skill, usual_defender
 from projections.state import Fighter, State
 from projections.words import either
 from rules import damage, odds
@@ -140,10 +141,11 @@ def forecast(lens: Lens, question: Question) -> Forecast:
     harm, options = question.harm or state.fight.conflict, state.options
     if blocker := target_blocker(target, harm):
         raise Refused(blocker, "target")
-    defense = spelled(target, question.defense or usual_skill(state, target, "defense", harm))
+    dodger = usual_defender(state, target, attacker.id, question.defense)
+    defense = spelled(dodger, question.defense or defense_skill(state, dodger, target, harm, question.skill))
     lead = question.bonus + sum(each.bonus for each in stunts)
     lead += sum(each.value for each in standing_modifiers(attacker, question.skill, "action"))
-    lead -= sum(each.value for each in standing_modifiers(target, defense, "defense"))
+    lead -= sum(each.value for each in standing_modifiers(dodger, defense, "defense"))
     hit, spread = odds.attack(lead, matchup(armed, sum(each.damage for each in stunts), target, harm), options)
 
     def chance(happens: Callable[[int], object]) -> Fraction:
@@ -160,5 +162,6 @@ def forecast(lens: Lens, question: Question) -> Forecast:
         means = defender(state, target, harm)
         out, loses = chance(lambda amount: not means.way(amount, means.slots, options)), None
         consequence = chance(lambda amount: not means.way(amount, (), options)) - out
-    hidden = tuple(each.name for each in (attacker, target) if lens.hides_sheet(each.id))
+    counted = (attacker, target) if dodger is target else (attacker, target, dodger)
+    hidden = tuple(each.name for each in counted if lens.hides_sheet(each.id))
     return Forecast(target.name, defense, hit, spread, consequence, out, loses, hidden)

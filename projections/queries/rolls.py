@@ -1,9 +1,9 @@
-"""What goes into a roll, and what an open one is waiting for."""
+"""What goes into a roll, and what an open one allows."""
 
 from collections.abc import Sequence
 
 from events.ids import FighterId
-from events.values import Harm, Modifier, Role
+from events.values import Modifier, Role
 from projections.history.story import Action
 from projections.history.throws import dice_of
 from projections.open_rolls import OpenRoll, OpenTask
@@ -44,11 +44,6 @@ def undone_like(loose: Sequence[Action], do: str, fighter: FighterId) -> Action 
     return next((old for old in like if (used := dice_of(old)) and used[0] == fighter), None)
 
 
-def mover(roll: OpenRoll) -> FighterId | None:
-    """Whom an open roll is waiting for."""
-    return roll.by if roll.stage == "resolve" else roll.target
-
-
 def is_stranded(state: State, roll: OpenRoll) -> bool:
     """Whether its next step needs a target who is out of the fight, so that it can only be cancelled."""
     target = state.fighter(roll.target)
@@ -60,25 +55,7 @@ def is_plain(roll: OpenRoll) -> bool:
     return isinstance(roll, OpenTask) and roll.task.plain
 
 
-def harm_of(roll: OpenRoll) -> Harm:
-    """That a defense is against."""
-    return "physical" if isinstance(roll, OpenTask) else roll.harm
-
-
-USUAL_SKILLS = {
-    "action physical": ("Fight", "Shoot"),
-    "action mental": ("Provoke",),
-    "defense physical": ("Athletics",),
-    "defense mental": ("Will",),
-}
-
-
 def best_of(state: State, fighter: Fighter, likely: Sequence[str]) -> str:
     """As the sheet spells it."""
     likely = skills.APPROACHES if state.preset == "accelerated" else likely
     return spelled(fighter, max(likely, key=lambda name: skills.rating(fighter.sheet.skills, name)))
-
-
-def usual_skill(state: State, fighter: Fighter, role: str, harm: Harm) -> str:
-    """The last one used, or else the likeliest on the sheet."""
-    return fighter.habits.get(f"{role} {harm}") or best_of(state, fighter, USUAL_SKILLS[f"{role} {harm}"])

@@ -27,7 +27,8 @@ def next_up(state: State) -> list[Fighter]:
 
 def nobody_has_gone(state: State) -> bool:
     """In the whole fight, of two or more."""
-    first = state.fight is not None and state.fight.exchange == 1
+    fight = state.fight
+    first = fight is not None and fight.exchange == 1 and any(each.id == fight.turn for each in turn_takers(state))
     return first and bool(still_to_go(state)) and not any(each.acted or each.had_turn for each in state.lineup)
 
 

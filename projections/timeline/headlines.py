@@ -12,7 +12,7 @@ from events.story.base import RollEvent
 from events.story.contests import LegScored
 from events.story.foes import MobChanged
 from events.story.harm import ConsequenceTaken, StressMarked
-from events.story.rolls import AspectInvoked, DifficultySet, RollEnded, RollMade, RollResolved
+from events.story.rolls import AspectInvoked, DifficultySet, ModifiersApplied, RollEnded, RollMade, RollResolved
 from events.story.roster import StatusChanged
 from events.story.shields import ShieldMarked, ShieldRecharged
 from events.story.tasks import TaskBegun
@@ -25,6 +25,7 @@ from projections.timeline.sentences.teller import Teller
 from projections.timeline.timeline import teller_of
 from projections.words import boxes, counted, listed, quoted
 from rules.options import Stress
+from rules.skills import signed
 
 _TASKS_END = (RollResolved, LegScored, RollEnded, ConsequenceTaken, StressMarked, AspectRemoved, ShieldRecharged)
 
@@ -34,6 +35,7 @@ class Thrown(Struct, frozen=True):
 
     dice: Dice | None  # None for a difficulty
     total: int
+    skill: str  # with its rating, if the sheet is in sight
 
 
 class Headline(Struct, frozen=True):
@@ -66,13 +68,16 @@ def headline(lens: Lens, actions: Sequence[Action]) -> Headline | None:
 
 
 def _thrown(events: Sequence[StoryEvent], role: Role) -> Thrown | None:
-    dice, rest = None, None
+    dice, rest, skill = None, None, ""
     for event in events:
         if isinstance(event, RollMade | AspectInvoked) and event.role == role:
             dice, rest = event.dice or dice, (rest or 0) + event.bonus
+            skill = event.skill if isinstance(event, RollMade) else skill
+        elif isinstance(event, ModifiersApplied) and event.role == role and skill:
+            skill += f" {signed(sum(each.value for each in event.modifiers if each.source in ('skill', 'mob')))}"
         elif isinstance(event, DifficultySet) and role == "defense":
             rest = event.difficulty
-    return None if rest is None else Thrown(dice, rest + (dice.total if dice else 0))
+    return None if rest is None else Thrown(dice, rest + (dice.total if dice else 0), skill)
 
 
 class _Blow:

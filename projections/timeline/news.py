@@ -5,15 +5,18 @@ from itertools import takewhile
 
 from msgspec import Struct
 
+from events import ids
 from events.commands.corrections import Correction
 from events.ids import ActionId
 from events.ledger import DisputeSettled
+from projections.history import story
 from projections.history.history import Moment
 from projections.lens.visibility import Lens
 from projections.state import Aspect, Fighter, State
 from projections.timeline import timeline
 from projections.timeline.differences import differences
 from projections.timeline.fallback import or_else
+from projections.timeline.headlines import headline
 from projections.words import boxes, counted, quoted
 from rules.slots import slot_label
 
@@ -41,6 +44,7 @@ class Answered(Struct, frozen=True):
     text: str
     about: str
     dispute: ActionId
+    change: str  # what the correction that settled it did
 
 
 def _recent(lens: Lens, count: int) -> Iterator[Moment]:
@@ -113,12 +117,13 @@ def correction(lens: Lens) -> Corrected | None:
         command = request.asked.command
         if _does(request, "open", "close", "new_session"):
             break  # what it did to a sheet is no longer how that stands
-        if not isinstance((lens.table.reversed_by(request) or request).asked.command, Correction):
+        corrects = isinstance((lens.table.reversed_by(request) or request).asked.command, Correction)
+        if not (corrects or lens.table.returned_to(request)):
             continue
         what, effects = timeline.describe_request(lens, request), _effects(lens, request)
         if what or set(effects) - {_UNTOUCHED}:
             reason = command.reason if isinstance(command, Correction) and lens.sees_command(request.asked) else ""
-            when = "In an earlier fight. " * any(map(lens.table.sealed, request.changed))
+            when = "In an earlier fight. " if corrects and any(map(lens.table.sealed, request.changed)) else ""
             return Corrected(when + (what or "The GM made a correction."), reason, " ".join(effects), request.asked.id)
     return None
 
@@ -130,11 +135,33 @@ def answer(lens: Lens) -> Answered | None:
         return None
     table = lens.table
     in_this_fight = takewhile(lambda request: not _does(request, "open"), _recent(lens, VERDICT_STAYS))
-    noted = (event for request in in_this_fight for event in request.asked.noted)
-    for dispute in (table.moment.ledger.disputes[each.dispute] for each in noted if isinstance(each, DisputeSettled)):
-        line = timeline.line(lens, dispute.action) if dispute.by == lens.seat.id else None
-        if line and dispute.verdict:
+    for request, event in ((each, event) for each in in_this_fight for event in each.asked.noted):
+        dispute = table.moment.ledger.disputes[event.dispute] if isinstance(event, DisputeSettled) else None
+        line = timeline.line(lens, dispute.action) if dispute and dispute.by == lens.seat.id else None
+        if dispute and line and dispute.verdict:
             asked = table.offer_in(dispute.id) is not None
             said = _VERDICTS[dispute.verdict, asked] + (f": {quoted(dispute.answer)}" if dispute.answer else ".")
-            return Answered(dispute.action, said, dispute.note if asked else line.text, dispute.id)
+            change = _change(lens, request, dispute.action) if request.changed else ""
+            return Answered(dispute.action, said, dispute.note if asked else line.text, dispute.id, change)
     return None
+
+
+def _change(lens: Lens, request: Moment, disputed: ActionId) -> str:
+    """Say how the disputed roll read before this request, and how it reads after it."""
+    history, latest = lens.table.history, lens.table.latest(disputed)
+    opener = story.opener_of(latest) if latest else disputed
+    steps = sorted({opener, *history.index.rolls.get(opener, ())}, key=ids.place)
+    old, new = (
+        [version for step in steps if (version := history.standing(step, seq))]
+        for seq in (request.actions[0].seq - 1, request.seq)
+    )
+    was, now = (told.text if (told := headline(lens, each)) else "" for each in (old, new))
+    if was == now:  # the outcome is the same, so the steps have to say it
+        before, after = ([timeline.say(lens, version) for version in each] for each in (old, new))
+        was = " ".join(each for each in before if each not in after)
+        now = " ".join(each for each in after if each not in before)
+    if was and now:
+        return f"It was: {was} It is now: {now}"
+    if was or now:
+        return f"Struck: {was}" if was else f"Added: {now}"
+    return timeline.describe_request(lens, request)

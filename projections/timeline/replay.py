@@ -83,8 +83,15 @@ class Replay:
             before, after = map(self._as_the_table_saw, (lens.table.history.at(stop.actions[0].seq - 1), stop))
             at, caption = str(stop.seq), timeline.describe_request(lens, stop)
             lines = list(islice(timeline.newest_first(lens, seq=stop.seq, public=public), LINES))
-        first = ids.place(self.chapter.id)
-        return Frame(index, at, caption, after, before, [each for each in lines if ids.place(each.id) >= first])
+        # A frame that was played over may belong to an encounter which no longer stands.
+        first = min(ids.place(each.id) for each in (self.chapter, *after.chapters[-1:]))
+        lines = [each for each in lines if ids.place(each.id) >= first]
+        return Frame(index, at, caption, after, before, lines)
+
+    def is_current(self, frame: Frame) -> bool:
+        """Whether the story is now as it was at this frame."""
+        stop = self.stops[frame.index]
+        return story.same(stop if isinstance(stop, Step) else stop.step, self.lens.table.moment.step)
 
     def _as_the_table_saw(self, moment: Moment) -> State:
         return self.lens.at(ids.action_at(moment.seq)).as_seen_then(story.state_after(moment.step))

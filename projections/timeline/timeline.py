@@ -3,12 +3,14 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 
 from msgspec import Struct
 
 from events import ids
 from events.commands import STORY_COMMANDS, Command, StoryCommand
 from events.commands.corrections import Correction, Redo, Rewind, Undo
+from events.commands.roster import Edit
 from events.commands.rulings import Ruling
 from events.commands.turns import GiveTurn, NextTurn
 from events.ids import ActionId, FighterId
@@ -16,6 +18,7 @@ from events.story.attacks import DamageRolled
 from events.story.rolls import AspectInvoked, RollMade
 from events.story.roster import SheetWritten
 from events.values import Dice, Sheet
+from projections.history import story
 from projections.history.history import History, Moment
 from projections.history.story import Action
 from projections.lens.visibility import Lens, Seen
@@ -27,7 +30,7 @@ from projections.timeline.working import working
 from projections.words import is_plural
 
 PAGE = 30
-_UNDONE, _REDONE, _DECIDED_AGAIN = "Undone", "Redone", "Decided again"
+_UNDONE, _REDONE, _RETURNED, _DECIDED_AGAIN = "Undone", "Redone", "Put back as it was", "Decided again"
 _VERBS = {
     "undo": _UNDONE,
     "redo": _REDONE,
@@ -49,10 +52,11 @@ class Revision(Struct, frozen=True):
     before: str | None  # what the line said until then
     request: ActionId
     of_correction: bool = False  # what was undone or redone, and not the line itself
+    returned_to: int | None = None  # the seq whose story came back
 
     @property
     def corrects(self) -> bool:
-        return self.verb not in (_UNDONE, _REDONE)
+        return self.verb not in (_UNDONE, _REDONE, _RETURNED)
 
     @property
     def label(self) -> str:
@@ -87,14 +91,29 @@ class Line(Struct, frozen=True):
 
     @property
     def correction_stands(self) -> bool:
-        corrections = (each for each in self.revisions if each.of_correction or each.corrects)
-        return sum(-1 if each.verb == _UNDONE else 1 for each in corrections) > 0
+        counts = {0: 0}  # of the corrections in force, by the seq from which they were
+        for each in self.revisions:
+            seq = ids.place(each.request)[0]
+            count = counts[max(at for at in counts if at <= (seq if each.returned_to is None else each.returned_to))]
+            if each.of_correction or each.corrects:
+                count += -1 if each.verb == _UNDONE else 1
+            counts[seq] = count
+        return counts[max(counts)] > 0
 
 
 @or_else(PLAIN_LINE)
 def sentence(lens: Lens, seen: Seen, state: State | None = None) -> str:
     """`state` names fighters who exist only in a previewed correction."""
-    return tell(teller_of(lens, seen, state))
+    teller = teller_of(lens, seen, state)
+    return tell(teller) if seen.events else _no_change(lens, teller, seen)
+
+
+def _no_change(lens: Lens, teller: Teller, seen: Seen) -> str:
+    """An action with no events is still in the story, so it has a line that can be explained, struck or undone."""
+    action = lens.table.latest(seen.id)
+    if action and isinstance(action.command, Edit):
+        return teller.agreeing(f"{teller.name(action.command.fighter)}’s sheet is saved with no change.")
+    return "Nothing changes."
 
 
 def teller_of(lens: Lens, seen: Seen, state: State | None = None) -> Teller:
@@ -155,6 +174,8 @@ def _revisions(lens: Lens, action_id: ActionId, seq: int) -> Iterator[Revision]:
         command = moment.asked.command
         if moment.seq <= seq and not isinstance(command, StoryCommand):
             verb = _verb(command, action_id, before, version) if index else "Inserted"
+            if returned := lens.table.returned_to(moment):
+                verb = _RETURNED if version else _UNDONE
             reason = command.reason if isinstance(command, Correction) and lens.sees_command(moment.asked) else ""
             said = say(lens, before) if before and version else None
             # A line that reads the same to this seat was not corrected, as far as they can tell.
@@ -162,7 +183,10 @@ def _revisions(lens: Lens, action_id: ActionId, seq: int) -> Iterator[Revision]:
                 unnoticed.add(moment.asked.id)
             elif (reverses := _correction_reversed(lens, moment)) not in unnoticed:
                 by = lens.seat_name(moment.by, moment.seq)
-                yield Revision(verb, by, moment.at, reason, said or None, moment.asked.id, reverses is not None)
+                back_to = returned.seq if returned else None
+                yield Revision(
+                    verb, by, moment.at, reason, said or None, moment.asked.id, reverses is not None, back_to
+                )
         before = version
 
 
@@ -220,6 +244,9 @@ def describe_request(lens: Lens, request: Moment) -> str:
         # The first roll after an import also commits a seed, which is no part of the story.
         played = (action for action in request.actions if isinstance(action.command, StoryCommand))
         return " ".join(filter(None, (say(lens, action) for action in played)))
+    if returned := lens.table.returned_to(request):
+        said = (say(lens, step.action) for step in islice(story.backwards(returned.step), PAGE))
+        return f"Returned to: {last}" if (last := next(filter(None, said), "")) else "Returned to an earlier moment."
     if not isinstance(command, Correction | Undo | Redo):
         return ""
     named = (lens.table.reversed_by(request) or request).asked.command

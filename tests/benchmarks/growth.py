@@ -58,7 +58,7 @@ def correction(bench):
     games = {size: bench.fight(size) for size in (300, 3000)}
     latest = {size: game.do("attack", by="Kat", target="Brute", skill="Shoot") for size, game in games.items()}
     for number, size in enumerate(taking_turns(games, bench.rounds(80))):
-        amend = command("amend", action=latest[size], set={"bonus": number % 19 + 1}, settle=True)
+        amend = command("amend", action=latest[size], set={"bonus": number % 19 + 1})
         clock.time(("last", size), games[size].send, amend)
     yield at_most(
         "correcting the last action of 3,000 events against 300", clock["last", 3000], clock["last", 300], 1.25

@@ -178,7 +178,7 @@ def test_a_request_waits_through_another_fix_and_is_settled_when_the_gm_adds_tha
     expect(gm.page.locator(".late")).to_be_visible()
     (asked,) = missed.table.moment.ledger.disputes.values()
 
-    missed.do("amend", action=opener_of(missed.table.latest(asked.action)), set={"skill": "Shoot"}, settle=True)
+    missed.do("amend", action=opener_of(missed.table.latest(asked.action)), set={"skill": "Shoot"})
 
     assert [each.id for each in missed.table.moment.ledger.disputes.waiting()] == [asked.id]
     kat.page.goto(roll)

@@ -8,13 +8,18 @@ import msgspec
 import pytest
 
 from commands.correct.patches import Unsettled
+from commands.decide import decide
 from commands.library import Library
+from commands.verify import PASSED, verify
 from events.commands import AnyStoryCommand
 from events.errors import Refused
+from events.ids import opener
 from projections.fold import fold
 from projections.history import story
 from projections.history.throws import dice_of
 from projections.state import EMPTY
+from tests.deciding import MemoryGame
+from tests.logs import statuses
 from tests.random_play import RandomPlayer
 from tests.support import Game, command
 
@@ -115,13 +120,15 @@ def settle(game, correction):
             conflict = unsettled.patch.conflicts[0]
             if conflict.dice:
                 game.do("add_dice", action=conflict.action, count=conflict.dice)
+            elif conflict.roll:
+                correction["then"] = correction.get("then", {}) | {conflict.roll: [command("cancel")]}
             else:
                 correction["drop"] = [*correction.get("drop", []), conflict.action]
 
 
-def played_afresh(library, script, name):
+def played_afresh(script):
     """The same commands in a new campaign, with their dice typed in and their ids translated."""
-    game, numbers = Game(library, name), {}
+    game, numbers = MemoryGame(rules=2), {}
 
     def translated(found):
         return found[1] + numbers[found[2]] + (f"-{numbers[found[3]]}" if found[3] else "")
@@ -173,7 +180,9 @@ def assert_is_the_edit(correction, before, after, answer):
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_corrections_retell_the_story_and_never_the_log(game, library, seed):
+def test_a_correction_of_version_2_that_did_not_settle_retells_the_story_and_never_the_log(seed):
+    """Such a one is still decided again whenever an old log is verified."""
+    game = MemoryGame(rules=2)
     player, rng, answers, made = RandomPlayer(seed), random.Random(seed), {}, 0
     player.play(game, 30)
     while made < 8:
@@ -188,7 +197,7 @@ def test_corrections_retell_the_story_and_never_the_log(game, library, seed):
         answers[game.state()["seq"]] = corrected = game.state()
 
         assert_is_the_edit(correction, before, actions(game), answer)
-        assert without_ids(played_afresh(library, actions(game), f"Afresh {made}").state()) == without_ids(corrected)
+        assert without_ids(played_afresh(actions(game)).state()) == without_ids(corrected)
         game.do("undo")
         assert (actions(game), game.table.state) == (before, state)
         game.do("redo")
@@ -196,3 +205,55 @@ def test_corrections_retell_the_story_and_never_the_log(game, library, seed):
         assert game.log().startswith(log)
 
     assert {seq: game.state(at=seq) for seq in answers} == answers
+
+
+class _OwnDice:
+    def __init__(self, action):
+        self.action = action
+
+    def roll(self, count, fighter):
+        return dice_of(self.action)[1]
+
+    def none_due(self):
+        pass
+
+
+def assert_follows_the_rules(script):
+    """Each action but a pass of the turn, which stays with whoever took it, is what its command gives in its place."""
+    state = EMPTY
+    for action in script:
+        if action.command.do not in ("next_turn", "next_exchange"):
+            assert decide(state, action.id, action.command, _OwnDice(action), action.rules)[0] == action.events
+        state = fold(state, action.events)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_correction_changes_only_what_follows_from_it_and_leaves_no_roll_open(game, seed):
+    player, rng, made = RandomPlayer(seed), random.Random(seed), 0
+    player.play(game, 30)
+    while made < 8:
+        player.play(game, 5)
+        before, state, log = actions(game), game.table.state, game.log()
+        correction = propose_correction(game, player, rng)
+        try:
+            answer = settle(game, correction)
+        except Refused:
+            continue
+        made += 1
+        after = game.table.state
+
+        old, new = ({each.id: each.command for each in script} for script in (before, actions(game)))
+        differing = {key for key in old | new if old.get(key) != new.get(key)}
+        unasked = differing - {answer, correction.get("action"), *correction.get("drop", ())}
+        if correction["do"] != "rewind":
+            steps = ("defend", "invoke", "divide", "resolve", "absorb", "cancel")
+            assert {(old | new)[key].do for key in unasked} <= {*steps, "next_turn", "next_exchange", "give_turn"}
+            assert {opener(each) for each in after.open_rolls} <= {opener(each) for each in state.open_rolls}
+        assert_follows_the_rules(actions(game))
+        game.do("undo")
+        assert (actions(game), game.table.state) == (before, state)
+        game.do("redo")
+        assert (game.table.state, game.log().startswith(log)) == (after, True)
+
+    game.do("reveal_seed")
+    assert statuses(verify(game.log().splitlines())) == (PASSED, PASSED, PASSED)

@@ -17,7 +17,14 @@ from tests.servers import bearer
 from tests.support import GM_TOKEN, Game, command
 from web.app import create_app
 
-UNTOLD = ("stream.follow", "audit_api.verify")  # the one never ends, and the other starts a process and words no line
+# The one never ends, and the other starts a process and words no line.
+UNTOLD = ("stream.follow", "files_api.verify_log")
+
+
+@pytest.fixture
+def db_url(tmp_path):
+    """The database is not the subject here."""
+    return f"sqlite:///{tmp_path / 'fatelog.db'}"
 
 
 def imported(library, game, name):
@@ -77,6 +84,7 @@ def other_requests(game, rng, seat):
     yield "gm", command("insert", after=line(), command=command("narrate", text="Thunder."))
     yield "gm", command("add_dice", action=line(), count=2)
     yield "gm", command("rewind", action=game.table.moment.step.previous.previous.action.id)
+    yield "gm", command("return_to", at=int(note[1:]) - 1)
     yield "gm", command("reveal_seed")
     yield "gm", command("assign_seat", name="A guest")
     yield "gm", command("revoke_seat", seat=list(game.table.moment.ledger.seats)[-1])

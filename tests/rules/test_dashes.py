@@ -49,3 +49,11 @@ def test_dice_typed_with_a_dash_are_found_again_by_a_correction(game):
     game.do("amend", action=roll, set={"bonus": 1})
 
     assert game.lines()[-1] == "Kat rolls. Fight: Good (+3)."
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [("-1 0 1 1", "-0++"), ("+1, −1, 0, 0", "+-00"), ("1 1 1 1", "++++"), ("1 0", "+0"), ("-1", -1), ("10", 10)],
+)
+def test_faces_may_be_typed_as_numbers(typed, read):
+    assert dice.read(typed) == read

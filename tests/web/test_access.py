@@ -33,6 +33,7 @@ SEATED = {
     "actions.send",
     "actions.form",
     "actions.submit",
+    "actions.summary",
     "menus.menu",
     "joining.pick_again",
     "roster.page",

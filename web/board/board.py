@@ -12,9 +12,9 @@ from events.ids import FighterId
 from events.values import Dice
 from projections.history.ledger import DisputeStatus
 from projections.lens.visibility import Lens
-from projections.open_rolls import OpenRoll, OpenTask
-from projections.queries.rolls import harm_of, mover, usual_skill
+from projections.open_rolls import OpenAttack, OpenRoll, OpenTask
 from projections.queries.turns import beaten
+from projections.queries.usual import mover, usual_defense
 from projections.state import Fighter
 from projections.timeline import news, timeline
 from projections.timeline.differences import differences
@@ -105,7 +105,7 @@ class Board(View):
         if self.seat.gm or not self.controls:
             return ""
         for roll in self.state.open_rolls.values():
-            if self.holds(who := mover(roll)):
+            if self.holds(who := mover(self.state, roll)):
                 jobs = {"defend": "defend", "resolve": "invoke, or accept the result"}
                 job = (
                     jobs[roll.stage]
@@ -117,7 +117,7 @@ class Board(View):
         if turn is None or not self.holds(turn) or self.state.open_rolls:
             return ""
         if not self.state.fighters[turn].active:
-            return f"{self.name(turn)} is out of the fight."
+            return f"{self.name(turn)} is out of the fight. End the turn."
         acted = self.state.fighters[turn].acted
         return (
             f"{self.name(turn)} has acted. End the turn when you are done."
@@ -142,7 +142,7 @@ class Board(View):
 
         def urgency(roll: OpenRoll) -> int:
             at_stake = roll.stage != "absorb" and (self.holds(roll.by) or self.holds(roll.target))
-            return 0 if self.holds(mover(roll)) else 1 if at_stake else 2
+            return 0 if self.holds(mover(self.state, roll)) else 1 if at_stake else 2
 
         return sorted(self.state.open_rolls.values(), key=urgency)
 
@@ -150,7 +150,7 @@ class Board(View):
     def in_focus(self) -> FighterId | None:
         """Whose sheet shows until another is chosen: whoever is being waited for."""
         fight, sheets = self.state.fight, [each.id for each in self.sheets]
-        wanted = (*map(mover, self.state.open_rolls.values()), fight and fight.turn, *sheets)
+        wanted = (*(mover(self.state, each) for each in self.state.open_rolls.values()), fight and fight.turn, *sheets)
         return next((each for each in wanted if each and each in sheets), None)
 
     @property
@@ -190,11 +190,11 @@ class Board(View):
                 return timeline.line(self._lens, step.id)
         return None
 
-    def skills(self, fighter: Fighter) -> Choices:
-        return efforts.skill_choices(self.state, fighter)
+    def skills(self, fighter: Fighter, also: str | None) -> Choices:
+        return efforts.skill_choices(self.state, fighter, also)
 
-    def usual_defense(self, roll: OpenRoll, defender: Fighter) -> str:
-        return usual_skill(self.state, defender, "defense", harm_of(roll))
+    def usual_defense(self, roll: OpenAttack | OpenTask, defender: Fighter) -> str | None:
+        return usual_defense(self.state, roll, defender)
 
     def same_dice(self, do: str, fighter: FighterId) -> str | None:
         return efforts.same_dice_label(self.asking, do, fighter)

@@ -25,7 +25,9 @@ def asking_for(given: MultiDict[str, str], do: str = "") -> Asking:
     seq = max(0, min(given.get("opened", moment.seq, type=int), moment.seq))
     then = here.state if seq == moment.seq else here.lens.as_seen_then(here.table.at(seq).state)
     another_day = do in ("open", "start") and is_another_day(here.table, datetime.now(UTC))
-    return Asking(here.state, here.seat, given, moment.loose, opened=(seq, then), another_day=another_day)
+    return Asking(
+        here.state, here.seat, given, moment.loose, opened=(seq, then), another_day=another_day, lens=here.lens
+    )
 
 
 def dialog(form: Form, typed: MultiDict[str, str], error: FatelogError | None = None, action: str = "") -> str:

@@ -9,16 +9,17 @@ from werkzeug.datastructures import MultiDict
 from commands.correct.edits import next_insertion
 from commands.request.parsing import parse_command
 from events import ids
-from events.commands.roster import Edit
+from events.commands.attacks import Attack
 from events.commands.story import STORY_COMMANDS
 from events.errors import Missing, Refused
 from events.ids import ActionId
-from events.story.encounter import EncounterOpened
-from events.story.roster import FighterEntered
+from events.values import Harm
 from projections.history import story
 from projections.history.story import Action
 from projections.history.table import Table
 from projections.lens.visibility import Lens
+from projections.matchups import weapon_of
+from projections.queries.usual import UsualAttack, usual_attack
 from projections.state import State
 from web.board.view import View
 from web.forms import FORMS, form_for
@@ -75,11 +76,16 @@ def amend_form(lens: Lens, action: Action, by: str | None = None) -> Form | None
     return form
 
 
-def rearmed(form: Form, typed: MultiDict[str, str]) -> MultiDict[str, str]:
-    """What was typed, with the attacker's usual weapon in place of one that is someone else's."""
-    typed = MultiDict(typed)
-    if (weapon := form.field_for("weapon")) and typed.get("weapon", "") not in dict(weapon.choices):
-        typed["weapon"] = weapon.default or ""
+def rearmed(lens: Lens, action: Action, typed: MultiDict[str, str]) -> MultiDict[str, str]:
+    """Return what was typed for an attack, with the weapon and the skill of the attacker who was just chosen."""
+    typed, state, old = MultiDict(typed), state_before(lens.table, action.id), action.command
+    if isinstance(old, Attack) and (fighter := state.fighter(typed.get("by"))):
+        harm: Harm = "mental" if typed.get("harm") == "mental" else "physical"
+        armed = weapon_of(state, fighter, typed.get("weapon", "")) if harm == "physical" else None
+        start = usual_attack(state, fighter, weapon=armed[0].name if armed else None, harm=harm)
+        if (fighter.id, harm) == (old.by, old.harm):
+            start = UsualAttack(harm, old.weapon, old.skill)
+        typed["weapon"], typed["skill"] = start.weapon or "", start.skill or ""
     return typed
 
 
@@ -124,23 +130,3 @@ def insert_form(lens: Lens, action: Action, asked: Mapping[str, str]) -> tuple[F
     anchor, who = lens.table.latest(ActionId(after)) or action, asked.get("who")
     given = {"by": who, "target": who, "fighter": who, **asked, "attack": roll}
     return form_for(do, Asking(state_after(lens.table, anchor.id), lens.seat, given, live=False)), anchor.id
-
-
-def since_the_start(table: Table, action: Action) -> Values:
-    """The correction that moves a sheet's edit to where its fighter came into that fight."""
-    edit = action.command
-    if isinstance(edit, Edit) and table.standing(action.id) and state_before(table, action.id).fight:
-        needed = (edit.fighter, *(edit.set.get("crew") or ()))
-        for step in story.backwards(story.split(table.moment.step, action.id)[0]):
-            if any(
-                isinstance(each, EncounterOpened) or (isinstance(each, FighterEntered) and each.fighter in needed)
-                for each in step.action.events
-            ):
-                return {
-                    "do": "insert",
-                    "after": step.action.id,
-                    "command": msgspec.to_builtins(edit),
-                    "drop": [action.id],
-                    "reason": "The sheet’s edit holds from the start of the fight",
-                }
-    raise Refused("Only a sheet’s edit that was made during a fight can hold since that fight began.")

@@ -121,14 +121,6 @@ def wish(offer: Offer) -> str:
     return f"{offer.label} for {offer.name} ({offer.cost})."
 
 
-def asking_for(table: Table, action: Action, key: str) -> Iterator[ActionId]:
-    """The waiting disputes that ask for this offer, on this roll."""
-    for each in table.moment.ledger.disputes.waiting():
-        disputed = table.latest(each.action)
-        if disputed and (opener_of(disputed), table.offer_in(each.id)) == (opener_of(action), key):
-            yield each.id
-
-
 def asked_in(table: Table, dispute: DisputeStatus) -> Offer | None:
     """What a dispute asks for, if its own seat could still have that. Its note is only what the sender says."""
     key, seat = table.offer_in(dispute.id), table.moment.ledger.seats[dispute.by]

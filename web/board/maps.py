@@ -99,10 +99,9 @@ def zone_map(state: State, holds: Callable[[FighterId], bool], gm: bool) -> Zone
     tokens: dict[ZoneId | None, list[Token]] = defaultdict(list)
     for each in state.lineup:
         free = (free_moves(fight, each) if each.active else ()) if holds(each.id) and (gm or each.active) else None
-        hidden = each.id in state.hidden
-        tokens[each.zone].append(
-            Token(each.id, each.name, each.side, each.members, each.id == fight.turn, not each.active, hidden, free)
-        )
+        hidden, turn = each.id in state.hidden, each.id == fight.turn and each.active
+        token = Token(each.id, each.name, each.side, each.members, turn, not each.active, hidden, free)
+        tokens[each.zone].append(token)
     cells: list[Area | None] = [None] * (rows * columns)
     for zone, place in zip(fight.zones.values(), places, strict=True):
         others = {fight.zones[key].name: places[number[key]] for key in zone.neighbours}

@@ -44,6 +44,13 @@ class View:
         fighter, name = self.state.fighter(key), self.name(key)
         return in_plural(name + rest, name) if fighter and fighter.nameless and is_plural(name) else name + rest
 
+    @property
+    def whose_turn(self) -> str:
+        holder = self.state.fighter(self.state.fight.turn if self.state.fight else None)
+        if holder is None:
+            return "The GM’s turn"
+        return self.says(holder.id, "’s turn" if holder.active else " is out: on to the next turn")
+
     def holds(self, fighter: FighterId | None) -> bool:
         return self.controls and self.seat.holds(fighter)
 
@@ -132,7 +139,7 @@ class View:
             members_changed=old.members != fighter.members,
             point_boxes=state.options.stress == "points",
             fighting=fighting,
-            turn=fight is not None and fight.turn == key,
+            turn=fight is not None and fight.turn == key and fighter.active,
             zone=fight.zones[fighter.zone].name if fight and fighting and fighter.zone else None,
             hidden=key in state.hidden,
             sheet_hidden=state.sheet_hidden(key),
@@ -178,5 +185,5 @@ class View:
         said = harm.describe(way, self.state.options.stress)
         return said[0].upper() + said[1:]
 
-    def stunt_field(self, fighter: Fighter, do: str, skill: str) -> Field:
+    def stunt_field(self, fighter: Fighter, do: str, skill: str | None) -> Field:
         return efforts.stunt_field(self.state, fighter, do, skill)

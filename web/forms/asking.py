@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from events.errors import Refused
+from projections import matchups
 from projections.history.ledger import Seat
 from projections.history.story import Action
+from projections.lens.visibility import Lens
 from projections.open_rolls import OpenRoll
 from projections.state import Fighter, State
 from web.forms.model import Choices, Field, Form
@@ -23,6 +25,7 @@ class Asking:
     live: bool = True  # False in a correction
     opened: tuple[int, State] | None = None  # the record at which the form was opened, and the state then
     another_day: bool = False  # than that of the last fight, with no game session begun since
+    lens: Lens | None = None  # for what a hidden sheet has to give away
 
     def fighter(self, name: str = "by") -> Fighter:
         if found := self.state.fighter(str(self.given.get(name))):
@@ -34,6 +37,11 @@ class Asking:
         if found := self.state.open_rolls.get(self.given.get("attack", "")):
             return found
         raise Refused("That roll is no longer open.")
+
+    def damage_dice(self, roll: OpenRoll, traded: bool) -> int:
+        if self.lens:
+            return self.lens.damage_dice(roll.id, traded) or 0
+        return matchups.damage_dice(self.state, roll, traded) or 0
 
     @property
     def around(self) -> list[Fighter]:

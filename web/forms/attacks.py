@@ -1,51 +1,61 @@
 """Forms for an attack, and for damage with no roll."""
 
+from functools import partial
+
 from events.errors import Refused
-from events.values import Harm
 from projections.matchups import arsenal
+from projections.queries import usual
 from projections.queries.attacks import targets_of, undivided
-from projections.queries.rolls import best_of, spelled, usual_skill
 from projections.state import Fighter, State
 from rules import skills
+from web.forms import summaries
 from web.forms.asking import Asking, named
 from web.forms.efforts import MORE, bonus_fields, dice_field, skill_field
-from web.forms.model import Field, Form, Values, present, titled
+from web.forms.model import UNCHOSEN, Field, Form, Values, present, titled
 
 
-def _weapon_field(state: State, fighter: Fighter) -> Field:
-    """A weapon that knows its skill brings it along."""
-    armed, last = (
-        {each.name: (each, owner) for each, owner in arsenal(state, fighter)[::-1]},
-        fighter.habits.get("weapon"),
-    )
+def _linked_fields(asking: Asking, fighter: Fighter) -> tuple[Field, Field, Field]:
+    """Return the weapon, the skill and the harm. Whichever is chosen sets the others to go with it."""
+    state, given = asking.state, asking.given if asking.live else {}
+    start = usual.usual_attack(state, fighter, given.get("skill") or None, given.get("weapon"))
+    armed = {each.name: (each, owner) for each, owner in arsenal(state, fighter)[::-1]}
     choices = [
-        (name, f"{name} {each.rating}" + f" ({owner.name})" * (owner.id != fighter.id))
+        (name, f"{name} {each.rating}" if owner.id == fighter.id else f"{name} {each.rating} ({owner.name})")
         for name, (each, owner) in reversed(armed.items())
     ]
-    usual = last if last == "" or last in armed else choices[0][0] if choices else None
-    sets = {name: {"skill": spelled(fighter, each.skill)} for name, (each, _) in armed.items() if each.skill}
-    if sets:
-        sets[""] = {"skill": best_of(state, fighter, ("Fight",))}
-    return Field(
-        "weapon", "Weapon", "chips", [*choices, ("", "Unarmed")], usual, sets=sets, shown_if=("harm", "physical")
-    )
+    choices.append(("", "Unarmed"))
+    rolled = {name: usual.attack_skill(state, fighter, "physical", name) for name, _ in choices}
+    mental = usual.attack_skill(state, fighter, "mental")
+    skill = skill_field(asking, fighter, start.skill, may_ask=None in (mental, *rolled.values()))
+    weapon = Field("weapon", "Weapon", "chips", choices, start.weapon, shown_if=("harm", "physical"), must_choose=True)
+    harm = Field("harm", "Harm", "chips", titled(["physical", "mental"]), start.harm, fold=MORE)
+    if start.weapon is None:
+        weapon.default = UNCHOSEN
+    if usual.uses_approaches(state, fighter):  # any approach goes with any weapon, and with either harm
+        weapon.sets = {name: {"skill": rolled[name]} for name, (each, _) in armed.items() if each.skill}
+        return weapon, skill, harm
+    weapon.sets = {name: {"skill": each or ""} for name, each in rolled.items()}
+    harm.sets = {"physical": weapon.sets[""], "mental": {"skill": mental or ""}}
+    skill.sets = {name: _going_with(state, fighter, name) for name, _ in skill.choices if name}
+    return weapon, skill, harm
+
+
+def _going_with(state: State, fighter: Fighter, skill: str) -> Values:
+    harm = usual.harm_for(state, fighter, skill)
+    if harm == "mental":
+        return {"harm": harm}
+    weapon = {"weapon": usual.weapon_for(state, fighter, skill)}
+    return weapon | {"harm": harm} if harm else weapon
 
 
 def attack(asking: Asking) -> Form:
     state, fighter = asking.state, asking.fighter()
-    harm: Harm = state.fight.conflict if state.fight else "physical"
-    targets, weapon = targets_of(state, fighter), _weapon_field(state, fighter)
-    chosen = asking.given.get("weapon", weapon.default) if asking.live else weapon.default
-    weapon.default = chosen
-    by_harm = {
-        "physical": weapon.sets.get(chosen) or {"skill": usual_skill(state, fighter, "action", "physical")},
-        "mental": {"skill": usual_skill(state, fighter, "action", "mental")},
-    }
-    by_harm["physical"] = by_harm["physical"] | {"weapon": chosen or ""}
-    skill = skill_field(asking, fighter, by_harm[harm]["skill"])
+    targets = targets_of(state, fighter)
+    weapon, skill, harm = _linked_fields(asking, fighter)
     whole = asking.live and asking.seat.gm
     book = skills.in_book(state.preset)
-    defenses = [(name, name) for name in sorted({*book, *(name for each in targets for name in each.sheet.skills)})]
+    defenders = (*targets, *(usual.usual_defender(state, each, fighter.id) for each in targets))
+    defenses = [(name, name) for name in sorted({*book, *(name for each in defenders for name in each.sheet.skills)})]
     aims = [(each.id, each.name + " (ally)" * (each.side == fighter.side)) for each in targets]
     fields = present(
         asking.subject(),
@@ -58,7 +68,7 @@ def attack(asking: Asking) -> Form:
         *bonus_fields(asking, fighter, "attack", skill),
         dice_field(asking, "attack", fighter.id, "Attack dice"),
         whole and Field("defense_dice", "Defense dice", "dice"),
-        Field("harm", "Harm", "chips", titled(by_harm), harm, fold=MORE, sets=by_harm),
+        harm,
         len(targets) > 1 and Field("also", "Divide the total with", "many", aims, fold=MORE),
         Field("zone", "Or hit a whole zone", "select", [("", "No"), *asking.zones], fold=MORE),
     )
@@ -68,10 +78,11 @@ def attack(asking: Asking) -> Form:
         unarmed = {"weapon": None} if asking.live and values.get("harm") == "mental" else {}
         return values | aimed | unarmed | {"defense": None, "defense_dice": None}
 
-    title = f"{fighter.name} attacks"
+    form = Form("attack", f"{fighter.name} attacks", fields, "Roll", build=build)
+    form.summary = partial(summaries.of_attack, asking)
     if whole:
-        return Form("attack", title, fields, "Roll it all", also=[("step", "Roll the attack only")], build=build)
-    return Form("attack", title, fields, "Roll", build=build)
+        form.submit, form.also = "Roll it all", [("step", "Roll the attack only")]
+    return form
 
 
 def hit(asking: Asking) -> Form:

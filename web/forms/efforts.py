@@ -42,9 +42,12 @@ def dice_field(asking: Asking, do: str, fighter: FighterId, label: str = "Dice")
     return Field("dice", label, "dice", [(SAME_DICE, again)] if again else [], SAME_DICE if again else None, hint)
 
 
-def skill_field(asking: Asking, fighter: Fighter, default: str | None = None) -> Field:
+def skill_field(asking: Asking, fighter: Fighter, default: str | None = None, may_ask: bool = False) -> Field:
+    """With `may_ask` it can be blank, and then has to be chosen. Otherwise it starts from their best."""
     weapons = (weapon.skill for weapon, _ in arsenal(asking.state, fighter))
     choices = skill_choices(asking.state, fighter, asking.given.get("skill"), default, *weapons)
+    if may_ask:
+        return Field("skill", "Skill", "select", [("", "Choose…"), *choices], default, required=True, width="half")
     return Field("skill", "Skill", "select", choices, default or choices[0][0], width="half")
 
 

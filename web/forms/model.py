@@ -17,6 +17,7 @@ Kind = Literal[
     "text", "note", "number", "check", "chips", "radios", "many", "select", "dice", "hidden", "buttons", "rows"
 ]
 SAME_DICE = "same"
+UNCHOSEN = "\n"  # as a default, it matches no choice
 
 
 @dataclass
@@ -37,6 +38,8 @@ class Field:
     suits: Mapping[str, str] = field(default_factory=dict)  # the skill that a choice is for, or "-" for no such roll
     columns: Sequence["Field"] = ()  # of rows. The first names the row
     noun: str = ""  # what one row is
+    counts: tuple[int, int] = (4, 4)  # of dice: as things stand, and if a shift is traded for a boost
+    must_choose: bool = False  # of chips that may start with none chosen, where the empty value is a choice too
 
     def row(self, number: int | str) -> list["Field"]:
         return [replace(each, name=f"{self.name}-{number}-{each.name}") for each in self.columns]
@@ -83,6 +86,7 @@ class Form:
     instead: Callable[[Values], "tuple[Form, MultiDict[str, str]] | None"] = lambda command: None  # to ask first
     tabs: Sequence[Tab] = ()
     long: bool = False  # what was typed is kept if it is closed
+    summary: Callable[[MultiDict[str, str]], str] | None = None  # what the main button would roll, as things are typed
     outro: str = ""  # above the buttons
     paste: Mapping[str, str] | None = None  # if a stat block can stand for it: the query of the import's address
 

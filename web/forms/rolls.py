@@ -4,8 +4,10 @@ from events import ids
 from events.errors import Refused
 from events.values import Toll
 from projections.open_rolls import OpenAttack, OpenHit, OpenTask
-from projections.queries.rolls import harm_of, usual_skill
+from projections.queries.attacks import may_trade
 from projections.queries.tasks import has_minor_cost, may_cost
+from projections.queries.usual import usual_defender, usual_defense
+from projections.words import counted
 from rules.slots import slot_title
 from web.forms.asking import Asking, named
 from web.forms.aspects import as_token, boost_choices, with_boost
@@ -16,20 +18,28 @@ from web.forms.model import Field, Form, Tab, Values, present, titled
 def defend(asking: Asking) -> Form:
     state, roll = asking.state, asking.roll
     target = state.fighter(roll.target)
-    if target is None:
+    if target is None or isinstance(roll, OpenHit):
         raise Refused("Nobody has to defend against that roll.")
     allies = (each for each in asking.others(target, allies=True) if each.combatant and each.id != roll.by)
     crew_first = sorted(allies, key=lambda each: each.id not in target.crew)
-    able = [each for each in (target, *crew_first) if asking.seat.holds(each.id)] or [target]
+    first = usual_defender(state, target, roll.by)
+    known = {each.id: each for each in (first, target, *crew_first)}
+    able = [each for each in known.values() if asking.seat.holds(each.id)] or [target]
     fighter = next((each for each in able if each.id == asking.given.get("by")), able[0])
     own = fighter.id == target.id
-    skill = skill_field(asking, fighter, usual_skill(state, fighter, "defense", harm_of(roll)))
-    who = [("" if each.id == target.id else each.id, each.name) for each in able]
+    start = usual_defense(state, roll, fighter)
+    skill = skill_field(asking, fighter, start, may_ask=start is None)
+    skill.required = False  # a difficulty does instead
+    # A stored defense that names nobody is the usual defender's.
+    who = {each.id: "" if each is first and (each is target or not asking.live) else each.id for each in able}
+    choices = [(who[each.id], each.name) for each in able]
     fields = present(
         asking.step(),
-        Field("by", "Who defends", "hidden" if asking.live else "chips", who, None if own else fighter.id),
+        Field("by", "Who defends", "hidden" if asking.live else "chips", choices, who[fighter.id] or None),
         skill,
-        own and asking.seat.gm and Field("difficulty", "Or no roll: difficulty", "number", width="half"),
+        (own or fighter is first)
+        and asking.seat.gm
+        and Field("difficulty", "Or no roll: difficulty", "number", width="half"),
         *bonus_fields(asking, fighter, "defend", skill),
         dice_field(asking, "defend", fighter.id),
         Field("usual", "", "hidden"),
@@ -86,10 +96,19 @@ def resolve(asking: Asking) -> Form:
     seen = asking.live and Field("seen", "", "number", default=roll.shifts)
     if isinstance(roll, OpenTask):
         return _cost(asking, roll, present(asking.step(), seen))
+    # A stored result keeps the fields that it has, so that they can be taken out.
+    trades = may_trade(roll) or (not asking.live and bool(asking.given.get("boost")))
+    count = asking.damage_dice(roll, False)
+    traded = asking.damage_dice(roll, True) if may_trade(roll) else count
+    label = counted(count, "damage die", "damage dice") if count else "No damage dice"
+    dice = dice_field(
+        asking, "resolve", roll.target, label if traded == count else f"{label}, or {traded} if you trade"
+    )
+    dice.counts = (count, traded)
     fields = present(
         asking.step(),
-        Field("boost", "Trade a shift for a boost", "check"),
-        dice_field(asking, "resolve", roll.target, "Damage dice"),
+        trades and Field("boost", "Trade a shift for a boost", "check"),
+        dice if count or traded or (not asking.live and "dice" in asking.given) else None,
         seen,
     )
     return Form("resolve", "The result", fields, "Accept the result")

@@ -5,10 +5,9 @@ from werkzeug.datastructures import MultiDict
 from commands.request.parsing import MAX_COMMANDS
 from commands.request.room import MAX_PLAYERS_COMMANDS
 from events.errors import Refused
-from events.values import Harm
 from projections.open_rolls import OpenAttack
 from projections.queries.attacks import target_blocker, targets_of
-from projections.queries.rolls import usual_skill
+from projections.queries.usual import usual_defender
 from projections.state import Fighter
 from rules import dice
 from web.forms import efforts
@@ -66,7 +65,6 @@ def _rest_of_attack(asking: Asking, attack: Values, typed: MultiDict[str, str]) 
         targets = first
     elif rolled:
         targets = targets[:1]  # the others' dice are on the table too, and still to be tapped in
-    harm: Harm = "mental" if attack.get("harm") == "mental" else "physical"
 
     def again(do: str, target: Fighter) -> bool:
         return bool(attack.get("same_dice") and efforts.same_dice_label(asking, do, target.id))
@@ -75,9 +73,10 @@ def _rest_of_attack(asking: Asking, attack: Values, typed: MultiDict[str, str]) 
         {
             "do": "defend",
             "attack": each.id,
-            "skill": skill or usual_skill(asking.state, each, "defense", harm),
+            # Left to the rules, it follows the target and the harm if either is corrected.
+            **({"skill": skill} if skill else {"usual": True}),
             "dice": rolled,
-            "same_dice": again("defend", each) and rolled is None,
+            "same_dice": again("defend", usual_defender(asking.state, each, attack["by"], skill)) and rolled is None,
         }
         for each in targets
     ]

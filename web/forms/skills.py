@@ -3,22 +3,19 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from projections.matchups import arsenal
 from projections.queries.attacks import targets_of
+from projections.queries.usual import harm_for, mover
 from rules.skills import folded
 from web.forms import attacks, rolls, tasks
 from web.forms.asking import Asking
 from web.forms.model import Form, Tab
 
-_ATTACKING = ("Fight", "Shoot", "Provoke", "Forceful")
-
 
 def rolling(asking: Asking) -> Form:
     """`given` has `by`, and may have `skill`, a stunt to tick, and `to`, the roll that is wanted."""
     state, fighter = asking.state, asking.fighter()
-    awaited = next(
-        (each for each in state.open_rolls.values() if (each.stage, each.target) == ("defend", fighter.id)), None
-    )
+    undefended = (each for each in state.open_rolls.values() if each.stage == "defend")
+    awaited = next((each for each in undefended if fighter.id in (each.target, mover(state, each))), None)
     forms: dict[str, tuple[str, Callable[[Asking], Form]]] = {}
     if awaited:
         forms["defend"] = "Defend", rolls.defend
@@ -29,17 +26,12 @@ def rolling(asking: Asking) -> Form:
         "create_advantage": ("Advantage", tasks.create_advantage),
         "roll": ("Just roll", tasks.roll),
     }
-    skill = folded(asking.given.get("skill", ""))
-    armed = {folded(each.skill or ""): each.name for each, _ in arsenal(state, fighter)[::-1]}
-    attacking = not skill or skill in (*map(folded, _ATTACKING), *armed)
+    skill = asking.given.get("skill", "")
+    attacking = not skill or folded(skill) == "forceful" or harm_for(state, fighter, skill) is not None
     likely = (asking.given.get("to"), "defend", attacking and "attack", "overcome")
     do = next(str(each) for each in likely if each in forms)
     query = {name: asking.given[name] for name in ("by", "skill", "stunts") if asking.given.get(name)}
     chosen: dict[str, str] = {"attack": awaited.id} if awaited and do == "defend" else {}
-    if do == "attack" and skill in armed and skill:
-        chosen["weapon"] = armed[skill]
     form = forms[do][1](replace(asking, given=query | chosen))
-    if do == "attack" and skill == "provoke":
-        next(each for each in form.fields if each.name == "harm").default = "mental"
     form.tabs = [Tab(label, None, query | {"to": key}, key == do) for key, (label, _) in forms.items()]
     return form

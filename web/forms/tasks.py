@@ -1,32 +1,25 @@
 """Forms for the rolls that are not attacks."""
 
+from functools import partial
+
+from projections.queries import usual
 from projections.queries.recovery import healers, healing_skill, treatable, treatment_difficulty
-from projections.queries.rolls import best_of
 from projections.queries.roster import is_hidden_foe
-from projections.state import Fighter
+from projections.state import Contest
 from projections.words import quoted
+from web.forms import summaries
 from web.forms.asking import Asking, named
 from web.forms.efforts import MORE, bonus_fields, dice_field, hold_field, skill_field, solo
 from web.forms.model import Field, Form, Tab, Values, present
 
 
-def _best_unarmed(fighter: Fighter) -> str | None:
-    """Hardly anything is overcome by Fight or Shoot."""
-    rated = {name: rating for name, rating in sorted(fighter.sheet.skills.items()) if name not in ("Fight", "Shoot")}
-    return max(rated, key=rated.__getitem__, default=None)
-
-
-def _opposed(asking: Asking, do: str, title: str, *own: Field | None, leg: bool = False) -> Form:
-    fighter = asking.fighter()
-    moving = leg or "zone" in asking.given
-    usual = (
-        best_of(asking.state, fighter, ("Athletics",))
-        if moving
-        else _best_unarmed(fighter)
-        if do == "overcome"
-        else None
-    )
-    skill = skill_field(asking, fighter, usual)
+def _opposed(asking: Asking, do: str, title: str, *own: Field | None, leg: Contest | None = None) -> Form:
+    state, fighter = asking.state, asking.fighter()
+    if leg:
+        start = usual.leg_skill(state, fighter, leg.id)
+    else:
+        start = usual.overcome_skill(state, fighter, "zone" in asking.given) if do == "overcome" else None
+    skill = skill_field(asking, fighter, start, may_ask=leg is not None and start is None)
     opponents = [
         (key, name + " (hidden)" * (key in asking.state.hidden))
         for key, name in named(asking.others(fighter, allies=False))
@@ -38,7 +31,10 @@ def _opposed(asking: Asking, do: str, title: str, *own: Field | None, leg: bool 
     if leg:
         # Said in every contest, so that it gives nobody away.
         hint = "" if asking.seat.gm else "The GM starts a leg against anyone you cannot see."
-        first = opponents[0][0] if opponents else None
+        known = dict(opponents)
+        # Whom they last met, or else whoever the last of their side did.
+        likely = (leg.rivals.get(fighter.id), *reversed(leg.rivals.values()), *known)
+        first = next((each for each in likely if each in known), None)
         against = [Field("opponent", "Against", "chips", opponents, first, hint=hint, required=True)]
     fields = present(
         asking.subject(),
@@ -49,16 +45,18 @@ def _opposed(asking: Asking, do: str, title: str, *own: Field | None, leg: bool 
         dice_field(asking, do, fighter.id),
         not leg and hold_field(),
     )
-    return Form(
-        do, title, fields, "Roll", build=lambda values: values | ({"difficulty": None} if "opponent" in values else {})
-    )
+
+    def build(values: Values) -> Values:
+        return values | {"difficulty": None} if "opponent" in values else values
+
+    return Form(do, title, fields, "Roll", build=build, summary=partial(summaries.of_task, asking))
 
 
 def overcome(asking: Asking) -> Form:
     state, fighter = asking.state, asking.fighter()
     if contest := state.contests.get(asking.given.get("contest", "")):
         leg = Field("contest", "", "hidden", default=contest.id)
-        return _opposed(asking, "overcome", f"{fighter.name} rolls a leg of {quoted(contest.name)}", leg, leg=True)
+        return _opposed(asking, "overcome", f"{fighter.name} rolls a leg of {quoted(contest.name)}", leg, leg=contest)
     removable = [(each.id, each.text) for each in state.aspects.values() if each.sort == "situation"]
     return _opposed(
         asking,

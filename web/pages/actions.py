@@ -4,6 +4,7 @@ import hashlib
 
 from flask import Blueprint, Response, request, url_for
 from flask.typing import ResponseReturnValue
+from markupsafe import escape
 
 from commands.request.documents import load_json
 from commands.request.parsing import parse_request
@@ -41,6 +42,17 @@ def send(campaign: str) -> ResponseReturnValue:
 def form(campaign: str, do: str) -> ResponseReturnValue:
     found = form_for(do, asking_for(request.args, do))
     return dialog(found, found.prefilled(request.args))
+
+
+@blueprint.get("/do/<do>/summary")
+@any_seat
+def summary(campaign: str, do: str) -> ResponseReturnValue:
+    """The form asks while it is still being filled in, so what makes no sense any more gets no line, and no error."""
+    try:
+        found = form_for(do, asking_for(request.args, do))
+    except Refused:
+        return ""
+    return escape(found.summary(request.args)) if found.summary else ""
 
 
 @blueprint.post("/do/<do>")

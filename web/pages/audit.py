@@ -57,6 +57,7 @@ def _explained(action: ActionId, error: str = "", not_asked: str = "") -> str:
     waiting = here.seat.gm and here.table.moment.ledger.commitment in commitments
     provable = waiting and seeds.can_reveal(library(), here.campaign.id, here.table)
     pending = here.table.moment.ledger.disputes.waits(action, here.seat.id)
+    asking = any(by == here.seat.id for by, _ in here.table.asks_on(action).values())
     return render_template(
         "audit/explain.html",
         roll=roll,
@@ -65,7 +66,7 @@ def _explained(action: ActionId, error: str = "", not_asked: str = "") -> str:
         not_asked=not_asked,
         provable=provable,
         pending=pending,
-        offers=[] if here.seat.gm or roll.sealed or pending else late.offers(here.lens, action),
+        offers=[] if here.seat.gm or roll.sealed or pending or asking else late.offers(here.lens, action),
     )
 
 

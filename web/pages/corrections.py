@@ -19,7 +19,8 @@ from events.ids import ActionId
 from projections.history import story
 from projections.history.story import Action
 from projections.timeline import timeline
-from web.board import conflicts, fixes, late
+from web.board import conflicts, fixes, late, review
+from web.board.since import since_the_start
 from web.board.view import View
 from web.forms.model import Form, Values
 from web.http.access import gm_only, lens_now, visit
@@ -43,7 +44,9 @@ def _amending(action: Action, asked: Action) -> tuple[Form | None, MultiDict[str
     form = fixes.amend_form(visit().lens, action, request.form.get("by") if sent else None)
     if form is None:
         return None, None
-    return form, fixes.rearmed(form, request.form) if sent else form.filled(msgspec.to_builtins(action.command))
+    if not sent:
+        return form, form.filled(msgspec.to_builtins(action.command))
+    return form, fixes.rearmed(visit().lens, action, request.form) if request.form["job"] == "redraw" else request.form
 
 
 def _choice_page(action: Action, error: FatelogError | None = None) -> str:
@@ -76,14 +79,14 @@ def page(campaign: str, action: ActionId) -> ResponseReturnValue:
 def _chosen(action: Action) -> Values:
     lens, typed = visit().lens, request.form
     if "offer" in typed:
-        granted = late.asking_for(lens.table, action, typed["offer"])
+        granted = (key for key, (_, offer) in lens.table.asks_on(action.id).items() if offer == typed["offer"])
         return late.find(lens, action.id, typed["offer"]).correction | {"answers": dict.fromkeys(granted, "")}
     if typed.get("job") == "insert" and (found := fixes.insert_form(lens, action, request.values.to_dict())):
         return {"do": "insert", "after": found[1], "command": found[0].command(typed)}
     if typed.get("job") == "amend":
         return fixes.amendment(lens, action, typed)
     if typed.get("job") == "since":
-        return fixes.since_the_start(lens.table, action)
+        return since_the_start(lens.table, action)
     return {"do": typed.get("job"), "action": action.id}
 
 
@@ -93,7 +96,7 @@ def _in_place(sent: Values, dispute: str | None = None, answer: str = "") -> Val
     waiting = [each.id for each in table.moment.ledger.disputes.waiting() if each.id == dispute]
     sealed = table.sealed(sent.get("after") or sent["action"])
     answers = sent.get("answers", {}) | dict.fromkeys(waiting, answer)
-    return sent | {"settle": True, "unseal": sealed, "answers": answers}
+    return sent | {"unseal": sealed, "answers": answers}
 
 
 def _preview_page(action: ActionId, sent: Values, error: str = "") -> str:
@@ -120,6 +123,8 @@ def _preview_page(action: ActionId, sent: Values, error: str = "") -> str:
             for key in patch.needless
             if (old := lens.table.standing(key))
         },
+        wounds=review.moved_wounds(patch),
+        disputes=review.at_stake(lens, sent, patch),
         affected=affected(before, patch.state),
         was=View(lens, before),
         will=View(lens, patch.state, before),
@@ -148,7 +153,7 @@ def begin(campaign: str, action: ActionId) -> ResponseReturnValue:
 def since(campaign: str, action: ActionId) -> ResponseReturnValue:
     found = _action(action)
     try:
-        return _preview_page(action, _in_place(fixes.since_the_start(visit().table, found)))
+        return _preview_page(action, _in_place(since_the_start(visit().table, found)))
     except Refused as error:
         return _choice_page(found, error), status_of(error)
 
@@ -172,7 +177,7 @@ def _answered(sent: Values) -> Values:
     typed, lens = request.form, lens_now()
     patch = conflicts.previewed(lens, sent)
     if typed["conflict"] in patch.needless:
-        return conflicts.dropping(sent, typed["conflict"])
+        return conflicts.dropping(review.renamed(sent, patch, typed), typed["conflict"])
     found = next((each for each in conflicts.obstacles(lens, sent, patch) if each.key == typed["conflict"]), None)
     if found and found.conflict.dice and "drop" not in typed:
         _submit(found.adding_dice(typed.get("dice_faces", "").strip() or typed.get("dice") or None), typed.get("key"))
@@ -183,29 +188,42 @@ def _answered(sent: Values) -> Values:
 def _confirm_if_plain(action: ActionId, sent: Values, key: str | None = None) -> ResponseReturnValue:
     """Anything that the GM should look at first gets the preview."""
     patch = conflicts.previewed(lens_now(), sent)
-    if patch.conflicts or patch.needless:
+    unseen = set(patch.settles).difference(sent.get("answers", ()), request.form.getlist("settle"))
+    if patch.conflicts or patch.needless or review.moved_wounds(patch) or unseen:
         return _preview_page(action, sent)
-    _submit(sent | {"patch": patch.token}, key)
+    _submit(review.final(sent, patch.token), key)
     return redirect(url_for("table.page"), 303)
+
+
+def _with_new_names(sent: Values, token: str) -> tuple[Values, str]:
+    """A new name changes the patch. Its token is renewed only if nothing else has changed since the preview."""
+    if not any(name.startswith("wound ") for name in request.form):
+        return sent, token
+    lens = lens_now()
+    patch = conflicts.previewed(lens, sent)
+    named = review.renamed(sent, patch, request.form)
+    renewed = conflicts.previewed(lens, named).token  # which also refuses a name that will not do
+    return named, renewed if token == patch.token else token
 
 
 @blueprint.post("/review")
 @gm_only
-def review(campaign: str, action: ActionId) -> ResponseReturnValue:
+def reviewed(campaign: str, action: ActionId) -> ResponseReturnValue:
     typed = request.form
     sent = msgspec.to_builtins(conflicts.parsed(load_json(typed.get("correction", ""))))
     try:
+        sent = msgspec.to_builtins(conflicts.parsed(review.reviewed(sent, typed)))
         if "conflict" in typed:
             return _preview_page(action, _answered(sent))
+        sent, token = _with_new_names(sent, typed.get("patch") or "none")
         if "roll" in typed:
-            fresh = typed.get("patch") == conflicts.previewed(lens_now(), sent).token
-            if not fresh:
+            if token != conflicts.previewed(lens_now(), sent).token:
                 return _preview_page(action, sent, MOVED_ON), 409
             _roll_what_is_missing(sent)
             if typed["roll"] == "confirm":
                 return _confirm_if_plain(action, sent, typed.get("key"))
             return _preview_page(action, sent)
-        _submit(sent | {"patch": typed.get("patch") or "none", "reason": typed.get("reason", "")}, typed.get("key"))
+        _submit(review.final(sent, token), typed.get("key"))
     except (Unsettled, Refused, Malformed) as error:
         return _preview_page(action, sent, str(error)), status_of(error)
     return redirect(url_for("table.page"), 303)

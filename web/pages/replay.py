@@ -1,21 +1,29 @@
-"""The replay of an encounter. It only reads."""
+"""The replay of an encounter. It only reads, until the GM returns to one of its moments."""
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from commands.request.parsing import parse_command
 from projections.history import chapters
+from projections.state import Chapter
 from projections.timeline.replay import Replay
 from web.board.view import View
-from web.http.access import any_seat, visit
-from web.http.site import site
+from web.http.access import any_seat, gm_only, visit
+from web.http.site import library, site
 
 blueprint = Blueprint("replay", __name__, url_prefix="/c/<campaign>/replay")
 
 
+def _undone() -> Chapter | None:
+    """With every encounter undone, the GM still needs a way back to them."""
+    return chapters.first_undone(visit().table) if visit().seat.gm else None
+
+
 def _replay(encounter: str | None) -> Replay:
     """Kept, so that a step does not list the whole encounter again."""
-    here, happened = visit(), request.args.get("view") == "happened"
-    chapter = chapters.find(here.table, encounter)
+    here, undone = visit(), _undone()
+    happened = undone is not None or request.args.get("view") == "happened"
+    chapter = undone or chapters.find(here.table, encounter)
     key = (here.campaign.id, here.table.moment.hash, here.seat.id, chapter.id, happened)
     return site().replays.get(key, lambda: Replay(here.lens, chapter, "happened" if happened else "stands"))
 
@@ -30,7 +38,7 @@ def _drawn(replay: Replay, index: int) -> dict[str, object]:
 @any_seat
 def page(campaign: str, encounter: str | None = None) -> ResponseReturnValue:
     known = visit().state.chapters
-    if not known:
+    if not (known or _undone()):
         return render_template("replay/page.html", replay=None)
     replay = _replay(encounter)
     return render_template(
@@ -42,3 +50,11 @@ def page(campaign: str, encounter: str | None = None) -> ResponseReturnValue:
 @any_seat
 def frame(campaign: str, encounter: str) -> ResponseReturnValue:
     return render_template("replay/frame.html", **_drawn(_replay(encounter), request.args.get("step", 0, type=int)))
+
+
+@blueprint.post("")
+@gm_only
+def return_to(campaign: str) -> ResponseReturnValue:
+    command = parse_command({"do": "return_to", "at": request.form.get("at", type=int)})
+    library().submit(campaign, [command], visit().seat.id)
+    return redirect(url_for("table.page"), 303)

@@ -6,16 +6,31 @@
   document.addEventListener("input", ({ target }) => target.matches("input") && typedIn.add(target));
   document.addEventListener("click", ({ target }) => target.matches("[type=radio]") && typedIn.add(target));
 
+  const named = (form, name) => [...form.querySelectorAll(`[name="${CSS.escape(name)}"]`)];
+  const setsOf = (field) => JSON.parse((field?.selectedOptions?.[0] ?? field)?.dataset.sets ?? "{}");
+  const picked = new WeakSet(); // lists in which someone has made a choice
+
   function put(form, name, value) {
-    const fields = [...form.querySelectorAll(`[name="${CSS.escape(name)}"]`)];
+    const fields = named(form, name);
     for (const field of fields.some((each) => typedIn.has(each)) ? [] : fields) {
-      if (field.type === "radio") field.checked = field.value === String(value);
-      else field.value = value;
+      if (field.type === "radio") field.checked = value !== null && field.value === String(value);
+      else if (value !== "" || !picked.has(field)) field.value = value;
     }
   }
 
+  // What a choice puts into other fields. In an attack, the weapon in hand has a say in that.
+  function following(field) {
+    const sets = setsOf(field);
+    const held = setsOf(named(field.form, "weapon").find((each) => each.checked));
+    if (field.name === "skill" && ["", field.value].includes(held.skill)) delete sets.weapon;
+    return field.name === "harm" && field.value === "physical" ? { ...sets, ...held } : sets;
+  }
+
   function follow(form) {
-    for (const field of form.querySelectorAll("[data-if]")) field.hidden = chosen(form, field.dataset.if) !== field.dataset.is;
+    for (const field of form.querySelectorAll("[data-if]")) {
+      field.hidden = chosen(form, field.dataset.if) !== field.dataset.is;
+      for (const choice of field.querySelectorAll("[type=radio]")) choice.disabled = field.hidden;
+    }
     const skill = chosen(form, "skill").toLowerCase();
     for (const chip of form.querySelectorAll("[data-suits]")) {
       const suits = chip.dataset.suits.toLowerCase();
@@ -26,12 +41,17 @@
   followAll();
   document.addEventListener("htmx:after:settle", followAll);
 
-  document.addEventListener("change", ({ target }) => {
-    if (!target.form) return;
-    const sets = (target.selectedOptions?.[0] ?? target).dataset.sets;
-    for (const [name, value] of Object.entries(JSON.parse(sets ?? "{}"))) put(target.form, name, value);
-    follow(target.form);
-  });
+  // On the way down, so that whatever asks the server about the form finds it settled.
+  document.addEventListener(
+    "change",
+    ({ target }) => {
+      if (!target.form) return;
+      if (target.matches("select")) picked.add(target);
+      for (const [name, value] of Object.entries(following(target))) put(target.form, name, value);
+      follow(target.form);
+    },
+    true,
+  );
 
   // A total and typed faces are two ways to give the same dice, so each clears the other.
   document.addEventListener("input", ({ target }) => {

@@ -45,7 +45,7 @@
     if (drag?.carried) return;
     const pressed = target.closest("[data-piece]");
     const area = target.closest(".area");
-    if (piece() && area && !area.contains(piece()) && !target.closest("[data-dialog]")) return drop(area);
+    if (piece() && area && !pressed && !area.contains(piece()) && !target.closest("[data-dialog]")) return drop(area);
     if (held && !detail && !pressed) piece()?.focus();
     if (pressed) {
       hold(pressed.id === held ? null : pressed.id);

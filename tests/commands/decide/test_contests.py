@@ -50,7 +50,7 @@ def test_correcting_a_leg_scores_the_contest_again(game):
     first = leg(game, 0, 1)
     leg(game, 1, 0)
 
-    game.do("amend", action=first, set={"bonus": 2}, settle=True)
+    game.do("amend", action=first, set={"bonus": 2})
 
     assert game.state()["contests"] == {"Chase": {"players": 2, "opposition": 0, "winner": "players"}}
 

@@ -131,7 +131,7 @@ def test_every_conflict_that_the_pages_offer_can_be_settled_through_them(gm, gam
     player.play(game.duel(preset), 40)
     gm.open(f"/c/{game.id}")
     for _ in range(60):
-        sent = propose_correction(game, player, rng) | {"settle": True, "unseal": True}
+        sent = propose_correction(game, player, rng) | {"unseal": True}
         try:
             if not game.preview(**sent).conflicts:
                 continue
@@ -188,9 +188,7 @@ def test_each_seat_is_offered_only_its_own_side_of_an_attack_on_several(client, 
     found = [{each["name"] for each in offered(bearer(game.seat(*own)[1]))} for own in (["Ren"], ["Brute"], [])]
 
     assert found == [{"Ren"}, {"Brute"}, set()]
-    game.send(
-        next(each for each in offered(bearer()) if each["label"] == "“Medic” +2")["correction"] | {"settle": True}
-    )
+    game.send(next(each for each in offered(bearer()) if each["label"] == "“Medic” +2")["correction"])
     assert game["Ren"]["fate_points"] == 2
 
 

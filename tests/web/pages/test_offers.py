@@ -63,7 +63,7 @@ def test_a_late_invoke_goes_through_on_a_roll_that_came_with_its_cost(game, clie
     rolled = game.duel().do("overcome", by="Kat", skill="Fight", difficulty=4, dice=0, **price)
     offer, *_ = client.get(f"/api/campaigns/{game.id}/actions/{rolled}/offers").json["offers"]
 
-    game.send(offer["correction"] | {"settle": True})
+    game.send(offer["correction"])
 
     assert (game.table.state.lineup[0].points, game.table.state.lineup[0].tracks["physical"].marked) == (2, set())
 

@@ -1,0 +1,70 @@
+"""What the GM can still decide beside a correction's Confirm: its reason, the disputes, and a moved wound's name."""
+
+import msgspec
+from msgspec import Struct
+from werkzeug.datastructures import MultiDict
+
+from commands.correct.patches import Patch
+from events.commands.harm import Absorb
+from events.ids import ActionId
+from events.story.harm import ConsequenceTaken
+from projections.audit.disputes import Flag, disputes
+from projections.lens.visibility import Lens
+from web.forms.model import Values
+
+
+class MovedWound(Struct, frozen=True):
+    action: ActionId
+    command: Absorb
+    owner: str  # the new one's name
+    slot: str
+    text: str
+
+    @property
+    def input(self) -> str:
+        return f"wound {self.action} {self.slot}"
+
+
+def moved_wounds(patch: Patch) -> list[MovedWound]:
+    """Return those that had been named for someone else. A condition has no name but its own."""
+    moved = (each.new for each in patch.changes if each.action in patch.moved)
+    return [
+        MovedWound(action.id, action.command, owner.name, event.slot, event.text)
+        for action in moved
+        if action and isinstance(action.command, Absorb)
+        for event in action.events
+        if isinstance(event, ConsequenceTaken) and (owner := patch.state.fighter(event.fighter))
+        if not owner.slot_table.get(event.slot) or not owner.slot_table[event.slot].own_name
+    ]
+
+
+def at_stake(lens: Lens, sent: Values, patch: Patch) -> list[Flag]:
+    """Return the disputes that the correction settles, and those that it has been told to leave open."""
+    named = {*patch.settles, *sent.get("leave_open", ())}
+    return [each for each in disputes(lens) if each.id in named and each.verdict is None] if named else []
+
+
+def reviewed(sent: Values, typed: MultiDict[str, str]) -> Values:
+    """Return the correction with the reason that was typed, leaving open each dispute whose tick was taken off."""
+    if "reason" in typed:
+        sent = sent | {"reason": typed["reason"]}
+    if "reviewed" not in typed:
+        return sent
+    named = dict.fromkeys([*typed.getlist("at_stake"), *sent.get("answers", ())])
+    return sent | {"leave_open": [each for each in named if each not in typed.getlist("settle")]}
+
+
+def renamed(sent: Values, patch: Patch, typed: MultiDict[str, str]) -> Values:
+    chosen: dict[ActionId, Absorb] = {}
+    for wound in moved_wounds(patch):
+        if (text := typed.get(wound.input, "").strip()) and text != wound.text:
+            old = chosen.get(wound.action, wound.command)
+            others = {slot: name for slot, name in old.consequences.items() if slot.lower() != wound.slot}
+            chosen[wound.action] = msgspec.structs.replace(old, consequences=others | {wound.slot: text})
+    return sent | {"replace": sent.get("replace", {}) | msgspec.to_builtins(chosen)} if chosen else sent
+
+
+def final(sent: Values, token: str) -> Values:
+    """An answer is kept through the previews, in case its tick is put back, and left out only now."""
+    answers = {key: text for key, text in sent.get("answers", {}).items() if key not in sent.get("leave_open", ())}
+    return sent | {"answers": answers, "patch": token}

@@ -1,0 +1,75 @@
+"""The correction that makes a sheet's edit hold from where its fighter came into that fight."""
+
+import msgspec
+from msgspec.structs import replace
+
+from events.commands.proposals import AcceptProposal
+from events.commands.roster import Edit
+from events.errors import Refused
+from events.ids import FighterId
+from events.story.encounter import EncounterOpened
+from events.story.roster import FighterEntered
+from projections.history import story
+from projections.history.story import Action, Step
+from projections.history.table import Table
+from projections.queries.roster import as_join
+from projections.queries.sheets import Fields, changes, fields_of
+from web.forms.model import Values
+
+
+def _sheet_after(step: Step | None, fighter: FighterId) -> Fields:
+    state = story.state_after(step)
+    return fields_of(as_join(state, state.fighters[fighter])) if fighter in state.fighters else {}
+
+
+def _back_to_arrival(step: Step, edit: Edit) -> list[Step]:
+    """Return the steps before the edit, back to the one that opened the fight or brought in someone whom it names."""
+    needed, found = (edit.fighter, *(edit.set.get("crew") or ())), []
+    for earlier in story.backwards(step.previous):
+        found.append(earlier)
+        if any(
+            isinstance(each, EncounterOpened) or (isinstance(each, FighterEntered) and each.fighter in needed)
+            for each in earlier.action.events
+        ):
+            break
+    return found
+
+
+def since_the_start(table: Table, action: Action) -> Values:
+    edit, later = action.command, story.split(table.moment.step, action.id)[1]
+    if not (isinstance(edit, Edit) and table.standing(action.id) and story.state_after(later[0].previous).fight):
+        raise Refused("Only a sheet’s edit that was made during a fight can hold since that fight began.")
+    *between, arrival = _back_to_arrival(later[0], edit)
+    before, after = (_sheet_after(each, edit.fighter) for each in (later[0].previous, later[0]))
+
+    def laid_over(step: Step | None) -> Fields:
+        """The sheet as it would have been after this step, had the edit come first."""
+        sheet = _sheet_after(step, edit.fighter)
+        return sheet | changes(before, after, sheet)
+
+    def moved(old: Edit, fields: Fields, sheet: Fields, was: Fields) -> Edit:
+        return replace(old, set={name: sheet.get(name) for name in fields if sheet.get(name) != was.get(name)})
+
+    first = moved(edit, edit.set, laid_over(arrival), _sheet_after(arrival, edit.fighter))
+    drop, rewritten = [action.id], {}
+    for step in between:
+        other = step.action.command
+        if isinstance(other, Edit) and other.fighter == edit.fighter and other.set.keys() & edit.set.keys():
+            # It names whole fields, so as it stands it would write the old value back.
+            kept = moved(other, other.set, laid_over(step), laid_over(step.previous))
+            if kept.set or kept.fresh:
+                rewritten[step.action.id] = msgspec.to_builtins(kept)
+            else:
+                drop.append(step.action.id)
+        elif isinstance(other, AcceptProposal) and other.fighter == edit.fighter:
+            was, now = (_sheet_after(each, edit.fighter) for each in (step.previous, step))
+            if any(was.get(name) != now.get(name) for name in edit.set):
+                drop = [each for each in drop if each != action.id]  # it is still needed, to have the last word
+    return {
+        "do": "insert",
+        "after": arrival.action.id,
+        "command": msgspec.to_builtins(first),
+        "drop": drop,
+        "replace": rewritten,
+        "reason": "The sheet’s edit holds from the start of the fight",
+    }

@@ -38,6 +38,11 @@ def is_action(text: str) -> TypeGuard[ActionId]:
     return _ACTION.fullmatch(text) is not None
 
 
+def is_thing(text: str) -> bool:
+    """Whether it is the id of something that an action made, and so is nothing to show to a person."""
+    return re.fullmatch(r"[cfknsz]:[0-9.]+(:\w+)?", text) is not None
+
+
 def place(action: ActionId) -> tuple[int, ...]:
     """Sorts actions into story order. A later insertion lands right behind its anchor, before earlier ones."""
     if "." not in action:

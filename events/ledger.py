@@ -6,7 +6,7 @@ from events.base import LedgerEvent
 from events.commands import AnyCommand
 from events.commands.plans import Prepare
 from events.ids import ActionId, FighterId, SeatId, ShareId
-from events.marks import AboutLine, Audience
+from events.marks import AboutLine, AnyId, Audience
 from rules.options import RulesVersion
 
 
@@ -52,6 +52,14 @@ class RequestRedone(LedgerEvent, frozen=True, tag="request.redone"):
     audience = Audience.IN_SIGHT
 
     request: str
+
+
+class UndoneHidden(LedgerEvent, frozen=True, tag="undone.hidden"):
+    """These things are secret for as long as the actions that made them do not stand."""
+
+    audience = Audience.GM
+
+    subjects: tuple[AnyId, ...]
 
 
 class DiceCommitted(LedgerEvent, frozen=True, tag="dice.committed"):
@@ -170,6 +178,7 @@ AnyEvent = (
     | ActionRestored
     | RequestUndone
     | RequestRedone
+    | UndoneHidden
     | SeatAssigned
     | SeatRevoked
     | DisputeRaised

@@ -58,6 +58,7 @@ class Fighter(Piece, frozen=True):
     boost_names: Public[tuple[str, ...]] = ()  # of those that have one
     stunts_used: OnSheet[dict[str, Uses]] = field(default_factory=dict)
     habits: OnSheet[dict[str, str]] = field(default_factory=dict)  # the last weapon, and the last skill for each use
+    gm_notes: str = ""
     # These start afresh with each encounter.
     last_target: Masked[FighterId | None] = None
     encounter: Public[ActionId | None] = None
@@ -129,6 +130,7 @@ class Aspect(Piece, frozen=True):
     zone: Public[ZoneId | None] = None
     invokes: Public[dict[AnyId, int]] = field(default_factory=dict)  # free ones, by fighter or side
     lasting: Public[bool] = False
+    apart: Public[bool] = False  # revealed by itself, so that its sheet's being hidden does not cover it
 
     # The rest is of a consequence.
     slot: Public[str | None] = None
@@ -312,6 +314,14 @@ class State(Piece, frozen=True):
 
     def sheet_hidden(self, fighter: FighterId) -> bool:
         return ids.sheet(fighter) in self.hidden
+
+    def covered(self, aspect: Aspect) -> bool:
+        """Whether its owner's hidden sheet keeps it from the players."""
+        return (
+            aspect.sort == "character"
+            and not aspect.apart
+            and bool(aspect.fighter and self.sheet_hidden(aspect.fighter))
+        )
 
 
 EMPTY = State()

@@ -40,6 +40,10 @@ class Edition(Struct, frozen=True):
     only_own_roll_settles_a_dispute: bool = False  # and not a later one that the correction had to change
     usual_defense_fits_the_roll: bool = False  # and is not one that was made for someone else
     crews_defend_their_vehicle: bool = False
+    returning_fighters_stay_hidden: bool = False
+    struck_hiding_keeps_what_was_written: bool = False  # by hiding the thing again, where that began
+    foes_notes_are_the_gms: bool = False
+    one_aspect_can_be_revealed: bool = False  # while the rest of its sheet stays hidden
 
 
 _FIRST = Edition(1)
@@ -78,6 +82,10 @@ _THIRD = replace(
     only_own_roll_settles_a_dispute=True,
     usual_defense_fits_the_roll=True,
     crews_defend_their_vehicle=True,
+    returning_fighters_stay_hidden=True,
+    struck_hiding_keeps_what_was_written=True,
+    foes_notes_are_the_gms=True,
+    one_aspect_can_be_revealed=True,
 )
 EDITIONS = {each.version: each for each in (_FIRST, _SECOND, _THIRD)}
 LATEST = EDITIONS[RULES_VERSION]

@@ -17,6 +17,7 @@ from events.commands.corrections import Amend, AnyCorrection, Insert
 from events.commands.harm import Absorb
 from events.errors import Refused
 from events.ids import ActionId
+from events.story.roster import SheetWritten
 from projections.history import story
 from projections.history.story import Action
 from projections.history.table import Table
@@ -74,10 +75,27 @@ class Retelling:
             self._refused(key, command, refusal, rules)
             return False
         new = self.version(key, command, rules, events)
+        if key == self.subject or key in self.command.replace:
+            self._check_notes(before, new)
         if isinstance(command, Absorb) and not fresh and self._is_needless(before, key, command):
             self.needless.append(key)
         self.keep(key, new)
         return True
+
+    def _check_notes(self, before: State, new: Action) -> None:
+        """A line is decided by the rules of its day, and those of old would put a foe's new notes in plain sight."""
+        if EDITIONS[new.rules].foes_notes_are_the_gms or not EDITIONS[self.draft.rules].foes_notes_are_the_gms:
+            return
+        old = self.table.latest(new.id)
+        known = {each.sheet.notes for each in (old.events if old else ()) if isinstance(each, SheetWritten)}
+        known |= {
+            "",
+            *(each.sheet.notes for each in before.fighters.values()),
+            *(each.notes for each in before.foes.values()),
+        }
+        for written in (each for each in new.events if isinstance(each, SheetWritten)):
+            if written.sheet.notes not in known and self.state.fighters[written.fighter].side == "opposition":
+                raise Refused("The players would see notes on so old a line. Write them on the sheet now.", "notes")
 
     def _is_needless(self, state: State, key: ActionId, command: Absorb) -> bool:
         """Whether its hit has become smaller or cheaper to absorb, and it takes more than it now has to."""

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from commands.correct.edits import belongs_to, next_insertion
+from commands.correct.hiding import LostHidings
 from commands.correct.patches import Conflict
 from commands.correct.retelling import Retelling
 from commands.correct.turns import KeptTurns
@@ -34,9 +35,16 @@ class Settling(Retelling):
         self._answers = {roll: list(commands) for roll, commands in self.command.then.items()}
         self._moved_knockouts: set[RollId] = set()
         self._anchor: ActionId = self.subject  # behind which the next added step goes
+        lost = LostHidings()
         ends = {belongs_to(command) or key: key for key, command in self.script.items()}
         for key, command in self.script.items():
+            old = self.old.get(key) if EDITIONS[self.draft.rules].struck_hiding_keeps_what_was_written else None
+            for hide in lost.needed_before(old, self.state) if old and key not in self.dropped else ():
+                self._anchor = next_insertion(self.table, self._anchor)
+                self.decide(self._anchor, hide, True, self.rules_of(key))
             self._step(key, self._reworded(command))
+            if old:
+                lost.note(old, key in self.dropped, self.state)
             if key == self.subject:
                 self._note_rewording()
             self._anchor = key

@@ -8,10 +8,12 @@ from events import ids
 from events.commands.corrections import Redo, ReturnTo, Undo
 from events.errors import Forbidden, Refused, Stale
 from events.ids import ActionId
-from events.ledger import ActionRestored, ActionStruck, ActionTaken, RequestRedone, RequestUndone
+from events.ledger import ActionRestored, ActionStruck, ActionTaken, RequestRedone, RequestUndone, UndoneHidden
 from projections.history.history import Moment
 from projections.history.ledger import Seat
+from projections.history.story import Action
 from projections.history.table import Table
+from projections.lens.secrecy import things_made
 from rules.editions import EDITIONS
 
 
@@ -37,9 +39,30 @@ def reverse(table: Table, seat: Seat, command: Undo | Redo, draft: Draft) -> Act
     draft.add(action, ActionTaken(command, draft.rules), (RequestRedone if redo else RequestUndone)(request.request))
     if EDITIONS[draft.rules].disputes_follow_corrections:
         draft.add(action, *verdicts.of_reversal(table, request, redo))
+    if isinstance(command, Undo) and command.hide:
+        draft.add(action, _hiding(request.actions))
     wanted_at = request.seq if redo else request.actions[0].seq - 1
     draft.add(action, *_as_they_stood(table, request.changed, wanted_at))
     return action
+
+
+def hide_undone(table: Table, action: ActionId) -> UndoneHidden:
+    """With the rest of its request, as far as that was taken back too."""
+    if table.latest(action) is None or table.standing(action):
+        raise Refused(
+            "Only a line that was undone or struck is hidden this way. For one that stands, use `hide`.", "action"
+        )
+    first = table.history.lines[action][0][0]
+    together = (
+        table.latest(each) for each in (action, *(each.id for each in first.actions)) if not table.standing(each)
+    )
+    return _hiding(each for each in together if each)
+
+
+def _hiding(actions: Iterable[Action]) -> UndoneHidden:
+    if made := tuple(dict.fromkeys(each for action in actions for each in things_made(action))):
+        return UndoneHidden(made)
+    raise Refused("That brought in no new fighter, aspect, note, countdown or contest to hide.")
 
 
 def return_to(table: Table, command: ReturnTo, draft: Draft) -> ActionId:

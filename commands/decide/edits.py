@@ -23,7 +23,7 @@ from projections.state import Fighter
 
 
 def set_secrecy(context: Context, fighter_id: FighterId, wanted: Join) -> None:
-    context.set_hidden(fighter_id, wanted.hidden)
+    context.set_hidden(fighter_id, bool(wanted.hidden))
     context.set_hidden(ids.sheet(fighter_id), wanted.sheet_hidden)
 
 
@@ -54,7 +54,7 @@ def rewrite(
         context.emit(FighterRenamed(fighter.id, wanted.name))
     if wanted.side != fighter.side:
         context.emit(SideChanged(fighter.id, wanted.side))
-    write_sheet(context, fighter, wanted, reworded)
+    write_sheet(context, fighter, wanted, reworded, sent_notes="notes" in changes)
     if fighter.wiped_out and context.fighter(fighter.id).members:
         context.emit(StatusChanged(fighter.id, "active"))
     if wanted.fate_points is not None and wanted.fate_points != fighter.points:

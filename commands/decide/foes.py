@@ -20,7 +20,7 @@ from projections.state import Fighter
 def save_foe(context: Context, command: SaveFoe) -> None:
     foe = unhurt(context.state, context.fighter(command.fighter))
     hidden, role = foe.hidden and context.rules.saved_foes_stay_hidden, None if foe.role == "pc" else foe.role
-    context.emit(FoeSaved(replace(foe, hidden=hidden, side="opposition", role=role)))
+    context.emit(FoeSaved(replace(foe, hidden=hidden or None, side="opposition", role=role)))
 
 
 def add_foe(context: Context, command: AddFoe) -> None:

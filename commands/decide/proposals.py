@@ -7,6 +7,7 @@ from events.commands.proposals import AcceptProposal, DropProposal, Propose
 from events.commands.roster import Edit, Join
 from events.errors import Refused
 from events.story.proposals import ChangeProposed, ProposalAnswered
+from events.story.roster import GmNotesWritten
 from projections.queries.roster import as_join
 from projections.queries.sheets import changes, fields_of
 from projections.state import Fighter
@@ -16,6 +17,8 @@ def propose(context: Context, command: Propose) -> None:
     """It is tried out now, so that its sender hears of a fault, and not the GM."""
     fighter, trial = context.fighter(command.fighter), context.trial()
     edits.rewrite(trial, fighter, command.set)
+    if any(isinstance(each, GmNotesWritten) for each in trial.events):  # a proposal is in sight of the table
+        raise Refused("A foe’s notes are the GM’s, who changes them with an edit.", "notes")
     if not trial.events:
         raise Refused("That would change nothing.", "set")
     now, bare = fields_of(as_join(context.state, fighter)), Join("", fighter.side)

@@ -55,7 +55,9 @@ def _bring_back(context: Context, command: Join, known: Fighter) -> FighterId:
         raise Refused(f"{known.name} is already on the roster. Edit their sheet instead.", "name")
     aside = ("do", "name", "zone", "boosts")
     given = {name: value for name, value in msgspec.to_builtins(command).items() if name not in aside}
-    rewrite(context, known, given | {"hidden": command.hidden})
+    if not context.rules.returning_fighters_stay_hidden:
+        given["hidden"] = command.hidden
+    rewrite(context, known, given)
     bring_in(context, context.fighter(known.id))
     return known.id
 

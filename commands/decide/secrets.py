@@ -43,8 +43,10 @@ def hide(context: Context, command: Hide) -> None:
 
 def reveal(context: Context, command: Reveal) -> None:
     subject, text = _subject(context, command)
-    if subject not in context.state.hidden:
+    aspect = context.aspect(command.aspect) if command.aspect else None
+    apart = aspect is not None and context.state.covered(aspect) and context.rules.one_aspect_can_be_revealed
+    if subject not in context.state.hidden and not apart:
         raise Refused("That is not hidden.")
-    context.emit(SecretRevealed(subject, text))
+    context.emit(SecretRevealed(subject, text, apart))
     if command.fighter:
         come_into_sight(context, context.fighter(command.fighter))

@@ -13,25 +13,31 @@ from events.errors import Refused
 from events.story.aspects import AspectCreated, AspectRemoved, AspectReworded
 from events.story.foes import MobChanged
 from events.story.harm import StressCleared, StressMarked
-from events.story.roster import CrewSet, RoleSet, SheetWritten, TracksSized
+from events.story.roster import CrewSet, GmNotesWritten, RoleSet, SheetWritten, TracksSized
 from events.values import Sheet
 from projections.queries.harm import slot_named
 from projections.queries.layout import layout_of
 from projections.queries.points import refresh_of
+from projections.queries.roster import notes_of
 from projections.state import Fighter
 from rules.options import Options
 from rules.stress import STANDARD_TRACKS, Quality
 
 
-def write_sheet(context: Context, fighter: Fighter, join: Join, reworded: Mapping[str, str] | None = None) -> None:
-    """Emits only what differs from the fighter as they are."""
+def write_sheet(
+    context: Context, fighter: Fighter, join: Join, reworded: Mapping[str, str] | None = None, sent_notes: bool = False
+) -> None:
+    """Emits only what differs from the fighter as they are, but for a foe's notes that were sent again."""
     check_sheet(context, fighter, join)
     join = replace(join, consequences={slot_named(fighter, slot): text for slot, text in join.consequences.items()})
     if join.role != fighter.given_role:
         context.emit(RoleSet(fighter.id, join.role))
+    notes = join.notes
+    if context.rules.foes_notes_are_the_gms and "opposition" in (fighter.side, join.side):
+        notes = _keep_notes(context, fighter, join.notes, sent_notes)
     sheet = Sheet(
         join.skills, join.weapons, join.armor, join.shield, join.stunts, refresh_of(join, context.rules), join.tracks,
-        join.boxes, join.slots, join.notes,
+        join.boxes, join.slots, notes,
     )  # fmt: skip
     if sheet != fighter.sheet:
         context.emit(SheetWritten(fighter.id, sheet))
@@ -46,6 +52,14 @@ def write_sheet(context: Context, fighter: Fighter, join: Join, reworded: Mappin
         context.emit(MobChanged(fighter.id, members - fighter.members))
     _write_aspects(context, fighter, join, reworded or {})
     _carry_harm(context, context.fighter(fighter.id), join)
+
+
+def _keep_notes(context: Context, fighter: Fighter, notes: str, sent: bool) -> str:
+    """Write new notes as the GM's, and return those that stay on the sheet: any that were there, if unchanged."""
+    unchanged = notes == notes_of(fighter)
+    if not unchanged or (sent and notes and notes == fighter.gm_notes):
+        context.emit(GmNotesWritten(fighter.id, notes))
+    return fighter.sheet.notes if unchanged else ""
 
 
 def resize(context: Context, fighter: Fighter, quality: Quality | None, new_rules: bool = False) -> None:

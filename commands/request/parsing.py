@@ -41,4 +41,6 @@ def options_of(command: Open) -> Options:
 def changed_join(join: Join, changes: dict[str, Any]) -> Join:
     """A field set to null goes back to its default."""
     merged = msgspec.to_builtins(join) | changes
+    if merged.get("hidden") is False:  # only in a `join` that is sent does it say more than null
+        del merged["hidden"]
     return convert({name: value for name, value in merged.items() if value is not None}, Join)

@@ -5,6 +5,7 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from commands.correct.edits import could_be_inserted
+from commands.correct.undo import hide_undone
 from commands.correct.verdicts import check_waiting
 from commands.request.binding import bind
 from commands.request.draft import Draft
@@ -18,6 +19,7 @@ from events.commands.bookkeeping import (
     Dispute,
     EndShare,
     Grant,
+    HideUndone,
     OpenShare,
     RevealSeed,
     RevokeSeat,
@@ -68,6 +70,8 @@ def keep(table: Table, seat: Seat, command: Bookkeeping, draft: Draft) -> Action
             check_waiting(table, command.dispute, "dispute")
             upheld = isinstance(command, Uphold)
             draft.add(action, DisputeSettled(command.dispute, "upheld" if upheld else "corrected", command.text))
+        case HideUndone():
+            draft.add(action, hide_undone(table, command.action))
         case AssignSeat():
             draft.add(action, _assigned(table, command, action))
         case RevokeSeat():

@@ -59,6 +59,14 @@ class Grant(Command, frozen=True, tag="grant"):
     text: Prose = ""
 
 
+class HideUndone(Command, frozen=True, tag="hide_undone"):
+    """What was undone or struck stays on every screen, struck through. This takes it off the players'."""
+
+    audience = Audience.GM
+
+    action: ActionId
+
+
 class AssignSeat(Command, frozen=True, tag="assign_seat"):
     audience = Audience.IN_SIGHT
 
@@ -87,6 +95,5 @@ class EndShare(Command, frozen=True, tag="end_share"):
 
 
 _Dice = AddDice | CommitSeed | RevealSeed
-Bookkeeping = (
-    _Dice | Dispute | Uphold | Grant | AssignSeat | RevokeSeat | OpenShare | EndShare | Prepare | ForgetPrepared
-)
+_Lines = Dispute | Uphold | Grant | HideUndone
+Bookkeeping = _Dice | _Lines | AssignSeat | RevokeSeat | OpenShare | EndShare | Prepare | ForgetPrepared

@@ -8,7 +8,7 @@ from events.commands.base import Command, Sender
 from events.commands.story import AnyStoryCommand, FollowUp
 from events.ids import ActionId, RollId
 from events.limits import Name, Prose, within
-from events.marks import Audience, FieldsOf, Unstored
+from events.marks import Audience, FieldsOf, Hiding, Unstored
 
 
 class Undo(Command, frozen=True, tag="undo"):
@@ -16,6 +16,7 @@ class Undo(Command, frozen=True, tag="undo"):
     sender = Sender.ANY
 
     action: ActionId | None = None
+    hide: Hiding = False  # from the players, whatever that request had brought in
 
 
 class Redo(Command, frozen=True, tag="redo"):

@@ -35,7 +35,7 @@ class Join(StoryCommand, frozen=True, tag="join"):
     mob: Mob | None = None
     consequences: dict[Name, Label] = field(default_factory=dict)
     marked: dict[Name, tuple[Box, ...]] = field(default_factory=dict)
-    hidden: Hiding = False
+    hidden: Hiding | None = None  # left out, a returning fighter stays as they were
     sheet_hidden: Hiding = False
     hidden_aspects: tuple[Name, ...] = ()
     role: FighterRole | None = None  # left out, it follows the side

@@ -88,6 +88,14 @@ class SheetWritten(StoryEvent, frozen=True, tag="sheet.written"):
     sheet: Sheet
 
 
+class GmNotesWritten(FighterEvent, frozen=True, tag="sheet.gm_notes"):
+    """A foe's notes, apart from the sheet. It also keeps from the players the command that holds them."""
+
+    audience = Audience.GM
+
+    text: str
+
+
 class TracksSized(FighterEvent, frozen=True, tag="tracks.sized"):
     """The tracks and slots that the sheet gives under the rules in play. Marks stay."""
 
@@ -113,5 +121,6 @@ AnyEvent = (
     | CrewSet
     | StatusChanged
     | SheetWritten
+    | GmNotesWritten
     | TracksSized
 )

@@ -18,6 +18,7 @@ class SecretRevealed(StoryEvent, frozen=True, tag="secret.revealed"):
 
     subject: AnyId
     text: str = ""  # of an aspect or a countdown
+    apart: bool = False  # an aspect, from a sheet that stays hidden
 
 
 AnyEvent = SecretHidden | SecretRevealed

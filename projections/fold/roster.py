@@ -13,6 +13,7 @@ from events.story.roster import (
     FighterLeft,
     FighterRenamed,
     FighterRetired,
+    GmNotesWritten,
     RoleSet,
     SheetWritten,
     SideChanged,
@@ -47,6 +48,8 @@ def evolve(state: State, event: AnyEvent) -> State:
             return with_fighter(state, replace(state.fighters[event.fighter], status=event.status))
         case SheetWritten():
             return with_fighter(state, _rewritten(state.fighters[event.fighter], event.sheet))
+        case GmNotesWritten():
+            return with_fighter(state, replace(state.fighters[event.fighter], gm_notes=event.text))
         case TracksSized():
             fighter = state.fighters[event.fighter]
             marks = {name: track.marked for name, track in fighter.tracks.items()}

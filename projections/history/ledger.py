@@ -30,6 +30,7 @@ from events.ledger import (
     SeatRevoked,
     ShareEnded,
     ShareOpened,
+    UndoneHidden,
 )
 from events.log.codec import Record
 
@@ -100,6 +101,7 @@ class Ledger(Struct, frozen=True):
     disputes: Disputes = field(default_factory=Disputes)
     shares: dict[ShareId, ActionId] = field(default_factory=dict)  # those not ended, each with its encounter
     plans: dict[str, Prepare] = field(default_factory=dict)  # by name. They are the GM's alone
+    hidden_undone: frozenset[str] = frozenset()
 
 
 def evolve(ledger: Ledger, record: Record, event: AnyEvent) -> Ledger:
@@ -134,6 +136,8 @@ def evolve(ledger: Ledger, record: Record, event: AnyEvent) -> Ledger:
             return replace(ledger, plans={**ledger.plans, event.plan.name: event.plan})
         case PlanForgotten():
             return replace(ledger, plans={name: each for name, each in ledger.plans.items() if name != event.name})
+        case UndoneHidden():
+            return replace(ledger, hidden_undone=ledger.hidden_undone.union(event.subjects))
         case DiceRolled() | DiceAssigned() | DiceRetried():
             return ledger  # `Throws` keeps these
         case ActionTaken() | ActionStruck() | ActionRewritten() | ActionRestored() | RequestUndone() | RequestRedone():

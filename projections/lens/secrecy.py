@@ -9,9 +9,15 @@ from msgspec import Struct
 
 from events import ids
 from events.ids import ActionId, FighterId
+from events.story.aspects import AspectCreated
+from events.story.contests import ContestStarted
+from events.story.countdowns import CountdownAdded
+from events.story.notes import Narrated
+from events.story.roster import FighterJoined
 from projections.history.ledger import Seat
 from projections.history.story import Action
 from projections.history.table import Table
+from projections.state import Aspect
 
 Spot = tuple[int, ...]  # in the story, as `ids.place` gives it
 
@@ -37,16 +43,37 @@ def with_parts(table: Table, seat: Seat, subjects: Iterable[str]) -> frozenset[s
     secrets |= {ids.sheet(each) for each in secrets if ids.is_fighter(each)}
     attached = table.history.index.attached
     for owner in [each for each in secrets if each in attached]:
-        secrets.update(
-            each for each in attached[owner] if each not in aspects or aspects[each].fighter == ids.owner(owner)
-        )
+        secrets.update(each for each in attached[owner] if _covers(owner, aspects.get(each)))
     return frozenset(secrets)
 
 
+def _covers(owner: str, aspect: Aspect | None) -> bool:
+    """None is one that has gone. One that was revealed apart from its sheet is covered only by its fighter."""
+    return aspect is None or (aspect.fighter == ids.owner(owner) and (ids.is_fighter(owner) or not aspect.apart))
+
+
+def things_made(action: Action) -> list[str]:
+    """Return the ids of what this action brought into the story and could be hidden."""
+    made: list[str] = []
+    for event in action.events:
+        match event:
+            case FighterJoined():
+                made.append(event.fighter)
+            case AspectCreated():
+                made.append(event.aspect)
+            case Narrated():
+                made.append(event.note)
+            case CountdownAdded():
+                made.append(event.countdown)
+            case ContestStarted():
+                made.append(event.contest)
+    return made
+
+
 def hidden_now(table: Table) -> frozenset[str]:
-    """With what was taken back whole before anyone saw it."""
+    """With what was taken back whole before anyone saw it, or was hidden once it was taken back."""
     hidden = table.state.hidden
-    ever = list(table.history.index.hiders)
+    ever = [*table.history.index.hiders, *table.moment.ledger.hidden_undone]
     return hidden.union(each for each in ever if each not in hidden and not table.standing(ids.maker(each)))
 
 

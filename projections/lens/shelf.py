@@ -55,7 +55,11 @@ class Shelf:
     def read(self, number: int, work: Callable[[Lens, Volume], T]) -> T:
         """`work` is a function of the module that asks, and names the sort. What it gives must never be changed."""
         table, volume = self.lens.table, self.volumes[number]
-        of = (volume.following, self._later[number]) if volume.following else table.moment.hash
+        of = (
+            (volume.following, self._later[number], table.moment.ledger.hidden_undone)
+            if volume.following
+            else table.moment.hash
+        )
         reading = table.history.readings.setdefault((work, self._viewer, number), _Reading())
         with reading.lock:
             if reading.of != of:

@@ -58,6 +58,8 @@ class Directory:
         ):
             return lone
         nouns = either(sort.__name__.removesuffix("Id").lower() for sort in self._sorts)
+        if ids.is_thing(wanted):  # from a button on a page that has not caught up
+            raise Refused(f"That {nouns} is no longer here.", self._field)
         raise Refused(f"There is no {nouns} named “{wanted}”.{choose_from(self._by_id.values())}", self._field)
 
 
@@ -89,6 +91,8 @@ def aspect_id(
 ) -> AspectId:
     """Of aspects that read the same: one whose free invoke the user `spends`, their own, one on someone `near`."""
     found = aspects_named(state, text)
+    if not found and ids.is_thing(text):
+        raise Refused("That aspect is no longer in play.", "aspect")
     if not found:
         known = choose_from(f"“{aspect.text}”" for aspect in state.aspects.values())
         raise Refused(f"There is no aspect “{text}”.{known}", "aspect")

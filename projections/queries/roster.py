@@ -14,6 +14,11 @@ from rules.options import Stress
 from rules.skills import folded
 
 
+def notes_of(fighter: Fighter) -> str:
+    """Return the notes that an edit of this sheet starts from."""
+    return (fighter.side == "opposition" and fighter.gm_notes) or fighter.sheet.notes
+
+
 def as_join(state: State, fighter: Fighter) -> Join:
     """The command that would make this fighter as they are now."""
     sheet, aspects = fighter.sheet, [each for each in state.aspects_on(fighter.id) if each.sort == "character"]
@@ -33,13 +38,13 @@ def as_join(state: State, fighter: Fighter) -> Join:
         mob=Mob(fighter.members, fighter.quality) if fighter.quality else None,
         consequences={slot: aspect.text for slot, aspect in state.consequences(fighter.id).items()},
         marked={name: tuple(sorted(track.marked)) for name, track in fighter.tracks.items() if track.marked},
-        hidden=fighter.id in state.hidden,
+        hidden=fighter.id in state.hidden or None,
         sheet_hidden=state.sheet_hidden(fighter.id),
         role=fighter.given_role,
         boxes=sheet.boxes,
         slots=sheet.slots,
         crew=fighter.crew,
-        notes=sheet.notes,
+        notes=notes_of(fighter),
     )
 
 

@@ -16,7 +16,7 @@ from events.commands.turns import GiveTurn, NextTurn
 from events.ids import ActionId, FighterId
 from events.story.attacks import DamageRolled
 from events.story.rolls import AspectInvoked, RollMade
-from events.story.roster import SheetWritten
+from events.story.roster import FighterJoined, FighterRenamed, SheetWritten
 from events.values import Dice, Sheet
 from projections.history import story
 from projections.history.history import History, Moment
@@ -128,7 +128,17 @@ def teller_of(lens: Lens, seen: Seen, state: State | None = None) -> Teller:
         return Plural(text) if fighter.nameless and is_plural(text) else text
 
     before = partial(_sheet_before, lens, seen.id)
-    return Teller(seen.do, seen.events, name, lambda: known.options_at(seen.id).stress, before)
+    return Teller(
+        seen.do, seen.events, name, lambda: known.options_at(seen.id).stress, before, partial(_knew_name, lens, seen.id)
+    )
+
+
+def _knew_name(lens: Lens, action: ActionId, fighter: FighterId) -> bool:
+    """Whether this seat may know what the fighter was called before this line."""
+    earlier = [each for each, _ in lens.table.namings(fighter) if ids.place(each.id) < ids.place(action)]
+    seen = lens.action(earlier[-1]) if earlier else None
+    namings = (each for each in (seen.events if seen else ()) if isinstance(each, FighterJoined | FighterRenamed))
+    return any(each.fighter == fighter for each in namings)
 
 
 def _sheet_before(lens: Lens, action: ActionId, fighter: FighterId) -> Sheet | None:

@@ -77,6 +77,7 @@ def other_requests(game, rng, seat):
     yield "gm", command("redo")
     yield seat, command("dispute", action=note, text="Really?")
     yield "gm", command("strike", action=note)
+    yield "gm", command("hide_undone", action=note)
     yield "gm", command("restore", action=note)
     for verdict in ("uphold", "grant"):
         yield seat, command("dispute", action=note, text="Again?")

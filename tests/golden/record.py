@@ -1,4 +1,4 @@
-"""Saves a campaign that uses what format 2 adds: `python -m tests.golden.record`. Never once it is released."""
+"""Saves a campaign that uses what format 3 adds: `python -m tests.golden.record`. Never once it is released."""
 
 import json
 import tempfile
@@ -9,9 +9,9 @@ from unittest.mock import patch
 from commands.files import backups
 from commands.library import Library
 from tests.golden.test_formats import FORMATS, SEAT_TOKEN
-from tests.support import Game
+from tests.support import Game, command
 
-VERSION = "v2"
+VERSION = "v3"
 
 
 def play(game):
@@ -19,74 +19,46 @@ def play(game):
     with patch("secrets.token_urlsafe", return_value=SEAT_TOKEN):
         seat, _ = game.seat("Kat")
     game.do("roll", seat=seat, by="Kat", skill="Notice")
-    hit, _ = game.hit("Kat", 2, by="Brute")
-    game.do("amend", action=hit, set={"damage": 1})
-    game.do("add_countdown", name="Breach", boxes=2, each_exchange=True, hidden=True)
-    game.do("add_countdown", name="The long night", boxes=6, lasting=True)
-    game.do("tick", countdown="The long night", change=2)
-    game.do("next_exchange")
-    game.do("reveal", countdown="Breach")
-    game.do("remove_countdown", countdown="Breach")
-    note = game.do("narrate", text="The lights fail.")
-    flagged = game.do("dispute", action=note, text="They were off already.")
-    game.do("strike", action=note, settle=True, answers={flagged: "So they were."})
-    game.do("undo")
-    game.do("grant", dispute=flagged)
-    sheets(game)
-    plans(game)
+    defenses(game)
+    corrections(game, seat)
+    secrets(game)
     game.do("reveal_seed")
 
 
-def sheets(game):
-    """Roles, stunts, conditions, a contest, and the other things that a sheet gained."""
-    smash = {"name": "Smash", "bonus": 0, "damage": 2, "cost": 1, "uses": 1, "per": "encounter", "text": "All of it."}
-    slots = ["mild", {"name": "In Peril", "absorbs": 4}]
-    game.do(
-        "edit", fighter="Kat", set={"stunts": [smash], "slots": slots, "aspects": ["First Scout"], "shield": "light"}
-    )
-    game.do("propose", fighter="Kat", set={"boxes": {"mental": 1}, "notes": "Left-handed."})
-    game.do("accept_proposal", fighter="Kat")
-    game.do("join", name="Truck", side="players", role="object", crew=["Kat"], weapons=[{"name": "Gun", "rating": 1}])
-    game.do("join", name="Thug", side="opposition")
-    game.do("attack", by="Kat", target="Brute", skill="Shoot", weapon="Gun", stunts=["Smash"], dice=0)
-    game.do("defend", by="Thug", skill="Fight", dice=0)
-    game.send([{"do": "resolve"}, {"do": "absorb", "consequences": {"moderate": "Winged"}}])
-    game.hit("Kat", 5, consequences={"In Peril": ""})
-    game.do("next_exchange")
-    game.do("recharge", by="Kat", as_="action", dice=0, hold=True)
-    game.do("cancel")
-    game.do("set_boosts", fighter="Kat", boosts=1)
-    game.do("name_boost", by="Kat", name="Head Start")
-    game.do("add_aspect", name="Rising Water")
-    game.do("keep_aspect", aspect="Rising Water")
-    game.do("start_contest", name="Chase")
-    game.do("overcome", by="Kat", skill="Athletics", opponent="Brute", contest="Chase", dice=1)
-    game.send([{"do": "defend", "skill": "Athletics", "dice": 0}, {"do": "resolve"}])
-    game.do("remove_contest", contest="Chase")
-    game.do("concede", by="Thug", terms="He keeps his boots.")
+def defenses(game):
+    game.do("join", name="Zed", side="players", skills={"Drive": 4, "Athletics": 1, "Notice": -1})
+    game.do("join", name="Rover", side="players", role="object", crew=["Zed"])
+    for target in ("Rover", "Zed"):
+        game.do("attack", by="Brute", target=target, skill="Fight", dice=-4)
+        game.send([command("defend", usual=True, dice=0), command("resolve")])
+    game.do("overcome", by="Kat", skill="Rapport", opponent="Brute", dice=0)
+    game.send([command("defend", usual=True, dice=0), command("resolve")])
 
 
-def plans(game):
-    game.do("close", winner="players", summary="The dock is theirs.")
-    game.do("end_share", share="share:" + game.do("share")[1:])
-    game.do("milestone", size="minor")
-    game.do("advance", fighter="Kat")
-    game.do("save_foe", fighter="Brute")
-    game.do("prepare", name="A draft")
-    game.do(
-        "prepare",
-        name="Ambush",
-        replaces="A draft",
-        zones=[{"name": "Gate"}, {"name": "Yard", "neighbours": ["Gate"]}],
-        start_zone="Gate",
-        aspects=["Fog", {"name": "Tripwire", "on": "Yard", "free_invokes": 1, "holder": "opposition", "hidden": True}],
-        countdowns=[{"name": "Dawn", "boxes": 3}],
-        notes="They want the ledger.",
-        foes=[{"name": "Lancer", "count": 2, "zone": "Yard"}, {"foe": "Brute", "wave": "Late"}],
-    )
-    game.do("start", prepared="Ambush", new_session=True)
-    game.do("reinforce", wave="Late")
-    game.do("forget_prepared", prepared="Ambush")
+def corrections(game, seat):
+    game.do("next_turn")
+    hit, _ = game.hit("Zed", 2, by="Brute", taken_out=True)
+    game.do("next_turn")
+    left = game.do("dispute", seat=seat, action=hit, text="That was me.")
+    before = game.table.moment.seq
+    game.do("amend", action=hit, set={"target": "Kat"}, then={hit: [command("absorb")]}, leave_open=[left])
+    game.do("amend", action=hit, set={"damage": 1})
+    game.do("return_to", at=before)
+    game.do("undo")
+
+
+def secrets(game):
+    game.do("join", name="Spy", side="opposition", notes="Works for both.")
+    game.do("undo", hide=True)
+    note = game.do("narrate", text="The duke is here.")
+    game.do("undo")
+    game.do("hide_undone", action=note)
+    hiding = game.do("hide", sheet="Brute")
+    game.do("edit", fighter="Brute", set={"skills": {"Lore": 2}})
+    game.do("strike", action=hiding)
+    game.do("reveal", aspect="All Muscle")
+    game.do("hide", fighter="Brute")
+    game.send([command("close"), command("open", name="Again"), command("join", name="Brute", side="opposition")])
 
 
 def main():

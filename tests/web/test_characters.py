@@ -139,6 +139,7 @@ def test_a_secret_column_does_not_reach_the_players(client, game):
     _, token = game.seat("Kat")
 
     client.post(api(game), data="Name,Side,Trouble,Trouble (GM only),Notes\nThug,NPC,Slow,Owes the Duke,A spy")
+    game.do("reveal", sheet="Thug")
 
     for path in (f"/api/campaigns/{game.id}/{route}" for route in ("state", "log")):
         seen = client.get(path, headers=bearer(token)).text
@@ -148,7 +149,7 @@ def test_a_secret_column_does_not_reach_the_players(client, game):
 def test_what_a_mend_hides_never_reaches_the_players(client, game):
     game.duel()
     _, token = game.seat("Kat")
-    mends = [{"hidden": True}, {"sheet_hidden": True}, {"hidden_aspects": ["drinks NO wine"]}]
+    mends = [{"hidden": True}, {"sheet_hidden": True}, {"hidden_aspects": ["drinks NO wine"], "sheet_hidden": False}]
 
     client.post(api(game), data=SPIES, query_string={"mends": json.dumps(mends)})
 
@@ -156,7 +157,7 @@ def test_what_a_mend_hides_never_reaches_the_players(client, game):
     for path in (f"/api/campaigns/{game.id}/{route}" for route in ("state", "log")):
         player, gm = client.get(path, headers=bearer(token)).text, client.get(path).text
         assert [text for text in texts if text in player] == ["Clerk", "Pale"]
-        assert [text for text in texts if text not in gm] == ["Bribed"]
+        assert [text for text in texts if text not in gm] == (["Bribed"] if "state" in path else [])
 
 
 def test_a_mistyped_secret_stops_the_import(client, game, run):
@@ -250,17 +251,24 @@ def test_the_command_line_takes_mends(run):
     mends = ["--skill", "Physique=vigor", "--rename", "kat=Kit", "--leave-out", "2", "--side", "opposition"]
 
     assert json.loads(run("-", "--json", *mends, input=VIGOR).stdout) == [
-        {"do": "join", "name": "Kit", "side": "opposition", "skills": {"Physique": 3}, "marked": {"physical": [4]}}
+        {
+            "do": "join",
+            "name": "Kit",
+            "side": "opposition",
+            "skills": {"Physique": 3},
+            "marked": {"physical": [4]},
+            "sheet_hidden": True,
+        }
     ]
 
 
 def test_the_command_line_hides(run):
-    hiding = ["--hide", "mole", "--hide-sheet", "2", "--hide-aspect", "Drinks no wine"]
+    hiding = ["--hide", "mole", "--hide-sheet", "2", "--show-sheet", "3", "--hide-aspect", "Drinks no wine"]
 
     joins = json.loads(run("-", "--json", *hiding, input=SPIES).stdout)
 
     assert [{name: value for name, value in join.items() if "hidden" in name} for join in joins] == [
-        {"hidden": True},
+        {"hidden": True, "sheet_hidden": True},
         {"sheet_hidden": True},
         {"hidden_aspects": ["Drinks no wine"]},
     ]

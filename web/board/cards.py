@@ -16,6 +16,7 @@ class Shown(Struct, frozen=True):
     aspect: Aspect
     new: bool
     hidden: bool
+    covered: bool = False  # by its hidden sheet
 
 
 class Controls(Struct, frozen=True):

@@ -6,8 +6,10 @@ from functools import partial
 from events import ids
 from events.ids import ActionId
 from events.story.rolls import RollMade, RollResolved
+from events.story.roster import FighterJoined
 from projections.history import story
 from projections.history.story import Action
+from projections.lens.secrecy import things_made
 from projections.lens.visibility import Lens
 from projections.timeline import timeline
 from projections.timeline.headlines import Headline, headline
@@ -29,9 +31,20 @@ class DrawnLine:
         self.headlines: dict[int, Headline | None] = {}  # and their headlines, by their number of steps
 
 
+def _is_latest_foe(lens: Lens, action: Action) -> bool:
+    latest = lens.table.moment.undo
+    is_foe = any(isinstance(each, FighterJoined) and each.side == "opposition" for each in action.events)
+    return is_foe and latest is not None and any(each is action for each in latest.top.actions)
+
+
 def _button(lens: Lens, roll: list[DrawnLine], unsealed: tuple[int, ...]) -> str | None:
     first, fight = roll[0], lens.table.state.fight
     if lens.seat.gm:
+        if not first.line.secret and things_made(first.action):
+            if not first.line.standing:
+                return "hide"
+            if _is_latest_foe(lens, first.action):
+                return "undo and hide"
         played_now = fight and first.place > ids.place(fight.id) and len(first.place) == 1
         return "since" if first.line.do == "edit" and first.line.standing and played_now else "fix"
     own = any(not each.rollers.isdisjoint(lens.seat.fighters) for each in roll)

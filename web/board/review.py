@@ -6,6 +6,7 @@ from werkzeug.datastructures import MultiDict
 
 from commands.correct.patches import Patch
 from events.commands.harm import Absorb
+from events.commands.secrets import Hide
 from events.ids import ActionId
 from events.story.harm import ConsequenceTaken
 from projections.audit.disputes import Flag, disputes
@@ -36,6 +37,14 @@ def moved_wounds(patch: Patch) -> list[MovedWound]:
         if isinstance(event, ConsequenceTaken) and (owner := patch.state.fighter(event.fighter))
         if not owner.slot_table.get(event.slot) or not owner.slot_table[event.slot].own_name
     ]
+
+
+def hidden_again(sent: Values, patch: Patch) -> list[str]:
+    """Return what the correction hides by itself, in place of a hiding that it takes away."""
+    added = (each.new.command for each in patch.changes if each.new and not each.old and not each.new.seq)
+    hides = [each for each in added if isinstance(each, Hide) and sent.get("command", {}).get("do") != "hide"]
+    named = ((patch.state.fighter(each.fighter or each.sheet), each) for each in hides)
+    return [f"{fighter.name}’s sheet" if hide.sheet else fighter.name for fighter, hide in named if fighter]
 
 
 def at_stake(lens: Lens, sent: Values, patch: Patch) -> list[Flag]:

@@ -57,9 +57,10 @@ def _hiding(
     mends: Sequence[Mend],
     fighters: Sequence[str],
     sheets: Sequence[str],
+    shown_sheets: Sequence[str],
     aspects: Sequence[str],
 ) -> list[Mend]:
-    unseen, unread = ({_place(found, who) for who in each} for each in (fighters, sheets))
+    unseen, unread, shown = ({_place(found, who) for who in each} for each in (fighters, sheets, shown_sheets))
     held = [set(map(folded, (*one.join.aspects, *one.join.hidden_aspects))) for one in found]
     for text in aspects:
         if not any(folded(text) in own for own in held):
@@ -68,7 +69,7 @@ def _hiding(
         replace(
             mend,
             hidden=at in unseen,
-            sheet_hidden=at in unread,
+            sheet_hidden=True if at in unread else False if at in shown else None,
             hidden_aspects=tuple(text for text in aspects if folded(text) in held[at]),
         )
         for at, mend in enumerate(mends)
@@ -99,9 +100,10 @@ def _show(prepared: Sequence[Candidate], sheets: bool) -> None:
 @click.option("--skill", multiple=True, callback=_pairs, metavar="NAME=THEIRS", help="Such as Physique=Vigor.")
 @click.option("--rename", multiple=True, callback=_pairs, metavar="WHO=NAME", help="WHO is a name or a number.")
 @click.option("--leave-out", multiple=True, metavar="WHO", help="A name, or a number from the preview.")
-@click.option("--notes", is_flag=True, help="Put the notes of foes, and of those with no side, on their sheets.")
+@click.option("--notes", is_flag=True, help="Put the notes of those with no side on their sheets.")
 @click.option("--hide", multiple=True, metavar="WHO", help="Hide this fighter from the players.")
 @click.option("--hide-sheet", multiple=True, metavar="WHO", help="Hide the sheet, but show the fighter.")
+@click.option("--show-sheet", multiple=True, metavar="WHO", help="Show a foe's sheet, which is otherwise hidden.")
 @click.option("--hide-aspect", multiple=True, metavar="TEXT", help="Hide this aspect, of everyone who has it.")
 @campaign_option
 @db_option
@@ -117,13 +119,16 @@ def characters(
     notes: bool,
     hide: tuple[str, ...],
     hide_sheet: tuple[str, ...],
+    show_sheet: tuple[str, ...],
     hide_aspect: tuple[str, ...],
     campaign: str | None,
     db: str | None,
 ) -> None:
     """Read stat blocks, a spreadsheet, a Fari or Foundry file, or `join` commands. Only --add changes anything."""
     if as_csv:
-        if any((file, adding, as_json, side, skill, rename, leave_out, notes, hide, hide_sheet, hide_aspect)):
+        if any(
+            (file, adding, as_json, side, skill, rename, leave_out, notes, hide, hide_sheet, show_sheet, hide_aspect)
+        ):
             raise click.UsageError("--csv takes only --campaign and --db.")
         library = open_library(db, create=False)
         print_file(roster(library.table(library.find(campaign).id).state))
@@ -133,7 +138,7 @@ def characters(
     name = str(getattr(file, "name", ""))
     reading = read(file.read(MAX_FILE + 1), "" if name == "<stdin>" else name)
     mends = [replace(each, notes=notes) for each in _mends(reading.found, side, skill, rename, leave_out)]
-    mends = _hiding(reading.found, mends, hide, hide_sheet, hide_aspect)
+    mends = _hiding(reading.found, mends, hide, hide_sheet, show_sheet, hide_aspect)
     for note in reading.notes:
         say(note, err=True)
     if adding:

@@ -22,7 +22,11 @@ def heading(title: str, submit: str) -> Form:
     """Of what a plan has only one of."""
     rules = RuleFields()
     notes = Field("notes", "Your notes", "note", hint="Only you see these, here and during the fight.")
-    fields = [Field("name", "Name", required=True), *rules.fields(), notes]
+    fields = [
+        Field("name", "Name", required=True, hint="The players see it once the fight starts."),
+        *rules.fields(),
+        notes,
+    ]
     return Form("prepare", title, fields, submit, build=rules.build, load=rules.load)
 
 

@@ -136,7 +136,9 @@ class SheetFields:
             _rows("stunts", "Stunts", "stunt", STORY, *stunt),
             joining and Field("fate_points", "Fate points", "number", fold=STORY, width="half"),
             Field("refresh", "Refresh", "number", fold=STORY, width="half"),
-            Field("notes", "Notes", "note", hint="Whoever sees the sheet sees these.", fold=STORY),
+            Field(
+                "notes", "Notes", "note", hint="Only the GM sees a foe’s. Anyone else’s are on the sheet.", fold=STORY
+            ),
         )
 
     def _harm(self) -> list[Field]:
@@ -186,6 +188,7 @@ class SheetFields:
             "boxes": {name: size for name, size in boxes.items() if size is not None} or None,
             "slots": slots if slots or "own_slots" in values else None,
             "mob": {"size": values.get("size", 1), "quality": values["mob"]} if "mob" in values else None,
+            "hidden": values.get("hidden") or None,
             "crew": values.get("crew") if values.get("role") == "object" else None,
         }
         return {name: value for name, value in built.items() if not self._own or name in OWN_FIELDS}

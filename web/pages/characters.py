@@ -85,7 +85,11 @@ def _mend(number: int, found: Found) -> Mend:
         "leave_out": f"out-{number}" in form,
         "notes": f"notes-{number}" in form,
         "hidden": f"hidden-{number}" in form,
-        "sheet_hidden": f"sheet-hidden-{number}" in form,
+        "sheet_hidden": True
+        if f"sheet-hidden-{number}" in form
+        else False
+        if f"sheet-shown-{number}" in form
+        else None,
         "hidden_aspects": [text for at, text in enumerate(found.join.aspects, 1) if f"secret-{number}-{at}" in form],
     }
     return convert(fields, Mend)

@@ -123,6 +123,7 @@ def _preview_page(action: ActionId, sent: Values, error: str = "") -> str:
             for key in patch.needless
             if (old := lens.table.standing(key))
         },
+        hidden_again=review.hidden_again(sent, patch),
         wounds=review.moved_wounds(patch),
         disputes=review.at_stake(lens, sent, patch),
         affected=affected(before, patch.state),

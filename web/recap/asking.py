@@ -10,6 +10,7 @@ from projections.recap.text import Link
 from web.http.access import visit
 from web.http.arguments import arguments, one_of
 from web.http.links import shared_base
+from web.http.screens import screen
 from web.recap import formats
 
 
@@ -31,4 +32,4 @@ def asked_for(length: str | None = None) -> Recap:
 
 
 def shareable_link() -> Link:
-    return formats.replay_link(shared_base(), visit().campaign.id)
+    return formats.replay_link(shared_base(), visit().campaign.id, screen())

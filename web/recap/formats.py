@@ -50,9 +50,12 @@ def choose(
     return recaps.of_encounter(lens, encounter, how_long)
 
 
-def replay_link(base: str, campaign_id: str) -> Link:
+def replay_link(base: str, campaign_id: str, screen: str | None = None) -> Link:
+    """With `screen`, its links stay the players' in a browser that also holds the GM's cookie."""
+
     def link(encounter: str, action: str) -> str:
-        return f"{base.rstrip('/')}/c/{campaign_id}/replay/{encounter}?{urlencode({'view': 'stands', 'at': action})}"
+        query = {"view": "stands", "at": action} | ({"screen": screen} if screen else {})
+        return f"{base.rstrip('/')}/c/{campaign_id}/replay/{encounter}?{urlencode(query)}"
 
     return link
 

@@ -76,7 +76,7 @@ def _cells(join: Join) -> Iterator[_Cell]:
         yield 14, n, f"Crew {n}", member
     yield 15, 0, "Sheet notes", join.notes or None
     yield 10, 0, "Hidden", "yes" if join.hidden else None
-    yield 10, 1, "Sheet hidden", "yes" if join.sheet_hidden else None
+    yield 10, 1, "Sheet hidden", "yes" if join.sheet_hidden else "no" if join.side == "opposition" else None
 
 
 def _row(join: Join) -> list[_Cell]:

@@ -30,10 +30,10 @@ class Mend(Struct, frozen=True, forbid_unknown_fields=True):
     side: Side | None = None
     skills: dict[str, str] = field(default_factory=dict)  # the name to give, such as Physique, to the file's name
     leave_out: bool = False
-    notes: bool = False  # put the file's notes on a foe's sheet too, where the players may see them
+    notes: bool = False  # put the file's notes on the sheet of one who may be a foe, where the players see them
     # These only add to what the file itself marks as a secret.
     hidden: bool = False
-    sheet_hidden: bool = False
+    sheet_hidden: bool | None = None  # left out, a foe's is hidden
     hidden_aspects: tuple[str, ...] = ()
 
 
@@ -68,7 +68,7 @@ def candidates(found: Sequence[Found], mends: Sequence[Mend], destination: Desti
         join, problem = one.join, None
         try:
             join = _with_remarks(_mended(join, mend, notes), one, mend, notes)
-            join = _crewed(_veiled(join, mend), called, notes)
+            join = _crewed(_veiled(join, one, mend), called, notes)
             join, faults = lawful_gear(
                 _texts_fitted(join, notes), not bars_shields(destination.fighting, destination.options.stress)
             )
@@ -115,26 +115,27 @@ def _name(join: Join, mend: Mend) -> str:
 
 
 def _with_remarks(join: Join, found: Found, mend: Mend, notes: list[str]) -> Join:
-    """Whoever sees a sheet sees its notes, and what a GM wrote about a foe may be a secret."""
+    """A foe's notes are the GM's. Anyone else's are in plain sight, and a guessed side may be wrong."""
     if not (remarks := found.remarks):
         return join
     # A form sends a guessed side back as a mend, so a mend's side is no sign that anyone chose it.
-    if mend.notes or (join.side == "players" and not found.side_guessed) or join.sheet_hidden:
+    if mend.notes or join.side == "opposition" or not found.side_guessed or join.sheet_hidden:
         return replace(join, notes=f"{join.notes}\n{remarks}".strip())
-    whose = "what may be a foe’s" if join.side == "players" else "a foe’s"
-    notes.append(f"Left the notes off {whose} sheet, where the players would see them: {quoted(remarks)}.")
+    notes.append(f"Left the notes off what may be a foe’s sheet, where the players would see them: {quoted(remarks)}.")
     return join
 
 
-def _veiled(join: Join, mend: Mend) -> Join:
+def _veiled(join: Join, found: Found, mend: Mend) -> Join:
+    """No list of marks knows every way to word a secret, so a foe's sheet is hidden unless someone says not."""
     own = set(map(folded, (*join.aspects, *join.hidden_aspects)))
     if unknown := [text for text in mend.hidden_aspects if folded(text) not in own]:
         raise Refused(f"The sheet has no aspect {listed(unknown)} to hide.")
     secret = set(map(folded, mend.hidden_aspects))
+    usual = join.side == "opposition" and not found.sheet_shown
     return replace(
         join,
-        hidden=join.hidden or mend.hidden,
-        sheet_hidden=join.sheet_hidden or mend.sheet_hidden,
+        hidden=join.hidden or mend.hidden or None,
+        sheet_hidden=join.sheet_hidden or (usual if mend.sheet_hidden is None else mend.sheet_hidden),
         aspects=tuple(text for text in join.aspects if folded(text) not in secret),
         hidden_aspects=(*(text for text in join.aspects if folded(text) in secret), *join.hidden_aspects),
     )

@@ -84,7 +84,7 @@ def read(values: list[Any], fallback: str) -> Reading:
 
 def _join(number: int, record: Json) -> Found:
     try:
-        return Found(checked(record | {"do": "join"}))
+        return Found(checked(record | {"do": "join"}), sheet_shown=record.get("sheet_hidden") is False)
     except FatelogError as error:
         raise Refused(f"Entry {number}: {error}") from None
 

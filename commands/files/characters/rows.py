@@ -154,7 +154,7 @@ class _Row:
             slots=self._slots(),
             crew=tuple(self._crew(repeated)),
             notes=get("notes", default=""),
-            hidden=found.join.hidden or bool(get("hidden")),
+            hidden=found.join.hidden or bool(get("hidden")) or None,
             sheet_hidden=bool(get("sheet_hidden")),
         )
         notes = [
@@ -162,7 +162,8 @@ class _Row:
             for name in self.labelled("boxes")
             if name.lower() not in STANDARD_TRACKS
         ]
-        return replace(found, join=join, notes=(*found.notes, *notes))
+        shown = self.values.get(Column("sheet_hidden", 0)) == "no"
+        return replace(found, join=join, notes=(*found.notes, *notes), sheet_shown=shown)
 
     def _public(self, text: str) -> str:
         return text if self.verbatim else self.sketch.public(text)

@@ -40,6 +40,7 @@ class Found(Struct, frozen=True, forbid_unknown_fields=True):
     slots: tuple[str | Condition, ...] | None = None  # all that the sheet shows
     remarks: str = ""  # notes that may have been written for the GM alone
     side_guessed: bool = False
+    sheet_shown: bool = False  # the file says in so many words that the sheet is not hidden
 
 
 class Reading(Struct, frozen=True, forbid_unknown_fields=True):
@@ -266,7 +267,7 @@ class Sketch(Struct):
             tracks=self.tracks,
             consequences=self.consequences,
             marked={track: boxes for track, boxes in self.marked.items() if boxes},
-            hidden=self.hidden,
+            hidden=self.hidden or None,
         )
         slots = tuple(self.slots) if self.all_slots else None
         return Found(join, tuple(notes), self.drawn, slots, remarks, self.side is None)

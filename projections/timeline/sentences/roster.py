@@ -10,6 +10,7 @@ from events.story.roster import (
     FighterLeft,
     FighterRenamed,
     FighterRetired,
+    GmNotesWritten,
     RoleSet,
     SheetWritten,
     SideChanged,
@@ -41,7 +42,7 @@ def tell(teller: Teller, event: AnyEvent) -> str | None:
             return f"{teller.name(event.fighter)} joins the fight."
         case FighterLeft():
             return f"{teller.name(event.fighter)} leaves the fight."
-        case FighterRenamed(numbered=False):
+        case FighterRenamed(numbered=False) if teller.knew_name(event.fighter):
             return f"{event.name} has a new name."
         case StatusChanged():
             return f"{teller.name(event.fighter)} {_STATUS[event.status]}."
@@ -50,6 +51,8 @@ def tell(teller: Teller, event: AnyEvent) -> str | None:
             if before is None:
                 return f"{whose} is written afresh: {differences(Sheet(), event.sheet) or 'nothing'}."
             return f"{whose}: {differences(before, event.sheet) or 'the same things, in a new order'}."
+        case GmNotesWritten() if teller.edits:
+            return f"The GM’s notes on {teller.name(event.fighter)} are {'saved' if event.text else 'cleared'}."
         case TracksSized() if teller.edits and not teller.has(SheetWritten):
             tracks = [f"{counted(size, f'{name} box', f'{name} boxes')}" for name, size in sorted(event.tracks.items())]
             slots = counted(len(event.slots), "slot") if event.slots else "no slots"
@@ -60,7 +63,7 @@ def tell(teller: Teller, event: AnyEvent) -> str | None:
             return f"{teller.name(event.fighter)} is now {_ROLES[event.role]}."
         case CrewSet():
             return f"{teller.name(event.fighter)}’s crew: {listed(map(teller.name, event.crew)) or 'nobody'}."
-        case FighterJoined() | FighterRenamed() | SheetWritten() | TracksSized():
+        case FighterJoined() | FighterRenamed() | SheetWritten() | GmNotesWritten() | TracksSized():
             return None
         case _:
             assert_never(event)

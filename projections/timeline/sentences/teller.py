@@ -34,9 +34,11 @@ class Teller:
         name: Names,
         stress: Callable[[], Stress],
         sheet_before: Callable[[FighterId], Sheet | None],
+        knew_name: Callable[[FighterId], bool],
     ) -> None:
-        """`sheet_before` gives None for one that this seat never saw."""
+        """`sheet_before` gives None for one that this seat never saw, and `knew_name` False for such a name."""
         self.do, self.events, self._name, self.stress, self.sheet_before = do, events, name, stress, sheet_before
+        self.knew_name = knew_name
         self.edits = do in SHEET_EDITS
         self._named: set[str] = set()
 

@@ -1,15 +1,18 @@
 import pytest
+from msgspec.structs import replace
 
 from commands.files.characters import read
-from commands.files.characters.fitting import Destination, candidates
+from commands.files.characters.fitting import Destination, Mend, candidates
 
 
 @pytest.fixture
 def fitted():
-    """Each character of a text, as they would join a new campaign."""
+    """Each character of a text, as they would join a new campaign whose GM shows the sheets: only marks hide."""
 
     def fitted(text, destination=None, mends=()):
-        prepared = candidates(read(text.encode()).found, mends, destination or Destination())
+        found = read(text.encode()).found
+        mends = [replace(each, sheet_hidden=bool(each.sheet_hidden)) for each in mends or [Mend()] * len(found)]
+        prepared = candidates(found, mends, destination or Destination())
         assert [each.problem for each in prepared if each.problem] == []
         return prepared
 

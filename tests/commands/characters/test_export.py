@@ -85,7 +85,7 @@ fighters = st.builds(
     mob=st.none() | st.builds(Mob, st.integers(1, 9), st.sampled_from(["average", "fair", "good"])),
     consequences=st.dictionaries(st.sampled_from([*SLOTS, "In Peril", "Mild concussion"]), texts, max_size=3),
     marked=st.dictionaries(texts, st.sampled_from([(1,), (2, 4)]), max_size=2),
-    hidden=st.booleans(),
+    hidden=st.sampled_from([None, True]),
     sheet_hidden=st.booleans(),
 )
 ROSTER = [Join("Kat", "players", {"Fight": 2, "Pilot": -1}, ("Scout",), 3, 3, (Weapon("Knife", 1),), Armor(1), "light")]

@@ -64,7 +64,10 @@ def test_a_name_that_is_taken_must_be_changed_or_left_out():
     with pytest.raises(Refused, match="comes twice"):
         joins(candidates(found, [Mend(leave_out=True), Mend(), Mend()], destination))
     mends = [Mend(name="Kit", side="opposition"), Mend(leave_out=True), Mend()]
-    assert joins(candidates(found, mends, destination)) == [Join("Kit", "opposition"), Join("VOSS", "players")]
+    assert joins(candidates(found, mends, destination)) == [
+        Join("Kit", "opposition", sheet_hidden=True),
+        Join("VOSS", "players"),
+    ]
 
 
 def test_mends_must_match_the_file():

@@ -120,7 +120,7 @@ def test_a_warning_holds_until_the_next_fighter(fitted, warning):
 def test_a_name_loses_its_secret_or_hides_its_fighter(one, text, name, hidden):
     join = one(text.format(name)).join
 
-    assert (join.name, join.hidden, join.skills) == ("Orrel", hidden, {"Fight": 2})
+    assert (join.name, bool(join.hidden), join.skills) == ("Orrel", hidden, {"Fight": 2})
 
 
 @pytest.mark.parametrize(

@@ -199,8 +199,10 @@ def test_an_aspect_about_a_secret_is_not_hidden(one):
     "lines",
     ["GM notes: Owes the Duke", "Notes: Owes the Duke", "Aspects: %%Owes the Duke%%", "## Secrets\n- Owes the Duke"],
 )
-def test_what_a_gm_wrote_about_a_foe_stays_off_the_sheet(one, lines):
-    assert one(thug(lines)).join == Join("Gate thug", "opposition", {"Fight": 2})
+def test_what_a_gm_wrote_about_a_foe_is_skipped_or_goes_to_the_gm_s_notes(one, lines):
+    notes = "Owes the Duke" if lines.startswith("Notes") else ""
+
+    assert one(thug(lines)).join == Join("Gate thug", "opposition", {"Fight": 2}, notes=notes)
 
 
 def test_a_foes_notes_come_in_when_asked_for(one):

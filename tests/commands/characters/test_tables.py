@@ -71,11 +71,10 @@ def test_a_secret_that_cannot_be_hidden_is_skipped():
     assert reading.notes == ("Skipped these columns: “Fight (secret)”, “Stunt (GM only)”, “GM notes”.",)
 
 
-def test_notes_reach_a_players_sheet_and_not_a_foes(fitted):
+def test_notes_reach_a_players_sheet_and_a_foes_whose_notes_are_the_gms(fitted):
     kat, thug = fitted('Name,Side,Notes\nKat,PC,"Tall\nand thin"\nThug,NPC,A spy')
 
-    assert (kat.join.notes, thug.join.notes) == ("Tall\nand thin", "")
-    assert "A spy" in thug.notes[0]
+    assert (kat.join.notes, thug.join.notes) == ("Tall\nand thin", "A spy")
 
 
 def test_a_stunt_without_a_bonus_column_is_worth_what_it_says(one):

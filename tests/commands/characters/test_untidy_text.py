@@ -201,7 +201,7 @@ def test_a_type_column_gives_the_side(fitted):
     kat, thug, duke, cat = fitted("Name,Type,Notes\nKat,PC,Tall\nThug,NPC,A spy\nDuke,Boss,\nCat,Beast,A spy")
 
     assert [each.join.side for each in (kat, thug, duke)] == ["players", "opposition", "opposition"]
-    assert [each.join.notes for each in (kat, thug, cat)] == ["Tall", "", ""]
+    assert [each.join.notes for each in (kat, thug, cat)] == ["Tall", "A spy", ""]
     assert "Skipped the type “Beast”." in cat.notes
 
 
@@ -235,4 +235,4 @@ def test_angle_brackets_mark_a_secret_in_a_spreadsheet_too(fitted):
     clerk, ghost = fitted("Name,Aspect,Trouble\nClerk <GM: a spy>,Calm,Vampire <hidden>\nGhost <hidden>,Cold,")
 
     assert (clerk.join.name, clerk.join.aspects, clerk.join.hidden_aspects) == ("Clerk", ("Calm",), ("Vampire",))
-    assert (ghost.join.name, clerk.join.hidden, ghost.join.hidden) == ("Ghost", False, True)
+    assert (ghost.join.name, clerk.join.hidden, ghost.join.hidden) == ("Ghost", None, True)

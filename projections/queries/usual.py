@@ -69,9 +69,11 @@ def attack_skill(state: State, fighter: Fighter, harm: Harm, weapon: str = "") -
     if armed is None:
         # A sheet that lists no weapon may still mean one, as for guards who have only Shoot.
         return _to_attack(state, fighter, ("Fight",) if arsenal(state, fighter) else physical)
-    if named := skill_by_name(armed[0].name):
-        return _to_attack(state, fighter, (named,))
     rated = _on_sheet(fighter, physical)
+    if named := skill_by_name(armed[0].name):
+        # A brawler's grenade may well be thrown with Fight or Athletics. No marksman's knife is swung with Shoot.
+        doubtful = named == "Shoot" and rated and not _on_sheet(fighter, (named, *skills.APPROACHES))
+        return None if doubtful else _to_attack(state, fighter, (named,))
     only_pair = len(rated) == 1 and fighter.sheet.weapons == (armed[0],)
     return _to_attack(state, fighter, physical) if only_pair or not rated or uses_approaches(state, fighter) else None
 

@@ -35,7 +35,7 @@ class Thrown(Struct, frozen=True):
 
     dice: Dice | None  # None for a difficulty
     total: int
-    skill: str  # with its rating, if the sheet is in sight
+    skill: str  # with its rating and whatever else was added, as far as the sheet is in sight
 
 
 class Headline(Struct, frozen=True):
@@ -68,16 +68,21 @@ def headline(lens: Lens, actions: Sequence[Action]) -> Headline | None:
 
 
 def _thrown(events: Sequence[StoryEvent], role: Role) -> Thrown | None:
-    dice, rest, skill = None, None, ""
+    dice, rest, skill, other, invoked = None, None, "", 0, 0
     for event in events:
-        if isinstance(event, RollMade | AspectInvoked) and event.role == role:
-            dice, rest = event.dice or dice, (rest or 0) + event.bonus
-            skill = event.skill if isinstance(event, RollMade) else skill
+        if isinstance(event, RollMade) and event.role == role:
+            dice, rest, skill = event.dice, event.bonus, event.skill
+        elif isinstance(event, AspectInvoked) and event.role == role:
+            dice, invoked = event.dice or dice, invoked + event.bonus
         elif isinstance(event, ModifiersApplied) and event.role == role and skill:
-            skill += f" {signed(sum(each.value for each in event.modifiers if each.source in ('skill', 'mob')))}"
+            rating = sum(each.value for each in event.modifiers if each.source in ("skill", "mob"))
+            skill, other = f"{skill} {signed(rating)}", (rest or 0) - rating
         elif isinstance(event, DifficultySet) and role == "defense":
             rest = event.difficulty
-    return None if rest is None else Thrown(dice, rest + (dice.total if dice else 0), skill)
+    if rest is None:
+        return None
+    added = (f"{name} {signed(value)}" for name, value in (("other", other), ("invoked", invoked)) if value and skill)
+    return Thrown(dice, rest + invoked + (dice.total if dice else 0), ", ".join([skill, *added]))
 
 
 class _Blow:

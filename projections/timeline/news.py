@@ -24,6 +24,7 @@ from rules.slots import slot_label
 CORRECTION_STAYS, VERDICT_STAYS = 6, 30
 MOST_FIGHTERS = 4
 _UNTOUCHED = "Nothing changes on your sheet."
+_ROLL_CORRECTED = "The GM has corrected what you flagged"
 _VERDICTS = {  # and whether it asked for a late invoke or stunt
     ("upheld", False): "The GM upheld the roll that you flagged",
     ("corrected", False): "The GM has set right what you flagged",
@@ -140,21 +141,25 @@ def answer(lens: Lens) -> Answered | None:
         line = timeline.line(lens, dispute.action) if dispute and dispute.by == lens.seat.id else None
         if dispute and line and dispute.verdict:
             asked = table.offer_in(dispute.id) is not None
-            said = _VERDICTS[dispute.verdict, asked] + (f": {quoted(dispute.answer)}" if dispute.answer else ".")
+            # A correction of the roll is not always the one that the player wanted.
+            verdict = _ROLL_CORRECTED if request.changed and not asked else _VERDICTS[dispute.verdict, asked]
+            said = verdict + (f": {quoted(dispute.answer)}" if dispute.answer else ".")
             change = _change(lens, request, dispute.action) if request.changed else ""
             return Answered(dispute.action, said, dispute.note if asked else line.text, dispute.id, change)
     return None
 
 
 def _change(lens: Lens, request: Moment, disputed: ActionId) -> str:
-    """Say how the disputed roll read before this request, and how it reads after it."""
+    """Say how the disputed roll read before this request, and how it reads after it, unless it has changed again."""
     history, latest = lens.table.history, lens.table.latest(disputed)
     opener = story.opener_of(latest) if latest else disputed
     steps = sorted({opener, *history.index.rolls.get(opener, ())}, key=ids.place)
-    old, new = (
+    old, new, current = (
         [version for step in steps if (version := history.standing(step, seq))]
-        for seq in (request.actions[0].seq - 1, request.seq)
+        for seq in (request.actions[0].seq - 1, request.seq, lens.table.moment.seq)
     )
+    if new != current:
+        return ""
     was, now = (told.text if (told := headline(lens, each)) else "" for each in (old, new))
     if was == now:  # the outcome is the same, so the steps have to say it
         before, after = ([timeline.say(lens, version) for version in each] for each in (old, new))

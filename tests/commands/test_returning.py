@@ -147,10 +147,12 @@ def test_an_encounter_that_was_played_over_is_got_back_from_the_replay(app, game
         game.do("undo")
     for each in then:
         game.send([command("close"), each] if each["do"] == "open" and game.table.state.fight else each)
-    first = "".join(f"/{each.id}" for each in game.table.state.chapters[:1])
-    address = f"/c/{game.id}/replay{first}?view=happened&at={lost}"
+    gm = Browser(app, GM_TOKEN)
+    replay = gm.open(next(each for each in gm.open(f"/c/{game.id}").links if "before-undo" in each))
+    address = replay.url
+    assert f"at={lost}" in address
     assert "Return to this moment" not in Browser(app, game.seat()[1]).open(address).text
 
-    page = Browser(app, GM_TOKEN).open(address).press("Return to this moment")
+    page = replay.press("Return to this moment")
 
     assert (page.url, game.table.state) == (f"/c/{game.id}", wanted)

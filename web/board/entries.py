@@ -40,6 +40,8 @@ def _is_latest_foe(lens: Lens, action: Action) -> bool:
 def _button(lens: Lens, roll: list[DrawnLine], unsealed: tuple[int, ...]) -> str | None:
     first, fight = roll[0], lens.table.state.fight
     if lens.seat.gm:
+        if first.line.do == "open" and not first.line.standing:
+            return "get back"
         if not first.line.secret and things_made(first.action):
             if not first.line.standing:
                 return "hide"

@@ -25,7 +25,7 @@ def _opposed(asking: Asking, do: str, title: str, *own: Field | None, leg: Conte
         for key, name in named(asking.others(fighter, allies=False))
     ]
     against = [
-        Field("difficulty", "Difficulty", "number", default=2, width="half"),
+        Field("difficulty", "Difficulty", "number", default=2, width="half", shown_if=("opponent", "")),
         Field("opponent", "Or opposed by", "chips", [("", "Nobody"), *opponents]),
     ]
     if leg:

@@ -4,6 +4,10 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from commands.request.parsing import parse_command
+from events import ids
+from events.commands.corrections import Undo
+from events.errors import Missing
+from events.ids import ActionId
 from projections.history import chapters
 from projections.state import Chapter
 from projections.timeline.replay import Replay
@@ -58,3 +62,19 @@ def return_to(campaign: str) -> ResponseReturnValue:
     command = parse_command({"do": "return_to", "at": request.form.get("at", type=int)})
     library().submit(campaign, [command], visit().seat.id)
     return redirect(url_for("table.page"), 303)
+
+
+@blueprint.get("/before-undo/<action>")
+@gm_only
+def before_undo(campaign: str, action: ActionId) -> ResponseReturnValue:
+    """Lead to the last frame before the run of undos that took this line back."""
+    table = visit().table
+    version = table.latest(action)
+    request = table.taker_back(version) if version else None
+    if request is None:
+        raise Missing("That line has not been undone.")
+    moment = table.history.at(request.actions[0].seq - 1)
+    while moment.actions and (not moment.changed or isinstance(moment.asked.command, Undo)):
+        moment = table.history.at(moment.actions[0].seq - 1)
+    begun = table.state.chapters[: max(1, table.state.chapters_begun(ids.action_at(moment.seq)))]
+    return redirect(url_for(".page", encounter=begun[-1].id if begun else None, view="happened", at=moment.seq))

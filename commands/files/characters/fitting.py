@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from commands.decide.sandbox import Sandbox
 from commands.files.characters.cells import quoted, tidy
+from commands.files.characters.secrecy import sounds_secret
 from commands.files.characters.sizing import fitted
 from commands.files.characters.sketch import Found, listed
 from commands.request.parsing import parse_command
@@ -68,7 +69,7 @@ def candidates(found: Sequence[Found], mends: Sequence[Mend], destination: Desti
         join, problem = one.join, None
         try:
             join = _with_remarks(_mended(join, mend, notes), one, mend, notes)
-            join = _crewed(_veiled(join, one, mend), called, notes)
+            join = _crewed(_veiled(join, one, mend, notes), called, notes)
             join, faults = lawful_gear(
                 _texts_fitted(join, notes), not bars_shields(destination.fighting, destination.options.stress)
             )
@@ -125,17 +126,24 @@ def _with_remarks(join: Join, found: Found, mend: Mend, notes: list[str]) -> Joi
     return join
 
 
-def _veiled(join: Join, found: Found, mend: Mend) -> Join:
+def _veiled(join: Join, found: Found, mend: Mend, notes: list[str]) -> Join:
     """No list of marks knows every way to word a secret, so a foe's sheet is hidden unless someone says not."""
     own = set(map(folded, (*join.aspects, *join.hidden_aspects)))
     if unknown := [text for text in mend.hidden_aspects if folded(text) not in own]:
         raise Refused(f"The sheet has no aspect {listed(unknown)} to hide.")
     secret = set(map(folded, mend.hidden_aspects))
     usual = join.side == "opposition" and not found.sheet_shown
+    veiled = usual if mend.sheet_hidden is None else mend.sheet_hidden
+    doubtful = [text for text in join.aspects if sounds_secret(text) and folded(text) not in secret]
+    if doubtful and veiled:  # or the one tap that shows the sheet would show these too
+        secret |= set(map(folded, doubtful))
+        notes.append(f"These sound secret, so they stay hidden when you show the sheet: {listed(doubtful)}.")
+    elif doubtful and not join.sheet_hidden:
+        notes.append(f"The players will see these aspects, unless you hide them: {listed(doubtful)}.")
     return replace(
         join,
         hidden=join.hidden or mend.hidden or None,
-        sheet_hidden=join.sheet_hidden or (usual if mend.sheet_hidden is None else mend.sheet_hidden),
+        sheet_hidden=join.sheet_hidden or veiled,
         aspects=tuple(text for text in join.aspects if folded(text) not in secret),
         hidden_aspects=(*(text for text in join.aspects if folded(text) in secret), *join.hidden_aspects),
     )

@@ -243,8 +243,6 @@ class Sketch(Struct):
                 used[label] = english[label]
         if used:
             notes.append(translation_note(used))
-        if doubtful := list(filter(secrecy.sounds_secret, self.aspects)):
-            notes.append(f"The players will see these aspects, unless you hide them: {listed(doubtful)}.")
         if self.idle:
             notes.append(f"Found no bonus in these stunts, so they add nothing to a roll: {listed(self.idle)}.")
         if self.skipped:

@@ -153,8 +153,14 @@ def test_a_roster_reads_back_whatever_its_words_seem_to_say():
 
 
 @pytest.mark.parametrize("aspect", ["Secretly a Crown spy", "Serves the Crown in secret"])
-def test_an_unmarked_aspect_that_sounds_secret_is_pointed_out(aspect):
-    (found,) = read(f"Mira\nAspects: Secret Police; {aspect}\nSkills: Good (+3) Rapport".encode()).found
+def test_an_unmarked_aspect_that_sounds_secret_is_pointed_out(one, aspect):
+    found = one(f"Mira\nAspects: Secret Police; {aspect}\nSkills: Good (+3) Rapport")
 
     assert found.join.aspects == ("Secret Police", aspect)
     assert f"The players will see these aspects, unless you hide them: “{aspect}”." in found.notes
+
+
+def test_on_a_sheet_that_comes_in_hidden_an_aspect_that_sounds_secret_is_hidden_by_itself(one):
+    join = one("Thug\nAspects: Big; Secretly a spy\nSkills: Fight +2", mends=[Mend(sheet_hidden=True)]).join
+
+    assert (join.aspects, join.hidden_aspects) == (("Big",), ("Secretly a spy",))

@@ -253,3 +253,13 @@ def test_an_edit_that_changes_nothing_can_be_looked_up(client, gm, game):
     found = client.get(f"/api/campaigns/{game.id}/actions/{edit}")
 
     assert found.json["parts"][0]["line"]["text"] == "Kat’s sheet is saved with no change."
+
+
+def test_a_verdict_does_not_say_how_a_roll_reads_once_that_has_changed_again(gm, game, flagged):
+    seat, _, second, *_ = flagged
+    for damage in (3, 1):
+        game.do("amend", action=second, set={"damage": damage})
+
+    answer = news.answer(game.lens(seat))
+
+    assert (answer.change, answer.about) == ("", "Kat takes 1 damage from Brute.")

@@ -117,6 +117,8 @@ def test_a_skill_that_may_be_a_strange_weapon_s_leaves_the_weapon_to_be_chosen(g
             "Choose the skill for this attack. It will be remembered.",
         ),
         ({"skills": {"Shoot": 2, "Athletics": 3}}, "Shoot +2 against Athletics +0"),
+        ({"skills": {"Fight": 4}, "weapons": ARMS}, "Choose the skill for Rifle. It will be remembered."),
+        ({"skills": {"Shoot": 4}, "weapons": ARMS[1:]}, "Fight +0 against Athletics +0, with Sword"),
         ({"skills": {"Lore": 4}}, "Fight +0 against Athletics +0"),
         ({"skills": {"Forceful": 3, "Quick": 1}}, "Forceful +3 against Athletics +0"),
         ({"skills": {"Guns": 3, "Melee": 1}, "weapons": ARMS}, "Choose the skill for Rifle. It will be remembered."),
@@ -266,11 +268,19 @@ def test_the_timeline_names_both_skills_and_ratings(app, gm, game):
         shown = re.search(
             r'title="Explain this roll">\s*<span class="effort">(.*?)</a>', browser.open(f"/c/{game.id}").text
         )
-        return re.findall(r"[A-Z][a-z]+(?: \+\d)?", shown[1])
+        return re.findall(r"[A-Z][a-z]+(?: \+\d)?", re.sub("<[^>]*>", "", shown[1]))
 
     assert entry(gm) == ["Shoot +4", "Athletics +1"]
     game.do("hide", sheet="Brute")
     assert entry(Browser(app, game.seat("Kat")[1])) == ["Shoot +4", "Athletics"]
+
+
+def test_the_timeline_s_sum_counts_invokes_and_other_bonuses(gm, game):
+    game.do("add_aspect", name="Smoke")
+    game.do("attack", by="Kat", target="Brute", skill="Shoot", bonus=1, dice=0)
+    game.do("invoke", by="Kat", aspect="Smoke")
+
+    assert re.search(r"Shoot \+4, other \+1, invoked \+2 .*?<b>\+7</b>", gm.open(f"/c/{game.id}").text)
 
 
 def test_in_fix_a_new_attacker_brings_their_own_skill_and_a_new_target_their_own_defense(gm, game, rover):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from commands.request.draft import Draft
 from commands.write import bookkeeping
@@ -12,6 +13,7 @@ from commands.write.cache import taken_in
 from commands.write.planning import plan
 from events.commands import Command
 from events.commands.bookkeeping import CommitSeed
+from events.commands.roster import Join
 from events.errors import Forbidden, Refused
 from events.ids import GM_SEAT, ActionId, SeatId
 from events.log import chain, codec
@@ -52,6 +54,12 @@ def _scoped(by: SeatId, key: str) -> str:
     return hashlib.sha256(f"{by} {key}".encode(errors="replace")).hexdigest()[:40]
 
 
+def _fingerprint(commands: Sequence[Command]) -> str:
+    """The replies that earlier releases stored do not tell a join's `hidden: false` from one that leaves it out."""
+    plain = [replace(each, hidden=each.hidden or None) if isinstance(each, Join) else each for each in commands]
+    return chain.digest(chain.canonical(plain))[:20]
+
+
 class Writer:
     """Holds a campaign's lock. `table` is the campaign before `rows`, which its owner takes in after the commit."""
 
@@ -64,7 +72,7 @@ class Writer:
         if key is None:
             return self._write(commands, by)
         scoped = _scoped(by, key)
-        fingerprint = chain.digest(chain.canonical(commands))[:20]
+        fingerprint = _fingerprint(commands)
         if earlier := store.reply(self.db, self.campaign.id, scoped):
             if earlier[0] != fingerprint:
                 raise Refused("That idempotency key was already used for a different request.")

@@ -145,6 +145,8 @@ def answer(lens: Lens) -> Answered | None:
             verdict = _ROLL_CORRECTED if request.changed and not asked else _VERDICTS[dispute.verdict, asked]
             said = verdict + (f": {quoted(dispute.answer)}" if dispute.answer else ".")
             change = _change(lens, request, dispute.action) if request.changed else ""
+            if asked and change:
+                change = f"{dispute.note} {change}"
             return Answered(dispute.action, said, dispute.note if asked else line.text, dispute.id, change)
     return None
 

@@ -92,6 +92,7 @@ def test_a_pasted_foe_is_hidden_before_the_players_see_it(gm, game, visit):
     for card, label in ((mole, "The whole fighter"), (count, "The aspect “Drinks <no> wine”")):
         card.get_by_text("Hide from the players").click()
         card.get_by_label(label).check()
+    count.get_by_label("Show the players this sheet").check()
     gm.dialog.get_by_role("button", name="Update preview").click()
     expect(count.locator(".facts")).to_contain_text("Hidden aspects")
     assert faults(gm.page) == []

@@ -52,6 +52,7 @@ def test_a_fight_with_a_limited_stunt_conditions_a_hazard_a_vehicle_and_a_contes
     gm.tap(gm.dialog, "Start")
     gm.tap(gm.page.locator("#scene"), "The Chase")
     gm.tap(gm.dialog, "Kat")
+    gm.fill({"Skill": "Athletics"})
     gm.choose("Dice", "+3")
     gm.tap(gm.dialog, "Roll")
     gm.tap(gm.roll, "+0")

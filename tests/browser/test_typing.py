@@ -58,7 +58,7 @@ def test_the_first_space_submits_no_dialog(gm, game):
     typed(lambda: gm.tap(gm.roll, "Succeed at a cost"), "What it costs", "Her good name")
     game.send([{"do": "cancel"}, {"do": "attack", "by": "Kat", "target": "Brute", "skill": "Fight", "dice": 0}])
     game.do("defend", difficulty=0)
-    typed(lambda: gm.tap(gm.roll, "Type the faces"), "Damage dice, as faces", "+ -")
+    typed(lambda: gm.tap(gm.roll, "Type the faces"), "2 damage dice, as faces", "+ -")
     game.send([{"do": "cancel"}, {"do": "close"}])
     typed(lambda: gm.tap(gm.page, "Open the next encounter"), "Name", "The long stair")
 
@@ -74,7 +74,7 @@ def test_a_dialog_opened_from_the_roll_keeps_what_was_chosen_there(gm, game):
 
     gm.roll.get_by_label("Trade a shift for a boost").check()
     gm.tap(gm.roll, "Type the faces")
-    gm.fill({"Damage dice, as faces": "++"})
+    gm.fill({"2 damage dice, as faces": "++"})
     gm.tap(gm.dialog, "Accept the result")
 
     assert game["Brute"]["boosts"] == 1

@@ -21,8 +21,10 @@ ARMOR = "Under Accelerated, the boxes that armor gives are no reserve against me
 IMPORTED = "A Notes column is no longer skipped, and a stunt that names no bonus is noted and gives none."
 PLURAL = "The verbs of a mob such as Guards stay plural once it has left the roster."
 PARRY = "Whoever last defended with Fight does not usually meet a shot with it."
+SHOWN = "A foe's sheet that is in sight says so, or it would come back hidden."
 
 CORRECTED = [
+    ("GET /api/campaigns/{table}/characters as gm", "body.*.Sheet hidden", SHOWN),
     ("GET /api/campaigns/{table}/odds?by=Kat&skill=Shoot&target=Brute as *", "body.*", PARRY),
     *(("GET /api/campaigns/{mob_teamwork}/timeline as gm", f"body.lines.{line}.text", PLURAL) for line in (2, 4)),
     *(

@@ -174,15 +174,16 @@ def test_undoing_a_hiding_leaves_other_undone_rolls_in_sight(game):
     assert game.lines(seat)[-1].startswith("Brute rolls.")
 
 
-def test_a_foe_who_comes_back_is_hidden_only_if_the_gm_says_so_again(game):
+@pytest.mark.parametrize(("sent", "seen"), [({}, False), ({"hidden": False}, True)])
+def test_a_hidden_foe_who_comes_back_is_seen_only_if_the_gm_says_so(game, sent, seen):
     seat, _ = game.duel().seat("Kat")
     game.do("hide", fighter="Brute")
     game.do("close")
     game.do("open", name="Again")
 
-    game.do("join", name="Brute", side="opposition")
+    game.do("join", name="Brute", side="opposition", **sent)
 
-    assert "Brute" in game.state(seat)["fighters"]
+    assert ("Brute" in game.state(seat)["fighters"]) == seen
 
 
 def test_a_refusal_does_not_confirm_a_guess_at_a_name_or_an_id(ambush):

@@ -59,7 +59,7 @@ def test_whoever_is_brought_back_gets_the_turn_unless_play_has_gone_on(gm, game,
     for each in afterwards:
         game.send(each)
 
-    game.do("strike", action=hit)
+    fix(gm, game, hit).press("Strike it").press("Confirm")
 
     assert (game.state()["encounter"]["exchange"], game.state()["encounter"]["turn"]) == turn
 
@@ -224,8 +224,10 @@ def test_the_answer_to_a_dispute_survives_starting_again(gm, game, flagged):
 def test_the_reason_survives_absorbing_again(gm, game):
     hit, _ = game.hit("Kat", 6, consequences={"moderate": "Winded"})
 
-    page = fix(gm, game, hit).press("Preview", damage="2").press("Absorb it again", reason="Misheard")
-    page.press("Confirm")
+    page = fix(gm, game, hit).press("Preview", damage="2")
+    for form in page.forms:
+        form.fields = [(name, "Misheard" if name == "reason" else value) for name, value in form.fields]
+    page.press("Absorb it again").press("Confirm")
 
     assert game.table.moment.asked.command.reason == "Misheard"
 

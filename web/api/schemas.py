@@ -60,6 +60,8 @@ def sent(types: Iterable[Any]) -> Schemas:
         if part.get("type") == "object" and "properties" not in part:
             usual = {"maxProperties": MAX_ITEMS, "propertyNames": dict(_NAME)}
         part |= usual | part
+        if part.get("default") == "" and part.get("minLength"):
+            del part["default"]  # it stands for "left out", and cannot be sent
     return found
 
 
@@ -67,6 +69,8 @@ def answered(types: Iterable[Any]) -> Schemas:
     """An answer may show a value that is past a limit, and a later release may give it more fields."""
     found = Schemas(types)
     for part in found.parts():
-        for keyword in (*_NAME, *_USUAL["integer"], *["additionalProperties"] * ("properties" in part)):
+        for keyword in (*_NAME, *_USUAL["integer"]):
             part.pop(keyword, None)
+        if "properties" in part:
+            part.pop("additionalProperties", None)
     return found

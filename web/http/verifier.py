@@ -34,6 +34,8 @@ def verify_apart(log: Iterable[bytes], receipt: str | None) -> Report:
         raise TooLarge(
             f"That log takes too long: the limit here is {MAX_SECONDS} seconds. Check it with `fatelog verify`."
         ) from None
+    except subprocess.CalledProcessError:
+        raise StoreError("The process that was checking the log ended before it was done. Try again.") from None
     except OSError as error:
         raise StoreError(f"The log could not be checked: {error.strerror}.") from error
     answer: Report | FatelogError = pickle.loads(done.stdout)

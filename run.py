@@ -19,6 +19,7 @@ SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(SCRIPTS / "python")
 OLDEST = (3, 11)
 SLOW = (
+    "tests/backups",
     "tests/browser",
     "tests/other_browsers",
     "tests/faults",
@@ -59,8 +60,8 @@ def with_command(arguments):
     rest = arguments
     while rest and rest[0].partition("=")[0] == "--db":
         rest = rest[1 if "=" in rest[0] else 2 :]
-    only_options = not rest or rest[0].startswith(("--lan", "--port", "--host", "--public-url"))
-    return ["serve"] * only_options + arguments
+    only_options = not rest or rest[0].startswith(("--lan", "--port", "--host", "--public-url", "--backups"))
+    return ["serve", *arguments] if only_options else arguments
 
 
 def main(arguments):

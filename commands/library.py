@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
@@ -30,10 +31,14 @@ T = TypeVar("T")
 
 
 class Library:
-    def __init__(self, url: str | None = None, create: bool = True) -> None:
+    def __init__(self, url: str | Path | None = None, create: bool = True, has_backups: bool = False) -> None:
+        """A database that `has_backups` is not made anew. If it is lost, each use fails until it is replaced."""
         self.database = Database(url or default_url())
         try:
-            self.database.open(schema.migrate if create else schema.migrate_existing)
+            if has_backups:
+                self.database.open(schema.migrate_sound, wait=True)
+            else:
+                self.database.open(schema.migrate if create else schema.migrate_existing)
         except StoreError:
             self.database.engine.dispose()
             raise

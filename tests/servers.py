@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -28,10 +29,21 @@ def bearer(token=GM_TOKEN):
     return {"Authorization": f"Bearer {token}"}
 
 
+def eventually(check):
+    """What `check` gives once that is true. The deadline only keeps a failing test from hanging."""
+    deadline = time.monotonic() + 60
+    while not (found := check()):
+        assert time.monotonic() < deadline, "it never came true"
+        time.sleep(0.05)
+    return found
+
+
 class Server:
     """`fatelog serve` as a process of its own. It can be stopped and started again on the same port."""
 
-    def __init__(self, db_url, log_path, arguments=("serve",)):
+    def __init__(self, db_url, log_path, arguments=("serve",), gm_token=GM_TOKEN):
+        """With an empty `gm_token` it makes its own, as it does for most users."""
+        self.gm_token = gm_token
         self.db_url, self.log_path, self.arguments, self.port = db_url, log_path, arguments, free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.process = None
@@ -39,7 +51,7 @@ class Server:
     def start(self, **popen):
         command = [*FATELOG, *self.arguments, "--db", self.db_url, "--host", "127.0.0.1", "--port", str(self.port)]
         with self.log_path.open("a") as log:
-            environment = {**os.environ, "FATELOG_GM_TOKEN": GM_TOKEN}
+            environment = {**os.environ, "FATELOG_GM_TOKEN": self.gm_token}
             self.process = subprocess.Popen(command, env=environment, stdout=log, stderr=log, **popen)
         deadline = time.monotonic() + 60
         while self.process.poll() is None and time.monotonic() < deadline:
@@ -56,12 +68,20 @@ class Server:
         self.process.kill()
         self.process.wait()
 
-    def call(self, path, body=None, token=GM_TOKEN, headers=None):
+    @property
+    def printed(self):
+        return self.log_path.read_text(encoding="utf-8")
+
+    @property
+    def printed_token(self):
+        return re.findall(r"/enter/([\w-]+)", self.printed)[-1]
+
+    def call(self, path, body=None, token=GM_TOKEN, headers=None, method=None):
         """The status, and the answer, parsed if it is JSON."""
         data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
         sent = {"Content-Type": "application/json", **bearer(token), **(headers or {})}
         try:
-            response = _OPENER.open(urllib.request.Request(self.url + path, data, sent), timeout=30)
+            response = _OPENER.open(urllib.request.Request(self.url + path, data, sent, method=method), timeout=30)
         except urllib.error.HTTPError as error:
             response = error
         with response:

@@ -5,7 +5,9 @@ import pytest
 from run import with_command
 
 
-@pytest.mark.parametrize("typed", ["", "--lan", "--db sqlite:///a.db", "--db=x --port 1", "--db x --host 127.0.0.1"])
+@pytest.mark.parametrize(
+    "typed", ["", "--lan", "--db sqlite:///a.db", "--db=x --port 1", "--db x --host 127.0.0.1", "--backups x"]
+)
 def test_options_alone_run_the_dashboard(typed):
     assert with_command(typed.split()) == ["serve", *typed.split()]
 

@@ -1,5 +1,6 @@
 """The app factory. A WSGI server runs `web.app:create_app()`, with the database named by FATELOG_DB."""
 
+import atexit
 import importlib
 import mimetypes
 import os
@@ -12,9 +13,9 @@ from urllib.parse import urljoin
 
 from flask import Flask, Response, request, send_from_directory
 
+from commands.backups.places import Places, places_of
 from commands.library import Library
 from commands.request.documents import MAX_REQUEST_BYTES
-from events.store import vault
 from web import api, pages
 from web.http import access, failures, guards, links, templating
 from web.http.site import Site
@@ -45,13 +46,18 @@ def modules_of(package: ModuleType) -> Iterator[ModuleType]:
         yield importlib.import_module(f"{package.__name__}.{module.name}")
 
 
-def create_app(library: Library | None = None, public_url: str | None = None) -> Flask:
-    library = library or Library(os.environ.get("FATELOG_DB"))
-    site = Site(library, public_url or os.environ.get("FATELOG_PUBLIC_URL"))
+def create_app(library: Library | None = None, public_url: str | None = None, places: Places | None = None) -> Flask:
+    if library is None:
+        places = places_of(os.environ.get("FATELOG_DB"), os.environ.get("FATELOG_BACKUPS"))
+        library = Library(os.environ.get("FATELOG_DB"), has_backups=bool(places and places.latest()))
+        atexit.register(library.close)  # the last connection to close checkpoints
+    elif places is None and library.database.path:
+        places = Places(library.database.path)
+    site = Site(library, public_url or os.environ.get("FATELOG_PUBLIC_URL"), places)
     app = _App("web")
     app.extensions["fatelog"] = site
     app.config.update(
-        SECRET_KEY=vault.setting(library.database, "secret_key"),
+        SECRET_KEY=site.keys.secret_key,
         MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
         PERMANENT_SESSION_LIFETIME=timedelta(days=access.COOKIE_DAYS),
         SESSION_COOKIE_NAME=f"fatelog_{site.tag}",

@@ -3,16 +3,18 @@
 import errno
 import logging
 import os
-import signal
 import socket
 from collections.abc import Callable
-from types import FrameType
+from contextlib import ExitStack, suppress
 
 from flask import Flask
 from waitress.server import create_server
 
+from commands.backups.schedule import Schedule
 from events.errors import Refused
+from web import stopping
 from web.http.bodies import Channel
+from web.http.site import Site
 
 THREADS = 64
 LARGEST_BODY = 600 * 1024 * 1024  # past this, a refused body is not even read to its end
@@ -31,7 +33,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def run(app: Flask, listener: socket.socket, ready: Callable[[], None]) -> None:
-    """Until Ctrl-C."""
+    """Until Ctrl-C, or any other way of asking it to stop."""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     server = create_server(
         app,
@@ -43,12 +45,15 @@ def run(app: Flask, listener: socket.socket, ready: Callable[[], None]) -> None:
         ident="fatelog",
     )
     server.channel_class = type("Channel", (Channel,), {"app": app})  # type: ignore[union-attr]
-
-    def stop(number: int, frame: FrameType | None) -> None:
-        app.extensions["fatelog"].hub.stop()
-        raise KeyboardInterrupt
-
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, stop)
-    ready()
-    server.run()
+    site: Site = app.extensions["fatelog"]
+    with ExitStack() as running:
+        running.enter_context(suppress(KeyboardInterrupt))
+        stopping.interrupt_on_signals(site.hub.stop)
+        if site.backups:
+            schedule = Schedule(site.backups)
+            running.callback(schedule.stop)
+            stopping.finish_on_console_close(schedule.stop)
+        ready()
+        if site.backups:
+            schedule.start()
+        server.run()

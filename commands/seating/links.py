@@ -1,4 +1,4 @@
-"""The links that the GM hands out: a seat's own, and the invitation."""
+"""The links that the GM hands out: a seat's own, the invitation, and the main GM's."""
 
 import time
 
@@ -12,7 +12,7 @@ from events import ids
 from events.commands.bookkeeping import AssignSeat
 from events.errors import Missing, Refused
 from events.ids import GM_SEAT, SeatId
-from events.store import asks, handover, store, vault
+from events.store import asks, closed_access, handover, store, vault
 from events.store.store import Campaign
 
 
@@ -45,7 +45,17 @@ def new_link(library: Library, campaign_id: str, seat_id: str, by: SeatId, key: 
 def new_invitation(library: Library, campaign_id: str) -> Campaign:
     """Those who are asking came by the old one, so they go with it."""
     with library.database.session(write=True) as db:
-        changed = replace(store.campaign(db, campaign_id, lock=True), invitation=store.new_invitation())
+        campaign = store.campaign(db, campaign_id, lock=True)
+        closed_access.add(db, [vault.digest(campaign.invitation)])
+        changed = replace(campaign, invitation=store.new_invitation())
         store.update_campaign(db, changed)
         asks.forget(db, campaign_id, float("inf"), time.time() - KEPT_SECONDS)
     return changed
+
+
+def new_gm_token(library: Library) -> str:
+    """Replace the main GM's token, which signs out every browser and program that holds the old one."""
+    token = vault.new_secret()
+    with library.database.session(write=True) as db:
+        closed_access.replace_gm_token(db, token)
+    return token

@@ -3,24 +3,53 @@
 import itertools
 import os
 import sqlite3
-from collections.abc import Collection
-from contextlib import closing
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 from events.errors import BadBackup, StoreError
+from events.store import failures
+from events.store.database import Session
 from events.store.engines import connect_sqlite
-from events.store.whole_files import replacing
+from events.store.failures import DatabaseLost
+from events.store.whole_files import make_private, replacing
 
 
 def spare_name(database: Path, label: str) -> Path:
     names = (Path(f"{database}.{label}.{number}.bak") for number in itertools.count(1))
-    return next(name for name in names if not name.exists())
+    return next(name for name in names if not name.exists() and not Path(f"{name}-wal").exists())
 
 
 def _reading(path: Path) -> sqlite3.Connection:
     # `as_uri` would make the server of a Windows share the URI's host, which SQLite refuses.
     return sqlite3.connect(f"file:{quote(os.fsencode(path.absolute()), safe='')}?mode=ro", uri=True)
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[Session]:
+    """A session that can change nothing, on a backup or on a database that may be damaged."""
+    try:
+        with closing(_reading(path)) as connection:
+            cursor: Any = connection.cursor()
+            yield Session(cursor, postgres=False)
+    except sqlite3.Error as error:
+        raise failures.explain(error) from error
+
+
+def check(database: Path) -> None:
+    """Raises `DatabaseLost` if the file is missing, or SQLite finds it damaged."""
+    if not database.exists():
+        raise DatabaseLost(f"The database {database} is missing.")
+    try:
+        if database.stat().st_size:
+            with reading(database) as db:
+                if db.row("PRAGMA quick_check(1)") == ("ok",):
+                    return
+    except DatabaseLost:
+        pass
+    raise DatabaseLost(f"The database {database} is damaged.")
 
 
 def copy(database: Path, target: Path) -> None:
@@ -29,7 +58,7 @@ def copy(database: Path, target: Path) -> None:
         if target.exists():
             raise StoreError(f"{target} already exists. Give the backup a new name.")
         with (
-            replacing(target, mode=0o600) as partial,
+            replacing(target, private=True) as partial,
             closing(_reading(database)) as source,
             closing(sqlite3.connect(partial)) as written,
         ):
@@ -39,19 +68,50 @@ def copy(database: Path, target: Path) -> None:
         raise StoreError(f"Cannot write the backup {target}: {getattr(error, 'strerror', None) or error}.") from error
 
 
+def copy_backup(saved: Path, target: Path, schemas: Collection[str]) -> None:
+    """Copy a backup that this release can restore, or say why it is none."""
+    try:
+        with closing(_reading(saved)) as source:
+            _check_backup(source, saved, schemas)
+    except sqlite3.Error as error:
+        raise _no_backup(saved, error) from error
+    copy(saved, target)
+
+
+def _no_backup(saved: Path, error: sqlite3.Error) -> BadBackup:
+    return BadBackup(f"{saved} is not a backup that can be restored: {error}.")
+
+
+def _check_backup(source: sqlite3.Connection, saved: Path, schemas: Collection[str]) -> None:
+    (schema,) = source.execute("SELECT max(version_num) FROM alembic_version").fetchone()
+    source.execute("SELECT count(*) FROM campaigns, settings")  # other programs use Alembic too
+    if schema not in schemas:
+        raise BadBackup(f"{saved} comes from a newer release of fatelog. Nothing was restored.")
+    if source.execute("PRAGMA quick_check").fetchone() != ("ok",):
+        raise BadBackup(f"{saved} is damaged. Nothing was restored.")
+
+
 def restore(saved: Path, database: Path, schemas: Collection[str]) -> Path:
     """Put a backup in a database's place, even under a running server. Returns where the old content went."""
     try:
         with closing(_reading(saved)) as source:
-            (schema,) = source.execute("SELECT version_num FROM alembic_version").fetchone()
-            if schema not in schemas:
-                raise BadBackup(f"{saved} comes from a newer release of fatelog. Nothing was restored.")
-            if source.execute("PRAGMA quick_check").fetchone() != ("ok",):
-                raise BadBackup(f"{saved} is damaged. Nothing was restored.")
+            _check_backup(source, saved, schemas)
             kept = spare_name(database, "before-restore")
             copy(database, kept)
             with closing(connect_sqlite(database)) as live:
                 source.backup(live)
     except sqlite3.Error as error:
-        raise BadBackup(f"{saved} is not a backup that can be restored: {error}.") from error
+        raise _no_backup(saved, error) from error
     return kept
+
+
+def replace_lost(new: Path, database: Path) -> Path | None:
+    """Move a file into the place of a missing or damaged database. Returns where a damaged one went."""
+    database = database.resolve()
+    kept = spare_name(database, "damaged")
+    for suffix in ("-wal", "-shm", "-journal", ""):
+        with suppress(FileNotFoundError):
+            Path(f"{database}{suffix}").rename(f"{kept}{suffix}")
+            make_private(Path(f"{kept}{suffix}"))
+    new.replace(database)
+    return kept if kept.exists() else None

@@ -5,6 +5,7 @@ import sqlite3
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
@@ -13,6 +14,7 @@ from sqlalchemy.engine.interfaces import DBAPICursor
 
 from events.errors import StoreError
 from events.store import engines, failures
+from events.store.failures import DatabaseLost
 from events.store.sqlite_file import SqliteFile
 
 CHANNEL = "fatelog"  # PostgreSQL announces each write here, with the campaign's id
@@ -72,8 +74,8 @@ class Session:
 
 
 class Database:
-    def __init__(self, url: str) -> None:
-        parsed = engines.parse(url)
+    def __init__(self, url: str | Path) -> None:
+        parsed = engines.parse(url) if isinstance(url, str) else sa.URL.create("sqlite", database=str(url))
         self.postgres = parsed.get_backend_name() == "postgresql"
         self.path = None if self.postgres else engines.sqlite_path(parsed)
         self.engine = engines.sqlite(self.path) if self.path else engines.postgres(parsed)
@@ -82,16 +84,49 @@ class Database:
         self._file = SqliteFile(self.path) if self.path else None
         self._prepare: Callable[[Database], None] = lambda database: None
         self._swap = threading.Lock()
+        self._lost: DatabaseLost | None = None  # why it could not be opened,
+        self._lost_at: tuple[int, int] | None = None  # and the file's stamp then
         self._was_read_only = bool(self.path and self.path.exists() and not os.access(self.path, os.W_OK))
 
-    def open(self, prepare: Callable[["Database"], None]) -> None:
-        """`prepare` runs now, and again whenever a backup has taken the file's place."""
+    def open(self, prepare: Callable[["Database"], None], wait: bool = False) -> None:
+        """`prepare` runs now, and again whenever a backup has taken the file's place.
+
+        With `wait`, a lost file is no error yet: each session raises it, until a sound file is in its place.
+        """
         self._prepare = prepare
-        if self._file:
+        if self._file is None:
+            prepare(self)
+            return
+        self._lost_at = self._file.stamp()
+        try:
             self._file.clear_stale_journal()
-        prepare(self)
-        if self._file:
+            self._prepare_file(self._file)
+        except DatabaseLost as lost:
+            if not wait:
+                raise
+            self.engine.dispose()
+            self._lost = lost
+        else:
             self._file.accept(self._file.stamp())
+            self._lost = None
+
+    def create_file(self) -> None:
+        if self._file:
+            self._file.create()
+
+    def _prepare_file(self, file: SqliteFile) -> None:
+        self._prepare(self)
+        file.make_private()  # only now is it known to be ours
+
+    def checkpoint(self) -> bool:
+        """Move SQLite's write-ahead log into the main file, and say whether that is now whole. It waits for nobody."""
+        with self.session() as db:
+            db.row("PRAGMA wal_checkpoint(PASSIVE)")  # the long part, which holds up no writer
+            db.row("PRAGMA busy_timeout=0")
+            # Emptied, it cannot be replayed onto a copy that someone puts in the file's place after a crash.
+            _, frames, moved = db.row("PRAGMA wal_checkpoint(TRUNCATE)")
+            db.row(f"PRAGMA busy_timeout={engines.LOCK_WAIT_SECONDS * 1000}")
+        return bool(frames == moved)
 
     def close(self) -> None:
         with suppress(StoreError):
@@ -143,12 +178,18 @@ class Database:
             self._file.share_permissions()
 
     def _notice_swap(self) -> None:
+        if self._file and self._lost:
+            with self._swap:
+                if self._lost and self._file.stamp() != self._lost_at:
+                    self.open(self._prepare, wait=True)
+                if self._lost:
+                    raise DatabaseLost(str(self._lost))
         if self._file and self._file.touched():
             with self._swap:
                 stamp = self._file.stamp()
                 if self._file.clear_stale_journal():
                     self.engine.dispose()
-                    self._prepare(self)
+                    self._prepare_file(self._file)
                     stamp = self._file.stamp()
                 self._file.accept(stamp)
 

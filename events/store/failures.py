@@ -9,6 +9,8 @@ from events.errors import StoreError
 _LOCKED = "The database is locked by another program"
 _FULL = "The disk is full"
 _READ_ONLY = "The database is read-only"
+_NO_DATABASE = "That file is not a database"
+_CORRUPT = "The database file is damaged. Restore a backup"
 _ABSENT = "The database, or a part of it, does not exist"
 _CROWDED = "The database server has no connection to spare. Run fewer workers, or raise its limit on connections"
 
@@ -18,8 +20,8 @@ _BY_CODE: dict[int | str | None, str] = {
     sqlite3.SQLITE_FULL: _FULL,
     sqlite3.SQLITE_IOERR: "The disk is full or failing",
     sqlite3.SQLITE_READONLY: _READ_ONLY,
-    sqlite3.SQLITE_NOTADB: "That file is not a database",
-    sqlite3.SQLITE_CORRUPT: "The database file is damaged. Restore a backup",
+    sqlite3.SQLITE_NOTADB: _NO_DATABASE,
+    sqlite3.SQLITE_CORRUPT: _CORRUPT,
     sqlite3.SQLITE_CANTOPEN: "The database file cannot be opened. Check its folder and permissions",
     # PostgreSQL's SQLSTATEs, which hold in whatever language the server speaks
     "55P03": _LOCKED,
@@ -42,8 +44,17 @@ _BY_WORDS = {
 }
 
 
+class DatabaseLost(StoreError):
+    """The SQLite file is missing or damaged, so trying again will not help."""
+
+
 def explain(error: BaseException) -> StoreError:
-    return StoreError(f"{_cause(error)} ({_detail(error)}). Nothing was half-written.")
+    kind = DatabaseLost if is_damaged(error) else StoreError
+    return kind(f"{_cause(error)} ({_detail(error)}). Nothing was half-written.")
+
+
+def is_damaged(error: BaseException) -> bool:
+    return _cause(error) in (_NO_DATABASE, _CORRUPT)
 
 
 def is_read_only(error: BaseException) -> bool:

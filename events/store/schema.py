@@ -23,6 +23,7 @@ def revisions(scripts: Path = SCRIPTS) -> list[str]:
 
 def migrate(database: Database, scripts: Path = SCRIPTS) -> None:
     """Safe when several processes start at once: one migrates, and the others wait and find it done."""
+    database.create_file()
     with database.explaining(), database.engine.connect() as connection:
         found = _revision(connection, scripts)
         if found == "0001" and database.path and not os.access(database.path, os.W_OK):
@@ -47,6 +48,18 @@ def migrate_existing(database: Database) -> None:
     with database.explaining(), database.engine.connect() as connection:
         if _revision(connection, SCRIPTS) is None:
             raise StoreError(f"{database.name} is not a database of fatelog's. It was left untouched. Check --db.")
+    migrate(database)
+
+
+def migrate_sound(database: Database) -> None:
+    """For a database that has backups: if it is missing or damaged, one of them is better than a new one."""
+    try:
+        if database.path:
+            backup.check(database.path)
+    except failures.DatabaseLost:
+        raise
+    except StoreError:
+        pass  # such as a crash's rollback journal, which only a connection that may write can clear
     migrate(database)
 
 

@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from events.errors import StoreError
-from events.store.whole_files import replacing
+from events.store.failures import DatabaseLost
+from events.store.whole_files import PRIVATE, make_private, replacing
 
 # On POSIX, closing any handle on a file drops all of this process's locks on it, SQLite's included.
 # So a handle is kept, by inode, until no connection is left.
@@ -58,7 +59,7 @@ class SqliteFile:
         wal, found = _inode(self._wal), _stat(self._name)
         if found is None:
             if self._seen:
-                raise StoreError(f"The database {self.path} is gone. Put it, or a backup, back in its place.")
+                raise DatabaseLost(f"The database {self.path} is gone. Put it, or a backup, back in its place.")
             return False
         moved = self._seen is not None and self._seen[0] != found.st_ino
         if wal is None:
@@ -100,12 +101,12 @@ class SqliteFile:
         backup = header[18:20] == b"\x01\x01"
         page_size, pages = int.from_bytes(header[16:18]), int.from_bytes(header[28:32])
         if (self._seen and not header) or (backup and found.st_size < page_size * pages):
-            raise StoreError(f"The database {self.path} is incomplete. If it is being copied, try again in a moment.")
+            raise DatabaseLost(f"The database {self.path} is incomplete. If it is being copied, try again in a moment.")
         return backup
 
     def _renew(self) -> None:
         """A connection writes its journal back as it closes, unless the file has moved. So make it a new file."""
-        with replacing(self.path) as fresh:
+        with replacing(self.path, private=True) as fresh:
             shutil.copyfile(self.path, fresh)
             with _HOLDING:
                 if held := _HELD.pop(self.path.stat().st_ino, None):
@@ -121,6 +122,15 @@ class SqliteFile:
             os.fsync(wal.fileno())
         with suppress(FileNotFoundError), self._shm.open("rb+", buffering=0) as index:
             index.write(bytes(_INDEX_HEADER))
+
+    def create(self) -> None:
+        """SQLite would let every user read a new database. Its side files get the same permissions."""
+        with suppress(OSError):  # it exists, or else SQLite will say what is wrong
+            self.path.touch(PRIVATE, exist_ok=False)
+
+    def make_private(self) -> None:
+        for file in (self.path, self._wal, self._shm):
+            make_private(file)
 
     def share_permissions(self) -> None:
         """SQLite makes its side files read-only if the database is, and whoever mends that seldom thinks of them."""

@@ -1,6 +1,6 @@
 """What an API route takes and answers, declared on its view."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import wraps
 from types import UnionType
 from typing import Any, TypedDict, Union, get_args, get_origin
@@ -58,12 +58,13 @@ def operation(
     body: Any = None,
     retried: bool = False,
     media: Mapping[str, Any] | None = None,
+    fails: Iterable[int] = (),
 ) -> Callable[[Callable[..., object]], Callable[..., ResponseReturnValue]]:
     """Describes a view, and writes what it returns as JSON.
 
     The answers are its return type, so that mypy holds it to them: a type, or `tuple[type, Literal[status]]`, or a
     union of those. A view that makes its own `Response` says in `media` what each media type holds. One that is
-    `retried` reads `retry_key`.
+    `retried` reads `retry_key`. `fails` adds statuses to those that follow from its address and what it takes.
     """
 
     def decorate(view: Callable[..., object]) -> Callable[..., ResponseReturnValue]:
@@ -75,7 +76,8 @@ def operation(
             value, status = found if isinstance(found, tuple) else (found, 200)
             return msgspec.to_builtins(value), status
 
-        replies = tuple(_replies(view.__annotations__["return"], media or {}))
+        failures = (Reply(status, JSON, Failure) for status in fails)
+        replies = (*_replies(view.__annotations__["return"], media or {}), *failures)
         answer.operation = Operation(summary, replies, query, body, retried)  # type: ignore[attr-defined]
         return answer
 

@@ -6,6 +6,8 @@ import click
 
 from commands.library import Library
 
+DEFAULT_PORT = 8077
+
 
 def _given_before(context: click.Context, option: click.Parameter, value: str | None) -> str | None:
     """The option may also stand before the command."""
@@ -25,10 +27,16 @@ db_option = click.option(
 campaign_option = click.option(
     "--campaign", metavar="NAME", callback=_given_before, help="May be left out while there is only one."
 )
+backups_option = click.option(
+    "--backups",
+    metavar="DIR",
+    envvar="FATELOG_BACKUPS",
+    help="Where the automatic backups are kept, or set FATELOG_BACKUPS. By default, backups/ beside the SQLite file.",
+)
 
 
-def open_library(db: str | None, create: bool = True) -> Library:
+def open_library(db: str | None, create: bool = True, has_backups: bool = False) -> Library:
     """Closed when the command ends. A command that only reads must not `create` one."""
-    library = Library(db, create)
+    library = Library(db, create, has_backups)
     click.get_current_context().call_on_close(library.close)
     return library

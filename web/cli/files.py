@@ -12,14 +12,16 @@ import click
 import msgspec
 
 from commands import seeds
+from commands.backups.places import Places
 from commands.files import archive, backups
+from commands.files.access_report import AccessEntry
 from commands.verify import NOT_CHECKED, verify
 from events.errors import Refused
 from projections.history.ledger import MAIN_GM, PUBLIC
 from projections.lens.visibility import Lens
 from projections.words import counted
 from web.cli.common import campaign_option, db_option, open_library
-from web.cli.destinations import destination
+from web.cli.destinations import destination, force_option
 from web.cli.output import already_done, print_json, say
 
 if TYPE_CHECKING:
@@ -49,17 +51,20 @@ def _watched(file: BinaryIO, doing: str) -> Iterator[BinaryIO]:
 @click.option("--reveal", is_flag=True, help="Reveal the live seed first, so that every roll so far can be proved.")
 @click.option("--players", is_flag=True, help="The players' copy, with the GM's secrets withheld.")
 @click.option("--output", "-o", metavar="FILENAME", default="-", help="In place of standard output.")
+@force_option
 @campaign_option
 @db_option
-def export(reveal: bool, players: bool, output: str, campaign: str | None, db: str | None) -> None:
+def export(reveal: bool, players: bool, output: str, force: bool, campaign: str | None, db: str | None) -> None:
     """Write a campaign's log to standard output."""
     library = open_library(db, create=False)
     found = library.find(campaign)
-    with destination(output, "log", library.database.path) as write:
+    seat = PUBLIC if players else MAIN_GM
+    so_far = library.export(found.id, Lens(library.table(found.id), seat))
+    with destination(output, "log", library.database.path, force, so_far, private=not players) as write:
         if reveal:
             seeds.reveal(library, found.id)
         table = library.table(found.id)
-        lines, records = library.export(found.id, Lens(table, PUBLIC if players else MAIN_GM)), table.moment.seq
+        lines, records = library.export(found.id, Lens(table, seat)), table.moment.seq
         on_screen = output == "-" and sys.stdout and sys.stdout.isatty()
         with _progress(records > LONG_RECORDS and not on_screen) as progress:
             # Not `track`: left unfinished by a failed write, it waits at exit for a thread that is gone.
@@ -67,8 +72,10 @@ def export(reveal: bool, players: bool, output: str, campaign: str | None, db: s
             while batch := list(islice(lines, 200)):
                 write("".join(batch).encode())
                 progress.advance(task, len(batch))
-    if unproved := table.moment.ledger.rolls:
-        with already_done("The log was exported"):
+    with already_done("The log was exported"):
+        if not players:
+            say("This log holds the GM’s secrets, so keep it to yourself. For the players, use --players.", err=True)
+        if unproved := table.moment.ledger.rolls:
             say(f"The seed of the last {counted(unproved, 'server roll')} is secret. See --reveal.", err=True)
 
 
@@ -121,7 +128,7 @@ def backup(file: Path, db: str | None) -> None:
     """Make a consistent copy of an SQLite database, even while it is in use."""
     backups.back_up(db, file)
     with already_done("The backup was made"):
-        say(f"Backed up to {file}. It holds the GM’s token and the secret seeds, so keep it private.", err=True)
+        say(f"Backed up to {file}. It holds the GM’s secrets, token and seeds, so keep it private.", err=True)
 
 
 @click.command()
@@ -130,9 +137,23 @@ def backup(file: Path, db: str | None) -> None:
 @db_option
 def restore(file: Path, keep_seeds: bool, db: str | None) -> None:
     """Put a backup in the database's place. What was there is kept beside it."""
-    kept = backups.restore(db, file, new_seeds=not keep_seeds)
+    database = backups.sqlite_file(db)
+    latest = Places(database, os.environ.get("FATELOG_BACKUPS")).latest()
+    surely_ours = not database.exists() or database.suffix == ".db" or latest
+    if not surely_ours and backups.is_lost(database):
+        raise Refused(f"{database} is no sound database. Check --db. If it is a damaged one, move it away first.")
+    restored = backups.restore(database, file, latest, new_seeds=not keep_seeds)
     with already_done("The backup was restored"):
-        say(f"Restored {file}. What it replaced is kept in {kept}.", err=True)
+        say(f"Restored {file}." + (f" What it replaced is kept in {restored.kept}." if restored.kept else ""), err=True)
+        _list("These were closed after the backup was made, and stay closed:", restored.closed)
+        _list("These have access again. If you closed any after the backup was made, close it again:", restored.open)
+
+
+def _list(heading: str, entries: list[AccessEntry]) -> None:
+    if entries:
+        say(heading, err=True)
+    for each in entries:
+        say(f"  {each.text}" + (", which `fatelog new-link` replaces" if each.kind == "gm_link" else ""), err=True)
 
 
 COMMANDS = [export, import_, verify_, backup, restore]

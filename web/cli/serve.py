@@ -1,27 +1,32 @@
 """`fatelog serve` and `fatelog demo`."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 import click
 
+from commands.backups.keeper import BackupKeeper
+from commands.backups.places import places_of
 from commands.library import Library
+from events.errors import Refused
+from events.store.failures import DatabaseLost
 from events.store.store import Campaign
-from web.cli.common import db_option, open_library
-from web.cli.output import plain
+from web.cli.common import DEFAULT_PORT, backups_option, db_option, open_library
+from web.cli.output import plain, say
 from web.cli.public_url import public_url_option
 from web.http.addresses import Address, is_loopback, on_networks, url_of
+from web.http.keys import token_from_environment
 
 if TYPE_CHECKING:
     from web.http.site import Site
-
-DEFAULT_PORT = 8077
 
 
 def _serving(command: Callable[..., None]) -> Callable[..., None]:
     for option in (
         db_option,
+        backups_option,
         public_url_option("Where a proxy serves it.", may_have_path=False),
         click.option("--lan", is_flag=True, help="Let phones on this network join."),
         click.option("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, show_default=True),
@@ -32,16 +37,30 @@ def _serving(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _serve(
-    library: Library, landing: Campaign | None, host: str | None, port: int, lan: bool, public_url: str | None
+    install: Callable[[Library], Campaign] | None,
+    db: str | None,
+    backups: str | None,
+    host: str | None,
+    port: int,
+    lan: bool,
+    public_url: str | None,
 ) -> None:
+    """`install` adds a campaign, which the GM's link then leads to."""
     # Imported here, so that the other commands start without Flask.
     from web import server
     from web.app import create_app
 
+    token_from_environment()  # a short one is refused before anything is made
+    places = places_of(db, backups)
+    if backups and places is None:
+        raise Refused("--backups and FATELOG_BACKUPS are for SQLite. Back PostgreSQL up with pg_dump.")
+    library, landing = open_library(db, has_backups=bool(places and places.latest())), None
+    with suppress(DatabaseLost):
+        landing = install(library) if install else None
     host = host or ("0.0.0.0" if lan else "127.0.0.1")
     listener = server.listen(host, port)
     bound, port = listener.getsockname()[:2]
-    app = create_app(library, public_url)
+    app = create_app(library, public_url, places)
     site = app.extensions["fatelog"]
     if loopback := {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(bound):
         own, site.addresses = url_of(loopback, port), on_networks(port, ipv6=bound == "::")
@@ -54,13 +73,31 @@ def _serve(
         # On the network's address, so that what the GM copies from the address bar opens on a phone.
         base = site.public_url or site.lan_url or own
         click.echo(f"fatelog is running on {plain(library.database.name)}. Ctrl-C stops it.")
+        lost = site.backups.lost() if site.backups else None
+        if site.backups:
+            _about_backups(site.backups, lost, site.tag)
         click.echo(f"\nThe GM’s link (keep it to yourself):\n  {base}{path}")
         if base not in (own, site.public_url):
             click.echo(f"The same for this machine only, whatever network it is on:\n  {own}{path}")
-        if lan:
+        if lan and not lost:
             _invite(site)
 
     server.run(app, listener, ready)
+
+
+def _about_backups(keeper: BackupKeeper, lost: str | None, tag: str) -> None:
+    say(f"It keeps backups in {keeper.places.first.path}.")
+    for latest in keeper.places.backups()[:1]:
+        which = f"The latest backup is from {latest.at.astimezone():%d %B %Y, %H:%M}: {latest.path}"
+        if lost:
+            lines = [lost, which, "Open the GM’s link to restore it, or to start empty. Nothing was changed."]
+        elif latest.tag != tag:
+            lines = ["The backups are of another database that had this name.", which, "Backups, under More, has it."]
+        else:
+            return
+        click.echo()
+        for line in lines:
+            say(line)
 
 
 def _invite(site: "Site") -> None:
@@ -90,19 +127,18 @@ def _invite(site: "Site") -> None:
 
 @click.command()
 @_serving
-def serve(db: str | None, **where: Any) -> None:
+def serve(**options: Any) -> None:
     """Run the dashboard and the API."""
-    _serve(open_library(db), None, **where)
+    _serve(None, **options)
 
 
 @click.command()
 @_serving
-def demo(db: str | None, **where: Any) -> None:
+def demo(**options: Any) -> None:
     """Run the dashboard with a sample campaign: one fight finished, and one under way."""
     from commands.demo import install
 
-    library = open_library(db)
-    _serve(library, install(library), **where)
+    _serve(install, **options)
 
 
 COMMANDS = [serve, demo]

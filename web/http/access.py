@@ -1,6 +1,6 @@
 """Who is asking, and whether this route is theirs. A view that declares no access is refused to everyone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, TypeVar
@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeVar
 from flask import Flask, Response, current_app, g, make_response, redirect, request, session, url_for
 from flask_wtf.csrf import CSRFProtect
 from werkzeug.exceptions import Unauthorized
+from werkzeug.wsgi import ClosingIterator
 
 from events.errors import Forbidden
 from events.ids import SeatId
@@ -17,6 +18,7 @@ from projections.history.table import Table
 from projections.lens.visibility import Lens
 from projections.state import State
 from web.http import cookies, screens
+from web.http.keys import Keys
 from web.http.site import library, site
 
 COOKIE_DAYS = cookies.COOKIE_DAYS
@@ -123,14 +125,23 @@ def _identify(campaign_id: str | None) -> tuple[str | None, SeatId]:
     tokens = sent or cookies.own_tokens(campaign_id)
     for token in tokens:
         if found := cookies.holder(token):
+            g.gm_token = token if found[0] is None else None
             return found
     if sent:
         raise wrong_token()
+    if cookies.own_tokens(None):
+        raise wrong_token("The GM’s link has been replaced. Open the new one, which fatelog prints when it starts.")
     if tokens:
         raise wrong_token("This browser’s seat has moved to another device, or is gone. Scan the GM’s QR code again.")
     if request.path.startswith("/api/"):
         raise Unauthorized("Send a token, as `Authorization: Bearer TOKEN`.")
     raise Unauthorized("You have no seat here yet. Open the link that fatelog printed, or scan the GM’s QR code.")
+
+
+def is_host() -> bool:
+    """Whether the main GM is asking, on a route that anyone may ask. It needs no database."""
+    sent = [request.headers.get("Authorization", "").partition(" ")[2], *cookies.own_tokens(None)]
+    return not screens.screen() and any(token and cookies.same(token, site().gm_token) for token in sent)
 
 
 def _admit(view: object, level: Level, campaign_id: str | None) -> None:
@@ -158,6 +169,14 @@ def _admit(view: object, level: Level, campaign_id: str | None) -> None:
         raise Forbidden("Only the GM can do that.")
 
 
+def _until_replaced(events: Iterable[Any], token: str, keys: Keys) -> Iterator[Any]:
+    """A stream ends when its seat changes in the log, but the main GM's token is not in the log."""
+    for event in events:
+        if not cookies.same(token, keys.gm_token):
+            return
+        yield event
+
+
 def install(app: Flask) -> None:
     csrf = CSRFProtect(app)
 
@@ -180,6 +199,15 @@ def install(app: Flask) -> None:
     def outlast_the_browser(response: Response) -> Response:
         if session.modified:
             session.permanent = True
+        return response
+
+    @app.after_request
+    def end_with_the_link(response: Response) -> Response:
+        if response.mimetype == "text/event-stream" and g.get("gm_token"):
+            events = response.response
+            response.response = ClosingIterator(
+                _until_replaced(events, g.gm_token, site().keys), getattr(events, "close", None)
+            )
         return response
 
 

@@ -1,16 +1,17 @@
 """What one running app shares between its requests."""
 
-import hashlib
-import os
 from typing import Any
 from urllib.parse import urlsplit
 
 from flask import current_app
 
+from commands.backups.keeper import BackupKeeper
+from commands.backups.places import Places
 from commands.library import Library
 from events.store import vault
 from projections.timeline.replay import Replay
 from web.http.addresses import Address, public_base
+from web.http.keys import Keys
 from web.http.memo import Memo
 from web.http.rehearsals import Rehearsals
 from web.http.throttle import Throttle
@@ -20,15 +21,14 @@ from web.live.hub import Hub
 
 
 class Site:
-    def __init__(self, library: Library, public_url: str | None) -> None:
+    def __init__(self, library: Library, public_url: str | None, places: Places | None) -> None:
         self.library = library
         self.public_url = public_base(public_url) if public_url else None
         self.public_host = urlsplit(public_url).hostname if public_url else None
         self.secure = bool(self.public_url and self.public_url.startswith("https:"))
         self.addresses: list[Address] = []  # set by `fatelog serve --lan`, the likeliest first
-        self.gm_token = os.environ.get("FATELOG_GM_TOKEN") or vault.setting(library.database, "gm_token")
-        # Browsers share cookies between ports, so two installations on one machine need different names for them.
-        self.tag = hashlib.sha256(vault.setting(library.database, "secret_key").encode()).hexdigest()[:6]
+        self.backups = BackupKeeper(library, places) if places else None
+        self.keys = Keys(library, self.backups)
         self.hub = Hub(library)
         self.following = Followers()
         self.boards: Memo[str] = Memo(256)
@@ -44,6 +44,15 @@ class Site:
         self.player_checks = Turns(at_once=1, waiting=3, whose="players and spectators")
         self.rehearsals = Rehearsals()
         library.on_write = self.hub.wake
+
+    @property
+    def gm_token(self) -> str:
+        return self.keys.gm_token
+
+    @property
+    def tag(self) -> str:
+        """Browsers share cookies between ports, so two installations on one machine need different names for them."""
+        return vault.database_tag(self.keys.secret_key)
 
     @property
     def lan_url(self) -> str | None:

@@ -8,12 +8,12 @@ from flask.typing import ResponseReturnValue
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from events.errors import Refused
+from events.errors import Refused, StoreError
 from events.ids import SeatId
 from web.http import access, cookies
 from web.http.access import anyone, host_only
 from web.http.screens import for_players, screen
-from web.http.site import library
+from web.http.site import library, site
 
 blueprint = Blueprint("home", __name__)
 
@@ -40,6 +40,11 @@ def _campaigns_page(error: str = "") -> str:
 @blueprint.get("/")
 @anyone
 def page() -> ResponseReturnValue:
+    backups = site().backups
+    if backups and (lost := backups.lost()):
+        if access.is_host():
+            return redirect(url_for("backups.page"))
+        raise StoreError(f"{lost} To restore a backup, open the GM’s link, which fatelog printed when it started.")
     return _campaigns_page()
 
 

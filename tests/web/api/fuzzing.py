@@ -15,6 +15,7 @@ from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
+from commands.backups.places import Places
 from commands.seating import asking
 from events.commands import COMMANDS
 from events.commands.story import FollowUp
@@ -22,6 +23,7 @@ from events.errors import Refused
 from events.ids import ActionId, AspectId, FighterId, RollId, SeatId, ZoneId
 from events.marks import ByName, Trait
 from events.shapes import declared
+from projections.queries.plan_versions import plan_histories
 from rules.slots import SLOTS
 from tests.random_play import RandomPlayer
 from tests.servers import bearer
@@ -30,6 +32,13 @@ from tests.support import GM_TOKEN, Game, command
 COMMANDS_PATH = "/api/campaigns/{campaign}/commands"
 ROSTER = (Path(__file__).parents[2] / "samples" / "roster.csv").read_bytes()
 STEPS = [do for do, kind in COMMANDS.items() if issubclass(kind, FollowUp)]
+# These would write to any folder that is made up, or take the database or the token from the requests that follow.
+NOT_FUZZED = {
+    "PUT /api/backups/second-folder",
+    "POST /api/backups/restore",
+    "POST /api/backups/start-empty",
+    "POST /api/gm-token",
+}
 CHECKS = [
     not_a_server_error,
     checks.status_code_conformance,
@@ -66,7 +75,7 @@ def drawn(operation, mode, count, number):
 
 def route_cases(app, document, count, number):
     operations = (each.ok() for each in loaded(app, document).get_all_operations())
-    for operation in operations:
+    for operation in (each for each in operations if each.label not in NOT_FUZZED):
         takes_input = operation.query or operation.body
         for mode in GenerationMode if takes_input else [GenerationMode.POSITIVE]:
             yield from drawn(operation, mode, count if takes_input else count // 2, number)
@@ -166,6 +175,8 @@ class Grounder:
             "ask": [each.id for each in asking.waiting(game.library, game.id)],
             "weapon": ["Maul"],
             "prepared": ["Ambush"],
+            "version": [each.id for history in plan_histories(table) for each in history.versions],
+            "backup": [each.name for each in Places(game.library.database.path).backups()],
             "share": list(ledger.shares),
             "fights": [3],
             "track": ["physical", "mental", "shield"],
@@ -252,6 +263,8 @@ def send_all(app, library, cases, seat, number):
         if index % 30 == 0:  # by then the fight is in ruins
             game = scene(library, rng)
             tokens = {"gm": GM_TOKEN, "player": game.seat("Kat")[1]}
+            if index == 0:
+                site.backups.back_up()  # so that there is one to download
         if isinstance(made.body, dict) and made.body.get("do") in STEPS:
             open_roll(game, rng)
         case = Grounder(game, rng).ground(made)

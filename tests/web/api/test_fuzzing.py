@@ -3,7 +3,7 @@
 import os
 
 from events.commands import COMMANDS
-from tests.web.api.fuzzing import command_cases, route_cases, send_all
+from tests.web.api.fuzzing import NOT_FUZZED, command_cases, route_cases, send_all
 
 SCALE = int(os.environ.get("FATELOG_FUZZ_SCALE", "1"))
 SEED = int(os.environ.get("FATELOG_FUZZ_SEED", "1"))
@@ -23,7 +23,7 @@ def test_every_answer_to_a_gm_or_a_player_is_as_described(app, client, library):
     player = send_all(app, library, cases[::2], "player", SEED)
 
     # Or else it passed only because it was turned away at the door.
-    assert routes - answered(gm, 200, 201) == set()
+    assert routes - NOT_FUZZED - answered(gm, 200, 201) == set()
     assert commands - answered(gm, 200, 409, 422) == set()
     assert len(commands & answered(gm, 200)) > len(commands) / 3
     assert commands & answered(player, 200)

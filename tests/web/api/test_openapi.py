@@ -8,9 +8,11 @@ from werkzeug.datastructures import ImmutableMultiDict
 from events.commands import COMMANDS
 from events.limits import MAX_ITEMS, MAX_NAME
 from tests.logs import fight
+from tests.servers import bearer
 from tests.support import command
-from tests.web.api.fuzzing import CHECKS, COMMANDS_PATH, loaded
+from tests.web.api.fuzzing import CHECKS, COMMANDS_PATH, NOT_FUZZED, loaded
 from web.api.openapi import description
+from web.app import create_app
 from web.http.access import anyone
 
 
@@ -37,6 +39,16 @@ def test_the_description_needs_no_token_and_is_valid_openapi(document):
     assert (document["openapi"], len(set(names))) == ("3.1.0", len(names))
 
 
+def test_every_default_fits_its_own_schema(document):
+    fields = [
+        part for each in document["components"]["schemas"].values() for part in each.get("properties", {}).values()
+    ]
+    defaults = [each | {"components": document["components"]} for each in fields if "default" in each]
+
+    assert [each["default"] for each in defaults if not jsonschema_rs.is_valid(each, each["default"])] == []
+    assert len(defaults) > 100
+
+
 def test_every_route_of_the_api_is_described(app, document):
     served = {
         (rule.rule.replace("<", "{").replace(">", "}"), method.lower())
@@ -51,7 +63,15 @@ def test_every_route_of_the_api_is_described(app, document):
         path.removeprefix("/api/campaigns/{campaign}")
         for path, method, each in operations(document)
         if method != "get" and "requestBody" not in each
-    } == {"/asks", "/invitation", "/seats/{seat}/token", "/shares/{share}"}
+    } == {
+        "/asks",
+        "/invitation",
+        "/seats/{seat}/token",
+        "/shares/{share}",
+        "/api/backups",
+        "/api/backups/start-empty",
+        "/api/gm-token",
+    }
 
 
 def test_a_route_with_no_description_is_an_error(app):
@@ -159,6 +179,35 @@ def test_the_answers_that_chance_seldom_reaches_are_as_described(app, client, ga
     assert status("/api/import", game.log().encode(), file, name="Moved") == 201
     # A character who cannot join is still shown, past the limits of a `join`.
     assert status(preview, b"Name,Fight,Will,Shoot\nOx,1,1,1\n", file, mends='[{"name": " "}]') == 200
+
+
+def test_the_routes_that_are_not_fuzzed_answer_as_described(library, game, document, tmp_path, monkeypatch):
+    monkeypatch.delenv("FATELOG_GM_TOKEN")
+    app = create_app(library)  # with a token of its own, which can be replaced
+    schema, asked = loaded(app, document), set()
+    game.duel()
+    (tmp_path / "stick").mkdir()
+
+    def answer(label, status, **sent):
+        method, path = label.split()
+        asked.add(label)
+        headers = bearer(app.extensions["fatelog"].gm_token)
+        found = schema[path][method].Case(**sent).call_and_validate(headers=headers, checks=CHECKS)
+        assert found.status_code == status, label
+        return found.json()
+
+    name = answer("POST /api/backups", 200)["backups"][0]["name"]
+    for folder, status in ((str(tmp_path / "stick"), 200), ("stick", 422), (7, 400), (None, 200)):
+        answer("PUT /api/backups/second-folder", status, body={"folder": folder})
+    answer("POST /api/backups/restore", 404, body={"backup": "../fatelog.db"})
+    answer("POST /api/backups/restore", 200, body={"backup": name})
+    answer("POST /api/gm-token", 201)
+    answer("POST /api/backups/start-empty", 422)
+    library.database.path.unlink()
+    answer("POST /api/backups", 503)
+    answer("POST /api/backups/start-empty", 201)
+
+    assert asked >= NOT_FUZZED
 
 
 def test_an_id_in_an_address_cannot_be_empty_since_that_is_another_address(client, document):

@@ -2,15 +2,18 @@
 
 import io
 import os
+import signal
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 from itertools import islice
+from pathlib import Path
 
 import pytest
 
 from tests.logs import fight
-from tests.servers import bearer
+from tests.servers import bearer, eventually
 from tests.support import command
 
 
@@ -91,6 +94,23 @@ def test_a_player_s_verify_is_stopped_at_its_limit(client, game, verify, monkeyp
     answer = client.post(verify, data=game.log(), headers=bearer(game.seat()[1]))
 
     assert (answer.status_code, "the limit here is 0 seconds" in answer.json["error"]) == (413, True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it finds the process in /proc")
+def test_a_verify_whose_process_is_killed_is_a_503_that_says_so(server, game, verify):
+    watcher, log = game.seat()[1], game.log().encode()
+
+    def children():
+        threads = Path(f"/proc/{server.process.pid}/task").iterdir()
+        return [int(pid) for each in threads for pid in (each / "children").read_text().split()]
+
+    with ThreadPoolExecutor(1) as pool:
+        sent = pool.submit(server.call, verify, b"\n" * 20_000_000 + log, watcher)
+        os.kill(eventually(children)[0], signal.SIGKILL)
+        status, answer = sent.result()
+
+    assert (status, "ended before it was done" in answer["error"]) == (503, True)
+    assert server.call(verify, log, watcher)[0] == 200
 
 
 @pytest.mark.parametrize(

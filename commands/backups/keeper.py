@@ -1,0 +1,162 @@
+"""Making a server's backups, putting one back, and remembering what went wrong."""
+
+import logging
+import shutil
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+from msgspec import Struct
+
+from commands.backups.folder import Backup, Folder
+from commands.backups.places import Places
+from commands.files import backups as files
+from commands.files.backups import Restored
+from commands.library import Library
+from events.errors import BadBackup, Missing, Refused, StoreError
+from events.store import backup, contents, vault
+from events.store.contents import CampaignSummary, Contents
+from events.store.failures import DatabaseLost
+from events.store.whole_files import replacing
+
+log = logging.getLogger(__name__)
+
+
+class Problem(Struct, frozen=True):
+    text: str
+    since: float
+
+
+class BackupKeeper:
+    def __init__(self, library: Library, places: Places) -> None:
+        self.library, self.places = library, places
+        self.automatic = False  # set by the schedule that drives it
+        self.problem: Problem | None = None
+        self.restored: Restored | None = None  # the last restore's outcome,
+        self._restore_key: str | None = None  # and the key of the request that asked for it
+        self._lock = threading.RLock()
+
+    def lost(self) -> str | None:
+        """Why the database cannot be used, if only a backup would help."""
+        try:
+            with self.library.database.session() as db:
+                vault.keys(db)
+        except DatabaseLost as lost:
+            return str(lost)
+        return None
+
+    def find(self, name: str) -> Backup:
+        for each in self.places.backups():
+            if each.name == name:
+                return each
+        raise Missing("There is no such backup. Older ones are thinned out, so look at the list again.")
+
+    def saved_keys(self) -> dict[str, str]:
+        """Those of the newest backup that can be read, which let the GM in while the database is lost."""
+        for each in self.places.backups():
+            with suppress(StoreError), backup.reading(each.path) as db:
+                return vault.keys(db)
+        return {}
+
+    def report(self, text: str | None) -> None:
+        """The terminal hears of each problem once."""
+        if text is None:
+            self.problem = None
+        elif self.problem is None or self.problem.text != text:
+            self.problem = Problem(text, time.time())
+            log.warning("%s", text)
+
+    def back_up(self) -> None:
+        """Make a backup unless the newest holds everything, and copy it to the second folder. See `problem`."""
+        with self._lock:
+            try:
+                tag, damage = self._copy_database()
+                self.places.first.thin(tag)
+            except DatabaseLost as lost:
+                self.report(f"{lost} No backup can be made of it. The earlier ones are kept.")
+            except StoreError as error:
+                self.report(f"The last backup failed. {error}")
+            except OSError as error:
+                self.report(f"The last backup failed. {self.places.first.path} cannot be used: {error.strerror}.")
+            else:
+                failure = self._copy_to_second(tag)
+                self.report(f"{damage} The backups from before that are kept." if damage else failure)
+
+    def _copy_database(self) -> tuple[str, str | None]:
+        """Returns the database's tag, and a sentence if a record is damaged."""
+        database, folder = self.places.database, self.places.first
+        tag = vault.database_tag(vault.setting(self.library.database, vault.SECRET_KEY))
+        backup.check(database)
+        with backup.reading(database) as db:
+            held, damage = contents.read(db), contents.damaged_record(db)
+        if held.heads and not any(_holds(newest, held) for newest in folder.backups(tag)[:1]):
+            folder.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            backup.copy(database, folder.next_path(tag, damaged=damage is not None))
+        return tag, damage
+
+    def _copy_to_second(self, tag: str) -> str | None:
+        """Returns what went wrong. The folder is never made: a missing one is a drive that is not plugged in."""
+        second: Folder | None = None
+        try:
+            if second := self.places.second:
+                for newest in self.places.first.backups(tag)[:1]:
+                    if not (second.path / newest.name).exists():
+                        with replacing(second.path / newest.name, private=True) as partial:
+                            shutil.copyfile(newest.path, partial)
+                second.thin(tag)
+        except StoreError as error:
+            return f"The last backup is not in the second folder. {error}"
+        except OSError as error:
+            why = "it is not there. Is its drive plugged in?" if isinstance(error, FileNotFoundError) else None
+            return f"The last backup is not in the second folder, {second and second.path}: {why or error.strerror}"
+        return None
+
+    def choose_second(self, typed: str | None) -> None:
+        with self._lock:
+            self.places.choose_second(typed)
+            self.back_up()
+
+    def restore(self, saved: Path, gm_token: str, key: str | None = None) -> Restored:
+        """A request that comes again with the same key gets its first answer."""
+        with self._lock:
+            if key and key == self._restore_key and self.restored:
+                return self.restored
+            with suppress(StoreError, OSError):  # a copy is also kept beside the database
+                self._copy_database()  # so that the list offers the way back
+            try:
+                restored = files.restore(self.places.database, saved, self.places.latest(), gm_token=gm_token)
+            except BadBackup as error:
+                raise Refused(str(error).replace(str(saved), "That file"), "file") from None
+            self.restored, self._restore_key = restored, key
+            self.back_up()  # or the newest backup would be of what was just given up
+            return restored
+
+    def restore_upload(self, stream: IO[bytes], gm_token: str, key: str | None = None) -> Restored:
+        with files.staging(self.places.database) as upload:
+            with upload.open("wb") as file:
+                shutil.copyfileobj(stream, file)
+            return self.restore(upload, gm_token, key)
+
+    def start_empty(self, gm_token: str) -> None:
+        with self._lock:
+            files.start_empty(self.places.database, gm_token)
+            self.report(None)
+
+
+def _holds(saved: Backup, held: Contents) -> bool:
+    try:
+        with backup.reading(saved.path) as db:
+            return contents.read(db) == held
+    except StoreError:
+        return False
+
+
+def campaigns_in(path: Path) -> list[CampaignSummary] | None:
+    """None if the file cannot be read."""
+    try:
+        with backup.reading(path) as db:
+            return contents.summaries(db)
+    except StoreError:
+        return None

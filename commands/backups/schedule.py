@@ -1,0 +1,79 @@
+"""When a server backs up and checkpoints. A thread watches the database, so no request waits, whoever wrote."""
+
+import threading
+import time
+from contextlib import suppress
+
+from commands.backups.keeper import BackupKeeper, log
+from commands.files.access import CLOSINGS
+from events.errors import StoreError
+from events.store import contents
+from events.store.contents import Contents
+from events.store.database import Session
+from events.story.encounter import EncounterClosed
+
+POLL_SECONDS = 1
+IDLE_SECONDS = 2
+RETRY_SECONDS = 30
+PERIOD_SECONDS = 1800
+
+
+class Schedule:
+    def __init__(self, keeper: BackupKeeper) -> None:
+        self._keeper, self._database = keeper, keeper.library.database
+        self._stopping = threading.Event()
+        self._seen: Contents | None = None
+        self._changed_at: float | None = None  # of a change that is not checkpointed yet
+        self._tried_at = float("-inf")
+
+    def start(self) -> None:
+        self._keeper.automatic = True
+        threading.Thread(target=self._run, name="backups", daemon=True).start()
+
+    def stop(self) -> None:
+        """The checkpoint comes first: it is quick, and the system may not wait for the backup."""
+        self._stopping.set()
+        with suppress(StoreError):
+            self._database.checkpoint()
+        self._keeper.back_up()
+
+    def _run(self) -> None:
+        while not self._stopping.is_set():
+            try:
+                self.step(time.monotonic())
+            except Exception:
+                log.exception("Backing up hit a bug.")
+                self._keeper.report("The last backup failed, because fatelog hit a bug. Its terminal has the details.")
+                self._stopping.wait(RETRY_SECONDS)
+            self._stopping.wait(POLL_SECONDS)
+
+    def step(self, now: float) -> None:
+        try:
+            due = self._look(now)
+        except StoreError:
+            due, self._seen = self._seen is not None, None  # once, which reports it
+        if due or now - self._tried_at >= (RETRY_SECONDS if self._keeper.problem else PERIOD_SECONDS):
+            self._tried_at = now
+            self._keeper.back_up()
+        if self._changed_at is not None and now - self._changed_at >= IDLE_SECONDS:
+            with suppress(StoreError):
+                if self._database.checkpoint():
+                    self._changed_at = None
+
+    def _look(self, now: float) -> bool:
+        """Note any change, and say whether it calls for a backup at once."""
+        with self._database.session() as db:
+            before, held = self._seen, contents.read(db)
+            due = before is None or (held != before and _closed_something(db, before, held))
+        if held != before:
+            self._seen, self._changed_at = held, now
+        return due
+
+
+def _closed_something(db: Session, before: Contents, held: Contents) -> bool:
+    """An encounter, or someone's access, which the newest backup must not give back."""
+    lengths = {campaign.id: seq for campaign, (seq, _) in before.heads.items()}
+    return held.settings != before.settings or any(
+        any(contents.records_of(db, campaign.id, (EncounterClosed, *CLOSINGS), lengths.get(campaign.id, 0), limit=1))
+        for campaign in held.heads
+    )

@@ -1,0 +1,138 @@
+"""Who can get into a database, and keeping closed in a restored backup what was closed after it was made."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from events.ids import SeatId
+from events.ledger import SeatAssigned, SeatRevoked, ShareEnded, ShareOpened
+from events.log.codec import Record
+from events.store import asks, closed_access, contents, store, vault
+from events.store.database import Session
+from events.store.store import Campaign
+
+CLOSINGS = (SeatRevoked, ShareEnded)
+_GM = "gm"
+
+HolderId = tuple[str, SeatId]  # a campaign, and one of its seats or shared links
+
+
+class Holder(Struct, frozen=True):
+    """A seat or a shared link, as the log has it."""
+
+    hashes: tuple[str, ...] = ()  # of its records. Two logs that share one are the same up to there
+    rights: frozenset[str] = frozenset()  # `_GM`, and its fighters
+    lost: frozenset[str] = frozenset()  # those that it once had
+    ended: bool = False
+
+
+class Access(Struct, frozen=True):
+    campaigns: dict[str, Campaign] = {}
+    lengths: dict[str, int] = {}  # of their logs
+    holders: dict[HolderId, Holder] = {}
+    tokens: dict[str, HolderId] = {}  # by digest
+    gm_token: str | None = None
+    closed: frozenset[str] = frozenset()
+
+    def holder(self, token: str) -> Holder:
+        return self.holders.get(self.tokens[token], Holder())
+
+
+def read(db: Session) -> Access:
+    campaigns = {each.id: each for each in store.campaigns(db)}
+    holders: dict[HolderId, Holder] = {}
+    for campaign_id in campaigns:
+        for record in reversed(list(contents.records_of(db, campaign_id, (SeatAssigned, ShareOpened, *CLOSINGS)))):
+            _evolve(holders, campaign_id, record)
+    return Access(
+        campaigns,
+        {each: store.head(db, each)[0] for each in campaigns},
+        holders,
+        vault.tokens(db),
+        vault.keys(db).get(vault.GM_TOKEN),
+        frozenset(closed_access.entries(db)),
+    )
+
+
+def _evolve(holders: dict[HolderId, Holder], campaign_id: str, record: Record) -> None:
+    event = record.event
+    assert isinstance(event, SeatAssigned | SeatRevoked | ShareOpened | ShareEnded)
+    key = campaign_id, event.seat if isinstance(event, SeatAssigned | SeatRevoked) else SeatId(event.share)
+    holder = holders.get(key, Holder())
+    if isinstance(event, SeatAssigned):
+        rights = frozenset((*event.fighters, _GM) if event.gm else event.fighters)
+        holder = replace(holder, rights=rights, lost=(holder.lost | holder.rights) - rights)
+    holders[key] = replace(holder, hashes=(*holder.hashes, record.hash), ended=isinstance(event, CLOSINGS))
+
+
+def _entries(token: str, rights: frozenset[str]) -> set[str]:
+    return {f"{token} {right}" for right in rights}
+
+
+def _closed_in(live: Access) -> set[str]:
+    """Its list of closed access, and what its logs add to that."""
+    closed = set(live.closed)
+    for token in live.tokens:
+        holder = live.holder(token)
+        if holder.ended:
+            closed.add(token)
+        elif _GM not in holder.rights:  # who acts for anyone
+            closed |= _entries(token, holder.lost)
+        closed -= _entries(token, holder.rights)  # given back since
+    return closed
+
+
+def _replaced_unlisted(live: Access, saved: Access) -> Iterator[str]:
+    """Release 1.0 kept no list of the links and invitations that it replaced."""
+    for token, key in saved.tokens.items():
+        last = saved.holder(token).hashes[-1:]
+        if token not in live.tokens and last and last[0] in live.holders.get(key, Holder()).hashes[:-1]:
+            yield token
+    for campaign in saved.campaigns.values():
+        now = live.campaigns.get(campaign.id, campaign)
+        later = live.lengths.get(campaign.id, 0) >= saved.lengths[campaign.id]
+        if later and now.invitation != campaign.invitation and vault.digest(now.invitation) not in saved.closed:
+            yield vault.digest(campaign.invitation)
+
+
+def keep_closed(db: Session, live: Access, gm_token: str | None = None) -> list[HolderId]:
+    """Take from a backup the access that `live` has closed, and give it the links that replaced them.
+
+    The logs are left as they are. Returns the seats and shared links that are left with no token.
+    """
+    for campaign in store.campaigns(db):
+        asks.forget(db, campaign.id, float("inf"), float("inf"))  # those who were asking then are not now
+    saved = read(db)
+    closed = _closed_in(live) | set(_replaced_unlisted(live, saved))
+    closed_access.add(db, closed)  # for the next restore
+    closed |= saved.closed
+
+    def usable(token: str | None) -> str | None:
+        return token if token and vault.digest(token) not in closed else None
+
+    for campaign in saved.campaigns.values():
+        newer = live.campaigns.get(campaign.id, campaign).invitation
+        invitation = usable(campaign.invitation) or usable(newer) or store.new_invitation()
+        store.update_campaign(db, replace(campaign, invitation=invitation))
+    vault.set_gm_token(db, usable(gm_token) or usable(saved.gm_token) or usable(live.gm_token) or vault.new_secret())
+    return _close_tokens(db, live, saved, closed)
+
+
+def _close_tokens(db: Session, live: Access, saved: Access, closed: set[str]) -> list[HolderId]:
+    def is_closed(token: str, holder: Holder) -> bool:
+        return token in closed or not closed.isdisjoint(_entries(token, holder.rights))
+
+    emptied = set()
+    for token, key in saved.tokens.items():
+        holder = saved.holder(token)
+        if not holder.ended and is_closed(token, holder):
+            vault.delete_token(db, token)
+            emptied.add(key)
+    for token, key in live.tokens.items():
+        if key in emptied and token not in saved.tokens:
+            then, now = saved.holders.get(key, Holder()), live.holder(token)
+            within_rights = _GM in now.rights or then.rights <= now.rights
+            if then.hashes[:1] == now.hashes[:1] and within_rights and not is_closed(token, then):
+                vault.keep_token(db, token, *key)
+    return sorted(emptied - set(vault.tokens(db).values()))

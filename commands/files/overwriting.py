@@ -1,0 +1,42 @@
+"""What would be lost if a file were written over."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from commands.files.archive import log_lines
+from commands.verify import reading
+from commands.verify.reading import LogLine, Unreadable
+from events.errors import Refused, TooLarge
+
+_DATABASES = (b"SQLite format 3\0", b"\x37\x7f\x06", b"PGDMP")  # how one begins, and its -wal, and pg_dump's archive
+_LOG = b'{"action":'
+
+
+def loss_in_replacing(file: Path, log: Iterable[str]) -> str | None:
+    """The rest of a sentence about the file, if it is a database or holds a record that this log lacks."""
+    with file.open("rb") as stream:
+        start = stream.read(16)
+        if start.startswith(_DATABASES):
+            return "is a database or a backup"
+        stream.seek(0)
+        try:
+            lacking = _first_lacking(_records(log_lines(stream)), _records(log))
+        except (Refused, TooLarge):  # it is not text
+            return "is a log that cannot be read to its end" if start.startswith(_LOG) else None
+    return f"is a log, and the new file would lack its record {lacking}" if lacking else None
+
+
+def _records(lines: Iterable[str]) -> Iterator[LogLine]:
+    for text in reading.texts(lines):
+        with suppress(Unreadable):
+            yield reading.read(text)
+
+
+def _first_lacking(old: Iterator[LogLine], new: Iterator[LogLine]) -> int | None:
+    """A record that the new log withholds is lacking, unless the old one withheld it too."""
+    for record in old:
+        match = next((each for each in new if each.seq >= record.seq), None)
+        if match is None or match.digest != record.digest or (record.body and not match.body):
+            return record.seq
+    return None

@@ -1,0 +1,69 @@
+"""Questions about a whole SQLite database, live or a backup, that are answered without loading its campaigns."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from msgspec import Struct
+
+from events.base import Event
+from events.errors import Damaged
+from events.log import chain, codec
+from events.log.codec import Record
+from events.store import store
+from events.store.database import Session
+from events.store.store import Campaign
+from events.story.encounter import EncounterOpened
+
+
+class Contents(Struct, frozen=True):
+    """Equal for two databases that hold the same, apart from who is connected or asking."""
+
+    heads: dict[Campaign, tuple[int, str]]
+    settings: frozenset[tuple[str, str]]
+
+
+class CampaignSummary(Struct, frozen=True):
+    id: str
+    name: str
+    records: int
+    encounter: str | None  # the last that was opened
+
+
+def read(db: Session) -> Contents:
+    heads = {each: store.head(db, each.id) for each in store.campaigns(db)}
+    return Contents(heads, frozenset(db.rows("SELECT name, value FROM settings")))
+
+
+def records_of(
+    db: Session, campaign_id: str, kinds: tuple[type[Event], ...], after: int = 0, limit: int = -1
+) -> Iterator[Record]:
+    """The records of these kinds, newest first. One that cannot be read is left out."""
+    marks = [f'"kind":"{kind.__struct_config__.tag}"' for kind in kinds]
+    sql = (
+        "SELECT seq, CAST(body AS TEXT), hash FROM records WHERE campaign = ? AND seq > ? "
+        f"AND ({' OR '.join('instr(body, ?)' for _ in marks)}) ORDER BY seq DESC LIMIT ?"
+    )
+    for row in db.rows(sql, campaign_id, after, *marks, limit):
+        with suppress(Damaged):
+            if isinstance((record := codec.record_of(row)).event, kinds):
+                yield record
+
+
+def summaries(db: Session) -> list[CampaignSummary]:
+    found = []
+    for each in store.campaigns(db):
+        events = (record.event for record in records_of(db, each.id, (EncounterOpened,), limit=1))
+        encounter = next((event.name for event in events if isinstance(event, EncounterOpened)), None)
+        found.append(CampaignSummary(each.id, each.name, store.head(db, each.id)[0], encounter))
+    return found
+
+
+def damaged_record(db: Session) -> str | None:
+    """A sentence about the first record that does not match its hash."""
+    for campaign in store.campaigns(db):
+        previous = ""
+        for seq, body, hashed in store.rows(db, campaign.id, 0, store.head(db, campaign.id)[0]):
+            if chain.link(previous, chain.digest(body.encode())) != hashed:
+                return f"Record {seq} of “{campaign.name}” is damaged."
+            previous = hashed
+    return None

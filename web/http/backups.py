@@ -1,0 +1,27 @@
+"""The running app's backups, as the pages and the API both reach them."""
+
+from flask import Response, send_file
+
+from commands.backups.keeper import BackupKeeper
+from commands.files.backups import ONLY_SQLITE
+from events.errors import Refused, StoreError
+from web.http.site import site
+
+SQLITE = "application/vnd.sqlite3"
+
+
+def keeper() -> BackupKeeper:
+    found = site().backups
+    if found is None:
+        raise Refused(ONLY_SQLITE)
+    return found
+
+
+def backup_file(name: str) -> Response:
+    found = keeper().find(name)
+    try:
+        response = send_file(found.path, SQLITE, as_attachment=True, conditional=False)
+    except OSError as error:
+        raise StoreError(f"The backup {found.path} cannot be read: {error.strerror}.") from error
+    response.headers["Cache-Control"] = "no-store"  # it is all secret
+    return response

@@ -1,0 +1,166 @@
+"""The main GM's backups: the list, restoring one, the second folder, and the warning that one failed."""
+
+import secrets
+
+from flask import Blueprint, Response, make_response, redirect, render_template, request, session, url_for
+from flask.typing import ResponseReturnValue
+
+from commands.backups import folder
+from commands.backups.keeper import campaigns_in
+from commands.backups.places import likely_folders
+from commands.files.archive import MAX_UPLOAD_BYTES
+from events.errors import FatelogError, Refused
+from web.http import cookies
+from web.http.access import host_only, uploads
+from web.http.backups import backup_file, keeper
+from web.http.failures import status_of
+from web.http.site import site
+
+blueprint = Blueprint("backups", __name__, url_prefix="/backups")
+
+_DONE = {"now": "Everything is backed up.", "second": "Backups now go to the second folder too."}
+
+
+@blueprint.url_defaults
+def _same_table(endpoint: str, values: dict[str, object]) -> None:
+    """So that each of these pages has its link back to the table."""
+    if request.blueprint == blueprint.name and (back := request.args.get("back")):
+        values.setdefault("back", back)
+
+
+@blueprint.app_template_global()
+def backup_warning() -> tuple[str, str] | None:
+    """What the main GM has to be told and a mark for it, which are empty if all is well. None if nothing is watched."""
+    backups = site().backups
+    if backups is None or not backups.automatic:
+        return None
+    problem = backups.problem
+    mark = str(problem.since) if problem else ""
+    return (problem.text, mark) if problem and session.get("dismissed") != mark else ("", "")
+
+
+@blueprint.app_template_global()
+def has_backups() -> bool:
+    backups = site().backups
+    return bool(backups and backups.places.first.backups())
+
+
+def _page(error: FatelogError | None = None) -> ResponseReturnValue:
+    if site().backups is None:
+        return render_template("backups/postgresql.html")
+    backups = keeper()
+    page = render_template(
+        "backups/page.html",
+        keeper=backups,
+        lost=backups.lost(),
+        listed=[(each, campaigns_in(each.path)) for each in backups.places.backups()],
+        second=backups.places.second,
+        likely=likely_folders(),
+        limits=folder,
+        done=None if backups.problem else _DONE.get(request.args.get("done", "")),
+        error=error,
+        once=secrets.token_urlsafe(12),
+    )
+    return page, status_of(error) if error else 200
+
+
+def _signed_in(endpoint: str) -> Response:
+    """Another database has another name for its cookies."""
+    site().keys.refresh()
+    response = make_response(redirect(url_for(endpoint), 303))
+    cookies.remember(response, None, site().gm_token)
+    return response
+
+
+@blueprint.get("")
+@host_only
+def page() -> ResponseReturnValue:
+    return _page()
+
+
+@blueprint.post("")
+@host_only
+def back_up() -> ResponseReturnValue:
+    keeper().back_up()
+    return redirect(url_for(".page", done="now"), 303)
+
+
+@blueprint.get("/file")
+@host_only
+def download() -> ResponseReturnValue:
+    return backup_file(request.args.get("backup", ""))
+
+
+@blueprint.post("/second-folder")
+@host_only
+def choose_second() -> ResponseReturnValue:
+    typed = None if "stop" in request.form else request.form.get("likely") or request.form.get("folder", "")
+    try:
+        keeper().choose_second(typed)
+    except Refused as refusal:
+        return _page(refusal)
+    return redirect(url_for(".page", done="second" if typed else None), 303)
+
+
+@blueprint.get("/restore")
+@host_only
+def warn() -> ResponseReturnValue:
+    backups = keeper()
+    chosen, lost = backups.find(request.args.get("backup", "")), backups.lost()
+    return render_template(
+        "backups/restore.html",
+        backup=chosen,
+        saved=campaigns_in(chosen.path),
+        current=None if lost else campaigns_in(backups.places.database),
+        once=secrets.token_urlsafe(12),
+    )
+
+
+@blueprint.post("/restore")
+@host_only
+def restore() -> ResponseReturnValue:
+    saved = keeper().find(request.form.get("backup", "")).path
+    keeper().restore(saved, site().keys.stored_token, request.form.get("once"))
+    return _signed_in(".restored")
+
+
+@blueprint.post("/upload")
+@host_only
+@uploads(MAX_UPLOAD_BYTES)
+def restore_upload() -> ResponseReturnValue:
+    try:
+        if not (file := request.files.get("file")):
+            raise Refused("Choose a backup’s file first.", "file")
+        if "understood" not in request.form:
+            raise Refused("Tick the box, to say that every campaign may be replaced.", "file")
+        keeper().restore_upload(file.stream, site().keys.stored_token, request.form.get("once"))
+    except Refused as refusal:
+        return _page(refusal)
+    return _signed_in(".restored")
+
+
+@blueprint.get("/restored")
+@host_only
+def restored() -> ResponseReturnValue:
+    if keeper().restored is None:
+        return redirect(url_for(".page"))
+    return render_template("backups/restored.html", restored=keeper().restored, campaigns=site().library.campaigns())
+
+
+@blueprint.post("/start-empty")
+@host_only
+def start_empty() -> ResponseReturnValue:
+    keeper().start_empty(site().keys.stored_token)
+    return _signed_in("home.page")
+
+
+@blueprint.route("/warning", methods=["GET", "POST"])
+@host_only
+def warning() -> ResponseReturnValue:
+    """A POST dismisses it in this browser, until something else goes wrong."""
+    _, mark = backup_warning() or ("", "")
+    if request.method == "POST":
+        session["dismissed"] = mark
+    elif request.args.get("seen", "") == mark:
+        return Response(status=204)
+    return render_template("backups/warning.html")

@@ -23,6 +23,10 @@ MAX_PLAN_FILE = 1_000_000
 
 
 def plan_file(state: State, plan: Prepare) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(portable(state, plan))) + b"\n"
+
+
+def portable(state: State, plan: Prepare) -> Prepare:
     """It names nobody of this campaign: what was on one of the party is on the scene, and theirs to spend."""
     plan = written_out(state, plan)
     own = {
@@ -30,7 +34,7 @@ def plan_file(state: State, plan: Prepare) -> bytes:
         for name in (*(each.name for each in plan.zones), *(foe["name"] for foe in plan.foes), *get_args(Side))
     }
 
-    def portable(aspect: str | PlannedAspect) -> str | PlannedAspect:
+    def portable_aspect(aspect: str | PlannedAspect) -> str | PlannedAspect:
         if isinstance(aspect, str):
             return aspect
         holder = "players" if aspect.holder and folded(aspect.holder) not in own else aspect.holder
@@ -40,8 +44,7 @@ def plan_file(state: State, plan: Prepare) -> bytes:
         foe | {"crew": [name for name in foe["crew"] if folded(name) in own]} if "crew" in foe else foe
         for foe in plan.foes
     )
-    plan = replace(plan, aspects=tuple(map(portable, plan.aspects)), foes=tuple(foes))
-    return msgspec.json.format(msgspec.json.encode(plan)) + b"\n"
+    return replace(plan, aspects=tuple(map(portable_aspect, plan.aspects)), foes=tuple(foes))
 
 
 def read_plan(data: bytes) -> Prepare:

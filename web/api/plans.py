@@ -1,30 +1,83 @@
-"""Prepared encounters, and rehearsing them. They are saved and started by commands."""
+"""Prepared encounters, their earlier versions, and rehearsing them. They are saved and started by commands."""
 
 from collections import deque
-from typing import TypedDict
+from typing import Annotated, TypedDict
 
 from flask import Blueprint
+from msgspec import Meta, Struct
 
+from commands.files import plan_versions
 from commands.rehearse.results import RehearsalReport
 from commands.rehearse.variants import Rehearsal
+from commands.request.documents import convert
 from events.commands.plans import Prepare
+from events.ids import ActionId
+from events.limits import Name, within
+from events.values import Value
+from projections.queries.plan_versions import plan_histories
 from web.api.operations import operation
 from web.http.access import gm_only, visit
-from web.http.arguments import arguments
-from web.http.site import site
+from web.http.arguments import arguments, body
+from web.http.site import library, site
 
 blueprint = Blueprint("plans_api", __name__, url_prefix="/api/campaigns/<campaign>")
 
 
 class Plans(TypedDict):
     prepared: list[Prepare]
+    removed: list[str]
+
+
+class VersionsOf(Struct, frozen=True):
+    prepared: Annotated[Name, Meta(description="The name that the plan has, or had when it was removed.")]
+    skip: Annotated[int, within(0, 10**9), Meta(description="So many of the newest.")] = 0
+
+
+class Version(TypedDict):
+    version: ActionId
+    at: str
+    plan: Prepare
+
+
+class Versions(TypedDict):
+    versions: list[Version]
+    total: int
+
+
+class BringBack(Value, frozen=True):
+    version: Name
+    copy: bool = False
+
+
+class BroughtBack(TypedDict):
+    prepared: str
 
 
 @blueprint.get("/prepared")
 @gm_only
 @operation("List the prepared encounters, each as the command that saves it")
 def prepared(campaign: str) -> Plans:
-    return {"prepared": list(visit().table.moment.ledger.plans.values())}
+    table = visit().table
+    removed = [each.name for each in plan_histories(table) if each.removed]
+    return {"prepared": list(table.moment.ledger.plans.values()), "removed": removed}
+
+
+@blueprint.get("/prepared/versions")
+@gm_only
+@operation(f"List {plan_versions.PAGE} versions of a plan, newest first", query=VersionsOf)
+def versions(campaign: str) -> Versions:
+    asked = arguments(VersionsOf)
+    every = plan_versions.history_named(visit().table, asked.prepared).versions
+    shown = every[max(0, asked.skip) :][: plan_versions.PAGE]
+    return {"versions": [{"version": each.id, "at": each.at, "plan": each.plan} for each in shown], "total": len(every)}
+
+
+@blueprint.post("/prepared/versions")
+@gm_only
+@operation("Bring back an earlier version of a plan, or a removed plan", body=BringBack)
+def bring_back(campaign: str) -> BroughtBack:
+    asked = convert(body(), BringBack)
+    return {"prepared": plan_versions.bring_back(library(), campaign, asked.version, visit().seat.id, asked.copy)}
 
 
 @blueprint.get("/rehearsal")

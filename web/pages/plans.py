@@ -6,13 +6,16 @@ from flask import Blueprint, redirect, render_template, request, send_file, url_
 from flask.typing import ResponseReturnValue
 from msgspec.structs import replace
 
+from commands.files import plan_versions
 from commands.files import plans as files
 from commands.files.past_fights import from_fight
 from commands.write.plans import fault_in
 from events.commands.plans import ForgetPrepared, Prepare
 from events.errors import Malformed, Refused, TooLarge
+from projections.queries.plan_versions import PlanHistory, plan_histories
 from web.board.plans import PlanView, asked_plan
 from web.http.access import gm_only, uploads, visit
+from web.http.arguments import number_arg
 from web.http.failures import status_of
 from web.http.site import library
 
@@ -22,7 +25,8 @@ blueprint = Blueprint("plans", __name__, url_prefix="/c/<campaign>/prepare")
 def _list(error: str = "") -> str:
     here = visit()
     plans = [PlanView(here.state, each) for each in here.table.moment.ledger.plans.values()]
-    return render_template("plans/list.html", plans=plans, state=here.state, error=error)
+    removed = [each for each in plan_histories(here.table) if each.removed]
+    return render_template("plans/list.html", plans=plans, removed=removed, state=here.state, error=error)
 
 
 def _keep(campaign: str, plan: Prepare) -> ResponseReturnValue:
@@ -71,6 +75,34 @@ def copy(campaign: str) -> ResponseReturnValue:
 def forget(campaign: str) -> ResponseReturnValue:
     library().submit(campaign, [ForgetPrepared(asked_plan().name)], visit().seat.id)
     return redirect(url_for(".page"), 303)
+
+
+def _versions(history: PlanHistory, error: str = "") -> str:
+    skip, every = max(0, number_arg("skip") or 0), history.versions
+    end, shown = skip + plan_versions.PAGE, []
+    for number, version in enumerate(every[skip:end], skip + 1):
+        change = plan_versions.changes(every[number].plan, version.plan) if every[number:] else "The first version."
+        shown.append((version, PlanView(visit().state, version.plan), change))
+    older = end if every[end:] else None
+    return render_template("plans/versions.html", history=history, versions=shown, older=older, error=error)
+
+
+@blueprint.get("/versions")
+@gm_only
+def versions(campaign: str) -> ResponseReturnValue:
+    return _versions(plan_versions.history_named(visit().table, request.args.get("prepared", "")))
+
+
+@blueprint.post("/versions")
+@gm_only
+def bring_back(campaign: str) -> ResponseReturnValue:
+    version = request.args.get("version", "")
+    try:
+        name = plan_versions.bring_back(library(), campaign, version, visit().seat.id, copy="copy" in request.form)
+    except (Refused, TooLarge) as refusal:
+        history, _ = plan_versions.find_version(visit().table, version)
+        return _versions(history, f"It was not brought back. {refusal}"), status_of(refusal)
+    return redirect(url_for(".plan", prepared=name), 303)
 
 
 @blueprint.get("/file")

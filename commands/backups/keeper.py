@@ -109,8 +109,8 @@ class BackupKeeper:
         except StoreError as error:
             return f"The last backup is not in the second folder. {error}"
         except OSError as error:
-            why = "it is not there. Is its drive plugged in?" if isinstance(error, FileNotFoundError) else None
-            return f"The last backup is not in the second folder, {second and second.path}: {why or error.strerror}"
+            why = "Is its drive plugged in?" if isinstance(error, FileNotFoundError) else f"{error.strerror}."
+            return f"The last backup could not be copied to {second and second.path}. {why}"
         return None
 
     def choose_second(self, typed: str | None) -> None:

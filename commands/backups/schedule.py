@@ -2,7 +2,6 @@
 
 import threading
 import time
-from contextlib import suppress
 
 from commands.backups.keeper import BackupKeeper, log
 from commands.files.access import CLOSINGS
@@ -22,20 +21,30 @@ class Schedule:
     def __init__(self, keeper: BackupKeeper) -> None:
         self._keeper, self._database = keeper, keeper.library.database
         self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="backups", daemon=True)
         self._seen: Contents | None = None
         self._changed_at: float | None = None  # of a change that is not checkpointed yet
         self._tried_at = float("-inf")
 
     def start(self) -> None:
         self._keeper.automatic = True
-        threading.Thread(target=self._run, name="backups", daemon=True).start()
+        self._thread.start()
 
     def stop(self) -> None:
         """The checkpoint comes first: it is quick, and the system may not wait for the backup."""
         self._stopping.set()
-        with suppress(StoreError):
-            self._database.checkpoint()
+        whole = self._checkpoint()
+        if self._thread.is_alive():
+            self._thread.join()
+        if not whole:  # a backup was reading
+            self._checkpoint()
         self._keeper.back_up()
+
+    def _checkpoint(self) -> bool:
+        try:
+            return self._database.checkpoint()
+        except StoreError:  # the backup says why
+            return False
 
     def _run(self) -> None:
         while not self._stopping.is_set():
@@ -55,10 +64,8 @@ class Schedule:
         if due or now - self._tried_at >= (RETRY_SECONDS if self._keeper.problem else PERIOD_SECONDS):
             self._tried_at = now
             self._keeper.back_up()
-        if self._changed_at is not None and now - self._changed_at >= IDLE_SECONDS:
-            with suppress(StoreError):
-                if self._database.checkpoint():
-                    self._changed_at = None
+        if self._changed_at is not None and now - self._changed_at >= IDLE_SECONDS and self._checkpoint():
+            self._changed_at = None
 
     def _look(self, now: float) -> bool:
         """Note any change, and say whether it calls for a backup at once."""

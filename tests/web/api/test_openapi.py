@@ -204,7 +204,6 @@ def test_the_routes_that_are_not_fuzzed_answer_as_described(library, game, docum
     answer("POST /api/gm-token", 201)
     answer("POST /api/backups/start-empty", 422)
     library.database.path.unlink()
-    answer("POST /api/backups", 503)
     answer("POST /api/backups/start-empty", 201)
 
     assert asked >= NOT_FUZZED

@@ -47,7 +47,7 @@ def read(db: Session) -> Access:
             _evolve(holders, campaign_id, record)
     return Access(
         campaigns,
-        {each: store.head(db, each)[0] for each in campaigns},
+        {each: int(store.head(db, each)[0]) for each in campaigns},
         holders,
         vault.tokens(db),
         vault.keys(db).get(vault.GM_TOKEN),

@@ -93,7 +93,7 @@ def restore(
 def _access_to(database: Path) -> tuple[Access, bool]:
     """As far as it can be read, and whether every record is sound."""
     found = Access()
-    with suppress(StoreError, OSError):
+    with suppress(StoreError, OSError, TypeError, AttributeError):  # a damaged page may hold values of any type
         if database.stat().st_size:
             with backup.reading(database) as db:
                 found = access.read(db)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 from commands.files.archive import log_lines
@@ -20,11 +21,12 @@ def loss_in_replacing(file: Path, log: Iterable[str]) -> str | None:
         if start.startswith(_DATABASES):
             return "is a database or a backup"
         stream.seek(0)
-        try:
-            lacking = _first_lacking(_records(log_lines(stream)), _records(log))
-        except (Refused, TooLarge):  # it is not text
-            return "is a log that cannot be read to its end" if start.startswith(_LOG) else None
-    return f"is a log, and the new file would lack its record {lacking}" if lacking else None
+        with suppress(Refused, TooLarge):  # it is not text
+            records = _records(log_lines(stream))
+            if first := next(records, None):
+                lacking = _first_lacking(chain([first], records), _records(log))
+                return None if lacking is None else f"is a log, and the new file would lack its record {lacking}"
+    return "is a log that cannot be read" if start.startswith(_LOG) else None
 
 
 def _records(lines: Iterable[str]) -> Iterator[LogLine]:

@@ -36,6 +36,8 @@ def reading(path: Path) -> Iterator[Session]:
             yield Session(cursor, postgres=False)
     except sqlite3.Error as error:
         raise failures.explain(error) from error
+    except UnicodeDecodeError as error:  # SQLite's message quotes the damaged schema
+        raise DatabaseLost(f"The database {path} is damaged.") from error
 
 
 def check(database: Path) -> None:
@@ -73,12 +75,12 @@ def copy_backup(saved: Path, target: Path, schemas: Collection[str]) -> None:
     try:
         with closing(_reading(saved)) as source:
             _check_backup(source, saved, schemas)
-    except sqlite3.Error as error:
+    except (sqlite3.Error, UnicodeDecodeError) as error:
         raise _no_backup(saved, error) from error
     copy(saved, target)
 
 
-def _no_backup(saved: Path, error: sqlite3.Error) -> BadBackup:
+def _no_backup(saved: Path, error: Exception) -> BadBackup:
     return BadBackup(f"{saved} is not a backup that can be restored: {error}.")
 
 

@@ -31,6 +31,7 @@ _BY_CODE: dict[int | str | None, str] = {
 }
 # A failure to connect has no code. The first match counts, and nearly all of them say "connection".
 _BY_WORDS = {
+    "unsupported file format": _CORRUPT,  # SQLite's, for a damaged header
     "too many clients": _CROWDED,
     "too many connections": _CROWDED,
     "connection slots are reserved": _CROWDED,

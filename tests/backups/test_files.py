@@ -14,6 +14,7 @@ RESAVED = {
     "as written": lambda text: text.encode(),
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "formatted": lambda text: json.dumps([json.loads(line) for line in text.splitlines()], indent=2).encode(),
+    "retyped": lambda text: text.replace('"v":', '"v":0.').encode(),
     "damaged": lambda text: text.encode() + bytes(500),
 }
 

@@ -22,7 +22,11 @@ LOSSES = {
     "emptied": lambda path: path.write_bytes(b""),
     "cut short": lambda path: path.write_bytes(path.read_bytes()[:9000]),
     "no header": overwrite(0),
+    "bad format": lambda path: path.write_bytes(path.read_bytes()[:47] + b"\xa5" + path.read_bytes()[48:]),
     "bad pages": overwrite(8192),
+    "bad schema": lambda path: path.write_bytes(
+        path.read_bytes().replace(b"CREATE TABLE seeds", b"CREATE T\xc9BLE seeds")
+    ),
 }
 
 

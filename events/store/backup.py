@@ -111,9 +111,9 @@ def replace_lost(new: Path, database: Path) -> Path | None:
     """Move a file into the place of a missing or damaged database. Returns where a damaged one went."""
     database = database.resolve()
     kept = spare_name(database, "damaged")
-    for suffix in ("-wal", "-shm", "-journal", ""):
+    for suffix in ("", "-wal", "-shm", "-journal"):  # if the first cannot be moved, it keeps its journal
         with suppress(FileNotFoundError):
-            Path(f"{database}{suffix}").rename(f"{kept}{suffix}")
+            Path(f"{database}{suffix}").replace(f"{kept}{suffix}")
             make_private(Path(f"{kept}{suffix}"))
     new.replace(database)
     return kept if kept.exists() else None

@@ -105,6 +105,7 @@ class Database:
             if not wait:
                 raise
             self.engine.dispose()
+            self._file.release(lost=True)
             self._lost = lost
         else:
             self._file.accept(self._file.stamp())

@@ -138,6 +138,7 @@ class SqliteFile:
             with suppress(OSError):
                 shutil.copymode(self.path, side)
 
-    def release(self) -> None:
-        if not self._wal.exists() and (held := _HELD.pop(_inode(self.path) or 0, None)):
+    def release(self, lost: bool = False) -> None:
+        """A journal shows that a connection may be left. A `lost` file has none, and Windows moves no open file."""
+        if (lost or not self._wal.exists()) and (held := _HELD.pop(_inode(self.path) or 0, None)):
             held.close()

@@ -162,6 +162,20 @@ def test_on_windows_a_backup_copied_over_an_open_database_stays_the_backup(game,
     assert kat_in(database.path, game) == ("XOOX" if played_on else "XOOO")
 
 
+@linux_only
+@pytest.mark.usefixtures("windows")
+def test_on_windows_a_database_that_a_crash_left_damaged_can_be_replaced(db_url, game, saved):
+    database = game.library.database.path
+    game.library.close()
+    database.write_bytes(database.read_bytes()[:8192])
+    Path(f"{database}-wal").touch()
+
+    with closing(Library(db_url, has_backups=True)) as waiting:
+        backup.replace_lost(saved, database)
+
+        assert Game(waiting, campaign_id=game.id)["Kat"]["tracks"]["physical"] == "XOOO"
+
+
 @pytest.mark.parametrize("way", ["moved", "copied"])
 def test_a_write_that_a_backup_overtakes_is_refused(game, saved, way):
     with pytest.raises(StoreError, match="Nothing was written"), game.library.database.session(write=True) as db:

@@ -13,7 +13,7 @@ from urllib.parse import urljoin
 
 from flask import Flask, Response, request, send_from_directory
 
-from commands.backups.places import Places, places_of
+from commands.backups.places import BackupPlaces, places_of
 from commands.library import Library
 from commands.request.documents import MAX_REQUEST_BYTES
 from web import api, pages
@@ -46,13 +46,15 @@ def modules_of(package: ModuleType) -> Iterator[ModuleType]:
         yield importlib.import_module(f"{package.__name__}.{module.name}")
 
 
-def create_app(library: Library | None = None, public_url: str | None = None, places: Places | None = None) -> Flask:
+def create_app(
+    library: Library | None = None, public_url: str | None = None, places: BackupPlaces | None = None
+) -> Flask:
     if library is None:
         places = places_of(os.environ.get("FATELOG_DB"), os.environ.get("FATELOG_BACKUPS"))
         library = Library(os.environ.get("FATELOG_DB"), has_backups=bool(places and places.latest()))
         atexit.register(library.close)  # the last connection to close checkpoints
     elif places is None and library.database.path:
-        places = Places(library.database.path)
+        places = BackupPlaces(library.database.path)
     site = Site(library, public_url or os.environ.get("FATELOG_PUBLIC_URL"), places)
     app = _App("web")
     app.extensions["fatelog"] = site

@@ -11,7 +11,7 @@ from typing import IO
 from msgspec import Struct
 
 from commands.backups.folder import Backup, Folder
-from commands.backups.places import Places
+from commands.backups.places import BackupPlaces
 from commands.files import backups as files
 from commands.files.backups import Restored
 from commands.library import Library
@@ -30,7 +30,7 @@ class Problem(Struct, frozen=True):
 
 
 class BackupKeeper:
-    def __init__(self, library: Library, places: Places) -> None:
+    def __init__(self, library: Library, places: BackupPlaces) -> None:
         self.library, self.places = library, places
         self.automatic = False  # set by the schedule that drives it
         self.problem: Problem | None = None

@@ -23,7 +23,7 @@ def _expanded(path: str) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111 (it leaves an unknown user's ~ as it is)
 
 
-class Places:
+class BackupPlaces:
     def __init__(self, database: Path, first: str | None = None) -> None:
         self.database = database
         self.first = Folder(_expanded(first).absolute() if first else database.parent / "backups", database)
@@ -77,10 +77,10 @@ class Places:
         return folder
 
 
-def places_of(url: str | None, first: str | None) -> Places | None:
+def places_of(url: str | None, first: str | None) -> BackupPlaces | None:
     """None for PostgreSQL."""
     path = Database(url or default_url()).path
-    return Places(path, first) if path else None
+    return BackupPlaces(path, first) if path else None
 
 
 def likely_folders() -> list[Path]:

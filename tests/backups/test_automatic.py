@@ -9,7 +9,7 @@ import threading
 import pytest
 
 from commands.backups.keeper import BackupKeeper
-from commands.backups.places import Places
+from commands.backups.places import BackupPlaces
 from commands.backups.schedule import PERIOD_SECONDS, Schedule
 from events.store import backup
 from tests.backups.playing import Host, backed_up, records_in_a_copy
@@ -97,7 +97,7 @@ def test_stopping_gunicorn_leaves_a_whole_file(db_url, tmp_path):
 CLOSED_CONSOLE = """
 import os, sys, threading
 from commands.backups.keeper import BackupKeeper
-from commands.backups.places import Places
+from commands.backups.places import BackupPlaces
 from commands.backups.schedule import Schedule
 from commands.library import Library
 from tests.support import Game
@@ -105,7 +105,7 @@ from web.stopping import console_handler
 
 library = Library(sys.argv[1])
 Game(library).duel()
-handler = console_handler(Schedule(BackupKeeper(library, Places(library.database.path))).stop)
+handler = console_handler(Schedule(BackupKeeper(library, BackupPlaces(library.database.path))).stop)
 thread = threading.Thread(target=handler, args=[int(sys.argv[2])])
 thread.start()
 thread.join()
@@ -146,7 +146,7 @@ def test_a_start_backs_up_what_changed_and_a_start_or_stop_with_no_change_does_n
 
 
 def test_a_long_evening_with_no_close_is_backed_up_too(game, folder):
-    schedule = Schedule(BackupKeeper(game.library, Places(game.library.database.path)))
+    schedule = Schedule(BackupKeeper(game.library, BackupPlaces(game.library.database.path)))
     for now in (0, 1, 2):
         schedule.step(now)
     before = backed_up(folder)
@@ -216,7 +216,7 @@ def test_a_second_folder_gets_each_backup_and_catches_up_when_its_drive_is_back(
 
 
 def test_a_damaged_record_is_reported_and_its_copies_push_out_no_sound_backup(db_url, game, folder):
-    keeper = BackupKeeper(game.library, Places(game.library.database.path))
+    keeper = BackupKeeper(game.library, BackupPlaces(game.library.database.path))
     game.duel()
     keeper.back_up()
     (sound,) = folder.iterdir()

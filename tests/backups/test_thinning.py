@@ -8,7 +8,7 @@ from freezegun import freeze_time
 
 from commands.backups.folder import MAX_BYTES, MAX_FILES, Backup, Folder, to_keep
 from commands.backups.keeper import BackupKeeper
-from commands.backups.places import Places
+from commands.backups.places import BackupPlaces
 
 START = datetime(2025, 1, 3, 19, tzinfo=UTC)
 
@@ -47,7 +47,7 @@ def test_only_this_databases_backups_and_abandoned_parts_are_deleted(game, tmp_p
     for name in (*others, "fatelog-ba9876543210.partial"):
         (folder / name).touch()
     os.utime(folder / "fatelog-ba9876543210.partial", (0, 0))
-    keeper = BackupKeeper(game.library, Places(game.library.database.path))
+    keeper = BackupKeeper(game.library, BackupPlaces(game.library.database.path))
 
     with freeze_time("2021-06-01 12:00"):
         for number in range(13):

@@ -12,7 +12,7 @@ import click
 import msgspec
 
 from commands import seeds
-from commands.backups.places import Places
+from commands.backups.places import BackupPlaces
 from commands.files import archive, backups
 from commands.files.access_report import AccessEntry
 from commands.verify import NOT_CHECKED, verify
@@ -138,7 +138,7 @@ def backup(file: Path, db: str | None) -> None:
 def restore(file: Path, keep_seeds: bool, db: str | None) -> None:
     """Put a backup in the database's place. What was there is kept beside it."""
     database = backups.sqlite_file(db)
-    latest = Places(database, os.environ.get("FATELOG_BACKUPS")).latest()
+    latest = BackupPlaces(database, os.environ.get("FATELOG_BACKUPS")).latest()
     surely_ours = not database.exists() or database.suffix == ".db" or latest
     if not surely_ours and backups.is_lost(database):
         raise Refused(f"{database} is no sound database. Check --db. If it is a damaged one, move it away first.")

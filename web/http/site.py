@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from flask import current_app
 
 from commands.backups.keeper import BackupKeeper
-from commands.backups.places import Places
+from commands.backups.places import BackupPlaces
 from commands.library import Library
 from events.store import vault
 from projections.timeline.replay import Replay
@@ -21,7 +21,7 @@ from web.live.hub import Hub
 
 
 class Site:
-    def __init__(self, library: Library, public_url: str | None, places: Places | None) -> None:
+    def __init__(self, library: Library, public_url: str | None, places: BackupPlaces | None) -> None:
         self.library = library
         self.public_url = public_base(public_url) if public_url else None
         self.public_host = urlsplit(public_url).hostname if public_url else None

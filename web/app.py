@@ -1,6 +1,5 @@
 """The app factory. A WSGI server runs `web.app:create_app()`, with the database named by FATELOG_DB."""
 
-import atexit
 import importlib
 import mimetypes
 import os
@@ -52,7 +51,6 @@ def create_app(
     if library is None:
         places = places_of(os.environ.get("FATELOG_DB"), os.environ.get("FATELOG_BACKUPS"))
         library = Library(os.environ.get("FATELOG_DB"), has_backups=bool(places and places.latest()))
-        atexit.register(library.close)  # the last connection to close checkpoints
     elif places is None and library.database.path:
         places = BackupPlaces(library.database.path)
     site = Site(library, public_url or os.environ.get("FATELOG_PUBLIC_URL"), places)

@@ -68,7 +68,7 @@ def test_a_commands_own_row_names_each_of_its_fields(do):
 
 def test_the_reference_lists_only_real_commands_and_every_one_of_the_command_line():
     assert reference().keys() - COMMANDS.keys() == set()
-    assert main.commands.keys() - set(re.findall(r"`fatelog (\w+)", PAGES["api.md"])) == set()
+    assert main.commands.keys() - set(re.findall(r"`fatelog ([\w-]+)", PAGES["api.md"])) == set()
 
 
 def test_every_kind_option_and_preset_is_explained():

@@ -179,11 +179,9 @@ def assert_is_the_edit(correction, before, after, answer):
     )
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_a_correction_of_version_2_that_did_not_settle_retells_the_story_and_never_the_log(seed):
-    """Such a one is still decided again whenever an old log is verified."""
-    game = MemoryGame(rules=2)
-    player, rng, answers, made = RandomPlayer(seed), random.Random(seed), {}, 0
+def corrected_at_random(game, seed):
+    """Yields eight corrections as they are made, each with its answer, and the table and the log before it."""
+    player, rng, made = RandomPlayer(seed), random.Random(seed), 0
     player.play(game, 30)
     while made < 8:
         player.play(game, 5)
@@ -194,6 +192,14 @@ def test_a_correction_of_version_2_that_did_not_settle_retells_the_story_and_nev
         except Refused:
             continue
         made += 1
+        yield correction, answer, before, state, log
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_correction_of_version_2_that_did_not_settle_retells_the_story_and_never_the_log(seed):
+    """Such a one is still decided again whenever an old log is verified."""
+    game, answers = MemoryGame(rules=2), {}
+    for correction, answer, before, state, log in corrected_at_random(game, seed):
         answers[game.state()["seq"]] = corrected = game.state()
 
         assert_is_the_edit(correction, before, actions(game), answer)
@@ -229,17 +235,7 @@ def assert_follows_the_rules(script):
 
 @pytest.mark.parametrize("seed", range(10))
 def test_a_correction_changes_only_what_follows_from_it_and_leaves_no_roll_open(game, seed):
-    player, rng, made = RandomPlayer(seed), random.Random(seed), 0
-    player.play(game, 30)
-    while made < 8:
-        player.play(game, 5)
-        before, state, log = actions(game), game.table.state, game.log()
-        correction = propose_correction(game, player, rng)
-        try:
-            answer = settle(game, correction)
-        except Refused:
-            continue
-        made += 1
+    for correction, answer, before, state, log in corrected_at_random(game, seed):
         after = game.table.state
 
         old, new = ({each.id: each.command for each in script} for script in (before, actions(game)))

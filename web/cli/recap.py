@@ -9,7 +9,7 @@ from projections.lens.visibility import Lens
 from projections.queries.names import chapter_named
 from projections.recap import text
 from web.cli.common import campaign_option, db_option, open_library
-from web.cli.destinations import destination
+from web.cli.destinations import destination, force_option
 from web.cli.output import print_file
 from web.cli.public_url import public_url_option
 from web.recap import formats
@@ -63,14 +63,15 @@ def recap(
 @click.command()
 @click.option("--encounter", metavar="NAME", help="An encounter's name or id. By default, the latest.")
 @click.option("--output", "-o", metavar="FILENAME", default="-", help="In place of standard output.")
+@force_option
 @campaign_option
 @db_option
-def replay(encounter: str | None, output: str, campaign: str | None, db: str | None) -> None:
+def replay(encounter: str | None, output: str, force: bool, campaign: str | None, db: str | None) -> None:
     """Write an encounter as one web page that plays with no server. It holds only what the players may see."""
     library = open_library(db, create=False)
     table = library.table(library.find(campaign).id)
     page = replay_file(table, encounter and chapter_named(table.state, encounter).id)
-    with destination(output, "replay", library.database.path) as write:
+    with destination(output, "replay", library.database.path, force) as write:
         write(page.html.encode())
 
 

@@ -50,7 +50,7 @@ class Parts:
             return replace(form, also=[("again", "Add, and add another")])
         self._respell(form)
         loose = listed(naming(plain(self.plan), self.member)) if part in ("zones", "foes") else ""
-        outro = f"Removing it has no undo{f', and also changes {loose}' * bool(loose)}."
+        outro = f"Removing it also changes {loose}." if loose else ""
         title, also = name_of(self.member), [("remove", "Remove it")]
         return replace(form, title=title, submit="Save", intro="", outro=outro, also=also)
 

@@ -27,7 +27,7 @@ def empty(tmp_path_factory):
     """A client on a database of this release."""
     with closing(Library(f"sqlite:///{tmp_path_factory.mktemp('empty') / 'fatelog.db'}")) as library:
         with pytest.MonkeyPatch.context() as patch:
-            patch.setenv("FATELOG_GM_TOKEN", "the-main-gm")
+            patch.setenv("FATELOG_GM_TOKEN", "the-main-gms-own-token")
             app = create_app(library)
         yield app.test_client()
 
@@ -44,7 +44,7 @@ def play_on(client, api, headers):
 
 @pytest.mark.parametrize("name", LOGS)
 def test_a_released_log_imports_whole_passes_every_verdict_and_plays_on(empty, name):
-    gm = bearer("the-main-gm")
+    gm = bearer("the-main-gms-own-token")
     imported = empty.post(f"/api/import?name={name}", data=release.log(name), headers=gm)
     assert imported.status_code == 201, imported.json
     api = f"/api/campaigns/{imported.json['id']}"

@@ -62,7 +62,7 @@ def _print(table: Table, at: int | None, as_json: bool) -> None:
 
 
 def _apply(lines: list[tuple[int, str]], writer: Writer) -> tuple[Table, list[str]]:
-    """The table afterwards, and a sentence for each request that stopped early."""
+    """The table afterwards, and a sentence for each request that stopped early or left a needless wound."""
     stops = []
     for number, line in lines:
         try:
@@ -73,6 +73,10 @@ def _apply(lines: list[tuple[int, str]], writer: Writer) -> tuple[Table, list[st
             raise Refused(f"The script stops at line {number}: {error} Nothing was applied.") from None
         if answer.stopped:
             stops.append(f"The request on line {number} stopped early: {answer.stopped}")
+        for action in answer.needless or ():
+            stops.append(
+                f"After line {number}, {action} takes more than its hit now needs. `replace` absorbs it again."
+            )
         writer.go_on()
     return writer.table, stops
 

@@ -162,8 +162,8 @@ class _Row:
             for name in self.labelled("boxes")
             if name.lower() not in STANDARD_TRACKS
         ]
-        shown = self.values.get(Column("sheet_hidden", 0)) == "no"
-        return replace(found, join=join, notes=(*found.notes, *notes), sheet_shown=shown)
+        said_no = self.values.get(Column("sheet_hidden", 0)) == "no"
+        return replace(found, join=join, notes=(*found.notes, *notes), sheet_shown=said_no)
 
     def _public(self, text: str) -> str:
         return text if self.verbatim else self.sketch.public(text)

@@ -88,3 +88,11 @@ def test_every_seed_that_a_script_makes_is_kept(library, play):
     game.do("close")
 
     assert statuses(checked(game.records())) == ("passed",) * 3
+
+
+def test_a_correction_in_a_script_points_out_a_wound_that_is_no_longer_needed(run, game):
+    hit, absorbed = game.duel().hit("Kat", 6, consequences={"moderate": "Winded"})
+
+    result = run("play", "-", stdin=json.dumps(command("amend", action=hit, set={"damage": 1})))
+
+    assert f"After line 1, {absorbed} takes more than its hit now needs." in result.stderr

@@ -7,11 +7,14 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from itertools import chain, zip_longest
 from pathlib import Path
+from typing import Literal, cast
 
 from msgspec import Struct
 
-RECENT, DAYS, MONTHS = 10, 14, 12
-MAX_FILES = RECENT + DAYS + MONTHS
+Reason = Literal["fight", "before-restore"]
+
+RECENT, FIGHTS, RESTORES, DAYS, MONTHS = 10, 10, 3, 14, 12
+MAX_FILES = RECENT + FIGHTS + RESTORES + DAYS + MONTHS
 MAX_BYTES = 1_000_000_000
 MIN_FILES = 3  # whatever their size
 ABANDONED_SECONDS = 600
@@ -26,6 +29,7 @@ class Backup(Struct, frozen=True):
     tag: str  # of the database that it was made from
     damaged: bool  # one of its records does not match its hash
     size: int
+    reason: Reason | None = None  # these are kept longer
 
     @property
     def name(self) -> str:
@@ -35,7 +39,9 @@ class Backup(Struct, frozen=True):
 class Folder:
     def __init__(self, path: Path, database: Path) -> None:
         self.path, self._stem = path, database.stem
-        self._name = re.compile(rf"{re.escape(self._stem)}-([0-9-]{{17}}Z)-([0-9a-f]{{6}})(-damaged)?\.db")
+        self._name = re.compile(
+            rf"{re.escape(self._stem)}-([0-9-]{{17}}Z)-([0-9a-f]{{6}})(?:-(fight|before-restore))?(-damaged)?\.db"
+        )
 
     def backups(self, tag: str | None = None) -> list[Backup]:
         """Newest first. Without a tag, also those of earlier databases that had this one's name."""
@@ -44,7 +50,8 @@ class Folder:
             if (parts := self._name.fullmatch(path.name)) and tag in (None, parts[2]):
                 with suppress(ValueError, OSError):  # no date, or thinned out just now
                     at = datetime.strptime(parts[1], _TIME).replace(tzinfo=UTC)
-                    found.append(Backup(path, at, parts[2], bool(parts[3]), path.stat().st_size))
+                    reason = cast(Reason | None, parts[3])
+                    found.append(Backup(path, at, parts[2], bool(parts[4]), path.stat().st_size, reason))
         return sorted(found, key=lambda each: each.at, reverse=True)
 
     def _files(self) -> list[Path]:
@@ -53,10 +60,11 @@ class Folder:
         except OSError:
             return []
 
-    def next_path(self, tag: str, damaged: bool) -> Path:
+    def next_path(self, tag: str, damaged: bool, reason: Reason | None = None) -> Path:
         """Its time is later than every other's, even if the clock was set back."""
         at = max([datetime.now(UTC), *(each.at + timedelta(seconds=1) for each in self.backups()[:1])])
-        return self.path / f"{self._stem}-{at:{_TIME}}-{tag}{'-damaged' if damaged else ''}.db"
+        parts = [self._stem, f"{at:{_TIME}}", tag, reason, "damaged" if damaged else None]
+        return self.path / f"{'-'.join(filter(None, parts))}.db"
 
     def thin(self, tag: str) -> None:
         """Another database's backups are never deleted: they may be all that is left of it."""
@@ -72,10 +80,12 @@ class Folder:
 def to_keep(backups: Sequence[Backup]) -> list[Backup]:
     """Of these, which are newest first. Only days and months that have a backup count, so a long break loses none."""
     sound = [each for each in backups if not each.damaged]
+    fights = [each for each in sound if each.reason == "fight"][:FIGHTS]
+    restores = [each for each in sound if each.reason == "before-restore"][:RESTORES]
     daily = _last_of_each(sound, lambda at: at.date())[:DAYS]
     monthly = _last_of_each(sound, lambda at: (at.year, at.month))[:MONTHS]
     # One of each sort in turn, so that the limit on size leaves some of each.
-    in_turn = chain.from_iterable(zip_longest(sound[:RECENT], daily, monthly))
+    in_turn = chain.from_iterable(zip_longest(sound[:RECENT], fights, restores, daily, monthly))
     # A damaged one is kept only while it is the newest, and so pushes out no more than one that is sound.
     kept = list(dict.fromkeys([*backups[:1], *filter(None, in_turn)]))
     while len(kept) > MIN_FILES and sum(each.size for each in kept) > MAX_BYTES:

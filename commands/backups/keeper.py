@@ -10,7 +10,7 @@ from typing import IO
 
 from msgspec import Struct
 
-from commands.backups.folder import Backup, Folder
+from commands.backups.folder import Backup, Folder, Reason
 from commands.backups.places import BackupPlaces
 from commands.files import backups as files
 from commands.files.backups import Restored
@@ -35,6 +35,7 @@ class BackupKeeper:
         self.automatic = False  # set by the schedule that drives it
         self.problem: Problem | None = None
         self.restored: Restored | None = None  # the last restore's outcome,
+        self.way_back: Backup | None = None  # the backup of what it replaced,
         self._restore_key: str | None = None  # and the key of the request that asked for it
         self._lock = threading.RLock()
 
@@ -68,11 +69,11 @@ class BackupKeeper:
             self.problem = Problem(text, time.time())
             log.warning("%s", text)
 
-    def back_up(self) -> None:
+    def back_up(self, reason: Reason | None = None) -> None:
         """Make a backup unless the newest holds everything, and copy it to the second folder. See `problem`."""
         with self._lock:
             try:
-                tag, damage = self._copy_database()
+                tag, damage = self._copy_database(reason)
                 self.places.first.thin(tag)
             except DatabaseLost as lost:
                 self.report(f"{lost} No backup can be made of it. The earlier ones are kept.")
@@ -84,16 +85,17 @@ class BackupKeeper:
                 failure = self._copy_to_second(tag)
                 self.report(f"{damage} The backups from before that are kept." if damage else failure)
 
-    def _copy_database(self) -> tuple[str, str | None]:
+    def _copy_database(self, reason: Reason | None) -> tuple[str, str | None]:
         """Returns the database's tag, and a sentence if a record is damaged."""
         database, folder = self.places.database, self.places.first
         tag = vault.database_tag(vault.setting(self.library.database, vault.SECRET_KEY))
         backup.check(database)
         with backup.reading(database) as db:
             held, damage = contents.read(db), contents.damaged_record(db)
-        if held.heads and not any(_holds(newest, held) for newest in folder.backups(tag)[:1]):
+        done = any(reason in (None, newest.reason) and _holds(newest, held) for newest in folder.backups(tag)[:1])
+        if held.heads and not done:
             folder.path.mkdir(mode=0o700, parents=True, exist_ok=True)
-            backup.copy(database, folder.next_path(tag, damaged=damage is not None))
+            backup.copy(database, folder.next_path(tag, damage is not None, reason))
         return tag, damage
 
     def _copy_to_second(self, tag: str) -> str | None:
@@ -101,10 +103,10 @@ class BackupKeeper:
         second: Folder | None = None
         try:
             if second := self.places.second:
-                for newest in self.places.first.backups(tag)[:1]:
-                    if not (second.path / newest.name).exists():
-                        with replacing(second.path / newest.name, private=True) as partial:
-                            shutil.copyfile(newest.path, partial)
+                own, last = self.places.first.backups(tag), second.backups(tag)[:1]
+                for each in reversed([each for each in own if each.at > last[0].at] if last else own[:1]):
+                    with replacing(second.path / each.name, private=True) as partial:
+                        shutil.copyfile(each.path, partial)
                 second.thin(tag)
         except StoreError as error:
             return f"The last backup is not in the second folder. {error}"
@@ -123,13 +125,15 @@ class BackupKeeper:
         with self._lock:
             if key and key == self._restore_key and self.restored:
                 return self.restored
+            way_back = None
             with suppress(StoreError, OSError):  # a copy is also kept beside the database
-                self._copy_database()  # so that the list offers the way back
+                tag, _ = self._copy_database("before-restore")
+                way_back = next(iter(self.places.first.backups(tag)), None)
             try:
                 restored = files.restore(self.places.database, saved, self.places.latest(), gm_token=gm_token)
             except BadBackup as error:
                 raise Refused(str(error).replace(str(saved), "That file"), "file") from None
-            self.restored, self._restore_key = restored, key
+            self.restored, self.way_back, self._restore_key = restored, way_back, key
             self.back_up()  # or the newest backup would be of what was just given up
             return restored
 

@@ -5,6 +5,7 @@ import time
 
 from commands.backups.keeper import BackupKeeper, log
 from commands.files.access import CLOSINGS
+from events.base import Event
 from events.errors import StoreError
 from events.store import contents
 from events.store.contents import Contents
@@ -25,6 +26,7 @@ class Schedule:
         self._seen: Contents | None = None
         self._changed_at: float | None = None  # of a change that is not checkpointed yet
         self._tried_at = float("-inf")
+        self._fight_ended = False  # and has no backup yet
 
     def start(self) -> None:
         self._keeper.automatic = True
@@ -63,7 +65,8 @@ class Schedule:
             due, self._seen = self._seen is not None, None  # once, which reports it
         if due or now - self._tried_at >= (RETRY_SECONDS if self._keeper.problem else PERIOD_SECONDS):
             self._tried_at = now
-            self._keeper.back_up()
+            self._keeper.back_up("fight" if self._fight_ended else None)
+            self._fight_ended = False
         if self._changed_at is not None and now - self._changed_at >= IDLE_SECONDS and self._checkpoint():
             self._changed_at = None
 
@@ -71,16 +74,16 @@ class Schedule:
         """Note any change, and say whether it calls for a backup at once."""
         with self._database.session() as db:
             before, held = self._seen, contents.read(db)
-            due = before is None or (held != before and _closed_something(db, before, held))
+            due = before is None
+            if before and held != before:
+                self._fight_ended |= _added(db, before, held, (EncounterClosed,))
+                # The newest backup must not give back someone's access.
+                due = self._fight_ended or held.settings != before.settings or _added(db, before, held, CLOSINGS)
         if held != before:
             self._seen, self._changed_at = held, now
         return due
 
 
-def _closed_something(db: Session, before: Contents, held: Contents) -> bool:
-    """An encounter, or someone's access, which the newest backup must not give back."""
+def _added(db: Session, before: Contents, held: Contents, kinds: tuple[type[Event], ...]) -> bool:
     lengths = {campaign.id: seq for campaign, (seq, _) in before.heads.items()}
-    return held.settings != before.settings or any(
-        any(contents.records_of(db, campaign.id, (EncounterClosed, *CLOSINGS), lengths.get(campaign.id, 0), limit=1))
-        for campaign in held.heads
-    )
+    return any(any(contents.records_of(db, each.id, kinds, lengths.get(each.id, 0), limit=1)) for each in held.heads)

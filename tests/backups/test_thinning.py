@@ -9,6 +9,8 @@ from freezegun import freeze_time
 from commands.backups.folder import MAX_BYTES, MAX_FILES, Backup, Folder, to_keep
 from commands.backups.keeper import BackupKeeper
 from commands.backups.places import BackupPlaces
+from commands.backups.schedule import Schedule
+from tests.support import GM_TOKEN
 
 START = datetime(2025, 1, 3, 19, tzinfo=UTC)
 
@@ -66,3 +68,22 @@ def test_a_clock_that_was_set_back_does_not_make_the_newest_backup_an_old_one(tm
         (newest := folder.next_path("abcdef", damaged=False)).touch()
 
     assert [each.path == newest for each in folder.backups()] == [True, False]
+
+
+def test_tidying_seats_and_restoring_push_out_neither_a_fight_s_end_nor_the_way_back(game, tmp_path):
+    (stick := tmp_path / "stick").mkdir()
+    keeper = BackupKeeper(game.library, BackupPlaces(game.library.database.path))
+    keeper.choose_second(str(stick))
+    schedule = Schedule(keeper)
+    schedule.step(0)
+    game.duel().do("close")
+    schedule.step(1)
+    game.do("narrate", text="Rain")
+    keeper.restore(keeper.places.first.backups()[0].path, GM_TOKEN)
+
+    for number in range(12):
+        game.do("narrate", text=f"Note {number}")
+        keeper.back_up()
+
+    for folder in (keeper.places.first, keeper.places.second):
+        assert [each.reason for each in folder.backups()] == [None] * 10 + ["before-restore", "fight"]

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, TypedDict
 from flask import Blueprint, Response
 from msgspec import Meta, Struct
 
+from commands.backups.folder import Reason
 from commands.backups.keeper import campaigns_in
 from commands.files.backups import Restored
 from commands.request.documents import convert
@@ -42,6 +43,7 @@ class ListedBackup(TypedDict):
     at: str
     bytes: int
     damaged: bool
+    reason: Reason | None
     campaigns: list[CampaignSummary] | None
 
 
@@ -69,6 +71,7 @@ def _report() -> BackupsReport:
                 "at": each.at.isoformat(),
                 "bytes": each.size,
                 "damaged": each.damaged,
+                "reason": each.reason,
                 "campaigns": campaigns_in(each.path),
             }
             for each in backups.places.backups()

@@ -130,7 +130,7 @@ def _identify(campaign_id: str | None) -> tuple[str | None, SeatId]:
     if sent:
         raise wrong_token()
     if cookies.own_tokens(None):
-        raise wrong_token("The GM’s link has been replaced. Open the new one, which fatelog prints when it starts.")
+        raise wrong_token("The GM’s link has been replaced. Open the new one, or restart fatelog to see it.")
     if tokens:
         raise wrong_token("This browser’s seat has moved to another device, or is gone. Scan the GM’s QR code again.")
     if request.path.startswith("/api/"):

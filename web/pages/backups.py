@@ -144,7 +144,12 @@ def restore_upload() -> ResponseReturnValue:
 def restored() -> ResponseReturnValue:
     if keeper().restored is None:
         return redirect(url_for(".page"))
-    return render_template("backups/restored.html", restored=keeper().restored, campaigns=site().library.campaigns())
+    return render_template(
+        "backups/restored.html",
+        restored=keeper().restored,
+        way_back=keeper().way_back,
+        campaigns=site().library.campaigns(),
+    )
 
 
 @blueprint.post("/start-empty")

@@ -36,15 +36,17 @@ def test_a_restore_warns_first_counts_once_and_can_be_taken_back(gm, game, libra
         "Test</b> loses its last 2 records" in warning.html and "&lt;b&gt;Later&lt;/b&gt;</b> is not in" in warning.html
     )
     assert len(library.campaigns()) == 2
-    assert "The backup is restored" in warning.press("Restore it").text
+    restored = warning.press("Restore it")
+    assert "The backup is restored" in restored.text
     assert ("Rain" in game.log(), len(library.campaigns())) == (False, 1)
 
     game.do("narrate", text="Snow")
     warning.press("Restore it")
     assert "Snow" in game.log()
 
-    before_the_restore = [each for each in gm.open("/backups").links if "/restore" in each][1]
-    gm.open(before_the_restore).press("Restore it")
+    way_back = gm.open(link(restored, "/restore"))
+    assert "Before a restore" in way_back.text
+    way_back.press("Restore it")
     assert ("Rain" in game.log(), len(library.campaigns())) == (True, 2)
 
 

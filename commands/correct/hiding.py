@@ -3,49 +3,51 @@
 from collections.abc import Iterator
 
 from events import ids
-from events.base import StoryEvent
+from events.commands.roster import Edit
 from events.commands.secrets import Hide
-from events.ids import FighterId
+from events.shapes import naming
 from events.story.aspects import AspectCreated, AspectReworded
-from events.story.encounter import TermsAgreed
-from events.story.harm import ConsequenceTaken
-from events.story.points import Compelled
 from events.story.proposals import ChangeProposed
-from events.story.roster import FighterRenamed, SheetWritten
+from events.story.roster import SheetWritten
 from events.story.secrets import SecretHidden, SecretRevealed
-from events.story.tasks import TaskBegun
+from events.story.turns import ObjectsSet, OrderSet, TurnBegan, TurnEnded
 from projections.history.story import Action
+from projections.history.table import Table
+from projections.lens.secrecy import lapsed
 from projections.state import State
 
+_TURNS = (TurnBegan, TurnEnded, OrderSet, ObjectsSet)
 
-def _written_on(event: StoryEvent) -> Iterator[str | None]:
-    """Yield the fighters and sheets whose hiding would have kept this event's words from the players."""
-    match event:
-        case SheetWritten() | ChangeProposed() | AspectReworded(slot=None) | AspectCreated(sort="character"):
-            if event.fighter:
-                yield from (event.fighter, ids.sheet(event.fighter))
-        case AspectCreated() | AspectReworded() | ConsequenceTaken() | Compelled() | TermsAgreed() | FighterRenamed():
-            yield event.fighter
-        case TaskBegun():
-            yield from (event.by, event.opponent, event.place)
+
+def _written_on(action: Action) -> Iterator[str]:
+    """Yield the fighters whom it names other than in passing the turn, and the sheets that it writes on."""
+    for event in action.events:
+        for each in () if isinstance(event, _TURNS) else naming(type(event)):
+            yield from each.shape.ids_in(getattr(event, each.name))
+        match event:
+            case SheetWritten() | ChangeProposed() | AspectReworded(slot=None) | AspectCreated(sort="character"):
+                if event.fighter:
+                    yield ids.sheet(event.fighter)
 
 
 class LostHidings:
-    """The fighters and sheets that the old story has hidden at this point, and the corrected one has not."""
+    """The fighters and sheets that were hidden when this part of the story was written, and would now be in sight."""
 
-    def __init__(self) -> None:
+    def __init__(self, table: Table, restored: Action | None) -> None:
         self._subjects: set[str] = set()
+        if restored:
+            self._subjects |= lapsed(table) & table.at(table.history.holding(restored.seq).seq).state.hidden
 
     def note(self, old: Action, dropped: bool, state: State) -> None:
-        """`state` is the corrected one, after this action. An edit that is amended to show something does reveal it."""
+        """`state` is the corrected one, after this action. To amend how someone joined is to say who may see them."""
         for event in old.events:
-            if isinstance(event, SecretHidden) and (dropped or isinstance(old.command, Hide)):
+            if isinstance(event, SecretHidden) and (dropped or isinstance(old.command, Hide | Edit)):
                 self._subjects.add(event.subject)
             elif isinstance(event, SecretRevealed):
                 self._subjects.discard(event.subject)
         self._subjects -= state.hidden
 
     def needed_before(self, old: Action, state: State) -> list[Hide]:
-        written = {each for event in old.events for each in _written_on(event)} if self._subjects else set()
-        due = (each for each in sorted(self._subjects & written) if each and ids.owner(each) in state.fighters)
-        return [Hide(fighter=FighterId(each)) if ids.is_fighter(each) else Hide(sheet=ids.owner(each)) for each in due]
+        written = self._subjects.intersection(_written_on(old)) - state.hidden if self._subjects else ()
+        due = (each for each in sorted(written) if ids.owner(each) in state.fighters)
+        return [Hide(fighter=each) if ids.is_fighter(each) else Hide(sheet=ids.owner(each)) for each in due]

@@ -17,7 +17,7 @@ from events.commands.corrections import Amend, AnyCorrection, Insert
 from events.commands.harm import Absorb
 from events.errors import Refused
 from events.ids import ActionId
-from events.story.roster import SheetWritten
+from events.story.roster import GmNotesWritten, SheetWritten
 from projections.history import story
 from projections.history.story import Action
 from projections.history.table import Table
@@ -70,31 +70,33 @@ class Retelling:
         """`fresh`: any dice in the bound command were typed just now. Returns False for a conflict."""
         before, roller = self.state, RecordedRoller(self.table, self.draft, self.action, key, command, fresh)
         try:
-            events, self.state = decide(before, key, command, roller, rules)
+            events, after = decide(before, key, command, roller, rules)
+            self._check_notes(key, rules, events, after)
         except Refused as refusal:
             self._refused(key, command, refusal, rules)
             return False
-        new = self.version(key, command, rules, events)
-        if key == self.subject or key in self.command.replace:
-            self._check_notes(before, new)
+        self.state, new = after, self.version(key, command, rules, events)
         if isinstance(command, Absorb) and not fresh and self._is_needless(before, key, command):
             self.needless.append(key)
         self.keep(key, new)
         return True
 
-    def _check_notes(self, before: State, new: Action) -> None:
-        """A line is decided by the rules of its day, and those of old would put a foe's new notes in plain sight."""
-        if EDITIONS[new.rules].foes_notes_are_the_gms or not EDITIONS[self.draft.rules].foes_notes_are_the_gms:
+    def _check_notes(self, key: ActionId, rules: RulesVersion, events: tuple[StoryEvent, ...], after: State) -> None:
+        """Refuse to put on a sheet what was written for the GM: after a change of side, or under older rules."""
+        written = [each for each in events if isinstance(each, SheetWritten) and each.sheet.notes]
+        if not written or not EDITIONS[self.draft.rules].foes_notes_are_the_gms:
             return
-        old = self.table.latest(new.id)
-        known = {each.sheet.notes for each in (old.events if old else ()) if isinstance(each, SheetWritten)}
-        known |= {
-            "",
-            *(each.sheet.notes for each in before.fighters.values()),
-            *(each.notes for each in before.foes.values()),
-        }
-        for written in (each for each in new.events if isinstance(each, SheetWritten)):
-            if written.sheet.notes not in known and self.state.fighters[written.fighter].side == "opposition":
+        was = old.events if (old := self.table.latest(key)) else ()
+        private = {each.text for each in was if isinstance(each, GmNotesWritten)}
+        if any(each.sheet.notes in private for each in written):
+            raise Refused("These notes were the GM’s, and the players would now see them.", "notes")
+        if not EDITIONS[rules].foes_notes_are_the_gms and (key == self.subject or key in self.command.replace):
+            known = {each.sheet.notes for each in was if isinstance(each, SheetWritten)}
+            known |= {each.sheet.notes for each in self.state.fighters.values()}
+            known |= {each.notes for each in self.state.foes.values()}
+            if any(
+                each.sheet.notes not in known and after.fighters[each.fighter].side == "opposition" for each in written
+            ):
                 raise Refused("The players would see notes on so old a line. Write them on the sheet now.", "notes")
 
     def _is_needless(self, state: State, key: ActionId, command: Absorb) -> bool:

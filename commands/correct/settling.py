@@ -10,6 +10,7 @@ from commands.correct.turns import KeptTurns
 from commands.request.binding import bind
 from events import ids
 from events.commands.base import StoryCommand
+from events.commands.corrections import Restore
 from events.commands.harm import Absorb
 from events.commands.rolls import Defend, Resolve
 from events.commands.story import FollowUp
@@ -17,6 +18,8 @@ from events.ids import ActionId, AspectId, RollId
 from events.story.aspects import AspectCreated, AspectReworded
 from events.story.harm import ConsequenceTaken
 from events.story.roster import StatusChanged
+from events.story.secrets import SecretRevealed
+from projections.history.story import Action
 from projections.open_rolls import OpenRoll, OpenTask, Stage
 from projections.queries.attacks import may_trade
 from projections.queries.harm import has_choice
@@ -34,15 +37,19 @@ class Settling(Retelling):
         self._turns = KeptTurns(self)
         self._answers = {roll: list(commands) for roll, commands in self.command.then.items()}
         self._moved_knockouts: set[RollId] = set()
-        self._anchor: ActionId = self.subject  # behind which the next added step goes
-        lost = LostHidings()
+        self._anchor = self.previous or self.subject  # behind which the next added step goes
+        keeps_secrets = EDITIONS[self.draft.rules].struck_hiding_keeps_what_was_written
+        lost = LostHidings(self.table, self.anchor if keeps_secrets and isinstance(self.command, Restore) else None)
         ends = {belongs_to(command) or key: key for key, command in self.script.items()}
         for key, command in self.script.items():
-            old = self.old.get(key) if EDITIONS[self.draft.rules].struck_hiding_keeps_what_was_written else None
+            old = self.table.latest(key) if keeps_secrets else None
             for hide in lost.needed_before(old, self.state) if old and key not in self.dropped else ():
                 self._anchor = next_insertion(self.table, self._anchor)
                 self.decide(self._anchor, hide, True, self.rules_of(key))
-            self._step(key, self._reworded(command))
+            if old and self._showed_old_wording(old):
+                self.keep(key, None)
+            else:
+                self._step(key, self._reworded(command))
             if old:
                 lost.note(old, key in self.dropped, self.state)
             if key == self.subject:
@@ -63,6 +70,11 @@ class Settling(Retelling):
             )
             gone, come = [each for each in old if each not in new], [each for each in new if each not in old]
             self._new_ids = dict(zip(gone, come, strict=True)) if len(gone) == len(come) else {}
+
+    def _showed_old_wording(self, old: Action) -> bool:
+        """An aspect that was shown apart from its hidden sheet is covered again once it reads otherwise."""
+        shown = (each.subject for each in old.events if isinstance(each, SecretRevealed) and each.apart)
+        return any(each in self._new_ids for each in shown)
 
     def _reworded(self, command: StoryCommand) -> StoryCommand:
         new = self._new_ids.get(getattr(command, "aspect", None) or "")

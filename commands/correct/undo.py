@@ -39,9 +39,10 @@ def reverse(table: Table, seat: Seat, command: Undo | Redo, draft: Draft) -> Act
     draft.add(action, ActionTaken(command, draft.rules), (RequestRedone if redo else RequestUndone)(request.request))
     if EDITIONS[draft.rules].disputes_follow_corrections:
         draft.add(action, *verdicts.of_reversal(table, request, redo))
-    if isinstance(command, Undo) and command.hide:
-        draft.add(action, _hiding(request.actions))
     wanted_at = request.seq if redo else request.actions[0].seq - 1
+    if isinstance(command, Undo) and command.hide:
+        going = (table.standing(each) for each in request.changed if not table.history.standing(each, wanted_at))
+        draft.add(action, _hiding(each for each in going if each))
     draft.add(action, *_as_they_stood(table, request.changed, wanted_at))
     return action
 

@@ -26,7 +26,7 @@ from projections.queries.aspects import boost_to_spend, free_holder, paid_alread
 from projections.queries.attacks import undivided
 from projections.queries.points import earns_points
 from projections.queries.tasks import has_minor_cost, may_cost
-from projections.queries.usual import last_defense, usual_defender, usual_defense
+from projections.queries.usual import defense_skill, last_defense, usual_defender, usual_defense
 from projections.state import Aspect, Fighter, State
 from rules.dice import INVOKE
 
@@ -158,8 +158,9 @@ def defend(context: Context, command: Defend) -> None:
         by = usual_defender(state, context.fighter(roll.target), roll.by, command.skill, command.stunts).id
     if command.usual and roll.target and command.skill is None:
         find = usual_defense if context.rules.usual_defense_fits_the_roll else last_defense
-        assert roll.action, "it was rolled as the roll opened"
-        command = replace(command, skill=find(state, roll, context.fighter(by)) or roll.action.skill)
+        usual = context.fighter(by)
+        # Never the roller's own skill, which may be a secret.
+        command = replace(command, skill=find(state, roll, usual) or defense_skill(state, usual, usual, "physical"))
     if (command.skill is None) == (command.difficulty is None):
         raise Refused("A defense takes a skill to roll, or else a difficulty.", "skill")
     if context.state.fight:

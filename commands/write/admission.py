@@ -10,7 +10,7 @@ from events import ids
 from events.commands import StoryCommand
 from events.commands.harm import Absorb
 from events.commands.plans import Start
-from events.commands.rolls import Resolve
+from events.commands.rolls import Defend, Resolve
 from events.commands.turns import NextTurn
 from events.errors import Changed, Refused, Stale
 from events.ids import RollId
@@ -18,6 +18,7 @@ from projections.lens.visibility import Lens
 from projections.open_rolls import OpenHit, OpenTask
 from projections.queries.plans import plan_named
 from projections.queries.turns import next_up, still_to_go
+from projections.queries.usual import usual_defender
 from projections.state import State
 from projections.timeline import timeline
 
@@ -31,6 +32,11 @@ def admit(lens: Lens, state: State, command: StoryCommand, own: RollId | None) -
         raise too_late(lens, getattr(command, "attack", RollId(""))) from None
     permissions.check_bound(lens.seat, seen, bound)
     check_room(lens.seat, seen, bound)
+    if isinstance(bound, Defend) and bound.stunts and not bound.by and bound.attack:
+        # The stunts are those of the crew member whom the sender sees, even if a hidden one comes first.
+        roll = seen.open_rolls[bound.attack]
+        if (target := seen.fighter(roll.target)) and target.crew:
+            return replace(bound, by=usual_defender(seen, target, roll.by, bound.skill, bound.stunts).id)
     if isinstance(bound, Start):
         return replace(bound, plan=written_out(state, plan_named(lens.table.moment.ledger, bound.prepared)))
     expected = getattr(command, "seen", None)

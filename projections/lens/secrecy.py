@@ -14,6 +14,7 @@ from events.story.contests import ContestStarted
 from events.story.countdowns import CountdownAdded
 from events.story.notes import Narrated
 from events.story.roster import FighterJoined
+from events.story.tasks import TaskBegun
 from projections.history.ledger import Seat
 from projections.history.story import Action
 from projections.history.table import Table
@@ -59,15 +60,15 @@ def things_made(action: Action) -> list[str]:
         match event:
             case FighterJoined():
                 made.append(event.fighter)
-            case AspectCreated():
-                made.append(event.aspect)
+            case AspectCreated() | TaskBegun(new=True) if event.aspect and ids.maker(event.aspect) == action.id:
+                made.append(event.aspect)  # a held roll names its aspect before a later action creates it
             case Narrated():
                 made.append(event.note)
             case CountdownAdded():
                 made.append(event.countdown)
             case ContestStarted():
                 made.append(event.contest)
-    return made
+    return list(dict.fromkeys(made))
 
 
 def hidden_now(table: Table) -> frozenset[str]:

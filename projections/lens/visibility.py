@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from events import ids
 from events.base import Event, StoryEvent
-from events.commands.base import Command
+from events.commands.base import Command, StoryCommand
 from events.commands.corrections import AnyCorrection, Insert
 from events.ids import UNSEEN, ActionId, FighterId, RollId, SeatId
 from events.ledger import ActionTaken
@@ -21,6 +21,7 @@ from events.story.attacks import AttackDeclared, HitDeclared
 from events.story.base import RollEvent
 from events.story.tasks import TaskBegun
 from projections import matchups
+from projections.history.history import Moment
 from projections.history.ledger import Seat
 from projections.history.story import Action
 from projections.history.table import Table
@@ -55,6 +56,7 @@ class Lens:
         self._keep(Kept(secrecy.with_parts(table, seat, self._hidden)) | self._also)
         self._present: Lens | None = None  # that this one was made from
         self._others: dict[Hashable, Lens] = {}
+        self._pasts: dict[int, Past] = {}
 
     def _keep(self, kept: Kept) -> None:
         self._kept, self.secrets, self._masks = kept, kept.secrets, Masks(kept)
@@ -105,8 +107,22 @@ class Lens:
             hidden = present._lapsed and present._lapsed & table.at(table.history.holding(version.seq).seq).state.hidden
             if ended := table.taker_back(version):
                 hidden |= table.at(ended.actions[0].seq - 1).state.hidden
-            present._others[version.seq] = present.at(version.id).also(hidden)
+            then = present.at(version.id).also(hidden)
+            if ended and table.history.index.revealers and (past := present._past_before(ended)):
+                then = then._keeping(then._kept | past.at(version.id)[1])
+            present._others[version.seq] = then
         return present._others[version.seq]
+
+    def _past_before(self, request: Moment) -> Past | None:
+        """A correction or a return can take a reveal back along with the wording that it had not released.
+
+        An undo of play cannot, since it reaches the reveal first.
+        """
+        if isinstance((self.table.reversed_by(request) or request).asked.command, StoryCommand):
+            return None
+        if request.seq not in self._pasts:
+            self._pasts[request.seq] = Past(self.table.at(request.actions[0].seq - 1))
+        return self._pasts[request.seq]
 
     def hides_sheet(self, fighter: FighterId) -> bool:
         return self._masks.hides_sheet(fighter)

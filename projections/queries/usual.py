@@ -128,10 +128,10 @@ def overcome_skill(state: State, fighter: Fighter, moving: bool) -> str | None:
 
 
 def leg_skill(state: State, fighter: Fighter, contest: ContestId) -> str | None:
-    """Return what they last rolled in this contest, or else what someone on their side did."""
+    """Return what they last rolled in this contest, or else what someone on their side did, if they have that too."""
     side = (each for each in state.fighters.values() if each.side == fighter.side)
-    known = (each.habits.get(f"contest {contest}") for each in (fighter, *side))
-    return next((spelled(fighter, each) for each in known if each), None)
+    shared = _on_sheet(fighter, [each.habits.get(f"contest {contest}", "") for each in side])
+    return fighter.habits.get(f"contest {contest}") or (_best(fighter, shared) if shared else None)
 
 
 def usual_defender(
@@ -165,8 +165,6 @@ def opposing_skill(
         return last
     if defender.id in target.crew:
         return _by_the_book(state, defender, skills.STEERING)
-    if contest and (side := leg_skill(state, defender, contest)):
-        return side
     wanted = skills.opposed_by(against)
     if wanted or uses_approaches(state, defender):
         return _by_the_book(state, defender, wanted)

@@ -3,12 +3,15 @@
 import msgspec
 from msgspec.structs import replace
 
+from events import ids
 from events.commands.proposals import AcceptProposal
 from events.commands.roster import Edit
+from events.commands.secrets import Hide
 from events.errors import Refused
 from events.ids import FighterId
 from events.story.encounter import EncounterOpened
 from events.story.roster import FighterEntered
+from events.story.secrets import SecretHidden, SecretRevealed
 from projections.history import story
 from projections.history.story import Action, Step
 from projections.history.table import Table
@@ -51,10 +54,18 @@ def since_the_start(table: Table, action: Action) -> Values:
         return replace(old, set={name: sheet.get(name) for name in fields if sheet.get(name) != was.get(name)})
 
     first = moved(edit, edit.set, laid_over(arrival), _sheet_after(arrival, edit.fighter))
+    secrets = {"hidden": edit.fighter, "sheet_hidden": ids.sheet(edit.fighter)}
+    secrets = {name: subject for name, subject in secrets.items() if before.get(name) and after.get(name)}
+    # What was written while hidden takes its hiding along, or a later reveal would release more than what stands.
+    first = replace(first, set=first.set | {name: True for name in secrets if not laid_over(arrival).get(name)})
     drop, rewritten = [action.id], {}
     for step in between:
         other = step.action.command
-        if isinstance(other, Edit) and other.fighter == edit.fighter and other.set.keys() & edit.set.keys():
+        if any(isinstance(each, SecretRevealed) and each.subject in secrets.values() for each in step.action.events):
+            raise Refused("That was written while hidden, and the players saw the sheet earlier in this fight.")
+        if isinstance(other, Hide) and step.action.events in [(SecretHidden(each),) for each in secrets.values()]:
+            drop.append(step.action.id)
+        elif isinstance(other, Edit) and other.fighter == edit.fighter and other.set.keys() & edit.set.keys():
             # It names whole fields, so as it stands it would write the old value back.
             kept = moved(other, other.set, laid_over(step), laid_over(step.previous))
             if kept.set or kept.fresh:

@@ -17,6 +17,7 @@ from tests.routes import endpoints_that_keep_the_secrets
 from tests.servers import bearer
 from tests.support import GM_TOKEN, Game, command
 from tests.windows import Browser
+from web.board.since import since_the_start
 
 SECRET = "Zyxqwv"
 
@@ -67,6 +68,11 @@ def test_a_hidden_foe_who_joins_a_later_fight_stays_hidden_unless_that_is_sent(g
         ({"sheet": "Brute"}, command("edit", fighter="Brute", set={"stunts": [{"name": SECRET}]})),
         ({"sheet": "Brute"}, command("edit", fighter="Brute", set={"aspects": [SECRET]})),
         ({"fighter": "Brute"}, command("edit", fighter="Brute", set={"name": SECRET})),
+        (
+            {"fighter": "Brute"},
+            command("set_box", fighter="Brute", track="physical", box=1, marked=True, reason=SECRET),
+        ),
+        ({"fighter": "Brute"}, command("attack", by="Brute", target="Kat", skill=SECRET)),
         ({"fighter": "Brute"}, command("add_aspect", name=SECRET, on="Brute")),
         ({"fighter": "Brute"}, command("create_advantage", by="Brute", skill="Fight", aspect=SECRET, difficulty=-9)),
     ],
@@ -87,6 +93,123 @@ def test_taking_a_hiding_away_publishes_nothing_that_was_written_under_it(game, 
 
     assert SECRET not in seen(game, player)
     game.do("reveal", **dict.fromkeys(hidden, brute))
+
+
+def write_secret(game):
+    return game.do("edit", fighter="Brute", set={"aspects": ["All Muscle", SECRET]})
+
+
+def test_restoring_a_line_that_a_struck_hiding_had_covered_hides_it_again(game, player):
+    hiding, edit = game.do("hide", sheet="Brute"), write_secret(game)
+    for each in (edit, hiding):
+        game.do("strike", action=each)
+
+    game.do("restore", action=edit)
+
+    assert (SECRET in game["Brute"]["aspects"], SECRET in seen(game, player)) == (True, False)
+
+
+@pytest.mark.parametrize("changes", [{"fighter": "Kat"}, {"set": {"refresh": 1}}])
+def test_amending_an_edit_that_hid_a_sheet_publishes_nothing(game, player, changes):
+    hiding = game.do("edit", fighter="Brute", set={"sheet_hidden": True})
+    write_secret(game)
+
+    game.do("amend", action=hiding, set=changes)
+
+    assert SECRET not in seen(game, player)
+
+
+def test_an_edit_that_is_moved_to_the_start_of_the_fight_takes_its_hiding_along(game, player):
+    game.do("hide", sheet="Brute")
+    game.send(moved_edit(game))
+
+    game.do("edit", fighter="Brute", set={"aspects": ["All Muscle"]})
+    game.do("reveal", sheet="Brute")
+
+    assert SECRET not in seen(game, player)
+    game.do("hide", sheet="Brute")
+    with pytest.raises(Refused, match="the players saw the sheet earlier"):
+        moved_edit(game)
+
+
+def moved_edit(game):
+    edit = write_secret(game)
+    return since_the_start(game.table, game.table.standing(edit))
+
+
+@pytest.mark.parametrize("back", ["return_to", "rewind", "strike"])
+def test_wording_that_a_reveal_had_not_released_stays_secret_when_its_lines_are_taken_back(game, player, back):
+    hiding = game.do("hide", sheet="Brute")
+    then, edit = game.table.moment.seq, write_secret(game)
+    game.do("edit", fighter="Brute", set={"aspects": ["All Muscle"]})
+    game.do("reveal", sheet="Brute")
+
+    game.do(back, **{"return_to": {"at": then}, "rewind": {"action": hiding}, "strike": {"action": edit}}[back])
+    if back != "strike":
+        game.do("reveal", sheet="Brute")
+
+    assert SECRET not in seen(game, player) + " ".join(game.lines(player[0]))
+
+
+def test_amending_an_aspect_that_was_shown_apart_covers_it_again(game, player):
+    joined = game.do("join", name="Voss", side="opposition", sheet_hidden=True, aspects=["Open"])
+    game.do("reveal", aspect="Open")
+
+    game.do("amend", action=joined, set={"aspects": [SECRET]})
+
+    assert SECRET not in seen(game, player)
+
+
+def test_no_correction_of_a_side_puts_the_gm_s_notes_on_a_sheet(game, player):
+    joined = game.do("join", name="Voss", side="opposition", notes=SECRET)
+    turned = game.do("edit", fighter="Kat", set={"side": "opposition"})
+    game.do("edit", fighter="Kat", set={"notes": SECRET})
+
+    for sent in (command("amend", action=joined, set={"side": "players"}), command("strike", action=turned)):
+        with pytest.raises(Refused, match="These notes were the GM’s"):
+            game.send(sent)
+
+
+def test_a_usual_defense_in_a_contest_is_never_a_hidden_ally_s_skill(game, player):
+    game.do("join", name="Spy", side="opposition", hidden=True, skills={SECRET: 3})
+    game.do("start_contest", name="Chase", victories=9)
+    for by, skill, opponent in (("Spy", SECRET, "Kat"), ("Kat", "Physique", "Brute")):
+        game.do("overcome", by=by, skill=skill, opponent=opponent, contest="Chase")
+        game.send([command("defend", usual=True), command("resolve")])
+
+    assert SECRET not in seen(game, player)
+    assert game.lines()[-2].startswith("Brute defends with Physique")
+
+
+def test_a_driver_s_stunt_is_theirs_even_if_a_hidden_one_of_the_crew_comes_first(game, player):
+    game.do("edit", fighter="Kat", set={"stunts": [{"name": "Ace"}]})
+    game.do("join", name=SECRET, side="players", hidden=True)
+    game.do("join", name="Van", side="players", role="object", crew=[SECRET, "Kat"])
+    game.do("attack", by="Brute", target="Van", skill="Fight")
+
+    game.do("defend", seat=player[0], skill="Drive", stunts=["Ace"])
+
+    assert game.lines(player[0])[-1].startswith("Kat defends with Drive")
+
+
+def test_a_held_advantage_is_hidden_with_the_roll_that_named_it_and_not_with_its_end(game, player):
+    roll = game.do("create_advantage", by="Brute", skill="Notice", aspect=SECRET, difficulty=0, hold=True, dice="++++")
+    game.do("resolve", attack=roll)
+
+    with pytest.raises(Refused):
+        game.do("undo", hide=True)
+    game.do("undo")
+    game.do("undo", hide=True)
+
+    assert SECRET not in " ".join(game.lines(player[0]))
+
+
+def test_undo_and_hide_reaches_a_foe_who_was_inserted(game, player):
+    game.do("insert", after=game.table.history.order[-1], command=command("join", name=SECRET, side="opposition"))
+
+    game.do("undo", hide=True)
+
+    assert SECRET not in " ".join(game.lines(player[0]))
 
 
 def test_the_preview_says_that_it_stays_hidden_and_with_nothing_written_it_does_not(app, game, player, keeps_it):

@@ -23,7 +23,7 @@ def game():
 
 
 def saved_hidden(game):
-    return {name: foe.hidden for name, foe in game.table.state.foes.items()}
+    return {name: bool(foe.hidden) for name, foe in game.table.state.foes.items()}
 
 
 def verifies(game):

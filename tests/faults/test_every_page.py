@@ -72,6 +72,7 @@ def other_requests(game, rng, seat):
         return next((each.id for each in game.table.moment.ledger.disputes.waiting()), "a1")
 
     note = game.do("narrate", text="Rain.")
+    raining = game.table.moment.seq
     yield "gm", command("amend", action=note, set={"text": "Hail."})
     yield "gm", command("undo")
     yield "gm", command("redo")
@@ -85,7 +86,7 @@ def other_requests(game, rng, seat):
     yield "gm", command("insert", after=line(), command=command("narrate", text="Thunder."))
     yield "gm", command("add_dice", action=line(), count=2)
     yield "gm", command("rewind", action=game.table.moment.step.previous.previous.action.id)
-    yield "gm", command("return_to", at=int(note[1:]) - 1)
+    yield "gm", command("return_to", at=raining)
     yield "gm", command("reveal_seed")
     yield "gm", command("assign_seat", name="A guest")
     yield "gm", command("revoke_seat", seat=list(game.table.moment.ledger.seats)[-1])
@@ -177,7 +178,7 @@ def test_every_page_loads_after_a_restore(db_url, tmp_path, monkeypatch, new_see
         game = Game(library).duel()
         game.do("roll", by="Kat", skill="Notice")
     backups.back_up(db_url, tmp_path / "saved.db")
-    backups.restore(db_url, tmp_path / "saved.db", new_seeds)
+    backups.restore(library.database.path, tmp_path / "saved.db", new_seeds=new_seeds)
     with closing(Library(db_url)) as library:
         app, game = create_app(library), Game(library, campaign_id=game.id)
         app.testing = True

@@ -38,7 +38,12 @@ def join(asking: Asking) -> Form:
     fields = sheet.fields(joining=True, crew=_crew(asking))
     fields[1].default = _likely_side(asking.state)
     also = [("again", "Add, and add another")] * asking.live
-    form = Form("join", "Add a fighter", fields, "Add", "Only the name is needed.", also, sheet.build, sheet.load)
+
+    def build(values: Values) -> Values:
+        """An empty box reveals nobody, unless it stands for a stored command that did."""
+        return sheet.build(values) | ({"hidden": values["hidden"]} if asking.given.get("hidden") is False else {})
+
+    form = Form("join", "Add a fighter", fields, "Add", "Only the name is needed.", also, build, sheet.load)
     paste = {"side": side} if (side := asking.given.get("side")) else {}
     return replace(
         form, long=True, paste=paste if asking.live else None, instead=lambda command: _known_already(asking, command)

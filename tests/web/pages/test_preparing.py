@@ -96,7 +96,9 @@ def test_imported_characters_become_foes_of_the_plan_and_not_of_the_roster(gm, g
     for _ in range(2):  # as when the first answer was lost
         preview.press("Add them")
 
-    assert plans(game)["A/B & <i>"].foes[1:] == ({"name": "Pirate", "side": "opposition", "skills": {"Fight": 4}},)
+    assert plans(game)["A/B & <i>"].foes[1:] == (
+        {"name": "Pirate", "side": "opposition", "skills": {"Fight": 4}, "sheet_hidden": True},
+    )
     assert game.state()["roster"] == ["Kat", "Brute"]
 
 

@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from commands.files import access
 from commands.files.access import Access
@@ -84,7 +85,8 @@ def restore(
             with library.database.session(write=True) as db:
                 emptied = access.keep_closed(db, live, gm_token)
                 now = access.read(db)
-            known = live if whole and not lost else Access()
+            # A server that takes the GM's token from its environment has stored none.
+            known = replace(live, gm_token=live.gm_token or gm_token) if whole and not lost else Access()
             closed, reopened = [named(library, each) for each in emptied], open_access(library, now, known)
         kept = backup.replace_lost(staged, database) if lost else _replace(staged, database)
     return Restored(str(kept) if kept else None, closed, reopened)

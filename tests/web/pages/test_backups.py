@@ -37,7 +37,7 @@ def test_a_restore_warns_first_counts_once_and_can_be_taken_back(gm, game, libra
     )
     assert len(library.campaigns()) == 2
     restored = warning.press("Restore it")
-    assert "The backup is restored" in restored.text
+    assert "The backup is restored" in restored.text and "have access again" not in restored.text
     assert ("Rain" in game.log(), len(library.campaigns())) == (False, 1)
 
     game.do("narrate", text="Snow")

@@ -104,9 +104,11 @@ class BackupKeeper:
         try:
             if second := self.places.second:
                 own, last = self.places.first.backups(tag), second.backups(tag)[:1]
-                for each in reversed([each for each in own if each.at > last[0].at] if last else own[:1]):
-                    with replacing(second.path / each.name, private=True) as partial:
-                        shutil.copyfile(each.path, partial)
+                missed = [each for each in own[1:] if last and each.at > last[0].at]
+                for each in reversed([*own[:1], *missed]):  # the newest in any case: another clock may have run ahead
+                    if not (second.path / each.name).exists():
+                        with replacing(second.path / each.name, private=True) as partial:
+                            shutil.copyfile(each.path, partial)
                 second.thin(tag)
         except StoreError as error:
             return f"The last backup is not in the second folder. {error}"

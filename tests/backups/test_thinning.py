@@ -87,3 +87,15 @@ def test_tidying_seats_and_restoring_push_out_neither_a_fight_s_end_nor_the_way_
 
     for folder in (keeper.places.first, keeper.places.second):
         assert [each.reason for each in folder.backups()] == [None] * 10 + ["before-restore", "fight"]
+
+
+def test_a_later_date_in_the_second_folder_keeps_no_new_backup_out(game, tmp_path):
+    (stick := tmp_path / "stick").mkdir()
+    keeper = BackupKeeper(game.library, BackupPlaces(game.library.database.path))
+    keeper.choose_second(str(stick))
+    (stick / f"fatelog-2999-01-01-120000Z-{keeper.places.backups()[0].tag}.db").touch()
+
+    game.do("narrate", text="Rain")
+    keeper.back_up()
+
+    assert (stick / keeper.places.first.backups()[0].name).exists()

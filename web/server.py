@@ -49,11 +49,11 @@ def run(app: Flask, listener: socket.socket, ready: Callable[[], None]) -> None:
     with ExitStack() as running:
         running.enter_context(suppress(KeyboardInterrupt))
         stopping.interrupt_on_signals(site.hub.stop)
-        if site.backups:
-            schedule = Schedule(site.backups)
+        schedule = Schedule(site.backups) if site.backups else None
+        if schedule:
             running.callback(schedule.stop)
             stopping.finish_on_console_close(schedule.stop)
         ready()
-        if site.backups:
+        if schedule:
             schedule.start()
         server.run()

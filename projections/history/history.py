@@ -215,9 +215,8 @@ class History:
             case (RequestUndone(), *_) if before.undo:
                 now.undo, now.redo = before.undo.below, Stack(before.undo.top, before.redo)
                 if _crosses_exchange(now, before.undo.top):
-                    now.loose = (*self._undone_rolls(before.undo.top.actions[0].seq - 1, before.undo.top), *now.loose)[
-                        -LOOSE_KEPT:
-                    ]
+                    again = self._undone_rolls(before.undo.top.actions[0].seq - 1, before.undo.top)
+                    now.loose = (*again, *now.loose)[-LOOSE_KEPT:]
             case (RequestRedone(), *_) if before.redo:
                 now.undo, now.redo = Stack(before.redo.top, before.undo), before.redo.below
                 if _crosses_exchange(now, before.redo.top):

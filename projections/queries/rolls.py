@@ -55,7 +55,10 @@ def is_plain(roll: OpenRoll) -> bool:
     return isinstance(roll, OpenTask) and roll.task.plain
 
 
-def best_of(state: State, fighter: Fighter, likely: Sequence[str]) -> str:
+def best_rated(fighter: Fighter, wanted: Sequence[str]) -> str:
     """As the sheet spells it."""
-    likely = skills.APPROACHES if state.preset == "accelerated" else likely
-    return spelled(fighter, max(likely, key=lambda name: skills.rating(fighter.sheet.skills, name)))
+    return spelled(fighter, max(wanted, key=lambda name: skills.rating(fighter.sheet.skills, name)))
+
+
+def best_of(state: State, fighter: Fighter, likely: Sequence[str]) -> str:
+    return best_rated(fighter, skills.APPROACHES if state.preset == "accelerated" else likely)

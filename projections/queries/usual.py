@@ -11,7 +11,7 @@ from events.ids import ContestId, FighterId
 from events.values import Harm
 from projections.matchups import arsenal, weapon_of
 from projections.open_rolls import OpenAttack, OpenRoll, OpenTask
-from projections.queries.rolls import best_of, spelled
+from projections.queries.rolls import best_of, best_rated, spelled
 from projections.state import Fighter, State
 from rules import skills
 from rules.skills import folded
@@ -29,10 +29,6 @@ def _on_sheet(fighter: Fighter, wanted: Sequence[str]) -> list[str]:
     return [name for name in fighter.sheet.skills if folded(name) in known]
 
 
-def _best(fighter: Fighter, wanted: Sequence[str]) -> str:
-    return spelled(fighter, max(wanted, key=lambda name: skills.rating(fighter.sheet.skills, name)))
-
-
 def _invented(state: State, fighter: Fighter) -> list[str]:
     """Return the skills on their sheet whose use no book gives."""
     known = _on_sheet(fighter, (*skills.WELL_KNOWN, state.options.shield_skill))
@@ -47,7 +43,7 @@ def uses_approaches(state: State, fighter: Fighter) -> bool:
 
 
 def _by_the_book(state: State, fighter: Fighter, wanted: Sequence[str]) -> str:
-    return _best(fighter, skills.APPROACHES if uses_approaches(state, fighter) else wanted)
+    return best_rated(fighter, skills.APPROACHES if uses_approaches(state, fighter) else wanted)
 
 
 def _to_attack(state: State, fighter: Fighter, wanted: Sequence[str]) -> str | None:
@@ -124,14 +120,14 @@ def overcome_skill(state: State, fighter: Fighter, moving: bool) -> str | None:
     if moving:
         return _by_the_book(state, fighter, ("Athletics",))
     rest = sorted(set(fighter.sheet.skills).difference(_on_sheet(fighter, skills.ATTACKS["physical"])))
-    return _best(fighter, rest) if rest else None
+    return best_rated(fighter, rest) if rest else None
 
 
 def leg_skill(state: State, fighter: Fighter, contest: ContestId) -> str | None:
     """Return what they last rolled in this contest, or else what someone on their side did, if they have that too."""
     side = (each for each in state.fighters.values() if each.side == fighter.side)
     shared = _on_sheet(fighter, [each.habits.get(f"contest {contest}", "") for each in side])
-    return fighter.habits.get(f"contest {contest}") or (_best(fighter, shared) if shared else None)
+    return fighter.habits.get(f"contest {contest}") or (best_rated(fighter, shared) if shared else None)
 
 
 def usual_defender(

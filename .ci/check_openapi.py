@@ -5,10 +5,13 @@ from contextlib import closing
 
 from openapi_spec_validator import validate
 
-from commands.library import Library
+from commands.repository import CampaignRepository
 from web.app import create_app
 
-with tempfile.TemporaryDirectory() as folder, closing(Library(f"sqlite:///{folder}/fatelog.db")) as library:
-    document = create_app(library).test_client().get("/api/openapi.json").json
+with (
+    tempfile.TemporaryDirectory() as folder,
+    closing(CampaignRepository(f"sqlite:///{folder}/fatelog.db")) as repository,
+):
+    document = create_app(repository).test_client().get("/api/openapi.json").json
 validate(document)
 print(f"The OpenAPI description of {len(document['paths'])} paths is valid.")

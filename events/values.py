@@ -74,7 +74,7 @@ class Lengths(Value, frozen=True):
     shield: Length | None = None
 
 
-class Toll(Value, frozen=True):
+class StressCost(Value, frozen=True):
     """A cost that is taken on the spot: stress, a consequence, or both."""
 
     stress: Length = 0

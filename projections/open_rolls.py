@@ -8,10 +8,10 @@ from events.story.rolls import AspectInvoked
 from events.story.stunts import StuntApplied
 from events.story.tasks import TaskBegun
 from events.values import Dice, Harm, Modifier
-from projections.piece import Period, Piece
+from projections.state_part import Period, StatePart
 
 
-class Effort(Piece, frozen=True):
+class Effort(StatePart, frozen=True):
     """One side's dice in an open roll, and all that adds to them."""
 
     fighter: Masked[FighterId]
@@ -33,7 +33,7 @@ class Effort(Piece, frozen=True):
 Stage = Literal["defend", "resolve", "absorb"]
 
 
-class Rolled(Piece, frozen=True, kw_only=True):
+class Rolled(StatePart, frozen=True, kw_only=True):
     """What an attack and a task share: an effort, and what opposes it."""
 
     id: Public[RollId]
@@ -104,7 +104,7 @@ class OpenTask(Rolled, frozen=True, kw_only=True):
         return self.task.opponent
 
 
-class OpenHit(Piece, frozen=True):
+class OpenHit(StatePart, frozen=True):
     """Damage that needed no roll, waiting to be absorbed."""
 
     kind: ClassVar[Literal["hit"]] = "hit"

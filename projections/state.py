@@ -15,13 +15,13 @@ from events.marks import AnyId, Masked, OnSheet, Public
 from events.story.proposals import ChangeProposed
 from events.values import Condition, FighterRole, Harm, MilestoneSize, Per, Sheet, Side, Status, role_of
 from projections.open_rolls import OpenRoll
-from projections.piece import Period, Piece
+from projections.state_part import Period, StatePart
 from rules.options import Options, Preset
 from rules.slots import SLOTS, Slot, condition
 from rules.stress import Boxes, Quality
 
 
-class Clock(Piece, frozen=True):
+class Clock(StatePart, frozen=True):
     """How many of each span have begun."""
 
     scene: Public[int] = 0
@@ -29,7 +29,7 @@ class Clock(Piece, frozen=True):
     scenario: Public[int] = 1
 
 
-class Uses(Piece, frozen=True):
+class Uses(StatePart, frozen=True):
     """Of a stunt, in the last period in which it was used."""
 
     period: Public[Period]
@@ -39,7 +39,7 @@ class Uses(Piece, frozen=True):
         return self.count * (period == self.period)
 
 
-class Fighter(Piece, frozen=True):
+class Fighter(StatePart, frozen=True):
     id: Public[FighterId]
     name: Public[str]
     side: Public[Side]
@@ -122,7 +122,7 @@ def _slot_table(slots: tuple[str, ...], conditions: tuple[Condition, ...], harm:
     return {name: slot for name, slot in found.items() if harm is None or slot.harm in (None, harm)}
 
 
-class Aspect(Piece, frozen=True):
+class Aspect(StatePart, frozen=True):
     id: Public[AspectId]
     text: Public[str]
     sort: Public[str]  # character, situation or consequence
@@ -144,13 +144,13 @@ class Aspect(Piece, frozen=True):
         return self.invokes.get(fighter.id, 0) + self.invokes.get(fighter.side, 0)
 
 
-class Zone(Piece, frozen=True):
+class Zone(StatePart, frozen=True):
     id: Public[ZoneId]
     name: Public[str]
     neighbours: Public[tuple[ZoneId, ...]]
 
 
-class Countdown(Piece, frozen=True):
+class Countdown(StatePart, frozen=True):
     id: Public[CountdownId]
     name: Public[str]
     boxes: Public[int]
@@ -167,7 +167,7 @@ class Countdown(Piece, frozen=True):
         return Boxes(self.boxes, frozenset(range(1, self.marked + 1)))
 
 
-class Contest(Piece, frozen=True):
+class Contest(StatePart, frozen=True):
     id: Public[ContestId]
     name: Public[str]
     goal: Public[int]
@@ -176,14 +176,14 @@ class Contest(Piece, frozen=True):
     rivals: Public[dict[FighterId, FighterId]] = field(default_factory=dict)  # whom each met in their last leg
 
 
-class Proposal(Piece, frozen=True):
+class Proposal(StatePart, frozen=True):
     """A change to a sheet that waits for the GM."""
 
     fighter: Public[FighterId]
     made: ChangeProposed | None = None
 
 
-class Advancement(Piece, frozen=True):
+class Advancement(StatePart, frozen=True):
     """A recent milestone, and who has had what it earned."""
 
     size: Public[MilestoneSize]
@@ -191,7 +191,7 @@ class Advancement(Piece, frozen=True):
     taken: Public[tuple[FighterId, ...]] = ()
 
 
-class Chapter(Piece, frozen=True):
+class EncounterSummary(StatePart, frozen=True):
     """An encounter, as the campaign lists it."""
 
     id: Public[ActionId]
@@ -200,7 +200,7 @@ class Chapter(Piece, frozen=True):
     options: Public[Options]
 
 
-class Encounter(Piece, frozen=True):
+class Encounter(StatePart, frozen=True):
     id: Public[ActionId]
     name: Public[str]
     conflict: Public[Harm]
@@ -224,12 +224,12 @@ class Encounter(Piece, frozen=True):
         return self.passed_to or self.order[0]
 
 
-class State(Piece, frozen=True):
+class State(StatePart, frozen=True):
     fighters: Public[dict[FighterId, Fighter]] = field(default_factory=dict)  # the whole roster
     aspects: Public[dict[AspectId, Aspect]] = field(default_factory=dict)
     open_rolls: Public[dict[RollId, OpenRoll]] = field(default_factory=dict)
     encounter: Public[Encounter | None] = None  # the open one, or the last
-    chapters: Public[tuple[Chapter, ...]] = ()
+    encounters: Public[tuple[EncounterSummary, ...]] = ()
     pool: Public[int] = 0
     pool_owed: int = 0
     clock: Public[Clock] = Clock()
@@ -299,14 +299,14 @@ class State(Piece, frozen=True):
         opener = ids.opener(roll)
         return [other for other in self.open_rolls.values() if ids.opener(other.id) == opener]
 
-    def chapters_begun(self, action: ActionId) -> int:
+    def encounters_begun(self, action: ActionId) -> int:
         """By this line of the story. It is also the number of the line's volume."""
-        return bisect_right(self.chapters, ids.place(action), key=lambda each: ids.place(each.id))
+        return bisect_right(self.encounters, ids.place(action), key=lambda each: ids.place(each.id))
 
     def options_at(self, action: ActionId) -> Options:
         """Of the encounter that this line of the story falls in."""
-        count = self.chapters_begun(action)
-        return self.chapters[count - 1].options if count else Options()
+        count = self.encounters_begun(action)
+        return self.encounters[count - 1].options if count else Options()
 
     def milestone_due(self, fighter: FighterId) -> Advancement | None:
         """They are taken in order."""

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from commands.library import Library
+from commands.repository import CampaignRepository
 from projections.timeline import fallback
 from tests.support import Game
 
@@ -40,12 +40,12 @@ def db_url(tmp_path):
 
 
 @pytest.fixture
-def library(db_url):
-    library = Library(db_url)
-    yield library
-    library.close()
+def repository(db_url):
+    repository = CampaignRepository(db_url)
+    yield repository
+    repository.close()
 
 
 @pytest.fixture
-def game(library):
-    return Game(library)
+def game(repository):
+    return Game(repository)

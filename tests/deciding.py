@@ -9,10 +9,10 @@ from commands.request.binding import bind
 from commands.request.draft import Draft
 from commands.request.parsing import parse_command, parse_request
 from commands.write.cache import taken_in
-from commands.write.planning import plan
+from commands.write.dispatch import plan
 from commands.write.writer import Answer
 from events import ids
-from events.commands.bookkeeping import CommitSeed
+from events.commands.ledger import CommitSeed
 from events.errors import FatelogError
 from events.log import codec
 from events.story.encounter import EncounterOpened
@@ -20,7 +20,7 @@ from events.story.roster import FighterEntered, FighterJoined, SheetWritten, Tra
 from events.story.turns import OrderSet
 from events.values import Dice, Sheet
 from projections.fold import fold
-from projections.history.table import Table
+from projections.history.campaign_view import CampaignView
 from projections.queries.layout import layout_of
 from projections.state import EMPTY
 from rules import dice
@@ -80,7 +80,7 @@ class MemoryGame(Game):
     """`rules` is the version that new play is decided by."""
 
     def __init__(self, rules=RULES_VERSION):
-        self._table, self.rows, self._seed, self.rules = Table.empty(), [], b"", rules
+        self._table, self.rows, self._seed, self.rules = CampaignView.empty(), [], b"", rules
         self.write([CommitSeed()], "gm")
 
     def faces(self, number, count):
@@ -112,7 +112,7 @@ class MemoryGame(Game):
         return ids.seat(self.do("assign_seat", fighters=list(fighters), gm=gm)), None
 
     @property
-    def table(self):
+    def view(self):
         return self._table
 
     def log(self, seat="gm"):

@@ -63,7 +63,7 @@ def _play(game, seed, rounds):
     player, rng = RandomPlayer(seed), random.Random(seed)
     for _ in range(rounds):
         player.play(game, 3)
-        table = game.table
+        table = game.view
         action = rng.choice(table.history.order[-10:])
         again = player.propose(table.state)
         repeated = [again, command("undo"), again | {"dice": None, "same_dice": rng.random() < 0.6}]

@@ -29,8 +29,8 @@ class RandomPlayer:
         """Until that many requests were accepted. Returns those that were refused."""
         refused = []
         while requests:
-            proposed = self.propose(game.table.state)
-            if proposed["do"] == "start" and not game.table.moment.ledger.plans:
+            proposed = self.propose(game.view.state)
+            if proposed["do"] == "start" and not game.view.moment.ledger.plans:
                 with suppress(Refused):
                     game.send(self.prepare())
             try:

@@ -10,11 +10,11 @@ def every_answer(app, client, game, token, stride=1):
 
     With a `stride`, only that share of the fighters and hidden aspects is asked about.
     """
-    table = game.table
+    table = game.view
     roll = next(iter(table.state.open_rolls), "")
     arguments = {
         "action": table.history.order,
-        "encounter": [each.id for each in table.state.chapters],
+        "encounter": [each.id for each in table.state.encounters],
         "view": ["table", "tv", "roster", "between"],
         "do": ["attack", "invoke", "absorb", "create_advantage", "edit", "open", "hand_over", "start"],
         "part": ["foes"],

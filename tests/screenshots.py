@@ -6,7 +6,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from commands.demo import install
-from commands.library import Library
+from commands.repository import CampaignRepository
 from tests.browser.screens import PHONE, chromium
 from tests.servers import Server
 from tests.support import GM_TOKEN, Game
@@ -17,8 +17,8 @@ DOCS = Path(__file__).parent.parent / "docs"
 def main():
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         url = f"sqlite:///{folder}/demo.db"
-        library = Library(url)
-        demo = Game(library, campaign_id=install(library).id)
+        repository = CampaignRepository(url)
+        demo = Game(repository, campaign_id=install(repository).id)
         player = demo.seat(demo.state()["pending"][0]["target"])[1]
         browser, server = (
             playwright.chromium.launch(executable_path=chromium()),
@@ -34,7 +34,7 @@ def main():
                 page.screenshot(path=DOCS / f"{name}.png")
         finally:
             server.stop()
-            library.close()
+            repository.close()
 
 
 if __name__ == "__main__":

@@ -101,9 +101,9 @@ def server(db_url, tmp_path):
 
 
 @pytest.fixture
-def app(library, monkeypatch):
+def app(repository, monkeypatch):
     monkeypatch.setenv("FATELOG_GM_TOKEN", GM_TOKEN)
-    app = create_app(library)
+    app = create_app(repository)
     app.testing = True
     yield app
     app.extensions["fatelog"].hub.stop()

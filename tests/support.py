@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from commands.correct.preview import preview
-from commands.library import Library
+from commands.repository import CampaignRepository
 from commands.request.parsing import parse_command, parse_request
 from projections import recap
 from projections.history import story
@@ -23,31 +23,31 @@ def command(do, **fields):
 
 
 class Game:
-    def __init__(self, library: Library, name="Test", campaign_id=None):
-        self.library = library
-        self.id = campaign_id or library.create(name).id
+    def __init__(self, repository: CampaignRepository, name="Test", campaign_id=None):
+        self.repository = repository
+        self.id = campaign_id or repository.create(name).id
 
     def send(self, request, seat="gm", key=None):
         """One command or a list of them, as JSON would give it."""
-        return self.library.submit(self.id, parse_request(request), seat, key)
+        return self.repository.submit(self.id, parse_request(request), seat, key)
 
     def do(self, do, seat="gm", **fields):
         """Returns the new action's id."""
         return self.send(command(do, **fields), seat).actions[0]
 
     def preview(self, do, **fields):
-        return preview(self.table, MAIN_GM, parse_command(command(do, **fields)))
+        return preview(self.view, MAIN_GM, parse_command(command(do, **fields)))
 
     def seat(self, *fighters, gm=False):
         """A new seat's id and token."""
-        return self.library.add_seat(self.id, parse_command(command("assign_seat", fighters=list(fighters), gm=gm)))
+        return self.repository.add_seat(self.id, parse_command(command("assign_seat", fighters=list(fighters), gm=gm)))
 
     @property
-    def table(self):
-        return self.library.table(self.id)
+    def view(self):
+        return self.repository.view(self.id)
 
     def lens(self, seat="gm"):
-        table = self.table
+        table = self.view
         return Lens(table, table.moment.ledger.seats[seat])
 
     def state(self, seat="gm", at=None):
@@ -58,7 +58,7 @@ class Game:
 
     def log(self, seat="gm"):
         """The export, as text."""
-        return "".join(self.library.export(self.id, self.lens(seat)))
+        return "".join(self.repository.export(self.id, self.lens(seat)))
 
     def records(self, seat="gm"):
         return [json.loads(line) for line in self.log(seat).splitlines()]

@@ -15,9 +15,9 @@ from events.marks import Public
 from events.story.base import RollEvent
 from projections.audit import arithmetic
 from projections.lens.masks import Masks
-from projections.lens.secrecy import Kept
-from projections.piece import Piece
-from projections.recap import bouts
+from projections.lens.secrecy import Withheld
+from projections.recap import roll_summaries
+from projections.state_part import StatePart
 from projections.timeline import headlines
 
 ROOT = Path(__file__).parent.parent
@@ -62,7 +62,7 @@ def run(source, *arguments):
 def test_a_half_declared_kind_cannot_be_imported(source, file, old, new, complaint):
     edit(source / "events" / f"{file}.py", old, new)
 
-    status, said = run(source, "-c", "import commands.library")
+    status, said = run(source, "-c", "import commands.repository")
 
     assert (status, complaint in said) == (1, True), said
 
@@ -71,7 +71,7 @@ def test_a_half_declared_kind_cannot_be_imported(source, file, old, new, complai
 def test_a_subject_with_no_fold_or_no_sentences_cannot_be_imported(source, room):
     (source / "projections" / room / "notes.py").unlink()
 
-    status, said = run(source, "-c", "import commands.library")
+    status, said = run(source, "-c", "import commands.repository")
 
     assert (status, f"{room.replace('/', '.')}.notes" in said) == (1, True), said
 
@@ -87,17 +87,17 @@ def test_an_event_missing_from_a_fold_or_the_sentences_fails_the_type_check(sour
 
 
 def test_a_new_field_of_the_state_is_absent_for_a_player_until_it_is_marked():
-    class Plot(Piece, frozen=True):
+    class Plot(StatePart, frozen=True):
         title: Public[str]
         twist: str = ""
 
-    class Book(Piece, frozen=True):
+    class Book(StatePart, frozen=True):
         plots: Public[tuple[Plot, ...]] = ()
         notes: tuple[str, ...] = ()
 
     whole = Book((Plot("Heist", "It was Kat"),), ("Buy dice",))
 
-    assert Masks(Kept()).piece(whole) == Masks(Kept(frozenset({"f:1"}))).piece(whole) == Book((Plot("Heist"),))
+    assert Masks(Withheld()).piece(whole) == Masks(Withheld(frozenset({"f:1"}))).piece(whole) == Book((Plot("Heist"),))
 
 
 def test_the_kinds_that_a_command_tells_and_the_commands_that_a_recap_tells_exist():
@@ -119,7 +119,7 @@ def test_no_two_classes_share_a_name():
     [
         (arithmetic, "RollEnded"),
         (headlines, "DamageRolled DamageWorked ShareChanged StuntApplied"),
-        (bouts, "DamageRolled DifficultySet ModifiersApplied ShareChanged StuntApplied"),
+        (roll_summaries, "DamageRolled DifficultySet ModifiersApplied ShareChanged StuntApplied"),
     ],
     ids=["explanation", "headline", "recap"],
 )

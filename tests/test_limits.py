@@ -147,19 +147,19 @@ def fuzz(game, client, seed, requests):
     fuzzer, statuses = Fuzzer(seed), []
     _, token = game.duel("damage-rolls").seat("Kat")
     for number in range(requests):
-        before, request = game.table.moment.seq, fuzzer.request(game.table)
+        before, request = game.view.moment.seq, fuzzer.request(game.view)
         headers = bearer(token) if number % 8 == 0 else {}
         answer = client.post(f"/api/campaigns/{game.id}/commands", data=json.dumps(request), headers=headers)
         assert answer.status_code < 500, request
         if answer.status_code != 200:
             assert answer.json["error"], request
-            assert game.table.moment.seq == before, request
+            assert game.view.moment.seq == before, request
         statuses.append(answer.status_code)
     return statuses
 
 
 def test_no_command_gives_a_500_and_a_refused_one_writes_nothing(game, client):
-    statuses = fuzz(game, client, seed=int(game.library.database.postgres), requests=1200)
+    statuses = fuzz(game, client, seed=int(game.repository.database.postgres), requests=1200)
 
     assert {200, 400, 403, 409, 422} <= set(statuses)
     assert statuses.count(200) > 200
@@ -169,7 +169,7 @@ def test_no_command_gives_a_500_and_a_refused_one_writes_nothing(game, client):
 def test_no_address_query_or_body_gives_the_api_a_500(app, game, client):
     RandomPlayer(3).play(game, 60)
     rng, rules = random.Random(3), [rule for rule in app.url_map.iter_rules() if rule.rule.startswith("/api/")]
-    texts = [str(each) for each in ODD if each != "\ud800"] + game.table.history.order[:5] + ["9" * 5000, "md", "csv"]
+    texts = [str(each) for each in ODD if each != "\ud800"] + game.view.history.order[:5] + ["9" * 5000, "md", "csv"]
     names = "at before format encounter session scope copy name force toughness by target skill weapon fighters gm"
 
     assert len(rules) >= 10

@@ -110,9 +110,9 @@ class Browser:
 
 
 def invitation(game):
-    return f"/join/{game.id}/{game.library.open(game.id)[0].invitation}"
+    return f"/join/{game.id}/{game.repository.open(game.id)[0].invitation}"
 
 
 def live_seats(game):
     """Those that are not revoked, the main GM's aside."""
-    return [seat for seat in game.table.moment.ledger.seats.values() if not seat.revoked][1:]
+    return [seat for seat in game.view.moment.ledger.seats.values() if not seat.revoked][1:]

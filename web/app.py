@@ -13,7 +13,7 @@ from urllib.parse import urljoin
 from flask import Flask, Response, request, send_from_directory
 
 from commands.backups.places import BackupPlaces, places_of
-from commands.library import Library
+from commands.repository import CampaignRepository
 from commands.request.documents import MAX_REQUEST_BYTES
 from web import api, pages
 from web.http import access, failures, guards, links, templating
@@ -46,14 +46,14 @@ def modules_of(package: ModuleType) -> Iterator[ModuleType]:
 
 
 def create_app(
-    library: Library | None = None, public_url: str | None = None, places: BackupPlaces | None = None
+    repository: CampaignRepository | None = None, public_url: str | None = None, places: BackupPlaces | None = None
 ) -> Flask:
-    if library is None:
+    if repository is None:
         places = places_of(os.environ.get("FATELOG_DB"), os.environ.get("FATELOG_BACKUPS"))
-        library = Library(os.environ.get("FATELOG_DB"), has_backups=bool(places and places.latest()))
-    elif places is None and library.database.path:
-        places = BackupPlaces(library.database.path)
-    site = Site(library, public_url or os.environ.get("FATELOG_PUBLIC_URL"), places)
+        repository = CampaignRepository(os.environ.get("FATELOG_DB"), has_backups=bool(places and places.latest()))
+    elif places is None and repository.database.path:
+        places = BackupPlaces(repository.database.path)
+    site = Site(repository, public_url or os.environ.get("FATELOG_PUBLIC_URL"), places)
     app = _App("web")
     app.extensions["fatelog"] = site
     app.config.update(

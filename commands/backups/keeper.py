@@ -14,7 +14,7 @@ from commands.backups.folder import Backup, Folder, Reason
 from commands.backups.places import BackupPlaces
 from commands.files import backups as files
 from commands.files.backups import Restored
-from commands.library import Library
+from commands.repository import CampaignRepository
 from events.errors import BadBackup, Missing, Refused, StoreError
 from events.store import backup, contents, vault
 from events.store.contents import CampaignSummary, Contents
@@ -30,8 +30,8 @@ class Problem(Struct, frozen=True):
 
 
 class BackupKeeper:
-    def __init__(self, library: Library, places: BackupPlaces) -> None:
-        self.library, self.places = library, places
+    def __init__(self, repository: CampaignRepository, places: BackupPlaces) -> None:
+        self.repository, self.places = repository, places
         self.automatic = False  # set by the schedule that drives it
         self.problem: Problem | None = None
         self.restored: Restored | None = None  # the last restore's outcome,
@@ -42,7 +42,7 @@ class BackupKeeper:
     def lost(self) -> str | None:
         """Why the database cannot be used, if only a backup would help."""
         try:
-            with self.library.database.session() as db:
+            with self.repository.database.session() as db:
                 vault.keys(db)
         except DatabaseLost as lost:
             return str(lost)
@@ -88,7 +88,7 @@ class BackupKeeper:
     def _copy_database(self, reason: Reason | None) -> tuple[str, str | None]:
         """Returns the database's tag, and a sentence if a record is damaged."""
         database, folder = self.places.database, self.places.first
-        tag = vault.database_tag(vault.setting(self.library.database, vault.SECRET_KEY))
+        tag = vault.database_tag(vault.setting(self.repository.database, vault.SECRET_KEY))
         backup.check(database)
         with backup.reading(database) as db:
             held, damage = contents.read(db), contents.damaged_record(db)

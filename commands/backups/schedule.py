@@ -20,7 +20,7 @@ PERIOD_SECONDS = 1800
 
 class Schedule:
     def __init__(self, keeper: BackupKeeper) -> None:
-        self._keeper, self._database = keeper, keeper.library.database
+        self._keeper, self._database = keeper, keeper.repository.database
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="backups", daemon=True)
         self._seen: Contents | None = None

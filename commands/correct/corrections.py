@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from commands.correct import verdicts
+from commands.correct import dispute_outcomes
+from commands.correct.complete_rolls import RollCompleter
 from commands.correct.patches import MOVED_ON, Change, Patch, Unsettled
-from commands.correct.retelling import Retelling
-from commands.correct.settling import Settling
+from commands.correct.redecide import Redecider
 from commands.request.draft import Draft
 from events import ids
 from events.base import StoryEvent
@@ -15,11 +15,11 @@ from events.ids import ActionId
 from events.ledger import ActionRestored, ActionRewritten, ActionStruck, ActionTaken
 from events.log import chain
 from events.values import Dice
-from projections.history.table import Table
+from projections.history.campaign_view import CampaignView
 from rules.editions import EDITIONS
 
 
-def correct(table: Table, command: AnyCorrection, draft: Draft) -> tuple[ActionId, Patch]:
+def correct(view: CampaignView, command: AnyCorrection, draft: Draft) -> tuple[ActionId, Patch]:
     """Fills the draft, and returns the id to answer with. A preview's draft is simply not written."""
     action, first = ids.action_at(draft.next_seq), len(draft.entries)
     draft.add(action, ActionTaken(command, draft.rules))
@@ -27,18 +27,20 @@ def correct(table: Table, command: AnyCorrection, draft: Draft) -> tuple[ActionI
         raise Refused("A correction always settles the rolls that it opens. Leave `settle` out.", "settle")
     settles = command.settle or EDITIONS[draft.rules].corrections_always_settle
     # A rewind goes back to just how things stood, open rolls and all.
-    retelling = (Settling if settles and not isinstance(command, Rewind) else Retelling)(table, command, draft, action)
-    retelling.run()
-    changes, conflicts = tuple(retelling.changes), tuple(retelling.conflicts)
-    touched = verdicts.on_its_roll(retelling)
-    settled = verdicts.of_correction(table, command, touched)
+    redecider = (RollCompleter if settles and not isinstance(command, Rewind) else Redecider)(
+        view, command, draft, action
+    )
+    redecider.run()
+    changes, conflicts = tuple(redecider.changes), tuple(redecider.conflicts)
+    touched = dispute_outcomes.on_its_roll(redecider)
+    settled = dispute_outcomes.of_correction(view, command, touched)
     patch = Patch(
         changes,
         conflicts,
-        retelling.state,
-        _token(table, changes, touched),
-        tuple(retelling.needless),
-        tuple(retelling.moved),
+        redecider.state,
+        _token(view, changes, touched),
+        tuple(redecider.needless),
+        tuple(redecider.moved),
         tuple(each.dispute for each in settled),
     )
     if command.preview:
@@ -54,9 +56,9 @@ def correct(table: Table, command: AnyCorrection, draft: Draft) -> tuple[ActionI
         raise Unsettled(f"A later action no longer applies: {trouble.reason}", patch)
     if not changes:
         raise Refused("That correction changes nothing.")
-    verdicts.check_named(table, command)
+    dispute_outcomes.check_named(view, command)
 
-    draft.entries[first] = (action, ActionTaken(replace(command, **retelling.stored), draft.rules))
+    draft.entries[first] = (action, ActionTaken(replace(command, **redecider.stored), draft.rules))
     draft.add(action, *settled)
     for change in changes:
         if change.new is None:
@@ -66,11 +68,11 @@ def correct(table: Table, command: AnyCorrection, draft: Draft) -> tuple[ActionI
         else:
             draft.add(action, ActionRewritten(change.action, change.after))
             draft.add(change.action, ActionTaken(change.new.command, change.new.rules), *change.new.events)
-    return retelling.subject if isinstance(command, Insert) else action, patch
+    return redecider.subject if isinstance(command, Insert) else action, patch
 
 
-def _token(table: Table, changes: tuple[Change, ...], disputes: list[ActionId]) -> str:
-    latest = table.moment.undo.top.hash if table.moment.undo else ""
+def _token(view: CampaignView, changes: tuple[Change, ...], disputes: list[ActionId]) -> str:
+    latest = view.moment.undo.top.hash if view.moment.undo else ""
     told = [(each.action, each.new and (each.new.command, [*map(_unplaced, each.new.events)])) for each in changes]
     return chain.digest(chain.canonical([latest, told, disputes]))[:32]
 

@@ -10,24 +10,24 @@ from commands.request.cleaning import check_stored
 from commands.request.documents import convert
 from events import ids
 from events.commands import StoryCommand
-from events.commands.bookkeeping import AddDice
 from events.commands.corrections import Amend, AnyCorrection, Insert, Restore, Rewind, Strike
 from events.commands.encounter import Close, Open
+from events.commands.ledger import AddDice
 from events.commands.plans import Reinforce, Start
 from events.commands.rolls import Invoke
 from events.commands.story import FollowUp
 from events.errors import Malformed, Refused
 from events.ids import ActionId
+from projections.history.campaign_view import CampaignView
 from projections.history.story import Action
-from projections.history.table import Table
 from projections.queries.names import fighter_id
 
 
-def next_insertion(table: Table, after: ActionId, roll: str | None = None, by: str | None = None) -> ActionId:
+def next_insertion(view: CampaignView, after: ActionId, roll: str | None = None, by: str | None = None) -> ActionId:
     """The first id that is free, and whose dice, if an abandoned insertion left any, were added for this roll."""
-    history = table.history
+    history = view.history
     with suppress(Refused):
-        by = by and fighter_id(table.state, by)
+        by = by and fighter_id(view.state, by)
 
     def fits(action: ActionId) -> bool:
         added = (history.holding(throw.seq).asked.command for throw in history.throws.of(action))
@@ -38,25 +38,25 @@ def next_insertion(table: Table, after: ActionId, roll: str | None = None, by: s
     return next(filter(fits, (ActionId(f"{after}.{number}") for number in itertools.count(1))))
 
 
-def could_be_inserted(table: Table, action: ActionId, roll: str | None, by: str | None) -> bool:
+def could_be_inserted(view: CampaignView, action: ActionId, roll: str | None, by: str | None) -> bool:
     """Whether a correction would give this id next: to its own insertion, or to a step that it adds behind that."""
     after = ActionId(action.rpartition(".")[0])
-    if not ids.is_action(action) or not after or next_insertion(table, after, roll, by) != action:
+    if not ids.is_action(action) or not after or next_insertion(view, after, roll, by) != action:
         return False
-    while after and table.latest(after) is None:
+    while after and view.latest(after) is None:
         after = ActionId(after.rpartition(".")[0])
     return bool(after)
 
 
-def anchor_of(table: Table, command: AnyCorrection) -> Action:
+def anchor_of(view: CampaignView, command: AnyCorrection) -> Action:
     """The line that a correction names, if it can reach it."""
     action, field = (command.after, "after") if isinstance(command, Insert) else (command.action, "action")
-    found = table.latest(action)
+    found = view.latest(action)
     if found is None:
         raise Refused(f"There is no action “{action}” in this campaign’s story.", field)
-    if not command.unseal and table.sealed(action):
+    if not command.unseal and view.sealed(action):
         raise Refused("That was in an earlier encounter, which is sealed. To correct it all the same, unseal it.")
-    if isinstance(command, Strike | Amend) and table.standing(action) is None:
+    if isinstance(command, Strike | Amend) and view.standing(action) is None:
         raise Refused("That action was already taken back. Restore it first.")
     return found
 
@@ -66,7 +66,7 @@ def belongs_to(command: object) -> ActionId | None:
 
 
 def edited_script(
-    table: Table, command: AnyCorrection, subject: ActionId, old: dict[ActionId, Action]
+    view: CampaignView, command: AnyCorrection, subject: ActionId, old: dict[ActionId, Action]
 ) -> tuple[dict[ActionId, Any], set[ActionId]]:
     """The commands from the corrected line on, and those to leave out."""
     script: dict[ActionId, Any] = {key: action.command for key, action in old.items()}
@@ -81,7 +81,7 @@ def edited_script(
         case Insert():
             script[subject] = command.command
         case Restore():
-            script |= _struck_together(table, command)
+            script |= _struck_together(view, command)
     for named in sorted({*command.drop, *command.replace} - script.keys()):
         raise Refused(
             f"“{named}” is not one of the actions after the corrected one, so it cannot be dropped or replaced."
@@ -97,16 +97,16 @@ def edited_script(
     return dict(sorted(script.items(), key=lambda item: ids.place(item[0]))), dropped
 
 
-def _struck_together(table: Table, command: Restore) -> dict[ActionId, Any]:
+def _struck_together(view: CampaignView, command: Restore) -> dict[ActionId, Any]:
     """A struck action, with those of its steps that went with it."""
-    history, action = table.history, command.action
-    found = anchor_of(table, command)
-    if table.standing(action):
+    history, action = view.history, command.action
+    found = anchor_of(view, command)
+    if view.standing(action):
         raise Refused("That action still stands, so there is nothing to restore.")
     struck_by = history.lines[action][-1][0]
     steps = (each for each in history.index.rolls.get(action, ()) if history.lines[each][-1] == (struck_by, None))
-    restored = {action: found.command} | {each: step.command for each in steps if (step := table.latest(each))}
-    users = table.users_of(throw for each in restored for throw in history.throws.of(each))
+    restored = {action: found.command} | {each: step.command for each in steps if (step := view.latest(each))}
+    users = view.users_of(throw for each in restored for throw in history.throws.of(each))
     if set(users).difference(command.drop):
         raise Refused("Its dice were used again by a later action. Strike that one first.")
     return restored

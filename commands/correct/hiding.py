@@ -11,8 +11,8 @@ from events.story.proposals import ChangeProposed
 from events.story.roster import SheetWritten
 from events.story.secrets import SecretHidden, SecretRevealed
 from events.story.turns import ObjectsSet, OrderSet, TurnBegan, TurnEnded
+from projections.history.campaign_view import CampaignView
 from projections.history.story import Action
-from projections.history.table import Table
 from projections.lens.secrecy import lapsed
 from projections.state import State
 
@@ -33,10 +33,10 @@ def _written_on(action: Action) -> Iterator[str]:
 class LostHidings:
     """The fighters and sheets that were hidden when this part of the story was written, and would now be in sight."""
 
-    def __init__(self, table: Table, restored: Action | None) -> None:
+    def __init__(self, view: CampaignView, restored: Action | None) -> None:
         self._subjects: set[str] = set()
         if restored:
-            self._subjects |= lapsed(table) & table.at(table.history.holding(restored.seq).seq).state.hidden
+            self._subjects |= lapsed(view) & view.at(view.history.holding(restored.seq).seq).state.hidden
 
     def note(self, old: Action, dropped: bool, state: State) -> None:
         """`state` is the corrected one, after this action. To amend how someone joined is to say who may see them."""

@@ -10,8 +10,8 @@ from commands.request import permissions
 from commands.request.draft import Draft
 from events.commands.corrections import AnyCorrection
 from events.ids import ActionId
+from projections.history.campaign_view import CampaignView
 from projections.history.ledger import Seat
-from projections.history.table import Table
 from projections.lens.visibility import Lens
 from projections.open_rolls import Stage
 from projections.queries.report import FighterReport, fighter_report
@@ -68,7 +68,7 @@ def _conflict(conflict: Conflict) -> ConflictReport:
 
 
 def patch_report(lens: Lens, patch: Patch) -> PatchReport:
-    before = lens.table.state
+    before = lens.view.state
     return {
         "patch": patch.token,
         "changes": [
@@ -93,7 +93,7 @@ def patch_report(lens: Lens, patch: Patch) -> PatchReport:
     }
 
 
-def preview(table: Table, seat: Seat, command: AnyCorrection) -> Patch:
+def preview(view: CampaignView, seat: Seat, command: AnyCorrection) -> Patch:
     """What a correction would do. It takes no lock, writes nothing and rolls nothing."""
     permissions.check_kind(seat, command)
-    return correct(table, replace(command, preview=True), Draft(table.moment, None))[1]
+    return correct(view, replace(command, preview=True), Draft(view.moment, None))[1]

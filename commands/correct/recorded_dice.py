@@ -7,7 +7,7 @@ from events.errors import Refused
 from events.ids import ActionId, FighterId, RollId, opener
 from events.ledger import DiceAssigned
 from events.values import Dice
-from projections.history.table import Table
+from projections.history.campaign_view import CampaignView
 from projections.history.throws import Throw, dice_of
 from projections.words import counted
 from rules.dice import read
@@ -23,9 +23,15 @@ class RecordedRoller:
     """`fresh` means that the command's typed dice come with the correction, and must fit exactly."""
 
     def __init__(
-        self, table: Table, draft: Draft, correction: ActionId, action: ActionId, command: StoryCommand, fresh: bool
+        self,
+        view: CampaignView,
+        draft: Draft,
+        correction: ActionId,
+        action: ActionId,
+        command: StoryCommand,
+        fresh: bool,
     ) -> None:
-        self.table, self.draft, self.correction, self.action, self.command = table, draft, correction, action, command
+        self.view, self.draft, self.correction, self.action, self.command = view, draft, correction, action, command
         self.typed: str | int | None = getattr(command, "dice", None)
         self.fresh = fresh and self.typed is not None
 
@@ -50,8 +56,8 @@ class RecordedRoller:
         return not throw.server and typed == (throw.total if throw.faces is None else throw.faces)
 
     def _recorded(self) -> list[Throw]:
-        throws = self.table.history.throws
-        latest = self.table.latest(self.action)
+        throws = self.view.history.throws
+        latest = self.view.latest(self.action)
         used = dice_of(latest) if latest else None
         own = throws.own.get(self.action, ())
         if self.typed is not None:
@@ -62,17 +68,17 @@ class RecordedRoller:
 
     def _struck_twin(self) -> tuple[Throw, ...]:
         """The dice of a struck step that this one takes the place of, so that striking is no way to reroll."""
-        if not isinstance(self.command, Defend | Resolve) or self.table.latest(self.action):
+        if not isinstance(self.command, Defend | Resolve) or self.view.latest(self.action):
             return ()
-        for other in reversed(self.table.history.index.rolls.get(opener(self.command.attack or RollId("")), ())):
-            twin = self.table.latest(other)
+        for other in reversed(self.view.history.index.rolls.get(opener(self.command.attack or RollId("")), ())):
+            twin = self.view.latest(other)
             if (
                 twin
                 and type(twin.command) is type(self.command)
                 and getattr(twin.command, "attack", None) == self.command.attack
             ):
-                throws = self.table.history.throws.of(other)
-                return () if set(self.table.users_of(throws)) - {other} else throws
+                throws = self.view.history.throws.of(other)
+                return () if set(self.view.users_of(throws)) - {other} else throws
         return ()
 
     def _inherit(self) -> tuple[Throw, ...]:
@@ -81,10 +87,10 @@ class RecordedRoller:
         return inherited
 
     def _typed_now(self, count: int) -> list[Throw]:
-        known = self.table.history.throws.of(self.action)
+        known = self.view.history.throws.of(self.action)
         if any(throw.server for throw in (*known, *self._struck_twin())):
             raise Refused("The server rolled these dice, and they cannot be edited.", "dice")
-        own = self.table.history.throws.own.get(self.action, ())
+        own = self.view.history.throws.own.get(self.action, ())
         same = [throw for throw in own if self._matches(throw)][-1:]
         if same and same[0].count == count:
             return same

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from commands.correct.recorded_dice import RecordedRoller
-from commands.correct.retelling import Retelling
+from commands.correct.redecide import Redecider
 from commands.decide import turns
 from commands.decide.context import Context
 from events import ids
@@ -37,57 +37,57 @@ def _pass_of(action: Action | None) -> _Pass | None:
 
 
 class KeptTurns:
-    def __init__(self, retelling: Retelling) -> None:
-        self._retelling = retelling
-        kept = {key: retelling.old.get(key) for key in retelling.script if key not in retelling.dropped}
+    def __init__(self, redecider: Redecider) -> None:
+        self._redecider = redecider
+        kept = {key: redecider.old.get(key) for key in redecider.script if key not in redecider.dropped}
         self._kept = kept
         self._passes = {key: found for key, action in kept.items() if (found := _pass_of(action))}
-        self._order = [key for key in kept if key in self._passes or isinstance(retelling.script[key], Close)]
+        self._order = [key for key in kept if key in self._passes or isinstance(redecider.script[key], Close)]
         self._made: set[ActionId] = set()  # passes that an earlier one has made already, past someone who is now out
 
     def retell(self, key: ActionId, command: StoryCommand) -> bool:
         """False if the action is to be decided like any other."""
-        retelling, state = self._retelling, self._retelling.state
+        redecider, state = self._redecider, self._redecider.state
         was = self._passes.get(key)
         if was is None or state.fight is None or not isinstance(command, NextTurn | NextExchange | GiveTurn):
             return False
         if isinstance(command, GiveTurn):
             if self._can_take(was.to):
                 return False
-            retelling.keep(key, None)
+            redecider.keep(key, None)
             return True
-        rules = retelling.rules_of(key)
+        rules = redecider.rules_of(key)
         context = Context(
             state,
             key,
-            RecordedRoller(retelling.table, retelling.draft, retelling.action, key, command, False),
+            RecordedRoller(redecider.view, redecider.draft, redecider.action, key, command, False),
             rules,
             (),
         )
         if skipped := self._wrongly_skipped(context, key, command):
             if isinstance(command, NextTurn) and command.to:
                 command = replace(command, to=skipped.id)
-            retelling.decide(key, command, False, rules)
+            redecider.decide(key, command, False, rules)
             return True
         if isinstance(command, NextExchange):
             turns.end_exchange(context, context.fighter(was.to) if self._can_take(was.to) else None)
         elif key not in self._made:
             self._pass(context, key)
-        retelling.state = context.state
-        retelling.keep(key, retelling.version(key, command, rules, tuple(context.events)) if context.events else None)
+        redecider.state = context.state
+        redecider.keep(key, redecider.version(key, command, rules, tuple(context.events)) if context.events else None)
         return True
 
     def _wrongly_skipped(self, context: Context, key: ActionId, command: NextTurn | NextExchange) -> Fighter | None:
         """Return whoever this pass skipped as out and the correction has brought back, if it is not too late."""
         if key != self._order[-1] or key in self._made:
             return None
-        if not EDITIONS[self._retelling.draft.rules].returning_fighters_get_their_turn:
+        if not EDITIONS[self._redecider.draft.rules].returning_fighters_get_their_turn:
             return None
         start, here = ids.place(self._order[-2]) if self._order[1:] else (), ids.place(key)
         since = (action for later, action in self._kept.items() if action and ids.place(later) > here)
         if any(isinstance(event, FighterActed) for action in since for event in action.events):
             return None
-        meanwhile = (action for action in self._retelling.old.values() if start <= ids.place(action.id) < here)
+        meanwhile = (action for action in self._redecider.old.values() if start <= ids.place(action.id) < here)
         went_out = {
             event.fighter
             for action in meanwhile
@@ -102,14 +102,14 @@ class KeptTurns:
         return next((each for each in due if each.id in went_out), None)
 
     def _can_take(self, fighter: FighterId | None) -> bool:
-        state = self._retelling.state
+        state = self._redecider.state
         return bool(fighter and state.fight and fighter in state.fight.order and state.fighters[fighter].active)
 
     def _pass(self, context: Context, key: ActionId) -> None:
         """To the next who took a turn and can still take it."""
         exchanges, taker, holder = 0, None, None
         for later in self._order[bisect_left(self._order, ids.place(key), key=ids.place) :]:
-            if not isinstance(self._retelling.script[later], NextTurn) or later in self._retelling.command.replace:
+            if not isinstance(self._redecider.script[later], NextTurn) or later in self._redecider.command.replace:
                 holder = None
                 break
             self._made.add(later)
@@ -124,7 +124,7 @@ class KeptTurns:
         context.emit(TurnEnded(turn))
         for _ in range(exchanges):
             turns.start_exchange(context)
-        if holder and not any(getattr(self._retelling.script[each], "to", None) for each in (key, later)):
+        if holder and not any(getattr(self._redecider.script[each], "to", None) for each in (key, later)):
             _pass_by(context, holder)
         if holder and not taker:  # the live turn, which passes on from them
             waiting = still_to_go(

@@ -4,7 +4,7 @@ from typing import assert_never
 
 from commands.decide.contests import score_leg
 from commands.decide.context import Context
-from commands.decide.tolls import pay_toll
+from commands.decide.stress_costs import pay_toll
 from events import ids
 from events.ids import ZoneId
 from events.story.aspects import AspectCreated, AspectRemoved, BoostsChanged
@@ -13,14 +13,14 @@ from events.story.rolls import RollEnded, RollResolved
 from events.story.shields import ShieldRecharged
 from events.story.tasks import TaskBegun
 from events.story.zones import FighterMoved
-from events.values import Toll, other_side
+from events.values import StressCost, other_side
 from projections.open_rolls import OpenTask
 from projections.queries.shields import shield_reach
 from projections.state import State
 from rules import dice, shields
 
 
-def settle(context: Context, roll: OpenTask, cost: str | None, toll: Toll | None = None) -> None:
+def settle(context: Context, roll: OpenTask, cost: str | None, toll: StressCost | None = None) -> None:
     """It never refuses, since the dice may just have been drawn. `cost` counts only if the roll failed."""
     shifts, task = roll.shifts or 0, roll.task
     outcome = dice.outcome(shifts)

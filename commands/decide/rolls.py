@@ -10,8 +10,8 @@ from commands.decide.context import CANCEL_IT, Context
 from commands.decide.efforts import make_roll
 from commands.decide.outcomes import settle
 from commands.decide.shields import give_back_attempt
+from commands.decide.stress_costs import check_toll
 from commands.decide.stunts import give_back_stunts
-from commands.decide.tolls import check_toll
 from events import ids
 from events.commands.rolls import Cancel, Defend, Invoke, Resolve
 from events.errors import Refused
@@ -25,8 +25,8 @@ from projections.open_rolls import OpenAttack, OpenHit, OpenTask, Rolled
 from projections.queries.aspects import boost_to_spend, free_holder, paid_already
 from projections.queries.attacks import undivided
 from projections.queries.points import earns_points
+from projections.queries.roll_defaults import defense_skill, last_defense, usual_defender, usual_defense
 from projections.queries.tasks import has_minor_cost, may_cost
-from projections.queries.usual import defense_skill, last_defense, usual_defender, usual_defense
 from projections.state import Aspect, Fighter, State
 from rules.dice import INVOKE
 

@@ -3,7 +3,7 @@
 from random import Random
 
 from commands.decide import decide
-from commands.decide.setting_out import set_out, written_out
+from commands.decide.start_plan import start_plan, written_out
 from commands.request.binding import bind
 from events import ids
 from events.commands.base import StoryCommand
@@ -40,7 +40,7 @@ class Sandbox:
         bound = bind(self.state, command)
         action = self.act(bound)
         if isinstance(bound, Start | Reinforce):
-            set_out(self, bound)
+            start_plan(self, bound)
         return action
 
     def start(self, plan: Prepare, party: tuple[FighterId, ...] | None = None) -> None:

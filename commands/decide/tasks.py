@@ -5,7 +5,7 @@ from commands.decide.contests import check_leg, contest_of
 from commands.decide.context import Context
 from commands.decide.efforts import make_roll
 from commands.decide.outcomes import settle
-from commands.decide.tolls import check_toll
+from commands.decide.stress_costs import check_toll
 from events import ids
 from events.commands.base import TaskRoll
 from events.commands.tasks import CreateAdvantage, Overcome, PlainRoll, Treat

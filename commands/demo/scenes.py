@@ -15,7 +15,7 @@ from commands.demo.cast import (
     VOSS,
     WREN,
 )
-from commands.demo.sitting import Sitting, invoke, order
+from commands.demo.script import Sitting, invoke, order
 from events import ids
 from events.ids import ActionId
 

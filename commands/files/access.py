@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from events.ids import SeatId
 from events.ledger import SeatAssigned, SeatRevoked, ShareEnded, ShareOpened
 from events.log.codec import Record
-from events.store import asks, closed_access, contents, store, vault
+from events.store import closed_access, contents, seat_requests, store, vault
 from events.store.database import Session
 from events.store.store import Campaign
 
@@ -102,7 +102,7 @@ def keep_closed(db: Session, live: Access, gm_token: str | None = None) -> list[
     The logs are left as they are. Returns the seats and shared links that are left with no token.
     """
     for campaign in store.campaigns(db):
-        asks.forget(db, campaign.id, float("inf"), float("inf"))  # those who were asking then are not now
+        seat_requests.forget(db, campaign.id, float("inf"), float("inf"))  # those who were asking then are not now
     saved = read(db)
     closed = _closed_in(live) | set(_replaced_unlisted(live, saved))
     closed_access.add(db, closed)  # for the next restore

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from commands.files.access import Access, HolderId
-from commands.library import Library
+from commands.repository import CampaignRepository
 from events.errors import Damaged
 from events.ids import ShareId
 from projections.history.ledger import MAIN_GM
@@ -20,25 +20,25 @@ class AccessEntry(Struct, frozen=True):
     text: str
 
 
-def named(library: Library, holder: HolderId) -> AccessEntry:
+def named(repository: CampaignRepository, holder: HolderId) -> AccessEntry:
     campaign_id, key = holder
     kind: Literal["seat", "share"] = "share" if key.startswith("share:") else "seat"
     try:
-        campaign, table = library.open(campaign_id)
+        campaign, view = repository.open(campaign_id)
     except Damaged:
         return AccessEntry(kind, campaign_id, key, f"A damaged campaign: {key.replace(':', ' ')}")
-    ledger = table.moment.ledger
+    ledger = view.moment.ledger
     if kind == "share":
-        names = (quoted(each.name) for each in table.state.chapters if each.id == ledger.shares.get(ShareId(key)))
+        names = (quoted(each.name) for each in view.state.encounters if each.id == ledger.shares.get(ShareId(key)))
         text = f"the shared link to {next(names, 'an encounter')}"
     else:
         seat = ledger.seats.get(key)
         role = ", a GM’s seat" if seat and seat.gm and seat.name else ""
-        text = f"{Lens(table, MAIN_GM).seat_name(key)}{role} ({key.replace(':', ' ')})"
+        text = f"{Lens(view, MAIN_GM).seat_name(key)}{role} ({key.replace(':', ' ')})"
     return AccessEntry(kind, campaign_id, key, f"{campaign.name}: {text}")
 
 
-def open_access(library: Library, restored: Access, known: Access) -> list[AccessEntry]:
+def open_access(repository: CampaignRepository, restored: Access, known: Access) -> list[AccessEntry]:
     """What opens the restored database, less what `known`, the one that it replaces, can vouch for."""
     found = []
     if restored.gm_token != known.gm_token:
@@ -47,5 +47,5 @@ def open_access(library: Library, restored: Access, known: Access) -> list[Acces
     for campaign in restored.campaigns.values():
         if campaign.id not in known.campaigns:
             found.append(AccessEntry("invitation", campaign.id, None, f"{campaign.name}: the invitation"))
-            found += [named(library, key) for key in restored.holders if key[0] == campaign.id and key in usable]
+            found += [named(repository, key) for key in restored.holders if key[0] == campaign.id and key in usable]
     return found

@@ -9,7 +9,7 @@ from typing import IO, BinaryIO, Literal
 from msgspec import Struct
 
 from commands import collector, text_files
-from commands.library import Library
+from commands.repository import CampaignRepository
 from commands.request.cleaning import clean_text
 from commands.verify import Checker, Report
 from events.errors import Refused, StoreError
@@ -60,7 +60,7 @@ def name_from(file_name: str) -> str:
     return "".join(filter(str.isprintable, stem))[:MAX_NAME].strip() or "Imported campaign"
 
 
-def import_log(library: Library, stream: BinaryIO, name: str, copy: bool = False) -> Imported:
+def import_log(repository: CampaignRepository, stream: BinaryIO, name: str, copy: bool = False) -> Imported:
     """Into the campaign of that name, which is made if it is new. `copy` makes a new one in any case.
 
     The log is verified into a temporary file first, so that a slow upload never holds the database's lock.
@@ -70,11 +70,11 @@ def import_log(library: Library, stream: BinaryIO, name: str, copy: bool = False
         with tempfile.TemporaryFile() as spool:
             report = _verify_into(spool, stream)
             spool.seek(0)
-            with library.database.session(write=True) as db:
+            with repository.database.session(write=True) as db:
                 imported = _store(db, _rows(spool), _free_name(db, name) if copy else name, report)
     except OSError as error:
         raise StoreError(f"The log could not be read through: {error.strerror}. Nothing was imported.") from error
-    library.on_write(imported.campaign.id)
+    repository.on_write(imported.campaign.id)
     return imported
 
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from commands.files import access
 from commands.files.access import Access
 from commands.files.access_report import AccessEntry, named, open_access
-from commands.library import Library
+from commands.repository import CampaignRepository
 from commands.seeds import reveal
 from events.errors import BadBackup, Damaged, Refused, StoreError
 from events.store import backup, contents, schema, vault
@@ -78,16 +78,16 @@ def restore(
         live, whole = _access_to(database)
         if latest and not live.campaigns and not whole:
             live = _access_to(latest)[0]
-        with closing(Library(staged)) as library:
-            for campaign in library.campaigns() if new_seeds else ():
+        with closing(CampaignRepository(staged)) as repository:
+            for campaign in repository.campaigns() if new_seeds else ():
                 with suppress(Damaged):  # nothing can be rolled in it, and opening it says why
-                    reveal(library, campaign.id, even_unused=True)
-            with library.database.session(write=True) as db:
+                    reveal(repository, campaign.id, even_unused=True)
+            with repository.database.session(write=True) as db:
                 emptied = access.keep_closed(db, live, gm_token)
                 now = access.read(db)
             # A server that takes the GM's token from its environment has stored none.
             known = replace(live, gm_token=live.gm_token or gm_token) if whole and not lost else Access()
-            closed, reopened = [named(library, each) for each in emptied], open_access(library, now, known)
+            closed, reopened = [named(repository, each) for each in emptied], open_access(repository, now, known)
         kept = backup.replace_lost(staged, database) if lost else _replace(staged, database)
     return Restored(str(kept) if kept else None, closed, reopened)
 
@@ -117,8 +117,8 @@ def start_empty(database: Path, gm_token: str) -> None:
     if not is_lost(database):
         raise Refused("The database is neither missing nor damaged, so it was left as it is.")
     with staging(database) as staged:
-        with closing(Library(staged)) as library:
-            vault.setting(library.database, vault.SECRET_KEY)
-            with library.database.session(write=True) as db:
+        with closing(CampaignRepository(staged)) as repository:
+            vault.setting(repository.database, vault.SECRET_KEY)
+            with repository.database.session(write=True) as db:
                 vault.set_gm_token(db, gm_token)
         backup.replace_lost(staged, database)

@@ -10,20 +10,20 @@ from events import ids
 from events.commands.plans import PlannedAspect, PlannedCountdown, PlannedZone, Prepare
 from events.ids import ActionId, FighterId
 from events.story.base import RollEvent
-from projections.history import chapters
-from projections.history.table import Table
+from projections.history import encounters
+from projections.history.campaign_view import CampaignView
 from projections.queries.roster import base_name, unhurt
 from projections.queries.sheets import fields_of
 from projections.state import Fighter, State
 from rules.options import options_beyond
 
 
-def from_fight(table: Table, encounter: str) -> Prepare:
+def from_fight(view: CampaignView, encounter: str) -> Prepare:
     """The scene as it was set before the first roll. Each foe is as they came in, and latecomers are waves."""
-    chapter = chapters.find(table, encounter)
+    chapter = encounters.find(view, encounter)
     arrivals: dict[FighterId, dict[str, Any]] = {}
-    fighting, at_first, last = False, table.state, table.state
-    for step, _, state in chapters.walk(chapters.steps(table, chapter)):
+    fighting, at_first, last = False, view.state, view.state
+    for step, _, state in encounters.walk(encounters.steps(view, chapter)):
         if state.fight is None:
             break
         last = state

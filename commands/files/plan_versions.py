@@ -5,13 +5,13 @@ from collections import Counter
 from msgspec.structs import replace
 
 from commands.files.plans import portable, unused_name
-from commands.library import Library
-from commands.write.plans import fault_in
+from commands.repository import CampaignRepository
+from commands.write.saved_plans import fault_in
 from events.commands.plans import Prepare
 from events.errors import Missing
 from events.ids import SeatId
 from events.log import chain
-from projections.history.table import Table
+from projections.history.campaign_view import CampaignView
 from projections.queries.plan_parts import plain
 from projections.queries.plan_versions import PlanHistory, PlanVersion, plan_histories
 from projections.queries.plans import name_of
@@ -29,30 +29,32 @@ _SETTINGS = {
 }
 
 
-def history_named(table: Table, name: str) -> PlanHistory:
-    for history in plan_histories(table):
+def history_named(view: CampaignView, name: str) -> PlanHistory:
+    for history in plan_histories(view):
         if folded(history.name) == folded(name):
             return history
     raise Missing(f"No plan is, or was last, named {quoted(name)}.")
 
 
-def find_version(table: Table, version_id: str) -> tuple[PlanHistory, PlanVersion]:
-    for history in plan_histories(table):
+def find_version(view: CampaignView, version_id: str) -> tuple[PlanHistory, PlanVersion]:
+    for history in plan_histories(view):
         for version in history.versions:
             if version.id == version_id:
                 return history, version
     raise Missing("There is no such version of a plan.")
 
 
-def bring_back(library: Library, campaign_id: str, version_id: str, by: SeatId, copy: bool = False) -> str:
+def bring_back(
+    repository: CampaignRepository, campaign_id: str, version_id: str, by: SeatId, copy: bool = False
+) -> str:
     """Save it as the plan's newest version or, with `copy`, as a plan beside it. Returns the plan's name."""
-    table = library.table(campaign_id)
-    history, version = find_version(table, version_id)
+    view = repository.view(campaign_id)
+    history, version = find_version(view, version_id)
     plan = version.plan
-    if fault_in(table.state, plan):  # such as a saved foe who has been forgotten since
-        plan = portable(table.at(version.seq).state, plan)
-    with library.writing(campaign_id) as writer:
-        ledger = writer.table.moment.ledger
+    if fault_in(view.state, plan):  # such as a saved foe who has been forgotten since
+        plan = portable(view.at(version.seq).state, plan)
+    with repository.writing(campaign_id) as writer:
+        ledger = writer.view.moment.ledger
         plan = replace(plan, name=unused_name(ledger, history.name) if copy else history.name)
         if ledger.plans.get(plan.name) != plan:  # a second tap adds no second version
             writer.submit([plan], by)

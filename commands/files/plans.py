@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from commands import text_files
-from commands.decide.setting_out import written_out
+from commands.decide.start_plan import written_out
 from commands.request.documents import load_json
 from commands.request.parsing import parse_command
 from events.commands.plans import PlannedAspect, Prepare

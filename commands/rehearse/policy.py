@@ -17,9 +17,9 @@ from projections.queries.aspects import free_holder
 from projections.queries.attacks import targets_of
 from projections.queries.harm import defender, reserve
 from projections.queries.points import spendable
+from projections.queries.roll_defaults import attack_skill, defense_skill, usual_defender
 from projections.queries.rolls import ratings
 from projections.queries.stunts import fit, stunt_blocker, uses_left
-from projections.queries.usual import attack_skill, defense_skill, usual_defender
 from projections.state import Fighter, State
 from rules import odds, skills
 from rules.damage import Matchup

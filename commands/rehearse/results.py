@@ -12,7 +12,7 @@ from commands.rehearse.fights import Counts
 from commands.rehearse.variants import Rehearsal, Variant, variants
 from commands.rehearse.workers import Job, running_totals
 from events import ids
-from projections.history.table import Table
+from projections.history.campaign_view import CampaignView
 from projections.queries.plans import plan_named
 from rules.options import Preset
 
@@ -96,10 +96,10 @@ def _result(variant: Variant, counts: Counts, change: str) -> RehearsalResult:
 
 
 def rehearse(
-    table: Table, asked: Rehearsal, spare_cores: int = 0, seconds: float = math.inf
+    view: CampaignView, asked: Rehearsal, spare_cores: int = 0, seconds: float = math.inf
 ) -> Generator[RehearsalReport, None, None]:
     """Ever better reports. A fault in what is asked is raised at once, before the first is wanted."""
-    tried, workers = variants(table, asked), max(1, (os.cpu_count() or 1) - spare_cores)
+    tried, workers = variants(view, asked), max(1, (os.cpu_count() or 1) - spare_cores)
     job = Job([each.setup for each in tried], asked.seed, asked.fights)
 
     def reports() -> Generator[RehearsalReport, None, None]:
@@ -110,7 +110,7 @@ def rehearse(
                     _result(variant, counts, asked.change) for variant, counts in zip(tried, totals, strict=True)
                 ]
                 yield {
-                    "prepared": plan_named(table.moment.ledger, asked.prepared).name,
+                    "prepared": plan_named(view.moment.ledger, asked.prepared).name,
                     "seed": asked.seed,
                     "complete": totals[0].fights == asked.fights,
                     "results": [each for each in results if not each["change"]],

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from commands.decide.sandbox import Sandbox
-from commands.decide.setting_out import sheet_of, written_out
+from commands.decide.start_plan import sheet_of, written_out
 from commands.rehearse.fights import Setup
 from commands.request.documents import convert
 from commands.request.parsing import options_of
@@ -19,7 +19,7 @@ from events.ids import FighterId
 from events.limits import Name, Rating, within
 from events.shapes import declared
 from events.values import Armor, Side
-from projections.history.table import Table
+from projections.history.campaign_view import CampaignView
 from projections.queries.names import choose_from, fighter_id
 from projections.queries.plan_parts import plain, with_member
 from projections.queries.plans import plan_named
@@ -68,7 +68,7 @@ class Variant(Struct, frozen=True):
     notes: tuple[str, ...]
 
 
-def variants(table: Table, asked: Rehearsal) -> list[Variant]:
+def variants(view: CampaignView, asked: Rehearsal) -> list[Variant]:
     """Each rule set as planned, and then each with the change."""
     for each in declared(Rehearsal):
         value, limits = getattr(asked, each.name), each.shape.limits
@@ -76,10 +76,10 @@ def variants(table: Table, asked: Rehearsal) -> list[Variant]:
             raise Refused(f"Give {limits['minimum']:,} to {limits['maximum']:,} for {each.name}.", each.name)
     if bool(asked.gear_of) != bool(asked.armor or asked.armor_class or asked.no_shield):
         raise Refused("To change gear, say both whose it is and what changes.", "gear_of")
-    plan = written_out(table.state, plan_named(table.moment.ledger, asked.prepared))
+    plan = written_out(view.state, plan_named(view.moment.ledger, asked.prepared))
     presets = dict.fromkeys(asked.preset or (plan.preset,))
     return [
-        _variant(table.state, plan, preset, asked, changed)
+        _variant(view.state, plan, preset, asked, changed)
         for changed in (False, True)[: 1 + bool(asked.change)]
         for preset in presets
     ]

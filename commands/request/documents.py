@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from events.errors import Malformed, TooLarge
-from events.misfits import SOME_KEY, Misfit, misfit
+from events.validation_errors import SOME_KEY, ValidationProblem, validation_problem
 
 MAX_REQUEST_BYTES = 64 * 1024
 MAX_DEPTH = 12
@@ -30,7 +30,7 @@ def load_json(raw: bytes | str, from_file: bool = False, limit: int = MAX_REQUES
     except RecursionError:
         raise _too_deep() from None
     except msgspec.DecodeError as error:
-        raise Malformed(f"That is not JSON: {misfit(error).sentence}") from None
+        raise Malformed(f"That is not JSON: {validation_problem(error).sentence}") from None
     except UnicodeError as error:
         raise Malformed(f"That is not JSON: {error}.") from None
 
@@ -54,11 +54,11 @@ def convert(value: object, shape: type[T]) -> T:
     except UnicodeError:
         raise Malformed("The text holds a character that is not valid Unicode.") from None
     except msgspec.ValidationError as error:
-        fault = misfit(error)
+        fault = validation_problem(error)
         raise Malformed(_with_key(fault, value, shape), fault.field) from None
 
 
-def _with_key(fault: Misfit, value: Any, shape: type[object]) -> str:
+def _with_key(fault: ValidationProblem, value: Any, shape: type[object]) -> str:
     """msgspec leaves a table's key out. It is the first with which the same fault comes up."""
     sentence, steps = fault.sentence, list(fault.table or ())
     if not steps:
@@ -72,7 +72,7 @@ def _with_key(fault: Misfit, value: Any, shape: type[object]) -> str:
         try:
             msgspec.convert(_put(value, steps, dict(items[: last + 1])), shape)
         except msgspec.ValidationError as error:
-            return misfit(error).sentence == sentence
+            return validation_problem(error).sentence == sentence
         except UnicodeError:
             return False
         return False

@@ -15,7 +15,7 @@ from rules import dice
 from rules.options import RULES_VERSION, RulesVersion
 
 
-class Chance(Protocol):
+class DiceSource(Protocol):
     """Where server dice and seeds come from: the vault in play, the log itself in verification."""
 
     def faces(self, number: int, count: int) -> str: ...
@@ -28,10 +28,10 @@ class Chance(Protocol):
 
 
 class Draft:
-    def __init__(self, head: Moment, chance: Chance | None, rules: RulesVersion = RULES_VERSION) -> None:
-        """Without `chance`, as in a preview, nothing can be drawn."""
+    def __init__(self, head: Moment, dice_source: DiceSource | None, rules: RulesVersion = RULES_VERSION) -> None:
+        """Without `dice_source`, as in a preview, nothing can be drawn."""
         self.entries: list[Entry] = []
-        self._chance, self.rules = chance, rules
+        self._dice_source, self.rules = dice_source, rules
         self.rolls = head.ledger.rolls
         self.drawn = 0  # by the server, in this request
         self._seq = head.seq
@@ -41,9 +41,9 @@ class Draft:
         return self._seq + len(self.entries) + 1
 
     @property
-    def chance(self) -> Chance:
-        assert self._chance, "a preview never rolls"
-        return self._chance
+    def dice_source(self) -> DiceSource:
+        assert self._dice_source, "a preview never rolls"
+        return self._dice_source
 
     def add(self, action: ActionId, *events: Event) -> None:
         self.entries += [(action, event) for event in events]
@@ -53,7 +53,7 @@ class Draft:
         if typed is None:
             self.rolls += 1
             self.drawn += 1
-            event = DiceRolled("server", self.rolls, self.chance.faces(self.rolls, count))
+            event = DiceRolled("server", self.rolls, self.dice_source.faces(self.rolls, count))
         else:
             try:
                 typed = dice.read(typed, count) if isinstance(typed, str) else typed
@@ -71,8 +71,8 @@ class Draft:
 
     def reveal(self, action: ActionId) -> None:
         """Each reveal commits the next seed, so no roll is ever drawn from a revealed one."""
-        self.add(action, DiceRevealed(self.chance.reveal(), self.rolls))
-        self.add(action, DiceCommitted(self.chance.commit()))
+        self.add(action, DiceRevealed(self.dice_source.reveal(), self.rolls))
+        self.add(action, DiceCommitted(self.dice_source.commit()))
         self.rolls = 0
 
 

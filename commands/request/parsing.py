@@ -7,8 +7,8 @@ import msgspec
 from commands.request.cleaning import cleaned
 from commands.request.documents import check_depth, convert
 from events.commands import AnyCommand, Command
-from events.commands.bookkeeping import CommitSeed
 from events.commands.encounter import Open
+from events.commands.ledger import CommitSeed
 from events.commands.roster import Join
 from events.errors import Malformed, TooLarge
 from rules.options import PRESETS, Options

@@ -12,7 +12,7 @@ from events.marks import GmSets, Trait
 from events.shapes import marked
 from projections.history.ledger import Seat
 from projections.open_rolls import OpenAttack
-from projections.queries.usual import usual_defender
+from projections.queries.roll_defaults import usual_defender
 from projections.state import State
 
 _GM_ONLY = "Only the GM can do that."

@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from commands.library import Library
-from commands.seating import asking
+from commands.repository import CampaignRepository
+from commands.seating import seat_requests
 from commands.seating.occupancy import occupancy, timestamp
 from events.ids import SeatId
 from projections.lens.visibility import Lens
@@ -20,14 +20,14 @@ class Asker(Struct, frozen=True):
     connected: bool  # whether someone is in it now
 
 
-def askers(library: Library, campaign_id: str, lens: Lens) -> list[Asker]:
-    table, waiting = lens.table, asking.waiting(library, campaign_id)
+def askers(repository: CampaignRepository, campaign_id: str, lens: Lens) -> list[Asker]:
+    view, waiting = lens.view, seat_requests.waiting(repository, campaign_id)
     if not waiting:
         return []
-    seats = table.moment.ledger.seats
-    connected = {each.seat.id for each in occupancy(library, campaign_id, table) if each.connected}
-    with library.database.session() as db:
-        moved = [asking.seat_to_move(db, campaign_id, table, each) for each in waiting]
+    seats = view.moment.ledger.seats
+    connected = {each.seat.id for each in occupancy(repository, campaign_id, view) if each.connected}
+    with repository.database.session() as db:
+        moved = [seat_requests.seat_to_move(db, campaign_id, view, each) for each in waiting]
     return [
         Asker(
             ask.id,

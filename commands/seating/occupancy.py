@@ -5,14 +5,14 @@ from datetime import UTC, datetime
 
 from msgspec import Struct
 
-from commands.library import Library
+from commands.repository import CampaignRepository
 from events import ids
 from events.ids import GM_SEAT, FighterId, SeatId
-from events.store import sightings, vault
+from events.store import last_seen, vault
 from events.store.database import Session
+from projections.history.campaign_view import CampaignView
 from projections.history.history import Moment
 from projections.history.ledger import Seat
-from projections.history.table import Table
 
 RENEW_SECONDS = 15  # how often a server writes down who is still there
 CONNECTED_SECONDS = 2 * RENEW_SECONDS
@@ -30,36 +30,36 @@ def timestamp(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
-def making(table: Table, seat: SeatId) -> Moment:
+def making(view: CampaignView, seat: SeatId) -> Moment:
     """The request that made a seat."""
-    return table.history.holding(ids.place(ids.maker(seat))[0])
+    return view.history.holding(ids.place(ids.maker(seat))[0])
 
 
-def usable(db: Session, campaign_id: str, table: Table) -> list[Seat]:
+def usable(db: Session, campaign_id: str, view: CampaignView) -> list[Seat]:
     """A seat from an imported log has no token, so nobody can be in it."""
     with_tokens = vault.seats_with_tokens(db, campaign_id)
-    return [seat for seat in table.moment.ledger.seats.values() if seat.id in with_tokens and not seat.revoked]
+    return [seat for seat in view.moment.ledger.seats.values() if seat.id in with_tokens and not seat.revoked]
 
 
-def held(db: Session, campaign_id: str, table: Table) -> set[FighterId]:
+def held(db: Session, campaign_id: str, view: CampaignView) -> set[FighterId]:
     """The fighters who have a player."""
-    return {fighter for seat in usable(db, campaign_id, table) for fighter in seat.fighters}
+    return {fighter for seat in usable(db, campaign_id, view) for fighter in seat.fighters}
 
 
-def occupancy(library: Library, campaign_id: str, table: Table) -> list[Occupancy]:
+def occupancy(repository: CampaignRepository, campaign_id: str, view: CampaignView) -> list[Occupancy]:
     """Of every seat that is not revoked, the main GM's aside."""
-    with library.database.session() as db:
-        open_to = {seat.id for seat in usable(db, campaign_id, table)}
-        seen = sightings.last_seen(db, campaign_id)
+    with repository.database.session() as db:
+        open_to = {seat.id for seat in usable(db, campaign_id, view)}
+        seen = last_seen.last_seen(db, campaign_id)
     recent = time.time() - CONNECTED_SECONDS
     return [
         Occupancy(
             seat,
-            making(table, seat.id).at,
+            making(view, seat.id).at,
             usable=seat.id in open_to,
             connected=seat.id in open_to and seen.get(seat.id, 0) > recent,
             last_seen=timestamp(seen[seat.id]) if seat.id in seen else None,
         )
-        for seat in table.moment.ledger.seats.values()
+        for seat in view.moment.ledger.seats.values()
         if seat.id != GM_SEAT and not seat.revoked
     ]

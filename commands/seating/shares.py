@@ -2,37 +2,37 @@
 
 from msgspec.structs import replace
 
-from commands.library import Library
+from commands.repository import CampaignRepository
 from events import ids
-from events.commands.bookkeeping import EndShare, OpenShare
+from events.commands.ledger import EndShare, OpenShare
 from events.ids import ActionId, SeatId, ShareId
 from events.store import vault
-from projections.history.table import Table
+from projections.history.campaign_view import CampaignView
 
 
-def open_share(library: Library, campaign_id: str, command: OpenShare, by: SeatId) -> tuple[ShareId, str]:
+def open_share(repository: CampaignRepository, campaign_id: str, command: OpenShare, by: SeatId) -> tuple[ShareId, str]:
     """The new share and its token, which is shown this once."""
-    with library.writing(campaign_id) as writer:
+    with repository.writing(campaign_id) as writer:
         share = ids.share(writer.submit([command], by).actions[0])
         return share, vault.new_token(writer.db, campaign_id, SeatId(share))
 
 
-def holder(library: Library, token: str) -> tuple[str, ShareId] | None:
+def holder(repository: CampaignRepository, token: str) -> tuple[str, ShareId] | None:
     """The campaign and the share, which may have been ended."""
-    with library.database.session() as db:
+    with repository.database.session() as db:
         found = vault.holder(db, token)
     return (found[0], ShareId(found[1])) if found and found[1].startswith("share:") else None
 
 
-def usable(library: Library, campaign_id: str, table: Table) -> dict[ShareId, ActionId]:
+def usable(repository: CampaignRepository, campaign_id: str, view: CampaignView) -> dict[ShareId, ActionId]:
     """One that came in with an import has no token."""
-    with library.database.session() as db:
+    with repository.database.session() as db:
         with_tokens = vault.seats_with_tokens(db, campaign_id)
-    return {share: encounter for share, encounter in table.moment.ledger.shares.items() if SeatId(share) in with_tokens}
+    return {share: encounter for share, encounter in view.moment.ledger.shares.items() if SeatId(share) in with_tokens}
 
 
-def end_share(library: Library, campaign_id: str, share: ShareId, by: SeatId) -> None:
+def end_share(repository: CampaignRepository, campaign_id: str, share: ShareId, by: SeatId) -> None:
     """An archived campaign's too."""
-    with library.writing(campaign_id) as writer:
+    with repository.writing(campaign_id) as writer:
         writer.campaign = replace(writer.campaign, archived=False)
         writer.submit([EndShare(share)], by)

@@ -9,17 +9,17 @@ from commands.request import permissions
 from commands.request.cleaning import check_stored
 from commands.request.draft import Draft
 from commands.verify.verdicts import Check, Verdict
-from commands.write import bookkeeping
+from commands.write import ledger_commands
 from commands.write.play import Play
 from events.base import Event, kind_of
 from events.commands import Command, StoryCommand
-from events.commands.bookkeeping import Bookkeeping, CommitSeed
 from events.commands.corrections import AnyCorrection, Redo, ReturnTo, Undo
+from events.commands.ledger import AnyLedgerCommand, CommitSeed
 from events.errors import FatelogError, Forbidden, Refused
 from events.ledger import ActionTaken, DiceAssigned, DiceCommitted, DiceRevealed, DiceRolled
 from events.log import chain
 from events.log.codec import Entry, Record
-from projections.history.table import Table
+from projections.history.campaign_view import CampaignView
 from projections.state import State
 from projections.words import counted
 from rules.options import RulesVersion
@@ -47,7 +47,7 @@ class _Recorded:
 class DecisionsCheck(Check):
     def __init__(self) -> None:
         super().__init__()
-        self.table = Table.empty()
+        self.view = CampaignView.empty()
         self.request: list[Record] = []
         self.rules: RulesVersion = 1  # new play never uses older rules than the play before it
         self.cut = False  # the log ends inside a request
@@ -66,19 +66,19 @@ class DecisionsCheck(Check):
         """Check what is in hand, unless it belongs to `request`, which cannot be understood."""
         if not self.stopped and self.request and self.request[0].request != request:
             self._settle(whole=False)
-        checked = self.table.moment.seq
+        checked = self.view.moment.seq
         self.give_up(seq, detail + (f" The rulings up to record {checked} are right." if checked else ""))
 
     def finish(self) -> Verdict:
         if not self.stopped and self.request:
             last = self.request[-1].seq
             self._settle(whole=False)
-            if self.table.moment.seq < last and not self.fault:
+            if self.view.moment.seq < last and not self.fault:
                 self.cut = True
                 self.stop_at(last + 1, f"The log ends at record {last}, in the middle of a request.")
-        elif not self.table.moment.seq:
+        elif not self.view.moment.seq:
             self.give_up(1, "There is nothing to check.")
-        requests = counted(len(self.table.history.moments) - 1, "request")
+        requests = counted(len(self.view.history.moments) - 1, "request")
         return self.verdict(f"{requests} decided again from the commands and dice, with the same results.")
 
     def _settle(self, whole: bool) -> None:
@@ -93,7 +93,7 @@ class DecisionsCheck(Check):
             self.fail(records[0].seq, f"Record {records[0].seq} goes back to version {rules} of the rules.")
             return
         self.rules = rules
-        draft = Draft(self.table.moment, _Recorded(records), rules)
+        draft = Draft(self.view.moment, _Recorded(records), rules)
         refusal = self._decide(records, draft)
         for record, due in zip(records, draft.entries, strict=False):
             if not _same((record.action, record.event), due):
@@ -106,15 +106,15 @@ class DecisionsCheck(Check):
             extra = records[wanted]
             self.fail(extra.seq, f"Record {extra.seq} is a “{kind_of(extra.event)}” that no command called for.")
         elif found == wanted:
-            self.table.history.add(records)
-            self.table = self.table.caught_up()
+            self.view.history.add(records)
+            self.view = self.view.caught_up()
         elif whole:
             seq, kind = records[-1].seq + 1, kind_of(draft.entries[found][1])
             self.fail(seq, f"Record {seq} begins a new request, where the rules call for a “{kind}”.")
 
     def _stray(self, records: Sequence[Record]) -> Record | None:
         first = records[0]
-        seat = self.table.moment.ledger.seats.get(first.by)
+        seat = self.view.moment.ledger.seats.get(first.by)
         if seat is None or seat.revoked or first.request != f"r{first.seq}" or not _is_time(first.at):
             return first
         return next((each for each in records if (each.by, each.at) != (first.by, first.at)), None)
@@ -122,7 +122,7 @@ class DecisionsCheck(Check):
     def _decide(self, records: Sequence[Record], draft: Draft) -> tuple[int, str] | None:
         """Fills the draft. Returns the record of a command that could not be carried out, and why."""
         reused = {each.action for each in records if isinstance(each.event, DiceAssigned)}
-        play = Play(self.table, draft)
+        play = Play(self.view, draft)
         for record in records:
             if not isinstance(record.event, ActionTaken):
                 continue
@@ -146,7 +146,7 @@ class DecisionsCheck(Check):
         return None
 
     def _check_sender(self, record: Record, command: Command, state: State) -> None:
-        seat = self.table.moment.ledger.seats[record.by]
+        seat = self.view.moment.ledger.seats[record.by]
         # After an import, fatelog itself commits a seed in the first request that needs one, whoever sent that.
         if not seat.gm and not isinstance(command, CommitSeed):
             try:
@@ -156,18 +156,18 @@ class DecisionsCheck(Check):
                 raise Forbidden(f"Its seat was not allowed to send it: {refusal}") from None
 
     def _keep(self, record: Record, command: Command, draft: Draft) -> None:
-        seat = self.table.moment.ledger.seats[record.by]
+        seat = self.view.moment.ledger.seats[record.by]
         if isinstance(command, Undo | Redo):
-            reverse(self.table, seat, command, draft)
+            reverse(self.view, seat, command, draft)
         elif isinstance(command, ReturnTo):
-            return_to(self.table, command, draft)
+            return_to(self.view, command, draft)
         elif isinstance(command, AnyCorrection):
             if command.preview:
                 raise Refused("A preview writes nothing.")
-            correct(self.table, command, draft)
+            correct(self.view, command, draft)
         else:
-            assert isinstance(command, Bookkeeping)
-            bookkeeping.keep(self.table, seat, command, draft)
+            assert isinstance(command, AnyLedgerCommand)
+            ledger_commands.keep(self.view, seat, command, draft)
 
 
 def _is_time(text: str) -> bool:

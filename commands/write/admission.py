@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from commands.decide.setting_out import written_out
+from commands.decide.start_plan import written_out
 from commands.request import permissions
 from commands.request.binding import bind
-from commands.request.room import check_room
+from commands.request.capacity import check_room
 from events import ids
 from events.commands import StoryCommand
 from events.commands.harm import Absorb
@@ -17,8 +17,8 @@ from events.ids import RollId
 from projections.lens.visibility import Lens
 from projections.open_rolls import OpenHit, OpenTask
 from projections.queries.plans import plan_named
+from projections.queries.roll_defaults import usual_defender
 from projections.queries.turns import next_up, still_to_go
-from projections.queries.usual import usual_defender
 from projections.state import State
 from projections.timeline import timeline
 
@@ -38,7 +38,7 @@ def admit(lens: Lens, state: State, command: StoryCommand, own: RollId | None) -
         if (target := seen.fighter(roll.target)) and target.crew:
             return replace(bound, by=usual_defender(seen, target, roll.by, bound.skill, bound.stunts).id)
     if isinstance(bound, Start):
-        return replace(bound, plan=written_out(state, plan_named(lens.table.moment.ledger, bound.prepared)))
+        return replace(bound, plan=written_out(state, plan_named(lens.view.moment.ledger, bound.prepared)))
     expected = getattr(command, "seen", None)
     if (
         isinstance(command, NextTurn)
@@ -65,7 +65,7 @@ def admit(lens: Lens, state: State, command: StoryCommand, own: RollId | None) -
 
 def too_late(lens: Lens, roll: RollId) -> Refused:
     """Tell the slower of two people what the quicker one did."""
-    steps = map(lens.table.standing, reversed(lens.table.history.index.rolls.get(ids.opener(roll), ())))
+    steps = map(lens.view.standing, reversed(lens.view.history.index.rolls.get(ids.opener(roll), ())))
     last = next((seen for step in steps if step and (seen := lens.action(step))), None)
     if last is None:
         return Refused("That roll is not open.", "attack")

@@ -13,7 +13,7 @@ from events.log.codec import Row
 from events.store import store
 from events.store.database import Session
 from events.store.engines import LOCK_WAIT_SECONDS
-from projections.history.table import Table
+from projections.history.campaign_view import CampaignView
 
 QUEUE_SECONDS = 3 * LOCK_WAIT_SECONDS
 LONG_READ = 500  # records
@@ -21,24 +21,24 @@ MAX_CAMPAIGNS = 128
 MAX_RECORDS = 400_000  # over all campaigns; the one in use is kept whatever its size
 
 
-def load(db: Session, campaign_id: str, table: Table, last: int) -> Table:
+def load(db: Session, campaign_id: str, view: CampaignView, last: int) -> CampaignView:
     """Read on from where the table is, to record `last`."""
-    seq, previous = table.moment.seq, table.moment.hash
+    seq, previous = view.moment.seq, view.moment.hash
     with collector.paused(last - seq > LONG_READ):
-        table.history.extend(codec.read(store.rows(db, campaign_id, seq, last), seq, previous))
-        return table.caught_up()
+        view.history.extend(codec.read(store.rows(db, campaign_id, seq, last), seq, previous))
+        return view.caught_up()
 
 
-def taken_in(table: Table, rows: list[Row]) -> Table:
+def taken_in(view: CampaignView, rows: list[Row]) -> CampaignView:
     """The rows are decoded, not reused as events, so that memory holds exactly what a later load would."""
-    table.history.add([codec.record_of(row) for row in rows])
-    return table.caught_up()
+    view.history.add([codec.record_of(row) for row in rows])
+    return view.caught_up()
 
 
 class Cached:
     def __init__(self, campaign_id: str) -> None:
         self.campaign_id = campaign_id
-        self.table = Table.empty()
+        self.view = CampaignView.empty()
         self._writing = threading.Lock()
         self._growing = threading.Lock()
 
@@ -52,26 +52,26 @@ class Cached:
         finally:
             self._writing.release()
 
-    def current(self, db: Session, head: tuple[int, str] | None = None) -> Table:
+    def current(self, db: Session, head: tuple[int, str] | None = None) -> CampaignView:
         """`head` is the log's, if the caller has just read it."""
-        table = self.table
-        if (head or store.head(db, self.campaign_id)) == (table.moment.seq, table.moment.hash):
-            return table
+        view = self.view
+        if (head or store.head(db, self.campaign_id)) == (view.moment.seq, view.moment.hash):
+            return view
         with self._growing:
-            table, (last, _) = self.table, store.head(db, self.campaign_id)
-            if table.moment.seq and store.hash_at(db, self.campaign_id, table.moment.seq) != table.moment.hash:
-                table = Table.empty()  # a backup was restored
+            view, (last, _) = self.view, store.head(db, self.campaign_id)
+            if view.moment.seq and store.hash_at(db, self.campaign_id, view.moment.seq) != view.moment.hash:
+                view = CampaignView.empty()  # a backup was restored
             try:
-                self.table = load(db, self.campaign_id, table, last)
+                self.view = load(db, self.campaign_id, view, last)
             except BaseException:
-                self.table = Table.empty()  # its history may hold part of what was read
+                self.view = CampaignView.empty()  # its history may hold part of what was read
                 raise
-            return self.table
+            return self.view
 
-    def advance(self, before: Table, rows: list[Row]) -> None:
+    def advance(self, before: CampaignView, rows: list[Row]) -> None:
         with self._growing:
-            if self.table.moment is before.moment:  # or else a reader has caught up already
-                self.table = taken_in(before, rows)
+            if self.view.moment is before.moment:  # or else a reader has caught up already
+                self.view = taken_in(before, rows)
 
 
 class Cache:
@@ -93,4 +93,4 @@ class Cache:
 
     def _records(self) -> int:
         peek = cachetools.Cache.__getitem__  # `values()` would count as a use of each
-        return sum(peek(self._campaigns, each).table.moment.seq for each in self._campaigns)
+        return sum(peek(self._campaigns, each).view.moment.seq for each in self._campaigns)

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Collection, Sequence
 
 from commands.decide import decide
-from commands.decide.setting_out import set_out
+from commands.decide.start_plan import start_plan
 from commands.request.draft import Draft, first_of
 from commands.write.admission import admit
 from events import ids
@@ -19,8 +19,8 @@ from events.errors import Changed, ChoiceNeeded, FatelogError, Refused
 from events.ids import ActionId, FighterId, RollId
 from events.ledger import ActionTaken, DiceAssigned, DiceRetried
 from events.values import Dice
+from projections.history.campaign_view import CampaignView
 from projections.history.ledger import Seat
-from projections.history.table import Table
 from projections.history.throws import dice_of
 from projections.lens.visibility import Lens
 from projections.matchups import damage_dice
@@ -41,8 +41,8 @@ class _LiveRoller:
             raise Refused("No dice are due here, so leave them out.", "dice")
 
     def roll(self, count: int, fighter: FighterId) -> Dice:
-        draft, throws = self.play.draft, self.play.table.history.throws
-        first = undone_like(self.play.loose, self.do, fighter)
+        draft, throws = self.play.draft, self.play.view.history.throws
+        first = undone_like(self.play.undone_rolls, self.do, fighter)
         before = dice_of(first) if first else None
         if self.same_dice and (before is None or self.typed is not None):
             fault = "Give dice, or ask for the same ones, but not both." if before else "No such roll was just undone."
@@ -50,7 +50,7 @@ class _LiveRoller:
         if first is None or before is None:
             return first_of([draft.throw(self.action, count, self.typed)], count)
 
-        self.play.loose.remove(first)
+        self.play.undone_rolls.remove(first)
         if not self.same_dice:
             dice = first_of([draft.throw(self.action, count, self.typed)], count)
             if self.typed is None or throws.by_seq[before[1].records[0]].server or dice.total != before[1].total:
@@ -66,9 +66,9 @@ class _LiveRoller:
 class Play:
     """Adds one action after another to a draft."""
 
-    def __init__(self, table: Table, draft: Draft, secrets: Collection[str] = ()) -> None:
-        self.table, self.draft, self.state, self.secrets = table, draft, table.state, secrets
-        self.loose = list(table.moment.loose)
+    def __init__(self, view: CampaignView, draft: Draft, secrets: Collection[str] = ()) -> None:
+        self.view, self.draft, self.state, self.secrets = view, draft, view.state, secrets
+        self.undone_rolls = list(view.moment.undone_rolls)
         self.actions: list[ActionId] = []
 
     def act(self, command: StoryCommand, same_dice: bool = False) -> None:
@@ -88,7 +88,7 @@ class Play:
         self.actions.append(action)
 
 
-class _Stagehand:
+class _PlanRunner:
     """Sets a plan out as further actions of the request that started it."""
 
     def __init__(self, lens: Lens, play: Play) -> None:
@@ -119,22 +119,24 @@ class _Probe:
         return ""
 
 
-def play(table: Table, seat: Seat, commands: Sequence[StoryCommand], draft: Draft) -> tuple[list[ActionId], str | None]:
+def play(
+    view: CampaignView, seat: Seat, commands: Sequence[StoryCommand], draft: Draft
+) -> tuple[list[ActionId], str | None]:
     """The actions made, and why the request stopped short, if it did.
 
     Drawn dice are always logged, or a refusal would be a free look at them. So a request is refused for what is
     wrong whatever the dice show, and one that fails because of them is kept as far as it got.
     """
     if len(commands) > 1 and any(getattr(command, "dice", 0) is None for command in commands[:-1]):
-        _refuse_if_hopeless(table, seat, commands)
-    return _run(table, seat, commands, draft, keep_drawn=True)
+        _refuse_if_hopeless(view, seat, commands)
+    return _run(view, seat, commands, draft, keep_drawn=True)
 
 
-def _refuse_if_hopeless(table: Table, seat: Seat, commands: Sequence[StoryCommand]) -> None:
+def _refuse_if_hopeless(view: CampaignView, seat: Seat, commands: Sequence[StoryCommand]) -> None:
     refusals = []
     for pattern in ("+-+", "0", "-+-", "+0-", "+"):
         try:
-            made, stopped = _run(table, seat, commands, Draft(table.moment, _Probe(pattern)), keep_drawn=False)
+            made, stopped = _run(view, seat, commands, Draft(view.moment, _Probe(pattern)), keep_drawn=False)
         except FatelogError as refusal:
             refusals.append(refusal)
         else:
@@ -148,10 +150,10 @@ def _refuse_if_hopeless(table: Table, seat: Seat, commands: Sequence[StoryComman
 
 
 def _run(
-    table: Table, seat: Seat, commands: Sequence[StoryCommand], draft: Draft, keep_drawn: bool
+    view: CampaignView, seat: Seat, commands: Sequence[StoryCommand], draft: Draft, keep_drawn: bool
 ) -> tuple[list[ActionId], str | None]:
-    lens = Lens(table, seat)
-    session = Play(table, draft, lens.secrets)
+    lens = Lens(view, seat)
+    session = Play(view, draft, lens.secrets)
     own: RollId | None = None  # the roll that this request opened or last stepped
     rolled = False
     for command in commands:
@@ -173,7 +175,7 @@ def _run(
                 return session.actions, str(refusal)
             raise
         if isinstance(bound, Start | Reinforce):
-            set_out(_Stagehand(lens, session), bound)
+            start_plan(_PlanRunner(lens, session), bound)
         elif isinstance(bound, FollowUp):
             own = bound.attack
         elif isinstance(bound, Attack | Hit) or ids.roll(session.actions[-1]) in session.state.open_rolls:

@@ -4,18 +4,18 @@ from commands.write.writer import Writer
 from events.log.codec import Row
 from events.store import store, vault
 from events.store.database import Session
-from projections.history.table import Table
+from projections.history.campaign_view import CampaignView
 from rules import dice
 
 
 class Staging(Writer):
     """Only reads through `db`, so it is not for idempotency keys or seats' tokens."""
 
-    def __init__(self, db: Session, campaign: store.Campaign, table: Table) -> None:
-        super().__init__(db, campaign, table)
+    def __init__(self, db: Session, campaign: store.Campaign, view: CampaignView) -> None:
+        super().__init__(db, campaign, view)
         self.staged: list[Row] = []
         self._seeds: dict[str, bytes] = {}
-        self._head = table.moment.seq, table.moment.hash
+        self._head = view.moment.seq, view.moment.hash
 
     def _seed(self, commitment: str) -> bytes | None:
         return self._seeds.get(commitment) or super()._seed(commitment)

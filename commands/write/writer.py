@@ -8,11 +8,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from commands.request.draft import Draft
-from commands.write import bookkeeping
+from commands.write import ledger_commands
 from commands.write.cache import taken_in
-from commands.write.planning import plan
+from commands.write.dispatch import plan
 from events.commands import Command
-from events.commands.bookkeeping import CommitSeed
+from events.commands.ledger import CommitSeed
 from events.commands.roster import Join
 from events.errors import Forbidden, Refused
 from events.ids import GM_SEAT, ActionId, SeatId
@@ -20,7 +20,7 @@ from events.log import chain, codec
 from events.log.codec import Row
 from events.store import store, vault
 from events.store.database import Session
-from projections.history.table import Table
+from projections.history.campaign_view import CampaignView
 from rules import dice
 
 
@@ -61,10 +61,10 @@ def _fingerprint(commands: Sequence[Command]) -> str:
 
 
 class Writer:
-    """Holds a campaign's lock. `table` is the campaign before `rows`, which its owner takes in after the commit."""
+    """Holds a campaign's lock. `view` is the campaign before `rows`, which its owner takes in after the commit."""
 
-    def __init__(self, db: Session, campaign: store.Campaign, table: Table) -> None:
-        self.db, self.campaign, self.table = db, campaign, table
+    def __init__(self, db: Session, campaign: store.Campaign, view: CampaignView) -> None:
+        self.db, self.campaign, self.view = db, campaign, view
         self.rows: list[Row] = []
 
     def submit(self, commands: Sequence[Command], by: SeatId = GM_SEAT, key: str | None = None) -> Answer:
@@ -88,26 +88,26 @@ class Writer:
     def go_on(self) -> None:
         """Take in what was written, to write more in this transaction. Only for a table that nobody shares."""
         if self.rows:
-            self.table, self.rows = taken_in(self.table, self.rows), []
+            self.view, self.rows = taken_in(self.view, self.rows), []
 
     def _write(self, commands: Sequence[Command], by: SeatId) -> Answer:
-        head = self.table.moment
+        head = self.view.moment
         seat = head.ledger.seats.get(by)
         if seat is None or seat.revoked:
             raise Forbidden("This seat has been revoked.")
         if self.campaign.archived:
             raise Refused(f"“{self.campaign.name}” is archived. Bring it back to play on.")
         draws = any(command.draws for command in commands)
-        chance = _Vault(self._seed(head.ledger.commitment) if draws and head.ledger.commitment else None)
-        draft = Draft(head, chance)
-        if draws and chance.seed is None:
+        dice_source = _Vault(self._seed(head.ledger.commitment) if draws and head.ledger.commitment else None)
+        draft = Draft(head, dice_source)
+        if draws and dice_source.seed is None:
             # An export holds no live seed, so an imported campaign needs one of its own.
-            bookkeeping.keep(self.table, seat, CommitSeed(), draft)
-        outcome = plan(self.table, seat, commands, draft)
+            ledger_commands.keep(self.view, seat, CommitSeed(), draft)
+        outcome = plan(self.view, seat, commands, draft)
         if getattr(commands[0], "preview", False):
             raise Refused("A preview writes nothing, so it has no place here.")
         self.rows = codec.seal(draft.entries, by, head.seq, head.hash)
-        self._keep(self.rows, chance.made)
+        self._keep(self.rows, dice_source.made)
         needless = list(outcome.patch.needless) if outcome.patch else None
         return Answer(self.rows[-1][0], outcome.actions, outcome.stopped, needless)
 

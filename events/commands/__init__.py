@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import get_args
 
 from events.commands.base import Command, StoryCommand, do_of
-from events.commands.bookkeeping import Bookkeeping
 from events.commands.corrections import AnyCorrection, Redo, ReturnTo, Undo
+from events.commands.ledger import AnyLedgerCommand
 from events.commands.story import STORY_COMMANDS, AnyStoryCommand
 
-AnyCommand = AnyStoryCommand | Undo | Redo | ReturnTo | AnyCorrection | Bookkeeping
+AnyCommand = AnyStoryCommand | Undo | Redo | ReturnTo | AnyCorrection | AnyLedgerCommand
 COMMANDS: dict[str, type[Command]] = {do_of(kind): kind for kind in get_args(AnyCommand)}
 
 __all__ = ["COMMANDS", "STORY_COMMANDS", "AnyCommand", "AnyStoryCommand", "Command", "StoryCommand"]

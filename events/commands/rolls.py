@@ -9,7 +9,7 @@ from events.commands.base import FighterOrGm, Rolling, Sender, SkillRoll, StoryC
 from events.ids import AspectId, FighterId, RollId
 from events.limits import Name, Prose, Rating, Total
 from events.marks import Acting, AnyId, Audience, ByName, GmSets, Ref, Unstored
-from events.values import Toll
+from events.values import StressCost
 
 
 class Defend(SkillRoll, frozen=True, tag="defend"):
@@ -48,7 +48,7 @@ class Resolve(Rolling, frozen=True, tag="resolve"):
     attack: Ref[RollId] | None = None
     boost: bool = False
     cost: Prose | None = None
-    toll: Toll | None = None
+    toll: StressCost | None = None
     seen: Unstored[Total | None] = None
     auto: Unstored[bool] = False  # stop here if there is a real choice
 

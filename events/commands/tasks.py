@@ -7,7 +7,7 @@ from events.commands.base import Actor, FighterOrZone, Sender, TaskRoll, Where
 from events.ids import AspectId, ContestId, FighterId, ZoneId
 from events.limits import Label, Name, Prose, Rating
 from events.marks import AnyId, Audience, ByName, Hiding, Ref
-from events.values import Toll
+from events.values import StressCost
 
 
 class Overcome(TaskRoll, frozen=True, tag="overcome"):
@@ -23,7 +23,7 @@ class Overcome(TaskRoll, frozen=True, tag="overcome"):
     goal: Label = ""
     zone: Ref[ZoneId] | None = None  # to move to on a success
     cost: Prose | None = None
-    toll: Toll | None = None
+    toll: StressCost | None = None
     removes: Annotated[AspectId, ByName(user="by")] | None = None  # on a success
     on: Where = None
     contest: Ref[ContestId] | None = None  # that it is a leg of
@@ -43,7 +43,7 @@ class CreateAdvantage(TaskRoll, frozen=True, tag="create_advantage"):
     on: FighterOrZone | None = None
     cost: Prose | None = None
     hidden: Hiding | None = None  # left out, a hidden foe's is hidden
-    toll: Toll | None = None
+    toll: StressCost | None = None
 
 
 class PlainRoll(TaskRoll, frozen=True, tag="roll"):

@@ -16,7 +16,7 @@ from events.ids import ActionId, SeatId
 from events.log import chain
 from events.log.kinds import KINDS
 from events.log.upcasting import upcast
-from events.misfits import misfit
+from events.validation_errors import validation_problem
 
 Row = tuple[int, str, str]  # seq, the canonical record without its hash, hash
 Entry = tuple[ActionId, Event]
@@ -101,7 +101,7 @@ def _decode_other(seq: int, body: bytes, hashed: str) -> Record:
             raise _newer(seq, f"is a “{envelope.kind}” of version {envelope.v}")
         event = msgspec.convert(upcast(kind, envelope.v, envelope.data), kind)
     except msgspec.DecodeError as error:
-        fault = misfit(error)
+        fault = validation_problem(error)
         if fault.unknown:
             raise _newer(seq, "holds a command, a choice or a version of the rules") from None
         raise Damaged(f"Record {seq} cannot be read: {fault.sentence}") from None

@@ -28,10 +28,10 @@ def disputes(lens: Lens, among: set[ActionId] | None = None) -> list[Flag]:
             each.id, each.action, timeline.say(lens, action),
             lens.seat_name(each.by, ids.place(each.id)[0]), each.at, each.note,
             each.verdict, each.answer, each.settled_by and lens.seat_name(each.settled_by),
-            lens.table.offer_in(each.id) is not None,
+            lens.view.offer_in(each.id) is not None,
         )
-        for each in reversed([*lens.table.moment.ledger.disputes.values()])
+        for each in reversed([*lens.view.moment.ledger.disputes.values()])
         if (among is None or each.action in among)
-        and (action := lens.table.latest(each.action)) and lens.action(action)
+        and (action := lens.view.latest(each.action)) and lens.action(action)
     ]  # fmt: skip
     return sorted(found, key=lambda each: each.verdict is not None)

@@ -5,7 +5,7 @@ from fractions import Fraction
 from msgspec import Struct
 
 from events.values import Dice
-from projections.history.table import Table
+from projections.history.campaign_view import CampaignView
 from projections.history.throws import Throw
 from projections.lens.visibility import Lens
 from rules import dice, odds
@@ -53,13 +53,13 @@ def odds_of(total: int, count: int) -> Odds:
     return Odds(str(exactly), str(further), sentence)
 
 
-def _seed(table: Table, throw: Throw) -> str | None:
-    seq, seed = table.history.throws.seeds.get(throw.commitment or "", (0, None))
-    return seed if seq <= table.moment.seq else None
+def _seed(view: CampaignView, throw: Throw) -> str | None:
+    seq, seed = view.history.throws.seeds.get(throw.commitment or "", (0, None))
+    return seed if seq <= view.moment.seq else None
 
 
 def source(lens: Lens, throw: Throw) -> Source:
-    seed, moment = _seed(lens.table, throw), lens.table.history.holding(throw.seq)
+    seed, moment = _seed(lens.view, throw), lens.view.history.holding(throw.seq)
     proved = seed is not None and dice.draw(bytes.fromhex(seed), throw.number or 0, throw.count) == throw.faces
     return Source(
         throw.seq, throw.server, throw.faces, throw.total, lens.seat_name(moment.by, moment.seq), moment.at,
@@ -68,5 +68,5 @@ def source(lens: Lens, throw: Throw) -> Source:
 
 
 def rolled(lens: Lens, used: Dice) -> Evidence:
-    sources = tuple(source(lens, lens.table.history.throws.by_seq[seq]) for seq in used.records)
+    sources = tuple(source(lens, lens.view.history.throws.by_seq[seq]) for seq in used.records)
     return Evidence(used.faces, used.total, used.count, sources, odds_of(used.total, used.count))

@@ -15,9 +15,9 @@ from projections.audit.disputes import Flag, disputes
 from projections.audit.evidence import Evidence, Source
 from projections.fold import fold
 from projections.history import story
+from projections.history.campaign_view import CampaignView
 from projections.history.ledger import PUBLIC
 from projections.history.story import Action, Step
-from projections.history.table import Table
 from projections.lens.visibility import Lens
 from projections.state import State
 from projections.timeline import timeline
@@ -64,16 +64,16 @@ class Explanation(Struct, frozen=True):
 
 def explain(lens: Lens, action_id: ActionId) -> Explanation:
     """Takes any action of the roll, standing or not."""
-    table = lens.table
-    asked = table.latest(action_id)
+    view = lens.view
+    asked = view.latest(action_id)
     if asked is None or timeline.line(lens, action_id) is None:
         raise Missing("There is no such action in this campaign.")
     opener = story.opener_of(asked)
-    members = sorted({action_id, *filter(table.latest, table.history.index.rolls.get(opener, ()))}, key=ids.place)
-    public = Lens(table, PUBLIC) if lens.seat.gm else None
+    members = sorted({action_id, *filter(view.latest, view.history.index.rolls.get(opener, ()))}, key=ids.place)
+    public = Lens(view, PUBLIC) if lens.seat.gm else None
     placed = [
         (line, action, before)
-        for action, before in _placed(table, members)
+        for action, before in _placed(view, members)
         if (line := timeline.line(lens, action.id, public=public))
     ]
     _, first, before = placed[0]
@@ -82,35 +82,35 @@ def explain(lens: Lens, action_id: ActionId) -> Explanation:
         first.id,
         fight.name if fight else None,
         fight.exchange if fight else None,
-        table.sealed(first.id),
+        view.sealed(first.id),
         tuple(_part(lens, *each) for each in placed),
         tuple(disputes(lens, set(members))),
     )
 
 
-def _placed(table: Table, members: list[ActionId]) -> Iterator[tuple[Action, State]]:
+def _placed(view: CampaignView, members: list[ActionId]) -> Iterator[tuple[Action, State]]:
     """Each action with the state before it: now, or else when it last stood."""
-    standing = {step.action.id: step for step in story.split(table.moment.step, members[0])[1]}
+    standing = {step.action.id: step for step in story.split(view.moment.step, members[0])[1]}
     for member in members:
-        step = standing.get(member) or _as_it_last_stood(table, member)
+        step = standing.get(member) or _as_it_last_stood(view, member)
         yield step.action, story.state_after(step.previous)
 
 
-def _as_it_last_stood(table: Table, action: ActionId) -> Step:
-    history = table.history
-    versions = [version for version in history.lines[action] if version[0].seq <= table.moment.seq]
+def _as_it_last_stood(view: CampaignView, action: ActionId) -> Step:
+    history = view.history
+    versions = [version for version in history.lines[action] if version[0].seq <= view.moment.seq]
     taken_back = versions[-1][0]
     return story.split(history.at(taken_back.actions[0].seq - 1).step, action)[1][0]
 
 
 def _part(lens: Lens, line: Line, action: Action, before: State) -> Part:
-    seen, history = lens.action(action), lens.table.history
+    seen, history = lens.action(action), lens.view.history
     assert seen, "it has a line"
     used, first_version = line.dice, history.lines[action.id][0][1]
     unused = (
         throw
         for throw in history.throws.of(action.id)
-        if throw.seq <= lens.table.moment.seq and not (used and throw.seq in used.records)
+        if throw.seq <= lens.view.moment.seq and not (used and throw.seq in used.records)
     )
     there = lens.on(action)
     # An action that rewrites a hidden sheet must not show what that held.
@@ -129,7 +129,7 @@ def _part(lens: Lens, line: Line, action: Action, before: State) -> Part:
 
 
 def tries(lens: Lens, action: ActionId) -> tuple[Line, ...]:
-    throws = lens.table.history.throws
+    throws = lens.view.history.throws
     while action in throws.first_try:
         action = throws.first_try[action]
     chain = [action]

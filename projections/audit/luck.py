@@ -11,8 +11,8 @@ from msgspec import Struct
 from events import ids
 from events.ids import ActionId, FighterId, SeatId
 from events.story.rolls import AspectInvoked, RollMade
-from projections.history.volumes import Volume
-from projections.lens.shelf import Shelf
+from projections.history.encounter_spans import EncounterSpan
+from projections.lens.projection_cache import ProjectionCache
 from projections.lens.visibility import Lens
 from projections.words import counted
 from rules import odds
@@ -94,17 +94,17 @@ def _rounded(number: float) -> int:
     return int(float(f"{number:.2g}"))
 
 
-def _totals(lens: Lens, volume: Volume) -> _Totals:
+def _totals(lens: Lens, span: EncounterSpan) -> _Totals:
     """Each throw of four dice for a skill, once.
 
     The server's count even when undone, or undoing bad rolls would look like luck. Typed ones count only while they
     stand, since a typing slip is not a roll.
     """
-    table, throws = lens.table, lens.table.history.throws
+    view, throws = lens.view, lens.view.history.throws
     found: _Totals = {}
     taken: set[tuple[int, ...]] = set()
-    for action_id in volume.lines()[::-1]:
-        action = table.latest(action_id) if throws.of(action_id) else None
+    for action_id in span.lines()[::-1]:
+        action = view.latest(action_id) if throws.of(action_id) else None
         if action is None:
             continue
         rolls = (each for each in action.events if isinstance(each, RollMade | AspectInvoked))
@@ -112,10 +112,10 @@ def _totals(lens: Lens, volume: Volume) -> _Totals:
             if isinstance(event, RollMade | AspectInvoked) and event.dice and event.dice.records not in taken:
                 records = event.dice.records
                 server = all(throws.by_seq[seq].server for seq in records)
-                counted_earlier = server and volume.opening and records[0] < ids.place(volume.opening.action.id)[0]
-                if (server or table.standing(action_id)) and not counted_earlier:
+                counted_earlier = server and span.opening and records[0] < ids.place(span.opening.action.id)[0]
+                if (server or view.standing(action_id)) and not counted_earlier:
                     taken.add(records)
-                    by = table.history.holding(records[0]).by
+                    by = view.history.holding(records[0]).by
                     who = (event.fighter, lens.at(action_id).name(event.fighter))
                     thrower = _Thrower(who, (by, lens.seat_name(by, records[0])), server)
                     found.setdefault(thrower, Counter())[event.dice.total] += 1
@@ -133,10 +133,10 @@ def _rollers(totals: _Totals, who: Callable[[_Thrower], tuple[str, str]]) -> tup
 
 def luck(lens: Lens, encounter: ActionId | None = None) -> LuckReport:
     """Over the whole campaign, unless an encounter is named."""
-    shelf, totals = Shelf(lens), defaultdict[_Thrower, Counter[int]](Counter)
-    for number, volume in reversed(list(enumerate(shelf.volumes))):
-        if encounter in (None, volume.chapter and volume.chapter.id):
-            for thrower, counts in shelf.read(number, _totals).items():
+    cache, totals = ProjectionCache(lens), defaultdict[_Thrower, Counter[int]](Counter)
+    for number, span in reversed(list(enumerate(cache.spans))):
+        if encounter in (None, span.chapter and span.chapter.id):
+            for thrower, counts in cache.read(number, _totals).items():
                 totals[thrower].update(counts)
     everyone = _rollers(totals, lambda _: _EVERYONE) or (LuckOf(*_EVERYONE, None, None),)
     return LuckReport(everyone[0], _rollers(totals, attrgetter("fighter")), _rollers(totals, attrgetter("seat")))

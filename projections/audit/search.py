@@ -14,11 +14,11 @@ from events.ids import ActionId, FighterId, SeatId
 from events.shapes import naming
 from projections.audit.explain import tries
 from projections.audit.places import Place, Places
+from projections.history.campaign_view import CampaignView
+from projections.history.encounter_spans import EncounterSpan
 from projections.history.ledger import PUBLIC
 from projections.history.story import Action
-from projections.history.table import Table
-from projections.history.volumes import Volume
-from projections.lens.shelf import Shelf
+from projections.lens.projection_cache import ProjectionCache
 from projections.lens.visibility import Lens
 from projections.timeline import timeline
 from projections.timeline.timeline import Line
@@ -89,11 +89,11 @@ def _named(lens: Lens, action: Action) -> Iterator[object]:
     return (getattr(event, each.name) for event in (seen.events if seen else ()) for each in naming(type(event)))
 
 
-def _flags(table: Table, action: ActionId) -> Iterator[Only]:
-    history = table.history
+def _flags(view: CampaignView, action: ActionId) -> Iterator[Only]:
+    history = view.history
     if history.throws.of(action):
         yield "rolls"
-    if table.standing(action) is None:
+    if view.standing(action) is None:
         yield "undone"
     if action in history.throws.first_try:
         yield "second_tries"
@@ -115,56 +115,56 @@ class _Digest(Struct, frozen=True):
         return {line for line, row in rows if all(word in row for word in words)}
 
 
-def _digest(lens: Lens, volume: Volume) -> _Digest:
-    table, marks = lens.table, set[str]()
-    lines = [line for each in volume.lines() if (line := timeline.line(lens, each))]
-    for action in filter(None, (table.latest(line.id) for line in lines)):
+def _digest(lens: Lens, span: EncounterSpan) -> _Digest:
+    view, marks = lens.view, set[str]()
+    lines = [line for each in span.lines() if (line := timeline.line(lens, each))]
+    for action in filter(None, (view.latest(line.id) for line in lines)):
         marks.update(each for each in _named(lens, action) if isinstance(each, str))
-        marks.update(_flags(table, action.id), (table.history.lines[action.id][0][0].by,))
+        marks.update(_flags(view, action.id), (view.history.lines[action.id][0][0].by,))
         marks.update((action.command.do, STORY_COMMANDS[action.command.do].heading.key))
     return _Digest([line.id for line in lines], "\n".join(map(_searched, lines)), marks)
 
 
 class _Search:
     def __init__(self, lens: Lens, query: Query) -> None:
-        self.lens, self.query, self.table = lens, query, lens.table
-        self.places = Places(lens.table)
+        self.lens, self.query, self.view = lens, query, lens.view
+        self.places = Places(lens.view)
         self.disputed: defaultdict[ActionId, list[str]] = defaultdict(list)  # the notes and answers on each
-        for each in lens.table.moment.ledger.disputes.values():
+        for each in lens.view.moment.ledger.disputes.values():
             self.disputed[each.action] += [each.note, each.answer]
         self.words = _terms(_bare(query.q).replace("−", "-"))
 
     def hits(self) -> Iterator[Match]:
-        public = Lens(self.table, PUBLIC) if self.lens.seat.gm else None
+        public = Lens(self.view, PUBLIC) if self.lens.seat.gm else None
         end = ids.place(self.query.before) if self.query.before else None
         for action_id in self._likely():
-            action = None if end and ids.place(action_id) >= end else self.table.latest(action_id)
+            action = None if end and ids.place(action_id) >= end else self.view.latest(action_id)
             line = action and self._may_match(action) and timeline.line(self.lens, action_id, public=public)
             if line and self._matches(line):
                 yield Match(line, self.places[action_id], action_id in self.disputed, tries(self.lens, action_id))
 
     def _likely(self) -> Iterator[ActionId]:
         """Newest first. Of an earlier encounter, only the lines that its digest does not rule out."""
-        shelf, query = Shelf(self.lens), self.query
+        cache, query = ProjectionCache(self.lens), self.query
         marks = {query.fighter, query.seat, query.kind, query.only} - {None, "disputed"}
-        last = self.table.state.chapters_begun(query.before) if query.before else len(shelf.volumes) - 1
+        last = self.view.state.encounters_begun(query.before) if query.before else len(cache.spans) - 1
         disputed = defaultdict[int, set[ActionId]](set)
         for action_id in self.disputed:
-            disputed[self.table.state.chapters_begun(action_id)].add(action_id)
-        for number, volume in reversed(list(enumerate(shelf.volumes[: last + 1]))):
-            if query.encounter not in (None, volume.chapter and volume.chapter.id):
+            disputed[self.view.state.encounters_begun(action_id)].add(action_id)
+        for number, span in reversed(list(enumerate(cache.spans[: last + 1]))):
+            if query.encounter not in (None, span.chapter and span.chapter.id):
                 continue
             if query.only == "disputed":
                 yield from sorted(disputed[number], key=ids.place, reverse=True)
-            elif volume.following is None or not (marks or self.words):
-                yield from reversed(volume.lines())
-            elif marks <= (digest := shelf.read(number, _digest)).marks:
+            elif span.following is None or not (marks or self.words):
+                yield from reversed(span.lines())
+            elif marks <= (digest := cache.read(number, _digest)).marks:
                 worded = digest.holding(self.words)
                 yield from sorted(worded | disputed[number], key=ids.place, reverse=True)
 
     def _may_match(self, action: Action) -> bool:
         """The tests that need no sentence, which is the slow part."""
-        query, history = self.query, self.table.history
+        query, history = self.query, self.view.history
         if query.only and not self._flagged(action.id):
             return False
         if query.kind and query.kind not in (action.command.do, STORY_COMMANDS[action.command.do].heading.key):
@@ -181,7 +181,7 @@ class _Search:
         return (
             action in self.disputed
             if self.query.only == "disputed"
-            else self.query.only in {*_flags(self.table, action)}
+            else self.query.only in {*_flags(self.view, action)}
         )
 
     def _matches(self, line: Line) -> bool:

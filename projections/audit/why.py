@@ -9,8 +9,8 @@ from events import ids
 from events.errors import Missing
 from events.ids import ActionId, FighterId
 from projections.audit.departed import last_seen
-from projections.history.volumes import Volume
-from projections.lens.shelf import Shelf
+from projections.history.encounter_spans import EncounterSpan
+from projections.lens.projection_cache import ProjectionCache
 from projections.lens.visibility import Lens
 from projections.state import State
 from projections.timeline import timeline
@@ -66,7 +66,7 @@ _CLEAR, _EMPTY = "clear", "empty"
 
 def why(lens: Lens, fighter: FighterId, asked: Subject) -> Why:
     """`fighter` may be the GM, for the pool of fate points."""
-    state = lens.state(lens.table.state)
+    state = lens.state(lens.view.state)
     if fighter != ids.GM and fighter not in state.fighters:
         state = last_seen(lens, fighter) or state
     if fighter != ids.GM and fighter not in state.fighters:
@@ -75,7 +75,7 @@ def why(lens: Lens, fighter: FighterId, asked: Subject) -> Why:
     if not subjects:
         raise Missing(f"There is no such box or slot on the sheet of {lens.name(fighter)}.")
     shown = SHOWN if len(subjects) == 1 else SHOWN_IN_OVERVIEW
-    changes = [each[fighter] for each in reversed(Shelf(lens).read_all(_changes)) if fighter in each]
+    changes = [each[fighter] for each in reversed(ProjectionCache(lens).read_all(_changes)) if fighter in each]
     topics = []
     for subject, title, now in subjects:
         newest_first = (change for each in changes for change in reversed(each.get(subject, ())))
@@ -108,10 +108,10 @@ def _causes(lens: Lens, newest_first: Iterable[_Change], total: int) -> Iterator
         total -= change.points
 
 
-def _changes(lens: Lens, volume: Volume) -> dict[FighterId, dict[Subject, list[_Change]]]:
+def _changes(lens: Lens, span: EncounterSpan) -> dict[FighterId, dict[Subject, list[_Change]]]:
     """What each standing action did to each fighter, oldest first."""
     found: dict[FighterId, dict[Subject, list[_Change]]] = {}
-    for action in (step.action for step in volume.steps()):
+    for action in (step.action for step in span.steps()):
         for event, effect in ((each, effect) for each in action.events if (effect := each.effect)):
             subjects = [*[_POINTS] * bool(effect.points), *(Subject(effect.track, box) for box in effect.boxes)]
             if effect.slot and lens.on(action).event(event) is event:

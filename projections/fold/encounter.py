@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from events.story.encounter import AnyEvent, EncounterClosed, EncounterJudged, EncounterOpened, TermsAgreed
 from projections.fold.pieces import encounter_of
-from projections.state import Chapter, Encounter, State
+from projections.state import Encounter, EncounterSummary, State
 
 
 def evolve(state: State, event: AnyEvent) -> State:
@@ -15,7 +15,10 @@ def evolve(state: State, event: AnyEvent) -> State:
             return replace(
                 state,
                 encounter=Encounter(event.encounter, event.name, event.conflict, event.preset, event.options),
-                chapters=(*state.chapters, Chapter(event.encounter, event.name, state.clock.session, event.options)),
+                encounters=(
+                    *state.encounters,
+                    EncounterSummary(event.encounter, event.name, state.clock.session, event.options),
+                ),
                 clock=replace(state.clock, scene=state.clock.scene + 1),
             )
         case EncounterClosed():

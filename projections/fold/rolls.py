@@ -54,7 +54,7 @@ def evolve(state: State, event: AnyEvent) -> State:
 
 
 def _habits(roll: OpenRoll, event: RollMade) -> tuple[str, ...]:
-    """Return the names under which `projections.queries.usual` finds this roll's skill again."""
+    """Return the names under which `projections.queries.roll_defaults` finds this roll's skill again."""
     if roll.kind == "task":
         return (f"contest {roll.task.leg_of}",) if roll.task.leg_of else ()
     assert roll.kind == "attack", "a direct hit has no roll"

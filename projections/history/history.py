@@ -61,7 +61,7 @@ class Moment(Struct, eq=False):
     undo: Stack | None = None
     redo: Stack | None = None
     ledger: Ledger = field(default_factory=Ledger)
-    loose: tuple[Action, ...] = ()  # taken back in this exchange, with dice that nothing has used again
+    undone_rolls: tuple[Action, ...] = ()  # taken back in this exchange, with dice that nothing has used again
     reworded: str = ""  # the hash of the last request that could change how an earlier line reads
 
     @property
@@ -134,7 +134,7 @@ class History:
         before, last = self.moments[-1], records[-1]
         now = Moment(
             last.seq, last.hash, last.request, last.by, last.at, (), (),
-            before.step, before.undo, before.redo, before.ledger, before.loose, before.reworded,
+            before.step, before.undo, before.redo, before.ledger, before.undone_rolls, before.reworded,
         )  # fmt: skip
         changes = self._read(records, now)
         if changes:
@@ -187,7 +187,7 @@ class History:
             if event.rewords:
                 now.reworded = now.hash
             elif played:  # a new exchange has begun
-                now.loose = ()
+                now.undone_rolls = ()
 
     def _retell(self, before: Moment, now: Moment, changes: dict[ActionId, Action | None]) -> None:
         now.changed = tuple(changes)
@@ -201,7 +201,7 @@ class History:
                 self.order.append(action_id)
             elif action is None and (old := versions[-1][1]) and self.throws.of(action_id):
                 taken_back.append(old)
-        if now.loose or taken_back:
+        if now.undone_rolls or taken_back:
             self._settle_loose(now, changes, taken_back)
 
         if isinstance(now.actions[-1].command, StoryCommand):
@@ -216,23 +216,23 @@ class History:
                 now.undo, now.redo = before.undo.below, Stack(before.undo.top, before.redo)
                 if _crosses_exchange(now, before.undo.top):
                     again = self._undone_rolls(before.undo.top.actions[0].seq - 1, before.undo.top)
-                    now.loose = (*again, *now.loose)[-LOOSE_KEPT:]
+                    now.undone_rolls = (*again, *now.undone_rolls)[-LOOSE_KEPT:]
             case (RequestRedone(), *_) if before.redo:
                 now.undo, now.redo = Stack(before.redo.top, before.undo), before.redo.below
                 if _crosses_exchange(now, before.redo.top):
-                    now.loose = ()
+                    now.undone_rolls = ()
             case _:
                 now.undo, now.redo = Stack(now, before.undo), None
                 if isinstance(command := now.asked.command, ReturnTo):
-                    again = [old for old in self._undone_rolls(command.at, now) if old not in now.loose]
-                    now.loose = (*again, *now.loose)[-LOOSE_KEPT:]
+                    again = [old for old in self._undone_rolls(command.at, now) if old not in now.undone_rolls]
+                    now.undone_rolls = (*again, *now.undone_rolls)[-LOOSE_KEPT:]
 
     def _undone_rolls(self, seq: int, request: Moment) -> list[Action]:
         """Return the undone rolls that were on offer at this seq, less those whose dice the request's lines hold."""
         used = {throw for action in request.changed for throw in self.throws.of(action)}
         return [
             old
-            for old in self.at(seq).loose
+            for old in self.at(seq).undone_rolls
             if old.id not in self.throws.second_try and used.isdisjoint(self.throws.of(old.id))
         ]
 
@@ -241,8 +241,8 @@ class History:
         retried = {self.throws.first_try.get(action_id) for action_id, action in changes.items() if action}
         kept = [
             old
-            for old in now.loose
+            for old in now.undone_rolls
             if old.id not in retried and in_use.isdisjoint(each.seq for each in self.throws.of(old.id))
         ]
         # The earliest comes last, as after one undo at a time, so that playing them again pairs each with its own.
-        now.loose = (*kept, *reversed(taken_back))[-LOOSE_KEPT:]
+        now.undone_rolls = (*kept, *reversed(taken_back))[-LOOSE_KEPT:]

@@ -11,11 +11,11 @@ from events.base import Event
 from events.ids import UNSEEN, FighterId
 from events.marks import Trait
 from events.shapes import Declared, Shape, declared, marked, naming
-from projections.lens.secrecy import Kept
-from projections.piece import Piece
+from projections.lens.secrecy import Withheld
+from projections.state_part import StatePart
 
 S = TypeVar("S", bound=Struct)
-P = TypeVar("P", bound=Piece)
+P = TypeVar("P", bound=StatePart)
 
 _SHOWN = {Trait.PUBLIC, Trait.ON_SHEET, Trait.MASKED, Trait.TELLTALE}
 
@@ -23,9 +23,9 @@ _SHOWN = {Trait.PUBLIC, Trait.ON_SHEET, Trait.MASKED, Trait.TELLTALE}
 class Masks:
     """Each method gives back the very thing that it was given if nothing in it is secret."""
 
-    def __init__(self, kept: Kept) -> None:
+    def __init__(self, kept: Withheld) -> None:
         self.secrets, self.renamed, self.rewritten = kept.secrets, kept.renamed, kept.rewritten
-        self._last: dict[str, tuple[Piece, Piece | None]] = {}  # by id: the piece last seen, and what it gave
+        self._last: dict[str, tuple[StatePart, StatePart | None]] = {}  # by id: the piece last seen, and what it gave
 
     def hides_sheet(self, fighter: FighterId) -> bool:
         return fighter in self.secrets or ids.sheet(fighter) in self.secrets
@@ -79,7 +79,7 @@ class Masks:
 
     def _member(self, key: str, shape: Shape, value: object) -> object:
         """From one state to the next, most fighters and aspects are the very same."""
-        if not isinstance(value, Piece):
+        if not isinstance(value, StatePart):
             return self._part(shape, value)
         last = self._last.get(key)
         if last is None or last[0] is not value:
@@ -90,7 +90,7 @@ class Masks:
         """A list or a table loses its secret members. Anything else is None if it is secret."""
         if isinstance(value, str):
             return None if self._names_one(shape, value) else value
-        if isinstance(value, Piece):
+        if isinstance(value, StatePart):
             return self.piece(value)
         if isinstance(value, Event):
             return self.record(value)
@@ -113,12 +113,12 @@ def _is_private(field: Declared) -> bool:
 
 
 def _holds_private(shape: Shape) -> bool:
-    pieces = (kind for kind in shape.structs if issubclass(kind, Piece))
+    pieces = (kind for kind in shape.structs if issubclass(kind, StatePart))
     return any(_sensitive(kind, False) for kind in pieces) or bool(shape.item and _holds_private(shape.item))
 
 
 @cache
-def _sensitive(kind: type[Piece], with_secrets: bool) -> list[tuple[Declared, bool, bool]]:
+def _sensitive(kind: type[StatePart], with_secrets: bool) -> list[tuple[Declared, bool, bool]]:
     """The fields that a player might not get as they are, and whether each is the GM's, and on a sheet."""
     fields = ((each, _is_private(each), Trait.ON_SHEET in each.shape.marks) for each in declared(kind))
     return [

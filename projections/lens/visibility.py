@@ -21,13 +21,13 @@ from events.story.attacks import AttackDeclared, HitDeclared
 from events.story.base import RollEvent
 from events.story.tasks import TaskBegun
 from projections import matchups
+from projections.history.campaign_view import CampaignView
 from projections.history.history import Moment
 from projections.history.ledger import Seat
 from projections.history.story import Action
-from projections.history.table import Table
 from projections.lens import secrecy
 from projections.lens.masks import Masks, blanks
-from projections.lens.secrecy import Kept, Past
+from projections.lens.secrecy import PastSecrets, Withheld
 from projections.open_rolls import OpenTask
 from projections.state import Fighter, State
 from rules.stress import STANDARD_TRACKS
@@ -47,22 +47,22 @@ class Seen(Struct, frozen=True):
 
 
 class Lens:
-    """It keeps the secrets of `table` as they are now. `at` and `on` give the lens for an earlier line."""
+    """It keeps the secrets of `view` as they are now. `at` and `on` give the lens for an earlier line."""
 
-    def __init__(self, table: Table, seat: Seat, also_hidden: frozenset[str] = frozenset()) -> None:
-        self.table, self.seat = table, seat
-        self._hidden = frozenset() if seat.gm else secrecy.hidden_now(table)
-        self._also = Kept(also_hidden)
-        self._keep(Kept(secrecy.with_parts(table, seat, self._hidden)) | self._also)
+    def __init__(self, view: CampaignView, seat: Seat, also_hidden: frozenset[str] = frozenset()) -> None:
+        self.view, self.seat = view, seat
+        self._hidden = frozenset() if seat.gm else secrecy.hidden_now(view)
+        self._also = Withheld(also_hidden)
+        self._keep(Withheld(secrecy.with_parts(view, seat, self._hidden)) | self._also)
         self._present: Lens | None = None  # that this one was made from
         self._others: dict[Hashable, Lens] = {}
-        self._pasts: dict[int, Past] = {}
+        self._pasts: dict[int, PastSecrets] = {}
 
-    def _keep(self, kept: Kept) -> None:
+    def _keep(self, kept: Withheld) -> None:
         self._kept, self.secrets, self._masks = kept, kept.secrets, Masks(kept)
         self._hidden_rolls: dict[RollId, bool] = {}
 
-    def _keeping(self, kept: Kept) -> "Lens":
+    def _keeping(self, kept: Withheld) -> "Lens":
         present = self._present or self
         if kept == present._kept:
             return present
@@ -73,55 +73,55 @@ class Lens:
         return present._others[kept]
 
     @cached_property
-    def _past(self) -> Past:
-        return Past(self.table)
+    def _past(self) -> PastSecrets:
+        return PastSecrets(self.view)
 
     @cached_property
     def _lapsed(self) -> frozenset[str]:
-        return secrecy.lapsed(self.table)
+        return secrecy.lapsed(self.view)
 
     def at(self, action: ActionId) -> "Lens":
         """The lens for this place in the story."""
         present = self._present or self
-        if self.seat.gm or not self.table.history.index.hiders:
+        if self.seat.gm or not self.view.history.index.hiders:
             return present
         in_sight, kept = key = present._past.at(action)
         if key not in present._others:
-            secrets = secrecy.with_parts(self.table, self.seat, present._hidden - in_sight)
-            present._others[key] = present._keeping(Kept(secrets) | kept | present._also)
+            secrets = secrecy.with_parts(self.view, self.seat, present._hidden - in_sight)
+            present._others[key] = present._keeping(Withheld(secrets) | kept | present._also)
         return present._others[key]
 
     def also(self, hidden: frozenset[str]) -> "Lens":
         """This lens, keeping as well what was hidden at some other time."""
         more = frozenset() if self.seat.gm else hidden - self.secrets
-        return self._keeping(self._kept | Kept(secrecy.with_parts(self.table, self.seat, more))) if more else self
+        return self._keeping(self._kept | Withheld(secrecy.with_parts(self.view, self.seat, more))) if more else self
 
     def on(self, version: Action) -> "Lens":
         """The lens for this version of an action. One that was taken back keeps the secrets of its time."""
-        present, table = self._present or self, self.table
-        if self.seat.gm or not table.history.index.hiders:
+        present, view = self._present or self, self.view
+        if self.seat.gm or not view.history.index.hiders:
             return present
-        if table.standing(version.id) is version:
+        if view.standing(version.id) is version:
             return present.at(version.id)
         if version.seq not in present._others:
-            hidden = present._lapsed and present._lapsed & table.at(table.history.holding(version.seq).seq).state.hidden
-            if ended := table.taker_back(version):
-                hidden |= table.at(ended.actions[0].seq - 1).state.hidden
+            hidden = present._lapsed and present._lapsed & view.at(view.history.holding(version.seq).seq).state.hidden
+            if ended := view.taker_back(version):
+                hidden |= view.at(ended.actions[0].seq - 1).state.hidden
             then = present.at(version.id).also(hidden)
-            if ended and table.history.index.revealers and (past := present._past_before(ended)):
+            if ended and view.history.index.revealers and (past := present._past_before(ended)):
                 then = then._keeping(then._kept | past.at(version.id)[1])
             present._others[version.seq] = then
         return present._others[version.seq]
 
-    def _past_before(self, request: Moment) -> Past | None:
+    def _past_before(self, request: Moment) -> PastSecrets | None:
         """A correction or a return can take a reveal back along with the wording that it had not released.
 
         An undo of play cannot, since it reaches the reveal first.
         """
-        if isinstance((self.table.reversed_by(request) or request).asked.command, StoryCommand):
+        if isinstance((self.view.reversed_by(request) or request).asked.command, StoryCommand):
             return None
         if request.seq not in self._pasts:
-            self._pasts[request.seq] = Past(self.table.at(request.actions[0].seq - 1))
+            self._pasts[request.seq] = PastSecrets(self.view.at(request.actions[0].seq - 1))
         return self._pasts[request.seq]
 
     def hides_sheet(self, fighter: FighterId) -> bool:
@@ -129,7 +129,7 @@ class Lens:
 
     def _openings(self, roll: RollId) -> list[AttackDeclared | HitDeclared | TaskBegun]:
         """Its own, or all that its action opened if the id is that of an attack on a whole zone."""
-        opener = self.table.latest(ids.opener(roll))
+        opener = self.view.latest(ids.opener(roll))
         if opener is None:
             return []
         openings = [each for each in opener.events if isinstance(each, AttackDeclared | HitDeclared | TaskBegun)]
@@ -169,7 +169,7 @@ class Lens:
         return shown
 
     def _sees_its_lines(self, record: Event | Command) -> bool:
-        disputes = self.table.moment.ledger.disputes
+        disputes = self.view.moment.ledger.disputes
         named = (getattr(record, each.name) for each in marked(type(record), Trait.LINE))
         return all(self.sees_line(disputes[each].action if each in disputes else each) for each in named)
 
@@ -216,12 +216,12 @@ class Lens:
     def _has_secret_aspect(self, records: Iterable[Command | Event]) -> bool:
         """A sheet sent whole repeats the aspects that it keeps, which make no event."""
         touched = {getattr(each, "fighter", None) for each in records}
-        on_sheets = (self.table.history.index.attached.get(ids.sheet(each), ()) for each in touched if each)
+        on_sheets = (self.view.history.index.attached.get(ids.sheet(each), ()) for each in touched if each)
         return any(self.secrets.intersection(aspects) for aspects in on_sheets)
 
     def _sees_corrected(self, action: Action) -> bool:
         """A correction's reason and its new values may speak of any secret in the lines that it names."""
-        history, command = self.table.history, action.command
+        history, command = self.view.history, action.command
         assert isinstance(command, AnyCorrection)
         moment = history.holding(action.seq)
         inserted = (each for each in moment.changed if history.lines[each][0][0] is moment)
@@ -231,12 +231,12 @@ class Lens:
         )
 
     def sees_line(self, action_id: ActionId) -> bool:
-        action = self.table.latest(action_id)
+        action = self.view.latest(action_id)
         return action is not None and self.action(action) is not None
 
     def withholds(self, record: Record) -> bool:
         """Whether an export for this seat gives only the record's digest."""
-        event, history = record.event, self.table.history
+        event, history = record.event, self.view.history
         if self.seat.gm:
             return False
         if isinstance(event, ActionTaken):
@@ -252,7 +252,7 @@ class Lens:
         if self.seat.gm:
             return state
         # What was hidden in an earlier state stays so, unless it has been revealed.
-        if state.hidden is not self.table.state.hidden and (more := state.hidden - self.secrets):
+        if state.hidden is not self.view.state.hidden and (more := state.hidden - self.secrets):
             then = self.also(more & (self._present or self)._lapsed)
             if then is not self:
                 return then.state(state)
@@ -281,7 +281,7 @@ class Lens:
         return self.also(state.hidden).state(state)
 
     def _as_revealed(self, fighter: Fighter) -> Fighter:
-        now = self.table.state.fighters.get(fighter.id, fighter)
+        now = self.view.state.fighters.get(fighter.id, fighter)
         tracks = {
             name: track for name, track in fighter.tracks.items() if name in STANDARD_TRACKS or name in now.tracks
         }
@@ -289,7 +289,7 @@ class Lens:
 
     def damage_dice(self, roll: RollId, traded: bool = False) -> int | None:
         """All that a hidden sheet gives away: whoever rolls the damage dice has to know how many."""
-        state = self.table.state
+        state = self.view.state
         if roll not in state.open_rolls or (self.secrets and self._hides_roll(roll)):
             return None
         return matchups.damage_dice(state, state.open_rolls[roll], traded)
@@ -304,14 +304,14 @@ class Lens:
             return "someone unseen"
         if self._present and fighter in self._present.secrets:  # and may have been renamed since
             hidden_at = self._present._past.hidden_at.get(fighter, ())
-            known = [name for action, name in self.table.namings(fighter) if ids.place(action.id) < hidden_at]
+            known = [name for action, name in self.view.namings(fighter) if ids.place(action.id) < hidden_at]
             return known[-1] if known else "someone unseen"
-        present = self.table.state.fighter(fighter)
-        return present.name if present else self.table.last_name(fighter)
+        present = self.view.state.fighter(fighter)
+        return present.name if present else self.view.last_name(fighter)
 
     def seat_name(self, seat_id: SeatId, seq: int | None = None) -> str:
         """With `seq`, by what it held when it wrote that record."""
-        seat = self.table.seat_at(seat_id, self.table.moment.seq if seq is None else seq)
+        seat = self.view.seat_at(seat_id, self.view.moment.seq if seq is None else seq)
         if seat is None:
             return "a seat"
         if seat.name or seat.gm:

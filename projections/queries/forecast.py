@@ -14,9 +14,9 @@ from projections.matchups import matchup, weapon_of
 from projections.queries.attacks import target_blocker
 from projections.queries.harm import defender, on_mob
 from projections.queries.names import fighter_id
+from projections.queries.roll_defaults import defense_skill, usual_defender
 from projections.queries.rolls import spelled, standing_modifiers
 from projections.queries.stunts import stunts_named
-from projections.queries.usual import defense_skill, usual_defender
 from projections.state import Fighter, State
 from projections.words import either
 from rules import damage, odds
@@ -128,7 +128,7 @@ def _fighting(state: State, name: str, field: str) -> Fighter:
 
 def forecast(lens: Lens, question: Question) -> Forecast:
     """It reads only the state that the lens shows, so the odds cannot give a secret away."""
-    state = lens.state(lens.table.state)
+    state = lens.state(lens.view.state)
     attacker, target = _fighting(state, question.by, "by"), _fighting(state, question.target, "target")
     assert state.fight
     if attacker.id == target.id:

@@ -8,7 +8,7 @@ from events import ids
 from events.errors import Refused
 from events.ids import AspectId, FighterId, ZoneId
 from events.shapes import declared
-from projections.state import Aspect, Chapter, State
+from projections.state import Aspect, EncounterSummary, State
 from projections.words import either, listed, quoted
 from rules.editions import LATEST, Edition
 from rules.skills import folded
@@ -126,9 +126,9 @@ def where(state: State, aspects: Sequence[Aspect]) -> str:
     )
 
 
-def chapter_named(state: State, wanted: str) -> Chapter:
+def chapter_named(state: State, wanted: str) -> EncounterSummary:
     """By its name or its id. Of encounters with the same name, the latest."""
-    newest_first = state.chapters[::-1]
+    newest_first = state.encounters[::-1]
     for chapter in newest_first:
         if wanted == chapter.id or folded(wanted) == folded(chapter.name):
             return chapter

@@ -5,7 +5,7 @@ from msgspec import Struct
 from events.commands.plans import Prepare
 from events.ids import ActionId
 from events.ledger import PlanSaved
-from projections.history.table import Table
+from projections.history.campaign_view import CampaignView
 from rules.skills import folded
 
 
@@ -25,17 +25,17 @@ class PlanHistory(Struct, frozen=True):
         return self.versions[0].plan.name
 
 
-def plan_histories(table: Table) -> list[PlanHistory]:
+def plan_histories(view: CampaignView) -> list[PlanHistory]:
     """The last one saved comes first. A plan's versions are all that were saved under its name, or renamed to it."""
     by_name: dict[str, list[PlanVersion]] = {}
-    for moment in table.history.between(1, table.moment.seq):
+    for moment in view.history.between(1, view.moment.seq):
         for action in moment.actions:
             for event in action.noted:
                 if isinstance(event, PlanSaved) and isinstance(action.command, Prepare):
                     renamed = by_name.pop(folded(action.command.replaces or ""), [])
                     versions = by_name.setdefault(folded(event.plan.name), [])
                     versions += [*renamed, PlanVersion(action.id, action.seq, action.at, event.plan)]
-    standing = set(map(folded, table.moment.ledger.plans))
+    standing = set(map(folded, view.moment.ledger.plans))
     histories = [
         PlanHistory(sorted(versions, key=lambda each: each.seq, reverse=True), name not in standing)
         for name, versions in by_name.items()

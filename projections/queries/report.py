@@ -88,15 +88,15 @@ class StateReport(TypedDict):
 
 def state_at(lens: Lens, seq: int | None = None) -> StateReport:
     """A past state also keeps the secrets of its own time, so that a later reveal does not change the answer."""
-    table = lens.table
+    view = lens.view
     if seq is not None:
-        if not 0 <= seq <= table.moment.seq:
-            raise Refused(f"The log has no record {seq}: it runs from 1 to {table.moment.seq}.", "at")
-        table = table.at(seq)
-        lens = Lens(table, lens.seat, lens.at(ids.action_at(table.moment.seq)).secrets)
+        if not 0 <= seq <= view.moment.seq:
+            raise Refused(f"The log has no record {seq}: it runs from 1 to {view.moment.seq}.", "at")
+        view = view.at(seq)
+        lens = Lens(view, lens.seat, lens.at(ids.action_at(view.moment.seq)).secrets)
     report = _report(lens)
     if lens.seat.gm:
-        report["prepared"], report["waves"] = list(table.moment.ledger.plans), waiting_waves(table.state)
+        report["prepared"], report["waves"] = list(view.moment.ledger.plans), waiting_waves(view.state)
     return report
 
 
@@ -106,12 +106,12 @@ def _name(state: State, fighter: FighterId | None) -> str | None:
 
 
 def _report(lens: Lens) -> StateReport:
-    table, state = lens.table, lens.state(lens.table.state)
+    view, state = lens.view, lens.state(lens.view.state)
     encounter = state.encounter
     zones = encounter.zones if encounter else {}
     return {
-        "seq": table.moment.seq,
-        "hash": table.moment.hash,
+        "seq": view.moment.seq,
+        "hash": view.moment.hash,
         "encounter": None if encounter is None else {
             "id": encounter.id,
             "name": encounter.name,

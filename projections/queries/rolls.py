@@ -38,9 +38,9 @@ def standing_modifiers(fighter: Fighter, skill: str, role: Role, is_action: bool
     return found
 
 
-def undone_like(loose: Sequence[Action], do: str, fighter: FighterId) -> Action | None:
+def undone_like(undone_rolls: Sequence[Action], do: str, fighter: FighterId) -> Action | None:
     """The action just taken back whose dice would serve this one."""
-    like = (old for old in reversed(loose) if old.command.do == do)
+    like = (old for old in reversed(undone_rolls) if old.command.do == do)
     return next((old for old in like if (used := dice_of(old)) and used[0] == fighter), None)
 
 

@@ -8,7 +8,7 @@ from events.commands.encounter import Close, Open
 from events.story.base import RollEvent
 from events.values import MilestoneSize
 from projections.history import story
-from projections.history.table import Table
+from projections.history.campaign_view import CampaignView
 from rules.options import Preset
 
 _A_NIGHT = timedelta(hours=6)  # an evening that runs past midnight is still one
@@ -42,20 +42,20 @@ def earned(size: MilestoneSize, preset: Preset) -> list[str]:
     return [each.format(skill=skill, skills=skills) for each in lines]
 
 
-def _last_fought(table: Table) -> datetime | None:
+def _last_fought(view: CampaignView) -> datetime | None:
     """In this game session. Closing last week's fight, or treating its wounds, is no fighting."""
-    inside = table.state.fight is not None
-    for step in story.backwards(table.moment.step):
+    inside = view.state.fight is not None
+    for step in story.backwards(view.moment.step):
         command = step.action.command
         if isinstance(command, NewSession):
             break
         if isinstance(command, Open) or (inside and any(isinstance(each, RollEvent) for each in step.action.events)):
-            return datetime.fromisoformat(table.history.holding(ids.place(step.action.id)[0]).at)
+            return datetime.fromisoformat(view.history.holding(ids.place(step.action.id)[0]).at)
         inside |= isinstance(command, Close)
     return None
 
 
-def is_another_day(table: Table, now: datetime) -> bool:
+def is_another_day(view: CampaignView, now: datetime) -> bool:
     """Than that of the last fight, in this machine's time zone."""
-    then = _last_fought(table)
+    then = _last_fought(view)
     return then is not None and now - then >= _A_NIGHT and then.astimezone().date() != now.astimezone().date()

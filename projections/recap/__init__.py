@@ -4,8 +4,8 @@
 """
 
 from events.errors import Missing
-from projections.history import chapters
-from projections.lens.shelf import Shelf
+from projections.history import encounters
+from projections.lens.projection_cache import ProjectionCache
 from projections.lens.visibility import Lens
 from projections.recap import spans, tally
 from projections.recap.chronicles import Chronicle, chronicles
@@ -17,29 +17,31 @@ __all__ = ["Length", "Recap", "Scope", "of_campaign", "of_encounter", "of_sessio
 
 def of_encounter(lens: Lens, encounter: str | None = None, length: Length = "full") -> Recap:
     """The latest, unless one is named."""
-    state, shelf = lens.table.state, Shelf(lens)
-    if encounter is None and not state.chapters:
-        return _recap(lens, "encounter", "No encounter yet", shelf.read(0, chronicles), length)
-    chapter = chapters.find(lens.table, encounter)
-    return _recap(lens, "encounter", chapter.name, shelf.read(state.chapters_begun(chapter.id), chronicles)[:1], length)
+    state, cache = lens.view.state, ProjectionCache(lens)
+    if encounter is None and not state.encounters:
+        return _recap(lens, "encounter", "No encounter yet", cache.read(0, chronicles), length)
+    chapter = encounters.find(lens.view, encounter)
+    return _recap(
+        lens, "encounter", chapter.name, cache.read(state.encounters_begun(chapter.id), chronicles)[:1], length
+    )
 
 
 def of_session(lens: Lens, session: int | None = None, length: Length = "full") -> Recap:
     """By default that of the latest encounter. An encounter belongs to the game session in which it opened."""
-    state, shelf = lens.table.state, Shelf(lens)
+    state, cache = lens.view.state, ProjectionCache(lens)
     if session is None:
-        session = state.chapters[-1].session if state.chapters else state.clock.session
+        session = state.encounters[-1].session if state.encounters else state.clock.session
     if not 1 <= session <= state.clock.session:
         raise Missing(f"There is no such game session: this campaign is in session {state.clock.session}.")
-    begins = [1, *(each.session for each in state.chapters), state.clock.session]
-    numbers = (number for number in range(len(shelf.volumes)) if begins[number] <= session <= begins[number + 1])
-    told = [each for number in numbers for each in shelf.read(number, chronicles) if each.episode.session == session]
+    begins = [1, *(each.session for each in state.encounters), state.clock.session]
+    numbers = (number for number in range(len(cache.spans)) if begins[number] <= session <= begins[number + 1])
+    told = [each for number in numbers for each in cache.read(number, chronicles) if each.episode.session == session]
     return _recap(lens, "session", f"Game session {session}", told, length)
 
 
 def of_campaign(lens: Lens, name: str, length: Length = "full") -> Recap:
     return _recap(
-        lens, "campaign", name, [each for volume in Shelf(lens).read_all(chronicles) for each in volume], length
+        lens, "campaign", name, [each for span in ProjectionCache(lens).read_all(chronicles) for each in span], length
     )
 
 

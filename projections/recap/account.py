@@ -19,18 +19,18 @@ from events.story.secrets import SecretRevealed
 from events.story.tasks import TaskBegun
 from events.story.turns import ExchangeBegan
 from events.values import Dice, Side
-from projections.history import chapters, story
+from projections.history import encounters, story
 from projections.history.story import Step
 from projections.lens.visibility import Lens, Seen
 from projections.open_rolls import Rolled
-from projections.recap.bouts import Bout, Swing
 from projections.recap.cast import Cast
+from projections.recap.fate_point_totals import Purse
 from projections.recap.model import ListedRoll, Standing
 from projections.recap.passing import AFTER, Passing
-from projections.recap.purse import Purse
 from projections.recap.reserves import Reserves
+from projections.recap.roll_summaries import Bout, Swing
 from projections.recap.wounds import Wounds
-from projections.state import EMPTY, Chapter, Fighter, State
+from projections.state import EMPTY, EncounterSummary, Fighter, State
 from rules.stress import STANDARD_TRACKS
 
 Beat = Bout | StoryEvent
@@ -40,7 +40,7 @@ _ENDS_AN_EXCHANGE = (ExchangeBegan, EncounterClosed)
 
 
 class Account:
-    def __init__(self, lens: Lens, chapter: Chapter | None, session: int, steps: list[Step]) -> None:
+    def __init__(self, lens: Lens, chapter: EncounterSummary | None, session: int, steps: list[Step]) -> None:
         self.chapter, self.session = chapter, session
         self.lens = lens.at(steps[0].action.id)  # for names, as they were known in this stretch
         self.cast, self.purse, self.wounds, self.reserves = Cast(), Purse(), Wounds(), Reserves()
@@ -62,7 +62,7 @@ class Account:
         self._rolls: list[tuple[ListedRoll, list[Bout]]] = []
         self._there = self.lens  # for the step in hand
         self.begin = self.lens.state(story.state_after(steps[0].previous))
-        for step, before, after in chapters.walk(steps):
+        for step, before, after in encounters.walk(steps):
             self._step(lens, step, before, after)
         self.open = after.fight is not None
         if self.open:
@@ -155,7 +155,7 @@ class Account:
                 exchange = now.after.fight.exchange
             elif isinstance(event, EncounterJudged):
                 self.judged = event
-            elif isinstance(event, Narrated) and not getattr(self.lens.table.seat_at(seen.by, seen.seq), "gm", False):
+            elif isinstance(event, Narrated) and not getattr(self.lens.view.seat_at(seen.by, seen.seq), "gm", False):
                 self.by_players.add(event.note)
             told = event.recapped if isinstance(event.recapped, bool) else seen.do in event.recapped
             if told and self._is_news(now, event):
@@ -203,7 +203,7 @@ class Account:
         else:
             who, skill, bonus, task = event.fighter, event.skill, event.bonus, served[0].task if served else None
             purpose = "defense" if event.role == "defense" else task.task if task else "attack"
-        throws, roller = self.lens.table.history.throws.by_seq, now.after.fighter(who)
+        throws, roller = self.lens.view.history.throws.by_seq, now.after.fighter(who)
         server = all(throws[record].server for record in dice.records)
         listed = ListedRoll(
             self.chapter.name if self.chapter else "", now.exchange or None, now.seen.id, who, self.lens.name(who),

@@ -10,8 +10,8 @@ from events.ids import ActionId, FighterId
 from events.story.foes import MobChanged
 from events.story.roster import FighterLeft, StatusChanged
 from events.values import Side, Status
-from projections.recap.bouts import Bout
 from projections.recap.passing import Passing
+from projections.recap.roll_summaries import Bout
 from projections.state import Fighter
 
 

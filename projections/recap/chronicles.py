@@ -9,8 +9,8 @@ from msgspec import Struct
 from events.commands.campaign import NewSession
 from events.commands.encounter import Close, Open
 from events.ids import FighterId
+from projections.history.encounter_spans import EncounterSpan
 from projections.history.story import Step
-from projections.history.volumes import Volume
 from projections.lens.visibility import Lens
 from projections.recap import gist, opening, prose, tally
 from projections.recap.account import Account
@@ -19,7 +19,7 @@ from projections.recap.highlights import highlights
 from projections.recap.model import Episode, ListedRoll, Progress, Reserve, Tally
 from projections.recap.outcome import outcome_of
 from projections.recap.voice import SIDES
-from projections.state import Chapter, Fighter, State
+from projections.state import EncounterSummary, Fighter, State
 
 
 class Chronicle(Struct, frozen=True, eq=False):
@@ -41,15 +41,15 @@ class Chronicle(Struct, frozen=True, eq=False):
     joined: dict[FighterId, State]
 
 
-def chronicles(lens: Lens, volume: Volume) -> list[Chronicle]:
-    return [_chronicle(Account(lens, *each)) for each in _stretches(volume)]
+def chronicles(lens: Lens, span: EncounterSpan) -> list[Chronicle]:
+    return [_chronicle(Account(lens, *each)) for each in _stretches(span)]
 
 
-def _stretches(volume: Volume) -> Iterator[tuple[Chapter | None, int, list[Step]]]:
+def _stretches(span: EncounterSpan) -> Iterator[tuple[EncounterSummary | None, int, list[Step]]]:
     """A volume is cut again wherever a game session begins outside its encounter."""
-    session, fighting = volume.chapter.session if volume.chapter else 1, False
-    stretch: tuple[Chapter | None, int, list[Step]] = (volume.chapter, session, [])
-    for step in volume.steps():
+    session, fighting = span.chapter.session if span.chapter else 1, False
+    stretch: tuple[EncounterSummary | None, int, list[Step]] = (span.chapter, session, [])
+    for step in span.steps():
         command = step.action.command
         session += isinstance(command, NewSession)
         if isinstance(command, NewSession) and not fighting:

@@ -15,11 +15,11 @@ from events.story.roster import FighterEntered, SideChanged
 from events.story.secrets import SecretRevealed
 from projections.recap import opening, prose
 from projections.recap.account import Account, Beat
-from projections.recap.blows import HEAVY
-from projections.recap.bouts import Bout
+from projections.recap.attack_sentences import HEAVY
 from projections.recap.model import Highlight
 from projections.recap.outcome import outcome_of
 from projections.recap.passing import AFTER
+from projections.recap.roll_summaries import Bout
 from projections.recap.voice import Voice, sentence
 from rules.slots import GEAR_SLOTS
 

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from events.values import Side, other_side
 from projections.recap.account import Account
-from projections.recap.bouts import Bout, Turn
 from projections.recap.model import Highlight
 from projections.recap.outcome import Outcome
 from projections.recap.reserves import Sample
+from projections.recap.roll_summaries import Bout, Turn
 from projections.recap.voice import SIDES, Voice, aspects, sentence, several, spelled
 from projections.words import listed
 from rules import odds

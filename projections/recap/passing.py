@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from events.ids import FighterId
 from projections.lens.visibility import Lens, Seen
-from projections.recap.bouts import Bout
+from projections.recap.roll_summaries import Bout
 from projections.state import Fighter, State
 
 AFTER = 0  # in place of an exchange, for whatever happens outside a fight

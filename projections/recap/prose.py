@@ -12,11 +12,11 @@ from events.story.shields import ShieldMarked, ShieldRecharged
 from events.story.tasks import TaskBegun
 from events.values import other_side
 from projections.recap.account import Account, Beat
-from projections.recap.blows import blow
-from projections.recap.bouts import Bout
-from projections.recap.happenings import happening
+from projections.recap.attack_sentences import blow
+from projections.recap.event_sentences import happening
 from projections.recap.model import Passage, Section
 from projections.recap.passing import AFTER
+from projections.recap.roll_summaries import Bout
 from projections.recap.voice import Voice, aspects, sentence, several, some
 from projections.timeline.fallback import PLAIN_LINE, or_else
 from projections.words import listed, quoted

@@ -9,8 +9,8 @@ from events.commands.story import SHEET_EDITS
 from events.ids import ActionId, FighterId
 from events.values import Side
 from projections.queries.harm import reserve
-from projections.recap.bouts import Bout
 from projections.recap.passing import Passing
+from projections.recap.roll_summaries import Bout
 from projections.state import Fighter, State
 from rules.slots import SLOTS
 

@@ -62,7 +62,7 @@ def _changes(told: Sequence[Chronicle], end: State, fighter: Fighter) -> Iterato
     """Since the span began, or since a newcomer joined."""
     begin = told[0].begin
     if fighter.id not in begin.fighters:
-        yield from ["joined the party"] * bool(begin.chapters and fighter.side == "players")
+        yield from ["joined the party"] * bool(begin.encounters and fighter.side == "players")
         begin = next((each.joined[fighter.id] for each in told if fighter.id in each.joined), begin)
     old = begin.fighters.get(fighter.id)
     if old is None:

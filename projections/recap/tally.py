@@ -8,8 +8,8 @@ from events.ids import FighterId
 from events.story.shields import ShieldRecharged
 from events.values import Side
 from projections.recap.account import Account
-from projections.recap.bouts import Bout
 from projections.recap.model import Hurt, Tally
+from projections.recap.roll_summaries import Bout
 from projections.recap.voice import SIDES
 from rules.skills import signed
 

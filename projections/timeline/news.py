@@ -49,12 +49,12 @@ class Answered(Struct, frozen=True):
 
 
 def _recent(lens: Lens, count: int) -> Iterator[Moment]:
-    moment = lens.table.moment
+    moment = lens.view.moment
     for _ in range(count):
         if not moment.actions:
             return
         yield moment
-        moment = lens.table.history.at(moment.actions[0].seq - 1)
+        moment = lens.view.history.at(moment.actions[0].seq - 1)
 
 
 def _does(request: Moment, *kinds: str) -> bool:
@@ -99,7 +99,7 @@ def _differences(before: State, after: State, old: Fighter, new: Fighter) -> Ite
 
 def _effects(lens: Lens, request: Moment) -> list[str]:
     """A player's own fighters come first."""
-    before, after = (lens.as_seen_then(lens.table.at(seq).state) for seq in (request.actions[0].seq - 1, request.seq))
+    before, after = (lens.as_seen_then(lens.view.at(seq).state) for seq in (request.actions[0].seq - 1, request.seq))
     own = () if lens.seat.gm else lens.seat.fighters
     found = {
         key: f"{lens.name(key)}{' (you)' * (key in own)}: {', '.join(changes)}."
@@ -118,13 +118,13 @@ def correction(lens: Lens) -> Corrected | None:
         command = request.asked.command
         if _does(request, "open", "close", "new_session"):
             break  # what it did to a sheet is no longer how that stands
-        corrects = isinstance((lens.table.reversed_by(request) or request).asked.command, Correction)
-        if not (corrects or lens.table.returned_to(request)):
+        corrects = isinstance((lens.view.reversed_by(request) or request).asked.command, Correction)
+        if not (corrects or lens.view.returned_to(request)):
             continue
         what, effects = timeline.describe_request(lens, request), _effects(lens, request)
         if what or set(effects) - {_UNTOUCHED}:
             reason = command.reason if isinstance(command, Correction) and lens.sees_command(request.asked) else ""
-            when = "In an earlier fight. " if corrects and any(map(lens.table.sealed, request.changed)) else ""
+            when = "In an earlier fight. " if corrects and any(map(lens.view.sealed, request.changed)) else ""
             return Corrected(when + (what or "The GM made a correction."), reason, " ".join(effects), request.asked.id)
     return None
 
@@ -134,13 +134,13 @@ def answer(lens: Lens) -> Answered | None:
     """The latest verdict on one of this seat's own disputes."""
     if lens.seat.gm or lens.seat.spectator:
         return None
-    table = lens.table
+    view = lens.view
     in_this_fight = takewhile(lambda request: not _does(request, "open"), _recent(lens, VERDICT_STAYS))
     for request, event in ((each, event) for each in in_this_fight for event in each.asked.noted):
-        dispute = table.moment.ledger.disputes[event.dispute] if isinstance(event, DisputeSettled) else None
+        dispute = view.moment.ledger.disputes[event.dispute] if isinstance(event, DisputeSettled) else None
         line = timeline.line(lens, dispute.action) if dispute and dispute.by == lens.seat.id else None
         if dispute and line and dispute.verdict:
-            asked = table.offer_in(dispute.id) is not None
+            asked = view.offer_in(dispute.id) is not None
             # A correction of the roll is not always the one that the player wanted.
             verdict = _ROLL_CORRECTED if request.changed and not asked else _VERDICTS[dispute.verdict, asked]
             said = verdict + (f": {quoted(dispute.answer)}" if dispute.answer else ".")
@@ -153,12 +153,12 @@ def answer(lens: Lens) -> Answered | None:
 
 def _change(lens: Lens, request: Moment, disputed: ActionId) -> str:
     """Say how the disputed roll read before this request, and how it reads after it, unless it has changed again."""
-    history, latest = lens.table.history, lens.table.latest(disputed)
+    history, latest = lens.view.history, lens.view.latest(disputed)
     opener = story.opener_of(latest) if latest else disputed
     steps = sorted({opener, *history.index.rolls.get(opener, ())}, key=ids.place)
     old, new, current = (
         [version for step in steps if (version := history.standing(step, seq))]
-        for seq in (request.actions[0].seq - 1, request.seq, lens.table.moment.seq)
+        for seq in (request.actions[0].seq - 1, request.seq, lens.view.moment.seq)
     )
     if new != current:
         return ""

@@ -9,12 +9,12 @@ from msgspec import Struct
 
 from events import ids
 from events.story.turns import ExchangeBegan
-from projections.history import chapters, story
+from projections.history import encounters, story
 from projections.history.history import Moment
 from projections.history.ledger import PUBLIC
 from projections.history.story import Step
 from projections.lens.visibility import Lens
-from projections.state import Chapter, State
+from projections.state import EncounterSummary, State
 from projections.timeline import timeline
 from projections.timeline.timeline import Line
 
@@ -34,11 +34,11 @@ class Frame(Struct, frozen=True):
 class Replay:
     """`stands` steps through the story's actions; `happened` through the requests that made and remade it."""
 
-    def __init__(self, lens: Lens, chapter: Chapter, view: Telling) -> None:
-        self.lens, self.chapter, self.view = lens, chapter, view
-        table = lens.table
+    def __init__(self, lens: Lens, chapter: EncounterSummary, telling: Telling) -> None:
+        self.lens, self.chapter, self.telling = lens, chapter, telling
+        view = lens.view
         stops: Sequence[Step | Moment] = (
-            chapters.steps(table, chapter) if view == "stands" else chapters.moments(table, chapter)
+            encounters.steps(view, chapter) if telling == "stands" else encounters.moments(view, chapter)
         )
         self.stops = stops if lens.seat.gm else [stop for stop in stops if self._shown(stop)] or stops[:1]
 
@@ -53,8 +53,8 @@ class Replay:
         if not ids.is_action(named):
             return 0
         wanted = ids.place(named)
-        if self.view == "happened":
-            wanted = (self.lens.table.history.holding(min(wanted[0], self.lens.table.moment.seq)).seq,)
+        if self.telling == "happened":
+            wanted = (self.lens.view.history.holding(min(wanted[0], self.lens.view.moment.seq)).seq,)
         return max(0, bisect_right(self.stops, wanted, key=_place) - 1)
 
     def exchanges(self) -> dict[int, int]:
@@ -70,7 +70,7 @@ class Replay:
     def frame(self, index: int) -> Frame:
         index = max(0, min(index, len(self.stops) - 1))
         stop, lens = self.stops[index], self.lens
-        public = Lens(lens.table, PUBLIC) if lens.seat.gm else None
+        public = Lens(lens.view, PUBLIC) if lens.seat.gm else None
         if isinstance(stop, Step):
             before = story.state_after(stop.previous)
             after = lens.at(stop.action.id).state(story.state_after(stop, (stop.previous, before)))
@@ -80,18 +80,18 @@ class Replay:
             earlier = (timeline.line(lens, step.action.id, public=public) for step in steps)
             lines = list(islice(filter(None, earlier), LINES))
         else:
-            before, after = map(self._as_the_table_saw, (lens.table.history.at(stop.actions[0].seq - 1), stop))
+            before, after = map(self._as_the_table_saw, (lens.view.history.at(stop.actions[0].seq - 1), stop))
             at, caption = str(stop.seq), timeline.describe_request(lens, stop)
             lines = list(islice(timeline.newest_first(lens, seq=stop.seq, public=public), LINES))
         # A frame that was played over may belong to an encounter which no longer stands.
-        first = min(ids.place(each.id) for each in (self.chapter, *after.chapters[-1:]))
+        first = min(ids.place(each.id) for each in (self.chapter, *after.encounters[-1:]))
         lines = [each for each in lines if ids.place(each.id) >= first]
         return Frame(index, at, caption, after, before, lines)
 
     def is_current(self, frame: Frame) -> bool:
         """Whether the story is now as it was at this frame."""
         stop = self.stops[frame.index]
-        return story.same(stop if isinstance(stop, Step) else stop.step, self.lens.table.moment.step)
+        return story.same(stop if isinstance(stop, Step) else stop.step, self.lens.view.moment.step)
 
     def _as_the_table_saw(self, moment: Moment) -> State:
         return self.lens.at(ids.action_at(moment.seq)).as_seen_then(story.state_after(moment.step))

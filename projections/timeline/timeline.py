@@ -110,20 +110,20 @@ def sentence(lens: Lens, seen: Seen, state: State | None = None) -> str:
 
 def _no_change(lens: Lens, teller: Teller, seen: Seen) -> str:
     """An action with no events is still in the story, so it has a line that can be explained, struck or undone."""
-    action = lens.table.latest(seen.id)
+    action = lens.view.latest(seen.id)
     if action and isinstance(action.command, Edit):
         return teller.agreeing(f"{teller.name(action.command.fighter)}’s sheet is saved with no change.")
     return "Nothing changes."
 
 
 def teller_of(lens: Lens, seen: Seen, state: State | None = None) -> Teller:
-    known, there = state or lens.table.state, lens.at(seen.id)
+    known, there = state or lens.view.state, lens.at(seen.id)
 
     def name(key: str | None) -> str:
         fighter = known.fighter(key)
         if fighter is None or key in there.secrets:
             gone = there.name(key)
-            return Plural(gone) if key in lens.table.history.index.mobs and is_plural(gone) else gone
+            return Plural(gone) if key in lens.view.history.index.mobs and is_plural(gone) else gone
         text = fighter.name if lens.seat.gm else there.name(key)
         return Plural(text) if fighter.nameless and is_plural(text) else text
 
@@ -135,17 +135,17 @@ def teller_of(lens: Lens, seen: Seen, state: State | None = None) -> Teller:
 
 def _knew_name(lens: Lens, action: ActionId, fighter: FighterId) -> bool:
     """Whether this seat may know what the fighter was called before this line."""
-    earlier = [each for each, _ in lens.table.namings(fighter) if ids.place(each.id) < ids.place(action)]
+    earlier = [each for each, _ in lens.view.namings(fighter) if ids.place(each.id) < ids.place(action)]
     seen = lens.action(earlier[-1]) if earlier else None
     namings = (each for each in (seen.events if seen else ()) if isinstance(each, FighterJoined | FighterRenamed))
     return any(each.fighter == fighter for each in namings)
 
 
 def _sheet_before(lens: Lens, action: ActionId, fighter: FighterId) -> Sheet | None:
-    table = lens.table
-    if (struck := table.latest(action)) and not table.standing(action):
-        table = table.at(table.history.holding(struck.seq).seq)  # it reads as it did, whatever has taken its place
-    writers = table.that_stand(table.history.index.rewriters.get(ids.sheet(fighter), ()))
+    view = lens.view
+    if (struck := view.latest(action)) and not view.standing(action):
+        view = view.at(view.history.holding(struck.seq).seq)  # it reads as it did, whatever has taken its place
+    writers = view.that_stand(view.history.index.rewriters.get(ids.sheet(fighter), ()))
     earlier = [each for each in writers if ids.place(each.id) < ids.place(action)]
     if not earlier:
         return Sheet()
@@ -173,18 +173,18 @@ def _verb(command: Command, action_id: ActionId, before: Action | None, after: A
 
 
 def _correction_reversed(lens: Lens, request: Moment) -> ActionId | None:
-    taken = lens.table.reversed_by(request)
+    taken = lens.view.reversed_by(request)
     return taken.asked.id if taken and isinstance(taken.asked.command, Correction) else None
 
 
 def _revisions(lens: Lens, action_id: ActionId, seq: int) -> Iterator[Revision]:
     before: Action | None = None
     unnoticed: set[ActionId] = set()
-    for index, (moment, version) in enumerate(lens.table.history.lines[action_id]):
+    for index, (moment, version) in enumerate(lens.view.history.lines[action_id]):
         command = moment.asked.command
         if moment.seq <= seq and not isinstance(command, StoryCommand):
             verb = _verb(command, action_id, before, version) if index else "Inserted"
-            if returned := lens.table.returned_to(moment):
+            if returned := lens.view.returned_to(moment):
                 verb = _RETURNED if version else _UNDONE
             reason = command.reason if isinstance(command, Correction) and lens.sees_command(moment.asked) else ""
             said = say(lens, before) if before and version else None
@@ -202,8 +202,8 @@ def _revisions(lens: Lens, action_id: ActionId, seq: int) -> Iterator[Revision]:
 
 def line(lens: Lens, action_id: ActionId, seq: int | None = None, public: Lens | None = None) -> Line | None:
     """As it stood at `seq`. `public` is the players' lens, for marking what only the GM sees."""
-    history = lens.table.history
-    seq = lens.table.moment.seq if seq is None else seq
+    history = lens.view.history
+    seq = lens.view.moment.seq if seq is None else seq
     action = history.latest(action_id, seq)
     seen = lens.action(action) if action else None
     text = sentence(lens, seen) if seen else ""
@@ -231,8 +231,8 @@ def newest_first(
     lens: Lens, before: ActionId | None = None, seq: int | None = None, public: Lens | None = None
 ) -> Iterator[Line]:
     """Every line before the one named, back to the campaign's first."""
-    start = before or ids.action_at((lens.table.moment.seq if seq is None else seq) + 1)
-    return filter(None, (line(lens, each, seq, public) for each in ids_before(lens.table.history, start)))
+    start = before or ids.action_at((lens.view.moment.seq if seq is None else seq) + 1)
+    return filter(None, (line(lens, each, seq, public) for each in ids_before(lens.view.history, start)))
 
 
 def ids_before(history: History, before: ActionId) -> Iterator[ActionId]:
@@ -254,19 +254,19 @@ def describe_request(lens: Lens, request: Moment) -> str:
         # The first roll after an import also commits a seed, which is no part of the story.
         played = (action for action in request.actions if isinstance(action.command, StoryCommand))
         return " ".join(filter(None, (say(lens, action) for action in played)))
-    if returned := lens.table.returned_to(request):
+    if returned := lens.view.returned_to(request):
         said = (say(lens, step.action) for step in islice(story.backwards(returned.step), PAGE))
         return f"Returned to: {last}" if (last := next(filter(None, said), "")) else "Returned to an earlier moment."
     if not isinstance(command, Correction | Undo | Redo):
         return ""
-    named = (lens.table.reversed_by(request) or request).asked.command
+    named = (lens.view.reversed_by(request) or request).asked.command
     target = getattr(named, "action", None) if isinstance(named, Correction) else None
     changed = sorted(request.changed, key=lambda each: (each != target, ids.place(each)))
     if isinstance(command, Rewind):
-        kept = lens.table.history.latest(command.action, request.seq)
+        kept = lens.view.history.latest(command.action, request.seq)
         if kept and (text := say(lens, kept)):
             return f"Rewound to: {text}"
-    versions = (lens.table.history.latest(each, request.seq) for each in changed)
+    versions = (lens.view.history.latest(each, request.seq) for each in changed)
     subject = next((text for version in versions if version and (text := say(lens, version))), "")
     verb = f"Correction {_VERBS[command.do].lower()}" if _correction_reversed(lens, request) else _VERBS[command.do]
     return f"{verb}: {subject}" if subject else ""

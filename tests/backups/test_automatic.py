@@ -46,15 +46,15 @@ def test_a_close_by_another_process_is_backed_up_where_the_option_says(serve, ga
 
 @posix_only
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"])
-def test_every_stop_leaves_a_whole_file_and_a_backup(serve, library, folder, name):
-    library.campaigns()  # with this connection open, SQLite does not checkpoint as the server's own close
+def test_every_stop_leaves_a_whole_file_and_a_backup(serve, repository, folder, name):
+    repository.campaigns()  # with this connection open, SQLite does not checkpoint as the server's own close
     gm = Host(server := serve())
     last = gm.do("open", name="Dock 7")
 
     server.process.send_signal(getattr(signal, name))
 
     assert server.process.wait(60) == 0
-    assert (records_in_a_copy(library.database.path), backed_up(folder)[-1]) == (last, last)
+    assert (records_in_a_copy(repository.database.path), backed_up(folder)[-1]) == (last, last)
 
 
 @posix_only
@@ -99,13 +99,13 @@ import os, sys, threading
 from commands.backups.keeper import BackupKeeper
 from commands.backups.places import BackupPlaces
 from commands.backups.schedule import Schedule
-from commands.library import Library
+from commands.repository import CampaignRepository
 from tests.support import Game
 from web.stopping import console_handler
 
-library = Library(sys.argv[1])
-Game(library).duel()
-handler = console_handler(Schedule(BackupKeeper(library, BackupPlaces(library.database.path))).stop)
+repository = CampaignRepository(sys.argv[1])
+Game(repository).duel()
+handler = console_handler(Schedule(BackupKeeper(repository, BackupPlaces(repository.database.path))).stop)
 thread = threading.Thread(target=handler, args=[int(sys.argv[2])])
 thread.start()
 thread.join()
@@ -140,13 +140,13 @@ def test_a_start_backs_up_what_changed_and_a_start_or_stop_with_no_change_does_n
         server.process.wait(60)
     assert backed_up(folder) == [last]
 
-    game.library.update(game.id, name="Renamed")
+    game.repository.update(game.id, name="Renamed")
     serve()
     eventually(lambda: backed_up(folder) == [last, last])
 
 
 def test_a_long_evening_with_no_close_is_backed_up_too(game, folder):
-    schedule = Schedule(BackupKeeper(game.library, BackupPlaces(game.library.database.path)))
+    schedule = Schedule(BackupKeeper(game.repository, BackupPlaces(game.repository.database.path)))
     for now in (0, 1, 2):
         schedule.step(now)
     before = backed_up(folder)
@@ -216,14 +216,14 @@ def test_a_second_folder_gets_each_backup_and_catches_up_when_its_drive_is_back(
 
 
 def test_a_damaged_record_is_reported_and_its_copies_push_out_no_sound_backup(db_url, game, folder):
-    keeper = BackupKeeper(game.library, BackupPlaces(game.library.database.path))
+    keeper = BackupKeeper(game.repository, BackupPlaces(game.repository.database.path))
     game.duel()
     keeper.back_up()
     (sound,) = folder.iterdir()
     rewrite_record(db_url, game.id, 4, "{}")
 
     for number in range(12):
-        game.library.create(f"Other {number}")
+        game.repository.create(f"Other {number}")
         keeper.back_up()
 
     assert "Record 4 of “Test” is damaged" in keeper.problem.text

@@ -33,14 +33,14 @@ class Doors:
         return self.server.call(path, token="")[0] == 200
 
     def relink(self, seat):
-        return links.new_link(self.game.library, self.game.id, seat, "gm", None)
+        return links.new_link(self.game.repository, self.game.id, seat, "gm", None)
 
     def revoke(self, seat):
         self.game.send(command("revoke_seat", seat=seat))
 
     def forget_the_list(self):
         """As if release 1.0 had done the closing."""
-        with self.game.library.database.session(write=True) as db:
+        with self.game.repository.database.session(write=True) as db:
             assert db.run("DELETE FROM settings WHERE name LIKE 'closed %'")
 
 
@@ -53,14 +53,14 @@ def doors(serve, game, fatelog):
 def test_a_restore_reopens_nothing_and_closes_nothing_else(doors, game, by_release_1):
     (co_gm, revoked), (kat, old_phone), (_, innocent) = game.seat(gm=True), game.seat("Kat"), game.seat()
     (ended, link), (_, still_shared) = (
-        shares.open_share(game.library, game.id, parse_command(command("share")), "gm") for _ in "12"
+        shares.open_share(game.repository, game.id, parse_command(command("share")), "gm") for _ in "12"
     )
     old_invitation, log = invitation(game), game.log()
     doors.back_up("saved.db")
     doors.revoke(co_gm)
     new_phone = doors.relink(kat)
-    shares.end_share(game.library, game.id, ended, "gm")
-    links.new_invitation(game.library, game.id)
+    shares.end_share(game.repository, game.id, ended, "gm")
+    links.new_invitation(game.repository, game.id)
     new_invitation = invitation(game)
     if by_release_1:
         doors.forget_the_list()
@@ -76,7 +76,7 @@ def test_a_restore_reopens_nothing_and_closes_nothing_else(doors, game, by_relea
 
 @pytest.mark.parametrize("held", [{"gm": True}, {"fighters": ["Kat"]}], ids=["gm", "fighter"])
 def test_a_seat_does_not_get_back_what_was_taken_from_it(doors, game, held):
-    seat, token = game.library.add_seat(game.id, parse_command(command("assign_seat", **held)))
+    seat, token = game.repository.add_seat(game.id, parse_command(command("assign_seat", **held)))
     doors.back_up("saved.db")
     game.send(command("assign_seat", seat=seat))
     relinked = doors.relink(seat)
@@ -95,7 +95,7 @@ def test_trying_one_backup_after_another_reopens_nothing(doors, game):
     doors.back_up("friday.db")
     doors.revoke(revoked)
     game.send(command("assign_seat", seat=demoted))
-    links.new_invitation(game.library, game.id)
+    links.new_invitation(game.repository, game.id)
 
     doors.restore("monday.db")
     assert doors.opens(was_gm)
@@ -109,11 +109,11 @@ def test_a_newer_backup_does_not_take_on_the_older_databases_links(doors, game, 
     """As when play moved to another laptop, and its backup comes home."""
     (kat, old_phone), old_invitation, old_gm = game.seat("Kat"), invitation(game), doors.server.printed_token
     doors.back_up("home.db")
-    new_phone, new_gm = doors.relink(kat), links.new_gm_token(game.library)
-    links.new_invitation(game.library, game.id)
+    new_phone, new_gm = doors.relink(kat), links.new_gm_token(game.repository)
+    links.new_invitation(game.repository, game.id)
     new_invitation = invitation(game)
     doors.back_up("away.db")
-    (tmp_path / "home.db").replace(game.library.database.path)
+    (tmp_path / "home.db").replace(game.repository.database.path)
     assert doors.opens(old_phone)
 
     doors.restore("away.db")
@@ -133,15 +133,15 @@ def test_a_replaced_gm_link_stays_replaced(doors, fatelog):
 
 @pytest.mark.parametrize("loss", ["deleted", "damaged"])
 def test_with_no_database_to_ask_it_lists_what_has_access_again(game, fatelog, loss):
-    seat, _ = game.duel().library.add_seat(game.id, parse_command(command("assign_seat", gm=True, name="Sam")))
+    seat, _ = game.duel().repository.add_seat(game.id, parse_command(command("assign_seat", gm=True, name="Sam")))
     gone, _ = game.seat("Kat")
     game.send(command("revoke_seat", seat=gone))
-    shares.open_share(game.library, game.id, parse_command(command("share")), "gm")
+    shares.open_share(game.repository, game.id, parse_command(command("share")), "gm")
     fatelog("backup", "saved.db")
-    game.library.close()
-    game.library.database.path.unlink()
+    game.repository.close()
+    game.repository.database.path.unlink()
     if loss == "damaged":
-        game.library.database.path.write_bytes(b"\xa5" * 9000)
+        game.repository.database.path.write_bytes(b"\xa5" * 9000)
 
     done = fatelog("restore", "saved.db")
 

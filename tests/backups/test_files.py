@@ -53,7 +53,7 @@ def test_a_log_is_not_replaced_by_what_lacks_its_records(game, fatelog, tmp_path
     (file := tmp_path / "log.jsonl").write_text(log := game.duel().log(), encoding="utf-8")
     if other == "longer":
         fatelog("restore", "before.db", "--keep-seeds")
-    fight(Game(game.library, "Other"))
+    fight(Game(game.repository, "Other"))
 
     done = fatelog(
         "replay" if other == "a replay" else "export",

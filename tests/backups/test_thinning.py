@@ -49,7 +49,7 @@ def test_only_this_databases_backups_and_abandoned_parts_are_deleted(game, tmp_p
     for name in (*others, "fatelog-ba9876543210.partial"):
         (folder / name).touch()
     os.utime(folder / "fatelog-ba9876543210.partial", (0, 0))
-    keeper = BackupKeeper(game.library, BackupPlaces(game.library.database.path))
+    keeper = BackupKeeper(game.repository, BackupPlaces(game.repository.database.path))
 
     with freeze_time("2021-06-01 12:00"):
         for number in range(13):
@@ -72,7 +72,7 @@ def test_a_clock_that_was_set_back_does_not_make_the_newest_backup_an_old_one(tm
 
 def test_tidying_seats_and_restoring_push_out_neither_a_fight_s_end_nor_the_way_back(game, tmp_path):
     (stick := tmp_path / "stick").mkdir()
-    keeper = BackupKeeper(game.library, BackupPlaces(game.library.database.path))
+    keeper = BackupKeeper(game.repository, BackupPlaces(game.repository.database.path))
     keeper.choose_second(str(stick))
     schedule = Schedule(keeper)
     schedule.step(0)
@@ -91,7 +91,7 @@ def test_tidying_seats_and_restoring_push_out_neither_a_fight_s_end_nor_the_way_
 
 def test_a_later_date_in_the_second_folder_keeps_no_new_backup_out(game, tmp_path):
     (stick := tmp_path / "stick").mkdir()
-    keeper = BackupKeeper(game.library, BackupPlaces(game.library.database.path))
+    keeper = BackupKeeper(game.repository, BackupPlaces(game.repository.database.path))
     keeper.choose_second(str(stick))
     (stick / f"fatelog-2999-01-01-120000Z-{keeper.places.backups()[0].tag}.db").touch()
 

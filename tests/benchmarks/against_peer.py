@@ -9,7 +9,7 @@ from commands.request.parsing import parse_request
 from commands.write import cache
 from events.log import codec
 from events.store import store
-from projections.history.table import Table
+from projections.history.campaign_view import CampaignView
 from tests.benchmarks.bench import Clock, Row, duration, taking_turns
 from tests.benchmarks.peer import Peer, project
 from tests.support import command
@@ -24,23 +24,23 @@ def _row(measure, ours, peer, floor, target):
 
 def rebuild(bench):
     game, clock = bench.fight(3000), Clock()
-    events, expected = game.table.moment.seq, game.table.state
+    events, expected = game.view.moment.seq, game.view.state
     peer = bench.enter_context(closing(Peer(bench.folder / "rebuild.db")))
     theirs = peer.take_in(game.records())
-    driver = bench.enter_context(closing(sqlite3.connect(bench.library.database.path)))
+    driver = bench.enter_context(closing(sqlite3.connect(bench.repository.database.path)))
 
     def ours():
-        with bench.library.database.session() as db:
-            return cache.load(db, game.id, Table.empty(), events).state
+        with bench.repository.database.session() as db:
+            return cache.load(db, game.id, CampaignView.empty(), events).state
 
     def floor():
         return driver.execute("SELECT body FROM records WHERE campaign = ? ORDER BY seq", (game.id,)).fetchall()
 
     def stages():
-        with bench.library.database.session() as db:
+        with bench.repository.database.session() as db:
             rows = clock.time("fetching", lambda: list(store.rows(db, game.id, 0, events)))
         clock.time("decoding", lambda: [codec.decode(seq, body.encode(), hashed) for seq, body, hashed in rows])
-        records, table = clock.time("reading", list, codec.read(rows, 0, "")), Table.empty()
+        records, table = clock.time("reading", list, codec.read(rows, 0, "")), CampaignView.empty()
         clock.time("history", table.history.extend, records)
         clock.time("folding", table.caught_up)
 
@@ -59,7 +59,7 @@ def durable(bench):
     game, clock, numbers = bench.fight(300), Clock(), itertools.count()
     peer = bench.enter_context(closing(Peer(bench.folder / "durable.db")))
     theirs, request = peer.take_in(game.records()), parse_request(command("narrate", text="Rain"))
-    bench.library.submit(game.id, request)
+    bench.repository.submit(game.id, request)
     peer.submit(theirs, request[0])
     bodies = game.log().splitlines()[-2:]
     driver = bench.enter_context(closing(sqlite3.connect(bench.folder / "floor.db")))
@@ -72,7 +72,7 @@ def durable(bench):
             driver.executemany("INSERT INTO log VALUES (?, ?)", [(next(numbers), body) for body in bodies])
 
     sides = {
-        "ours": lambda: bench.library.submit(game.id, request),
+        "ours": lambda: bench.repository.submit(game.id, request),
         "peer": lambda: peer.submit(theirs, request[0]),
         "floor": floor,
     }
@@ -80,5 +80,5 @@ def durable(bench):
         sides[side]()
     for side in taking_turns(sides, bench.rounds(1500)):
         clock.time(side, sides[side])
-    assert peer.repository.get(theirs, projector_func=project).version == game.table.moment.seq
+    assert peer.repository.get(theirs, projector_func=project).version == game.view.moment.seq
     yield _row("the smallest durable command", clock["ours"], clock["peer"], clock["floor"], 1.2)

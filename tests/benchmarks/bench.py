@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
 
-from commands.library import Library
+from commands.repository import CampaignRepository
 from tests.benchmarks.fights import fight
 from web.app import create_app
 
@@ -69,8 +69,8 @@ class Bench(ExitStack):
         super().__init__()
         self.folder, self.smoke = folder, smoke
         self.url = f"sqlite:///{folder / 'fatelog.db'}"
-        self.library = Library(self.url)
-        self.callback(self.library.close)
+        self.repository = CampaignRepository(self.url)
+        self.callback(self.repository.close)
         self._made = 0
 
     def rounds(self, usual):
@@ -79,8 +79,8 @@ class Bench(ExitStack):
     def fight(self, events):
         """A new campaign, open in memory."""
         self._made += 1
-        game = fight(self.library, f"Campaign {self._made}", events)
-        self.library.open(game.id)
+        game = fight(self.repository, f"Campaign {self._made}", events)
+        self.repository.open(game.id)
         return game
 
     @cached_property
@@ -89,6 +89,6 @@ class Bench(ExitStack):
 
     @cached_property
     def app(self):
-        app = create_app(self.library)
+        app = create_app(self.repository)
         self.callback(app.extensions["fatelog"].hub.stop)
         return app

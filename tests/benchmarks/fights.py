@@ -12,8 +12,8 @@ ENCOUNTER = 3000  # events, after which the next encounter opens
 
 
 class Fight(Game):
-    def __init__(self, library, campaign_id, requests):
-        super().__init__(library, campaign_id=campaign_id)
+    def __init__(self, repository, campaign_id, requests):
+        super().__init__(repository, campaign_id=campaign_id)
         self.requests = requests  # those of a longer fight begin with the same
 
 
@@ -53,10 +53,10 @@ def _turn(state, rng):
     yield command("next_turn")
 
 
-def fight(library, name, events):
+def fight(repository, name, events):
     """A campaign of this many events, give or take a turn, with its last encounter open."""
     rng, played = random.Random(7), []
-    with library.scripting(name) as writer:
+    with repository.scripting(name) as writer:
 
         def play(requests):
             for request in requests:
@@ -66,9 +66,9 @@ def fight(library, name, events):
 
         play(set_up())
         opened = 0
-        while (seq := writer.table.moment.seq) < events - 7:
+        while (seq := writer.view.moment.seq) < events - 7:
             if seq - opened >= ENCOUNTER:
                 play([command("close"), command("open", name=f"Dock {seq}", with_=list(FIGHTERS))])
                 opened = seq
-            play(_turn(lambda: writer.table.state, rng))
-    return Fight(library, writer.campaign.id, played)
+            play(_turn(lambda: writer.view.state, rng))
+    return Fight(repository, writer.campaign.id, played)

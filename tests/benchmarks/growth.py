@@ -6,7 +6,7 @@ from contextlib import closing
 from functools import partial
 
 from commands.files.archive import import_log, log_lines
-from commands.library import Library
+from commands.repository import CampaignRepository
 from commands.verify import verify
 from tests.benchmarks.bench import Clock, at_most, taking_turns
 from tests.servers import bearer
@@ -39,7 +39,7 @@ def pages(bench):
     for size in taking_turns(games, bench.rounds(80)):
         game = games[size]
         step = int(rng.uniform(0.5, 1) * len(game.requests))
-        clock.time(("a replay step", size), fetch, f"/c/{game.id}/replay/{game.table.state.fight.id}/frame?step={step}")
+        clock.time(("a replay step", size), fetch, f"/c/{game.id}/replay/{game.view.state.fight.id}/frame?step={step}")
     for size in taking_turns(games, bench.rounds(80)):
         games[size].do("reveal_seed")  # moves the head, and leaves the story as long as it was
         clock.time(("the live page", size), fetch, f"/c/{games[size].id}")
@@ -51,7 +51,7 @@ def correction(bench):
     """Amending the action that opened the encounter decides every other one again."""
     games, clock = {size: bench.fight(size) for size in (300, 3000)}, Clock()
     for number, size in enumerate(taking_turns(games, bench.rounds(40))):
-        amend = command("amend", action=games[size].table.history.order[0], set={"name": f"Pier {number}"})
+        amend = command("amend", action=games[size].view.history.order[0], set={"name": f"Pier {number}"})
         clock.time(size, games[size].send, amend)
     yield at_most("correcting the first action of 3,000 events against 300", clock[3000], clock[300], 12)
 
@@ -68,8 +68,8 @@ def correction(bench):
 def recap(bench):
     games, clock = {size: bench.fight(size) for size in (300, 3000)}, Clock()
     for size in taking_turns(games, bench.rounds(40)):
-        games[size].table.history.readings.clear()
-        assert "Kat" in clock.time(size, encounter_markdown, games[size].table)
+        games[size].view.history.readings.clear()
+        assert "Kat" in clock.time(size, encounter_markdown, games[size].view)
     yield at_most("a recap of 3,000 events against 300", clock[3000], clock[300], 12)
 
 
@@ -87,7 +87,7 @@ def readings(bench):
     }
 
     def fetch(path, game):
-        assert client.get(path.format(game.id, game.table.state.lineup[0].id), headers=headers).status_code == 200
+        assert client.get(path.format(game.id, game.view.state.lineup[0].id), headers=headers).status_code == 200
 
     for what, path in paths.items():
         for size in taking_turns(games, 1 + bench.rounds(9)):
@@ -100,7 +100,7 @@ def readings(bench):
 
 def boards(bench):
     """The GM's board, drawn after a turn passes. Both fights have the same map, aspects and open roll."""
-    games = {size: big_fight(Game(bench.library, f"Board of {size}")) for size in (4, 12)}
+    games = {size: big_fight(Game(bench.repository, f"Board of {size}")) for size in (4, 12)}
     for name in list(games[4].state()["fighters"]):
         if name not in ("Kat", "Ox", "Warden Voss", "Lancer Sergeant"):
             games[4].do("leave", fighter=name)
@@ -119,7 +119,7 @@ def boards(bench):
 def _per_event(bench, measures):
     """The short log is done over and over, until it has been as many events as the long one."""
     long, short, clock = bench.longest, bench.fight(3000), Clock()
-    repeats = {game: long.table.moment.seq // game.table.moment.seq for game in (long, short)}
+    repeats = {game: long.view.moment.seq // game.view.moment.seq for game in (long, short)}
 
     def repeat(work, game):
         for _ in range(repeats[game]):
@@ -129,14 +129,14 @@ def _per_event(bench, measures):
         for game in taking_turns(repeats, bench.rounds(3)):
             gc.collect()
             clock.time((measure, game), repeat, work, game)
-        per_event = (clock[measure, game] / repeats[game] / game.table.moment.seq for game in (long, short))
+        per_event = (clock[measure, game] / repeats[game] / game.view.moment.seq for game in (long, short))
         yield at_most(f"{measure}, per event at 100,000 against 3,000", *per_event, 1.25)
 
 
 def cold_start(bench):
     def start(game):
-        with closing(Library(bench.url)) as library:
-            assert library.table(game.id).moment.seq == game.table.moment.seq
+        with closing(CampaignRepository(bench.url)) as repository:
+            assert repository.view(game.id).moment.seq == game.view.moment.seq
 
     yield from _per_event(bench, {"cold start": start})
 
@@ -144,7 +144,7 @@ def cold_start(bench):
 def files(bench):
     def export(game):
         with (bench.folder / game.id).open("w", encoding="utf-8") as file:
-            file.writelines(bench.library.export(game.id, game.lens()))
+            file.writelines(bench.repository.export(game.id, game.lens()))
 
     def check(game):
         with (bench.folder / game.id).open("rb") as file:
@@ -152,7 +152,7 @@ def files(bench):
 
     def take_in(game):
         with (bench.folder / game.id).open("rb") as file:
-            assert import_log(target, file, "Imported", copy=True).added == game.table.moment.seq
+            assert import_log(target, file, "Imported", copy=True).added == game.view.moment.seq
 
-    target = bench.enter_context(closing(Library(f"sqlite:///{bench.folder / 'imports.db'}")))
+    target = bench.enter_context(closing(CampaignRepository(f"sqlite:///{bench.folder / 'imports.db'}")))
     yield from _per_event(bench, {"export": export, "verify": check, "import": take_in})

@@ -2,7 +2,7 @@
 
 import json
 
-from commands.request import room
+from commands.request import capacity
 from projections.queries.names import fighter_id
 from tests.benchmarks.bench import Clock, at_most
 from tests.servers import bearer
@@ -12,9 +12,9 @@ SPACES = "a" + " " * 64_000 + "b"
 CROWD = 197  # with Kat, Brute and a hidden foe, a full encounter
 
 
-def crowded(library):
+def crowded(repository):
     """As many fighters as an encounter holds, nearly all of them Kat's allies in one zone."""
-    game = Game(library, "The crowd").duel("damage-rolls")
+    game = Game(repository, "The crowd").duel("damage-rolls")
     game.do("map_zone", name="Hall")
     game.do("join", name="Spy", side="opposition", hidden=True)
     names = [f"Ally {number}" for number in range(CROWD)]
@@ -26,7 +26,7 @@ def crowded(library):
 
 def requests(names):
     """By name: the method, the path within the campaign, and the body."""
-    most, zone = room.MAX_PLAYERS_COMMANDS, command("attack", by="Kat", zone="Hall", skill="Fight")
+    most, zone = capacity.MAX_PLAYERS_COMMANDS, command("attack", by="Kat", zone="Hall", skill="Fight")
     helped = command("overcome", by="Kat", skill="Fight", difficulty=0, helpers=names)
     sent = {
         "a name of 64,000 spaces": command("add_aspect", name=SPACES),
@@ -54,20 +54,20 @@ def requests(names):
 
 def worst(bench):
     """The tap is a fate point spent at a table of two. Whatever a request wrote is undone before the next."""
-    (game, names), plain = crowded(bench.library), Game(bench.library, "The duel").duel()
+    (game, names), plain = crowded(bench.repository), Game(bench.repository, "The duel").duel()
     client, clock, site = bench.app.test_client(), Clock(), bench.app.extensions["fatelog"]
     site.reads.burst = site.writes.burst = 10**6
     tokens = {each.id: each.seat("Kat")[1] for each in (game, plain)}
     tap = ("POST", "/api/campaigns/ID/commands", json.dumps(command("fate_point", fighter="Kat", change=-1)))
 
     def ask(name, table, method, path, body):
-        undo, kat = table.table.moment.undo, fighter_id(table.table.state, "Kat")
+        undo, kat = table.view.moment.undo, fighter_id(table.view.state, "Kat")
         address = path.replace("/ID/", f"/{table.id}/").replace("KAT", kat)
         answer = clock.time(
             name, lambda: client.open(address, method=method, data=body, headers=bearer(tokens[table.id]))
         )
         assert answer.status_code in (200, 400, 403, 413, 422), (name, answer.status_code)
-        if table.table.moment.undo is not undo:
+        if table.view.moment.undo is not undo:
             table.do("undo")
 
     asked = requests(names)

@@ -31,7 +31,7 @@ def deciders(bench):
     game.send(set_up())
     game.do("attack", by="Kat", target="Brute", skill="Shoot", weapon="Rifle", dice=-4)  # as in mid-fight
     game.send([{"do": "defend", "skill": "Athletics", "dice": -2}, {"do": "resolve"}])
-    state = game.table.state
+    state = game.view.state
     by, target = state.lineup[:2]
     options, slots, armor = state.options, state.free_slots(target, "physical"), target.sheet.armor
 
@@ -72,9 +72,9 @@ def deciders(bench):
 
 def rehearsal(bench):
     """Of the twelve-fighter fight under two rule sets, as its page asks for it."""
-    game = big_fight(Game(bench.library, "Rehearsed"))
-    plan = from_fight(game.table, game.table.state.fight.id)
-    bench.library.submit(game.id, [plan], "gm")
+    game = big_fight(Game(bench.repository, "Rehearsed"))
+    plan = from_fight(game.view, game.view.state.fight.id)
+    bench.repository.submit(game.id, [plan], "gm")
     query = f"prepared={plan.name.replace(' ', '+')}&preset=core&preset=damage-rolls&fights=20000"
     clock, script = Clock(), bench.fight(1500).requests
     live = bench.fight(300)

@@ -13,7 +13,7 @@ from contextlib import ExitStack, asynccontextmanager, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from commands.library import Library
+from commands.repository import CampaignRepository
 from tests.benchmarks.bench import Row, at_most, duration
 from tests.benchmarks.browsers import Connection, Viewer
 from tests.benchmarks.fights import FIGHTERS, fight
@@ -89,7 +89,7 @@ def memory(bench):
         return
     game = bench.longest
     with serving(bench) as server:
-        kat = game.table.state.lineup[0].id
+        kat = game.view.state.lineup[0].id
         pages = ("", "/replay", "/recap?scope=campaign", "/audit?q=zyxqwv", "/audit/luck", f"/audit/why?fighter={kat}")
         for path in (*(f"/c/{game.id}{page}" for page in pages), f"/api/campaigns/{game.id}/state?at=500"):
             assert server.call(path)[0] == 200, path
@@ -146,11 +146,11 @@ def tables(bench):
     script = bench.fight(1500).requests
     with (
         scratch_postgres(os.environ[POSTGRES]) as url,
-        closing(Library(url)) as library,
+        closing(CampaignRepository(url)) as repository,
         Gunicorn(url, bench.folder / "gunicorn.log") as server,
     ):
         count = 4 if bench.smoke else 51
-        club = [Table(fight(library, f"Table {number}", 300), script, server.port) for number in range(count)]
+        club = [Table(fight(repository, f"Table {number}", 300), script, server.port) for number in range(count)]
         busy, alone = asyncio.run(play(club))
     assert "Traceback" not in server.log_path.read_text()
     row = at_most(measure, *(statistics.quantiles(each, n=20, method="inclusive")[-1] for each in (busy, alone)), 5)

@@ -36,7 +36,7 @@ def test_a_players_dispute_leads_to_the_gms_correction(game, visit):
     assert game["Kat"]["tracks"]["physical"] == "OXOO"
 
 
-def test_a_downloaded_log_verifies_against_the_receipt_and_imports_as_a_copy(game, library, visit, tmp_path):
+def test_a_downloaded_log_verifies_against_the_receipt_and_imports_as_a_copy(game, repository, visit, tmp_path):
     page = visit(f"/c/{fight(game, close=False).id}/audit")
     receipt = page.locator("#receipt").inner_text()
     page.goto(f"/c/{game.id}/files")
@@ -57,13 +57,13 @@ def test_a_downloaded_log_verifies_against_the_receipt_and_imports_as_a_copy(gam
     page.get_by_label("Take it as a copy").check()
     page.get_by_role("button", name="Import").click()
     expect(page.get_by_text("as “Test (copy)”")).to_be_visible()
-    assert Game(library, campaign_id=library.find("Test (copy)").id).state() == game.state()
+    assert Game(repository, campaign_id=repository.find("Test (copy)").id).state() == game.state()
 
 
 @pytest.mark.parametrize(("size", "theme"), [(PHONE, "light"), (LAPTOP, "dark")], ids=["phone", "laptop"])
-def test_the_audit_pages_are_accessible_and_fit_the_screen(library, visit, size, theme):
-    game = Game(library, campaign_id=demo.install(library).id)
-    attack = list(game.table.history.index.rolls)[-1]
+def test_the_audit_pages_are_accessible_and_fit_the_screen(repository, visit, size, theme):
+    game = Game(repository, campaign_id=demo.install(repository).id)
+    attack = list(game.view.history.index.rolls)[-1]
     game.do("dispute", action=attack, text="Really?")
     page, found = visit(size=size, theme=theme), {}
     for path in (

@@ -29,7 +29,7 @@ def test_after_a_kill_and_a_deleted_database_the_dashboard_brings_back_the_last_
     game.duel().hit("Brute", 4, consequences={"moderate": "Cracked Ribs"})
     kat = visit(f"/c/{game.id}", game.seat("Kat")[1], PHONE)
     gm = visit(f"/c/{game.id}", server.printed_token, size)
-    game.library.close()
+    game.repository.close()
     closed = server.call(f"/api/campaigns/{game.id}/commands", {"do": "close"}, server.printed_token)[1]["seq"]
     eventually(lambda: closed in backed_up(tmp_path / "backups"))
 
@@ -66,7 +66,7 @@ def test_a_failure_reaches_an_open_table_and_can_be_dismissed(visit, server, gam
     expect(gm.locator("#board")).to_be_visible()
 
     (tmp_path / "stick").rename(tmp_path / "unplugged")
-    game.library.create("Another")
+    game.repository.create("Another")
     assert server.call("/api/backups", b"", server.printed_token)[0] == 503
 
     warning = gm.get_by_role("alert").filter(has_text="plugged in")

@@ -29,7 +29,7 @@ def test_pasted_cells_are_mended_in_the_preview(visit, game, size, theme):
     page.get_by_role("button", name="Add them").click()
     page.wait_for_url(f"**/c/{game.id}")
 
-    (fighter,) = game.table.state.fighters.values()
+    (fighter,) = game.view.state.fighters.values()
     assert (fighter.name, fighter.side, str(fighter.tracks["physical"])) == ("Kat", "opposition", "OOOX")
 
 

@@ -11,7 +11,7 @@ def test_a_gm_two_phones_and_a_tv_fight_a_hidden_foe_through_a_restart(visit, se
     game.duel().do("join", name="Ren", side="players", skills={"Shoot": 2}, aspects=["Field Medic"])
     game.do("join", name="Wraith", side="opposition", skills={"Fight": 3}, hidden=True)
     gm = TablePage(visit(f"/c/{game.id}"))
-    invitation = f"/join/{game.id}/{game.library.open(game.id)[0].invitation}"
+    invitation = f"/join/{game.id}/{game.repository.open(game.id)[0].invitation}"
     kat, ren, tv = (TablePage(visit(invitation, token=None, size=size)) for size in (PHONE, PHONE, TV))
     for screen, pick in ((kat, "Kat"), (ren, "Ren"), (tv, "Just watch")):
         screen.tap(screen.page, pick)
@@ -128,7 +128,7 @@ def test_the_gm_reassigns_and_revokes_a_seat_under_its_player(visit, game):
 
 
 def test_a_browser_warns_when_the_log_has_lost_its_receipt(visit, game, tmp_path):
-    database, saved = game.duel().library.database.path, tmp_path / "saved.db"
+    database, saved = game.duel().repository.database.path, tmp_path / "saved.db"
     backup.copy(database, saved)
     gm = TablePage(visit(f"/c/{game.id}"))
     gm.tap(gm.page, "Next turn")

@@ -97,7 +97,7 @@ def test_enter_in_an_answer_settles_nothing_and_the_answer_reaches_the_player(vi
     gm.get_by_label("Your answer").fill("Quite right")
     gm.keyboard.press("Enter")
     gm.get_by_label("Damage", exact=True).fill("1")
-    assert game.table.moment.ledger.disputes.waiting()
+    assert game.view.moment.ledger.disputes.waiting()
     gm.keyboard.press("Enter")
     gm.get_by_role("button", name="Confirm").click()
 
@@ -110,7 +110,7 @@ def test_enter_on_verify_checks_the_chosen_file(visit, game, tmp_path):
     page = visit(f"/c/{game.id}/audit/verify")
 
     page.get_by_label("Log file").set_input_files(altered)
-    page.get_by_label("A receipt that you kept").fill(game.table.moment.receipt)
+    page.get_by_label("A receipt that you kept").fill(game.view.moment.receipt)
     page.keyboard.press("Enter")
 
     expect(page.get_by_role("heading", name="The file: the first bad record")).to_be_visible()
@@ -119,7 +119,7 @@ def test_enter_on_verify_checks_the_chosen_file(visit, game, tmp_path):
 def test_the_replay_keeps_its_place_between_views_and_offline(visit, missed):
     missed.do("close")
     missed.do("open", name="Next")
-    page = visit(f"/c/{missed.id}/replay/{missed.table.state.chapters[0].id}", size=PHONE)
+    page = visit(f"/c/{missed.id}/replay/{missed.view.state.encounters[0].id}", size=PHONE)
     slider, bar = page.get_by_role("slider"), page.locator("#bar")
 
     slider.fill("4")
@@ -176,11 +176,11 @@ def test_a_request_waits_through_another_fix_and_is_settled_when_the_gm_adds_tha
     roll = kat.page.url
     kat.tap(kat.page, re.compile("Last Scout"))
     expect(gm.page.locator(".late")).to_be_visible()
-    (asked,) = missed.table.moment.ledger.disputes.values()
+    (asked,) = missed.view.moment.ledger.disputes.values()
 
-    missed.do("amend", action=opener_of(missed.table.latest(asked.action)), set={"skill": "Shoot"})
+    missed.do("amend", action=opener_of(missed.view.latest(asked.action)), set={"skill": "Shoot"})
 
-    assert [each.id for each in missed.table.moment.ledger.disputes.waiting()] == [asked.id]
+    assert [each.id for each in missed.view.moment.ledger.disputes.waiting()] == [asked.id]
     kat.page.goto(roll)
     expect(kat.page.locator("#pending")).to_be_visible()
     expect(kat.page.locator("#late")).to_have_count(0)

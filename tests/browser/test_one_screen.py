@@ -48,7 +48,7 @@ def at_each_stage(game, *screens):
     ):
         game.send(request)
         for screen in screens:
-            expect(screen.page.locator("#view")).to_have_attribute("data-mark", game.table.moment.receipt)
+            expect(screen.page.locator("#view")).to_have_attribute("data-mark", game.view.moment.receipt)
         yield request["do"]
 
 

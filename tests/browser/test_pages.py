@@ -20,8 +20,8 @@ SMALL_TARGETS = """(least) =>
 
 
 @pytest.mark.parametrize(("size", "theme"), [(PHONE, "dark"), (LAPTOP, "light")], ids=["phone", "laptop"])
-def test_no_page_has_a_serious_fault(visit, library, size, theme):
-    demo = Game(library, campaign_id=install(library).id)
+def test_no_page_has_a_serious_fault(visit, repository, size, theme):
+    demo = Game(repository, campaign_id=install(repository).id)
     attack, here = demo.state()["pending"][0]["id"], f"/c/{demo.id}"
     gm = TablePage(visit(size=size, theme=theme))
     page, found = gm.page, {}
@@ -46,7 +46,7 @@ def test_no_page_has_a_serious_fault(visit, library, size, theme):
         "/about",
         "/odds",
         "/import",
-        f"/join/{demo.id}/{library.open(demo.id)[0].invitation}",
+        f"/join/{demo.id}/{repository.open(demo.id)[0].invitation}",
         *(here + each for each in inside),
     ]:
         assert page.goto(path).ok, path

@@ -25,7 +25,7 @@ def gm(visit, game):
 
 
 def roster(game):
-    return {each.name: each.side for each in game.table.state.fighters.values()}
+    return {each.name: each.side for each in game.view.state.fighters.values()}
 
 
 @pytest.mark.parametrize("size", [LAPTOP, TALL_PHONE], ids=["laptop", "phone"])
@@ -49,7 +49,7 @@ def test_a_stat_block_is_in_the_fight_in_three_taps_and_attacks(gm, game, size):
     gm.choose("Attack dice", "+0")
     gm.choose("Defense dice", "+0")
     gm.tap(gm.dialog, "Roll it all")
-    (attack,) = game.table.state.open_rolls.values()
+    (attack,) = game.view.state.open_rolls.values()
     assert attack.action.total == 4 + 2
 
 

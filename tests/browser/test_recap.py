@@ -8,9 +8,9 @@ from tests.browser.screens import LAPTOP, PHONE, faults
 
 
 @pytest.fixture
-def recap_path(library):
-    campaign = demo.install(library)
-    return f"/c/{campaign.id}/recap?encounter={library.table(campaign.id).state.chapters[0].id}"
+def recap_path(repository):
+    campaign = demo.install(repository)
+    return f"/c/{campaign.id}/recap?encounter={repository.view(campaign.id).state.encounters[0].id}"
 
 
 @pytest.mark.parametrize(("size", "theme"), [(PHONE, "dark"), (LAPTOP, "light")], ids=["phone", "laptop"])

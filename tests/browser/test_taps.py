@@ -94,7 +94,7 @@ def test_a_whole_attack_takes_three_remembers_the_weapon_and_is_one_undo(gm, gam
     for _ in range(30):  # a hit with style stops for the choice of a boost, and a miss has nothing to absorb
         before = game.state()
         assert taps(gm, lambda: gm.attack("Kat", "Rats")) == 3
-        done = [action.command.do for action in game.table.moment.actions]
+        done = [action.command.do for action in game.view.moment.actions]
         assert game.lines()[-len(done)].startswith("Kat attacks Rats with Maul. Notice:")
         gm.tap(gm.page, re.compile("^Undo"))
         assert (game.state()["fighters"], game.state()["pending"]) == (before["fighters"], [])

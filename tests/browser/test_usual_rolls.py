@@ -53,7 +53,7 @@ def test_choosing_provoke_makes_an_attack_mental_and_unarmed(gm, game):
 
     gm.tap(gm.dialog, "Roll it all")
 
-    made = game.table.moment.actions[0].command
+    made = game.view.moment.actions[0].command
     assert (made.skill, made.harm, made.weapon) == ("Provoke", "mental", None)
     expect(gm.lines.first.locator("> div > .roll")).to_contain_text("against Will +4")
 
@@ -102,7 +102,7 @@ def test_the_totals_of_the_damage_dice_follow_the_trade(gm, game):
 def test_tapping_one_piece_and_then_another_picks_up_the_second(visit, game, size):
     table = TablePage(visit(f"/c/{big_fight(game).id}", size=size))
     table.show("Scene")
-    before = game.table.moment.seq
+    before = game.view.moment.seq
 
     for name in ("Kat", "Juno"):
         table.page.get_by_role("button", name=f"Move {name}", exact=True).click()
@@ -110,12 +110,12 @@ def test_tapping_one_piece_and_then_another_picks_up_the_second(visit, game, siz
     expect(table.page.locator("[data-piece][aria-pressed=true]")).to_have_text("Juno")
     table.page.get_by_role("group", name="Gantry").get_by_role("button", name="Gantry").click()
     expect(table.card("Juno")).to_contain_text("Gantry")
-    assert (game["Kat"]["zone"], len(game.table.history.between(before + 1, 10**6))) == ("Catwalk", 1)
+    assert (game["Kat"]["zone"], len(game.view.history.between(before + 1, 10**6))) == ("Catwalk", 1)
 
 
 def test_the_gm_returns_to_a_moment_of_the_replay(visit, game):
     big_fight(game)
-    page = visit(f"/c/{game.id}/replay?view=happened&at={game.table.moment.seq}", size=TALL_PHONE)
+    page = visit(f"/c/{game.id}/replay?view=happened&at={game.view.moment.seq}", size=TALL_PHONE)
     button = page.get_by_role("button", name="Return to this moment")
     expect(button).to_be_disabled()
     page.get_by_role("button", name="Previous action").click()
@@ -125,4 +125,4 @@ def test_the_gm_returns_to_a_moment_of_the_replay(visit, game):
     button.click()
 
     expect(page.locator("#corrected")).to_contain_text("Returned to:")
-    assert game.table.moment.asked.command.do == "return_to"
+    assert game.view.moment.asked.command.do == "return_to"

@@ -4,7 +4,7 @@ import pytest
 
 from commands import seeds
 from commands.files.archive import Diverged, import_log
-from commands.library import Library
+from commands.repository import CampaignRepository
 from commands.verify import NOT_CHECKED, PASSED
 from events.errors import Refused, StoreError
 from events.store import store
@@ -20,14 +20,14 @@ def db_url(tmp_path):
 @pytest.fixture
 def fresh(any_db_url):
     """Another installation, on either database."""
-    library = Library(any_db_url)
-    yield library
-    library.close()
+    repository = CampaignRepository(any_db_url)
+    yield repository
+    repository.close()
 
 
-def bring(library, text, name="Moved", copy=False):
-    imported = import_log(library, io.BytesIO(text.encode()), name, copy)
-    return imported, Game(library, campaign_id=imported.campaign.id)
+def bring(repository, text, name="Moved", copy=False):
+    imported = import_log(repository, io.BytesIO(text.encode()), name, copy)
+    return imported, Game(repository, campaign_id=imported.campaign.id)
 
 
 def test_a_campaign_exported_in_mid_attack_opens_elsewhere_the_same(game, fresh):
@@ -58,10 +58,10 @@ def test_an_import_commits_a_new_seed_before_its_next_roll(game, fresh):
 
 def test_revealing_before_the_export_keeps_every_roll_provable(game, fresh):
     fight(game, close=False)
-    game.library.update(game.id, archived=True)
-    seeds.reveal(game.library, game.id)
+    game.repository.update(game.id, archived=True)
+    seeds.reveal(game.repository, game.id)
     revealed = game.log()
-    seeds.reveal(game.library, game.id)
+    seeds.reveal(game.repository, game.id)
     _, moved = bring(fresh, revealed)
     moved.do("roll", by="Kat", skill="Notice")
     moved.do("close")
@@ -151,21 +151,21 @@ def test_a_log_that_is_not_whole_is_refused_with_the_reason_and_creates_nothing(
     assert fresh.campaigns() == []
 
 
-def test_a_failure_after_the_first_batch_leaves_nothing(game, library, monkeypatch):
+def test_a_failure_after_the_first_batch_leaves_nothing(game, repository, monkeypatch):
     log = fight(game).log()
     monkeypatch.setattr(store, "BATCH", 10)
-    with library.database.session(write=True) as db:
+    with repository.database.session(write=True) as db:
         db.run("CREATE TRIGGER fails BEFORE INSERT ON records WHEN NEW.seq = 25 BEGIN SELECT RAISE(ABORT, 'full'); END")
 
     with pytest.raises(StoreError):
-        bring(library, log)
+        bring(repository, log)
 
-    assert library.campaigns() == [library.find("Test")]
+    assert repository.campaigns() == [repository.find("Test")]
 
 
 def test_an_export_holds_no_token_and_no_live_seed(game):
     _, token = fight(game, close=False).seat("Kat")
-    with game.library.database.session() as db:
+    with game.repository.database.session() as db:
         ((seed,),) = db.rows("SELECT seed FROM seeds")
 
     assert token not in game.log() and seed not in game.log()

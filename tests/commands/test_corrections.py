@@ -2,7 +2,7 @@ import pytest
 
 from commands.correct.patches import Unsettled
 from events.errors import Refused
-from projections.history import chapters
+from projections.history import encounters
 from projections.timeline import timeline
 from projections.timeline.replay import Replay
 from tests.support import command
@@ -61,7 +61,7 @@ def test_typed_dice_can_be_amended_and_the_amendment_undone(game):
     game.do("amend", action=resolve, set={"dice": "+0"})
     assert game["Brute"]["tracks"]["physical"] == "XOOO"
     game.do("undo")
-    game.do("amend", action=game.table.state.encounter.id, set={"name": "Pier 9"})
+    game.do("amend", action=game.view.state.encounter.id, set={"name": "Pier 9"})
 
     assert game["Brute"]["tracks"]["physical"] == "OXOO"
 
@@ -158,10 +158,10 @@ def test_a_correction_answers_a_dispute_until_it_is_undone(game):
     game.do("dispute", seat=seat, action=absorb, text="It was 1")
 
     game.do("amend", action=hit, set={"damage": 1})
-    assert [each.verdict for each in game.table.moment.ledger.disputes.values()] == ["corrected"]
+    assert [each.verdict for each in game.view.moment.ledger.disputes.values()] == ["corrected"]
     game.do("undo")
 
-    assert [each.verdict for each in game.table.moment.ledger.disputes.values()] == [None]
+    assert [each.verdict for each in game.view.moment.ledger.disputes.values()] == [None]
 
 
 def test_the_replay_shows_a_mistake_only_as_it_happened(game):
@@ -169,7 +169,7 @@ def test_the_replay_shows_a_mistake_only_as_it_happened(game):
     game.do("amend", action=hit, set={"target": "Brute"})
 
     def marked(view):
-        replay = Replay(game.lens(), chapters.find(game.table), view)
+        replay = Replay(game.lens(), encounters.find(game.view), view)
         frames = (replay.frame(index).state for index in range(len(replay.stops)))
         return [
             name for state in frames for each in state.lineup if each.tracks["physical"].marked and (name := each.name)
@@ -180,7 +180,7 @@ def test_the_replay_shows_a_mistake_only_as_it_happened(game):
 
 def test_adding_an_aspect_to_an_old_sheet_leaves_later_invokes_on_their_own(game):
     game.duel()
-    joined = game.table.history.order[1]
+    joined = game.view.history.order[1]
     game.do("attack", by="Kat", target="Brute", skill="Fight")
     game.do("invoke", by="Kat", aspect="Last Scout")
 
@@ -198,7 +198,7 @@ def test_one_roll_of_the_dice_cannot_stand_twice(game):
         game.do("restore", action=first)
     game.do("restore", action=first, drop=[second])
 
-    assert [bool(game.table.standing(each)) for each in (first, second)] == [True, False]
+    assert [bool(game.view.standing(each)) for each in (first, second)] == [True, False]
 
 
 def test_a_preview_still_holds_after_someone_takes_a_seat(game):
@@ -217,7 +217,7 @@ def test_undo_names_the_line_that_was_corrected_rather_than_a_later_one(game):
 
     game.do("amend", action=first, set={"damage": 1})
 
-    assert timeline.describe_request(game.lens(), game.table.moment) == "Correction: Kat takes 1 damage."
+    assert timeline.describe_request(game.lens(), game.view.moment) == "Correction: Kat takes 1 damage."
 
 
 def test_dice_added_for_an_abandoned_insertion_wait_for_that_roll_alone(game):

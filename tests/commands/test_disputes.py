@@ -118,7 +118,7 @@ def test_each_kind_of_correction_and_its_undoing_has_its_own_words(game, flagged
     said = []
     for do, fields in [("strike", {"action": second}), ("restore", {"action": second}), ("rewind", {"action": first})]:
         game.do(do, **fields)
-        said.append(timeline.describe_request(game.lens(), game.table.moment).partition(":")[0])
+        said.append(timeline.describe_request(game.lens(), game.view.moment).partition(":")[0])
     game.do("undo")
 
     assert said == ["Struck", "Restored", "Rewound to"]

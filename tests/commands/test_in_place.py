@@ -92,10 +92,10 @@ def attack(game, turn, absorbing=cheapest):
     turn.defended = game.send(turn.defense()).actions[0]
     if turn.invoked:
         game.send(turn.invoke())
-    count = damage_dice(game.table.state, game.table.state.open_rolls[made])
+    count = damage_dice(game.view.state, game.view.state.open_rolls[made])
     game.do("resolve", dice=turn.faces[8 : 8 + count] or None)
-    if roll := game.table.state.open_rolls.get(made):
-        game.send(absorbing(game.table.state, roll))
+    if roll := game.view.state.open_rolls.get(made):
+        game.send(absorbing(game.view.state, roll))
     return made
 
 
@@ -116,7 +116,7 @@ def played(preset, mistake, rng):
         if mistake == "repeated edits" and len(turns) == edited:
             game.do("edit", fighter=game.armored, set={"armor": {"rating": 1}})
         turn = Turn(exchange, by, rng.choice(foes) if rng.random() < 0.8 else None, "".join(rng.choices("-0+", k=24)))
-        turn.before = game.table.history.order[-1]
+        turn.before = game.view.history.order[-1]
         gives_up = mistake in ("late invoke", "moved knockout") and turn.target in NAMED and rng.random() < 0.6
         turn.attack = turn.target and attack(game, turn, giving_up if gives_up else cheapest)
         turn.knockout = bool(turn.target) and not standing(game, turn.target)
@@ -134,7 +134,7 @@ def mended(game, turns, mistake, rng):
         return command("amend", action=game.joined[game.armored], set={"armor": ARMOR}), game.armored
     if mistake == "repeated edits":
         edit = game.do("edit", fighter=game.armored, set={"armor": ARMOR})
-        return since_the_start(game.table, game.table.standing(edit)), game.armored
+        return since_the_start(game.view, game.view.standing(edit)), game.armored
     if mistake in ("late invoke", "moved knockout"):
         turn = rng.choice([each for each in turns if each.chosen] or [None])
     else:
@@ -142,7 +142,7 @@ def mended(game, turns, mistake, rng):
     if turn is None:
         return None, None
     seen = story.state_after(
-        next(each for each in story.backwards(game.table.moment.step) if each.action.id == turn.before)
+        next(each for each in story.backwards(game.view.moment.step) if each.action.id == turn.before)
     )
     others = [each.name for each in seen.lineup if each.active and each.name not in (turn.by, turn.target)]
     turns[turns.index(turn)] = right = changed(turn)
@@ -173,7 +173,7 @@ def correct(game, correction, turns):
         trouble = patch.conflicts[0]
         roll = trouble.state.open_rolls.get(getattr(trouble.command, "attack", None))
         if trouble.dice:
-            had = 8 + sum(each.count for each in game.table.history.throws.of(trouble.action))
+            had = 8 + sum(each.count for each in game.view.history.throws.of(trouble.action))
             game.do(
                 "add_dice",
                 action=trouble.action,
@@ -196,7 +196,7 @@ def control(preset, turns, armored, corrected, live, felled):
     A knockout that one fighter chose is nobody else's choice. `felled` is whoever the last turn had taken out.
     """
     game = set_up(preset, armored)
-    actions = (step.action.command for step in story.backwards(corrected.table.moment.step))
+    actions = (step.action.command for step in story.backwards(corrected.view.moment.step))
     choices = {each.attack: each for each in actions if each.do == "absorb"}
 
     def pass_until(exchange, place, stop=None):

@@ -31,7 +31,7 @@ def game():
 
 
 def plan_of(game, name="Ambush"):
-    return game.table.moment.ledger.plans[name]
+    return game.view.moment.ledger.plans[name]
 
 
 def scene(game):
@@ -78,7 +78,7 @@ def test_a_wave_comes_as_it_was_planned_at_the_start_and_the_log_verifies(game):
 def test_a_plans_file_starts_the_same_fight_in_another_campaign(game):
     other = MemoryGame()
     other.do("join", name="Kat", side="players", skills={"Physique": 3})
-    other.write([read_plan(plan_file(game.table.state, plan_of(game)))], "gm")
+    other.write([read_plan(plan_file(game.view.state, plan_of(game)))], "gm")
     game.do("close")
 
     for each in (game, other):
@@ -89,7 +89,7 @@ def test_a_plans_file_starts_the_same_fight_in_another_campaign(game):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_plans_file_is_read_as_an_editor_saves_it(game, encoding):
-    text = plan_file(game.table.state, plan_of(game)).decode()
+    text = plan_file(game.view.state, plan_of(game)).decode()
 
     assert read_plan(text.replace("\n", "\r\n").encode(encoding)) == read_plan(text.encode())
 
@@ -104,7 +104,7 @@ def test_a_past_fight_gives_its_foes_unhurt_where_they_began_and_latecomers_as_a
     game = big_fight(MemoryGame())
     game.do("join", name="Gunship", side="opposition")
 
-    plan = from_fight(game.table, game.table.state.fight.id)
+    plan = from_fight(game.view, game.view.state.fight.id)
 
     foes = {each["name"]: each for each in plan.foes}
     assert (len(foes), len(plan.zones), len(plan.aspects)) == (8, 4, 3)
@@ -140,7 +140,7 @@ def test_a_forgotten_game_session_is_put_in_its_place_and_refunds_nothing(how):
     else:
         game.do("insert", after=closed, command={"do": "new_session"}, unseal=True)
 
-    assert (game["Kat"]["fate_points"], game.table.state.chapters[-1].session) == (2, 2)
+    assert (game["Kat"]["fate_points"], game.view.state.encounters[-1].session) == (2, 2)
 
 
 @pytest.mark.parametrize("present", [False, True])
@@ -159,7 +159,7 @@ def test_a_milestone_that_is_still_owed_outlasts_the_next(game):
 
     taken = [game.do("advance", fighter="Kat") for _ in range(2)]
 
-    assert [game.table.latest(each).events[0].size for each in taken] == ["significant", "minor"]
+    assert [game.view.latest(each).events[0].size for each in taken] == ["significant", "minor"]
     with pytest.raises(Refused, match="already taken"):
         game.do("advance", fighter="Kat")
 
@@ -209,7 +209,7 @@ def test_a_fight_made_into_a_plan_has_as_many_aspects_as_it_had(game):
     )
     game.send([{"do": "close"}, {"do": "start", "prepared": "Ambush"}])
 
-    game.write([from_fight(game.table, game.table.state.fight.id)], "gm")
+    game.write([from_fight(game.view, game.view.state.fight.id)], "gm")
     game.send([{"do": "close"}, {"do": "start", "prepared": "Ambush"}])
 
     assert len(game.state()["aspects"]) == 3

@@ -9,7 +9,7 @@ import pytest
 
 from commands.correct.patches import Unsettled
 from commands.decide import decide
-from commands.library import Library
+from commands.repository import CampaignRepository
 from commands.verify import PASSED, verify
 from events.commands import AnyStoryCommand
 from events.errors import Refused
@@ -27,13 +27,13 @@ SEEDS = range(6)
 
 
 def actions(game):
-    return [step.action for step in story.backwards(game.table.moment.step)][::-1]
+    return [step.action for step in story.backwards(game.view.moment.step)][::-1]
 
 
-def test_random_play_draws_every_kind_of_command(library):
+def test_random_play_draws_every_kind_of_command(repository):
     drawn = set()
     for seed in range(14):
-        game = Game(library, f"Seed {seed}")
+        game = Game(repository, f"Seed {seed}")
         RandomPlayer(seed, typed=1).play(game, 300)
         drawn |= {type(action.command) for action in actions(game)}
 
@@ -47,8 +47,8 @@ def test_the_cached_state_equals_a_fold_from_the_first_event(game, db_url, seed)
         player.play(game, 15)
         game.do("undo")
 
-        assert game.table.state == fold(EMPTY, (event for action in actions(game) for event in action.events))
-    assert Library(db_url).table(game.id).state == game.table.state
+        assert game.view.state == fold(EMPTY, (event for action in actions(game) for event in action.events))
+    assert CampaignRepository(db_url).view(game.id).state == game.view.state
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -56,33 +56,33 @@ def test_undo_then_redo_leaves_the_story_as_it_was(game, seed):
     player, rng, states = RandomPlayer(seed), random.Random(seed), [EMPTY]
     for _ in range(100):
         player.play(game, 1)
-        states.append(game.table.state)
+        states.append(game.view.state)
         depth = rng.randint(0, min(3, len(states) - 1))
         for back in range(depth):
             game.do("undo")
-            assert game.table.state == states[-2 - back]
+            assert game.view.state == states[-2 - back]
         for _ in range(depth):
             game.do("redo")
-        assert game.table.state == states[-1]
+        assert game.view.state == states[-1]
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_refused_command_writes_nothing(game, seed):
     player, refused = RandomPlayer(seed), 0
     for _ in range(250):
-        before = game.table
+        before = game.view
         try:
             game.send(player.propose(before.state))
         except Refused:
             refused += 1
-            assert game.table is before
+            assert game.view is before
 
     assert refused > 10
-    assert len(game.records()) == game.table.moment.seq
+    assert len(game.records()) == game.view.moment.seq
 
 
 def propose_correction(game, player, rng):
-    table = game.table
+    table = game.view
     open_lines = [each for each in table.history.order if not table.sealed(each)][-60:]
     line = rng.choice(open_lines)
     if table.standing(line) is None:
@@ -185,7 +185,7 @@ def corrected_at_random(game, seed):
     player.play(game, 30)
     while made < 8:
         player.play(game, 5)
-        before, state, log = actions(game), game.table.state, game.log()
+        before, state, log = actions(game), game.view.state, game.log()
         correction = propose_correction(game, player, rng)
         try:
             answer = settle(game, correction)
@@ -205,7 +205,7 @@ def test_a_correction_of_version_2_that_did_not_settle_retells_the_story_and_nev
         assert_is_the_edit(correction, before, actions(game), answer)
         assert without_ids(played_afresh(actions(game)).state()) == without_ids(corrected)
         game.do("undo")
-        assert (actions(game), game.table.state) == (before, state)
+        assert (actions(game), game.view.state) == (before, state)
         game.do("redo")
         assert without_ids(game.state()) == without_ids(corrected)
         assert game.log().startswith(log)
@@ -236,7 +236,7 @@ def assert_follows_the_rules(script):
 @pytest.mark.parametrize("seed", range(10))
 def test_a_correction_changes_only_what_follows_from_it_and_leaves_no_roll_open(game, seed):
     for correction, answer, before, state, log in corrected_at_random(game, seed):
-        after = game.table.state
+        after = game.view.state
 
         old, new = ({each.id: each.command for each in script} for script in (before, actions(game)))
         differing = {key for key in old | new if old.get(key) != new.get(key)}
@@ -247,9 +247,9 @@ def test_a_correction_changes_only_what_follows_from_it_and_leaves_no_roll_open(
             assert {opener(each) for each in after.open_rolls} <= {opener(each) for each in state.open_rolls}
         assert_follows_the_rules(actions(game))
         game.do("undo")
-        assert (actions(game), game.table.state) == (before, state)
+        assert (actions(game), game.view.state) == (before, state)
         game.do("redo")
-        assert (game.table.state, game.log().startswith(log)) == (after, True)
+        assert (game.view.state, game.log().startswith(log)) == (after, True)
 
     game.do("reveal_seed")
     assert statuses(verify(game.log().splitlines())) == (PASSED, PASSED, PASSED)

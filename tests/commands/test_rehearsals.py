@@ -17,7 +17,7 @@ from tests.deciding import MemoryGame
 
 
 def last(game, **asked):
-    return deque(rehearse(game.table, Rehearsal("Duel", **asked)), maxlen=1)[0]
+    return deque(rehearse(game.view, Rehearsal("Duel", **asked)), maxlen=1)[0]
 
 
 def duel(preset="core", kat=None, foe=None, **plan):
@@ -71,7 +71,7 @@ def test_a_small_fight_agrees_with_its_exact_odds_within_the_stated_error(damage
 
 
 def test_a_seed_repeats_a_result_however_many_share_the_work():
-    setups = [each.setup for each in variants(duel().table, Rehearsal("Duel"))]
+    setups = [each.setup for each in variants(duel().view, Rehearsal("Duel"))]
 
     alone, shared, other = (
         deque(running_totals(Job(setups, seed, 63), workers), maxlen=1)[0] for seed, workers in ((1, 1), (1, 3), (2, 1))
@@ -136,7 +136,7 @@ def test_invokes_and_waves_count():
 )
 def test_what_cannot_be_rehearsed_is_refused_before_any_work(asked, cause):
     with pytest.raises(Refused, match=cause):
-        rehearse(duel().table, Rehearsal("Duel", **asked))
+        rehearse(duel().view, Rehearsal("Duel", **asked))
 
 
 def test_each_foe_of_a_wave_keeps_their_own_weapon_and_one_can_be_left_out_with_their_aspects():

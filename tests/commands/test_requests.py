@@ -129,7 +129,7 @@ def test_the_same_dice_are_used_again_and_not_logged_twice(game):
     again = game.do("roll", by="Kat", skill="Fight", same_dice=True)
 
     assert (game.lines()[-1], len(rolls(game))) == (said, 1)
-    assert again not in game.table.history.throws.first_try
+    assert again not in game.view.history.throws.first_try
     with pytest.raises(Refused, match="No such roll"):
         game.do("roll", by="Kat", skill="Fight", same_dice=True)
 
@@ -141,12 +141,12 @@ def test_new_dice_after_an_undo_are_a_second_try(game):
 
     second = game.do("roll", by="Kat", skill="Notice")
 
-    assert game.table.history.throws.first_try == {second: first}
+    assert game.view.history.throws.first_try == {second: first}
     assert other != second
 
 
 def test_an_archived_campaign_reads_but_does_not_play(game):
-    game.duel().library.update(game.id, archived=True, name="Old Times")
+    game.duel().repository.update(game.id, archived=True, name="Old Times")
 
     with pytest.raises(Refused, match="“Old Times” is archived"):
         game.do("next_turn")

@@ -22,7 +22,7 @@ def verifies(game):
 
 
 def seq(game):
-    return game.table.moment.seq
+    return game.view.moment.seq
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -35,16 +35,16 @@ def test_any_moment_can_be_returned_to_and_that_can_be_undone(seed):
     )
     player.made = 10**4
     for _ in range(8):
-        before, at = game.table.state, rng.randint(0, seq(game))
-        wanted, plans = game.table.at(at).state, game.table.moment.ledger.plans
+        before, at = game.view.state, rng.randint(0, seq(game))
+        wanted, plans = game.view.at(at).state, game.view.moment.ledger.plans
         if wanted == before:
             continue
         game.do("return_to", at=at)
-        assert (game.table.state, game.table.moment.ledger.plans) == (wanted, plans)
+        assert (game.view.state, game.view.moment.ledger.plans) == (wanted, plans)
         game.do("undo")
-        assert game.table.state == before
+        assert game.view.state == before
         game.do("redo")
-        assert game.table.state == wanted
+        assert game.view.state == wanted
         player.play(game, 6)
         returns += 1
 
@@ -61,7 +61,7 @@ def test_a_return_shows_the_players_no_word_that_they_had_not_seen(seed):
 
     def shown():
         lens = game.lens(seat)
-        return words(game.log(seat), str(lens.state(game.table.state)), *game.lines(seat))
+        return words(game.log(seat), str(lens.state(game.view.state)), *game.lines(seat))
 
     seen, kept = set(), set()
     for _ in range(6):
@@ -71,7 +71,7 @@ def test_a_return_shows_the_players_no_word_that_they_had_not_seen(seed):
                 game.do("undo")
             seen |= shown()
         at = rng.randint(seq(game) // 3, seq(game))
-        if game.table.at(at).state != game.table.state:
+        if game.view.at(at).state != game.view.state:
             game.do("return_to", at=at)
             assert shown() - seen == set()
             kept |= words(game.log()) - seen
@@ -100,7 +100,7 @@ def test_rolls_that_it_leaves_behind_count_as_undone():
     game.do("return_to", at=start)
     again = game.do("roll", by="Kat", skill="Notice")
 
-    assert game.table.history.throws.first_try == {again: first}
+    assert game.view.history.throws.first_try == {again: first}
     assert verifies(game)
 
 
@@ -114,7 +114,7 @@ def test_a_roll_that_was_undone_at_that_moment_is_on_offer_again():
     game.do("return_to", at=then)
     again = game.do("roll", by="Kat", skill="Notice", same_dice=True)
 
-    assert game.table.history.throws.of(again) == game.table.history.throws.of(first)
+    assert game.view.history.throws.of(again) == game.view.history.throws.of(first)
 
 
 def test_verdicts_and_the_corrected_tag_come_and_go_with_their_corrections():
@@ -142,11 +142,11 @@ def test_an_encounter_that_was_played_over_is_got_back_from_the_replay(app, game
     game.do("open", name="Second")
     game.do("join", name="Ogre", side="opposition")
     game.hit("Ogre", 1)
-    lost, wanted = seq(game), game.table.state
+    lost, wanted = seq(game), game.view.state
     for _ in range(undone):
         game.do("undo")
     for each in then:
-        game.send([command("close"), each] if each["do"] == "open" and game.table.state.fight else each)
+        game.send([command("close"), each] if each["do"] == "open" and game.view.state.fight else each)
     gm = Browser(app, GM_TOKEN)
     replay = gm.open(next(each for each in gm.open(f"/c/{game.id}").links if "before-undo" in each))
     address = replay.url
@@ -155,4 +155,4 @@ def test_an_encounter_that_was_played_over_is_got_back_from_the_replay(app, game
 
     page = replay.press("Return to this moment")
 
-    assert (page.url, game.table.state) == (f"/c/{game.id}", wanted)
+    assert (page.url, game.view.state) == (f"/c/{game.id}", wanted)

@@ -4,11 +4,11 @@ import tracemalloc
 
 import pytest
 
-from commands.request import room
+from commands.request import capacity
 from events.errors import Refused, TooLarge
 from events.limits import MAX_NAME
 from events.log import codec
-from projections.history.table import Table
+from projections.history.campaign_view import CampaignView
 from rules.options import RULES_VERSION
 from tests.deciding import MemoryGame
 from tests.servers import bearer
@@ -34,12 +34,12 @@ def refused_after(game, seat, request, most):
 @pytest.mark.parametrize(
     ("as_player", "request_", "limit"),
     [
-        (True, command("attack", by="Kat", target="Brute", skill="Fight"), room.MAX_PLAYERS_OPEN_ROLLS),
-        (True, command("hit", target="Kat", damage=1), room.MAX_PLAYERS_OPEN_ROLLS),
-        (True, command("roll", by="Kat", skill="Notice", hold=True), room.MAX_PLAYERS_OPEN_ROLLS),
-        (False, command("overcome", by="Kat", skill="Fight", opponent="Brute"), room.MAX_OPEN_ROLLS),
-        (True, command("add_aspect", name="Smoke"), room.MAX_SITUATION_ASPECTS),
-        (False, command("narrate", text="Soon.", hidden=True), room.MAX_HIDDEN_NOTES),
+        (True, command("attack", by="Kat", target="Brute", skill="Fight"), capacity.MAX_PLAYERS_OPEN_ROLLS),
+        (True, command("hit", target="Kat", damage=1), capacity.MAX_PLAYERS_OPEN_ROLLS),
+        (True, command("roll", by="Kat", skill="Notice", hold=True), capacity.MAX_PLAYERS_OPEN_ROLLS),
+        (False, command("overcome", by="Kat", skill="Fight", opponent="Brute"), capacity.MAX_OPEN_ROLLS),
+        (True, command("add_aspect", name="Smoke"), capacity.MAX_SITUATION_ASPECTS),
+        (False, command("narrate", text="Soon.", hidden=True), capacity.MAX_HIDDEN_NOTES),
     ],
 )
 def test_a_limit_is_named_as_it_is_reached(table, as_player, request_, limit):
@@ -52,26 +52,26 @@ def test_a_limit_is_named_as_it_is_reached(table, as_player, request_, limit):
 
 def test_a_seats_disputes_are_limited_until_the_gm_answers(table):
     game, seat = table
-    lines = [game.do("narrate", text="Rain.") for _ in range(room.MAX_WAITING_DISPUTES + 1)]
+    lines = [game.do("narrate", text="Rain.") for _ in range(capacity.MAX_WAITING_DISPUTES + 1)]
 
     count, refusal = refused_after(game, seat, lambda n: command("dispute", action=lines[n], text="Why?"), len(lines))
 
-    assert (count, f" {room.MAX_WAITING_DISPUTES} " in refusal) == (room.MAX_WAITING_DISPUTES, True)
-    game.do("uphold", dispute=next(iter(game.table.moment.ledger.disputes)))
+    assert (count, f" {capacity.MAX_WAITING_DISPUTES} " in refusal) == (capacity.MAX_WAITING_DISPUTES, True)
+    game.do("uphold", dispute=next(iter(game.view.moment.ledger.disputes)))
     assert game.do("dispute", seat=seat, action=lines[-1], text="Why?")
 
 
 def test_a_players_long_list_is_refused_before_any_of_it_is_decided(table):
     game, seat = table
-    seq = game.table.moment.seq
+    seq = game.view.moment.seq
 
-    with pytest.raises(TooLarge, match=f"at most {room.MAX_PLAYERS_COMMANDS} commands"):
+    with pytest.raises(TooLarge, match=f"at most {capacity.MAX_PLAYERS_COMMANDS} commands"):
         game.send([command("attack", by="Kat", zone="Nowhere", skill="Shoot")] * 250, seat)
-    assert game.table.moment.seq == seq
+    assert game.view.moment.seq == seq
 
 
 def disputing(game):
-    game.do("uphold", dispute=game.do("dispute", action=game.table.history.order[0], text="Why?"))
+    game.do("uphold", dispute=game.do("dispute", action=game.view.history.order[0], text="Why?"))
 
 
 def noting(game):
@@ -86,13 +86,13 @@ def describing(game):
 def test_ten_times_as_many_take_at_most_twelve_times_the_memory(monkeypatch, grow):
     """Without today's limits, since an older log may be past them."""
     for limit in ("MAX_SITUATION_ASPECTS", "MAX_HIDDEN_NOTES"):
-        monkeypatch.setattr(room, limit, 10**6)
-    monkeypatch.setattr(room, "check_disputes", lambda *_: None)
+        monkeypatch.setattr(capacity, limit, 10**6)
+    monkeypatch.setattr(capacity, "check_disputes", lambda *_: None)
     game, sizes = MemoryGame().duel(), []
     for count in (150, 1350):
         for _ in range(count):
             grow(game)
-        table = Table.empty()
+        table = CampaignView.empty()
         tracemalloc.start()
         table.history.extend(map(codec.record_of, game.rows))
         table = table.caught_up()

@@ -23,7 +23,7 @@ def game():
 
 
 def saved_hidden(game):
-    return {name: bool(foe.hidden) for name, foe in game.table.state.foes.items()}
+    return {name: bool(foe.hidden) for name, foe in game.view.state.foes.items()}
 
 
 def verifies(game):
@@ -107,4 +107,4 @@ def test_a_correction_asks_an_old_hit_s_own_rules_whether_there_is_a_choice():
 
     game.do("insert", after=joined, command={"do": "hit", "target": "Kat", "damage": 5, "harm": "mental"}, settle=True)
 
-    assert game.table.state.lineup[0].tracks["physical"].marked == {5}
+    assert game.view.state.lineup[0].tracks["physical"].marked == {5}

@@ -10,7 +10,7 @@ from pathlib import Path, PureWindowsPath
 
 import pytest
 
-from commands.library import Library
+from commands.repository import CampaignRepository
 from events.errors import StoreError
 from events.store import backup, schema
 from tests.faults.playing import linux_only, posix_only
@@ -26,15 +26,15 @@ RESTORES = {
 @pytest.fixture
 def saved(game, tmp_path):
     game.duel().hit("Kat", 1)
-    backup.copy(game.library.database.path, tmp_path / "saved.db")
+    backup.copy(game.repository.database.path, tmp_path / "saved.db")
     return tmp_path / "saved.db"
 
 
 def kat_in(path, game):
-    with closing(Library(f"sqlite:///{path}")) as library:
-        with library.database.session() as db:
+    with closing(CampaignRepository(f"sqlite:///{path}")) as repository:
+        with repository.database.session() as db:
             assert db.rows("PRAGMA integrity_check") == [("ok",)]
-        return Game(library, campaign_id=game.id)["Kat"]["tracks"]["physical"]
+        return Game(repository, campaign_id=game.id)["Kat"]["tracks"]["physical"]
 
 
 def test_a_backup_holds_what_is_still_in_the_wal(game, saved):
@@ -43,13 +43,13 @@ def test_a_backup_holds_what_is_still_in_the_wal(game, saved):
 
 def test_a_backup_overwrites_nothing(game, saved):
     with pytest.raises(StoreError, match="already exists"):
-        backup.copy(game.library.database.path, saved)
+        backup.copy(game.repository.database.path, saved)
 
 
 @pytest.mark.parametrize("checkpointed", [False, True])
 @pytest.mark.parametrize("way", RESTORES)
 def test_a_backup_put_back_under_an_open_library_is_noticed(game, saved, way, checkpointed):
-    database = game.library.database
+    database = game.repository.database
     game.hit("Kat", 2)
     if checkpointed:
         with database.session() as db:
@@ -62,64 +62,64 @@ def test_a_backup_put_back_under_an_open_library_is_noticed(game, saved, way, ch
     game.hit("Kat", 4)
     with database.session() as db:
         assert db.row("PRAGMA journal_mode") == ("wal",)
-    game.library.close()
+    game.repository.close()
     assert kat_in(database.path, game) == "XOOX"
 
 
 @pytest.mark.parametrize("way", RESTORES)
 def test_closing_just_after_a_restore_keeps_the_restore(game, saved, way):
     game.hit("Kat", 2)
-    RESTORES[way](saved, game.library.database.path)
-    game.library.close()
+    RESTORES[way](saved, game.repository.database.path)
+    game.repository.close()
 
-    assert kat_in(game.library.database.path, game) == "XOOO"
+    assert kat_in(game.repository.database.path, game) == "XOOO"
 
 
 @pytest.mark.parametrize(("restored", "expected"), [(False, "XXOO"), (True, "XOOO")])
 def test_a_crash_s_journal_is_replayed_onto_its_own_file_only(db_url, game, saved, restored, expected):
-    game.library.close()
+    game.repository.close()
     crash = (
-        "import os, sys; from commands.library import Library; from tests.support import Game;"
-        "game = Game(Library(sys.argv[1]), campaign_id=sys.argv[2]); game.hit('Kat', 2); os._exit(0)"
+        "import os, sys; from commands.repository import CampaignRepository; from tests.support import Game;"
+        "game = Game(CampaignRepository(sys.argv[1]), campaign_id=sys.argv[2]); game.hit('Kat', 2); os._exit(0)"
     )
     subprocess.run([sys.executable, "-c", crash, db_url, game.id], check=True, cwd=schema.SCRIPTS.parent)
     if restored:
-        shutil.copyfile(saved, game.library.database.path)
+        shutil.copyfile(saved, game.repository.database.path)
 
-    assert kat_in(game.library.database.path, game) == expected
+    assert kat_in(game.repository.database.path, game) == expected
 
 
 @pytest.mark.parametrize("copied", [0, 5000])
 def test_a_copy_under_way_is_waited_for(game, saved, copied):
     game.hit("Kat", 2)
-    game.library.database.path.write_bytes(saved.read_bytes()[:copied])
+    game.repository.database.path.write_bytes(saved.read_bytes()[:copied])
     with pytest.raises(StoreError, match="incomplete"):
         game.state()
 
-    shutil.copyfile(saved, game.library.database.path)
+    shutil.copyfile(saved, game.repository.database.path)
     assert game["Kat"]["tracks"]["physical"] == "XOOO"
 
 
 def test_a_deleted_database_is_not_played_on(game, saved):
-    game.library.database.path.unlink()
+    game.repository.database.path.unlink()
     with pytest.raises(StoreError, match="is gone"):
         game.hit("Kat", 2)
 
-    shutil.copyfile(saved, game.library.database.path)
+    shutil.copyfile(saved, game.repository.database.path)
     assert game["Kat"]["tracks"]["physical"] == "XOOO"
 
 
 def test_a_restore_keeps_what_it_replaces(game, saved):
     game.hit("Kat", 2)
 
-    assert kat_in(backup.restore(saved, game.library.database.path, schema.revisions()), game) == "XXOO"
+    assert kat_in(backup.restore(saved, game.repository.database.path, schema.revisions()), game) == "XXOO"
 
 
 def test_a_file_that_is_no_backup_restores_nothing(game, saved):
     saved.write_text("not a database " * 100)
 
     with pytest.raises(StoreError, match="not a backup"):
-        backup.restore(saved, game.library.database.path, schema.revisions())
+        backup.restore(saved, game.repository.database.path, schema.revisions())
     assert game["Kat"]["tracks"]["physical"] == "XOOO"
 
 
@@ -146,7 +146,7 @@ def windows(monkeypatch):
 @pytest.mark.parametrize("checkpointed", [False, True])
 @pytest.mark.parametrize("played_on", [False, True])
 def test_on_windows_a_backup_copied_over_an_open_database_stays_the_backup(game, saved, played_on, checkpointed):
-    database = game.library.database
+    database = game.repository.database
     game.hit("Kat", 2)
     with database.session() as db, database.session() as second:
         second.row("SELECT * FROM campaigns")
@@ -157,7 +157,7 @@ def test_on_windows_a_backup_copied_over_an_open_database_stays_the_backup(game,
     shutil.copyfile(saved, database.path)
     if played_on:
         game.hit("Kat", 4)
-    game.library.close()
+    game.repository.close()
 
     assert kat_in(database.path, game) == ("XOOX" if played_on else "XOOO")
 
@@ -165,12 +165,12 @@ def test_on_windows_a_backup_copied_over_an_open_database_stays_the_backup(game,
 @linux_only
 @pytest.mark.usefixtures("windows")
 def test_on_windows_a_database_that_a_crash_left_damaged_can_be_replaced(db_url, game, saved):
-    database = game.library.database.path
-    game.library.close()
+    database = game.repository.database.path
+    game.repository.close()
     database.write_bytes(database.read_bytes()[:8192])
     Path(f"{database}-wal").touch()
 
-    with closing(Library(db_url, has_backups=True)) as waiting:
+    with closing(CampaignRepository(db_url, has_backups=True)) as waiting:
         backup.replace_lost(saved, database)
 
         assert Game(waiting, campaign_id=game.id)["Kat"]["tracks"]["physical"] == "XOOO"
@@ -178,11 +178,11 @@ def test_on_windows_a_database_that_a_crash_left_damaged_can_be_replaced(db_url,
 
 @pytest.mark.parametrize("way", ["moved", "copied"])
 def test_a_write_that_a_backup_overtakes_is_refused(game, saved, way):
-    with pytest.raises(StoreError, match="Nothing was written"), game.library.database.session(write=True) as db:
+    with pytest.raises(StoreError, match="Nothing was written"), game.repository.database.session(write=True) as db:
         db.run("UPDATE campaigns SET name = 'Lost'")
-        RESTORES[way](saved, game.library.database.path)
+        RESTORES[way](saved, game.repository.database.path)
 
-    assert [each.name for each in game.library.campaigns()] == ["Test"]
+    assert [each.name for each in game.repository.campaigns()] == ["Test"]
 
 
 @posix_only
@@ -198,7 +198,7 @@ def test_a_backup_is_restored_from_a_windows_share(game, saved, tmp_path, monkey
     saved.rename(str(shared))
     game.hit("Kat", 2)
 
-    backup.restore(shared, game.library.database.path, schema.revisions())
+    backup.restore(shared, game.repository.database.path, schema.revisions())
 
     assert game["Kat"]["tracks"]["physical"] == "XOOO"
 

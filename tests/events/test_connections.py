@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing
 import pytest
 import sqlalchemy as sa
 
-from commands.library import Library
+from commands.repository import CampaignRepository
 from events.errors import StoreError
 from tests.clusters import Cluster, pgbouncer
 from tests.faults.playing import posix_only
@@ -18,17 +18,17 @@ pytestmark = posix_only
 
 
 def lock_timeout(url):
-    with closing(Library(url)) as library, library.database.session() as db:
+    with closing(CampaignRepository(url)) as repository, repository.database.session() as db:
         return db.row("SHOW lock_timeout")[0]
 
 
 def test_a_fight_is_played_and_announced_through_pgbouncer_in_session_mode(postgres_url):
     stop = threading.Event()
     give_up = threading.Timer(20, stop.set)
-    with pgbouncer(postgres_url) as url, closing(Library(url)) as library:
-        game = Game(library)
+    with pgbouncer(postgres_url) as url, closing(CampaignRepository(url)) as repository:
+        game = Game(repository)
         give_up.start()
-        with closing(library.database.announcements(stop)) as heard:
+        with closing(repository.database.announcements(stop)) as heard:
             next(heard)
             game.duel().hit("Kat", 2)
 
@@ -40,7 +40,7 @@ def test_a_fight_is_played_and_announced_through_pgbouncer_in_session_mode(postg
 
 def test_a_parameter_that_pgbouncer_refuses_is_named(postgres_url):
     with pgbouncer(postgres_url) as url, pytest.raises(StoreError, match=r"pooler refuses.*options"):
-        Library(f"{url}?options=-c%20work_mem%3D8MB")
+        CampaignRepository(f"{url}?options=-c%20work_mem%3D8MB")
 
 
 def test_the_options_of_a_url_stand(postgres_url):
@@ -67,16 +67,16 @@ def owners_url(default_server):
 
 
 def test_eight_busy_workers_fit_into_postgresqls_default_connections(owners_url):
-    def ask(library):
-        with library.database.session() as db:
+    def ask(repository):
+        with repository.database.session() as db:
             return db.row("SELECT 1, pg_sleep(0.1)")[0]
 
     with ExitStack() as workers, ThreadPoolExecutor(32) as threads:
         for _ in range(8):
-            library = workers.enter_context(closing(Library(owners_url)))
-            next(workers.enter_context(closing(library.database.announcements(threading.Event()))))
+            repository = workers.enter_context(closing(CampaignRepository(owners_url)))
+            next(workers.enter_context(closing(repository.database.announcements(threading.Event()))))
 
-            assert sum(threads.map(ask, [library] * 32)) == 32
+            assert sum(threads.map(ask, [repository] * 32)) == 32
 
 
 @pytest.mark.parametrize("superuser", [False, True])
@@ -90,4 +90,4 @@ def test_a_server_with_no_connection_left_says_so(default_server, owners_url, su
                 others.enter_context(psycopg.connect(url))
 
         with pytest.raises(StoreError, match="no connection to spare"):
-            Library(url)
+            CampaignRepository(url)

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from commands.library import Library
+from commands.repository import CampaignRepository
 from events.errors import StoreError
 from tests.databases import POSTGRES, scratch_postgres
 from tests.support import Game
@@ -28,7 +28,7 @@ def test_a_database_that_cannot_be_opened_is_one_line(tmp_path, url, cause):
     notes.write_text("Kat owes Brute a drink.\n" * 20)
 
     with pytest.raises(StoreError, match=cause) as failure:
-        Library(url.format(folder=tmp_path))
+        CampaignRepository(url.format(folder=tmp_path))
 
     assert "\n" not in str(failure.value)
     assert notes.read_text() == "Kat owes Brute a drink.\n" * 20
@@ -36,26 +36,26 @@ def test_a_database_that_cannot_be_opened_is_one_line(tmp_path, url, cause):
 
 def test_a_postgresql_database_that_was_never_created_is_named(postgres_url):
     with pytest.raises(StoreError, match=r"does not exist.*_absent"):
-        Library(f"{postgres_url}_absent")
+        CampaignRepository(f"{postgres_url}_absent")
 
 
 @pytest.mark.usefixtures("postgres_url")
 def test_text_survives_the_encoding_that_postgresql_picks_where_no_locale_is_set():
     with scratch_postgres(os.environ[POSTGRES], "ENCODING SQL_ASCII LOCALE 'C' TEMPLATE template0") as url:
-        with closing(Library(url)) as library:
-            Game(library, "Café").duel().do("narrate", text="Rain 😀")
-        with closing(Library(url)) as library:
-            assert "Rain 😀" in Game(library, campaign_id=library.find("café").id).lines()[-1]
+        with closing(CampaignRepository(url)) as repository:
+            Game(repository, "Café").duel().do("narrate", text="Rain 😀")
+        with closing(CampaignRepository(url)) as repository:
+            assert "Rain 😀" in Game(repository, campaign_id=repository.find("café").id).lines()[-1]
 
 
-def test_sqlite_commits_reach_the_disk(library):
-    with library.database.session() as db:
+def test_sqlite_commits_reach_the_disk(repository):
+    with repository.database.session() as db:
         assert (db.row("PRAGMA journal_mode"), db.row("PRAGMA synchronous")) == (("wal",), (2,))
 
 
-def test_sqlite_commits_pass_the_drives_cache_on_macos(library):
+def test_sqlite_commits_pass_the_drives_cache_on_macos(repository):
     """Any SQLite keeps the setting, and only that of macOS acts on it."""
-    with library.database.session() as db:
+    with repository.database.session() as db:
         assert db.row("PRAGMA fullfsync") == (1,)
 
 
@@ -69,8 +69,8 @@ def test_no_statement_uses_returning_which_sqlite_3_34_lacks(db_url, monkeypatch
 
     monkeypatch.setattr(sqlite3, "connect", traced)
     monkeypatch.setattr(sqlite3.dbapi2, "sqlite_version_info", (3, 34, 1))  # which SQLAlchemy goes by
-    with closing(Library(db_url)) as library:
-        Game(library).duel().seat("Kat")
+    with closing(CampaignRepository(db_url)) as repository:
+        Game(repository).duel().seat("Kat")
 
     assert any("INTO campaigns" in each for each in statements)
     assert [each for each in statements if "RETURNING" in each.upper()] == []

@@ -7,7 +7,7 @@ from hashlib import sha256
 
 import pytest
 
-from commands.library import Library
+from commands.repository import CampaignRepository
 from commands.write import cache
 from events.errors import Damaged, Missing, Refused, StoreError
 from events.store import store, vault
@@ -24,7 +24,7 @@ def db_url(any_db_url):
 @pytest.fixture
 def elsewhere(db_url, game):
     """The same campaign, as another process would have it."""
-    with closing(Library(db_url)) as other:
+    with closing(CampaignRepository(db_url)) as other:
         yield Game(other, campaign_id=game.id)
 
 
@@ -49,7 +49,7 @@ def test_a_log_read_afresh_in_batches_gives_the_cached_state(game, elsewhere, mo
     RandomPlayer(1).play(game, 80)
     monkeypatch.setattr(store, "BATCH", 7)
 
-    assert elsewhere.table.state == game.table.state
+    assert elsewhere.view.state == game.view.state
     assert elsewhere.log() == game.log()
 
 
@@ -77,7 +77,7 @@ def test_a_writer_decides_on_what_another_process_wrote(game, elsewhere):
     ],
 )
 def test_the_database_itself_refuses_to_rewrite_the_log(game, statement):
-    database, before = game.library.database, game.duel().log()
+    database, before = game.repository.database, game.duel().log()
 
     with pytest.raises(StoreError, match="the log cannot be changed"), database.session(write=True) as db:
         db.run(statement if isinstance(statement, str) else statement[database.postgres])
@@ -104,72 +104,72 @@ def test_a_key_gets_its_first_answer_in_any_process(game, elsewhere):
         elsewhere.send(command("next_exchange"), key="k")
 
 
-def test_campaign_names_are_unique_in_any_letter_case(library):
-    library.create("Élan 100%")
+def test_campaign_names_are_unique_in_any_letter_case(repository):
+    repository.create("Élan 100%")
 
     with pytest.raises(Refused, match="already a campaign"):
-        library.create("éLAN 100%")
-    assert [each.name for each in library.campaigns()] == ["Élan 100%"]
+        repository.create("éLAN 100%")
+    assert [each.name for each in repository.campaigns()] == ["Élan 100%"]
 
 
 @pytest.mark.parametrize("campaign_id", ["", "nope", "a\0b", "\ud800", "' OR 1=1"])
-def test_any_unknown_id_is_just_missing(library, campaign_id):
+def test_any_unknown_id_is_just_missing(repository, campaign_id):
     with pytest.raises(Missing):
-        library.open(campaign_id)
+        repository.open(campaign_id)
 
 
 def test_secrets_are_kept_but_never_exported(game, elsewhere):
     seat, token = game.duel().seat("Kat")
 
-    with elsewhere.library.database.session() as db:
-        seed = vault.seed(db, game.id, game.table.moment.ledger.commitment)
+    with elsewhere.repository.database.session() as db:
+        seed = vault.seed(db, game.id, game.view.moment.ledger.commitment)
         assert vault.holder(db, token) == (game.id, seat)
         assert token not in str(db.rows("SELECT * FROM tokens"))
     assert seed.hex() not in game.log()
     assert token not in game.log()
-    assert vault.setting(game.library.database, "key") == vault.setting(elsewhere.library.database, "key")
+    assert vault.setting(game.repository.database, "key") == vault.setting(elsewhere.repository.database, "key")
 
 
 @pytest.mark.parametrize(("body", "fault"), [("{}", "is damaged"), (None, "is missing")])
 def test_a_damaged_record_is_named_and_other_campaigns_open(db_url, game, elsewhere, body, fault):
     game.duel()
-    sound = Game(game.library, "Sound").duel()
+    sound = Game(game.repository, "Sound").duel()
     rewrite_record(db_url, game.id, 5, body)
 
     for _ in range(2):
         with pytest.raises(Damaged, match=f"Record 5 of this campaign {fault}"):
             elsewhere.state()
-    assert elsewhere.library.table(sound.id).state == sound.table.state
+    assert elsewhere.repository.view(sound.id).state == sound.view.state
 
 
 def test_a_write_is_announced_to_other_processes(game, elsewhere):
     stop = threading.Event()
     give_up = threading.Timer(20, stop.set)
     give_up.start()
-    with closing(elsewhere.library.database.announcements(stop)) as heard:
+    with closing(elsewhere.repository.database.announcements(stop)) as heard:
         assert next(heard) is None
         game.duel()
 
-        assert next(heard) == (game.id if game.library.database.postgres else None)
+        assert next(heard) == (game.id if game.repository.database.postgres else None)
     give_up.cancel()
 
 
-def test_the_cache_holds_a_bounded_number_of_campaigns(library, monkeypatch):
+def test_the_cache_holds_a_bounded_number_of_campaigns(repository, monkeypatch):
     monkeypatch.setattr(cache, "MAX_CAMPAIGNS", 3)
-    library.cache = cache.Cache()
-    games = [Game(library, f"Table {number}").duel() for number in range(6)]
+    repository.cache = cache.Cache()
+    games = [Game(repository, f"Table {number}").duel() for number in range(6)]
 
-    assert len(library.cache) == 3
+    assert len(repository.cache) == 3
     assert games[0]["Kat"]["status"] == "active"
 
 
-def test_the_cache_holds_a_bounded_number_of_records(library, monkeypatch):
-    first = Game(library).duel()
+def test_the_cache_holds_a_bounded_number_of_records(repository, monkeypatch):
+    first = Game(repository).duel()
     monkeypatch.setattr(cache, "MAX_RECORDS", first.state()["seq"] + 1)
     for number in range(5):
-        Game(library, f"Table {number}").duel()
+        Game(repository, f"Table {number}").duel()
 
-    assert len(library.cache) <= 2
+    assert len(repository.cache) <= 2
 
 
 def test_the_cache_drops_the_campaign_that_was_used_longest_ago(monkeypatch):
@@ -184,4 +184,4 @@ def test_the_cache_drops_the_campaign_that_was_used_longest_ago(monkeypatch):
 def test_the_campaign_in_use_stays_in_the_cache_whatever_its_size(game, monkeypatch):
     monkeypatch.setattr(cache, "MAX_RECORDS", 1)
 
-    assert game.duel().table is game.table
+    assert game.duel().view is game.view

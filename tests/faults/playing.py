@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from commands.library import Library
+from commands.repository import CampaignRepository
 from commands.verify import verify
 from tests.support import Game, command
 
@@ -28,13 +28,13 @@ def write(server, game, name):
 
 def written(db_url, game):
     """The last seq of each request that `write` got into the log, which must verify and hold each whole and once."""
-    with closing(Library(db_url)) as library:
-        game = Game(library, campaign_id=game.id)
+    with closing(CampaignRepository(db_url)) as repository:
+        game = Game(repository, campaign_id=game.id)
         game.do("reveal_seed")
         report = verify(game.log().splitlines())
         assert not report.failure, report.failure
         found = {}
-        for moment in game.table.history.moments[1:]:
+        for moment in game.view.history.moments[1:]:
             texts = [getattr(action.command, "text", action.command.do) for action in moment.actions]
             if any(text == "roll" or text.endswith((" begins", " ends")) for text in texts):
                 name = texts[0].removesuffix(" begins")

@@ -8,7 +8,7 @@ import pytest
 
 from commands.files import backups
 from commands.files.archive import import_log
-from commands.library import Library
+from commands.repository import CampaignRepository
 from events.commands import COMMANDS
 from projections.timeline import sentences
 from projections.timeline.fallback import PLAIN_LINE
@@ -27,9 +27,9 @@ def db_url(tmp_path):
     return f"sqlite:///{tmp_path / 'fatelog.db'}"
 
 
-def imported(library, game, name):
-    found = import_log(library, io.BytesIO(game.log().encode()), name)
-    return Game(library, campaign_id=found.campaign.id)
+def imported(repository, game, name):
+    found = import_log(repository, io.BytesIO(game.log().encode()), name)
+    return Game(repository, campaign_id=found.campaign.id)
 
 
 def unthrottled(app):
@@ -39,11 +39,11 @@ def unthrottled(app):
 
 def addresses(app, game):
     """Every page and API route of a campaign, about its latest line, roll, fighter and encounter."""
-    table = game.table
+    table = game.view
     state, latest = table.state, table.history.order[-1:]
     values = {
         "action": {*latest, *table.moment.changed[:1]},
-        "encounter": [each.id for each in state.chapters[-1:]],
+        "encounter": [each.id for each in state.encounters[-1:]],
         "view": ["table", "tv", "roster", "between"],
         "do": ["attack", "defend", "resolve", "overcome"],
         "name": ["fighter", "skill", "scene"],
@@ -66,13 +66,13 @@ def other_requests(game, rng, seat):
     """One of each request that is not play, each with its sender."""
 
     def line():
-        return rng.choice(game.table.history.order[-6:])
+        return rng.choice(game.view.history.order[-6:])
 
     def waiting():
-        return next((each.id for each in game.table.moment.ledger.disputes.waiting()), "a1")
+        return next((each.id for each in game.view.moment.ledger.disputes.waiting()), "a1")
 
     note = game.do("narrate", text="Rain.")
-    raining = game.table.moment.seq
+    raining = game.view.moment.seq
     yield "gm", command("amend", action=note, set={"text": "Hail."})
     yield "gm", command("undo")
     yield "gm", command("redo")
@@ -85,13 +85,13 @@ def other_requests(game, rng, seat):
         yield "gm", command(verdict, dispute=waiting())
     yield "gm", command("insert", after=line(), command=command("narrate", text="Thunder."))
     yield "gm", command("add_dice", action=line(), count=2)
-    yield "gm", command("rewind", action=game.table.moment.step.previous.previous.action.id)
+    yield "gm", command("rewind", action=game.view.moment.step.previous.previous.action.id)
     yield "gm", command("return_to", at=raining)
     yield "gm", command("reveal_seed")
     yield "gm", command("assign_seat", name="A guest")
-    yield "gm", command("revoke_seat", seat=list(game.table.moment.ledger.seats)[-1])
+    yield "gm", command("revoke_seat", seat=list(game.view.moment.ledger.seats)[-1])
     yield "gm", command("share")
-    yield "gm", command("end_share", share=next(iter(game.table.moment.ledger.shares), "none"))
+    yield "gm", command("end_share", share=next(iter(game.view.moment.ledger.shares), "none"))
     yield "gm", command("prepare", name="Later")
     yield "gm", command("forget_prepared", prepared="Later")
 
@@ -101,12 +101,12 @@ class Table:
 
     def __init__(self, app, game, seen):
         self.app, self.client, self.game, self.seen = app, unthrottled(app), game, seen
-        hero = next(each.id for each in game.table.state.fighters.values() if each.id not in game.table.state.hidden)
+        hero = next(each.id for each in game.view.state.fighters.values() if each.id not in game.view.state.hidden)
         self.player, token = game.seat(hero)
         self.tokens = [GM_TOKEN, game.seat(gm=True)[1], token, game.seat()[1]]
 
     def load(self):
-        sort = tuple(dict.fromkeys(each.command.do for each in self.game.table.moment.actions))
+        sort = tuple(dict.fromkeys(each.command.do for each in self.game.view.moment.actions))
         if sort not in self.seen:
             self.seen.add(sort)
             for address in addresses(self.app, self.game):
@@ -123,10 +123,10 @@ def kinds(seen):
     return {do for sort in seen for do in sort}
 
 
-def test_every_page_loads_for_every_seat_after_every_sort_of_request(app, library):
+def test_every_page_loads_for_every_seat_after_every_sort_of_request(app, repository):
     seen = set()
     for seed in range(14):
-        game, player = Game(library, f"Seed {seed}").duel(), RandomPlayer(seed, typed=1)
+        game, player = Game(repository, f"Seed {seed}").duel(), RandomPlayer(seed, typed=1)
         table = Table(app, game, seen)
         for sender, request in other_requests(game, random.Random(seed), table.player) if seed == 0 else ():
             game.send(request, sender)
@@ -137,10 +137,10 @@ def test_every_page_loads_for_every_seat_after_every_sort_of_request(app, librar
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_every_page_loads_after_the_first_draw_in_a_campaign_that_was_moved(app, library, seed):
-    game, seen, rng = Game(library).duel(), set(), random.Random(seed)
+def test_every_page_loads_after_the_first_draw_in_a_campaign_that_was_moved(app, repository, seed):
+    game, seen, rng = Game(repository).duel(), set(), random.Random(seed)
     RandomPlayer(seed).play(game, 25)
-    state = game.table.state
+    state = game.view.state
     game.send([*(command("cancel", attack=each) for each in state.open_rolls), command("narrate", text="Rain.")])
     game.send([*([command("close")] if state.fight else []), command("open", name="Again", with_=[])])
     game.send([command("join", name=name, side=side) for name, side in (("Ada", "players"), ("Ogre", "opposition"))])
@@ -148,39 +148,39 @@ def test_every_page_loads_after_the_first_draw_in_a_campaign_that_was_moved(app,
         command("roll", by="Ada", skill="Notice"),
         [command("attack", by="Ada", target="Ogre", skill="Fight"), command("defend", usual=True)],
         command("close"),
-        command("add_dice", action=game.table.history.order[-1], count=1),
+        command("add_dice", action=game.view.history.order[-1], count=1),
         command("reveal_seed"),
     ]
     for number, draw in enumerate(rng.sample(draws, 2) if seed else draws):
-        table = Table(app, imported(library, game, f"Moved {number}"), seen)
+        table = Table(app, imported(repository, game, f"Moved {number}"), seen)
         table.game.send(draw)
-        assert table.game.table.moment.actions[0].command.do == "commit_seed"
+        assert table.game.view.moment.actions[0].command.do == "commit_seed"
         table.load()
         table.game.do("undo")
         table.load()
 
 
-def test_every_page_loads_in_a_campaign_that_was_continued_from_a_log(app, library, game):
-    behind = imported(library, game.duel(), "Behind")
+def test_every_page_loads_in_a_campaign_that_was_continued_from_a_log(app, repository, game):
+    behind = imported(repository, game.duel(), "Behind")
     game.do("close")
-    table = Table(app, imported(library, game, "Behind"), set())
+    table = Table(app, imported(repository, game, "Behind"), set())
 
     behind.do("roll", by="Kat", skill="Notice")
 
-    assert behind.table.moment.actions[0].command.do == "commit_seed"
+    assert behind.view.moment.actions[0].command.do == "commit_seed"
     table.load()
 
 
 @pytest.mark.parametrize("new_seeds", [True, False])
 def test_every_page_loads_after_a_restore(db_url, tmp_path, monkeypatch, new_seeds):
     monkeypatch.setenv("FATELOG_GM_TOKEN", GM_TOKEN)
-    with closing(Library(db_url)) as library:
-        game = Game(library).duel()
+    with closing(CampaignRepository(db_url)) as repository:
+        game = Game(repository).duel()
         game.do("roll", by="Kat", skill="Notice")
     backups.back_up(db_url, tmp_path / "saved.db")
-    backups.restore(library.database.path, tmp_path / "saved.db", new_seeds=new_seeds)
-    with closing(Library(db_url)) as library:
-        app, game = create_app(library), Game(library, campaign_id=game.id)
+    backups.restore(repository.database.path, tmp_path / "saved.db", new_seeds=new_seeds)
+    with closing(CampaignRepository(db_url)) as repository:
+        app, game = create_app(repository), Game(repository, campaign_id=game.id)
         app.testing = True
         table = Table(app, game, set())
         table.load()
@@ -190,8 +190,8 @@ def test_every_page_loads_after_a_restore(db_url, tmp_path, monkeypatch, new_see
         table.load()
 
 
-def test_the_first_roll_after_an_import_is_named_on_undo(client, library, game):
-    moved = imported(library, game.duel(), "Moved")
+def test_the_first_roll_after_an_import_is_named_on_undo(client, repository, game):
+    moved = imported(repository, game.duel(), "Moved")
 
     moved.do("roll", by="Kat", skill="Notice")
 

@@ -104,7 +104,7 @@ def test_a_browser_plays_and_follows_through_the_tls_proxy(game, gunicorn, conne
     assert fetch(f"/enter/{GM_TOKEN}")[0] == 303
     token = re.search(r'name="csrf-token" content="(.*?)"', fetch(f"/c/{game.duel().id}")[1])[1]
     assert fetch("/campaigns", {"name": "Hosted", "csrf_token": token})[0] == 303
-    assert game.library.find("Hosted")
+    assert game.repository.find("Hosted")
     assert all("Secure" in each for each in cookies.values())
     assert f"https://{HOST}/" in fetch(f"/c/{game.id}/seats")[1]
     with Stream(gunicorn, game, connect()) as stream:

@@ -35,7 +35,7 @@ for _ in sys.stdin:
 
 @posix_only
 def test_every_acknowledged_request_outlives_fifty_kills_exactly_once(db_url, game, tmp_path):
-    game.duel().library.close()
+    game.duel().repository.close()
     server, rng = Server(db_url, tmp_path / "server.log"), random.Random(9)
     acknowledged, cut_off, progress, finish = {}, [], threading.Event(), threading.Event()
     deadline = time.monotonic() + 240

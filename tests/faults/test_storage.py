@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from commands.library import Library
+from commands.repository import CampaignRepository
 from events.store import backup, store
 from tests import servers
 from tests.clusters import Cluster
@@ -36,7 +36,7 @@ def test_play_goes_on_once_a_full_disk_has_room(game, server):
     @contextmanager
     def room_for_part_of_a_request():
         usual = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
-        used = game.library.database.path.with_suffix(".db-wal").stat().st_size
+        used = game.repository.database.path.with_suffix(".db-wal").stat().st_size
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (used + 6000, usual[1]))
         yield
         assert server.call(f"/api/campaigns/{game.id}/state")[0] == 200
@@ -51,7 +51,7 @@ def test_play_goes_on_once_postgresql_stops_reporting_a_full_disk(game, server):
 
     @contextmanager
     def full():
-        with game.library.database.session() as db:
+        with game.repository.database.session() as db:
             db.run(
                 "CREATE FUNCTION fill() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE disk_full "
                 "USING MESSAGE = 'could not extend file: No space left on device'; END $$"
@@ -66,7 +66,7 @@ def test_play_goes_on_once_postgresql_stops_reporting_a_full_disk(game, server):
 def test_play_goes_on_once_another_program_lets_go_of_its_lock(game, server):
     @contextmanager
     def locked():
-        with game.library.database.session(write=True) as db:
+        with game.repository.database.session(write=True) as db:
             store.campaign(db, game.id, lock=True)
             yield
             assert server.call(f"/api/campaigns/{game.id}/state")[0] == 200
@@ -78,8 +78,8 @@ def test_play_goes_on_once_another_program_lets_go_of_its_lock(game, server):
 @sqlite_only
 def test_play_goes_on_once_a_read_only_file_is_made_writable(db_url, game, server, tmp_path, monkeypatch):
     server.stop()
-    game.duel().library.close()
-    game.library.database.path.chmod(0o444)
+    game.duel().repository.close()
+    game.repository.database.path.chmod(0o444)
     if os.geteuid() == 0:  # root may write to any file, unless it gives that up
         without = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"]
         monkeypatch.setattr(servers, "FATELOG", [*without, *servers.FATELOG])
@@ -90,7 +90,7 @@ def test_play_goes_on_once_a_read_only_file_is_made_writable(db_url, game, serve
     assert "read-only" in answer["error"]
     assert server.call(f"/api/campaigns/{game.id}/state")[0] == 200
 
-    game.library.database.path.chmod(0o644)
+    game.repository.database.path.chmod(0o644)
     assert write(server, game, "retried")[0] == 200
     assert list(written(db_url, game)) == ["retried"]
 
@@ -98,7 +98,7 @@ def test_play_goes_on_once_a_read_only_file_is_made_writable(db_url, game, serve
 @postgres_only
 def test_play_goes_on_once_postgresql_takes_writes_again(game, server):
     def set_read_only(on):
-        with game.library.database.session() as db:
+        with game.repository.database.session() as db:
             (name,) = db.row("SELECT current_database()")
             db.run("SET default_transaction_read_only = off")
             db.run(f"ALTER DATABASE {name} SET default_transaction_read_only = {on}")
@@ -117,8 +117,8 @@ def test_play_goes_on_once_postgresql_takes_writes_again(game, server):
 
 @posix_only
 def test_play_goes_on_once_postgresql_is_back_from_a_crash(tmp_path):
-    with Cluster() as cluster, closing(Library(cluster.url)) as library:
-        game, server = Game(library).duel(), Server(cluster.url, tmp_path / "server.log").start()
+    with Cluster() as cluster, closing(CampaignRepository(cluster.url)) as repository:
+        game, server = Game(repository).duel(), Server(cluster.url, tmp_path / "server.log").start()
 
         @contextmanager
         def down():
@@ -140,7 +140,7 @@ def test_play_goes_on_once_postgresql_is_back_from_a_crash(tmp_path):
 
 def test_a_damaged_record_is_named_and_other_campaigns_are_served(db_url, game, server):
     game.duel()
-    sound = Game(game.library, "Sound").duel()
+    sound = Game(game.repository, "Sound").duel()
     rewrite_record(db_url, game.id, 7, '{"kind":"nonsense"}')
 
     for status, answer in (server.call(f"/api/campaigns/{game.id}/state"), write(server, game, "refused")):
@@ -157,8 +157,8 @@ def test_bytes_that_rot_in_the_file_are_named(db_url, game, server):
     server.stop()
     seq = game.duel().state()["seq"] + 1
     game.do("narrate", text="ZZZZ")
-    game.library.close()
-    path = game.library.database.path
+    game.repository.close()
+    path = game.repository.database.path
     path.write_bytes(path.read_bytes().replace(b"ZZZZ", b"Z\xff\xfeZ"))
 
     status, answer = server.start().call(f"/api/campaigns/{game.id}/state")
@@ -176,8 +176,8 @@ def restore_with_sqlite(saved, live):
 @sqlite_only
 @pytest.mark.parametrize("restore", [restore_with_sqlite, shutil.copyfile, os.replace])
 def test_a_backup_restored_under_a_running_server_is_noticed(db_url, game, server, tmp_path, restore):
-    live = game.duel().library.database.path
-    game.library.close()
+    live = game.duel().repository.database.path
+    game.repository.close()
     write(server, game, "saved")
     backup.copy(live, tmp_path / "saved.db")
     then = server.call(f"/api/campaigns/{game.id}/state")

@@ -7,7 +7,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from commands.files import backups
-from commands.library import Library
+from commands.repository import CampaignRepository
 from tests.golden.test_formats import FORMATS, SEAT_TOKEN
 from tests.support import Game, command
 
@@ -40,7 +40,7 @@ def corrections(game, seat):
     hit, _ = game.hit("Zed", 2, by="Brute", taken_out=True)
     game.do("next_turn")
     left = game.do("dispute", seat=seat, action=hit, text="That was me.")
-    before = game.table.moment.seq
+    before = game.view.moment.seq
     game.do("amend", action=hit, set={"target": "Kat"}, then={hit: [command("absorb")]}, leave_open=[left])
     game.do("amend", action=hit, set={"damage": 1})
     game.do("return_to", at=before)
@@ -64,11 +64,11 @@ def secrets(game):
 def main():
     with (
         tempfile.TemporaryDirectory() as folder,
-        closing(Library(url := f"sqlite:///{Path(folder, 'golden.db')}")) as library,
+        closing(CampaignRepository(url := f"sqlite:///{Path(folder, 'golden.db')}")) as repository,
     ):
-        game = Game(library, "Golden")
+        game = Game(repository, "Golden")
         play(game)
-        states = (json.dumps(game.state(at=each.seq), ensure_ascii=False) for each in game.table.history.moments[1:])
+        states = (json.dumps(game.state(at=each.seq), ensure_ascii=False) for each in game.view.history.moments[1:])
         (FORMATS / f"{VERSION}.states.jsonl").write_bytes("".join(f"{each}\n" for each in states).encode())
         (FORMATS / f"{VERSION}.jsonl").write_bytes(game.log().encode())
         (FORMATS / f"{VERSION}.db").unlink(missing_ok=True)

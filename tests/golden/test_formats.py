@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from commands.files.archive import import_log
-from commands.library import Library
+from commands.repository import CampaignRepository
 from commands.verify import PASSED, verify
 from events.log.kinds import KINDS
 from tests.logs import statuses
@@ -56,18 +56,18 @@ def test_every_kind_of_event_is_in_a_golden_log():
 
 @pytest.mark.parametrize("version", VERSIONS)
 def test_a_golden_log_imports_and_plays_on(any_db_url, version):
-    with closing(Library(any_db_url)) as library, (FORMATS / f"{version}.jsonl").open("rb") as log:
-        import_log(library, log, "Golden")
+    with closing(CampaignRepository(any_db_url)) as repository, (FORMATS / f"{version}.jsonl").open("rb") as log:
+        import_log(repository, log, "Golden")
 
-        check_whole_and_playable(Game(library, campaign_id=library.find("Golden").id), version)
+        check_whole_and_playable(Game(repository, campaign_id=repository.find("Golden").id), version)
 
 
 @pytest.mark.parametrize("version", VERSIONS)
 def test_a_golden_database_opens_with_its_seats_and_plays_on(tmp_path, version):
-    with closing(Library(f"sqlite:///{shutil.copy(FORMATS / f'{version}.db', tmp_path)}")) as library:
-        game = Game(library, campaign_id=library.find("Golden").id)
+    with closing(CampaignRepository(f"sqlite:///{shutil.copy(FORMATS / f'{version}.db', tmp_path)}")) as repository:
+        game = Game(repository, campaign_id=repository.find("Golden").id)
 
         check_whole_and_playable(game, version)
-        client = create_app(library).test_client()
+        client = create_app(repository).test_client()
         for page in ("", "/replay", "/audit", "/recap?scope=campaign"):
             assert client.get(f"/c/{game.id}{page}", headers=bearer(SEAT_TOKEN)).status_code == 200

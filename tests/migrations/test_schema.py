@@ -9,8 +9,8 @@ import pytest
 import sqlalchemy as sa
 from alembic.script import ScriptDirectory
 
-from commands.library import Library
-from commands.seating import asking
+from commands.repository import CampaignRepository
+from commands.seating import seat_requests
 from events.errors import StoreError
 from events.store import backup, schema
 from events.store.database import Database
@@ -90,7 +90,7 @@ def test_opening_a_current_database_changes_nothing(game, database, tmp_path):
 def test_the_released_schema_is_upgraded_with_its_log_and_tokens(db_url, database, tmp_path):
     released = shutil.copytree(schema.SCRIPTS, tmp_path / "released", ignore=shutil.ignore_patterns("v000[2-9]*"))
     schema.migrate(database, released)
-    with closing(Library(f"sqlite:///{tmp_path / 'played.db'}")) as elsewhere:
+    with closing(CampaignRepository(f"sqlite:///{tmp_path / 'played.db'}")) as elsewhere:
         played = Game(elsewhere).duel()
         seat, log, rows = played.seat("Kat")[0], played.log(), contents(elsewhere.database)
     with database.session(write=True) as db:
@@ -100,11 +100,11 @@ def test_the_released_schema_is_upgraded_with_its_log_and_tokens(db_url, databas
         db.run_many("INSERT INTO tokens VALUES (?, ?, ?)", rows["tokens"])
     assert contents(database)["alembic_version"] == [("0001",)]
 
-    with closing(Library(db_url)) as library:
-        game = Game(library, campaign_id=played.id)
+    with closing(CampaignRepository(db_url)) as repository:
+        game = Game(repository, campaign_id=played.id)
         assert game.log() == log
-        asking.ask(library, game.id, next(iter(game.table.state.fighters)), None, None)
-        assert asking.agree(library, game.id, asking.waiting(library, game.id)[0].id, "gm") == seat
+        seat_requests.ask(repository, game.id, next(iter(game.view.state.fighters)), None, None)
+        assert seat_requests.agree(repository, game.id, seat_requests.waiting(repository, game.id)[0].id, "gm") == seat
 
 
 def test_an_upgrade_keeps_the_log(game, database, tmp_path):
@@ -121,7 +121,7 @@ def test_sqlite_is_backed_up_before_an_upgrade(game, database, tmp_path):
     schema.migrate(database, next_release(tmp_path))
 
     (saved,) = tmp_path.glob("*.bak")
-    with closing(Library(f"sqlite:///{saved}")) as old_release:
+    with closing(CampaignRepository(f"sqlite:///{saved}")) as old_release:
         assert Game(old_release, campaign_id=game.id).log() == log
     with pytest.raises(StoreError, match="newer release"):
         backup.restore(database.path, saved, schema.revisions())
@@ -141,7 +141,7 @@ def test_a_newer_release_s_database_is_refused_untouched(db_url, database, tmp_p
     before = contents(database)
 
     with pytest.raises(StoreError, match=r"newer release .*9999"):
-        Library(db_url)
+        CampaignRepository(db_url)
     assert contents(database) == before
 
 
@@ -150,7 +150,7 @@ def test_another_program_s_database_is_refused_untouched(db_url, database):
         db.run("CREATE TABLE records (title TEXT)")
 
     with pytest.raises(StoreError, match="another program"):
-        Library(db_url)
+        CampaignRepository(db_url)
     assert contents(database) == {"records": []}
 
 

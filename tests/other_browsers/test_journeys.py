@@ -98,7 +98,7 @@ def test_a_plan_is_changed_rehearsed_and_started(window, game):
 
 
 def test_a_replay_file_plays_from_the_disk(window, game, tmp_path):
-    (file := tmp_path / "fight.html").write_text(replay_file(big_fight(game).table).html, encoding="utf-8")
+    (file := tmp_path / "fight.html").write_text(replay_file(big_fight(game).view).html, encoding="utf-8")
     window.driver.set_window_size(*PHONE)
     window.driver.get(file.as_uri())
 

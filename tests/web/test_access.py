@@ -64,8 +64,8 @@ SEATED = {
 }
 
 
-def test_every_route_admits_only_the_seats_that_it_should(app, game, library):
-    elsewhere, revoked = Game(library, "Elsewhere").duel(), game.duel().seat("Kat")
+def test_every_route_admits_only_the_seats_that_it_should(app, game, repository):
+    elsewhere, revoked = Game(repository, "Elsewhere").duel(), game.duel().seat("Kat")
     game.send(command("revoke_seat", seat=revoked[0]))
     tokens = {
         "nobody": None,
@@ -128,11 +128,11 @@ def test_only_known_host_names_are_answered(client, host, status):
     assert client.get("/healthz", headers={"Host": host}).status_code == status
 
 
-def test_the_public_url_is_a_known_host(library):
+def test_the_public_url_is_a_known_host(repository):
     from web.app import create_app
 
     assert (
-        create_app(library, "https://fate.example")
+        create_app(repository, "https://fate.example")
         .test_client()
         .get("/healthz", headers={"Host": "fate.example"})
         .status_code
@@ -164,7 +164,7 @@ def test_wrong_tokens_and_floods_are_slowed_but_the_gm_is_not(client, game):
 
 
 def test_a_replaced_invitation_stops_working(client, game):
-    old = game.library.open(game.id)[0].invitation
+    old = game.repository.open(game.id)[0].invitation
     assert client.get(f"/join/{game.id}/{old}").status_code == 200
 
     client.post(f"/c/{game.id}/seats", data={"job": "invitation"})

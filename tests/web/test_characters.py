@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from commands.files.characters import MAX_UPLOAD
 from events.errors import Refused
+from importers import MAX_UPLOAD
 from tests.servers import bearer
 from tests.support import Game
 from web.cli import main
@@ -22,7 +22,7 @@ SPIES = "Name,Side,Aspects,Notes\nMole,NPC,Digs,\nClerk,NPC,Inky,Bribed\nCount,N
 
 
 def roster(game):
-    return {fighter.name: fighter for fighter in game.table.state.fighters.values()}
+    return {fighter.name: fighter for fighter in game.view.state.fighters.values()}
 
 
 def api(game, rest=""):
@@ -87,12 +87,12 @@ def test_a_shield_does_not_keep_anyone_out_of_a_condensed_fight(client, game):
     assert list(roster(game)) == NAMES
 
 
-def test_a_roster_in_mid_fight_reads_back_the_same(client, game, library):
+def test_a_roster_in_mid_fight_reads_back_the_same(client, game, repository):
     client.post(api(game), data=SAMPLE.read_bytes())
     game.duel()
     game.do("join", name="=Thugs", side="opposition", mob={"size": 3, "quality": "fair"}, hidden=True)
     game.hit("Kat", 4, consequences={"mild": "Winded"})
-    other = Game(library, "Other")
+    other = Game(repository, "Other")
 
     exported = client.get(f"/c/{game.id}/characters/roster.csv").data
     client.post(api(other), data=exported)
@@ -103,7 +103,7 @@ def test_a_roster_in_mid_fight_reads_back_the_same(client, game, library):
     assert b"'=Thugs" in exported
 
 
-def test_all_that_a_sheet_holds_reads_back_the_same(client, game, library):
+def test_all_that_a_sheet_holds_reads_back_the_same(client, game, repository):
     stunt = {"name": "Aim", "bonus": 0, "text": "=Once,\nslowly", "damage": 1, "cost": 1, "uses": 2, "per": "session"}
     slots = ["mild", {"name": "In Peril", "absorbs": 4, "harm": "mental"}]
     game.do(
@@ -113,7 +113,7 @@ def test_all_that_a_sheet_holds_reads_back_the_same(client, game, library):
     game.do("edit", fighter="Kat", set={"consequences": {"In Peril": ""}, "notes": "Tall"})
     game.do("edit", fighter="Ferry", set={"crew": ["Kat"]})
     game.do("fate_point", fighter="Kat", change=5)
-    other = Game(library, "Other")
+    other = Game(repository, "Other")
 
     exported = client.get(api(game)).data
     client.post(api(other), data=exported)
@@ -274,10 +274,10 @@ def test_the_command_line_hides(run):
     ]
 
 
-def test_a_refused_file_makes_no_campaign(run, library):
+def test_a_refused_file_makes_no_campaign(run, repository):
     result = run("-", "--add", "--campaign", "New", input="Name\nKat\nKat")
 
-    assert (result.exit_code, library.campaigns()) == (1, [])
+    assert (result.exit_code, repository.campaigns()) == (1, [])
 
 
 @pytest.mark.parametrize("arguments", [[], ["-", "--csv"], ["-", "--skill", "Physique"], ["-", "--add"]])

@@ -42,10 +42,10 @@ def test_a_script_may_write_a_whole_number_with_a_point(run):
     assert "line 4: Expected a whole number" in refused.stderr
 
 
-def test_a_script_with_a_bad_line_names_it_and_applies_nothing(run, library):
+def test_a_script_with_a_bad_line_names_it_and_applies_nothing(run, repository):
     played = run("play", "--campaign", "New", script=SCRIPT + '{"do": "absorb"}\n')
 
-    assert (played.exit_code, played.stdout, library.campaigns()) == (1, "", [])
+    assert (played.exit_code, played.stdout, repository.campaigns()) == (1, "", [])
     assert "line 5: No attack or roll is open" in played.stderr
 
 
@@ -59,9 +59,9 @@ def test_show_prints_the_tracks_now_or_earlier(run):
     assert earlier["fighters"] == {}
 
 
-def test_with_two_campaigns_one_must_be_named(run, library):
-    library.create("One")
-    library.create("Two")
+def test_with_two_campaigns_one_must_be_named(run, repository):
+    repository.create("One")
+    repository.create("Two")
 
     assert "--campaign: “One” or “Two”" in run("show").stderr
     assert run("show", "--campaign", "two").exit_code == 0

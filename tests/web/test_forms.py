@@ -8,26 +8,26 @@ import pytest
 
 from commands.request.binding import bind
 from commands.request.parsing import options_of, parse_command
-from projections.history import chapters, story
+from projections.history import encounters, story
 from projections.history.ledger import MAIN_GM
 from tests.logs import eventful
 from tests.random_play import RandomPlayer
 from tests.servers import bearer
 from web.forms import FORMS, form_for
-from web.forms.asking import Asking
+from web.forms.context import FormContext
 from web.http.memo import Memo
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_a_form_left_untouched_gives_back_the_command_that_filled_it(game, seed):
     RandomPlayer(seed).play(game, 250)
-    path, tried = list(story.backwards(game.table.moment.step))[::-1], set()
+    path, tried = list(story.backwards(game.view.moment.step))[::-1], set()
 
-    for step, before, after in chapters.walk(path):
+    for step, before, after in encounters.walk(path):
         stored = msgspec.to_builtins(step.action.command)
         if stored["do"] not in FORMS.keys() - {"start"} or stored["do"] in ("edit", "reorder", "set_box"):
             continue  # these say the same thing in other words
-        form = form_for(stored["do"], Asking(before, MAIN_GM, stored, live=False))
+        form = form_for(stored["do"], FormContext(before, MAIN_GM, stored, live=False))
         kept = {name: value for name, value in stored.items() if name not in form.keys}
         again = bind(before, parse_command(kept | form.command(form.filled(stored))))
         tried.add(form.do)
@@ -42,7 +42,7 @@ def test_every_dialog_and_correction_that_the_table_offers_opens(app, client, ga
     app.extensions["fatelog"].reads.burst = 10**6
     for _ in range(5):
         player.play(game, 21)
-        party = [each.name for each in game.table.state.fighters.values() if each.side == "players"]
+        party = [each.name for each in game.view.state.fighters.values() if each.side == "players"]
         for headers in (bearer(), bearer(game.seat(*party[:1])[1])):
             waiting, seen = (
                 [

@@ -86,7 +86,7 @@ def test_every_sample_has_its_reading_here():
 def test_a_character_file_reads_as_it_should(run, game, name):
     assert run("characters", name, "--add").exit_code == 0
 
-    found = facts(game.table.state)
+    found = facts(game.view.state)
     assert {fact: found[fact] for fact in RIGHT[name]} == RIGHT[name]
 
 
@@ -95,10 +95,10 @@ def test_condenseds_tracks_are_noted(run, game):
 
 
 @pytest.mark.parametrize("name", PLAYED)
-def test_a_script_is_played(run, library, name):
+def test_a_script_is_played(run, repository, name):
     assert run("play", name).exit_code == 0
 
-    state = Game(library, campaign_id=library.find("Test").id).table.state
+    state = Game(repository, campaign_id=repository.find("Test").id).view.state
     assert (state.fight.name, [each.name for each in state.fighters.values()]) == ("Pier", PLAYED[name])
 
 

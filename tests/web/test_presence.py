@@ -12,15 +12,15 @@ def db_url(any_db_url):
     return any_db_url
 
 
-def test_seats_on_two_servers_stay_connected_at_a_few_writes_a_minute(game, library):
+def test_seats_on_two_servers_stay_connected_at_a_few_writes_a_minute(game, repository):
     seats = [game.seat()[0] for _ in range(6)]
-    servers, written = [Presence(library), Presence(library)], set()
+    servers, written = [Presence(repository), Presence(repository)], set()
 
     with freeze_time() as clock:
         for second in range(60):
             for number, seat in enumerate(seats if second < 20 else seats[1:]):
                 servers[number % 2].note(game.id, seat)
-            now = occupancy(library, game.id, game.table)
+            now = occupancy(repository, game.id, game.view)
             written.add(tuple(each.last_seen for each in now))
             assert second < 1 or all(each.connected for each in now[1:])
             clock.tick(1)

@@ -25,8 +25,8 @@ AWKWARD = "=1+1 <b>x</b> **y** [z](w) | `v` @everyone <@1>"
 
 
 @pytest.fixture
-def sample(library):
-    return Game(library, campaign_id=demo.install(library).id)
+def sample(repository):
+    return Game(repository, campaign_id=demo.install(repository).id)
 
 
 @pytest.fixture
@@ -124,7 +124,7 @@ def test_secrets_are_only_for_a_gm_who_asks(client, sample):
 
 
 def test_each_moment_links_to_its_replay(app, client, sample):
-    first = sample.table.state.chapters[0].id
+    first = sample.view.state.encounters[0].id
     page = client.get(f"/c/{sample.id}/recap?encounter={first}").text
 
     links = [html.unescape(each) for each in re.findall(r'href="([^"]+)">Replay it', page)]

@@ -15,8 +15,8 @@ GM_TAPS = {"next_exchange", "close", "reveal", "hide", "cancel", "new_session", 
 
 
 @pytest.fixture
-def ambush(app, game, library):
-    Game(library, "The Zyxqwv Sequel")
+def ambush(app, game, repository):
+    Game(repository, "The Zyxqwv Sequel")
     game.do("open", name="Prologue")
     game.do("close")
     game.duel().do("join", name="Zyxqwvlor", side="opposition", hidden=True, skills={"Fight": 3})

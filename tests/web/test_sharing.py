@@ -38,7 +38,7 @@ def test_a_link_opens_one_encounter_with_no_seat_until_it_is_ended(client, stran
     assert not re.search(f"Zyxqwv|Elsewhere|{game.id}", page.text)
     assert "Set-Cookie" not in page.headers
 
-    game.library.update(game.id, archived=True)
+    game.repository.update(game.id, archived=True)
     assert client.delete(f"/api/campaigns/{game.id}/shares/{key}").json == {"shares": []}
     assert stranger.get(path).status_code == client.delete(f"/api/campaigns/{game.id}/shares/{key}").status_code == 404
 
@@ -73,7 +73,7 @@ def test_the_gm_makes_a_link_on_the_recap_and_a_reload_makes_no_other(app, stran
 
     listed = made.reload()
 
-    assert (stranger.get(path).status_code, "made" in listed.ids, len(game.table.moment.ledger.shares)) == (
+    assert (stranger.get(path).status_code, "made" in listed.ids, len(game.view.moment.ledger.shares)) == (
         200,
         False,
         1,
@@ -100,17 +100,17 @@ def test_users_text_cannot_leave_the_files_data_or_its_head(game):
     game.do("join", name=typed, side="players")
     game.do("close", summary=typed)
 
-    page = replay_file(game.table).html
+    page = replay_file(game.view).html
 
     assert page.count("<script") == page.count("</script") == 2
     assert f'content="{html.escape(typed).replace("&quot;", "&#34;")}"' in page
 
 
-def test_a_fight_of_3000_events_is_under_a_megabyte(library):
-    game = fight(library, "Long", 3000)
+def test_a_fight_of_3000_events_is_under_a_megabyte(repository):
+    game = fight(repository, "Long", 3000)
 
-    assert len(game.table.state.chapters) == 1
-    assert len(replay_file(game.table).html.encode()) < 1_000_000
+    assert len(game.view.state.encounters) == 1
+    assert len(replay_file(game.view).html.encode()) < 1_000_000
 
 
 def test_with_no_encounter_there_is_nothing_to_send(client, game, db_url, tmp_path):

@@ -15,8 +15,8 @@ from commands.request.documents import convert
 from commands.request.parsing import MAX_COMMANDS, parse_command, parse_request
 from commands.write.writer import Answer
 from events.commands import COMMANDS
-from events.commands.bookkeeping import AssignSeat, CommitSeed
 from events.commands.corrections import AnyCorrection
+from events.commands.ledger import AssignSeat, CommitSeed
 from events.errors import Malformed, Refused
 from events.ids import ActionId, SeatId, is_action
 from events.limits import Label, Name
@@ -28,7 +28,7 @@ from projections.timeline import timeline
 from web.api.operations import Failure, operation, retry_key
 from web.http.access import any_seat, anyone, gm_only, host_only, visit
 from web.http.arguments import arguments, body
-from web.http.site import library
+from web.http.site import repository
 
 blueprint = Blueprint("api", __name__)
 ONE = "/api/campaigns/<campaign>"
@@ -118,21 +118,21 @@ def health() -> Health:
 @host_only
 @operation("List the campaigns")
 def campaigns() -> Campaigns:
-    return {"campaigns": [_listed(each) for each in library().campaigns()]}
+    return {"campaigns": [_listed(each) for each in repository().campaigns()]}
 
 
 @blueprint.post("/api/campaigns")
 @host_only
 @operation("Make a campaign", body=NewCampaign)
 def create() -> tuple[CampaignReport, Literal[201]]:
-    return _listed(library().create(convert(body(), NewCampaign).name)), 201
+    return _listed(repository().create(convert(body(), NewCampaign).name)), 201
 
 
 @blueprint.patch(ONE)
 @gm_only
 @operation("Rename or archive a campaign", body=CampaignChanges)
 def update(campaign: str) -> CampaignReport:
-    return _listed(library().update(campaign, **msgspec.to_builtins(convert(body(), CampaignChanges))))
+    return _listed(repository().update(campaign, **msgspec.to_builtins(convert(body(), CampaignChanges))))
 
 
 @blueprint.post(f"{ONE}/commands")
@@ -142,13 +142,13 @@ def commands(campaign: str) -> Answer | PatchReport | tuple[UnsettledReport, Lit
     here, sent = visit(), parse_request(body())
     first = sent[0]
     if len(sent) == 1 and isinstance(first, AnyCorrection) and first.preview:
-        return patch_report(here.lens, preview(here.table, here.seat, first))
+        return patch_report(here.lens, preview(here.view, here.seat, first))
     if isinstance(first, AssignSeat) and first.seat is None and here.seat.gm:
         raise Refused("Name the `seat` to change. A new one is made by posting to /seats.")
     try:
-        return library().submit(campaign, sent, here.seat.id, retry_key())
+        return repository().submit(campaign, sent, here.seat.id, retry_key())
     except Unsettled as unsettled:
-        fresh = Lens(library().table(campaign), here.seat)
+        fresh = Lens(repository().view(campaign), here.seat)
         report: UnsettledReport = {"error": str(unsettled), **patch_report(fresh, unsettled.patch)}
         return report, 409
 
@@ -174,7 +174,7 @@ def lines(campaign: str) -> Timeline:
 @any_seat
 @operation("Export the log, as this seat may see it", media={LOG: str})
 def log(campaign: str) -> Response:
-    return Response(library().export(campaign, visit().lens), content_type=f"{LOG}; charset=utf-8")
+    return Response(repository().export(campaign, visit().lens), content_type=f"{LOG}; charset=utf-8")
 
 
 @blueprint.get(f"{ONE}/seats")
@@ -190,7 +190,7 @@ def seats(campaign: str) -> Seats:
                 "gm": each.gm,
                 "fighters": [*map(lens.name, each.fighters)],
             }
-            for each in lens.table.moment.ledger.seats.values()
+            for each in lens.view.moment.ledger.seats.values()
             if not each.revoked
         ]
     }
@@ -202,5 +202,5 @@ def seats(campaign: str) -> Seats:
 def add_seat(campaign: str) -> tuple[SeatToken, Literal[201]]:
     command = parse_command({"do": "assign_seat", **msgspec.to_builtins(convert(body(), NewSeat))})
     assert isinstance(command, AssignSeat)
-    seat, token = library().add_seat(campaign, command, visit().seat.id)
+    seat, token = repository().add_seat(campaign, command, visit().seat.id)
     return {"seat": seat, "token": token}, 201

@@ -6,14 +6,14 @@ from typing import Annotated, TypedDict
 from flask import Blueprint, Response, request
 from msgspec import Meta, Struct
 
-from commands.files.characters import MAX_UPLOAD, Reading, read
-from commands.files.characters.campaign import add, preview, roster
-from commands.files.characters.fitting import Candidate, Mend
 from events.ids import ActionId
+from importers import MAX_UPLOAD, Reading, read
+from importers.campaign import add, preview, roster
+from importers.fitting import Candidate, Mend
 from web.api.operations import operation, retry_key
 from web.http.access import gm_only, uploads, visit
 from web.http.arguments import arguments
-from web.http.site import library
+from web.http.site import repository
 
 blueprint = Blueprint("characters_api", __name__, url_prefix="/api/campaigns/<campaign>/characters")
 
@@ -60,7 +60,7 @@ def look(campaign: str) -> Characters:
 @operation("Add the characters in a file", query=Mending, retried=True)
 def bring_in(campaign: str) -> CharactersAdded:
     reading, mends = _sent()
-    with library().writing(campaign) as writer:
+    with repository().writing(campaign) as writer:
         answer, prepared = add(writer, reading.found, mends, visit().seat.id, retry_key())
     return {"seq": answer.seq, "actions": answer.actions, **_report(reading, prepared)}
 

@@ -7,7 +7,7 @@ from flask import Blueprint
 from web.api.operations import operation
 from web.http.access import host_only
 from web.http.keys import replace_gm_token
-from web.http.site import library, site
+from web.http.site import repository, site
 
 blueprint = Blueprint("gm_token_api", __name__)
 
@@ -20,4 +20,4 @@ class GmToken(TypedDict):
 @host_only
 @operation("Replace the main GM’s token", fails=[422])
 def replace() -> tuple[GmToken, Literal[201]]:
-    return {"token": replace_gm_token(library(), site().keys.from_environment)}, 201
+    return {"token": replace_gm_token(repository(), site().keys.from_environment)}, 201

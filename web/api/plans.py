@@ -18,7 +18,7 @@ from projections.queries.plan_versions import plan_histories
 from web.api.operations import operation
 from web.http.access import gm_only, visit
 from web.http.arguments import arguments, body
-from web.http.site import library, site
+from web.http.site import repository, site
 
 blueprint = Blueprint("plans_api", __name__, url_prefix="/api/campaigns/<campaign>")
 
@@ -57,9 +57,9 @@ class BroughtBack(TypedDict):
 @gm_only
 @operation("List the prepared encounters, each as the command that saves it")
 def prepared(campaign: str) -> Plans:
-    table = visit().table
-    removed = [each.name for each in plan_histories(table) if each.removed]
-    return {"prepared": list(table.moment.ledger.plans.values()), "removed": removed}
+    view = visit().view
+    removed = [each.name for each in plan_histories(view) if each.removed]
+    return {"prepared": list(view.moment.ledger.plans.values()), "removed": removed}
 
 
 @blueprint.get("/prepared/versions")
@@ -67,7 +67,7 @@ def prepared(campaign: str) -> Plans:
 @operation(f"List {plan_versions.PAGE} versions of a plan, newest first", query=VersionsOf)
 def versions(campaign: str) -> Versions:
     asked = arguments(VersionsOf)
-    every = plan_versions.history_named(visit().table, asked.prepared).versions
+    every = plan_versions.history_named(visit().view, asked.prepared).versions
     shown = every[max(0, asked.skip) :][: plan_versions.PAGE]
     return {"versions": [{"version": each.id, "at": each.at, "plan": each.plan} for each in shown], "total": len(every)}
 
@@ -77,11 +77,11 @@ def versions(campaign: str) -> Versions:
 @operation("Bring back an earlier version of a plan, or a removed plan", body=BringBack)
 def bring_back(campaign: str) -> BroughtBack:
     asked = convert(body(), BringBack)
-    return {"prepared": plan_versions.bring_back(library(), campaign, asked.version, visit().seat.id, asked.copy)}
+    return {"prepared": plan_versions.bring_back(repository(), campaign, asked.version, visit().seat.id, asked.copy)}
 
 
 @blueprint.get("/rehearsal")
 @gm_only
 @operation("Rehearse a prepared encounter", query=Rehearsal)
 def rehearsal(campaign: str) -> RehearsalReport:
-    return deque(site().rehearsals.run(visit().table, arguments(Rehearsal)), maxlen=1)[0]
+    return deque(site().rehearsals.run(visit().view, arguments(Rehearsal)), maxlen=1)[0]

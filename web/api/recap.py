@@ -9,7 +9,7 @@ from web.api.operations import JSON, operation
 from web.http.access import any_seat
 from web.http.arguments import arguments, one_of
 from web.recap import formats
-from web.recap.asking import WhichRecap, asked_for, shareable_link
+from web.recap.arguments import WhichRecap, asked_for, shareable_link
 
 blueprint = Blueprint("recap_api", __name__)
 

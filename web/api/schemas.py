@@ -49,11 +49,15 @@ def _changes(field: Declared) -> list[Any]:
 
 
 def sent(types: Iterable[Any]) -> Schemas:
-    loose = [(kind, field.wire, _changes(field)) for kind in COMMANDS.values() for field in marked(kind, FieldsOf)]
+    partial_types = [
+        (kind, field.wire, _changes(field)) for kind in COMMANDS.values() for field in marked(kind, FieldsOf)
+    ]
     foe = partly(PlannedFoe)
-    found = Schemas([*types, Prepare, foe, *(each for kind, _, changes in loose for each in (kind, *changes))], "Input")
+    found = Schemas(
+        [*types, Prepare, foe, *(each for kind, _, changes in partial_types for each in (kind, *changes))], "Input"
+    )
     found.components[found.of[Prepare]["$ref"].removeprefix(_PLACE)]["properties"]["foes"]["items"] = found.of[foe]
-    for kind, name, changes in loose:
+    for kind, name, changes in partial_types:
         found.components[found.of[kind]["$ref"].removeprefix(_PLACE)]["properties"][name] = found.any_of(changes)
     for part in found.parts():
         usual: Schema = _USUAL.get(part.get("type", ""), {})

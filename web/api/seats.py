@@ -5,7 +5,7 @@ from typing import Literal, TypedDict
 from flask import Blueprint
 
 from commands.request.documents import convert
-from commands.seating import asking, links
+from commands.seating import links, seat_requests
 from commands.seating.lobby import Asker, askers
 from commands.seating.occupancy import occupancy
 from events.errors import Stale
@@ -16,7 +16,7 @@ from web.api.operations import operation, retry_key
 from web.http.access import gm_only, visit
 from web.http.arguments import body
 from web.http.links import invitation_url, shared_base
-from web.http.site import library
+from web.http.site import repository
 
 blueprint = Blueprint("seats_api", __name__, url_prefix="/api/campaigns/<campaign>")
 
@@ -62,7 +62,7 @@ def invitation(campaign: str) -> InvitationReport:
 @gm_only
 @operation("Replace the invitation")
 def new_invitation(campaign: str) -> InvitationReport:
-    return {"url": invitation_url(shared_base(), links.new_invitation(library(), campaign))}
+    return {"url": invitation_url(shared_base(), links.new_invitation(repository(), campaign))}
 
 
 @blueprint.get("/presence")
@@ -78,7 +78,7 @@ def presence(campaign: str) -> PresenceReport:
                 "connected": each.connected,
                 "last_seen": each.last_seen,
             }
-            for each in occupancy(library(), campaign, visit().table)
+            for each in occupancy(repository(), campaign, visit().view)
         ]
     }
 
@@ -87,7 +87,7 @@ def presence(campaign: str) -> PresenceReport:
 @gm_only
 @operation("Give a seat a new token, in place of its old ones", retried=True)
 def new_token(campaign: str, seat: str) -> tuple[SeatToken, Literal[201]]:
-    token = links.new_link(library(), campaign, seat, visit().seat.id, retry_key())
+    token = links.new_link(repository(), campaign, seat, visit().seat.id, retry_key())
     if token is None:
         raise Stale("That token was made already, and is shown only once. Send a new key to get another.")
     return {"seat": SeatId(seat), "token": token}, 201
@@ -97,15 +97,15 @@ def new_token(campaign: str, seat: str) -> tuple[SeatToken, Literal[201]]:
 @gm_only
 @operation("List those who are asking for a seat, oldest first")
 def asks(campaign: str) -> Asks:
-    return {"asks": askers(library(), campaign, visit().lens)}
+    return {"asks": askers(repository(), campaign, visit().lens)}
 
 
 @blueprint.delete("/asks")
 @gm_only
 @operation("Refuse all who are asking for a seat")
 def refuse_all(campaign: str) -> Asks:
-    asking.close(library(), campaign, None)
-    return {"asks": askers(library(), campaign, visit().lens)}
+    seat_requests.close(repository(), campaign, None)
+    return {"asks": askers(repository(), campaign, visit().lens)}
 
 
 @blueprint.post("/asks/<ask>")
@@ -113,6 +113,6 @@ def refuse_all(campaign: str) -> Asks:
 @operation("Agree to an ask for a seat, or refuse it", body=AskAnswer)
 def answer(campaign: str, ask: str) -> Granted:
     if convert(body(), AskAnswer).agree:
-        return {"seat": asking.agree(library(), campaign, ask, visit().seat.id)}
-    asking.close(library(), campaign, ask)
+        return {"seat": seat_requests.agree(repository(), campaign, ask, visit().seat.id)}
+    seat_requests.close(repository(), campaign, ask)
     return {"seat": None}

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 
 from commands.request.documents import convert
 from commands.seating import shares
-from events.commands.bookkeeping import OpenShare
+from events.commands.ledger import OpenShare
 from events.errors import Missing
 from events.ids import ActionId, ShareId
 from events.values import Value
@@ -15,7 +15,7 @@ from projections.queries.names import chapter_named
 from web.api.operations import operation
 from web.http.access import any_seat, gm_only, visit
 from web.http.arguments import arguments, body
-from web.http.site import library
+from web.http.site import repository
 from web.sharing.replay_file import replay_file
 
 blueprint = Blueprint("sharing_api", __name__, url_prefix="/api/campaigns/<campaign>")
@@ -46,7 +46,7 @@ class Shares(TypedDict):
 
 
 def _live(campaign: str) -> Shares:
-    usable = shares.usable(library(), campaign, library().table(campaign))
+    usable = shares.usable(repository(), campaign, repository().view(campaign))
     return {"shares": [{"share": share, "encounter": encounter} for share, encounter in usable.items()]}
 
 
@@ -54,7 +54,7 @@ def _live(campaign: str) -> Shares:
 @any_seat
 @operation("Give an encounter as one page that plays with no server", query=WhichEncounter, media={"text/html": str})
 def replay(campaign: str) -> Response:
-    page = replay_file(visit().table, arguments(WhichEncounter).encounter)
+    page = replay_file(visit().view, arguments(WhichEncounter).encounter)
     response = Response(page.html, mimetype="text/html")
     response.headers.set("Content-Disposition", "attachment", filename=page.name)
     return response
@@ -73,7 +73,7 @@ def live(campaign: str) -> Shares:
 def add(campaign: str) -> tuple[ShareLink, Literal[201]]:
     wanted = convert(body() if request.get_data() else {}, NewShare).encounter
     encounter = None if wanted is None else chapter_named(visit().state, wanted).id
-    share, token = shares.open_share(library(), campaign, OpenShare(encounter), visit().seat.id)
+    share, token = shares.open_share(repository(), campaign, OpenShare(encounter), visit().seat.id)
     return {"share": share, "url": url_for("shares.shared", token=token, _external=True)}, 201
 
 
@@ -81,7 +81,7 @@ def add(campaign: str) -> tuple[ShareLink, Literal[201]]:
 @gm_only
 @operation("End a link")
 def end(campaign: str, share: ShareId) -> Shares:
-    if share not in visit().table.moment.ledger.shares:
+    if share not in visit().view.moment.ledger.shares:
         raise Missing("There is no such link, or it has been ended.")
-    shares.end_share(library(), campaign, share, visit().seat.id)
+    shares.end_share(repository(), campaign, share, visit().seat.id)
     return _live(campaign)

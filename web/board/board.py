@@ -13,19 +13,19 @@ from events.values import Dice
 from projections.history.ledger import DisputeStatus
 from projections.lens.visibility import Lens
 from projections.open_rolls import OpenAttack, OpenRoll, OpenTask
+from projections.queries.roll_defaults import mover, usual_defense
 from projections.queries.turns import beaten
-from projections.queries.usual import mover, usual_defense
 from projections.state import Fighter
 from projections.timeline import news, timeline
 from projections.timeline.differences import differences
 from projections.timeline.timeline import Line
 from web.board import invoking, late
+from web.board.claimed_seats import occupied
 from web.board.entries import DrawnLine, EntryMacro, drawn, entries, told_of
 from web.board.housekeeping import Housekeeping
-from web.board.occupied import occupied
 from web.board.view import View
 from web.forms import efforts
-from web.forms.asking import Asking
+from web.forms.context import FormContext
 from web.forms.model import Choices
 
 MOST_ASKS = 4  # that get a button at once. Each is worked out from its roll
@@ -34,15 +34,15 @@ MOST_PLANS = 6
 
 class Board(View):
     def __init__(self, lens: Lens, public: Lens, controls: bool = True, lines: int = timeline.PAGE) -> None:
-        table = self._table = lens.table
-        moment = table.moment
-        previous = table.at(moment.actions[0].seq - 1) if moment.changed else table
-        super().__init__(lens, lens.state(table.state), lens.state(previous.state))
+        view = self._view = lens.view
+        moment = view.moment
+        previous = view.at(moment.actions[0].seq - 1) if moment.changed else view
+        super().__init__(lens, lens.state(view.state), lens.state(previous.state))
         self._public, self.line_count = public, lines
         self.controls = controls and not lens.seat.spectator
         self.mark = moment.receipt
         self.fresh = moment.changed
-        self.asking = Asking(self.state, self.seat, loose=moment.loose)
+        self.asking = FormContext(self.state, self.seat, undone_rolls=moment.undone_rolls)
 
     @cached_property
     def lines(self) -> list[Line]:
@@ -78,24 +78,24 @@ class Board(View):
         return line.text if line else ""
 
     def is_ask(self, dispute: DisputeStatus) -> bool:
-        return self._table.offer_in(dispute.id) is not None
+        return self._view.offer_in(dispute.id) is not None
 
     @property
     def latest(self) -> str:
-        return timeline.describe_request(self._lens, self._table.moment) if self.fresh else ""
+        return timeline.describe_request(self._lens, self._view.moment) if self.fresh else ""
 
     def reversal(self, redo: bool) -> tuple[str, str] | None:
         """What undo or redo would reach, if this seat may: the action's id, and its sentence."""
-        stack = self._table.moment.redo if redo else self._table.moment.undo
-        if not stack or not undo.may_reverse(self._table, self.seat, stack.top, redo):
+        stack = self._view.moment.redo if redo else self._view.moment.undo
+        if not stack or not undo.may_reverse(self._view, self.seat, stack.top, redo):
             return None
         return stack.top.asked.id, timeline.describe_request(self._lens, stack.top)
 
     @cached_property
     def disputes(self) -> list[tuple[DisputeStatus, str, str | None]]:
         """Those still open: who flagged each, and for the GM what it asks to add."""
-        waiting = [each for each in self._table.moment.ledger.disputes.waiting() if self._lens.sees_line(each.action)]
-        asks = {each.id: late.asked_in(self._table, each) for each in waiting[-MOST_ASKS:] if self.gm}
+        waiting = [each for each in self._view.moment.ledger.disputes.waiting() if self._lens.sees_line(each.action)]
+        asks = {each.id: late.asked_in(self._view, each) for each in waiting[-MOST_ASKS:] if self.gm}
         wishes = {key: late.wish(ask) for key, ask in asks.items() if ask}
         return [(each, self._lens.seat_name(each.by, ids.place(each.id)[0]), wishes.get(each.id)) for each in waiting]
 
@@ -166,26 +166,26 @@ class Board(View):
     @property
     def prepared(self) -> list[str]:
         """For the GM. Those that have not been played come first, and only a few fit."""
-        played = {each.name for each in self.state.chapters}
-        return sorted(self._table.moment.ledger.plans, key=played.__contains__)[:MOST_PLANS] if self.gm else []
+        played = {each.name for each in self.state.encounters}
+        return sorted(self._view.moment.ledger.plans, key=played.__contains__)[:MOST_PLANS] if self.gm else []
 
     @property
     def anyone_seated(self) -> bool:
-        return any(not seat.gm for seat in occupied(self._table))
+        return any(not seat.gm for seat in occupied(self._view))
 
     def has_player(self, fighter: FighterId | None) -> bool:
-        return any(fighter in seat.fighters for seat in occupied(self._table))
+        return any(fighter in seat.fighters for seat in occupied(self._view))
 
     @property
     def stranded(self) -> bool:
-        return self.controls and stranded(self._table, self.seat)
+        return self.controls and stranded(self._view, self.seat)
 
     def damage_dice(self, roll: OpenRoll, traded: bool = False) -> int:
         return self._lens.damage_dice(roll.id, traded) or 0
 
     def damage_line(self, roll: OpenRoll) -> Line | None:
         """The line that worked out an attack's damage."""
-        for step in map(self._table.standing, self._table.history.index.rolls.get(ids.opener(roll.id), ())):
+        for step in map(self._view.standing, self._view.history.index.rolls.get(ids.opener(roll.id), ())):
             if step and isinstance(step.command, Resolve) and step.command.attack == roll.id:
                 return timeline.line(self._lens, step.id)
         return None
@@ -200,7 +200,7 @@ class Board(View):
         return efforts.same_dice_label(self.asking, do, fighter)
 
     def typed_at_the_table(self, dice: Dice) -> bool:
-        return not self._table.history.throws.by_seq[dice.records[0]].server
+        return not self._view.history.throws.by_seq[dice.records[0]].server
 
     def invokers(self, roll: OpenRoll, helps: str) -> list[FighterId]:
         return invoking.invokers(self.asking, roll, helps)

@@ -25,7 +25,7 @@ def _leads_to(view: str, screen: str | None) -> str | None:
 
 def board_key(here: Visit, screen: str | None, view: str, lines: int = timeline.PAGE) -> Hashable:
     viewer = "public" if _public(here, view) else "gm" if here.seat.gm else here.seat.id
-    return here.campaign, here.table.moment.hash, view, lines, viewer, _leads_to(view, screen)
+    return here.campaign, here.view.moment.hash, view, lines, viewer, _leads_to(view, screen)
 
 
 def draw(view: str, lines: int = timeline.PAGE) -> str:

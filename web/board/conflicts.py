@@ -18,7 +18,7 @@ from projections.timeline import timeline
 from web.board import fixes
 from web.board.view import View
 from web.forms import form_for
-from web.forms.asking import Asking
+from web.forms.context import FormContext
 from web.forms.model import Form, Values
 
 
@@ -30,7 +30,7 @@ def parsed(sent: Values) -> AnyCorrection:
 
 
 def previewed(lens: Lens, sent: Values) -> Patch:
-    return preview(lens.table, lens.seat, parsed(sent))
+    return preview(lens.view, lens.seat, parsed(sent))
 
 
 class Obstacle:
@@ -42,7 +42,7 @@ class Obstacle:
         self._stored: Values = msgspec.to_builtins(conflict.command)
         self.roll: OpenRoll | None = conflict.state.open_rolls.get(conflict.roll or self._stored.get("attack", ""))
         self.stranded = self.roll is not None and is_stranded(conflict.state, self.roll)
-        old = lens.table.latest(conflict.action)
+        old = lens.view.latest(conflict.action)
         self.said = timeline.say(lens, old) if old else ""
         self.droppable = old is not None and conflict.action != sent.get("action")
         self.form = self._form()
@@ -50,7 +50,7 @@ class Obstacle:
     def _form(self) -> Form | None:
         if not (self.conflict.roll and self.roll):
             return fixes.past_form(self._lens, self.conflict.action, self._stored, self.conflict.state)
-        asking = Asking(self.conflict.state, self._lens.seat, {"attack": self.roll.id}, live=False)
+        asking = FormContext(self.conflict.state, self._lens.seat, {"attack": self.roll.id}, live=False)
         return None if self.stranded else form_for(self.roll.stage, asking)
 
     @property

@@ -11,22 +11,22 @@ from events.commands.story import STORY_COMMANDS
 from events.errors import FatelogError
 from events.ids import RollId
 from projections.queries.sessions import is_another_day
-from web.forms.asking import Asking
+from web.forms.context import FormContext
 from web.forms.model import Form
 from web.http.access import visit
 
 
-def asking_for(given: MultiDict[str, str], do: str = "") -> Asking:
+def asking_for(given: MultiDict[str, str], do: str = "") -> FormContext:
     here = visit()
     check_sender(here.seat, STORY_COMMANDS.get(do))
     if (roll := given.get("attack")) and roll not in here.state.open_rolls:
         raise too_late(here.lens, RollId(roll))
-    moment = here.table.moment
+    moment = here.view.moment
     seq = max(0, min(given.get("opened", moment.seq, type=int), moment.seq))
-    then = here.state if seq == moment.seq else here.lens.as_seen_then(here.table.at(seq).state)
-    another_day = do in ("open", "start") and is_another_day(here.table, datetime.now(UTC))
-    return Asking(
-        here.state, here.seat, given, moment.loose, opened=(seq, then), another_day=another_day, lens=here.lens
+    then = here.state if seq == moment.seq else here.lens.as_seen_then(here.view.at(seq).state)
+    another_day = do in ("open", "start") and is_another_day(here.view, datetime.now(UTC))
+    return FormContext(
+        here.state, here.seat, given, moment.undone_rolls, opened=(seq, then), another_day=another_day, lens=here.lens
     )
 
 

@@ -32,13 +32,13 @@ class DrawnLine:
 
 
 def _is_latest_foe(lens: Lens, action: Action) -> bool:
-    latest = lens.table.moment.undo
+    latest = lens.view.moment.undo
     is_foe = any(isinstance(each, FighterJoined) and each.side == "opposition" for each in action.events)
     return is_foe and latest is not None and any(each is action for each in latest.top.actions)
 
 
 def _button(lens: Lens, roll: list[DrawnLine], unsealed: tuple[int, ...]) -> str | None:
-    first, fight = roll[0], lens.table.state.fight
+    first, fight = roll[0], lens.view.state.fight
     if lens.seat.gm:
         if first.line.do == "open" and not first.line.standing:
             return "get back"
@@ -64,13 +64,13 @@ def told_of(lens: Lens, roll: list[DrawnLine]) -> Headline | None:
 
 def drawn(lens: Lens, lines: list[DrawnLine], macro: EntryMacro, controls: bool) -> Iterator[str]:
     """Newest first, with the steps of a roll together. Their links lead to the screen that they are shown on."""
-    unsealed, on = lens.table.first_unsealed(), screen()
+    unsealed, on = lens.view.first_unsealed(), screen()
     rolls: dict[ActionId, list[DrawnLine]] = {}
     for line in lines:
         rolls.setdefault(line.opener, []).insert(0, line)
     for roll in rolls.values():
         button = _button(lens, roll, unsealed) if controls else None
-        fresh = any(each.line.id in lens.table.moment.changed for each in roll)
+        fresh = any(each.line.id in lens.view.moment.changed for each in roll)
         kept, key = roll[-1].drawn, (len(roll), button, fresh, on)
         if key not in kept:
             kept[key] = macro([each.line for each in roll], button, fresh, told_of(lens, roll))
@@ -79,12 +79,12 @@ def drawn(lens: Lens, lines: list[DrawnLine], macro: EntryMacro, controls: bool)
 
 def entries(lens: Lens, public: Lens, count: int) -> list[DrawnLine]:
     """The newest that this seat may see."""
-    history, moment, kept = lens.table.history, lens.table.moment, site().entries
+    history, moment, kept = lens.view.history, lens.view.moment, site().entries
     wording = (visit().campaign.id, moment.reworded, lens.seat.gm, lens.secrets)
 
     def entry(action: ActionId) -> DrawnLine | None:
         line = timeline.line(lens, action, public=public if lens.seat.gm else None)
-        version = lens.table.latest(action)
+        version = lens.view.latest(action)
         return DrawnLine(line, version) if line and version else None
 
     # The hash of its first request tells a line from the one that has its id after a backup is restored.

@@ -15,15 +15,15 @@ from events.errors import Missing, Refused
 from events.ids import ActionId
 from events.values import Harm
 from projections.history import story
+from projections.history.campaign_view import CampaignView
 from projections.history.story import Action
-from projections.history.table import Table
 from projections.lens.visibility import Lens
 from projections.matchups import weapon_of
-from projections.queries.usual import UsualAttack, usual_attack
+from projections.queries.roll_defaults import UsualAttack, usual_attack
 from projections.state import State
 from web.board.view import View
 from web.forms import FORMS, form_for
-from web.forms.asking import Asking
+from web.forms.context import FormContext
 from web.forms.model import Form, Values
 
 _STEPS = {"defend": ["invoke", "defend"], "resolve": ["invoke", "resolve"], "absorb": ["absorb"]}
@@ -31,20 +31,20 @@ _OFFERED = {do: kind.insertable for do, kind in STORY_COMMANDS.items() if kind.i
 _OWN = ("weapon", "stunts", "helpers")  # what goes with the fighter who acts
 
 
-def members(table: Table, action: Action) -> list[Action]:
+def members(view: CampaignView, action: Action) -> list[Action]:
     """Every action of its roll that stands, in order, and this one in any case."""
     opener = story.opener_of(action)
-    standing = filter(table.standing, table.history.index.rolls.get(opener, ()))
-    found = map(table.latest, sorted({opener, action.id, *standing}, key=ids.place))
+    standing = filter(view.standing, view.history.index.rolls.get(opener, ()))
+    found = map(view.latest, sorted({opener, action.id, *standing}, key=ids.place))
     return [each for each in found if each]
 
 
-def state_before(table: Table, action: ActionId) -> State:
-    return story.state_after(story.split(table.moment.step, action)[0])
+def state_before(view: CampaignView, action: ActionId) -> State:
+    return story.state_after(story.split(view.moment.step, action)[0])
 
 
-def state_after(table: Table, action: ActionId) -> State:
-    return state_before(table, next_insertion(table, action))
+def state_after(view: CampaignView, action: ActionId) -> State:
+    return state_before(view, next_insertion(view, action))
 
 
 def past_form(lens: Lens, action: ActionId, command: Values, state: State) -> Form | None:
@@ -52,10 +52,10 @@ def past_form(lens: Lens, action: ActionId, command: Values, state: State) -> Fo
     if command["do"] == "start":  # the lines that it made are corrected instead
         return None
     try:
-        form = form_for(command["do"], Asking(state, lens.seat, command, live=False))
+        form = form_for(command["do"], FormContext(state, lens.seat, command, live=False))
     except (Missing, Refused):
         return None
-    if any(throw.server for throw in lens.table.history.throws.of(action)):
+    if any(throw.server for throw in lens.view.history.throws.of(action)):
         form = replace(form, fields=[each for each in form.fields if each.name != "dice"])
     return form
 
@@ -69,7 +69,7 @@ def as_sent_by(action: Action, by: str | None) -> Values:
 
 
 def amend_form(lens: Lens, action: Action, by: str | None = None) -> Form | None:
-    stored, state = as_sent_by(action, by), state_before(lens.table, action.id)
+    stored, state = as_sent_by(action, by), state_before(lens.view, action.id)
     if form := past_form(lens, action.id, stored, state):
         texts: dict[str, str] = {key: each.text for key, each in state.aspects.items()}
         form.offer(stored, lambda key: texts.get(key) or lens.name(key))
@@ -78,7 +78,7 @@ def amend_form(lens: Lens, action: Action, by: str | None = None) -> Form | None
 
 def rearmed(lens: Lens, action: Action, typed: MultiDict[str, str]) -> MultiDict[str, str]:
     """Return what was typed for an attack, with the weapon and the skill of the attacker who was just chosen."""
-    typed, state, old = MultiDict(typed), state_before(lens.table, action.id), action.command
+    typed, state, old = MultiDict(typed), state_before(lens.view, action.id), action.command
     if isinstance(old, Attack) and (fighter := state.fighter(typed.get("by"))):
         harm: Harm = "mental" if typed.get("harm") == "mental" else "physical"
         armed = weapon_of(state, fighter, typed.get("weapon", "")) if harm == "physical" else None
@@ -113,7 +113,7 @@ def insertable(lens: Lens, roll: list[Action]) -> dict[str, str]:
     """Labels, by `DO ROLL AFTER`. An invoke goes in as late as it can, and all else behind the whole roll."""
     found = {}
     for action in roll:
-        after = state_after(lens.table, action.id)
+        after = state_after(lens.view, action.id)
         for each in after.open_rolls.values():
             for do in _STEPS[each.stage]:
                 if do == "invoke" or action is roll[-1]:
@@ -127,6 +127,6 @@ def insert_form(lens: Lens, action: Action, asked: Mapping[str, str]) -> tuple[F
     do, roll, after, *_ = *asked.get("insert", "").split(" "), "", ""
     if do not in FORMS:
         return None
-    anchor, who = lens.table.latest(ActionId(after)) or action, asked.get("who")
+    anchor, who = lens.view.latest(ActionId(after)) or action, asked.get("who")
     given = {"by": who, "target": who, "fighter": who, **asked, "attack": roll}
-    return form_for(do, Asking(state_after(lens.table, anchor.id), lens.seat, given, live=False)), anchor.id
+    return form_for(do, FormContext(state_after(lens.view, anchor.id), lens.seat, given, live=False)), anchor.id

@@ -9,12 +9,12 @@ from projections.open_rolls import OpenRoll, Rolled
 from projections.queries.aspects import free_invokes, paid_already
 from projections.queries.points import spendable
 from projections.state import Aspect
-from web.forms.asking import Asking
+from web.forms.context import FormContext
 
 _FAR = 4
 
 
-def invokers(asking: Asking, roll: OpenRoll, helps: str) -> list[FighterId]:
+def invokers(asking: FormContext, roll: OpenRoll, helps: str) -> list[FighterId]:
     """Who in this seat's hands could invoke for that roll, the likeliest first."""
 
     def side_of(fighter: str | None) -> Side:
@@ -40,7 +40,7 @@ class Invokable(Struct, frozen=True):
         return bool(self.free or (self.points and not self.paid))
 
 
-def invokable(asking: Asking, roll: OpenRoll, by: FighterId) -> list[Invokable]:
+def invokable(asking: FormContext, roll: OpenRoll, by: FighterId) -> list[Invokable]:
     """Each aspect in play, the likeliest first: free ones, one's own, the other side's in this roll, the place's."""
     state = asking.state
     fighter, here = state.fighters.get(by), {None, roll.target, *(each.id for each in asking.around)}

@@ -12,15 +12,15 @@ from events.ids import ActionId, FighterId, RollId
 from events.story.rolls import RollMade, RollResolved
 from projections.fold import fold
 from projections.history import story
+from projections.history.campaign_view import CampaignView
 from projections.history.ledger import DisputeStatus
 from projections.history.story import Action, Step, opener_of
-from projections.history.table import Table
 from projections.lens.visibility import Lens
 from projections.open_rolls import OpenAttack, OpenRoll, OpenTask
 from projections.queries.stunts import effects, stunt_blocker
 from projections.words import quoted
 from web.board import invoking
-from web.forms.asking import Asking
+from web.forms.context import FormContext
 from web.forms.model import Values
 
 
@@ -35,14 +35,14 @@ class Offer(Struct, frozen=True):
 
 def offers(lens: Lens, action: ActionId) -> list[Offer]:
     """For the fighters in this seat's hands, the likeliest first, from what the seat could see at the time."""
-    table = lens.table
-    named = table.latest(action)
+    view = lens.view
+    named = view.latest(action)
     if named is None or lens.action(named) is None:
         return []
     opener = opener_of(named)
     found: dict[str, Offer] = {}
-    members = set(table.history.index.rolls.get(opener, ()))
-    steps = [each for each in story.split(table.moment.step, opener)[1] if each.action.id in members]
+    members = set(view.history.index.rolls.get(opener, ()))
+    steps = [each for each in story.split(view.moment.step, opener)[1] if each.action.id in members]
     events = [(step, event) for step in steps for event in step.action.events]
     defenders = {each.roll: each.fighter for _, each in events if isinstance(each, RollMade) and each.role == "defense"}
     results = [
@@ -55,12 +55,12 @@ def offers(lens: Lens, action: ActionId) -> list[Offer]:
         before = takewhile(lambda each: not isinstance(each, RollResolved), step.action.events)
         seen = lens.at(step.action.id).state(fold(story.state_after(step.previous), before))
         if isinstance(roll := seen.open_rolls.get(result.roll), OpenAttack | OpenTask):
-            for offer in _on_roll(Asking(seen, lens.seat, live=False), roll, step, steps):
+            for offer in _on_roll(FormContext(seen, lens.seat, live=False), roll, step, steps):
                 found.setdefault(offer.key, offer)
     return list(found.values())
 
 
-def _on_roll(asking: Asking, roll: OpenAttack | OpenTask, settled: Step, steps: list[Step]) -> Iterator[Offer]:
+def _on_roll(asking: FormContext, roll: OpenAttack | OpenTask, settled: Step, steps: list[Step]) -> Iterator[Offer]:
     for role, effort in (("action", roll.action), ("defense", roll.defense)):
         fighter = asking.state.fighter(effort.fighter if effort else None)
         if not (effort and fighter and asking.seat.holds(fighter.id)):
@@ -121,9 +121,9 @@ def wish(offer: Offer) -> str:
     return f"{offer.label} for {offer.name} ({offer.cost})."
 
 
-def asked_in(table: Table, dispute: DisputeStatus) -> Offer | None:
+def asked_in(view: CampaignView, dispute: DisputeStatus) -> Offer | None:
     """What a dispute asks for, if its own seat could still have that. Its note is only what the sender says."""
-    key, seat = table.offer_in(dispute.id), table.moment.ledger.seats[dispute.by]
-    if not key or dispute.verdict or table.sealed(dispute.action):
+    key, seat = view.offer_in(dispute.id), view.moment.ledger.seats[dispute.by]
+    if not key or dispute.verdict or view.sealed(dispute.action):
         return None
-    return next((each for each in offers(Lens(table, seat), dispute.action) if each.key == key), None)
+    return next((each for each in offers(Lens(view, seat), dispute.action) if each.key == key), None)

@@ -6,12 +6,12 @@ from functools import cached_property
 
 from flask import request
 
-from commands.decide.setting_out import sheet_of
-from commands.files.characters.summary import summary
+from commands.decide.start_plan import sheet_of
 from events.commands.plans import Prepare
 from events.errors import Refused
 from events.log import chain
-from projections.history.table import Table
+from importers.summary import summary
+from projections.history.campaign_view import CampaignView
 from projections.queries.plan_parts import Fields, plain
 from projections.queries.plans import foe_label, in_wave, plan_named, waves_of
 from projections.state import State
@@ -20,8 +20,8 @@ from rules.skills import folded
 from web.http.access import visit
 
 
-def asked_plan(table: Table | None = None) -> Prepare:
-    return plan_named((table or visit().table).moment.ledger, request.args.get("prepared", ""))
+def asked_plan(view: CampaignView | None = None) -> Prepare:
+    return plan_named((view or visit().view).moment.ledger, request.args.get("prepared", ""))
 
 
 def member_key(member: Fields) -> str:

@@ -13,8 +13,8 @@ from events.story.encounter import EncounterOpened
 from events.story.roster import FighterEntered
 from events.story.secrets import SecretHidden, SecretRevealed
 from projections.history import story
+from projections.history.campaign_view import CampaignView
 from projections.history.story import Action, Step
-from projections.history.table import Table
 from projections.queries.roster import as_join
 from projections.queries.sheets import Fields, changes, fields_of
 from web.forms.model import Values
@@ -38,9 +38,9 @@ def _back_to_arrival(step: Step, edit: Edit) -> list[Step]:
     return found
 
 
-def since_the_start(table: Table, action: Action) -> Values:
-    edit, later = action.command, story.split(table.moment.step, action.id)[1]
-    if not (isinstance(edit, Edit) and table.standing(action.id) and story.state_after(later[0].previous).fight):
+def since_the_start(view: CampaignView, action: Action) -> Values:
+    edit, later = action.command, story.split(view.moment.step, action.id)[1]
+    if not (isinstance(edit, Edit) and view.standing(action.id) and story.state_after(later[0].previous).fight):
         raise Refused("Only a sheet’s edit that was made during a fight can hold since that fight began.")
     *between, arrival = _back_to_arrival(later[0], edit)
     before, after = (_sheet_after(each, edit.fighter) for each in (later[0].previous, later[0]))

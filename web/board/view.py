@@ -77,8 +77,8 @@ class View:
     def loose_aspects(self) -> list[Shown]:
         """Those of the scene that the map does not show."""
         state, zones = self.state, self.state.fight.zones if self.state.fight else {}
-        loose = (each for each in self.scenery if each.zone not in zones)
-        return [Shown(each, each.id not in self.before.aspects, each.id in state.hidden) for each in loose]
+        unplaced = (each for each in self.scenery if each.zone not in zones)
+        return [Shown(each, each.id not in self.before.aspects, each.id in state.hidden) for each in unplaced]
 
     @cached_property
     def _with_invokes(self) -> list[Aspect]:

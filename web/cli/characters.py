@@ -8,16 +8,16 @@ import click
 import msgspec
 from msgspec.structs import replace
 
-from commands.files.characters import MAX_FILE, Found, read
-from commands.files.characters.campaign import add, preview, roster
-from commands.files.characters.fitting import Candidate, Mend, joins
-from commands.files.characters.summary import summary
 from events.errors import Refused
 from events.values import Side
+from importers import MAX_FILE, Found, read
+from importers.campaign import add, preview, roster
+from importers.fitting import Candidate, Mend, joins
+from importers.summary import summary
 from projections.state import EMPTY
 from projections.words import counted
 from rules.skills import folded
-from web.cli.common import campaign_option, db_option, open_library
+from web.cli.common import campaign_option, db_option, open_repository
 from web.cli.output import already_done, print_file, print_json, say
 
 
@@ -130,8 +130,8 @@ def characters(
             (file, adding, as_json, side, skill, rename, leave_out, notes, hide, hide_sheet, show_sheet, hide_aspect)
         ):
             raise click.UsageError("--csv takes only --campaign and --db.")
-        library = open_library(db, create=False)
-        print_file(roster(library.table(library.find(campaign).id).state))
+        repository = open_repository(db, create=False)
+        print_file(roster(repository.view(repository.find(campaign).id).state))
         return
     if file is None:
         raise click.UsageError("Name a FILE, or - for standard input.")
@@ -142,14 +142,14 @@ def characters(
     for note in reading.notes:
         say(note, err=True)
     if adding:
-        library = open_library(db)
-        if campaign is None and not library.campaigns():
+        repository = open_repository(db)
+        if campaign is None and not repository.campaigns():
             raise click.UsageError("Name the new campaign with --campaign.")
-        with library.scripting(campaign or library.find(None).name) as writer:
+        with repository.scripting(campaign or repository.find(None).name) as writer:
             _, prepared = add(writer, reading.found, mends)
     elif campaign:
-        library = open_library(db, create=False)
-        prepared = preview(library.table(library.find(campaign).id).state, reading.found, mends)
+        repository = open_repository(db, create=False)
+        prepared = preview(repository.view(repository.find(campaign).id).state, reading.found, mends)
     else:
         prepared = preview(EMPTY, reading.found, mends)
     with already_done("The fighters were added") if adding else nullcontext():

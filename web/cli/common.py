@@ -4,7 +4,7 @@ import os
 
 import click
 
-from commands.library import Library
+from commands.repository import CampaignRepository
 
 DEFAULT_PORT = 8077
 
@@ -35,8 +35,8 @@ backups_option = click.option(
 )
 
 
-def open_library(db: str | None, create: bool = True, has_backups: bool = False) -> Library:
+def open_repository(db: str | None, create: bool = True, has_backups: bool = False) -> CampaignRepository:
     """Closed when the command ends. A command that only reads must not `create` one."""
-    library = Library(db, create, has_backups)
-    click.get_current_context().call_on_close(library.close)
-    return library
+    repository = CampaignRepository(db, create, has_backups)
+    click.get_current_context().call_on_close(repository.close)
+    return repository

@@ -20,7 +20,7 @@ from events.errors import Refused
 from projections.history.ledger import MAIN_GM, PUBLIC
 from projections.lens.visibility import Lens
 from projections.words import counted
-from web.cli.common import campaign_option, db_option, open_library
+from web.cli.common import campaign_option, db_option, open_repository
 from web.cli.destinations import destination, force_option
 from web.cli.output import already_done, print_json, say
 
@@ -56,15 +56,15 @@ def _watched(file: BinaryIO, doing: str) -> Iterator[BinaryIO]:
 @db_option
 def export(reveal: bool, players: bool, output: str, force: bool, campaign: str | None, db: str | None) -> None:
     """Write a campaign's log to standard output."""
-    library = open_library(db, create=False)
-    found = library.find(campaign)
+    repository = open_repository(db, create=False)
+    found = repository.find(campaign)
     seat = PUBLIC if players else MAIN_GM
-    so_far = library.export(found.id, Lens(library.table(found.id), seat))
-    with destination(output, "log", library.database.path, force, so_far, private=not players) as write:
+    so_far = repository.export(found.id, Lens(repository.view(found.id), seat))
+    with destination(output, "log", repository.database.path, force, so_far, private=not players) as write:
         if reveal:
-            seeds.reveal(library, found.id)
-        table = library.table(found.id)
-        lines, records = library.export(found.id, Lens(table, seat)), table.moment.seq
+            seeds.reveal(repository, found.id)
+        view = repository.view(found.id)
+        lines, records = repository.export(found.id, Lens(view, seat)), view.moment.seq
         on_screen = output == "-" and sys.stdout and sys.stdout.isatty()
         with _progress(records > LONG_RECORDS and not on_screen) as progress:
             # Not `track`: left unfinished by a failed write, it waits at exit for a thread that is gone.
@@ -75,7 +75,7 @@ def export(reveal: bool, players: bool, output: str, force: bool, campaign: str 
     with already_done("The log was exported"):
         if not players:
             say("This log holds the GM’s secrets, so keep it to yourself. For the players, use --players.", err=True)
-        if unproved := table.moment.ledger.rolls:
+        if unproved := view.moment.ledger.rolls:
             say(f"The seed of the last {counted(unproved, 'server roll')} is secret. See --reveal.", err=True)
 
 
@@ -86,14 +86,14 @@ def export(reveal: bool, players: bool, output: str, force: bool, campaign: str 
 @db_option
 def import_(file: BinaryIO, copy: bool, campaign: str | None, db: str | None) -> None:
     """Verify an exported log and take it in, all or nothing. Makes the campaign if it is new."""
-    library = open_library(db)
+    repository = open_repository(db)
     if campaign is None:
         path = Path(getattr(file, "name", ""))
         from_file = archive.name_from(path.name if path.is_file() else "")
-        campaign = from_file if copy or not library.campaigns() else library.find(None).name
+        campaign = from_file if copy or not repository.campaigns() else repository.find(None).name
     try:
         with _watched(file, "Verifying") as stream:
-            imported = archive.import_log(library, stream, campaign, copy)
+            imported = archive.import_log(repository, stream, campaign, copy)
     except archive.Diverged as parted:
         raise Refused(parted.cause, advice="It can be taken as a copy, with --copy.") from None
     with already_done("The log was imported"):

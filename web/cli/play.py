@@ -11,12 +11,12 @@ from commands.request.parsing import parse_request
 from commands.request.scripts import requests_in
 from commands.write.writer import Writer
 from events.errors import FatelogError, Refused, StoreError
+from projections.history.campaign_view import CampaignView
 from projections.history.ledger import MAIN_GM
-from projections.history.table import Table
 from projections.lens.visibility import Lens
 from projections.queries import report
 from projections.queries.report import StateReport
-from web.cli.common import campaign_option, db_option, open_library
+from web.cli.common import campaign_option, db_option, open_repository
 from web.cli.output import already_done, plain, print_json, say
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the state as JSON.")
@@ -53,15 +53,15 @@ def _print_tracks(state: StateReport) -> None:
         say(f"Open: {pending['kind']} {pending['id']}, waiting for {_WAITING[pending['stage']]}.")
 
 
-def _print(table: Table, at: int | None, as_json: bool) -> None:
-    state = report.state_at(Lens(table, MAIN_GM), at)
+def _print(view: CampaignView, at: int | None, as_json: bool) -> None:
+    state = report.state_at(Lens(view, MAIN_GM), at)
     if as_json:
         print_json(state)
     else:
         _print_tracks(state)
 
 
-def _apply(lines: list[tuple[int, str]], writer: Writer) -> tuple[Table, list[str]]:
+def _apply(lines: list[tuple[int, str]], writer: Writer) -> tuple[CampaignView, list[str]]:
     """The table afterwards, and a sentence for each request that stopped early or left a needless wound."""
     stops = []
     for number, line in lines:
@@ -78,7 +78,7 @@ def _apply(lines: list[tuple[int, str]], writer: Writer) -> tuple[Table, list[st
                 f"After line {number}, {action} takes more than its hit now needs. `replace` absorbs it again."
             )
         writer.go_on()
-    return writer.table, stops
+    return writer.view, stops
 
 
 @click.command()
@@ -88,18 +88,20 @@ def _apply(lines: list[tuple[int, str]], writer: Writer) -> tuple[Table, list[st
 @db_option
 def play(script: BinaryIO, campaign: str | None, as_json: bool, db: str | None) -> None:
     """Apply a file of requests, as JSON Lines or a JSON list, all or none. Makes the campaign if it is new."""
-    library, (lines, skipped) = open_library(db), requests_in(text_files.lines(script))
+    repository, (lines, skipped) = open_repository(db), requests_in(text_files.lines(script))
     if not lines:
         raise Refused("The script is empty.")
-    if campaign is None and not library.campaigns():
+    if campaign is None and not repository.campaigns():
         raise click.UsageError("Name the new campaign with --campaign.")
-    table, stops = library.run_script(library.find(None).name if campaign is None else campaign, partial(_apply, lines))
+    view, stops = repository.run_script(
+        repository.find(None).name if campaign is None else campaign, partial(_apply, lines)
+    )
     with already_done("The script was applied"):
         if skipped:
             say(f"Skipped the text outside the code fence, from line {skipped}.", err=True)
         for stop in stops:
             say(stop, err=True)
-        _print(table, None, as_json)
+        _print(view, None, as_json)
 
 
 @click.command()
@@ -109,8 +111,8 @@ def play(script: BinaryIO, campaign: str | None, as_json: bool, db: str | None) 
 @db_option
 def show(at: int | None, campaign: str | None, as_json: bool, db: str | None) -> None:
     """Print the tracks, now or at any point."""
-    library = open_library(db, create=False)
-    _print(library.table(library.find(campaign).id), at, as_json)
+    repository = open_repository(db, create=False)
+    _print(repository.view(repository.find(campaign).id), at, as_json)
 
 
 COMMANDS = [play, show]

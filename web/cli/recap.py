@@ -8,7 +8,7 @@ from projections.history.ledger import MAIN_GM, PUBLIC
 from projections.lens.visibility import Lens
 from projections.queries.names import chapter_named
 from projections.recap import text
-from web.cli.common import campaign_option, db_option, open_library
+from web.cli.common import campaign_option, db_option, open_repository
 from web.cli.destinations import destination, force_option
 from web.cli.output import print_file
 from web.cli.public_url import public_url_option
@@ -38,14 +38,14 @@ def recap(
     db: str | None,
 ) -> None:
     """Print the recap of an encounter, a game session or the campaign."""
-    library = open_library(db, create=False)
-    found, table = library.open(library.find(campaign).id)
-    lens = Lens(table, MAIN_GM if secrets else PUBLIC)
+    repository = open_repository(db, create=False)
+    found, view = repository.open(repository.find(campaign).id)
+    lens = Lens(view, MAIN_GM if secrets else PUBLIC)
     story = formats.choose(
         lens,
         found.name,
         scope,
-        encounter and chapter_named(table.state, encounter).id,
+        encounter and chapter_named(view.state, encounter).id,
         session,
         "full" if kind == "csv" else length,
     )
@@ -68,10 +68,10 @@ def recap(
 @db_option
 def replay(encounter: str | None, output: str, force: bool, campaign: str | None, db: str | None) -> None:
     """Write an encounter as one web page that plays with no server. It holds only what the players may see."""
-    library = open_library(db, create=False)
-    table = library.table(library.find(campaign).id)
-    page = replay_file(table, encounter and chapter_named(table.state, encounter).id)
-    with destination(output, "replay", library.database.path, force) as write:
+    repository = open_repository(db, create=False)
+    view = repository.view(repository.find(campaign).id)
+    page = replay_file(view, encounter and chapter_named(view.state, encounter).id)
+    with destination(output, "replay", repository.database.path, force) as write:
         write(page.html.encode())
 
 

@@ -16,7 +16,7 @@ from rules.odds import percent
 from rules.options import PRESET_NAMES, PRESETS
 from rules.stress import Weight
 from web.cli import output
-from web.cli.common import campaign_option, db_option, open_library
+from web.cli.common import campaign_option, db_option, open_repository
 
 
 def _lines(result: RehearsalResult) -> Iterator[str]:
@@ -53,8 +53,8 @@ def _lines(result: RehearsalResult) -> Iterator[str]:
 @campaign_option
 def rehearse(db: str | None, campaign: str | None, as_json: bool, **asked: Any) -> None:
     """Play a prepared encounter many times against the party, and say how it goes. Nothing is written."""
-    library = open_library(db, create=False)
-    reports = results.rehearse(library.table(library.find(campaign).id), Rehearsal(**asked))
+    repository = open_repository(db, create=False)
+    reports = results.rehearse(repository.view(repository.find(campaign).id), Rehearsal(**asked))
     with (
         closing(reports),
         click.progressbar(length=asked["fights"], file=sys.stderr, hidden=not sys.stderr.isatty()) as bar,

@@ -9,11 +9,11 @@ import click
 
 from commands.backups.keeper import BackupKeeper
 from commands.backups.places import places_of
-from commands.library import Library
+from commands.repository import CampaignRepository
 from events.errors import Refused
 from events.store.failures import DatabaseLost
 from events.store.store import Campaign
-from web.cli.common import DEFAULT_PORT, backups_option, db_option, open_library
+from web.cli.common import DEFAULT_PORT, backups_option, db_option, open_repository
 from web.cli.output import plain, say
 from web.cli.public_url import public_url_option
 from web.http.addresses import Address, is_loopback, on_networks, url_of
@@ -37,7 +37,7 @@ def _serving(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _serve(
-    install: Callable[[Library], Campaign] | None,
+    install: Callable[[CampaignRepository], Campaign] | None,
     db: str | None,
     backups: str | None,
     host: str | None,
@@ -54,13 +54,13 @@ def _serve(
     places = places_of(db, backups)
     if backups and places is None:
         raise Refused("--backups and FATELOG_BACKUPS are for SQLite. Back PostgreSQL up with pg_dump.")
-    library, landing = open_library(db, has_backups=bool(places and places.latest())), None
+    repository, landing = open_repository(db, has_backups=bool(places and places.latest())), None
     with suppress(DatabaseLost):
-        landing = install(library) if install else None
+        landing = install(repository) if install else None
     host = host or ("0.0.0.0" if lan else "127.0.0.1")
     listener = server.listen(host, port)
     bound, port = listener.getsockname()[:2]
-    app = create_app(library, public_url, places)
+    app = create_app(repository, public_url, places)
     site = app.extensions["fatelog"]
     if loopback := {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(bound):
         own, site.addresses = url_of(loopback, port), on_networks(port, ipv6=bound == "::")
@@ -72,7 +72,7 @@ def _serve(
         path = f"/enter/{quote(site.gm_token, safe='')}" + (f"?campaign={landing.id}" if landing else "")
         # On the network's address, so that what the GM copies from the address bar opens on a phone.
         base = site.public_url or site.lan_url or own
-        click.echo(f"fatelog is running on {plain(library.database.name)}. Ctrl-C stops it.")
+        click.echo(f"fatelog is running on {plain(repository.database.name)}. Ctrl-C stops it.")
         lost = site.backups.lost() if site.backups else None
         if site.backups:
             _about_backups(site.backups, lost, site.tag)
@@ -110,7 +110,7 @@ def _invite(site: "Site") -> None:
         return
     if not site.public_url and is_loopback(site.lan_url or ""):
         click.echo("\nPhones cannot reach this address. To let them join, leave out --host.", err=True)
-    campaigns = [each for each in site.library.campaigns() if not each.archived]
+    campaigns = [each for each in site.repository.campaigns() if not each.archived]
     if not campaigns:
         click.echo("\nStart a campaign: its Seats page has the QR code for your players.")
     for campaign in campaigns:

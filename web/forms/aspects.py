@@ -1,11 +1,11 @@
 """Forms for aspects and free invokes."""
 
 from projections.state import Fighter
-from web.forms.asking import Asking, named
+from web.forms.context import FormContext, named
 from web.forms.model import Choices, Field, Form, Values, present
 
 
-def add_aspect(asking: Asking) -> Form:
+def add_aspect(asking: FormContext) -> Form:
     people = named(asking.around)
     return form([*asking.zones, *people], people, asking.seat.gm, asking.given.get("on"))
 
@@ -30,7 +30,7 @@ def form(places: Choices, people: Choices, gm: bool, on: str | None = None) -> F
     )
 
 
-def hand_over(asking: Asking) -> Form:
+def hand_over(asking: FormContext) -> Form:
     fighter = asking.fighter()
     tokens: list[tuple[str, str]] = [
         (each.id, each.text) for each in asking.state.aspects.values() if each.free_for(fighter)
@@ -60,7 +60,7 @@ def hand_over(asking: Asking) -> Form:
     )
 
 
-def name_boost(asking: Asking) -> Form:
+def name_boost(asking: FormContext) -> Form:
     fields = [asking.subject(), Field("name", "Call it", required=True, hint="Such as: Off Balance")]
     return Form("name_boost", f"Name {asking.fighter().name}’s boost", fields, "Name it")
 

@@ -4,34 +4,34 @@ from functools import partial
 
 from events.errors import Refused
 from projections.matchups import arsenal
-from projections.queries import usual
+from projections.queries import roll_defaults
 from projections.queries.attacks import targets_of, undivided
 from projections.state import Fighter, State
 from rules import skills
 from web.forms import summaries
-from web.forms.asking import Asking, named
+from web.forms.context import FormContext, named
 from web.forms.efforts import MORE, bonus_fields, dice_field, skill_field
 from web.forms.model import UNCHOSEN, Field, Form, Values, present, titled
 
 
-def _linked_fields(asking: Asking, fighter: Fighter) -> tuple[Field, Field, Field]:
+def _linked_fields(asking: FormContext, fighter: Fighter) -> tuple[Field, Field, Field]:
     """Return the weapon, the skill and the harm. Whichever is chosen sets the others to go with it."""
     state, given = asking.state, asking.given if asking.live else {}
-    start = usual.usual_attack(state, fighter, given.get("skill") or None, given.get("weapon"))
+    start = roll_defaults.usual_attack(state, fighter, given.get("skill") or None, given.get("weapon"))
     armed = {each.name: (each, owner) for each, owner in arsenal(state, fighter)[::-1]}
     choices = [
         (name, f"{name} {each.rating}" if owner.id == fighter.id else f"{name} {each.rating} ({owner.name})")
         for name, (each, owner) in reversed(armed.items())
     ]
     choices.append(("", "Unarmed"))
-    rolled = {name: usual.attack_skill(state, fighter, "physical", name) for name, _ in choices}
-    mental = usual.attack_skill(state, fighter, "mental")
+    rolled = {name: roll_defaults.attack_skill(state, fighter, "physical", name) for name, _ in choices}
+    mental = roll_defaults.attack_skill(state, fighter, "mental")
     skill = skill_field(asking, fighter, start.skill, may_ask=None in (mental, *rolled.values()))
     weapon = Field("weapon", "Weapon", "chips", choices, start.weapon, shown_if=("harm", "physical"), must_choose=True)
     harm = Field("harm", "Harm", "chips", titled(["physical", "mental"]), start.harm, fold=MORE)
     if start.weapon is None:
         weapon.default = UNCHOSEN
-    if usual.uses_approaches(state, fighter):  # any approach goes with any weapon, and with either harm
+    if roll_defaults.uses_approaches(state, fighter):  # any approach goes with any weapon, and with either harm
         weapon.sets = {name: {"skill": rolled[name]} for name, (each, _) in armed.items() if each.skill}
         return weapon, skill, harm
     weapon.sets = {name: {"skill": each or ""} for name, each in rolled.items()}
@@ -41,20 +41,20 @@ def _linked_fields(asking: Asking, fighter: Fighter) -> tuple[Field, Field, Fiel
 
 
 def _going_with(state: State, fighter: Fighter, skill: str) -> Values:
-    harm = usual.harm_for(state, fighter, skill)
+    harm = roll_defaults.harm_for(state, fighter, skill)
     if harm == "mental":
         return {"harm": harm}
-    weapon = {"weapon": usual.weapon_for(state, fighter, skill)}
+    weapon = {"weapon": roll_defaults.weapon_for(state, fighter, skill)}
     return weapon | {"harm": harm} if harm else weapon
 
 
-def attack(asking: Asking) -> Form:
+def attack(asking: FormContext) -> Form:
     state, fighter = asking.state, asking.fighter()
     targets = targets_of(state, fighter)
     weapon, skill, harm = _linked_fields(asking, fighter)
     whole = asking.live and asking.seat.gm
     book = skills.in_book(state.preset)
-    defenders = (*targets, *(usual.usual_defender(state, each, fighter.id) for each in targets))
+    defenders = (*targets, *(roll_defaults.usual_defender(state, each, fighter.id) for each in targets))
     defenses = [(name, name) for name in sorted({*book, *(name for each in defenders for name in each.sheet.skills)})]
     aims = [(each.id, each.name + " (ally)" * (each.side == fighter.side)) for each in targets]
     fields = present(
@@ -85,7 +85,7 @@ def attack(asking: Asking) -> Form:
     return form
 
 
-def hit(asking: Asking) -> Form:
+def hit(asking: FormContext) -> Form:
     target = asking.fighter("target")
     conflict = asking.state.fight.conflict if asking.state.fight else "physical"
     fields = present(
@@ -104,7 +104,7 @@ def hit(asking: Asking) -> Form:
     return Form("hit", f"{target.name} takes damage", fields, "Take it", build=build)
 
 
-def divide(asking: Asking) -> Form:
+def divide(asking: FormContext) -> Form:
     shared = {each.aimed_at: each.share or 0 for each in undivided(asking.state, asking.roll)}
     shares = [
         Field(

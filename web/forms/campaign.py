@@ -1,9 +1,9 @@
 """The form for a game session that was not begun in time."""
 
-from web.forms.asking import Asking
+from web.forms.context import FormContext
 from web.forms.model import Form
 
 
-def new_session(asking: Asking) -> Form:
+def new_session(asking: FormContext) -> Form:
     intro = "It raises fate points to refresh, and clears what was due to heal."
     return Form("new_session", f"Begin game session {asking.state.clock.session + 1}", [], "Begin it", intro)

@@ -1,10 +1,10 @@
 """The form for starting a contest. A leg is an overcome."""
 
-from web.forms.asking import Asking
+from web.forms.context import FormContext
 from web.forms.model import Field, Form
 
 
-def start_contest(asking: Asking) -> Form:
+def start_contest(asking: FormContext) -> Form:
     fields = [
         Field("name", "What it is", required=True, hint="Such as: The chase across the roofs"),
         Field("victories", "Victories to win", "number", default=3, required=True, width="half"),

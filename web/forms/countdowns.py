@@ -1,11 +1,11 @@
 """Forms for countdowns."""
 
 from events.errors import Refused
-from web.forms.asking import Asking
+from web.forms.context import FormContext
 from web.forms.model import Field, Form
 
 
-def add_countdown(asking: Asking) -> Form:
+def add_countdown(asking: FormContext) -> Form:
     return form()
 
 
@@ -21,7 +21,7 @@ def form() -> Form:
     return Form("add_countdown", "Add a countdown", fields, "Add")
 
 
-def tick(asking: Asking) -> Form:
+def tick(asking: FormContext) -> Form:
     running = [(each.id, each.name) for each in asking.state.countdowns.values()]
     if not running:
         raise Refused("No countdown is running at this point.")

@@ -7,7 +7,7 @@ from projections.queries.rolls import ratings, undone_like
 from projections.queries.stunts import fit, offered, purposes, stunt_label
 from projections.state import Fighter, State
 from rules import skills
-from web.forms.asking import Asking, named
+from web.forms.context import FormContext, named
 from web.forms.model import SAME_DICE, Choices, Field, Form, present
 
 MORE = "More"
@@ -29,20 +29,20 @@ def skill_choices(state: State, fighter: Fighter, *extra: object) -> Choices:
     ]
 
 
-def same_dice_label(asking: Asking, do: str, fighter: FighterId) -> str | None:
+def same_dice_label(asking: FormContext, do: str, fighter: FighterId) -> str | None:
     """If the like action was just undone: what its dice showed."""
-    first = undone_like(asking.loose, do, fighter)
+    first = undone_like(asking.undone_rolls, do, fighter)
     used = dice_of(first) if first else None
     return f"Same dice as before ({skills.signed(used[1].total)})" if used else None
 
 
-def dice_field(asking: Asking, do: str, fighter: FighterId, label: str = "Dice") -> Field:
+def dice_field(asking: FormContext, do: str, fighter: FighterId, label: str = "Dice") -> Field:
     again = same_dice_label(asking, do, fighter)
     hint = "New dice are flagged as a second try." if again else ""
     return Field("dice", label, "dice", [(SAME_DICE, again)] if again else [], SAME_DICE if again else None, hint)
 
 
-def skill_field(asking: Asking, fighter: Fighter, default: str | None = None, may_ask: bool = False) -> Field:
+def skill_field(asking: FormContext, fighter: Fighter, default: str | None = None, may_ask: bool = False) -> Field:
     """With `may_ask` it can be blank, and then has to be chosen. Otherwise it starts from their best."""
     weapons = (weapon.skill for weapon, _ in arsenal(asking.state, fighter))
     choices = skill_choices(asking.state, fighter, asking.given.get("skill"), default, *weapons)
@@ -65,7 +65,7 @@ def stunt_field(state: State, fighter: Fighter, do: str, skill: str | None) -> F
     )
 
 
-def bonus_fields(asking: Asking, fighter: Fighter, do: str, skill: Field | None = None) -> list[Field | None]:
+def bonus_fields(asking: FormContext, fighter: Fighter, do: str, skill: Field | None = None) -> list[Field | None]:
     helpers = [each for each in asking.others(fighter, allies=True) if each.role != "object"]
     hint = "+1 each." if asking.state.preset == "accelerated" else "+1 each, with the skill at +1 or more."
     return [
@@ -79,7 +79,7 @@ def hold_field() -> Field:
     return Field("hold", "Keep it open for invokes", "check", default=True)
 
 
-def solo(asking: Asking, do: str, title: str, *own: Field | None, intro: str = "") -> Form:
+def solo(asking: FormContext, do: str, title: str, *own: Field | None, intro: str = "") -> Form:
     fighter = asking.fighter()
     skill = next((each for each in own if each and each.name == "skill"), None)
     bonuses = bonus_fields(asking, fighter, do, skill)

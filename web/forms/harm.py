@@ -5,11 +5,11 @@ from projections.open_rolls import OpenTask
 from projections.queries.harm import defender, replaceable
 from projections.state import Fighter, State
 from rules.slots import SLOTS, slot_title
-from web.forms.asking import Asking
+from web.forms.context import FormContext
 from web.forms.model import Field, Form, Values, present
 
 
-def absorb(asking: Asking) -> Form:
+def absorb(asking: FormContext) -> Form:
     state, roll = asking.state, asking.roll
     if isinstance(roll, OpenTask):
         raise Refused("That roll deals no damage.")

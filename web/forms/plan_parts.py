@@ -49,8 +49,8 @@ class Parts:
         if not self.member:
             return replace(form, also=[("again", "Add, and add another")])
         self._respell(form)
-        loose = listed(naming(plain(self.plan), self.member)) if part in ("zones", "foes") else ""
-        outro = f"Removing it also changes {loose}." if loose else ""
+        dependents = listed(naming(plain(self.plan), self.member)) if part in ("zones", "foes") else ""
+        outro = f"Removing it also changes {dependents}." if dependents else ""
         title, also = name_of(self.member), [("remove", "Remove it")]
         return replace(form, title=title, submit="Save", intro="", outro=outro, also=also)
 

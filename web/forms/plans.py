@@ -1,18 +1,18 @@
 """The form for starting a prepared encounter."""
 
 from projections.words import quoted
-from web.forms.asking import Asking
+from web.forms.context import FormContext
 from web.forms.encounter import party_field, session_field
 from web.forms.model import Field, Form, Values, present
 
 
-def start(asking: Asking) -> Form:
+def start(asking: FormContext) -> Form:
     name, fight, party = asking.given.get("prepared", ""), asking.state.fight, party_field(asking)
     fields = present(
         Field("prepared", "", "hidden", default=name),
         fight is not None and Field("closing", "", "hidden", default=fight.id),
         "to_table" in asking.given and Field("to_table", "", "hidden", default="yes"),
-        bool(asking.state.chapters) and session_field(asking),
+        bool(asking.state.encounters) and session_field(asking),
         party,
     )
 

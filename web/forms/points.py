@@ -2,11 +2,11 @@
 
 from events import ids
 from projections.queries.points import compellable
-from web.forms.asking import Asking, named
+from web.forms.context import FormContext, named
 from web.forms.model import Field, Form
 
 
-def compel(asking: Asking) -> Form:
+def compel(asking: FormContext) -> Form:
     fighter = asking.fighter("fighter")
     aspects = [(each.id, each.text) for each in compellable(asking.state, fighter)]
     fields = [
@@ -27,7 +27,7 @@ def compel(asking: Asking) -> Form:
     )
 
 
-def fate_point(asking: Asking) -> Form:
+def fate_point(asking: FormContext) -> Form:
     holders = [*named(asking.state.fighters.values()), (ids.GM, "The GM’s pool")]
     fields = [
         Field("fighter", "Who", "select", holders, asking.given.get("fighter")),

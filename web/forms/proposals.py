@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from web.forms import roster
-from web.forms.asking import Asking
+from web.forms.context import FormContext
 from web.forms.model import Form
 
 
-def propose(asking: Asking) -> Form:
+def propose(asking: FormContext) -> Form:
     form = roster.edit(asking, own=True)
     return replace(
         form,

@@ -2,20 +2,20 @@
 
 from events import ids
 from events.errors import Refused
-from events.values import Toll
+from events.values import StressCost
 from projections.open_rolls import OpenAttack, OpenHit, OpenTask
 from projections.queries.attacks import may_trade
+from projections.queries.roll_defaults import usual_defender, usual_defense
 from projections.queries.tasks import has_minor_cost, may_cost
-from projections.queries.usual import usual_defender, usual_defense
 from projections.words import counted
 from rules.slots import slot_title
-from web.forms.asking import Asking, named
 from web.forms.aspects import as_token, boost_choices, with_boost
+from web.forms.context import FormContext, named
 from web.forms.efforts import bonus_fields, dice_field, skill_field
 from web.forms.model import Field, Form, Tab, Values, present, titled
 
 
-def defend(asking: Asking) -> Form:
+def defend(asking: FormContext) -> Form:
     state, roll = asking.state, asking.roll
     target = state.fighter(roll.target)
     if target is None or isinstance(roll, OpenHit):
@@ -63,7 +63,7 @@ def defend(asking: Asking) -> Form:
     )
 
 
-def invoke(asking: Asking) -> Form:
+def invoke(asking: FormContext) -> Form:
     state, roll = asking.state, asking.roll
     boosts = {"boost": "A boost"} | dict(choice for each in asking.around for choice in boost_choices(each))
     aspects = [*boosts.items(), *((each.id, each.text) for each in state.aspects.values())]
@@ -89,7 +89,7 @@ def invoke(asking: Asking) -> Form:
     return Form("invoke", "Invoke", fields, "Invoke", build=build, load=lambda sent: {"effect": "+2"} | as_token(sent))
 
 
-def resolve(asking: Asking) -> Form:
+def resolve(asking: FormContext) -> Form:
     roll = asking.roll
     if isinstance(roll, OpenHit):
         raise Refused("That damage only waits to be absorbed.")
@@ -114,7 +114,7 @@ def resolve(asking: Asking) -> Form:
     return Form("resolve", "The result", fields, "Accept the result")
 
 
-def _cost(asking: Asking, roll: OpenTask, fields: list[Field]) -> Form:
+def _cost(asking: FormContext, roll: OpenTask, fields: list[Field]) -> Form:
     """The dialog is opened only to take a cost, so it never records a plain failure."""
     fighter, failed = asking.state.fighter(roll.by), may_cost(roll)
     label = "What it costs" if asking.live else "If it failed: succeed, at this cost"
@@ -132,7 +132,7 @@ def _cost(asking: Asking, roll: OpenTask, fields: list[Field]) -> Form:
         )
 
     def build(values: Values) -> Values:
-        toll = {name: values.pop(name) for name in Toll.__struct_fields__ if name in values}
+        toll = {name: values.pop(name) for name in StressCost.__struct_fields__ if name in values}
         if "name" in toll and "slot" not in toll:
             raise Refused("Choose the slot for that consequence.", "slot")
         accepted = {"cost": ""} if values.pop("costly", None) else {}

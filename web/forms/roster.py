@@ -13,12 +13,12 @@ from projections.queries.sheets import changes, fields_of
 from projections.state import State
 from projections.words import listed, quoted
 from rules.slots import GEAR_SLOTS
-from web.forms.asking import Asking, named, only_who
+from web.forms.context import FormContext, named, only_who
 from web.forms.model import Choices, Field, Form, Values, present, titled
 from web.forms.sheets import GEAR, SheetFields
 
 
-def _crew(asking: Asking, own: str | None = None) -> Choices:
+def _crew(asking: FormContext, own: str | None = None) -> Choices:
     return named(each for each in asking.state.fighters.values() if each.combatant and each.id != own)
 
 
@@ -33,7 +33,7 @@ def _likely_side(state: State) -> Side:
     return newest.side if just_added else "opposition"
 
 
-def join(asking: Asking) -> Form:
+def join(asking: FormContext) -> Form:
     sheet = SheetFields(asking.state.preset, asking.state.options)
     fields = sheet.fields(joining=True, crew=_crew(asking))
     fields[1].default = _likely_side(asking.state)
@@ -50,7 +50,7 @@ def join(asking: Asking) -> Form:
     )
 
 
-def _known_already(asking: Asking, typed: Values) -> tuple[Form, MultiDict[str, str]] | None:
+def _known_already(asking: FormContext, typed: Values) -> tuple[Form, MultiDict[str, str]] | None:
     """Their own sheet, with what was typed laid over it."""
     known = returning(asking.state, Join(typed["name"], typed["side"], mob=typed.get("mob")))
     if known is None:
@@ -68,7 +68,7 @@ def _known_already(asking: Asking, typed: Values) -> tuple[Form, MultiDict[str, 
     return form, form.filled({"set": edited})
 
 
-def edit(asking: Asking, own: bool = False) -> Form:
+def edit(asking: FormContext, own: bool = False) -> Form:
     """It sends only what was changed in it, so it cannot undo what others have changed since it was opened."""
     fighter, entering = asking.fighter("fighter"), "enter" in asking.given
     seq, then = asking.opened or (None, asking.state)
@@ -115,5 +115,5 @@ def edit(asking: Asking, own: bool = False) -> Form:
     return Form("edit", f"{fighter.name}’s sheet", fields, submit, build=build, load=load, long=True)
 
 
-def leave(asking: Asking) -> Form:
+def leave(asking: FormContext) -> Form:
     return only_who(asking, "leave", "leaves", "fighter")

@@ -2,18 +2,18 @@
 
 from events import ids
 from rules.slots import slot_title
-from web.forms.asking import Asking
+from web.forms.context import FormContext
 from web.forms.model import Field, Form, Values, titled, whole_number
 
 
-def _ruling(asking: Asking, do: str, *own: Field) -> Form:
+def _ruling(asking: FormContext, do: str, *own: Field) -> Form:
     pool = asking.given.get("fighter") == ids.GM
     subject = Field("fighter", "", "hidden", default=ids.GM) if pool else asking.subject("fighter")
     title = f"The GM’s word on {'the pool' if pool else asking.fighter('fighter').name}"
     return Form(do, title, [subject, *own, Field("reason", "Reason, if you like")], "Rule")
 
 
-def set_box(asking: Asking) -> Form:
+def set_box(asking: FormContext) -> Form:
     """A choice says what it does, so that one made from a stale page does no harm."""
     choices = [
         (f"{(verb := 'Clear' if box in track.marked else 'Mark')} {box} {name}", f"{verb} {name} {box}")
@@ -34,7 +34,7 @@ def set_box(asking: Asking) -> Form:
     return form
 
 
-def set_slot(asking: Asking) -> Form:
+def set_slot(asking: FormContext) -> Form:
     """It comes up with the slot's present wording, so that sending it untouched changes nothing."""
     fighter = asking.fighter("fighter")
     filled = {slot: each.text for slot, each in asking.state.consequences(fighter.id).items()}
@@ -50,12 +50,12 @@ def set_slot(asking: Asking) -> Form:
     )
 
 
-def set_points(asking: Asking) -> Form:
+def set_points(asking: FormContext) -> Form:
     now = asking.state.pool if asking.given.get("fighter") == ids.GM else asking.fighter("fighter").points
     return _ruling(asking, "set_points", Field("points", "Fate points", "number", default=now, required=True))
 
 
-def set_boosts(asking: Asking) -> Form:
+def set_boosts(asking: FormContext) -> Form:
     return _ruling(
         asking,
         "set_boosts",
@@ -63,7 +63,7 @@ def set_boosts(asking: Asking) -> Form:
     )
 
 
-def set_invokes(asking: Asking) -> Form:
+def set_invokes(asking: FormContext) -> Form:
     fighter = asking.fighter("fighter")
     aspects = sorted(asking.state.aspects.values(), key=lambda each: not each.free_for(fighter))
     held: dict[str, Values] = {each.id: {"free_invokes": each.free_for(fighter)} for each in aspects}
@@ -76,18 +76,18 @@ def set_invokes(asking: Asking) -> Form:
     )
 
 
-def set_mob(asking: Asking) -> Form:
+def set_mob(asking: FormContext) -> Form:
     return _ruling(
         asking, "set_mob", Field("size", "Members", "number", default=asking.fighter("fighter").members, required=True)
     )
 
 
-def set_status(asking: Asking) -> Form:
+def set_status(asking: FormContext) -> Form:
     choices = titled(["active", "conceded", "taken_out"])
     return _ruling(asking, "set_status", Field("status", "Status", "chips", choices, asking.fighter("fighter").status))
 
 
-def set_zone(asking: Asking) -> Form:
+def set_zone(asking: FormContext) -> Form:
     return _ruling(
         asking,
         "set_zone",

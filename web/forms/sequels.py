@@ -2,22 +2,22 @@
 
 from werkzeug.datastructures import MultiDict
 
+from commands.request.capacity import MAX_PLAYERS_COMMANDS
 from commands.request.parsing import MAX_COMMANDS
-from commands.request.room import MAX_PLAYERS_COMMANDS
 from events.errors import Refused
 from projections.open_rolls import OpenAttack
 from projections.queries.attacks import target_blocker, targets_of
-from projections.queries.usual import usual_defender
+from projections.queries.roll_defaults import usual_defender
 from projections.state import Fighter
 from rules import dice
 from web.forms import efforts
-from web.forms.asking import Asking
+from web.forms.context import FormContext
 from web.forms.model import Field, Values, read_field
 
 _STEPS_EACH = 3
 
 
-def with_sequels(asking: Asking, command: Values, typed: MultiDict[str, str]) -> list[Values]:
+def with_sequels(asking: FormContext, command: Values, typed: MultiDict[str, str]) -> list[Values]:
     if command["do"] == "attack" and asking.seat.gm:
         return [command, *_rest_of_attack(asking, command, typed)]
     if command["do"] == "attack":
@@ -34,7 +34,7 @@ def with_sequels(asking: Asking, command: Values, typed: MultiDict[str, str]) ->
     return [command]
 
 
-def _targets(asking: Asking, attack: Values) -> list[Fighter]:
+def _targets(asking: FormContext, attack: Values) -> list[Fighter]:
     able = {each.id: each for each in targets_of(asking.state, asking.fighter())}
     if "zone" in attack:
         harm = attack.get("harm", "physical")
@@ -52,7 +52,7 @@ def _defense_dice(typed: MultiDict[str, str]) -> str | None:
     return rolled
 
 
-def _rest_of_attack(asking: Asking, attack: Values, typed: MultiDict[str, str]) -> list[Values]:
+def _rest_of_attack(asking: FormContext, attack: Values, typed: MultiDict[str, str]) -> list[Values]:
     """It stops only for a real choice. A defense that was typed is used even if the rest is to wait."""
     targets, skill, rolled = _targets(asking, attack), typed.get("defense"), _defense_dice(typed)
     stepwise = typed.get("then") == "step"

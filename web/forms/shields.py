@@ -1,12 +1,12 @@
 """Forms for shields and heavy armor."""
 
 from rules import skills
-from web.forms.asking import Asking, only_who
+from web.forms.context import FormContext, only_who
 from web.forms.efforts import solo
 from web.forms.model import Field, Form
 
 
-def recharge(asking: Asking) -> Form:
+def recharge(asking: FormContext) -> Form:
     manner = Field(
         "as",
         "As",
@@ -18,7 +18,7 @@ def recharge(asking: Asking) -> Form:
     return solo(asking, "recharge", "recharges", manner, intro=intro)
 
 
-def repair_shield(asking: Asking) -> Form:
+def repair_shield(asking: FormContext) -> Form:
     fighter = asking.fighter()
     blown = asking.state.consequences(fighter.id).get("shield")
     tag = Field("tagged", "The opposition tags it, for +2 difficulty", "check") if blown and blown.invokes else None
@@ -27,5 +27,5 @@ def repair_shield(asking: Asking) -> Form:
     return solo(asking, "repair_shield", "repairs the shield", tag, intro=intro)
 
 
-def recover_armor(asking: Asking) -> Form:
+def recover_armor(asking: FormContext) -> Form:
     return only_who(asking, "recover_armor", "recovers armor")

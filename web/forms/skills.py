@@ -4,19 +4,19 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from projections.queries.attacks import targets_of
-from projections.queries.usual import harm_for, mover
+from projections.queries.roll_defaults import harm_for, mover
 from rules.skills import folded
 from web.forms import attacks, rolls, tasks
-from web.forms.asking import Asking
+from web.forms.context import FormContext
 from web.forms.model import Form, Tab
 
 
-def rolling(asking: Asking) -> Form:
+def rolling(asking: FormContext) -> Form:
     """`given` has `by`, and may have `skill`, a stunt to tick, and `to`, the roll that is wanted."""
     state, fighter = asking.state, asking.fighter()
     undefended = (each for each in state.open_rolls.values() if each.stage == "defend")
     awaited = next((each for each in undefended if fighter.id in (each.target, mover(state, each))), None)
-    forms: dict[str, tuple[str, Callable[[Asking], Form]]] = {}
+    forms: dict[str, tuple[str, Callable[[FormContext], Form]]] = {}
     if awaited:
         forms["defend"] = "Defend", rolls.defend
     if state.is_fighting(fighter.id) and targets_of(state, fighter):

@@ -1,11 +1,11 @@
 """The form for a stunt with no roll. At the table that is one tap on the sheet."""
 
 from projections.queries.stunts import stunt_label
-from web.forms.asking import Asking
+from web.forms.context import FormContext
 from web.forms.model import Field, Form
 
 
-def use_stunt(asking: Asking) -> Form:
+def use_stunt(asking: FormContext) -> Form:
     state, fighter = asking.state, asking.fighter()
     stunts = [(each.name, stunt_label(state, fighter, each)) for each in fighter.sheet.stunts]
     fields = [asking.subject(), Field("stunt", "Stunt", "chips", stunts, required=True)]

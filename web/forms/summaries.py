@@ -6,13 +6,13 @@ from commands.request.cleaning import typed_number
 from events.ids import ContestId
 from events.values import Harm
 from projections.matchups import weapon_of
-from projections.queries import usual
+from projections.queries import roll_defaults
 from projections.queries.attacks import targets_of
 from projections.queries.rolls import ratings, spelled
 from projections.state import Fighter
 from projections.words import listed
 from rules import skills
-from web.forms.asking import Asking
+from web.forms.context import FormContext
 
 _MOST_DEFENSES = 3
 
@@ -21,7 +21,7 @@ def _rated(fighter: Fighter, skill: str) -> str:
     return f"{spelled(fighter, skill)} {skills.signed(skills.rating(ratings(fighter), skill))}"
 
 
-def _defense(asking: Asking, defender: Fighter, target: Fighter, skill: str | None) -> str:
+def _defense(asking: FormContext, defender: Fighter, target: Fighter, skill: str | None) -> str:
     if asking.state.sheet_hidden(defender.id) and not asking.seat.gm:
         return "a hidden sheet"
     if skill is None:
@@ -29,7 +29,7 @@ def _defense(asking: Asking, defender: Fighter, target: Fighter, skill: str | No
     return _rated(defender, skill) if defender is target else f"{defender.name}’s {_rated(defender, skill)}"
 
 
-def of_attack(asking: Asking, typed: MultiDict[str, str]) -> str:
+def of_attack(asking: FormContext, typed: MultiDict[str, str]) -> str:
     state, fighter, skill = asking.state, asking.fighter(), typed.get("skill", "")
     harm: Harm = "mental" if typed.get("harm") == "mental" else "physical"
     weapon = typed.get("weapon", "") if harm == "physical" else ""
@@ -42,8 +42,8 @@ def of_attack(asking: Asking, typed: MultiDict[str, str]) -> str:
         targets = [each for each in able if each.id in (typed.get("target"), *typed.getlist("also"))]
     defenses = []
     for target in targets:
-        defender = usual.usual_defender(state, target, fighter.id, typed.get("defense"))
-        chosen = typed.get("defense") or usual.defense_skill(state, defender, target, harm, skill)
+        defender = roll_defaults.usual_defender(state, target, fighter.id, typed.get("defense"))
+        chosen = typed.get("defense") or roll_defaults.defense_skill(state, defender, target, harm, skill)
         said = _defense(asking, defender, target, chosen)
         defenses.append(f"{said} ({target.name})" if targets[1:] else said)
     against = f"{len(defenses)} defenses" if defenses[_MOST_DEFENSES:] else listed(defenses)
@@ -53,14 +53,14 @@ def of_attack(asking: Asking, typed: MultiDict[str, str]) -> str:
     return f"{_rated(fighter, skill)} against {against}{how}" if against else f"{_rated(fighter, skill)}{how}"
 
 
-def of_task(asking: Asking, typed: MultiDict[str, str]) -> str:
+def of_task(asking: FormContext, typed: MultiDict[str, str]) -> str:
     state, fighter, skill = asking.state, asking.fighter(), typed.get("skill", "")
     contest = ContestId(typed["contest"]) if typed.get("contest") else None
     if not skill:
         return "Choose the skill for this contest. It will be remembered." if contest else ""
     if target := state.fighter(typed.get("opponent")):
-        defender = usual.usual_defender(state, target, fighter.id)
-        opposing = usual.opposing_skill(state, defender, target, skill, contest)
+        defender = roll_defaults.usual_defender(state, target, fighter.id)
+        opposing = roll_defaults.opposing_skill(state, defender, target, skill, contest)
         return f"{_rated(fighter, skill)} against {_defense(asking, defender, target, opposing)}"
     if (difficulty := typed_number(typed.get("difficulty", ""))) is not None:
         return f"{_rated(fighter, skill)} against {skills.on_ladder(difficulty)}"

@@ -2,23 +2,23 @@
 
 from functools import partial
 
-from projections.queries import usual
+from projections.queries import roll_defaults
 from projections.queries.recovery import healers, healing_skill, treatable, treatment_difficulty
 from projections.queries.roster import is_hidden_foe
 from projections.state import Contest
 from projections.words import quoted
 from web.forms import summaries
-from web.forms.asking import Asking, named
+from web.forms.context import FormContext, named
 from web.forms.efforts import MORE, bonus_fields, dice_field, hold_field, skill_field, solo
 from web.forms.model import Field, Form, Tab, Values, present
 
 
-def _opposed(asking: Asking, do: str, title: str, *own: Field | None, leg: Contest | None = None) -> Form:
+def _opposed(asking: FormContext, do: str, title: str, *own: Field | None, leg: Contest | None = None) -> Form:
     state, fighter = asking.state, asking.fighter()
     if leg:
-        start = usual.leg_skill(state, fighter, leg.id)
+        start = roll_defaults.leg_skill(state, fighter, leg.id)
     else:
-        start = usual.overcome_skill(state, fighter, "zone" in asking.given) if do == "overcome" else None
+        start = roll_defaults.overcome_skill(state, fighter, "zone" in asking.given) if do == "overcome" else None
     skill = skill_field(asking, fighter, start, may_ask=leg is not None and start is None)
     opponents = [
         (key, name + " (hidden)" * (key in asking.state.hidden))
@@ -52,7 +52,7 @@ def _opposed(asking: Asking, do: str, title: str, *own: Field | None, leg: Conte
     return Form(do, title, fields, "Roll", build=build, summary=partial(summaries.of_task, asking))
 
 
-def overcome(asking: Asking) -> Form:
+def overcome(asking: FormContext) -> Form:
     state, fighter = asking.state, asking.fighter()
     if contest := state.contests.get(asking.given.get("contest", "")):
         leg = Field("contest", "", "hidden", default=contest.id)
@@ -68,7 +68,7 @@ def overcome(asking: Asking) -> Form:
     )
 
 
-def create_advantage(asking: Asking) -> Form:
+def create_advantage(asking: FormContext) -> Form:
     known = [(each.text, each.text) for each in asking.state.aspects.values()]
     unseen = is_hidden_foe(asking.state, asking.fighter().id)
     form = _opposed(
@@ -91,11 +91,11 @@ def create_advantage(asking: Asking) -> Form:
     return form
 
 
-def roll(asking: Asking) -> Form:
+def roll(asking: FormContext) -> Form:
     return solo(asking, "roll", "rolls", skill_field(asking, asking.fighter()), Field("goal", "What for", width="half"))
 
 
-def treat(asking: Asking) -> Form:
+def treat(asking: FormContext) -> Form:
     state, healer = asking.state, asking.fighter()
     wounds = [
         (

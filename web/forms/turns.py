@@ -1,10 +1,10 @@
 """Forms for the order of turns, and for full defense."""
 
-from web.forms.asking import Asking, only_who
+from web.forms.context import FormContext, only_who
 from web.forms.model import Field, Form
 
 
-def reorder(asking: Asking) -> Form:
+def reorder(asking: FormContext) -> Form:
     lineup = [each for each in asking.state.lineup if each.role != "object"]
     fields = [
         Field(each.id, each.name, "number", default=place, required=True, width="third", part_of="order")
@@ -23,5 +23,5 @@ def reorder(asking: Asking) -> Form:
     )
 
 
-def full_defense(asking: Asking) -> Form:
+def full_defense(asking: FormContext) -> Form:
     return only_who(asking, "full_defense", "takes full defense")

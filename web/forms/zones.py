@@ -2,11 +2,11 @@
 
 from events.errors import Refused
 from rules.skills import folded
-from web.forms.asking import Asking
+from web.forms.context import FormContext
 from web.forms.model import Field, Form, Values, present
 
 
-def map_zone(asking: Asking) -> Form:
+def map_zone(asking: FormContext) -> Form:
     zone = asking.state.fight.zones.get(asking.given.get("zone", "")) if asking.state.fight else None
     others = [each for each in asking.zones if not zone or each[0] != zone.id]
     fields = present(
@@ -24,7 +24,7 @@ def map_zone(asking: Asking) -> Form:
     return Form("map_zone", zone.name if zone else "Add a zone", fields, "Save" if zone else "Add", build=build)
 
 
-def move(asking: Asking) -> Form:
+def move(asking: FormContext) -> Form:
     fighter = asking.fighter()
     zones = [each for each in asking.zones if each[0] != fighter.zone]
     fields = [asking.subject(), Field("zone", "To", "chips", zones, required=True)]

@@ -13,13 +13,13 @@ from werkzeug.wsgi import ClosingIterator
 from events.errors import Forbidden
 from events.ids import SeatId
 from events.store.store import Campaign
+from projections.history.campaign_view import CampaignView
 from projections.history.ledger import MAIN_GM, PUBLIC, Seat
-from projections.history.table import Table
 from projections.lens.visibility import Lens
 from projections.state import State
 from web.http import cookies, screens
 from web.http.keys import Keys
-from web.http.site import library, site
+from web.http.site import repository, site
 
 COOKIE_DAYS = cookies.COOKIE_DAYS
 _READING = ("GET", "HEAD", "OPTIONS")
@@ -29,9 +29,9 @@ Route = TypeVar("Route", bound=Callable[..., Any])
 
 
 def _declare(level: Level) -> Callable[[Route], Route]:
-    def decorate(view: Route) -> Route:
-        view.access = level  # type: ignore[attr-defined]
-        return view
+    def decorate(route: Route) -> Route:
+        route.access = level  # type: ignore[attr-defined]
+        return route
 
     return decorate
 
@@ -45,17 +45,17 @@ host_only = _declare("host")  # the main GM, who runs this server
 def uploads(limit: int) -> Callable[[Route], Route]:
     """Lets a view take a body of up to this many bytes."""
 
-    def decorate(view: Route) -> Route:
-        view.upload_limit = limit  # type: ignore[attr-defined]
-        return view
+    def decorate(route: Route) -> Route:
+        route.upload_limit = limit  # type: ignore[attr-defined]
+        return route
 
     return decorate
 
 
-def only_reads(view: Route) -> Route:
+def only_reads(route: Route) -> Route:
     """Its POST changes nothing, so the TV view may send it."""
-    view.only_reads = True  # type: ignore[attr-defined]
-    return view
+    route.only_reads = True  # type: ignore[attr-defined]
+    return route
 
 
 @dataclass
@@ -63,7 +63,7 @@ class Visit:
     """One request's seat at one campaign."""
 
     campaign: Campaign
-    table: Table  # holds every secret: hand templates `state`, or what `lens` gives
+    view: CampaignView  # holds every secret: hand templates `state`, or what `lens` gives
     seat: Seat
     holder: Seat  # whose token was shown: on the TV view, it may be a GM's
 
@@ -75,16 +75,16 @@ class Visit:
 
     @cached_property
     def lens(self) -> Lens:
-        return Lens(self.table, self.seat)
+        return Lens(self.view, self.seat)
 
     @cached_property
     def public(self) -> Lens:
         """What the players see."""
-        return Lens(self.table, PUBLIC)
+        return Lens(self.view, PUBLIC)
 
     @cached_property
     def state(self) -> State:
-        return self.lens.state(self.table.state)
+        return self.lens.state(self.view.state)
 
 
 def visit() -> Visit:
@@ -103,10 +103,10 @@ def revoked() -> Unauthorized:
 
 def sign_in(campaign_id: str, seat: Seat, token: str) -> Response:
     """Leads to the table as that seat. In a GM's browser, only this window becomes a player's."""
-    held = cookies.seats_at(campaign_id, library().table(campaign_id))
+    held = cookies.seats_at(campaign_id, repository().view(campaign_id))
     aside = not seat.gm and any(each.gm and not each.revoked for each in held)
-    table = url_for("table.page", campaign=campaign_id, screen=screens.screen_of(seat.id) if aside else None)
-    response = make_response(redirect(table, 303))
+    page = url_for("table.page", campaign=campaign_id, screen=screens.screen_of(seat.id) if aside else None)
+    response = make_response(redirect(page, 303))
     if aside:
         cookies.remember_aside(response, campaign_id, seat.id, token)
     else:
@@ -144,7 +144,7 @@ def is_host() -> bool:
     return not screens.screen() and any(token and cookies.same(token, site().gm_token) for token in sent)
 
 
-def _admit(view: object, level: Level, campaign_id: str | None) -> None:
+def _admit(route: object, level: Level, campaign_id: str | None) -> None:
     own_campaign, seat_id = _identify(campaign_id)
     if own_campaign is not None and (level == "host" or own_campaign != campaign_id):
         raise Forbidden(
@@ -155,15 +155,15 @@ def _admit(view: object, level: Level, campaign_id: str | None) -> None:
         if not g.host:
             raise Forbidden(_PLAYERS_SCREEN)
         return
-    campaign, table = library().open(campaign_id)
-    holder = MAIN_GM if own_campaign is None else table.moment.ledger.seats.get(seat_id)
+    campaign, view = repository().open(campaign_id)
+    holder = MAIN_GM if own_campaign is None else view.moment.ledger.seats.get(seat_id)
     if holder is None or holder.revoked:
         raise revoked()
     if not holder.gm:
         (site().reads if request.method == "GET" else site().writes).spend(f"{campaign_id} {seat_id}")
     narrowed = holder.gm and screens.screen() == screens.TV
-    g.visit = Visit(campaign, table, PUBLIC if narrowed else holder, holder)
-    if narrowed and (level == "gm" or (request.method not in _READING and not hasattr(view, "only_reads"))):
+    g.visit = Visit(campaign, view, PUBLIC if narrowed else holder, holder)
+    if narrowed and (level == "gm" or (request.method not in _READING and not hasattr(route, "only_reads"))):
         raise Forbidden(_PLAYERS_SCREEN)
     if level == "gm" and not holder.gm:
         raise Forbidden("Only the GM can do that.")
@@ -184,13 +184,13 @@ def install(app: Flask) -> None:
     def check() -> None:
         if request.endpoint in (None, "static"):
             return
-        view = current_app.view_functions[request.endpoint or ""]
-        level: Level | None = getattr(view, "access", None)
+        route = current_app.view_functions[request.endpoint or ""]
+        level: Level | None = getattr(route, "access", None)
         if level is None:
             raise Forbidden("This route is open to nobody.")
         if level != "anyone":
-            _admit(view, level, (request.view_args or {}).get("campaign"))
-        if limit := getattr(view, "upload_limit", None):
+            _admit(route, level, (request.view_args or {}).get("campaign"))
+        if limit := getattr(route, "upload_limit", None):
             request.max_content_length = request.max_form_memory_size = limit
         if request.method not in _READING and (level == "anyone" or not request.headers.get("Authorization")):
             csrf.protect()
@@ -213,4 +213,4 @@ def install(app: Flask) -> None:
 
 def lens_now() -> Lens:
     """With whatever this request has written since it began."""
-    return Lens(library().table(visit().campaign.id), visit().seat)
+    return Lens(repository().view(visit().campaign.id), visit().seat)

@@ -7,10 +7,10 @@ from flask import Response, request
 
 from events.ids import GM_SEAT, SeatId
 from events.store import vault
+from projections.history.campaign_view import CampaignView
 from projections.history.ledger import Seat
-from projections.history.table import Table
 from web.http.screens import screen_of
-from web.http.site import library, site
+from web.http.site import repository, site
 
 COOKIE_DAYS = 400
 MAX_ASIDE = 8  # for one campaign, since every request carries them all
@@ -60,7 +60,7 @@ def holder(token: str) -> tuple[str | None, SeatId] | None:
     """The campaign and seat of a token. The main GM's has no campaign."""
     if same(token, site().gm_token):
         return None, GM_SEAT
-    with library().database.session() as db:
+    with repository().database.session() as db:
         return vault.holder(db, token)
 
 
@@ -83,9 +83,9 @@ def held_seats() -> dict[str | None, SeatId]:
     return dict(filter(None, map(holder, _tokens(*_named(_own("-").removesuffix("-"), MAX_READ)))))
 
 
-def seats_at(campaign_id: str, table: Table) -> list[Seat]:
+def seats_at(campaign_id: str, view: CampaignView) -> list[Seat]:
     """Every seat there that this browser has a token for, revoked ones too."""
     tokens = own_tokens(campaign_id) + _tokens(*_named(_aside(campaign_id), MAX_ASIDE))
-    seats = table.moment.ledger.seats
+    seats = view.moment.ledger.seats
     held = filter(None, map(holder, tokens))
     return [seats[seat] for campaign, seat in held if campaign in (None, campaign_id) and seat in seats]

@@ -13,13 +13,13 @@ from projections.queries.attacks import may_divide, may_trade
 from projections.queries.harm import concession_blocker, replaceable
 from projections.queries.plans import foe_label, in_wave, waiting_waves
 from projections.queries.recovery import cure
+from projections.queries.roll_defaults import mover
 from projections.queries.rolls import is_plain, is_stranded, ratings
 from projections.queries.sessions import earned, milestone_sizes
 from projections.queries.shields import recovery_blocker
 from projections.queries.stunts import limit_of, needs_no_roll
 from projections.queries.tasks import has_minor_cost, may_cost
 from projections.queries.turns import next_up, nobody_has_gone
-from projections.queries.usual import mover
 from projections.timeline.differences import armor_text
 from rules import odds, skills
 from rules.dice import outcome

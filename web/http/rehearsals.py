@@ -9,7 +9,7 @@ from werkzeug.exceptions import TooManyRequests
 from commands.rehearse import results
 from commands.rehearse.results import RehearsalReport
 from commands.rehearse.variants import Rehearsal
-from projections.history.table import Table
+from projections.history.campaign_view import CampaignView
 
 AT_ONCE = 2
 MAX_SECONDS = 120
@@ -19,14 +19,14 @@ class Rehearsals:
     def __init__(self) -> None:
         self._places = threading.BoundedSemaphore(AT_ONCE)
 
-    def run(self, table: Table, asked: Rehearsal) -> Generator[RehearsalReport, None, None]:
+    def run(self, view: CampaignView, asked: Rehearsal) -> Generator[RehearsalReport, None, None]:
         """One core is left to the server."""
         if not self._places.acquire(timeout=1):  # one that was just stopped may still be ending
             raise TooManyRequests(
                 f"{AT_ONCE} rehearsals are running on this server already. Try again soon.", retry_after=5
             )
         try:
-            with closing(results.rehearse(table, asked, spare_cores=1, seconds=MAX_SECONDS)) as reports:
+            with closing(results.rehearse(view, asked, spare_cores=1, seconds=MAX_SECONDS)) as reports:
                 yield from reports
         finally:
             self._places.release()

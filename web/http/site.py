@@ -7,29 +7,29 @@ from flask import current_app
 
 from commands.backups.keeper import BackupKeeper
 from commands.backups.places import BackupPlaces
-from commands.library import Library
+from commands.repository import CampaignRepository
 from events.store import vault
 from projections.timeline.replay import Replay
 from web.http.addresses import Address, public_base
+from web.http.concurrency_limit import ConcurrencyLimit
 from web.http.keys import Keys
 from web.http.memo import Memo
 from web.http.rehearsals import Rehearsals
 from web.http.throttle import Throttle
-from web.http.turns import Turns
 from web.live.followers import Followers
 from web.live.hub import Hub
 
 
 class Site:
-    def __init__(self, library: Library, public_url: str | None, places: BackupPlaces | None) -> None:
-        self.library = library
+    def __init__(self, repository: CampaignRepository, public_url: str | None, places: BackupPlaces | None) -> None:
+        self.repository = repository
         self.public_url = public_base(public_url) if public_url else None
         self.public_host = urlsplit(public_url).hostname if public_url else None
         self.secure = bool(self.public_url and self.public_url.startswith("https:"))
         self.addresses: list[Address] = []  # set by `fatelog serve --lan`, the likeliest first
-        self.backups = BackupKeeper(library, places) if places else None
-        self.keys = Keys(library, self.backups)
-        self.hub = Hub(library)
+        self.backups = BackupKeeper(repository, places) if places else None
+        self.keys = Keys(repository, self.backups)
+        self.hub = Hub(repository)
         self.following = Followers()
         self.boards: Memo[str] = Memo(256)
         self.pushes: Memo[bytes] = Memo(16)
@@ -40,10 +40,10 @@ class Site:
         self.shared_reads = Throttle(burst=120, per_second=2, what="reads")
         self.writes = Throttle(burst=120, per_second=4, what="writes")
         self.guesses = Throttle(burst=60, per_second=1, what="wrong tokens")
-        self.gm_checks = Turns(at_once=2, waiting=6, whose="GMs")
-        self.player_checks = Turns(at_once=1, waiting=3, whose="players and spectators")
+        self.gm_checks = ConcurrencyLimit(at_once=2, waiting=6, whose="GMs")
+        self.player_checks = ConcurrencyLimit(at_once=1, waiting=3, whose="players and spectators")
         self.rehearsals = Rehearsals()
-        library.on_write = self.hub.wake
+        repository.on_write = self.hub.wake
 
     @property
     def gm_token(self) -> str:
@@ -64,5 +64,5 @@ def site() -> Site:
     return found
 
 
-def library() -> Library:
-    return site().library
+def repository() -> CampaignRepository:
+    return site().repository

@@ -11,7 +11,7 @@ from commands.request.documents import MAX_REQUEST_BYTES
 from commands.verify import Report, verify
 from events.errors import Refused
 from web.http.access import visit
-from web.http.site import library, site
+from web.http.site import repository, site
 from web.http.verifier import verify_apart
 
 SHORT_LOG = 1000  # records, which are checked in less time than a process takes to start
@@ -44,14 +44,14 @@ def uploaded() -> BinaryIO:
 def check(file: BinaryIO | None, receipt: str) -> Report:
     """With no file, the campaign's own log as the seat may see it."""
     here, held = visit(), receipt.strip() or None
-    lines = archive.log_lines(file) if file is not None else library().export(here.campaign.id, here.lens)
+    lines = archive.log_lines(file) if file is not None else repository().export(here.campaign.id, here.lens)
     if here.seat.gm:
         with site().gm_checks.take():
             return verify(lines, held)
     with site().player_checks.take():
         if file is not None:
             return verify_apart(iter(lambda: file.read(1 << 16), b""), held)
-        if here.table.moment.seq > SHORT_LOG:
+        if here.view.moment.seq > SHORT_LOG:
             return verify_apart(map(str.encode, lines), held)
         return verify(lines, held)
 
@@ -59,4 +59,4 @@ def check(file: BinaryIO | None, receipt: str) -> Report:
 def take_in(name: str, copy: bool = False) -> Imported:
     file = uploaded()
     with site().gm_checks.take():
-        return archive.import_log(library(), file, name, copy)
+        return archive.import_log(repository(), file, name, copy)

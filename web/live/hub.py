@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from commands.library import Library
+from commands.repository import CampaignRepository
 from events.errors import Missing, StoreError
 from events.store.store import Campaign
-from projections.history.table import Table
+from projections.history.campaign_view import CampaignView
 from web.live.presence import Presence
 
 MAX_STREAMS = 48  # of the server's 64 threads
@@ -16,14 +16,14 @@ MAX_PER_BROWSER = 3  # six open streams would hang every other request of that b
 
 
 class Hub:
-    def __init__(self, library: Library) -> None:
-        self.library = library
-        self.presence = Presence(library)
+    def __init__(self, repository: CampaignRepository) -> None:
+        self.repository = repository
+        self.presence = Presence(repository)
         self.stopping = threading.Event()
         self._lock = threading.Lock()
         self._viewers: dict[str, set[threading.Event]] = {}
         self._browsers: Counter[str] = Counter()
-        self._latest: dict[str, tuple[Campaign, Table]] = {}
+        self._latest: dict[str, tuple[Campaign, CampaignView]] = {}
         self._listener: threading.Thread | None = None
 
     @contextmanager
@@ -51,7 +51,7 @@ class Hub:
                     del self._viewers[campaign_id]
                     self._latest.pop(campaign_id, None)
 
-    def latest(self, campaign_id: str) -> tuple[Campaign, Table] | None:
+    def latest(self, campaign_id: str) -> tuple[Campaign, CampaignView] | None:
         """As last seen, so that a woken stream need not ask the database."""
         return self._latest.get(campaign_id)
 
@@ -59,13 +59,13 @@ class Hub:
         if campaign_id not in self._viewers:
             return
         with suppress(StoreError, Missing):
-            campaign, table = self.library.open(campaign_id)
+            campaign, view = self.repository.open(campaign_id)
             with self._lock:
                 known = self._latest.get(campaign_id)
                 # Of two threads that woke it at once, the later may bring the older news.
-                old = known and known[1].history is table.history and known[1].moment.seq >= table.moment.seq
+                old = known and known[1].history is view.history and known[1].moment.seq >= view.moment.seq
                 if campaign_id in self._viewers and not old:
-                    self._latest[campaign_id] = campaign, table
+                    self._latest[campaign_id] = campaign, view
                     for moved in self._viewers[campaign_id]:
                         moved.set()
 
@@ -78,6 +78,6 @@ class Hub:
                     moved.set()
 
     def _listen(self) -> None:
-        for campaign_id in self.library.database.announcements(self.stopping):
+        for campaign_id in self.repository.database.announcements(self.stopping):
             for each in [campaign_id] if campaign_id else list(self._viewers):
                 self.wake(each)

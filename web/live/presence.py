@@ -4,18 +4,18 @@ import threading
 import time
 from contextlib import suppress
 
-from commands.library import Library
+from commands.repository import CampaignRepository
 from commands.seating.occupancy import RENEW_SECONDS
 from events.errors import StoreError
 from events.ids import GM_SEAT, SeatId
-from events.store import sightings
+from events.store import last_seen
 
 GATHER_SECONDS = 1  # a newcomer is written down this soon after the last write
 
 
 class Presence:
-    def __init__(self, library: Library) -> None:
-        self._library = library
+    def __init__(self, repository: CampaignRepository) -> None:
+        self._repository = repository
         self._lock = threading.Lock()
         self._seen: dict[tuple[str, SeatId], float] = {}  # since the last write
         self._known: set[tuple[str, SeatId]] = set()  # written since the last renewal, or by it
@@ -23,8 +23,8 @@ class Presence:
 
     def note(self, campaign_id: str, seat: SeatId) -> None:
         if due := self._due(campaign_id, seat):
-            with suppress(StoreError), self._library.database.session(write=True) as db:
-                sightings.keep(db, due)
+            with suppress(StoreError), self._repository.database.session(write=True) as db:
+                last_seen.keep(db, due)
 
     def _due(self, campaign_id: str, seat: SeatId) -> dict[tuple[str, SeatId], float]:
         with self._lock:

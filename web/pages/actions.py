@@ -16,7 +16,7 @@ from web.forms import form_for
 from web.forms.sequels import with_sequels
 from web.http.access import any_seat, visit
 from web.http.failures import status_of
-from web.http.site import library
+from web.http.site import repository
 
 blueprint = Blueprint("actions", __name__, url_prefix="/c/<campaign>")
 
@@ -26,7 +26,7 @@ def _send(sent: object) -> Response:
     commands = parse_request(sent)
     # A page has one key until it hears back, so the request itself tells two different taps apart.
     key = key and key + hashlib.sha256(chain.canonical(commands)).hexdigest()
-    library().submit(here.campaign.id, commands, here.seat.id, key)
+    repository().submit(here.campaign.id, commands, here.seat.id, key)
     return Response(status=204)
 
 

@@ -17,7 +17,7 @@ from web.board import late
 from web.http.access import any_seat, gm_only, only_reads, uploads, visit
 from web.http.audit_arguments import asked_query, asked_why, encounter_arg
 from web.http.failures import status_of
-from web.http.site import library
+from web.http.site import repository
 from web.http.uploads import check, uploaded
 
 blueprint = Blueprint("audit", __name__, url_prefix="/c/<campaign>")
@@ -27,7 +27,7 @@ blueprint = Blueprint("audit", __name__, url_prefix="/c/<campaign>")
 @any_seat
 def index(campaign: str) -> ResponseReturnValue:
     here, query = visit(), asked_query()
-    moment = here.table.moment
+    moment = here.view.moment
     return render_template(
         "audit/index.html",
         query=query,
@@ -42,22 +42,22 @@ def index(campaign: str) -> ResponseReturnValue:
         receipt=moment.receipt,
         commitment=moment.ledger.commitment,
         unproved=moment.ledger.rolls,
-        revealable=here.seat.gm and seeds.can_reveal(library(), campaign, here.table),
+        revealable=here.seat.gm and seeds.can_reveal(repository(), campaign, here.view),
     )
 
 
 def _encounters() -> dict[str, str]:
-    return {each.id: each.name for each in reversed(visit().state.chapters)}
+    return {each.id: each.name for each in reversed(visit().state.encounters)}
 
 
 def _explained(action: ActionId, error: str = "", not_asked: str = "") -> str:
     here = visit()
     roll = explaining.explain(here.lens, action)
     commitments = {source.commitment for part in roll.parts if part.rolled for source in part.rolled.sources}
-    waiting = here.seat.gm and here.table.moment.ledger.commitment in commitments
-    provable = waiting and seeds.can_reveal(library(), here.campaign.id, here.table)
-    pending = here.table.moment.ledger.disputes.waits(action, here.seat.id)
-    asking = any(by == here.seat.id for by, _ in here.table.asks_on(action).values())
+    waiting = here.seat.gm and here.view.moment.ledger.commitment in commitments
+    provable = waiting and seeds.can_reveal(repository(), here.campaign.id, here.view)
+    pending = here.view.moment.ledger.disputes.waits(action, here.seat.id)
+    asking = any(by == here.seat.id for by, _ in here.view.asks_on(action).values())
     return render_template(
         "audit/explain.html",
         roll=roll,
@@ -81,7 +81,7 @@ def _note(action: ActionId, /, **command: str) -> ResponseReturnValue:
     here = visit()
     try:
         sent = parse_command(command | {"text": request.form.get("text", "")})
-        library().submit(here.campaign.id, [sent], here.seat.id)
+        repository().submit(here.campaign.id, [sent], here.seat.id)
     except Refused as refusal:
         return _explained(action, str(refusal)), status_of(refusal)
     return redirect(url_for(".explain", action=action, _anchor="disputes"), 303)
@@ -113,7 +113,7 @@ def ask(campaign: str, action: ActionId) -> ResponseReturnValue:
     try:
         offer = late.find(here.lens, action, request.form.get("offer", ""))
         sent = {"do": "dispute", "action": action, "text": late.wish(offer), "offer": offer.key}
-        library().submit(here.campaign.id, [parse_command(sent)], here.seat.id)
+        repository().submit(here.campaign.id, [parse_command(sent)], here.seat.id)
     except Refused as refusal:
         return _explained(action, not_asked=str(refusal)), status_of(refusal)
     return redirect(url_for("table.page"), 303)
@@ -122,7 +122,7 @@ def ask(campaign: str, action: ActionId) -> ResponseReturnValue:
 @blueprint.post("/audit/reveal")
 @gm_only
 def reveal(campaign: str) -> ResponseReturnValue:
-    seeds.reveal(library(), campaign, visit().seat.id)
+    seeds.reveal(repository(), campaign, visit().seat.id)
     roll = request.form.get("roll")
     return redirect(url_for(".explain", action=roll) if roll else url_for(".index"), 303)
 

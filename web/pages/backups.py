@@ -148,7 +148,7 @@ def restored() -> ResponseReturnValue:
         "backups/restored.html",
         restored=keeper().restored,
         way_back=keeper().way_back,
-        campaigns=site().library.campaigns(),
+        campaigns=site().repository.campaigns(),
     )
 
 

@@ -10,18 +10,18 @@ import msgspec
 from flask import Blueprint, Response, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from commands.files.characters import MAX_FILE, MAX_UPLOAD, Reading, read
-from commands.files.characters.campaign import add, preview, preview_in_plan, roster, with_foes
-from commands.files.characters.fitting import Mend
-from commands.files.characters.sketch import Found, check_count
-from commands.files.characters.summary import summary
 from commands.request.documents import convert
 from events.commands.plans import Prepare
 from events.errors import Malformed, Refused, TooLarge
+from importers import MAX_FILE, MAX_UPLOAD, Reading, read
+from importers.campaign import add, preview, preview_in_plan, roster, with_foes
+from importers.fitting import Mend
+from importers.sketch import Found, check_count
+from importers.summary import summary
 from web.board.plans import asked_plan
 from web.http.access import gm_only, uploads, visit
 from web.http.failures import status_of
-from web.http.site import library
+from web.http.site import repository
 
 blueprint = Blueprint("characters", __name__, url_prefix="/c/<campaign>/characters")
 
@@ -146,9 +146,9 @@ def mended(campaign: str) -> ResponseReturnValue:
         return _preview(reading, mends)
     seat, key = visit().seat.id, request.form.get("key") or None
     try:
-        with library().writing(campaign) as writer:
+        with repository().writing(campaign) as writer:
             if "prepared" in request.args:
-                plan = asked_plan(writer.table)
+                plan = asked_plan(writer.view)
                 if not writer.has_answered(seat, key):
                     writer.submit([with_foes(plan, reading.found, mends)], seat, key)
                 return _added(url_for("plans.plan", prepared=plan.name))

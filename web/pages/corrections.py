@@ -8,9 +8,9 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
+from commands.correct.dispute_outcomes import check_waiting
 from commands.correct.patches import MOVED_ON, Unsettled
 from commands.correct.preview import affected
-from commands.correct.verdicts import check_waiting
 from commands.request.documents import load_json
 from commands.request.parsing import parse_command
 from events.commands.harm import Absorb
@@ -25,7 +25,7 @@ from web.board.view import View
 from web.forms.model import Form, Values
 from web.http.access import gm_only, lens_now, visit
 from web.http.failures import status_of
-from web.http.site import library
+from web.http.site import repository
 
 blueprint = Blueprint("corrections", __name__, url_prefix="/c/<campaign>/correct/<action>")
 
@@ -33,7 +33,7 @@ MOST_ROLLED = 100  # in one tap. Each is a request of its own, since one roll ca
 
 
 def _action(action_id: ActionId) -> Action:
-    if found := visit().table.latest(action_id):
+    if found := visit().view.latest(action_id):
         return found
     raise Missing("There is no such line in the timeline.")
 
@@ -50,16 +50,16 @@ def _amending(action: Action, asked: Action) -> tuple[Form | None, MultiDict[str
 
 
 def _choice_page(action: Action, error: FatelogError | None = None) -> str:
-    lens, roll = visit().lens, fixes.members(visit().table, action)
-    after = fixes.state_after(lens.table, roll[-1].id)
+    lens, roll = visit().lens, fixes.members(visit().view, action)
+    after = fixes.state_after(lens.view, roll[-1].id)
     inserting, _ = fixes.insert_form(lens, action, request.values.to_dict()) or (None, None)
     return render_template(
         "corrections/choose.html",
         action=action.id,
         steps=[(each.id, timeline.line(lens, each.id), *_amending(each, action)) for each in roll],
-        standing={each.id for each in roll if lens.table.standing(each.id)},
+        standing={each.id for each in roll if lens.view.standing(each.id)},
         wounding={each.id for each in roll if isinstance(each.command, Absorb) and each.command.consequences},
-        sealed=lens.table.sealed(action.id),
+        sealed=lens.view.sealed(action.id),
         inserting=inserting,
         typed=inserting and (request.form if request.form.get("job") == "insert" else inserting.filled()),
         offers=late.offers(lens, action.id),
@@ -79,22 +79,22 @@ def page(campaign: str, action: ActionId) -> ResponseReturnValue:
 def _chosen(action: Action) -> Values:
     lens, typed = visit().lens, request.form
     if "offer" in typed:
-        granted = (key for key, (_, offer) in lens.table.asks_on(action.id).items() if offer == typed["offer"])
+        granted = (key for key, (_, offer) in lens.view.asks_on(action.id).items() if offer == typed["offer"])
         return late.find(lens, action.id, typed["offer"]).correction | {"answers": dict.fromkeys(granted, "")}
     if typed.get("job") == "insert" and (found := fixes.insert_form(lens, action, request.values.to_dict())):
         return {"do": "insert", "after": found[1], "command": found[0].command(typed)}
     if typed.get("job") == "amend":
         return fixes.amendment(lens, action, typed)
     if typed.get("job") == "since":
-        return since_the_start(lens.table, action)
+        return since_the_start(lens.view, action)
     return {"do": typed.get("job"), "action": action.id}
 
 
 def _in_place(sent: Values, dispute: str | None = None, answer: str = "") -> Values:
     """As the pages send every correction. They warn of a sealed line before anything is confirmed."""
-    table = visit().table
-    waiting = [each.id for each in table.moment.ledger.disputes.waiting() if each.id == dispute]
-    sealed = table.sealed(sent.get("after") or sent["action"])
+    view = visit().view
+    waiting = [each.id for each in view.moment.ledger.disputes.waiting() if each.id == dispute]
+    sealed = view.sealed(sent.get("after") or sent["action"])
     answers = sent.get("answers", {}) | dict.fromkeys(waiting, answer)
     return sent | {"unseal": sealed, "answers": answers}
 
@@ -102,7 +102,7 @@ def _in_place(sent: Values, dispute: str | None = None, answer: str = "") -> Val
 def _preview_page(action: ActionId, sent: Values, error: str = "") -> str:
     lens = lens_now()
     patch = conflicts.previewed(lens, sent)
-    before, troubled = lens.table.state, {each.action for each in patch.conflicts if not each.roll}
+    before, troubled = lens.view.state, {each.action for each in patch.conflicts if not each.roll}
     told = {
         each.action: (each.old and timeline.say(lens, each.old), each.new and timeline.say(lens, each.new, patch.state))
         for each in patch.changes
@@ -121,7 +121,7 @@ def _preview_page(action: ActionId, sent: Values, error: str = "") -> str:
         needless={
             key: timeline.say(lens, rewritten.get(key) or old, patch.state)
             for key in patch.needless
-            if (old := lens.table.standing(key))
+            if (old := lens.view.standing(key))
         },
         hidden_again=review.hidden_again(sent, patch),
         wounds=review.moved_wounds(patch),
@@ -154,13 +154,13 @@ def begin(campaign: str, action: ActionId) -> ResponseReturnValue:
 def since(campaign: str, action: ActionId) -> ResponseReturnValue:
     found = _action(action)
     try:
-        return _preview_page(action, _in_place(since_the_start(visit().table, found)))
+        return _preview_page(action, _in_place(since_the_start(visit().view, found)))
     except Refused as error:
         return _choice_page(found, error), status_of(error)
 
 
 def _submit(command: Values, key: str | None = None) -> None:
-    library().submit(visit().campaign.id, [parse_command(command)], visit().seat.id, key)
+    repository().submit(visit().campaign.id, [parse_command(command)], visit().seat.id, key)
 
 
 def _roll_what_is_missing(sent: Values) -> None:
@@ -234,13 +234,13 @@ def reviewed(campaign: str, action: ActionId) -> ResponseReturnValue:
 @gm_only
 def agree(campaign: str, action: ActionId) -> ResponseReturnValue:
     """To a player's late invoke or stunt. The server rolls any dice that it adds, if it rolled the others."""
-    table, dispute = visit().table, ActionId(request.form.get("dispute", ""))
-    check_waiting(table, dispute, "dispute")
-    asked = table.moment.ledger.disputes[dispute]
-    offer = late.asked_in(table, asked)
+    view, dispute = visit().view, ActionId(request.form.get("dispute", ""))
+    check_waiting(view, dispute, "dispute")
+    asked = view.moment.ledger.disputes[dispute]
+    offer = late.asked_in(view, asked)
     if offer is None:
         raise Refused("That can no longer be added to the roll. Answer the player on the roll’s page.")
     sent = _in_place(offer.correction, dispute)
-    if any(each.server for each in table.history.throws.of(story.opener_of(_action(asked.action)))):
+    if any(each.server for each in view.history.throws.of(story.opener_of(_action(asked.action)))):
         _roll_what_is_missing(sent)
     return _confirm_if_plain(action, sent)

@@ -14,7 +14,7 @@ from projections.lens.visibility import Lens
 from web.http.access import any_seat, gm_only, host_only, uploads, visit
 from web.http.arguments import flag_arg
 from web.http.failures import status_of
-from web.http.site import library
+from web.http.site import repository
 from web.http.uploads import take_in
 
 blueprint = Blueprint("files", __name__)
@@ -26,7 +26,7 @@ def _download(lens: Lens) -> Response:
     # `send_file` cannot take a generator, so it only lends the header.
     naming = send_file(io.BytesIO(), as_attachment=True, download_name=name, conditional=False).headers
     return Response(
-        library().export(campaign.id, lens),
+        repository().export(campaign.id, lens),
         content_type="application/x-ndjson; charset=utf-8",
         headers={"Content-Disposition": naming["Content-Disposition"]},
     )
@@ -35,7 +35,7 @@ def _download(lens: Lens) -> Response:
 def _page(template: str, imported: Imported | None = None, error: FatelogError | None = None) -> tuple[str, int]:
     revealable = False
     if request.view_args and visit().seat.gm:
-        revealable = seeds.can_reveal(library(), visit().campaign.id, visit().table)
+        revealable = seeds.can_reveal(repository(), visit().campaign.id, visit().view)
     page = render_template(
         f"files/{template}.html",
         imported=imported,
@@ -70,8 +70,8 @@ def download(campaign: str) -> ResponseReturnValue:
 @gm_only
 def reveal_and_download(campaign: str) -> ResponseReturnValue:
     seat = visit().seat
-    seeds.reveal(library(), campaign, seat.id)
-    return _download(Lens(library().table(campaign), seat))
+    seeds.reveal(repository(), campaign, seat.id)
+    return _download(Lens(repository().view(campaign), seat))
 
 
 @blueprint.post("/c/<campaign>/files")

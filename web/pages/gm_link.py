@@ -7,7 +7,7 @@ from web.http import cookies
 from web.http.access import host_only
 from web.http.keys import replace_gm_token
 from web.http.links import shared_base
-from web.http.site import library, site
+from web.http.site import repository, site
 
 blueprint = Blueprint("gm_link", __name__, url_prefix="/gm-link")
 
@@ -22,7 +22,7 @@ def page() -> ResponseReturnValue:
 @blueprint.post("")
 @host_only
 def replace() -> ResponseReturnValue:
-    token = replace_gm_token(library(), site().keys.from_environment)
+    token = replace_gm_token(repository(), site().keys.from_environment)
     response = make_response(redirect(url_for(".page", replaced=1, back=request.args.get("back")), 303))
     cookies.remember(response, None, token)
     return response

@@ -13,7 +13,7 @@ from events.ids import SeatId
 from web.http import access, cookies
 from web.http.access import anyone, host_only
 from web.http.screens import for_players, screen
-from web.http.site import library, site
+from web.http.site import repository, site
 
 blueprint = Blueprint("home", __name__)
 
@@ -23,7 +23,7 @@ def _players_own(held: dict[str | None, SeatId]) -> dict[str | None, SeatId]:
     own: dict[str | None, SeatId] = {
         campaign: seat
         for campaign, seat in held.items()
-        if campaign and (found := library().table(campaign).moment.ledger.seats.get(seat)) and not found.gm
+        if campaign and (found := repository().view(campaign).moment.ledger.seats.get(seat)) and not found.gm
     }
     back = request.args.get("back")
     if back and (seat := held.get(None) or held.get(back)):
@@ -33,7 +33,7 @@ def _players_own(held: dict[str | None, SeatId]) -> dict[str | None, SeatId]:
 
 def _campaigns_page(error: str = "") -> str:
     held = _players_own(cookies.held_seats()) if screen() else cookies.held_seats()
-    mine = [each for each in library().campaigns() if None in held or each.id in held] if held else []
+    mine = [each for each in repository().campaigns() if None in held or each.id in held] if held else []
     return render_template("home.html", campaigns=mine, host=None in held, error=error)
 
 
@@ -52,7 +52,7 @@ def page() -> ResponseReturnValue:
 @host_only
 def create() -> ResponseReturnValue:
     try:
-        made = library().create(request.form.get("name", ""))
+        made = repository().create(request.form.get("name", ""))
     except Refused as refusal:
         return _campaigns_page(str(refusal)), 422
     return redirect(url_for("table.page", campaign=made.id), 303)
@@ -68,7 +68,7 @@ def enter(token: str) -> ResponseReturnValue:
         raise access.wrong_token("That link is not valid. Ask the GM for a new one.")
     campaign, seat_id = found
     if campaign:
-        seat = library().table(campaign).moment.ledger.seats.get(seat_id)
+        seat = repository().view(campaign).moment.ledger.seats.get(seat_id)
         if seat is None or seat.revoked:
             raise access.revoked()
         return access.sign_in(campaign, seat, token)

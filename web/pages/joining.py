@@ -5,17 +5,17 @@ from contextlib import suppress
 from flask import Blueprint, Response, make_response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from commands.seating import asking, occupancy, picking
+from commands.seating import occupancy, picking, seat_requests
 from events.errors import Missing, Refused, Stale
 from events.store import store
 from events.store.store import Campaign
+from projections.history.campaign_view import CampaignView
 from projections.history.ledger import PUBLIC, Seat
-from projections.history.table import Table
 from projections.lens.visibility import Lens
 from web.http import access, cookies, screens
 from web.http.access import any_seat, anyone, visit
 from web.http.screens import for_players
-from web.http.site import library, site
+from web.http.site import repository, site
 
 blueprint = Blueprint("joining", __name__)
 
@@ -23,17 +23,17 @@ blueprint = Blueprint("joining", __name__)
 class _Door:
     """One window's way into one campaign. It picks and waits at one address, so a reload always shows where it is."""
 
-    def __init__(self, campaign: Campaign, table: Table, seat: Seat | None = None) -> None:
-        self.campaign, self.table = campaign, table
-        held = cookies.seats_at(campaign.id, table)
+    def __init__(self, campaign: Campaign, view: CampaignView, seat: Seat | None = None) -> None:
+        self.campaign, self.view = campaign, view
+        held = cookies.seats_at(campaign.id, view)
         self.gms_browser = any(each.gm and not each.revoked for each in held)
         # In a GM's browser, each window may be someone else.
         self.others = [each for each in held if not each.gm and not each.revoked] if self.gms_browser else []
         self.seat = seat or (None if self.gms_browser else next(iter(held), None))
         self.ticket = request.cookies.get(cookies.ticket_name(campaign.id), "")
-        self.ask = asking.by_ticket(library(), campaign.id, self.ticket)
-        self.waiting = self.ask is not None and asking.is_waiting(self.ask)
-        self.must_ask = self.seat is not None and picking.must_ask(table, self.seat)
+        self.ask = seat_requests.by_ticket(repository(), campaign.id, self.ticket)
+        self.waiting = self.ask is not None and seat_requests.is_waiting(self.ask)
+        self.must_ask = self.seat is not None and picking.must_ask(view, self.seat)
 
     def _to_the_table(self, seat: Seat) -> Response:
         screen = screens.screen_of(seat.id) if self.gms_browser and not seat.gm else None
@@ -46,23 +46,23 @@ class _Door:
         """The way on, for whoever has nothing to pick."""
         if self.ask and self.ask.granted:
             # The answer may be newer than the table that this request began with.
-            granted = library().table(self.campaign.id).moment.ledger.seats[self.ask.granted]
-            asking.leave_old_seat(library(), self.campaign.id, self.ask)
-            response = access.sign_in(self.campaign.id, granted, asking.token_in(self.ticket))
+            granted = repository().view(self.campaign.id).moment.ledger.seats[self.ask.granted]
+            seat_requests.leave_old_seat(repository(), self.campaign.id, self.ask)
+            response = access.sign_in(self.campaign.id, granted, seat_requests.token_in(self.ticket))
             response.delete_cookie(cookies.ticket_name(self.campaign.id))
             return response
-        if self.seat and not self.seat.revoked and not picking.idle(self.table, self.seat):
+        if self.seat and not self.seat.revoked and not picking.idle(self.view, self.seat):
             self._withdraw()  # the GM has given them a fighter some other way
             return self._to_the_table(self.seat)
         return None
 
     def _page(self, error: str = "") -> str:
-        state = Lens(self.table, PUBLIC).state(self.table.state)
+        state = Lens(self.view, PUBLIC).state(self.view.state)
         if self.ask and self.waiting:
             wanted = state.fighter(self.ask.fighter)
             return render_template("seats/waiting.html", title=self.campaign.name, ask=self.ask, fighter=wanted)
-        with library().database.session() as db:
-            taken = occupancy.held(db, self.campaign.id, self.table)
+        with repository().database.session() as db:
+            taken = occupancy.held(db, self.campaign.id, self.view)
         return render_template(
             "seats/join.html",
             title=self.campaign.name,
@@ -71,13 +71,13 @@ class _Door:
             must_ask=self.must_ask,
             revoked=self.seat is not None and self.seat.revoked,
             last=self.ask,
-            lapse_minutes=asking.LAPSE_MINUTES,
+            lapse_minutes=seat_requests.LAPSE_MINUTES,
             error=error,
         )
 
     def show(self) -> ResponseReturnValue:
         if "HX-Request" in request.headers:
-            still = self.waiting and (not self.seat or self.seat.revoked or picking.idle(self.table, self.seat))
+            still = self.waiting and (not self.seat or self.seat.revoked or picking.idle(self.view, self.seat))
             return Response(status=204, headers={} if still else {"HX-Refresh": "true"})
         return self._settled() or self._page()
 
@@ -85,13 +85,13 @@ class _Door:
         try:
             return self._settled() or self._pick()
         except Refused as refusal:
-            self.table = library().table(self.campaign.id)
-            return self._page(str(refusal)), 429 if isinstance(refusal, asking.TooManyAsks) else 422
+            self.view = repository().view(self.campaign.id)
+            return self._page(str(refusal)), 429 if isinstance(refusal, seat_requests.TooManyAsks) else 422
 
     def _withdraw(self) -> None:
         if self.ask and self.waiting:
             with suppress(Stale, Missing):  # the GM was quicker
-                asking.close(library(), self.campaign.id, self.ask.id, "withdrawn")
+                seat_requests.close(repository(), self.campaign.id, self.ask.id, "withdrawn")
 
     def _pick(self) -> Response:
         key, seat, typed = self.campaign.id, self.seat, request.form
@@ -106,27 +106,27 @@ class _Door:
             if fighter in other.fighters or (fighter is None and other.spectator):
                 return self._to_the_table(other)
         if self.must_ask or "ask" in typed:
-            ticket = asking.ask(library(), key, fighter, seat.id if seat else None, self.ask)
+            ticket = seat_requests.ask(repository(), key, fighter, seat.id if seat else None, self.ask)
             response = self._again()
             cookies.keep(response, cookies.ticket_name(key), ticket, days=1)
             return response
         if seat and fighter:
-            picking.take_up(library(), key, seat.id, fighter)
+            picking.take_up(repository(), key, seat.id, fighter)
             return self._to_the_table(seat)
-        made, token = picking.sit(library(), key, fighter)
-        return access.sign_in(key, library().table(key).moment.ledger.seats[made], token)
+        made, token = picking.sit(repository(), key, fighter)
+        return access.sign_in(key, repository().view(key).moment.ledger.seats[made], token)
 
 
 def _invited(campaign_id: str, invitation: str) -> _Door:
     try:
-        with library().database.session() as db:
+        with repository().database.session() as db:
             invited = cookies.same(invitation, store.campaign(db, campaign_id).invitation)
     except Missing:
         invited = False
     if not invited:
         raise access.wrong_token("That invitation is no longer valid. Scan the GM’s QR code again.")
     (site().writes if request.method == "POST" else site().reads).spend(f"join {request.remote_addr}")
-    return _Door(*library().open(campaign_id))
+    return _Door(*repository().open(campaign_id))
 
 
 @blueprint.route("/join/<key>/<invitation>", methods=["GET", "POST"])
@@ -142,9 +142,9 @@ def join(key: str, invitation: str) -> ResponseReturnValue:
 def pick_again(campaign: str) -> ResponseReturnValue:
     """Only for a seat whose fighters are gone: one that was given a link to watch has no invitation to play."""
     here = visit()
-    if not picking.stranded(here.table, here.seat):
+    if not picking.stranded(here.view, here.seat):
         if "HX-Request" in request.headers:
             return Response(status=204, headers={"HX-Refresh": "true"})
         return redirect(url_for("table.page"), 303)
-    door = _Door(here.campaign, here.table, here.seat)
+    door = _Door(here.campaign, here.view, here.seat)
     return door.choose() if request.method == "POST" else door.show()

@@ -18,7 +18,7 @@ from web.board.board import Board
 from web.board.cards import boost_tokens
 from web.board.dialogs import asking_for, dialog
 from web.forms import efforts, skills
-from web.forms.asking import Asking
+from web.forms.context import FormContext
 from web.http.access import any_seat, visit
 
 blueprint = Blueprint("menus", __name__, url_prefix="/c/<campaign>/menu")
@@ -33,12 +33,12 @@ def _named(things: Mapping[Any, T], field: str) -> T:
     raise Refused(f"That {field} is no longer in play.")
 
 
-def _fighter(view: Board, asking: Asking) -> Subject:
+def _fighter(view: Board, asking: FormContext) -> Subject:
     fighter = asking.fighter("fighter")
     return {"fighter": fighter, "can_merge": bool(mergeable(view.state, fighter))}
 
 
-def _invoke(view: Board, asking: Asking) -> Subject:
+def _invoke(view: Board, asking: FormContext) -> Subject:
     roll, helps = asking.roll, request.args.get("for", "")
     able = view.invokers(roll, helps)
     if not able:
@@ -61,7 +61,7 @@ def _invoke(view: Board, asking: Asking) -> Subject:
     }
 
 
-def _aspect(view: Board, asking: Asking) -> Subject:
+def _aspect(view: Board, asking: FormContext) -> Subject:
     """With each side of an open roll that this seat could invoke it for. Its owner's side comes first."""
     aspect = _named(view.state.aspects, "aspect")
     owner = view.state.fighter(aspect.fighter)
@@ -84,12 +84,12 @@ def _aspect(view: Board, asking: Asking) -> Subject:
     }
 
 
-def _countdown(view: Board, asking: Asking) -> Subject:
+def _countdown(view: Board, asking: FormContext) -> Subject:
     countdown = _named(view.state.countdowns, "countdown")
     return {"countdown": countdown, "added": ids.maker(countdown.id)}
 
 
-def _contest(view: Board, asking: Asking) -> Subject:
+def _contest(view: Board, asking: FormContext) -> Subject:
     able = [each for each in asking.around if view.holds(each.id) and each.role != "object"]
     return {
         "contest": _named(view.state.contests, "contest"),
@@ -98,7 +98,7 @@ def _contest(view: Board, asking: Asking) -> Subject:
     }
 
 
-_MENUS: dict[str, Callable[[Board, Asking], Subject]] = {
+_MENUS: dict[str, Callable[[Board, FormContext], Subject]] = {
     "fighter": _fighter,
     "invoke": _invoke,
     "aspect": _aspect,

@@ -20,7 +20,7 @@ from web.forms.model import Form, Values
 from web.forms.rules import last_rules
 from web.http.access import gm_only, visit
 from web.http.failures import status_of
-from web.http.site import library
+from web.http.site import repository
 
 blueprint = Blueprint("plan_parts", __name__, url_prefix="/c/<campaign>/prepare")
 
@@ -49,7 +49,7 @@ def heading(campaign: str) -> ResponseReturnValue:
 
 def _likely_rules() -> Values:
     """Of the last fight, or before there has been one, of the last plan."""
-    state, plans = visit().state, [*visit().table.moment.ledger.plans.values()]
+    state, plans = visit().state, [*visit().view.moment.ledger.plans.values()]
     if state.encounter or not plans:
         return last_rules(state)
     return {key: value for key, value in plain(plans[-1]).items() if key in ("preset", "options")}
@@ -60,9 +60,9 @@ def _likely_rules() -> Values:
 def save_heading(campaign: str) -> ResponseReturnValue:
     form = _heading_form()
     try:
-        with library().writing(campaign) as writer:
-            typed, old = form.command(request.form), asked_plan(writer.table) if "prepared" in request.args else None
-            if (other := find_plan(writer.table.moment.ledger, typed["name"])) and other is not old:
+        with repository().writing(campaign) as writer:
+            typed, old = form.command(request.form), asked_plan(writer.view) if "prepared" in request.args else None
+            if (other := find_plan(writer.view.moment.ledger, typed["name"])) and other is not old:
                 raise Refused(f"{quoted(other.name)} is prepared already. Choose another name.", "name")
             saved = _save(writer, (plain(old) | {"replaces": old.name, "notes": ""} if old else {}) | typed)
     except (Refused, Malformed, TooLarge) as error:
@@ -107,8 +107,8 @@ def _changed(plan: Fields, part: Part, index: int | None, old: Fields, form: For
 def save_member(campaign: str, part: str) -> ResponseReturnValue:
     form = _member(asked_plan(), part)[2]
     try:
-        with library().writing(campaign) as writer:
-            plan = asked_plan(writer.table)
+        with repository().writing(campaign) as writer:
+            plan = asked_plan(writer.view)
             index, old, _ = _member(plan, part)
             saved = _save(writer, _changed(plain(plan), cast(Part, part), index, old, form))
     except (Refused, Malformed, TooLarge) as error:

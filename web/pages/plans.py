@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from commands.files import plan_versions
 from commands.files import plans as files
 from commands.files.past_fights import from_fight
-from commands.write.plans import fault_in
+from commands.write.saved_plans import fault_in
 from events.commands.plans import ForgetPrepared, Prepare
 from events.errors import Malformed, Refused, TooLarge
 from projections.queries.plan_versions import PlanHistory, plan_histories
@@ -17,22 +17,22 @@ from web.board.plans import PlanView, asked_plan
 from web.http.access import gm_only, uploads, visit
 from web.http.arguments import number_arg
 from web.http.failures import status_of
-from web.http.site import library
+from web.http.site import repository
 
 blueprint = Blueprint("plans", __name__, url_prefix="/c/<campaign>/prepare")
 
 
 def _list(error: str = "") -> str:
     here = visit()
-    plans = [PlanView(here.state, each) for each in here.table.moment.ledger.plans.values()]
-    removed = [each for each in plan_histories(here.table) if each.removed]
+    plans = [PlanView(here.state, each) for each in here.view.moment.ledger.plans.values()]
+    removed = [each for each in plan_histories(here.view) if each.removed]
     return render_template("plans/list.html", plans=plans, removed=removed, state=here.state, error=error)
 
 
 def _keep(campaign: str, plan: Prepare) -> ResponseReturnValue:
     """Beside any plan of the same name, and never in its place."""
-    with library().writing(campaign) as writer:
-        plan = replace(plan, name=files.unused_name(writer.table.moment.ledger, plan.name))
+    with repository().writing(campaign) as writer:
+        plan = replace(plan, name=files.unused_name(writer.view.moment.ledger, plan.name))
         writer.submit([plan], visit().seat.id)
     return redirect(url_for(".plan", prepared=plan.name), 303)
 
@@ -49,7 +49,7 @@ def page(campaign: str) -> ResponseReturnValue:
 def add(campaign: str) -> ResponseReturnValue:
     try:
         if "encounter" in request.form:
-            return _keep(campaign, from_fight(visit().table, request.form["encounter"]))
+            return _keep(campaign, from_fight(visit().view, request.form["encounter"]))
         if not (file := request.files.get("file")):
             raise Refused("Choose a plan’s file first.")
         return _keep(campaign, files.read_plan(file.read()))
@@ -73,7 +73,7 @@ def copy(campaign: str) -> ResponseReturnValue:
 @blueprint.post("/forget")
 @gm_only
 def forget(campaign: str) -> ResponseReturnValue:
-    library().submit(campaign, [ForgetPrepared(asked_plan().name)], visit().seat.id)
+    repository().submit(campaign, [ForgetPrepared(asked_plan().name)], visit().seat.id)
     return redirect(url_for(".page"), 303)
 
 
@@ -90,7 +90,7 @@ def _versions(history: PlanHistory, error: str = "") -> str:
 @blueprint.get("/versions")
 @gm_only
 def versions(campaign: str) -> ResponseReturnValue:
-    return _versions(plan_versions.history_named(visit().table, request.args.get("prepared", "")))
+    return _versions(plan_versions.history_named(visit().view, request.args.get("prepared", "")))
 
 
 @blueprint.post("/versions")
@@ -98,9 +98,9 @@ def versions(campaign: str) -> ResponseReturnValue:
 def bring_back(campaign: str) -> ResponseReturnValue:
     version = request.args.get("version", "")
     try:
-        name = plan_versions.bring_back(library(), campaign, version, visit().seat.id, copy="copy" in request.form)
+        name = plan_versions.bring_back(repository(), campaign, version, visit().seat.id, copy="copy" in request.form)
     except (Refused, TooLarge) as refusal:
-        history, _ = plan_versions.find_version(visit().table, version)
+        history, _ = plan_versions.find_version(visit().view, version)
         return _versions(history, f"It was not brought back. {refusal}"), status_of(refusal)
     return redirect(url_for(".plan", prepared=name), 303)
 

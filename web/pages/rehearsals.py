@@ -53,7 +53,7 @@ def _events() -> Iterator[str]:
     try:
         asked = convert(rehearsals.form(visit().state, asked_plan()).fields_typed(request.args), Rehearsal)
         due = 0.0
-        with closing(site().rehearsals.run(visit().table, asked)) as reports:
+        with closing(site().rehearsals.run(visit().view, asked)) as reports:
             for report in reports:
                 if time.monotonic() >= due:
                     yield _drawn(report, asked)

@@ -8,27 +8,27 @@ from events import ids
 from events.commands.corrections import Undo
 from events.errors import Missing
 from events.ids import ActionId
-from projections.history import chapters
-from projections.state import Chapter
+from projections.history import encounters
+from projections.state import EncounterSummary
 from projections.timeline.replay import Replay
 from web.board.view import View
 from web.http.access import any_seat, gm_only, visit
-from web.http.site import library, site
+from web.http.site import repository, site
 
 blueprint = Blueprint("replay", __name__, url_prefix="/c/<campaign>/replay")
 
 
-def _undone() -> Chapter | None:
+def _undone() -> EncounterSummary | None:
     """With every encounter undone, the GM still needs a way back to them."""
-    return chapters.first_undone(visit().table) if visit().seat.gm else None
+    return encounters.first_undone(visit().view) if visit().seat.gm else None
 
 
 def _replay(encounter: str | None) -> Replay:
     """Kept, so that a step does not list the whole encounter again."""
     here, undone = visit(), _undone()
     happened = undone is not None or request.args.get("view") == "happened"
-    chapter = undone or chapters.find(here.table, encounter)
-    key = (here.campaign.id, here.table.moment.hash, here.seat.id, chapter.id, happened)
+    chapter = undone or encounters.find(here.view, encounter)
+    key = (here.campaign.id, here.view.moment.hash, here.seat.id, chapter.id, happened)
     return site().replays.get(key, lambda: Replay(here.lens, chapter, "happened" if happened else "stands"))
 
 
@@ -41,7 +41,7 @@ def _drawn(replay: Replay, index: int) -> dict[str, object]:
 @blueprint.get("/<encounter>")
 @any_seat
 def page(campaign: str, encounter: str | None = None) -> ResponseReturnValue:
-    known = visit().state.chapters
+    known = visit().state.encounters
     if not (known or _undone()):
         return render_template("replay/page.html", replay=None)
     replay = _replay(encounter)
@@ -60,7 +60,7 @@ def frame(campaign: str, encounter: str) -> ResponseReturnValue:
 @gm_only
 def return_to(campaign: str) -> ResponseReturnValue:
     command = parse_command({"do": "return_to", "at": request.form.get("at", type=int)})
-    library().submit(campaign, [command], visit().seat.id)
+    repository().submit(campaign, [command], visit().seat.id)
     return redirect(url_for("table.page"), 303)
 
 
@@ -68,13 +68,13 @@ def return_to(campaign: str) -> ResponseReturnValue:
 @gm_only
 def before_undo(campaign: str, action: ActionId) -> ResponseReturnValue:
     """Lead to the last frame before the run of undos that took this line back."""
-    table = visit().table
-    version = table.latest(action)
-    request = table.taker_back(version) if version else None
+    view = visit().view
+    version = view.latest(action)
+    request = view.taker_back(version) if version else None
     if request is None:
         raise Missing("That line has not been undone.")
-    moment = table.history.at(request.actions[0].seq - 1)
+    moment = view.history.at(request.actions[0].seq - 1)
     while moment.actions and (not moment.changed or isinstance(moment.asked.command, Undo)):
-        moment = table.history.at(moment.actions[0].seq - 1)
-    begun = table.state.chapters[: max(1, table.state.chapters_begun(ids.action_at(moment.seq)))]
+        moment = view.history.at(moment.actions[0].seq - 1)
+    begun = view.state.encounters[: max(1, view.state.encounters_begun(ids.action_at(moment.seq)))]
     return redirect(url_for(".page", encounter=begun[-1].id if begun else None, view="happened", at=moment.seq))

@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from events.errors import Refused
 from web.board.boards import board
 from web.http.access import any_seat, gm_only
-from web.http.site import library
+from web.http.site import repository
 
 blueprint = Blueprint("roster", __name__, url_prefix="/c/<campaign>/roster")
 
@@ -27,9 +27,9 @@ def update(campaign: str) -> ResponseReturnValue:
     typed = request.form
     try:
         if "archived" in typed:
-            library().update(campaign, archived=typed["archived"] == "yes")
+            repository().update(campaign, archived=typed["archived"] == "yes")
         else:
-            library().update(campaign, name=typed.get("name", ""))
+            repository().update(campaign, name=typed.get("name", ""))
     except Refused as refusal:
         return _page(str(refusal)), 422
     return redirect(url_for(".page"), 303)

@@ -8,15 +8,15 @@ from flask import Blueprint, Response, redirect, render_template, request, url_f
 from flask.typing import ResponseReturnValue
 
 from commands.request.parsing import parse_command
-from commands.seating import asking, links
+from commands.seating import links, seat_requests
 from commands.seating.lobby import askers
 from commands.seating.occupancy import occupancy
-from events.commands.bookkeeping import AssignSeat
+from events.commands.ledger import AssignSeat
 from web.http.access import gm_only, lens_now, visit
 from web.http.addresses import is_loopback
 from web.http.cookies import holder
 from web.http.links import invitation_url, qr_code, shared_base
-from web.http.site import library, site
+from web.http.site import repository, site
 
 blueprint = Blueprint("seats", __name__, url_prefix="/c/<campaign>/seats")
 
@@ -30,10 +30,10 @@ _DONE = {
 def _listing(seen: str | None = None) -> str | None:
     """None if it would be what the page has."""
     lens, campaign_id = lens_now(), visit().campaign.id
-    seats, fighters = occupancy(library(), campaign_id, lens.table), lens.table.state.fighters
+    seats, fighters = occupancy(repository(), campaign_id, lens.view), lens.view.state.fighters
     names = {key: each.name for key, each in fighters.items()}
     shown = [(each.seat, each.usable, each.connected or each.last_seen) for each in seats]
-    mark = hashlib.sha256(msgspec.msgpack.encode([shown, names, sorted(lens.table.state.hidden)])).hexdigest()[:16]
+    mark = hashlib.sha256(msgspec.msgpack.encode([shown, names, sorted(lens.view.state.hidden)])).hexdigest()[:16]
     if mark == seen:
         return None
     return render_template("seats/list.html", seats=seats, fighters=names, lens=lens, mark=mark, once=_once())
@@ -57,7 +57,7 @@ def _page(token: str | None = None, repeated: bool = False) -> str:
         invitation=invitation,
         qr=qr_code(invitation),
         reachable=bool(site().public_url) or not is_loopback(invitation),
-        askers=askers(library(), visit().campaign.id, lens_now()),
+        askers=askers(repository(), visit().campaign.id, lens_now()),
         listing=_listing(),
         fighters={key: each.name for key, each in visit().state.fighters.items()},
         hidden=visit().state.hidden,
@@ -89,20 +89,20 @@ def change(campaign: str) -> ResponseReturnValue:
     job, seat = typed.get("job"), typed.get("seat")
     key = f"{typed['once']} {seat} {typed.getlist('fighters')} {'gm' in typed}" if typed.get("once") else None
     if job in ("revoke", "shut_out"):
-        library().submit(campaign, [parse_command({"do": "revoke_seat", "seat": seat})], by)
+        repository().submit(campaign, [parse_command({"do": "revoke_seat", "seat": seat})], by)
     if job in ("invitation", "shut_out"):
-        links.new_invitation(library(), campaign)
+        links.new_invitation(repository(), campaign)
     elif job == "link":
-        token = links.new_link(library(), campaign, seat or "", by, key)
+        token = links.new_link(repository(), campaign, seat or "", by, key)
         return _page(token, repeated=token is None)
     elif job != "revoke":
         sent = {"seat": seat, "fighters": typed.getlist("fighters"), "gm": "gm" in typed, "name": typed.get("name", "")}
         command = parse_command({"do": "assign_seat", **sent})
         assert isinstance(command, AssignSeat)
         if seat is None:
-            token = links.new_seat(library(), campaign, command, by, key and f"{key} {command.name}")
+            token = links.new_seat(repository(), campaign, command, by, key and f"{key} {command.name}")
             return _page(token, repeated=token is None)
-        library().submit(campaign, [command], by)
+        repository().submit(campaign, [command], by)
         return redirect(url_for(".page", saved=seat, _anchor=seat.replace(":", "-")), 303)
     return redirect(url_for(".page", done=job), 303)
 
@@ -110,7 +110,7 @@ def change(campaign: str) -> ResponseReturnValue:
 @blueprint.get("/asks")
 @gm_only
 def asks(campaign: str) -> ResponseReturnValue:
-    return render_template("seats/asks.html", askers=askers(library(), campaign, lens_now()))
+    return render_template("seats/asks.html", askers=askers(repository(), campaign, lens_now()))
 
 
 @blueprint.post("/asks")
@@ -118,7 +118,7 @@ def asks(campaign: str) -> ResponseReturnValue:
 def answer(campaign: str) -> ResponseReturnValue:
     typed = request.form
     if "agree" in typed:
-        asking.agree(library(), campaign, typed["agree"], visit().seat.id)
+        seat_requests.agree(repository(), campaign, typed["agree"], visit().seat.id)
     else:
-        asking.close(library(), campaign, None if "refuse_all" in typed else typed.get("refuse", ""))
+        seat_requests.close(repository(), campaign, None if "refuse_all" in typed else typed.get("refuse", ""))
     return asks(campaign)

@@ -5,12 +5,12 @@ from flask.typing import ResponseReturnValue
 
 from commands.seating import shares
 from events import ids
-from events.commands.bookkeeping import OpenShare
+from events.commands.ledger import OpenShare
 from events.errors import Missing
 from events.ids import ActionId, ShareId
 from web.http.access import anyone, gm_only, visit
 from web.http.addresses import is_loopback
-from web.http.site import library, site
+from web.http.site import repository, site
 from web.sharing.replay_file import replay_file
 
 blueprint = Blueprint("shares", __name__)
@@ -19,11 +19,11 @@ _GONE = "This link has been ended, or was never whole. Ask the GM for another."
 
 
 def _page(made: str | None = None) -> str:
-    table = visit().table
-    names = {each.id: each.name for each in table.state.chapters}
+    view = visit().view
+    names = {each.id: each.name for each in view.state.encounters}
     live = [
-        (share, names.get(encounter), table.history.holding(ids.place(ids.maker(share))[0]).at)
-        for share, encounter in shares.usable(library(), visit().campaign.id, table).items()
+        (share, names.get(encounter), view.history.holding(ids.place(ids.maker(share))[0]).at)
+        for share, encounter in shares.usable(repository(), visit().campaign.id, view).items()
     ]
     only_here = bool(made and is_loopback(made))
     return render_template(
@@ -43,28 +43,28 @@ def page(campaign: str) -> ResponseReturnValue:
 def add(campaign: str) -> ResponseReturnValue:
     """The token crosses the redirect in the session, so that a reload makes no second link."""
     command = OpenShare(ActionId(request.form.get("encounter", "")))
-    session["shared"] = shares.open_share(library(), campaign, command, visit().seat.id)[1]
+    session["shared"] = shares.open_share(repository(), campaign, command, visit().seat.id)[1]
     return redirect(url_for(".page"), 303)
 
 
 @blueprint.post("/c/<campaign>/shares/end")
 @gm_only
 def end(campaign: str) -> ResponseReturnValue:
-    shares.end_share(library(), campaign, ShareId(request.form.get("share", "")), visit().seat.id)
+    shares.end_share(repository(), campaign, ShareId(request.form.get("share", "")), visit().seat.id)
     return redirect(url_for(".page"), 303)
 
 
 @blueprint.get("/s/<token>")
 @anyone
 def shared(token: str) -> ResponseReturnValue:
-    found = shares.holder(library(), token)
+    found = shares.holder(repository(), token)
     if found is None:
         site().guesses.spend(request.remote_addr or "")
         raise Missing(_GONE)
     site().shared_reads.spend(" ".join(found))
-    table = library().table(found[0])
-    encounter = table.moment.ledger.shares.get(found[1])
-    if all(each.id != encounter for each in table.state.chapters):
+    view = repository().view(found[0])
+    encounter = view.moment.ledger.shares.get(found[1])
+    if all(each.id != encounter for each in view.state.encounters):
         raise Missing(_GONE)
-    file = replay_file(table, encounter)
+    file = replay_file(view, encounter)
     return Response(file.html, headers={"Content-Security-Policy": f"{file.policy}; frame-ancestors 'none'"})

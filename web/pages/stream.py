@@ -13,10 +13,10 @@ import msgspec
 from flask import Blueprint, Response, current_app, g, request, session
 from flask.typing import ResponseReturnValue
 
-from commands.seating import asking
+from commands.seating import seat_requests
 from events.errors import StoreError
 from events.store.store import Campaign
-from projections.history.table import Table
+from projections.history.campaign_view import CampaignView
 from web.board import boards
 from web.http import assets
 from web.http.access import Visit, any_seat, visit
@@ -48,7 +48,7 @@ class _Stream:
         gone = self.environ.get("waitress.client_disconnected", lambda: False)
         with hub.watching(campaign_id, self.browser) as moved:
             # With no room for another stream, this one ends at once, and reconnecting becomes polling.
-            yield b"retry: %d\n" % (500 if moved else 1500) + _moved(self.here.table)
+            yield b"retry: %d\n" % (500 if moved else 1500) + _moved(self.here.view)
             if moved is None:
                 yield from self._beside_the_log()
                 return
@@ -56,16 +56,16 @@ class _Stream:
             spoke = time.monotonic()
             while not hub.stopping.is_set() and not gone():
                 moved.clear()
-                campaign, table = hub.latest(campaign_id) or (self.here.campaign, self.here.table)
-                if table.moment.hash != self.here.table.moment.hash:
-                    here = self._still_seated(campaign, table)
+                campaign, view = hub.latest(campaign_id) or (self.here.campaign, self.here.view)
+                if view.moment.hash != self.here.view.moment.hash:
+                    here = self._still_seated(campaign, view)
                     if here is None:
-                        yield _moved(table)
+                        yield _moved(view)
                         return  # to connect again, it must show its token again
-                    yield self._board(here) if self.view in boards.BOARDS else _moved(table)
+                    yield self._board(here) if self.view in boards.BOARDS else _moved(view)
                     self.here, spoke = here, time.monotonic()
                 elif time.monotonic() - spoke > HEARTBEAT_SECONDS:
-                    yield _moved(table)
+                    yield _moved(view)
                     spoke = time.monotonic()
                 yield from self._beside_the_log()
                 moved.wait(1)
@@ -77,21 +77,21 @@ class _Stream:
         if here.seat.gm and self.view in boards.BOARDS and time.monotonic() >= self.next_look:
             self.next_look, known = time.monotonic() + ASKS_SECONDS, self.asks
             with suppress(StoreError):
-                self.asks = [each.id for each in asking.waiting(self.site.library, here.campaign.id)]
+                self.asks = [each.id for each in seat_requests.waiting(self.site.repository, here.campaign.id)]
             if self.asks != known:
                 yield b"event: asked\ndata: %d\n\n" % len(self.asks)
 
-    def _still_seated(self, campaign: Campaign, table: Table) -> Visit | None:
+    def _still_seated(self, campaign: Campaign, view: CampaignView) -> Visit | None:
         """None if the seat has changed, or if the log no longer holds what was last sent, as after a restore."""
-        before, holder = self.here.table.moment, self.here.holder
-        follows = before.seq < table.moment.seq and table.history.at(before.seq).hash == before.hash
+        before, holder = self.here.view.moment, self.here.holder
+        follows = before.seq < view.moment.seq and view.history.at(before.seq).hash == before.hash
         # By identity: a seat that moves to another device is assigned again as it was, and the old token is void.
-        same_seat = table.moment.ledger.seats.get(holder.id) is holder
-        return Visit(campaign, table, self.here.seat, holder) if follows and same_seat else None
+        same_seat = view.moment.ledger.seats.get(holder.id) is holder
+        return Visit(campaign, view, self.here.seat, holder) if follows and same_seat else None
 
     def _board(self, here: Visit) -> bytes:
         """Encoded once, for all who follow on from the same head and see the same board."""
-        key, after = boards.board_key(here, self.screen, self.view), self.here.table.moment.receipt
+        key, after = boards.board_key(here, self.screen, self.view), self.here.view.moment.receipt
 
         def draw() -> str:
             with self.request_context(self.environ):
@@ -99,15 +99,15 @@ class _Stream:
                 return boards.draw(self.view)
 
         def encode() -> bytes:
-            sent = {"after": after, "head": here.table.moment.receipt, "html": self.site.boards.get(key, draw)}
+            sent = {"after": after, "head": here.view.moment.receipt, "html": self.site.boards.get(key, draw)}
             return b"event: board\ndata: %b\n\n" % msgspec.json.encode(sent)
 
         with self.site.following.turn():  # first, as a fetch takes it, or each would wait for the other
             return self.site.pushes.get((key, after), encode)
 
 
-def _moved(table: Table) -> bytes:
-    return f"event: moved\ndata: {table.moment.receipt}\n\n".encode()
+def _moved(view: CampaignView) -> bytes:
+    return f"event: moved\ndata: {view.moment.receipt}\n\n".encode()
 
 
 @blueprint.get("/c/<campaign>/stream")

@@ -53,16 +53,16 @@ def _another_page(drawn_for: str) -> Response:
 def live(campaign: str, view: str) -> ResponseReturnValue:
     if view not in BOARDS:
         raise Missing("There is no such view.")
-    table, asked = visit().table, request.args
+    current, asked = visit().view, request.args
     if asked.get("role", visit().role) != visit().role:
         return _another_page(asked["role"])
     if "HX-Request" in request.headers and asked.get("assets") != assets.fingerprint():
         return Response(status=204, headers={"HX-Refresh": "true"})
     lines = max(1, min(asked.get("lines", timeline.PAGE, type=int), MAX_LINES))
-    unchanged = asked.get("seen") == table.moment.receipt
+    unchanged = asked.get("seen") == current.moment.receipt
     response = Response(status=204) if unchanged else Response(board(view, lines))
     seq, _, hashed = asked.get("receipt", "").partition(":")
     if seq.isascii() and seq.isdecimal() and len(seq) < 12:
         # The browser may have seen a later head than this request did, but only if the log still leads there.
-        response.headers["Receipt"] = "held" if table.history.at(int(seq)).hash == hashed else "lost"
+        response.headers["Receipt"] = "held" if current.history.at(int(seq)).hash == hashed else "lost"
     return response

@@ -8,8 +8,8 @@ from urllib.parse import urlencode
 
 import msgspec
 
-from commands.files.characters import safe_cell
 from events.errors import Malformed
+from importers import safe_cell
 from projections import recap as recaps
 from projections.lens.visibility import Lens
 from projections.recap import Length, Recap, reserves, tally, text

@@ -16,11 +16,11 @@ from msgspec import Struct
 
 from events.commands.encounter import Close
 from projections import recap as recaps
-from projections.history import chapters
+from projections.history import encounters
+from projections.history.campaign_view import CampaignView
+from projections.history.encounter_spans import EncounterSpan
 from projections.history.ledger import PUBLIC
-from projections.history.table import Table
-from projections.history.volumes import Volume
-from projections.lens.shelf import Shelf
+from projections.lens.projection_cache import ProjectionCache
 from projections.lens.visibility import Lens
 from projections.state import State
 from projections.timeline import timeline
@@ -38,10 +38,10 @@ class ReplayFile(Struct, frozen=True):
     policy: str  # the Content-Security-Policy that it needs
 
 
-def replay_file(table: Table, encounter: str | None = None) -> ReplayFile:
+def replay_file(view: CampaignView, encounter: str | None = None) -> ReplayFile:
     """Of the latest encounter, unless one is named."""
-    number = table.state.chapters_begun(chapters.find(table, encounter).id)
-    return Shelf(Lens(table, PUBLIC)).read(number, _file)
+    number = view.state.encounters_begun(encounters.find(view, encounter).id)
+    return ProjectionCache(Lens(view, PUBLIC)).read(number, _file)
 
 
 class _Numbered(dict[Hashable, int]):
@@ -66,36 +66,36 @@ class _Reel:
         return self._drawn[key]
 
 
-def _frames(lens: Lens, volume: Volume, reel: _Reel) -> Iterator[list[Any]]:
+def _frames(lens: Lens, span: EncounterSpan, reel: _Reel) -> Iterator[list[Any]]:
     """Each is its exchange (0 once closed), its line, the scene, and the fighters. The last is the close."""
     draw: Any = standalone().get_template("replay/file_parts.html").module
     shown: State | None = None
     begun = False
-    for step, _, state in chapters.walk(volume.steps()):
+    for step, _, state in encounters.walk(span.steps()):
         action = step.action
         line = timeline.line(lens, action.id)
         if line is None:
             continue
         begun = begun or line.dice is not None or line.do in ("hit", "close")
         reel.setting_up += shown is not None and not begun
-        view = View(lens, lens.at(action.id).state(state), shown)
-        shown = view.state
-        cards = [reel.drawn(view.card(each), partial(draw.row, view, each)) for each in shown.lineup]
-        before = [view.before.countdowns.get(key) for key in shown.countdowns]
-        scenery = (view.loose_aspects, view.map, shown.countdowns, before, shown.contests)
-        scene = reel.drawn(scenery, partial(draw.scenery, view))
+        display = View(lens, lens.at(action.id).state(state), shown)
+        shown = display.state
+        cards = [reel.drawn(display.card(each), partial(draw.row, display, each)) for each in shown.lineup]
+        before = [display.before.countdowns.get(key) for key in shown.countdowns]
+        scenery = (display.loose_aspects, display.map, shown.countdowns, before, shown.contests)
+        scene = reel.drawn(scenery, partial(draw.scenery, display))
         yield [shown.fight.exchange if shown.fight else 0, reel.part(draw.said(line)), scene, *cards]
         if isinstance(action.command, Close):
             return
 
 
-def _file(lens: Lens, volume: Volume) -> ReplayFile:
-    assert volume.chapter
+def _file(lens: Lens, span: EncounterSpan) -> ReplayFile:
+    assert span.chapter
     reel, script = _Reel(), inlined("player.js")
-    frames = list(_frames(lens, volume, reel))
+    frames = list(_frames(lens, span, reel))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     policy = f"{formats.FILE_POLICY}; script-src 'sha256-{digest}'; base-uri 'none'; form-action 'none'"
-    full, short = (recaps.of_encounter(lens, volume.chapter.id, length) for length in ("full", "short"))
+    full, short = (recaps.of_encounter(lens, span.chapter.id, length) for length in ("full", "short"))
     reel_data = {"pieces": list(reel.pieces), "parts": list(reel.parts), "frames": frames}
     html = (
         standalone()

@@ -1,8 +1,8 @@
 import pytest
 from msgspec.structs import replace
 
-from commands.files.characters import read
-from commands.files.characters.fitting import Destination, Mend, candidates
+from importers import read
+from importers.fitting import Destination, Mend, candidates
 
 
 @pytest.fixture

@@ -9,12 +9,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from commands.files.characters import read, roster_csv, safe_cell
-from commands.files.characters.cells import tidy
-from commands.files.characters.fitting import Destination, candidates
 from events.commands.roster import Join
 from events.errors import FatelogError
 from events.values import Armor, Condition, Lengths, Mob, Stunt, Weapon
+from importers import read, roster_csv, safe_cell
+from importers.cells import tidy
+from importers.fitting import Destination, candidates
 from rules.slots import SLOTS
 
 AWKWARD = [

@@ -1,10 +1,10 @@
 import pytest
 
-from commands.files.characters import Found
-from commands.files.characters.fitting import Destination, Mend, candidates, joins
 from events.commands.roster import Join
 from events.errors import Malformed, Refused
 from events.values import Armor, Mob, Stunt, Weapon
+from importers import Found
+from importers.fitting import Destination, Mend, candidates, joins
 from rules.options import PRESETS
 
 

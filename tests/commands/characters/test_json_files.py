@@ -7,11 +7,11 @@ import random
 
 import pytest
 
-from commands.files.characters import read
-from commands.files.characters.fitting import Destination, candidates
 from events.commands.roster import Join
 from events.errors import FatelogError, Refused
 from events.values import Stunt
+from importers import read
+from importers.fitting import Destination, candidates
 
 KAT = Join(
     name="Kat",

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from commands.files.characters.fitting import Destination, Mend
 from events.values import Condition, Lengths, Stunt
+from importers.fitting import Destination, Mend
 from rules.options import PRESETS
 
 

@@ -3,10 +3,10 @@
 import pytest
 from msgspec.structs import replace
 
-from commands.files.characters import read, roster_csv
-from commands.files.characters.fitting import Mend
 from events.commands.roster import Join
 from events.values import Stunt, Weapon
+from importers import read, roster_csv
+from importers.fitting import Mend
 
 MARKED = [
     "Vampire (GM: bites at night)",

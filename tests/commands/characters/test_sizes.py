@@ -7,8 +7,8 @@ import openpyxl
 import pytest
 from openpyxl.styles import Font
 
-from commands.files.characters import read
 from events.errors import FatelogError, TooLarge
+from importers import read
 
 
 def formatted(sheets, *places):

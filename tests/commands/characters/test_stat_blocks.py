@@ -6,12 +6,12 @@ import random
 import pytest
 from msgspec.structs import replace
 
-from commands.files.characters import read
-from commands.files.characters.fitting import Destination, Mend, candidates
-from commands.files.characters.summary import summary
 from events.commands.roster import Join
 from events.errors import FatelogError, Refused
 from events.values import Armor, Condition, Lengths, Mob, Stunt, Weapon
+from importers import read
+from importers.fitting import Destination, Mend, candidates
+from importers.summary import summary
 from rules.options import PRESETS
 
 BLOW = "+2 to Fight against anyone who is cornered."

@@ -2,11 +2,11 @@
 
 import pytest
 
-from commands.files.characters import read
-from commands.files.characters.fitting import Mend, joins
 from events.commands.roster import Join
 from events.errors import Refused
 from events.values import Lengths, Stunt, Weapon
+from importers import read
+from importers.fitting import Mend, joins
 
 NIA = Join("Nia", "players", {"Fight": 4, "Physique": 3, "Will": 3}, ("Ferry pilot", "Owes money"))
 SHAPES = {

@@ -2,9 +2,9 @@
 
 import pytest
 
-from commands.files.characters import read
 from events.commands.roster import Join
 from events.values import Armor, Lengths, Mob, Weapon
+from importers import read
 
 
 def thug(*lines):

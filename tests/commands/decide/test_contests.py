@@ -29,7 +29,7 @@ def test_the_opponent_can_win_in_one_leg_and_gets_no_boost(game):
     leg(game, 0, 3)
 
     assert (game.state()["contests"]["Chase"]["winner"], game["Brute"]["boosts"]) == ("opposition", 0)
-    assert "Brute beat Kat to win “Chase”, 2 to 0" in encounter_markdown(game.table)
+    assert "Brute beat Kat to win “Chase”, 2 to 0" in encounter_markdown(game.view)
     with pytest.raises(Refused, match="have already won"):
         leg(game, 0, 0)
 
@@ -76,7 +76,7 @@ def test_a_leg_against_someone_hidden_is_in_sight_without_their_name(game):
     game.do("resolve", seat=seat)
     game.do("close")
 
-    seen = game.log(seat) + str(game.lines(seat)) + encounter_markdown(game.table)
+    seen = game.log(seat) + str(game.lines(seat)) + encounter_markdown(game.view)
     assert "Kat beat someone unseen to win “Chase”, 2 to 0." in seen
     assert "Lurker" not in seen and "Skulking" not in seen
 

@@ -62,7 +62,7 @@ def test_the_table_is_told_when_one_fills_and_so_is_the_recap(game):
         "A new exchange begins. Time is up: “Breach” is full. It is Kat’s turn.",
     ]
     game.do("close")
-    told = encounter_markdown(game.table)
+    told = encounter_markdown(game.view)
     assert ("Time ran out on “Breach”." in told, "The clock stopped on “Alarm”, with three boxes to go." in told) == (
         True,
         True,
@@ -74,7 +74,7 @@ def test_the_recap_tells_when_time_ran_out_and_that_the_clock_was_turned_back(ga
     game.do("next_exchange")
     game.do("tick", countdown="Breach", change=-1)
 
-    first, _, second = encounter_markdown(game.table).partition("Exchange 2")
+    first, _, second = encounter_markdown(game.view).partition("Exchange 2")
 
     assert "Time ran out" not in first
     assert "Time ran out on “Breach”. The clock was turned back on “Breach”." in second
@@ -87,7 +87,7 @@ def test_a_hidden_countdown_runs_unseen_until_it_is_revealed(game):
         game.do("next_turn", seat=seat)
 
     assert (game.state(seat)["countdowns"], game.state()["countdowns"]) == ({}, {"Breach": "XOO"})
-    assert "Breach" not in game.log(seat) + "".join(game.lines(seat)) + encounter_markdown(game.table)
+    assert "Breach" not in game.log(seat) + "".join(game.lines(seat)) + encounter_markdown(game.view)
     with pytest.raises(Forbidden):
         game.do("tick", seat=seat, countdown="Breach")
     game.do("reveal", countdown="Breach")

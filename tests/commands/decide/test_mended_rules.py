@@ -272,7 +272,7 @@ def test_a_merged_mob_keeps_only_the_marks_that_its_track_has_room_for(rules, ma
 
     game.do("merge_mobs", fighter="Ogres", into="Rats")
 
-    assert game.table.state.lineup[-1].tracks["physical"].marked == marked
+    assert game.view.state.lineup[-1].tracks["physical"].marked == marked
 
 
 @pytest.mark.parametrize(("preset", "left"), [("condensed", None), ("core", "Cracked Ribs")])

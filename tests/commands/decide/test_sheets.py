@@ -149,7 +149,7 @@ def test_a_proposal_changes_nothing_until_it_is_taken_and_keeps_what_the_gm_chan
 
     game.do("accept_proposal", fighter="Kat")
 
-    assert game.table.state.lineup[0].sheet.skills == {"Fight": 4, "Notice": 2, "Physique": 1}
+    assert game.view.state.lineup[0].sheet.skills == {"Fight": 4, "Notice": 2, "Physique": 1}
     assert (game.lines()[-1], game.state()["proposals"]) == ("The GM agrees. Kat’s sheet: Fight +3 to +4.", [])
 
 

@@ -94,7 +94,7 @@ def test_those_that_fit_the_roll_are_offered_first_and_a_spent_one_not_at_all(ga
     ]
     game.do("edit", fighter="Kat", set={"stunts": stunts})
     game.do("use_stunt", by="Kat", stunt="Smash")
-    state = game.table.state
+    state = game.view.state
 
     assert [each.name for each in offered(state, state.lineup[0], "attack", "Fight")] == [
         "Jab",
@@ -115,4 +115,4 @@ def test_a_hidden_sheets_stunt_is_not_named_to_the_players(game):
 
     assert not any("Brute uses" in line for line in game.lines(seat))
     assert game.state(seat)["fighters"]["Brute"]["uses_left"] == {}
-    assert game.lens(seat).state(game.table.state).open_rolls.popitem()[1].stunts == ()
+    assert game.lens(seat).state(game.view.state).open_rolls.popitem()[1].stunts == ()

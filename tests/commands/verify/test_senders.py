@@ -23,8 +23,8 @@ from tests.support import command
 def test_what_the_gm_sent_cannot_be_passed_off_as_a_seats(sent, fighters, status):
     game = MemoryGame().duel()
     seat, _ = game.seat(*fighters)
-    first = game.table.moment.seq + 1
-    game.send(sent | {"action": game.table.history.order[-1]} if "action" in sent else sent)
+    first = game.view.moment.seq + 1
+    game.send(sent | {"action": game.view.history.order[-1]} if "action" in sent else sent)
 
     forged = [each | {"by": seat} if each["seq"] >= first else each for each in game.records()]
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from commands.library import Library
+from commands.repository import CampaignRepository
 from tests.servers import bearer
 from web.app import create_app
 
@@ -53,9 +53,9 @@ def copy_into(folder):
 @contextmanager
 def opened(folder):
     """A client that keeps no cookies, on a copy of the database."""
-    with closing(Library(copy_into(folder))) as library:
+    with closing(CampaignRepository(copy_into(folder))) as repository:
         with pytest.MonkeyPatch.context() as patch:
             for name in SETTINGS:
                 patch.delenv(name, raising=False)
-            app = create_app(library)
+            app = create_app(repository)
         yield app.test_client(use_cookies=False)

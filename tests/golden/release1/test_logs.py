@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from commands.library import Library
+from commands.repository import CampaignRepository
 from tests.golden.release1 import release
 from tests.golden.release1.answers import label
 from tests.golden.release1.values import report, unexcused
@@ -25,10 +25,10 @@ PLAYING_ON = [
 @pytest.fixture(scope="module")
 def empty(tmp_path_factory):
     """A client on a database of this release."""
-    with closing(Library(f"sqlite:///{tmp_path_factory.mktemp('empty') / 'fatelog.db'}")) as library:
+    with closing(CampaignRepository(f"sqlite:///{tmp_path_factory.mktemp('empty') / 'fatelog.db'}")) as repository:
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("FATELOG_GM_TOKEN", "the-main-gms-own-token")
-            app = create_app(library)
+            app = create_app(repository)
         yield app.test_client()
 
 

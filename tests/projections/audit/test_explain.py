@@ -143,9 +143,9 @@ def test_a_hidden_attackers_roll_is_explained_without_its_name_or_sheet(game):
 def test_every_line_of_random_play_is_explained_and_no_secret_reaches_a_player(game, seed):
     seat, _ = game.seat()
     eventful(game, seed)
-    table, lens = game.table, game.lens(seat)
+    table, lens = game.view, game.lens(seat)
     shown = [luck(lens), disputes(lens), search(lens, Query())]
-    latest, opened = [], ids.place(table.state.chapters[-1].id)
+    latest, opened = [], ids.place(table.state.encounters[-1].id)
     shown += [why(lens, fighter, Subject()) for fighter in lens.state(table.state).fighters]
     for action in table.history.order:
         for viewer in (game.lens(), lens):

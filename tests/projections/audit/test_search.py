@@ -17,7 +17,7 @@ def test_words_match_in_any_order_case_or_accent(game):
 
 def test_filters_narrow_by_fighter_seat_kind_and_exchange(game):
     seat, _ = game.duel().seat("Kat")
-    kat, brute = game.table.state.fighters
+    kat, brute = game.view.state.fighters
     first = game.do("roll", seat, by="Kat", skill="Notice")
     game.do("next_exchange")
     second = game.do("roll", by="Kat", skill="Notice")
@@ -35,7 +35,7 @@ def test_an_encounter_holds_only_its_own_lines(game):
     opened = game.do("open", name="Next")
     late = game.do("roll", by="Kat", skill="Notice")
 
-    assert found(game, encounter=game.table.state.chapters[0].id, kind="roll") == [early]
+    assert found(game, encounter=game.view.state.encounters[0].id, kind="roll") == [early]
     assert found(game, encounter=opened, exchange=1) == [late, opened]
 
 

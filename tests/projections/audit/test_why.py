@@ -6,7 +6,7 @@ from tests.logs import eventful
 
 
 def causes(game, name, subject, seat="gm"):
-    fighter = next((each.id for each in game.table.state.fighters.values() if each.name == name), name)
+    fighter = next((each.id for each in game.view.state.fighters.values() if each.name == name), name)
     (topic,) = why(game.lens(seat), fighter, subject).topics
     return topic.now, [(cause.effect, cause.line and cause.line.id) for cause in topic.causes]
 
@@ -58,7 +58,7 @@ def test_a_hidden_fighter_and_a_box_that_is_not_there_are_missing(game):
 @pytest.mark.parametrize("seed", range(4))
 def test_the_latest_cause_always_agrees_with_the_sheet(game, seed):
     lens = eventful(game, seed).lens()
-    for fighter in [*lens.table.state.fighters, "gm"]:
+    for fighter in [*lens.view.state.fighters, "gm"]:
         for topic in why(lens, fighter, Subject()).topics:
             latest = topic.causes[0].effect if topic.causes else "cleared"
             if topic.subject.points:

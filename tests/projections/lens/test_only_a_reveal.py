@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from commands.files.archive import import_log
-from commands.library import Library
+from commands.repository import CampaignRepository
 from commands.verify import PASSED, verify
 from events.errors import Refused
 from tests.deciding import MemoryGame
@@ -48,7 +48,7 @@ def seen(game, player):
 
 
 def id_of(game, name):
-    return next(key for key, each in game.table.state.fighters.items() if each.name == name)
+    return next(key for key, each in game.view.state.fighters.items() if each.name == name)
 
 
 def test_a_hidden_foe_who_joins_a_later_fight_stays_hidden_unless_that_is_sent(game, player, keeps_it):
@@ -134,13 +134,13 @@ def test_an_edit_that_is_moved_to_the_start_of_the_fight_takes_its_hiding_along(
 
 def moved_edit(game):
     edit = write_secret(game)
-    return since_the_start(game.table, game.table.standing(edit))
+    return since_the_start(game.view, game.view.standing(edit))
 
 
 @pytest.mark.parametrize("back", ["return_to", "rewind", "strike"])
 def test_wording_that_a_reveal_had_not_released_stays_secret_when_its_lines_are_taken_back(game, player, back):
     hiding = game.do("hide", sheet="Brute")
-    then, edit = game.table.moment.seq, write_secret(game)
+    then, edit = game.view.moment.seq, write_secret(game)
     game.do("edit", fighter="Brute", set={"aspects": ["All Muscle"]})
     game.do("reveal", sheet="Brute")
 
@@ -205,7 +205,7 @@ def test_a_held_advantage_is_hidden_with_the_roll_that_named_it_and_not_with_its
 
 
 def test_undo_and_hide_reaches_a_foe_who_was_inserted(game, player):
-    game.do("insert", after=game.table.history.order[-1], command=command("join", name=SECRET, side="opposition"))
+    game.do("insert", after=game.view.history.order[-1], command=command("join", name=SECRET, side="opposition"))
 
     game.do("undo", hide=True)
 
@@ -215,7 +215,7 @@ def test_undo_and_hide_reaches_a_foe_who_was_inserted(game, player):
 def test_the_preview_says_that_it_stays_hidden_and_with_nothing_written_it_does_not(app, game, player, keeps_it):
     gm = Browser(app, GM_TOKEN)
     game.do("strike", action=game.do("hide", sheet="Brute"))
-    assert not game.table.state.hidden
+    assert not game.view.state.hidden
     hiding = game.do("hide", sheet="Brute")
     game.do("edit", fighter="Brute", set={"skills": {SECRET: 2}})
 
@@ -253,12 +253,12 @@ def test_a_player_s_notes_stay_on_the_sheet(game, player):
 
 
 def test_notes_that_an_old_log_showed_stay_until_they_are_rewritten(db_url):
-    with closing(Library(db_url)) as library, (FORMATS / "v2-rules.jsonl").open("rb") as log:
-        game = Game(library, campaign_id=import_log(library, log, "Old").campaign.id)
+    with closing(CampaignRepository(db_url)) as repository, (FORMATS / "v2-rules.jsonl").open("rb") as log:
+        game = Game(repository, campaign_id=import_log(repository, log, "Old").campaign.id)
         seat, _ = game.seat()
 
         def shown():
-            return game.lens(seat).state(game.table.state).fighters[id_of(game, "Brute")].sheet.notes
+            return game.lens(seat).state(game.view.state).fighters[id_of(game, "Brute")].sheet.notes
 
         game.do("edit", fighter="Brute", set={"refresh": 1})
         assert shown() == "Owes the duke money."
@@ -316,7 +316,7 @@ def test_a_pasted_foe_s_sheet_is_hidden_and_one_tap_shows_an_aspect_or_all_of_it
 def test_an_imported_foe_s_sheet_is_hidden_unless_the_file_or_the_gm_says_otherwise(client, game, file, mend, hidden):
     client.post(f"/api/campaigns/{game.id}/characters", data=file, query_string={"mends": json.dumps([mend])})
 
-    assert game.table.state.sheet_hidden(id_of(game, "Voss")) == hidden
+    assert game.view.state.sheet_hidden(id_of(game, "Voss")) == hidden
 
 
 @pytest.mark.parametrize(
@@ -391,7 +391,7 @@ def test_a_foe_who_was_renamed_unseen_has_no_new_name_for_the_players(game, play
 
 
 def test_a_refusal_never_quotes_an_id(game, player):
-    brute, aspect = id_of(game, "Brute"), list(game.table.state.aspects)[-1]
+    brute, aspect = id_of(game, "Brute"), list(game.view.state.aspects)[-1]
     game.do("hide", fighter="Brute")
     stale = [
         command("attack", by="Kat", target=brute, skill="Fight"),

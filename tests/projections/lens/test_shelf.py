@@ -12,7 +12,7 @@ from projections import recap
 from projections.audit.luck import luck
 from projections.audit.search import Query, search
 from projections.audit.why import Subject, why
-from projections.lens.shelf import Shelf
+from projections.lens.projection_cache import ProjectionCache
 from projections.timeline import timeline
 from tests.deciding import MemoryGame
 from tests.random_play import RandomPlayer
@@ -22,14 +22,14 @@ def readings(game, seats):
     found = []
     for lens in map(game.lens, seats):
         found += [recap.of_campaign(lens, "All"), luck(lens), why(lens, "gm", Subject())]
-        found += [why(lens, each, Subject()) for each in [*lens.state(game.table.state).fighters][:2]]
+        found += [why(lens, each, Subject()) for each in [*lens.state(game.view.state).fighters][:2]]
         found += [search(lens, Query(q=word)) for word in ("renamed", "unseen", "foe marks")]
     return msgspec.to_builtins(found)
 
 
 def reach_back(game, rng, player):
     """Something that can change how an earlier encounter reads."""
-    state, old = game.table.state, rng.choice(game.table.history.order)
+    state, old = game.view.state, rng.choice(game.view.history.order)
     anyone, secret = rng.choice([*state.fighters] or ["Nobody"]), rng.choice(sorted(state.hidden) or ["f:1"])
     kinds = {
         "f": "sheet" if secret.endswith("sheet") else "fighter",
@@ -61,29 +61,27 @@ def test_kept_readings_equal_fresh_ones_after_names_secrets_and_corrections(seed
         player.play(game, 6)
         if number % 4 == 3:
             with contextlib.suppress(Refused):
-                game.send(
-                    [*({"do": "cancel", "attack": each} for each in game.table.state.open_rolls), {"do": "close"}]
-                )
+                game.send([*({"do": "cancel", "attack": each} for each in game.view.state.open_rolls), {"do": "close"}])
         reach_back(game, rng, player)
         kept = readings(game, seats)
-        game.table.history.readings.clear()
-        game.table.history.openings = ()
+        game.view.history.readings.clear()
+        game.view.history.openings = ()
 
         assert kept == readings(game, seats)
-    assert len(game.table.state.chapters) > 2
+    assert len(game.view.state.encounters) > 2
 
 
 def test_a_closed_encounter_is_read_once_while_play_goes_on():
     game, read = MemoryGame().duel(), []
 
-    def work(lens, volume):
-        read.append(volume.chapter and volume.chapter.name)
+    def work(lens, span):
+        read.append(span.chapter and span.chapter.name)
 
     game.send([{"do": "close"}, {"do": "open", "name": "Later"}])
-    Shelf(game.lens()).read_all(work)
+    ProjectionCache(game.lens()).read_all(work)
     game.do("join", name="Thug", side="opposition", hidden=True)
     game.do("undo")
-    Shelf(game.lens()).read_all(work)
+    ProjectionCache(game.lens()).read_all(work)
 
     assert read == [None, "Dock 7", "Later", "Later"]
 
@@ -94,12 +92,12 @@ def test_a_search_finds_in_earlier_encounters_what_reading_every_line_finds(aske
     for _ in range(4):
         game.send(
             [
-                *({"do": "cancel", "attack": each} for each in game.table.state.open_rolls),
+                *({"do": "cancel", "attack": each} for each in game.view.state.open_rolls),
                 {"do": "narrate", "text": "x"},
             ]
         )
-        game.send([{"do": "close"}] * bool(game.table.state.fight) + [{"do": "open", "name": "Next"}])
-        game.do("roll", by=game.table.state.lineup[0].id, skill="Fight")
+        game.send([{"do": "close"}] * bool(game.view.state.fight) + [{"do": "open", "name": "Next"}])
+        game.do("roll", by=game.view.state.lineup[0].id, skill="Fight")
         game.do("undo")
         player.play(game, 25)
     found, query = [], Query(**asked)
@@ -111,7 +109,7 @@ def test_a_search_finds_in_earlier_encounters_what_reading_every_line_finds(aske
         query = msgspec.structs.replace(query, before=page.before)
 
     def wanted(line):
-        values = [value for event in game.table.latest(line.id).events for value in msgspec.structs.astuple(event)]
+        values = [value for event in game.view.latest(line.id).events for value in msgspec.structs.astuple(event)]
         tests = {
             "q": "joins" in line.text,
             "kind": line.do == "attack",

@@ -8,7 +8,7 @@ import pytest
 from freezegun import freeze_time
 from msgspec.structs import replace
 
-from commands.library import Library
+from commands.repository import CampaignRepository
 from events.errors import FatelogError
 from events.ids import UNSEEN
 from events.store import vault
@@ -108,17 +108,22 @@ class Plotter(RandomPlayer):
 def evening(url, seed, mark, monkeypatch):
     """All that a player is told, and the GM's log."""
     monkeypatch.setattr(vault.secrets, "token_bytes", random.Random(seed).randbytes)
-    with closing(Library(url)) as library, freeze_time("2026-12-25 19:00"):
-        app, game, plotter, player = create_app(library), Game(library).duel(), Plotter(seed, mark), RandomPlayer(seed)
+    with closing(CampaignRepository(url)) as repository, freeze_time("2026-12-25 19:00"):
+        app, game, plotter, player = (
+            create_app(repository),
+            Game(repository).duel(),
+            Plotter(seed, mark),
+            RandomPlayer(seed),
+        )
         (seat, token), client, told = game.seat("Kat"), app.test_client(), []
         app.extensions["fatelog"].writes.burst = 10**6
         for _ in range(110):
             first = None
             with suppress(FatelogError):
-                for request in plotter.requests(game.table.state):
+                for request in plotter.requests(game.view.state):
                     made = game.send({name: first if value == "$" else value for name, value in request.items()})
                     first = first or made.actions[0]
-            seen = game.lens(seat).state(game.table.state)
+            seen = game.lens(seat).state(game.view.state)
             seen = replace(
                 seen,
                 open_rolls={

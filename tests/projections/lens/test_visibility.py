@@ -153,7 +153,7 @@ def test_random_play_never_names_what_is_hidden(game, seed):
     player, (seat, _), checked = RandomPlayer(seed), game.seat(), 0
     for _ in range(8):
         player.play(game, 25)
-        state, unseen = game.table.state, never_seen(game.table)
+        state, unseen = game.view.state, never_seen(game.view)
         names = [each.name for each in state.fighters.values() if each.id in unseen and each.name.endswith("x")]
         names += [each.text for each in state.aspects.values() if each.id in unseen]
         shown = game.log(seat) + json.dumps([game.state(seat), game.lines(seat)], ensure_ascii=False)
@@ -188,7 +188,7 @@ def test_a_hidden_foe_who_comes_back_is_seen_only_if_the_gm_says_so(game, sent, 
 
 def test_a_refusal_does_not_confirm_a_guess_at_a_name_or_an_id(ambush):
     seat, _ = ambush.seat("Kat")
-    hidden = next(each for each in ambush.table.state.hidden if each.startswith("s:"))
+    hidden = next(each for each in ambush.view.state.hidden if each.startswith("s:"))
 
     with pytest.raises(Refused, match="no weapon “Zyxqwvlor”"):
         ambush.do("attack", seat=seat, by="Kat", target="Brute", skill="Fight", weapon="Zyxqwvlor")

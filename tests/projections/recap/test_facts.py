@@ -20,7 +20,7 @@ class Watcher(MemoryGame):
     def send(self, request, seat="gm"):
         before = self.state()
         answer = super().send(request, seat)
-        for secret in self.table.state.hidden & self.table.state.fighters.keys():
+        for secret in self.view.state.hidden & self.view.state.fighters.keys():
             super().send({"do": "reveal", "fighter": secret})
         self.watch(request, before, self.state())
         return answer
@@ -58,12 +58,12 @@ def test_winners_costs_wounds_and_the_biggest_hit_agree_with_an_independent_coun
     game, player, checked = Watcher(), RandomPlayer(seed, typed=1), Counter()
     for _ in range(8):
         player.play(game, 50)
-        for roll in list(game.table.state.open_rolls):
+        for roll in list(game.view.state.open_rolls):
             game.do("cancel", attack=roll)
-        if game.table.state.fight:
+        if game.view.state.fight:
             for side in ("players", "opposition"):
                 game.do("join", name=player.word("Extra"), side=side)
-            for loser in game.table.state.lineup if player.rng.random() < 0.5 else ():
+            for loser in game.view.state.lineup if player.rng.random() < 0.5 else ():
                 if loser.side == ("players", "opposition")[seed % 2]:
                     game.do("set_status", fighter=loser.id, status="taken_out")
             game.do("close")

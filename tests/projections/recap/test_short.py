@@ -13,7 +13,7 @@ from tests.support import big_fight
 
 
 def short(game, of=recap.of_encounter, which=None):
-    return of(Lens(game.table, PUBLIC), which, "short")
+    return of(Lens(game.view, PUBLIC), which, "short")
 
 
 def test_it_tells_the_story_in_order_and_leaves_out_the_arithmetic():
@@ -143,7 +143,7 @@ def test_a_game_session_tells_what_changed_for_one_who_joined_in_it(hidden, told
     game.send([{"do": "open", "name": "Pier"}, {"do": "close"}])
     game.do("edit", fighter="Zoe", set={"skills": {"Fight": 3}})
 
-    written = text.markdown(recap.of_session(Lens(game.table, PUBLIC), 2))
+    written = text.markdown(recap.of_session(Lens(game.view, PUBLIC), 2))
 
     assert f"In this session: {'; '.join(['joined the party', *told])}." in written
 

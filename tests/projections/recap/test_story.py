@@ -16,11 +16,11 @@ GOLDEN = Path(__file__).parents[2] / "golden" / "recap" / "ambush.md"
 
 
 def told(game):
-    return encounter_markdown(game.table)
+    return encounter_markdown(game.view)
 
 
 def public(game):
-    return recap.of_encounter(Lens(game.table, PUBLIC))
+    return recap.of_encounter(Lens(game.view, PUBLIC))
 
 
 def moments(game):
@@ -35,24 +35,24 @@ def swing(game, by, target, dice, against, *invokes):
     return game.do("resolve")
 
 
-def test_the_demo_fight_reads_as_its_golden_file(library):
+def test_the_demo_fight_reads_as_its_golden_file(repository):
     """After a change of wording, run with FATELOG_UPDATE_GOLDEN=1 and read the difference."""
-    table = library.table(demo.install(library).id)
-    written = encounter_markdown(table, table.state.chapters[0].id)
+    table = repository.view(demo.install(repository).id)
+    written = encounter_markdown(table, table.state.encounters[0].id)
     if os.environ.get("FATELOG_UPDATE_GOLDEN"):
         GOLDEN.write_text(written, encoding="utf-8")
 
     assert written == GOLDEN.read_text(encoding="utf-8")
 
 
-def test_a_later_fight_leaves_an_earlier_recap_alone(library):
-    game = Game(library, campaign_id=demo.install(library).id)
-    first = game.table.state.chapters[0].id
-    before = encounter_markdown(game.table, first)
+def test_a_later_fight_leaves_an_earlier_recap_alone(repository):
+    game = Game(repository, campaign_id=demo.install(repository).id)
+    first = game.view.state.encounters[0].id
+    before = encounter_markdown(game.view, first)
 
     game.do("absorb", consequences={"mild": "Clawed"})
 
-    assert encounter_markdown(game.table, first) == before
+    assert encounter_markdown(game.view, first) == before
     assert "Clawed" in told(game)
 
 

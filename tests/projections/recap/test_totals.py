@@ -25,7 +25,7 @@ SUMMED = (
 
 
 def actions(game):
-    return [step.action for step in story.backwards(game.table.moment.step)][::-1]
+    return [step.action for step in story.backwards(game.view.moment.step)][::-1]
 
 
 def sums(game):
@@ -130,7 +130,7 @@ def test_totals_equal_sums_over_the_story_after_corrections_too(game, seed):
         assert totals(recap.of_campaign(game.lens(), "All")) == sums(game)
 
     whole = recap.of_campaign(game.lens(), "All")
-    sessions = [recap.of_session(game.lens(), number + 1) for number in range(game.table.state.clock.session)]
+    sessions = [recap.of_session(game.lens(), number + 1) for number in range(game.view.state.clock.session)]
     assert totals(*sessions) == totals(whole)
     assert sum(each.damage for each in whole.hurt) == sum(each.taken for each in whole.fighters) > 0
     assert corrected
@@ -142,7 +142,7 @@ def test_no_format_of_the_players_copy_holds_a_secret_or_a_broken_sentence(game,
     for _ in range(4):
         game.do("join", name=player.word("Lurker"), side="opposition", hidden=True)
         player.play(game, 70)
-        table = game.table
+        table = game.view
         lens, unseen = Lens(table, PUBLIC), never_seen(table)
         events = [event for action in actions(game) for event in action.events]
         secrets = {

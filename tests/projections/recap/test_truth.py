@@ -21,11 +21,11 @@ def with_zoe(game):
 
 
 def public(game, encounter=None):
-    return recap.of_encounter(Lens(game.table, PUBLIC), encounter)
+    return recap.of_encounter(Lens(game.view, PUBLIC), encounter)
 
 
 def told(game):
-    return encounter_markdown(game.table)
+    return encounter_markdown(game.view)
 
 
 def moments(game):
@@ -38,7 +38,7 @@ def swing(game, by, target, dice, against, *invokes):
     for invoke in invokes:
         game.do("invoke", **invoke)
     game.do("resolve")
-    if game.table.state.open_rolls:
+    if game.view.state.open_rolls:
         game.do("absorb")
 
 
@@ -192,7 +192,7 @@ def test_a_spy_who_only_watched_changes_no_result_by_being_revealed(game):
     game.do("join", name="Spy", side="opposition", hidden=True)
     fell(game, "Brute", "Kat")
     game.do("close")
-    first, before = game.table.state.chapters[0].id, public(game).opening
+    first, before = game.view.state.encounters[0].id, public(game).opening
     game.do("open", name="Later")
     game.send([{"do": "enter", "fighter": "Spy"}, {"do": "reveal", "fighter": "Spy"}])
 

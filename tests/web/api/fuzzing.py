@@ -16,7 +16,7 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
 from commands.backups.places import BackupPlaces
-from commands.seating import asking
+from commands.seating import seat_requests
 from events.commands import COMMANDS
 from events.commands.story import FollowUp
 from events.errors import Refused
@@ -104,9 +104,9 @@ def new_name(rng):
     return "".join(rng.choices(string.ascii_lowercase, k=20))
 
 
-def scene(library, rng):
+def scene(repository, rng):
     """A fight with something of every sort in it, and then some random play."""
-    game = Game(library, new_name(rng))
+    game = Game(repository, new_name(rng))
     game.do("join", name="Juno", side="opposition")
     game.duel(rng.choice(["damage-rolls", "damage-rolls", "armor-and-shields", "core", "condensed"]))
     with suppress(Refused):  # not every preset has shields
@@ -128,7 +128,7 @@ def scene(library, rng):
     game.do("share")
     seat, _ = game.seat("Juno")
     for _ in range(3):
-        asking.ask(library, game.id, None, seat, None)
+        seat_requests.ask(repository, game.id, None, seat, None)
     RandomPlayer(rng.random()).play(game, rng.choice([0, 0, 12]))
     if rng.random() < 0.15:
         with suppress(Refused):  # the random play may have ended the fight, or left a roll open
@@ -141,7 +141,7 @@ def open_roll(game, rng):
     by, target = rng.sample(["Kat", "Brute"], 2)
     steps = [command("attack", by=by, target=target, skill="Fight", dice=1), command("defend", difficulty=1)]
     with suppress(Refused):
-        for roll in game.table.state.open_rolls:
+        for roll in game.view.state.open_rolls:
             game.do("cancel", attack=roll)
         for step in [*steps, command("resolve")][: rng.randint(1, 3)]:
             game.send(step)
@@ -151,7 +151,7 @@ class Grounder:
     """Puts real names and ids in place of most made-up ones, or nearly every request would fail at its first name."""
 
     def __init__(self, game, rng):
-        table, self.game, self.rng = game.table, game, rng
+        table, self.game, self.rng = game.view, game, rng
         self.share = rng.choice([1, 1, 1, 0.8, 0])  # of the values that it replaces
         state, ledger = table.state, table.moment.ledger
         self.ids = {
@@ -169,14 +169,14 @@ class Grounder:
             "name": ["Kat", *[new_name(rng)] * 4],
             "q": ["Kat", "marks box"],
             "aspect": ["On Fire", *self.ids[AspectId]],
-            "encounter": [each.id for each in state.chapters],
+            "encounter": [each.id for each in state.encounters],
             "dispute": list(ledger.disputes),
             "seat": self.ids[SeatId],
-            "ask": [each.id for each in asking.waiting(game.library, game.id)],
+            "ask": [each.id for each in seat_requests.waiting(game.repository, game.id)],
             "weapon": ["Maul"],
             "prepared": ["Ambush"],
             "version": [each.id for history in plan_histories(table) for each in history.versions],
-            "backup": [each.name for each in BackupPlaces(game.library.database.path).backups()],
+            "backup": [each.name for each in BackupPlaces(game.repository.database.path).backups()],
             "share": list(ledger.shares),
             "fights": [3],
             "track": ["physical", "mental", "shield"],
@@ -255,13 +255,13 @@ class Grounder:
         return self.rng.choice([log, log, log[:cut], log[:cut] + b"7" + log[cut + 1 :]])
 
 
-def send_all(app, library, cases, seat, number):
+def send_all(app, repository, cases, seat, number):
     """Checks every answer against the description. Counts the statuses of each route, and of each command."""
     site, rng, statuses = app.extensions["fatelog"], random.Random(f"{seat} {number}"), Counter()
     site.reads.burst = site.writes.burst = 10**6
     for index, made in enumerate(rng.sample(cases, len(cases))):
         if index % 30 == 0:  # by then the fight is in ruins
-            game = scene(library, rng)
+            game = scene(repository, rng)
             tokens = {"gm": GM_TOKEN, "player": game.seat("Kat")[1]}
             if index == 0:
                 site.backups.back_up()  # so that there is one to download
@@ -272,5 +272,5 @@ def send_all(app, library, cases, seat, number):
         statuses[case.operation.label, answer.status_code] += 1
         if case.path == COMMANDS_PATH and isinstance(case.body, dict):
             statuses[str(case.body.get("do")), answer.status_code] += 1
-        library.update(game.id, archived=False)
+        repository.update(game.id, archived=False)
     return statuses

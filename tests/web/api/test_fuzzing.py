@@ -13,14 +13,14 @@ def answered(statuses, *wanted):
     return {asked for asked, status in statuses if status in wanted}
 
 
-def test_every_answer_to_a_gm_or_a_player_is_as_described(app, client, library):
+def test_every_answer_to_a_gm_or_a_player_is_as_described(app, client, repository):
     document = client.get("/api/openapi.json").json
     routes = {f"{method.upper()} {path}" for path, methods in document["paths"].items() for method in methods}
     commands = COMMANDS.keys() - {"commit_seed"}
     cases = [*route_cases(app, document, 14 * SCALE, SEED), *command_cases(app, document, 8 * SCALE, SEED)]
 
-    gm = send_all(app, library, cases, "gm", SEED)
-    player = send_all(app, library, cases[::2], "player", SEED)
+    gm = send_all(app, repository, cases, "gm", SEED)
+    player = send_all(app, repository, cases[::2], "player", SEED)
 
     # Or else it passed only because it was turned away at the door.
     assert routes - NOT_FUZZED - answered(gm, 200, 201) == set()

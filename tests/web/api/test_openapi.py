@@ -156,7 +156,7 @@ def test_the_description_and_the_server_draw_a_limit_in_the_same_place(client, g
     schema = request_schema(document) | {"components": document["components"]}
     game.duel()
     if isinstance(sent, dict) and sent["do"] == "amend":
-        sent = sent | {"action": game.table.history.order[-1]}
+        sent = sent | {"action": game.view.history.order[-1]}
 
     answer = client.post(f"/api/campaigns/{game.id}/commands", json=sent)
 
@@ -181,9 +181,9 @@ def test_the_answers_that_chance_seldom_reaches_are_as_described(app, client, ga
     assert status(preview, b"Name,Fight,Will,Shoot\nOx,1,1,1\n", file, mends='[{"name": " "}]') == 200
 
 
-def test_the_routes_that_are_not_fuzzed_answer_as_described(library, game, document, tmp_path, monkeypatch):
+def test_the_routes_that_are_not_fuzzed_answer_as_described(repository, game, document, tmp_path, monkeypatch):
     monkeypatch.delenv("FATELOG_GM_TOKEN")
-    app = create_app(library)  # with a token of its own, which can be replaced
+    app = create_app(repository)  # with a token of its own, which can be replaced
     schema, asked = loaded(app, document), set()
     game.duel()
     (tmp_path / "stick").mkdir()
@@ -203,7 +203,7 @@ def test_the_routes_that_are_not_fuzzed_answer_as_described(library, game, docum
     answer("POST /api/backups/restore", 200, body={"backup": name})
     answer("POST /api/gm-token", 201)
     answer("POST /api/backups/start-empty", 422)
-    library.database.path.unlink()
+    repository.database.path.unlink()
     answer("POST /api/backups/start-empty", 201)
 
     assert asked >= NOT_FUZZED

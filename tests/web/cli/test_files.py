@@ -5,7 +5,7 @@ import subprocess
 import threading
 from contextlib import closing
 
-from commands.library import Library
+from commands.repository import CampaignRepository
 from tests.logs import as_text, checked, fight, of_kind, rechained, statuses
 from tests.servers import FATELOG
 from tests.support import Game, command
@@ -21,8 +21,8 @@ def test_an_export_imports_elsewhere_under_the_files_name(game, run):
     assert "Nothing changed" in run("import", "-", db="sqlite:///other.db", stdin=game.log()).stderr
 
 
-def test_a_diverged_log_is_refused_and_the_message_names_the_way_to_copy_it(game, library, run):
-    other = Game(library, "Other").log()
+def test_a_diverged_log_is_refused_and_the_message_names_the_way_to_copy_it(game, repository, run):
+    other = Game(repository, "Other").log()
     refused = run("import", "-", "--campaign", "Test", stdin=other)
 
     assert (refused.exit_code, "part at record 1," in refused.stderr, "--copy" in refused.stderr) == (1, True, True)
@@ -95,7 +95,7 @@ def test_a_backup_made_while_the_server_writes_is_whole(game, server, run):
     writer.join()
 
     for number, seq in enumerate(promised):
-        with closing(Library(f"sqlite:///{number}.db")) as saved:
+        with closing(CampaignRepository(f"sqlite:///{number}.db")) as saved:
             records = Game(saved, campaign_id=game.id).records()
         assert len(records) in seen and len(records) >= seq
         assert statuses(checked(records)) == ("passed", "not checked", "passed")
@@ -108,7 +108,7 @@ def test_a_restore_keeps_what_it_replaces_and_never_rolls_from_a_seed_revealed_s
     revealed, later = of_kind(game.records(), "dice.committed")[0]["data"]["commitment"], game.log()
 
     assert run("restore", "saved.db").exit_code == 0
-    assert game.state()["encounter"]["open"] and game.table.moment.ledger.commitment != revealed
+    assert game.state()["encounter"]["open"] and game.view.moment.ledger.commitment != revealed
     assert statuses(checked(game.records())) == ("passed",) * 3
     assert run("export", db="sqlite:///fatelog.db.before-restore.1.bak").stdout == later
 
@@ -142,10 +142,10 @@ def test_what_cannot_be_backed_up_or_restored_gets_a_sentence_and_changes_nothin
     assert game.log() == before and not (tmp_path / "absent.db").exists()
 
 
-def test_an_export_is_never_written_over_the_database(game, library, run):
+def test_an_export_is_never_written_over_the_database(game, repository, run):
     log = game.duel().log()
 
-    refused = run("--campaign", "test", "export", "--output", str(library.database.path))
+    refused = run("--campaign", "test", "export", "--output", str(repository.database.path))
 
     assert (refused.exit_code, "the database itself" in refused.stderr) == (1, True)
     assert run("export").stdout_bytes == log.encode()

@@ -106,7 +106,7 @@ def test_a_command_that_committed_succeeds_though_its_output_is_lost(game, spawn
 @linux_only
 def test_an_import_succeeds_though_it_cannot_say_so(game, spawn, full):
     assert spawn("import", "-", "--campaign", "Moved", stdin=game.log(), stderr=full).returncode == 0
-    assert game.library.find("Moved")
+    assert game.repository.find("Moved")
 
 
 @posix_only
@@ -144,7 +144,7 @@ def test_json_keeps_its_meaning_when_it_is_made_safe(capsys):
 
 
 @posix_only
-def test_an_export_is_escaped_for_a_terminal_and_nowhere_else(library, game, run, spawn):
+def test_an_export_is_escaped_for_a_terminal_and_nowhere_else(repository, game, run, spawn):
     import pty
 
     records = game.records()

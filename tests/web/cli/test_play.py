@@ -45,7 +45,7 @@ def told(game, text):
 
 
 def test_a_server_takes_writes_while_a_script_is_played(game, server, play):
-    other, answers = Game(game.duel().library, "Other"), []
+    other, answers = Game(game.duel().repository, "Other"), []
 
     def write():
         for each in (other, game):
@@ -70,21 +70,21 @@ def test_a_short_script_that_is_overtaken_is_applied_once(game, play):
     assert (told(game, "A tap"), told(game, "The end")) == (1, 1)
 
 
-def test_a_script_joins_a_campaign_that_was_made_meanwhile(library, play):
-    assert play([], lambda: library.create("new"), campaign="New").exit_code == 0
-    assert told(Game(library, campaign_id=library.find(None).id), "The end") == 1
+def test_a_script_joins_a_campaign_that_was_made_meanwhile(repository, play):
+    assert play([], lambda: repository.create("new"), campaign="New").exit_code == 0
+    assert told(Game(repository, campaign_id=repository.find(None).id), "The end") == 1
 
 
 def test_a_script_does_not_reach_a_campaign_that_was_archived_meanwhile(game, play):
-    played = play([], lambda: game.library.update(game.id, archived=True))
+    played = play([], lambda: game.repository.update(game.id, archived=True))
 
     assert (played.exit_code, "archived" in played.stderr, told(game, "The end")) == (1, True, 0)
 
 
-def test_every_seed_that_a_script_makes_is_kept(library, play):
+def test_every_seed_that_a_script_makes_is_kept(repository, play):
     fight = [command("open", name="Dock"), command("join", name="Kat", side="players"), ROLL]
     play([*fight, command("reveal_seed"), ROLL], campaign="New")
-    game = Game(library, campaign_id=library.find("New").id)
+    game = Game(repository, campaign_id=repository.find("New").id)
     game.do("close")
 
     assert statuses(checked(game.records())) == ("passed",) * 3

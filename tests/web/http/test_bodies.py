@@ -49,7 +49,7 @@ def test_a_large_body_that_may_be_sent_arrives_whole(game, server):
 
     for body in (log, [log[:100_000], log[100_000:]]):
         status, report = post(server, f"/api/campaigns/{game.id}/verify", body, bearer())
-        assert (status, report["receipt"]) == (200, game.table.moment.receipt)
+        assert (status, report["receipt"]) == (200, game.view.moment.receipt)
 
 
 def test_a_body_past_the_server_s_own_limit_is_told_the_route_s(game, server):

@@ -49,7 +49,7 @@ def stalled_verifies(app, game, path, count):
 
 
 def test_spectators_verifies_leave_the_gm_free_to_import_and_only_a_few_wait(app, client, game, verify, monkeypatch):
-    monkeypatch.setattr("web.http.turns.WAIT_SECONDS", 60)
+    monkeypatch.setattr("web.http.concurrency_limit.WAIT_SECONDS", 60)
     with stalled_verifies(app, game, verify, 6) as sent:
         turned_away = [each.result() for each in islice(as_completed(sent, 30), 2)]
 
@@ -71,7 +71,7 @@ def test_a_player_s_file_or_long_log_is_checked_in_another_process(client, game,
         return os.times().children_user > before
 
     assert not apart(method="GET")
-    assert apart(method="POST", data=game.log(), query_string={"receipt": game.table.moment.receipt})
+    assert apart(method="POST", data=game.log(), query_string={"receipt": game.view.moment.receipt})
     for _ in range(2):
         game.send([command("narrate", text="Rain")] * 250)
     assert apart(method="GET")

@@ -41,27 +41,27 @@ def test_no_name_that_a_stranger_could_own_is_answered(status_for):
 
 
 @pytest.mark.parametrize("url", UNFIT)
-def test_a_public_url_is_a_web_address_however_it_is_given(url, library, monkeypatch):
+def test_a_public_url_is_a_web_address_however_it_is_given(url, repository, monkeypatch):
     for name in ("recap", "serve", "demo"):
         flagged = CliRunner().invoke(main, [name, "--public-url", url, "--db", "no database"])
         inherited = CliRunner(env={"FATELOG_PUBLIC_URL": url}).invoke(main, [name, "--db", "no database"])
         assert [(each.exit_code, "http or https" in each.stderr) for each in (flagged, inherited)] == [(2, True)] * 2
     with pytest.raises(Malformed, match="http or https"):
-        create_app(library, url)
+        create_app(repository, url)
     monkeypatch.setenv("FATELOG_PUBLIC_URL", url)
     with pytest.raises(Malformed, match="http or https"):
-        create_app(library)
+        create_app(repository)
 
 
-def test_https_in_capitals_still_makes_cookies_secure(library, game):
-    answer = create_app(library, "HTTPS://fate.example/").test_client().get(f"/enter/{game.seat()[1]}")
+def test_https_in_capitals_still_makes_cookies_secure(repository, game):
+    answer = create_app(repository, "HTTPS://fate.example/").test_client().get(f"/enter/{game.seat()[1]}")
 
     assert "Secure" in answer.headers["Set-Cookie"]
 
 
-def test_a_copied_link_to_a_roll_is_on_the_public_url(library, game):
+def test_a_copied_link_to_a_roll_is_on_the_public_url(repository, game):
     roll, token = game.duel().do("roll", by="Kat", skill="Fight"), game.seat()[1]
-    browser, path = create_app(library, "https://fate.example").test_client(), f"/c/{game.id}/audit/roll/{roll}"
+    browser, path = create_app(repository, "https://fate.example").test_client(), f"/c/{game.id}/audit/roll/{roll}"
 
     assert f">https://fate.example{path}<" in browser.get(path, headers={"Authorization": f"Bearer {token}"}).text
 

@@ -15,7 +15,7 @@ def offered(app, game):
     def offered(addresses, opened_at):
         app.extensions["fatelog"].addresses = addresses
         with app.test_request_context(base_url=opened_at):
-            html = render_template("seats/addresses.html", campaign=game.library.open(game.id)[0])
+            html = render_template("seats/addresses.html", campaign=game.repository.open(game.id)[0])
         return re.findall(rf">(http://[^/]+)/join/{game.id}/", html)
 
     return offered

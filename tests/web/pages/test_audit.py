@@ -16,7 +16,7 @@ def test_every_page_draws_any_play_for_the_gm_and_for_a_spectator(game, client, 
     for viewer, headers in (("gm", {}), (seat, bearer(token))):
         lens = game.lens(viewer)
         paths = ["", "?only=second_tries", "?only=undone&exchange=1", "/luck", "/verify", "/why?fighter=gm"]
-        paths += [f"/why?fighter={each}" for each in lens.state(game.table.state).fighters]
+        paths += [f"/why?fighter={each}" for each in lens.state(game.view.state).fighters]
         paths += [f"/roll/{line.id}" for line in timeline.newest_first(lens)]
         statuses = {path: client.get(f"/c/{game.id}/audit{path}", headers=headers).status_code for path in paths}
 
@@ -39,7 +39,7 @@ def test_a_dispute_is_raised_once_and_upheld_only_by_the_gm(game, client):
     player, page = bearer(game.seat("Kat")[1]), f"/c/{game.id}/audit/roll/{action}"
     client.post(f"{page}/dispute", data={"text": "Too high"}, headers=player)
     again = client.post(f"{page}/dispute", data={"text": "Far too high"}, headers=player)
-    (dispute,) = game.table.moment.ledger.disputes
+    (dispute,) = game.view.moment.ledger.disputes
 
     assert (again.status_code, "already flagged" in again.text, "Far too high" in again.text) == (422, True, True)
     assert client.post(f"{page}/uphold/{dispute}", headers=player).status_code == 403

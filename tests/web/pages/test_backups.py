@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from commands.library import Library
+from commands.repository import CampaignRepository
 from tests.support import GM_TOKEN, Game
 from tests.windows import Browser
 from web.app import create_app
@@ -24,21 +24,21 @@ def upload(browser, data, **fields):
     return browser.post("/backups/upload", {"file": (io.BytesIO(data), "friday.db"), **fields})
 
 
-def test_a_restore_warns_first_counts_once_and_can_be_taken_back(gm, game, library):
+def test_a_restore_warns_first_counts_once_and_can_be_taken_back(gm, game, repository):
     game.duel()
     page = gm.open(f"/backups?back={game.id}").press("Back up now")
     assert "holds your secrets" in page.text and "as far as Dock 7" in page.text and "Back to the table" in page.text
     game.do("narrate", text="Rain")
-    Game(library, "<b>Later</b>")
+    Game(repository, "<b>Later</b>")
 
     warning = gm.open(link(page, "/restore"))
     assert (
         "Test</b> loses its last 2 records" in warning.html and "&lt;b&gt;Later&lt;/b&gt;</b> is not in" in warning.html
     )
-    assert len(library.campaigns()) == 2
+    assert len(repository.campaigns()) == 2
     restored = warning.press("Restore it")
     assert "The backup is restored" in restored.text and "have access again" not in restored.text
-    assert ("Rain" in game.log(), len(library.campaigns())) == (False, 1)
+    assert ("Rain" in game.log(), len(repository.campaigns())) == (False, 1)
 
     game.do("narrate", text="Snow")
     warning.press("Restore it")
@@ -47,7 +47,7 @@ def test_a_restore_warns_first_counts_once_and_can_be_taken_back(gm, game, libra
     way_back = gm.open(link(restored, "/restore"))
     assert "Before a restore" in way_back.text
     way_back.press("Restore it")
-    assert ("Rain" in game.log(), len(library.campaigns())) == (True, 2)
+    assert ("Rain" in game.log(), len(repository.campaigns())) == (True, 2)
 
 
 def test_a_download_is_restored_on_another_computer_and_the_players_are_still_seated(gm, game, tmp_path, monkeypatch):
@@ -59,8 +59,8 @@ def test_a_download_is_restored_on_another_computer_and_the_players_are_still_se
     monkeypatch.delenv("FATELOG_GM_TOKEN")
     (tmp_path / "new").mkdir()
 
-    with closing(Library(tmp_path / "new" / "fatelog.db")) as library:
-        app = create_app(library)
+    with closing(CampaignRepository(tmp_path / "new" / "fatelog.db")) as repository:
+        app = create_app(repository)
         printed = app.extensions["fatelog"].gm_token
         there = Browser(app, printed)
         assert upload(there, file).status == 422
@@ -113,8 +113,8 @@ def test_a_synced_folder_takes_one_tap_and_copying_can_be_stopped(gm, game, tmp_
 
 def test_on_postgresql_the_page_says_what_to_use_instead(postgres_url, monkeypatch):
     monkeypatch.setenv("FATELOG_GM_TOKEN", GM_TOKEN)
-    with closing(Library(postgres_url)) as library:
-        gm = Browser(create_app(library), GM_TOKEN)
+    with closing(CampaignRepository(postgres_url)) as repository:
+        gm = Browser(create_app(repository), GM_TOKEN)
 
         assert "pg_dump" in gm.open("/backups").text
         assert gm.open("/api/backups").status == 422

@@ -30,7 +30,7 @@ def test_a_player_is_told_who_starts_a_leg_against_someone_unseen(client, game):
     _, token = game.duel().seat("Kat")
     game.do("start_contest", name="Chase")
     game.do("hide", fighter="Brute")
-    (contest,) = game.table.state.contests
+    (contest,) = game.view.state.contests
 
     menu = client.get(f"/c/{game.id}/menu/contest?contest={contest}", headers=bearer(token)).text
 

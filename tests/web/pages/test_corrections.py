@@ -39,7 +39,7 @@ def test_a_moved_hit_whose_defense_used_a_stunt_and_an_invoke_is_chosen_again_on
     game.do("join", name="Ren", side="players", skills={"Physique": 3}, aspects=["Medic"])
     made = attack(game, "Brute", "Kat", 4, {"by": "Kat", "aspect": "Last Scout"}, stunts=["Duck"])
     game.do("absorb")
-    ren, medic = next(key for key, each in game.table.state.fighters.items() if each.name == "Ren"), "Medic"
+    ren, medic = next(key for key, each in game.view.state.fighters.items() if each.name == "Ren"), "Medic"
 
     page = fix(gm, game, made).press("Preview", target=ren).press("Use this instead")
     page.press("Use this instead", by=ren, aspect=medic).press("Confirm")
@@ -72,7 +72,7 @@ def test_last_weeks_wound_is_moved_after_a_warning(gm, game):
     hit, _ = game.hit("Kat", 6, consequences={"moderate": "Cracked Ribs"})
     game.do("close")
     game.do("open", name="Next week", with_=["Kat"])
-    first, brute = game.table.state.chapters[0].id, game.table.latest(game.table.history.order[2]).events[0].fighter
+    first, brute = game.view.state.encounters[0].id, game.view.latest(game.view.history.order[2]).events[0].fighter
 
     page = fix(gm, game, hit)
     preview = page.press("Preview", target=brute)
@@ -81,7 +81,7 @@ def test_last_weeks_wound_is_moved_after_a_warning(gm, game):
 
     assert game["Kat"]["consequences"]["moderate"] is None
     assert news.correction(game.lens(seat)).what.startswith("In an earlier fight. Correction")
-    assert "Brute" in next(line for line in encounter_markdown(game.table, first).splitlines() if "Ribs" in line)
+    assert "Brute" in next(line for line in encounter_markdown(game.view, first).splitlines() if "Ribs" in line)
     assert set(statuses(verify(game.log().splitlines(True)))) == {PASSED}
     assert verify(game.log(seat).splitlines(True)).failure is None
 
@@ -178,7 +178,7 @@ def test_a_choice_in_an_earlier_fight_does_not_invite_dropping_its_close(gm, gam
 def test_each_seat_is_offered_only_its_own_side_of_an_attack_on_several(client, game):
     game.duel().do("join", name="Ren", side="players", aspects=["Medic"])
     made = game.do("attack", by="Brute", target="Kat", also=["Ren"], skill="Fight", dice=0)
-    for roll in game.table.state.open_rolls:
+    for roll in game.view.state.open_rolls:
         game.do("defend", attack=roll, skill="Athletics", dice=4)
         game.do("resolve", attack=roll)
 
@@ -196,7 +196,7 @@ def test_a_moved_wound_that_is_no_longer_forced_names_who_would_bear_it(gm, game
     game.duel()
     joined = game.do("join", name="Ren", side="players", skills={"Physique": 3})
     hit, _ = game.hit("Kat", 6, consequences={"mild": "Winded"})
-    ren = game.table.latest(joined).events[0].fighter
+    ren = game.view.latest(joined).events[0].fighter
 
     page = fix(gm, game, hit).press("Preview", target=ren, damage="2")
 

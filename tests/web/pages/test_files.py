@@ -21,8 +21,8 @@ def test_a_download_holds_only_what_its_seat_may_see(game, client):
     assert client.post(link, headers=bearer(token)).status_code == 403
 
 
-def test_any_campaign_name_makes_a_safe_file_name(library, client):
-    game = Game(library, '../Zoë’s "war"; 龍')
+def test_any_campaign_name_makes_a_safe_file_name(repository, client):
+    game = Game(repository, '../Zoë’s "war"; 龍')
     header = client.get(f"/c/{game.id}/files/log").headers["Content-Disposition"]
 
     assert parse_options_header(header) == ("attachment", {"filename": "_Zoë_s_war_龍.jsonl"})
@@ -36,8 +36,8 @@ def test_the_gm_can_reveal_the_seed_as_they_download(game, client):
     assert "Reveal the seed and download" not in client.get(f"/c/{game.id}/files").text
 
 
-def test_a_diverged_log_is_refused_and_a_copy_is_offered(game, library, client):
-    other = Game(library, "Other").log()
+def test_a_diverged_log_is_refused_and_a_copy_is_offered(game, repository, client):
+    other = Game(repository, "Other").log()
     refused = client.post(f"/c/{game.id}/files", data=upload(other))
     copied = client.post("/import", data=upload(other, "Test.jsonl", copy="on"))
 

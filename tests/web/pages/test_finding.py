@@ -23,7 +23,7 @@ def test_an_old_fights_numbered_foe_can_be_audited_unless_they_stayed_hidden(cli
     hit, _ = game.hit("Grunt 2", 1)
     game.do("close")
     game.do("open", name="Next", with_=["Kat"])
-    grunt, player = game.table.latest(hit).command.target, bearer(token)
+    grunt, player = game.view.latest(hit).command.target, bearer(token)
 
     assert "Grunt 2 marks" in client.get(f"/c/{game.id}/audit/why?fighter={grunt}", headers=player).text
     assert any("takes 1 damage" in each for each in found(client, game, fighter="Grunt 2"))

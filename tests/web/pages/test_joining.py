@@ -8,7 +8,7 @@ from datetime import timedelta
 import pytest
 from freezegun import freeze_time
 
-from commands.library import Library
+from commands.repository import CampaignRepository
 from tests.servers import bearer
 from tests.support import GM_TOKEN, command
 from tests.windows import Browser, invitation, live_seats
@@ -31,8 +31,8 @@ def party(game):
 @pytest.fixture
 def gm(db_url, app):
     """The GM reaches another server than the phones do, with nothing in common but the database."""
-    with closing(Library(db_url)) as library:
-        client = create_app(library).test_client()
+    with closing(CampaignRepository(db_url)) as repository:
+        client = create_app(repository).test_client()
         client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {GM_TOKEN}"
         yield client
 
@@ -201,7 +201,7 @@ def test_asking_cannot_flood_the_gm(app, party, gm):
     assert "at most 30 times in 10 minutes" in ask_for_kat(app, party).text
     with later(minutes=11):
         assert ask_for_kat(app, party).status == 200
-    with party.library.database.session() as db:
+    with party.repository.database.session() as db:
         assert (db.row("SELECT count(*) FROM asks"), db.row("SELECT count(*) FROM tokens")) == ((1,), (2,))
 
 
@@ -222,7 +222,7 @@ def test_a_new_invitation_sends_the_askers_away(app, party, gm):
 def test_nobody_can_pick_or_ask_for_a_foe_or_a_hidden_fighter(app, party, gm, job):
     party.do("join", name="Mole", side="players", hidden=True)
     door = Browser(app).open(invitation(party))
-    wanted = [key for key, each in party.table.state.fighters.items() if each.name in ("Brute", "Mole")]
+    wanted = [key for key, each in party.view.state.fighters.items() if each.name in ("Brute", "Mole")]
 
     pages = [door.submit(door.forms[0], **{job: each}) for each in (*wanted, "f:999", "\0" + "x" * 20_000)]
 
@@ -266,6 +266,6 @@ def test_any_other_seat_cannot_pick_without_the_invitation(app, party, fighters)
     phone = Browser(app, party.seat(*fighters)[1])
     before = party.log()
 
-    phone.post(f"/c/{party.id}/pick", {"fighter": list(party.table.state.fighters)[-1]})
+    phone.post(f"/c/{party.id}/pick", {"fighter": list(party.view.state.fighters)[-1]})
 
     assert party.log() == before

@@ -31,7 +31,7 @@ def test_a_total_is_divided_only_while_two_targets_wait(game, page):
 
 
 def test_conceding_waits_for_an_open_attack(game, page):
-    menu = f"/menu/fighter?fighter={game.table.state.lineup[0].id}"
+    menu = f"/menu/fighter?fighter={game.view.state.lineup[0].id}"
     game.do("hit", target="Kat", damage=1)
     assert (">Concede<" in page(menu), "Too late to concede" in page(menu)) == (False, True)
 
@@ -53,7 +53,7 @@ def test_an_attack_s_form_marks_allies_and_stunts_that_are_for_something_else(ga
     game.do("join", name="Ren", side="players")
     game.do("edit", fighter="Kat", set={"stunts": [{"name": "Slippery", "actions": ["defend"]}]})
 
-    form = page(f"/do/attack?by={game.table.state.lineup[0].id}")
+    form = page(f"/do/attack?by={game.view.state.lineup[0].id}")
 
     assert all(label in form for label in (">Ren (ally)<", ">Brute<", ">Slippery +2 (to defend)<"))
 
@@ -65,7 +65,7 @@ def test_a_late_invoke_goes_through_on_a_roll_that_came_with_its_cost(game, clie
 
     game.send(offer["correction"])
 
-    assert (game.table.state.lineup[0].points, game.table.state.lineup[0].tracks["physical"].marked) == (2, set())
+    assert (game.view.state.lineup[0].points, game.view.state.lineup[0].tracks["physical"].marked) == (2, set())
 
 
 @pytest.mark.parametrize("route", ["luck", "search"])
@@ -73,7 +73,7 @@ def test_the_audit_takes_an_encounter_by_its_name(game, client, route):
     game.duel().do("roll", by="Kat", skill="Fight")
     path = f"/api/campaigns/{game.id}/{route}?encounter="
 
-    assert client.get(f"{path}dock 7").json == client.get(path + game.table.state.fight.id).json
+    assert client.get(f"{path}dock 7").json == client.get(path + game.view.state.fight.id).json
     assert client.get(f"{path}Pier 9").status_code == 404
 
 
@@ -92,7 +92,7 @@ def test_no_target_is_chosen_for_an_attacker_who_sees_only_allies(game, page):
     game.do("join", name="Ren", side="players")
     game.do("leave", fighter="Brute")
 
-    form = page(f"/do/attack?by={game.table.state.lineup[0].id}")
+    form = page(f"/do/attack?by={game.view.state.lineup[0].id}")
 
     assert [("checked" in each) for each in re.findall(r'<input[^>]*name="target"[^>]*>', form)] == [False]
 

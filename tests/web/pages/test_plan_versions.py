@@ -15,7 +15,7 @@ def versions(app, game):
 
 
 def plans(game):
-    return game.table.moment.ledger.plans
+    return game.view.moment.ledger.plans
 
 
 def test_a_plan_that_was_saved_over_and_then_removed_comes_back_through_a_servers_api(server, game):
@@ -87,7 +87,7 @@ def test_the_oldest_of_many_versions_can_be_reached(game, versions):
 def test_a_refusal_is_shown_beside_the_versions(game, versions):
     game.do("prepare", **AMBUSH)
     game.do("prepare", name="Ambush")
-    game.library.update(game.id, archived=True)
+    game.repository.update(game.id, archived=True)
 
     page = versions("Ambush").press("Bring back")
 

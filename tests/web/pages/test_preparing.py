@@ -24,7 +24,7 @@ def gm(app, game):
 
 
 def plans(game):
-    return game.table.moment.ledger.plans
+    return game.view.moment.ledger.plans
 
 
 def plan_page(gm, game):
@@ -146,7 +146,7 @@ def test_a_third_rehearsal_waits_until_one_is_stopped(gm, app, client, game):
 
     with ExitStack() as running:
         for _ in range(2):
-            reports = app.extensions["fatelog"].rehearsals.run(game.table, Rehearsal("A/B & <i>", fights=20_000))
+            reports = app.extensions["fatelog"].rehearsals.run(game.view, Rehearsal("A/B & <i>", fights=20_000))
             assert not next(running.enter_context(closing(reports)))["complete"]
         assert ask().status_code == 429
     assert ask().status_code == 200

@@ -25,7 +25,7 @@ def fix(gm, game, action):
 
 
 def id_of(game, name):
-    return next(key for key, each in game.table.state.fighters.items() if each.name == name)
+    return next(key for key, each in game.view.state.fighters.items() if each.name == name)
 
 
 def verdicts(game):
@@ -122,7 +122,7 @@ def since(gm, game, **changes):
 
 
 def sheet_at(game, action):
-    return story.state_after(story.split(game.table.moment.step, action)[0]).fighters[id_of(game, "Kat")].sheet
+    return story.state_after(story.split(game.view.moment.step, action)[0]).fighters[id_of(game, "Kat")].sheet
 
 
 @pytest.mark.parametrize("first_since", [False, True])
@@ -135,7 +135,7 @@ def test_the_later_of_two_edits_holds_since_the_fight_began(gm, game, first_sinc
 
     since(gm, game, armor={"rating": 2})
 
-    assert (sheet_at(game, early).armor.rating, game.table.state.fighters[id_of(game, "Kat")].sheet.armor.rating) == (
+    assert (sheet_at(game, early).armor.rating, game.view.state.fighters[id_of(game, "Kat")].sheet.armor.rating) == (
         2,
         2,
     )
@@ -151,7 +151,7 @@ def test_only_what_an_edit_changed_holds_since_the_fight_began(gm, game, by):
     since(gm, game, skills=skills | {"Fight": 4, "Notice": 3})
 
     assert sheet_at(game, early).skills == skills | {"Notice": 3}
-    assert game.table.state.fighters[id_of(game, "Kat")].sheet.skills == skills | {"Fight": 4, "Notice": 3}
+    assert game.view.state.fighters[id_of(game, "Kat")].sheet.skills == skills | {"Fight": 4, "Notice": 3}
 
 
 @pytest.fixture
@@ -229,7 +229,7 @@ def test_the_reason_survives_absorbing_again(gm, game):
         form.fields = [(name, "Misheard" if name == "reason" else value) for name, value in form.fields]
     page.press("Absorb it again").press("Confirm")
 
-    assert game.table.moment.asked.command.reason == "Misheard"
+    assert game.view.moment.asked.command.reason == "Misheard"
 
 
 def test_a_late_invoke_is_asked_for_once_from_whichever_step_of_its_roll(app, gm, game):

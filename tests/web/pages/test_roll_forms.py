@@ -15,7 +15,7 @@ def gm(app, game):
     for name, zone in (("Kat", "Dock"), ("Brute", "Ship"), ("Thug", "Dock"), ("Rats", "Dock")):
         game.do("set_zone", fighter=name, zone=zone)
     browser = Browser(app, GM_TOKEN)
-    browser.ids = {each.name: each.id for each in (*game.table.state.lineup, *game.table.state.fight.zones.values())}
+    browser.ids = {each.name: each.id for each in (*game.view.state.lineup, *game.view.state.fight.zones.values())}
 
     def form(path, **query):
         pairs = "&".join(f"{name}={browser.ids.get(value, value)}" for name, value in query.items())
@@ -130,7 +130,7 @@ def test_an_empty_amount_and_a_division_say_what_is_wanted(gm, game):
 
 def test_a_contest_with_nobody_on_one_side_says_how_to_go_on(app, game):
     game.duel().do("start_contest", name="Chase")
-    address = f"/c/{game.id}/menu/contest?contest={next(iter(game.table.state.contests))}"
+    address = f"/c/{game.id}/menu/contest?contest={next(iter(game.view.state.contests))}"
     gm = Browser(app, GM_TOKEN)
     assert "Who rolls the next leg?" in gm.open(address).text
 

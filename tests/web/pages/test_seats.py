@@ -112,10 +112,10 @@ def test_shutting_out_also_stops_the_invitation(app, game, seats):
     assert (live_seats(game), Browser(app).open(old).status) == ([], 401)
 
 
-def test_an_imported_logs_seats_are_set_apart_until_they_get_a_link(app, game, client, library, seats):
+def test_an_imported_logs_seats_are_set_apart_until_they_get_a_link(app, game, client, repository, seats):
     game.seat("Kat")
     made = client.post("/api/import?name=Moved&copy=1", data=game.log()).json
-    moved = Game(library, campaign_id=made["id"])
+    moved = Game(repository, campaign_id=made["id"])
 
     page = seats(moved)
 

@@ -13,7 +13,7 @@ def form(app, game):
     gm = Browser(app, GM_TOKEN)
 
     def form(do, name=None):
-        fighter = next((f"?fighter={each.id}" for each in game.table.state.fighters.values() if each.name == name), "")
+        fighter = next((f"?fighter={each.id}" for each in game.view.state.fighters.values() if each.name == name), "")
         return gm.open(f"/c/{game.id}/do/{do}{fighter}")
 
     return form
@@ -24,7 +24,7 @@ def send(page, **fields):
 
 
 def sheet(game, name):
-    return next(each.sheet for each in game.table.state.fighters.values() if each.name == name)
+    return next(each.sheet for each in game.view.state.fighters.values() if each.name == name)
 
 
 def test_a_returning_foe_is_shown_with_his_sheet_and_keeps_his_other_skills(form, game):
@@ -112,7 +112,7 @@ def test_a_whole_sheet_comes_through_its_form_unchanged(form, game):
 
     send(form("edit", "Kat"), **{"name": "Kit", "notes": "Tall.", "stunts-0-text": "One.\r\nTwo."})
 
-    assert (sheet(game, "Kit"), game.table.moment.asked.command.set) == (before, {"name": "Kit"})
+    assert (sheet(game, "Kit"), game.view.moment.asked.command.set) == (before, {"name": "Kit"})
 
 
 def test_before_the_first_encounter_there_are_approaches_and_the_side_stays_as_it_was_last(form, game):

@@ -18,7 +18,7 @@ class Screen(Browser):
         self.game = game
 
     def id(self, name):
-        state = self.game.table.state
+        state = self.game.view.state
         return next(
             (each.id for each in (*state.fighters.values(), *state.contests.values()) if each.name == name), name
         )
@@ -54,7 +54,7 @@ def rolled(game):
 
 
 def cancel_all(game):
-    for roll in game.table.state.open_rolls:
+    for roll in game.view.state.open_rolls:
         game.do("cancel", attack=roll)
 
 
@@ -286,7 +286,7 @@ def test_the_timeline_s_sum_counts_invokes_and_other_bonuses(gm, game):
 def test_in_fix_a_new_attacker_brings_their_own_skill_and_a_new_target_their_own_defense(gm, game, rover):
     game.do("join", name="Ox", side="players", skills={"Fight": 5}, weapons=[{"name": "Maul", "rating": 1}])
     gm.accept(gm.form("do/attack", by="Kat", target="Rover"), dice="-4", defense_dice="4")
-    made = game.table.moment.actions[0].id
+    made = game.view.moment.actions[0].id
     page = gm.open(f"/c/{game.id}/correct/{made}")
     form = next(each for each in page.forms if "weapon" in dict(each.fields))
 

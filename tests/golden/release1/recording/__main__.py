@@ -13,7 +13,7 @@ from pathlib import Path
 
 from click.testing import CliRunner
 
-from commands.library import Library
+from commands.repository import CampaignRepository
 from tests.golden.release1 import release
 from tests.golden.release1.answers import answer_to, label
 from tests.golden.release1.recording import books, corrections, faults, rule_sets, secrecy, table
@@ -98,8 +98,8 @@ def answered(folder, asked):
 def record_all(folder):
     url = f"sqlite:///{folder / 'fatelog.db'}"
     token = gm_token(url)
-    with closing(Library(url)) as library:
-        app = create_app(library)
+    with closing(CampaignRepository(url)) as repository:
+        app = create_app(repository)
         games = play(app.test_client(), token)
         keep("manifest.json", manifest(app, games))
         keep("retries.json", {name: games[name].retries for name in KEYED})

@@ -1,5 +1,0 @@
-"""Stat blocks, as the Fate books print them and as people keep them in their notes."""
-
-from commands.files.characters.statblocks.reading import is_stat_block, read
-
-__all__ = ["is_stat_block", "read"]

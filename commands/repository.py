@@ -1,0 +1,177 @@
+"""All the campaigns of one database: the door through which the dashboard, API and command line read and write."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+
+from commands.request.cleaning import clean_text
+from commands.write import cache
+from commands.write.staging import Staging
+from commands.write.writer import Answer, Writer
+from events import ids
+from events.commands import Command
+from events.commands.ledger import AssignSeat, CommitSeed
+from events.errors import Refused, Stale, StoreError
+from events.ids import GM_SEAT, SeatId
+from events.log import codec
+from events.store import schema, store, vault
+from events.store.database import Database, Session, default_url
+from events.store.store import Campaign
+from projections.history.campaign_view import CampaignView
+from projections.lens.visibility import Lens
+from projections.words import either, quoted
+
+SCRIPT_TRIES = 3
+SHORT_SCRIPT = 1_000  # records, which take a fraction of a second to decide
+
+T = TypeVar("T")
+
+
+class CampaignRepository:
+    def __init__(self, url: str | Path | None = None, create: bool = True, has_backups: bool = False) -> None:
+        """A database that `has_backups` is not made anew. If it is lost, each use fails until it is replaced."""
+        self.database = Database(url or default_url())
+        try:
+            if has_backups:
+                self.database.open(schema.migrate_sound, wait=True)
+            else:
+                self.database.open(schema.migrate if create else schema.migrate_existing)
+        except StoreError:
+            self.database.engine.dispose()
+            raise
+        self.cache = cache.Cache()
+        self.on_write: Callable[[str], None] = lambda campaign_id: None
+
+    def close(self) -> None:
+        self.database.close()
+
+    def campaigns(self) -> list[Campaign]:
+        with self.database.session() as db:
+            return store.campaigns(db)
+
+    def find(self, name: str | None) -> Campaign:
+        """The name may be left out while there is only one campaign."""
+        with self.database.session() as db:
+            if name is not None and (found := store.named(db, clean_text(name))):
+                return found
+            known = store.campaigns(db)
+        if name is None and len(known) == 1:
+            return known[0]
+        if not known:
+            raise Refused("This database holds no campaign yet.")
+        fault = "Say which campaign with --campaign" if name is None else f"There is no campaign “{name}”. Choose"
+        raise Refused(f"{fault}: {either(quoted(each.name) for each in known[:20])}.")
+
+    def open(self, campaign_id: str) -> tuple[Campaign, CampaignView]:
+        with self.database.session() as db:
+            campaign, head = store.campaign_and_head(db, campaign_id)
+            return campaign, self.cache[campaign_id].current(db, head)
+
+    def view(self, campaign_id: str) -> CampaignView:
+        return self.open(campaign_id)[1]
+
+    def create(self, name: str) -> Campaign:
+        with self.database.session(write=True) as db:
+            return _added(db, name).campaign
+
+    def update(self, campaign_id: str, **changes: Any) -> Campaign:
+        """Rename, archive, or change the invitation. None of them is part of the log."""
+        with self.database.session(write=True) as db:
+            changed = replace(store.campaign(db, campaign_id, lock=True), **changes)
+            changed = replace(changed, name=clean_text(changed.name))
+            store.update_campaign(db, changed)
+        return changed
+
+    @contextmanager
+    def writing(self, campaign_id: str) -> Iterator[Writer]:
+        """For one request. The cache and the viewers hear of it only after the commit."""
+        cached = self.cache[campaign_id]
+        if not cached.view.moment.seq:
+            self.open(campaign_id)  # a long first read should not hold the database's lock
+        with cached.turn():
+            with self.database.session(write=True) as db:
+                writer = Writer(db, store.campaign(db, campaign_id, lock=True), cached.current(db))
+                yield writer
+            if writer.rows:
+                cached.advance(writer.view, writer.rows)
+        self.on_write(campaign_id)
+
+    @contextmanager
+    def scripting(self, name: str) -> Iterator[Writer]:
+        """For a few requests, all or none, under the lock. Makes the campaign if it is new."""
+        name = clean_text(name)
+        with self.database.session() as db:
+            own = cache.Cached(found.id) if (found := store.named(db, name)) else None
+            if own:
+                own.current(db)  # a long read should not hold the database's lock
+        with self.database.session(write=True) as db:
+            if found := store.named(db, name):
+                own = own if own and own.campaign_id == found.id else cache.Cached(found.id)
+                yield Writer(db, store.campaign(db, found.id, lock=True), own.current(db))
+            else:
+                yield _added(db, name)
+
+    def run_script(self, name: str, script: Callable[[Writer], T]) -> T:
+        """For any number of requests, all or none. Makes the campaign if it is new.
+
+        Others write on while it is decided. If one of them writes to this campaign, `script` runs again.
+        """
+        name = clean_text(name)
+        for _ in range(SCRIPT_TRIES):
+            with self.database.session() as db:
+                if found := store.named(db, name):
+                    stage = Staging(db, found, cache.Cached(found.id).current(db))
+                else:
+                    stage = Staging(db, store.new_campaign(name), CampaignView.empty())
+                    _begin(stage)
+                result = script(stage)
+            with self.database.session(write=True) as db:
+                if stage.write(db):
+                    return result
+            if len(stage.staged) <= SHORT_SCRIPT:
+                with self.scripting(name) as writer:
+                    return script(writer)
+        raise Stale(
+            f"“{name}” moved on each of the {SCRIPT_TRIES} times that this script was decided. Nothing was applied. "
+            "Play it while the table is quiet, or in shorter parts."
+        )
+
+    def submit(
+        self, campaign_id: str, commands: Sequence[Command], by: SeatId = GM_SEAT, key: str | None = None
+    ) -> Answer:
+        with self.writing(campaign_id) as writer:
+            return writer.submit(commands, by, key)
+
+    def add_seat(self, campaign_id: str, command: AssignSeat, by: SeatId = GM_SEAT) -> tuple[SeatId, str]:
+        """The new seat and its token, which is shown this once."""
+        with self.writing(campaign_id) as writer:
+            return add_seat(writer, command, by)
+
+    def export(self, campaign_id: str, lens: Lens) -> Iterator[str]:
+        """The log's lines as the lens's seat may see them. A slow reader holds no connection."""
+        last = lens.view.moment.seq
+        for after in range(0, last, store.BATCH):
+            with self.database.session() as db:
+                rows = store.batch(db, campaign_id, after, last)
+            for row in rows:
+                secret = not lens.seat.gm and lens.withholds(codec.record_of(row))
+                yield codec.withheld(row) if secret else codec.exported(row)
+
+
+def add_seat(writer: Writer, command: AssignSeat, by: SeatId) -> tuple[SeatId, str]:
+    seat = ids.seat(writer.submit([command], by).actions[0])
+    return seat, vault.new_token(writer.db, writer.campaign.id, seat)
+
+
+def _added(db: Session, name: str) -> Writer:
+    writer = Writer(db, store.add_campaign(db, store.new_campaign(clean_text(name))), CampaignView.empty())
+    _begin(writer)
+    return writer
+
+
+def _begin(writer: Writer) -> None:
+    writer.submit([CommitSeed()])
+    writer.go_on()

@@ -1,0 +1,64 @@
+"""From a request to the records that it would write. Pure: the database is not touched here."""
+
+import itertools
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from commands.correct.corrections import correct
+from commands.correct.patches import Patch
+from commands.correct.undo import return_to, reverse
+from commands.request import capacity, permissions
+from commands.request.draft import Draft
+from commands.write import ledger_commands
+from commands.write.play import play
+from commands.write.saved_plans import check_plan
+from events.commands import Command, StoryCommand
+from events.commands.base import Rolling
+from events.commands.corrections import AnyCorrection, Redo, ReturnTo, Undo
+from events.commands.ledger import AnyLedgerCommand, Dispute
+from events.commands.plans import Prepare, Reinforce, Start
+from events.errors import Refused
+from events.ids import ActionId
+from projections.history.campaign_view import CampaignView
+from projections.history.ledger import Seat
+
+
+class Planned(Struct, frozen=True):
+    actions: list[ActionId]
+    stopped: str | None = None  # why the later commands of the request were not carried out
+    patch: Patch | None = None
+
+
+def plan(view: CampaignView, seat: Seat, commands: Sequence[Command], draft: Draft) -> Planned:
+    """Fills the draft, or raises."""
+    for command in commands:
+        permissions.check_kind(seat, command)
+    capacity.check_length(seat, commands)
+    told = [command for command in commands if isinstance(command, StoryCommand)]
+    if len(told) == len(commands):
+        # Drawn dice are always kept, so nothing that can fail half way through may come behind them.
+        drawn = itertools.dropwhile(lambda command: not isinstance(command, Rolling), told)
+        if late := next((command for command in drawn if isinstance(command, Start | Reinforce)), None):
+            raise Refused(f"`{late.do}` cannot follow a roll in one request. Send it by itself.")
+        return Planned(*play(view, seat, told, draft))
+    if len(commands) > 1:
+        alone = next(command for command in commands if command not in told)
+        raise Refused(f"`{alone.do}` is a request by itself, and cannot be part of a list.")
+    command = commands[0]
+    if isinstance(command, Undo | Redo):
+        return Planned([reverse(view, seat, command, draft)])
+    if isinstance(command, ReturnTo):
+        return Planned([return_to(view, command, draft)])
+    if isinstance(command, AnyCorrection):
+        action, patch = correct(view, command, draft)
+        return Planned([action], patch=patch)
+    assert isinstance(command, AnyLedgerCommand)
+    if isinstance(command, Dispute):
+        capacity.check_disputes(seat, view.moment.ledger)
+    if isinstance(command, Prepare):
+        check_plan(view, command)
+    action = ledger_commands.keep(view, seat, command, draft)
+    if isinstance(command, Dispute):
+        ledger_commands.check_not_asked_yet(view, seat, command)
+    return Planned([action])

@@ -1,0 +1,49 @@
+"""Saving and forgetting plans."""
+
+from msgspec.structs import replace
+
+from commands.decide.sandbox import Sandbox
+from commands.decide.start_plan import written_out
+from events.commands.plans import Prepare, Reinforce
+from events.errors import Refused, TooLarge
+from events.ledger import PlanForgotten, PlanSaved
+from events.log import chain
+from projections.history.campaign_view import CampaignView
+from projections.history.ledger import Ledger
+from projections.queries.plans import find_plan, plan_named, waves_of
+from projections.state import State
+
+MAX_PLANS = 200
+MAX_PLAN_BYTES = 256 * 1024
+
+
+def check_plan(view: CampaignView, command: Prepare) -> None:
+    """Only a new request is held to this. It is set out whole, so that a fault is found now and not at the table."""
+    ledger = view.moment.ledger
+    if len(ledger.plans) >= MAX_PLANS and not find_plan(ledger, command.replaces or command.name):
+        raise Refused(f"A campaign holds at most {MAX_PLANS} prepared encounters. Delete some first.")
+    if len(chain.canonical(written_out(view.state, command))) > MAX_PLAN_BYTES:
+        raise TooLarge(f"A plan may be at most {MAX_PLAN_BYTES // 1024} KiB, with its saved foes written out.")
+    _set_out(view.state, command)
+
+
+def _set_out(state: State, plan: Prepare) -> None:
+    sandbox = Sandbox(state)
+    sandbox.start(plan)
+    for wave in waves_of(plan):
+        sandbox.perform(Reinforce(wave))
+
+
+def fault_in(state: State, plan: Prepare) -> str | None:
+    """The campaign may have changed since it was saved."""
+    try:
+        _set_out(state, plan)
+    except Refused as refusal:
+        return str(refusal)
+    return None
+
+
+def saving(ledger: Ledger, command: Prepare) -> list[PlanForgotten | PlanSaved]:
+    old = [find_plan(ledger, command.name), plan_named(ledger, command.replaces) if command.replaces else None]
+    gone = dict.fromkeys(each.name for each in old if each and each.name != command.name)
+    return [*map(PlanForgotten, gone), PlanSaved(replace(command, replaces=None))]

@@ -1,0 +1,99 @@
+"""Commands that leave the story alone: seeds, dice, disputes, seats, shares and plans. Each is a request by itself."""
+
+from typing import Annotated
+
+from events.commands.base import Command, Sender
+from events.commands.plans import ForgetPrepared, Prepare
+from events.ids import ActionId, FighterId, SeatId, ShareId
+from events.limits import Label, Name, Prose, TypedDice, within
+from events.marks import AboutLine, Audience, Ref
+
+
+class AddDice(Command, frozen=True, tag="add_dice"):
+    """Dice that a correction found missing. They stay with the action even if the correction is abandoned."""
+
+    audience = Audience.IN_SIGHT
+    draws = True
+
+    action: AboutLine[ActionId]
+    count: Annotated[int, within(1, 40)]
+    dice: TypedDice | None = None
+    # For an action yet to be inserted: its `do` and its roller, so that no other insertion gets these dice.
+    roll: Name | None = None
+    by: Ref[FighterId] | None = None
+
+
+class CommitSeed(Command, frozen=True, tag="commit_seed"):
+    """Begins a campaign's dice, and begins them again after an import. Never sent by a client."""
+
+    audience = Audience.IN_SIGHT
+
+
+class RevealSeed(Command, frozen=True, tag="reveal_seed"):
+    audience = Audience.IN_SIGHT
+    draws = True
+
+
+class Dispute(Command, frozen=True, tag="dispute"):
+    audience = Audience.IN_SIGHT
+    sender = Sender.ANY
+
+    action: AboutLine[ActionId]
+    text: Prose
+    offer: Name | None = None  # the key of a late invoke or stunt that the player asks for
+
+
+class Uphold(Command, frozen=True, tag="uphold"):
+    audience = Audience.IN_SIGHT
+
+    dispute: AboutLine[ActionId]
+    text: Prose = ""
+
+
+class Grant(Command, frozen=True, tag="grant"):
+    """The dispute was right, and the matter was mended some other way than by correcting its roll."""
+
+    audience = Audience.IN_SIGHT
+
+    dispute: AboutLine[ActionId]
+    text: Prose = ""
+
+
+class HideUndone(Command, frozen=True, tag="hide_undone"):
+    """What was undone or struck stays on every screen, struck through. This takes it off the players'."""
+
+    audience = Audience.GM
+
+    action: ActionId
+
+
+class AssignSeat(Command, frozen=True, tag="assign_seat"):
+    audience = Audience.IN_SIGHT
+
+    seat: SeatId | None = None  # left out, a new seat
+    fighters: tuple[Ref[FighterId], ...] = ()
+    gm: bool = False
+    name: Label = ""
+
+
+class RevokeSeat(Command, frozen=True, tag="revoke_seat"):
+    audience = Audience.IN_SIGHT
+
+    seat: SeatId
+
+
+class OpenShare(Command, frozen=True, tag="share"):
+    audience = Audience.GM
+
+    encounter: ActionId | None = None  # left out, the latest
+
+
+class EndShare(Command, frozen=True, tag="end_share"):
+    audience = Audience.GM
+
+    share: ShareId
+
+
+_Dice = AddDice | CommitSeed | RevealSeed
+_Lines = Dispute | Uphold | Grant | HideUndone
+AnyLedgerCommand = _Dice | _Lines | AssignSeat | RevokeSeat | OpenShare | EndShare | Prepare | ForgetPrepared

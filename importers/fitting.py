@@ -1,0 +1,215 @@
+"""From what a file holds to what can join: the user's mends, then what a sheet and the campaign allow."""
+
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+import msgspec
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from commands.decide.sandbox import Sandbox
+from commands.request.parsing import parse_command
+from events.commands.roster import Join
+from events.errors import FatelogError, Malformed, Refused
+from events.ids import FighterId
+from events.limits import MAX_NAME, MAX_NOTE
+from events.values import Side, Stunt, Weapon
+from importers.cells import quoted, tidy
+from importers.secrecy import sounds_secret
+from importers.sizing import fitted
+from importers.sketch import Found, listed
+from projections.queries.roster import bars_shields, lawful_gear
+from projections.state import EMPTY
+from rules.options import PRESETS, Options, Preset
+from rules.skills import folded
+
+Named = TypeVar("Named", Stunt, Weapon)
+
+
+class Mend(Struct, frozen=True, forbid_unknown_fields=True):
+    name: str | None = None
+    side: Side | None = None
+    skills: dict[str, str] = field(default_factory=dict)  # the name to give, such as Physique, to the file's name
+    leave_out: bool = False
+    notes: bool = False  # put the file's notes on the sheet of one who may be a foe, where the players see them
+    # These only add to what the file itself marks as a secret.
+    hidden: bool = False
+    sheet_hidden: bool | None = None  # left out, a foe's is hidden
+    hidden_aspects: tuple[str, ...] = ()
+
+
+class Candidate(Struct, frozen=True):
+    join: Join
+    notes: tuple[str, ...]
+    problem: str | None = None  # why this one cannot join until it is mended
+    leave_out: bool = False
+
+
+class Destination(Struct, frozen=True):
+    """What fitting needs to know of a campaign."""
+
+    preset: Preset = "damage-rolls"
+    options: Options = PRESETS["damage-rolls"]
+    names: tuple[str, ...] = ()
+    fighting: bool = False
+    others: tuple[str, ...] = ()  # who may be crew, though their names are not taken
+
+
+def candidates(found: Sequence[Found], mends: Sequence[Mend], destination: Destination) -> list[Candidate]:
+    """`mends` is empty, or has one for each character."""
+    if mends and len(mends) != len(found):
+        raise Malformed(f"Give one mend for each of the {len(found)} characters, and {{}} for no change.")
+    taken = dict.fromkeys(map(folded, destination.names), "is on the roster already")
+    result, pairs = [], list(zip(found, mends or [Mend()] * len(found), strict=True))
+    called = {folded(name): name for name in (*destination.names, *destination.others)} | {
+        folded(one.join.name): _name(one.join, mend) for one, mend in pairs if not mend.leave_out
+    }
+    for one, mend in pairs:
+        notes = [*[_guess(one.join)] * (one.side_guessed and not mend.side), *one.notes]
+        join, problem = one.join, None
+        try:
+            join = _with_remarks(_mended(join, mend, notes), one, mend, notes)
+            join = _crewed(_veiled(join, one, mend, notes), called, notes)
+            join, faults = lawful_gear(
+                _texts_fitted(join, notes), not bars_shields(destination.fighting, destination.options.stress)
+            )
+            notes += [each.mended for each in faults]
+            join = fitted(join, one, destination.preset, destination.options, notes)
+            join = checked(msgspec.json.decode(msgspec.json.encode(join)))
+            # The rest of what a sheet may not hold. These three depend on the campaign, and are fitted already.
+            Sandbox(EMPTY).act(replace(join, marked={}, consequences={}, crew=(), zone=None))
+            if clash := taken.get(folded(join.name)):
+                raise Refused(f"{quoted(join.name)} {clash}. Change the name, or leave this one out.")
+        except FatelogError as error:
+            problem = str(error)
+        if not mend.leave_out and not join.mob:  # like mobs are numbered as they join
+            taken.setdefault(folded(join.name), "comes twice")
+        result.append(Candidate(join, tuple(notes), problem, mend.leave_out))
+    return result
+
+
+def joins(prepared: Iterable[Candidate]) -> list[Join]:
+    """All who are not left out, or a refusal. Whatever has a crew comes after them."""
+    kept = [candidate for candidate in prepared if not candidate.leave_out]
+    for candidate in kept:
+        if candidate.problem:
+            raise Refused(f"{quoted(candidate.join.name)} cannot join. {candidate.problem}")
+    if not kept:
+        raise Refused("Everyone is left out, so there is nobody to add.")
+    return sorted((candidate.join for candidate in kept), key=lambda join: bool(join.crew))
+
+
+def checked(command: object) -> Join:
+    join = parse_command(command)
+    assert isinstance(join, Join)
+    return join
+
+
+def _guess(join: Join) -> str:
+    if join.side == "players":
+        return "No side is given, so this is taken to be a player's fighter."
+    return f"No side is given, so this {'mob joins the opposition' if join.mob else 'is taken to be a foe'}."
+
+
+def _name(join: Join, mend: Mend) -> str:
+    return join.name if mend.name is None else tidy(mend.name)
+
+
+def _with_remarks(join: Join, found: Found, mend: Mend, notes: list[str]) -> Join:
+    """A foe's notes are the GM's. Anyone else's are in plain sight, and a guessed side may be wrong."""
+    if not (remarks := found.remarks):
+        return join
+    # A form sends a guessed side back as a mend, so a mend's side is no sign that anyone chose it.
+    if mend.notes or join.side == "opposition" or not found.side_guessed or join.sheet_hidden:
+        return replace(join, notes=f"{join.notes}\n{remarks}".strip())
+    notes.append(f"Left the notes off what may be a foe’s sheet, where the players would see them: {quoted(remarks)}.")
+    return join
+
+
+def _veiled(join: Join, found: Found, mend: Mend, notes: list[str]) -> Join:
+    """No list of marks knows every way to word a secret, so a foe's sheet is hidden unless someone says not."""
+    own = set(map(folded, (*join.aspects, *join.hidden_aspects)))
+    if unknown := [text for text in mend.hidden_aspects if folded(text) not in own]:
+        raise Refused(f"The sheet has no aspect {listed(unknown)} to hide.")
+    secret = set(map(folded, mend.hidden_aspects))
+    usual = join.side == "opposition" and not found.sheet_shown
+    veiled = usual if mend.sheet_hidden is None else mend.sheet_hidden
+    doubtful = [text for text in join.aspects if sounds_secret(text) and folded(text) not in secret]
+    if doubtful and veiled:  # or the one tap that shows the sheet would show these too
+        secret |= set(map(folded, doubtful))
+        notes.append(f"These sound secret, so they stay hidden when you show the sheet: {listed(doubtful)}.")
+    elif doubtful and not join.sheet_hidden:
+        notes.append(f"The players will see these aspects, unless you hide them: {listed(doubtful)}.")
+    return replace(
+        join,
+        hidden=join.hidden or mend.hidden or None,
+        sheet_hidden=join.sheet_hidden or veiled,
+        aspects=tuple(text for text in join.aspects if folded(text) not in secret),
+        hidden_aspects=(*(text for text in join.aspects if folded(text) in secret), *join.hidden_aspects),
+    )
+
+
+def _crewed(join: Join, called: dict[str, str], notes: list[str]) -> Join:
+    """`called` gives the name under which each will have joined."""
+    crew = [name for name in join.crew if folded(name) in called and join.role == "object"]
+    if lost := [name for name in join.crew if name not in crew]:
+        why = "nobody of that name is here" if join.role == "object" else "only an object has a crew"
+        notes.append(f"Skipped the crew {listed(lost)}: {why}.")
+    return replace(join, crew=tuple(FighterId(called[folded(name)]) for name in crew))
+
+
+def _mended(join: Join, mend: Mend, notes: list[str]) -> Join:
+    join = replace(join, name=_name(join, mend), side=mend.side or join.side)
+    ratings = {folded(name): rating for name, rating in join.skills.items()}
+    renamed = {}
+    for name, label in mend.skills.items():
+        if folded(label) not in ratings:
+            raise Refused(f"The sheet rates no skill called {quoted(label)}.")
+        renamed[name] = ratings[folded(label)]
+    sources, targets = set(map(folded, mend.skills.values())), set(map(folded, renamed))
+    kept = {}
+    for name, rating in join.skills.items():
+        if folded(name) not in sources | targets:
+            kept[name] = rating
+        elif folded(name) not in sources:
+            notes.append(f"Dropped the sheet's own {name}, since another skill stands for it.")
+    names = {folded(label): name for name, label in mend.skills.items()}
+
+    def following(thing: Named) -> Named:
+        return replace(thing, skill=names.get(folded(thing.skill or ""), thing.skill))
+
+    return replace(
+        join,
+        skills=kept | renamed,
+        stunts=tuple(map(following, join.stunts)),
+        weapons=tuple(map(following, join.weapons)),
+    )
+
+
+def _texts_fitted(join: Join, notes: list[str]) -> Join:
+    """Other tools have room for whole paragraphs, and for the same thing twice."""
+
+    def cut(text: str, limit: int = MAX_NAME) -> str:
+        if len(text) <= limit:
+            return text
+        notes.append(f"Cut {quoted(text)} to {limit:,} characters.")
+        return text[: limit - 1] + "…"
+
+    def once(things: Iterable[Named]) -> tuple[Named, ...]:
+        kept: dict[str, Named] = {}
+        for thing in things:
+            name = cut(thing.name)
+            if folded(name) in kept:
+                notes.append(f"Skipped a second {quoted(name)}.")
+            kept.setdefault(folded(name), replace(thing, name=name))
+        return tuple(kept.values())
+
+    return replace(
+        join,
+        aspects=tuple(map(cut, join.aspects)),
+        hidden_aspects=tuple(map(cut, join.hidden_aspects)),
+        consequences={slot: cut(text) for slot, text in join.consequences.items()},
+        weapons=once(join.weapons),
+        stunts=once(replace(each, text=cut(each.text, MAX_NOTE)) for each in join.stunts),
+        notes=cut(join.notes, MAX_NOTE),
+    )

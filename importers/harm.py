@@ -1,0 +1,125 @@
+"""Stress and consequences, as stat blocks and spreadsheet cells write them out."""
+
+import re
+
+from events.limits import MAX_BOXES
+from importers import cells, secrecy, words
+from importers.cells import quoted, tidy
+from importers.phrases import pieces
+from importers.sketch import Sketch
+
+_NUMBERS = {"no": 0, "none": 0, "zero": 0} | {
+    word: number for number, word in enumerate(("one", "two", "three", "four", "five", "six", "seven", "eight"), 1)
+}
+_COUNT = rf"\b(?:[0-9]{{1,2}}|{'|'.join(_NUMBERS)})\b"
+_BOX = re.compile(r"\[ ?[xX✓✔]? ?\](?: [0-9]\b)?|\[[0-9]\]|\([0-9 xX]\)|[OoXx☐☑☒□■▢◻◼⬜⬛❏❑○●◯①-⑨❶-❾]")
+_MARKED = re.compile("[xX✓✔☑☒■◼⬛●❶-❾]")
+_FILLER = re.compile(r"\b(?:stress|box(?:es)?|tracks?|note|and|each)\b|[:=]", re.IGNORECASE)
+_TRACK = re.compile(r"\b(physical|phys|mental|ment|[PM](?=[: ]))\b\.?", re.IGNORECASE)
+_SEVERITY = r"(?:(?:physical|mental) )?(?:mild|moderate|severe|extreme)"
+_SLOT = re.compile(
+    rf"(?:(?P<count>an?|one|two|[12] ?[x×]|1) |\(?-?[2468]\)?:? )?(?:extra )?(?P<slot>{_SEVERITY})"
+    r"(?: consequences?)?(?: slots?)?(?: ?[(\[/] ?[-−–]?[2468][)\]]?| [-−–]?[2468]\b)?(?P<rest>.*)",
+    re.IGNORECASE,
+)
+# In `Mild: Cut, severe bleeding` only one slot is named.
+_NEXT_SLOT = re.compile(
+    rf"(?:,? and |[,/] ?|(?<=[:)_]) )(?=(?:an? |one |two |[12] )?{_SEVERITY}(?: (?:and|cons|slot)|(?! [a-z]{{3}})))"
+    # With nothing but a space before it, a slot is known by its size or its colon.
+    r"|(?<![\d\]☐□;])(?<!physical)(?<!mental)(?<!extra)(?<!\bone)(?<!\btwo)(?<!\ba)(?<!\ban)(?<!\d[x×)]) "
+    rf"(?=(?:(?:\(?[2468]\)?|\[[ xX]?\]|[☐□]) )?{_SEVERITY}(?: consequence)? ?(?:[(\[][-−–]?[2468][)\]]|[2468]?:))",
+    re.IGNORECASE,
+)
+_CONDITION = re.compile(
+    r"(?P<box>\[[ xX]?\]|[☐☑☒□■])? ?(?:\[(?P<before>[0-9])\] ?)?(?P<name>[^\W\d][^():\[\]]*?)"
+    r"(?: ?[(\[](?:absorbs )?(?:(?P<after>[0-9]{1,2})|[a-zA-Z]+)[)\]])?(?:: ?(?P<text>.*))?"
+)
+
+
+def _boxes(text: str) -> list[bool] | None:
+    """A count, or the boxes drawn: `3`, `three`, `OOX`, `[1][2][3]` or `1 2 3`."""
+    text = _FILLER.sub(" ", text).strip(" \n.,;/|-–—")
+    if re.fullmatch("[0OoXx ]{2,}", text):  # zeros drawn as boxes
+        text = text.replace("0", "O")
+    if re.fullmatch(_COUNT, text, re.IGNORECASE):
+        count = _NUMBERS.get(text.casefold(), int(text) if text.isdigit() else 0)
+        return [False] * count if count <= MAX_BOXES else None
+    digits = text.replace(" ", "")
+    if digits and digits in ("1" * len(digits), "123456789"[: len(digits)]):
+        return [False] * len(digits)
+    drawn = _BOX.findall(text)
+    return [bool(_MARKED.search(box)) for box in drawn] if drawn and not _BOX.sub("", text).strip(" ,") else None
+
+
+def _tracks(text: str, label: str) -> list[tuple[str, str]]:
+    """Each track's label and what is said of it, whether that comes before the label or after."""
+    parts = _TRACK.split(text)
+    labels = ["physical" if part[0] in "pP" else "mental" for part in parts[1::2]]
+    if labels and _boxes(parts[0]) is not None:
+        if _boxes(parts[-1]) is not None:
+            return [(label, parts[0]), *zip(labels, parts[2::2], strict=True)]
+        said = [part if _FILLER.sub("", part).strip(" ,&") else parts[0] for part in parts[:-1:2]]
+        return list(zip(labels, said, strict=True))
+    if labels:
+        return list(zip(labels, parts[2::2], strict=True))
+    if words.key(label) == "stress" and (pair := re.fullmatch(r"\[?([0-9]+) ?[,/] ?([0-9]+)\]?", text)):
+        return [("physical", pair[1]), ("mental", pair[2])]
+    return [(label, text)]
+
+
+def read_stress(sketch: Sketch, text: str, label: str = "Stress") -> None:
+    text = tidy(text.replace("\n", " "))
+    if not text.strip(" -–—"):
+        return
+    if aside := re.search(r" ?(?:\((?=[^()]*[a-z]{3})(?!physical|mental)|[—–] ?(?=[a-z])).*", text, re.IGNORECASE):
+        sketch.skipped.append(aside[0].strip())
+        text = text[: aside.start()]
+    text = re.sub(r"\((physical|mental)\)", r"\1", text, flags=re.IGNORECASE)
+    tracks = _tracks(text, label)
+    for name, said in tracks:
+        if (boxes := _boxes(said)) is None:
+            sketch.notes.append(f"Skipped the stress {quoted(text)}. Write it as 3, OOX, or 4 physical, 3 mental.")
+            continue
+        sketch.track(name, boxes, is_stress=True)
+        if said.count("1") == len(boxes) > 1:
+            sketch.notes.append(f"The track {quoted(name)} has one-point boxes. The encounter says what a box holds.")
+    if len(tracks) == 2 and not _TRACK.search(text):
+        sketch.notes.append(f"Read the stress {quoted(text)} as physical boxes, then mental.")
+
+
+def read_consequences(sketch: Sketch, text: str) -> None:
+    """A sheet that lists an empty slot lists them all. One that names only wounds leaves the usual slots."""
+    for line in text.split("\n"):
+        line = tidy(line)
+        if words.key(line) in ("none", "no", "no consequences", "0"):
+            sketch.all_slots = True
+            continue
+        if re.fullmatch(r"(?:[\[(]?-?[2468][\])]?[ ,/]*)+", line):
+            line = ";".join(re.findall("[2468]", line))
+        line = _NEXT_SLOT.sub(";", line)
+        for piece in pieces(line, ";|" if ":" in line or _SLOT.match(line) else ";|,"):
+            _slot(sketch, piece)
+
+
+def _slot(sketch: Sketch, piece: str) -> None:
+    bare = re.sub(r"^(?:\[[ xX]?\]|[☐□]) ?", "", piece)
+    if bare in ("2", "4", "6", "8"):
+        sketch.consequence(bare, "")
+        sketch.all_slots = True
+    elif found := _SLOT.fullmatch(bare):
+        wound = found["rest"].strip(" :-–—_.☐□")
+        wound = "" if cells.is_blank(wound) or words.key(wound) in ("", "empty", "free", "open") else wound
+        for _ in range(2 if (found["count"] or "").lower().startswith(("two", "2")) else 1):
+            sketch.consequence(found["slot"], wound)
+        sketch.all_slots |= not wound
+    elif secrecy.is_marked(piece):
+        sketch.withhold(piece)
+    elif (found := _CONDITION.fullmatch(piece)) and words.slot(found["name"]):
+        sketch.consequence(found["name"], found["text"] or "")
+    elif found and not found["text"]:
+        absorbs, before = found["before"] or found["after"], len(sketch.slots)
+        taken = bool(_MARKED.search(found["box"] or ""))
+        sketch.condition(found["name"].strip(), int(absorbs) if absorbs else None, taken)
+        sketch.all_slots |= len(sketch.slots) > before
+    elif not cells.is_blank(piece):
+        sketch.notes.append(f"Skipped the consequence {quoted(piece)}. Write it as Mild: Sore wrist.")

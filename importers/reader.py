@@ -1,0 +1,116 @@
+"""Tells a character file's format by its content, and reads it."""
+
+import json
+import re
+
+from msgspec.structs import replace
+
+from commands import text_files
+from events.errors import Refused, TooLarge
+from events.limits import MAX_NOTE
+from importers import columns, grids, json_files, spreadsheet, statblocks, workbooks
+from importers.cells import tidy
+from importers.sketch import Reading, check_count
+
+MAX_FILE = 50_000_000  # a Fari backup carries its pictures
+MAX_UPLOAD = 50 << 20  # with room for the form around the file
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_BLANK = b" \t\r\n\0\xef\xbb\xbf\xff\xfe"  # in any encoding, with its byte-order mark
+_FENCE = re.compile(r"^ *```(\w*)[ \t]*(\n.*\n) *```[ \t]*$", re.DOTALL | re.MULTILINE)
+_DATA = ("json", "jsonl", "csv", "tsv")
+_JSON_BELOW = re.compile(r'^(?:\[\s*)?\{\s*"[^"\n]+" ?:', re.MULTILINE)
+_EMPTY = "This file is empty."
+
+
+def read(data: bytes, filename: str = "") -> Reading:
+    """`filename` only names a character whose sheet has no name."""
+    if len(data) > MAX_FILE:
+        raise TooLarge(f"A character file may be up to {MAX_FILE // 1_000_000} MB.")
+    if data.startswith(_OLD_OFFICE):
+        raise Refused("This is an old or password-protected Office file. Save it as xlsx or CSV, with no password.")
+    if data.startswith(b"PK\x03\x04"):
+        reading = spreadsheet.read_sheets(*workbooks.from_workbook(data))
+    else:
+        _check_size(data)
+        reading = _read_text(text_files.decode(data), _stem(filename))
+        if text_files.is_windows_1252(data):
+            guess = "Read as Windows-1252. If letters look wrong, save the file as UTF-8."
+            reading = replace(reading, notes=(guess, *reading.notes))
+    if not reading.found:
+        raise Refused("There is no character in this file.")
+    check_count(len(reading.found))
+    return reading
+
+
+def _check_size(data: bytes) -> None:
+    """Only JSON may be large, and that shows before anything is decoded. A character takes up to four bytes."""
+    if len(data) > 4 * grids.MAX_TEXT and (first := data.lstrip(_BLANK)[:1]) not in (b"[", b"{", b"`"):
+        raise grids.too_long() if first else Refused(_EMPTY)
+
+
+def _stem(filename: str) -> str:
+    name = re.split(r"[/\\]", filename[-MAX_NOTE:])[-1]
+    return tidy(re.sub(r"(\.fari)?\.\w+$", "", name)) or "Unnamed"
+
+
+def _read_text(content: str, fallback: str) -> Reading:
+    """Text from a chat has its data in a fence, and text from a terminal has colours."""
+    if "\x1b" in content and len(content) <= grids.MAX_TEXT:
+        content = re.sub(r"\x1b\[[0-9;]*m", "", content)
+    fenced = _FENCE.search(content) if content.count("```") == 2 else None
+    around = fenced and (content[: fenced.start()] + content[fenced.end() :]).strip()
+    if fenced is None or fenced[1] in ("statblock", "yaml", "yml") or (around and fenced[1] not in _DATA):
+        return _read_bare(content, fallback)
+    reading = _read_bare(fenced[2], fallback)
+    return replace(reading, notes=(*["Skipped the text outside the code fence."] * bool(around), *reading.notes))
+
+
+def _read_bare(content: str, fallback: str) -> Reading:
+    if not (bare := content.strip()):
+        raise Refused(_EMPTY)
+    # A title such as `[Sketch] Roster`, or a link such as `[[Gate thug]]`, is no JSON.
+    if bare.startswith(("{", "[")) and not re.match(r'\[\[?[^\W\d][^\]\[{"]{0,200}\]', bare):
+        return _read_json(content, fallback)
+    if len(content) > grids.MAX_TEXT:
+        raise grids.too_long()
+    if start := _JSON_BELOW.search(content, 0, 2000):  # such as under a comment
+        above = content.count("\n", 0, start.start())
+        reading = _read_json("\n" * above + content[start.start() :], fallback)
+        return replace(reading, notes=(f"Skipped what stands above the JSON in line {above + 1}.", *reading.notes))
+    tables, other = grids.markdown_tables(content)
+    if not _has_roster(content, tables) and statblocks.is_stat_block(content):
+        return statblocks.read(content, fallback)
+    if tables:
+        notes = [f"Skipped the text outside the table, from line {other}."] * bool(other)
+        return spreadsheet.read_sheets(tables, notes, "table")
+    return spreadsheet.read(grids.from_text(content))
+
+
+def _has_roster(content: str, tables: dict[str, list[grids.GridRow]]) -> bool:
+    """A roster's cells may hold the lines of a stat block, and a stat block may hold a table."""
+    if tables:
+        grid = next(iter(tables.values()))
+    else:
+        separator = grids.separator_of(content)
+        lines = [line for line in content[:100_000].split("\n") if line.strip()][: columns.HEADER_WITHIN]
+        grid = [
+            (0, row) for line in lines if any(row := [tidy(each).strip('"') for each in line.split(separator)[:99]])
+        ]
+    header = [] if (at := spreadsheet.header_of(grid)) is None else grid[at][1]
+    if any(": " in cell or ":\t" in cell for cell in header[:1]) or len(header) < 2:
+        # One column of values, with no blank corner above its labels, is as likely a stat block's table.
+        top, left = spreadsheet.turned(grid) or (None, 0)
+        return top == 0 and (len(grid[0][1]) > left + 2 or not grid[0][1][left])
+    return not tables or not statblocks.is_stat_block(re.sub(r".*\|.*", "", content)) or "side" in columns.known(header)
+
+
+def _read_json(content: str, fallback: str) -> Reading:
+    try:
+        values = json_files.values_in(content)
+    except json.JSONDecodeError as error:
+        if len(content) <= grids.MAX_TEXT and re.match(r"\s*\[[^\]\[{\"]+\]", content):  # such as `[2024] Roster`
+            return spreadsheet.read(grids.from_text(content))
+        raise Refused(f"This JSON is broken at line {error.lineno}, column {error.colno}: {error.msg}.") from None
+    except (RecursionError, ValueError):
+        raise Refused("This JSON is nested too deeply, or has too long a number, to be a character.") from None
+    return json_files.read(values, fallback)

@@ -1,0 +1,280 @@
+"""One fighter's cells, each under its heading."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import partial
+from operator import itemgetter
+from typing import Any
+
+from msgspec.structs import replace
+
+from events.errors import Refused
+from events.limits import Count, GearRating, Length, MobSize, Points, Rating
+from events.shapes import shape_of
+from events.values import Armor, Condition, Lengths, Mob, Stunt
+from importers import cells, gear, harm, markup, phrases, secrecy, skill_lists, words
+from importers.cells import Unclear, quoted, tidy
+from importers.columns import Column
+from importers.sketch import Found, Sketch, listed
+from importers.statblocks.titles import Title, counted
+from importers.stunts import split_name
+from rules.stress import STANDARD_TRACKS
+
+ROLES = ("pc", "npc", "hazard", "object")
+Cell = tuple[Column, str, str, str]  # its meaning, its heading, its text and where it is
+
+
+def _one_of(**meanings: str) -> Callable[[str], str]:
+    table = {words.key(word): meaning for meaning, others in meanings.items() for word in (meaning, *others.split())}
+    return partial(cells.choice, meanings=table)
+
+
+def _actions(text: str) -> tuple[str, ...]:
+    action = _one_of(attack="", defend="defense", overcome="", create_advantage="advantage create_an_advantage")
+    return tuple(map(action, phrases.pieces(text, ",;/")))
+
+
+_weight = _one_of(light="", medium="", heavy="", no="false 0")
+_yes = _one_of(yes="y true x 1", no="n false 0")
+_PARSERS: dict[str, Callable[[str], Any]] = {
+    "side": _one_of(players="player pc pcs party", opposition="npc npcs foe foes enemy enemies opponent gm"),
+    "role": _one_of(**dict.fromkeys(ROLES, "")),
+    "skill": cells.rating,
+    "marked": cells.boxes,
+    "armor_class": _weight,
+    "shield": _weight,
+    "mob_quality": _one_of(average="1", fair="2", good="3"),
+    "stunt_actions": _actions,
+    "stunt_per": _one_of(exchange="round turn", encounter="scene conflict fight", session=""),
+    "slot_harm": _one_of(physical="", mental=""),
+    "slot_heals": _one_of(mild="", moderate="", severe=""),
+    "hidden": _yes,
+    "sheet_hidden": _yes,
+    "verbatim": _yes,
+}
+# What a command allows, told here while the cell is still known.
+_NUMBERS = {
+    "fate_points": Points,
+    "boxes": Length,
+    "track": Length,
+    "mob_size": MobSize,
+    **dict.fromkeys(("skill", "stunt_bonus"), Rating),
+    **dict.fromkeys(("refresh", "boosts", "stunt_uses"), Count),
+    **dict.fromkeys(("weapon_rating", "weapon_piercing", "armor_rating", "armor_hardened"), GearRating),
+    **dict.fromkeys(("stunt_damage", "stunt_cost", "slot_absorbs"), GearRating),
+}
+_RANGES = {field: itemgetter("minimum", "maximum")(shape_of(kind).limits) for field, kind in _NUMBERS.items()}
+_PROSE = ("notes", "remarks", "stunt_text")
+# Any number of columns may have one of these headings, and a cell may hold a list.
+_LISTS = ("aspects", "hidden_aspects", "skills", "rung", "stunts", "weapons", "gear", "armor", "stress", "consequences")
+_REPEATED = ("aspect", "hidden_aspect", "crew", "remarks", *_LISTS)
+_STUNT_PARTS = ("bonus", "skill", "actions", "damage", "cost", "uses", "per")
+
+
+def fighter(row: Iterable[Cell]) -> Found:
+    values: dict[Column, Any] = {}
+    repeated: list[tuple[Column, str, str]] = []
+    places = {}
+    row, struck = list(row), []
+    verbatim = any(column.field == "verbatim" and words.key(raw) == "yes" for column, _, raw, _ in row)
+    for column, heading, raw, place in row:
+        if not verbatim and not (column.field == "name" and markup.STRUCK.fullmatch(raw)):
+            struck += markup.STRUCK.findall(raw)
+            raw = markup.STRUCK.sub("", raw).strip()
+        places[column.field] = where = f"{place} ({heading})"
+        try:
+            value = _value(column.field, raw)
+        except Unclear as why:
+            raise Refused(f"{where}: {quoted(cells.cell_text(raw))} {why}.") from None
+        if value is None:
+            continue
+        if column.field in _REPEATED:
+            repeated.append((column, heading, value))
+        elif values.setdefault(column, value) != value:
+            raise Refused(f"{where}: an earlier column with this meaning says otherwise. Remove or number one of them.")
+    if values.get(Column("mob_size")) and Column("mob_quality") not in values:
+        raise Refused(f"{places['mob_size']}: a mob also needs a “Mob quality”: average, fair or good.")
+    read = _Row(values, verbatim)
+    read.sketch.notes += [f"Skipped what is struck out: {listed(struck)}."] * bool(struck)
+    return read.found(sorted(repeated, key=lambda each: (each[0].field.removeprefix("hidden_"), each[0])))
+
+
+def _value(field: str, raw: str) -> Any:
+    text = cells.cell_text(raw if field in (*_PROSE, *_LISTS) else tidy(raw))
+    parse = _PARSERS.get(field, cells.whole if field in _RANGES else None)
+    if not text or (parse and cells.is_blank(text)) or (field != "name" and raw in ("-", "–", "—")):
+        return None
+    cells.check_value(raw)
+    value = parse(text) if parse else text
+    if field in _RANGES and not _RANGES[field][0] <= int(value) <= _RANGES[field][1]:
+        raise Unclear("is out of range: give {} to {}".format(*_RANGES[field]))
+    return value
+
+
+class _Row:
+    def __init__(self, values: dict[Column, Any], verbatim: bool) -> None:
+        self.values, self.verbatim = values, verbatim
+        self.sketch = Sketch(self.get("name", default=""), self.get("side"), self.get("role"))
+
+    def get(self, field: str, number: int = 0, default: Any = None) -> Any:
+        value = self.values.get(Column(field, number), default)
+        return default if value == "no" and field in _PARSERS else value
+
+    def labelled(self, field: str) -> dict[str, Any]:
+        return {column.label: self.values[column] for column in sorted(self.values) if column.field == field}
+
+    def numbers(self, prefix: str) -> list[int]:
+        return sorted({each.number for each in self.values if each.field.partition("_")[0] == prefix})
+
+    def found(self, repeated: list[tuple[Column, str, str]]) -> Found:
+        sketch, get = self.sketch, self.get
+        sketch.skills = self.labelled("skill")
+        sketch.armor = Armor(get("armor_rating", default=0), get("armor_hardened", default=0), get("armor_class"))
+        sketch.shield, sketch.tracks = get("shield"), self.labelled("track")
+        sketch.fate_points, sketch.refresh, sketch.boosts = get("fate_points"), get("refresh"), get("boosts")
+        sketch.consequences = {
+            slot: shown for slot, text in self.labelled("consequence").items() if (shown := self._public(text))
+        }
+        title = self._title()
+        if quality := get("mob_quality"):
+            sketch.mob = Mob(get("mob_size", default=title.size or 1), quality)
+        self._weapons()
+        # A stunt's text names skills, so those come first.
+        for column, heading, text in sorted(repeated, key=lambda each: each[0].field not in ("skills", "rung")):
+            self._listed(column, heading, text)
+        self._stunts()
+        if not sketch.mob:
+            title.settle()
+        foe = sketch.mob or sketch.role in ("npc", "hazard")
+        found = sketch.found("Unnamed", "opposition" if foe else "players", self.verbatim)
+        join = replace(
+            found.join,
+            marked=found.join.marked | self.labelled("marked"),
+            boxes=self._boxes(),
+            slots=self._slots(),
+            crew=tuple(self._crew(repeated)),
+            notes=get("notes", default=""),
+            hidden=found.join.hidden or bool(get("hidden")) or None,
+            sheet_hidden=bool(get("sheet_hidden")),
+        )
+        notes = [
+            f"Skipped the boxes of {quoted(name)}."
+            for name in self.labelled("boxes")
+            if name.lower() not in STANDARD_TRACKS
+        ]
+        said_no = self.values.get(Column("sheet_hidden", 0)) == "no"
+        return replace(found, join=join, notes=(*found.notes, *notes), sheet_shown=said_no)
+
+    def _public(self, text: str) -> str:
+        return text if self.verbatim else self.sketch.public(text)
+
+    def _title(self) -> Title:
+        """What the type and the name say of a fighter. A column for the side or the role has the last word."""
+        sketch, title = self.sketch, Title(self.sketch)
+        if (kind := self.get("type")) and not title.take(kind):
+            sketch.notes.append(f"Skipped the type {quoted(kind)}.")
+        sketch.role = self.get("role") or sketch.role
+        sketch.side = self.get("side") or sketch.side or ("players" if sketch.role == "pc" else None)
+        # With no side to go by, Three Fingers is as likely a player's fighter.
+        foe = sketch.side == "opposition" or (sketch.side is None and re.search("[0-9]", sketch.name))
+        if foe and not self.verbatim and counted(sketch.name):
+            title.read(sketch.name)
+        return title
+
+    def _listed(self, column: Column, heading: str, text: str) -> None:
+        sketch = self.sketch
+        match column.field:
+            case "aspect" if column.label.startswith("public"):
+                sketch.aspects.append(text)
+            case "aspect":
+                if secrecy.is_marked(text):
+                    sketch.aspect(text)
+                else:
+                    sketch.aspects.append(text)  # even one such as `None`
+            case "hidden_aspect":
+                sketch.hidden_aspects.append(text)
+            case "aspects" | "hidden_aspects":
+                self._aspects(heading, text)
+            case "skills":
+                skill_lists.read_skills(sketch, "\n".join(phrases.items(text)))
+            case "rung":
+                skill_lists.read_skills(sketch, f"{column.number:+d} " + ", ".join(phrases.items(text)))
+            case "stunts":
+                text = re.sub(r"(?<=[a-z,])\n(?=[a-z])", " ", text) if re.search("[:+]", text) else text  # wrapped
+                lines = phrases.items(text) if "\n" in text else phrases.stunt_list(text, sketch.notes, alone=True)
+                for line in lines:
+                    sketch.stunt(*split_name(line))
+            case "weapons" | "gear" | "armor":
+                gear.read_gear(sketch, text, {"weapons": "weapon", "gear": ""}.get(column.field, "armor"))
+            case "stress":
+                self._stress(heading, text)
+            case "consequences":
+                harm.read_consequences(sketch, text)
+            case "remarks":
+                sketch.remarks.append(text)
+
+    def _aspects(self, heading: str, text: str) -> None:
+        texts = phrases.items(text)
+        if len(texts) == 1:
+            texts = phrases.by_commas(texts[0], self.sketch.notes, "aspects")
+        lines: list[list[str]] = []
+        for each in map(tidy, texts):
+            if lines and ("\n" not in text or each[:1].islower()):
+                lines[-1].append(each)
+            else:
+                lines.append([each])
+        for line in lines:
+            self.sketch.aspect_list(line, heading)
+
+    def _stress(self, heading: str, text: str) -> None:
+        """A bare number may be the boxes, or the stress taken. A player's fighter never has no boxes."""
+        sketch = self.sketch
+        text = re.sub(r"(?<=[0-9])[.,]0+$", "", text)
+        if text == "0" and sketch.side != "opposition" and not sketch.mob:
+            sketch.notes.append(f"Read 0 under {quoted(heading)} as no stress taken.")
+            return
+        if text.isdigit():
+            sketch.notes.append(f"Read {text} under {quoted(heading)} as the number of boxes, and not as stress taken.")
+        harm.read_stress(sketch, text, heading)
+
+    def _weapons(self) -> None:
+        for n in self.numbers("weapon"):
+            name, rating = self.get("weapon", n, ""), self.get("weapon_rating", n)
+            more = self.get("weapon_piercing", n, 0), self.get("weapon_skill", n)
+            if name and not (name := self._public(name)):
+                continue
+            if rating is None and not any(more) and re.search(r"(?i)weapon ?: ?[0-9]|\+[0-9]|\([0-9]\)|^[0-9]$", name):
+                gear.read_gear(self.sketch, name, "weapon")
+            elif rating or (name and not (rating is None and cells.is_blank(name))):
+                gear.add_weapon(self.sketch, name, rating, *more)
+
+    def _stunts(self) -> None:
+        """With a column for its bonus, a stunt is as its columns say. Without one, its words are read."""
+        for n in self.numbers("stunt"):
+            name, text = self.get("stunt", n, ""), self.get("stunt_text", n, "")
+            given = {part: value for part in _STUNT_PARTS if (value := self.get(f"stunt_{part}", n)) is not None}
+            if name and "bonus" in given and (self.verbatim or not secrecy.is_marked_stunt(name, text)):
+                self.sketch.stunts.append(Stunt(name, text=text, **given))
+            elif name or text:
+                self.sketch.stunt(*((name, text) if text else split_name(name)), **given)
+            else:
+                self.sketch.skipped.append(f"Stunt {n}, which has no name")
+
+    def _boxes(self) -> Lengths | None:
+        given = {name.lower(): size for name, size in self.labelled("boxes").items() if name.lower() in STANDARD_TRACKS}
+        return Lengths(**given) if given else None
+
+    def _slots(self) -> tuple[str | Condition, ...] | None:
+        listed = self.get("slots", 1)
+        slots: list[str | Condition] = [] if cells.is_blank(listed or "") else [*phrases.pieces(listed, ",;")]
+        for n in self.numbers("slot"):
+            name, absorbs = self.get("slot", n, ""), self.get("slot_absorbs", n)
+            slots.append(
+                Condition(name, absorbs, self.get("slot_harm", n), self.get("slot_heals", n)) if absorbs else name
+            )
+        return tuple(slots) if slots or listed else None
+
+    def _crew(self, repeated: list[tuple[Column, str, str]]) -> Iterable[Any]:
+        for column, heading, text in repeated:
+            if column.field == "crew":
+                yield from [text] if re.search("[0-9]", heading) else phrases.pieces(text, ",;")

@@ -1,0 +1,98 @@
+"""What the labels in a stat block mean."""
+
+import re
+
+from importers import secrecy, words
+
+_KINDS = {
+    "name": "(character )?name",
+    "side": "side|team",
+    "role": "role|type",
+    "aspects": "((other|character|additional|more|relationship|free) )?aspects?( [0-9])?",
+    "aspect": "(high )?concept|trouble|relationship",
+    "skills": "(other )?(skills?|approaches)|professions|modes",
+    "stunts": "stunts?( [0-9])?|stunts (and )?extras|(special )?abilities|powers",
+    "stress": "(physical|mental)( stress)?( track| boxes)?|([a-z]+ )?stress( tracks?| boxes)?",
+    "consequences": "consequences?( slots?)?|conditions",
+    "slot": "([2468] )?((physical|mental) )?(mild|moderate|severe|extreme)( consequence)?( [2468])?",
+    "harm": "stress (and )?consequences|vitals",
+    "weapon": "weapons?( rating)?",
+    "armor": "armou?r( rating| class)?",
+    "shield": "shields?",
+    "gear": "gear|items|equipment|extras|inventory",
+    "refresh": "refresh( rate)?",
+    "fate_points": "(current )?fate points?|fp",
+    "boosts": "boosts",
+    "mob": "mob( size)?|group( size)?|number|count|quality",
+    "remarks": "notes?|description|appearance",
+    "frame": "stats|statistics|mechanics|stat ?block|(character )?sheet|id",
+    "other": "background|backstory|history|biography|tactics|personality|motivations?|goals?|purpose|competence|"
+    "player|source|tags|image|loot|treasure|temporary ?aspects",
+}
+TELLING = ("aspects", "aspect", "skills", "stunts", "stress")  # without one of these, it is no stat block
+_PATTERNS = {kind: re.compile(pattern) for kind, pattern in _KINDS.items()}
+_TRANSLATED = {
+    "aspect": "aspects", "skill": "skills", "stunt": "stunts", "stress": "stress", "consequence": "consequences",
+    "refresh": "refresh",
+}  # fmt: skip
+_LABELLED = re.compile(r"([^:\t]{1,40})(?::+|\t| [-–—=] )\s*(.*)")
+_UNSEPARATED = re.compile(
+    r"((?:(?:physical|mental) )?stress|physical|mental|refresh|fate points|weapon|armou?r) ((?:[^a-z]|\b[ox]+\b)+)",
+    re.IGNORECASE,
+)
+_MAIN = "Aspects|Skills|Approaches|Stunts|Stress|Consequences"
+_LESSER = "High [Cc]oncept|Trouble|Refresh|Fate [Pp]oints"
+_QUALIFIED = (
+    rf"(?:(?:Other|Hidden|Secret|GM|Physical|Mental) )?(?:{_MAIN})|(?:Hidden|Secret|GM) (?:[Aa]spects?|Trouble)"
+)
+_INSIDE = re.compile(rf"(?:{_QUALIFIED}|{_MAIN.upper()}|({_LESSER}))(?: \([^()]{{1,20}}\))?:")
+
+
+def kind_of(label: str) -> str | None:
+    if len(label) > 40:
+        return None
+    if (bare := secrecy.without_asides(label)) != label and (kind := _kind_of(words.key(bare))):
+        return kind if kind in ("aspect", "aspects") else "secret"
+    if words.is_secret(label):
+        # `Hidden Blade` is a stunt or a weapon, and `GM notes` a label.
+        rest = words.without_secrecy(label)
+        kind = _kind_of(re.sub(r" ?\b(from|to|players|pcs)\b", "", rest))
+        return kind if kind in ("aspect", "aspects") else "secret" if kind or not rest else None
+    return _kind_of(words.key(label))
+
+
+def _kind_of(key: str) -> str | None:
+    if kind := next((kind for kind, pattern in _PATTERNS.items() if pattern.fullmatch(key)), None):
+        return kind
+    return next((_TRANSLATED.get(topic) for topic in words.topics(key)), None) if " " not in key else None
+
+
+def is_warning(label: str) -> bool:
+    """`GM only` speaks of all that follows, where `Secrets` heads one list."""
+    return words.is_mark(label) and bool(re.search(r"\b(only|eyes|not|don t|players|spoilers?)\b", words.key(label)))
+
+
+def labelled(text: str) -> tuple[str, str, str] | None:
+    """The kind, the label and what follows it."""
+    if (found := _LABELLED.fullmatch(text) or _UNSEPARATED.fullmatch(text)) and (kind := kind_of(found[1].strip())):
+        return kind, found[1].strip(), found[2]
+    # A warning may be dressed up, but `(hidden)` is the end of the line above.
+    kind = kind_of(text) if text[:1].isalnum() or (is_warning(text) and not re.match(r"\([a-z]|\(GM", text)) else None
+    # Alone on a line, these are more likely somebody's name, an aspect or a stunt.
+    if kind is None or (kind == "stress" and words.track(text) is None) or kind in ("mob", "role", "side", "name"):
+        return None
+    return kind, text, ""
+
+
+def apart(text: str) -> list[str]:
+    """Text that was copied from a table may have several labels on a line. `Nose for Trouble:` has none."""
+    found = list(_INSIDE.finditer(secrecy.masked(text)))
+    several = sum(not each[1] for each in found) > 1
+    cuts = [
+        each.start()
+        for each in found
+        if (before := text[: each.start()]).strip()
+        and (re.search(r"(?:\S|\t|[ |;.,)·•0-9] )$", before[-2:]) or (several and not each[1]))
+    ]
+    parts = (text[start:end].strip(" \t") for start, end in zip((0, *cuts), (*cuts, len(text)), strict=True))
+    return [part.rstrip(" |;,·•") if cuts else part for part in parts]

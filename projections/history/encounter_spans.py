@@ -1,0 +1,58 @@
+"""The story cut where each encounter opens, so that a long campaign can be read a piece at a time."""
+
+from bisect import bisect_left
+from itertools import takewhile, zip_longest
+
+from msgspec import Struct
+
+from events import ids
+from events.ids import ActionId
+from projections.history import story
+from projections.history.campaign_view import CampaignView
+from projections.history.story import Step
+from projections.state import EncounterSummary
+
+
+class EncounterSpan(Struct, frozen=True, eq=False):
+    """An encounter and all that follows it, up to the next. The first volume is what came before any."""
+
+    view: CampaignView
+    chapter: EncounterSummary | None
+    opening: Step | None
+    following: Step | None  # the next opening. Any change to the story before it makes it a new object
+
+    @property
+    def last(self) -> Step | None:
+        return self.following.previous if self.following else self.view.moment.step
+
+    def steps(self) -> list[Step]:
+        before = self.opening and self.opening.previous
+        return list(takewhile(lambda step: step is not before, story.backwards(self.last)))[::-1]
+
+    def lines(self) -> list[ActionId]:
+        """With those that were taken back."""
+        order = self.view.history.order
+        first, end = (
+            bisect_left(order, ids.place(step.action.id), key=ids.place) if step else None
+            for step in (self.opening, self.following)
+        )
+        return order[first:end]
+
+
+def _openings(view: CampaignView) -> tuple[Step, ...]:
+    """The walk back ends at the first that is still as it was when last asked."""
+    known, chapters, found = view.history.openings, view.state.encounters, list[Step]()
+    steps = story.backwards(view.moment.step)
+    for index in reversed(range(len(chapters))):
+        opening = next(step for step in steps if step.action.id == chapters[index].id)
+        if index < len(known) and known[index] is opening:
+            break
+        found.append(opening)
+    view.history.openings = openings = (*known[: len(chapters) - len(found)], *reversed(found))
+    return openings
+
+
+def encounter_spans(view: CampaignView) -> list[EncounterSpan]:
+    openings = _openings(view)
+    parts = zip_longest((None, *view.state.encounters), (None, *openings), openings)
+    return [EncounterSpan(view, *each) for each in parts]

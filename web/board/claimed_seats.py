@@ -1,0 +1,19 @@
+"""The seats that someone can be in, for a board, which is drawn too often to ask the database each time."""
+
+from commands.seating.occupancy import usable
+from projections.history.campaign_view import CampaignView
+from projections.history.ledger import Seat
+from web.http.access import visit
+from web.http.site import repository, site
+
+
+def occupied(view: CampaignView) -> list[Seat]:
+    campaign_id, seats = visit().campaign.id, view.moment.ledger.seats
+
+    def read() -> tuple[object, list[Seat]]:
+        with repository().database.session() as db:
+            return seats, usable(db, campaign_id, view)
+
+    # A token changes only as its seat is assigned, which makes a new `seats`. Keeping that keeps its id from reuse.
+    found: list[Seat] = site().entries.get(("occupied", campaign_id, id(seats)), read)[1]
+    return found

@@ -1,0 +1,81 @@
+"""What a form's choices are drawn from: a state, a seat, and whom or what the form was opened for."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from events.errors import Refused
+from projections import matchups
+from projections.history.ledger import Seat
+from projections.history.story import Action
+from projections.lens.visibility import Lens
+from projections.open_rolls import OpenRoll
+from projections.state import Fighter, State
+from web.forms.model import Choices, Field, Form
+
+
+@dataclass
+class FormContext:
+    """What a form's choices are drawn from."""
+
+    state: State  # as the seat sees it
+    seat: Seat
+    given: Mapping[str, Any] = field(default_factory=dict)  # who, and which roll
+    undone_rolls: Sequence[Action] = ()  # undone actions whose dice can be used again
+    live: bool = True  # False in a correction
+    opened: tuple[int, State] | None = None  # the record at which the form was opened, and the state then
+    another_day: bool = False  # than that of the last fight, with no game session begun since
+    lens: Lens | None = None  # for what a hidden sheet has to give away
+
+    def fighter(self, name: str = "by") -> Fighter:
+        if found := self.state.fighter(str(self.given.get(name))):
+            return found
+        raise Refused("That fighter is no longer here.")
+
+    @property
+    def roll(self) -> OpenRoll:
+        if found := self.state.open_rolls.get(self.given.get("attack", "")):
+            return found
+        raise Refused("That roll is no longer open.")
+
+    def damage_dice(self, roll: OpenRoll, traded: bool) -> int:
+        if self.lens:
+            return self.lens.damage_dice(roll.id, traded) or 0
+        return matchups.damage_dice(self.state, roll, traded) or 0
+
+    @property
+    def around(self) -> list[Fighter]:
+        """Those in the fight, or between fights the whole roster."""
+        return (
+            [each for each in self.state.lineup if each.active]
+            if self.state.fight
+            else list(self.state.fighters.values())
+        )
+
+    def others(self, fighter: Fighter, allies: bool | None = None) -> list[Fighter]:
+        """Opponents first."""
+        found = [each for each in self.around if each.id != fighter.id and allies in (None, each.side == fighter.side)]
+        return sorted(found, key=lambda each: each.side == fighter.side)
+
+    @property
+    def zones(self) -> Choices:
+        return [(zone.id, zone.name) for zone in self.state.fight.zones.values()] if self.state.fight else []
+
+    def step(self) -> Field:
+        """Keeps a step with the roll that its form was opened for."""
+        return Field("attack", "", "hidden", default=self.roll.id)
+
+    def subject(self, name: str = "by") -> Field:
+        """Settled by the card that the form was opened from, but open to change in a correction."""
+        fighter = self.fighter(name)
+        if self.live:
+            return Field(name, "Who", "hidden", default=fighter.id)
+        return Field(name, "Who", "select", named([fighter, *self.others(fighter)]), fighter.id)
+
+
+def only_who(asking: FormContext, do: str, verb: str, field: str = "by") -> Form:
+    return Form(do, f"{asking.fighter(field).name} {verb}", [asking.subject(field)])
+
+
+def named(fighters: Iterable[Fighter]) -> list[tuple[str, str]]:
+    return [(each.id, each.name) for each in fighters]

@@ -19,12 +19,12 @@ SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(SCRIPTS / "python")
 OLDEST = (3, 11)
 SLOW = (
-    "tests/backups",
+    "tests/commands/backups",
     "tests/browser",
     "tests/other_browsers",
     "tests/faults",
-    "tests/projections/lens/test_slips.py",
-    "tests/projections/lens/test_twins.py",
+    "tests/projections/lens/test_gm_mistakes.py",
+    "tests/projections/lens/test_twin_campaigns.py",
     "tests/web/api/test_fuzzing.py",
 )
 

@@ -11,7 +11,7 @@ from commands.repository import CampaignRepository
 from projections.timeline import fallback
 from tests.support import Game
 
-pytest_plugins = ["tests.databases", "tests.servers"]
+pytest_plugins = ["tests.support.databases", "tests.support.servers"]
 
 
 @pytest.fixture(autouse=True)

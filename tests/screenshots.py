@@ -8,8 +8,8 @@ from playwright.sync_api import sync_playwright
 from commands.demo import install
 from commands.repository import CampaignRepository
 from tests.browser.screens import PHONE, chromium
-from tests.servers import Server
 from tests.support import GM_TOKEN, Game
+from tests.support.servers import Server
 
 DOCS = Path(__file__).parent.parent / "docs"
 

@@ -13,9 +13,9 @@ import pytest
 
 from commands.verify import verify
 from events.commands import AnyCommand
-from tests.random_play import RandomPlayer
-from tests.servers import bearer
 from tests.support import command
+from tests.support.random_play import RandomPlayer
+from tests.support.servers import bearer
 
 MEMORY_MARGIN = 96 << 20  # what a warm server may still allocate
 

@@ -9,8 +9,8 @@ from commands.files.archive import import_log, log_lines
 from commands.repository import CampaignRepository
 from commands.verify import verify
 from tests.benchmarks.bench import Clock, at_most, taking_turns
-from tests.servers import bearer
 from tests.support import Game, big_fight, command, encounter_markdown
+from tests.support.servers import bearer
 
 ATTACK = command("attack", by="Kat", target="Brute", skill="Shoot", weapon="Rifle")
 

@@ -5,8 +5,8 @@ import json
 from commands.request import capacity
 from projections.queries.names import fighter_id
 from tests.benchmarks.bench import Clock, at_most
-from tests.servers import bearer
 from tests.support import Game, command
+from tests.support.servers import bearer
 
 SPACES = "a" + " " * 64_000 + "b"
 CROWD = 197  # with Kat, Brute and a hidden foe, a full encounter

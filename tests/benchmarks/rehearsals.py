@@ -18,9 +18,9 @@ from rules.damage import Matchup
 from tests.benchmarks.bench import Clock, Row, at_most, duration, taking_turns
 from tests.benchmarks.fights import set_up
 from tests.benchmarks.served import serving
-from tests.deciding import MemoryGame
-from tests.servers import bearer
 from tests.support import Game, big_fight
+from tests.support.in_memory import MemoryGame
+from tests.support.servers import bearer
 
 ATTACKS = 200  # timed together
 

@@ -17,10 +17,10 @@ from commands.repository import CampaignRepository
 from tests.benchmarks.bench import Row, at_most, duration
 from tests.benchmarks.browsers import Connection, Viewer
 from tests.benchmarks.fights import FIGHTERS, fight
-from tests.databases import POSTGRES, scratch_postgres
-from tests.hosting import Gunicorn
-from tests.servers import Server
-from tests.streams import Stream
+from tests.support.databases import POSTGRES, scratch_postgres
+from tests.support.hosting import Gunicorn
+from tests.support.servers import Server
+from tests.support.streams import Stream
 from web.live.hub import MAX_STREAMS
 
 

@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.screens import LAPTOP, chromium
-from tests.databases import unavailable
 from tests.support import GM_TOKEN
+from tests.support.databases import unavailable
 
 expect.set_options(timeout=20_000)
 

@@ -3,8 +3,8 @@ from playwright.sync_api import expect
 
 from commands import demo
 from tests.browser.screens import LAPTOP, PHONE, faults
-from tests.logs import fight
 from tests.support import Game
+from tests.support.logs import fight
 
 
 def test_a_players_dispute_leads_to_the_gms_correction(game, visit):

@@ -3,10 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.backups.playing import backed_up
 from tests.browser.screens import LAPTOP, PHONE, faults
-from tests.servers import Server, eventually
+from tests.commands.backups.helpers import backed_up
 from tests.support import big_fight
+from tests.support.servers import Server, eventually
 
 
 @pytest.fixture

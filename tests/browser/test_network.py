@@ -10,9 +10,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.screens import chromium
-from tests.networks import host
-from tests.servers import FATELOG
 from tests.support import GM_TOKEN
+from tests.support.network_namespaces import host
+from tests.support.servers import FATELOG
 
 WIFI, WIFI6, VPN = "http://192.168.77.1:8077", "http://[fd77::1]:8077", "http://10.77.0.2:8077"
 

@@ -6,9 +6,9 @@ from playwright.sync_api import expect
 
 from tests.browser.screens import PHONE, faults
 from tests.browser.table import TablePage
-from tests.servers import Server
 from tests.support import GM_TOKEN, command
-from tests.windows import invitation, live_seats
+from tests.support.fake_browser import invitation, live_seats
+from tests.support.servers import Server
 
 
 def test_a_gms_second_windows_stay_the_players_and_the_first_stays_the_gms(visit, game):

@@ -5,7 +5,7 @@ import gc
 import pytest
 
 from commands.verify import verify
-from tests.deciding import MemoryGame
+from tests.support.in_memory import MemoryGame
 
 
 def test_it_rests_while_a_log_is_verified_and_runs_again_even_if_the_reading_fails():

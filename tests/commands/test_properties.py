@@ -18,10 +18,10 @@ from projections.fold import fold
 from projections.history import story
 from projections.history.throws import dice_of
 from projections.state import EMPTY
-from tests.deciding import MemoryGame
-from tests.logs import statuses
-from tests.random_play import RandomPlayer
 from tests.support import Game, command
+from tests.support.in_memory import MemoryGame
+from tests.support.logs import statuses
+from tests.support.random_play import RandomPlayer
 
 SEEDS = range(6)
 

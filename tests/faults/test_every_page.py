@@ -12,9 +12,9 @@ from commands.repository import CampaignRepository
 from events.commands import COMMANDS
 from projections.timeline import sentences
 from projections.timeline.fallback import PLAIN_LINE
-from tests.random_play import RandomPlayer
-from tests.servers import bearer
 from tests.support import GM_TOKEN, Game, command
+from tests.support.random_play import RandomPlayer
+from tests.support.servers import bearer
 from web.app import create_app
 
 # The one never ends, and the other starts a process and words no line.

@@ -12,12 +12,12 @@ from urllib.parse import urlencode
 import pytest
 
 from commands.files.archive import MAX_UPLOAD_BYTES
-from tests.databases import unavailable
-from tests.faults.playing import posix_only, write, written
-from tests.hosting import Gunicorn, documented, wait_until
-from tests.servers import free_port
-from tests.streams import Stream
+from tests.faults.helpers import posix_only, write, written
 from tests.support import GM_TOKEN
+from tests.support.databases import unavailable
+from tests.support.hosting import Gunicorn, documented, wait_until
+from tests.support.servers import free_port
+from tests.support.streams import Stream
 from web.live.hub import MAX_STREAMS
 
 pytestmark = posix_only

@@ -11,9 +11,9 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPException
 
-from tests.faults.playing import posix_only, write, written
-from tests.servers import Server
+from tests.faults.helpers import posix_only, write, written
 from tests.support import GM_TOKEN
+from tests.support.servers import Server
 
 KILLS = 50
 

@@ -5,10 +5,10 @@ import signal
 import subprocess
 from contextlib import ExitStack
 
-from tests.faults.playing import posix_only, write
-from tests.servers import FATELOG, Server
-from tests.streams import Stream
+from tests.faults.helpers import posix_only, write
 from tests.support import command
+from tests.support.servers import FATELOG, Server
+from tests.support.streams import Stream
 from web.live.hub import MAX_STREAMS
 
 WAITRESS_GIVES_UP = 5  # seconds that it would wait for a stream that does not end

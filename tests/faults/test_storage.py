@@ -9,13 +9,12 @@ import pytest
 
 from commands.repository import CampaignRepository
 from events.store import backup, store
-from tests import servers
-from tests.clusters import Cluster
-from tests.databases import rewrite_record
-from tests.faults.playing import linux_only, posix_only, postgres_only, sqlite_only, write, written
-from tests.servers import Server
-from tests.streams import Stream
-from tests.support import Game, command
+from tests.faults.helpers import linux_only, posix_only, postgres_only, sqlite_only, write, written
+from tests.support import Game, command, servers
+from tests.support.databases import rewrite_record
+from tests.support.postgres_servers import Cluster
+from tests.support.servers import Server
+from tests.support.streams import Stream
 
 
 def play_through(fault, cause, server, game):

@@ -15,9 +15,9 @@ from commands.files.archive import import_log
 from commands.repository import CampaignRepository
 from commands.verify import PASSED, verify
 from events.log.kinds import KINDS
-from tests.logs import statuses
-from tests.servers import bearer
 from tests.support import Game
+from tests.support.logs import statuses
+from tests.support.servers import bearer
 from web.app import create_app
 
 FORMATS = Path(__file__).parent / "formats"

@@ -5,8 +5,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from tests.faults.playing import linux_only
-from tests.servers import FATELOG
+from tests.faults.helpers import linux_only
+from tests.support.servers import FATELOG
 
 FORMATS = Path(__file__).parent.parent / "golden" / "formats"
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from selenium import webdriver
 
-from tests.databases import unavailable
 from tests.other_browsers.window import Window
+from tests.support.databases import unavailable
 
 
 def program(name):

@@ -11,8 +11,8 @@ from click.testing import CliRunner
 
 from events.errors import Refused
 from importers import MAX_UPLOAD
-from tests.servers import bearer
 from tests.support import Game
+from tests.support.servers import bearer
 from web.cli import main
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "roster.csv"

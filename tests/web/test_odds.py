@@ -5,7 +5,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from tests.servers import bearer
+from tests.support.servers import bearer
 from web.cli import main
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.deciding import MemoryGame
+from tests.support.in_memory import MemoryGame
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from events.story.aspects import BoostsChanged
 from events.story.attacks import AttackDeclared, DamageDealt
 from events.story.rolls import DifficultySet, RollEnded, RollMade, RollResolved
 from events.values import Armor, Weapon
-from tests.deciding import given, joined, opened, rolled, when
+from tests.support.in_memory import given, joined, opened, rolled, when
 
 KAT, BRUTE = "f:kat", "f:brute"
 

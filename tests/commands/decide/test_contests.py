@@ -1,8 +1,8 @@
 import pytest
 
 from events.errors import Refused
-from tests.deciding import MemoryGame
 from tests.support import encounter_markdown
+from tests.support.in_memory import MemoryGame
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ from events.errors import Forbidden, Refused
 from events.story.countdowns import CountdownAdded, CountdownRemoved, CountdownTicked
 from events.story.encounter import EncounterClosed
 from rules.options import RULES_VERSION
-from tests.deciding import MemoryGame, given, joined, opened, when
 from tests.support import encounter_markdown
+from tests.support.in_memory import MemoryGame, given, joined, opened, when
 
 BREACH = "c:2"
 

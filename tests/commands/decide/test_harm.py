@@ -7,7 +7,7 @@ from events.story.harm import ConsequenceTaken, StressMarked
 from events.story.rolls import RollEnded
 from events.story.roster import StatusChanged
 from events.story.shields import ShieldMarked
-from tests.deciding import given, joined, opened, when
+from tests.support.in_memory import given, joined, opened, when
 
 KAT, BRUTE = "f:kat", "f:brute"
 

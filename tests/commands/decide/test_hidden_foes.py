@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 from events.errors import Refused
-from tests.deciding import MemoryGame
+from tests.support.in_memory import MemoryGame
 
 
 def guards(game, *hidden):

@@ -3,7 +3,7 @@ import pytest
 from events.errors import Refused
 from events.story.aspects import AspectCreated
 from events.story.points import PointsChanged, PoolChanged
-from tests.deciding import given, joined, opened, when
+from tests.support.in_memory import given, joined, opened, when
 
 KAT, BRUTE = "f:kat", "f:brute"
 

@@ -2,7 +2,7 @@ import pytest
 
 from events.errors import Refused
 from projections.queries.turns import beaten
-from tests.deciding import MemoryGame
+from tests.support.in_memory import MemoryGame
 
 GUN = [{"name": "Autogun", "rating": 3, "skill": "Shoot"}]
 

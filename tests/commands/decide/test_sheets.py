@@ -3,7 +3,7 @@
 import pytest
 
 from events.errors import Forbidden, Refused
-from tests.deciding import MemoryGame
+from tests.support.in_memory import MemoryGame
 
 CONDITIONS = [{"name": f"Stage {number}", "absorbs": 1} for number in range(12)]
 

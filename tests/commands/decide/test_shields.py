@@ -6,7 +6,7 @@ from events.story.rolls import RollResolved
 from events.story.shields import ArmorRecovered, RechargeBegun, RepairTried, ShieldMarked, ShieldRecharged
 from events.story.turns import ExchangeBegan
 from events.values import Armor
-from tests.deciding import NOW, given, joined, opened, when
+from tests.support.in_memory import NOW, given, joined, opened, when
 
 KAT = "f:kat"
 

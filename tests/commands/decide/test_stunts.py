@@ -2,7 +2,7 @@ import pytest
 
 from events.errors import Refused
 from projections.queries.stunts import offered
-from tests.deciding import MemoryGame
+from tests.support.in_memory import MemoryGame
 
 SMASH = {"name": "Smash", "bonus": 1, "damage": 2, "cost": 1, "uses": 1, "per": "exchange"}
 

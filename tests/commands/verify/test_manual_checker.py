@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.logs import as_text, eventful, fight, of_kind, rechained
+from tests.support.logs import as_text, eventful, fight, of_kind, rechained
 
 
 @pytest.fixture

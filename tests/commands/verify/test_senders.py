@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.deciding import MemoryGame
-from tests.logs import checked, rechained
 from tests.support import command
+from tests.support.in_memory import MemoryGame
+from tests.support.logs import checked, rechained
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from commands.verify import FAILED, NOT_CHECKED, PASSED, verify
 from events.errors import Malformed, Refused
 from events.log import chain
 from rules import dice
-from tests.logs import as_text, checked, eventful, fight, of_kind, rechained, statuses
+from tests.support.logs import as_text, checked, eventful, fight, of_kind, rechained, statuses
 
 ALL_PASSED = (PASSED, PASSED, PASSED)
 

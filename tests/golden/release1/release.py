@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from commands.repository import CampaignRepository
-from tests.servers import bearer
+from tests.support.servers import bearer
 from web.app import create_app
 
 RECORDED = Path(__file__).parent / "recorded"

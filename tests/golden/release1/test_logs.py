@@ -8,7 +8,7 @@ from commands.repository import CampaignRepository
 from tests.golden.release1 import release
 from tests.golden.release1.answers import label
 from tests.golden.release1.values import report, unexcused
-from tests.servers import bearer
+from tests.support.servers import bearer
 from web.app import create_app
 
 LOGS = list(release.stored("manifest")["campaigns"])

@@ -10,7 +10,7 @@ from projections.audit.search import Query, search
 from projections.audit.why import Subject, why
 from projections.history import story
 from projections.lens.visibility import Lens
-from tests.logs import eventful
+from tests.support.logs import eventful
 
 
 def rows(part):

@@ -2,7 +2,7 @@ import pytest
 
 from events.errors import Missing
 from projections.audit.why import Subject, why
-from tests.logs import eventful
+from tests.support.logs import eventful
 
 
 def causes(game, name, subject, seat="gm"):

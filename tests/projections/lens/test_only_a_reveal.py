@@ -10,13 +10,13 @@ from commands.files.archive import import_log
 from commands.repository import CampaignRepository
 from commands.verify import PASSED, verify
 from events.errors import Refused
-from tests.deciding import MemoryGame
 from tests.golden.test_formats import FORMATS
-from tests.logs import statuses
-from tests.routes import endpoints_that_keep_the_secrets
-from tests.servers import bearer
 from tests.support import GM_TOKEN, Game, command
-from tests.windows import Browser
+from tests.support.fake_browser import Browser
+from tests.support.in_memory import MemoryGame
+from tests.support.logs import statuses
+from tests.support.routes import endpoints_that_keep_the_secrets
+from tests.support.servers import bearer
 from web.board.since import since_the_start
 
 SECRET = "Zyxqwv"

@@ -5,8 +5,8 @@ import pytest
 from projections.audit.luck import luck
 from projections.timeline import timeline
 from projections.timeline.replay import Replay
-from tests.deciding import MemoryGame
 from tests.support import encounter_markdown
+from tests.support.in_memory import MemoryGame
 
 
 @pytest.fixture

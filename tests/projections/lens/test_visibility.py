@@ -6,10 +6,10 @@ import pytest
 
 from events.errors import Refused
 from events.log import chain
-from tests.random_play import RandomPlayer
-from tests.routes import SECRETS, endpoints_that_keep_the_secrets
-from tests.servers import bearer
 from tests.support import command, never_seen
+from tests.support.random_play import RandomPlayer
+from tests.support.routes import SECRETS, endpoints_that_keep_the_secrets
+from tests.support.servers import bearer
 
 
 @pytest.fixture

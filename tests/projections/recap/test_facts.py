@@ -6,8 +6,8 @@ from collections import Counter
 import pytest
 
 from projections import recap
-from tests.deciding import MemoryGame
-from tests.random_play import RandomPlayer
+from tests.support.in_memory import MemoryGame
+from tests.support.random_play import RandomPlayer
 
 
 class Watcher(MemoryGame):

@@ -8,8 +8,8 @@ from projections import recap
 from projections.history.ledger import PUBLIC
 from projections.lens.visibility import Lens
 from projections.recap import text
-from tests.deciding import MemoryGame
 from tests.support import big_fight
+from tests.support.in_memory import MemoryGame
 
 
 def short(game, of=recap.of_encounter, which=None):

@@ -14,8 +14,8 @@ from projections.history import story
 from projections.history.ledger import PUBLIC
 from projections.lens.visibility import Lens
 from projections.recap import text
-from tests.random_play import RandomPlayer
 from tests.support import never_seen
+from tests.support.random_play import RandomPlayer
 from web.recap import formats
 
 SUMMED = (

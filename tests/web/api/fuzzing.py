@@ -25,9 +25,9 @@ from events.marks import ByName, Trait
 from events.shapes import declared
 from projections.queries.plan_versions import plan_histories
 from rules.slots import SLOTS
-from tests.random_play import RandomPlayer
-from tests.servers import bearer
 from tests.support import GM_TOKEN, Game, command
+from tests.support.random_play import RandomPlayer
+from tests.support.servers import bearer
 
 COMMANDS_PATH = "/api/campaigns/{campaign}/commands"
 ROSTER = (Path(__file__).parents[2] / "samples" / "roster.csv").read_bytes()

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.logs import fight
-from tests.servers import bearer
+from tests.support.logs import fight
+from tests.support.servers import bearer
 
 
 @pytest.fixture

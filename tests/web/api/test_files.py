@@ -1,9 +1,9 @@
 import io
 
 from commands.files.archive import MAX_UPLOAD_BYTES
-from tests.logs import fight
-from tests.servers import bearer
 from tests.support import command
+from tests.support.logs import fight
+from tests.support.servers import bearer
 
 
 def test_a_log_is_imported_extended_and_refused_where_it_parts(game, client):

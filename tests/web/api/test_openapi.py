@@ -7,9 +7,9 @@ from werkzeug.datastructures import ImmutableMultiDict
 
 from events.commands import COMMANDS
 from events.limits import MAX_ITEMS, MAX_NAME
-from tests.logs import fight
-from tests.servers import bearer
 from tests.support import command
+from tests.support.logs import fight
+from tests.support.servers import bearer
 from tests.web.api.fuzzing import CHECKS, COMMANDS_PATH, NOT_FUZZED, loaded
 from web.api.openapi import description
 from web.app import create_app

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.faults.playing import posix_only
+from tests.faults.helpers import posix_only
 
 READING = [
     "recap",

@@ -6,9 +6,9 @@ import threading
 from contextlib import closing
 
 from commands.repository import CampaignRepository
-from tests.logs import as_text, checked, fight, of_kind, rechained, statuses
-from tests.servers import FATELOG
 from tests.support import Game, command
+from tests.support.logs import as_text, checked, fight, of_kind, rechained, statuses
+from tests.support.servers import FATELOG
 
 
 def test_an_export_imports_elsewhere_under_the_files_name(game, run):

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.faults.playing import linux_only, posix_only
-from tests.logs import as_text, fight, rechained
-from tests.servers import FATELOG
+from tests.faults.helpers import linux_only, posix_only
 from tests.support import command
+from tests.support.logs import as_text, fight, rechained
+from tests.support.servers import FATELOG
 from web.cli.output import print_json
 
 ESCAPES = "\x1b]0;title\x07\x9b2J\u202e\rChain: passed"

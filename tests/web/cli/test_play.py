@@ -5,8 +5,8 @@ from importlib import import_module
 
 import pytest
 
-from tests.logs import checked, statuses
 from tests.support import Game, command
+from tests.support.logs import checked, statuses
 
 ROLL = command("roll", by="Kat", skill="Fight")
 LONG = [[command("narrate", text="Rain")] * 200] * 3

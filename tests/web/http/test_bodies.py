@@ -7,8 +7,8 @@ from http.client import HTTPConnection
 
 import pytest
 
-from tests.logs import fight
-from tests.servers import bearer
+from tests.support.logs import fight
+from tests.support.servers import bearer
 
 MIB = b" " * (1 << 20)
 

@@ -3,8 +3,8 @@ import io
 import pytest
 
 from projections.timeline import timeline
-from tests.logs import eventful, fight
-from tests.servers import bearer
+from tests.support.logs import eventful, fight
+from tests.support.servers import bearer
 
 MARKUP = '<img src=x onerror="alert(1)">'
 

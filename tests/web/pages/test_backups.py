@@ -7,7 +7,7 @@ import pytest
 
 from commands.repository import CampaignRepository
 from tests.support import GM_TOKEN, Game
-from tests.windows import Browser
+from tests.support.fake_browser import Browser
 from web.app import create_app
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.routes import SECRETS, every_answer
-from tests.servers import bearer
+from tests.support.routes import SECRETS, every_answer
+from tests.support.servers import bearer
 
 LEG = [
     {"do": "overcome", "by": "Kat", "skill": "Drive", "opponent": "Zyxqwv", "contest": "Chase", "dice": 0},

@@ -8,12 +8,12 @@ from events.errors import Refused
 from projections.timeline import news, timeline
 from rules.options import PRESETS
 from tests.commands.test_properties import propose_correction
-from tests.logs import statuses
-from tests.random_play import RandomPlayer
-from tests.routes import endpoints_that_keep_the_secrets
-from tests.servers import bearer
 from tests.support import GM_TOKEN, encounter_markdown
-from tests.windows import Browser
+from tests.support.fake_browser import Browser
+from tests.support.logs import statuses
+from tests.support.random_play import RandomPlayer
+from tests.support.routes import endpoints_that_keep_the_secrets
+from tests.support.servers import bearer
 
 
 @pytest.fixture

@@ -2,9 +2,9 @@ import io
 
 from werkzeug.http import parse_options_header
 
-from tests.logs import fight
-from tests.servers import bearer
 from tests.support import Game
+from tests.support.logs import fight
+from tests.support.servers import bearer
 
 
 def upload(log, file_name="log.jsonl", **fields):

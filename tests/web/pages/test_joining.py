@@ -9,9 +9,9 @@ import pytest
 from freezegun import freeze_time
 
 from commands.repository import CampaignRepository
-from tests.servers import bearer
 from tests.support import GM_TOKEN, command
-from tests.windows import Browser, invitation, live_seats
+from tests.support.fake_browser import Browser, invitation, live_seats
+from tests.support.servers import bearer
 from web.app import create_app
 
 on_both_databases = pytest.mark.parametrize("db_url", ["sqlite", "postgresql"], indirect=True)

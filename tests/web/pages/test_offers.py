@@ -7,7 +7,7 @@ import re
 import pytest
 
 from tests.support import GM_TOKEN
-from tests.windows import Browser
+from tests.support.fake_browser import Browser
 
 HEAVY = {"name": "Heavy Swing", "bonus": 0, "damage": 2}
 

@@ -4,7 +4,7 @@ import pytest
 
 from commands.files.plan_versions import PAGE
 from tests.support import GM_TOKEN
-from tests.windows import Browser
+from tests.support.fake_browser import Browser
 
 AMBUSH = {"name": "Ambush", "zones": [{"name": "Hold"}], "foes": [{"name": "Lancer"}], "notes": "Two hours of work"}
 

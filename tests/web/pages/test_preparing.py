@@ -11,9 +11,9 @@ from click.testing import CliRunner
 from freezegun import freeze_time
 
 from commands.rehearse.variants import Rehearsal
-from tests.routes import endpoints_that_keep_the_secrets
 from tests.support import GM_TOKEN
-from tests.windows import Browser
+from tests.support.fake_browser import Browser
+from tests.support.routes import endpoints_that_keep_the_secrets
 from web.cli import main
 
 

@@ -7,9 +7,9 @@ from commands.verify import PASSED, verify
 from projections.audit.disputes import disputes
 from projections.history import story
 from projections.timeline import news
-from tests.logs import statuses
 from tests.support import GM_TOKEN, command
-from tests.windows import Browser
+from tests.support.fake_browser import Browser
+from tests.support.logs import statuses
 
 
 @pytest.fixture

@@ -5,9 +5,9 @@ from datetime import timedelta
 import pytest
 from freezegun import freeze_time
 
-from tests.servers import bearer
 from tests.support import GM_TOKEN, Game
-from tests.windows import Browser, invitation, live_seats
+from tests.support.fake_browser import Browser, invitation, live_seats
+from tests.support.servers import bearer
 from web.http.addresses import Address
 from web.http.links import qr_code
 

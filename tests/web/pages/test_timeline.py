@@ -1,7 +1,7 @@
 import re
 
 from tests.support import GM_TOKEN
-from tests.windows import Browser
+from tests.support.fake_browser import Browser
 
 
 def test_the_gm_is_told_of_a_line_that_the_players_read_otherwise(game, client):

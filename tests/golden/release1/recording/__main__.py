@@ -19,7 +19,7 @@ from tests.golden.release1.answers import answer_to, label
 from tests.golden.release1.recording import books, corrections, faults, rule_sets, secrecy, table
 from tests.golden.release1.recording.campaign import KAT, Campaign
 from tests.golden.release1.recording.requests import requests
-from tests.servers import FATELOG, bearer
+from tests.support.servers import FATELOG, bearer
 from web.app import create_app
 from web.cli import main
 

@@ -1,6 +1,6 @@
 """One campaign, played over HTTP."""
 
-from tests.servers import bearer
+from tests.support.servers import bearer
 
 KAT = {"name": "Kat", "side": "players"}
 REN = {"name": "Ren", "side": "players"}

@@ -1,0 +1,157 @@
+"""Rehearsals, in real worker processes, against odds that are worked out exactly."""
+
+from collections import deque
+from functools import cache
+
+import pytest
+from msgspec.structs import replace
+
+from commands.rehearse.results import give_or_take, mean_or_so, rehearse
+from commands.rehearse.variants import Rehearsal, variants
+from commands.rehearse.workers import Job, running_totals
+from events.errors import Refused
+from rules import odds
+from rules.damage import Matchup
+from rules.options import PRESETS
+from tests.support.in_memory import MemoryGame
+
+
+def last(game, **asked):
+    return deque(rehearse(game.view, Rehearsal("Duel", **asked)), maxlen=1)[0]
+
+
+def duel(preset="core", kat=None, foe=None, **plan):
+    """Kat goes first. Each has two boxes and no slot."""
+    game, frail = MemoryGame(), {"boxes": {"physical": 2}, "slots": []}
+    sword, club = [{"name": "Sword", "rating": 1}], [{"name": "Club", "rating": 2}]
+    own = {"skills": {"Fight": 2, "Notice": 1}, "weapons": sword, "armor": {"rating": 2}}
+    game.do("join", name="Kat", side="players", **frail | own | (kat or {}))
+    brute = {"name": "Brute", "skills": {"Fight": 2, "Athletics": 1}, "weapons": club, "armor": {"rating": 1}}
+    game.do("prepare", name="Duel", preset=preset, foes=[frail | brute | (foe or {})], **plan)
+    return game
+
+
+def exactly(options):
+    """The chance that Kat wins that duel, and its mean length. A hit marks the lowest free box that holds it."""
+    hers, his = (
+        {damage: float(chance) for damage, chance in odds.attack(lead, pair, options)[1].items()}
+        for lead, pair in ((1, Matchup(weapon=1, armor=1)), (2, Matchup(weapon=2, armor=2)))
+    )
+
+    def after(free, damage):
+        box = min((each for each in free if each >= damage), default=None)
+        return free if not damage else None if box is None else free - {box}
+
+    @cache
+    def solved(kat, brute):
+        wins, length = 0.0, 1.0
+        for dealt, chance in hers.items():
+            if (left := after(brute, dealt)) is None:
+                wins += chance
+                continue
+            for taken, answer in his.items():
+                if (dealt or taken) and (own := after(kat, taken)) is not None:
+                    wins += chance * answer * solved(own, left)[0]
+                    length += chance * answer * solved(own, left)[1]
+        moves_on = 1 - hers[0] * his[0]
+        return wins / moves_on, length / moves_on
+
+    return solved(frozenset({1, 2}), frozenset({1, 2}))
+
+
+@pytest.mark.parametrize("damage", ["roll", "rating", "higher"])
+def test_a_small_fight_agrees_with_its_exact_odds_within_the_stated_error(damage):
+    wins, exchanges = exactly(replace(PRESETS["core"], damage=damage))
+
+    (result,) = last(duel(options={"damage": damage}), fights=4000, no_invokes=True)["results"]
+
+    assert abs(result["party_wins"] - wins) <= result["party_wins_error"] < 0.02
+    assert abs(result["exchanges"] - exchanges) <= result["exchanges_error"] < 0.06
+    assert result["characters"][0]["taken_out"] == result["party_loses"] == pytest.approx(1 - result["party_wins"])
+
+
+def test_a_seed_repeats_a_result_however_many_share_the_work():
+    setups = [each.setup for each in variants(duel().view, Rehearsal("Duel"))]
+
+    alone, shared, other = (
+        deque(running_totals(Job(setups, seed, 63), workers), maxlen=1)[0] for seed, workers in ((1, 1), (1, 3), (2, 1))
+    )
+
+    assert alone == shared != other
+    assert alone[0].fights == 63
+
+
+def test_a_fight_that_cannot_end_is_cut_off_and_counted():
+    wall = {"armor": {"rating": 20}}
+
+    (result,) = last(duel(kat=wall, foe=wall, options={"damage": "rating"}), fights=5)["results"]
+
+    assert (result["cut_off"], result["party_wins"], result["party_loses"], result["exchanges"]) == (1, 0, 0, 50)
+
+
+@pytest.mark.parametrize(
+    ("change", "sign"),
+    [
+        ({"foe": "brute"}, -1),
+        ({"gear_of": "Kat", "armor": 3}, 1),
+        ({"gear_of": "opposition", "armor_class": "heavy"}, -1),
+        ({"gear_of": "players", "no_shield": True}, -1),
+    ],
+)
+def test_a_change_moves_the_odds_the_way_that_it_should(change, sign):
+    report = last(duel(kat={"shield": "light"}, foe={"boxes": {"physical": 4}}), fights=400, **change)
+
+    (before,), (after,) = report["results"], report["changed"]
+    assert sign * (after["party_wins"] - before["party_wins"]) > before["party_wins_error"] + after["party_wins_error"]
+
+
+def test_invokes_and_waves_count():
+    plain, waved = (
+        duel(kat={"aspects": ["Duellist"], "fate_points": 20}, options={"damage": "higher"}),
+        duel(),
+    )
+    waved.do(
+        "prepare",
+        name="Duel",
+        foes=[{"name": "Rat", "mob": {"size": 1, "quality": "average"}, "count": 20, "wave": "Late"}],
+    )
+
+    spending, sparing = (last(plain, fights=600, no_invokes=each)["results"][0] for each in (False, True))
+
+    assert spending["party_wins"] > sparing["party_wins"] + sparing["party_wins_error"]
+    assert last(waved, fights=10)["results"][0]["party_wins"] == 0
+
+
+@pytest.mark.parametrize(
+    ("asked", "cause"),
+    [
+        ({"fights": 20_001}, "20,000"),
+        ({"fights": 0}, "fights"),
+        ({"foe": "Dragon"}, "Brute"),
+        ({"foe": "Brute", "more": -2}, "only 1 of"),
+        ({"without": ("Kat",)}, "no party"),
+        ({"armor": 1}, "whose"),
+        ({"gear_of": "Zoe", "armor": 1}, "Zoe"),
+    ],
+)
+def test_what_cannot_be_rehearsed_is_refused_before_any_work(asked, cause):
+    with pytest.raises(Refused, match=cause):
+        rehearse(duel().view, Rehearsal("Duel", **asked))
+
+
+def test_each_foe_of_a_wave_keeps_their_own_weapon_and_one_can_be_left_out_with_their_aspects():
+    game = duel(kat={"skills": {"Fight": 5}})
+    late = [{"name": name, "weapons": [{"name": f"{name}’s own", "rating": 1}], "wave": "Late"} for name in "ABC"]
+    grunt = {"name": "Grunt", "mob": {"size": 1, "quality": "good"}, "skills": {"Athletics": 4}}
+    game.do("prepare", name="Duel", foes=[grunt, *late], aspects=[{"name": "Dug In", "on": "B"}])
+
+    report = last(game, fights=150, foe="B", more=-1)
+
+    assert report["changed"][0]["party_wins"] > report["results"][0]["party_wins"]
+
+
+def test_a_figure_never_reads_as_surer_than_its_sample():
+    shares = [give_or_take(*each) for each in ((1, 0.004), (0, 0.004), (1, 0.02), (0.5, 0.03))]
+
+    assert shares == ["over 99%", "under 1%", "over 98%", "50% (47–53)"]
+    assert mean_or_so(3.14, 0.03) == "3.1 ± 0.1"

@@ -1,1 +1,1 @@
-"""What release 1 stored and answered, and the tests that hold later releases to it. See README.md."""
+"""What release 1 stored, and the tests that it still opens. See README.md."""

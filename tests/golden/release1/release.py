@@ -35,10 +35,8 @@ def api(name):
 
 
 def seat(who, name="table"):
-    """The headers of a seat in that log's campaign. An outsider sits in another, and a stranger's token is wrong."""
-    tokens = stored("manifest")["tokens"]
-    known = tokens[name] | {"stranger": "not-a-token", "outsider": tokens["secrets"]["kat"]}
-    return {} if who == "nobody" else bearer(known[who])
+    """Return the headers of a seat in that log's campaign."""
+    return bearer(stored("manifest")["tokens"][name][who])
 
 
 def cookie_header(cookies):

@@ -3,13 +3,14 @@
 from contextlib import closing
 
 import pytest
+from click.testing import CliRunner
 
 from commands.repository import CampaignRepository
 from tests.golden.release1 import release
-from tests.golden.release1.answers import label
-from tests.golden.release1.values import report, unexcused
+from tests.golden.release1.values import differences
 from tests.support.servers import bearer
 from web.app import create_app
+from web.cli import main
 
 LOGS = list(release.stored("manifest")["campaigns"])
 PASSED = {"chain": "passed", "dice": "passed", "rulings": "passed"}
@@ -52,13 +53,8 @@ def test_a_released_log_imports_whole_passes_every_verdict_and_plays_on(empty, n
     check_verdicts(imported.json["report"])
     assert empty.get(f"{api}/log", headers=gm).data == release.log(name)
 
-    # The earlier states are compared in test_api.py, from these same records in the database.
-    states = release.stored("answers")["GET /api/campaigns/ID/state?at=SEQ"]
-    last = [each for each in states if f"{{{name}}}" in each["request"]["path"]][-1]
-    faults, _ = unexcused(
-        [(label(last["request"]), empty.get(f"{api}/state", headers=gm).json, last["answer"]["body"])]
-    )
-    assert not faults, report(faults)
+    last = release.stored("states")[name][-1]
+    assert list(differences(empty.get(f"{api}/state", headers=gm).json, last)) == []
 
     play_on(empty, api, gm)
     check_verdicts(empty.get(f"{api}/verify", headers=gm).json)
@@ -74,6 +70,14 @@ def test_the_released_database_holds_each_log_and_knows_its_tokens(released, nam
         assert status == (401 if who == "revoked" else 200), who
 
 
+@pytest.mark.parametrize("name", LOGS)
+def test_the_released_database_gives_the_same_state_after_every_request(released, name):
+    for state in release.stored("states")[name]:
+        found = released.get(f"{release.api(name)}/state?at={state['seq']}", headers=release.seat("gm")).json
+
+        assert list(differences(found, state)) == [], state["seq"]
+
+
 def test_the_released_database_rolls_on_with_the_seed_that_it_committed_to(tmp_path):
     api, gm = release.api("table"), release.seat("gm")
     with release.opened(tmp_path) as client:
@@ -84,3 +88,14 @@ def test_the_released_database_rolls_on_with_the_seed_that_it_committed_to(tmp_p
         check_verdicts(client.get(f"{api}/verify", headers=gm).json)
         added = client.get(f"{api}/log", headers=gm).data.removeprefix(release.log("table"))
     assert b"commit_seed" not in added
+
+
+def test_a_released_backup_is_restored_and_exported(tmp_path):
+    def run(*words):
+        runner = CliRunner(env=dict.fromkeys(release.SETTINGS))
+        return runner.invoke(main, ["--db", f"sqlite:///{tmp_path / 'fatelog.db'}", *words])
+
+    release.copy_into(tmp_path)
+
+    assert run("restore", str(tmp_path / "release1.db"), "--keep-seeds").exit_code == 0
+    assert run("export", "--campaign", "table").stdout_bytes == release.log("table")

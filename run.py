@@ -2,7 +2,7 @@
 
 python3 run.py              the dashboard; its options, such as --lan, may follow
 python3 run.py demo         any fatelog command, with its options
-python3 run.py test         the tests; --all adds the slow ones, and other arguments go to pytest
+python3 run.py test         the tests; its arguments go to pytest, where --all adds the slow ones
 """
 
 import hashlib
@@ -18,15 +18,6 @@ VENV = ROOT / ".venv"
 SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(SCRIPTS / "python")
 OLDEST = (3, 11)
-SLOW = (
-    "tests/commands/backups",
-    "tests/browser",
-    "tests/other_browsers",
-    "tests/faults",
-    "tests/projections/lens/test_gm_mistakes.py",
-    "tests/projections/lens/test_twin_campaigns.py",
-    "tests/web/api/test_fuzzing.py",
-)
 
 
 def succeeds(*command):
@@ -72,9 +63,7 @@ def main(arguments):
     if arguments[:1] == ["test"]:
         install([*extras, "test"])
         os.chdir(ROOT)
-        command = [PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=worksteal"]
-        command += [each for each in arguments[1:] if each != "--all"]
-        command += [] if "--all" in arguments else [f"--ignore={each}" for each in SLOW]
+        command = [PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=worksteal", *arguments[1:]]
     else:
         install(extras)
         command = [str(SCRIPTS / "fatelog"), *with_command(arguments)]

@@ -3,15 +3,18 @@
 import logging
 import random
 import secrets
+import shutil
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+import sqlalchemy as sa
 
 from commands.repository import CampaignRepository
 from projections.timeline import fallback
 from tests.support import Game
 
-pytest_plugins = ["tests.support.databases", "tests.support.servers"]
+pytest_plugins = ["tests.support.databases", "tests.support.selection", "tests.support.servers"]
 
 
 @pytest.fixture(autouse=True)
@@ -39,8 +42,19 @@ def db_url(tmp_path):
     return f"sqlite:///{tmp_path / 'fatelog.db'}"
 
 
+@pytest.fixture(scope="session")
+def empty_database(tmp_path_factory):
+    path = tmp_path_factory.mktemp("empty") / "fatelog.db"
+    CampaignRepository(path).close()
+    return path
+
+
 @pytest.fixture
-def repository(db_url):
+def repository(db_url, empty_database):
+    """A new SQLite database starts as a copy of an empty one, which is much quicker than migrating it."""
+    url = sa.make_url(db_url)
+    if url.get_backend_name() == "sqlite" and not Path(url.database).exists():
+        shutil.copy(empty_database, url.database)
     repository = CampaignRepository(db_url)
     yield repository
     repository.close()

@@ -21,7 +21,7 @@ from projections.state_part import StatePart
 from projections.timeline import headlines
 
 ROOT = Path(__file__).parent.parent
-PACKAGES = ("commands", "events", "migrations", "projections", "rules", "web")
+PACKAGES = ("commands", "events", "importers", "migrations", "projections", "rules", "web")
 
 EVENT = 'class Shouted(StoryEvent, frozen=True, tag="note.shouted"):\n    {}\n\n\nAnyEvent = {}'
 COMMAND = 'class Shout(StoryCommand, frozen=True, tag="shout"):\n    {}\n\n\nAnyCommand = {}'

@@ -51,3 +51,8 @@ def visit(browser, server):
     for context in contexts:
         context.close()
     assert not faults
+
+
+def pytest_itemcollected(item):
+    """Mark every test in this folder as slow."""
+    item.add_marker(pytest.mark.slow)

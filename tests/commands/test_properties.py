@@ -22,8 +22,9 @@ from tests.support import Game, command
 from tests.support.in_memory import MemoryGame
 from tests.support.logs import statuses
 from tests.support.random_play import RandomPlayer
+from tests.support.selection import sweep
 
-SEEDS = range(6)
+SEEDS = sweep(range(6))
 
 
 def actions(game):
@@ -195,7 +196,7 @@ def corrected_at_random(game, seed):
         yield correction, answer, before, state, log
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", sweep(range(10)))
 def test_a_correction_of_version_2_that_did_not_settle_retells_the_story_and_never_the_log(seed):
     """Such a one is still decided again whenever an old log is verified."""
     game, answers = MemoryGame(rules=2), {}
@@ -233,7 +234,7 @@ def assert_follows_the_rules(script):
         state = fold(state, action.events)
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", sweep(range(10)))
 def test_a_correction_changes_only_what_follows_from_it_and_leaves_no_roll_open(game, seed):
     for correction, answer, before, state, log in corrected_at_random(game, seed):
         after = game.view.state

@@ -51,3 +51,8 @@ def window(driver, server):
     yield Window(driver, server.url)
     driver.delete_all_cookies()
     driver.get("about:blank")
+
+
+def pytest_itemcollected(item):
+    """Mark every test in this folder as slow."""
+    item.add_marker(pytest.mark.slow)

@@ -11,6 +11,8 @@ import urllib.error
 import urllib.request
 
 import pytest
+from flask import Flask
+from jinja2 import BytecodeCache
 
 from tests.support import GM_TOKEN
 from web.app import create_app
@@ -98,6 +100,25 @@ def server(db_url, tmp_path):
     yield running
     running.stop()
     assert "Traceback" not in running.log_path.read_text()
+
+
+class _CompiledTemplates(BytecodeCache):
+    def __init__(self):
+        self._code = {}
+
+    def load_bytecode(self, bucket):
+        bucket.code = self._code.get((bucket.key, bucket.checksum))
+
+    def dump_bytecode(self, bucket):
+        self._code[bucket.key, bucket.checksum] = bucket.code
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_templates():
+    """Compile each template once for all the apps that this process makes."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(Flask.jinja_options, "bytecode_cache", _CompiledTemplates())
+        yield
 
 
 @pytest.fixture

@@ -19,6 +19,8 @@ from tests.support.databases import rewrite_record
 from tests.support.hosting import Gunicorn
 from tests.support.servers import eventually
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def folder(tmp_path):

@@ -11,6 +11,8 @@ from tests.support import command
 from tests.support.fake_browser import invitation
 from tests.support.servers import eventually
 
+pytestmark = pytest.mark.slow
+
 
 class Doors:
     """A campaign under a running server, and a way to try each of its tokens."""

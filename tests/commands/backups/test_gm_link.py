@@ -7,6 +7,8 @@ import pytest
 from tests.commands.backups.helpers import Host
 from tests.support.servers import bearer
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def db_url(any_db_url):

@@ -8,6 +8,8 @@ from tests.commands.backups.helpers import Host, backed_up
 from tests.faults.helpers import posix_only
 from tests.support.servers import eventually
 
+pytestmark = pytest.mark.slow
+
 
 def overwrite(start):
     def damage(path):

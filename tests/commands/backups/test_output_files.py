@@ -10,6 +10,8 @@ from tests.support import Game
 from tests.support.logs import fight
 from tests.support.servers import eventually
 
+pytestmark = pytest.mark.slow
+
 RESAVED = {
     "as written": lambda text: text.encode(),
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),

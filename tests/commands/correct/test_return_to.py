@@ -14,6 +14,7 @@ from tests.support.fake_browser import Browser
 from tests.support.in_memory import MemoryGame
 from tests.support.logs import eventful, statuses
 from tests.support.random_play import RandomPlayer
+from tests.support.selection import sweep
 
 
 def verifies(game):
@@ -25,7 +26,7 @@ def seq(game):
     return game.view.moment.seq
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", sweep(range(4)))
 def test_any_moment_can_be_returned_to_and_that_can_be_undone(seed):
     game, rng, player, returns = (
         eventful(MemoryGame(), seed, rounds=25),
@@ -51,7 +52,7 @@ def test_any_moment_can_be_returned_to_and_that_can_be_undone(seed):
     assert returns > 5 and verifies(game)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", sweep(range(4)))
 def test_a_return_shows_the_players_no_word_that_they_had_not_seen(seed):
     game, rng, player = MemoryGame(), random.Random(seed), RandomPlayer(seed)
     seat, _ = game.seat()

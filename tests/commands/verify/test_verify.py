@@ -14,6 +14,7 @@ from events.errors import Malformed, Refused
 from events.log import chain
 from rules import dice
 from tests.support.logs import as_text, checked, eventful, fight, of_kind, rechained, statuses
+from tests.support.selection import sweep
 
 ALL_PASSED = (PASSED, PASSED, PASSED)
 
@@ -199,7 +200,7 @@ def test_a_log_saved_again_still_verifies(game, save):
     assert statuses(verify(log_lines(io.BytesIO(save(game.records()))))) == ALL_PASSED
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", sweep(range(8)))
 def test_honest_play_always_verifies_and_so_does_a_players_copy(game, seed):
     seat, _ = game.seat()
     eventful(game, seed).do("reveal_seed")

@@ -11,6 +11,7 @@ from projections.audit.why import Subject, why
 from projections.history import story
 from projections.lens.visibility import Lens
 from tests.support.logs import eventful
+from tests.support.selection import sweep
 
 
 def rows(part):
@@ -139,7 +140,7 @@ def test_a_hidden_attackers_roll_is_explained_without_its_name_or_sheet(game):
         explain(game.lens(seat), joined)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", sweep(range(4)))
 def test_every_line_of_random_play_is_explained_and_no_secret_reaches_a_player(game, seed):
     seat, _ = game.seat()
     eventful(game, seed)

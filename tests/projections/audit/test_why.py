@@ -3,6 +3,7 @@ import pytest
 from events.errors import Missing
 from projections.audit.why import Subject, why
 from tests.support.logs import eventful
+from tests.support.selection import sweep
 
 
 def causes(game, name, subject, seat="gm"):
@@ -55,7 +56,7 @@ def test_a_hidden_fighter_and_a_box_that_is_not_there_are_missing(game):
         causes(game, "Kat", Subject("physical", 9))
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", sweep(range(4)))
 def test_the_latest_cause_always_agrees_with_the_sheet(game, seed):
     lens = eventful(game, seed).lens()
     for fighter in [*lens.view.state.fighters, "gm"]:

@@ -8,6 +8,8 @@ from projections.timeline.replay import Replay
 from tests.support import command
 from tests.support.routes import SECRETS, endpoints_that_keep_the_secrets
 
+pytestmark = pytest.mark.slow
+
 
 def reveal_only_the_sheet(game):
     game.do("join", name="Zyxqwvlor", side="opposition", hidden=True, sheet_hidden=True)

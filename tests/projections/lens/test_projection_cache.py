@@ -16,6 +16,7 @@ from projections.lens.projection_cache import ProjectionCache
 from projections.timeline import timeline
 from tests.support.in_memory import MemoryGame
 from tests.support.random_play import RandomPlayer
+from tests.support.selection import sweep
 
 
 def readings(game, seats):
@@ -53,7 +54,7 @@ def reach_back(game, rng, player):
         game.send(request)
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", sweep(range(5)))
 def test_kept_readings_equal_fresh_ones_after_names_secrets_and_corrections(seed):
     game, player, rng = MemoryGame(), RandomPlayer(seed), random.Random(seed)
     seats = ["gm", game.seat()[0]]

@@ -18,6 +18,8 @@ from tests.support.routes import every_answer
 from tests.support.servers import bearer
 from web.app import create_app
 
+pytestmark = pytest.mark.slow
+
 _BY_CHANCE = re.compile(r'[0-9a-f]{32,}|csrf[-_]token" (content|value)="[^"]*|"salt":"\w*')
 
 

@@ -9,6 +9,7 @@ from events.log import chain
 from tests.support import command, never_seen
 from tests.support.random_play import RandomPlayer
 from tests.support.routes import SECRETS, endpoints_that_keep_the_secrets
+from tests.support.selection import sweep
 from tests.support.servers import bearer
 
 
@@ -148,7 +149,7 @@ def test_a_hidden_namesake_does_not_rename_the_one_in_sight(game):
     )
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", sweep(range(6)))
 def test_random_play_never_names_what_is_hidden(game, seed):
     player, (seat, _), checked = RandomPlayer(seed), game.seat(), 0
     for _ in range(8):

@@ -8,6 +8,7 @@ import pytest
 from projections import recap
 from tests.support.in_memory import MemoryGame
 from tests.support.random_play import RandomPlayer
+from tests.support.selection import sweep
 
 
 class Watcher(MemoryGame):
@@ -53,7 +54,7 @@ def number(pattern, text):
     return int(found[1]) if found else 0
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", sweep(range(8)))
 def test_winners_costs_wounds_and_the_biggest_hit_agree_with_an_independent_count(seed):
     game, player, checked = Watcher(), RandomPlayer(seed, typed=1), Counter()
     for _ in range(8):

@@ -16,6 +16,7 @@ from projections.lens.visibility import Lens
 from projections.recap import text
 from tests.support import never_seen
 from tests.support.random_play import RandomPlayer
+from tests.support.selection import sweep
 from web.recap import formats
 
 SUMMED = (
@@ -118,7 +119,7 @@ def correct(game, rng):
     return None
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", sweep(range(10)))
 def test_totals_equal_sums_over_the_story_after_corrections_too(game, seed):
     player, rng, corrected = RandomPlayer(seed, typed=1), random.Random(seed), 0
     for _ in range(6):
@@ -136,7 +137,7 @@ def test_totals_equal_sums_over_the_story_after_corrections_too(game, seed):
     assert corrected
 
 
-@pytest.mark.parametrize("seed", range(10, 18))
+@pytest.mark.parametrize("seed", sweep(range(10, 18)))
 def test_no_format_of_the_players_copy_holds_a_secret_or_a_broken_sentence(game, seed):
     player, secrets_met = RandomPlayer(seed, typed=1), 0
     for _ in range(4):

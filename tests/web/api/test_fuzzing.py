@@ -2,8 +2,12 @@
 
 import os
 
+import pytest
+
 from events.commands import COMMANDS
 from tests.web.api.fuzzing import NOT_FUZZED, command_cases, route_cases, send_all
+
+pytestmark = pytest.mark.slow
 
 SCALE = int(os.environ.get("FATELOG_FUZZ_SCALE", "1"))
 SEED = int(os.environ.get("FATELOG_FUZZ_SEED", "1"))

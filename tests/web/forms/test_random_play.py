@@ -12,13 +12,14 @@ from projections.history import encounters, story
 from projections.history.ledger import MAIN_GM
 from tests.support.logs import eventful
 from tests.support.random_play import RandomPlayer
+from tests.support.selection import sweep
 from tests.support.servers import bearer
 from web.forms import FORMS, form_for
 from web.forms.context import FormContext
 from web.http.memo import Memo
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", sweep(range(4)))
 def test_a_form_left_untouched_gives_back_the_command_that_filled_it(game, seed):
     RandomPlayer(seed).play(game, 250)
     path, tried = list(story.backwards(game.view.moment.step))[::-1], set()
@@ -36,7 +37,7 @@ def test_a_form_left_untouched_gives_back_the_command_that_filled_it(game, seed)
     assert len(tried) > 15
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", sweep(range(3)))
 def test_every_dialog_and_correction_that_the_table_offers_opens(app, client, game, seed):
     player, opened = RandomPlayer(seed), set()
     app.extensions["fatelog"].reads.burst = 10**6
@@ -120,7 +121,7 @@ def test_a_correction_keeps_what_its_form_does_not_usually_offer(client, game):
     assert '"fate_points": 7' in html.unescape(preview.text)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", sweep(range(3)))
 def test_a_board_drawn_from_kept_parts_is_the_one_drawn_afresh(app, client, game, seed):
     site, seats = app.extensions["fatelog"], (bearer(), bearer(game.duel().seat("Kat")[1]))
     site.reads.burst = 10**6

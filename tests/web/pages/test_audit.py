@@ -4,12 +4,13 @@ import pytest
 
 from projections.timeline import timeline
 from tests.support.logs import eventful, fight
+from tests.support.selection import sweep
 from tests.support.servers import bearer
 
 MARKUP = '<img src=x onerror="alert(1)">'
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", sweep(range(2)))
 def test_every_page_draws_any_play_for_the_gm_and_for_a_spectator(game, client, seed):
     seat, token = game.seat()
     eventful(game, seed, rounds=20)

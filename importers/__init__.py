@@ -1,8 +1,12 @@
-"""Character files to `join` commands, and the roster back to a spreadsheet."""
+"""Read users' character files into `join` commands, and write the roster back to a spreadsheet.
 
-from importers.cells import safe_cell
-from importers.export import roster_csv
+`reader` detects the format. Each format has a module or a folder, and fills in a `CharacterBuilder` with the help of
+`fields` and `text`. `fit_to_campaign` makes the result valid for one campaign, and `add_to_campaign` submits it.
+"""
+
+from importers.character_builder import ParsedCharacter, ParsedFile
 from importers.reader import MAX_FILE, MAX_UPLOAD, read
-from importers.sketch import Found, Reading
+from importers.spreadsheet.export import roster_csv
+from importers.text.scalars import safe_cell
 
-__all__ = ["MAX_FILE", "MAX_UPLOAD", "Found", "Reading", "read", "roster_csv", "safe_cell"]
+__all__ = ["MAX_FILE", "MAX_UPLOAD", "ParsedCharacter", "ParsedFile", "read", "roster_csv", "safe_cell"]

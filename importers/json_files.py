@@ -1,4 +1,4 @@
-"""JSON that holds characters: Fari's files and backups, Foundry's actors and packs, and `join` commands."""
+"""Read JSON that holds characters: Fari's files and backups, Foundry's actors and packs, and `join` commands."""
 
 import json
 import re
@@ -6,11 +6,11 @@ from typing import Any
 
 from commands.request.documents import whole_if_it_is
 from events.errors import FatelogError, Refused, TooLarge
-from importers import fari, fatex, foundry, words
-from importers.cells import quoted
-from importers.fitting import checked
-from importers.loose import Json, part, text
-from importers.sketch import Found, Reading, check_count
+from importers import fari, fatex, foundry
+from importers.character_builder import ParsedCharacter, ParsedFile, check_count, parse_join
+from importers.text import vocabulary
+from importers.text.json_values import Json, as_object, text
+from importers.text.scalars import quoted
 
 MAX_ENTRIES = 20_000
 MAX_OBJECTS = 200_000  # and lists
@@ -18,8 +18,11 @@ MAX_VALUES = 2_000_000  # and keys
 _TOOLS = (("foundry", foundry), ("foundry", fatex), ("fari", fari))
 
 
-def values_in(content: str) -> list[Any]:
-    """One value or one a line, with lists opened. Marks are counted first: a value outweighs its text."""
+def parse_values(content: str) -> list[Any]:
+    """Parse one JSON value, or one on each line, and flatten top-level lists.
+
+    Brackets and commas are counted first, since parsed values take far more memory than their text.
+    """
     if content.count("[") + content.count("{") > MAX_OBJECTS:
         raise TooLarge(f"This JSON has more than {MAX_OBJECTS:,} objects and lists. Export fewer characters at a time.")
     if content.count(",") + content.count(":") > MAX_VALUES:
@@ -39,10 +42,10 @@ def _check_entries(entries: list[Any]) -> None:
         raise TooLarge(f"This file has more than {MAX_ENTRIES:,} entries.")
 
 
-def _standing(values: list[Any], notes: list[str]) -> list[Json]:
-    """A compendium pack is a journal: the last line of each `_id` wins, and may remove it."""
+def _live_records(values: list[Any], notes: list[str]) -> list[Json]:
+    """Return the live records. A compendium pack is a journal: the last line of each `_id` wins, and may delete it."""
     latest: dict[str | int, Json] = {}
-    for number, record in enumerate(map(part, values)):
+    for number, record in enumerate(map(as_object, values)):
         if "$$indexCreated" not in record:
             latest[key if isinstance(key := record.get("_id"), str) and key else number] = record
     kept = [record for record in latest.values() if not record.get("$$deleted")]
@@ -51,17 +54,17 @@ def _standing(values: list[Any], notes: list[str]) -> list[Json]:
     return kept
 
 
-def read(values: list[Any], fallback: str) -> Reading:
+def read(values: list[Any], fallback: str) -> ParsedFile:
     records: list[Json] = []
     notes: list[str] = []
-    for record in _standing(values, notes):
+    for record in _live_records(values, notes):
         inside = record.get("characters") if record.get("fariType") == "full" else record.get("actors")
-        records += map(part, inside[: MAX_ENTRIES + 1]) if isinstance(inside, list) and inside else [record]
+        records += map(as_object, inside[: MAX_ENTRIES + 1]) if isinstance(inside, list) and inside else [record]
         _check_entries(records)
-    found: list[Found] = []
+    found: list[ParsedCharacter] = []
     formats, commands, others = [], 0, []
     for number, record in enumerate(records, 1):
-        if words.key(text(record.get("do"))) == "join":
+        if vocabulary.key(text(record.get("do"))) == "join":
             formats.append("join")
             found.append(_join(number, record))
         elif "do" in record:
@@ -73,23 +76,24 @@ def read(values: list[Any], fallback: str) -> Reading:
             others.append(quoted(name) if (name := text(record.get("name"))) else f"entry {number}")
         check_count(len(found))
     if not found:
-        raise Refused(_what_it_is(records[0] if records else {}))
+        raise Refused(_why_not_a_character(records[0] if records else {}))
     notes += [f"Skipped {other}, which is not a Fate character." for other in others[:200]]
     if others[200:]:
         notes.append(f"Skipped {len(others) - 200:,} more entries that are not Fate characters.")
     if commands:
-        notes.append(f"Skipped {commands} command{'s' * (commands > 1)} other than “join”.")
-    return Reading(formats[0], tuple(found), tuple(notes))
+        notes.append(f"Skipped {commands} command{'s' if commands > 1 else ''} other than “join”.")
+    return ParsedFile(formats[0], tuple(found), tuple(notes))
 
 
-def _join(number: int, record: Json) -> Found:
+def _join(number: int, record: Json) -> ParsedCharacter:
     try:
-        return Found(checked(record | {"do": "join"}), sheet_shown=record.get("sheet_hidden") is False)
+        return ParsedCharacter(parse_join(record | {"do": "join"}), sheet_shown=record.get("sheet_hidden") is False)
     except FatelogError as error:
         raise Refused(f"Entry {number}: {error}") from None
 
 
-def _what_it_is(record: Json) -> str:
+def _why_not_a_character(record: Json) -> str:
+    """Return the refusal for JSON that holds no character, naming what it is instead."""
     if "seq" in record and "hash" in record:
         return "This is a campaign's log and no character file: import it as a campaign."
     if record.get("fariType") == "scene":

@@ -1,4 +1,4 @@
-"""Tells a character file's format by its content, and reads it."""
+"""Detect a character file's format from its content, and hand it to that format's reader."""
 
 import json
 import re
@@ -8,28 +8,29 @@ from msgspec.structs import replace
 from commands import text_files
 from events.errors import Refused, TooLarge
 from events.limits import MAX_NOTE
-from importers import columns, grids, json_files, spreadsheet, statblocks, workbooks
-from importers.cells import tidy
-from importers.sketch import Reading, check_count
+from importers import json_files, statblocks
+from importers.character_builder import ParsedFile, check_count
+from importers.spreadsheet import columns, grids, roster_table, xlsx
+from importers.text.scalars import one_line
 
 MAX_FILE = 50_000_000  # a Fari backup carries its pictures
-MAX_UPLOAD = 50 << 20  # with room for the form around the file
-_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+MAX_UPLOAD = 50 << 20  # the file and the form around it
+_OLD_OFFICE_MAGIC = b"\xd0\xcf\x11\xe0"
 _BLANK = b" \t\r\n\0\xef\xbb\xbf\xff\xfe"  # in any encoding, with its byte-order mark
 _FENCE = re.compile(r"^ *```(\w*)[ \t]*(\n.*\n) *```[ \t]*$", re.DOTALL | re.MULTILINE)
-_DATA = ("json", "jsonl", "csv", "tsv")
+_DATA_LANGUAGES = ("json", "jsonl", "csv", "tsv")
 _JSON_BELOW = re.compile(r'^(?:\[\s*)?\{\s*"[^"\n]+" ?:', re.MULTILINE)
 _EMPTY = "This file is empty."
 
 
-def read(data: bytes, filename: str = "") -> Reading:
-    """`filename` only names a character whose sheet has no name."""
+def read(data: bytes, filename: str = "") -> ParsedFile:
+    """Return the characters in a file. `filename` only names a character whose sheet has no name."""
     if len(data) > MAX_FILE:
         raise TooLarge(f"A character file may be up to {MAX_FILE // 1_000_000} MB.")
-    if data.startswith(_OLD_OFFICE):
+    if data.startswith(_OLD_OFFICE_MAGIC):
         raise Refused("This is an old or password-protected Office file. Save it as xlsx or CSV, with no password.")
     if data.startswith(b"PK\x03\x04"):
-        reading = spreadsheet.read_sheets(*workbooks.from_workbook(data))
+        reading = roster_table.read_sheets(*xlsx.from_workbook(data))
     else:
         _check_size(data)
         reading = _read_text(text_files.decode(data), _stem(filename))
@@ -43,33 +44,33 @@ def read(data: bytes, filename: str = "") -> Reading:
 
 
 def _check_size(data: bytes) -> None:
-    """Only JSON may be large, and that shows before anything is decoded. A character takes up to four bytes."""
+    """Refuse a large file that is not JSON, before it is decoded. A character of text takes up to four bytes."""
     if len(data) > 4 * grids.MAX_TEXT and (first := data.lstrip(_BLANK)[:1]) not in (b"[", b"{", b"`"):
         raise grids.too_long() if first else Refused(_EMPTY)
 
 
 def _stem(filename: str) -> str:
     name = re.split(r"[/\\]", filename[-MAX_NOTE:])[-1]
-    return tidy(re.sub(r"(\.fari)?\.\w+$", "", name)) or "Unnamed"
+    return one_line(re.sub(r"(\.fari)?\.\w+$", "", name)) or "Unnamed"
 
 
-def _read_text(content: str, fallback: str) -> Reading:
-    """Text from a chat has its data in a fence, and text from a terminal has colours."""
+def _read_text(content: str, fallback: str) -> ParsedFile:
+    """Read text, which may be in a code fence if it is from a chat, or have colours if it is from a terminal."""
     if "\x1b" in content and len(content) <= grids.MAX_TEXT:
         content = re.sub(r"\x1b\[[0-9;]*m", "", content)
     fenced = _FENCE.search(content) if content.count("```") == 2 else None
     around = fenced and (content[: fenced.start()] + content[fenced.end() :]).strip()
-    if fenced is None or fenced[1] in ("statblock", "yaml", "yml") or (around and fenced[1] not in _DATA):
-        return _read_bare(content, fallback)
-    reading = _read_bare(fenced[2], fallback)
-    return replace(reading, notes=(*["Skipped the text outside the code fence."] * bool(around), *reading.notes))
+    if fenced is None or fenced[1] in ("statblock", "yaml", "yml") or (around and fenced[1] not in _DATA_LANGUAGES):
+        return _read_unfenced(content, fallback)
+    reading = _read_unfenced(fenced[2], fallback)
+    return replace(reading, notes=("Skipped the text outside the code fence.", *reading.notes)) if around else reading
 
 
-def _read_bare(content: str, fallback: str) -> Reading:
-    if not (bare := content.strip()):
+def _read_unfenced(content: str, fallback: str) -> ParsedFile:
+    if not (stripped := content.strip()):
         raise Refused(_EMPTY)
     # A title such as `[Sketch] Roster`, or a link such as `[[Gate thug]]`, is no JSON.
-    if bare.startswith(("{", "[")) and not re.match(r'\[\[?[^\W\d][^\]\[{"]{0,200}\]', bare):
+    if stripped.startswith(("{", "[")) and not re.match(r'\[\[?[^\W\d][^\]\[{"]{0,200}\]', stripped):
         return _read_json(content, fallback)
     if len(content) > grids.MAX_TEXT:
         raise grids.too_long()
@@ -81,35 +82,42 @@ def _read_bare(content: str, fallback: str) -> Reading:
     if not _has_roster(content, tables) and statblocks.is_stat_block(content):
         return statblocks.read(content, fallback)
     if tables:
-        notes = [f"Skipped the text outside the table, from line {other}."] * bool(other)
-        return spreadsheet.read_sheets(tables, notes, "table")
-    return spreadsheet.read(grids.from_text(content))
+        notes = [f"Skipped the text outside the table, from line {other}."] if other else []
+        return roster_table.read_sheets(tables, notes, "table")
+    return roster_table.read(grids.from_text(content))
 
 
 def _has_roster(content: str, tables: dict[str, list[grids.GridRow]]) -> bool:
-    """A roster's cells may hold the lines of a stat block, and a stat block may hold a table."""
+    """Return whether the text is a roster.
+
+    A roster's cells may hold the lines of a stat block, and a stat block may hold a table.
+    """
     if tables:
         grid = next(iter(tables.values()))
     else:
         separator = grids.separator_of(content)
         lines = [line for line in content[:100_000].split("\n") if line.strip()][: columns.HEADER_WITHIN]
         grid = [
-            (0, row) for line in lines if any(row := [tidy(each).strip('"') for each in line.split(separator)[:99]])
+            (0, row) for line in lines if any(row := [one_line(each).strip('"') for each in line.split(separator)[:99]])
         ]
-    header = [] if (at := spreadsheet.header_of(grid)) is None else grid[at][1]
+    header = [] if (at := roster_table.header_index(grid)) is None else grid[at][1]
     if any(": " in cell or ":\t" in cell for cell in header[:1]) or len(header) < 2:
         # One column of values, with no blank corner above its labels, is as likely a stat block's table.
-        top, left = spreadsheet.turned(grid) or (None, 0)
+        top, left = roster_table.transposed_corner(grid) or (None, 0)
         return top == 0 and (len(grid[0][1]) > left + 2 or not grid[0][1][left])
-    return not tables or not statblocks.is_stat_block(re.sub(r".*\|.*", "", content)) or "side" in columns.known(header)
+    return (
+        not tables
+        or not statblocks.is_stat_block(re.sub(r".*\|.*", "", content))
+        or "side" in columns.known_fields(header)
+    )
 
 
-def _read_json(content: str, fallback: str) -> Reading:
+def _read_json(content: str, fallback: str) -> ParsedFile:
     try:
-        values = json_files.values_in(content)
+        values = json_files.parse_values(content)
     except json.JSONDecodeError as error:
         if len(content) <= grids.MAX_TEXT and re.match(r"\s*\[[^\]\[{\"]+\]", content):  # such as `[2024] Roster`
-            return spreadsheet.read(grids.from_text(content))
+            return roster_table.read(grids.from_text(content))
         raise Refused(f"This JSON is broken at line {error.lineno}, column {error.colno}: {error.msg}.") from None
     except (RecursionError, ValueError):
         raise Refused("This JSON is nested too deeply, or has too long a number, to be a character.") from None

@@ -1,5 +1,5 @@
-"""Stat blocks, as the Fate books print them and as people keep them in their notes."""
+"""Read stat blocks, as the Fate books print them and as people keep them in their notes."""
 
-from importers.statblocks.reading import is_stat_block, read
+from importers.statblocks.parser import is_stat_block, read
 
 __all__ = ["is_stat_block", "read"]

@@ -1,8 +1,8 @@
-"""What the labels in a stat block mean."""
+"""Recognise the labels in a stat block."""
 
 import re
 
-from importers import secrecy, words
+from importers.text import secret_marks, vocabulary
 
 _KINDS = {
     "name": "(character )?name",
@@ -29,7 +29,7 @@ _KINDS = {
     "other": "background|backstory|history|biography|tactics|personality|motivations?|goals?|purpose|competence|"
     "player|source|tags|image|loot|treasure|temporary ?aspects",
 }
-TELLING = ("aspects", "aspect", "skills", "stunts", "stress")  # without one of these, it is no stat block
+CORE_KINDS = ("aspects", "aspect", "skills", "stunts", "stress")  # without one of these, it is no stat block
 _PATTERNS = {kind: re.compile(pattern) for kind, pattern in _KINDS.items()}
 _TRANSLATED = {
     "aspect": "aspects", "skill": "skills", "stunt": "stunts", "stress": "stress", "consequence": "consequences",
@@ -51,42 +51,48 @@ _INSIDE = re.compile(rf"(?:{_QUALIFIED}|{_MAIN.upper()}|({_LESSER}))(?: \([^()]{
 def kind_of(label: str) -> str | None:
     if len(label) > 40:
         return None
-    if (bare := secrecy.without_asides(label)) != label and (kind := _kind_of(words.key(bare))):
+    if (bare := secret_marks.without_asides(label)) != label and (kind := _kind_of(vocabulary.key(bare))):
         return kind if kind in ("aspect", "aspects") else "secret"
-    if words.is_secret(label):
+    if vocabulary.is_secret(label):
         # `Hidden Blade` is a stunt or a weapon, and `GM notes` a label.
-        rest = words.without_secrecy(label)
+        rest = vocabulary.without_secrecy(label)
         kind = _kind_of(re.sub(r" ?\b(from|to|players|pcs)\b", "", rest))
         return kind if kind in ("aspect", "aspects") else "secret" if kind or not rest else None
-    return _kind_of(words.key(label))
+    return _kind_of(vocabulary.key(label))
 
 
 def _kind_of(key: str) -> str | None:
     if kind := next((kind for kind, pattern in _PATTERNS.items() if pattern.fullmatch(key)), None):
         return kind
-    return next((_TRANSLATED.get(topic) for topic in words.topics(key)), None) if " " not in key else None
+    return next((_TRANSLATED.get(topic) for topic in vocabulary.topics(key)), None) if " " not in key else None
 
 
-def is_warning(label: str) -> bool:
-    """`GM only` speaks of all that follows, where `Secrets` heads one list."""
-    return words.is_mark(label) and bool(re.search(r"\b(only|eyes|not|don t|players|spoilers?)\b", words.key(label)))
+def covers_all_below(label: str) -> bool:
+    """Return whether a label covers all that follows, as `GM only` does. `Secrets` heads only one list."""
+    return vocabulary.is_secret_mark(label) and bool(
+        re.search(r"\b(only|eyes|not|don t|players|spoilers?)\b", vocabulary.key(label))
+    )
 
 
-def labelled(text: str) -> tuple[str, str, str] | None:
-    """The kind, the label and what follows it."""
+def parse_label(text: str) -> tuple[str, str, str] | None:
+    """Return the kind of a line's label, the label and what follows it, or None if it has no label."""
     if (found := _LABELLED.fullmatch(text) or _UNSEPARATED.fullmatch(text)) and (kind := kind_of(found[1].strip())):
         return kind, found[1].strip(), found[2]
     # A warning may be dressed up, but `(hidden)` is the end of the line above.
-    kind = kind_of(text) if text[:1].isalnum() or (is_warning(text) and not re.match(r"\([a-z]|\(GM", text)) else None
+    kind = (
+        kind_of(text)
+        if text[:1].isalnum() or (covers_all_below(text) and not re.match(r"\([a-z]|\(GM", text))
+        else None
+    )
     # Alone on a line, these are more likely somebody's name, an aspect or a stunt.
-    if kind is None or (kind == "stress" and words.track(text) is None) or kind in ("mob", "role", "side", "name"):
+    if kind is None or (kind == "stress" and vocabulary.track(text) is None) or kind in ("mob", "role", "side", "name"):
         return None
     return kind, text, ""
 
 
-def apart(text: str) -> list[str]:
-    """Text that was copied from a table may have several labels on a line. `Nose for Trouble:` has none."""
-    found = list(_INSIDE.finditer(secrecy.masked(text)))
+def split_at_labels(text: str) -> list[str]:
+    """Split a line that has several labels, as text copied from a table may. `Nose for Trouble:` has none."""
+    found = list(_INSIDE.finditer(secret_marks.masked(text)))
     several = sum(not each[1] for each in found) > 1
     cuts = [
         each.start()

@@ -1,14 +1,14 @@
-"""A text's lines, without their markup but with what it said of them."""
+"""Split a stat block's text into lines of plain text, each with a record of its formatting."""
 
 import re
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from importers import cells, markup, secrecy, words
-from importers.phrases import BULLET
-from importers.sketch import listed
+from importers.character_builder import quoted_list
+from importers.fields.lists import BULLET
 from importers.statblocks import labels
+from importers.text import markdown, scalars, secret_marks, vocabulary
 
 _RULE = re.compile(r"([-*_=])(?: ?\1){2,}|(?:```|~~~).*|<hr\b.*")
 _BOLD = re.compile(r"(\*\*|__)([^*_]+)\1(.*)")
@@ -25,96 +25,116 @@ class TextLine(Struct):
     spaced: bool = False  # after a blank line
     ruled: bool = False  # after a rule, or the edge of a fence
     private: bool = False  # in a callout, or under a heading, that is for the GM
-    veiled: bool = False  # anywhere below such a heading, so that whoever it names is hidden
+    hides_fighter: bool = False  # anywhere below such a heading, so a fighter that it names is hidden
     struck: bool = False  # all of it
 
 
 def lines_of(numbered: Iterable[tuple[int, str]]) -> Iterator[TextLine]:
     spaced = ruled = private = False
-    secret = veil = 0  # the level of a heading such as `GM only`
-    rows = _turned(list(numbered))
+    secret = hidden_level = 0  # the level of a heading such as `GM only`
+    rows = _skill_tables_as_lists(list(numbered))
     for (number, raw), (_, below) in zip(rows, [*rows[1:], (0, "")], strict=False):
         private &= raw.lstrip().startswith(">")
-        text = cells.prose(raw).replace("\xa0", " ").lstrip("> \t")
+        text = scalars.clean_text(raw).replace("\xa0", " ").lstrip("> \t")
         level = 1 if re.fullmatch("={3,}", below.strip()) else 0
         if callout := _CALLOUT.match(text):
             text, level = text[callout.end() :], 6
-            private = words.is_secret(callout[1]) or labels.kind_of(text) == "secret"
-        if markup.TABLE_RULE.fullmatch(text):
+            private = vocabulary.is_secret(callout[1]) or labels.kind_of(text) == "secret"
+        if markdown.TABLE_RULE.fullmatch(text):
             continue
         if not text or _RULE.fullmatch(text):
             spaced, ruled = True, ruled or bool(text and text[0] != "=")
             continue
         if heading := re.match(r"(#{1,6})\s+", text):
             text, level = text[heading.end() :].rstrip("# "), len(heading[1])
-            kind = labels.kind_of(markup.plain(text).rstrip(":"))
+            kind = labels.kind_of(markdown.plain_text(text).rstrip(":"))
             # It lasts through the labels below it, and ends at the next name.
-            secret = level if kind == "secret" and level > 1 else secret * bool(kind and level > secret)
-            veil = veil * (level > veil) or secret
+            if kind == "secret" and level > 1:
+                secret = level
+            elif not kind or level <= secret:
+                secret = 0
+            if not 0 < hidden_level < level:
+                hidden_level = secret
         bullet = None if level else BULLET.match(text)
         text = text[bullet.end() :] if bullet else text
-        struck = bool(markup.STRUCK.fullmatch(text.strip("*_")))
-        text = text if struck else markup.STRUCK.sub("", text).strip()
-        spoiler = secrecy.SPOILER.fullmatch(text)
-        if withheld := bool(spoiler and labels.labelled(markup.plain(spoiler[1]))):
+        struck = bool(markdown.STRUCK.fullmatch(text.strip("*_")))
+        text = text if struck else markdown.STRUCK.sub("", text).strip()
+        spoiler = secret_marks.SPOILER.fullmatch(text)
+        if withheld := bool(spoiler and labels.parse_label(markdown.plain_text(spoiler[1]))):
             text = text[2:-2]
-        is_row = text.startswith("|") and not secrecy.SPOILER.match(text)
-        texts = _row(text, below) if is_row else [_with_colon(text)]
+        is_row = text.startswith("|") and not secret_marks.SPOILER.match(text)
+        texts = _table_row(text, below) if is_row else [_with_colon(text)]
         bold = (whole := _BOLD.fullmatch(text)) is not None and (not whole[3] or whole[3].lstrip().startswith("("))
-        shown = [part for each in texts for line in markup.plain(each).split("\n") for part in labels.apart(line)]
+        shown = [
+            part
+            for each in texts
+            for line in markdown.plain_text(each).split("\n")
+            for part in labels.split_at_labels(line)
+        ]
         for at, part in enumerate(filter(None, shown)):
             first, own = at == 0, private or withheld or bool(secret)
             yield TextLine(
-                number, part, level * first, first and bool(bullet), bold, spaced, ruled, own, veil > 0, struck
+                number,
+                part,
+                level if first else 0,
+                first and bool(bullet),
+                bold,
+                spaced,
+                ruled,
+                own,
+                hidden_level > 0,
+                struck,
             )
             spaced = ruled = False
             # `Secret:` holds to the end of its line, where `Secret aspects:` is one label among others.
-            label = secrecy.from_label(part)[1].partition(":")[0]
-            withheld |= bool(label) and "aspect" not in words.topics(label)
+            label = secret_marks.split_at_secret_label(part)[1].partition(":")[0]
+            withheld |= bool(label) and "aspect" not in vocabulary.topics(label)
 
 
 def unhyphenated(numbered: Iterable[tuple[int, str]], notes: list[str]) -> list[tuple[int, str]]:
-    """A page breaks words at the end of a line. Nothing tells `Toll-taker` from `Phy-sique`, so each is noted."""
+    """Join words that are hyphenated across lines. Nothing tells `Toll-taker` from `Phy-sique`, so each is noted."""
     rows: list[tuple[int, str]] = []
     joined = []
     for number, text in numbered:
         head = re.search(r"([^\W\d_]{2,})([-\u2010\xad])\s*$", rows[-1][1][-40:]) if rows else None
         tail = re.match(r"\s*([^\W\d_]+)", text)
-        if not (head and tail) or (":" in text and labels.labelled(text.strip())):
+        if not (head and tail) or (":" in text and labels.parse_label(text.strip())):
             rows.append((number, text))
             continue
         compound = head[1].lower() in ("self", "well", "half") or (tail[1].istitle() and head[2] != "\xad")
-        joined.append(head[1] + "-" * compound + tail[1])
-        rows[-1] = rows[-1][0], rows[-1][1].rstrip()[:-1] + "-" * compound + text.lstrip()
-    notes += [f"Joined words that were broken across lines: {listed(joined)}."] * bool(joined)
+        hyphen = "-" if compound else ""
+        joined.append(head[1] + hyphen + tail[1])
+        rows[-1] = rows[-1][0], rows[-1][1].rstrip()[:-1] + hyphen + text.lstrip()
+    if joined:
+        notes.append(f"Joined words that were broken across lines: {quoted_list(joined)}.")
     return rows
 
 
-def _turned(rows: list[tuple[int, str]]) -> list[tuple[int, str]]:
-    """A table may have the skills across its top and their ratings beneath, or the other way round."""
+def _skill_tables_as_lists(rows: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    """Rewrite as a list each table that has skills across its top and ratings beneath, or the other way round."""
     for at in range(len(rows) - 2):
         (_, head), (rule, drawn), (number, values) = rows[at : at + 3]
-        if head.startswith("|") and markup.TABLE_RULE.fullmatch(drawn):
-            both = [[markup.plain(cell) for cell in markup.table_cells(line)] for line in (head, values)]
-            if len(both[0]) > 1 and any(all(cells.as_rating(cell) is not None for cell in row) for row in both):
+        if head.startswith("|") and markdown.TABLE_RULE.fullmatch(drawn):
+            both = [[markdown.plain_text(cell) for cell in markdown.table_cells(line)] for line in (head, values)]
+            if len(both[0]) > 1 and any(all(scalars.as_rating(cell) is not None for cell in row) for row in both):
                 pairs = (f"{top}: {beneath}" for top, beneath in zip(*both, strict=False))
                 rows[at : at + 3] = (rule, ""), (rule, "Skills:"), (number, "; ".join(pairs))
     return rows
 
 
 def _with_colon(text: str) -> str:
-    """Bold type alone may part a name from its text."""
+    """Insert a colon where only bold type separates a name from its text."""
     bold = _BOLD.fullmatch(text)
     if bold and bold[2].strip()[-1:] not in ".:!?" and re.match(r"\s+[\w+\[☐□]", bold[3]):
         return f"{bold[2]}:{bold[3]}"
     return text
 
 
-def _row(text: str, below: str) -> list[str]:
-    """A table's row says of its first cell what the others hold."""
-    first, *rest = [markup.plain(cell) for cell in markup.table_cells(text)]
-    if markup.TABLE_RULE.fullmatch(below.strip().lstrip("> ")) and all(
-        words.key(cell).removesuffix("s") in _TABLE_HEADS for cell in (first, *rest)
+def _table_row(text: str, below: str) -> list[str]:
+    """Rewrite a table's row as `first cell: the others`, or drop it if it is a generic header."""
+    first, *rest = [markdown.plain_text(cell) for cell in markdown.table_cells(text)]
+    if markdown.TABLE_RULE.fullmatch(below.strip().lstrip("> ")) and all(
+        vocabulary.key(cell).removesuffix("s") in _TABLE_HEADS for cell in (first, *rest)
     ):
         return []
     return [f"{first.rstrip(':')}: {', '.join(filter(None, rest))}" if first and any(rest) else first or " ".join(rest)]

@@ -1,4 +1,4 @@
-"""The YAML of Obsidian's Fantasy Statblocks, in a note's front matter or in a fence, written out as a stat block."""
+"""Rewrite the YAML of Obsidian's Fantasy Statblocks, in a note's front matter or in a fence, as a stat block."""
 
 import re
 from collections.abc import Iterator
@@ -6,23 +6,23 @@ from itertools import chain, repeat
 from typing import Any
 
 from events.errors import Refused
-from importers import words
 from importers.statblocks import labels
+from importers.text import vocabulary
 
 _YAML = re.compile(
     r"(?:^```(?:statblock|ya?ml)[ \t]*\n(?P<fenced>.*?)(?:^```[ \t]*$|\Z))"
     r"|(?:^---[ \t]*\n(?P<front>[a-z_]+:.*?)(?:^---[ \t]*$|\Z))",
     re.DOTALL | re.MULTILINE,
 )
-_BARE = re.compile(r"^[ \t]*(?:- )?desc:|^[a-z_]+: ?(?:\[|\n +\w+: )", re.MULTILINE)
+_UNFENCED_YAML = re.compile(r"^[ \t]*(?:- )?desc:|^[a-z_]+: ?(?:\[|\n +\w+: )", re.MULTILINE)
 _SETTINGS = {"statblock", "layout", "tags", "aliases", "cssclass", "cssclasses", "dice", "columns", "monster"}
 
-Numbered = Iterator[tuple[int, str]]
+NumberedLines = Iterator[tuple[int, str]]
 
 
-def numbered(text: str) -> Numbered:
-    """Every line with its number, and with any YAML turned into labelled lines."""
-    if re.match(r"\s*[a-z_]+:", text) and _BARE.search(text):
+def numbered_lines(text: str) -> NumberedLines:
+    """Yield every line with its number, with any YAML turned into labelled lines."""
+    if re.match(r"\s*[a-z_]+:", text) and _UNFENCED_YAML.search(text):
         yield from _stat_block(text, 1)
         return
     at, number = 0, 1
@@ -34,7 +34,7 @@ def numbered(text: str) -> Numbered:
     yield from enumerate(text[at:].split("\n"), number)
 
 
-def _stat_block(source: str, first: int) -> Numbered:
+def _stat_block(source: str, first: int) -> NumberedLines:
     import yaml  # slow to import, and few runs need it
 
     # The plugin's own example leaves a slot empty with a bare dash, which YAML forbids.
@@ -62,13 +62,16 @@ def _stat_block(source: str, first: int) -> Numbered:
 
 
 def _fields(node: Any) -> dict[str, Any]:
-    """`highConcept` and `high_concept` are both `high concept`."""
+    """Return a mapping's values by key, with `highConcept` and `high_concept` both as `high concept`."""
     pairs = node.value if node.id == "mapping" else ()
-    return {words.key(re.sub("(?<=[a-z])(?=[A-Z])", " ", _text(key)[:100])): value for key, value in pairs}
+    return {vocabulary.key(re.sub("(?<=[a-z])(?=[A-Z])", " ", _text(key)[:100])): value for key, value in pairs}
 
 
 def _text(node: Any, depth: int = 3) -> str:
-    """An unquoted `[[link]]` is a list in a list. The bounds are for aliases, which can make a list hold itself."""
+    """Return a node as text.
+
+    An unquoted `[[link]]` is a list in a list. The bounds are for aliases, which can make a list hold itself.
+    """
     if node.id == "scalar":
         return str(node.value)[:5000]
     members = node.value[:20] if node.id == "sequence" and depth else ()

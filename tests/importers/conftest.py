@@ -2,7 +2,7 @@ import pytest
 from msgspec.structs import replace
 
 from importers import read
-from importers.fitting import Destination, Mend, candidates
+from importers.fit_to_campaign import Destination, Mend, candidates
 
 
 @pytest.fixture

@@ -13,8 +13,8 @@ from events.commands.roster import Join
 from events.errors import FatelogError
 from events.values import Armor, Condition, Lengths, Mob, Stunt, Weapon
 from importers import read, roster_csv, safe_cell
-from importers.cells import tidy
-from importers.fitting import Destination, candidates
+from importers.fit_to_campaign import Destination, candidates
+from importers.text.scalars import one_line
 from rules.slots import SLOTS
 
 AWKWARD = [
@@ -36,7 +36,7 @@ AWKWARD = [
     "Aim +1",
     "Skills: Good Fight",
 ]
-texts = st.sampled_from(AWKWARD) | st.text(min_size=1, max_size=12).map(tidy).filter(bool)
+texts = st.sampled_from(AWKWARD) | st.text(min_size=1, max_size=12).map(one_line).filter(bool)
 small = st.integers(0, 4)
 weights = st.sampled_from([None, "light", "medium", "heavy"])
 

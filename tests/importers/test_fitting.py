@@ -3,13 +3,15 @@ import pytest
 from events.commands.roster import Join
 from events.errors import Malformed, Refused
 from events.values import Armor, Mob, Stunt, Weapon
-from importers import Found
-from importers.fitting import Destination, Mend, candidates, joins
+from importers import ParsedCharacter
+from importers.fit_to_campaign import Destination, Mend, candidates, joins
 from rules.options import PRESETS
 
 
 def fit(mend=None, destination=None, **fields):
-    (candidate,) = candidates([Found(Join("Kat", "players", **fields))], [mend or Mend()], destination or Destination())
+    (candidate,) = candidates(
+        [ParsedCharacter(Join("Kat", "players", **fields))], [mend or Mend()], destination or Destination()
+    )
     assert candidate.problem is None
     return candidate
 
@@ -56,7 +58,7 @@ def test_a_paragraph_is_cut_and_a_repeated_stunt_dropped():
 
 
 def test_a_name_that_is_taken_must_be_changed_or_left_out():
-    found = [Found(Join(name, "players")) for name in ("Kat", "Voss", "VOSS")]
+    found = [ParsedCharacter(Join(name, "players")) for name in ("Kat", "Voss", "VOSS")]
     destination = Destination(names=("kat",))
 
     with pytest.raises(Refused, match="on the roster already"):
@@ -71,7 +73,7 @@ def test_a_name_that_is_taken_must_be_changed_or_left_out():
 
 
 def test_mends_must_match_the_file():
-    found = [Found(Join("Kat", "players"))]
+    found = [ParsedCharacter(Join("Kat", "players"))]
 
     with pytest.raises(Malformed):
         candidates(found, [Mend(), Mend()], Destination())

@@ -11,7 +11,7 @@ from events.commands.roster import Join
 from events.errors import FatelogError, Refused
 from events.values import Stunt
 from importers import read
-from importers.fitting import Destination, candidates
+from importers.fit_to_campaign import Destination, candidates
 
 KAT = Join(
     name="Kat",

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from events.values import Condition, Lengths, Stunt
-from importers.fitting import Destination, Mend
+from importers.fit_to_campaign import Destination, Mend
 from rules.options import PRESETS
 
 

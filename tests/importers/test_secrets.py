@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from events.commands.roster import Join
 from events.values import Stunt, Weapon
 from importers import read, roster_csv
-from importers.fitting import Mend
+from importers.fit_to_campaign import Mend
 
 MARKED = [
     "Vampire (GM: bites at night)",

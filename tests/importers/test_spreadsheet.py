@@ -10,7 +10,7 @@ from events.commands.roster import Join
 from events.errors import Refused, TooLarge
 from events.values import Armor, Mob, Weapon
 from importers import MAX_FILE, read
-from importers.fitting import Mend
+from importers.fit_to_campaign import Mend
 
 SAMPLE = (Path(__file__).parents[1] / "samples" / "roster.csv").read_bytes()
 ROWS = list(csv.reader(io.StringIO(SAMPLE.decode())))
@@ -209,7 +209,7 @@ def test_a_cell_is_cut_before_its_accents_are_put_in_order():
 
 
 def test_a_long_text_counts_once_for_each_cell_that_refers_to_it(monkeypatch):
-    monkeypatch.setattr("importers.workbooks.MAX_UNPACKED", 1_000_000)
+    monkeypatch.setattr("importers.spreadsheet.xlsx.MAX_UNPACKED", 1_000_000)
     book, inline, shared = openpyxl.Workbook(), io.BytesIO(), io.BytesIO()
     for row in [["Name", "Notes"], *([f"Kat {number}", 7] for number in range(40))]:
         book.active.append(row)

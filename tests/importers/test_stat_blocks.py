@@ -10,8 +10,8 @@ from events.commands.roster import Join
 from events.errors import FatelogError, Refused
 from events.values import Armor, Condition, Lengths, Mob, Stunt, Weapon
 from importers import read
-from importers.fitting import Destination, Mend, candidates
-from importers.summary import summary
+from importers.fit_to_campaign import Destination, Mend, candidates
+from importers.sheet_summary import summary
 from rules.options import PRESETS
 
 BLOW = "+2 to Fight against anyone who is cornered."

@@ -6,7 +6,7 @@ from events.commands.roster import Join
 from events.errors import Refused
 from events.values import Lengths, Stunt, Weapon
 from importers import read
-from importers.fitting import Mend, joins
+from importers.fit_to_campaign import Mend, joins
 
 NIA = Join("Nia", "players", {"Fight": 4, "Physique": 3, "Will": 3}, ("Ferry pilot", "Owes money"))
 SHAPES = {

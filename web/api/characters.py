@@ -7,9 +7,9 @@ from flask import Blueprint, Response, request
 from msgspec import Meta, Struct
 
 from events.ids import ActionId
-from importers import MAX_UPLOAD, Reading, read
-from importers.campaign import add, preview, roster
-from importers.fitting import Candidate, Mend
+from importers import MAX_UPLOAD, ParsedFile, read
+from importers.add_to_campaign import add, preview, roster
+from importers.fit_to_campaign import Candidate, Mend
 from web.api.operations import operation, retry_key
 from web.http.access import gm_only, uploads, visit
 from web.http.arguments import arguments
@@ -34,14 +34,14 @@ class CharactersAdded(Characters):
     actions: list[ActionId]
 
 
-def _sent() -> tuple[Reading, Sequence[Mend]]:
+def _sent() -> tuple[ParsedFile, Sequence[Mend]]:
     asked = arguments(Mending)
     if request.mimetype == "multipart/form-data" and (file := next(iter(request.files.values()), None)) is not None:
         return read(file.read(), file.filename or ""), asked.mends
     return read(request.get_data(), asked.filename), asked.mends
 
 
-def _report(reading: Reading, prepared: Sequence[Candidate]) -> Characters:
+def _report(reading: ParsedFile, prepared: Sequence[Candidate]) -> Characters:
     return {"format": reading.format, "notes": reading.notes, "characters": prepared}
 
 

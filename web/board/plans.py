@@ -10,7 +10,7 @@ from commands.decide.start_plan import sheet_of
 from events.commands.plans import Prepare
 from events.errors import Refused
 from events.log import chain
-from importers.summary import summary
+from importers.sheet_summary import summary
 from projections.history.campaign_view import CampaignView
 from projections.queries.plan_parts import Fields, plain
 from projections.queries.plans import foe_label, in_wave, plan_named, waves_of

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from events.errors import Refused
 from events.values import Side
-from importers import MAX_FILE, Found, read
-from importers.campaign import add, preview, roster
-from importers.fitting import Candidate, Mend, joins
-from importers.summary import summary
+from importers import MAX_FILE, ParsedCharacter, read
+from importers.add_to_campaign import add, preview, roster
+from importers.fit_to_campaign import Candidate, Mend, joins
+from importers.sheet_summary import summary
 from projections.state import EMPTY
 from projections.words import counted
 from rules.skills import folded
@@ -28,7 +28,7 @@ def _pairs(context: click.Context, option: click.Parameter, given: Sequence[str]
     return {left.strip(): right.strip() for left, _, right in pairs}
 
 
-def _place(found: Sequence[Found], who: str) -> int:
+def _place(found: Sequence[ParsedCharacter], who: str) -> int:
     places = [at for at, one in enumerate(found) if folded(who) in (folded(one.join.name), str(at + 1))]
     if len(places) != 1:
         raise Refused(
@@ -38,7 +38,11 @@ def _place(found: Sequence[Found], who: str) -> int:
 
 
 def _mends(
-    found: Sequence[Found], side: Side | None, skill: dict[str, str], rename: dict[str, str], leave_out: Sequence[str]
+    found: Sequence[ParsedCharacter],
+    side: Side | None,
+    skill: dict[str, str],
+    rename: dict[str, str],
+    leave_out: Sequence[str],
 ) -> list[Mend]:
     names = {_place(found, who): name for who, name in rename.items()}
     out = {_place(found, who) for who in leave_out}
@@ -53,7 +57,7 @@ def _mends(
 
 
 def _hiding(
-    found: Sequence[Found],
+    found: Sequence[ParsedCharacter],
     mends: Sequence[Mend],
     fighters: Sequence[str],
     sheets: Sequence[str],

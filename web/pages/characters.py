@@ -13,11 +13,11 @@ from flask.typing import ResponseReturnValue
 from commands.request.documents import convert
 from events.commands.plans import Prepare
 from events.errors import Malformed, Refused, TooLarge
-from importers import MAX_FILE, MAX_UPLOAD, Reading, read
-from importers.campaign import add, preview, preview_in_plan, roster, with_foes
-from importers.fitting import Mend
-from importers.sketch import Found, check_count
-from importers.summary import summary
+from importers import MAX_FILE, MAX_UPLOAD, ParsedFile, read
+from importers.add_to_campaign import add, preview, preview_in_plan, roster, with_foes
+from importers.character_builder import ParsedCharacter, check_count
+from importers.fit_to_campaign import Mend
+from importers.sheet_summary import summary
 from web.board.plans import asked_plan
 from web.http.access import gm_only, uploads, visit
 from web.http.failures import status_of
@@ -57,7 +57,7 @@ def _start(error: str = "") -> str:
     )
 
 
-def _preview(reading: Reading, mends: list[Mend], error: str = "") -> str:
+def _preview(reading: ParsedFile, mends: list[Mend], error: str = "") -> str:
     plan = _plan()
     fitted = preview_in_plan(plan, reading.found, mends) if plan else preview(visit().state, reading.found, mends)
     return render_template(
@@ -76,7 +76,7 @@ def _preview(reading: Reading, mends: list[Mend], error: str = "") -> str:
     )
 
 
-def _mend(number: int, found: Found) -> Mend:
+def _mend(number: int, found: ParsedCharacter) -> Mend:
     form = request.form
     fields = {
         "name": form.get(f"name-{number}"),
@@ -95,7 +95,7 @@ def _mend(number: int, found: Found) -> Mend:
     return convert(fields, Mend)
 
 
-def _first_mend(found: Found) -> Mend:
+def _first_mend(found: ParsedCharacter) -> Mend:
     """Where the sheet gives no side, the button that was pressed may: a plan's is for foes."""
     side = "opposition" if "prepared" in request.args and found.join.side == "players" else request.args.get("side")
     return convert({"side": side or None}, Mend) if found.side_guessed else Mend()
@@ -137,7 +137,7 @@ def look(campaign: str) -> ResponseReturnValue:
 @uploads(MAX_UPLOAD)
 def mended(campaign: str) -> ResponseReturnValue:
     try:
-        reading = msgspec.json.decode(request.form.get("reading", ""), type=Reading)
+        reading = msgspec.json.decode(request.form.get("reading", ""), type=ParsedFile)
     except msgspec.DecodeError:
         raise Malformed("This preview cannot be read. Choose the file again.") from None
     check_count(len(reading.found))

@@ -1,12 +1,12 @@
-"""Stress and consequences, as stat blocks and spreadsheet cells write them out."""
+"""Parse stress and consequences, as stat blocks and spreadsheet cells write them."""
 
 import re
 
 from events.limits import MAX_BOXES
-from importers import cells, secrecy, words
-from importers.cells import quoted, tidy
-from importers.phrases import pieces
-from importers.sketch import Sketch
+from importers.character_builder import CharacterBuilder
+from importers.fields.lists import split_outside_brackets
+from importers.text import scalars, secret_marks, vocabulary
+from importers.text.scalars import one_line, quoted
 
 _NUMBERS = {"no": 0, "none": 0, "zero": 0} | {
     word: number for number, word in enumerate(("one", "two", "three", "four", "five", "six", "seven", "eight"), 1)
@@ -37,7 +37,7 @@ _CONDITION = re.compile(
 
 
 def _boxes(text: str) -> list[bool] | None:
-    """A count, or the boxes drawn: `3`, `three`, `OOX`, `[1][2][3]` or `1 2 3`."""
+    """Return whether each box is marked, from a count or a drawing: `3`, `three`, `OOX`, `[1][2][3]` or `1 2 3`."""
     text = _FILLER.sub(" ", text).strip(" \n.,;/|-–—")
     if re.fullmatch("[0OoXx ]{2,}", text):  # zeros drawn as boxes
         text = text.replace("0", "O")
@@ -52,7 +52,7 @@ def _boxes(text: str) -> list[bool] | None:
 
 
 def _tracks(text: str, label: str) -> list[tuple[str, str]]:
-    """Each track's label and what is said of it, whether that comes before the label or after."""
+    """Return each track's label and its boxes as written, whether those come before the label or after."""
     parts = _TRACK.split(text)
     labels = ["physical" if part[0] in "pP" else "mental" for part in parts[1::2]]
     if labels and _boxes(parts[0]) is not None:
@@ -62,64 +62,67 @@ def _tracks(text: str, label: str) -> list[tuple[str, str]]:
         return list(zip(labels, said, strict=True))
     if labels:
         return list(zip(labels, parts[2::2], strict=True))
-    if words.key(label) == "stress" and (pair := re.fullmatch(r"\[?([0-9]+) ?[,/] ?([0-9]+)\]?", text)):
+    if vocabulary.key(label) == "stress" and (pair := re.fullmatch(r"\[?([0-9]+) ?[,/] ?([0-9]+)\]?", text)):
         return [("physical", pair[1]), ("mental", pair[2])]
     return [(label, text)]
 
 
-def read_stress(sketch: Sketch, text: str, label: str = "Stress") -> None:
-    text = tidy(text.replace("\n", " "))
+def read_stress(builder: CharacterBuilder, text: str, label: str = "Stress") -> None:
+    text = one_line(text.replace("\n", " "))
     if not text.strip(" -–—"):
         return
     if aside := re.search(r" ?(?:\((?=[^()]*[a-z]{3})(?!physical|mental)|[—–] ?(?=[a-z])).*", text, re.IGNORECASE):
-        sketch.skipped.append(aside[0].strip())
+        builder.skipped.append(aside[0].strip())
         text = text[: aside.start()]
     text = re.sub(r"\((physical|mental)\)", r"\1", text, flags=re.IGNORECASE)
     tracks = _tracks(text, label)
     for name, said in tracks:
         if (boxes := _boxes(said)) is None:
-            sketch.notes.append(f"Skipped the stress {quoted(text)}. Write it as 3, OOX, or 4 physical, 3 mental.")
+            builder.notes.append(f"Skipped the stress {quoted(text)}. Write it as 3, OOX, or 4 physical, 3 mental.")
             continue
-        sketch.track(name, boxes, is_stress=True)
+        builder.add_track(name, boxes, is_stress=True)
         if said.count("1") == len(boxes) > 1:
-            sketch.notes.append(f"The track {quoted(name)} has one-point boxes. The encounter says what a box holds.")
+            builder.notes.append(f"The track {quoted(name)} has one-point boxes. The encounter says what a box holds.")
     if len(tracks) == 2 and not _TRACK.search(text):
-        sketch.notes.append(f"Read the stress {quoted(text)} as physical boxes, then mental.")
+        builder.notes.append(f"Read the stress {quoted(text)} as physical boxes, then mental.")
 
 
-def read_consequences(sketch: Sketch, text: str) -> None:
-    """A sheet that lists an empty slot lists them all. One that names only wounds leaves the usual slots."""
+def read_consequences(builder: CharacterBuilder, text: str) -> None:
+    """Add slots and consequences.
+
+    A sheet that lists an empty slot is taken to list them all. One that names only consequences keeps the usual slots.
+    """
     for line in text.split("\n"):
-        line = tidy(line)
-        if words.key(line) in ("none", "no", "no consequences", "0"):
-            sketch.all_slots = True
+        line = one_line(line)
+        if vocabulary.key(line) in ("none", "no", "no consequences", "0"):
+            builder.all_slots = True
             continue
         if re.fullmatch(r"(?:[\[(]?-?[2468][\])]?[ ,/]*)+", line):
             line = ";".join(re.findall("[2468]", line))
         line = _NEXT_SLOT.sub(";", line)
-        for piece in pieces(line, ";|" if ":" in line or _SLOT.match(line) else ";|,"):
-            _slot(sketch, piece)
+        for piece in split_outside_brackets(line, ";|" if ":" in line or _SLOT.match(line) else ";|,"):
+            _slot(builder, piece)
 
 
-def _slot(sketch: Sketch, piece: str) -> None:
+def _slot(builder: CharacterBuilder, piece: str) -> None:
     bare = re.sub(r"^(?:\[[ xX]?\]|[☐□]) ?", "", piece)
     if bare in ("2", "4", "6", "8"):
-        sketch.consequence(bare, "")
-        sketch.all_slots = True
+        builder.add_consequence(bare, "")
+        builder.all_slots = True
     elif found := _SLOT.fullmatch(bare):
         wound = found["rest"].strip(" :-–—_.☐□")
-        wound = "" if cells.is_blank(wound) or words.key(wound) in ("", "empty", "free", "open") else wound
+        wound = "" if scalars.is_blank(wound) or vocabulary.key(wound) in ("", "empty", "free", "open") else wound
         for _ in range(2 if (found["count"] or "").lower().startswith(("two", "2")) else 1):
-            sketch.consequence(found["slot"], wound)
-        sketch.all_slots |= not wound
-    elif secrecy.is_marked(piece):
-        sketch.withhold(piece)
-    elif (found := _CONDITION.fullmatch(piece)) and words.slot(found["name"]):
-        sketch.consequence(found["name"], found["text"] or "")
+            builder.add_consequence(found["slot"], wound)
+        builder.all_slots |= not wound
+    elif secret_marks.is_marked(piece):
+        builder.skip_secret(piece)
+    elif (found := _CONDITION.fullmatch(piece)) and vocabulary.slot(found["name"]):
+        builder.add_consequence(found["name"], found["text"] or "")
     elif found and not found["text"]:
-        absorbs, before = found["before"] or found["after"], len(sketch.slots)
+        absorbs, before = found["before"] or found["after"], len(builder.slots)
         taken = bool(_MARKED.search(found["box"] or ""))
-        sketch.condition(found["name"].strip(), int(absorbs) if absorbs else None, taken)
-        sketch.all_slots |= len(sketch.slots) > before
-    elif not cells.is_blank(piece):
-        sketch.notes.append(f"Skipped the consequence {quoted(piece)}. Write it as Mild: Sore wrist.")
+        builder.add_condition(found["name"].strip(), int(absorbs) if absorbs else None, taken)
+        builder.all_slots |= len(builder.slots) > before
+    elif not scalars.is_blank(piece):
+        builder.notes.append(f"Skipped the consequence {quoted(piece)}. Write it as Mild: Sore wrist.")

@@ -1,4 +1,4 @@
-"""From what a file holds to what can join: the user's mends, then what a sheet and the campaign allow."""
+"""Turn parsed characters into valid `join` commands: apply the user's changes, then the campaign's limits and rules."""
 
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
@@ -8,16 +8,15 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from commands.decide.sandbox import Sandbox
-from commands.request.parsing import parse_command
 from events.commands.roster import Join
 from events.errors import FatelogError, Malformed, Refused
 from events.ids import FighterId
 from events.limits import MAX_NAME, MAX_NOTE
 from events.values import Side, Stunt, Weapon
-from importers.cells import quoted, tidy
-from importers.secrecy import sounds_secret
-from importers.sizing import fitted
-from importers.sketch import Found, listed
+from importers.character_builder import ParsedCharacter, parse_join, quoted_list
+from importers.fit_tracks import fit_tracks_and_slots
+from importers.text.scalars import one_line, quoted
+from importers.text.secret_marks import sounds_secret
 from projections.queries.roster import bars_shields, lawful_gear
 from projections.state import EMPTY
 from rules.options import PRESETS, Options, Preset
@@ -46,7 +45,7 @@ class Candidate(Struct, frozen=True):
 
 
 class Destination(Struct, frozen=True):
-    """What fitting needs to know of a campaign."""
+    """What fitting needs to know of the campaign that the characters will join."""
 
     preset: Preset = "damage-rolls"
     options: Options = PRESETS["damage-rolls"]
@@ -55,8 +54,8 @@ class Destination(Struct, frozen=True):
     others: tuple[str, ...] = ()  # who may be crew, though their names are not taken
 
 
-def candidates(found: Sequence[Found], mends: Sequence[Mend], destination: Destination) -> list[Candidate]:
-    """`mends` is empty, or has one for each character."""
+def candidates(found: Sequence[ParsedCharacter], mends: Sequence[Mend], destination: Destination) -> list[Candidate]:
+    """Fit each character to the destination. `mends` is empty, or has the user's changes for each character."""
     if mends and len(mends) != len(found):
         raise Malformed(f"Give one mend for each of the {len(found)} characters, and {{}} for no change.")
     taken = dict.fromkeys(map(folded, destination.names), "is on the roster already")
@@ -65,18 +64,18 @@ def candidates(found: Sequence[Found], mends: Sequence[Mend], destination: Desti
         folded(one.join.name): _name(one.join, mend) for one, mend in pairs if not mend.leave_out
     }
     for one, mend in pairs:
-        notes = [*[_guess(one.join)] * (one.side_guessed and not mend.side), *one.notes]
+        notes = [_guessed_side_note(one.join), *one.notes] if one.side_guessed and not mend.side else list(one.notes)
         join, problem = one.join, None
         try:
-            join = _with_remarks(_mended(join, mend, notes), one, mend, notes)
-            join = _crewed(_veiled(join, one, mend, notes), called, notes)
+            join = _with_remarks(_with_user_changes(join, mend, notes), one, mend, notes)
+            join = _with_known_crew(_with_secrets_hidden(join, one, mend, notes), called, notes)
             join, faults = lawful_gear(
-                _texts_fitted(join, notes), not bars_shields(destination.fighting, destination.options.stress)
+                _with_texts_cut(join, notes), not bars_shields(destination.fighting, destination.options.stress)
             )
             notes += [each.mended for each in faults]
-            join = fitted(join, one, destination.preset, destination.options, notes)
-            join = checked(msgspec.json.decode(msgspec.json.encode(join)))
-            # The rest of what a sheet may not hold. These three depend on the campaign, and are fitted already.
+            join = fit_tracks_and_slots(join, one, destination.preset, destination.options, notes)
+            join = parse_join(msgspec.json.decode(msgspec.json.encode(join)))
+            # A trial join checks the rest. The fields cleared here depend on the campaign, and are fitted already.
             Sandbox(EMPTY).act(replace(join, marked={}, consequences={}, crew=(), zone=None))
             if clash := taken.get(folded(join.name)):
                 raise Refused(f"{quoted(join.name)} {clash}. Change the name, or leave this one out.")
@@ -89,7 +88,7 @@ def candidates(found: Sequence[Found], mends: Sequence[Mend], destination: Desti
 
 
 def joins(prepared: Iterable[Candidate]) -> list[Join]:
-    """All who are not left out, or a refusal. Whatever has a crew comes after them."""
+    """Return the commands for all who are not left out, or refuse. Anything with a crew joins last."""
     kept = [candidate for candidate in prepared if not candidate.leave_out]
     for candidate in kept:
         if candidate.problem:
@@ -99,24 +98,21 @@ def joins(prepared: Iterable[Candidate]) -> list[Join]:
     return sorted((candidate.join for candidate in kept), key=lambda join: bool(join.crew))
 
 
-def checked(command: object) -> Join:
-    join = parse_command(command)
-    assert isinstance(join, Join)
-    return join
-
-
-def _guess(join: Join) -> str:
+def _guessed_side_note(join: Join) -> str:
     if join.side == "players":
         return "No side is given, so this is taken to be a player's fighter."
     return f"No side is given, so this {'mob joins the opposition' if join.mob else 'is taken to be a foe'}."
 
 
 def _name(join: Join, mend: Mend) -> str:
-    return join.name if mend.name is None else tidy(mend.name)
+    return join.name if mend.name is None else one_line(mend.name)
 
 
-def _with_remarks(join: Join, found: Found, mend: Mend, notes: list[str]) -> Join:
-    """A foe's notes are the GM's. Anyone else's are in plain sight, and a guessed side may be wrong."""
+def _with_remarks(join: Join, found: ParsedCharacter, mend: Mend, notes: list[str]) -> Join:
+    """Add the file's notes to the sheet, unless the players might see a foe's.
+
+    A foe's notes are the GM's. Anyone else's are public, and a guessed side may be wrong.
+    """
     if not (remarks := found.remarks):
         return join
     # A form sends a guessed side back as a mend, so a mend's side is no sign that anyone chose it.
@@ -126,39 +122,43 @@ def _with_remarks(join: Join, found: Found, mend: Mend, notes: list[str]) -> Joi
     return join
 
 
-def _veiled(join: Join, found: Found, mend: Mend, notes: list[str]) -> Join:
-    """No list of marks knows every way to word a secret, so a foe's sheet is hidden unless someone says not."""
+def _with_secrets_hidden(join: Join, found: ParsedCharacter, mend: Mend, notes: list[str]) -> Join:
+    """Hide the fighter, the sheet and aspects as the file and the user ask.
+
+    No list of marks knows every way to word a secret, so a foe's sheet is hidden by default.
+    """
     own = set(map(folded, (*join.aspects, *join.hidden_aspects)))
     if unknown := [text for text in mend.hidden_aspects if folded(text) not in own]:
-        raise Refused(f"The sheet has no aspect {listed(unknown)} to hide.")
+        raise Refused(f"The sheet has no aspect {quoted_list(unknown)} to hide.")
     secret = set(map(folded, mend.hidden_aspects))
-    usual = join.side == "opposition" and not found.sheet_shown
-    veiled = usual if mend.sheet_hidden is None else mend.sheet_hidden
+    hidden_by_default = join.side == "opposition" and not found.sheet_shown
+    hide_sheet = hidden_by_default if mend.sheet_hidden is None else mend.sheet_hidden
     doubtful = [text for text in join.aspects if sounds_secret(text) and folded(text) not in secret]
-    if doubtful and veiled:  # or the one tap that shows the sheet would show these too
+    if doubtful and hide_sheet:  # or the one tap that shows the sheet would show these too
         secret |= set(map(folded, doubtful))
-        notes.append(f"These sound secret, so they stay hidden when you show the sheet: {listed(doubtful)}.")
+        notes.append(f"These sound secret, so they stay hidden when you show the sheet: {quoted_list(doubtful)}.")
     elif doubtful and not join.sheet_hidden:
-        notes.append(f"The players will see these aspects, unless you hide them: {listed(doubtful)}.")
+        notes.append(f"The players will see these aspects, unless you hide them: {quoted_list(doubtful)}.")
     return replace(
         join,
         hidden=join.hidden or mend.hidden or None,
-        sheet_hidden=join.sheet_hidden or veiled,
+        sheet_hidden=join.sheet_hidden or hide_sheet,
         aspects=tuple(text for text in join.aspects if folded(text) not in secret),
         hidden_aspects=(*(text for text in join.aspects if folded(text) in secret), *join.hidden_aspects),
     )
 
 
-def _crewed(join: Join, called: dict[str, str], notes: list[str]) -> Join:
-    """`called` gives the name under which each will have joined."""
+def _with_known_crew(join: Join, called: dict[str, str], notes: list[str]) -> Join:
+    """Keep the crew members who exist. `called` maps each name to the one under which they will have joined."""
     crew = [name for name in join.crew if folded(name) in called and join.role == "object"]
     if lost := [name for name in join.crew if name not in crew]:
         why = "nobody of that name is here" if join.role == "object" else "only an object has a crew"
-        notes.append(f"Skipped the crew {listed(lost)}: {why}.")
+        notes.append(f"Skipped the crew {quoted_list(lost)}: {why}.")
     return replace(join, crew=tuple(FighterId(called[folded(name)]) for name in crew))
 
 
-def _mended(join: Join, mend: Mend, notes: list[str]) -> Join:
+def _with_user_changes(join: Join, mend: Mend, notes: list[str]) -> Join:
+    """Apply the user's changes to the name, the side and the skills."""
     join = replace(join, name=_name(join, mend), side=mend.side or join.side)
     ratings = {folded(name): rating for name, rating in join.skills.items()}
     renamed = {}
@@ -175,19 +175,19 @@ def _mended(join: Join, mend: Mend, notes: list[str]) -> Join:
             notes.append(f"Dropped the sheet's own {name}, since another skill stands for it.")
     names = {folded(label): name for name, label in mend.skills.items()}
 
-    def following(thing: Named) -> Named:
+    def with_renamed_skill(thing: Named) -> Named:
         return replace(thing, skill=names.get(folded(thing.skill or ""), thing.skill))
 
     return replace(
         join,
         skills=kept | renamed,
-        stunts=tuple(map(following, join.stunts)),
-        weapons=tuple(map(following, join.weapons)),
+        stunts=tuple(map(with_renamed_skill, join.stunts)),
+        weapons=tuple(map(with_renamed_skill, join.weapons)),
     )
 
 
-def _texts_fitted(join: Join, notes: list[str]) -> Join:
-    """Other tools have room for whole paragraphs, and for the same thing twice."""
+def _with_texts_cut(join: Join, notes: list[str]) -> Join:
+    """Cut long texts and drop duplicates, both of which other tools allow."""
 
     def cut(text: str, limit: int = MAX_NAME) -> str:
         if len(text) <= limit:
@@ -195,7 +195,7 @@ def _texts_fitted(join: Join, notes: list[str]) -> Join:
         notes.append(f"Cut {quoted(text)} to {limit:,} characters.")
         return text[: limit - 1] + "…"
 
-    def once(things: Iterable[Named]) -> tuple[Named, ...]:
+    def without_duplicates(things: Iterable[Named]) -> tuple[Named, ...]:
         kept: dict[str, Named] = {}
         for thing in things:
             name = cut(thing.name)
@@ -209,7 +209,7 @@ def _texts_fitted(join: Join, notes: list[str]) -> Join:
         aspects=tuple(map(cut, join.aspects)),
         hidden_aspects=tuple(map(cut, join.hidden_aspects)),
         consequences={slot: cut(text) for slot, text in join.consequences.items()},
-        weapons=once(join.weapons),
-        stunts=once(replace(each, text=cut(each.text, MAX_NOTE)) for each in join.stunts),
+        weapons=without_duplicates(join.weapons),
+        stunts=without_duplicates(replace(each, text=cut(each.text, MAX_NOTE)) for each in join.stunts),
         notes=cut(join.notes, MAX_NOTE),
     )

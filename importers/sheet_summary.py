@@ -1,4 +1,4 @@
-"""A `join` in a few labelled lines, for a preview."""
+"""Summarise a `join` command in a few labelled lines, for a preview."""
 
 from events.commands.roster import Join
 from events.values import Condition, Stunt, Weapon
@@ -10,35 +10,35 @@ from rules.slots import slot_label
 _ROLES = {"pc": "player character", "npc": "non-player character"}
 
 
-def _aside(*parts: str | None) -> str:
+def _in_brackets(*parts: str | None) -> str:
     return f" ({', '.join(filter(None, parts))})" if any(parts) else ""
 
 
 def _weapon(weapon: Weapon) -> str:
-    piercing = f"piercing {weapon.piercing}" * bool(weapon.piercing)
-    return f"{weapon.name} {weapon.rating}{_aside(piercing, weapon.skill and f'with {weapon.skill}')}"
+    piercing = f"piercing {weapon.piercing}" if weapon.piercing else None
+    return f"{weapon.name} {weapon.rating}{_in_brackets(piercing, weapon.skill and f'with {weapon.skill}')}"
 
 
 def _stunt(stunt: Stunt) -> str:
-    worth = _aside(
-        signed(stunt.bonus) * bool(stunt.bonus),
-        f"{stunt.damage} damage" * bool(stunt.damage),
+    worth = _in_brackets(
+        signed(stunt.bonus) if stunt.bonus else None,
+        f"{stunt.damage} damage" if stunt.damage else None,
         stunt.skill and f"with {stunt.skill}",
         purposes(stunt),
-        f"costs {counted(stunt.cost, 'fate point')}" * bool(stunt.cost),
-        f"{counted(stunt.uses or 0, 'use')} each {stunt.per}" * bool(stunt.per),
+        f"costs {counted(stunt.cost, 'fate point')}" if stunt.cost else None,
+        f"{counted(stunt.uses or 0, 'use')} each {stunt.per}" if stunt.per else None,
     )
-    return f"{stunt.name}{worth}" + f": {stunt.text}" * bool(stunt.text)
+    return f"{stunt.name}{worth}: {stunt.text}" if stunt.text else f"{stunt.name}{worth}"
 
 
 def _slot(slot: str | Condition) -> str:
     if isinstance(slot, str):
         return slot_label(slot)
-    return slot.name + _aside(f"absorbs {slot.absorbs}", slot.harm, slot.heals and f"heals as {slot.heals}")
+    return slot.name + _in_brackets(f"absorbs {slot.absorbs}", slot.harm, slot.heals and f"heals as {slot.heals}")
 
 
-def _wound(slot: str, text: str) -> str:
-    """A condition is its own name."""
+def _consequence(slot: str, text: str) -> str:
+    """Describe a filled slot. A condition whose text is its own name is shown once."""
     return slot if text in (slot, "") else f"{slot.replace('_', ' ')}: {text}"
 
 
@@ -47,7 +47,7 @@ def summary(join: Join) -> dict[str, str]:
     gear = list(map(_weapon, join.weapons))
     lengths = {name: getattr(join.boxes, name, None) for name in ("physical", "mental", "shield")}
     if armor := join.armor:
-        hardened = f" (hardened {armor.hardened})" * bool(armor.hardened)
+        hardened = f" (hardened {armor.hardened})" if armor.hardened else ""
         gear.append(f"{armor.weight or ''} armor {armor.rating}{hardened}".strip())
     if join.shield:
         gear.append(f"{join.shield} shield")
@@ -66,7 +66,7 @@ def summary(join: Join) -> dict[str, str]:
         "Own slots": "" if join.slots is None else ", ".join(map(_slot, join.slots)) or "none",
         "Extra tracks": ", ".join(f"{name} ({size})" for name, size in join.tracks.items()),
         "Marked": "; ".join(f"{name} {', '.join(map(str, boxes))}" for name, boxes in join.marked.items()),
-        "Consequences": "; ".join(_wound(slot, text) for slot, text in join.consequences.items()),
+        "Consequences": "; ".join(_consequence(slot, text) for slot, text in join.consequences.items()),
         "Crew": ", ".join(join.crew),
         "Notes": join.notes,
         "Hidden": "the fighter" if join.hidden else "the sheet" if join.sheet_hidden else "",

@@ -1,4 +1,7 @@
-"""Single values as people type them. A parser raises `Unclear`, and its caller says where the value was."""
+"""Clean and parse single values as people type them.
+
+A parser raises `UnclearValue`, and its caller says where the value was.
+"""
 
 import re
 import unicodedata
@@ -6,7 +9,7 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from events.limits import MAX_NOTE
-from importers.words import key
+from importers.text.vocabulary import key
 from rules.skills import LADDER
 
 T = TypeVar("T")
@@ -24,12 +27,12 @@ _BREAK = re.compile("\r\n?|[\v\x85\u2028\u2029]")
 _CONTROL = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # with a terminal's colours
 
 
-class Unclear(Exception):
-    """The message finishes a sentence that begins with the value."""
+class UnclearValue(Exception):
+    """A value could not be parsed. The message finishes a sentence that begins with the value."""
 
 
 def safe_cell(text: str) -> str:
-    """Text that no spreadsheet runs as a formula. `cell_text` takes the added apostrophe off again."""
+    """Escape text so that no spreadsheet runs it as a formula. `cell_text` removes the added apostrophe."""
     return f"'{text}" if re.match(_FORMULA, text) else text
 
 
@@ -40,20 +43,23 @@ def cell_text(cell: str) -> str:
 
 
 def check_value(cell: str) -> None:
-    """A cell may show a formula, or a formula's failure, in place of a value."""
+    """Raise `UnclearValue` if a cell shows a formula, or a formula's error, in place of a value."""
     if re.fullmatch(_ERROR, cell):
-        raise Unclear("is a spreadsheet error. Mend the formula in that cell, or type its value")
+        raise UnclearValue("is a spreadsheet error. Mend the formula in that cell, or type its value")
     if cell.startswith("=") and cell == cell_text(cell):
-        raise Unclear("is a formula with no result. If it is text, put an apostrophe before it")
+        raise UnclearValue("is a formula with no result. If it is text, put an apostrophe before it")
 
 
-def tidy(text: str) -> str:
-    """One line, with single spaces."""
-    return " ".join(prose(text).split())[:MAX_NOTE].rstrip()
+def one_line(text: str) -> str:
+    """Return the text on one line, with single spaces."""
+    return " ".join(clean_text(text).split())[:MAX_NOTE].rstrip()
 
 
-def prose(text: str) -> str:
-    """With its line breaks. It is cut first: normalising a run of accents takes quadratic time."""
+def clean_text(text: str) -> str:
+    """Return the text normalised, with its line breaks and no control characters.
+
+    It is cut first, since normalising a run of accents takes quadratic time.
+    """
     lines = _BREAK.sub("\n", _INVISIBLE.sub("", text.lstrip()[:_LONGEST]))
     return unicodedata.normalize("NFC", _CONTROL.sub(" ", lines)).strip()
 
@@ -64,48 +70,48 @@ def quoted(text: str) -> str:
 
 
 def is_blank(text: str) -> bool:
-    """Whether this is a way to write nothing, where a number or a choice belongs."""
+    """Return whether the text is a way to write nothing, such as a dash or `n/a`."""
     return text.translate(_DASHES).strip("-").lower() in ("", "n/a", "na", "none", "null")
 
 
-def whole(text: str) -> int:
+def whole_number(text: str) -> int:
     found = _NUMBER.fullmatch(unicodedata.normalize("NFKC", text).translate(_DASHES).strip())
     if not found:
-        raise Unclear("is not a whole number")
+        raise UnclearValue("is not a whole number")
     return int(found[1] + found[2])
 
 
 def rating(text: str) -> int:
-    """`3`, `+3`, `3.0`, `Good`, `Good (+3)` or `+3 Good`."""
+    """Parse `3`, `+3`, `3.0`, `Good`, `Good (+3)` or `+3 Good`."""
     text = unicodedata.normalize("NFKC", text)
     rung = _RUNG.search(text)
     rest = _RUNG.sub("", text, count=1).strip(" ()[]:/")
     if rung and not rest:
         return _RUNGS[rung[0].lower()]
     try:
-        number = whole(rest if rung or rest.startswith("+") else text)  # accountants write −1 as (1)
-    except Unclear:
-        raise Unclear("is not a rating. Write it as 3, +3 or Good") from None
+        number = whole_number(rest if rung or rest.startswith("+") else text)  # accountants write −1 as (1)
+    except UnclearValue:
+        raise UnclearValue("is not a rating. Write it as 3, +3 or Good") from None
     if rung and number != (named := _RUNGS[rung[0].lower()]):
-        raise Unclear(f"gives two ratings, since {rung[0]} is {named:+d}. Keep one")
+        raise UnclearValue(f"gives two ratings, since {rung[0]} is {named:+d}. Keep one")
     return number
 
 
 def as_rating(text: str) -> int | None:
     try:
         return rating(text)
-    except Unclear:
+    except UnclearValue:
         return None
 
 
 def boxes(text: str) -> tuple[int, ...]:
     if not re.fullmatch(r"[0-9]{1,2}([ ,;]+[0-9]{1,2})*", text):
-        raise Unclear("is not a list of boxes. Write it as 1 3")
+        raise UnclearValue("is not a list of boxes. Write it as 1 3")
     return tuple(sorted(set(map(int, re.findall("[0-9]+", text)))))
 
 
 def choice(text: str, meanings: Mapping[str, T]) -> T:
     if key(text) not in meanings:
         first_words = {meaning: word for word, meaning in reversed(list(meanings.items()))}
-        raise Unclear(f"is not one of: {', '.join(sorted(first_words.values()))}")
+        raise UnclearValue(f"is not one of: {', '.join(sorted(first_words.values()))}")
     return meanings[key(text)]

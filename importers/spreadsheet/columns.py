@@ -1,4 +1,4 @@
-"""What the headings of a roster spreadsheet mean."""
+"""Recognise the headings of a roster spreadsheet."""
 
 import re
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from importers import cells, words
+from importers.text import scalars, vocabulary
 
 HEADER_WITHIN = 50  # rows
 
@@ -70,13 +70,15 @@ _CONSEQUENCE = re.compile(rf"{_SEVERITY.pattern}|.*\bconsequence\b.*")
 
 @lru_cache(maxsize=1024)
 def meaning(heading: str) -> Column | None:
-    """None for a heading that is a skill only if ratings stand under it."""
-    heading = cells.tidy(heading)
+    """Return what a heading means, or None for one that is a skill only if ratings stand under it."""
+    heading = scalars.one_line(heading)
     if exact := _EXACT.fullmatch(heading):
         field = exact[1].lower()
-        standard = field == "consequence" and _SEVERITY.fullmatch(words.key(exact[2])) and words.slot(exact[2])
+        standard = (
+            field == "consequence" and _SEVERITY.fullmatch(vocabulary.key(exact[2])) and vocabulary.slot(exact[2])
+        )
         return Column(field, label=standard or exact[2])
-    key = words.key(re.sub("(?i)(?<=hidden|secret)(?=aspect)", " ", heading))
+    key = vocabulary.key(re.sub("(?i)(?<=hidden|secret)(?=aspect)", " ", heading))
     if heading == "#":
         return Column("other")
     for field, pattern in _PATTERNS.items():
@@ -84,36 +86,37 @@ def meaning(heading: str) -> Column | None:
             number = int(next(filter(None, re.findall("[0-9]+", found[0])), 1))
             return Column(field, number if field.startswith(_NUMBERED) else 0)
     number = int(next(iter(re.findall("[0-9]{1,3}", key)), 0))
-    if words.is_secret(key):
-        if "aspect" not in words.topics(key):
+    if vocabulary.is_secret(key):
+        if "aspect" not in vocabulary.topics(key):
             return Column("other") if re.search(r"[(\[]|\bonly\b", heading) else None  # `Secrets` may be a skill
         return Column("hidden_aspects" if "aspects" in key.split() and not number else "hidden_aspect", number)
     if key in ("high concept", "highconcept", "concept"):
         return Column("aspect", -2)
     if key == "trouble":
         return Column("aspect", -1)
-    if _CONSEQUENCE.fullmatch(key) and (slot := words.slot(key)):
+    if _CONSEQUENCE.fullmatch(key) and (slot := vocabulary.slot(key)):
         return Column("consequence", label=slot)
-    if "aspect" in words.topics(key):
+    if "aspect" in vocabulary.topics(key):
         return Column("aspect", number, key)
-    if words.is_skill(heading):
-        return Column("known_skill", label=words.SKILLS.get(key, words.skill_name(heading)))
-    rung = cells.as_rating(re.sub(r"(?i)\b(skills?|approach(es)?)\b", "", heading).strip(" :"))
+    if vocabulary.is_skill(heading):
+        return Column("known_skill", label=vocabulary.SKILLS.get(key, vocabulary.skill_name(heading)))
+    rung = scalars.as_rating(re.sub(r"(?i)\b(skills?|approach(es)?)\b", "", heading).strip(" :"))
     return None if rung is None or not -4 <= rung <= 12 else Column("rung", rung)
 
 
 def letters(at: int) -> str:
+    """Return a column's name in a spreadsheet: A for 0, and AA for 26."""
     return (letters(at // 26 - 1) if at >= 26 else "") + chr(ord("A") + at % 26)
 
 
-def known(row: Sequence[str]) -> list[str]:
-    """The fields that a row would name, as a header. A rating is more likely a value."""
+def known_fields(row: Sequence[str]) -> list[str]:
+    """Return the fields that a row would name as a header. Ratings are left out, being more likely values."""
     found = (meaning(cell) for cell in row if cell and len(cell) < 100)
     return [column.field for column in found if column and column.field != "rung"]
 
 
-def score(row: Sequence[str]) -> int:
-    """How much a row looks like the header: 0 unless it has a column of names."""
-    if not any(len(cell) < 100 and _NAMING.fullmatch(words.key(cell)) for cell in row):
+def header_score(row: Sequence[str]) -> int:
+    """Return how much a row looks like the header, which is 0 unless it has a column of names."""
+    if not any(len(cell) < 100 and _NAMING.fullmatch(vocabulary.key(cell)) for cell in row):
         return 0
-    return 2 * len(known(row)) + (len(row) > 1)
+    return 2 * len(known_fields(row)) + (1 if len(row) > 1 else 0)

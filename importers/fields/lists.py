@@ -1,12 +1,12 @@
-"""Lists and skills, as stat blocks and spreadsheet cells write them out."""
+"""Split lists, including lists of stunts and of rated skills, as stat blocks and spreadsheet cells write them."""
 
 import re
 from collections.abc import Iterator
 
-from importers import cells, secrecy, words
-from importers.cells import quoted
-from importers.sketch import Sketch
-from importers.stunts import split_name
+from importers.character_builder import CharacterBuilder
+from importers.text import scalars, secret_marks, vocabulary
+from importers.text.scalars import quoted
+from importers.text.stunt_wording import split_name
 from rules.skills import LADDER
 
 BULLET = re.compile(r"(?:[-*+–]\s+|[•·◦▪●‣■►]\s*(?=\w|[“\"*])|[0-9]{1,2}[.)]\s+)(?=\S)")
@@ -28,7 +28,7 @@ _NEXT_STUNT = re.compile(r"(?<=[.!]) (?!Note:)(?=[A-Z][\w’'-]*(?: [\w’'-]+){
 _NEXT_BECAUSE = re.compile(r"(?<=[.!;]) (?=Because )")
 
 
-def pieces(text: str, marks: str) -> list[str]:
+def split_outside_brackets(text: str, marks: str) -> list[str]:
     """Split at any of these marks, except between brackets or quotation marks."""
     found, piece = [], ""
     for token in re.findall(
@@ -42,17 +42,20 @@ def pieces(text: str, marks: str) -> list[str]:
     return [piece.strip() for piece in (*found, piece) if piece.strip()]
 
 
-def items(text: str) -> list[str]:
-    """A list that is one a line, or else has semicolons."""
+def split_list(text: str) -> list[str]:
+    """Split a list that has one item on each line, or else semicolons between its items."""
     lines = [line.strip() for line in text.split("\n") if line.strip()]
     lines = [line[bullet.end() :] if (bullet := BULLET.match(line)) else line for line in lines]
-    return lines if len(lines) != 1 else pieces(lines[0], ";|•·")
+    return lines if len(lines) != 1 else split_outside_brackets(lines[0], ";|•·")
 
 
-def by_commas(text: str, notes: list[str], what: str) -> list[str]:
-    """`Field medic, reluctantly` is one thing. A comma may part two, or belong to one, so it is noted."""
+def split_at_commas(text: str, notes: list[str], what: str) -> list[str]:
+    """Split a list at its commas, and note it, since a comma may also belong to an item.
+
+    `Field medic, reluctantly` is one item.
+    """
     found: list[str] = []
-    for piece in pieces(text, ","):
+    for piece in split_outside_brackets(text, ","):
         if found and piece[0].islower() and not text[0].islower():
             found[-1] += f", {piece}"
         else:
@@ -63,38 +66,44 @@ def by_commas(text: str, notes: list[str], what: str) -> list[str]:
     return found
 
 
-def stunt_list(line: str, notes: list[str], alone: bool) -> list[str]:
-    """A line of names is several stunts. In a stunt's text, a comma or a semicolon is only that."""
-    public, secret = secrecy.from_label(line)
+def split_stunts(line: str, notes: list[str], alone: bool) -> list[str]:
+    """Split a line into stunts. A line of names is several, but punctuation inside a stunt's text splits nothing."""
+    public, secret = secret_marks.split_at_secret_label(line)
     if secret:
-        return [*(stunt_list(public, notes, alone) if public else ()), secret]
-    if len(listed := pieces(line, ";|")) > 1 and all(split_name(each)[0] and each[0].isupper() for each in listed):
+        return [*(split_stunts(public, notes, alone) if public else ()), secret]
+    if len(listed := split_outside_brackets(line, ";|")) > 1 and all(
+        split_name(each)[0] and each[0].isupper() for each in listed
+    ):
         return listed
-    whole = not secrecy.is_marked(line)  # a cut inside an aside would part it from its mark
+    whole = not secret_marks.is_marked(line)  # a cut inside an aside would part it from its mark
     if whole and line.startswith("Because "):
         return _NEXT_BECAUSE.split(line)
     if whole and len(listed := _NEXT_STUNT.split(line)) > 1 and all(split_name(each)[0] for each in listed):
         return listed
-    names = alone and all(split_name(each) == (each, "") for each in pieces(line, ","))
-    return by_commas(line, notes, "stunts") if names else [line]
+    names = alone and all(split_name(each) == (each, "") for each in split_outside_brackets(line, ","))
+    return split_at_commas(line, notes, "stunts") if names else [line]
 
 
 def skills_in(text: str) -> Iterator[tuple[str, str]]:
-    """Each name with its rating, which is empty if it has none: `Good (+3) Fight and Lore`, or `Fight +3, Lore 2`."""
+    """Yield each skill's name and rating, from `Good (+3) Fight and Lore` or `Fight +3, Lore 2`.
+
+    The rating is empty if there is none.
+    """
     text = re.sub(rf"({_RUNG}) ?[/:] ?(?={_SIGNED})", r"\1 ", text, flags=re.IGNORECASE)
-    text = _OWN_RUNG.sub(lambda found: found[0] if _is_known(found[1]) else found[2], text)
+    text = _OWN_RUNG.sub(lambda found: found[0] if _is_skill_or_rating(found[1]) else found[2], text)
     # A line goes on after a comma or an “and”, and so does a rating that stands alone.
     text = re.sub(r"(,| and| &)\n", r"\1 ", text)
     rung, unused = "", False
     for line in text.split("\n"):
         rung = rung if unused else ""
         waiting: list[str] = []  # names whose rating may yet follow
-        for piece in pieces(line.rstrip("."), ",;|•·"):
-            parts = _parted(piece)
+        for piece in split_outside_brackets(line.rstrip("."), ",;|•·"):
+            parts = _split_at_ratings(piece)
             if len(parts) > 1 and parts[0] and not parts[-1]:  # each name comes before its rating
                 for name, rating in zip(parts[::2], parts[1::2], strict=False):
                     for each in waiting:  # in `Fight +2, knife, Shoot +1` the knife is no skill
-                        yield each, rating * (words.is_skill(each) or each[0].islower() <= name[:1].islower())
+                        shares_rating = vocabulary.is_skill(each) or not each[0].islower() or name[:1].islower()
+                        yield each, rating if shares_rating else ""
                     yield from ((each, rating) for each in _names(name, only_known=True))
                     waiting = []
                 rung, unused = "", False
@@ -116,13 +125,16 @@ def leading_rating(piece: str) -> str:
     return next((found[0] for each in _RATINGS if (found := each.match(piece))), "")
 
 
-def _is_known(word: str) -> bool:
-    """Any other word before a number is a rung of the table's own ladder, such as Skilled."""
-    return words.is_skill(word) or cells.as_rating(word) is not None
+def _is_skill_or_rating(word: str) -> bool:
+    """Return whether a word is a skill or a rating.
+
+    Any other word before a number is a rung of the group's own ladder, such as Skilled.
+    """
+    return vocabulary.is_skill(word) or scalars.as_rating(word) is not None
 
 
-def _parted(piece: str) -> list[str]:
-    """Text and ratings by turns, with text at both ends."""
+def _split_at_ratings(piece: str) -> list[str]:
+    """Split a piece into alternating text and ratings, with text at both ends."""
     pattern = next((each for each in _RATINGS if each.search(piece)), _RATINGS[0])
     parts = re.split(f"({pattern.pattern})", piece, flags=re.IGNORECASE)
     return [re.sub("[(),]", " ", part).strip() if at % 2 else part.strip(" \t:=-–—") for at, part in enumerate(parts)]
@@ -131,14 +143,14 @@ def _parted(piece: str) -> list[str]:
 def _names(text: str, only_known: bool = False) -> list[str]:
     text = re.sub(r"^(?:at\b|in\b|and\b|skills?\b|approach(?:es)?\b)[: ]*", "", text, flags=re.IGNORECASE)
     names = [name.strip() for name in _AND.split(text)]
-    if only_known and not all(map(words.is_skill, names)):
+    if only_known and not all(map(vocabulary.is_skill, names)):
         names = [text]
-    return [name for name in names if not cells.is_blank(name)]
+    return [name for name in names if not scalars.is_blank(name)]
 
 
-def read_skills(sketch: Sketch, text: str) -> None:
+def read_rated_skills(builder: CharacterBuilder, text: str) -> None:
     for name, rating in skills_in(text):
         if rating:
-            sketch.skill(name, rating)
+            builder.add_skill(name, rating)
         else:
-            sketch.notes.append(f"Skipped {quoted(name)} among the skills: it has no rating.")
+            builder.notes.append(f"Skipped {quoted(name)} among the skills: it has no rating.")

@@ -1,4 +1,4 @@
-"""Characters into a campaign, and its roster out."""
+"""Preview imported characters, add them to a campaign or a plan, and export a campaign's roster."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -11,34 +11,41 @@ from events.commands.encounter import Open
 from events.commands.plans import Prepare
 from events.errors import Refused
 from events.ids import GM_SEAT, FighterId, SeatId
-from importers.export import roster_csv
-from importers.fitting import Candidate, Destination, Mend, candidates, joins
-from importers.sketch import Found
+from importers.character_builder import ParsedCharacter
+from importers.fit_to_campaign import Candidate, Destination, Mend, candidates, joins
+from importers.spreadsheet.export import roster_csv
 from projections.queries.plans import name_of
 from projections.queries.roster import as_join
 from projections.queries.sheets import fields_of
 from projections.state import State
 
 
-def preview(state: State, found: Sequence[Found], mends: Sequence[Mend]) -> list[Candidate]:
+def preview(state: State, found: Sequence[ParsedCharacter], mends: Sequence[Mend]) -> list[Candidate]:
     names = tuple(fighter.name for fighter in state.fighters.values())
     return candidates(found, mends, Destination(state.preset, state.options, names, state.fight is not None))
 
 
-def preview_in_plan(plan: Prepare, found: Sequence[Found], mends: Sequence[Mend]) -> list[Candidate]:
-    """No name is taken there: like foes are numbered as they come in."""
+def preview_in_plan(plan: Prepare, found: Sequence[ParsedCharacter], mends: Sequence[Mend]) -> list[Candidate]:
+    """Preview characters as a plan's foes. Names cannot clash there, since like foes are numbered as they enter."""
     options, foes = options_of(Open("", plan.preset, plan.options)), tuple(map(name_of, plan.foes))
     return candidates(found, mends, Destination(plan.preset, options, (), True, foes))
 
 
-def with_foes(plan: Prepare, found: Sequence[Found], mends: Sequence[Mend]) -> Prepare:
+def with_foes(plan: Prepare, found: Sequence[ParsedCharacter], mends: Sequence[Mend]) -> Prepare:
     return replace(plan, foes=(*plan.foes, *map(fields_of, joins(preview_in_plan(plan, found, mends)))))
 
 
 def add(
-    writer: Writer, found: Sequence[Found], mends: Sequence[Mend], by: SeatId = GM_SEAT, key: str | None = None
+    writer: Writer,
+    found: Sequence[ParsedCharacter],
+    mends: Sequence[Mend],
+    by: SeatId = GM_SEAT,
+    key: str | None = None,
 ) -> tuple[Answer, list[Candidate]]:
-    """One request, so one undo. Names are checked under the lock: a `join` of a known name rewrites that sheet."""
+    """Add the characters in one request, so that one undo removes them all.
+
+    Names are checked under the write lock, since a `join` of a known name rewrites that sheet.
+    """
     prepared = preview(writer.view.state, found, mends)
     if key and any(each.problem and not each.leave_out for each in prepared):
         # A repeat finds its own names taken, and must get its first answer. Anything else that
@@ -52,7 +59,7 @@ def add(
 
 
 def roster(state: State) -> bytes:
-    """As CSV. A mob with nobody left could not join again."""
+    """Return the roster as CSV, without any mob that has nobody left, since that could not join again."""
     left = {each.id: each for each in state.fighters.values() if not each.wiped_out}
     sheets = (
         replace(as_join(state, each), crew=tuple(FighterId(left[id].name) for id in each.crew if id in left))

@@ -1,4 +1,4 @@
-"""CSV, TSV, pasted cells and Markdown tables, as rows of text."""
+"""Split CSV, TSV, pasted cells and Markdown tables into rows of text."""
 
 import csv
 import io
@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice
 
 from events.errors import Refused, TooLarge
-from importers import columns, markup
-from importers.cells import prose, tidy
+from importers.spreadsheet import columns
+from importers.text import markdown
+from importers.text.scalars import clean_text, one_line
 
 MAX_TEXT = 5_000_000
 MAX_ROWS = 5_000  # with something in them
@@ -25,15 +26,15 @@ def too_long() -> TooLarge:
 
 
 def separator_of(text: str) -> str:
-    """Whichever one shows the best header, or else parts the most lines."""
+    """Return the separator that gives the best header, or else the one that is in the most lines."""
     lines = list(islice(filter(str.strip, text[:100_000].split("\n")), columns.HEADER_WITHIN))
     scores = {mark: _header_score(lines, mark) for mark in "\t,;|"}
     return max(scores, key=lambda mark: (scores[mark], 0 if scores[mark] else sum(mark in line for line in lines)))
 
 
 def _header_score(lines: list[str], separator: str) -> int:
-    rows = ([tidy(cell).strip('"') for cell in line.split(separator)[:MAX_COLUMNS]] for line in lines)
-    return max(map(columns.score, rows), default=0)
+    rows = ([one_line(cell).strip('"') for cell in line.split(separator)[:MAX_COLUMNS]] for line in lines)
+    return max(map(columns.header_score, rows), default=0)
 
 
 def from_text(text: str) -> list[GridRow]:
@@ -47,7 +48,7 @@ def from_text(text: str) -> list[GridRow]:
         return _split(text, separator)
     except Refused:
         if separator == "\t":  # spreadsheets copy `"Lucky" Jim` to the clipboard as it stands
-            return filled((number, line.split("\t")) for number, line in enumerate(text.split("\n"), 1) if line)
+            return filled_rows((number, line.split("\t")) for number, line in enumerate(text.split("\n"), 1) if line)
         return _split(re.sub(rf'" +(?={re.escape(separator)}|\n|$)', '"', text), separator)
 
 
@@ -66,11 +67,11 @@ def _split(text: str, separator: str) -> list[GridRow]:
             ) from None
 
     csv.field_size_limit(MAX_TEXT)  # or it would take a long cell for one that is not closed
-    return filled(rows())
+    return filled_rows(rows())
 
 
-def filled(rows: Iterable[tuple[int, Sequence[str]]]) -> list[GridRow]:
-    """The rows that have something in them. A cell keeps its line breaks."""
+def filled_rows(rows: Iterable[tuple[int, Sequence[str]]]) -> list[GridRow]:
+    """Return the rows that are not empty, or refuse a sheet that is too large. A cell keeps its line breaks."""
     kept: list[GridRow] = []
     count = 0
     for number, raw in rows:
@@ -86,24 +87,24 @@ def filled(rows: Iterable[tuple[int, Sequence[str]]]) -> list[GridRow]:
                 f"Row {number}, column {columns.letters(raw.index(longest))} has {len(longest):,} characters. "
                 f"A cell may have up to {MAX_CELL:,}."
             )
-        if any(row := [cell and prose(cell) for cell in raw[:MAX_COLUMNS]]):
+        if any(row := [cell and clean_text(cell) for cell in raw[:MAX_COLUMNS]]):
             kept.append((number, row))
     return kept
 
 
 def markdown_tables(text: str) -> tuple[dict[str, list[GridRow]], int | None]:
-    """Each table by where it is, and the first line of any other text."""
-    if not any(markup.TABLE_RULE.fullmatch(line[:1000]) for line in text[:100_000].split("\n") if "|" in line):
+    """Return each table under the name of its first line, and the number of the first line of any other text."""
+    if not any(markdown.TABLE_RULE.fullmatch(line[:1000]) for line in text[:100_000].split("\n") if "|" in line):
         return {}, None
     if len(text) > _MAX_MARKDOWN:
         raise TooLarge(f"Markdown may be up to {_MAX_MARKDOWN:,} characters. Save a larger table as CSV.")
     tables, other = {}, None
     for piped, group in groupby(enumerate(text.split("\n"), 1), lambda line: "|" in line[1]):
         lines = [(number, line.lstrip("> ")) for number, line in group if line.strip()]
-        rows = [(number, line) for number, line in lines if not markup.TABLE_RULE.fullmatch(line[:1000])]
+        rows = [(number, line) for number, line in lines if not markdown.TABLE_RULE.fullmatch(line[:1000])]
         if piped and len(rows) < len(lines):
-            tables[f"line {lines[0][0]}"] = filled(
-                (number, [markup.plain(cell[: MAX_CELL + 1]) for cell in markup.table_cells(line)])
+            tables[f"line {lines[0][0]}"] = filled_rows(
+                (number, [markdown.plain_text(cell[: MAX_CELL + 1]) for cell in markdown.table_cells(line)])
                 for number, line in rows
             )
         elif lines:

@@ -1,4 +1,4 @@
-"""The roster as a spreadsheet that reads back the same."""
+"""Write the roster as a CSV file that imports back to the same fighters."""
 
 import csv
 import io
@@ -8,17 +8,17 @@ from msgspec.structs import asdict
 
 from events.commands.roster import Join
 from events.values import Condition, Stunt
-from importers import markup, secrecy, words
-from importers.cells import safe_cell
-from importers.statblocks.titles import counted
+from importers.fields.titles import split_count
+from importers.text import markdown, secret_marks, vocabulary
+from importers.text.scalars import safe_cell
 from rules.slots import SLOTS
 
-# Which group of columns, the place within it, the heading, and the value.
+# The group of columns, the position within it, the heading, and the value.
 _Cell = tuple[int, int, str, str | int | None]
 
 
 def roster_csv(joins: Iterable[Join]) -> bytes:
-    """UTF-8 with a byte-order mark, without which Excel garbles accents."""
+    """Return the CSV as UTF-8 with a byte-order mark, without which Excel garbles accents."""
     rows = list(map(_row, joins))
     places = {"Name": (0, 0), "Side": (0, 1)} | {cell[2]: cell[:2] for row in rows for cell in row}
     out = io.StringIO()
@@ -30,8 +30,8 @@ def roster_csv(joins: Iterable[Join]) -> bytes:
 
 
 def _skill_heading(name: str) -> str:
-    """Any skill but the usual ones is marked as such, or one called `Shield` would read as gear."""
-    return name if words.SKILLS.get(name.lower()) == name else f"Skill: {name}"
+    """Return a skill's heading. An unusual skill gets a prefix, or one called `Shield` would read as gear."""
+    return name if vocabulary.SKILLS.get(name.lower()) == name else f"Skill: {name}"
 
 
 def _cells(join: Join) -> Iterator[_Cell]:
@@ -55,11 +55,11 @@ def _cells(join: Join) -> Iterator[_Cell]:
     yield 4, 1, "Refresh", join.refresh
     for n, aspect in enumerate(join.aspects, 1):
         # One that was revealed may still say “(secret)”.
-        yield 5, n, f"Aspect {n}" if not secrecy.is_marked(aspect) else f"Public aspect {n}", aspect
+        yield 5, n, f"Aspect {n}" if not secret_marks.is_marked(aspect) else f"Public aspect {n}", aspect
     for n, aspect in enumerate(join.hidden_aspects, 1):
         yield 11, n, f"Hidden aspect {n}", aspect
     for n, stunt in enumerate(join.stunts, 1):
-        yield from _numbered(6, n, "Stunt", stunt, bonus=stunt.bonus, actions=", ".join(stunt.actions) or None)
+        yield from _field_cells(6, n, "Stunt", stunt, bonus=stunt.bonus, actions=", ".join(stunt.actions) or None)
     if join.mob:
         yield 7, 0, "Mob size", join.mob.size
         yield 7, 1, "Mob quality", join.mob.quality
@@ -71,7 +71,7 @@ def _cells(join: Join) -> Iterator[_Cell]:
         yield 9, n, f"{about.label.capitalize()} consequence", join.consequences.get(slot)
     for slot, text in join.consequences.items():
         yield 9, len(SLOTS), f"Consequence: {slot}", None if slot in SLOTS else text
-    yield from _harm(join)
+    yield from _track_and_slot_cells(join)
     for n, member in enumerate(join.crew, 1):
         yield 14, n, f"Crew {n}", member
     yield 15, 0, "Sheet notes", join.notes or None
@@ -80,28 +80,30 @@ def _cells(join: Join) -> Iterator[_Cell]:
 
 
 def _row(join: Join) -> list[_Cell]:
-    """A fighter who is called `Spy (secret)` or `Zombie x4` has to read back as just that."""
+    """Return a fighter's cells, marked verbatim if a text such as `Spy (secret)` or `Zombie x4` would be misread."""
     row = [cell for cell in _cells(join) if cell[3] is not None]
     texts = (join.name, *join.consequences.values(), *(weapon.name for weapon in join.weapons))
     misread = (
-        counted(join.name)
-        or any(map(secrecy.is_marked, texts))
-        or any(secrecy.is_marked_stunt(stunt.name, stunt.text) for stunt in join.stunts)
-        or any(markup.STRUCK.search(str(value)) for *_, value in row)
+        split_count(join.name)
+        or any(map(secret_marks.is_marked, texts))
+        or any(secret_marks.is_marked_stunt(stunt.name, stunt.text) for stunt in join.stunts)
+        or any(markdown.STRUCK.search(str(value)) for *_, value in row)
     )
     return [*row, (16, 0, "Verbatim", "yes")] if misread else row
 
 
-def _numbered(group: int, n: int, noun: str, thing: Stunt | Condition, **written: str | int | None) -> Iterator[_Cell]:
-    """A column for each field that is not empty."""
+def _field_cells(
+    group: int, n: int, noun: str, thing: Stunt | Condition, **written: str | int | None
+) -> Iterator[_Cell]:
+    """Yield a cell for each field of a stunt or a condition. An empty field gets no value."""
     for at, (name, value) in enumerate(asdict(thing).items()):
         heading = f"{noun} {n}" if name == "name" else f"{noun} {n} {name}"
         yield group, 10 * n + at, heading, written.get(name, value or None)
 
 
-def _harm(join: Join) -> Iterator[_Cell]:
+def _track_and_slot_cells(join: Join) -> Iterator[_Cell]:
     for at, (name, size) in enumerate(asdict(join.boxes).items() if join.boxes else ()):
         yield 12, at, f"Boxes: {name}", size
     yield 13, 0, "Slots", "none" if join.slots == () else None
     for n, slot in enumerate(join.slots or (), 1):
-        yield from [(13, 10 * n, f"Slot {n}", slot)] if isinstance(slot, str) else _numbered(13, n, "Slot", slot)
+        yield from [(13, 10 * n, f"Slot {n}", slot)] if isinstance(slot, str) else _field_cells(13, n, "Slot", slot)

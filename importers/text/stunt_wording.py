@@ -1,14 +1,14 @@
-"""What a stunt is worth, as its own words say."""
+"""Parse a stunt's name, bonus, cost and limits from its text."""
 
 import re
 from collections.abc import Iterable
 
 from events.values import FateAction, Per, Stunt
-from importers.cells import quoted, tidy
+from importers.text.scalars import one_line, quoted
 from rules.skills import APPROACHES, CORE, LADDER
 
 _COUNTS = {"a": 1, "an": 1, "one": 1, "once": 1, "two": 2, "twice": 2, "three": 3, "thrice": 3}
-_PERS: dict[Per, str] = {
+_PERIOD_WORDS: dict[Per, str] = {
     "exchange": "exchange round turn",
     "encounter": "encounter scene conflict fight combat",
     "session": "session",
@@ -21,7 +21,7 @@ _ACTIONS: dict[FateAction, str] = {
 }
 _ADVERBS = {("Flashily" if name == "Flashy" else re.sub("y$", "i", name) + "ly"): name for name in APPROACHES}
 
-_SMALL = {
+_MINOR_WORDS = {
     "a",
     "an",
     "the",
@@ -60,7 +60,7 @@ _USES = re.compile(
     r"(?: per | an? | each | ?/ ?)(?:game )?(\w+)",
     re.I,
 )
-_OTHERS = re.compile(r"\b(?:against|instead of|in place of|rather than) \S+(?: attacks?\b)?", re.I)
+_OPPOSED_SKILL = re.compile(r"\b(?:against|instead of|in place of|rather than) \S+(?: attacks?\b)?", re.I)
 _SOMEONE = (
     r"(?:all(?:y|ies)|enem(?:y|ies)|(?:opponent|foe|target|attacker|friend|teammate|companion|follower|minion)s?|"
     r"others|(?:any|every|some)(?:one|body)|(?:an)?other characters?)\b"
@@ -77,7 +77,7 @@ _NAMED = re.compile(r"(.{1,80}?)(?:(:)\s+|\s+[-–—]\s+|—|\.\s+|(?<=[!?])\s+
 
 
 def split_name(line: str) -> tuple[str, str]:
-    """`Low Blow. +2 to …` is a name and a text. A line that is only one of them gives the other as empty."""
+    """Split `Low Blow. +2 to …` into a name and a text. Either is empty if the line has only the other."""
     if (found := _NAMED.fullmatch(line)) and _is_name(found[1], bool(found[2])):
         return found[1], found[3]
     bare = re.sub(r" ?\(?\+ ?[1-9]\)?$", "", line.rstrip(".:"))
@@ -88,31 +88,33 @@ def _is_name(text: str, likely: bool) -> bool:
     parts = text.split()
     if not parts or len(parts) > 8 or "+" in text or "\n" in text or _USES.match(text) or _DAMAGE.search(text):
         return False
-    if all(not part[0].islower() or part in _SMALL for part in parts) and parts[-1] not in _SMALL:
+    if all(not part[0].islower() or part in _MINOR_WORDS for part in parts) and parts[-1] not in _MINOR_WORDS:
         return True
     return len(parts) <= (6 if likely else 4) and not _SENTENCE.match(text)
 
 
-def stunt_of(name: str, text: str, skills: Iterable[str], notes: list[str]) -> Stunt:
+def parse_stunt(name: str, text: str, skills: Iterable[str], notes: list[str]) -> Stunt:
     if not name:
         name, text = split_name(text)
     if not name:
         # Five words would not tell `Because I am a …` from the next one.
         first = text.partition(",")[0].split()[:12] if text.startswith("Because ") else text.split()[:5]
-        name = " ".join(first).rstrip(".,;:") + "…" * (len(text.split()) > len(first))
+        name = " ".join(first).rstrip(".,;:") + ("…" if len(text.split()) > len(first) else "")
         notes.append(f"A stunt has no name, so it is called {quoted(name)}.")
-    said = _DIFFICULTY.sub("", tidy(f"{name}: {text}"))
-    name = re.sub(r"(?<=\S) ?\(?\+ ?[1-9]\)?$", "", tidy(name))
-    own = _FOR_OTHERS.sub("", said)
-    if own != said:
+    wording = _DIFFICULTY.sub("", one_line(f"{name}: {text}"))
+    name = re.sub(r"(?<=\S) ?\(?\+ ?[1-9]\)?$", "", one_line(name))
+    own = _FOR_OTHERS.sub("", wording)
+    if own != wording:
         notes.append(f"The stunt {quoted(name)} has a bonus for someone else. That stays as text.")
     damage = _DAMAGE.search(own)
     bonuses = [int(each) for each in _BONUS.findall(_DAMAGE.sub("", own))]
     if len(set(bonuses)) > 1:
         notes.append(f"The stunt {quoted(name)} names several bonuses. Took the first, +{bonuses[0]}.")
-    cost = next((found for found in _COST.finditer(said) if not _NEGATED.search(said[: found.start()][-60:])), None)
-    uses, per = _limit(name, said, notes)
-    skill, actions = _roll(text, skills) if bonuses or damage else (None, ())
+    cost = next(
+        (found for found in _COST.finditer(wording) if not _NEGATED.search(wording[: found.start()][-60:])), None
+    )
+    uses, per = _use_limit(name, wording, notes)
+    skill, actions = _skill_and_actions(text, skills) if bonuses or damage else (None, ())
     return Stunt(
         name,
         bonuses[0] if bonuses else 0,
@@ -130,19 +132,22 @@ def _count(word: str) -> int:
     return int(word) if word.isdigit() else _COUNTS.get(word.casefold(), 1)
 
 
-def _limit(name: str, said: str, notes: list[str]) -> tuple[int | None, Per | None]:
-    for found in _USES.finditer(said):
-        if per := next((per for per, spans in _PERS.items() if found[3].lower() in spans.split()), None):
+def _use_limit(name: str, wording: str, notes: list[str]) -> tuple[int | None, Per | None]:
+    for found in _USES.finditer(wording):
+        if per := next((per for per, spans in _PERIOD_WORDS.items() if found[3].lower() in spans.split()), None):
             return _count(found[1] or found[2]), per
         if found[3].lower() in ("scenario", "arc", "day", "campaign", "adventure"):
             notes.append(f"The stunt {quoted(name)} is not counted {quoted(found[0])}: keep track of that yourself.")
     return None, None
 
 
-def _roll(text: str, skills: Iterable[str]) -> tuple[str | None, tuple[FateAction, ...]]:
-    """The skill and actions that it is for, and not those that it works against. A skill has its capital."""
-    sentences = re.split(r"(?<=[.!?]) ", _FOR_OTHERS.sub("", _DIFFICULTY.sub("", tidy(text))))
-    own = _OTHERS.sub(
+def _skill_and_actions(text: str, skills: Iterable[str]) -> tuple[str | None, tuple[FateAction, ...]]:
+    """Return the skill and actions that a stunt is for, and not those that it works against.
+
+    A skill counts only if it is capitalised.
+    """
+    sentences = re.split(r"(?<=[.!?]) ", _FOR_OTHERS.sub("", _DIFFICULTY.sub("", one_line(text))))
+    own = _OPPOSED_SKILL.sub(
         "", " ".join([each for each in sentences if _BONUS.search(each) or _DAMAGE.search(each)] or sentences)
     )
     names = {name: name for name in (*CORE, *APPROACHES, *skills)} | _ADVERBS

@@ -1,4 +1,4 @@
-"""What the labels on character sheets mean, in English and in the languages that Fari and Foundry ship."""
+"""The meanings of labels on character sheets, in English and in the languages that Fari and Foundry ship."""
 
 import re
 import unicodedata
@@ -10,7 +10,7 @@ from rules.skills import APPROACHES, CORE
 
 @lru_cache(maxsize=1024)
 def key(label: str) -> str:
-    """A label's words and numbers, without letter case, accents or punctuation."""
+    """Return a label's words and numbers, without letter case, accents or punctuation."""
     bare = "".join(c for c in unicodedata.normalize("NFKD", label) if not unicodedata.combining(c)).casefold()
     return " ".join(re.findall(r"[0-9]+|[^\W0-9_]+", bare))
 
@@ -79,31 +79,32 @@ _NAMED_MARK = re.compile(
 
 
 def topics(label: str) -> set[str]:
+    """Return the parts of a sheet that a label mentions, such as `aspect` or `stress`."""
     return {_TOPICS[word] for word in key(label).split() if word in _TOPICS}
 
 
 def is_skill(label: str) -> bool:
-    """Vigor is Physique only beside other Portuguese skills."""
+    """Return whether a label is a known skill. Vigor is Physique only beside other Portuguese skills."""
     return key(label) in SKILLS or (key(label) in _TRANSLATED and key(label) != "vigor")
 
 
 def is_secret(label: str) -> bool:
-    """Whether a label says that what stands under it is not for the players."""
+    """Return whether a label says that what stands under it is not for the players."""
     return _SECRET.search(key(label)) is not None
 
 
-def is_mark(text: str) -> bool:
-    """Whether it says no more than that something is a secret, and perhaps of what kind."""
+def is_secret_mark(text: str) -> bool:
+    """Return whether a text says only that something is a secret, and perhaps of what kind."""
     return len(text) <= 60 and _NAMED_MARK.fullmatch(key(text)) is not None
 
 
 def without_secrecy(label: str) -> str:
-    """The key of what else a label says."""
+    """Return a label's key without the words that mark a secret."""
     return " ".join(re.sub(r"\b(only|eyes|for|the)\b", "", _SECRET.sub("", key(label))).split())
 
 
-def unmarked(aspect: str) -> str:
-    """Without a mark such as `(hidden)` or `Secret:`, if it has one."""
+def without_secret_mark(aspect: str) -> str:
+    """Return a text without any mark such as `(hidden)` or `Secret:`."""
     bare = _BRACKETED.sub(lambda mark: "" if _MARK.fullmatch(key(mark[1])) else mark[0], aspect)
     head, colon, rest = bare.partition(":")
     bare = rest if colon and len(head) <= 60 and _MARK.fullmatch(key(head)) else bare
@@ -113,7 +114,7 @@ def unmarked(aspect: str) -> str:
 
 
 def translations(labels: Iterable[str]) -> dict[str, str]:
-    """The English name of each skill that the rules know, by label, when a sheet is in another language."""
+    """Return the English name of each skill that the rules know, by label, if the sheet is in another language."""
     keys = {label: key(label) for label in labels}
     present = set(keys.values())
     if not (present & _TRANSLATED.keys()) - _ENGLISH_TOO:
@@ -126,14 +127,14 @@ def translations(labels: Iterable[str]) -> dict[str, str]:
 
 
 def skill_name(label: str) -> str:
-    """A label that is all in one letter case says nothing of how the skill is spelled."""
+    """Return a skill's name, capitalised if the label is all in one letter case and so shows no spelling of its own."""
     if known := SKILLS.get(label.lower()):
         return known
     return label.capitalize() if label.isupper() or label.islower() else label
 
 
 def track(label: str) -> str | None:
-    """The standard track that a label names. `Shield generator` is some other thing."""
+    """Return the standard track that a label names, if any. `Shield generator` names none."""
     words = [word for word in key(label.partition("(")[0]).split() if word not in ("track", "tracks", "boxes")]
     rest = [word for word in words if _TOPICS.get(word) != "stress"]
     if words and not rest:
@@ -142,6 +143,7 @@ def track(label: str) -> str | None:
 
 
 def slot(label: str) -> str | None:
+    """Return the standard consequence slot that a label names, if any."""
     words = key(label).split()
     size = next((_SLOTS[word] for word in words if word in _SLOTS), None)
     harm = next((_TRACKS[word] for word in words if word in _TRACKS), "mental" if "will" in words else None)

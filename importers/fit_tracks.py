@@ -1,11 +1,11 @@
-"""A character's tracks and slots under a campaign's rules, and their marks and wounds in them."""
+"""Fit a character's stress tracks and consequence slots, and what is in them, to a campaign's rules."""
 
 from msgspec.structs import replace
 
 from events.commands.roster import Join
 from events.values import Condition, Lengths
-from importers.cells import quoted
-from importers.sketch import SECOND_MILD, Found
+from importers.character_builder import SECOND_MILD, ParsedCharacter
+from importers.text.scalars import quoted
 from projections.queries.layout import Layout, layout_of
 from projections.words import counted
 from rules.options import Options, Preset
@@ -16,8 +16,13 @@ from rules.stress import ARMOR_BOXES
 _MILD = ("mild", "physical_mild", "mental_mild")
 
 
-def fitted(join: Join, found: Found, preset: Preset, options: Options, notes: list[str]) -> Join:
-    """What the sheet shows is written down only where the rules give something else, so the rest follows them."""
+def fit_tracks_and_slots(
+    join: Join, found: ParsedCharacter, preset: Preset, options: Options, notes: list[str]
+) -> Join:
+    """Return the `join` with tracks and slots that the rules allow.
+
+    The sheet's own lengths and slots are kept only where they differ from the rules', so the rest follows the rules.
+    """
 
     def layout(join: Join, options: Options = options) -> Layout:
         return layout_of(join, join.mob.quality if join.mob else None, join.role, preset, options)
@@ -26,24 +31,24 @@ def fitted(join: Join, found: Found, preset: Preset, options: Options, notes: li
     if found.slots is not None and join.slots is None:
         join = _with_slots(join, found.slots, layout(join, replace(options, consequences="named")), notes)
     final = layout(join)
-    return replace(join, marked=_marks(join, final, notes), consequences=_wounds(join, final, notes))
+    return replace(join, marked=_fit_marks(join, final, notes), consequences=_fit_consequences(join, final, notes))
 
 
 def _boxes(count: int) -> str:
     return counted(count, "box", "boxes")
 
 
-def _with_lengths(join: Join, found: Found, ruled: Layout, notes: list[str]) -> Join:
+def _with_lengths(join: Join, found: ParsedCharacter, by_rules: Layout, notes: list[str]) -> Join:
     own: dict[str, int] = {}
     for name, drawn in found.drawn.items():
-        given = ruled.tracks.get(name, 0)
-        possible = name in ruled.tracks or (name == "mental" and not join.mob and join.role != "hazard")
+        given = by_rules.tracks.get(name, 0)
+        possible = name in by_rules.tracks or (name == "mental" and not join.mob and join.role != "hazard")
         if drawn.boxes == given or getattr(join.boxes, name, None) is not None:
             continue
         if not possible or not (drawn.own or given):
             notes.append(f"Skipped the {name} track of {_boxes(drawn.boxes)}: this fighter has no such track.")
         elif drawn.own:
-            from_armor = ARMOR_BOXES * bool(name == "physical" and join.armor and join.armor.weight)
+            from_armor = ARMOR_BOXES if name == "physical" and join.armor and join.armor.weight else 0
             own[name] = max(0, drawn.boxes - from_armor)
             kept = f"its own {name} track of {_boxes(drawn.boxes)}" if drawn.boxes else f"no {name} boxes"
             notes.append(f"The sheet has {kept}, where the rules would give {given}.")
@@ -52,20 +57,21 @@ def _with_lengths(join: Join, found: Found, ruled: Layout, notes: list[str]) -> 
     return replace(join, boxes=replace(join.boxes or Lengths(), **own)) if own else join
 
 
-def _with_slots(join: Join, shown: tuple[str | Condition, ...], ruled: Layout, notes: list[str]) -> Join:
+def _with_slots(join: Join, shown: tuple[str | Condition, ...], by_rules: Layout, notes: list[str]) -> Join:
     if join.mob or join.role == "hazard":
-        notes += ["Skipped the slots: this fighter can have none."] * bool(shown)
+        if shown:
+            notes.append("Skipped the slots: this fighter can have none.")
         return join
-    extra = [slot for slot in sorted(_MILD[1:], key=lambda slot: slot not in ruled.slots) if slot not in shown]
+    extra = [slot for slot in sorted(_MILD[1:], key=lambda slot: slot not in by_rules.slots) if slot not in shown]
     listed = (extra[0] if slot == SECOND_MILD and extra else slot for slot in shown)
     slots = tuple(dict.fromkeys(slot for slot in listed if slot != SECOND_MILD))
     # Sheets leave out the extreme slot, and often the one that a Superb skill earns.
-    if {"mild", "moderate", "severe"} <= set(slots) <= set(ruled.slots).difference(GEAR_SLOTS):
+    if {"mild", "moderate", "severe"} <= set(slots) <= set(by_rules.slots).difference(GEAR_SLOTS):
         return join
     return replace(join, slots=slots)
 
 
-def _marks(join: Join, layout: Layout, notes: list[str]) -> dict[str, tuple[int, ...]]:
+def _fit_marks(join: Join, layout: Layout, notes: list[str]) -> dict[str, tuple[int, ...]]:
     sizes = {folded(name): (name, size) for name, size in layout.tracks.items()}
     marked = {}
     for label, boxes in join.marked.items():
@@ -78,7 +84,7 @@ def _marks(join: Join, layout: Layout, notes: list[str]) -> dict[str, tuple[int,
     return marked
 
 
-def _wounds(join: Join, layout: Layout, notes: list[str]) -> dict[str, str]:
+def _fit_consequences(join: Join, layout: Layout, notes: list[str]) -> dict[str, str]:
     slots = {folded(slot): slot for slot in layout.slots}
     wounds = {slots[folded(slot)]: text for slot, text in join.consequences.items() if folded(slot) in slots}
     for slot, text in join.consequences.items():

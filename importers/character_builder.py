@@ -1,4 +1,4 @@
-"""What a reader finds: each character as their file has them, and notes of all that was skipped or guessed."""
+"""What every format's reader returns, and the builder that collects one character with notes on what was skipped."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -6,13 +6,14 @@ from typing import Any
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from commands.request.parsing import parse_command
 from events.commands.roster import Join
 from events.errors import TooLarge
 from events.limits import MAX_BOXES, MAX_RATING
 from events.values import Armor, Condition, FighterRole, Mob, Side, Stunt, Weapon
-from importers import cells, secrecy, words
-from importers.cells import Unclear, quoted
-from importers.stunts import stunt_of
+from importers.text import scalars, secret_marks, vocabulary
+from importers.text.scalars import UnclearValue, quoted
+from importers.text.stunt_wording import parse_stunt
 from projections.queries.layout import known_slot
 from rules.skills import folded, signed
 from rules.slots import GEAR_SLOTS
@@ -24,28 +25,33 @@ _SIZES = {"2": "mild", "4": "moderate", "6": "severe", "8": "extreme"}
 SECOND_MILD = "second_mild"  # fitting finds it a slot, once Physique and Will are settled
 
 
-class Drawn(Struct, frozen=True, forbid_unknown_fields=True):
-    """A standard track, as long as the sheet shows it."""
+class DrawnTrack(Struct, frozen=True, forbid_unknown_fields=True):
+    """A standard stress track, with the length that the sheet shows."""
 
     boxes: int
-    own: bool = True  # False where that says nothing of the fighter, so that the rules size it
+    own: bool = True  # False if the length is only the template's, so that the rules size the track
 
 
-class Found(Struct, frozen=True, forbid_unknown_fields=True):
-    """`join` is not yet checked, nor fitted to a campaign. Fitting decides on the fields after `notes`."""
+class ParsedCharacter(Struct, frozen=True, forbid_unknown_fields=True):
+    """One character as the file has them.
+
+    `join` is not yet validated or fitted to a campaign. Fitting decides what becomes of the fields after `notes`.
+    """
 
     join: Join
     notes: tuple[str, ...] = ()
-    drawn: dict[str, Drawn] = field(default_factory=dict)
+    drawn: dict[str, DrawnTrack] = field(default_factory=dict)
     slots: tuple[str | Condition, ...] | None = None  # all that the sheet shows
     remarks: str = ""  # notes that may have been written for the GM alone
     side_guessed: bool = False
     sheet_shown: bool = False  # the file says in so many words that the sheet is not hidden
 
 
-class Reading(Struct, frozen=True, forbid_unknown_fields=True):
+class ParsedFile(Struct, frozen=True, forbid_unknown_fields=True):
+    """The characters of one file, with notes on the file as a whole."""
+
     format: str
-    found: tuple[Found, ...]
+    found: tuple[ParsedCharacter, ...]
     notes: tuple[str, ...] = ()
 
 
@@ -54,7 +60,15 @@ def check_count(count: int) -> None:
         raise TooLarge(f"This holds more than {MAX_CHARACTERS} characters. Bring them in a few at a time.")
 
 
-def listed(labels: Iterable[str]) -> str:
+def parse_join(command: object) -> Join:
+    """Validate a decoded `join` command."""
+    join = parse_command(command)
+    assert isinstance(join, Join)
+    return join
+
+
+def quoted_list(labels: Iterable[str]) -> str:
+    """Return the first twenty distinct labels, quoted, for a note."""
     unique = list(dict.fromkeys(labels))
     more = f" and {len(unique) - 20} more" if len(unique) > 20 else ""
     return ", ".join(map(quoted, unique[:20])) + more
@@ -64,8 +78,8 @@ def translation_note(english: dict[str, str]) -> str:
     return "Read " + ", ".join(f"{quoted(label)} as {name}" for label, name in english.items()) + "."
 
 
-class Sketch(Struct):
-    """Gathers a character from a sheet that is labelled freely."""
+class CharacterBuilder(Struct):
+    """Collects one character from a freely labelled sheet, and notes all that was skipped or guessed."""
 
     name: str
     side: Side | None = None
@@ -78,12 +92,12 @@ class Sketch(Struct):
     aspects: list[str] = field(default_factory=list)
     hidden_aspects: list[str] = field(default_factory=list)
     stunts: list[Stunt] = field(default_factory=list)
-    idle: list[str] = field(default_factory=list)  # stunts in which no number was found
+    stunts_without_bonus: list[str] = field(default_factory=list)
     weapons: list[Weapon] = field(default_factory=list)
     armor: Armor = Armor()
     shield: Weight | None = None
     tracks: dict[str, int] = field(default_factory=dict)
-    drawn: dict[str, Drawn] = field(default_factory=dict)
+    drawn: dict[str, DrawnTrack] = field(default_factory=dict)
     marked: dict[str, tuple[int, ...]] = field(default_factory=dict)
     slots: list[str | Condition] = field(default_factory=list)
     all_slots: bool = False  # whether `slots` is all that the fighter has
@@ -94,36 +108,37 @@ class Sketch(Struct):
     remarks: list[str] = field(default_factory=list)
     hidden: bool = False
 
-    def withhold(self, text: str) -> None:
+    def skip_secret(self, text: str) -> None:
         self.notes.append(f"Skipped {quoted(text)}: it is marked as a secret, and cannot be hidden by itself.")
 
-    def public(self, text: str) -> str:
-        """What the players may see of it."""
-        public, secret = secrecy.parted(text)
+    def public_part(self, text: str) -> str:
+        """Return the part of a text that the players may see, and note the rest as skipped."""
+        public, secret = secret_marks.split_secret(text)
         if secret:
-            self.withhold(secret)
+            self.skip_secret(secret)
         return public
 
-    def veil_name(self) -> None:
-        if secrecy.is_marked(written := self.name):
-            self.name, hidden = secrecy.of_name(written)
+    def remove_name_secrets(self) -> None:
+        """Remove secret marks from the name, and hide the fighter if they say so."""
+        if secret_marks.is_marked(written := self.name):
+            self.name, hidden = secret_marks.parse_name(written)
             self.hidden |= hidden
             how = "who is hidden" if hidden else "without what is marked as a secret"
             self.notes.append(f"Read {quoted(written)} as {quoted(self.name)}, {how}.")
 
-    def _check_room(self, what: str, parts: Sequence[object]) -> None:
+    def _check_limit(self, what: str, parts: Sequence[object]) -> None:
         if len(parts) > _MAX_PARTS:
             raise TooLarge(f"{quoted(self.name)} has more than {_MAX_PARTS} {what}.")
 
-    def skill(self, label: str, value: str) -> None:
-        name = words.skill_name(label.rstrip(": "))
+    def add_skill(self, label: str, value: str) -> None:
+        name = vocabulary.skill_name(label.rstrip(": "))
         self.skill_labels.append(name)
-        self._check_room("skills", self.skill_labels)
-        if cells.is_blank(value):
+        self._check_limit("skills", self.skill_labels)
+        if scalars.is_blank(value):
             return
         try:
-            rating = cells.rating(value)
-        except Unclear as why:
+            rating = scalars.rating(value)
+        except UnclearValue as why:
             self.notes.append(f"Skipped the skill {quoted(name)}: {quoted(value)} {why}.")
             return
         if not name:
@@ -134,38 +149,42 @@ class Sketch(Struct):
         if self.skills.setdefault(name, rating) != rating:
             self.notes.append(f"{name} is rated twice. Kept {signed(self.skills[name])}, and not {signed(rating)}.")
 
-    def aspect(self, text: str, label: str = "") -> None:
-        """Its label, or a mark in it, may say that it is a secret."""
-        public, secret = ("", text) if words.is_secret(label) or secrecy.is_marked(label) else secrecy.parted(text)
-        if not cells.is_blank(public):
+    def add_aspect(self, text: str, label: str = "") -> None:
+        """Add an aspect, as a hidden one if its label or a mark in it says that it is a secret."""
+        public, secret = (
+            ("", text)
+            if vocabulary.is_secret(label) or secret_marks.is_marked(label)
+            else secret_marks.split_secret(text)
+        )
+        if not scalars.is_blank(public):
             self.aspects.append(public.rstrip(".") if secret else public)
-        if not cells.is_blank(secret := secrecy.bare(secret)):
+        if not scalars.is_blank(secret := secret_marks.as_revealed(secret)):
             self.hidden_aspects.append(secret)
 
-    def aspect_list(self, texts: Iterable[str], label: str) -> None:
-        """Aspects that share a line. A label such as `Secret:` holds to the end of it."""
+    def add_aspect_list(self, texts: Iterable[str], label: str) -> None:
+        """Add aspects that share a line. A label such as `Secret:` holds to the end of the line."""
         for text in texts:
-            self.aspect(text, label)
-            label = "hidden" if secrecy.from_label(text)[1] else label
+            self.add_aspect(text, label)
+            label = "hidden" if secret_marks.split_at_secret_label(text)[1] else label
 
-    def stunt(self, name: str, text: str, **given: Any) -> None:
-        """What the sheet has no field for is taken from the stunt's words."""
-        self._check_room("stunts", self.stunts)
-        text = "" if cells.is_blank(text) else text
-        if cells.is_blank(name) and not text:
+    def add_stunt(self, name: str, text: str, **given: Any) -> None:
+        """Add a stunt. Whatever is not `given` is parsed from its text."""
+        self._check_limit("stunts", self.stunts)
+        text = "" if scalars.is_blank(text) else text
+        if scalars.is_blank(name) and not text:
             return
-        public, secret = secrecy.parted(text)
-        if (secret and not public) or secrecy.is_marked_stunt(name, public):
+        public, secret = secret_marks.split_secret(text)
+        if (secret and not public) or secret_marks.is_marked_stunt(name, public):
             called = f"{name}: {text}".strip(": ")
             self.notes.append(f"Skipped the stunt {quoted(called)}: a stunt cannot be hidden by itself.")
             return
-        stunt = replace(stunt_of(name, self.public(text), self.skills, self.notes), **given)
+        stunt = replace(parse_stunt(name, self.public_part(text), self.skills, self.notes), **given)
         self.stunts.append(stunt)
         if not (stunt.bonus or stunt.damage):
-            self.idle.append(stunt.name)
+            self.stunts_without_bonus.append(stunt.name)
 
-    def track(self, label: str, boxes: Sequence[bool], is_stress: bool, own: bool = True) -> None:
-        name = words.track(label)
+    def add_track(self, label: str, boxes: Sequence[bool], is_stress: bool, own: bool = True) -> None:
+        name = vocabulary.track(label)
         if name is None and is_stress and label and boxes and label not in self.tracks:
             name = label
             self.notes.append(f"{quoted(label)} is not known as physical or mental, so it is an extra track.")
@@ -176,26 +195,29 @@ class Sketch(Struct):
             self.notes.append(f"Cut the track {quoted(label)} to {MAX_BOXES} boxes.")
             boxes = boxes[:MAX_BOXES]
         if name in STANDARD_TRACKS:
-            self.drawn[name] = Drawn(len(boxes), own)
+            self.drawn[name] = DrawnTrack(len(boxes), own)
         else:
             self.tracks[name] = len(boxes)
         self.marked[name] = tuple(box for box, checked in enumerate(boxes, 1) if checked)
 
-    def whole_sheet(self) -> None:
-        """The sheet shows every track and slot that there is. One that is not known may be a standard one, though."""
+    def mark_complete(self) -> None:
+        """Record that the sheet shows every track and slot, so that the fighter has no others.
+
+        A sheet with only unrecognised tracks keeps the standard ones, since those may be the same under other names.
+        """
         self.all_slots = True
         if self.drawn or not self.tracks:
-            self.drawn |= {name: Drawn(0) for name in ("physical", "mental") if name not in self.drawn}
+            self.drawn |= {name: DrawnTrack(0) for name in ("physical", "mental") if name not in self.drawn}
 
-    def consequence(self, label: str, text: str, absorbs: str = "") -> None:
-        """A slot, and what is in it if anything."""
-        self._check_room("slots", self.slots)
-        text = "" if cells.is_blank(text) else self.public(text)
-        if text and words.is_secret(label):
-            self.withhold(f"{label}: {text}")
+    def add_consequence(self, label: str, text: str, absorbs: str = "") -> None:
+        """Add a consequence slot, and the consequence in it if there is one."""
+        self._check_limit("slots", self.slots)
+        text = "" if scalars.is_blank(text) else self.public_part(text)
+        if text and vocabulary.is_secret(label):
+            self.skip_secret(f"{label}: {text}")
             text = ""
-        sizes = (_SIZES[n] for n in (absorbs, *words.key(label).split()) if n in _SIZES)
-        slot = words.slot(label) or next(sizes, None)
+        sizes = (_SIZES[n] for n in (absorbs, *vocabulary.key(label).split()) if n in _SIZES)
+        slot = vocabulary.slot(label) or next(sizes, None)
         if slot == "mild" and slot in self.slots and (absorbs or slot in self.consequences or not text):
             slot = SECOND_MILD
         if slot and slot not in self.slots and slot not in GEAR_SLOTS:
@@ -207,11 +229,11 @@ class Sketch(Struct):
         elif text and slot:
             self.consequences[slot] = text
 
-    def condition(self, name: str, absorbs: int | None, taken: bool) -> None:
-        self._check_room("slots", self.slots)
+    def add_condition(self, name: str, absorbs: int | None, taken: bool) -> None:
+        self._check_limit("slots", self.slots)
         known = known_slot(name)
         if isinstance(known, str):
-            self.consequence(name, name * taken)
+            self.add_consequence(name, name if taken else "")
             return
         if absorbs and 0 < absorbs <= MAX_RATING and not (known and known.absorbs == absorbs):
             known = Condition(name, absorbs)
@@ -222,34 +244,37 @@ class Sketch(Struct):
         if taken:
             self.consequences[known.name] = known.name
 
-    def count(self, what: str, value: str) -> int | None:
+    def parse_count(self, what: str, value: str) -> int | None:
+        """Return a whole number, or None if the value is blank or unclear. An unclear one is noted."""
         try:
-            return None if cells.is_blank(value) else cells.whole(value)
-        except Unclear as why:
+            return None if scalars.is_blank(value) else scalars.whole_number(value)
+        except UnclearValue as why:
             self.notes.append(f"Skipped {what}: {quoted(value)} {why}.")
             return None
 
-    def found(self, fallback: str, usual: Side = "players", verbatim: bool = False) -> Found:
+    def build(self, fallback: str, default_side: Side = "players", verbatim: bool = False) -> ParsedCharacter:
+        """Return the character. `fallback` names one who has no name, and `verbatim` leaves marks in the name."""
         if not verbatim:
-            self.veil_name()
-        remarks = "\n".join(filter(None, map(self.public, self.remarks)))
+            self.remove_name_secrets()
+        remarks = "\n".join(filter(None, map(self.public_part, self.remarks)))
         notes = list(self.notes)
         if not self.name:
             notes.append(f"The sheet has no name, so this fighter is called {quoted(fallback)}.")
-        english = words.translations(self.skill_labels)
+        english = vocabulary.translations(self.skill_labels)
         used: dict[str, str] = {}
         for label in self.skills:
             if label in english and english[label] not in used.values():
                 used[label] = english[label]
         if used:
             notes.append(translation_note(used))
-        if self.idle:
-            notes.append(f"Found no bonus in these stunts, so they add nothing to a roll: {listed(self.idle)}.")
+        if self.stunts_without_bonus:
+            names = quoted_list(self.stunts_without_bonus)
+            notes.append(f"Found no bonus in these stunts, so they add nothing to a roll: {names}.")
         if self.skipped:
-            notes.append(f"Skipped, having no place on a fighter's sheet: {listed(self.skipped)}.")
+            notes.append(f"Skipped, having no place on a fighter's sheet: {quoted_list(self.skipped)}.")
         join = Join(
             name=self.name or fallback,
-            side=self.side or usual,
+            side=self.side or default_side,
             role=self.role,
             mob=self.mob,
             skills={used.get(label, label): rating for label, rating in self.skills.items()},
@@ -268,4 +293,4 @@ class Sketch(Struct):
             hidden=self.hidden or None,
         )
         slots = tuple(self.slots) if self.all_slots else None
-        return Found(join, tuple(notes), self.drawn, slots, remarks, self.side is None)
+        return ParsedCharacter(join, tuple(notes), self.drawn, slots, remarks, self.side is None)

@@ -1,12 +1,12 @@
-"""What a stat block says of a fighter beside the name: their side, their role, and whether they are a mob."""
+"""Parse what is written beside a fighter's name: their side, their role, and whether they are a mob."""
 
 import re
 from typing import cast
 
 from events.values import FighterRole, Mob, Side
-from importers import words
-from importers.cells import quoted, tidy
-from importers.sketch import Sketch
+from importers.character_builder import CharacterBuilder
+from importers.text import vocabulary
+from importers.text.scalars import one_line, quoted
 from rules.stress import FOE_BOXES, Quality
 
 _QUALITY = re.compile(r"\b(average|fair|good)\b(?: ?\(?\+[1-3]\)?)?")
@@ -33,56 +33,62 @@ _ROLES: dict[str, FighterRole] = {"hazard": "hazard", "object": "object", "vehic
 
 
 def side_of(said: str) -> Side | None:
-    return next((side for side, pattern in _SIDES.items() if re.fullmatch(pattern, words.key(said))), None)
+    return next((side for side, pattern in _SIDES.items() if re.fullmatch(pattern, vocabulary.key(said))), None)
 
 
-def counted(name: str) -> tuple[int, str] | None:
-    """`6 thugs`, `Six average thugs` or `Thug x6`, as a number and a name. `Three Fingers` may be one person."""
+def split_count(name: str) -> tuple[int, str] | None:
+    """Split `6 thugs`, `Six average thugs` or `Thug x6` into a number and a name.
+
+    `Three Fingers` may be one person, so it gives None.
+    """
     if found := _COUNTED.fullmatch(name):
         if found.start(1) == 0 and found[1].isalpha() and not _QUALITY.match((found[3] or "").lower()):
             return None
-        size = int(found[1]) if found[1].isdigit() else _NUMBERS.get(words.key(found[1]))
+        size = int(found[1]) if found[1].isdigit() else _NUMBERS.get(vocabulary.key(found[1]))
         return (size, found[2] or found[3]) if size else None
     found = re.fullmatch(r"(.+) \(?[x×] ?([0-9]{1,3})\)?", name)
     return (int(found[2]), found[1]) if found else None
 
 
-class Title:
-    def __init__(self, sketch: Sketch) -> None:
-        self.sketch = sketch
+class TitleParser:
+    def __init__(self, builder: CharacterBuilder) -> None:
+        self.builder = builder
         self.size: int | None = None
         self.quality: Quality | None = None
         self.nameless = False
 
     def read(self, text: str) -> None:
-        sketch = self.sketch
-        sketch.name = tidy(text)
-        sketch.veil_name()
+        builder = self.builder
+        builder.name = one_line(text)
+        builder.remove_name_secrets()
         name = re.sub(
             r" ?[(\[]((?:[^()\[\]]|\([^()]*\))*)[)\]]",
-            lambda aside: "" if self.take(aside[1]) else aside[0],
-            sketch.name,
+            lambda aside: "" if self.describe(aside[1]) else aside[0],
+            builder.name,
         )
-        if found := counted(name):
+        if found := split_count(name):
             self.size, name = found
             quality, _, rest = name.partition(" ")
-            name = rest if rest and quality.lower() in FOE_BOXES and self.take(quality) else name
-        sketch.name = name.strip(" :")
+            name = rest if rest and quality.lower() in FOE_BOXES and self.describe(quality) else name
+        builder.name = name.strip(" :")
 
-    def take(self, said: str) -> bool:
-        """False, and nothing is taken, unless every word is understood."""
-        key = words.key(said)
+    def describe(self, said: str) -> bool:
+        """Apply a description such as `main NPC` or `mob of 4`.
+
+        Return False, and apply nothing, unless every word is understood.
+        """
+        key = vocabulary.key(said)
         if side := side_of(said):
-            self.sketch.side = side
+            self.builder.side = side
         elif key in _ROLES:
-            self.sketch.role, self.sketch.side = _ROLES[key], "players" if key == "ally" else self.sketch.side
+            self.builder.role, self.builder.side = _ROLES[key], "players" if key == "ally" else self.builder.side
         elif key == "hidden":
-            self.sketch.hidden = True
+            self.builder.hidden = True
         else:
-            return self._take_mob(said.lower())
+            return self._describe_mob(said.lower())
         return True
 
-    def _take_mob(self, said: str) -> bool:
+    def _describe_mob(self, said: str) -> bool:
         quality, nameless = _QUALITY.search(said), _NAMELESS.search(said)
         rest = _NAMELESS.sub("", _QUALITY.sub("", said, count=1))
         size = _SIZE.search(rest)
@@ -93,13 +99,13 @@ class Title:
         self.size = int(size[1]) if size else self.size
         return True
 
-    def settle(self) -> None:
-        """Call it once the skills and tracks are known."""
-        sketch = self.sketch
+    def apply_mob(self) -> None:
+        """Make the fighter a mob if the title said so. Call it once the skills and tracks are known."""
+        builder = self.builder
         if not (self.nameless or self.size):
             return
-        best = max(1, min(3, max(sketch.skills.values(), default=1)))
-        sketch.mob = Mob(self.size or 1, self.quality or list(FOE_BOXES)[best - 1])
-        what = f"a mob of {sketch.mob.size}" if sketch.mob.size > 1 else "one nameless foe"
+        best = max(1, min(3, max(builder.skills.values(), default=1)))
+        builder.mob = Mob(self.size or 1, self.quality or list(FOE_BOXES)[best - 1])
+        what = f"a mob of {builder.mob.size}" if builder.mob.size > 1 else "one nameless foe"
         guessed = "" if self.quality else " by the best skill"
-        sketch.notes.append(f"Read {quoted(sketch.name)} as {what}, of {sketch.mob.quality} quality{guessed}.")
+        builder.notes.append(f"Read {quoted(builder.name)} as {what}, of {builder.mob.quality} quality{guessed}.")

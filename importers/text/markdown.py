@@ -1,10 +1,10 @@
-"""Markdown as people keep notes in it, with Obsidian's additions."""
+"""Read Markdown as people keep notes in it, with Obsidian's additions."""
 
 import re
 from functools import cache
 from typing import TYPE_CHECKING
 
-from importers import words
+from importers.text import vocabulary
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -29,16 +29,19 @@ def _parser() -> "MarkdownIt":
 
 
 def _tag(written: str) -> str:
-    """What stands for it. People also put plain words in angle brackets, which Markdown would take for a tag."""
+    """Return the text that replaces an HTML tag.
+
+    People also put plain words in angle brackets, which Markdown would take for a tag.
+    """
     if _BREAK.match(written):
         return "\n"
     if not _FORMATTING.match(written):
-        return f" ({written.strip('</>')}) " if words.is_mark(written) else written
-    return " (hidden) " if re.match(r"<(?:span|div)\b", written) and words.is_secret(written) else ""
+        return f" ({written.strip('</>')}) " if vocabulary.is_secret_mark(written) else written
+    return " (hidden) " if re.match(r"<(?:span|div)\b", written) and vocabulary.is_secret(written) else ""
 
 
-def plain(text: str) -> str:
-    """One line as it would be shown. A `<br>` becomes a line break."""
+def plain_text(text: str) -> str:
+    """Return one line as it would be shown, without its markup. A `<br>` becomes a line break."""
     if not re.search(r"[*_`\\<&]|\]\(|\[\[", text):
         return text
     text = _LINK.sub(lambda link: "" if link[1] else link[2], text)

@@ -1,4 +1,4 @@
-"""The sheets of an xlsx workbook, as rows of text."""
+"""Read the sheets of an xlsx workbook as rows of text."""
 
 import io
 import re
@@ -11,8 +11,8 @@ from operator import itemgetter
 from typing import Any
 
 from events.errors import FatelogError, Refused, TooLarge
-from importers.cells import quoted, tidy
-from importers.grids import GridRow, filled
+from importers.spreadsheet.grids import GridRow, filled_rows
+from importers.text.scalars import one_line, quoted
 
 MAX_UNPACKED = 50_000_000
 MAX_TAGS = 1_000_000  # of XML: a filled cell has four, and one that is only formatted has one
@@ -23,20 +23,20 @@ _FORMULA = re.compile(rb"[<:]f[ >/]")
 
 
 def from_workbook(data: bytes) -> tuple[dict[str, list[GridRow]], list[str]]:
-    """Each visible sheet by its name, and notes."""
+    """Return each visible sheet by its name, and notes on the hidden ones."""
     try:
-        has_formulas = _survey(data)
+        has_formulas = _check_archive(data)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about styles and extensions, which are not read
-            return _Workbook().sheets(data, has_formulas)
+            return _WorkbookReader().sheets(data, has_formulas)
     except FatelogError:
         raise
     except Exception:  # openpyxl passes on whatever a damaged archive or its XML raises
         raise Refused("This is not an xlsx workbook, or it is damaged. Save it again as xlsx or CSV.") from None
 
 
-def _survey(data: bytes) -> bool:
-    """Holds the archive to the limits before any XML is parsed. Returns whether it may have a formula."""
+def _check_archive(data: bytes) -> bool:
+    """Check the archive's size before any XML is parsed, and return whether it may have a formula."""
     tags, has_formulas = 0, False
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         # `zipfile` never gives more of a member than the size that it states.
@@ -51,8 +51,8 @@ def _survey(data: bytes) -> bool:
     return has_formulas
 
 
-class _Workbook:
-    """Its limits hold for all of the sheets together."""
+class _WorkbookReader:
+    """Reads a workbook's sheets, with limits that hold for all of them together."""
 
     def __init__(self) -> None:
         self.rows = self.cells = self.text = 0
@@ -64,25 +64,25 @@ class _Workbook:
         with ExitStack() as stack:
             books = [
                 stack.enter_context(closing(load_workbook(io.BytesIO(data), read_only=True, data_only=results)))
-                for results in (True, False)[: 1 + has_formulas]
+                for results in ((True, False) if has_formulas else (True,))
             ]
             if len(books[0].worksheets) > MAX_SHEETS:
                 raise TooLarge(f"A workbook may have up to {MAX_SHEETS} sheets.")
             for sheet, source in zip(books[0].worksheets, books[-1].worksheets, strict=True):
                 if sheet.sheet_state == "visible":
-                    sheets[tidy(sheet.title)] = filled(self._texts(sheet, source))
+                    sheets[one_line(sheet.title)] = filled_rows(self._texts(sheet, source))
                 else:
-                    notes.append(f"Skipped the hidden sheet {quoted(tidy(sheet.title))}.")
+                    notes.append(f"Skipped the hidden sheet {quoted(one_line(sheet.title))}.")
         return sheets, notes
 
     def _rows(self, sheet: Any, values_only: bool) -> Iterator[tuple[int, Any]]:
-        """openpyxl makes up every row that the file leaves out, so those are passed over without a look."""
+        """Yield the numbered rows, skipping cheaply those that openpyxl makes up for gaps in the file."""
         sheet.reset_dimensions()  # some programs misstate them
         walk, number = enumerate(sheet.iter_rows(values_only=values_only), 1), 0
         for number, row in filter(itemgetter(1), islice(walk, max(0, _MAX_ROWS - self.rows))):
             yield number, row
         if next(walk, None):
-            raise _vast(sheet)
+            raise _too_much_formatting(sheet)
         self.rows += number
 
     def _texts(self, sheet: Any, source: Any) -> Iterator[tuple[int, list[str]]]:
@@ -90,10 +90,10 @@ class _Workbook:
         for number, row in self._rows(sheet, values_only=False):
             self.cells += len(row)
             if self.cells > _MAX_CELLS:
-                raise _vast(sheet)
+                raise _too_much_formatting(sheet)
             typed = next(formulas)[1] if formulas else (None,) * len(row)
             texts = [
-                "" if cell.value is None and formula is None else _shown(cell.value, cell.data_type, formula)
+                "" if cell.value is None and formula is None else _cell_text(cell.value, cell.data_type, formula)
                 for cell, formula in zip(row, typed, strict=True)
             ]
             # Any number of cells may refer to one long text, which the file holds only once.
@@ -103,15 +103,15 @@ class _Workbook:
             yield number, texts
 
 
-def _vast(sheet: Any) -> TooLarge:
+def _too_much_formatting(sheet: Any) -> TooLarge:
     return TooLarge(
-        f"This workbook is formatted far past its last value, as on the sheet {quoted(tidy(sheet.title))}. "
+        f"This workbook is formatted far past its last value, as on the sheet {quoted(one_line(sheet.title))}. "
         "Delete the empty rows and columns, or save the roster as CSV."
     )
 
 
-def _shown(value: object, kind: str, formula: object) -> str:
-    """A formula that was never worked out shows as itself, so that it is not taken for an empty cell."""
+def _cell_text(value: object, kind: str, formula: object) -> str:
+    """Return a cell's text. A formula with no stored result shows as itself, so it is not taken for an empty cell."""
     from openpyxl.utils.escape import unescape
 
     if value is None:

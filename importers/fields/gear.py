@@ -1,0 +1,116 @@
+"""Parse weapons, armor and shields, as stat blocks and spreadsheet cells write them."""
+
+import re
+from typing import cast
+
+from msgspec.structs import replace
+
+from events.values import Weapon
+from importers.character_builder import CharacterBuilder
+from importers.fields.lists import BULLET, split_outside_brackets
+from importers.text import scalars, secret_marks
+from importers.text.scalars import one_line, quoted
+from rules.stress import Weight
+
+GEAR = re.compile(r"\(?\b(weapon|armou?r)(?: rating)? ?:? ?\+?([0-9]{1,2})\b\)?", re.IGNORECASE)
+_RATING_FIRST = re.compile(r"\+?([0-9]{1,2}) \((.+)\)")
+_RATING_LAST = re.compile(r"(?:^|[ :]+)(?:\(\+?([0-9]{1,2})(?:\)|,(.*)\))|\+?([0-9]{1,2})(?: \((.*)\))?)$")
+_WEIGHT = re.compile(r"\b(light|medium|heavy)\b", re.IGNORECASE)
+_WEIGHT_AND_KIND = re.compile(r"(?:light|medium|heavy) (armou?r|shield)", re.IGNORECASE)
+# In `Rifle 2 piercing 1` the 1 is the piercing, and in `Rifle 2, 1 piercing` too.
+_TRAITS = (
+    re.compile(r"\b(?P<name>piercing|hardened) ?:? ?\+?(?P<points>[0-9]{1,2})\b", re.IGNORECASE),
+    re.compile(r"(?:^|(?<=[(,;] )|(?<=[(,;]))(?P<points>[0-9]{1,2}) (?P<name>piercing|hardened)\b", re.IGNORECASE),
+)
+_PUNCTUATION = " :(),;-–—"
+
+
+def read_gear(builder: CharacterBuilder, text: str, kind: str = "") -> None:
+    """Add gear such as `Sabre (Weapon:2), Armor:1`. Under a heading that gives the `kind`, `Sabre +2` will do."""
+    for piece in split_outside_brackets("\n".join(_before_secret(builder, line) for line in text.split("\n")), "\n,;|"):
+        piece = one_line(BULLET.sub("", piece, count=1) if BULLET.match(piece) else piece).rstrip(".: ")
+        if secret_marks.is_marked(piece):
+            builder.skip_secret(piece)
+            continue
+        traits, piece = _traits(piece)
+        if not scalars.is_blank(piece):
+            _add_item(builder, piece, kind)
+        for name, points in traits:
+            _add_trait(builder, name, points)
+
+
+def _before_secret(builder: CharacterBuilder, line: str) -> str:
+    public, secret = secret_marks.split_at_secret_label(line)
+    if secret:
+        builder.skip_secret(secret)
+    return public
+
+
+def _traits(piece: str) -> tuple[list[tuple[str, int]], str]:
+    """Return an item's piercing and hardened points, and its text without them."""
+    found = []
+    for pattern in _TRAITS:
+        found += [(each["name"].lower(), int(each["points"])) for each in pattern.finditer(piece)]
+        piece = pattern.sub("", piece)
+    return found, re.sub(r"[ ,;]*\)", ")", piece).replace("()", "").strip(" ,;") if found else piece
+
+
+def _add_trait(builder: CharacterBuilder, name: str, points: int) -> None:
+    if name == "hardened":
+        builder.armor = replace(builder.armor, hardened=points)
+    elif builder.weapons:
+        builder.weapons[-1] = replace(builder.weapons[-1], piercing=points)
+    else:
+        builder.skipped.append(f"piercing {points}")
+
+
+def _add_item(builder: CharacterBuilder, piece: str, sort: str) -> None:
+    rating, name, aside = None, piece, ""
+    if said := GEAR.search(piece):
+        before, after = piece[: said.start()], piece[said.end() :]
+        sort, rating, name, aside = said[1].lower(), int(said[2]), before or after, before and after
+    elif rated := _RATING_FIRST.fullmatch(piece):
+        rating, name = int(rated[1]), rated[2]
+    elif rated := _RATING_LAST.search(piece):
+        rating, name, aside = int(rated[1] or rated[3]), piece[: rated.start()], rated[2] or rated[4] or ""
+    name, aside = name.strip(_PUNCTUATION), aside.strip(_PUNCTUATION)
+    if weighed := _WEIGHT_AND_KIND.fullmatch(name):
+        sort = weighed[1].lower()
+    if not sort:
+        builder.skipped.append(piece)
+        return
+    if sort == "weapon":
+        add_weapon(builder, name, rating)
+    elif _WEIGHT.fullmatch(aside):
+        _add_armor_or_shield(builder, sort, aside, rating)
+        return
+    else:
+        _add_armor_or_shield(builder, sort, name, rating)
+    if aside:
+        builder.skipped.append(aside)
+
+
+def add_weapon(
+    builder: CharacterBuilder, name: str, rating: int | None, piercing: int = 0, skill: str | None = None
+) -> None:
+    if not name:
+        name = f"Weapon {len(builder.weapons) + 1}" if builder.weapons else "Weapon"
+        builder.notes.append(f"A weapon has a rating and no name, so it is called {quoted(name)}.")
+    if rating is None:
+        builder.notes.append(f"The weapon {quoted(name)} has no rating, so it counts as 0.")
+    builder.weapons.append(Weapon(name, rating or 0, piercing, skill))
+
+
+def _add_armor_or_shield(builder: CharacterBuilder, sort: str, name: str, rating: int | None) -> None:
+    said = _WEIGHT.fullmatch(re.sub(" (armou?r|shield)$", "", name.lower()))
+    weight = cast(Weight, said[1]) if said else None
+    if sort == "shield" and weight:
+        builder.shield = weight
+    elif sort == "shield" or not (weight or rating is not None) or (rating and builder.armor.rating):
+        builder.skipped.append(name or f"{sort} {rating}")
+    else:
+        if any(map(str.isdigit, name)):  # a name such as Chainmail is no loss, but a number is
+            builder.skipped.append(name)
+        builder.armor = replace(
+            builder.armor, rating=rating or builder.armor.rating, weight=weight or builder.armor.weight
+        )

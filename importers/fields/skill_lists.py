@@ -1,0 +1,73 @@
+"""Parse a list of skills, along with the gear, stress and secrets that people write into one."""
+
+import re
+
+from importers.character_builder import CharacterBuilder
+from importers.fields import gear, harm, lists
+from importers.text import scalars, secret_marks, vocabulary
+from importers.text.scalars import quoted
+
+_BRACKETS = re.compile(r" ?\(((?:[^()\n]|\([^()\n]*\))*)\)")
+_PIECE = re.compile(rf"(?:{secret_marks.SPOILER.pattern}|{_BRACKETS.pattern}|\[[^\[\]\n]*\]|[^,;|•·\n])+")
+_STRESS = re.compile(r"\bstress\b|^[0-9]+ (?:physical|mental|box(?:es)?)\b", re.IGNORECASE)
+_SLOT = re.compile(r"\b(?:consequences?|mild|moderate|severe)\b", re.IGNORECASE)
+_NO_SKILL = re.compile(r"\b(?:hp|hit points|refresh|fate points?|fp|qty|mob of)\b", re.IGNORECASE)
+
+
+def separate_skills(text: str) -> tuple[str, list[str]]:
+    """Return the text with only its skills, and a list of the other pieces."""
+    others: list[str] = []
+    lines = []
+    for line in text.split("\n"):
+        public, secret = secret_marks.split_at_secret_label(line)
+        others.append(secret)
+        lines.append(_PIECE.sub(lambda piece: _skill_part(piece[0], others), re.sub(r"(?<=[0-9)])\. ", "; ", public)))
+    return "\n".join(lines), list(filter(None, others))
+
+
+def _skill_part(piece: str, others: list[str]) -> str:
+    whole, outside = piece.strip(" ."), _BRACKETS.sub("", piece).strip(" .")
+    if secret_marks.is_marked(whole):
+        others.append(whole)
+        return lists.leading_rating(whole)  # it holds for the skills that follow
+    # `Heavy Weapon +3` and `Fight +2 (Weapon:1)` are skills.
+    worn = gear.GEAR.search(outside if lists.is_rated(outside) else whole)
+    if (worn and not re.search(r"(?i)\w weapon \+", outside)) or any(
+        pattern.search(outside) for pattern in (_STRESS, _SLOT, _NO_SKILL)
+    ):
+        others.append(whole)
+        return ""
+    kept, at = "", 0
+    for found in _BRACKETS.finditer(piece):
+        kept, at = kept + piece[at : found.start()], found.end()
+        inside, numbered = found[1], re.search("[+−–-] ?[0-9]", found[1])
+        if scalars.as_rating(inside.replace(",", " ")) is not None or not (numbered or re.search("[0-9)]$", kept)):
+            kept += found[0]  # a rating, or part of a name such as `Lore (Arcana)`
+        elif not lists.is_rated(kept + piece[at:]) and _lists_skills(inside):
+            others.append(kept.strip())
+            kept = _PIECE.sub(lambda each: _skill_part(each[0], others), inside)
+        else:
+            others.append(found[0].strip())
+    return kept + piece[at:]
+
+
+def _lists_skills(text: str) -> bool:
+    return any(rating and vocabulary.is_skill(name) for name, rating in lists.skills_in(text))
+
+
+def read_skills(builder: CharacterBuilder, text: str) -> None:
+    text, others = separate_skills(text)
+    lists.read_rated_skills(builder, text)
+    for piece in others:
+        if secret_marks.is_marked(piece):
+            builder.skip_secret(piece)
+        elif piece.startswith("("):
+            builder.notes.append(f"Skipped {quoted(piece)} among the skills.")
+        elif gear.GEAR.search(piece):
+            gear.read_gear(builder, piece)
+        elif _SLOT.search(piece):
+            harm.read_consequences(builder, piece)
+        elif _STRESS.search(piece):
+            harm.read_stress(builder, piece)
+        else:
+            builder.notes.append(f"Skipped {quoted(piece)} among the skills.")

@@ -1,0 +1,1 @@
+"""Read rosters from CSV, TSV, xlsx and Markdown tables, and export one as CSV."""

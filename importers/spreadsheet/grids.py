@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, islice
+from itertools import islice
 
 from events.errors import Refused, TooLarge
 from importers.spreadsheet import columns
@@ -44,6 +44,8 @@ def from_text(text: str) -> list[GridRow]:
         separator = separator_of(text)
     if separator in '" ':
         raise Refused("The “sep=” line must name a comma, a semicolon or a tab.")
+    if separator == "|":  # perhaps a Markdown table whose rule does not match its header
+        text = re.sub(r"(?m)^[-| :]+$", "", text)
     try:
         return _split(text, separator)
     except Refused:
@@ -96,17 +98,12 @@ def markdown_tables(text: str) -> tuple[dict[str, list[GridRow]], int | None]:
     """Return each table under the name of its first line, and the number of the first line of any other text."""
     if not any(markdown.TABLE_RULE.fullmatch(line[:1000]) for line in text[:100_000].split("\n") if "|" in line):
         return {}, None
-    if len(text) > _MAX_MARKDOWN:
+    pipes = [line.count("|") for line in text[:_MAX_MARKDOWN].split("\n") if "|" in line]
+    if max(len(text), len(pipes) * max(pipes)) > _MAX_MARKDOWN:  # markdown-it pads each row to the header's width
         raise TooLarge(f"Markdown may be up to {_MAX_MARKDOWN:,} characters. Save a larger table as CSV.")
-    tables, other = {}, None
-    for piped, group in groupby(enumerate(text.split("\n"), 1), lambda line: "|" in line[1]):
-        lines = [(number, line.lstrip("> ")) for number, line in group if line.strip()]
-        rows = [(number, line) for number, line in lines if not markdown.TABLE_RULE.fullmatch(line[:1000])]
-        if piped and len(rows) < len(lines):
-            tables[f"line {lines[0][0]}"] = filled_rows(
-                (number, [markdown.plain_text(cell[: MAX_CELL + 1]) for cell in markdown.table_cells(line)])
-                for number, line in rows
-            )
-        elif lines:
-            other = other or lines[0][0]
-    return tables, other
+    tables, lines = {}, dict(enumerate(text.split("\n"), 1))
+    for numbers in markdown.table_lines(text):
+        rows = [(number, lines.pop(number).lstrip("> ")) for number in numbers]
+        cells = ((n, markdown.table_cells(row)) for n, row in rows if not markdown.TABLE_RULE.fullmatch(row[:1000]))
+        tables[f"line {numbers[0]}"] = filled_rows(cells)
+    return tables, next((number for number, line in lines.items() if line.strip()), None)

@@ -277,16 +277,16 @@ class _RowParser:
         return Lengths(**given) if given else None
 
     def _slots(self) -> tuple[str | Condition, ...] | None:
-        quoted_list = self.get("slots", 1)
+        listed = self.get("slots", 1)
         slots: list[str | Condition] = (
-            [] if scalars.is_blank(quoted_list or "") else [*lists.split_outside_brackets(quoted_list, ",;")]
+            [] if scalars.is_blank(listed or "") else [*lists.split_outside_brackets(listed, ",;")]
         )
         for n in self.numbers("slot"):
             name, absorbs = self.get("slot", n, ""), self.get("slot_absorbs", n)
             slots.append(
                 Condition(name, absorbs, self.get("slot_harm", n), self.get("slot_heals", n)) if absorbs else name
             )
-        return tuple(slots) if slots or quoted_list else None
+        return tuple(slots) if slots or listed else None
 
     def _crew(self, repeated: list[tuple[Column, str, str]]) -> Iterable[Any]:
         for column, heading, text in repeated:

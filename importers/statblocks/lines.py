@@ -115,7 +115,7 @@ def _skill_tables_as_lists(rows: list[tuple[int, str]]) -> list[tuple[int, str]]
     for at in range(len(rows) - 2):
         (_, head), (rule, drawn), (number, values) = rows[at : at + 3]
         if head.startswith("|") and markdown.TABLE_RULE.fullmatch(drawn):
-            both = [[markdown.plain_text(cell) for cell in markdown.table_cells(line)] for line in (head, values)]
+            both = [markdown.table_cells(line) for line in (head, values)]
             if len(both[0]) > 1 and any(all(scalars.as_rating(cell) is not None for cell in row) for row in both):
                 pairs = (f"{top}: {beneath}" for top, beneath in zip(*both, strict=False))
                 rows[at : at + 3] = (rule, ""), (rule, "Skills:"), (number, "; ".join(pairs))
@@ -132,7 +132,7 @@ def _with_colon(text: str) -> str:
 
 def _table_row(text: str, below: str) -> list[str]:
     """Rewrite a table's row as `first cell: the others`, or drop it if it is a generic header."""
-    first, *rest = [markdown.plain_text(cell) for cell in markdown.table_cells(text)]
+    first, *rest = markdown.table_cells(text)
     if markdown.TABLE_RULE.fullmatch(below.strip().lstrip("> ")) and all(
         vocabulary.key(cell).removesuffix("s") in _TABLE_HEADS for cell in (first, *rest)
     ):

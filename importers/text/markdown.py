@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 TABLE_RULE = re.compile(r"(?=.*\|)[ |:]*-[-| :]*")
 STRUCK = re.compile(r"(?<!~)~~[^~\n]+~~(?!~)|<(?:s|del)>[^<\n]*</(?:s|del)>")
 _LINK = re.compile(r"(!?)\[\[(?:[^\[\]|]*\|)?([^\[\]|]*)\]\]")
+_LINK_OR_SPOILER = re.compile(rf"{_LINK.pattern}|(?<= )\|\|[^\s|][^|\n]*\|\|(?= )")
 _BREAK = re.compile(r"</?(?:br|p|li)(?:\s[^<>]*=|\s*/?>)", re.IGNORECASE)
 _FORMATTING = re.compile(
     r"<[!?]|</?(?:[abisu]|abbr|big|blockquote|center|code|d[dlt]|del|details|div|em|font|h[1-6r]|img|ins|kbd|mark|[ou]l|"
@@ -25,7 +26,8 @@ _FORMATTING = re.compile(
 def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt  # slow to import, and few runs need it
 
-    return MarkdownIt().disable("autolink")  # it would take `<GM:spy>` for an address
+    # `<GM:spy>` is no address, and a row that starts with `1.`, `#` or `<p>` does not end its table.
+    return MarkdownIt().enable("table").disable(["autolink", "list", "heading", "html_block"])
 
 
 def _tag(written: str) -> str:
@@ -55,8 +57,19 @@ def plain_text(text: str) -> str:
     return shown.replace("**", "").strip()
 
 
+def _escape_inner_pipes(text: str) -> str:
+    return _LINK_OR_SPOILER.sub(lambda found: re.sub(r"\\?\|", r"\\|", found[0]), text)
+
+
+def table_lines(text: str) -> list[range]:
+    """Return the numbers of each table's lines, counted from 1. A line with no pipe ends a table."""
+    tokens = _parser().parse(_escape_inner_pipes(re.sub(r"(?m)^[^|\n]*$|^[> \t]+", "", text)))
+    return [range(each.map[0] + 1, each.map[1] + 1) for each in tokens if each.type == "table_open" and each.map]
+
+
 def table_cells(line: str) -> list[str]:
-    """A pipe that is escaped, in a link or of a spoiler parts nothing. No text file holds the NUL that stands in."""
-    line = _LINK.sub(lambda link: link[0].replace("|", "\0"), line.strip().replace("\\|", "\0"))
-    line = re.sub(r"(?<= )\|\|[^\s|][^|]*\|\|(?= )", lambda spoiler: spoiler[0].replace("|", "\0"), line)
-    return [cell.replace("\0", "|").strip() for cell in line.removeprefix("|").removesuffix("|").split("|")]
+    """Return a row's cells as plain text. markdown-it's tokens would silently lose any beyond the header's."""
+    from markdown_it.rules_block.table import escapedSplit
+
+    row = re.sub(r"^\||(?<!\\)\|$", "", _escape_inner_pipes(line.strip()))
+    return [plain_text(cell.strip()) for cell in escapedSplit(row)]

@@ -30,6 +30,7 @@ FLOODS = {
     "a vast backup": (b'{"fariType": "full", "characters": [', b"{},", 3_000_000, b"{}]}", "objects and lists"),
     "a long backup": (b'{"fariType": "full", "characters": [', b"0,", 500_000, b"0]}", "20,000 entries"),
     "a long cell": (b'Name,Notes\nKat,"', b"x, ", 500_000, b'"', "Row 2, column B has 1,500,000 characters"),
+    "short rows under a wide header": (b"|a" * 250 + b"\n" + b"|-" * 250, b"\n|b", 5_000, b"", "larger table as CSV"),
     "stat blocks": (b"", b"Thug\nSkills: Good Fight\n", 100_000, b"", "200,000 characters"),
 }
 

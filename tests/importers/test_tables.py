@@ -38,6 +38,27 @@ def test_fighters_may_stand_in_columns(fitted, text):
     }
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "|Name|Fight|\n|-|-|\n|Kat|2|\nThat is all.",
+        "    |Name|Fight|\n    |-|-|\n    |Kat|2|",
+        "<details>\n|Name|Fight|\n|-|-|\n|Kat|2|\n</details>",
+        "No | Name | Fight\n--|--|--\n1. | Kat | 2",
+        "|Name|Fight|\n|---|\n|Kat|2|",
+        "|Name|Fight|\n|-|-|\n|Kat|2|\n|-|-|\n|Total|2|",
+        "| | [[people/Kat|Kat]] |\n|-|-|\n| Fight | 2 |",
+    ],
+)
+def test_an_untidy_markdown_table_is_read(one, text):
+    assert one(text).join == Join("Kat", "players", {"Fight": 2})
+
+
+def test_a_markdown_row_that_is_longer_than_its_header_is_refused():
+    with pytest.raises(Refused, match="Row 3 has more cells than the header"):
+        read(b"|Name|Trouble|\n|-|-|\n|Kat|A spy|(secret)|")
+
+
 def test_a_fighter_called_will_does_not_turn_the_table(one):
     assert one("Name,Pilot\nWill,3").join == Join("Will", "players", {"Pilot": 3})
 

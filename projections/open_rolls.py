@@ -63,7 +63,7 @@ class Rolled(StatePart, frozen=True, kw_only=True):
         return None if effort is None or opposition is None else effort - opposition
 
 
-class OpenAttack(Rolled, frozen=True, kw_only=True):
+class OpenAttack(Rolled, frozen=True, kw_only=True, tag=True):
     """Against one target. An attack on several opens one for each."""
 
     kind: ClassVar[Literal["attack"]] = "attack"
@@ -94,7 +94,7 @@ class OpenAttack(Rolled, frozen=True, kw_only=True):
         return self.share if self.share is not None else self.action.total if self.action else None
 
 
-class OpenTask(Rolled, frozen=True, kw_only=True):
+class OpenTask(Rolled, frozen=True, kw_only=True, tag=True):
     kind: ClassVar[Literal["task"]] = "task"
 
     task: Public[TaskBegun]
@@ -104,7 +104,7 @@ class OpenTask(Rolled, frozen=True, kw_only=True):
         return self.task.opponent
 
 
-class OpenHit(StatePart, frozen=True):
+class OpenHit(StatePart, frozen=True, tag=True):
     """Damage that needed no roll, waiting to be absorbed."""
 
     kind: ClassVar[Literal["hit"]] = "hit"

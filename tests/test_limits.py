@@ -107,7 +107,8 @@ class Fuzzer(RandomPlayer):
     """Spoils requests that would mostly be legal, so that it gets past the parser and deep into the rules."""
 
     def request(self, table):
-        rng, line = self.rng, self.rng.choice(table.history.order)
+        rng, line = self.rng, self.rng.choice(table.history.lines())
+        last_two = table.history.lines()[-2:]
         played, old = self.propose(table.state), table.latest(line).command
         fields = {rng.choice(old.__struct_encode_fields__ or ["x"]): self.odd(table)}
         preview = {"preview": rng.random() < 0.3}
@@ -116,14 +117,14 @@ class Fuzzer(RandomPlayer):
             command("strike", action=line, **preview), command("restore", action=line, **preview),
             command("amend", action=line, set=fields, **preview), command("rewind", action=line, preview=True),
             command("insert", after=line, command=played, **preview), command("add_dice", action=line, count=2),
-            command("strike", action=line, drop=table.history.order[-2:], replace={table.history.order[-1]: played}),
+            command("strike", action=line, drop=last_two, replace={last_two[-1]: played}),
             command("dispute", action=line, text="No"), command("uphold", dispute=line), command("reveal_seed"),
             command("assign_seat", seat="gm", fighters=[]), command("revoke_seat", seat="gm"),
         ])  # fmt: skip
         return self.spoiled(copy.deepcopy(request), table) if rng.random() < 0.6 else request
 
     def odd(self, table):
-        known = [*table.state.fighters, *table.state.aspects, *table.state.open_rolls, *table.history.order[-5:]]
+        known = [*table.state.fighters, *table.state.aspects, *table.state.open_rolls, *table.history.lines()[-5:]]
         return copy.deepcopy(self.rng.choice(self.rng.choice([ODD, ODD, known])))
 
     def spoiled(self, value, table):
@@ -169,7 +170,7 @@ def test_no_command_gives_a_500_and_a_refused_one_writes_nothing(game, client):
 def test_no_address_query_or_body_gives_the_api_a_500(app, game, client):
     RandomPlayer(3).play(game, 60)
     rng, rules = random.Random(3), [rule for rule in app.url_map.iter_rules() if rule.rule.startswith("/api/")]
-    texts = [str(each) for each in ODD if each != "\ud800"] + game.view.history.order[:5] + ["9" * 5000, "md", "csv"]
+    texts = [str(each) for each in ODD if each != "\ud800"] + game.view.history.lines()[:5] + ["9" * 5000, "md", "csv"]
     names = "at before format encounter session scope copy name force toughness by target skill weapon fighters gm"
 
     assert len(rules) >= 10

@@ -10,7 +10,7 @@ from events.errors import Refused, Stale
 from events.ids import ActionId
 from events.ledger import DisputeReopened, DisputeSettled
 from projections.history.campaign_view import CampaignView
-from projections.history.history import Moment
+from projections.history.moment import Moment
 from rules.editions import EDITIONS
 
 

@@ -31,7 +31,7 @@ def next_insertion(view: CampaignView, after: ActionId, roll: str | None = None,
 
     def fits(action: ActionId) -> bool:
         added = (history.holding(throw.seq).asked.command for throw in history.throws.of(action))
-        return action not in history.lines and all(
+        return not history.versions(action) and all(
             (each.roll, each.by) in ((roll, by), (None, None)) for each in added if isinstance(each, AddDice)
         )
 
@@ -103,8 +103,8 @@ def _struck_together(view: CampaignView, command: Restore) -> dict[ActionId, Any
     found = anchor_of(view, command)
     if view.standing(action):
         raise Refused("That action still stands, so there is nothing to restore.")
-    struck_by = history.lines[action][-1][0]
-    steps = (each for each in history.index.rolls.get(action, ()) if history.lines[each][-1] == (struck_by, None))
+    struck_by = history.versions(action)[-1][0]
+    steps = (each for each in history.steps_of_roll(action) if history.versions(each)[-1] == (struck_by, None))
     restored = {action: found.command} | {each: step.command for each in steps if (step := view.latest(each))}
     users = view.users_of(throw for each in restored for throw in history.throws.of(each))
     if set(users).difference(command.drop):

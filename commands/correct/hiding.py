@@ -13,7 +13,7 @@ from events.story.secrets import SecretHidden, SecretRevealed
 from events.story.turns import ObjectsSet, OrderSet, TurnBegan, TurnEnded
 from projections.history.campaign_view import CampaignView
 from projections.history.story import Action
-from projections.lens.secrecy import lapsed
+from projections.lens.secrecy import no_longer_hidden
 from projections.state import State
 
 _TURNS = (TurnBegan, TurnEnded, OrderSet, ObjectsSet)
@@ -36,7 +36,7 @@ class LostHidings:
     def __init__(self, view: CampaignView, restored: Action | None) -> None:
         self._subjects: set[str] = set()
         if restored:
-            self._subjects |= lapsed(view) & view.at(view.history.holding(restored.seq).seq).state.hidden
+            self._subjects |= no_longer_hidden(view) & view.when_written(restored).state.hidden
 
     def note(self, old: Action, dropped: bool, state: State) -> None:
         """`state` is the corrected one, after this action. To amend how someone joined is to say who may see them."""

@@ -59,18 +59,18 @@ class RecordedRoller:
         throws = self.view.history.throws
         latest = self.view.latest(self.action)
         used = dice_of(latest) if latest else None
-        own = throws.own.get(self.action, ())
+        own = throws.own(self.action)
         if self.typed is not None:
             own = tuple(filter(self._matches, own))[-1:]
         elif used and len(own) > 1 and all(not throw.server for throw in own):
             own = tuple(throw for throw in own if throw.seq in used[1].records) or own
-        return [*(own or self._inherit()), *throws.extra.get(self.action, ())]
+        return [*(own or self._inherit()), *throws.added(self.action)]
 
     def _struck_twin(self) -> tuple[Throw, ...]:
         """The dice of a struck step that this one takes the place of, so that striking is no way to reroll."""
         if not isinstance(self.command, Defend | Resolve) or self.view.latest(self.action):
             return ()
-        for other in reversed(self.view.history.index.rolls.get(opener(self.command.attack or RollId("")), ())):
+        for other in reversed(self.view.history.steps_of_roll(opener(self.command.attack or RollId("")))):
             twin = self.view.latest(other)
             if (
                 twin
@@ -90,7 +90,7 @@ class RecordedRoller:
         known = self.view.history.throws.of(self.action)
         if any(throw.server for throw in (*known, *self._struck_twin())):
             raise Refused("The server rolled these dice, and they cannot be edited.", "dice")
-        own = self.view.history.throws.own.get(self.action, ())
+        own = self.view.history.throws.own(self.action)
         same = [throw for throw in own if self._matches(throw)][-1:]
         if same and same[0].count == count:
             return same

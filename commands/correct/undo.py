@@ -10,8 +10,8 @@ from events.errors import Forbidden, Refused, Stale
 from events.ids import ActionId
 from events.ledger import ActionRestored, ActionStruck, ActionTaken, RequestRedone, RequestUndone, UndoneHidden
 from projections.history.campaign_view import CampaignView
-from projections.history.history import Moment
 from projections.history.ledger import Seat
+from projections.history.moment import Moment
 from projections.history.story import Action
 from projections.lens.secrecy import things_made
 from rules.editions import EDITIONS
@@ -21,7 +21,7 @@ def may_reverse(view: CampaignView, seat: Seat, request: Moment, redo: bool) -> 
     """A player undoes only their own request, and redoes only what they undid themself."""
     if seat.gm or request.by != seat.id:
         return seat.gm
-    return not redo or view.history.lines[request.changed[0]][-1][0].by == seat.id
+    return not redo or view.history.versions(request.changed[0])[-1][0].by == seat.id
 
 
 def reverse(view: CampaignView, seat: Seat, command: Undo | Redo, draft: Draft) -> ActionId:
@@ -53,7 +53,7 @@ def hide_undone(view: CampaignView, action: ActionId) -> UndoneHidden:
         raise Refused(
             "Only a line that was undone or struck is hidden this way. For one that stands, use `hide`.", "action"
         )
-    first = view.history.lines[action][0][0]
+    first = view.history.first_request(action)
     together = (view.latest(each) for each in (action, *(each.id for each in first.actions)) if not view.standing(each))
     return _hiding(each for each in together if each)
 
@@ -87,5 +87,5 @@ def _as_they_stood(view: CampaignView, lines: Iterable[ActionId], seq: int) -> I
 
 
 def _holds(view: CampaignView, request: Moment, action: ActionId) -> bool:
-    first_made_there = action in request.changed and view.history.lines[action][0][0] is request
+    first_made_there = action in request.changed and view.history.first_request(action) is request
     return first_made_there or any(each.id == action for each in request.actions)

@@ -9,7 +9,7 @@ from events.ids import ActionId
 from events.ledger import DiceCommitted, DiceRevealed, DiceRolled
 from events.log.codec import Entry
 from events.values import Dice
-from projections.history.history import Moment
+from projections.history.moment import Moment
 from projections.history.throws import Throw, throw_of
 from rules import dice
 from rules.options import RULES_VERSION, RulesVersion

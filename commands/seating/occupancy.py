@@ -6,12 +6,10 @@ from datetime import UTC, datetime
 from msgspec import Struct
 
 from commands.repository import CampaignRepository
-from events import ids
-from events.ids import GM_SEAT, FighterId, SeatId
+from events.ids import GM_SEAT, FighterId
 from events.store import last_seen, vault
 from events.store.database import Session
 from projections.history.campaign_view import CampaignView
-from projections.history.history import Moment
 from projections.history.ledger import Seat
 
 RENEW_SECONDS = 15  # how often a server writes down who is still there
@@ -28,11 +26,6 @@ class Occupancy(Struct, frozen=True):
 
 def timestamp(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-
-
-def making(view: CampaignView, seat: SeatId) -> Moment:
-    """The request that made a seat."""
-    return view.history.holding(ids.place(ids.maker(seat))[0])
 
 
 def usable(db: Session, campaign_id: str, view: CampaignView) -> list[Seat]:
@@ -55,7 +48,7 @@ def occupancy(repository: CampaignRepository, campaign_id: str, view: CampaignVi
     return [
         Occupancy(
             seat,
-            making(view, seat.id).at,
+            seat.created_at,
             usable=seat.id in open_to,
             connected=seat.id in open_to and seen.get(seat.id, 0) > recent,
             last_seen=timestamp(seen[seat.id]) if seat.id in seen else None,

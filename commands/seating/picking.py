@@ -1,7 +1,7 @@
 """Taking a free fighter, or a place to watch from, with no word from the GM."""
 
 from commands.repository import CampaignRepository, add_seat
-from commands.seating.occupancy import held, making
+from commands.seating.occupancy import held
 from commands.write.writer import Writer
 from events.commands.ledger import AssignSeat
 from events.errors import Refused
@@ -21,8 +21,8 @@ def idle(view: CampaignView, seat: Seat) -> bool:
 
 def must_ask(view: CampaignView, seat: Seat) -> bool:
     """What the GM took away, by revoking a seat or by leaving it only to watch, only the GM gives back."""
-    # Each assignment makes a new `Seat`, and no other than the GM's leaves one without a fighter.
-    return seat.revoked or (seat.spectator and making(view, seat.id).ledger.seats[seat.id] is not seat)
+    # No assignment but the GM's leaves a seat without a fighter.
+    return seat.revoked or (seat.spectator and seat.reassigned)
 
 
 def of_the_party(view: CampaignView, fighter_id: str | None) -> tuple[FighterId, ...]:

@@ -78,7 +78,7 @@ class DecisionsCheck(Check):
                 self.stop_at(last + 1, f"The log ends at record {last}, in the middle of a request.")
         elif not self.view.moment.seq:
             self.give_up(1, "There is nothing to check.")
-        requests = counted(len(self.view.history.moments) - 1, "request")
+        requests = counted(self.view.history.requests_loaded, "request")
         return self.verdict(f"{requests} decided again from the commands and dice, with the same results.")
 
     def _settle(self, whole: bool) -> None:

@@ -36,7 +36,7 @@ class DiceCheck(Check):
                 self._committed(record.seq, event.commitment)
             case DiceRevealed():
                 self._revealed(record.seq, event.seed, event.rolls)
-            case DiceAssigned() if event.record in self.throws.by_seq:
+            case DiceAssigned() if event.record in self.throws:
                 self.throws.add(record, event, self.live)
             case DiceAssigned():
                 self.fail(record.seq, f"Record {record.seq} reuses the dice of record {event.record}, which has none.")
@@ -58,7 +58,7 @@ class DiceCheck(Check):
             fault = "a roll was skipped" if event.number > due else "a roll was repeated"
             self.fail(seq, f"Record {seq} is roll {event.number} of its seed, where roll {due} was due: {fault}.")
         else:
-            self.waiting.append(self.throws.by_seq[seq])
+            self.waiting.append(self.throws.at(seq))
 
     def _committed(self, seq: int, commitment: str) -> None:
         if commitment in self.committed:

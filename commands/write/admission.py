@@ -65,7 +65,7 @@ def admit(lens: Lens, state: State, command: StoryCommand, own: RollId | None) -
 
 def too_late(lens: Lens, roll: RollId) -> Refused:
     """Tell the slower of two people what the quicker one did."""
-    steps = map(lens.view.standing, reversed(lens.view.history.index.rolls.get(ids.opener(roll), ())))
+    steps = map(lens.view.standing, reversed(lens.view.history.steps_of_roll(ids.opener(roll))))
     last = next((seen for step in steps if step and (seen := lens.action(step))), None)
     if last is None:
         return Refused("That roll is not open.", "attack")

@@ -53,10 +53,10 @@ class _LiveRoller:
         self.play.undone_rolls.remove(first)
         if not self.same_dice:
             dice = first_of([draft.throw(self.action, count, self.typed)], count)
-            if self.typed is None or throws.by_seq[before[1].records[0]].server or dice.total != before[1].total:
+            if self.typed is None or throws.at(before[1].records[0]).server or dice.total != before[1].total:
                 draft.add(self.action, DiceRetried(first.id))
             return dice
-        pool = list(dict.fromkeys([*(throws.by_seq[seq] for seq in before[1].records), *throws.of(first.id)]))
+        pool = list(dict.fromkeys([*(throws.at(seq) for seq in before[1].records), *throws.of(first.id)]))
         draft.add(self.action, *(DiceAssigned(self.action, throw.seq) for throw in pool))
         if missing := count - first_of(pool, count).count:
             pool.append(draft.throw(self.action, missing, None))

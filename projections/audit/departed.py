@@ -12,17 +12,17 @@ def departed(lens: Lens) -> dict[FighterId, tuple[str, str | None]]:
     """Each one's name, and the encounter in which they were made. The latest come last."""
     view, found = lens.view, {}
     fights = [None, *(each.name for each in view.state.encounters)]
-    for key in list(view.history.index.names):
+    for key in view.history.index.ever_named():
         gone = ids.is_fighter(key) and key not in view.state.fighters and key not in lens.secrets
-        if gone and (namings := view.namings(key)) and lens.action(namings[0][0]):
-            found[FighterId(key)] = lens.name(key), fights[view.state.encounters_begun(namings[0][0].id)]
+        if gone and (namings := view.find("named", key)) and lens.sees_line(namings[0].id):
+            found[FighterId(key)] = lens.name(key), fights[view.state.encounters_begun(namings[0].id)]
     return found
 
 
 def last_seen(lens: Lens, fighter: FighterId) -> State | None:
     """The state just before they left."""
     view = lens.view
-    for action in view.that_stand(view.history.index.retirers.get(fighter, ()))[-1:]:
+    for action in view.find("retired", fighter)[-1:]:
         before, _ = story.split(encounter_spans(view)[view.state.encounters_begun(action.id)].last, action.id)
         return lens.as_seen_then(story.state_after(before))
     return None

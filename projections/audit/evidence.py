@@ -5,7 +5,6 @@ from fractions import Fraction
 from msgspec import Struct
 
 from events.values import Dice
-from projections.history.campaign_view import CampaignView
 from projections.history.throws import Throw
 from projections.lens.visibility import Lens
 from rules import dice, odds
@@ -53,13 +52,8 @@ def odds_of(total: int, count: int) -> Odds:
     return Odds(str(exactly), str(further), sentence)
 
 
-def _seed(view: CampaignView, throw: Throw) -> str | None:
-    seq, seed = view.history.throws.seeds.get(throw.commitment or "", (0, None))
-    return seed if seq <= view.moment.seq else None
-
-
 def source(lens: Lens, throw: Throw) -> Source:
-    seed, moment = _seed(lens.view, throw), lens.view.history.holding(throw.seq)
+    seed, moment = lens.view.history.throws.seed_of(throw, lens.view.moment.seq), lens.view.history.holding(throw.seq)
     proved = seed is not None and dice.draw(bytes.fromhex(seed), throw.number or 0, throw.count) == throw.faces
     return Source(
         throw.seq, throw.server, throw.faces, throw.total, lens.seat_name(moment.by, moment.seq), moment.at,
@@ -68,5 +62,5 @@ def source(lens: Lens, throw: Throw) -> Source:
 
 
 def rolled(lens: Lens, used: Dice) -> Evidence:
-    sources = tuple(source(lens, lens.view.history.throws.by_seq[seq]) for seq in used.records)
+    sources = tuple(source(lens, lens.view.history.throws.at(seq)) for seq in used.records)
     return Evidence(used.faces, used.total, used.count, sources, odds_of(used.total, used.count))

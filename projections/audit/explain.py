@@ -69,7 +69,7 @@ def explain(lens: Lens, action_id: ActionId) -> Explanation:
     if asked is None or timeline.line(lens, action_id) is None:
         raise Missing("There is no such action in this campaign.")
     opener = story.opener_of(asked)
-    members = sorted({action_id, *filter(view.latest, view.history.index.rolls.get(opener, ()))}, key=ids.place)
+    members = sorted({action_id, *filter(view.latest, view.history.steps_of_roll(opener))}, key=ids.place)
     public = Lens(view, PUBLIC) if lens.seat.gm else None
     placed = [
         (line, action, before)
@@ -98,15 +98,15 @@ def _placed(view: CampaignView, members: list[ActionId]) -> Iterator[tuple[Actio
 
 def _as_it_last_stood(view: CampaignView, action: ActionId) -> Step:
     history = view.history
-    versions = [version for version in history.lines[action] if version[0].seq <= view.moment.seq]
+    versions = [version for version in history.versions(action) if version[0].seq <= view.moment.seq]
     taken_back = versions[-1][0]
-    return story.split(history.at(taken_back.actions[0].seq - 1).step, action)[1][0]
+    return story.split(history.before(taken_back).step, action)[1][0]
 
 
 def _part(lens: Lens, line: Line, action: Action, before: State) -> Part:
     seen, history = lens.action(action), lens.view.history
     assert seen, "it has a line"
-    used, first_version = line.dice, history.lines[action.id][0][1]
+    used, first_version = line.dice, history.versions(action.id)[0][1]
     unused = (
         throw
         for throw in history.throws.of(action.id)
@@ -130,11 +130,11 @@ def _part(lens: Lens, line: Line, action: Action, before: State) -> Part:
 
 def tries(lens: Lens, action: ActionId) -> tuple[Line, ...]:
     throws = lens.view.history.throws
-    while action in throws.first_try:
-        action = throws.first_try[action]
+    while earlier := throws.first_try(action):
+        action = earlier
     chain = [action]
-    while chain[-1] in throws.second_try:
-        chain.append(throws.second_try[chain[-1]])
+    while later := throws.second_try(chain[-1]):
+        chain.append(later)
     lines = tuple(line for each in chain if (line := timeline.line(lens, each))) if len(chain) > 1 else ()
     return lines if len(lines) > 1 else ()
 

@@ -111,7 +111,7 @@ def _totals(lens: Lens, span: EncounterSpan) -> _Totals:
         for event in map(lens.on(action).event, rolls):
             if isinstance(event, RollMade | AspectInvoked) and event.dice and event.dice.records not in taken:
                 records = event.dice.records
-                server = all(throws.by_seq[seq].server for seq in records)
+                server = all(throws.at(seq).server for seq in records)
                 counted_earlier = server and span.opening and records[0] < ids.place(span.opening.action.id)[0]
                 if (server or view.standing(action_id)) and not counted_earlier:
                     taken.add(records)
@@ -135,7 +135,7 @@ def luck(lens: Lens, encounter: ActionId | None = None) -> LuckReport:
     """Over the whole campaign, unless an encounter is named."""
     cache, totals = ProjectionCache(lens), defaultdict[_Thrower, Counter[int]](Counter)
     for number, span in reversed(list(enumerate(cache.spans))):
-        if encounter in (None, span.chapter and span.chapter.id):
+        if encounter in (None, span.encounter and span.encounter.id):
             for thrower, counts in cache.read(number, _totals).items():
                 totals[thrower].update(counts)
     everyone = _rollers(totals, lambda _: _EVERYONE) or (LuckOf(*_EVERYONE, None, None),)

@@ -37,9 +37,9 @@ class Places:
 
 
 def _landmarks(span: EncounterSpan) -> tuple[list[tuple[int, ...]], list[Place]]:
-    if span.chapter is None:
+    if span.encounter is None:
         return [], [Place()]
-    starts, places = [], [Place(span.chapter.id, span.chapter.name, 1)]
+    starts, places = [], [Place(span.encounter.id, span.encounter.name, 1)]
     for action, event in ((step.action, event) for step in span.steps() for event in step.action.events):
         if type(event) in _LANDMARKS:
             starts.append(ids.place(action.id))

@@ -95,9 +95,9 @@ def _flags(view: CampaignView, action: ActionId) -> Iterator[Only]:
         yield "rolls"
     if view.standing(action) is None:
         yield "undone"
-    if action in history.throws.first_try:
+    if history.throws.first_try(action) is not None:
         yield "second_tries"
-    if len(history.lines[action]) > 1 or "." in action:
+    if len(history.versions(action)) > 1 or "." in action:
         yield "corrected"
 
 
@@ -120,7 +120,7 @@ def _digest(lens: Lens, span: EncounterSpan) -> _Digest:
     lines = [line for each in span.lines() if (line := timeline.line(lens, each))]
     for action in filter(None, (view.latest(line.id) for line in lines)):
         marks.update(each for each in _named(lens, action) if isinstance(each, str))
-        marks.update(_flags(view, action.id), (view.history.lines[action.id][0][0].by,))
+        marks.update(_flags(view, action.id), (view.history.first_request(action.id).by,))
         marks.update((action.command.do, STORY_COMMANDS[action.command.do].heading.key))
     return _Digest([line.id for line in lines], "\n".join(map(_searched, lines)), marks)
 
@@ -152,7 +152,7 @@ class _Search:
         for action_id in self.disputed:
             disputed[self.view.state.encounters_begun(action_id)].add(action_id)
         for number, span in reversed(list(enumerate(cache.spans[: last + 1]))):
-            if query.encounter not in (None, span.chapter and span.chapter.id):
+            if query.encounter not in (None, span.encounter and span.encounter.id):
                 continue
             if query.only == "disputed":
                 yield from sorted(disputed[number], key=ids.place, reverse=True)
@@ -169,7 +169,7 @@ class _Search:
             return False
         if query.kind and query.kind not in (action.command.do, STORY_COMMANDS[action.command.do].heading.key):
             return False
-        if query.seat and history.lines[action.id][0][0].by != query.seat:
+        if query.seat and history.first_request(action.id).by != query.seat:
             return False
         if query.encounter or query.exchange is not None:
             place = self.places[action.id]

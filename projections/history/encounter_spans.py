@@ -1,11 +1,9 @@
 """The story cut where each encounter opens, so that a long campaign can be read a piece at a time."""
 
-from bisect import bisect_left
 from itertools import takewhile, zip_longest
 
 from msgspec import Struct
 
-from events import ids
 from events.ids import ActionId
 from projections.history import story
 from projections.history.campaign_view import CampaignView
@@ -14,10 +12,10 @@ from projections.state import EncounterSummary
 
 
 class EncounterSpan(Struct, frozen=True, eq=False):
-    """An encounter and all that follows it, up to the next. The first volume is what came before any."""
+    """An encounter and all that follows it, up to the next. The first span is what came before any."""
 
     view: CampaignView
-    chapter: EncounterSummary | None
+    encounter: EncounterSummary | None
     opening: Step | None
     following: Step | None  # the next opening. Any change to the story before it makes it a new object
 
@@ -30,29 +28,31 @@ class EncounterSpan(Struct, frozen=True, eq=False):
         return list(takewhile(lambda step: step is not before, story.backwards(self.last)))[::-1]
 
     def lines(self) -> list[ActionId]:
-        """With those that were taken back."""
-        order = self.view.history.order
-        first, end = (
-            bisect_left(order, ids.place(step.action.id), key=ids.place) if step else None
-            for step in (self.opening, self.following)
-        )
-        return order[first:end]
+        """Return the ids of its lines, with those that were taken back."""
+        first, end = (step.action.id if step else None for step in (self.opening, self.following))
+        return self.view.history.lines(first, end)
+
+
+class _LastFound:
+    openings: tuple[Step, ...] = ()
 
 
 def _openings(view: CampaignView) -> tuple[Step, ...]:
-    """The walk back ends at the first that is still as it was when last asked."""
-    known, chapters, found = view.history.openings, view.state.encounters, list[Step]()
+    """Return each encounter's first step. The walk back ends at one that is still as it was when last asked."""
+    last = view.history.remembered(_LastFound, _LastFound)
+    known, encounters, found = last.openings, view.state.encounters, list[Step]()
     steps = story.backwards(view.moment.step)
-    for index in reversed(range(len(chapters))):
-        opening = next(step for step in steps if step.action.id == chapters[index].id)
+    for index in reversed(range(len(encounters))):
+        opening = next(step for step in steps if step.action.id == encounters[index].id)
         if index < len(known) and known[index] is opening:
             break
         found.append(opening)
-    view.history.openings = openings = (*known[: len(chapters) - len(found)], *reversed(found))
+    last.openings = openings = (*known[: len(encounters) - len(found)], *reversed(found))
     return openings
 
 
 def encounter_spans(view: CampaignView) -> list[EncounterSpan]:
+    view.history.check_whole()
     openings = _openings(view)
     parts = zip_longest((None, *view.state.encounters), (None, *openings), openings)
     return [EncounterSpan(view, *each) for each in parts]

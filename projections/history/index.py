@@ -1,24 +1,25 @@
-"""Finding the versions of actions that touched a thing, without walking the story. It only grows."""
+"""An index of the actions that named, hid, revealed or removed each thing, so that nobody walks the story for them."""
 
 from collections import defaultdict
-from typing import Any, assert_never, get_args
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal, assert_never, get_args
+
+from msgspec import Struct, field
 
 from events import ids
 from events.ids import ActionId, AspectId
-from events.log.kinds import STORY_KINDS
 from events.story.aspects import AspectCreated, AspectRemoved, AspectReworded
-from events.story.base import RollEvent
 from events.story.encounter import EncounterClosed, EncounterOpened
 from events.story.harm import ConsequenceCleared, ConsequenceTaken
 from events.story.roster import FighterJoined, FighterRenamed, FighterRetired, SheetWritten, TracksSized
 from events.story.secrets import SecretHidden, SecretRevealed
 from events.story.zones import ZoneMapped
+from projections.history.not_loaded import NotLoaded, check_loaded
 from projections.history.story import Action
 
-Touched = defaultdict[str, list[Action]]
+Topic = Literal["named", "attached", "hidden", "revealed", "sheet_written", "removed", "retired", "made_a_mob"]
 
-
-_Noted = (
+_Indexed = (
     FighterJoined
     | FighterRenamed
     | FighterRetired
@@ -36,83 +37,158 @@ _Noted = (
     | EncounterClosed
 )
 # Looking a type up is several times as quick as `isinstance` on a Struct, and every event is asked.
-_NOTED = set(get_args(_Noted))
-_OF_ROLLS = {kind for kind in STORY_KINDS if issubclass(kind, RollEvent)}
+INDEXED_KINDS = frozenset(get_args(_Indexed))
+
+
+class Entry(Struct, frozen=True, gc=False, array_like=True):
+    """One version of an action that did something to a thing. It may have been taken back since."""
+
+    id: ActionId
+    seq: int
+    aspect: AspectId | None = None  # the one that it attached
+    event: FighterJoined | FighterRenamed | ZoneMapped | SheetWritten | None = None  # the name or sheet that it gave
+
+    @property
+    def name(self) -> str:
+        assert self.event and not isinstance(self.event, SheetWritten)
+        return self.event.name
+
+
+class StoredIndex(Struct, frozen=True):
+    """The part of an index that a snapshot keeps: all about some things, and nothing about the others."""
+
+    seq: int = 0
+    things: frozenset[str] = frozenset()  # a fighter's id also stands for their sheet
+    entries: dict[Topic, dict[str, list[Entry]]] = field(default_factory=dict)
+    closings: list[Entry] = field(default_factory=list)
+    taken_back: frozenset[int] = frozenset()  # the seqs of the entries that do not stand
+    unmade: frozenset[str] = frozenset()  # the things whose making action does not stand
 
 
 class Index:
-    """By the id of the thing. A version that is listed may since have been taken back.
+    """It only grows, and other threads read it meanwhile."""
 
-    Other threads read it as it grows: use `get`, and copy the keys before going through them.
-    """
+    def __init__(self, stored: StoredIndex) -> None:
+        self._stored = stored
+        self._entries = {topic: defaultdict(list, stored.entries.get(topic, {})) for topic in get_args(Topic)}
+        self._closings = stored.closings
+        self._first_opening: Entry | None = None
+        self._rewordings: list[tuple[str, Entry]] = []
 
-    def __init__(self) -> None:
-        self.rolls: defaultdict[ActionId, list[ActionId]] = defaultdict(list)  # each one's actions, by its first
-        self.names: defaultdict[str, list[tuple[Action, str]]] = defaultdict(list)  # of fighters and zones
-        self.attached: defaultdict[str, list[AspectId]] = defaultdict(list)  # to a fighter or a sheet
-        self.hiders: Touched = defaultdict(list)
-        self.revealers: Touched = defaultdict(list)
-        self.rewriters: Touched = defaultdict(list)  # of a sheet
-        self.removers: Touched = defaultdict(list)  # of an aspect
-        self.retirers: Touched = defaultdict(list)
-        self.opens: list[Action] = []
-        self.closes: list[Action] = []
-        # Each with its subject, whose earlier lines it can make read otherwise.
-        self.retellers: list[tuple[str, Action]] = []
-        self.mobs: set[str] = set()  # all who have ever been one
+    def covers(self, thing: str) -> bool:
+        """Return whether all of a thing's entries are here."""
+        try:
+            self._check(thing)
+        except NotLoaded:
+            return False
+        return True
 
-    def add(self, action: Action) -> None:
-        opener = None
-        event: Any
-        for event in action.events:
-            kind = type(event)
-            if opener is None and kind in _OF_ROLLS:
-                opener = ids.opener(event.roll)
-                if action.id not in self.rolls[opener]:
-                    self.rolls[opener].append(action.id)
-            elif kind in _NOTED:
-                self._note(action, event)
+    def _check(self, thing: str) -> None:
+        if self._stored.seq and ids.owner(thing) not in self._stored.things and ids.is_thing(thing):
+            check_loaded(ids.maker(thing), self._stored.seq)
 
-    def _retells(self, subject: str, action: Action) -> None:
-        if ids.maker(subject) != action.id:
-            self.retellers.append((subject, action))
+    def _check_whole(self) -> None:
+        if self._stored.seq:
+            raise NotLoaded
 
-    def _note(self, action: Action, event: _Noted) -> None:
+    def find(self, topic: Topic, thing: str) -> Sequence[Entry]:
+        """Return a thing's entries, in the order in which they were written."""
+        found: list[Entry] | None = self._entries[topic].get(thing)
+        if found is None:
+            self._check(thing)
+        return found or ()
+
+    def aspects_on(self, owner: str) -> list[AspectId]:
+        """Return every aspect that was ever on this fighter or sheet."""
+        return [each.aspect for each in self.find("attached", owner) if each.aspect]
+
+    def owners_of_aspects(self, things: Iterable[str]) -> list[str]:
+        """Return those of these that ever had an aspect, less any who were gone before the snapshot."""
+        attached = self._entries["attached"]
+        return [each for each in things if each in attached]
+
+    def ever_hidden(self) -> list[str]:
+        """Return all that was ever hidden, less what was gone before the snapshot: nothing that is loaded names it."""
+        return list(self._entries["hidden"])
+
+    def has_any(self, topic: Literal["hidden", "revealed"]) -> bool:
+        """Return whether any of the things in `ever_hidden` has such an entry."""
+        return bool(self._entries[topic])
+
+    def ever_named(self) -> list[str]:
+        """Return every fighter and zone that there has been."""
+        self._check_whole()
+        return list(self._entries["named"])
+
+    def closings(self) -> Sequence[Entry]:
+        return self._closings
+
+    def first_opening(self) -> Entry | None:
+        self._check_whole()
+        return self._first_opening
+
+    def rewordings(self) -> list[tuple[str, Entry]]:
+        """Return each action that can change how a thing's earlier lines read, with that thing."""
+        self._check_whole()
+        return list(self._rewordings)
+
+    def up_to(self, seq: int, things: frozenset[str]) -> dict[Topic, dict[str, list[Entry]]]:
+        """Return the entries about these things that had been written by this record."""
+        return {
+            topic: {
+                thing: kept
+                for thing, entries in list(by_thing.items())
+                if ids.owner(thing) in things and (kept := [each for each in entries if each.seq <= seq])
+            }
+            for topic, by_thing in self._entries.items()
+        }
+
+    def _put(self, topic: Topic, thing: str, action: Action, aspect: AspectId | None = None, event: Any = None) -> None:
+        self._check(thing)
+        self._entries[topic][thing].append(Entry(action.id, action.seq, aspect, event))
+
+    def _reword(self, thing: str, action: Action) -> None:
+        if ids.maker(thing) != action.id:
+            self._rewordings.append((thing, Entry(action.id, action.seq)))
+
+    def add(self, action: Action, event: _Indexed) -> None:
         match event:
             case FighterJoined() | FighterRenamed():
-                self.names[event.fighter].append((action, event.name))
-                self._retells(event.fighter, action)
+                self._put("named", event.fighter, action, event=event)
+                self._reword(event.fighter, action)
             case FighterRetired():
-                self.retirers[event.fighter].append(action)
-                self._retells(event.fighter, action)
+                self._put("retired", event.fighter, action)
+                self._reword(event.fighter, action)
             case TracksSized():
-                if event.quality or event.fighter in self.mobs:  # a mob's name takes a plural verb
-                    self.mobs.add(event.fighter)
-                    self._retells(event.fighter, action)
+                if event.quality:
+                    self._put("made_a_mob", event.fighter, action)
+                if self.find("made_a_mob", event.fighter):  # a mob's name takes a plural verb
+                    self._reword(event.fighter, action)
             case ZoneMapped():
-                self.names[event.zone].append((action, event.name))
+                self._put("named", event.zone, action, event=event)
             case AspectCreated() | ConsequenceTaken():
                 if event.fighter:
-                    self.attached[event.fighter].append(event.aspect)
+                    self._put("attached", event.fighter, action, event.aspect)
                     if isinstance(event, AspectCreated) and event.sort == "character":
-                        self.attached[ids.sheet(event.fighter)].append(event.aspect)
+                        self._put("attached", ids.sheet(event.fighter), action, event.aspect)
             case AspectReworded():
-                self.removers[event.was].append(action)
-                for owner in (event.fighter,) if event.slot else (event.fighter, ids.sheet(event.fighter)):
-                    self.attached[owner].append(event.aspect)
+                self._put("removed", event.was, action)
+                self._put("attached", event.fighter, action, event.aspect)
+                if not event.slot:
+                    self._put("attached", ids.sheet(event.fighter), action, event.aspect)
             case AspectRemoved() | ConsequenceCleared():
-                self.removers[event.aspect].append(action)
+                self._put("removed", event.aspect, action)
             case SheetWritten():
-                self.rewriters[ids.sheet(event.fighter)].append(action)
+                self._put("sheet_written", ids.sheet(event.fighter), action, event=event)
             case SecretHidden():
-                self.hiders[event.subject].append(action)
-                self._retells(event.subject, action)
+                self._put("hidden", event.subject, action)
+                self._reword(event.subject, action)
             case SecretRevealed():
-                self.revealers[event.subject].append(action)
-                self._retells(event.subject, action)
+                self._put("revealed", event.subject, action)
+                self._reword(event.subject, action)
             case EncounterOpened():
-                self.opens.append(action)
+                self._first_opening = self._first_opening or Entry(action.id, action.seq)
             case EncounterClosed():
-                self.closes.append(action)
+                self._closings.append(Entry(action.id, action.seq))
             case _:
                 assert_never(event)

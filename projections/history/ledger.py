@@ -1,4 +1,4 @@
-"""What the ledger adds up to: the live commitment, the seats, the disputes, the shares and the plans."""
+"""The ledger, folded: the live commitment, the seats, the disputes, the shares and the plans."""
 
 from collections.abc import Iterator, Mapping
 from typing import assert_never
@@ -41,6 +41,9 @@ class Seat(Struct, frozen=True):
     gm: bool = False
     fighters: tuple[FighterId, ...] = ()
     revoked: bool = False
+    created_at: str = ""
+    assignment: str = ""  # the hash of the record that last assigned it, which voids any earlier token
+    reassigned: bool = False
 
     @property
     def spectator(self) -> bool:
@@ -66,7 +69,7 @@ class DisputeStatus(Struct, frozen=True):
 
 
 class Disputes(Mapping[ActionId, DisputeStatus]):
-    """As they stood at one record. All moments share one table, since a copy each would grow with the square."""
+    """The disputes at one record. All moments share one dict, since a copy each would grow with the square."""
 
     def __init__(self, shared: dict[ActionId, list[tuple[int, DisputeStatus]]] | None = None, seq: int = 0) -> None:
         self._shared, self._seq = {} if shared is None else shared, seq
@@ -113,7 +116,9 @@ def evolve(ledger: Ledger, record: Record, event: AnyEvent) -> Ledger:
         case DiceRevealed():
             return replace(ledger, commitment=None)
         case SeatAssigned():
-            seat = Seat(event.seat, event.name, event.gm, event.fighters)
+            old = ledger.seats.get(event.seat)
+            created_at = old.created_at if old else record.at
+            seat = Seat(event.seat, event.name, event.gm, event.fighters, False, created_at, record.hash, bool(old))
             return replace(ledger, seats={**ledger.seats, seat.id: seat})
         case SeatRevoked():
             return replace(ledger, seats={**ledger.seats, event.seat: replace(ledger.seats[event.seat], revoked=True)})

@@ -1,6 +1,6 @@
-"""Working a reading of a volume out once, and again only when something can have changed it.
+"""Caching what a projection makes of each encounter, until something happens that could change it.
 
-That is a change to the story up to the volume's end, or a later name, hiding or reveal of something that it knew.
+That is a change to the story up to the encounter's end, or a later name, hiding or reveal of something in it.
 """
 
 import threading
@@ -15,57 +15,60 @@ from projections.lens.visibility import Lens
 T = TypeVar("T")
 
 
-class _Reading:
+class _Cached:
     def __init__(self) -> None:
         self.lock = threading.Lock()
-        self.of: object = None
+        self.valid_for: object = None
         self.value: Any = None
 
 
 class ProjectionCache:
-    """A campaign in memory keeps one reading of each sort, for each volume and each way of seeing it."""
+    """A campaign in memory keeps one result of each projection, for each encounter and each way of seeing it."""
 
     def __init__(self, lens: Lens) -> None:
         self.lens, self.spans = lens, encounter_spans(lens.view)
-        hiders, own = lens.view.history.index.hiders, lens.seat.fighters
-        self._viewer = lens.seat.gm or tuple(each for each in own if each in hiders or ids.sheet(each) in hiders)
+        index = lens.view.history.index
+        own_secrets = (
+            each for each in lens.seat.fighters if index.find("hidden", each) or index.find("hidden", ids.sheet(each))
+        )
+        self._viewer = lens.seat.gm or tuple(own_secrets)
 
     @cached_property
     def _later(self) -> list[list[Hashable]]:
-        """For each volume, what was done afterwards to the things that it knew, and whether that stands."""
+        """For each span, what was done afterwards to the things in it, and whether that stands."""
         view, found = self.lens.view, list[list[Hashable]]([] for _ in self.spans)
-        for subject, action in list(view.history.index.retellers):
-            first, end = map(view.state.encounters_begun, (ids.maker(subject), action.id))
-            if first < end and action.seq <= view.moment.seq:
-                done: tuple[Hashable, ...] = (action.seq, view.standing(action.id) is action)
-                if subject in view.history.index.revealers:
-                    done += self._changes_to(subject)
+        for subject, entry in view.history.index.rewordings():
+            first, end = map(view.state.encounters_begun, (ids.maker(subject), entry.id))
+            if first < end and entry.seq <= view.moment.seq:
+                done = (entry.seq, view.history.stands(entry, view.moment.seq), *self._changes_before_reveal(subject))
                 for later in found[first:end]:
                     later.append(done)
         return found
 
-    def _changes_to(self, subject: str) -> tuple[int, ...]:
-        """A reveal does not release what was replaced before it."""
+    def _changes_before_reveal(self, subject: str) -> tuple[int, ...]:
+        """Return the seqs of what was replaced on a thing before it was revealed, which the reveal does not release."""
         view, index = self.lens.view, self.lens.view.history.index
-        changers = [*index.rewriters.get(ids.sheet(ids.owner(subject)), ())]
-        changers += [action for each in index.attached.get(subject, ()) for action in index.removers.get(each, ())]
-        last = max(ids.place(each.id) for each in index.revealers[subject])
-        return tuple(each.seq for each in view.that_stand(changers) if ids.place(each.id) <= last)
+        if not (reveals := index.find("revealed", subject)):
+            return ()
+        changes = [*index.find("sheet_written", ids.sheet(ids.owner(subject)))]
+        changes += [entry for aspect in index.aspects_on(subject) for entry in index.find("removed", aspect)]
+        last = max(ids.place(each.id) for each in reveals)
+        return tuple(each.seq for each in view.that_stand(changes) if ids.place(each.id) <= last)
 
-    def read(self, number: int, work: Callable[[Lens, EncounterSpan], T]) -> T:
-        """`work` is a function of the module that asks, and names the sort. What it gives must never be changed."""
+    def read(self, number: int, project: Callable[[Lens, EncounterSpan], T]) -> T:
+        """Return the projection of a span. `project` is also its key, and its result must never be changed."""
         view, span = self.lens.view, self.spans[number]
-        of = (
+        valid_for = (
             (span.following, self._later[number], view.moment.ledger.hidden_undone)
             if span.following
             else view.moment.hash
         )
-        reading = view.history.readings.setdefault((work, self._viewer, number), _Reading())
-        with reading.lock:
-            if reading.of != of:
-                reading.value, reading.of = work(self.lens, span), of
-            value: T = reading.value
+        cached = view.history.remembered((project, self._viewer, number), _Cached)
+        with cached.lock:
+            if cached.valid_for != valid_for:
+                cached.value, cached.valid_for = project(self.lens, span), valid_for
+            value: T = cached.value
             return value
 
-    def read_all(self, work: Callable[[Lens, EncounterSpan], T]) -> list[T]:
-        return [self.read(number, work) for number in range(len(self.spans))]
+    def read_all(self, project: Callable[[Lens, EncounterSpan], T]) -> list[T]:
+        return [self.read(number, project) for number in range(len(self.spans))]

@@ -16,6 +16,7 @@ from events.story.notes import Narrated
 from events.story.roster import FighterJoined
 from events.story.tasks import TaskBegun
 from projections.history.campaign_view import CampaignView
+from projections.history.index import Entry
 from projections.history.ledger import Seat
 from projections.history.story import Action
 from projections.state import Aspect
@@ -39,17 +40,20 @@ class Withheld(Struct, frozen=True):
 
 
 def with_parts(view: CampaignView, seat: Seat, subjects: Iterable[str]) -> frozenset[str]:
-    """A fighter's secrecy covers their sheet, and each of those covers the aspects on it. A seat knows its own."""
+    """Return these secrets with all that they cover, less the seat's own fighters.
+
+    A fighter's secrecy covers their sheet, and each of those covers the aspects on it.
+    """
     secrets, aspects = set(subjects).difference(seat.fighters, map(ids.sheet, seat.fighters)), view.state.aspects
     secrets |= {ids.sheet(each) for each in secrets if ids.is_fighter(each)}
-    attached = view.history.index.attached
-    for owner in [each for each in secrets if each in attached]:
-        secrets.update(each for each in attached[owner] if _covers(owner, aspects.get(each)))
+    index = view.history.index
+    for owner in index.owners_of_aspects(secrets):
+        secrets.update(each for each in index.aspects_on(owner) if _covers(owner, aspects.get(each)))
     return frozenset(secrets)
 
 
 def _covers(owner: str, aspect: Aspect | None) -> bool:
-    """None is one that has gone. One that was revealed apart from its sheet is covered only by its fighter."""
+    """An aspect that has gone is None. One that was revealed apart from its sheet is covered only by its fighter."""
     return aspect is None or (aspect.fighter == ids.owner(owner) and (ids.is_fighter(owner) or not aspect.apart))
 
 
@@ -72,25 +76,25 @@ def things_made(action: Action) -> list[str]:
 
 
 def hidden_now(view: CampaignView) -> frozenset[str]:
-    """With what was taken back whole before anyone saw it, or was hidden once it was taken back."""
-    hidden = view.state.hidden
-    ever = [*view.history.index.hiders, *view.moment.ledger.hidden_undone]
-    return hidden.union(each for each in ever if each not in hidden and not view.standing(ids.maker(each)))
+    """Return what is hidden, with what was taken back before anyone saw it, or was hidden once it was taken back."""
+    hidden, history = view.state.hidden, view.history
+    ever = [*history.index.ever_hidden(), *view.moment.ledger.hidden_undone]
+    return hidden.union(each for each in ever if each not in hidden and not history.is_made(each, view.moment.seq))
 
 
-def lapsed(view: CampaignView) -> frozenset[str]:
-    """What undo or a correction left in the open, with no reveal. What was taken back with its hiding stays secret."""
+def no_longer_hidden(view: CampaignView) -> frozenset[str]:
+    """Return what undo or a correction left in the open, with no reveal."""
     index = view.history.index
 
     def revealed(subject: str) -> bool:
-        hidden_at = max(map(_position, index.hiders[subject]))
-        return any(_position(each) >= hidden_at for each in view.that_stand(index.revealers.get(subject, ())))
+        hidden_at = max(map(_position, index.find("hidden", subject)))
+        return any(_position(each) >= hidden_at for each in view.find("revealed", subject))
 
-    return frozenset(each for each in list(index.hiders) if each not in view.state.hidden and not revealed(each))
+    return frozenset(each for each in index.ever_hidden() if each not in view.state.hidden and not revealed(each))
 
 
-def _position(action: Action) -> Position:
-    return ids.place(action.id)
+def _position(entry: Entry) -> Position:
+    return ids.place(entry.id)
 
 
 class PastSecrets:
@@ -102,19 +106,19 @@ class PastSecrets:
 
     def __init__(self, view: CampaignView) -> None:
         self._view, self._index = view, view.history.index
-        self._closes = [*map(_position, view.that_stand(self._index.closes))]
+        self._closes = [*map(_position, view.that_stand(self._index.closings()))]
         self.hidden_at: dict[str, Position] = {}  # of what was in sight in an encounter that had closed by then
-        self._reach: dict[str, Position] = {}
-        self._veils: list[tuple[Position, Position, Withheld]] = []
-        self._lost: set[str] = set()  # aspects that came and went unseen
-        for subject in list(self._index.hiders):
+        self._secret_from: dict[str, Position] = {}
+        self._stretches: list[tuple[Position, Position, Withheld]] = []  # in which an old wording stays withheld
+        self._never_seen: set[str] = set()  # aspects that came and went while their owner was hidden
+        for subject in self._index.ever_hidden():
             # To hide a note is to hide that one line, wherever it is.
             if not ids.is_note(subject):
                 self._read(subject)
 
     def _read(self, subject: str) -> None:
-        reveals = [*map(_position, self._view.that_stand(self._index.revealers.get(subject, ())))]
-        for hidden_at in map(_position, self._view.that_stand(self._index.hiders[subject])):
+        reveals = [*map(_position, self._view.find("revealed", subject))]
+        for hidden_at in map(_position, self._view.find("hidden", subject)):
             after = bisect_right(reveals, hidden_at)
             if after < len(reveals):
                 self._released(subject, hidden_at, reveals[after])
@@ -122,35 +126,36 @@ class PastSecrets:
                 self._still_hidden(subject, hidden_at)
 
     def _still_hidden(self, subject: str, hidden_at: Position) -> None:
-        closed = self._closes[: bisect_left(self._closes, hidden_at)]
-        if closed and ids.place(ids.maker(subject)) < closed[-1]:
-            opened = (ids.place(each.id) for each in self._view.state.encounters)
-            self._reach[subject] = min([hidden_at, *(each for each in opened if each > closed[-1])])
+        state, closed = self._view.state, bisect_left(self._closes, hidden_at)
+        made_at = ids.place(ids.maker(subject))
+        if closed and made_at < (last_close := self._closes[closed - 1]):
+            opened = (ids.place(each.id) for each in state.encounters)
+            self._secret_from[subject] = min([hidden_at, *(each for each in opened if each > last_close)])
             self.hidden_at[subject] = hidden_at
-        elif ids.is_aspect(subject) and getattr(self._view.state.aspects.get(subject), "sort", "") != "situation":
-            self._reach[subject] = ids.place(ids.maker(subject))  # or it would hide every earlier copy of its sheet
+        elif ids.is_aspect(subject) and not (subject in state.aspects and state.aspects[subject].sort == "situation"):
+            self._secret_from[subject] = made_at  # or it would hide every earlier copy of its sheet
 
     def _released(self, subject: str, start: Position, end: Position) -> None:
-        fighter, index = ids.owner(subject), self._index
+        fighter, view = ids.owner(subject), self._view
         if not ids.is_fighter(fighter):
             return
 
-        def meanwhile(versions: Iterable[Action]) -> list[Position]:
-            return [position for position in map(_position, self._view.that_stand(versions)) if start < position <= end]
+        def meanwhile(entries: Iterable[Entry]) -> list[Position]:
+            return [position for position in map(_position, entries) if start < position <= end]
 
-        made = (each for each in index.attached.get(subject, ()) if ids.place(ids.maker(each)) >= start)
-        self._lost.update(each for each in made if meanwhile(index.removers.get(each, ())))
+        made = (each for each in self._index.aspects_on(subject) if ids.place(ids.maker(each)) >= start)
+        self._never_seen.update(each for each in made if meanwhile(view.find("removed", each)))
         whole = frozenset([fighter] if subject == fighter else [])
-        if rewrites := meanwhile(index.rewriters.get(ids.sheet(fighter), ())):
-            self._veils.append((start, rewrites[-1], Withheld(frozenset([ids.sheet(fighter)]), whole, whole)))
+        if rewrites := meanwhile(view.find("sheet_written", ids.sheet(fighter))):
+            self._stretches.append((start, rewrites[-1], Withheld(frozenset([ids.sheet(fighter)]), whole, whole)))
         # A name that only gained a number lost no word.
-        namings = pairwise(self._view.namings(fighter))
-        if renames := meanwhile(action for (_, old), (action, new) in namings if not new.startswith(f"{old} ")):
-            self._veils.append((start, renames[-1], Withheld(renamed=whole)))
+        namings = pairwise(view.find("named", fighter))
+        if renames := meanwhile(new for old, new in namings if not new.name.startswith(f"{old.name} ")):
+            self._stretches.append((start, renames[-1], Withheld(renamed=whole)))
 
     def at(self, action: ActionId) -> tuple[frozenset[str], Withheld]:
-        """What is hidden now and was in sight there, and what is in sight now and is kept there."""
+        """Return what is hidden now and was in sight at this line, and what is in sight now and is withheld there."""
         position = ids.place(action)
-        veils = (kept for start, end, kept in self._veils if start <= position < end)
-        in_sight = frozenset(subject for subject, reach in self._reach.items() if position < reach)
-        return in_sight, reduce(Withheld.__or__, veils, Withheld(frozenset(self._lost)))
+        withheld = (each for start, end, each in self._stretches if start <= position < end)
+        in_sight = frozenset(subject for subject, start in self._secret_from.items() if position < start)
+        return in_sight, reduce(Withheld.__or__, withheld, Withheld(frozenset(self._never_seen)))

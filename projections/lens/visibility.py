@@ -22,8 +22,9 @@ from events.story.base import RollEvent
 from events.story.tasks import TaskBegun
 from projections import matchups
 from projections.history.campaign_view import CampaignView
-from projections.history.history import Moment
+from projections.history.index import Entry
 from projections.history.ledger import Seat
+from projections.history.moment import Moment
 from projections.history.story import Action
 from projections.lens import secrecy
 from projections.lens.masks import Masks, blanks
@@ -77,13 +78,13 @@ class Lens:
         return PastSecrets(self.view)
 
     @cached_property
-    def _lapsed(self) -> frozenset[str]:
-        return secrecy.lapsed(self.view)
+    def _no_longer_hidden(self) -> frozenset[str]:
+        return secrecy.no_longer_hidden(self.view)
 
     def at(self, action: ActionId) -> "Lens":
         """The lens for this place in the story."""
         present = self._present or self
-        if self.seat.gm or not self.view.history.index.hiders:
+        if self.seat.gm or not self.view.history.index.has_any("hidden"):
             return present
         in_sight, kept = key = present._past.at(action)
         if key not in present._others:
@@ -99,16 +100,16 @@ class Lens:
     def on(self, version: Action) -> "Lens":
         """The lens for this version of an action. One that was taken back keeps the secrets of its time."""
         present, view = self._present or self, self.view
-        if self.seat.gm or not view.history.index.hiders:
+        if self.seat.gm or not view.history.index.has_any("hidden"):
             return present
         if view.standing(version.id) is version:
             return present.at(version.id)
         if version.seq not in present._others:
-            hidden = present._lapsed and present._lapsed & view.at(view.history.holding(version.seq).seq).state.hidden
-            if ended := view.taker_back(version):
-                hidden |= view.at(ended.actions[0].seq - 1).state.hidden
+            hidden = present._no_longer_hidden and present._no_longer_hidden & view.when_written(version).state.hidden
+            if ended := view.request_that_removed(version):
+                hidden |= view.before(ended).state.hidden
             then = present.at(version.id).also(hidden)
-            if ended and view.history.index.revealers and (past := present._past_before(ended)):
+            if ended and view.history.index.has_any("revealed") and (past := present._past_before(ended)):
                 then = then._keeping(then._kept | past.at(version.id)[1])
             present._others[version.seq] = then
         return present._others[version.seq]
@@ -121,7 +122,7 @@ class Lens:
         if isinstance((self.view.reversed_by(request) or request).asked.command, StoryCommand):
             return None
         if request.seq not in self._pasts:
-            self._pasts[request.seq] = PastSecrets(self.view.at(request.actions[0].seq - 1))
+            self._pasts[request.seq] = PastSecrets(self.view.before(request))
         return self._pasts[request.seq]
 
     def hides_sheet(self, fighter: FighterId) -> bool:
@@ -184,6 +185,12 @@ class Lens:
             events = tuple(replace(event, **blanks(type(event), Trait.QUOTED)) for event in events)
         return Seen(action.id, action.seq, action.by, action.at, action.command.do, events)
 
+    def sees_entry(self, entry: Entry) -> bool:
+        """Return whether the seat may see the name or the sheet in this entry of the index."""
+        history = self.view.history
+        then = self.on(history.action_at(entry.seq)) if entry.seq > history.snapshot_seq else self.at(entry.id)
+        return entry.event is not None and then.event(entry.event) is not None
+
     def sees_command(self, action: Action) -> bool:
         command = action.command
         if self.seat.gm:
@@ -216,7 +223,7 @@ class Lens:
     def _has_secret_aspect(self, records: Iterable[Command | Event]) -> bool:
         """A sheet sent whole repeats the aspects that it keeps, which make no event."""
         touched = {getattr(each, "fighter", None) for each in records}
-        on_sheets = (self.view.history.index.attached.get(ids.sheet(each), ()) for each in touched if each)
+        on_sheets = (self.view.history.index.aspects_on(ids.sheet(each)) for each in touched if each)
         return any(self.secrets.intersection(aspects) for aspects in on_sheets)
 
     def _sees_corrected(self, action: Action) -> bool:
@@ -224,11 +231,9 @@ class Lens:
         history, command = self.view.history, action.command
         assert isinstance(command, AnyCorrection)
         moment = history.holding(action.seq)
-        inserted = (each for each in moment.changed if history.lines[each][0][0] is moment)
+        inserted = (each for each in moment.changed if history.first_request(each) is moment)
         named = [*(inserted if isinstance(command, Insert) else [command.action]), *command.replace]
-        return all(
-            self.sees_command(version) for each in named for _, version in history.lines.get(each, ()) if version
-        )
+        return all(self.sees_command(version) for each in named for _, version in history.versions(each) if version)
 
     def sees_line(self, action_id: ActionId) -> bool:
         action = self.view.latest(action_id)
@@ -240,7 +245,7 @@ class Lens:
         if self.seat.gm:
             return False
         if isinstance(event, ActionTaken):
-            return not self.sees_command(history.versions[record.seq])
+            return not self.sees_command(history.action_at(record.seq))
         if isinstance(event, StoryEvent):
             version = history.latest(record.action, history.holding(record.seq).seq)
             if version is None or (marked(type(event), Trait.QUOTED) and not self.sees_command(version)):
@@ -253,7 +258,7 @@ class Lens:
             return state
         # What was hidden in an earlier state stays so, unless it has been revealed.
         if state.hidden is not self.view.state.hidden and (more := state.hidden - self.secrets):
-            then = self.also(more & (self._present or self)._lapsed)
+            then = self.also(more & (self._present or self)._no_longer_hidden)
             if then is not self:
                 return then.state(state)
         if self.secrets:
@@ -304,7 +309,7 @@ class Lens:
             return "someone unseen"
         if self._present and fighter in self._present.secrets:  # and may have been renamed since
             hidden_at = self._present._past.hidden_at.get(fighter, ())
-            known = [name for action, name in self.view.namings(fighter) if ids.place(action.id) < hidden_at]
+            known = [each.name for each in self.view.find("named", fighter) if ids.place(each.id) < hidden_at]
             return known[-1] if known else "someone unseen"
         present = self.view.state.fighter(fighter)
         return present.name if present else self.view.last_name(fighter)

@@ -203,8 +203,8 @@ class Account:
         else:
             who, skill, bonus, task = event.fighter, event.skill, event.bonus, served[0].task if served else None
             purpose = "defense" if event.role == "defense" else task.task if task else "attack"
-        throws, roller = self.lens.view.history.throws.by_seq, now.after.fighter(who)
-        server = all(throws[record].server for record in dice.records)
+        throws, roller = self.lens.view.history.throws, now.after.fighter(who)
+        server = all(throws.at(record).server for record in dice.records)
         listed = ListedRoll(
             self.chapter.name if self.chapter else "", now.exchange or None, now.seen.id, who, self.lens.name(who),
             purpose, skill, dice.count, dice.faces, dice.total, bonus, "server" if server else "table",

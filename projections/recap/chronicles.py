@@ -47,8 +47,8 @@ def chronicles(lens: Lens, span: EncounterSpan) -> list[Chronicle]:
 
 def _stretches(span: EncounterSpan) -> Iterator[tuple[EncounterSummary | None, int, list[Step]]]:
     """A volume is cut again wherever a game session begins outside its encounter."""
-    session, fighting = span.chapter.session if span.chapter else 1, False
-    stretch: tuple[EncounterSummary | None, int, list[Step]] = (span.chapter, session, [])
+    session, fighting = span.encounter.session if span.encounter else 1, False
+    stretch: tuple[EncounterSummary | None, int, list[Step]] = (span.encounter, session, [])
     for step in span.steps():
         command = step.action.command
         session += isinstance(command, NewSession)

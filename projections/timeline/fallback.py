@@ -5,6 +5,8 @@ from collections.abc import Callable
 from functools import wraps
 from typing import ParamSpec, TypeVar
 
+from projections.history.not_loaded import NotLoaded
+
 P = ParamSpec("P")
 T = TypeVar("T")
 Plain = TypeVar("Plain")
@@ -22,6 +24,8 @@ def or_else(plain: Plain) -> Callable[[Callable[P, T]], Callable[P, T | Plain]]:
         def guarded(*arguments: P.args, **named: P.kwargs) -> T | Plain:
             try:
                 return word(*arguments, **named)
+            except NotLoaded:
+                raise
             except Exception:
                 log.exception("A line could not be put into words, and is shown plainly.")
                 return plain

@@ -10,7 +10,7 @@ from events.commands.corrections import Correction
 from events.ids import ActionId
 from events.ledger import DisputeSettled
 from projections.history import story
-from projections.history.history import Moment
+from projections.history.moment import Moment
 from projections.lens.visibility import Lens
 from projections.state import Aspect, Fighter, State
 from projections.timeline import timeline
@@ -54,7 +54,7 @@ def _recent(lens: Lens, count: int) -> Iterator[Moment]:
         if not moment.actions:
             return
         yield moment
-        moment = lens.view.history.at(moment.actions[0].seq - 1)
+        moment = lens.view.history.before(moment)
 
 
 def _does(request: Moment, *kinds: str) -> bool:
@@ -155,7 +155,7 @@ def _change(lens: Lens, request: Moment, disputed: ActionId) -> str:
     """Say how the disputed roll read before this request, and how it reads after it, unless it has changed again."""
     history, latest = lens.view.history, lens.view.latest(disputed)
     opener = story.opener_of(latest) if latest else disputed
-    steps = sorted({opener, *history.index.rolls.get(opener, ())}, key=ids.place)
+    steps = sorted({opener, *history.steps_of_roll(opener)}, key=ids.place)
     old, new, current = (
         [version for step in steps if (version := history.standing(step, seq))]
         for seq in (request.actions[0].seq - 1, request.seq, lens.view.moment.seq)

@@ -10,8 +10,8 @@ from msgspec import Struct
 from events import ids
 from events.story.turns import ExchangeBegan
 from projections.history import encounters, story
-from projections.history.history import Moment
 from projections.history.ledger import PUBLIC
+from projections.history.moment import Moment
 from projections.history.story import Step
 from projections.lens.visibility import Lens
 from projections.state import EncounterSummary, State
@@ -80,7 +80,7 @@ class Replay:
             earlier = (timeline.line(lens, step.action.id, public=public) for step in steps)
             lines = list(islice(filter(None, earlier), LINES))
         else:
-            before, after = map(self._as_the_table_saw, (lens.view.history.at(stop.actions[0].seq - 1), stop))
+            before, after = map(self._as_the_table_saw, (lens.view.history.before(stop), stop))
             at, caption = str(stop.seq), timeline.describe_request(lens, stop)
             lines = list(islice(timeline.newest_first(lens, seq=stop.seq, public=public), LINES))
         # A frame that was played over may belong to an encounter which no longer stands.

@@ -1,6 +1,5 @@
 """The timeline: each line of the story as one seat sees it, with what undo and corrections did to it."""
 
-from bisect import bisect_left
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
@@ -16,10 +15,10 @@ from events.commands.turns import GiveTurn, NextTurn
 from events.ids import ActionId, FighterId
 from events.story.attacks import DamageRolled
 from events.story.rolls import AspectInvoked, RollMade
-from events.story.roster import FighterJoined, FighterRenamed, SheetWritten
+from events.story.roster import SheetWritten
 from events.values import Dice, Sheet
 from projections.history import story
-from projections.history.history import History, Moment
+from projections.history.moment import Moment
 from projections.history.story import Action
 from projections.lens.visibility import Lens, Seen
 from projections.state import State
@@ -123,7 +122,7 @@ def teller_of(lens: Lens, seen: Seen, state: State | None = None) -> Teller:
         fighter = known.fighter(key)
         if fighter is None or key in there.secrets:
             gone = there.name(key)
-            return Plural(gone) if key in lens.view.history.index.mobs and is_plural(gone) else gone
+            return Plural(gone) if key and is_plural(gone) and lens.view.history.index.find("made_a_mob", key) else gone
         text = fighter.name if lens.seat.gm else there.name(key)
         return Plural(text) if fighter.nameless and is_plural(text) else text
 
@@ -135,23 +134,21 @@ def teller_of(lens: Lens, seen: Seen, state: State | None = None) -> Teller:
 
 def _knew_name(lens: Lens, action: ActionId, fighter: FighterId) -> bool:
     """Whether this seat may know what the fighter was called before this line."""
-    earlier = [each for each, _ in lens.view.namings(fighter) if ids.place(each.id) < ids.place(action)]
-    seen = lens.action(earlier[-1]) if earlier else None
-    namings = (each for each in (seen.events if seen else ()) if isinstance(each, FighterJoined | FighterRenamed))
-    return any(each.fighter == fighter for each in namings)
+    earlier = [each for each in lens.view.find("named", fighter) if ids.place(each.id) < ids.place(action)]
+    return bool(earlier) and lens.sees_entry(earlier[-1])
 
 
 def _sheet_before(lens: Lens, action: ActionId, fighter: FighterId) -> Sheet | None:
     view = lens.view
     if (struck := view.latest(action)) and not view.standing(action):
-        view = view.at(view.history.holding(struck.seq).seq)  # it reads as it did, whatever has taken its place
-    writers = view.that_stand(view.history.index.rewriters.get(ids.sheet(fighter), ()))
-    earlier = [each for each in writers if ids.place(each.id) < ids.place(action)]
+        view = view.when_written(struck)  # it reads as it did, whatever has taken its place
+    earlier = [
+        each for each in view.find("sheet_written", ids.sheet(fighter)) if ids.place(each.id) < ids.place(action)
+    ]
     if not earlier:
         return Sheet()
-    seen = lens.action(earlier[-1])
-    written = (each for each in (seen.events if seen else ()) if isinstance(each, SheetWritten))
-    return next((each.sheet for each in written if each.fighter == fighter), None)
+    written = earlier[-1].event
+    return written.sheet if isinstance(written, SheetWritten) and lens.sees_entry(earlier[-1]) else None
 
 
 def say(lens: Lens, action: Action, state: State | None = None) -> str:
@@ -180,7 +177,7 @@ def _correction_reversed(lens: Lens, request: Moment) -> ActionId | None:
 def _revisions(lens: Lens, action_id: ActionId, seq: int) -> Iterator[Revision]:
     before: Action | None = None
     unnoticed: set[ActionId] = set()
-    for index, (moment, version) in enumerate(lens.view.history.lines[action_id]):
+    for index, (moment, version) in enumerate(lens.view.history.versions(action_id)):
         command = moment.asked.command
         if moment.seq <= seq and not isinstance(command, StoryCommand):
             verb = _verb(command, action_id, before, version) if index else "Inserted"
@@ -209,7 +206,7 @@ def line(lens: Lens, action_id: ActionId, seq: int | None = None, public: Lens |
     text = sentence(lens, seen) if seen else ""
     if not action or not seen or not text:
         return None
-    first, theirs = history.lines[action_id][0][0], public.action(action) if public else None
+    first, theirs = history.first_request(action_id), public.action(action) if public else None
     rolls = (event.dice for event in seen.events if isinstance(event, RollMade | DamageRolled | AspectInvoked))
     return Line(
         action_id,
@@ -221,9 +218,9 @@ def line(lens: Lens, action_id: ActionId, seq: int | None = None, public: Lens |
         history.standing(action_id, seq) is not None,
         secret=public is not None and theirs is None,
         revisions=tuple(_revisions(lens, action_id, seq)),
-        second_try=action_id in history.throws.first_try,
+        second_try=history.throws.first_try(action_id) is not None,
         working=working(seen.events, lens.at(action_id).name),
-        partly_secret=bool(public and theirs and history.index.hiders and sentence(public, theirs) != text),
+        partly_secret=bool(public and theirs and history.index.has_any("hidden") and sentence(public, theirs) != text),
     )
 
 
@@ -232,18 +229,7 @@ def newest_first(
 ) -> Iterator[Line]:
     """Every line before the one named, back to the campaign's first."""
     start = before or ids.action_at((lens.view.moment.seq if seq is None else seq) + 1)
-    return filter(None, (line(lens, each, seq, public) for each in ids_before(lens.view.history, start)))
-
-
-def ids_before(history: History, before: ActionId) -> Iterator[ActionId]:
-    """Newest first, struck lines too."""
-    order = history.order
-    end = bisect_left(order, ids.place(before), key=ids.place)
-    while end > 0:
-        chunk = order[max(0, end - PAGE) : end]
-        yield from reversed(chunk)
-        # Found again by place, since a correction may have inserted a line meanwhile.
-        end = bisect_left(order, ids.place(chunk[0]), key=ids.place)
+    return filter(None, (line(lens, each, seq, public) for each in lens.view.history.lines_before(start)))
 
 
 @or_else(PLAIN_LINE)

@@ -51,7 +51,7 @@ def correction(bench):
     """Amending the action that opened the encounter decides every other one again."""
     games, clock = {size: bench.fight(size) for size in (300, 3000)}, Clock()
     for number, size in enumerate(taking_turns(games, bench.rounds(40))):
-        amend = command("amend", action=games[size].view.history.order[0], set={"name": f"Pier {number}"})
+        amend = command("amend", action=games[size].view.history.lines()[0], set={"name": f"Pier {number}"})
         clock.time(size, games[size].send, amend)
     yield at_most("correcting the first action of 3,000 events against 300", clock[3000], clock[300], 12)
 
@@ -68,7 +68,7 @@ def correction(bench):
 def recap(bench):
     games, clock = {size: bench.fight(size) for size in (300, 3000)}, Clock()
     for size in taking_turns(games, bench.rounds(40)):
-        games[size].view.history.readings.clear()
+        games[size].view.history.forget()
         assert "Kat" in clock.time(size, encounter_markdown, games[size].view)
     yield at_most("a recap of 3,000 events against 300", clock[3000], clock[300], 12)
 

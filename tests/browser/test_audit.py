@@ -63,7 +63,7 @@ def test_a_downloaded_log_verifies_against_the_receipt_and_imports_as_a_copy(gam
 @pytest.mark.parametrize(("size", "theme"), [(PHONE, "light"), (LAPTOP, "dark")], ids=["phone", "laptop"])
 def test_the_audit_pages_are_accessible_and_fit_the_screen(repository, visit, size, theme):
     game = Game(repository, campaign_id=demo.install(repository).id)
-    attack = list(game.view.history.index.rolls)[-1]
+    attack = next(iter(game.view.state.open_rolls))
     game.do("dispute", action=attack, text="Really?")
     page, found = visit(size=size, theme=theme), {}
     for path in (

@@ -84,7 +84,7 @@ def test_a_refused_command_writes_nothing(game, seed):
 
 def propose_correction(game, player, rng):
     table = game.view
-    open_lines = [each for each in table.history.order if not table.sealed(each)][-60:]
+    open_lines = [each for each in table.history.lines() if not table.sealed(each)][-60:]
     line = rng.choice(open_lines)
     if table.standing(line) is None:
         return command("restore", action=line)

@@ -34,7 +34,7 @@ def written(db_url, game):
         report = verify(game.log().splitlines())
         assert not report.failure, report.failure
         found = {}
-        for moment in game.view.history.moments[1:]:
+        for moment in game.view.history.between(1, game.view.moment.seq):
             texts = [getattr(action.command, "text", action.command.do) for action in moment.actions]
             if any(text == "roll" or text.endswith((" begins", " ends")) for text in texts):
                 name = texts[0].removesuffix(" begins")

@@ -40,7 +40,7 @@ def unthrottled(app):
 def addresses(app, game):
     """Every page and API route of a campaign, about its latest line, roll, fighter and encounter."""
     table = game.view
-    state, latest = table.state, table.history.order[-1:]
+    state, latest = table.state, table.history.lines()[-1:]
     values = {
         "action": {*latest, *table.moment.changed[:1]},
         "encounter": [each.id for each in state.encounters[-1:]],
@@ -66,7 +66,7 @@ def other_requests(game, rng, seat):
     """One of each request that is not play, each with its sender."""
 
     def line():
-        return rng.choice(game.view.history.order[-6:])
+        return rng.choice(game.view.history.lines()[-6:])
 
     def waiting():
         return next((each.id for each in game.view.moment.ledger.disputes.waiting()), "a1")
@@ -148,7 +148,7 @@ def test_every_page_loads_after_the_first_draw_in_a_campaign_that_was_moved(app,
         command("roll", by="Ada", skill="Notice"),
         [command("attack", by="Ada", target="Ogre", skill="Fight"), command("defend", usual=True)],
         command("close"),
-        command("add_dice", action=game.view.history.order[-1], count=1),
+        command("add_dice", action=game.view.history.lines()[-1], count=1),
         command("reveal_seed"),
     ]
     for number, draw in enumerate(rng.sample(draws, 2) if seed else draws):

@@ -68,7 +68,10 @@ def main():
     ):
         game = Game(repository, "Golden")
         play(game)
-        states = (json.dumps(game.state(at=each.seq), ensure_ascii=False) for each in game.view.history.moments[1:])
+        states = (
+            json.dumps(game.state(at=each.seq), ensure_ascii=False)
+            for each in game.view.history.between(1, game.view.moment.seq)
+        )
         (FORMATS / f"{VERSION}.states.jsonl").write_bytes("".join(f"{each}\n" for each in states).encode())
         (FORMATS / f"{VERSION}.jsonl").write_bytes(game.log().encode())
         (FORMATS / f"{VERSION}.db").unlink(missing_ok=True)

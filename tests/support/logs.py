@@ -64,7 +64,7 @@ def _play(game, seed, rounds):
     for _ in range(rounds):
         player.play(game, 3)
         table = game.view
-        action = rng.choice(table.history.order[-10:])
+        action = rng.choice(table.history.lines()[-10:])
         again = player.propose(table.state)
         repeated = [again, command("undo"), again | {"dice": None, "same_dice": rng.random() < 0.6}]
         proposals = (player.propose(table.at(table.latest(action).seq - 1).state) for _ in range(20))
@@ -79,7 +79,7 @@ def _play(game, seed, rounds):
             [command("amend", action=action, set={"dice": "++0-"})],
             [command("amend", action=action, set={key: like[key] for key in like if key != "do"})],
             [[again, *rest]],
-            [command("strike", action=table.history.order[-12:][0], replace={action: like})],
+            [command("strike", action=table.history.lines()[-12:][0], replace={action: like})],
             [command("insert", after=action, command=again)],
             [command("rewind", action=action)], [command("add_dice", action=action, count=2)],
             [command("dispute", action=action, text="Really?")], [command("uphold", dispute=rng.choice(disputes))],

@@ -13,7 +13,7 @@ def every_answer(app, client, game, token, stride=1):
     table = game.view
     roll = next(iter(table.state.open_rolls), "")
     arguments = {
-        "action": table.history.order,
+        "action": table.history.lines(),
         "encounter": [each.id for each in table.state.encounters],
         "view": ["table", "tv", "roster", "between"],
         "do": ["attack", "invoke", "absorb", "create_advantage", "edit", "open", "hand_over", "start"],

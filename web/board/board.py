@@ -36,7 +36,7 @@ class Board(View):
     def __init__(self, lens: Lens, public: Lens, controls: bool = True, lines: int = timeline.PAGE) -> None:
         view = self._view = lens.view
         moment = view.moment
-        previous = view.at(moment.actions[0].seq - 1) if moment.changed else view
+        previous = view.before(moment) if moment.changed else view
         super().__init__(lens, lens.state(view.state), lens.state(previous.state))
         self._public, self.line_count = public, lines
         self.controls = controls and not lens.seat.spectator
@@ -185,7 +185,7 @@ class Board(View):
 
     def damage_line(self, roll: OpenRoll) -> Line | None:
         """The line that worked out an attack's damage."""
-        for step in map(self._view.standing, self._view.history.index.rolls.get(ids.opener(roll.id), ())):
+        for step in map(self._view.standing, self._view.history.steps_of_roll(ids.opener(roll.id))):
             if step and isinstance(step.command, Resolve) and step.command.attack == roll.id:
                 return timeline.line(self._lens, step.id)
         return None
@@ -200,7 +200,7 @@ class Board(View):
         return efforts.same_dice_label(self.asking, do, fighter)
 
     def typed_at_the_table(self, dice: Dice) -> bool:
-        return not self._view.history.throws.by_seq[dice.records[0]].server
+        return not self._view.history.throws.at(dice.records[0]).server
 
     def invokers(self, roll: OpenRoll, helps: str) -> list[FighterId]:
         return invoking.invokers(self.asking, roll, helps)

@@ -10,10 +10,10 @@ from web.http.site import repository, site
 def occupied(view: CampaignView) -> list[Seat]:
     campaign_id, seats = visit().campaign.id, view.moment.ledger.seats
 
-    def read() -> tuple[object, list[Seat]]:
+    def read() -> list[Seat]:
         with repository().database.session() as db:
-            return seats, usable(db, campaign_id, view)
+            return usable(db, campaign_id, view)
 
-    # A token changes only as its seat is assigned, which makes a new `seats`. Keeping that keeps its id from reuse.
-    found: list[Seat] = site().entries.get(("occupied", campaign_id, id(seats)), read)[1]
+    # A token changes only as its seat is assigned.
+    found: list[Seat] = site().entries.get(("claimed", campaign_id, *seats.values()), read)
     return found

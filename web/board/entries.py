@@ -34,7 +34,7 @@ class DrawnLine:
 def _is_latest_foe(lens: Lens, action: Action) -> bool:
     latest = lens.view.moment.undo
     is_foe = any(isinstance(each, FighterJoined) and each.side == "opposition" for each in action.events)
-    return is_foe and latest is not None and any(each is action for each in latest.top.actions)
+    return is_foe and latest is not None and any(each.seq == action.seq for each in latest.top.actions)
 
 
 def _button(lens: Lens, roll: list[DrawnLine], unsealed: tuple[int, ...]) -> str | None:
@@ -64,7 +64,7 @@ def told_of(lens: Lens, roll: list[DrawnLine]) -> Headline | None:
 
 def drawn(lens: Lens, lines: list[DrawnLine], macro: EntryMacro, controls: bool) -> Iterator[str]:
     """Newest first, with the steps of a roll together. Their links lead to the screen that they are shown on."""
-    unsealed, on = lens.view.first_unsealed(), screen()
+    unsealed, on = lens.view.sealed_up_to(), screen()
     rolls: dict[ActionId, list[DrawnLine]] = {}
     for line in lines:
         rolls.setdefault(line.opener, []).insert(0, line)
@@ -89,8 +89,8 @@ def entries(lens: Lens, public: Lens, count: int) -> list[DrawnLine]:
 
     # The hash of its first request tells a line from the one that has its id after a backup is restored.
     found = (
-        kept.get((wording, action, history.lines[action][0][0].hash), partial(entry, action))
-        for action in timeline.ids_before(history, ids.action_at(moment.seq + 1))
+        kept.get((wording, action, history.first_request(action).hash), partial(entry, action))
+        for action in history.lines_before(ids.action_at(moment.seq + 1))
     )
     lines: list[DrawnLine] = []
     for line in filter(None, found):

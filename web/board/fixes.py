@@ -34,7 +34,7 @@ _OWN = ("weapon", "stunts", "helpers")  # what goes with the fighter who acts
 def members(view: CampaignView, action: Action) -> list[Action]:
     """Every action of its roll that stands, in order, and this one in any case."""
     opener = story.opener_of(action)
-    standing = filter(view.standing, view.history.index.rolls.get(opener, ()))
+    standing = filter(view.standing, view.history.steps_of_roll(opener))
     found = map(view.latest, sorted({opener, action.id, *standing}, key=ids.place))
     return [each for each in found if each]
 

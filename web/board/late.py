@@ -41,7 +41,7 @@ def offers(lens: Lens, action: ActionId) -> list[Offer]:
         return []
     opener = opener_of(named)
     found: dict[str, Offer] = {}
-    members = set(view.history.index.rolls.get(opener, ()))
+    members = set(view.history.steps_of_roll(opener))
     steps = [each for each in story.split(view.moment.step, opener)[1] if each.action.id in members]
     events = [(step, event) for step in steps for event in step.action.events]
     defenders = {each.roll: each.fighter for _, each in events if isinstance(each, RollMade) and each.role == "defense"}

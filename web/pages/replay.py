@@ -70,11 +70,11 @@ def before_undo(campaign: str, action: ActionId) -> ResponseReturnValue:
     """Lead to the last frame before the run of undos that took this line back."""
     view = visit().view
     version = view.latest(action)
-    request = view.taker_back(version) if version else None
+    request = view.request_that_removed(version) if version else None
     if request is None:
         raise Missing("That line has not been undone.")
-    moment = view.history.at(request.actions[0].seq - 1)
+    moment = view.history.before(request)
     while moment.actions and (not moment.changed or isinstance(moment.asked.command, Undo)):
-        moment = view.history.at(moment.actions[0].seq - 1)
+        moment = view.history.before(moment)
     begun = view.state.encounters[: max(1, view.state.encounters_begun(ids.action_at(moment.seq)))]
     return redirect(url_for(".page", encounter=begun[-1].id if begun else None, view="happened", at=moment.seq))

@@ -85,8 +85,7 @@ class _Stream:
         """None if the seat has changed, or if the log no longer holds what was last sent, as after a restore."""
         before, holder = self.here.view.moment, self.here.holder
         follows = before.seq < view.moment.seq and view.history.at(before.seq).hash == before.hash
-        # By identity: a seat that moves to another device is assigned again as it was, and the old token is void.
-        same_seat = view.moment.ledger.seats.get(holder.id) is holder
+        same_seat = view.moment.ledger.seats.get(holder.id) == holder
         return Visit(campaign, view, self.here.seat, holder) if follows and same_seat else None
 
     def _board(self, here: Visit) -> bytes:

@@ -90,12 +90,12 @@ def _frames(lens: Lens, span: EncounterSpan, reel: _Reel) -> Iterator[list[Any]]
 
 
 def _file(lens: Lens, span: EncounterSpan) -> ReplayFile:
-    assert span.chapter
+    assert span.encounter
     reel, script = _Reel(), inlined("player.js")
     frames = list(_frames(lens, span, reel))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     policy = f"{formats.FILE_POLICY}; script-src 'sha256-{digest}'; base-uri 'none'; form-action 'none'"
-    full, short = (recaps.of_encounter(lens, span.chapter.id, length) for length in ("full", "short"))
+    full, short = (recaps.of_encounter(lens, span.encounter.id, length) for length in ("full", "short"))
     reel_data = {"pieces": list(reel.pieces), "parts": list(reel.parts), "frames": frames}
     html = (
         standalone()

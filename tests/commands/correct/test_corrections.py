@@ -180,7 +180,7 @@ def test_the_replay_shows_a_mistake_only_as_it_happened(game):
 
 def test_adding_an_aspect_to_an_old_sheet_leaves_later_invokes_on_their_own(game):
     game.duel()
-    joined = game.view.history.order[1]
+    joined = game.view.history.lines()[1]
     game.do("attack", by="Kat", target="Brute", skill="Fight")
     game.do("invoke", by="Kat", aspect="Last Scout")
 

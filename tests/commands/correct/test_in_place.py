@@ -116,7 +116,7 @@ def played(preset, mistake, rng):
         if mistake == "repeated edits" and len(turns) == edited:
             game.do("edit", fighter=game.armored, set={"armor": {"rating": 1}})
         turn = Turn(exchange, by, rng.choice(foes) if rng.random() < 0.8 else None, "".join(rng.choices("-0+", k=24)))
-        turn.before = game.view.history.order[-1]
+        turn.before = game.view.history.lines()[-1]
         gives_up = mistake in ("late invoke", "moved knockout") and turn.target in NAMED and rng.random() < 0.6
         turn.attack = turn.target and attack(game, turn, giving_up if gives_up else cheapest)
         turn.knockout = bool(turn.target) and not standing(game, turn.target)

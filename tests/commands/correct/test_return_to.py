@@ -101,7 +101,7 @@ def test_rolls_that_it_leaves_behind_count_as_undone():
     game.do("return_to", at=start)
     again = game.do("roll", by="Kat", skill="Notice")
 
-    assert game.view.history.throws.first_try == {again: first}
+    assert game.view.history.throws.first_try(again) == first
     assert verifies(game)
 
 

@@ -71,7 +71,7 @@ def test_a_players_long_list_is_refused_before_any_of_it_is_decided(table):
 
 
 def disputing(game):
-    game.do("uphold", dispute=game.do("dispute", action=game.view.history.order[0], text="Why?"))
+    game.do("uphold", dispute=game.do("dispute", action=game.view.history.lines()[0], text="Why?"))
 
 
 def noting(game):

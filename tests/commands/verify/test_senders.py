@@ -24,7 +24,7 @@ def test_what_the_gm_sent_cannot_be_passed_off_as_a_seats(sent, fighters, status
     game = MemoryGame().duel()
     seat, _ = game.seat(*fighters)
     first = game.view.moment.seq + 1
-    game.send(sent | {"action": game.view.history.order[-1]} if "action" in sent else sent)
+    game.send(sent | {"action": game.view.history.lines()[-1]} if "action" in sent else sent)
 
     forged = [each | {"by": seat} if each["seq"] >= first else each for each in game.records()]
 

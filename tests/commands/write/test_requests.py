@@ -141,7 +141,7 @@ def test_new_dice_after_an_undo_are_a_second_try(game):
 
     second = game.do("roll", by="Kat", skill="Notice")
 
-    assert game.view.history.throws.first_try == {second: first}
+    assert game.view.history.throws.first_try(second) == first
     assert other != second
 
 

@@ -148,7 +148,7 @@ def test_every_line_of_random_play_is_explained_and_no_secret_reaches_a_player(g
     shown = [luck(lens), disputes(lens), search(lens, Query())]
     latest, opened = [], ids.place(table.state.encounters[-1].id)
     shown += [why(lens, fighter, Subject()) for fighter in lens.state(table.state).fighters]
-    for action in table.history.order:
+    for action in table.history.lines():
         for viewer in (game.lens(), lens):
             try:
                 roll = explain(viewer, action)
@@ -158,7 +158,7 @@ def test_every_line_of_random_play_is_explained_and_no_secret_reaches_a_player(g
             assert action in [part.line.id for part in roll.parts]
             shown += [roll] * (viewer is lens)
             latest += [roll] * (viewer is lens and ids.place(action) >= opened)
-    names = {key: table.last_name(key) for key in table.history.index.names} | {
+    names = {key: table.last_name(key) for key in table.history.index.ever_named()} | {
         key: aspect.text for key, aspect in table.state.aspects.items()
     }
     # An encounter that had closed stays as the players saw it.

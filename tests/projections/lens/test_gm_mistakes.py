@@ -155,4 +155,6 @@ def test_only_a_reveal_lets_a_secret_out(app, client, game, slip):
     for chapter, view in itertools.product(game.view.state.encounters, ("stands", "happened")):
         replay = Replay(game.lens(seat), chapter, view)
         assert not SECRETS.search(repr([replay.frame(index) for index in range(len(replay.stops))]))
-    assert not SECRETS.search(repr([game.state(seat, at=each.seq) for each in game.view.history.moments]))
+    assert not SECRETS.search(
+        repr([game.state(seat, at=each.seq) for each in game.view.history.between(0, game.view.moment.seq)])
+    )

@@ -205,7 +205,7 @@ def test_a_held_advantage_is_hidden_with_the_roll_that_named_it_and_not_with_its
 
 
 def test_undo_and_hide_reaches_a_foe_who_was_inserted(game, player):
-    game.do("insert", after=game.view.history.order[-1], command=command("join", name=SECRET, side="opposition"))
+    game.do("insert", after=game.view.history.lines()[-1], command=command("join", name=SECRET, side="opposition"))
 
     game.do("undo", hide=True)
 

@@ -30,7 +30,7 @@ def readings(game, seats):
 
 def reach_back(game, rng, player):
     """Something that can change how an earlier encounter reads."""
-    state, old = game.view.state, rng.choice(game.view.history.order)
+    state, old = game.view.state, rng.choice(game.view.history.lines())
     anyone, secret = rng.choice([*state.fighters] or ["Nobody"]), rng.choice(sorted(state.hidden) or ["f:1"])
     kinds = {
         "f": "sheet" if secret.endswith("sheet") else "fighter",
@@ -65,8 +65,7 @@ def test_kept_readings_equal_fresh_ones_after_names_secrets_and_corrections(seed
                 game.send([*({"do": "cancel", "attack": each} for each in game.view.state.open_rolls), {"do": "close"}])
         reach_back(game, rng, player)
         kept = readings(game, seats)
-        game.view.history.readings.clear()
-        game.view.history.openings = ()
+        game.view.history.forget()
 
         assert kept == readings(game, seats)
     assert len(game.view.state.encounters) > 2
@@ -76,7 +75,7 @@ def test_a_closed_encounter_is_read_once_while_play_goes_on():
     game, read = MemoryGame().duel(), []
 
     def work(lens, span):
-        read.append(span.chapter and span.chapter.name)
+        read.append(span.encounter and span.encounter.name)
 
     game.send([{"do": "close"}, {"do": "open", "name": "Later"}])
     ProjectionCache(game.lens()).read_all(work)

@@ -154,7 +154,8 @@ def test_no_format_of_the_players_copy_holds_a_secret_or_a_broken_sentence(game,
             and getattr(event, key, None) in unseen
         }
         secrets = {each for each in secrets if each.endswith("x")}  # the made-up words, which nothing else shares
-        copies = [name for key, names in table.history.index.names.items() if key not in unseen for _, name in names]
+        index = table.history.index
+        copies = [each.name for key in index.ever_named() if key not in unseen for each in index.find("named", key)]
         secrets -= {each for each in secrets for name in copies if each in name}  # saved, and added again in sight
         secrets_met += len(secrets)
         for each in (recap.of_campaign(lens, "All"), recap.of_session(lens), recap.of_encounter(lens)):

@@ -159,7 +159,7 @@ class Grounder:
             ZoneId: ["Hold", "Catwalk"],
             AspectId: [each.text for each in state.aspects.values()],
             RollId: list(state.open_rolls),
-            ActionId: table.history.order[-8:],
+            ActionId: table.history.lines()[-8:],
             SeatId: list(ledger.seats),
         }
         self.words = {

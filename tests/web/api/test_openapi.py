@@ -156,7 +156,7 @@ def test_the_description_and_the_server_draw_a_limit_in_the_same_place(client, g
     schema = request_schema(document) | {"components": document["components"]}
     game.duel()
     if isinstance(sent, dict) and sent["do"] == "amend":
-        sent = sent | {"action": game.view.history.order[-1]}
+        sent = sent | {"action": game.view.history.lines()[-1]}
 
     answer = client.post(f"/api/campaigns/{game.id}/commands", json=sent)
 

@@ -72,7 +72,7 @@ def test_last_weeks_wound_is_moved_after_a_warning(gm, game):
     hit, _ = game.hit("Kat", 6, consequences={"moderate": "Cracked Ribs"})
     game.do("close")
     game.do("open", name="Next week", with_=["Kat"])
-    first, brute = game.view.state.encounters[0].id, game.view.latest(game.view.history.order[2]).events[0].fighter
+    first, brute = game.view.state.encounters[0].id, game.view.latest(game.view.history.lines()[2]).events[0].fighter
 
     page = fix(gm, game, hit)
     preview = page.press("Preview", target=brute)

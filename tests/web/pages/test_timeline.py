@@ -9,7 +9,7 @@ def test_the_gm_is_told_of_a_line_that_the_players_read_otherwise(game, client):
     game.do("next_exchange")
     game.do("next_turn")
 
-    for address in (f"/c/{game.id}", f"/c/{game.id}/replay?at={game.view.history.order[-1]}"):
+    for address in (f"/c/{game.id}", f"/c/{game.id}/replay?at={game.view.history.lines()[-1]}"):
         assert client.get(address).text.count("Partly hidden") == 1
     assert "Partly hidden" not in client.get(f"/c/{game.id}?screen=tv").text
 

@@ -9,12 +9,17 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+import sqlalchemy as sa
+
 from events.errors import BadBackup, StoreError
-from events.store import failures
+from events.store import failures, tables
 from events.store.database import Session
-from events.store.engines import connect_sqlite
+from events.store.engines import connect_sqlite, decode_text
 from events.store.failures import DatabaseLost
 from events.store.whole_files import make_private, replacing
+
+_SCHEMA = sa.select(sa.func.max(tables.alembic_version.c.version_num))
+_OUR_TABLES = sa.select(sa.func.count()).select_from(tables.campaigns, tables.settings)
 
 
 def spare_name(database: Path, label: str) -> Path:
@@ -24,7 +29,14 @@ def spare_name(database: Path, label: str) -> Path:
 
 def _reading(path: Path) -> sqlite3.Connection:
     # `as_uri` would make the server of a Windows share the URI's host, which SQLite refuses.
-    return sqlite3.connect(f"file:{quote(os.fsencode(path.absolute()), safe='')}?mode=ro", uri=True)
+    connection = sqlite3.connect(f"file:{quote(os.fsencode(path.absolute()), safe='')}?mode=ro", uri=True)
+    connection.text_factory = decode_text
+    return connection
+
+
+def _session(connection: sqlite3.Connection) -> Session:
+    cursor: Any = connection.cursor()
+    return Session(cursor, postgres=False)
 
 
 @contextmanager
@@ -32,8 +44,7 @@ def reading(path: Path) -> Iterator[Session]:
     """A session that can change nothing, on a backup or on a database that may be damaged."""
     try:
         with closing(_reading(path)) as connection:
-            cursor: Any = connection.cursor()
-            yield Session(cursor, postgres=False)
+            yield _session(connection)
     except sqlite3.Error as error:
         raise failures.explain(error) from error
     except UnicodeDecodeError as error:  # SQLite's message quotes the damaged schema
@@ -74,7 +85,7 @@ def copy_backup(saved: Path, target: Path, schemas: Collection[str]) -> None:
     """Copy a backup that this release can restore, or say why it is none."""
     try:
         with closing(_reading(saved)) as source:
-            _check_backup(source, saved, schemas)
+            _check_backup(_session(source), saved, schemas)
     except (sqlite3.Error, UnicodeDecodeError) as error:
         raise _no_backup(saved, error) from error
     copy(saved, target)
@@ -84,12 +95,12 @@ def _no_backup(saved: Path, error: Exception) -> BadBackup:
     return BadBackup(f"{saved} is not a backup that can be restored: {error}.")
 
 
-def _check_backup(source: sqlite3.Connection, saved: Path, schemas: Collection[str]) -> None:
-    (schema,) = source.execute("SELECT max(version_num) FROM alembic_version").fetchone()
-    source.execute("SELECT count(*) FROM campaigns, settings")  # other programs use Alembic too
+def _check_backup(db: Session, saved: Path, schemas: Collection[str]) -> None:
+    (schema,) = db.row(_SCHEMA)
+    db.row(_OUR_TABLES)  # other programs use Alembic too
     if schema not in schemas:
         raise BadBackup(f"{saved} comes from a newer release of fatelog. Nothing was restored.")
-    if source.execute("PRAGMA quick_check").fetchone() != ("ok",):
+    if db.row("PRAGMA quick_check") != ("ok",):
         raise BadBackup(f"{saved} is damaged. Nothing was restored.")
 
 
@@ -97,7 +108,7 @@ def restore(saved: Path, database: Path, schemas: Collection[str]) -> Path:
     """Put a backup in a database's place, even under a running server. Returns where the old content went."""
     try:
         with closing(_reading(saved)) as source:
-            _check_backup(source, saved, schemas)
+            _check_backup(_session(source), saved, schemas)
             kept = spare_name(database, "before-restore")
             copy(database, kept)
             with closing(connect_sqlite(database)) as live:

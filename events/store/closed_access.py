@@ -6,19 +6,21 @@ backups of every release have.
 
 from collections.abc import Iterable
 
-from events.store import vault
+import sqlalchemy as sa
+
+from events.store import tables, vault
 from events.store.database import Session
 
 _PREFIX = "closed "
+_NAMES = sa.select(tables.settings.c.name).where(tables.settings.c.name.like(f"{_PREFIX}%"))
 
 
 def add(db: Session, entries: Iterable[str]) -> None:
-    db.run_many("INSERT INTO settings VALUES (?, '') ON CONFLICT DO NOTHING", ([_PREFIX + each] for each in entries))
+    db.run_many(vault.insert_setting_if_new, ({"name": _PREFIX + entry, "value": ""} for entry in entries))
 
 
 def entries(db: Session) -> set[str]:
-    names = db.rows("SELECT name FROM settings WHERE name LIKE ?", f"{_PREFIX}%")
-    return {name.removeprefix(_PREFIX) for (name,) in names}
+    return {name.removeprefix(_PREFIX) for (name,) in db.rows(_NAMES)}
 
 
 def replace_gm_token(db: Session, token: str) -> None:

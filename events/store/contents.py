@@ -2,17 +2,22 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 
+import sqlalchemy as sa
 from msgspec import Struct
 
 from events.base import Event
 from events.errors import Damaged
 from events.log import chain, codec
 from events.log.codec import Record
-from events.store import store
+from events.store import store, tables
 from events.store.database import Session
+from events.store.statements import Statement
 from events.store.store import Campaign
 from events.story.encounter import EncounterOpened
+
+_SETTINGS = sa.select(tables.settings)
 
 
 class Contents(Struct, frozen=True):
@@ -31,19 +36,21 @@ class CampaignSummary(Struct, frozen=True):
 
 def read(db: Session) -> Contents:
     heads = {each: store.head(db, each.id) for each in store.campaigns(db)}
-    return Contents(heads, frozenset(db.rows("SELECT name, value FROM settings")))
+    return Contents(heads, frozenset(db.rows(_SETTINGS)))
+
+
+@cache
+def _rows_that_mention(kinds: tuple[type[Event], ...]) -> Statement:
+    records = tables.records.c
+    mentions = (sa.func.instr(records.body, f'"kind":"{kind.__struct_config__.tag}"') > 0 for kind in kinds)
+    return store.ROWS_AFTER.where(sa.or_(*mentions)).order_by(records.seq.desc()).limit(sa.bindparam("limit"))
 
 
 def records_of(
     db: Session, campaign_id: str, kinds: tuple[type[Event], ...], after: int = 0, limit: int = -1
 ) -> Iterator[Record]:
     """The records of these kinds, newest first. One that cannot be read is left out."""
-    marks = [f'"kind":"{kind.__struct_config__.tag}"' for kind in kinds]
-    sql = (
-        "SELECT seq, CAST(body AS TEXT), hash FROM records WHERE campaign = ? AND seq > ? "
-        f"AND ({' OR '.join('instr(body, ?)' for _ in marks)}) ORDER BY seq DESC LIMIT ?"
-    )
-    for row in db.rows(sql, campaign_id, after, *marks, limit):
+    for row in db.rows(_rows_that_mention(kinds), campaign=campaign_id, after=after, limit=limit):
         with suppress(Damaged):
             if isinstance((record := codec.record_of(row)).event, kinds):
                 yield record

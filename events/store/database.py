@@ -1,10 +1,10 @@
 """Connections and transactions, on SQLite and on PostgreSQL."""
 
 import os
-import sqlite3
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from events.errors import StoreError
 from events.store import engines, failures
 from events.store.failures import DatabaseLost
 from events.store.sqlite_file import SqliteFile
+from events.store.statements import Statement, compiled
 
 CHANNEL = "fatelog"  # PostgreSQL announces each write here, with the campaign's id
 _MANY_ROWS = 100  # from which COPY is quicker, and so holds a campaign's lock for less time
@@ -31,46 +32,48 @@ def default_url() -> str:
 
 
 class Session:
-    """One pooled connection. Statements go to the driver directly, since every tap waits on them."""
+    """One pooled connection. It runs compiled statements on the driver's cursor; keywords fill their `bindparam`s."""
 
     def __init__(self, cursor: DBAPICursor, postgres: bool) -> None:
         self._cursor, self.postgres = cursor, postgres
 
-    def _dialect(self, sql: str) -> str:
-        return sql.replace("?", "%s") if self.postgres else sql
-
-    def run(self, sql: str, *values: object) -> int:
-        """How many rows it changed."""
-        self._cursor.execute(self._dialect(sql), values)
+    def run(self, statement: Statement, /, **values: object) -> int:
+        """Execute the statement, and return how many rows it changed."""
+        self._execute(statement, values)
         return self._cursor.rowcount
 
-    def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
-        self._cursor.executemany(self._dialect(sql), list(rows))
+    def run_many(self, statement: Statement, rows: Iterable[Mapping[str, object]]) -> None:
+        prepared = compiled(statement, self.postgres)
+        self._cursor.executemany(prepared.sql, [prepared.parameters(row) for row in rows])
 
-    def insert(self, table: str, rows: Sequence[Sequence[object]]) -> None:
+    def insert(self, table: sa.Table, rows: Sequence[Sequence[object]]) -> None:
+        """Insert rows that each hold every column, in the table's order."""
         if self.postgres and len(rows) > _MANY_ROWS:
             cursor: Any = self._cursor
-            with cursor.copy(f"COPY {table} FROM STDIN") as copy:
+            with cursor.copy(f"COPY {table.name} FROM STDIN") as copy:
                 for row in rows:
                     copy.write_row(row)
         elif rows:
-            self.run_many(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows)
+            self._cursor.executemany(compiled(_insert_into(table), self.postgres).sql, rows)
 
-    def rows(self, sql: str, *values: object) -> Sequence[Any]:
-        self._cursor.execute(self._dialect(sql), values)
-        try:
-            return self._cursor.fetchall()
-        except sqlite3.OperationalError as error:
-            if not failures.is_bad_text(error):
-                raise
-        # Bytes that are not UTF-8 must reach the hash check, which names the damaged record.
-        cursor: Any = self._cursor
-        cursor.connection.text_factory = lambda raw: raw.decode(errors="replace")
-        return self.rows(sql, *values)
+    def rows(self, statement: Statement, /, **values: object) -> Sequence[Any]:
+        self._execute(statement, values)
+        return self._cursor.fetchall()
 
-    def row(self, sql: str, *values: object) -> Any:
-        found = self.rows(sql, *values)
+    def row(self, statement: Statement, /, **values: object) -> Any:
+        """Return the first row, or None."""
+        self._execute(statement, values)
+        found = self._cursor.fetchall()
         return found[0] if found else None
+
+    def _execute(self, statement: Statement, values: Mapping[str, object]) -> None:
+        prepared = compiled(statement, self.postgres)
+        self._cursor.execute(prepared.sql, prepared.parameters(values))
+
+
+@cache
+def _insert_into(table: sa.Table) -> sa.Insert:
+    return table.insert()
 
 
 class Database:

@@ -43,9 +43,15 @@ def sqlite_path(url: sa.URL) -> Path:
     return path
 
 
+def decode_text(stored: bytes) -> str:
+    """Decode a value from SQLite. Bytes that are not UTF-8 must reach the hash check, which names the record."""
+    return stored.decode("utf-8", "replace")
+
+
 def connect_sqlite(path: Path) -> sqlite3.Connection:
     """A connection whose commits are on the disk when they return."""
     connection = sqlite3.connect(path, timeout=LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False)
+    connection.text_factory = decode_text
     try:
         connection.execute("PRAGMA synchronous=FULL")
         connection.execute("PRAGMA fullfsync=ON")  # on macOS, a plain fsync stops at the drive's cache

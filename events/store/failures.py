@@ -66,11 +66,6 @@ def is_locked(error: BaseException) -> bool:
     return _cause(error) == _LOCKED
 
 
-def is_bad_text(error: BaseException) -> bool:
-    """Whether a stored value is not UTF-8."""
-    return "UTF-8" in _detail(error)
-
-
 def _drivers(error: BaseException) -> BaseException:
     return getattr(error, "orig", None) or error
 

@@ -11,6 +11,7 @@ from events.errors import StoreError
 from events.store import backup, failures
 from events.store.database import Database
 from events.store.engines import LOCK_WAIT_SECONDS
+from events.store.tables import alembic_version
 
 SCRIPTS = Path(migrations.__file__).parent
 _MIGRATION_LOCK = 0xFA7E
@@ -31,7 +32,7 @@ def migrate(database: Database, scripts: Path = SCRIPTS) -> None:
         if found != revisions(scripts)[-1]:
             if database.postgres:
                 connection.exec_driver_sql("BEGIN")
-                connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
+                connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
             else:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             _upgrade(database, connection, scripts)
@@ -69,7 +70,7 @@ def _revision(connection: sa.Connection, scripts: Path) -> str | None:
         if {"records", "campaigns", "settings"} & set(tables):
             raise StoreError("That database belongs to another program. It was left untouched.")
         return None
-    found = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+    found = connection.scalar(sa.select(alembic_version))
     if found is not None and found not in revisions(scripts):
         raise StoreError(
             f"That database comes from a newer release of fatelog (schema {found}). It was left untouched."

@@ -2,12 +2,16 @@
 
 from typing import Literal
 
+import sqlalchemy as sa
 from msgspec import Struct, structs
 
 from events.ids import FighterId, SeatId
+from events.store import tables
 from events.store.database import Session
+from events.store.statements import DialectInsert
 
 Status = Literal["waiting", "agreed", "refused", "withdrawn"]
+_PLACEHOLDER_PREFIX = "ask:"
 
 
 class Ask(Struct, frozen=True):
@@ -21,7 +25,7 @@ class Ask(Struct, frozen=True):
     @property
     def placeholder(self) -> SeatId:
         """Whose the asker's token is until the GM agrees."""
-        return SeatId(f"ask:{self.id}")
+        return SeatId(_PLACEHOLDER_PREFIX + self.id)
 
     @property
     def code(self) -> int:
@@ -29,30 +33,43 @@ class Ask(Struct, frozen=True):
         return 100 + int(self.id, 16) % 900
 
 
-_ASKS = "SELECT id, fighter, seat, status, since, granted FROM asks WHERE campaign = ?"
+_requests, _tokens = tables.seat_requests.c, tables.tokens.c
+_in_campaign = _requests.campaign == sa.bindparam("campaign")
+_expired = (_requests.since < sa.bindparam("agreed_before")) | (
+    (_requests.status != "agreed") & (_requests.since < sa.bindparam("before"))
+)
+
+_SELECT = sa.select(*(_requests[name] for name in Ask.__struct_fields__)).where(_in_campaign)
+_SINCE = _SELECT.where(_requests.since > sa.bindparam("start")).order_by(_requests.since, _requests.id)
+_BY_ID = _SELECT.where(_requests.id == sa.bindparam("id"))
+_DELETE_EXPIRED = tables.seat_requests.delete().where(_in_campaign, _expired)
+_DELETE_EXPIRED_TOKENS = tables.tokens.delete().where(
+    _tokens.campaign == sa.bindparam("campaign"),
+    _tokens.seat.in_(sa.select(_PLACEHOLDER_PREFIX + _requests.id).where(_in_campaign, _expired)),
+)
+
+
+def _upsert(insert: DialectInsert) -> sa.Insert:
+    new = insert(tables.seat_requests)
+    changed = {name: new.excluded[name] for name in ("status", "since", "granted")}
+    return new.on_conflict_do_update(index_elements=["campaign", "id"], set_=changed)
 
 
 def since(db: Session, campaign_id: str, start: float) -> list[Ask]:
-    return [Ask(*row) for row in db.rows(f"{_ASKS} AND since > ? ORDER BY since, id", campaign_id, start)]
+    """Return the requests whose status was set after `start`, oldest first."""
+    return [Ask(*row) for row in db.rows(_SINCE, campaign=campaign_id, start=start)]
 
 
 def find(db: Session, campaign_id: str, ask_id: str) -> Ask | None:
-    row = db.row(f"{_ASKS} AND id = ?", campaign_id, ask_id) if ask_id.isascii() and ask_id.isalnum() else None
+    row = db.row(_BY_ID, campaign=campaign_id, id=ask_id) if ask_id.isascii() and ask_id.isalnum() else None
     return Ask(*row) if row else None
 
 
 def keep(db: Session, campaign_id: str, ask: Ask) -> None:
-    db.run(
-        "INSERT INTO asks VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (campaign, id) "
-        "DO UPDATE SET status = excluded.status, since = excluded.since, granted = excluded.granted",
-        campaign_id,
-        *structs.astuple(ask),
-    )
+    db.run(_upsert, campaign=campaign_id, **structs.asdict(ask))
 
 
 def forget(db: Session, campaign_id: str, before: float, agreed_before: float) -> None:
-    """With the tokens that never got a seat."""
-    old = "FROM asks WHERE campaign = ? AND (since < ? OR status <> 'agreed' AND since < ?)"
-    values = campaign_id, agreed_before, before
-    db.run(f"DELETE FROM tokens WHERE campaign = ? AND seat IN (SELECT 'ask:' || id {old})", campaign_id, *values)
-    db.run(f"DELETE {old}", *values)
+    """Delete old requests, and their tokens that never got a seat."""
+    for statement in (_DELETE_EXPIRED_TOKENS, _DELETE_EXPIRED):
+        db.run(statement, campaign=campaign_id, before=before, agreed_before=agreed_before)

@@ -1,17 +1,26 @@
 """Taking a seat away from the devices that hold it, to give it to another."""
 
+import sqlalchemy as sa
+
 from events.ids import SeatId
-from events.store import closed_access
+from events.store import closed_access, tables
 from events.store.database import Session
+
+_tokens = tables.tokens.c
+_of_seat = (_tokens.campaign == sa.bindparam("campaign")) & (_tokens.seat == sa.bindparam("holder"))
+
+_DIGESTS = sa.select(_tokens.digest).where(_of_seat)
+_DELETE = tables.tokens.delete().where(_of_seat)
+_MOVE = tables.tokens.update().where(_of_seat).values(seat=sa.bindparam("seat"))
 
 
 def void_tokens(db: Session, campaign_id: str, seat: SeatId) -> None:
-    voided = db.rows("SELECT digest FROM tokens WHERE campaign = ? AND seat = ?", campaign_id, seat)
+    voided = db.rows(_DIGESTS, campaign=campaign_id, holder=seat)
     closed_access.add(db, (digest for (digest,) in voided))
-    db.run("DELETE FROM tokens WHERE campaign = ? AND seat = ?", campaign_id, seat)
+    db.run(_DELETE, campaign=campaign_id, holder=seat)
 
 
 def move_tokens(db: Session, campaign_id: str, source: SeatId, seat: SeatId) -> None:
     """They become the only ones that open the seat."""
     void_tokens(db, campaign_id, seat)
-    db.run("UPDATE tokens SET seat = ? WHERE campaign = ? AND seat = ?", seat, campaign_id, source)
+    db.run(_MOVE, campaign=campaign_id, holder=source, seat=seat)

@@ -5,11 +5,14 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
-from msgspec import Struct
+import sqlalchemy as sa
+from msgspec import Struct, structs
 
 from events.errors import Missing, Refused
 from events.log.codec import Row
+from events.store import tables
 from events.store.database import CHANNEL, Session
+from events.store.statements import DialectInsert, Statement
 from rules.skills import folded
 
 BATCH = 2000
@@ -22,42 +25,81 @@ class Campaign(Struct, frozen=True):
     invitation: str  # the secret in the link that players join by
 
 
-_CAMPAIGN = "SELECT id, name, archived, invitation FROM campaigns"
+_campaigns, _records, _replies = tables.campaigns.c, tables.records.c, tables.replies.c
+_campaign_id = sa.bindparam("campaign", type_=sa.Text)
+
+_SELECT_CAMPAIGNS = sa.select(_campaigns.id, _campaigns.name, _campaigns.archived, _campaigns.invitation)
+_ALL_CAMPAIGNS = _SELECT_CAMPAIGNS.order_by(_campaigns.folded_name)
+_CAMPAIGN_BY_NAME = _SELECT_CAMPAIGNS.where(_campaigns.folded_name == sa.bindparam("folded_name"))
+_CAMPAIGN_BY_ID = _SELECT_CAMPAIGNS.where(_campaigns.id == _campaign_id)
+_LOCK_CAMPAIGN = _CAMPAIGN_BY_ID.with_for_update()
+_UPDATE_CAMPAIGN = (
+    tables.campaigns.update()
+    .where(_campaigns.id == sa.bindparam("id"))
+    .values({name: sa.bindparam(name) for name in ("name", "folded_name", "archived", "invitation")})
+)
+
+_LAST_SEQ = sa.select(sa.func.max(_records.seq)).where(_records.campaign == _campaigns.id).correlate(tables.campaigns)
+_CAMPAIGN_AND_HEAD = _CAMPAIGN_BY_ID.add_columns(_records.seq, _records.hash).outerjoin(
+    tables.records, (_records.campaign == _campaigns.id) & (_records.seq == _LAST_SEQ.scalar_subquery())
+)
+# A limit that is not a parameter lets PostgreSQL reuse its plan.
+_HEAD = (
+    sa.select(_records.seq, _records.hash)
+    .where(_records.campaign == _campaign_id)
+    .order_by(_records.seq.desc())
+    .limit(sa.literal_column("1"))
+)
+_HASH_AT = sa.select(_records.hash).where(_records.campaign == _campaign_id, _records.seq == sa.bindparam("seq"))
+# The cast is for SQLite, where a damaged body may have become a blob.
+ROWS_AFTER = sa.select(_records.seq, sa.cast(_records.body, sa.Text), _records.hash).where(
+    _records.campaign == _campaign_id, _records.seq > sa.bindparam("after")
+)
+_BATCH = ROWS_AFTER.where(_records.seq <= sa.bindparam("last")).order_by(_records.seq)
+_NOTIFY = sa.select(sa.func.pg_notify(CHANNEL, _campaign_id))
+
+_REPLY = sa.select(_replies.fingerprint, _replies.answer).where(
+    _replies.campaign == _campaign_id, _replies.key == sa.bindparam("key")
+)
+
+
+def _insert_campaign_if_new(insert: DialectInsert) -> sa.Insert:
+    return insert(tables.campaigns).on_conflict_do_nothing()  # RETURNING would need SQLite 3.35
 
 
 def _campaign(row: tuple[str, str, bool, str]) -> Campaign:
     return Campaign(row[0], row[1], bool(row[2]), row[3])
 
 
+def _columns(campaign: Campaign) -> dict[str, object]:
+    return {**structs.asdict(campaign), "folded_name": folded(campaign.name)}
+
+
 def campaigns(db: Session) -> list[Campaign]:
-    return [_campaign(row) for row in db.rows(f"{_CAMPAIGN} ORDER BY folded_name")]
+    return [_campaign(row) for row in db.rows(_ALL_CAMPAIGNS)]
 
 
-def _one(db: Session, sql: str, campaign_id: str) -> Any:
-    row = db.row(sql, campaign_id) if campaign_id.isascii() and campaign_id.isalnum() else None
+def _campaign_row(db: Session, statement: Statement, campaign_id: str) -> Any:
+    row = db.row(statement, campaign=campaign_id) if campaign_id.isascii() and campaign_id.isalnum() else None
     if row is None:
         raise Missing("There is no such campaign.")
     return row
 
 
 def campaign(db: Session, campaign_id: str, lock: bool = False) -> Campaign:
-    """`lock` makes other writers to this campaign wait. On SQLite, the transaction already does."""
-    sql = f"{_CAMPAIGN} WHERE id = ?" + (" FOR UPDATE" if lock and db.postgres else "")
-    return _campaign(_one(db, sql, campaign_id))
+    """Return the campaign. `lock` makes its other writers wait; on SQLite, the transaction already does."""
+    return _campaign(_campaign_row(db, _LOCK_CAMPAIGN if lock else _CAMPAIGN_BY_ID, campaign_id))
 
 
 def campaign_and_head(db: Session, campaign_id: str) -> tuple[Campaign, tuple[int, str]]:
-    """In one statement, since every request begins with it."""
-    sql = (
-        "SELECT id, name, archived, invitation, seq, hash FROM campaigns LEFT JOIN records ON campaign = id "
-        "AND seq = (SELECT max(seq) FROM records WHERE campaign = id) WHERE id = ?"
-    )
-    row = _one(db, sql, campaign_id)
+    """Return the campaign and its `head` from one statement, since every request begins with this."""
+    row = _campaign_row(db, _CAMPAIGN_AND_HEAD, campaign_id)
     return _campaign(row), (row[4] or 0, row[5] or "")
 
 
 def named(db: Session, name: str) -> Campaign | None:
-    row = db.row(f"{_CAMPAIGN} WHERE folded_name = ?", folded(name))
+    """Return the campaign of this name, ignoring case."""
+    row = db.row(_CAMPAIGN_BY_NAME, folded_name=folded(name))
     return _campaign(row) if row else None
 
 
@@ -70,8 +112,7 @@ def new_campaign(name: str) -> Campaign:
 
 
 def add_campaign(db: Session, new: Campaign) -> Campaign:
-    sql = "INSERT INTO campaigns VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"  # RETURNING would need SQLite 3.35
-    if not db.run(sql, new.id, new.name, folded(new.name), new.archived, new.invitation):
+    if not db.run(_insert_campaign_if_new, **_columns(new)):
         raise _name_taken(new.name)
     return new
 
@@ -84,42 +125,41 @@ def update_campaign(db: Session, changed: Campaign) -> None:
     namesake = named(db, changed.name)
     if namesake and namesake.id != changed.id:
         raise _name_taken(changed.name)
-    db.run(
-        "UPDATE campaigns SET name = ?, folded_name = ?, archived = ?, invitation = ? WHERE id = ?",
-        *(changed.name, folded(changed.name), changed.archived, changed.invitation, changed.id),
-    )
+    db.run(_UPDATE_CAMPAIGN, **_columns(changed))
 
 
 def head(db: Session, campaign_id: str) -> tuple[int, str]:
-    row = db.row("SELECT seq, hash FROM records WHERE campaign = ? ORDER BY seq DESC LIMIT 1", campaign_id)
+    """Return the seq and hash of the log's last record, or `(0, "")` for an empty log."""
+    row = db.row(_HEAD, campaign=campaign_id)
     return (row[0], row[1]) if row else (0, "")
 
 
 def hash_at(db: Session, campaign_id: str, seq: int) -> str | None:
-    row = db.row("SELECT hash FROM records WHERE campaign = ? AND seq = ?", campaign_id, seq)
+    row = db.row(_HASH_AT, campaign=campaign_id, seq=seq)
     return str(row[0]) if row else None
 
 
 def batch(db: Session, campaign_id: str, after: int, last: int) -> list[Row]:
-    sql = "SELECT seq, CAST(body AS TEXT), hash FROM records WHERE campaign = ? AND seq > ? AND seq <= ? ORDER BY seq"
-    return list(db.rows(sql, campaign_id, after, min(last, after + BATCH)))
+    """Return the first `BATCH` rows with `after < seq <= last`."""
+    return list(db.rows(_BATCH, campaign=campaign_id, after=after, last=min(last, after + BATCH)))
 
 
 def rows(db: Session, campaign_id: str, after: int, last: int) -> Iterator[Row]:
+    """Yield the rows with `after < seq <= last`, reading them in batches."""
     return chain.from_iterable(batch(db, campaign_id, start, last) for start in range(after, last, BATCH))
 
 
 def append(db: Session, campaign_id: str, new: list[Row]) -> None:
-    db.insert("records", [(campaign_id, *row) for row in new])
+    db.insert(tables.records, [(campaign_id, *row) for row in new])
     if db.postgres:
-        db.run("SELECT pg_notify(?, ?)", CHANNEL, campaign_id)
+        db.run(_NOTIFY, campaign=campaign_id)
 
 
 def reply(db: Session, campaign_id: str, key: str) -> tuple[str, str] | None:
-    """The fingerprint of the request that first came with this key, and its answer."""
-    row = db.row("SELECT fingerprint, answer FROM replies WHERE campaign = ? AND key = ?", campaign_id, key)
+    """Return the fingerprint of the request that first came with this idempotency key, and its answer."""
+    row = db.row(_REPLY, campaign=campaign_id, key=key)
     return (row[0], row[1]) if row else None
 
 
 def keep_reply(db: Session, campaign_id: str, key: str, fingerprint: str, answer: str) -> None:
-    db.run("INSERT INTO replies VALUES (?, ?, ?, ?)", campaign_id, key, fingerprint, answer)
+    db.insert(tables.replies, [(campaign_id, key, fingerprint, answer)])

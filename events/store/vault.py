@@ -3,35 +3,57 @@
 import hashlib
 import secrets
 
+import sqlalchemy as sa
+
 from events.ids import SeatId
+from events.store import tables
 from events.store.database import Database, Session
+from events.store.statements import DialectInsert
 from rules import dice
 
 GM_TOKEN = "gm_token"
 SECRET_KEY = "secret_key"  # signs the session cookie
 
+_settings, _seeds, _tokens = tables.settings.c, tables.seeds.c, tables.tokens.c
+
+_SETTING = sa.select(_settings.value).where(_settings.name == sa.bindparam("name"))
+_KEYS = sa.select(tables.settings).where((_settings.name == GM_TOKEN) | (_settings.name == SECRET_KEY))
+_SEED = sa.select(_seeds.seed).where(
+    _seeds.campaign == sa.bindparam("campaign"), _seeds.commitment == sa.bindparam("commitment")
+)
+_ALL_TOKENS = sa.select(tables.tokens)
+_HOLDER = sa.select(_tokens.campaign, _tokens.seat).where(_tokens.digest == sa.bindparam("digest"))
+_SEATS_WITH_TOKENS = sa.select(_tokens.seat).where(_tokens.campaign == sa.bindparam("campaign"))
+_DELETE_TOKEN = tables.tokens.delete().where(_tokens.digest == sa.bindparam("digest"))
+
+
+def insert_setting_if_new(insert: DialectInsert) -> sa.Insert:
+    return insert(tables.settings).on_conflict_do_nothing()
+
+
+def _upsert_setting(insert: DialectInsert) -> sa.Insert:
+    new = insert(tables.settings)
+    return new.on_conflict_do_update(index_elements=["name"], set_={"value": new.excluded.value})
+
 
 def setting(database: Database, name: str) -> str:
     """A random value, made on first use and kept."""
-    query = "SELECT value FROM settings WHERE name = ?"
     with database.session() as db:
-        row = db.row(query, name)
+        row = db.row(_SETTING, name=name)
     if row is None:
         with database.session(write=True) as db:
-            db.run("INSERT INTO settings VALUES (?, ?) ON CONFLICT DO NOTHING", name, new_secret())
-            row = db.row(query, name)
+            db.run(insert_setting_if_new, name=name, value=new_secret())
+            row = db.row(_SETTING, name=name)
     return str(row[0])
 
 
 def keys(db: Session) -> dict[str, str]:
     """The two settings that open the server, if they have been made."""
-    return dict(db.rows("SELECT name, value FROM settings WHERE name IN (?, ?)", GM_TOKEN, SECRET_KEY))
+    return dict(db.rows(_KEYS))
 
 
 def set_gm_token(db: Session, token: str) -> None:
-    db.run(
-        "INSERT INTO settings VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value", GM_TOKEN, token
-    )
+    db.run(_upsert_setting, name=GM_TOKEN, value=token)
 
 
 def database_tag(secret_key: str) -> str:
@@ -48,12 +70,12 @@ def new_seed() -> bytes:
 
 
 def keep_seed(db: Session, campaign_id: str, fresh: bytes) -> None:
-    db.run("INSERT INTO seeds VALUES (?, ?, ?)", campaign_id, dice.commitment(fresh), fresh.hex())
+    db.insert(tables.seeds, [(campaign_id, dice.commitment(fresh), fresh.hex())])
 
 
 def seed(db: Session, campaign_id: str, commitment: str) -> bytes | None:
     """None for a commitment that came in with an import."""
-    row = db.row("SELECT seed FROM seeds WHERE campaign = ? AND commitment = ?", campaign_id, commitment)
+    row = db.row(_SEED, campaign=campaign_id, commitment=commitment)
     return bytes.fromhex(row[0]) if row else None
 
 
@@ -68,24 +90,24 @@ def new_token(db: Session, campaign_id: str, seat: SeatId) -> str:
 
 
 def keep_token(db: Session, hashed: str, campaign_id: str, seat: SeatId) -> None:
-    db.run("INSERT INTO tokens VALUES (?, ?, ?)", hashed, campaign_id, seat)
+    db.insert(tables.tokens, [(hashed, campaign_id, seat)])
 
 
 def delete_token(db: Session, hashed: str) -> None:
-    db.run("DELETE FROM tokens WHERE digest = ?", hashed)
+    db.run(_DELETE_TOKEN, digest=hashed)
 
 
 def tokens(db: Session) -> dict[str, tuple[str, SeatId]]:
     """The campaign and seat of every token, by its digest."""
-    return {row[0]: (row[1], row[2]) for row in db.rows("SELECT digest, campaign, seat FROM tokens")}
+    return {row[0]: (row[1], row[2]) for row in db.rows(_ALL_TOKENS)}
 
 
 def holder(db: Session, token: str) -> tuple[str, SeatId] | None:
     """The campaign and seat of a token. The look-up is by hash, so its timing tells nothing about the token."""
-    row = db.row("SELECT campaign, seat FROM tokens WHERE digest = ?", digest(token))
+    row = db.row(_HOLDER, digest=digest(token))
     return (row[0], row[1]) if row else None
 
 
 def seats_with_tokens(db: Session, campaign_id: str) -> set[SeatId]:
     """A seat that came in with an import has none."""
-    return {row[0] for row in db.rows("SELECT seat FROM tokens WHERE campaign = ?", campaign_id)}
+    return {row[0] for row in db.rows(_SEATS_WITH_TOKENS, campaign=campaign_id)}

@@ -102,8 +102,8 @@ def test_play_goes_on_once_postgresql_takes_writes_again(game, server):
             db.run("SET default_transaction_read_only = off")
             db.run(f"ALTER DATABASE {name} SET default_transaction_read_only = {on}")
             if on:
-                others = "FROM pg_stat_activity WHERE datname = ? AND pid <> pg_backend_pid()"
-                db.run(f"SELECT pg_terminate_backend(pid, 5000) {others}", name)
+                others = "FROM pg_stat_activity WHERE datname = :name AND pid <> pg_backend_pid()"
+                db.run(f"SELECT pg_terminate_backend(pid, 5000) {others}", name=name)
 
     @contextmanager
     def read_only():

@@ -7,12 +7,14 @@ from contextlib import closing
 
 import pytest
 import sqlalchemy as sa
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
 from commands.repository import CampaignRepository
 from commands.seating import seat_requests
 from events.errors import StoreError
-from events.store import backup, schema
+from events.store import backup, schema, tables
 from events.store.database import Database
 from tests.support import Game
 
@@ -58,9 +60,9 @@ def next_release(folder, then="INSERT INTO later VALUES (1)"):
 
 
 def contents(database):
-    tables = sa.inspect(database.engine).get_table_names()
+    names = sa.inspect(database.engine).get_table_names()
     with database.session() as db:
-        return {table: sorted(db.rows(f"SELECT * FROM {table}")) for table in tables}
+        return {table: sorted(db.rows(f"SELECT * FROM {table}")) for table in names}
 
 
 def test_the_files_names_give_alembic_s_own_order():
@@ -76,6 +78,15 @@ def test_a_new_database_has_no_table_for_a_track(database):
         *("alembic_version", "campaigns", "records", "replies", "seeds", "settings", "tokens"),
         *("asks", "sightings"),
     }
+
+
+def test_the_table_definitions_match_what_the_migrations_make(database):
+    schema.migrate(database)
+
+    with database.engine.connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), tables.metadata) == []
+        for name, table in tables.metadata.tables.items():  # `Session.insert` relies on the columns' order
+            assert [column["name"] for column in sa.inspect(connection).get_columns(name)] == table.columns.keys()
 
 
 def test_opening_a_current_database_changes_nothing(game, database, tmp_path):
@@ -95,9 +106,9 @@ def test_the_released_schema_is_upgraded_with_its_log_and_tokens(db_url, databas
         seat, log, rows = played.seat("Kat")[0], played.log(), contents(elsewhere.database)
     with database.session(write=True) as db:
         for key, name, folded, archived, invitation in rows["campaigns"]:
-            db.run("INSERT INTO campaigns VALUES (?, ?, ?, ?, ?)", key, name, folded, bool(archived), invitation)
-        db.run_many("INSERT INTO records VALUES (?, ?, ?, ?)", rows["records"])
-        db.run_many("INSERT INTO tokens VALUES (?, ?, ?)", rows["tokens"])
+            db.insert(tables.campaigns, [(key, name, folded, bool(archived), invitation)])
+        db.insert(tables.records, rows["records"])
+        db.insert(tables.tokens, rows["tokens"])
     assert contents(database)["alembic_version"] == [("0001",)]
 
     with closing(CampaignRepository(db_url)) as repository:

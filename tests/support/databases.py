@@ -13,6 +13,7 @@ import pytest
 import sqlalchemy as sa
 
 from events.store.database import Database
+from events.store.tables import records
 
 POSTGRES = "FATELOG_TEST_POSTGRES"  # the URL of a server on which the tests may create and drop databases
 
@@ -65,6 +66,6 @@ def rewrite_record(url, campaign_id, seq, body):
             db.run("DROP TRIGGER IF EXISTS records_no_update")
             db.run("DROP TRIGGER IF EXISTS records_no_delete")
         if body is None:
-            db.run("DELETE FROM records WHERE campaign = ? AND seq = ?", campaign_id, seq)
+            db.run(records.delete().filter_by(campaign=campaign_id, seq=seq))
         else:
-            db.run("UPDATE records SET body = ? WHERE campaign = ? AND seq = ?", body, campaign_id, seq)
+            db.run(records.update().filter_by(campaign=campaign_id, seq=seq).values(body=body))

@@ -1,0 +1,88 @@
+"""The database's tables, for writing statements. They are created by `migrations/`, and a test compares the two."""
+
+import sqlalchemy as sa
+
+metadata = sa.MetaData()
+
+alembic_version = sa.table("alembic_version", sa.column("version_num", sa.Text))  # Alembic's own
+
+
+def _campaign_key() -> sa.Column[str]:
+    return sa.Column("campaign", sa.Text, sa.ForeignKey("campaigns.id"), primary_key=True)
+
+
+campaigns = sa.Table(
+    "campaigns",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("folded_name", sa.Text, nullable=False, unique=True),
+    sa.Column("archived", sa.Boolean, nullable=False),
+    sa.Column("invitation", sa.Text, nullable=False),
+)
+
+# The log. Triggers refuse to update or delete a row.
+records = sa.Table(
+    "records",
+    metadata,
+    _campaign_key(),
+    sa.Column("seq", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("body", sa.Text, nullable=False),
+    sa.Column("hash", sa.Text, nullable=False),
+)
+
+# The answer to each request that had an idempotency key.
+replies = sa.Table(
+    "replies",
+    metadata,
+    _campaign_key(),
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("fingerprint", sa.Text, nullable=False),
+    sa.Column("answer", sa.Text, nullable=False),
+)
+
+# The secret seeds of the dice.
+seeds = sa.Table(
+    "seeds",
+    metadata,
+    _campaign_key(),
+    sa.Column("commitment", sa.Text, primary_key=True),
+    sa.Column("seed", sa.Text, nullable=False),
+)
+
+# The hashes of the seats' tokens.
+tokens = sa.Table(
+    "tokens",
+    metadata,
+    sa.Column("digest", sa.Text, primary_key=True),
+    sa.Column("campaign", sa.Text, sa.ForeignKey("campaigns.id"), nullable=False),
+    sa.Column("seat", sa.Text, nullable=False),
+)
+
+# The server's own secrets, and the list of revoked ones.
+settings = sa.Table(
+    "settings",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("value", sa.Text, nullable=False),
+)
+
+seat_requests = sa.Table(
+    "asks",
+    metadata,
+    _campaign_key(),
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("fighter", sa.Text),
+    sa.Column("seat", sa.Text),
+    sa.Column("status", sa.Text, nullable=False),
+    sa.Column("since", sa.Double, nullable=False),
+    sa.Column("granted", sa.Text),
+)
+
+last_seen = sa.Table(
+    "sightings",
+    metadata,
+    sa.Column("campaign", sa.Text, primary_key=True),
+    sa.Column("seat", sa.Text, primary_key=True),
+    sa.Column("seen", sa.Double, nullable=False),
+)

@@ -1,137 +1,142 @@
-"""An attack in one sentence."""
+"""Describe an attack in one sentence."""
 
 from events.story.attacks import HitDeclared
 from events.story.shields import ShieldMarked
-from projections.recap.roll_summaries import Bout
-from projections.recap.voice import Voice, aspects, sentence, the
+from projections.recap.roll_summaries import RollSummary
+from projections.recap.wording import Wording, invoked_aspects, sentence, with_article
 from projections.words import listed
 from rules.slots import SLOTS
 
-HEAVY = 5  # damage that earns a stronger verb
+HEAVY_DAMAGE = 5  # damage that earns a stronger verb
+_GEAR_DAMAGE = {"shield": "blowing the shield", "armor": "breaking through the armor"}
 
 
-def blow(voice: Voice, bout: Bout) -> str:
-    told = _blow(voice, bout)
-    if bout.stepped_in is None:
-        failed = _for_another(bout) and bout.damage is not None
+def attack_sentence(wording: Wording, roll: RollSummary) -> str:
+    told = _attack(wording, roll)
+    if roll.stepped_in is None:
+        failed = _defended_by_another(roll) and roll.damage is not None
         return (
-            f"{voice.name(bout.defender)} tried to cover {voice.name(bout.target)}. {sentence(told)}"
+            f"{wording.name(roll.defender)} tried to cover {wording.name(roll.target)}. {sentence(told)}"
             if failed
             else told
         )
-    return f"{voice.name(bout.target)} stepped in front of {voice.name(bout.stepped_in.spared)}. {sentence(told)}"
+    return f"{wording.name(roll.target)} stepped in front of {wording.name(roll.stepped_in.spared)}. {sentence(told)}"
 
 
-def _for_another(bout: Bout) -> bool:
-    return bout.defender not in (None, bout.target)
+def _defended_by_another(roll: RollSummary) -> bool:
+    return roll.defender not in (None, roll.target)
 
 
-def _blow(voice: Voice, bout: Bout) -> str:
-    by, target = voice.name(bout.by), voice.name(bout.target)
-    if bout.damage is None and not bout.ended:
-        return f"{voice.whose(bout.by)} attack on {target} is still in the air"
-    if bout.damage is None:
-        return _miss(voice, bout, by, target)
-    if bout.damage == 0:
-        if bout.worked and bout.worked.force:
-            return voice.pick(
+def _attack(wording: Wording, roll: RollSummary) -> str:
+    by, target = wording.name(roll.by), wording.name(roll.target)
+    if roll.damage is None and not roll.ended:
+        return f"{wording.possessive(roll.by)} attack on {target} is still in the air"
+    if roll.damage is None:
+        return _miss(wording, roll, by, target)
+    if roll.damage == 0:
+        if roll.worked and roll.worked.force:
+            return wording.pick(
                 f"{by} landed a hit on {target}, who shrugged it off",
-                f"{voice.whose(bout.by)} attack glanced off {target}",
+                f"{wording.possessive(roll.by)} attack glanced off {target}",
                 key="harmless",
             )
         return f"{by} had {target} off balance, but did no harm"
-    if bout.fallen:
-        return _helped(bout, _thinned(voice, bout, by if bout.by else "a blow", target))
-    return _helped(bout, _hit(voice, bout, by, target) + _aftermath(voice, bout, target))
+    if roll.fallen:
+        return _with_invokes(roll, _hit_on_mob(wording, roll, by if roll.by else "a blow", target))
+    return _with_invokes(roll, _hit(wording, roll, by, target) + _aftermath(wording, roll, target))
 
 
-def _helped(bout: Bout, told: str) -> str:
-    if turn := bout.turn:
-        return f"With {aspects(turn.invokes)} turning a miss into a hit, {told}"
-    invokes = bout.helping("action")
-    return f"Making the most of {aspects(invokes)}, {told}" if invokes else told
+def _with_invokes(roll: RollSummary, told: str) -> str:
+    if reversal := roll.reversal:
+        return f"With {invoked_aspects(reversal.invokes)} turning a miss into a hit, {told}"
+    invokes = roll.helpful_invokes("action")
+    return f"Making the most of {invoked_aspects(invokes)}, {told}" if invokes else told
 
 
-def _miss(voice: Voice, bout: Bout, by: str, target: str) -> str:
-    turn = bout.turn
-    if _for_another(bout):
-        thanks = f", thanks to {aspects(turn.invokes)}" if turn else ""
-        return f"{voice.name(bout.defender)} kept {by} off {target}{thanks}"
-    if turn:
-        pressed = f"pressed {aspects(bout.helping('action'))} and " if bout.helping("action") else ""
-        return f"{by} {pressed}nearly had {target}, who got clear thanks to {aspects(turn.invokes)}"
-    if bout.mental:
-        return voice.pick(f"{by} failed to rattle {target}", f"{target} stood firm against {by}", key="unmoved")
-    if bout.result and bout.result.shifts == -1:
-        return voice.pick(f"{by} just missed {target}", f"{by} came within an inch of {target}", key="near")
-    return voice.pick(
+def _miss(wording: Wording, roll: RollSummary, by: str, target: str) -> str:
+    reversal = roll.reversal
+    if _defended_by_another(roll):
+        thanks = f", thanks to {invoked_aspects(reversal.invokes)}" if reversal else ""
+        return f"{wording.name(roll.defender)} kept {by} off {target}{thanks}"
+    if reversal:
+        pressed = (
+            f"pressed {invoked_aspects(roll.helpful_invokes('action'))} and " if roll.helpful_invokes("action") else ""
+        )
+        return f"{by} {pressed}nearly had {target}, who got clear thanks to {invoked_aspects(reversal.invokes)}"
+    if roll.mental:
+        return wording.pick(f"{by} failed to rattle {target}", f"{target} stood firm against {by}", key="unmoved")
+    if roll.result and roll.result.shifts == -1:
+        return wording.pick(f"{by} just missed {target}", f"{by} came within an inch of {target}", key="near")
+    return wording.pick(
         f"{by} went for {target} and missed",
-        f"{target} turned aside {voice.whose(bout.by)} attack",
-        f"{voice.whose(bout.by)} attack on {target} went wide",
+        f"{target} turned aside {wording.possessive(roll.by)} attack",
+        f"{wording.possessive(roll.by)} attack on {target} went wide",
         key="miss",
     )
 
 
-def _armed(voice: Voice, bout: Bout) -> str:
-    """A weapon is named when it first draws blood."""
-    fresh = bout.weapon and voice.first_time(f"weapon {bout.by} {bout.weapon}")
-    return f" with {the(bout.weapon)}" if fresh else ""
+def _weapon_phrase(wording: Wording, roll: RollSummary) -> str:
+    """Return the phrase that names the weapon, the first time that it does damage."""
+    fresh = roll.weapon and wording.first_time(f"weapon {roll.by} {roll.weapon}")
+    return f" with {with_article(roll.weapon)}" if fresh else ""
 
 
-def _thinned(voice: Voice, bout: Bout, by: str, target: str) -> str:
-    armed = _armed(voice, bout)
-    fallen = voice.some_of(bout.fallen, bout.target)
-    if not bout.took_out:
-        verb = voice.pick("dropped", "cut down", "felled", key="thin")
+def _hit_on_mob(wording: Wording, roll: RollSummary, by: str, target: str) -> str:
+    armed = _weapon_phrase(wording, roll)
+    fallen = wording.some_of(roll.fallen, roll.target)
+    if not roll.took_out:
+        verb = wording.pick("dropped", "cut down", "felled", key="thin")
         return f"{by} {verb} {fallen} of {target}{armed}"
-    if not bout.thinned:
-        return f"{by} {'took out' if bout.members == 1 else 'swept away'} {target}{armed}"
-    last = "the last" if bout.fallen == 1 else f"the last {fallen}"
+    if not roll.mob_had_losses:
+        return f"{by} {'took out' if roll.members == 1 else 'swept away'} {target}{armed}"
+    last = "the last" if roll.fallen == 1 else f"the last {fallen}"
     return f"{by} finished off {last} of {target}{armed}"
 
 
-def _hit(voice: Voice, bout: Bout, by: str, target: str) -> str:
-    damage = bout.damage or 0
-    if bout.by is None:
-        return voice.pick(
-            f"a {'shock' if bout.mental else 'blow'} dealt {damage} damage to {target}",
-            f"{damage} {'mental ' * bout.mental}damage came {voice.whose(bout.target)} way",
+def _hit(wording: Wording, roll: RollSummary, by: str, target: str) -> str:
+    damage = roll.damage or 0
+    if roll.by is None:
+        return wording.pick(
+            f"a {'shock' if roll.mental else 'blow'} dealt {damage} damage to {target}",
+            f"{damage} {'mental ' if roll.mental else ''}damage came {wording.possessive(roll.target)} way",
             f"{target} took a hit of {damage}",
             key="sourceless",
         )
-    if bout.mental:
-        return f"{by} {voice.pick('shook', 'rattled', 'got through to', key='mental')} {target} for {damage}"
-    if isinstance(bout.opening, HitDeclared):
+    if roll.mental:
+        return f"{by} {wording.pick('shook', 'rattled', 'got through to', key='mental')} {target} for {damage}"
+    if isinstance(roll.opening, HitDeclared):
         return f"{by} dealt {damage} damage to {target}"
-    if damage >= HEAVY:
-        verb = voice.pick("tore into", "hammered", "laid into", "rocked", key="heavy")
+    if damage >= HEAVY_DAMAGE:
+        verb = wording.pick("tore into", "hammered", "laid into", "rocked", key="heavy")
     else:
-        verb = "grazed" if damage == 1 else voice.pick("hit", "caught", "struck", key="light")
-    unit = " damage" * voice.first_time("damage")
-    return f"{by} {verb} {target}{_armed(voice, bout)} for {damage}{unit}"
+        verb = "grazed" if damage == 1 else wording.pick("hit", "caught", "struck", key="light")
+    unit = " damage" if wording.first_time("damage") else ""
+    return f"{by} {verb} {target}{_weapon_phrase(wording, roll)} for {damage}{unit}"
 
 
-def _aftermath(voice: Voice, bout: Bout, target: str) -> str:
-    if not bout.ended:
+def _aftermath(wording: Wording, roll: RollSummary, target: str) -> str:
+    if not roll.ended:
         return ", which has yet to be absorbed"
-    if bout.took_out:
-        return voice.pick(", a knockout", f", putting {target} out of the fight", key="out")
+    if roll.took_out:
+        return wording.pick(", a knockout", f", putting {target} out of the fight", key="out")
     parts = [
-        f"{'blowing the shield' if each.slot == 'shield' else 'breaking through the armor'} ({voice.wound(each)})"
-        for each in bout.consequences
-        if each.slot in ("shield", "armor")
+        f"{_GEAR_DAMAGE[each.slot]} ({wording.consequence(each)})"
+        for each in roll.consequences
+        if each.slot in _GEAR_DAMAGE
     ]
-    if wounds := [each for each in bout.consequences if each.slot not in ("shield", "armor")]:
-        named = listed(f"the {_sort(each.slot)} {voice.wound(each)}" for each in wounds)
-        parts.append(f"{voice.pick('inflicting', 'leaving', key='wound')} {named}")
+    if wounds := [each for each in roll.consequences if each.slot not in _GEAR_DAMAGE]:
+        named = listed(f"the {_slot_noun(each.slot)} {wording.consequence(each)}" for each in wounds)
+        parts.append(f"{wording.pick('inflicting', 'leaving', key='wound')} {named}")
     if parts:
         return f", {listed(parts)}"
-    if bout.shielded == bout.damage:
-        return voice.pick(", but the shield held", ", all of it on the shield", ", and the shield took it", key="held")
-    if any(isinstance(event, ShieldMarked) for event in bout.effects):
+    if roll.shielded == roll.damage:
+        return wording.pick(
+            ", but the shield held", ", all of it on the shield", ", and the shield took it", key="held"
+        )
+    if any(isinstance(event, ShieldMarked) for event in roll.effects):
         return ", more than the shield could hold"
-    return ", past the shield" if bout.had_shield and not bout.mental else ""
+    return ", past the shield" if roll.had_shield and not roll.mental else ""
 
 
-def _sort(slot: str) -> str:
+def _slot_noun(slot: str) -> str:
     return f"{SLOTS[slot].label} consequence" if slot in SLOTS else "condition"

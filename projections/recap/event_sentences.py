@@ -1,7 +1,8 @@
-"""Whatever is no part of a roll, in one sentence. An event says by `recapped` whether it comes here."""
+"""Describe an event that is not part of a roll in one sentence. An event's `recapped` says whether it comes here."""
 
 from events.base import StoryEvent
 from events.story.aspects import AspectCreated
+from events.story.base import FighterEvent
 from events.story.campaign import MilestoneReached
 from events.story.contests import ContestStarted
 from events.story.countdowns import CountdownAdded, CountdownRemoved, CountdownTicked
@@ -13,49 +14,60 @@ from events.story.secrets import SecretRevealed
 from events.story.shields import ShieldRecharged
 from events.story.stunts import StuntUsed
 from events.story.turns import GuardRaised
-from projections.recap.voice import SIDES, Voice, several, some
+from projections.recap.wording import SIDES, Wording, short_list, spelled_count
 from projections.words import quoted
 
+_ABOUT_A_FIGHTER = (FighterEvent, AspectCreated, ConsequenceTaken, ConsequenceCleared, Compelled)
 
-def happening(voice: Voice, event: StoryEvent) -> str | None:
-    who = voice.name(getattr(event, "fighter", None))
+
+def event_sentence(wording: Wording, event: StoryEvent) -> str | None:
+    who = wording.name(event.fighter if isinstance(event, _ABOUT_A_FIGHTER) else None)
     match event:
         case Compelled(accepted=True):
             trouble = f": {event.complication}" if event.complication else ""
-            return (
-                f"{quoted(event.text)} {voice.pick('got the better of', 'caught up with', key='compel')} {who}{trouble}"
-            )
+            verb = wording.pick("got the better of", "caught up with", key="compel")
+            return f"{quoted(event.text)} {verb} {who}{trouble}"
         case Compelled():
             return f"{who} paid a fate point to resist {quoted(event.text)}"
         case ConsequenceTaken():
-            scar = voice.account.wounds.by_aspect.get(event.aspect)
-            return f"{who} ended up with {quoted(scar.text)}" if scar and not scar.withdrawn else None
-        case ConsequenceCleared(slot="extreme") if _stayed(voice, event):
+            consequence = wording.facts.consequences.by_aspect.get(event.aspect)
+            return (
+                f"{who} ended up with {quoted(consequence.text)}" if consequence and not consequence.withdrawn else None
+            )
+        case ConsequenceCleared(slot="extreme") if _became_an_aspect(wording, event):
             return f"{who} learned to live with {quoted(event.text)}"
         case ConsequenceCleared(slot="shield" | "armor"):
-            return f"{voice.whose(event.fighter)} {event.slot} was made good after {quoted(event.text)}"
+            return f"{wording.possessive(event.fighter)} {event.slot} was made good after {quoted(event.text)}"
         case ConsequenceCleared():
             return f"{who} shook off {quoted(event.text)}"
         case AspectCreated():
-            place = f" on {who}" if event.fighter else f" in {voice.name(event.zone)}" if event.zone else ""
+            place = f" on {who}" if event.fighter else f" in {wording.name(event.zone)}" if event.zone else ""
             return f"{quoted(event.text)} came into play{place}"
         case StatusChanged(status="conceded"):
-            return voice.pick(f"{who} had had enough, and conceded", f"{who} conceded", key="concede")
+            return wording.pick(f"{who} had had enough, and conceded", f"{who} conceded", key="concede")
         case StatusChanged():
             return f"{who} {'came back into the fight' if event.status == 'active' else 'went down'}"
         case GuardRaised():
-            return f"{who} {voice.pick('dug in', 'went on the defensive', key='guard')}"
+            return f"{who} {wording.pick('dug in', 'went on the defensive', key='guard')}"
         case FighterEntered():
-            arrivals = voice.introduced(voice.account.cast.parts[each] for each in voice.account.led_in_by(event))
-            return f"{some(arrivals)} {voice.pick('joined the fight', 'arrived', key='enter')}" if arrivals else None
-        case SideChanged():
-            return f"{who} went over to {SIDES[event.side]}" if voice.account.cast.has_met(event.fighter) else None
-        case FighterLeft():
-            return f"{who} left the fight" if voice.account.cast.has_met(event.fighter) else None
-        case SecretRevealed() if event.subject in voice.account.sides:
-            name = voice.name(event.subject)
+            arrivals = wording.introduced(
+                wording.facts.participants.by_id[each] for each in wording.facts.arrivals_with(event)
+            )
             return (
-                f"Only then did {name} come out of hiding" if event.subject in voice.attackers else f"{name} appeared"
+                f"{short_list(arrivals)} {wording.pick('joined the fight', 'arrived', key='enter')}"
+                if arrivals
+                else None
+            )
+        case SideChanged():
+            return (
+                f"{who} went over to {SIDES[event.side]}" if wording.facts.participants.has_met(event.fighter) else None
+            )
+        case FighterLeft():
+            return f"{who} left the fight" if wording.facts.participants.has_met(event.fighter) else None
+        case SecretRevealed() if event.subject in wording.facts.sides:
+            name = wording.name(event.subject)
+            return (
+                f"Only then did {name} come out of hiding" if event.subject in wording.attackers else f"{name} appeared"
             )
         case SecretRevealed() if event.text:
             return f"{quoted(event.text)} came to light"
@@ -68,7 +80,7 @@ def happening(voice: Voice, event: StoryEvent) -> str | None:
         case CountdownTicked() if event.left == -event.change:  # it had been full
             return f"the clock was turned back on {quoted(event.name)}"
         case CountdownRemoved() if event.left:
-            return f"the clock stopped on {quoted(event.name)}, with {several(event.left, 'box', 'boxes')} to go"
+            return f"the clock stopped on {quoted(event.name)}, with {spelled_count(event.left, 'box', 'boxes')} to go"
         case TermsAgreed():
             return f"the terms: {event.terms}"
         case StuntUsed():
@@ -80,6 +92,7 @@ def happening(voice: Voice, event: StoryEvent) -> str | None:
     raise TypeError(f"A recap is to tell {event!r}, and has no words for it")
 
 
-def _stayed(voice: Voice, cleared: ConsequenceCleared) -> bool:
-    made = (each for each, _ in voice.account.events if isinstance(each, AspectCreated))
+def _became_an_aspect(wording: Wording, cleared: ConsequenceCleared) -> bool:
+    """Return whether a cleared consequence stayed on as a character aspect."""
+    made = (each for each, _ in wording.facts.events if isinstance(each, AspectCreated))
     return any((each.fighter, each.text) == (cleared.fighter, cleared.text) for each in made)

@@ -1,4 +1,4 @@
-"""Fate points spent and earned in play. Refresh, rulings and taps that were taken straight back are none."""
+"""Track the fate points spent and earned in play, without refreshes, rulings and taps that were taken back."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -10,7 +10,7 @@ from events.story.points import Compelled, PointsChanged, PoolChanged
 from events.story.rolls import AspectInvoked
 from events.story.stunts import StuntUsed
 from events.values import Side
-from projections.recap.passing import Passing
+from projections.recap.action_context import ActionContext
 
 _NOT_PLAY = ("start", "refresh", "ruling")
 
@@ -25,15 +25,15 @@ class Payment(Struct):
     tapped: bool = False
 
 
-def _changes(now: Passing) -> Iterator[PointsChanged]:
-    """What a foe takes from the GM's pool, or adds to it, counts as that foe's."""
-    events = now.seen.events
+def _changes(context: ActionContext) -> Iterator[PointsChanged]:
+    """Yield an action's changes to fate points. What a foe takes from the GM's pool, or adds, counts as theirs."""
+    events = context.seen.events
     yield from (event for event in events if isinstance(event, PointsChanged))
     payers = [event.fighter for event in events if isinstance(event, AspectInvoked | Compelled)]
-    for bout in now.bouts:
-        if bout.cancelled:
+    for roll in context.roll_summaries:
+        if roll.cancelled:
             # The defense always gets its points back; an attack on several targets may not.
-            payers = [each.fighter for each in bout.invoked("defense") + bout.invoked("action") if each.paid == "pool"]
+            payers = [each.fighter for each in roll.invoked("defense") + roll.invoked("action") if each.paid == "pool"]
     for used, paid_for in pairwise(events):
         if isinstance(used, StuntUsed) and isinstance(paid_for, PoolChanged):
             yield PointsChanged(used.fighter, paid_for.delta, "stunt")
@@ -42,16 +42,18 @@ def _changes(now: Passing) -> Iterator[PointsChanged]:
         yield PointsChanged(payer, change.delta, change.why)
 
 
-class Purse:
+class FatePointTotals:
     def __init__(self) -> None:
         self.payments: list[Payment] = []
 
-    def read(self, now: Passing) -> None:
-        if not any(type(event) in (PointsChanged, PoolChanged) for event in now.seen.events):
+    def read(self, context: ActionContext) -> None:
+        if not any(type(event) in (PointsChanged, PoolChanged) for event in context.seen.events):
             return
-        for change in _changes(now):
-            if change.why not in _NOT_PLAY and (fighter := now.after.fighter(change.fighter)):
-                payment = Payment(fighter.id, fighter.side, now.seen.id, now.exchange, tapped=change.why == "table")
+        for change in _changes(context):
+            if change.why not in _NOT_PLAY and (fighter := context.after.fighter(change.fighter)):
+                payment = Payment(
+                    fighter.id, fighter.side, context.seen.id, context.exchange, tapped=change.why == "table"
+                )
                 if change.delta < 0 or change.why in ("returned", "stunt"):
                     payment.spent = -change.delta
                 else:
@@ -59,7 +61,7 @@ class Purse:
                 self._add(payment)
 
     def _add(self, new: Payment) -> None:
-        """A tap is set against the fighter's last taps the other way, within one exchange."""
+        """Add a payment. A tap cancels out against the fighter's last taps the other way, within one exchange."""
         for old in reversed([each for each in self.payments if each.fighter == new.fighter] if new.tapped else []):
             if not old.tapped or old.exchange != new.exchange:
                 break

@@ -1,4 +1,4 @@
-"""The moments of a fight, each found by a measure that the recap states. A tie goes to the earliest."""
+"""Find a fight's highlights, each by a measure that the recap states. A tie goes to the earliest."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -8,45 +8,45 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from events.values import Side, other_side
-from projections.recap.account import Account
+from projections.recap.absorb_capacity import CapacitySample
+from projections.recap.facts import Facts
 from projections.recap.model import Highlight
 from projections.recap.outcome import Outcome
-from projections.recap.reserves import Sample
-from projections.recap.roll_summaries import Bout, Turn
-from projections.recap.voice import SIDES, Voice, aspects, sentence, several, spelled
+from projections.recap.roll_summaries import Reversal, RollSummary
+from projections.recap.wording import SIDES, Wording, invoked_aspects, sentence, spelled, spelled_count
 from projections.words import listed
 from rules import odds
 from rules.skills import signed
 
-BEHIND = Fraction(1, 10)  # of a side's whole reserve: by less, it was not yet getting the worst of it
+BEHIND = Fraction(1, 10)  # the share of its capacity by which a side must trail for a comeback to count
 
 _as_extreme = lru_cache(maxsize=512)(odds.as_extreme)
 
 
-def highlights(account: Account, outcome: Outcome) -> list[Highlight]:
-    """Only those that the fight has had."""
-    voice = Voice(account)
-    bouts = [bout for bout in account.bouts if bout.exchange]
+def highlights(facts: Facts, outcome: Outcome) -> list[Highlight]:
+    """Return the highlights that the fight has had, which may be none."""
+    wording = Wording(facts)
+    summaries = [roll for roll in facts.roll_summaries if roll.exchange]
     finders = (_biggest_hit, _least_likely, _closest_call, _decisive_invoke)
-    return [*_turning_point(voice, outcome), *(found for finder in finders for found in finder(voice, bouts))]
+    return [*_turning_point(wording, outcome), *(found for finder in finders for found in finder(wording, summaries))]
 
 
-def _at(bout: Bout, kind: str, title: str, text: str, measure: str) -> Highlight:
-    return Highlight(kind, title, sentence(text), measure, bout.exchange, bout.action)
+def _highlight(roll: RollSummary, kind: str, title: str, text: str, measure: str) -> Highlight:
+    return Highlight(kind, title, sentence(text), measure, roll.exchange, roll.action)
 
 
-def _the_hit(voice: Voice, bout: Bout) -> str:
-    return f"{voice.whose(bout.by) if bout.by else 'the'} hit on {voice.name(bout.target)}"
+def _the_hit(wording: Wording, roll: RollSummary) -> str:
+    return f"{wording.possessive(roll.by) if roll.by else 'the'} hit on {wording.name(roll.target)}"
 
 
-def _turning_point(voice: Voice, outcome: Outcome) -> Iterator[Highlight]:
-    """A fight that was partly out of sight has none that is sure, and nor has one that ended level."""
-    account, samples = voice.account, voice.account.reserves.samples
+def _turning_point(wording: Wording, outcome: Outcome) -> Iterator[Highlight]:
+    """Yield the turning point, unless the fight was partly hidden or ended level."""
+    facts, samples = wording.facts, wording.facts.capacity.samples
     whole = {side: max((each.whole[side] for each in samples), default=0) for side in SIDES}
-    if not all(whole.values()) or account.unseen_blows or outcome.unseen_foe:
+    if not all(whole.values()) or facts.unseen_attacks or outcome.unseen_foe:
         return
 
-    def lead(sample: Sample, side: Side) -> Fraction:
+    def lead(sample: CapacitySample, side: Side) -> Fraction:
         lost = {each: Fraction(sample.lost[each], whole[each]) for each in SIDES}
         return lost[other_side(side)] - lost[side]
 
@@ -55,84 +55,86 @@ def _turning_point(voice: Voice, outcome: Outcome) -> Iterator[Highlight]:
         return
     leads = [lead(sample, side) for sample in samples]
     hits = [
-        (index, now - then, bout)
+        (index, now - then, roll)
         for index, (then, now) in enumerate(pairwise(leads), 1)
-        if now > then and (bout := samples[index].bout) and bout.damage and bout.exchange
+        if now > then and (roll := samples[index].roll) and roll.damage and roll.exchange
     ]
     behind = max((index for index, each in enumerate(leads) if each < 0), default=0)
-    comeback = next((bout for index, _, bout in hits if index == behind + 1), None)
+    comeback = next((roll for index, _, roll in hits if index == behind + 1), None)
     if comeback and min(leads) <= -BEHIND:
-        since = "has not trailed since" if account.open else "never trailed again"
-        turn = f"Then came {_the_hit(voice, comeback)}, and {SIDES[side]} {since}"
-        text = f"{SIDES[side]} had been getting the worst of it. {turn}"
+        since = "has not trailed since" if facts.open else "never trailed again"
+        then_came = f"Then came {_the_hit(wording, comeback)}, and {SIDES[side]} {since}"
+        text = f"{SIDES[side]} had been getting the worst of it. {then_came}"
         measure = (
             "The hit after which the leading side never trailed, by the share of its boxes and slots each had lost."
         )
-        yield _at(comeback, "turning_point", "The turning point", text, measure)
+        yield _highlight(comeback, "turning_point", "The turning point", text, measure)
     elif hits:
-        bout = max(hits, key=lambda hit: hit[1])[2]
-        text = f"{_the_hit(voice, bout)} did the most to tip the fight toward {SIDES[side]}"
+        roll = max(hits, key=lambda hit: hit[1])[2]
+        text = f"{_the_hit(wording, roll)} did the most to tip the fight toward {SIDES[side]}"
         measure = "With no comeback, the hit that cost the trailing side the largest share of its boxes and slots."
-        yield replace(_at(bout, "turning_point", "The turning point", text, measure), routine=True)
+        yield replace(_highlight(roll, "turning_point", "The turning point", text, measure), routine=True)
 
 
-def _biggest_hit(voice: Voice, bouts: list[Bout]) -> Iterator[Highlight]:
-    bout = max(bouts, key=lambda each: each.damage or 0, default=None)
-    if bout and bout.damage:
-        wounds = listed(map(voice.wound, bout.consequences))
+def _biggest_hit(wording: Wording, summaries: list[RollSummary]) -> Iterator[Highlight]:
+    roll = max(summaries, key=lambda each: each.damage or 0, default=None)
+    if roll and roll.damage:
+        wounds = listed(map(wording.consequence, roll.consequences))
         aftermath = (
-            f", and took out {spelled(bout.fallen)} at once"
-            if bout.fallen > 1
+            f", and took out {spelled(roll.fallen)} at once"
+            if roll.fallen > 1
             else ", a knockout"
-            if bout.took_out
+            if roll.took_out
             else f", and left {wounds} to show for it"
             if wounds
             else ""
         )
-        text = f"{_the_hit(voice, bout)} dealt {bout.damage} damage{aftermath}"
-        yield _at(bout, "biggest_hit", "The biggest hit", text, "The most damage from one attack.")
+        text = f"{_the_hit(wording, roll)} dealt {roll.damage} damage{aftermath}"
+        yield _highlight(roll, "biggest_hit", "The biggest hit", text, "The most damage from one attack.")
 
 
-def _least_likely(voice: Voice, bouts: list[Bout]) -> Iterator[Highlight]:
-    rolls = [roll for roll in voice.account.rolls if roll.exchange and roll.dice]
+def _least_likely(wording: Wording, summaries: list[RollSummary]) -> Iterator[Highlight]:
+    rolls = [roll for roll in wording.facts.rolls if roll.exchange and roll.dice]
     if not rolls:
         return
     roll = min(rolls, key=lambda each: _as_extreme(each.dice, each.count))
-    chance, who = _as_extreme(roll.dice, roll.count), voice.name(roll.fighter)
+    chance, who = _as_extreme(roll.dice, roll.count), wording.name(roll.fighter)
     if roll.purpose == "damage":
         what = f"the damage {'die' if roll.count == 1 else 'dice'} against {who} came up {signed(roll.dice)}"
     else:
         why = {"attack": " to attack", "defense": " to defend", "reroll": " on a reroll"}.get(roll.purpose, "")
         what = f"{who} rolled {signed(roll.dice)} on the dice{why}"
-    often = f"{'about ' * (chance.numerator != 1)}1 time in {round(1 / chance):,}"
+    often = f"{'' if chance.numerator == 1 else 'about '}1 time in {round(1 / chance):,}"
     text = sentence(f"{what}. A roll that {'high' if roll.dice > 0 else 'low'} comes {often}")
     measure = "The smallest chance of a total at least that far out."
     yield Highlight("least_likely_roll", "The least likely roll", text, measure, roll.exchange or 0, roll.action)
 
 
-def _closest_call(voice: Voice, bouts: list[Bout]) -> Iterator[Highlight]:
-    """It is no close call for someone who went down in the end, or who kept over half their reserve."""
-    side = "players" if any(bout.damage and bout.target_side == "players" for bout in bouts) else "opposition"
-    fallen = {each.fighter for each in voice.account.cast.fates.values() if each.status == "taken_out"}
+def _closest_call(wording: Wording, summaries: list[RollSummary]) -> Iterator[Highlight]:
+    """Yield the closest call, among fighters who were not taken out and fell to half their capacity or less."""
+    side = "players" if any(roll.damage and roll.target_side == "players" for roll in summaries) else "opposition"
+    fallen = {each.fighter for each in wording.facts.participants.exits.values() if each.status == "taken_out"}
     calls = [
-        (not any(each.slot == "extreme" for each in bout.consequences), Fraction(*bout.left), bout)
-        for bout in bouts
-        if bout.left and bout.left[1] and bout.target_side == side and bout.target not in fallen
+        (not any(each.slot == "extreme" for each in roll.consequences), Fraction(*roll.left), roll)
+        for roll in summaries
+        if roll.left and roll.left[1] and roll.target_side == side and roll.target not in fallen
     ]
-    ordinary, share, bout = min(calls, key=lambda call: call[:2], default=(True, Fraction(1), None))
-    if bout is None or (ordinary and share > Fraction(1, 2)):
+    ordinary, share, roll = min(calls, key=lambda call: call[:2], default=(True, Fraction(1), None))
+    if roll is None or (ordinary and share > Fraction(1, 2)):
         return
-    who, hit = voice.name(bout.target), f"a hit from {voice.name(bout.by)}" if bout.by else "a hit"
+    who, hit = wording.name(roll.target), f"a hit from {wording.name(roll.by)}" if roll.by else "a hit"
     if ordinary:
-        left, whole = bout.left or (0, 0)
+        left, whole = roll.left or (0, 0)
         spare = f"boxes and slots worth {left} of {whole}" if left else "no box or ordinary slot"
         text = f"{who} was on the ropes after {hit}, with {spare} left"
     else:
-        extreme = next(each for each in bout.consequences if each.slot == "extreme")
-        text = f"{who} stayed standing after {hit}, at the price of {voice.wound(extreme)}, an extreme consequence"
+        extreme = next(each for each in roll.consequences if each.slot == "extreme")
+        text = (
+            f"{who} stayed standing after {hit}, at the price of {wording.consequence(extreme)}, an extreme consequence"
+        )
     whom = "player fighter" if side == "players" else "named foe"
-    yield _at(
-        bout,
+    yield _highlight(
+        roll,
         "closest_call",
         "The closest call",
         text,
@@ -140,27 +142,27 @@ def _closest_call(voice: Voice, bouts: list[Bout]) -> Iterator[Highlight]:
     )
 
 
-def _stakes(turned: tuple[Bout, Turn]) -> tuple[bool, int]:
-    bout, turn = turned
-    return bout.is_blow, turn.shifts if turn.role == "defense" else bout.damage or (
-        bout.result.shifts if bout.result else 0
+def _stakes(turned: tuple[RollSummary, Reversal]) -> tuple[bool, int]:
+    roll, reversal = turned
+    return roll.is_attack, reversal.shifts if reversal.role == "defense" else roll.damage or (
+        roll.result.shifts if roll.result else 0
     )
 
 
-def _decisive_invoke(voice: Voice, bouts: list[Bout]) -> Iterator[Highlight]:
-    turned = [(bout, turn) for bout in bouts if (turn := bout.turn)]
+def _decisive_invoke(wording: Wording, summaries: list[RollSummary]) -> Iterator[Highlight]:
+    turned = [(roll, reversal) for roll in summaries if (reversal := roll.reversal)]
     if not turned:
         return
-    bout, turn = max(turned, key=_stakes)
-    who = listed(dict.fromkeys(voice.name(each.fighter) for each in turn.invokes))
-    roll = f"{voice.whose(bout.by)} {'roll' if bout.task else f'attack on {voice.name(bout.target)}'}"
-    if turn.role == "action":
-        instead = f"it dealt {bout.damage} damage" if bout.damage else "it got through"
-        would = f"was failing by {several(-turn.shifts, 'shift')}"
+    roll, reversal = max(turned, key=_stakes)
+    who = listed(dict.fromkeys(wording.name(each.fighter) for each in reversal.invokes))
+    subject = f"{wording.possessive(roll.by)} {'roll' if roll.task else f'attack on {wording.name(roll.target)}'}"
+    if reversal.role == "action":
+        instead = f"it dealt {roll.damage} damage" if roll.damage else "it got through"
+        would = f"was failing by {spelled_count(-reversal.shifts, 'shift')}"
     else:
-        instead, would = "it failed", "was about to succeed" if bout.task else "was about to land"
-    text = f"{roll} {would}. Then {who} called on {aspects(turn.invokes)}, and {instead}"
+        instead, would = "it failed", "was about to succeed" if roll.task else "was about to land"
+    text = f"{subject} {would}. Then {who} called on {invoked_aspects(reversal.invokes)}, and {instead}"
     measure = (
         "Of the rolls that invokes turned between failure and success, the one with most damage or shifts at stake."
     )
-    yield _at(bout, "decisive_invoke", "The invoke that changed it", text, measure)
+    yield _highlight(roll, "decisive_invoke", "The invoke that changed it", text, measure)

@@ -1,4 +1,4 @@
-"""A recap, as every format draws it. These are also its JSON shapes. All text is plain, and unescaped."""
+"""The recap's data, which every format renders and which is also its JSON. All text is plain and unescaped."""
 
 from typing import Literal
 
@@ -13,7 +13,7 @@ Length = Literal["full", "short"]
 
 class Passage(Struct, frozen=True):
     text: str
-    narration: bool = False  # the table's own words
+    narration: bool = False  # written by the GM or a player
 
 
 class Section(Struct, frozen=True):
@@ -22,7 +22,7 @@ class Section(Struct, frozen=True):
 
 
 class Highlight(Struct, frozen=True):
-    """One of the moments."""
+    """A notable moment of a fight, such as its biggest hit."""
 
     kind: str
     title: str
@@ -30,10 +30,12 @@ class Highlight(Struct, frozen=True):
     measure: str
     exchange: int
     action: ActionId
-    routine: bool = False  # nearly every fight has one like it, so it makes no story
+    routine: bool = False  # nearly every fight has one like it, so the short recap leaves it out
 
 
 class Tally(Struct):
+    """One fighter's totals."""
+
     id: FighterId
     name: str
     side: Side
@@ -50,6 +52,8 @@ class Tally(Struct):
 
 
 class Hurt(Struct, frozen=True):
+    """The total damage that one fighter dealt to another."""
+
     by: str
     target: str
     side: Side  # the target's
@@ -66,7 +70,7 @@ class Reserve(Struct, frozen=True):
 
 
 class Standing(Struct, frozen=True):
-    """A fighter at the end of an exchange."""
+    """A fighter's status and tracks at the end of an exchange."""
 
     exchange: int
     status: str
@@ -76,6 +80,8 @@ class Standing(Struct, frozen=True):
 
 
 class Progress(Struct, frozen=True):
+    """A fighter's standing at the end of each exchange."""
+
     name: str
     side: Side
     exchanges: list[Standing]
@@ -98,12 +104,16 @@ class ListedRoll(Struct, frozen=True):
 
 
 class Wound(Struct, frozen=True):
+    """A consequence, and how it can be cleared."""
+
     slot: str
     text: str
     cure: str
 
 
 class Outlook(Struct, frozen=True):
+    """What a fighter carries into the next game session."""
+
     name: str
     side: Side
     fate_points: int
@@ -113,7 +123,7 @@ class Outlook(Struct, frozen=True):
 
 
 class Episode(Struct, frozen=True):
-    """An encounter with its aftermath, or with no id, the play before a game session's first."""
+    """An encounter with its aftermath or, if it has no id, the play before a game session's first encounter."""
 
     id: ActionId | None
     name: str

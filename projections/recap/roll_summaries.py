@@ -1,4 +1,4 @@
-"""A roll gathered into one piece, from the several actions that it took."""
+"""Summarise a roll from the several actions that it took."""
 
 from collections.abc import Iterable
 from itertools import takewhile
@@ -19,8 +19,8 @@ from events.story.tasks import TaskBegun
 from events.values import Role, Side
 
 
-class Swing(Struct, frozen=True):
-    """An invoke, with the shifts before and after it. Those are None until both sides have rolled."""
+class InvokeEffect(Struct, frozen=True):
+    """An invoke, with the roll's shifts before and after it. Those are None until both sides have rolled."""
 
     invoke: AspectInvoked
     gain: int  # to its own side: a reroll can come out worse
@@ -28,20 +28,22 @@ class Swing(Struct, frozen=True):
     after: int | None
 
 
-class Turn(Struct, frozen=True):
-    """One side's invokes, which carried a roll between failure and success, and had the last word."""
+class Reversal(Struct, frozen=True):
+    """One side's invokes that turned a roll between failure and success, and were not turned back."""
 
     role: Role
     invokes: list[AspectInvoked]
     shifts: int  # before the first of them
 
 
-class Bout(Struct, eq=False):
+class RollSummary(Struct, eq=False):
+    """An attack, a hit or a task, from its declaration to its effects."""
+
     opening: AttackDeclared | HitDeclared | TaskBegun
     exchange: int
-    action: ActionId  # its latest
+    action: ActionId  # its latest action
     defender: FighterId | None = None  # who rolled against it
-    swings: list[Swing] = field(default_factory=list)
+    invoke_effects: list[InvokeEffect] = field(default_factory=list)
     result: RollResolved | None = None
     worked: DamageWorked | None = None  # withheld if either sheet is hidden
     stepped_in: TargetChanged | None = None
@@ -54,7 +56,7 @@ class Bout(Struct, eq=False):
     by_side: Side | None = None
     target_side: Side | None = None
     members: int = 0  # of a mob, before the hit
-    thinned: bool = False  # that mob had lost some already
+    mob_had_losses: bool = False
     had_shield: bool = False  # with a box free
     left: tuple[int, int] | None = None  # what a named target could still absorb afterwards, and when unhurt
 
@@ -74,7 +76,7 @@ class Bout(Struct, eq=False):
 
     @property
     def victim(self) -> FighterId:
-        """The target, of a bout that is known to have done harm."""
+        """The target of a roll that is known to have done harm."""
         return self.target or UNSEEN
 
     @property
@@ -91,6 +93,7 @@ class Bout(Struct, eq=False):
 
     @property
     def fallen(self) -> int:
+        """How many members of a mob it took out."""
         return -sum(event.delta for event in self.effects if isinstance(event, MobChanged))
 
     @property
@@ -103,35 +106,37 @@ class Bout(Struct, eq=False):
         return boxes + sum(each.absorbed for each in self.consequences if each.slot == "shield")
 
     @property
-    def turn(self) -> Turn | None:
+    def reversal(self) -> Reversal | None:
         flips = [
             index
-            for index, each in enumerate(self.swings)
+            for index, each in enumerate(self.invoke_effects)
             if each.before is not None and each.after is not None and (each.before < 0) != (each.after < 0)
         ]
         if self.result is None or not flips:
             return None
         role: Role = "action" if self.result.shifts >= 0 else "defense"
 
-        def losing(swing: Swing) -> bool:
-            return swing.invoke.role == role and swing.before is not None and (swing.before < 0) == (role == "action")
+        def losing(effect: InvokeEffect) -> bool:
+            return (
+                effect.invoke.role == role and effect.before is not None and (effect.before < 0) == (role == "action")
+            )
 
-        run = list(takewhile(losing, reversed(self.swings[: flips[-1] + 1])))[::-1]
-        return Turn(role, [each.invoke for each in run if each.gain > 0], run[0].before or 0) if run else None
+        run = list(takewhile(losing, reversed(self.invoke_effects[: flips[-1] + 1])))[::-1]
+        return Reversal(role, [each.invoke for each in run if each.gain > 0], run[0].before or 0) if run else None
 
     def invoked(self, role: Role) -> list[AspectInvoked]:
-        return [each.invoke for each in self.swings if each.invoke.role == role]
+        return [each.invoke for each in self.invoke_effects if each.invoke.role == role]
 
-    def helping(self, role: Role) -> list[AspectInvoked]:
-        """Those of its invokes that did any good."""
-        return [each.invoke for each in self.swings if each.invoke.role == role and each.gain > 0]
+    def helpful_invokes(self, role: Role) -> list[AspectInvoked]:
+        """Return one side's invokes that improved its result."""
+        return [each.invoke for each in self.invoke_effects if each.invoke.role == role and each.gain > 0]
 
     @property
-    def is_blow(self) -> bool:
+    def is_attack(self) -> bool:
         return self.task is None
 
-    def take(self, action: ActionId, events: Iterable[StoryEvent]) -> None:
-        """One action's events."""
+    def add_events(self, action: ActionId, events: Iterable[StoryEvent]) -> None:
+        """Add the events of one action."""
         self.action = action
         for event in events:
             match event:

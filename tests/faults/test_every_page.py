@@ -203,7 +203,7 @@ def test_a_line_that_cannot_be_worded_is_logged_and_shown_plainly(app, game, mon
     game.do("join", name="Ogre", side="opposition")
     game.do("attack", by="Kat", target="Ogre", skill="Fight")
     monkeypatch.setattr(sentences, "_TELL", {})
-    monkeypatch.setattr("projections.recap.prose.happening", None)
+    monkeypatch.setattr("projections.recap.exchange_sections.event_sentence", None)
     table = Table(app, game, set())
 
     table.load()

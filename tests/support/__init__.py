@@ -11,7 +11,7 @@ from projections.history import story
 from projections.history.ledger import MAIN_GM, PUBLIC
 from projections.lens.visibility import Lens
 from projections.queries import report
-from projections.recap import text
+from projections.recap import text_formats
 from projections.timeline import timeline
 
 GM_TOKEN = "a-token-for-the-tests"
@@ -83,7 +83,7 @@ class Game:
 
 def encounter_markdown(table, encounter=None):
     """The players' copy of a recap."""
-    return text.markdown(recap.of_encounter(Lens(table, PUBLIC), encounter))
+    return text_formats.markdown(recap.of_encounter(Lens(table, PUBLIC), encounter))
 
 
 def never_seen(table):

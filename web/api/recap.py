@@ -9,7 +9,7 @@ from web.api.operations import JSON, operation
 from web.http.access import any_seat
 from web.http.arguments import arguments, one_of
 from web.recap import formats
-from web.recap.arguments import WhichRecap, asked_for, shareable_link
+from web.recap.requested import WhichRecap, requested_recap, shareable_link
 
 blueprint = Blueprint("recap_api", __name__)
 
@@ -32,7 +32,7 @@ _MEDIA = {media.partition(";")[0]: str for media, _ in formats.FORMATS.values()}
 @operation("Recap an encounter, a game session or the campaign", query=RecapAs, media=_MEDIA)
 def recap(campaign: str) -> Response:
     kind = arguments(RecapAs).format
-    found = asked_for("full" if kind == "csv" else None)
+    found = requested_recap("full" if kind == "csv" else None)
     body = formats.render(found, kind, shareable_link())
     response = Response(body, content_type=formats.FORMATS[kind][0])
     if not response.is_json:

@@ -7,7 +7,7 @@ import click
 from projections.history.ledger import MAIN_GM, PUBLIC
 from projections.lens.visibility import Lens
 from projections.queries.names import chapter_named
-from projections.recap import text
+from projections.recap import text_formats
 from web.cli.common import campaign_option, db_option, open_repository
 from web.cli.destinations import destination, force_option
 from web.cli.output import print_file
@@ -51,7 +51,7 @@ def recap(
     )
     link = formats.replay_link(public_url, found.id) if public_url else None
     if kind == "discord" and sys.stdout.isatty():
-        parts = text.discord(story, link)
+        parts = text_formats.discord(story, link)
         for number, part in enumerate(parts, 1):
             click.secho(f"Message {number} of {len(parts)}", reverse=True)
             print_file(f"{part}\n\n".encode())

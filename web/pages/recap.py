@@ -4,11 +4,11 @@ from flask import Blueprint, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from projections.history.encounters import closing_of
-from projections.recap import text
+from projections.recap import text_formats
 from web.http.access import any_seat, visit
 from web.http.arguments import number_arg
 from web.recap import formats
-from web.recap.arguments import asked_for, shareable_link
+from web.recap.requested import requested_recap, shareable_link
 
 blueprint = Blueprint("recap", __name__)
 
@@ -21,7 +21,7 @@ def _replay_link(encounter: str, action: str) -> str:
 @any_seat
 def page(campaign: str) -> ResponseReturnValue:
     """The short recap comes first, and then the full one unless `length` says otherwise."""
-    recap, short, chapters = asked_for(), asked_for("short"), visit().state.encounters
+    recap, short, chapters = requested_recap(), requested_recap("short"), visit().state.encounters
     fights = [episode for episode in recap.episodes if episode.id]
     encounter = fights[-1].id if fights else None
     session = number_arg("session") or (fights[-1].session if fights else visit().state.clock.session)
@@ -31,13 +31,13 @@ def page(campaign: str) -> ResponseReturnValue:
         "recap/page.html",
         **formats.context(recap, _replay_link),
         short=short,
-        short_parts=text.discord(short),
+        short_parts=text_formats.discord(short),
         sessions=range(visit().state.clock.session, 0, -1),
         closing=encounter and closing_of(visit().view, encounter),
         own=visit().seat.fighters,
         chapters=chapters,
         scopes=scopes,
         secrets="true" if recap.secrets else None,
-        parts=text.discord(recap, shareable_link()),
-        markdown=text.markdown(recap, shareable_link()),
+        parts=text_formats.discord(recap, shareable_link()),
+        markdown=text_formats.markdown(recap, shareable_link()),
     )

@@ -1,1 +1,1 @@
-"""Drawing a recap: its charts, and the files that it can be saved as."""
+"""Render a recap: its charts, and the files that it can be saved as."""

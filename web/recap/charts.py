@@ -1,4 +1,4 @@
-"""Where the marks of a recap's charts go. The templates turn them into SVG."""
+"""Compute the coordinates of a recap's charts. The templates turn them into SVG."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -19,15 +19,15 @@ MARGIN = 26  # for the exchange's number
 T = TypeVar("T")
 
 
-def thinned(items: Sequence[T], most: int) -> list[T]:
-    """Evenly spaced, with the first and the last."""
+def evenly_spaced(items: Sequence[T], most: int) -> list[T]:
+    """Return at most this many items, evenly spaced, with the first and the last."""
     if len(items) <= most:
         return list(items)
     return [items[round(index * (len(items) - 1) / (most - 1))] for index in range(most)]
 
 
-class Lines(Struct, frozen=True):
-    """In hundredths of the plot, from its top left."""
+class ReserveChart(Struct, frozen=True):
+    """The chart of what each side could still absorb. Positions are percentages of the plot, from its top left."""
 
     paths: dict[str, str]
     levels: list[tuple[int, float]]
@@ -36,8 +36,8 @@ class Lines(Struct, frozen=True):
     ends: list[Reserve]  # of each exchange
 
 
-def reserve_lines(episode: Episode) -> Lines | None:
-    """Every exchange is as wide as the next, however much happened in it."""
+def reserve_lines(episode: Episode) -> ReserveChart | None:
+    """Lay out the chart of reserves, with every exchange equally wide, however much happened in it."""
     if len(episode.reserves) < 2:
         return None
     start, *changes = episode.reserves
@@ -55,19 +55,24 @@ def reserve_lines(episode: Episode) -> Lines | None:
         return round(100 - 100 * amount / top, 2)
 
     def path(side: str) -> str:
-        steps = "".join(f"H{x:.2f}V{height(getattr(each, side))}" for x, each in thinned(placed, MOST_POINTS))
+        steps = "".join(f"H{x:.2f}V{height(getattr(each, side))}" for x, each in evenly_spaced(placed, MOST_POINTS))
         return f"M0 {height(getattr(start, side))}{steps}H100"
 
-    return Lines(
+    return ReserveChart(
         {side: path(side) for side in ("players", "opposition")},
         [(level, height(level)) for level in range(0, top + 1, step)],
-        [(n, round((n - 1) * width, 2), round((n - 0.5) * width, 2)) for n in thinned(range(1, last + 1), MOST_LABELS)],
+        [
+            (n, round((n - 1) * width, 2), round((n - 0.5) * width, 2))
+            for n in evenly_spaced(range(1, last + 1), MOST_LABELS)
+        ],
         start,
-        thinned(list({each.exchange: each for each in changes}.values()), MOST_POINTS),
+        evenly_spaced(list({each.exchange: each for each in changes}.values()), MOST_POINTS),
     )
 
 
-class Grid(Struct, frozen=True):
+class TrackChart(Struct, frozen=True):
+    """The chart of one fighter's tracks, with a row for each exchange."""
+
     columns: dict[str, int]  # where each track begins
     notes_at: int
     rows: list[tuple[Standing, str]]
@@ -80,11 +85,11 @@ def _note(row: Standing, short: bool = True) -> str:
     if row.mob_size is not None:
         return f"{row.mob_size} left"
     wounds = f"{row.consequences} conseq." if short else counted(row.consequences, "consequence")
-    return wounds * bool(row.consequences)
+    return wounds if row.consequences else ""
 
 
-def track_grid(progress: Progress) -> Grid:
-    rows = thinned(progress.exchanges, MOST_ROWS)
+def track_grid(progress: Progress) -> TrackChart:
+    rows = evenly_spaced(progress.exchanges, MOST_ROWS)
     columns, left = {}, MARGIN
     for name in dict.fromkeys(name for row in rows for name, boxes in row.tracks.items() if boxes):
         columns[name] = left
@@ -95,4 +100,4 @@ def track_grid(progress: Progress) -> Grid:
         note = _note(row, short=False)
         return f"Exchange {row.exchange}: {', '.join(filter(None, [*marks, note]))}."
 
-    return Grid(columns, left - GAP // 2, [(row, _note(row)) for row in rows], " ".join(map(said, rows)))
+    return TrackChart(columns, left - GAP // 2, [(row, _note(row)) for row in rows], " ".join(map(said, rows)))

@@ -1,4 +1,4 @@
-"""A recap in each format that can be saved or sent. None of it needs a running server."""
+"""Render a recap in each format that can be saved or sent. None of it needs a running server."""
 
 import csv
 import io
@@ -12,13 +12,13 @@ from events.errors import Malformed
 from importers import safe_cell
 from projections import recap as recaps
 from projections.lens.visibility import Lens
-from projections.recap import Length, Recap, reserves, tally, text
-from projections.recap.text import Link
+from projections.recap import Length, Recap, absorb_capacity, fighter_totals, text_formats
+from projections.recap.text_formats import Link
 from projections.words import either
 from web.http.environment import inlined, standalone
 from web.recap import charts
 
-# The media type and the file's ending.
+# The media type and the file's extension.
 FORMATS = {
     "md": ("text/markdown; charset=utf-8", "md"),
     "discord": ("application/json", "json"),
@@ -34,7 +34,7 @@ FILE_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 def choose(
     lens: Lens, name: str, scope: str | None, encounter: str | None, session: int | None, length: str = "full"
 ) -> Recap:
-    """Naming an encounter or a game session implies the scope."""
+    """Return the recap that these options ask for. Naming an encounter or a game session implies the scope."""
     if scope is not None and scope not in SCOPES:
         raise Malformed(f"The scope must be {either(SCOPES)}.", "scope")
     if length not in LENGTHS:
@@ -51,7 +51,10 @@ def choose(
 
 
 def replay_link(base: str, campaign_id: str, screen: str | None = None) -> Link:
-    """With `screen`, its links stay the players' in a browser that also holds the GM's cookie."""
+    """Return a function that builds links to the replay.
+
+    With `screen`, they show the players' view even in a browser that also holds the GM's cookie.
+    """
 
     def link(encounter: str, action: str) -> str:
         query = {"view": "stands", "at": action} | ({"screen": screen} if screen else {})
@@ -65,18 +68,17 @@ def file_stem(title: str, *more: str) -> str:
 
 
 def file_name(recap: Recap, kind: str) -> str:
-    return (
-        f"{file_stem(recap.title, 'rolls' if kind == 'csv' else 'recap', *['gm'] * recap.secrets)}.{FORMATS[kind][1]}"
-    )
+    stem = file_stem(recap.title, "rolls" if kind == "csv" else "recap")
+    return f"{stem}{'-gm' if recap.secrets else ''}.{FORMATS[kind][1]}"
 
 
 def context(recap: Recap, link: Link | None) -> dict[str, Any]:
-    """What `recap/body.html` needs."""
+    """Return the variables that `recap/body.html` needs."""
     helpers = {
         "charts": charts,
-        "tally": tally,
-        "text": text,
-        "reserve_measure": reserves.MEASURE,
+        "tally": fighter_totals,
+        "text": text_formats,
+        "reserve_measure": absorb_capacity.MEASURE,
     }
     return {"recap": recap, "replay": link, **helpers}
 
@@ -87,7 +89,10 @@ def html(recap: Recap, link: Link | None) -> str:
 
 
 def rolls_csv(recap: Recap) -> str:
-    """Faces go in brackets, or a spreadsheet would take `+0-+` for a formula and `0000` for a number."""
+    """Return every roll as CSV.
+
+    Faces go in brackets, or a spreadsheet would take `+0-+` for a formula and `0000` for a number.
+    """
     out = io.StringIO()
     rows = csv.writer(out)
     rows.writerow(
@@ -107,12 +112,12 @@ def rolls_csv(recap: Recap) -> str:
 def render(recap: Recap, kind: str, link: Link | None) -> str:
     match kind:
         case "md":
-            return text.markdown(recap, link)
+            return text_formats.markdown(recap, link)
         case "html":
             return html(recap, link)
         case "csv":
             return rolls_csv(recap)
         case "json" | "discord":
-            value = recap if kind == "json" else {"parts": text.discord(recap, link)}
+            value = recap if kind == "json" else {"parts": text_formats.discord(recap, link)}
             return msgspec.json.format(msgspec.json.encode(value)).decode() + "\n"
     raise Malformed(f"The format must be {either(FORMATS)}.", "format")

@@ -7,7 +7,7 @@ import pytest
 from projections import recap
 from projections.history.ledger import PUBLIC
 from projections.lens.visibility import Lens
-from projections.recap import text
+from projections.recap import text_formats
 from tests.support import big_fight
 from tests.support.in_memory import MemoryGame
 
@@ -26,7 +26,7 @@ def test_it_tells_the_story_in_order_and_leaves_out_the_arithmetic():
     game.do("concede", by="Brute", terms="He keeps his boots")
     game.do("close", summary="The dock is theirs.")
 
-    assert text.discord(short(game)) == [
+    assert text_formats.discord(short(game)) == [
         "# Dock 7\n"
         "Kat fought Brute. The party won in one exchange: Brute conceded.\n"
         "> The lights fail.\n"
@@ -45,7 +45,7 @@ def test_an_encounter_is_one_message_whatever_was_typed(filler):
         game.do("edit", fighter=name, set={"name": f"{number} {long[:190]}"})
     game.do("close", summary=long)
 
-    (message,) = text.discord(short(game))
+    (message,) = text_formats.discord(short(game))
 
     assert 400 < len(message.encode("utf-16-le")) // 2 <= 2000
 
@@ -57,7 +57,7 @@ def test_a_named_foes_end_is_told_also_when_it_was_no_great_blow():
     game.hit("Voss", 1, by="Kat", taken_out=True)
     game.do("close")
 
-    assert "Kat took out Voss." in text.markdown(short(game))
+    assert "Kat took out Voss." in text_formats.markdown(short(game))
 
 
 def test_the_gms_first_and_last_words_outlast_the_rest():
@@ -67,7 +67,7 @@ def test_the_gms_first_and_last_words_outlast_the_rest():
     for number in range(20):
         game.do("narrate", text=f"Line {number}.")
 
-    told = text.markdown(short(game))
+    told = text_formats.markdown(short(game))
 
     assert "Line 0." in told and "Line 19." in told and "Kat spits" not in told
     assert told.count("Line") == 9
@@ -83,7 +83,7 @@ def test_a_game_session_with_no_fight_tells_its_story_and_what_changed():
     game.do("edit", fighter="Kat", set={"skills": {"Fight": 4, "Notice": 2, "Physique": 3}})
     game.do("new_session")
 
-    assert text.markdown(short(game, recap.of_session, 2)).split("\n\n") == [
+    assert text_formats.markdown(short(game, recap.of_session, 2)).split("\n\n") == [
         "# Previously: game session 2",
         "> A week in port.",
         "The party reached a significant milestone.",
@@ -98,7 +98,7 @@ def test_the_campaigns_recap_keeps_the_narration():
     game = MemoryGame().duel()
     game.do("narrate", text="The lights fail.")
 
-    assert "> The lights fail." in text.markdown(recap.of_campaign(game.lens(), "All"))
+    assert "> The lights fail." in text_formats.markdown(recap.of_campaign(game.lens(), "All"))
 
 
 def test_mobs_that_arrive_together_are_told_once_and_their_members_are_counted():
@@ -109,7 +109,7 @@ def test_mobs_that_arrive_together_are_told_once_and_their_members_are_counted()
     game.do("hit", target="Lancer 2", damage=2, by="Kat")
     game.do("absorb")
 
-    (told,) = text.discord(short(game))
+    (told,) = text_formats.discord(short(game))
 
     assert "Lancer (six strong) joined the fight. Kat brought down two members of Lancer 2 at once." in told
 
@@ -120,7 +120,7 @@ def test_a_fight_that_was_wholly_hidden_is_one_message():
     game.do("join", name="Spy", side="opposition", hidden=True)
     game.hit("Spy", 1)
 
-    assert text.discord(short(game)) == ["# Dock 7\nNobody was in sight."]
+    assert text_formats.discord(short(game)) == ["# Dock 7\nNobody was in sight."]
 
 
 def test_arrivals_on_two_sides_are_not_told_as_one_group():
@@ -129,7 +129,7 @@ def test_arrivals_on_two_sides_are_not_told_as_one_group():
     game.do("join", name="Lancer", side="opposition")
     game.do("join", name="Zoe", side="players")
 
-    told = text.markdown(recap.of_encounter(game.lens()))
+    told = text_formats.markdown(recap.of_encounter(game.lens()))
 
     assert all(re.search(f"{name} (joined the fight|arrived)", told) for name in ("Lancer", "Zoe"))
     assert "Lancer and Zoe" not in told
@@ -143,7 +143,7 @@ def test_a_game_session_tells_what_changed_for_one_who_joined_in_it(hidden, told
     game.send([{"do": "open", "name": "Pier"}, {"do": "close"}])
     game.do("edit", fighter="Zoe", set={"skills": {"Fight": 3}})
 
-    written = text.markdown(recap.of_session(Lens(game.view, PUBLIC), 2))
+    written = text_formats.markdown(recap.of_session(Lens(game.view, PUBLIC), 2))
 
     assert f"In this session: {'; '.join(['joined the party', *told])}." in written
 
@@ -154,6 +154,6 @@ def test_a_number_that_was_typed_stays_in_a_mob_s_name():
         game.do("join", name=name, side="opposition", mob={"size": 3, "quality": "fair"})
     game.hit("Kat", 1, by="Squad 7")
 
-    (told,) = text.discord(short(game))
+    (told,) = text_formats.discord(short(game))
 
     assert "Squad 7 (three strong), Wolves 9 (three strong) and six Rats" in told

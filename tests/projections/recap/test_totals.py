@@ -13,7 +13,7 @@ from projections import recap
 from projections.history import story
 from projections.history.ledger import PUBLIC
 from projections.lens.visibility import Lens
-from projections.recap import text
+from projections.recap import text_formats
 from tests.support import never_seen
 from tests.support.random_play import RandomPlayer
 from tests.support.selection import sweep
@@ -161,5 +161,7 @@ def test_no_format_of_the_players_copy_holds_a_secret_or_a_broken_sentence(game,
         for each in (recap.of_campaign(lens, "All"), recap.of_session(lens), recap.of_encounter(lens)):
             everything = "".join(formats.render(each, kind, None) for kind in formats.FORMATS)
             assert not [secret for secret in secrets if secret in everything]
-            assert not re.findall(r"None|“”|\bf:\d|\S  +\S| [,.]|\.\.|^[a-z]", text.markdown(each), re.MULTILINE)
+            assert not re.findall(
+                r"None|“”|\bf:\d|\S  +\S| [,.]|\.\.|^[a-z]", text_formats.markdown(each), re.MULTILINE
+            )
     assert secrets_met

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from commands import demo
-from projections.recap import text
+from projections.recap import text_formats
 from tests.support import Game
 from tests.support.servers import bearer
 from web.cli import main
@@ -54,7 +54,7 @@ def run(db_url, *arguments):
 @settings(derandomize=True, max_examples=500, deadline=None)
 @given(st.lists(st.sampled_from([*"\\`*_~|<>[]()#&!-+=:.1a ", "amp;", "http://", "```"]), min_size=1).map("".join))
 def test_escaped_text_is_read_back_as_the_same_text(typed):
-    shown = MARKDOWN.render(text.escaped(typed))
+    shown = MARKDOWN.render(text_formats.escaped(typed))
 
     words = " ".join(typed.split())
     assert shown == (f"<p>{html.escape(words, quote=False)}</p>\n" if words else "")

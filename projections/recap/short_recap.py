@@ -1,4 +1,4 @@
-"""The short recap: a few things from each stretch, and for an encounter, no more than one chat message holds."""
+"""Shorten a recap to a few items from each segment and, for an encounter, to what fits one chat message."""
 
 import textwrap
 from collections.abc import Sequence
@@ -6,23 +6,23 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from projections.recap import spans, text
-from projections.recap.chronicles import Chronicle
-from projections.recap.gist import Item
+from projections.recap import overview, text_formats
 from projections.recap.model import Episode, Passage, Recap, Section
+from projections.recap.segment_recaps import SegmentRecap
+from projections.recap.short_recap_items import ShortRecapItem
 
-# How many things are told of each stretch, and how many characters each may have.
+# How many items are told of each segment, and how many characters each may have.
 _ITEMS = {"encounter": 9, "session": 5, "campaign": 2}
 _LONGEST, _SHORTEST = 600, 20
 
 
-def shortened(recap: Recap, told: Sequence[Chronicle]) -> Recap:
-    """`recap` is the full one. Things are left out first, and only then are long texts cut."""
+def shortened(recap: Recap, segments: Sequence[SegmentRecap]) -> Recap:
+    """Return the short version of a full recap. Items are left out first, and only then are long texts cut."""
     most, longest = _ITEMS[recap.scope], _LONGEST
-    short = _within(recap, told, most, longest)
-    while recap.scope == "encounter" and longest > _SHORTEST and len(text.discord(short)) > 1:
+    short = _limited(recap, segments, most, longest)
+    while recap.scope == "encounter" and longest > _SHORTEST and len(text_formats.discord(short)) > 1:
         most, longest = (most - 1, longest) if most > 5 or (most and longest < 200) else (most, longest * 3 // 4)
-        short = _within(recap, told, most, longest)
+        short = _limited(recap, segments, most, longest)
     return short
 
 
@@ -30,15 +30,15 @@ def _cut(said: str, longest: int) -> str:
     return said if len(said) <= longest else textwrap.wrap(said, longest - 1)[0].rstrip(".,;:") + "…"
 
 
-def _within(recap: Recap, told: Sequence[Chronicle], most: int, longest: int) -> Recap:
-    episodes = [_episode(each, most, longest) for each in told]
+def _limited(recap: Recap, segments: Sequence[SegmentRecap], most: int, longest: int) -> Recap:
+    episodes = [_episode(each, most, longest) for each in segments]
     episodes = [each for each in episodes if each.id or each.sections]
     if recap.scope == "encounter" and episodes and episodes[0].id:
         opening = episodes[0].opening
     elif recap.scope == "session" and episodes:
-        opening = ""  # its stretches speak for themselves
+        opening = ""  # each of its segments has its own
     else:
-        opening = spans.opening(told, with_damage=False)
+        opening = overview.opening(segments, with_damage=False)
     carried = recap.scope != "encounter"
     return Recap(
         recap.scope,
@@ -55,13 +55,13 @@ def _within(recap: Recap, told: Sequence[Chronicle], most: int, longest: int) ->
     )
 
 
-def _episode(told: Chronicle, most: int, longest: int) -> Episode:
-    numbered = sorted(enumerate(told.items), key=lambda each: each[1].rank)[:most]
+def _episode(segment: SegmentRecap, most: int, longest: int) -> Episode:
+    numbered = sorted(enumerate(segment.items), key=lambda each: each[1].priority)[:most]
     kept = [item for _, item in sorted(numbered, key=lambda each: each[0])]
     return replace(
-        told.episode,
-        opening=_cut(told.result, 2 * longest),
-        summary=_cut(told.episode.summary, longest),
+        segment.episode,
+        opening=_cut(segment.result, 2 * longest),
+        summary=_cut(segment.episode.summary, longest),
         sections=[Section("The story", _passages(kept, longest))] if kept else [],
         moments=[item.moment for item in kept if item.moment],
         reserves=[],
@@ -69,7 +69,7 @@ def _episode(told: Chronicle, most: int, longest: int) -> Episode:
     )
 
 
-def _passages(items: list[Item], longest: int) -> list[Passage]:
+def _passages(items: list[ShortRecapItem], longest: int) -> list[Passage]:
     found: list[Passage] = []
     for (narration, _), run in groupby(items, lambda each: (each.narration, each.apart)):
         texts = [_cut(each.text, longest) for each in run]

@@ -1,4 +1,4 @@
-"""The recap that a request asks for, and the address that its links lead to."""
+"""Read which recap a request asks for, and build the address that its links lead to."""
 
 from typing import Annotated
 
@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from events.errors import Forbidden
 from projections.recap import Recap
-from projections.recap.text import Link
+from projections.recap.text_formats import Link
 from web.http.access import visit
 from web.http.arguments import arguments, one_of
 from web.http.links import shared_base
@@ -22,8 +22,11 @@ class WhichRecap(Struct, frozen=True):
     length: Annotated[str, one_of(formats.LENGTHS)] = "full"
 
 
-def asked_for(length: str | None = None) -> Recap:
-    """Even the GM gets the players' copy unless they ask for their own, so that passing it on is safe."""
+def requested_recap(length: str | None = None) -> Recap:
+    """Return the recap that the query string asks for.
+
+    Even the GM gets the players' copy unless they ask for their own, so that passing it on is safe.
+    """
     here, asked = visit(), arguments(WhichRecap)
     if asked.secrets and not here.seat.gm:
         raise Forbidden("Only the GM can have the copy with secrets.")

@@ -1,4 +1,4 @@
-"""How much harm each side could still absorb, and how much the fight had cost it, as the fight went on."""
+"""Track how much harm each side could still absorb, and how much it had lost, as the fight went on."""
 
 from collections import Counter
 
@@ -9,8 +9,8 @@ from events.commands.story import SHEET_EDITS
 from events.ids import ActionId, FighterId
 from events.values import Side
 from projections.queries.harm import reserve
-from projections.recap.passing import Passing
-from projections.recap.roll_summaries import Bout
+from projections.recap.action_context import ActionContext
+from projections.recap.roll_summaries import RollSummary
 from projections.state import Fighter, State
 from rules.slots import SLOTS
 
@@ -20,45 +20,46 @@ MEASURE = "Free boxes and consequence slots, short of the extreme one, added up 
 _HARMLESS = ("split_mob", "merge_mobs", "join", *SHEET_EDITS)
 
 
-class Sample(Struct, frozen=True):
+class CapacitySample(Struct, frozen=True):
     action: ActionId
     exchange: int
     left: dict[Side, int]
     # The next two count the extreme slot, and someone who conceded as they stood.
     lost: dict[Side, int]  # in this fight
     whole: dict[Side, int]  # if nobody on the side were hurt
-    bout: Bout | None
+    roll: RollSummary | None
 
 
-class Reserves:
+class CapacityTracker:
     def __init__(self) -> None:
-        self.samples: list[Sample] = []
+        self.samples: list[CapacitySample] = []
         self._lost: dict[Side, int] = {"players": 0, "opposition": 0}
         self._had: dict[FighterId, int] = {}
         self._fallen: Counter[FighterId] = Counter()
 
-    def read(self, now: Passing, begun: bool) -> None:
-        self._fallen.update({each.victim: each.fallen for each in now.bouts if each.ended})
-        if not (now.after.fight and any(event.moves_reserves for event in now.seen.events)):
+    def read(self, context: ActionContext, begun: bool) -> None:
+        self._fallen.update({each.victim: each.fallen for each in context.roll_summaries if each.ended})
+        if not (context.after.fight and any(event.moves_reserves for event in context.seen.events)):
             return
-        state, bout = now.lens.state(now.after), now.bouts[0] if now.bouts else None
+        state, roll = context.lens.state(context.after), context.roll_summaries[0] if context.roll_summaries else None
         left: dict[Side, int] = {"players": 0, "opposition": 0}
         whole, had, self._had = dict(left), self._had, {}
         for each in (each for each in state.lineup if each.combatant):
             held, unhurt = self._reserve(state, each)
-            spare = SLOTS["extreme"].absorbs * ("extreme" in each.slots)
+            spare = SLOTS["extreme"].absorbs if "extreme" in each.slots else 0
             free = each.status != "taken_out" and (not spare or "extreme" not in state.consequences(each.id))
-            self._had[each.id] = held + spare * free
-            left[each.side] += held * each.active
+            self._had[each.id] = held + spare if free else held
+            if each.active:
+                left[each.side] += held
             whole[each.side] += unhurt + spare
-            if begun and each.id in had and now.seen.do not in _HARMLESS:
+            if begun and each.id in had and context.seen.do not in _HARMLESS:
                 self._lost[each.side] += had[each.id] - self._had[each.id]
-            if bout and bout.damage and bout.target == each.id and each.active and not each.nameless:
-                bout.left = reserve(state, each, "mental" if bout.mental else "physical")
+            if roll and roll.damage and roll.target == each.id and each.active and not each.nameless:
+                roll.left = reserve(state, each, "mental" if roll.mental else "physical")
         if not begun:
             self.samples.clear()  # the fight starts from the last of the setting up
         if not self.samples or (self.samples[-1].left, self.samples[-1].lost) != (left, self._lost):
-            self.samples.append(Sample(now.seen.id, now.exchange, left, dict(self._lost), whole, bout))
+            self.samples.append(CapacitySample(context.seen.id, context.exchange, left, dict(self._lost), whole, roll))
 
     def _reserve(self, state: State, fighter: Fighter) -> tuple[int, int]:
         assert state.fight

@@ -1,4 +1,4 @@
-"""A recap as Markdown, and as Discord messages. Every sentence is escaped whole, so users' text stays text."""
+"""Render a recap as Markdown or as Discord messages. Every sentence is escaped whole, so users' text stays text."""
 
 import re
 import textwrap
@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from urllib.parse import quote
 
 from events.ids import ActionId
-from projections.recap import tally
+from projections.recap import fighter_totals
 from projections.recap.model import Episode, Outlook, Recap, Section, Tally, Wound
 from projections.words import counted, listed, quoted
 from rules.slots import slot_label
@@ -22,19 +22,22 @@ _NUMBERED = re.compile(r"^(\d+)([.)])")
 
 
 def escaped(text: str) -> str:
-    """One line. A zero-width space after each @ keeps it from mentioning anyone, wherever it is pasted."""
+    """Return the text on one line, with its Markdown escaped.
+
+    A zero-width space after each @ keeps it from mentioning anyone, wherever it is pasted.
+    """
     text = _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
     return _NUMBERED.sub(r"\1\\\2", text).replace("@", "@\u200b")
 
 
 def markdown(recap: Recap, link: Link | None = None) -> str:
-    return "\n\n".join("\n".join(block) for block in _Page(recap, link, chat=False).blocks()) + "\n"
+    return "\n\n".join("\n".join(block) for block in _Renderer(recap, link, chat=False).blocks()) + "\n"
 
 
 def discord(recap: Recap, link: Link | None = None) -> list[str]:
-    """Messages that each fit Discord's limit, split between lines, and never just after a heading."""
+    """Return messages that each fit Discord's limit, split between lines, and never just after a heading."""
     parts, heading = [""], ""
-    for block in _Page(recap, link, chat=True).blocks():
+    for block in _Renderer(recap, link, chat=True).blocks():
         for line in block:
             if line.startswith("#") and _length(heading + line) < DISCORD_LIMIT // 4:
                 heading += f"{line}\n"
@@ -48,56 +51,64 @@ def discord(recap: Recap, link: Link | None = None) -> list[str]:
 
 
 def _length(text: str) -> int:
-    """In UTF-16 units, the stricter way to count: an emoji is two."""
+    """Return the length in UTF-16 units, the stricter way to count: an emoji is two."""
     return len(text.encode("utf-16-le")) // 2
 
 
-def headed(recap: Recap) -> bool:
-    """Whether play outside an encounter needs a heading, to set it apart from one."""
+def needs_headings(recap: Recap) -> bool:
+    """Return whether play outside an encounter needs a heading, to set it apart from one."""
     return recap.length == "full" and any(each.id for each in recap.episodes)
 
 
 def shown_sections(recap: Recap, episode: Episode) -> list[Section]:
-    """Under their headings, if they get any. Of an encounter, the campaign's full recap keeps only the narration."""
+    """Return the sections to show, with titles only where they get one.
+
+    The campaign's full recap keeps only an encounter's narration.
+    """
     if recap.length == "short" or not episode.id:
         return [Section("", each.passages) for each in episode.sections]
     if recap.scope != "campaign":
         return episode.sections
     narration = [passage for each in episode.sections for passage in each.passages if passage.narration]
-    return [Section("", narration)] * bool(narration)
+    return [Section("", narration)] if narration else []
 
 
 def wound_label(wound: Wound) -> str:
-    """Empty for a condition that reads as its own name."""
+    """Return a slot's label, or nothing for a condition whose text is its own name."""
     label = slot_label(wound.slot)
     return "" if label.lower() == wound.text.lower() else label
 
 
-def carried(outlook: Outlook) -> str:
+def outlook_summary(outlook: Outlook) -> str:
     points = counted(outlook.fate_points, "fate point")
     if outlook.side == "opposition":
-        return "still out there" + f", with {points}" * bool(outlook.fate_points)
-    return points + ", no consequences" * (not outlook.consequences)
+        return f"still out there, with {points}" if outlook.fate_points else "still out there"
+    return points if outlook.consequences else f"{points}, no consequences"
 
 
 def _summary(each: Tally) -> str:
     stops = {"shield": each.shield_stopped, "armor": each.armor_stopped, "Toughness": each.toughness_stopped}
     parts = [f"dealt {each.dealt}, took {each.taken}"]
     parts += [", ".join(f"{name} stopped {amount}" for name, amount in stops.items() if amount)]
-    parts += [f"recharged {counted(each.recharged, 'box', 'boxes')}"] * bool(each.recharged)
+    if each.recharged:
+        parts.append(f"recharged {counted(each.recharged, 'box', 'boxes')}")
     points = [
         f"{amount} {verb}" for verb, amount in (("spent", each.points_spent), ("earned", each.points_earned)) if amount
     ]
-    parts += [f"fate points {listed(points)}"] * bool(points)
-    return "; ".join([*filter(None, parts), f"luck {tally.luck(each)}" if each.rolls else "no rolls"]) + "."
+    if points:
+        parts.append(f"fate points {listed(points)}")
+    return "; ".join([*filter(None, parts), f"luck {fighter_totals.luck(each)}" if each.rolls else "no rolls"]) + "."
 
 
-class _Page:
+class _Renderer:
     def __init__(self, recap: Recap, link: Link | None, chat: bool) -> None:
         self.recap, self.link, self.chat = recap, link, chat
 
     def lines(self, text: str, lead: str = "", tail: str = "") -> list[str]:
-        """`lead` and `tail` are markup. In a chat, what would not fit in one message becomes several lines."""
+        """Return the escaped text between the markup `lead` and `tail`.
+
+        In a chat, what would not fit in one message becomes several lines.
+        """
         line = lead + escaped(text) + tail
         if not self.chat or _length(line) <= DISCORD_LIMIT:
             return [line]
@@ -126,11 +137,12 @@ class _Page:
     def episode(self, episode: Episode) -> Iterator[list[str]]:
         scope = self.recap.scope
         level = "## " if scope == "encounter" else "### "
-        if scope != "encounter" and (episode.id or headed(self.recap)):
+        if scope != "encounter" and (episode.id or needs_headings(self.recap)):
             yield self.lines(episode.name, "## ")
             if episode.opening:
                 yield self.lines(episode.opening)
-        last_word, short = [self.quote(episode.summary)] * bool(episode.summary), self.recap.length == "short"
+        last_word = [self.quote(episode.summary)] if episode.summary else []
+        short = self.recap.length == "short"
         if not short:  # it belongs with the result, and not pages below
             yield from last_word
         for section in shown_sections(self.recap, episode):
@@ -162,15 +174,15 @@ class _Page:
         if self.chat:  # Discord draws no tables
             yield [line for each in fighters for line in self.lines(_summary(each), f"- **{escaped(each.name)}**: ")]
             return
-        rows = [["Fighter", *tally.COLUMNS], ["---", *["--:"] * len(tally.COLUMNS)]]
-        rows += [[escaped(each.name), *tally.cells(each)] for each in fighters]
+        rows = [["Fighter", *fighter_totals.COLUMNS], ["---", *["--:"] * len(fighter_totals.COLUMNS)]]
+        rows += [[escaped(each.name), *fighter_totals.cells(each)] for each in fighters]
         yield [f"| {' | '.join(row)} |" for row in rows]
-        yield [tally.KEY]
+        yield [fighter_totals.KEY]
 
     def outlook(self, outlook: Outlook) -> Iterator[str]:
-        yield f"- **{escaped(outlook.name)}**: {carried(outlook)}."
+        yield f"- **{escaped(outlook.name)}**: {outlook_summary(outlook)}."
         if outlook.changes:
             yield from self.lines(f"In this session: {'; '.join(outlook.changes)}.", "  - ")
         for wound in outlook.consequences:
-            label = f" ({wound_label(wound)})" * bool(wound_label(wound))
+            label = f" ({wound_label(wound)})" if wound_label(wound) else ""
             yield from self.lines(f"{quoted(wound.text)}{label}. {wound.cure}", "  - ")

@@ -3,6 +3,7 @@
 from events.base import kind_of
 from events.commands import STORY_COMMANDS
 from events.log.kinds import handlers
+from events.story.campaign import MilestoneReached
 from events.story.rulings import RulingMade
 from projections.timeline.sentences.teller import ASIDES, Teller
 
@@ -13,6 +14,7 @@ def tell(teller: Teller) -> str:
     only = STORY_COMMANDS[teller.do].told
     told = (event for event in teller.events if not only or kind_of(event) in only)
     said = [(event, text) for event in told if (text := _TELL[type(event)](teller, event))]
+    said.sort(key=lambda each: not isinstance(each[0], MilestoneReached))  # it is stored after the recovery it causes
     parts = dict.fromkeys(capital(teller.agreeing(text)) for _, text in said)
     if parts.keys() <= set(ASIDES.values()):
         return ""  # what they are about is out of sight

@@ -174,3 +174,12 @@ def test_the_close_tells_all_that_concessions_earned_the_gm(game):
     game.do("close")
 
     assert game.lines()[-1].endswith("clears. Conceding earns the GM 2 fate points for the next encounter.")
+
+
+def test_a_milestone_is_told_before_the_consequence_that_it_clears(hurt):
+    treat(hurt, "severe")
+    hurt.do("milestone", size="significant")
+
+    hurt.do("milestone", size="significant")
+
+    assert hurt.lines()[-1] == "The party reaches a significant milestone. Kat is rid of “Mending severe”."

@@ -1,95 +1,86 @@
-"""Text as people save it: UTF-8, UTF-16, UTF-32 or Windows-1252, with any line ends."""
+"""Decoding the files that people give us: character files, plans, scripts and logs."""
 
 import codecs
 import io
-import re
-from collections.abc import Iterable, Iterator
-from typing import BinaryIO
+from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple, Protocol
 
 from events.errors import Refused, TooLarge
 
-MAX_LINE = 4_000_000  # characters
+MAX_LINE = 4_000_000  # characters, in a log
 _ENCODINGS = (
     "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be", "cp1252",
 )  # fmt: skip
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",  # first, since it begins like UTF-16's
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
 _NOT_TEXT = "This is not a text file in UTF-8, UTF-16 or Windows-1252."
-_MARKS = re.compile("^\ufeff+|\x1a$", re.MULTILINE)  # DOS tools end a file with Ctrl-Z
-_STILL_TEXT = bytes.maketrans(b"\x1a\x1b", b"  ")  # that, or a terminal's colours, makes a short file look binary
+_NOT_UTF_8 = (
+    "This is not a text file in UTF-8. If the log was saved again in another encoding, such as Windows-1252 (ANSI), "
+    "open it in an editor and save it as UTF-8."
+)
 
 
-def decode(data: bytes) -> str:
-    """A whole file as text, with every line ending in a line feed."""
-    return _bare("".join(_texts([data])))
+class DecodedFile(NamedTuple):
+    text: str  # every line ends in a line feed
+    encoding: str  # the codec's name. "cp1252" is a guess: the bytes could be in another region's code page
 
 
-def lines(stream: BinaryIO, limit: int = MAX_LINE) -> Iterator[tuple[int, str]]:
-    """The lines that are not blank, numbered as an editor shows them, without holding the file in memory."""
-    for number, line in enumerate(map(_bare, _split(stream, limit)), 1):
-        if line.strip():
-            yield number, line
+class Readable(Protocol):
+    def read(self, size: int, /) -> bytes: ...
 
 
-def is_windows_1252(data: bytes) -> bool:
-    """Whether `decode` has to guess: such bytes could also be another region's code page."""
-    return not data.isascii() and _encoding(data) == "cp1252"
-
-
-def _encoding(data: bytes) -> str:
+def decode(data: bytes) -> DecodedFile:
+    """Decode a whole file, in the encoding that chardet finds."""
     import chardet  # slow to import, and most commands read no file
 
-    data = data.translate(_STILL_TEXT)
-    # A byte past `max_bytes` says that the data may be cut short, as UTF-32 is by stopping at a line feed's byte.
-    more = b"\n" * data.endswith(b"\n")
-    found = chardet.detect(data + more, include_encodings=_ENCODINGS, max_bytes=len(data) or 1, compat_names=False)
-    if found["encoding"] is None:
+    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) or 1, compat_names=False)
+    if (encoding := found["encoding"]) is None:
         raise Refused(_NOT_TEXT)
-    return found["encoding"]
-
-
-def _texts(blocks: Iterable[bytes]) -> Iterator[str]:
-    """The first accent may come late, so chardet is asked again for as long as the text is the bytes themselves."""
-    line_ends = io.IncrementalNewlineDecoder(None, translate=True)
-    decoder, settled = codecs.getincrementaldecoder("ascii")(), False
     try:
-        for block in blocks:
-            if not settled:
-                decoder = codecs.getincrementaldecoder(_encoding(block))()
-            text = decoder.decode(block)
-            settled = settled or not text.isascii() or len(text) < len(block)
-            if "\0" in text:
-                raise Refused(_NOT_TEXT)
-            yield line_ends.decode(text)
-        yield line_ends.decode(decoder.decode(b"", final=True), final=True)
+        text = io.TextIOWrapper(io.BytesIO(data), encoding).read()
     except UnicodeError:
         raise Refused(_NOT_TEXT) from None
+    if "\0" in text:
+        raise Refused(_NOT_TEXT)
+    return DecodedFile(text, encoding)
 
 
-def _blocks(stream: BinaryIO, limit: int) -> Iterator[bytes]:
-    """Each stops at a line's end, so that chardet never judges by half a character."""
-    held, size = bytearray(), limit // 4
-    while more := stream.read(size):  # an upload's `readline` would read a byte at a time
-        held += more
-        if len(held) > limit or (len(held) >= size and b"\n" in more):
-            end = held.rfind(b"\n") + 1 if b"\n" in more else len(held)
-            yield bytes(held[:end])
-            del held[:end]
-    yield bytes(held)
-
-
-def _bare(text: str) -> str:
-    """Files joined end to end keep their byte-order marks, and their end marks."""
-    return _MARKS.sub("", text) if "\ufeff" in text or "\x1a" in text else text
-
-
-def _split(stream: BinaryIO, limit: int) -> Iterator[str]:
+def numbered_lines(data: bytes) -> list[tuple[int, str]]:
+    """Return a whole file's lines that are not blank, numbered as an editor shows them."""
     # `str.splitlines` would also break at U+2028 and the like, which JSON allows inside a string.
+    return [(number, line) for number, line in enumerate(decode(data).text.split("\n"), 1) if line.strip()]
+
+
+def log_lines(stream: Readable, limit: int = MAX_LINE) -> Iterator[str]:
+    """Yield a log's lines that are not blank, without holding the file in memory."""
     rest, number = "", 0
-    for text in _texts(_blocks(stream, limit)):
+    for text in _decode_log(stream, block_size=limit // 4):
         pieces = (rest + text).split("\n")
         if max(map(len, pieces)) > limit:
             number += next(at for at, piece in enumerate(pieces, 1) if len(piece) > limit)
             raise TooLarge(f"Line {number} is longer than {limit:,} characters.")
         rest = pieces.pop()
         number += len(pieces)
-        yield from pieces
-    yield rest
+        yield from filter(str.strip, pieces)
+    if rest.strip():
+        yield rest
+
+
+def _decode_log(stream: Readable, block_size: int) -> Iterator[str]:
+    """Yield the text in blocks. It is UTF-8, unless a byte-order mark says otherwise."""
+    start = b"".join(stream.read(1) for _ in range(4))
+    encoding = next((name for mark, name in _BYTE_ORDER_MARKS.items() if start.startswith(mark)), "utf-8-sig")
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
+    try:
+        for block in chain([start], iter(lambda: stream.read(block_size), b""), [b""]):
+            text = decoder.decode(block, final=not block)
+            if "\0" in text:
+                raise Refused(_NOT_UTF_8)
+            yield text
+    except UnicodeError:
+        raise Refused(_NOT_UTF_8) from None

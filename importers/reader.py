@@ -33,8 +33,9 @@ def read(data: bytes, filename: str = "") -> ParsedFile:
         reading = roster_table.read_sheets(*xlsx.from_workbook(data))
     else:
         _check_size(data)
-        reading = _read_text(text_files.decode(data), _stem(filename))
-        if text_files.is_windows_1252(data):
+        text, encoding = text_files.decode(data)
+        reading = _read_text(text, _stem(filename))
+        if encoding == "cp1252":
             guess = "Read as Windows-1252. If letters look wrong, save the file as UTF-8."
             reading = replace(reading, notes=(guess, *reading.notes))
     if not reading.found:

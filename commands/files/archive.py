@@ -8,9 +8,10 @@ from typing import IO, BinaryIO, Literal
 
 from msgspec import Struct
 
-from commands import collector, text_files
+from commands import collector
 from commands.repository import CampaignRepository
 from commands.request.cleaning import clean_text
+from commands.text_files import log_lines
 from commands.verify import Checker, Report
 from events.errors import Refused, StoreError
 from events.limits import MAX_NAME
@@ -48,10 +49,6 @@ class Imported(Struct, frozen=True):
             "extended": f"Added {records} to “{name}”.",
             "unchanged": f"“{name}” already holds all of this log. Nothing changed.",
         }[self.outcome]
-
-
-def log_lines(stream: BinaryIO) -> Iterator[str]:
-    return (line for _, line in text_files.lines(stream))
 
 
 def name_from(file_name: str) -> str:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
-from commands.files.archive import log_lines
+from commands.text_files import log_lines
 from commands.verify import reading
 from commands.verify.reading import LogLine, Unreadable
 from events.errors import Refused, TooLarge

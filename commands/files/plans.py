@@ -50,7 +50,7 @@ def portable(state: State, plan: Prepare) -> Prepare:
 def read_plan(data: bytes) -> Prepare:
     if len(data) > MAX_PLAN_FILE:
         raise TooLarge(f"A plan’s file may be at most {MAX_PLAN_FILE // 1_000_000} MB.")
-    text = text_files.decode(data).strip()
+    text = text_files.decode(data).text.strip()
     if not text.startswith(("{", "[")):
         raise Refused("This is no plan’s file. One is made by Save to a file, and begins with {.")
     found = load_json(text, from_file=True, limit=MAX_PLAN_FILE)

@@ -5,8 +5,9 @@ import random
 from contextlib import closing
 from functools import partial
 
-from commands.files.archive import import_log, log_lines
+from commands.files.archive import import_log
 from commands.repository import CampaignRepository
+from commands.text_files import log_lines
 from commands.verify import verify
 from tests.benchmarks.bench import Clock, at_most, taking_turns
 from tests.support import Game, big_fight, command, encounter_markdown

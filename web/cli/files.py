@@ -15,6 +15,7 @@ from commands import seeds
 from commands.backups.places import BackupPlaces
 from commands.files import archive, backups
 from commands.files.access_report import AccessEntry
+from commands.text_files import log_lines
 from commands.verify import NOT_CHECKED, verify
 from events.errors import Refused
 from projections.history.ledger import MAIN_GM, PUBLIC
@@ -110,7 +111,7 @@ def import_(file: BinaryIO, copy: bool, campaign: str | None, db: str | None) ->
 def verify_(file: BinaryIO, receipt: str | None, as_json: bool) -> None:
     """Check an exported log's chain, dice and rulings. Needs no database."""
     with _watched(file, "Verifying") as stream:
-        report = verify(archive.log_lines(stream), receipt)
+        report = verify(log_lines(stream), receipt)
     if as_json:
         print_json(msgspec.to_builtins(report))
     else:

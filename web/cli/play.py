@@ -88,7 +88,7 @@ def _apply(lines: list[tuple[int, str]], writer: Writer) -> tuple[CampaignView, 
 @db_option
 def play(script: BinaryIO, campaign: str | None, as_json: bool, db: str | None) -> None:
     """Apply a file of requests, as JSON Lines or a JSON list, all or none. Makes the campaign if it is new."""
-    repository, (lines, skipped) = open_repository(db), requests_in(text_files.lines(script))
+    repository, (lines, skipped) = open_repository(db), requests_in(text_files.numbered_lines(script.read()))
     if not lines:
         raise Refused("The script is empty.")
     if campaign is None and not repository.campaigns():

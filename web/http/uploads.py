@@ -8,6 +8,7 @@ from werkzeug.formparser import FormDataParser
 from commands.files import archive
 from commands.files.archive import Imported
 from commands.request.documents import MAX_REQUEST_BYTES
+from commands.text_files import log_lines
 from commands.verify import Report, verify
 from events.errors import Refused
 from web.http.access import visit
@@ -44,7 +45,7 @@ def uploaded() -> BinaryIO:
 def check(file: BinaryIO | None, receipt: str) -> Report:
     """With no file, the campaign's own log as the seat may see it."""
     here, held = visit(), receipt.strip() or None
-    lines = archive.log_lines(file) if file is not None else repository().export(here.campaign.id, here.lens)
+    lines = log_lines(file) if file is not None else repository().export(here.campaign.id, here.lens)
     if here.seat.gm:
         with site().gm_checks.take():
             return verify(lines, held)

@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from commands.files.archive import log_lines
+from commands.text_files import log_lines
 from commands.verify import Report, verify
 from events.errors import FatelogError, StoreError, TooLarge
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from commands.files.archive import log_lines
+from commands.text_files import log_lines
 from commands.verify import FAILED, NOT_CHECKED, PASSED, verify
 from events.errors import Malformed, Refused
 from events.log import chain

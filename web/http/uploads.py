@@ -13,7 +13,7 @@ from commands.verify import Report, verify
 from events.errors import Refused
 from web.http.access import visit
 from web.http.site import repository, site
-from web.http.verifier import verify_apart
+from web.http.verifier import verify_in_background
 
 SHORT_LOG = 1000  # records, which are checked in less time than a process takes to start
 
@@ -51,9 +51,9 @@ def check(file: BinaryIO | None, receipt: str) -> Report:
             return verify(lines, held)
     with site().player_checks.take():
         if file is not None:
-            return verify_apart(iter(lambda: file.read(1 << 16), b""), held)
+            return verify_in_background(iter(lambda: file.read(1 << 16), b""), held)
         if here.view.moment.seq > SHORT_LOG:
-            return verify_apart(map(str.encode, lines), held)
+            return verify_in_background(map(str.encode, lines), held)
         return verify(lines, held)
 
 

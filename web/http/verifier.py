@@ -1,14 +1,11 @@
-"""Verifying a log in a process of its own, which shares neither the GIL nor its memory with the table."""
+"""Verifying a log in a background process, with a time limit."""
 
-import os
-import pickle
-import signal
-import subprocess
-import sys
 import tempfile
+import time
 from collections.abc import Iterable
-from pathlib import Path
+from typing import IO
 
+from commands.processes import ENDED, Pipe, background_process
 from commands.text_files import log_lines
 from commands.verify import Report, verify
 from events.errors import FatelogError, StoreError, TooLarge
@@ -16,46 +13,51 @@ from events.errors import FatelogError, StoreError, TooLarge
 MAX_SECONDS = 120
 
 
-def verify_apart(log: Iterable[bytes], receipt: str | None) -> Report:
+def verify_in_background(log: Iterable[bytes], receipt: str | None) -> Report:
+    """The log is spooled first, so that a slow upload does not count against the time limit."""
     try:
         with tempfile.TemporaryFile() as spool:
-            pickle.dump(receipt, spool)
             spool.writelines(log)
             spool.seek(0)
-            done = subprocess.run(
-                [sys.executable, "-m", __name__],
-                cwd=Path(__file__).parents[2],  # so that it imports this very fatelog
-                stdin=spool,
-                stdout=subprocess.PIPE,
-                timeout=MAX_SECONDS,
-                check=True,
-            )
-    except subprocess.TimeoutExpired:
-        raise TooLarge(
-            f"That log takes too long: the limit here is {MAX_SECONDS} seconds. Check it with `fatelog verify`."
-        ) from None
-    except subprocess.CalledProcessError:
-        raise StoreError("The process that was checking the log ended before it was done. Try again.") from None
+            with background_process(_verify, niceness=10) as pipe:
+                answer = _feed(pipe, spool, receipt)
     except OSError as error:
         raise StoreError(f"The log could not be checked: {error.strerror}.") from error
-    answer: Report | FatelogError = pickle.loads(done.stdout)
     if isinstance(answer, FatelogError):
         raise answer
     return answer
 
 
-def _main() -> None:
-    if sys.platform != "win32":
-        os.nice(10)
-        signal.alarm(2 * MAX_SECONDS)  # in case the server has been killed
-    receipt = pickle.load(sys.stdin.buffer)
-    answer: Report | FatelogError
+def _feed(pipe: Pipe, log: IO[bytes], receipt: str | None) -> Report | FatelogError:
+    """Send the process as many bytes of the log as it asks for, until it answers."""
+    deadline = time.monotonic() + MAX_SECONDS
     try:
-        answer = verify(log_lines(sys.stdin.buffer), receipt)
+        pipe.send(receipt)
+        while (left := deadline - time.monotonic()) > 0 and pipe.poll(left):
+            message: int | Report | FatelogError = pipe.recv()
+            if not isinstance(message, int):
+                return message
+            pipe.send(log.read(message))
+    except ENDED:
+        raise StoreError("The process that was checking the log ended before it was done. Try again.") from None
+    raise TooLarge(f"That log takes too long: the limit here is {MAX_SECONDS} seconds. Check it with `fatelog verify`.")
+
+
+class _PipedFile:
+    """The log as the background process reads it: each read is a request to `_feed`."""
+
+    def __init__(self, pipe: Pipe) -> None:
+        self._pipe = pipe
+
+    def read(self, size: int) -> bytes:
+        self._pipe.send(size)
+        block: bytes = self._pipe.recv()
+        return block
+
+
+def _verify(pipe: Pipe) -> None:
+    receipt = pipe.recv()
+    try:
+        pipe.send(verify(log_lines(_PipedFile(pipe)), receipt))
     except FatelogError as refusal:
-        answer = refusal
-    pickle.dump(answer, sys.stdout.buffer)
-
-
-if __name__ == "__main__":
-    _main()
+        pipe.send(refusal)

@@ -96,17 +96,42 @@ def test_a_player_s_verify_is_stopped_at_its_limit(client, game, verify, monkeyp
     assert (answer.status_code, "the limit here is 0 seconds" in answer.json["error"]) == (413, True)
 
 
+def command_line(pid):
+    """Empty once the process has ended."""
+    try:
+        return Path(f"/proc/{pid}/cmdline").read_text()
+    except OSError:
+        return ""
+
+
+def children(server):
+    threads = Path(f"/proc/{server.process.pid}/task").iterdir()
+    return [int(pid) for each in threads for pid in (each / "children").read_text().split()]
+
+
+def background_processes(server):
+    return [pid for pid in children(server) if "spawn_main" in command_line(pid)]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it finds the process in /proc")
+def test_a_verify_runs_at_low_priority_and_does_not_outlive_a_killed_server(server, game, verify):
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(server.call, verify, b"\n" * 50_000_000, game.seat()[1])
+        (worker,) = eventually(lambda: background_processes(server))
+        eventually(lambda: os.getpriority(os.PRIO_PROCESS, worker) >= 10)
+        started = children(server)
+        server.process.kill()
+
+    eventually(lambda: not any(map(command_line, started)))
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="it finds the process in /proc")
 def test_a_verify_whose_process_is_killed_is_a_503_that_says_so(server, game, verify):
     watcher, log = game.seat()[1], game.log().encode()
 
-    def children():
-        threads = Path(f"/proc/{server.process.pid}/task").iterdir()
-        return [int(pid) for each in threads for pid in (each / "children").read_text().split()]
-
     with ThreadPoolExecutor(1) as pool:
         sent = pool.submit(server.call, verify, b"\n" * 20_000_000 + log, watcher)
-        os.kill(eventually(children)[0], signal.SIGKILL)
+        os.kill(eventually(lambda: background_processes(server))[0], signal.SIGKILL)
         status, answer = sent.result()
 
     assert (status, "ended before it was done" in answer["error"]) == (503, True)

@@ -93,7 +93,7 @@ def visit() -> Visit:
 
 
 def wrong_token(message: str = "That token is not valid. Ask the GM for a new link.") -> Unauthorized:
-    site().guesses.spend(request.remote_addr or "")
+    site().guesses.hit(request.remote_addr or "")
     return Unauthorized(message)
 
 
@@ -160,7 +160,7 @@ def _admit(route: object, level: Level, campaign_id: str | None) -> None:
     if holder is None or holder.revoked:
         raise revoked()
     if not holder.gm:
-        (site().reads if request.method == "GET" else site().writes).spend(f"{campaign_id} {seat_id}")
+        (site().reads if request.method == "GET" else site().writes).hit(f"{campaign_id} {seat_id}")
     narrowed = holder.gm and screens.screen() == screens.TV
     g.visit = Visit(campaign, view, PUBLIC if narrowed else holder, holder)
     if narrowed and (level == "gm" or (request.method not in _READING and not hasattr(route, "only_reads"))):

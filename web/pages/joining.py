@@ -125,7 +125,7 @@ def _invited(campaign_id: str, invitation: str) -> _Door:
         invited = False
     if not invited:
         raise access.wrong_token("That invitation is no longer valid. Scan the GM’s QR code again.")
-    (site().writes if request.method == "POST" else site().reads).spend(f"join {request.remote_addr}")
+    (site().writes if request.method == "POST" else site().reads).hit(f"join {request.remote_addr}")
     return _Door(*repository().open(campaign_id))
 
 

@@ -59,9 +59,9 @@ def end(campaign: str) -> ResponseReturnValue:
 def shared(token: str) -> ResponseReturnValue:
     found = shares.holder(repository(), token)
     if found is None:
-        site().guesses.spend(request.remote_addr or "")
+        site().guesses.hit(request.remote_addr or "")
         raise Missing(_GONE)
-    site().shared_reads.spend(" ".join(found))
+    site().shared_reads.hit(" ".join(found))
     view = repository().view(found[0])
     encounter = view.moment.ledger.shares.get(found[1])
     if all(each.id != encounter for each in view.state.encounters):

@@ -13,6 +13,7 @@ from events.commands import COMMANDS
 from events.log.kinds import KINDS
 from rules.options import PRESETS, Options
 from web.cli import main
+from web.cli.subcommands import SUBCOMMANDS
 
 ROOT = Path(__file__).parent.parent
 PAGES = {page.name: page.read_text(encoding="utf-8") for page in (ROOT / "README.md", *ROOT.glob("docs/*.md"))}
@@ -68,7 +69,7 @@ def test_a_commands_own_row_names_each_of_its_fields(do):
 
 def test_the_reference_lists_only_real_commands_and_every_one_of_the_command_line():
     assert reference().keys() - COMMANDS.keys() == set()
-    assert main.commands.keys() - set(re.findall(r"`fatelog ([\w-]+)", PAGES["api.md"])) == set()
+    assert {each.name for each in SUBCOMMANDS} - set(re.findall(r"`fatelog ([\w-]+)", PAGES["api.md"])) == set()
 
 
 def test_every_kind_option_and_preset_is_explained():

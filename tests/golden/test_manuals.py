@@ -8,6 +8,9 @@ from pathlib import Path
 from click.testing import CliRunner
 
 from web.cli import main
+from web.cli.subcommands import SUBCOMMANDS
+
+COMMAND_BY_NAME = {each.name: each for each in SUBCOMMANDS}
 
 MANUALS = tomllib.loads(Path(__file__).with_name("manuals.toml").read_text(encoding="utf-8"))
 
@@ -23,7 +26,7 @@ def check_shell(line):
 def check_parsed(line):
     name, *words = shlex.split(line)
     with main.make_context("fatelog", [name]) as group:
-        main.get_command(group, name).make_context(name, words, parent=group).close()
+        COMMAND_BY_NAME[name].make_context(name, words, parent=group).close()
 
 
 def check_http(line, client, answered):

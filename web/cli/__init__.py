@@ -1,9 +1,7 @@
-"""The `fatelog` command. Each module here adds the commands in its `COMMANDS`."""
+"""The `fatelog` command. Its subcommands are listed in `subcommands.py`."""
 
 import errno
-import importlib
 import io
-import pkgutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -29,6 +27,11 @@ def _in_plain_words() -> Iterator[None]:
 
 class _Fatelog(click.Group):
     def main(self, *args: Any, **kwargs: Any) -> Any:
+        # Imported late, since each background process imports the `fatelog` script again, and needs none of them.
+        from web.cli.subcommands import SUBCOMMANDS
+
+        for command in SUBCOMMANDS:
+            self.add_command(command)
         try:
             return super().main(*args, **kwargs)
         except OSError as error:
@@ -56,8 +59,3 @@ def main(db: str | None, campaign: str | None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-
-
-for _module in pkgutil.iter_modules(__path__):
-    for _command in getattr(importlib.import_module(f"{__name__}.{_module.name}"), "COMMANDS", ()):
-        main.add_command(_command)

@@ -165,6 +165,3 @@ def characters(
             say(f"Added {counted(len(ready), 'fighter')}.", err=True)
         elif not as_json:
             say("This is a preview. To add them, run it again with --add.", err=True)
-
-
-COMMANDS = [characters]

@@ -107,7 +107,6 @@ def import_(file: BinaryIO, copy: bool, campaign: str | None, db: str | None) ->
 @click.argument("file", type=click.File("rb"))
 @click.option("--receipt", metavar="SEQ:HASH", help="A record that the log must still hold.")
 @click.option("--json", "as_json", is_flag=True, help="Print the verdicts as JSON.")
-@click.option("--db", hidden=True, expose_value=False)  # so that an alias which always passes it still works
 def verify_(file: BinaryIO, receipt: str | None, as_json: bool) -> None:
     """Check an exported log's chain, dice and rulings. Needs no database."""
     with _watched(file, "Verifying") as stream:
@@ -155,6 +154,3 @@ def _list(heading: str, entries: list[AccessEntry]) -> None:
         say(heading, err=True)
     for each in entries:
         say(f"  {each.text}" + (", which `fatelog new-link` replaces" if each.kind == "gm_link" else ""), err=True)
-
-
-COMMANDS = [export, import_, verify_, backup, restore]

@@ -19,6 +19,3 @@ def new_link(port: int, public_url: str | None, db: str | None) -> None:
     with already_done("The link was replaced"):
         say("The old link no longer works. The GM’s new link (keep it to yourself):", err=True)
         say(f"{public_url or url_of('127.0.0.1', port)}/enter/{token}")
-
-
-COMMANDS = [new_link]

@@ -41,6 +41,3 @@ def odds(force: int, toughness: int, piercing: int, hardened: int, as_json: bool
         click.echo(
             f"{amount:>3}  {chance!s:>{width}}  {exact.percent(chance):>8}  {'█' * round(chance * _BAR)}".rstrip()
         )
-
-
-COMMANDS = [odds]

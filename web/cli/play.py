@@ -113,6 +113,3 @@ def show(at: int | None, campaign: str | None, as_json: bool, db: str | None) ->
     """Print the tracks, now or at any point."""
     repository = open_repository(db, create=False)
     _print(repository.view(repository.find(campaign).id), at, as_json)
-
-
-COMMANDS = [play, show]

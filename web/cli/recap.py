@@ -73,6 +73,3 @@ def replay(encounter: str | None, output: str, force: bool, campaign: str | None
     page = replay_file(view, encounter and chapter_named(view.state, encounter).id)
     with destination(output, "replay", repository.database.path, force) as write:
         write(page.html.encode())
-
-
-COMMANDS = [recap, replay]

@@ -67,6 +67,3 @@ def rehearse(db: str | None, campaign: str | None, as_json: bool, **asked: Any) 
     for result in (*report["results"], *report["changed"]):
         click.echo("\n".join(map(output.plain, _lines(result))) + "\n")
     click.echo(f"{' '.join(report['policy'])}\nLeft out: {report['left_out']}")
-
-
-COMMANDS = [rehearse]

@@ -139,6 +139,3 @@ def demo(**options: Any) -> None:
     from commands.demo import install
 
     _serve(install, **options)
-
-
-COMMANDS = [serve, demo]

@@ -1,5 +1,6 @@
 """Fixtures for every test: a database, and a campaign in it."""
 
+import gc
 import logging
 import random
 import secrets
@@ -15,6 +16,11 @@ from projections.timeline import fallback
 from tests.support import Game
 
 pytest_plugins = ["tests.support.databases", "tests.support.selection", "tests.support.servers"]
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector from searching the imported modules and the collected tests again and again."""
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

@@ -18,7 +18,7 @@ from projections.fold import fold
 from projections.history import story
 from projections.history.throws import dice_of
 from projections.state import EMPTY
-from tests.support import Game, command
+from tests.support import command
 from tests.support.in_memory import MemoryGame
 from tests.support.logs import statuses
 from tests.support.random_play import RandomPlayer
@@ -31,10 +31,10 @@ def actions(game):
     return [step.action for step in story.backwards(game.view.moment.step)][::-1]
 
 
-def test_random_play_draws_every_kind_of_command(repository):
+def test_random_play_draws_every_kind_of_command():
     drawn = set()
     for seed in range(14):
-        game = Game(repository, f"Seed {seed}")
+        game = MemoryGame()
         RandomPlayer(seed, typed=1).play(game, 300)
         drawn |= {type(action.command) for action in actions(game)}
 
@@ -53,7 +53,8 @@ def test_the_cached_state_equals_a_fold_from_the_first_event(game, db_url, seed)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_undo_then_redo_leaves_the_story_as_it_was(game, seed):
+def test_undo_then_redo_leaves_the_story_as_it_was(seed):
+    game = MemoryGame()
     player, rng, states = RandomPlayer(seed), random.Random(seed), [EMPTY]
     for _ in range(100):
         player.play(game, 1)
@@ -235,7 +236,8 @@ def assert_follows_the_rules(script):
 
 
 @pytest.mark.parametrize("seed", sweep(range(10)))
-def test_a_correction_changes_only_what_follows_from_it_and_leaves_no_roll_open(game, seed):
+def test_a_correction_changes_only_what_follows_from_it_and_leaves_no_roll_open(seed):
+    game = MemoryGame()
     for correction, answer, before, state, log in corrected_at_random(game, seed):
         after = game.view.state
 

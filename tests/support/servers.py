@@ -13,6 +13,7 @@ import urllib.request
 import pytest
 from flask import Flask
 from jinja2 import BytecodeCache
+from werkzeug.routing import Rule
 
 from tests.support import GM_TOKEN
 from web.app import create_app
@@ -113,11 +114,25 @@ class _CompiledTemplates(BytecodeCache):
         self._code[bucket.key, bucket.checksum] = bucket.code
 
 
+_url_builders = {}
+
+
+class _RuleWithSharedBuilder(Rule):
+    """Werkzeug compiles two functions for each route, which is nine tenths of the time that making an app takes."""
+
+    def _compile_builder(self, append_unknown=True):
+        key = self.rule, self.subdomain, self.host, repr(self.defaults), append_unknown
+        if key not in _url_builders:
+            _url_builders[key] = super()._compile_builder(append_unknown)
+        return _url_builders[key]
+
+
 @pytest.fixture(scope="session", autouse=True)
-def shared_templates():
-    """Compile each template once for all the apps that this process makes."""
+def compile_once():
+    """Share compiled templates and URL builders between all the apps that this process makes."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(Flask.jinja_options, "bytecode_cache", _CompiledTemplates())
+        patch.setattr(Flask, "url_rule_class", _RuleWithSharedBuilder)
         yield
 
 

@@ -224,7 +224,9 @@ def told(game):
 
 @pytest.mark.parametrize("preset", PRESETS)
 @pytest.mark.parametrize("mistake", MISTAKES)
-def test_a_corrected_fight_equals_one_that_was_played_right(preset, mistake):
+@pytest.mark.parametrize("every_seed", [False, pytest.param(True, marks=pytest.mark.slow)], ids=["one", "all"])
+def test_a_corrected_fight_equals_one_that_was_played_right(preset, mistake, every_seed):
+    """The quick run stops at the first seed whose correction changes the fight."""
     differed = 0
     for seed in range(8):
         rng = random.Random(f"{preset} {mistake} {seed}")
@@ -238,5 +240,8 @@ def test_a_corrected_fight_equals_one_that_was_played_right(preset, mistake):
 
         assert told(game) == told(control(preset, turns, armored, game, live, felled)), seed
         assert statuses(verify(game.log().splitlines())) == (PASSED, PASSED, PASSED)
-        differed += told(game) != before
+        if told(game) != before:
+            differed += 1
+            if not every_seed:
+                return
     assert differed >= 3

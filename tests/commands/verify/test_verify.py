@@ -13,6 +13,7 @@ from commands.verify import FAILED, NOT_CHECKED, PASSED, verify
 from events.errors import Malformed, Refused
 from events.log import chain
 from rules import dice
+from tests.support.in_memory import MemoryGame
 from tests.support.logs import as_text, checked, eventful, fight, of_kind, rechained, statuses
 from tests.support.selection import sweep
 
@@ -201,7 +202,8 @@ def test_a_log_saved_again_still_verifies(game, save):
 
 
 @pytest.mark.parametrize("seed", sweep(range(8)))
-def test_honest_play_always_verifies_and_so_does_a_players_copy(game, seed):
+def test_honest_play_always_verifies_and_so_does_a_players_copy(seed):
+    game = MemoryGame()
     seat, _ = game.seat()
     eventful(game, seed).do("reveal_seed")
     whole, public = verify(game.log().split("\n")), verify(game.log(seat).split("\n"))

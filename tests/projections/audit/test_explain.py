@@ -10,6 +10,7 @@ from projections.audit.search import Query, search
 from projections.audit.why import Subject, why
 from projections.history import story
 from projections.lens.visibility import Lens
+from tests.support.in_memory import MemoryGame
 from tests.support.logs import eventful
 from tests.support.selection import sweep
 
@@ -141,7 +142,8 @@ def test_a_hidden_attackers_roll_is_explained_without_its_name_or_sheet(game):
 
 
 @pytest.mark.parametrize("seed", sweep(range(4)))
-def test_every_line_of_random_play_is_explained_and_no_secret_reaches_a_player(game, seed):
+def test_every_line_of_random_play_is_explained_and_no_secret_reaches_a_player(seed):
+    game = MemoryGame()
     seat, _ = game.seat()
     eventful(game, seed)
     table, lens = game.view, game.lens(seat)

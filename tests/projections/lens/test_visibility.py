@@ -7,6 +7,7 @@ import pytest
 from events.errors import Refused
 from events.log import chain
 from tests.support import command, never_seen
+from tests.support.in_memory import MemoryGame
 from tests.support.random_play import RandomPlayer
 from tests.support.routes import SECRETS, endpoints_that_keep_the_secrets
 from tests.support.selection import sweep
@@ -150,7 +151,8 @@ def test_a_hidden_namesake_does_not_rename_the_one_in_sight(game):
 
 
 @pytest.mark.parametrize("seed", sweep(range(6)))
-def test_random_play_never_names_what_is_hidden(game, seed):
+def test_random_play_never_names_what_is_hidden(seed):
+    game = MemoryGame()
     player, (seat, _), checked = RandomPlayer(seed), game.seat(), 0
     for _ in range(8):
         player.play(game, 25)

@@ -3,6 +3,7 @@
 import itertools
 from collections import Counter
 from fractions import Fraction
+from functools import cache
 
 import icepool
 import pytest
@@ -37,6 +38,11 @@ def damage_die(force, toughness, piercing, hardened, on):
                 points[points.index("plain")] = "die"
     if "needs_static_force" in on and set(points) <= {"die"}:
         return icepool.Die([0])
+    return added_up(tuple(points))
+
+
+@cache
+def added_up(points):
     return sum((FATE if point == "die" else 1 for point in points), icepool.Die([0])).map(lambda total: max(0, total))
 
 

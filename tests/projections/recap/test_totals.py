@@ -15,6 +15,7 @@ from projections.history.ledger import PUBLIC
 from projections.lens.visibility import Lens
 from projections.recap import text_formats
 from tests.support import never_seen
+from tests.support.in_memory import MemoryGame
 from tests.support.random_play import RandomPlayer
 from tests.support.selection import sweep
 from web.recap import formats
@@ -120,7 +121,8 @@ def correct(game, rng):
 
 
 @pytest.mark.parametrize("seed", sweep(range(10)))
-def test_totals_equal_sums_over_the_story_after_corrections_too(game, seed):
+def test_totals_equal_sums_over_the_story_after_corrections_too(seed):
+    game = MemoryGame()
     player, rng, corrected = RandomPlayer(seed, typed=1), random.Random(seed), 0
     for _ in range(6):
         player.play(game, 45)
@@ -138,7 +140,8 @@ def test_totals_equal_sums_over_the_story_after_corrections_too(game, seed):
 
 
 @pytest.mark.parametrize("seed", sweep(range(10, 18)))
-def test_no_format_of_the_players_copy_holds_a_secret_or_a_broken_sentence(game, seed):
+def test_no_format_of_the_players_copy_holds_a_secret_or_a_broken_sentence(seed):
+    game = MemoryGame()
     player, secrets_met = RandomPlayer(seed, typed=1), 0
     for _ in range(4):
         game.do("join", name=player.word("Lurker"), side="opposition", hidden=True)

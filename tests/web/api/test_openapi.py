@@ -1,10 +1,13 @@
+import json
 import re
+from contextlib import closing
 
 import jsonschema_rs
 import pytest
 import schemathesis
 from werkzeug.datastructures import ImmutableMultiDict
 
+from commands.repository import CampaignRepository
 from events.commands import COMMANDS
 from events.limits import MAX_ITEMS, MAX_NAME
 from tests.support import command
@@ -16,9 +19,15 @@ from web.app import create_app
 from web.http.access import anyone
 
 
+@pytest.fixture(scope="module")
+def document_text(tmp_path_factory):
+    with closing(CampaignRepository(tmp_path_factory.mktemp("openapi") / "fatelog.db")) as repository:
+        return create_app(repository).test_client().get("/api/openapi.json").text
+
+
 @pytest.fixture
-def document(app):
-    return app.test_client().get("/api/openapi.json").json
+def document(document_text):
+    return json.loads(document_text)
 
 
 def operations(document):
@@ -43,7 +52,8 @@ def test_every_default_fits_its_own_schema(document):
     fields = [
         part for each in document["components"]["schemas"].values() for part in each.get("properties", {}).values()
     ]
-    defaults = [each | {"components": document["components"]} for each in fields if "default" in each]
+    components = {"components": document["components"]}  # slow to compile, so given only to those that refer to them
+    defaults = [each | components if "$ref" in str(each) else each for each in fields if "default" in each]
 
     assert [each["default"] for each in defaults if not jsonschema_rs.is_valid(each, each["default"])] == []
     assert len(defaults) > 100
@@ -182,7 +192,7 @@ def test_the_answers_that_chance_seldom_reaches_are_as_described(app, client, ga
 
 
 def test_the_routes_that_are_not_fuzzed_answer_as_described(repository, game, document, tmp_path, monkeypatch):
-    monkeypatch.delenv("FATELOG_GM_TOKEN")
+    monkeypatch.delenv("FATELOG_GM_TOKEN", raising=False)
     app = create_app(repository)  # with a token of its own, which can be replaced
     schema, asked = loaded(app, document), set()
     game.duel()

@@ -10,6 +10,7 @@ from commands.request.binding import bind
 from commands.request.parsing import options_of, parse_command
 from projections.history import encounters, story
 from projections.history.ledger import MAIN_GM
+from tests.support.in_memory import MemoryGame
 from tests.support.logs import eventful
 from tests.support.random_play import RandomPlayer
 from tests.support.selection import sweep
@@ -20,7 +21,8 @@ from web.http.memo import Memo
 
 
 @pytest.mark.parametrize("seed", sweep(range(4)))
-def test_a_form_left_untouched_gives_back_the_command_that_filled_it(game, seed):
+def test_a_form_left_untouched_gives_back_the_command_that_filled_it(seed):
+    game = MemoryGame()
     RandomPlayer(seed).play(game, 250)
     path, tried = list(story.backwards(game.view.moment.step))[::-1], set()
 

@@ -25,7 +25,7 @@ def pytest_collection_finish():
 
 @pytest.fixture(autouse=True)
 def seeded_dice(request, monkeypatch):
-    """The seeds made in this process follow from the test's name, so random play is the same on every run."""
+    """Derive this process's dice seeds from the test's name, so that random play is the same on every run."""
     seeded = SimpleNamespace(
         token_bytes=random.Random(request.node.name).randbytes, token_urlsafe=secrets.token_urlsafe
     )
@@ -33,8 +33,8 @@ def seeded_dice(request, monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def unworded():
-    """The faults that were hidden behind a plain line. Any that a test leaves here fails it."""
+def fallback_errors():
+    """The errors that the timeline logged and hid behind a fallback line. A test fails if it leaves any here."""
     faults, handler = [], logging.Handler()
     handler.emit = lambda record: faults.append(handler.format(record))
     fallback.log.addHandler(handler)

@@ -5,7 +5,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.screens import LAPTOP, chromium
 from tests.support import GM_TOKEN
-from tests.support.databases import unavailable
+from tests.support.databases import skip_or_fail
 
 expect.set_options(timeout=20_000)
 
@@ -14,7 +14,7 @@ expect.set_options(timeout=20_000)
 def browser():
     path = chromium()
     if path is None:
-        unavailable("Chromium is not installed. Put it on PATH, or name it in FATELOG_CHROMIUM.")
+        skip_or_fail("Chromium is not installed. Put it on PATH, or name it in FATELOG_CHROMIUM.")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path)
         yield browser

@@ -1,4 +1,4 @@
-"""Screen sizes, and what every page must hold to at each."""
+"""Screen sizes, and the checks that every page must pass at each."""
 
 import os
 import shutil
@@ -17,7 +17,7 @@ def chromium():
 
 
 def faults(page):
-    """Serious accessibility violations, and sideways scrolling."""
+    """Return the page's serious accessibility violations, and any sideways scrolling."""
     found = [
         f"{violation['id']}: {[node['html'][:120] for node in violation['nodes'][:3]]}"
         for violation in Axe().run(page).response["violations"]

@@ -1,4 +1,4 @@
-"""The table page, worked as a person would work it. Every tap is counted."""
+"""A page object for the table page. Every tap is counted."""
 
 from playwright.sync_api import expect
 
@@ -13,11 +13,11 @@ class TablePage:
         )
 
     def card(self, name):
-        """Their row. A player's phone has it behind a tab."""
+        """Return a fighter's row. A player's phone has it behind a tab."""
         return self.page.get_by_role("article", name=name, exact=True, include_hidden=True)
 
     def sheet(self, name):
-        """It is chosen first, unless it shows already."""
+        """Return a fighter's sheet, selecting the fighter first if it is not showing."""
         sheet = self.page.get_by_role("region", name=f"{name}’s sheet", exact=True, include_hidden=True)
         sheet.wait_for(state="attached")
         if not sheet.is_visible():
@@ -27,13 +27,13 @@ class TablePage:
         return sheet
 
     def show(self, pane):
-        """Of a phone's three. A laptop shows them all."""
+        """Switch to one of a phone's three panes. A laptop shows them all."""
         tab = self.page.locator(f"#pane-{pane.lower()}")
         if tab.is_visible() and tab.get_attribute("aria-pressed") != "true":
             self.tap(self.page.locator("#bar"), pane)
 
     def tap(self, within, label, role="button"):
-        """Waits until the page shows whatever the tap sent."""
+        """Click a control, and wait until the page shows whatever the tap sent."""
         target = within.get_by_role(role, name=label, exact=isinstance(label, str)).first
         sends = target.evaluate("el => el.matches('button:not([type=button])') && !!el.form?.hasAttribute('hx-post')")
         self.taps += 1
@@ -51,7 +51,7 @@ class TablePage:
         (within or self.dialog).get_by_role("group", name=group, exact=True).get_by_label(label, exact=True).check()
 
     def fill(self, fields):
-        """By label: text is typed, a select is picked from, and True ticks."""
+        """Fill the dialog's fields by label: text is typed, a select is picked from, and True ticks."""
         for label, value in fields.items():
             field = self.dialog.get_by_label(label, exact=True).first
             field.wait_for(state="attached")
@@ -68,7 +68,7 @@ class TablePage:
             field.fill(str(value))
 
     def add_row(self, noun, fields):
-        """In a sheet's form."""
+        """Add a row to a sheet's form, and fill it in."""
         adder = self.dialog.locator("[data-add-row]", has_text=noun)
         if not adder.is_visible():
             adder.locator("xpath=ancestor::details/summary").click()

@@ -7,7 +7,7 @@ def test_the_demo_has_one_fight_finished_and_one_waiting_on_a_choice(repository)
     game = Game(repository, campaign_id=demo.install(repository).id)
 
     state = game.state()
-    assert [chapter.name for chapter in game.view.state.encounters] == ["Ambush at Dock 7", "Something in the Hold"]
+    assert [encounter.name for encounter in game.view.state.encounters] == ["Ambush at Dock 7", "Something in the Hold"]
     assert state["encounter"]["open"]
     assert [(each["target"], each["stage"]) for each in state["pending"]] == [("Kat", "absorb")]
 

@@ -84,13 +84,13 @@ def test_a_refused_command_writes_nothing(game, seed):
 
 
 def propose_correction(game, player, rng):
-    table = game.view
-    open_lines = [each for each in table.history.lines() if not table.sealed(each)][-60:]
+    view = game.view
+    open_lines = [each for each in view.history.lines() if not view.sealed(each)][-60:]
     line = rng.choice(open_lines)
-    if table.standing(line) is None:
+    if view.standing(line) is None:
         return command("restore", action=line)
-    fields = table.standing(line).command.__struct_encode_fields__
-    anyone = rng.choice(list(table.state.fighters) or ["Nobody"])
+    fields = view.standing(line).command.__struct_encode_fields__
+    anyone = rng.choice(list(view.state.fighters) or ["Nobody"])
     values = {
         "bonus": rng.randint(-3, 3),
         "damage": rng.randint(1, 5),
@@ -103,12 +103,12 @@ def propose_correction(game, player, rng):
         "preset": "core",
     }
     known = [name for name in values if name in fields]
-    kind = rng.choices(["amend", "strike", "insert", "rewind"], [6 * bool(known), 3, 3, 0.3])[0]
+    kind = rng.choices(["amend", "strike", "insert", "rewind"], [6 if known else 0, 3, 3, 0.3])[0]
     if kind == "amend":
         name = rng.choice(known)
         return command("amend", action=line, set={name: values[name]})
     if kind == "insert":
-        then = story.state_after(next(step for step in story.backwards(table.moment.step) if step.action.id == line))
+        then = story.state_after(next(step for step in story.backwards(view.moment.step) if step.action.id == line))
         return command("insert", after=line, command=player.propose(then))
     return command(kind, action=line)
 
@@ -182,7 +182,7 @@ def assert_is_the_edit(correction, before, after, answer):
 
 
 def corrected_at_random(game, seed):
-    """Yields eight corrections as they are made, each with its answer, and the table and the log before it."""
+    """Yields eight corrections as they are made, each with its answer, and the actions, state and log before it."""
     player, rng, made = RandomPlayer(seed), random.Random(seed), 0
     player.play(game, 30)
     while made < 8:
@@ -198,7 +198,7 @@ def corrected_at_random(game, seed):
 
 
 @pytest.mark.parametrize("seed", sweep(range(10)))
-def test_a_correction_of_version_2_that_did_not_settle_retells_the_story_and_never_the_log(seed):
+def test_a_correction_of_version_2_that_did_not_settle_changes_the_story_and_never_the_log(seed):
     """Such a one is still decided again whenever an old log is verified."""
     game, answers = MemoryGame(rules=2), {}
     for correction, answer, before, state, log in corrected_at_random(game, seed):

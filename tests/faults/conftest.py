@@ -1,4 +1,4 @@
-"""Faults are dealt to real processes, on both databases unless a test names one."""
+"""Faults are injected into real processes, on both databases unless a test names one."""
 
 import pytest
 

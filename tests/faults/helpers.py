@@ -1,4 +1,4 @@
-"""Playing against a server that is being troubled, and checking the log afterwards."""
+"""Playing against a server while faults are injected, and checking the log afterwards."""
 
 import os
 import sys
@@ -10,14 +10,14 @@ from commands.repository import CampaignRepository
 from commands.verify import verify
 from tests.support import Game, command
 
-posix_only = pytest.mark.skipif(os.name != "posix", reason="this fault is dealt with POSIX signals")
-linux_only = pytest.mark.skipif(sys.platform != "linux", reason="this fault is dealt with Linux's process limits")
+posix_only = pytest.mark.skipif(os.name != "posix", reason="this fault is injected with POSIX signals")
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="this fault is injected with Linux's process limits")
 sqlite_only = pytest.mark.parametrize("any_db_url", ["sqlite"], indirect=True)
 postgres_only = pytest.mark.parametrize("any_db_url", ["postgresql"], indirect=True)
 
 
 def write(server, game, name):
-    """A request of three actions, with server dice in the middle, so that a part of one would show."""
+    """Send a request of three actions, with server dice in the middle, so that a part of one would show."""
     request = [
         command("narrate", text=f"{name} begins"),
         command("roll", by="Kat", skill="Fight"),
@@ -27,7 +27,7 @@ def write(server, game, name):
 
 
 def written(db_url, game):
-    """The last seq of each request that `write` got into the log, which must verify and hold each whole and once."""
+    """Return the last seq of each request that `write` stored. The log must verify, and hold each whole and once."""
     with closing(CampaignRepository(db_url)) as repository:
         game = Game(repository, campaign_id=game.id)
         game.do("reveal_seed")

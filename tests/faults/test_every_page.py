@@ -198,7 +198,7 @@ def test_the_first_roll_after_an_import_is_named_on_undo(client, repository, gam
     assert "<b>Undo</b> <span>Kat rolls. Notice:" in client.get(f"/c/{moved.id}").text
 
 
-def test_a_line_that_cannot_be_worded_is_logged_and_shown_plainly(app, game, monkeypatch, unworded):
+def test_a_line_that_cannot_be_worded_is_logged_and_shown_plainly(app, game, monkeypatch, fallback_errors):
     game.duel().do("concede", by="Brute")
     game.do("join", name="Ogre", side="opposition")
     game.do("attack", by="Kat", target="Ogre", skill="Fight")
@@ -210,5 +210,5 @@ def test_a_line_that_cannot_be_worded_is_logged_and_shown_plainly(app, game, mon
 
     for page in ("", "/recap?length=full", "/audit"):
         assert PLAIN_LINE in table.client.get(f"/c/{game.id}{page}", headers=bearer()).text
-    assert "KeyError" in unworded[0]
-    unworded.clear()
+    assert "KeyError" in fallback_errors[0]
+    fallback_errors.clear()

@@ -14,7 +14,7 @@ import pytest
 from commands.files.archive import MAX_UPLOAD_BYTES
 from tests.faults.helpers import posix_only, write, written
 from tests.support import GM_TOKEN
-from tests.support.databases import unavailable
+from tests.support.databases import skip_or_fail
 from tests.support.hosting import Gunicorn, documented, wait_until
 from tests.support.servers import free_port
 from tests.support.streams import Stream
@@ -41,7 +41,7 @@ def connect(gunicorn, tmp_path):
     """Makes TLS connections to nginx, which runs the documented configuration with local ports and paths."""
     nginx = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
     if not nginx or not shutil.which("openssl"):
-        unavailable("no nginx, or no openssl")
+        skip_or_fail("no nginx, or no openssl")
     certify = (
         "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 -subj /CN=fatelog "
         "-addext subjectAltName=IP:127.0.0.1 -keyout privkey.pem -out fullchain.pem"

@@ -7,7 +7,7 @@ from importers.fit_to_campaign import Destination, Mend, candidates
 
 @pytest.fixture
 def fitted():
-    """Each character of a text, as they would join a new campaign whose GM shows the sheets: only marks hide."""
+    """Read a text's characters as they would join a new campaign. Sheets are shown, so only marked secrets hide."""
 
     def fitted(text, destination=None, mends=()):
         found = read(text.encode()).found

@@ -320,4 +320,4 @@ def test_the_house_rules_gear_is_read_and_what_is_left_over_is_noted(one, writte
     candidate = one(f"Voss\nSide: NPC\nSkills: Shoot +3\n{written}\n")
 
     assert summary(candidate.join)["Gear"] == gear
-    assert candidate.notes == (f"Skipped, having no place on a fighter's sheet: “{skipped}”.",) * bool(skipped)
+    assert candidate.notes == ((f"Skipped, having no place on a fighter's sheet: “{skipped}”.",) if skipped else ())

@@ -8,11 +8,11 @@ import pytest
 from selenium import webdriver
 
 from tests.other_browsers.window import Window
-from tests.support.databases import unavailable
+from tests.support.databases import skip_or_fail
 
 
 def program(name):
-    return shutil.which(name) or unavailable(f"{name} is not installed. .ci/run shows how to get it.")
+    return shutil.which(name) or skip_or_fail(f"{name} is not installed. .ci/run shows how to get it.")
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""One window, worked with real clicks and keys."""
+"""A Selenium window, driven with real clicks and keys."""
 
 from selenium.common.exceptions import WebDriverException
 from selenium.webdriver import ActionChains
@@ -21,7 +21,7 @@ class Window:
         self.driver.get(self.base + path)
 
     def until(self, holds, what):
-        """A live page may redraw an element at any moment, so each step is tried until it goes through."""
+        """Retry `holds` until it is true, since a live page may redraw an element at any moment."""
         return WebDriverWait(self.driver, 30, 0.1, [WebDriverException]).until(lambda _: holds(), what)
 
     def shown(self, xpath):
@@ -37,7 +37,7 @@ class Window:
         self.until(lambda: (found := self.shown(xpath)) and (found.click() or True), f"no “{label}” to tap")
 
     def type(self, *keys):
-        """Into whatever has the focus."""
+        """Type into whatever has the focus."""
         ActionChains(self.driver).send_keys(*keys).perform()
 
     def has_focus(self, selector):
@@ -53,6 +53,6 @@ class Window:
         self.until(lambda: text in self.text(selector) and not self.has_dialog(), f"{selector} never showed “{text}”")
 
     def overflow(self):
-        """Sideways, and downwards."""
+        """Return whether the page scrolls sideways, and whether it scrolls downwards."""
         sizes = "const { scrollWidth, scrollHeight } = document.documentElement;"
         return self.driver.execute_script(f"{sizes} return [scrollWidth > innerWidth, scrollHeight > innerHeight]")

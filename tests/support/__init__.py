@@ -1,4 +1,4 @@
-"""A real campaign in a real database, driven by commands written as keyword arguments."""
+"""Helpers that the tests share. This module has `Game`: a real campaign, driven by commands as keyword arguments."""
 
 import json
 from pathlib import Path
@@ -18,7 +18,7 @@ GM_TOKEN = "a-token-for-the-tests"
 
 
 def command(do, **fields):
-    """`as_`, `with_` and `for_` stand for the fields that are Python keywords."""
+    """Return a command as JSON gives it. `as_`, `with_` and `for_` stand for the fields that are Python keywords."""
     return {"do": do, **{name.removesuffix("_"): value for name, value in fields.items()}}
 
 
@@ -28,18 +28,18 @@ class Game:
         self.id = campaign_id or repository.create(name).id
 
     def send(self, request, seat="gm", key=None):
-        """One command or a list of them, as JSON would give it."""
+        """Submit one command or a list of them, as JSON would give it."""
         return self.repository.submit(self.id, parse_request(request), seat, key)
 
     def do(self, do, seat="gm", **fields):
-        """Returns the new action's id."""
+        """Send one command, and return the new action's id."""
         return self.send(command(do, **fields), seat).actions[0]
 
     def preview(self, do, **fields):
         return preview(self.view, MAIN_GM, parse_command(command(do, **fields)))
 
     def seat(self, *fighters, gm=False):
-        """A new seat's id and token."""
+        """Add a seat, and return its id and token."""
         return self.repository.add_seat(self.id, parse_command(command("assign_seat", fighters=list(fighters), gm=gm)))
 
     @property
@@ -47,8 +47,8 @@ class Game:
         return self.repository.view(self.id)
 
     def lens(self, seat="gm"):
-        table = self.view
-        return Lens(table, table.moment.ledger.seats[seat])
+        view = self.view
+        return Lens(view, view.moment.ledger.seats[seat])
 
     def state(self, seat="gm", at=None):
         return report.state_at(self.lens(seat), at)
@@ -57,18 +57,18 @@ class Game:
         return self.state()["fighters"][name]
 
     def log(self, seat="gm"):
-        """The export, as text."""
+        """Return the exported log as text."""
         return "".join(self.repository.export(self.id, self.lens(seat)))
 
     def records(self, seat="gm"):
         return [json.loads(line) for line in self.log(seat).splitlines()]
 
     def lines(self, seat="gm"):
-        """The timeline's sentences, oldest first."""
+        """Return the timeline's sentences, oldest first."""
         return [line.text for line in timeline.newest_first(self.lens(seat))][::-1]
 
     def duel(self, preset="core", **options):
-        """Kat against Brute."""
+        """Open an encounter of Kat against Brute."""
         self.do("open", name="Dock 7", preset=preset, options=options)
         self.do(
             "join", name="Kat", side="players", skills={"Fight": 3, "Notice": 2, "Physique": 3}, aspects=["Last Scout"]
@@ -77,26 +77,26 @@ class Game:
         return self
 
     def hit(self, target, damage, by=None, **absorb):
-        """Direct damage, absorbed. Returns the ids of both actions."""
+        """Deal direct damage and absorb it. Return the ids of both actions."""
         return self.do("hit", target=target, damage=damage, by=by), self.do("absorb", **absorb)
 
 
-def encounter_markdown(table, encounter=None):
-    """The players' copy of a recap."""
-    return text_formats.markdown(recap.of_encounter(Lens(table, PUBLIC), encounter))
+def encounter_markdown(view, encounter=None):
+    """Return the players' copy of an encounter's recap."""
+    return text_formats.markdown(recap.of_encounter(Lens(view, PUBLIC), encounter))
 
 
-def never_seen(table):
-    """What is hidden now, less what was in sight as some encounter closed."""
-    steps = story.backwards(table.moment.step)
+def never_seen(view):
+    """Return the ids that are hidden now, except those that were visible when some encounter closed."""
+    steps = story.backwards(view.moment.step)
     closed = [story.state_after(step) for step in steps if step.action.command.do == "close"]
-    return table.state.hidden.difference(
+    return view.state.hidden.difference(
         *((each.fighters.keys() | each.aspects.keys()) - each.hidden for each in closed)
     )
 
 
 def big_fight(game):
-    """Twelve fighters in four zones, with a hit on Ox waiting to be absorbed."""
+    """Set up twelve fighters in four zones, with a hit on Ox waiting to be absorbed."""
     for line in (Path(__file__).parents[1] / "samples" / "big-fight.jsonl").read_text(encoding="utf-8").splitlines():
         game.send(json.loads(line))
     return game

@@ -1,4 +1,4 @@
-"""Both databases. A module runs on both by overriding `db_url`:
+"""Fixtures for SQLite and PostgreSQL. A module runs on both by overriding `db_url`:
 
 @pytest.fixture
 def db_url(any_db_url):
@@ -18,8 +18,8 @@ from events.store.tables import records
 POSTGRES = "FATELOG_TEST_POSTGRES"  # the URL of a server on which the tests may create and drop databases
 
 
-def unavailable(reason):
-    """CI must run everything, so what is a skip elsewhere is a failure there."""
+def skip_or_fail(reason):
+    """Skip a test that lacks something it needs, or fail it in CI, which must run everything."""
     if os.environ.get("CI") == "true":
         pytest.fail(reason, pytrace=False)
     pytest.skip(reason)
@@ -27,7 +27,7 @@ def unavailable(reason):
 
 @contextmanager
 def scratch_postgres(server, options=""):
-    """The URL of a new, empty database on this server, which is dropped afterwards."""
+    """Yield the URL of a new, empty database on this server, which is dropped afterwards."""
     import psycopg
 
     name = f"fatelog_test_{secrets.token_hex(6)}"
@@ -45,7 +45,7 @@ def scratch_postgres(server, options=""):
 @pytest.fixture
 def postgres_url():
     if not os.environ.get(POSTGRES):
-        unavailable(f"no PostgreSQL: set {POSTGRES} to a server's URL")
+        skip_or_fail(f"no PostgreSQL: set {POSTGRES} to a server's URL")
     with scratch_postgres(os.environ[POSTGRES]) as url:
         yield url
 
@@ -58,7 +58,7 @@ def any_db_url(request, tmp_path):
 
 
 def rewrite_record(url, campaign_id, seq, body):
-    """Damage a record, or with no body lose it, as a failing disk would: the guard has to go first."""
+    """Damage a record, or delete it if `body` is None, as a failing disk would. The guarding triggers go first."""
     with closing(Database(url)) as database, database.session(write=True) as db:
         if database.postgres:
             db.run("ALTER TABLE records DISABLE TRIGGER records_no_rewrite")

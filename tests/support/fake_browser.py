@@ -1,4 +1,4 @@
-"""A browser without the browser: cookies, links and forms, over Flask's test client."""
+"""A fake browser over Flask's test client: it keeps cookies, follows links and submits forms."""
 
 import html
 from html.parser import HTMLParser
@@ -6,7 +6,20 @@ from urllib.parse import urlencode, urljoin, urlsplit
 
 from werkzeug.datastructures import MultiDict
 
-LEADING = ("href", "hx-get", "hx-sse:connect", "data-dialog", "data-link")
+LINK_ATTRIBUTES = ("href", "hx-get", "hx-sse:connect", "data-dialog", "data-link")
+
+
+def _is_sent(attributes):
+    return attributes.get("type") not in ("checkbox", "radio", "file") or "checked" in attributes
+
+
+def _value_of(attributes):
+    """Return what an input sends if it is left alone. One that is required and empty is filled in."""
+    if "value" in attributes:
+        return attributes["value"]
+    if "required" in attributes:
+        return "x"
+    return "on" if attributes.get("type") == "checkbox" else ""
 
 
 class PageForm:
@@ -24,18 +37,18 @@ class Page(HTMLParser):
         self.url, self.text = response.request.full_path.removesuffix("?"), html.unescape(response.text)
         self.links, self.forms, self.taps, self.ids = [], [], [], {}
         self._form = self._button = self._select = None
-        self._inert = False  # within a template
+        self._in_template = False
         if response.mimetype == "text/html":
             self.feed(self.html)
 
     def handle_starttag(self, tag, pairs):
         given = dict(pairs)
-        self._inert |= tag == "template"
-        if self._inert:
+        self._in_template |= tag == "template"
+        if self._in_template:
             return
         self.ids[given.get("id")] = given
         if tag != "link":
-            self.links += [urljoin(self.url, given[name]) for name in LEADING if given.get(name, "#")[0] != "#"]
+            self.links += [urljoin(self.url, given[name]) for name in LINK_ATTRIBUTES if given.get(name, "#")[0] != "#"]
         if tag == "form":
             self._form = PageForm(given, self.url)
             self.forms.append(self._form)
@@ -52,21 +65,15 @@ class Page(HTMLParser):
             if "selected" in given or self._select not in dict(self._form.fields):
                 others = (each for each in self._form.fields if each[0] != self._select)
                 self._form.fields = [*others, (self._select, given["value"])]
-        elif self._form and tag in ("input", "textarea") and "name" in given:
-            sent = given.get("type") not in ("checkbox", "radio", "file") or "checked" in given
-            self._form.fields += [
-                (
-                    given["name"],
-                    given.get("value", "x" if "required" in given else "on" * (given.get("type") == "checkbox")),
-                )
-            ] * sent
+        elif self._form and tag in ("input", "textarea") and "name" in given and _is_sent(given):
+            self._form.fields.append((given["name"], _value_of(given)))
 
     def handle_data(self, data):
         if self._button:
             self._button["label"] += data
 
     def handle_endtag(self, tag):
-        self._inert &= tag != "template"
+        self._in_template &= tag != "template"
         if tag == "form":
             self._form = None
         if tag == "select":
@@ -81,7 +88,7 @@ class Page(HTMLParser):
         return self.browser.open(f"{urlsplit(form.action).path}?{urlencode(list(sent.items(multi=True)))}")
 
     def press(self, label, within="", **fields):
-        """The first button whose label begins so, in a form whose own label holds `within`."""
+        """Press the first button whose label starts with `label`, in a form whose own label holds `within`."""
         for form in self.forms:
             for button in form.buttons:
                 if within in form.label and button["label"].startswith(label):
@@ -114,5 +121,5 @@ def invitation(game):
 
 
 def live_seats(game):
-    """Those that are not revoked, the main GM's aside."""
+    """Return the seats that are not revoked, except the main GM's."""
     return [seat for seat in game.view.moment.ledger.seats.values() if not seat.revoked][1:]

@@ -16,6 +16,7 @@ ROOT = Path(__file__).parents[2]
 
 
 def documented(pattern):
+    """Return the first group of this pattern in docs/hosting.md."""
     return re.search(pattern, (ROOT / "docs" / "hosting.md").read_text(encoding="utf-8"), re.DOTALL)[1]
 
 

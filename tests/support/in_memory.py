@@ -35,7 +35,7 @@ def opened(preset="core", **options):
 
 
 def joined(name, side="players", **sheet):
-    """A named fighter in the fight, whose id is `f:` and their name in lower case."""
+    """Return the events that bring a fighter into the fight. Their id is `f:` and their name in lower case."""
     fighter, sheet = f"f:{name.lower()}", Sheet(**sheet)
     layout = layout_of(sheet, None, None, "core", PRESETS["core"])
     return [
@@ -47,7 +47,7 @@ def joined(name, side="players", **sheet):
 
 
 def given(*events):
-    """Those who have entered are in the order in which they came."""
+    """Return the state after these events. Fighters take turns in the order in which they entered."""
     state = EMPTY
     for event in (each for part in events for each in (part if isinstance(part, list) else [part])):
         ordered = [OrderSet((*state.fight.order, event.fighter))] if isinstance(event, FighterEntered) else []
@@ -59,7 +59,7 @@ def rolled(total, count=4):
     return Dice((0,), count, total)
 
 
-class _Typed:
+class _FixedDice:
     def __init__(self, total):
         self.total = total
 
@@ -71,16 +71,16 @@ class _Typed:
 
 
 def when(state, do, rules=RULES_VERSION, **fields):
-    """The events that this command gives. Its `dice` are a total."""
+    """Return the events that this command gives. Its `dice` are a total."""
     bound = bind(state, parse_command(command(do, **fields)))
-    return list(decide(state, NOW, bound, _Typed(fields.get("dice")), rules)[0])
+    return list(decide(state, NOW, bound, _FixedDice(fields.get("dice")), rules)[0])
 
 
 class MemoryGame(Game):
-    """`rules` is the version that new play is decided by."""
+    """A campaign with no database. `rules` is the version of the rules that decides new commands."""
 
     def __init__(self, rules=RULES_VERSION):
-        self._table, self.rows, self._seed, self.rules = CampaignView.empty(), [], b"", rules
+        self._view, self.rows, self._seed, self.rules = CampaignView.empty(), [], b"", rules
         self.write([CommitSeed()], "gm")
 
     def faces(self, number, count):
@@ -94,15 +94,15 @@ class MemoryGame(Game):
         return dice.commitment(self._seed)
 
     def write(self, commands, seat):
-        head, seed = self._table.moment, self._seed
+        head, seed = self._view.moment, self._seed
         draft = Draft(head, self, self.rules)
         try:
-            planned = plan(self._table, head.ledger.seats[seat], commands, draft)
+            planned = plan(self._view, head.ledger.seats[seat], commands, draft)
         except FatelogError:
             self._seed = seed
             raise
         rows = codec.seal(draft.entries, seat, head.seq, head.hash)
-        self._table, self.rows = taken_in(self._table, rows), self.rows + rows
+        self._view, self.rows = taken_in(self._view, rows), self.rows + rows
         return Answer(rows[-1][0], planned.actions, planned.stopped)
 
     def send(self, request, seat="gm"):
@@ -113,7 +113,7 @@ class MemoryGame(Game):
 
     @property
     def view(self):
-        return self._table
+        return self._view
 
     def log(self, seat="gm"):
         lens = self.lens(seat)

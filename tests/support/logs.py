@@ -1,4 +1,4 @@
-"""Exported logs for tests: a fight to export, and the means to forge one."""
+"""Helpers for tests of exported logs: playing a campaign to export, and forging its records."""
 
 import hashlib
 import json
@@ -13,7 +13,7 @@ from tests.support.random_play import RandomPlayer
 
 
 def fight(game, close=True):
-    """Four server rolls, one typed roll, and a marked box."""
+    """Play a duel with four server rolls, one typed roll, and a marked box."""
     game.duel()
     for _ in range(4):
         game.do("roll", by="Kat", skill="Notice")
@@ -24,8 +24,8 @@ def fight(game, close=True):
     return game
 
 
-def rechained(records):
-    """What a forger would do after an edit: number and hash every record again."""
+def rehashed(records):
+    """Return the records numbered and hashed again, as a forger would after an edit."""
     previous, result = "", []
     for seq, record in enumerate(records, 1):
         body = {key: value for key, value in record.items() if key != "hash"} | {"seq": seq}
@@ -51,8 +51,8 @@ def of_kind(records, kind):
     return [record for record in records if record["kind"] == kind]
 
 
-def eventful(game, seed, rounds=40):
-    """Random play, with undo, redo, the same dice again, every correction, disputes and reveals in between."""
+def play_with_corrections(game, seed, rounds=40):
+    """Play at random, with undo, redo, the same dice again, every correction, disputes and reveals in between."""
     # The server's dice steer the play, so their seeds come from the test's seed too.
     with patch("secrets.token_bytes", random.Random(seed).randbytes):
         game.do("reveal_seed")
@@ -63,14 +63,14 @@ def _play(game, seed, rounds):
     player, rng = RandomPlayer(seed), random.Random(seed)
     for _ in range(rounds):
         player.play(game, 3)
-        table = game.view
-        action = rng.choice(table.history.lines()[-10:])
-        again = player.propose(table.state)
+        view = game.view
+        action = rng.choice(view.history.lines()[-10:])
+        again = player.propose(view.state)
         repeated = [again, command("undo"), again | {"dice": None, "same_dice": rng.random() < 0.6}]
-        proposals = (player.propose(table.at(table.latest(action).seq - 1).state) for _ in range(20))
-        like = next((each for each in proposals if each["do"] == table.latest(action).command.do), again)
+        proposals = (player.propose(view.at(view.latest(action).seq - 1).state) for _ in range(20))
+        like = next((each for each in proposals if each["do"] == view.latest(action).command.do), again)
         rest = [command("defend", skill="Fight"), command("resolve", auto=True), command("absorb", auto=True)]
-        disputes = list(table.moment.ledger.disputes) or ["a1"]
+        disputes = list(view.moment.ledger.disputes) or ["a1"]
         for request in rng.choice([
             [command("undo")], [command("undo"), command("redo")], repeated, repeated,
             [command("strike", action=action, reason="a slip")],
@@ -79,7 +79,7 @@ def _play(game, seed, rounds):
             [command("amend", action=action, set={"dice": "++0-"})],
             [command("amend", action=action, set={key: like[key] for key in like if key != "do"})],
             [[again, *rest]],
-            [command("strike", action=table.history.lines()[-12:][0], replace={action: like})],
+            [command("strike", action=view.history.lines()[-12:][0], replace={action: like})],
             [command("insert", after=action, command=again)],
             [command("rewind", action=action)], [command("add_dice", action=action, count=2)],
             [command("dispute", action=action, text="Really?")], [command("uphold", dispute=rng.choice(disputes))],

@@ -1,4 +1,4 @@
-"""Hosts of the tests' own: network namespaces that are joined to each other and to nothing else."""
+"""Simulated hosts: network namespaces that are joined to each other and to nothing else."""
 
 import os
 import shlex
@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.support.databases import unavailable
+from tests.support.databases import skip_or_fail
 
 
 class Host:
@@ -20,7 +20,7 @@ class Host:
         subprocess.run([*self.enter, "ip", "-batch", "-"], input="\n".join(lines), text=True, check=True)
 
     def wrap(self, program, path):
-        """A script at `path` that runs the program on this host."""
+        """Write a script at `path` that runs the program on this host."""
         path.write_text(f'#!/bin/sh\nexec {shlex.join([*self.enter, program])} "$@"\n')
         path.chmod(0o755)
         return path
@@ -31,7 +31,7 @@ def host():
     if sys.platform != "linux" or os.geteuid():
         pytest.skip("network namespaces need root on Linux")
     if not all(map(shutil.which, ("ip", "unshare", "nsenter"))):
-        unavailable("no iproute2, or no util-linux")
+        skip_or_fail("no iproute2, or no util-linux")
     holding = ["unshare", "--net", "sh", "-c", "echo made; exec cat"]  # it lasts until its input is closed
     with subprocess.Popen(holding, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
         if not holder.stdout.readline():

@@ -1,4 +1,4 @@
-"""A PostgreSQL server of a test's own, on loopback, which it is free to crash, and a PgBouncer."""
+"""Private PostgreSQL and PgBouncer servers on loopback, which a test may crash."""
 
 import os
 import shutil
@@ -10,20 +10,20 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from tests.support.databases import unavailable
+from tests.support.databases import skip_or_fail
 from tests.support.servers import free_port
 
 
-def programs():
-    """The folder of PostgreSQL's server programs, which Debian keeps off the PATH."""
+def postgres_bin():
+    """Return the folder of PostgreSQL's server programs, which Debian keeps off the PATH."""
     found = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
     return Path(found).resolve().parent if found else None
 
 
 class Cluster:
     def __enter__(self):
-        if not programs() or not find_spec("psycopg"):
-            unavailable("no PostgreSQL to restart: it takes initdb and the postgres extra")
+        if not postgres_bin() or not find_spec("psycopg"):
+            skip_or_fail("no PostgreSQL to restart: it takes initdb and the postgres extra")
         self.folder, self.port = Path(tempfile.mkdtemp()), free_port()
         self.url = f"postgresql://postgres@127.0.0.1:{self.port}/postgres"
         self._user = "postgres" if os.geteuid() == 0 else None  # it will not run as root
@@ -39,7 +39,7 @@ class Cluster:
         shutil.rmtree(self.folder)
 
     def _run(self, program, *arguments):
-        command = [programs() / program, "-D", self.folder, *arguments]
+        command = [postgres_bin() / program, "-D", self.folder, *arguments]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL, user=self._user, cwd=self.folder, timeout=90)
 
     def start(self):
@@ -52,10 +52,10 @@ class Cluster:
 
 @contextmanager
 def pgbouncer(url):
-    """The URL of that database through a PgBouncer in session mode, which is otherwise as it comes."""
+    """Yield the URL of that database through a PgBouncer in session mode, with default settings otherwise."""
     program = shutil.which("pgbouncer", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
     if not program:
-        unavailable("no PgBouncer: install pgbouncer")
+        skip_or_fail("no PgBouncer: install pgbouncer")
     server, port = sa.make_url(url), free_port()
     login = f"user={server.username}" + (f" password={server.password}" if server.password else "")
     with tempfile.TemporaryDirectory() as folder:

@@ -20,13 +20,13 @@ STUNTS = [
 
 
 class RandomPlayer:
-    """`typed` is the share of rolls that are typed in rather than rolled by the server."""
+    """Proposes random commands. `typed` is the share of rolls that are typed in rather than rolled by the server."""
 
     def __init__(self, seed, typed=0.5):
         self.rng, self.typed, self.made = random.Random(seed), typed, 0
 
     def play(self, game, requests):
-        """Until that many requests were accepted. Returns those that were refused."""
+        """Play until that many requests are accepted, and return those that were refused."""
         refused = []
         while requests:
             proposed = self.propose(game.view.state)
@@ -136,7 +136,12 @@ class RandomPlayer:
             by, reroll = rng.choice([roll.by, roll.target or "GM"]), rng.random() < 0.3
             what = {"boost": True} if rng.random() < 0.2 else {"aspect": rng.choice(list(state.aspects))}
             return command(
-                "invoke", attack=attack, by=by, effect="reroll" if reroll else "+2", dice=self.dice(4 * reroll), **what
+                "invoke",
+                attack=attack,
+                by=by,
+                effect="reroll" if reroll else "+2",
+                dice=self.dice(4 if reroll else 0),
+                **what,
             )
         if roll.stage == "defend":
             rolled = {"skill": rng.choice(SKILLS), "dice": self.dice()}
@@ -145,9 +150,14 @@ class RandomPlayer:
             return command("defend", attack=attack, **({"difficulty": 1} if rng.random() < 0.15 else rolled))
         trade = may_trade(roll) and rng.random() < 0.4
         cost = "a price" if roll.kind == "task" and roll.shifts < 0 and rng.random() < 0.5 else None
-        toll = rng.choice([None, {"stress": 1}, {"slot": "mild", "name": self.word("Sprain")}]) if cost else None
+        stress_cost = rng.choice([None, {"stress": 1}, {"slot": "mild", "name": self.word("Sprain")}]) if cost else None
         return command(
-            "resolve", attack=attack, boost=trade, cost=cost, toll=toll, dice=self.dice(damage_dice(state, roll, trade))
+            "resolve",
+            attack=attack,
+            boost=trade,
+            cost=cost,
+            toll=stress_cost,
+            dice=self.dice(damage_dice(state, roll, trade)),
         )
 
     def fighting(self, state, one, other):

@@ -6,15 +6,15 @@ from tests.support.servers import bearer
 
 
 def every_answer(app, client, game, token, stride=1):
-    """Asks every route that a player can read, in many ways, and yields each endpoint, address and answer.
+    """Request every route that a player can read, in many ways, and yield each endpoint, address and answer.
 
-    With a `stride`, only that share of the fighters and hidden aspects is asked about.
+    With a `stride`, only every nth fighter and hidden aspect is asked about.
     """
-    table = game.view
-    roll = next(iter(table.state.open_rolls), "")
+    view = game.view
+    roll = next(iter(view.state.open_rolls), "")
     arguments = {
-        "action": table.history.lines(),
-        "encounter": [each.id for each in table.state.encounters],
+        "action": view.history.lines(),
+        "encounter": [each.id for each in view.state.encounters],
         "view": ["table", "tv", "roster", "between"],
         "do": ["attack", "invoke", "absorb", "create_advantage", "edit", "open", "hand_over", "start"],
         "part": ["foes"],
@@ -27,14 +27,14 @@ def every_answer(app, client, game, token, stride=1):
         "format=csv&prepared=Ambush",
         "step=12&q=the",
         "view=happened&step=9",
-        f"at={table.moment.seq - 9}",
+        f"at={view.moment.seq - 9}",
     ]
     queries += [
         f"fighter={each}&by={each}&target={each}&attack={roll}&for={each}&skill=Fight"
-        for each in [*table.state.fighters][::stride]
+        for each in [*view.state.fighters][::stride]
     ]
-    queries += [f"aspect={each}" for each in table.state.aspects if each in table.state.hidden][::stride]
-    queries += [f"countdown={each}" for each in table.state.countdowns]
+    queries += [f"aspect={each}" for each in view.state.aspects if each in view.state.hidden][::stride]
+    queries += [f"countdown={each}" for each in view.state.countdowns]
     for rule in app.url_map.iter_rules():
         if "campaign" not in rule.arguments or "GET" not in rule.methods or rule.endpoint == "stream.follow":
             continue
@@ -52,7 +52,7 @@ SECRETS = re.compile("Zyxqwv", re.IGNORECASE)  # every secret word here holds it
 
 
 def endpoints_that_keep_the_secrets(app, client, game, token):
-    """Those that answered."""
+    """Assert that no answer holds a secret word, and return the endpoints that answered 200."""
     answered = set()
     for endpoint, address, answer in every_answer(app, client, game, token):
         assert not SECRETS.search(answer.text), address

@@ -33,7 +33,7 @@ def bearer(token=GM_TOKEN):
 
 
 def eventually(check):
-    """What `check` gives once that is true. The deadline only keeps a failing test from hanging."""
+    """Poll `check`, and return its first true result. The deadline only keeps a failing test from hanging."""
     deadline = time.monotonic() + 60
     while not (found := check()):
         assert time.monotonic() < deadline, "it never came true"
@@ -80,7 +80,7 @@ class Server:
         return re.findall(r"/enter/([\w-]+)", self.printed)[-1]
 
     def call(self, path, body=None, token=GM_TOKEN, headers=None, method=None):
-        """The status, and the answer, parsed if it is JSON."""
+        """Send a request, and return the status and the answer, parsed if it is JSON."""
         data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
         sent = {"Content-Type": "application/json", **bearer(token), **(headers or {})}
         try:
@@ -96,7 +96,7 @@ class Server:
 
 @pytest.fixture
 def server(db_url, tmp_path):
-    """On the same database as the `game` fixture."""
+    """A server process on the same database as the `game` fixture."""
     running = Server(db_url, tmp_path / "server.log").start()
     yield running
     running.stop()
@@ -147,7 +147,7 @@ def app(repository, monkeypatch):
 
 @pytest.fixture
 def client(app):
-    """Sends the main GM's token. Pass `headers=bearer(token)` for another seat."""
+    """A test client that sends the main GM's token. Pass `headers=bearer(token)` for another seat."""
     client = app.test_client()
     client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {GM_TOKEN}"
     return client

@@ -23,7 +23,7 @@ class Stream:
         self._connection.close()
 
     def next(self):
-        """The head's seq in the next event, or None if the stream has ended."""
+        """Return the seq in the next event, or None if the stream has ended."""
         data = next((line for line in self._response if line.startswith(b"data:")), None)
         return int(data.split(b":")[1]) if data else None
 

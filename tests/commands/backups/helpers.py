@@ -27,7 +27,7 @@ class Host:
         return self.ask(f"{self.api}/commands", command(do, **fields))["seq"]
 
     def fight(self, name):
-        """Returns the seq of its close."""
+        """Open and close an encounter, and return the seq of its close."""
         self.do("open", name=name)
         self.do("join", name=f"Foe of {name}", side="opposition")
         return self.do("close")
@@ -42,12 +42,12 @@ def records_in(path):
 
 
 def backed_up(folder):
-    """How many records each backup holds, oldest first."""
+    """Return how many records each backup holds, oldest first."""
     return [records_in(each) for each in sorted(folder.glob("*.db"))]
 
 
 def records_in_a_copy(database):
-    """Of the `.db` file alone, as a file manager would copy it."""
+    """Count the records in a copy of the `.db` file alone, as a file manager would make it."""
     for old in database.parent.glob("copy.sqlite*"):
         old.unlink()
     return records_in(shutil.copyfile(database, database.with_name("copy.sqlite")))

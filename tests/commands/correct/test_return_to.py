@@ -12,7 +12,7 @@ from projections.timeline import news, timeline
 from tests.support import GM_TOKEN, command
 from tests.support.fake_browser import Browser
 from tests.support.in_memory import MemoryGame
-from tests.support.logs import eventful, statuses
+from tests.support.logs import play_with_corrections, statuses
 from tests.support.random_play import RandomPlayer
 from tests.support.selection import sweep
 
@@ -29,7 +29,7 @@ def seq(game):
 @pytest.mark.parametrize("seed", sweep(range(4)))
 def test_any_moment_can_be_returned_to_and_that_can_be_undone(seed):
     game, rng, player, returns = (
-        eventful(MemoryGame(), seed, rounds=25),
+        play_with_corrections(MemoryGame(), seed, rounds=25),
         random.Random(seed),
         RandomPlayer(seed + 50),
         0,

@@ -9,7 +9,7 @@ from events.commands.roster import Join
 from rules.editions import EDITIONS
 from rules.options import RULES_VERSION, RulesVersion
 from tests.support.in_memory import MemoryGame
-from tests.support.logs import checked, of_kind, rechained, statuses
+from tests.support.logs import checked, of_kind, rehashed, statuses
 
 
 @pytest.fixture
@@ -75,7 +75,7 @@ def test_play_cannot_go_back_to_older_rules_and_newer_ones_are_not_judged(game, 
 
     last["data"]["rules"] = claimed
 
-    report = checked(rechained(records))
+    report = checked(rehashed(records))
     assert (report.rulings.status, report.rulings.record) == (verdict, last["seq"])
 
 
@@ -85,7 +85,7 @@ def test_a_record_of_version_1_is_hashed_as_it_is_and_upcast_afterwards(game):
         record["v"] = 1
         del record["data"]["rules"]
 
-    assert statuses(checked(rechained(records))) == (PASSED, PASSED, PASSED)
+    assert statuses(checked(rehashed(records))) == (PASSED, PASSED, PASSED)
 
 
 def test_a_stored_command_past_a_limit_of_today_still_verifies_and_can_be_amended():

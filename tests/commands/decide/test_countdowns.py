@@ -11,7 +11,7 @@ BREACH = "c:2"
 
 
 def breach(marked=0, each_exchange=False, lasting=False):
-    ticks = [CountdownTicked(BREACH, "Breach", marked, 3 - marked)] * bool(marked)
+    ticks = [CountdownTicked(BREACH, "Breach", marked, 3 - marked)] if marked else []
     return given(opened(), joined("Kat"), CountdownAdded(BREACH, "Breach", 3, each_exchange, lasting), ticks)
 
 

@@ -9,7 +9,7 @@ from commands.verify import NOT_CHECKED, PASSED
 from events.errors import Refused, StoreError
 from events.store import store
 from tests.support import Game, command
-from tests.support.logs import as_text, checked, eventful, fight, of_kind, rechained, statuses
+from tests.support.logs import as_text, checked, fight, of_kind, play_with_corrections, rehashed, statuses
 
 
 @pytest.fixture
@@ -40,7 +40,7 @@ def test_a_campaign_exported_in_mid_attack_opens_elsewhere_the_same(game, fresh)
 
 
 def test_a_respaced_log_is_stored_as_it_was_first_written(game, fresh):
-    eventful(game, 2, rounds=15).do("narrate", text="Zoë\n🎲")
+    play_with_corrections(game, 2, rounds=15).do("narrate", text="Zoë\n🎲")
 
     assert bring(fresh, as_text(game.records()))[1].log() == game.log()
 
@@ -118,13 +118,13 @@ def test_an_archived_campaign_is_not_extended(game, fresh):
 def forged(game):
     records = game.records()
     of_kind(records, "stress.marked")[0]["data"]["boxes"] = [1]
-    return as_text(rechained(records))
+    return as_text(rehashed(records))
 
 
 def newer(game):
     records = game.records()
     records[-3]["v"] = 2
-    return as_text(rechained(records))
+    return as_text(rehashed(records))
 
 
 def players_copy(game):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.logs import as_text, eventful, fight, of_kind, rechained
+from tests.support.logs import as_text, fight, of_kind, play_with_corrections, rehashed
 
 
 @pytest.fixture
@@ -26,7 +26,7 @@ def check(tmp_path):
 
 def test_it_proves_a_real_export_and_a_players_copy(game, check):
     seat, _ = game.seat()
-    eventful(game, 1, rounds=40).do("narrate", text="Zoë\n\t“🎲” \\", hidden=True)
+    play_with_corrections(game, 1, rounds=40).do("narrate", text="Zoë\n\t“🎲” \\", hidden=True)
     game.do("reveal_seed")
     rolls, head = game.log().count('"source":"server"'), game.state()
 
@@ -41,5 +41,5 @@ def test_it_catches_a_changed_face_and_a_missing_receipt(game, check):
     rolled["data"]["faces"] = "----" if rolled["data"]["faces"] == "++++" else "++++"
 
     assert f"record {rolled['seq']} breaks the chain" in check(as_text(records))
-    assert f"record {rolled['seq']} has other faces" in check(as_text(rechained(records)))
+    assert f"record {rolled['seq']} has other faces" in check(as_text(rehashed(records)))
     assert "AssertionError: the log does not hold" in check(game.log(), f"999:{'0' * 64}")

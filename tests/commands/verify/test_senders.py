@@ -4,7 +4,7 @@ import pytest
 
 from tests.support import command
 from tests.support.in_memory import MemoryGame
-from tests.support.logs import checked, rechained
+from tests.support.logs import checked, rehashed
 
 
 @pytest.mark.parametrize(
@@ -28,6 +28,6 @@ def test_what_the_gm_sent_cannot_be_passed_off_as_a_seats(sent, fighters, status
 
     forged = [each | {"by": seat} if each["seq"] >= first else each for each in game.records()]
 
-    verdict = checked(rechained(forged)).rulings
+    verdict = checked(rehashed(forged)).rulings
     assert verdict.status == status
     assert status == "passed" or (verdict.record, "was not allowed" in verdict.detail) == (first, True)

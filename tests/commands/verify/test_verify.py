@@ -14,7 +14,7 @@ from events.errors import Malformed, Refused
 from events.log import chain
 from rules import dice
 from tests.support.in_memory import MemoryGame
-from tests.support.logs import as_text, checked, eventful, fight, of_kind, rechained, statuses
+from tests.support.logs import as_text, checked, fight, of_kind, play_with_corrections, rehashed, statuses
 from tests.support.selection import sweep
 
 ALL_PASSED = (PASSED, PASSED, PASSED)
@@ -54,7 +54,7 @@ def test_a_changed_face_breaks_the_chain_at_its_record(records):
 
 def test_a_changed_face_with_the_chain_rebuilt_does_not_come_from_the_seed(records):
     seq = change_a_face(records)
-    report = checked(rechained(records))
+    report = checked(rehashed(records))
 
     assert report.chain.status == PASSED
     assert named(report.dice) == seq == report.failure.record
@@ -64,7 +64,7 @@ def test_a_skipped_roll_number_is_caught_even_before_the_seed_is_revealed(game):
     records = fight(game, close=False).records()
     last = of_kind(records, "dice.rolled")[3]
     last["data"]["number"] = 5
-    report = checked(rechained(records))
+    report = checked(rehashed(records))
 
     assert named(report.dice) == last["seq"]
     assert "skipped" in report.dice.detail
@@ -74,13 +74,13 @@ def test_a_repeated_roll_is_caught(records):
     first, second, *_ = of_kind(records, "dice.rolled")
     second["data"] = first["data"]
 
-    assert named(checked(rechained(records)).dice) == second["seq"]
+    assert named(checked(rehashed(records)).dice) == second["seq"]
 
 
 def test_a_changed_box_with_the_chain_rebuilt_does_not_follow_from_the_rules(records):
     (marked,) = of_kind(records, "stress.marked")
     marked["data"]["boxes"] = [1]
-    report = checked(rechained(records))
+    report = checked(rehashed(records))
 
     assert statuses(report) == (PASSED, PASSED, FAILED)
     assert named(report.rulings) == marked["seq"]
@@ -111,7 +111,7 @@ def test_a_rebuilt_chain_fails_against_a_receipt(records):
     receipt = f"30:{records[29]['hash']}"
     records[4]["salt"] = "0" * 32
 
-    assert named(checked(rechained(records), receipt).chain) == 30
+    assert named(checked(rehashed(records), receipt).chain) == 30
 
 
 def test_half_a_receipt_is_refused(records):
@@ -120,7 +120,7 @@ def test_half_a_receipt_is_refused(records):
 
 
 def test_a_log_cut_at_any_record_is_never_called_tampered(game):
-    records = eventful(game, 3, rounds=6).records()
+    records = play_with_corrections(game, 3, rounds=6).records()
     reports = [checked(records[:end]) for end in range(1, len(records))]
 
     assert [report.failure for report in reports if report.failure] == []
@@ -131,21 +131,21 @@ def test_a_seed_other_than_the_one_committed_to_fails(records):
     (revealed,) = of_kind(records, "dice.revealed")
     revealed["data"]["seed"] = "ab" * 32
 
-    assert named(checked(rechained(records)).dice) == revealed["seq"]
+    assert named(checked(rehashed(records)).dice) == revealed["seq"]
 
 
 def test_committing_again_to_a_revealed_seed_fails(records):
     first, second = of_kind(records, "dice.committed")
     second["data"] = first["data"]
 
-    assert named(checked(rechained(records)).dice) == second["seq"]
+    assert named(checked(rehashed(records)).dice) == second["seq"]
 
 
 def test_counting_other_dice_than_were_rolled_fails_without_the_rules(records):
     first, second, *_ = of_kind(records, "roll.made")
     second["data"]["dice"] = first["data"]["dice"]
 
-    assert named(checked(rechained(records)).dice) == second["seq"]
+    assert named(checked(rehashed(records)).dice) == second["seq"]
 
 
 def test_rolls_under_an_unrevealed_seed_are_not_checked(game):
@@ -168,7 +168,7 @@ def test_rolls_under_an_unrevealed_seed_are_not_checked(game):
 def test_what_a_newer_release_wrote_is_not_checked(records, kind, edit):
     record = of_kind(records, kind)[-1]
     edit(record)
-    report = checked(rechained(records))
+    report = checked(rehashed(records))
 
     assert statuses(report) == (PASSED, PASSED, NOT_CHECKED)
     assert report.rulings.record == record["seq"]
@@ -205,7 +205,7 @@ def test_a_log_saved_again_still_verifies(game, save):
 def test_honest_play_always_verifies_and_so_does_a_players_copy(seed):
     game = MemoryGame()
     seat, _ = game.seat()
-    eventful(game, seed).do("reveal_seed")
+    play_with_corrections(game, seed).do("reveal_seed")
     whole, public = verify(game.log().split("\n")), verify(game.log(seat).split("\n"))
 
     assert statuses(whole) == ALL_PASSED, whole
@@ -222,14 +222,14 @@ def leaves(value):
 
 
 def test_no_forged_value_crashes_the_check_and_no_forged_outcome_passes(game):
-    honest, rng = eventful(game, 5, rounds=8).records(), random.Random(1)
+    honest, rng = play_with_corrections(game, 5, rounds=8).records(), random.Random(1)
     forgeries = [None, 0, -1, 10**30, "", "f:999", "a1", "\x1b[2J", [], {}, True, 1.5]
     for _ in range(300):
         records = copy.deepcopy(honest)
         record = rng.choice(records)
         holder, key = rng.choice(list(leaves(record)))
         before, holder[key] = holder[key], rng.choice(forgeries)
-        report = checked(rechained(records))
+        report = checked(rehashed(records))
 
         assert all(verdict.detail.isprintable() for verdict in report.verdicts.values())
         outcome = holder is record["data"] and not str(record["kind"]).startswith(("action.", "dice."))

@@ -48,7 +48,7 @@ def test_a_backup_overwrites_nothing(game, saved):
 
 @pytest.mark.parametrize("checkpointed", [False, True])
 @pytest.mark.parametrize("way", RESTORES)
-def test_a_backup_put_back_under_an_open_library_is_noticed(game, saved, way, checkpointed):
+def test_a_backup_put_back_under_an_open_repository_is_noticed(game, saved, way, checkpointed):
     database = game.repository.database
     game.hit("Kat", 2)
     if checkpointed:

@@ -50,7 +50,7 @@ def copy_into(folder):
 
 @contextmanager
 def opened(folder):
-    """A client that keeps no cookies, on a copy of the database."""
+    """Yield a client that keeps no cookies, on a copy of the database."""
     with closing(CampaignRepository(copy_into(folder))) as repository:
         with pytest.MonkeyPatch.context() as patch:
             for name in SETTINGS:

@@ -11,7 +11,7 @@ from projections.audit.why import Subject, why
 from projections.history import story
 from projections.lens.visibility import Lens
 from tests.support.in_memory import MemoryGame
-from tests.support.logs import eventful
+from tests.support.logs import play_with_corrections
 from tests.support.selection import sweep
 
 
@@ -145,7 +145,7 @@ def test_a_hidden_attackers_roll_is_explained_without_its_name_or_sheet(game):
 def test_every_line_of_random_play_is_explained_and_no_secret_reaches_a_player(seed):
     game = MemoryGame()
     seat, _ = game.seat()
-    eventful(game, seed)
+    play_with_corrections(game, seed)
     table, lens = game.view, game.lens(seat)
     shown = [luck(lens), disputes(lens), search(lens, Query())]
     latest, opened = [], ids.place(table.state.encounters[-1].id)
@@ -158,8 +158,10 @@ def test_every_line_of_random_play_is_explained_and_no_secret_reaches_a_player(s
                 assert action not in {hit.line.id for hit in search(viewer, Query(before=f"{action}.1")).hits}
                 continue
             assert action in [part.line.id for part in roll.parts]
-            shown += [roll] * (viewer is lens)
-            latest += [roll] * (viewer is lens and ids.place(action) >= opened)
+            if viewer is lens:
+                shown.append(roll)
+                if ids.place(action) >= opened:
+                    latest.append(roll)
     names = {key: table.last_name(key) for key in table.history.index.ever_named()} | {
         key: aspect.text for key, aspect in table.state.aspects.items()
     }

@@ -3,7 +3,7 @@ import pytest
 from events.errors import Missing
 from projections.audit.why import Subject, why
 from tests.support.in_memory import MemoryGame
-from tests.support.logs import eventful
+from tests.support.logs import play_with_corrections
 from tests.support.selection import sweep
 
 
@@ -60,7 +60,7 @@ def test_a_hidden_fighter_and_a_box_that_is_not_there_are_missing(game):
 @pytest.mark.parametrize("seed", sweep(range(4)))
 def test_the_latest_cause_always_agrees_with_the_sheet(seed):
     game = MemoryGame()
-    lens = eventful(game, seed).lens()
+    lens = play_with_corrections(game, seed).lens()
     for fighter in [*lens.view.state.fighters, "gm"]:
         for topic in why(lens, fighter, Subject()).topics:
             latest = topic.causes[0].effect if topic.causes else "cleared"

@@ -20,9 +20,9 @@ def game():
 
 
 def first_fight(game, seat):
-    chapter = game.view.state.encounters[0]
-    replays = [Replay(game.lens(seat), chapter, view) for view in ("stands", "happened")]
-    return encounter_markdown(game.view, chapter.id), [each.frame(index) for each in replays for index in range(9)]
+    encounter = game.view.state.encounters[0]
+    replays = [Replay(game.lens(seat), encounter, view) for view in ("stands", "happened")]
+    return encounter_markdown(game.view, encounter.id), [each.frame(index) for each in replays for index in range(9)]
 
 
 @pytest.mark.parametrize("between_fights", [True, False])

@@ -96,7 +96,8 @@ def test_a_search_finds_in_earlier_encounters_what_reading_every_line_finds(aske
                 {"do": "narrate", "text": "x"},
             ]
         )
-        game.send([{"do": "close"}] * bool(game.view.state.fight) + [{"do": "open", "name": "Next"}])
+        closing = [{"do": "close"}] if game.view.state.fight else []
+        game.send([*closing, {"do": "open", "name": "Next"}])
         game.do("roll", by=game.view.state.lineup[0].id, skill="Fight")
         game.do("undo")
         player.play(game, 25)

@@ -54,7 +54,7 @@ def loaded(app, document):
 
 
 def drawn(operation, mode, count, number):
-    """All are made before any is sent: a request changes the campaign, and Hypothesis needs a test to repeat."""
+    """Generate all cases before any is sent: a request changes the campaign, and Hypothesis needs a test to repeat."""
     cases = []
 
     @seed(number)
@@ -82,7 +82,7 @@ def route_cases(app, document, count, number):
 
 
 def command_cases(app, document, count, number):
-    """So many of each command. Left to choose among them all, Hypothesis favours the first and misses others."""
+    """Return `count` cases of each command. Left to choose among all, Hypothesis favours the first and misses some."""
     post = document["paths"][COMMANDS_PATH]["post"]
     one = next(
         each for each in post["requestBody"]["content"]["application/json"]["schema"]["anyOf"] if "anyOf" in each
@@ -105,7 +105,7 @@ def new_name(rng):
 
 
 def scene(repository, rng):
-    """A fight with something of every sort in it, and then some random play."""
+    """Set up a fight with something of every sort in it, and then play at random."""
     game = Game(repository, new_name(rng))
     game.do("join", name="Juno", side="opposition")
     game.duel(rng.choice(["damage-rolls", "damage-rolls", "armor-and-shields", "core", "condensed"]))
@@ -137,7 +137,7 @@ def scene(repository, rng):
 
 
 def open_roll(game, rng):
-    """An attack at any of its stages, if the fight still allows one."""
+    """Open an attack at any of its stages, if the fight still allows one."""
     by, target = rng.sample(["Kat", "Brute"], 2)
     steps = [command("attack", by=by, target=target, skill="Fight", dice=1), command("defend", difficulty=1)]
     with suppress(Refused):
@@ -190,7 +190,7 @@ class Grounder:
         return self.rng.choice(real) if real and self.rng.random() < self.share else made_up
 
     def some(self, fields, required):
-        """Many optional fields at once mostly contradict each other."""
+        """Drop some optional fields, since many at once mostly contradict each other."""
         share = self.rng.choice([0, 0.3, 0.6, 1]) if self.share else 1
         return {name: value for name, value in fields.items() if name in required or self.rng.random() < share}
 
@@ -256,7 +256,7 @@ class Grounder:
 
 
 def send_all(app, repository, cases, seat, number):
-    """Checks every answer against the description. Counts the statuses of each route, and of each command."""
+    """Check every answer against the description, and count the statuses of each route, and of each command."""
     site, rng, statuses = app.extensions["fatelog"], random.Random(f"{seat} {number}"), Counter()
     site.reads.burst = site.writes.burst = 10**6
     for index, made in enumerate(rng.sample(cases, len(cases))):

@@ -7,7 +7,7 @@ from contextlib import closing
 
 from commands.repository import CampaignRepository
 from tests.support import Game, command
-from tests.support.logs import as_text, checked, fight, of_kind, rechained, statuses
+from tests.support.logs import as_text, checked, fight, of_kind, rehashed, statuses
 from tests.support.servers import FATELOG
 
 
@@ -49,7 +49,7 @@ def test_verify_names_the_first_bad_record_and_exits_1_with_no_database(game, ru
     records = fight(game).records()
     (marked,) = of_kind(records, "stress.marked")
     marked["data"]["boxes"] = [1]
-    done = run("verify", "-", "--json", stdin=as_text(rechained(records)), db="sqlite:///never.db")
+    done = run("verify", "-", "--json", stdin=as_text(rehashed(records)), db="sqlite:///never.db")
 
     assert (done.exit_code, json.loads(done.stdout)["rulings"]["record"]) == (1, marked["seq"])
     assert f"first bad record is {marked['seq']}." in done.stderr

@@ -9,7 +9,7 @@ import pytest
 
 from tests.faults.helpers import linux_only, posix_only
 from tests.support import command
-from tests.support.logs import as_text, fight, rechained
+from tests.support.logs import as_text, fight, rehashed
 from tests.support.servers import FATELOG
 from web.cli.output import print_json
 
@@ -149,7 +149,7 @@ def test_an_export_is_escaped_for_a_terminal_and_nowhere_else(repository, game, 
 
     records = game.records()
     records[-1]["salt"] = "\x9b2J"
-    run("import", "-", "--campaign", "Forged", stdin=as_text(rechained(records)))
+    run("import", "-", "--campaign", "Forged", stdin=as_text(rehashed(records)))
     screen, terminal = pty.openpty()
     spawn("export", "--campaign", "Forged", stdout=terminal)
     shown = os.read(screen, 4096).decode()

@@ -11,7 +11,7 @@ from commands.request.parsing import options_of, parse_command
 from projections.history import encounters, story
 from projections.history.ledger import MAIN_GM
 from tests.support.in_memory import MemoryGame
-from tests.support.logs import eventful
+from tests.support.logs import play_with_corrections
 from tests.support.random_play import RandomPlayer
 from tests.support.selection import sweep
 from tests.support.servers import bearer
@@ -132,7 +132,7 @@ def test_a_board_drawn_from_kept_parts_is_the_one_drawn_afresh(app, client, game
         return [client.get(f"/c/{game.id}/board/table", headers=headers).text for headers in seats]
 
     for turn in range(25):
-        eventful(game, 100 * seed + turn, rounds=1) if turn % 5 == 0 else RandomPlayer(turn).play(game, 3)
+        play_with_corrections(game, 100 * seed + turn, rounds=1) if turn % 5 == 0 else RandomPlayer(turn).play(game, 3)
         from_kept = boards()
         site.boards, site.parts, site.entries = Memo(9), Memo(999), Memo(999)
         assert from_kept == boards()

@@ -3,7 +3,7 @@ import io
 import pytest
 
 from projections.timeline import timeline
-from tests.support.logs import eventful, fight
+from tests.support.logs import fight, play_with_corrections
 from tests.support.selection import sweep
 from tests.support.servers import bearer
 
@@ -13,7 +13,7 @@ MARKUP = '<img src=x onerror="alert(1)">'
 @pytest.mark.parametrize("seed", sweep(range(2)))
 def test_every_page_draws_any_play_for_the_gm_and_for_a_spectator(game, client, seed):
     seat, token = game.seat()
-    eventful(game, seed, rounds=20)
+    play_with_corrections(game, seed, rounds=20)
     for viewer, headers in (("gm", {}), (seat, bearer(token))):
         lens = game.lens(viewer)
         paths = ["", "?only=second_tries", "?only=undone&exchange=1", "/luck", "/verify", "/why?fighter=gm"]

@@ -116,9 +116,9 @@ def test_only_milestones_that_differ_are_offered(game, page, preset, sizes):
 
 def test_the_gm_picks_who_goes_first_and_nobody_loses_a_turn_by_it(game, page):
     game.send([{"do": "close"}, {"do": "open", "name": "Next", "preset": "condensed", "with": ["Kat", "Brute"]}])
-    offered = re.search(r'id="pick-first".*?value="([^"]+)"', page())[1]
+    offered = re.search(r'id="pick-first".*?value="([^"]+)"', page(), re.DOTALL)[1]
 
     game.send(json.loads(html.unescape(offered)))
     game.do("full_defense", by="Brute")
 
-    assert re.findall(r">(\w+)</button>", re.search(r'id="pick-next".*', page())[0]) == ["Kat"]
+    assert re.findall(r">(\w+)</button>", re.search(r'id="pick-next".*?</div>', page(), re.DOTALL)[0]) == ["Kat"]

@@ -1,4 +1,4 @@
-"""What an attacker's weapon and a target's body bring to a hit."""
+"""Finding the weapon for an attack, and pairing it with the target's Physique and armor for the damage rules."""
 
 from collections.abc import Iterable
 
@@ -8,11 +8,11 @@ from projections.state import Fighter, State
 from rules import skills
 from rules.damage import Matchup
 
-Armed = tuple[Weapon, Fighter]  # with whose it is
+Armed = tuple[Weapon, Fighter]  # a weapon and its owner
 
 
 def arsenal(state: State, fighter: Fighter) -> list[Armed]:
-    """Their own weapons, then those of the objects in this fight that they crew."""
+    """Return the weapons that a fighter can use: their own, then those of the objects in this fight that they crew."""
     objects = (state.fighters[each] for each in state.fight.objects) if state.fight else ()
     owners = [fighter, *(each for each in objects if each.active and fighter.id in each.crew)]
     return [(weapon, owner) for owner in owners for weapon in owner.sheet.weapons]
@@ -24,6 +24,7 @@ def _named(weapons: Iterable[Armed], name: str) -> Armed | None:
 
 
 def weapon_of(state: State, fighter: Fighter, name: str) -> Armed | None:
+    """Return the weapon of this name in a fighter's arsenal, if there is one."""
     for weapon in fighter.sheet.weapons:
         if weapon.name == name:
             return weapon, fighter
@@ -31,7 +32,10 @@ def weapon_of(state: State, fighter: Fighter, name: str) -> Armed | None:
 
 
 def wielded(state: State, attack: OpenAttack) -> Armed | None:
-    """A shot that was fired still lands if the object that lent the weapon has gone down or left since."""
+    """Return the weapon that an open attack was made with.
+
+    A shot that was fired still lands if the object that lent the weapon has gone down or left since.
+    """
     if (armed := weapon_of(state, state.fighters[attack.by], attack.weapon)) or not attack.weapon:
         return armed
     crewed = (each for each in state.fighters.values() if attack.by in each.crew)
@@ -39,7 +43,7 @@ def wielded(state: State, attack: OpenAttack) -> Armed | None:
 
 
 def matchup(armed: Armed | None, stunts: int, target: Fighter, harm: Harm) -> Matchup:
-    """`stunts` is the damage that they add."""
+    """Return the numbers that the damage rules need. `stunts` is the damage that stunts add."""
     weapon, armor = armed[0] if armed else Weapon("", 0), target.sheet.armor or Armor()
     physique = skills.rating(target.sheet.skills, "Physique")
     return Matchup(
@@ -53,7 +57,7 @@ def of_attack(state: State, attack: OpenAttack) -> Matchup:
 
 
 def damage_dice(state: State, roll: OpenRoll, traded: bool = False) -> int | None:
-    """How many damage dice an open roll calls for, once that is known."""
+    """Return how many damage dice an open roll calls for, or None until that is known."""
     if isinstance(roll, OpenHit):
         return 0
     if roll.shifts is None:

@@ -23,6 +23,7 @@ class Effort(StatePart, frozen=True):
 
     @property
     def owner(self) -> FighterId:
+        """The fighter whose hidden sheet hides the `OnSheet` fields."""
         return self.fighter
 
     @property
@@ -34,7 +35,7 @@ Stage = Literal["defend", "resolve", "absorb"]
 
 
 class Rolled(StatePart, frozen=True, kw_only=True):
-    """What an attack and a task share: an effort, and what opposes it."""
+    """The base of an open attack and an open task: an effort, and the defense or difficulty that opposes it."""
 
     id: Public[RollId]
     by: Masked[FighterId]
@@ -64,7 +65,7 @@ class Rolled(StatePart, frozen=True, kw_only=True):
 
 
 class OpenAttack(Rolled, frozen=True, kw_only=True, tag=True):
-    """Against one target. An attack on several opens one for each."""
+    """An open attack on one target. An attack on several opens one for each."""
 
     kind: ClassVar[Literal["attack"]] = "attack"
 
@@ -76,11 +77,13 @@ class OpenAttack(Rolled, frozen=True, kw_only=True, tag=True):
     damage_dice: Public[Dice | None] = None
     damage: Public[int | None] = None
     traded: Public[bool] = False  # a shift, for a boost
-    served: Public[int] = 0  # how many of its invokes had been made when another target of the same roll was resolved
-    counted: Public[bool] = False  # against another target, so that its stunts stay spent
+    # These are set when the same attack is resolved against another of its targets.
+    served: Public[int] = 0  # how many of the invokes had been made by then
+    counted: Public[bool] = False  # so its stunts stay spent
 
     @property
     def aimed_at(self) -> FighterId:
+        """The original target, even if someone has stepped in."""
         return self.spared or self.target
 
     @property
@@ -95,6 +98,8 @@ class OpenAttack(Rolled, frozen=True, kw_only=True, tag=True):
 
 
 class OpenTask(Rolled, frozen=True, kw_only=True, tag=True):
+    """An open roll that is not an attack, such as an overcome."""
+
     kind: ClassVar[Literal["task"]] = "task"
 
     task: Public[TaskBegun]

@@ -22,7 +22,7 @@ from rules.stress import Boxes, Quality
 
 
 class Clock(StatePart, frozen=True):
-    """How many of each span have begun."""
+    """How many scenes, game sessions and scenarios have begun."""
 
     scene: Public[int] = 0
     session: Public[int] = 1
@@ -30,16 +30,19 @@ class Clock(StatePart, frozen=True):
 
 
 class Uses(StatePart, frozen=True):
-    """Of a stunt, in the last period in which it was used."""
+    """How often a stunt was used, in the last period in which it was used."""
 
     period: Public[Period]
     count: Public[int]
 
     def within(self, period: Period) -> int:
-        return self.count * (period == self.period)
+        """Return the number of uses in this period."""
+        return self.count if period == self.period else 0
 
 
 class Fighter(StatePart, frozen=True):
+    """Anyone or anything on the roster: a character, a mob, a hazard or an object."""
+
     id: Public[FighterId]
     name: Public[str]
     side: Public[Side]
@@ -47,19 +50,19 @@ class Fighter(StatePart, frozen=True):
     sheet: OnSheet[Sheet] = Sheet()
     tracks: Public[dict[str, Boxes]] = field(default_factory=dict)
     slots: Public[tuple[str, ...]] = ()
-    conditions: Public[tuple[Condition, ...]] = ()  # those of the slots that are
+    conditions: Public[tuple[Condition, ...]] = ()  # the slots that are conditions
     quality: Public[Quality | None] = None
     given_role: Public[FighterRole | None] = None
     crew: Public[tuple[FighterId, ...]] = ()  # of an object
     members: Public[int] = 0  # of a mob
     points: Public[int] = 0
-    owed: Public[int] = 0
+    owed: Public[int] = 0  # fate points that are paid when the encounter closes
     boosts: Public[int] = 0
-    boost_names: Public[tuple[str, ...]] = ()  # of those that have one
+    boost_names: Public[tuple[str, ...]] = ()  # of the boosts that have a name
     stunts_used: OnSheet[dict[str, Uses]] = field(default_factory=dict)
-    habits: OnSheet[dict[str, str]] = field(default_factory=dict)  # the last weapon, and the last skill for each use
+    habits: OnSheet[dict[str, str]] = field(default_factory=dict)  # the last weapon and skills: see `habit_keys`
     gm_notes: str = ""
-    # These start afresh with each encounter.
+    # These are reset for each encounter.
     last_target: Masked[FighterId | None] = None
     encounter: Public[ActionId | None] = None
     status: Public[Status] = "active"
@@ -68,15 +71,16 @@ class Fighter(StatePart, frozen=True):
     repairs: Public[int] = 0
     armor_recovered: Public[bool] = False
     struck_since_turn: Public[bool] = False
-    # And these with each exchange.
+    # These are reset for each exchange.
     acted: Public[bool] = False
     had_turn: Public[bool] = False
-    struck: Public[bool] = False
+    struck: Public[bool] = False  # their shield took a hit
     recharged: Public[bool] = False
-    penalty: Public[int] = 0
+    penalty: Public[int] = 0  # on their next action, for a quick recharge
 
     @property
     def owner(self) -> FighterId:
+        """The fighter whose hidden sheet hides the `OnSheet` fields."""
         return self.id
 
     @property
@@ -85,7 +89,7 @@ class Fighter(StatePart, frozen=True):
 
     @property
     def wiped_out(self) -> bool:
-        """A mob with nobody left."""
+        """Whether this is a mob with nobody left."""
         return self.nameless and not self.members
 
     @property
@@ -98,7 +102,7 @@ class Fighter(StatePart, frozen=True):
 
     @property
     def combatant(self) -> bool:
-        """Whether they count when asking if their side is out."""
+        """Whether they count in deciding if their side is out. Hazards and objects do not."""
         return self.given_role not in ("hazard", "object")
 
     def slot(self, name: str) -> Slot:
@@ -106,16 +110,17 @@ class Fighter(StatePart, frozen=True):
 
     @property
     def slot_table(self) -> Mapping[str, Slot]:
-        """In the order that a defender would rather spend them."""
+        """Their consequence slots by name, in the order in which a defender would rather spend them."""
         return _slot_table(self.slots, self.conditions, None)
 
     def slots_for(self, harm: Harm) -> Mapping[str, Slot]:
+        """Return the part of `slot_table` that can absorb this harm."""
         return _slot_table(self.slots, self.conditions, harm)
 
 
 @lru_cache(maxsize=1024)
 def _slot_table(slots: tuple[str, ...], conditions: tuple[Condition, ...], harm: Harm | None) -> Mapping[str, Slot]:
-    """Every hit asks, and few fighters differ in it."""
+    """Build a fighter's slots. It is cached because every hit asks, and few fighters differ."""
     own = {each.name: condition(each.name, each.absorbs, each.harm, each.heals) for each in conditions}
     names = sorted([*(name for name in SLOTS if name in slots), *own], key="extreme".__eq__)
     found = {name: SLOTS.get(name) or own[name] for name in names}
@@ -130,9 +135,9 @@ class Aspect(StatePart, frozen=True):
     zone: Public[ZoneId | None] = None
     invokes: Public[dict[AnyId, int]] = field(default_factory=dict)  # free ones, by fighter or side
     lasting: Public[bool] = False
-    apart: Public[bool] = False  # revealed by itself, so that its sheet's being hidden does not cover it
+    apart: Public[bool] = False  # so it stays visible while its owner's sheet is hidden
 
-    # The rest is of a consequence.
+    # The remaining fields are only for consequences.
     slot: Public[str | None] = None
     taken_in: Public[ActionId | None] = None  # the encounter, if conceding that one pays for it
     taken_at: Public[Clock] = Clock()
@@ -141,6 +146,7 @@ class Aspect(StatePart, frozen=True):
     treated: Public[Clock | None] = None
 
     def free_for(self, fighter: Fighter) -> int:
+        """Return how many free invokes this fighter can spend: their own and their side's."""
         return self.invokes.get(fighter.id, 0) + self.invokes.get(fighter.side, 0)
 
 
@@ -184,7 +190,7 @@ class Proposal(StatePart, frozen=True):
 
 
 class Advancement(StatePart, frozen=True):
-    """A recent milestone, and who has had what it earned."""
+    """A recent milestone, and the fighters who have taken it."""
 
     size: Public[MilestoneSize]
     session: Public[int]
@@ -209,7 +215,7 @@ class Encounter(StatePart, frozen=True):
     open: Public[bool] = True
     exchange: Public[int] = 1
     order: Public[tuple[FighterId, ...]] = ()
-    objects: Public[tuple[FighterId, ...]] = ()  # there, but in no order
+    objects: Public[tuple[FighterId, ...]] = ()  # present, but not in the turn order
     passed_to: Masked[FighterId | None] = None  # None until the turn is first passed
     zones: Public[dict[ZoneId, Zone]] = field(default_factory=dict)
 
@@ -219,6 +225,7 @@ class Encounter(StatePart, frozen=True):
 
     @property
     def turn(self) -> FighterId | None:
+        """The fighter whose turn it is, if the encounter is open."""
         if not self.open or not self.order:
             return None
         return self.passed_to or self.order[0]
@@ -265,7 +272,10 @@ class State(StatePart, frozen=True):
         return self.fight is not None and fighter in self.fight.present
 
     def period(self, per: Per) -> Period:
-        """The time after a close is a scene of its own, of one exchange."""
+        """Return the present exchange, encounter or game session, as a value that can be compared.
+
+        The time after an encounter closes counts as a scene of its own, of one exchange.
+        """
         if per == "session":
             return (self.clock.session,)
         fight = self.fight
@@ -273,7 +283,7 @@ class State(StatePart, frozen=True):
         return period[:2] if per == "encounter" else period
 
     def fighter(self, key: str | None) -> Fighter | None:
-        """For what may also be the GM, a side, a zone, or nobody."""
+        """Return the fighter with this id, or None for any other key: the GM, a side, a zone or None."""
         fighters: Mapping[Any, Fighter] = self.fighters
         return fighters.get(key)
 
@@ -281,7 +291,7 @@ class State(StatePart, frozen=True):
         return [aspect for aspect in self.aspects.values() if aspect.fighter == fighter]
 
     def consequences(self, fighter: FighterId) -> dict[str, Aspect]:
-        """The filled slots."""
+        """Return a fighter's consequences, by the slot that each fills."""
         return {each.slot: each for each in self.aspects.values() if each.slot and each.fighter == fighter}
 
     def free_slots(self, fighter: Fighter, harm: Harm) -> dict[str, Slot]:
@@ -293,30 +303,33 @@ class State(StatePart, frozen=True):
         return self.fighters[consequence.fighter].slot(consequence.slot)
 
     def sharing(self, roll: RollId) -> list[OpenRoll]:
-        """All that one action opened: several, for an attack on several targets."""
+        """Return the open rolls that were opened by the same action as this one, itself included.
+
+        An attack on several targets opens one for each.
+        """
         if len(self.open_rolls) == 1 and roll in self.open_rolls:
             return [self.open_rolls[roll]]
         opener = ids.opener(roll)
         return [other for other in self.open_rolls.values() if ids.opener(other.id) == opener]
 
     def encounters_begun(self, action: ActionId) -> int:
-        """By this line of the story. It is also the number of the line's volume."""
+        """Return how many encounters had begun by this action. It is also the index of its `EncounterSpan`."""
         return bisect_right(self.encounters, ids.place(action), key=lambda each: ids.place(each.id))
 
     def options_at(self, action: ActionId) -> Options:
-        """Of the encounter that this line of the story falls in."""
+        """Return the options of the encounter that this action falls in."""
         count = self.encounters_begun(action)
         return self.encounters[count - 1].options if count else Options()
 
     def milestone_due(self, fighter: FighterId) -> Advancement | None:
-        """They are taken in order."""
+        """Return the oldest recent milestone that this fighter has not taken, since they are taken in order."""
         return next((each for each in self.milestones if fighter not in each.taken), None)
 
     def sheet_hidden(self, fighter: FighterId) -> bool:
         return ids.sheet(fighter) in self.hidden
 
     def covered(self, aspect: Aspect) -> bool:
-        """Whether its owner's hidden sheet keeps it from the players."""
+        """Return whether an aspect is hidden from the players because its owner's sheet is."""
         return (
             aspect.sort == "character"
             and not aspect.apart

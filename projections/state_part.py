@@ -1,4 +1,4 @@
-"""What every part of the state is made from."""
+"""The base class of every part of the state."""
 
 from msgspec import Struct
 
@@ -7,4 +7,4 @@ class StatePart(Struct, frozen=True, gc=False):
     """A part of the state. Each field's mark says who sees it, and one with no mark is the GM's."""
 
 
-Period = tuple[int, ...]  # tells one exchange, encounter or game session from every other
+Period = tuple[int, ...]  # identifies one exchange, encounter or game session

@@ -1,4 +1,4 @@
-"""Small pieces of English."""
+"""Helpers for writing English: lists, counts, quotation marks and plurals."""
 
 import re
 from collections.abc import Iterable
@@ -28,16 +28,17 @@ def quoted(text: str) -> str:
 
 
 def unnumbered(name: str) -> str:
+    """Return the name without its trailing number: “Guard” for “Guard 2”."""
     return re.sub(r" \d+$", "", name)
 
 
 def is_plural(mob: str) -> bool:
-    """Dock Guards and Rats 2 are, and a Pack of Wolves is not."""
+    """Guess whether a mob's name is plural. Dock Guards and Rats 2 are, and a Pack of Wolves is not."""
     return " of " not in mob and re.search(r"[^siu]s( [0-9]+)?$", mob) is not None
 
 
 def in_plural(text: str, name: str, leads: bool = True) -> str:
-    """Makes the possessives of a plural name agree with it, and its verb if it `leads` the text."""
+    """Make the possessives of a plural name agree with it, and its verb if it `leads` the text."""
     text = text.replace(f"{name}’s", f"{name}’")
     if leads and text.startswith(f"{name} "):
         verb = re.match(r"\w*", rest := text[len(name) + 1 :])

@@ -97,7 +97,11 @@ def test_a_new_field_of_the_state_is_absent_for_a_player_until_it_is_marked():
 
     whole = Book((Plot("Heist", "It was Kat"),), ("Buy dice",))
 
-    assert Masks(Withheld()).piece(whole) == Masks(Withheld(frozenset({"f:1"}))).piece(whole) == Book((Plot("Heist"),))
+    assert (
+        Masks(Withheld()).state_part(whole)
+        == Masks(Withheld(frozenset({"f:1"}))).state_part(whole)
+        == Book((Plot("Heist"),))
+    )
 
 
 def test_the_kinds_that_a_command_tells_and_the_commands_that_a_recap_tells_exist():

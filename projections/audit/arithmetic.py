@@ -41,6 +41,7 @@ from rules.skills import on_ladder, signed
 from rules.stress import rolls_up
 
 
+# One row of the arithmetic.
 class Term(Struct, frozen=True):
     what: str
     value: str = ""
@@ -48,7 +49,7 @@ class Term(Struct, frozen=True):
     result: bool = False  # sums up the rows above it
 
 
-_MODIFIERS = {
+_MODIFIER_RULES = {
     "skill": "The skill’s rating on the sheet.",
     "stunt": "A stunt on the sheet.",
     "bonus": "Typed in with the roll.",
@@ -58,58 +59,62 @@ _MODIFIERS = {
     "full_defense": "Taken in place of an action.",
     "recharge": "Option “Supplemental penalty”.",
 }
-_OUTCOMES = {
+_OUTCOME_RULES = {
     "fail": "Below 0 fails.",
     "tie": "0 is a tie.",
     "success": "1 or 2 succeeds.",
     "style": f"{STYLE} or more succeeds with style.",
 }
-_MARKING = {
+_STRESS_RULES = {
     "mark_one": "a hit marks the lowest free box that holds it",
     "fill": "a hit marks the lowest free box that holds it, and all below",
     "points": "each point marks a box",
 }
-_SHIELDING = {
+_SHIELD_RULES = {
     "first": "the shield takes a hit first",
     "choice": "the defender chose the shield",
     "spill": "the shield takes what it can, and the rest spills over",
 }
 
 
-def _plain(number: int) -> str:
+def _without_plus(number: int) -> str:
     return signed(number).removeprefix("+")
 
 
 @or_else(())
 def rows(lens: Lens, seen: Seen, before: State) -> tuple[Term, ...]:
-    """`before` is the state just before the action, as the seat sees it."""
+    """Return the rows for an action. `before` is the state just before it, as the seat sees it."""
     arithmetic = _Arithmetic(lens, seen, before)
-    return tuple(row for event in seen.events for row in arithmetic.of(event))
+    return tuple(row for event in seen.events for row in arithmetic.rows_for(event))
 
 
 class _Arithmetic:
+    """Makes the rows for one action's events, keeping track of the rolls that those change."""
+
     def __init__(self, lens: Lens, seen: Seen, before: State) -> None:
         self.name, self.events, self.options = lens.name, seen.events, before.options
         self.action, self.open_rolls, self.fighters = seen.id, before.open_rolls, before.fighters
-        self.efforts: dict[RollId, Rolled] = {
+        self.rolls: dict[RollId, Rolled] = {
             key: each for key, each in before.open_rolls.items() if isinstance(each, Rolled)
         }
 
-    def of(self, event: StoryEvent) -> Iterator[Term]:
+    def rows_for(self, event: StoryEvent) -> Iterator[Term]:
         match event:
             case DifficultySet():
-                self.efforts[event.roll] = replace(self.roll(event), difficulty=event.difficulty)
+                self.rolls[event.roll] = replace(self.roll(event), difficulty=event.difficulty)
                 if not any(isinstance(each, RollMade) for each in self.events):
                     yield from self.difficulty(event)
             case RollMade():
-                self.efforts[event.roll] = rolled(self.roll(event), event)
-                yield from self.made(event)
+                self.rolls[event.roll] = rolled(self.roll(event), event)
+                yield from self.roll_made(event)
                 yield from self.difficulty(event)
             case AspectInvoked():
                 yield from self.invoke(event)
-            case ShareChanged() if self.target(event):
-                yield Term(f"Share against {self.target(event)}", signed(event.share), "The targets divide one total.")
-            case RollResolved() if not self.plain(event):
+            case ShareChanged() if self.target_name(event):
+                yield Term(
+                    f"Share against {self.target_name(event)}", signed(event.share), "The targets divide one total."
+                )
+            case RollResolved() if not self.is_plain_roll(event):
                 yield from self.shifts(event)
             case TargetChanged():
                 rule = f"Whoever defends in another’s place takes the hit, so {self.name(event.spared)} is spared."
@@ -139,16 +144,17 @@ class _Arithmetic:
                 yield self.mark(event)
 
     def roll(self, event: RollEvent) -> Rolled:
-        """One that this very action opens starts blank."""
-        return self.efforts.get(event.roll) or Rolled(id=event.roll, by=UNSEEN)
+        """Return the event's roll as it stands so far. A roll that this very action opens starts blank."""
+        return self.rolls.get(event.roll) or Rolled(id=event.roll, by=UNSEEN)
 
-    def target(self, event: RollEvent) -> str | None:
+    def target_name(self, event: RollEvent) -> str | None:
         declared = (each for each in self.events if isinstance(each, AttackDeclared) and each.roll == event.roll)
         roll = self.open_rolls.get(event.roll)
         target = next((each.target for each in declared), roll.target if roll else None)
         return target and self.name(target)
 
-    def plain(self, event: RollEvent) -> bool:
+    def is_plain_roll(self, event: RollEvent) -> bool:
+        """Return whether the event belongs to a plain roll, which has no opposition."""
         begun = (each for each in self.events if isinstance(each, TaskBegun))
         roll = self.roll(event)
         task = next(begun, roll.task if isinstance(roll, OpenTask) else None)
@@ -156,10 +162,10 @@ class _Arithmetic:
 
     def difficulty(self, event: RollEvent) -> Iterator[Term]:
         difficulty = self.roll(event).difficulty
-        if difficulty is not None and not self.plain(event):
+        if difficulty is not None and not self.is_plain_roll(event):
             yield Term("Difficulty", signed(difficulty), "The opposition is a fixed number.")
 
-    def made(self, event: RollMade) -> Iterator[Term]:
+    def roll_made(self, event: RollMade) -> Iterator[Term]:
         yield Term("Dice", signed(event.dice.total))
         if listed := next((each for each in self.events if isinstance(each, ModifiersApplied)), None):
             yield from map(self.modifier, listed.modifiers)
@@ -169,7 +175,9 @@ class _Arithmetic:
 
     def modifier(self, modifier: Modifier) -> Term:
         what = modifier_name(modifier, self.name)
-        return Term(what if modifier.name else what.capitalize(), signed(modifier.value), _MODIFIERS[modifier.source])
+        return Term(
+            what if modifier.name else what.capitalize(), signed(modifier.value), _MODIFIER_RULES[modifier.source]
+        )
 
     def invoke(self, event: AspectInvoked) -> Iterator[Term]:
         who, before = self.name(event.fighter), self.roll(event)
@@ -196,7 +204,9 @@ class _Arithmetic:
         if roll.effort is not None and roll.opposition is not None and ids.opener(event.roll) != self.action:
             yield Term("Roll", signed(roll.effort))
             yield Term("Defense" if roll.defense else "Difficulty", signed(roll.opposition))
-        yield Term("Shifts", _plain(event.shifts), "" if event.leg else _OUTCOMES[event.outcome], result=True)
+        yield Term(
+            "Shifts", _without_plus(event.shifts), "" if event.leg else _OUTCOME_RULES[event.outcome], result=True
+        )
         if roll.action and roll.defense:
             lead = roll.action.dice.total - roll.defense.dice.total
             yield Term("Lead on the dice alone", signed(lead), odds_of(lead, 8).sentence)
@@ -208,16 +218,16 @@ class _Arithmetic:
             return "Dealt directly, with no roll."
         if not any(isinstance(each, DamageWorked) for each in self.events):
             return "The arithmetic rests on a sheet that is hidden from you."
-        return "Static damage plus the dice, and never below 0." * any(
-            isinstance(each, DamageRolled) for each in self.events
-        )
+        if any(isinstance(each, DamageRolled) for each in self.events):
+            return "Static damage plus the dice, and never below 0."
+        return ""
 
     def mark(self, event: StressMarked | ShieldMarked) -> Term:
-        rule = f"Option “Stress”: {_MARKING[self.options.stress]}."
+        rule = f"Option “Stress”: {_STRESS_RULES[self.options.stress]}."
         if rolls_up(event.boxes, event.absorbed, self.options.stress):
             rule += f" Box {event.absorbed} was already marked, so the hit rolls up."
         if isinstance(event, ShieldMarked):
-            rule = f"Option “Shields”: {_SHIELDING[self.options.shields]}. {rule}"
+            rule = f"Option “Shields”: {_SHIELD_RULES[self.options.shields]}. {rule}"
         track = event.effect.track or ""
         return Term(f"{track.capitalize()} {boxes(event.boxes)}", signed(-event.absorbed), rule)
 
@@ -246,7 +256,8 @@ def _damage(event: DamageWorked) -> Iterator[Term]:
 
 def _force_against_toughness(event: DamageWorked) -> Iterator[Term]:
     shifts = counted(event.shifts - event.traded, "shift")
-    parts = f"{shifts} + weapon {event.weapon - event.stunts}" + f" + stunts {event.stunts}" * bool(event.stunts)
+    stunts = f" + stunts {event.stunts}" if event.stunts else ""
+    parts = f"{shifts} + weapon {event.weapon - event.stunts}{stunts}"
     yield Term("Force", str(event.force), f"Option “Damage” rolls Force against Toughness: {parts}.")
     yield Term(
         "Toughness", str(event.toughness), f"{event.toughness - event.armor} for Physique + armor {event.armor}."

@@ -9,7 +9,7 @@ from projections.state import State
 
 
 def departed(lens: Lens) -> dict[FighterId, tuple[str, str | None]]:
-    """Each one's name, and the encounter in which they were made. The latest come last."""
+    """Return each such fighter's name and the name of the encounter in which they joined. The latest come last."""
     view, found = lens.view, {}
     fights = [None, *(each.name for each in view.state.encounters)]
     for key in view.history.index.ever_named():
@@ -20,7 +20,7 @@ def departed(lens: Lens) -> dict[FighterId, tuple[str, str | None]]:
 
 
 def last_seen(lens: Lens, fighter: FighterId) -> State | None:
-    """The state just before they left."""
+    """Return the state just before the fighter left the roster, as the seat saw it."""
     view = lens.view
     for action in view.find("retired", fighter)[-1:]:
         before, _ = story.split(encounter_spans(view)[view.state.encounters_begun(action.id)].last, action.id)

@@ -1,4 +1,4 @@
-"""The rolls that players have flagged."""
+"""Listing disputes: the rolls that players have flagged for the GM."""
 
 from msgspec import Struct
 
@@ -8,6 +8,7 @@ from projections.lens.visibility import Lens
 from projections.timeline import timeline
 
 
+# A dispute, as one seat sees it.
 class Flag(Struct, frozen=True):
     id: ActionId
     action: ActionId
@@ -22,7 +23,10 @@ class Flag(Struct, frozen=True):
 
 
 def disputes(lens: Lens, among: set[ActionId] | None = None) -> list[Flag]:
-    """Those still waiting first, and then the newest first."""
+    """Return the disputes that the seat can see, or only those about the actions in `among`.
+
+    Those still waiting come first, and then the newest.
+    """
     found = [
         Flag(
             each.id, each.action, timeline.say(lens, action),

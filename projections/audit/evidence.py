@@ -32,6 +32,7 @@ class Odds(Struct, frozen=True):
     sentence: str
 
 
+# The dice that a roll used, the throws that they came from, and their odds.
 class Evidence(Struct, frozen=True):
     faces: str | None
     total: int
@@ -53,6 +54,7 @@ def odds_of(total: int, count: int) -> Odds:
 
 
 def source(lens: Lens, throw: Throw) -> Source:
+    """Return the evidence for one throw, checked against its seed if that has been revealed."""
     seed, moment = lens.view.history.throws.seed_of(throw, lens.view.moment.seq), lens.view.history.holding(throw.seq)
     proved = seed is not None and dice.draw(bytes.fromhex(seed), throw.number or 0, throw.count) == throw.faces
     return Source(

@@ -1,4 +1,4 @@
-"""One roll from its first die to its last box. Any other action is explained as a roll of one step."""
+"""Explaining one roll, from its first die to its last box. Any other action is explained as a roll of one step."""
 
 from collections.abc import Iterator
 
@@ -25,6 +25,7 @@ from projections.timeline.timeline import Line
 from rules.stress import Boxes
 
 
+# A fighter's stress, consequences, fate points and status at one point.
 class Fitness(Struct, frozen=True):
     tracks: dict[str, Boxes]
     consequences: dict[str, str]
@@ -33,6 +34,7 @@ class Fitness(Struct, frozen=True):
     status: str
 
 
+# What one action did to one fighter.
 class Difference(Struct, frozen=True):
     fighter: FighterId
     name: str
@@ -63,7 +65,7 @@ class Explanation(Struct, frozen=True):
 
 
 def explain(lens: Lens, action_id: ActionId) -> Explanation:
-    """Takes any action of the roll, standing or not."""
+    """Explain the roll that an action is part of. It may be any action of the roll, standing or not."""
     view = lens.view
     asked = view.latest(action_id)
     if asked is None or timeline.line(lens, action_id) is None:
@@ -73,7 +75,7 @@ def explain(lens: Lens, action_id: ActionId) -> Explanation:
     public = Lens(view, PUBLIC) if lens.seat.gm else None
     placed = [
         (line, action, before)
-        for action, before in _placed(view, members)
+        for action, before in _with_states_before(view, members)
         if (line := timeline.line(lens, action.id, public=public))
     ]
     _, first, before = placed[0]
@@ -88,8 +90,8 @@ def explain(lens: Lens, action_id: ActionId) -> Explanation:
     )
 
 
-def _placed(view: CampaignView, members: list[ActionId]) -> Iterator[tuple[Action, State]]:
-    """Each action with the state before it: now, or else when it last stood."""
+def _with_states_before(view: CampaignView, members: list[ActionId]) -> Iterator[tuple[Action, State]]:
+    """Yield each action with the state before it: in the story as it stands, or else as it was when it last stood."""
     standing = {step.action.id: step for step in story.split(view.moment.step, members[0])[1]}
     for member in members:
         step = standing.get(member) or _as_it_last_stood(view, member)
@@ -112,23 +114,24 @@ def _part(lens: Lens, line: Line, action: Action, before: State) -> Part:
         for throw in history.throws.of(action.id)
         if throw.seq <= lens.view.moment.seq and not (used and throw.seq in used.records)
     )
-    there = lens.on(action)
+    lens_then = lens.on(action)
     # An action that rewrites a hidden sheet must not show what that held.
     rewrites = action.command.audience is Audience.WHOLE_SHEET
-    shown = (there.also(before.hidden) if rewrites else there).state(before)
+    shown = (lens_then.also(before.hidden) if rewrites else lens_then).state(before)
     return Part(
         line,
         evidence.rolled(lens, used) if used else None,
         bool(first_version and any(isinstance(each, DiceAssigned) for each in first_version.noted)),
         tuple(evidence.source(lens, throw) for throw in unused),
         tries(lens, action.id),
-        arithmetic.rows(there, seen, shown),
-        tuple(_changes(shown, there.state(fold(before, action.events)))),
+        arithmetic.rows(lens_then, seen, shown),
+        tuple(_changes(shown, lens_then.state(fold(before, action.events)))),
         before.options.stress == "points",
     )
 
 
 def tries(lens: Lens, action: ActionId) -> tuple[Line, ...]:
+    """Return the lines of every try at this roll, first to last, or none if the seat sees only one."""
     throws = lens.view.history.throws
     while earlier := throws.first_try(action):
         action = earlier

@@ -17,12 +17,13 @@ from projections.lens.visibility import Lens
 from projections.words import counted
 from rules import odds
 
-FEW = 10  # fewer rolls than this get no judgement
+FEWEST_ROLLS = 10  # fewer rolls than this get no judgement
 EXACT_UP_TO = 25  # past 100 dice the normal curve is within a thousandth, and far quicker
 UNUSUAL, RARE = 0.05, 0.001
 _EVERYONE = ("everyone", "Everyone")
 
 
+# One bar of the histogram: how often a total was rolled, and how often fair dice would roll it.
 class Bar(Struct, frozen=True):
     total: int
     rolled: int
@@ -38,6 +39,7 @@ class Luck(Struct, frozen=True):
     bars: tuple[Bar, ...]
 
 
+# The luck of one fighter or seat, or of everyone: with the server's dice, and with dice rolled at the table.
 class LuckOf(Struct, frozen=True):
     id: str
     name: str
@@ -51,16 +53,19 @@ class LuckReport(Struct, frozen=True):
     seats: tuple[LuckOf, ...]
 
 
-class _Thrower(Struct, frozen=True):
+class _Roller(Struct, frozen=True):
+    """The key by which rolls are grouped: the fighter, the seat, and whether the server rolled."""
+
     fighter: tuple[FighterId, str]  # each with its name at the time
     seat: tuple[SeatId, str]
     server: bool
 
 
-_Totals = dict[_Thrower, Counter[int]]
+_Totals = dict[_Roller, Counter[int]]
 
 
 def _chance(total: int, rolls: int) -> float:
+    """Return the chance that this many fair rolls add up to at least this far from 0, either way."""
     if rolls <= EXACT_UP_TO:
         return min(1.0, 2 * float(odds.as_extreme(total, 4 * rolls)))
     spread = math.sqrt(4 * rolls * 2 / 3)
@@ -68,21 +73,21 @@ def _chance(total: int, rolls: int) -> float:
 
 
 def luck_of(totals: Iterable[int] | Counter[int]) -> Luck:
-    """For one or more totals of four dice."""
+    """Judge one or more totals of four dice against fair dice."""
     counts = Counter(totals)
     rolls, overall = counts.total(), sum(total * count for total, count in counts.items())
     mean, chance = overall / rolls, _chance(overall, rolls)
     bars = tuple(Bar(total, counts[total], float(share * rolls)) for total, share in odds.dice(4).items())
     average = f"{mean:+.2f}".replace("-", "−") if round(mean, 2) else "0"
-    told, way = f"{counted(rolls, 'roll')}, averaging {average}", "high" if mean > 0 else "low"
-    if rolls < FEW:
-        return Luck(rolls, mean, chance, "too few", f"Only {told}: too few to say anything about the dice.", bars)
+    summary, way = f"{counted(rolls, 'roll')}, averaging {average}", "high" if mean > 0 else "low"
+    if rolls < FEWEST_ROLLS:
+        return Luck(rolls, mean, chance, "too few", f"Only {summary}: too few to say anything about the dice.", bars)
     if chance > UNUSUAL:
         strays = "" if chance == 1 else f" Fair dice stray this far from 0 in {odds.percent(chance)} of such runs."
-        return Luck(rolls, mean, chance, "ordinary", f"{told}: nothing unusual.{strays}", bars)
+        return Luck(rolls, mean, chance, "ordinary", f"{summary}: nothing unusual.{strays}", bars)
     runs = "less than one such run in a million" if chance < 1e-6 else f"about one such run in {_rounded(1 / chance):,}"
     sentence = (
-        f"{told}: {'unusually' if chance > RARE else 'very unusually'} {way}. Fair dice stray this far in {runs}."
+        f"{summary}: {'unusually' if chance > RARE else 'very unusually'} {way}. Fair dice stray this far in {runs}."
     )
     if chance > RARE:
         return Luck(rolls, mean, chance, "unusual", f"{sentence} With many rollers, someone will.", bars)
@@ -90,53 +95,54 @@ def luck_of(totals: Iterable[int] | Counter[int]) -> Luck:
 
 
 def _rounded(number: float) -> int:
-    """To two figures."""
+    """Round to two significant figures."""
     return int(float(f"{number:.2g}"))
 
 
 def _totals(lens: Lens, span: EncounterSpan) -> _Totals:
-    """Each throw of four dice for a skill, once.
+    """Count the totals of the span's skill rolls, taking each throw of four dice once.
 
     The server's count even when undone, or undoing bad rolls would look like luck. Typed ones count only while they
     stand, since a typing slip is not a roll.
     """
     view, throws = lens.view, lens.view.history.throws
     found: _Totals = {}
-    taken: set[tuple[int, ...]] = set()
+    counted_throws: set[tuple[int, ...]] = set()
     for action_id in span.lines()[::-1]:
         action = view.latest(action_id) if throws.of(action_id) else None
         if action is None:
             continue
         rolls = (each for each in action.events if isinstance(each, RollMade | AspectInvoked))
         for event in map(lens.on(action).event, rolls):
-            if isinstance(event, RollMade | AspectInvoked) and event.dice and event.dice.records not in taken:
+            if isinstance(event, RollMade | AspectInvoked) and event.dice and event.dice.records not in counted_throws:
                 records = event.dice.records
                 server = all(throws.at(seq).server for seq in records)
                 counted_earlier = server and span.opening and records[0] < ids.place(span.opening.action.id)[0]
                 if (server or view.standing(action_id)) and not counted_earlier:
-                    taken.add(records)
+                    counted_throws.add(records)
                     by = view.history.holding(records[0]).by
                     who = (event.fighter, lens.at(action_id).name(event.fighter))
-                    thrower = _Thrower(who, (by, lens.seat_name(by, records[0])), server)
-                    found.setdefault(thrower, Counter())[event.dice.total] += 1
+                    roller = _Roller(who, (by, lens.seat_name(by, records[0])), server)
+                    found.setdefault(roller, Counter())[event.dice.total] += 1
     return found
 
 
-def _rollers(totals: _Totals, who: Callable[[_Thrower], tuple[str, str]]) -> tuple[LuckOf, ...]:
-    """Whoever rolled most comes first."""
+def _luck_by(totals: _Totals, who: Callable[[_Roller], tuple[str, str]]) -> tuple[LuckOf, ...]:
+    """Group the totals by `who` and judge each group. Whoever rolled most comes first."""
     found: defaultdict[tuple[str, str], tuple[Counter[int], Counter[int]]] = defaultdict(lambda: (Counter(), Counter()))
-    for thrower, counts in totals.items():
-        found[who(thrower)][not thrower.server].update(counts)
+    for roller, counts in totals.items():
+        by_server, at_table = found[who(roller)]
+        (by_server if roller.server else at_table).update(counts)
     ranked = sorted(found.items(), key=lambda item: -sum(map(Counter.total, item[1])))
     return tuple(LuckOf(*key, *(luck_of(each) if each else None for each in both)) for key, both in ranked)
 
 
 def luck(lens: Lens, encounter: ActionId | None = None) -> LuckReport:
-    """Over the whole campaign, unless an encounter is named."""
-    cache, totals = ProjectionCache(lens), defaultdict[_Thrower, Counter[int]](Counter)
+    """Report the luck of the whole campaign, or of one encounter."""
+    cache, totals = ProjectionCache(lens), defaultdict[_Roller, Counter[int]](Counter)
     for number, span in reversed(list(enumerate(cache.spans))):
         if encounter in (None, span.encounter and span.encounter.id):
-            for thrower, counts in cache.read(number, _totals).items():
-                totals[thrower].update(counts)
-    everyone = _rollers(totals, lambda _: _EVERYONE) or (LuckOf(*_EVERYONE, None, None),)
-    return LuckReport(everyone[0], _rollers(totals, attrgetter("fighter")), _rollers(totals, attrgetter("seat")))
+            for roller, counts in cache.read(number, _totals).items():
+                totals[roller].update(counts)
+    everyone = _luck_by(totals, lambda _: _EVERYONE) or (LuckOf(*_EVERYONE, None, None),)
+    return LuckReport(everyone[0], _luck_by(totals, attrgetter("fighter")), _luck_by(totals, attrgetter("seat")))

@@ -1,4 +1,4 @@
-"""The encounter and exchange that a line of the story falls in, whether or not it still stands."""
+"""Finding the encounter and exchange that a line of the story falls in, whether or not it still stands."""
 
 from bisect import bisect_right
 
@@ -12,7 +12,7 @@ from events.story.turns import ExchangeBegan
 from projections.history.campaign_view import CampaignView
 from projections.history.encounter_spans import EncounterSpan, encounter_spans
 
-_LANDMARKS = {EncounterClosed, ExchangeBegan}
+_BOUNDARY_EVENTS = {EncounterClosed, ExchangeBegan}
 
 
 class Place(Struct, frozen=True):
@@ -22,26 +22,27 @@ class Place(Struct, frozen=True):
 
 
 class Places:
-    """Each volume is walked when it is first asked about."""
+    """Maps an action's id to its `Place`. Each encounter span is read when it is first asked about."""
 
     def __init__(self, view: CampaignView) -> None:
         self._state, self._spans = view.state, encounter_spans(view)
-        self._walked: dict[int, tuple[list[tuple[int, ...]], list[Place]]] = {}
+        self._boundaries_by_span: dict[int, tuple[list[tuple[int, ...]], list[Place]]] = {}
 
     def __getitem__(self, action: ActionId) -> Place:
         number = self._state.encounters_begun(action)
-        if number not in self._walked:
-            self._walked[number] = _landmarks(self._spans[number])
-        starts, places = self._walked[number]
+        if number not in self._boundaries_by_span:
+            self._boundaries_by_span[number] = _boundaries(self._spans[number])
+        starts, places = self._boundaries_by_span[number]
         return places[bisect_right(starts, ids.place(action))]
 
 
-def _landmarks(span: EncounterSpan) -> tuple[list[tuple[int, ...]], list[Place]]:
+def _boundaries(span: EncounterSpan) -> tuple[list[tuple[int, ...]], list[Place]]:
+    """Return the positions at which the span's `Place` changes, and the places before, between and after them."""
     if span.encounter is None:
         return [], [Place()]
     starts, places = [], [Place(span.encounter.id, span.encounter.name, 1)]
     for action, event in ((step.action, event) for step in span.steps() for event in step.action.events):
-        if type(event) in _LANDMARKS:
+        if type(event) in _BOUNDARY_EVENTS:
             starts.append(ids.place(action.id))
             places.append(replace(places[0], exchange=len(places) + 1 if type(event) is ExchangeBegan else None))
     return starts, places

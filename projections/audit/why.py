@@ -1,4 +1,4 @@
-"""The actions that made a box, a slot or a fate point total what it is."""
+"""Answering "why is this so?": the actions that led to a stress box, a consequence slot or a fate point total."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -35,11 +35,13 @@ class Subject(Struct, frozen=True, omit_defaults=True):
         return self in (other, Subject(), Subject(other.track))
 
 
+# One action that changed a subject, and what it did to it.
 class Cause(Struct, frozen=True):
     effect: str
     line: Line | None  # None if the action is hidden from the seat
 
 
+# One box, slot or total: its present value, and the actions that led to it.
 class Topic(Struct, frozen=True):
     subject: Subject
     title: str
@@ -60,12 +62,12 @@ class _Change(Struct, frozen=True, gc=False):
     points: int
 
 
-_POINTS = Subject(points=True)
+_FATE_POINTS = Subject(points=True)
 _CLEAR, _EMPTY = "clear", "empty"
 
 
 def why(lens: Lens, fighter: FighterId, asked: Subject) -> Why:
-    """`fighter` may be the GM, for the pool of fate points."""
+    """Return the causes of the boxes, slots or fate points asked about. `fighter` may be the GM, for the GM's pool."""
     state = lens.state(lens.view.state)
     if fighter != ids.GM and fighter not in state.fighters:
         state = last_seen(lens, fighter) or state
@@ -79,7 +81,7 @@ def why(lens: Lens, fighter: FighterId, asked: Subject) -> Why:
     topics = []
     for subject, title, now in subjects:
         newest_first = (change for each in changes for change in reversed(each.get(subject, ())))
-        total = sum(change.points for each in changes for change in each.get(_POINTS, ())) if subject.points else 0
+        total = sum(change.points for each in changes for change in each.get(_FATE_POINTS, ())) if subject.points else 0
         causes = tuple(_causes(lens, islice(newest_first, shown), total))
         topics.append(
             Topic(subject, title, now, causes, sum(len(each.get(subject, ())) for each in changes) - len(causes))
@@ -89,8 +91,9 @@ def why(lens: Lens, fighter: FighterId, asked: Subject) -> Why:
 
 
 def _subjects(state: State, fighter_id: FighterId) -> Iterator[tuple[Subject, str, str]]:
+    """Yield each box, slot and total of a fighter, with its title and its present value."""
     if fighter_id == ids.GM:
-        yield _POINTS, "Fate points", str(state.pool)
+        yield _FATE_POINTS, "Fate points", str(state.pool)
         return
     fighter, filled = state.fighters[fighter_id], state.consequences(fighter_id)
     for name, track in fighter.tracks.items():
@@ -98,10 +101,11 @@ def _subjects(state: State, fighter_id: FighterId) -> Iterator[tuple[Subject, st
             yield Subject(name, box), f"{name.capitalize()} box {box}", "marked" if box in track.marked else _CLEAR
     for name in fighter.slot_table:
         yield Subject(slot=name), f"{slot_title(name)} slot", quoted(filled[name].text) if name in filled else _EMPTY
-    yield _POINTS, "Fate points", str(fighter.points)
+    yield _FATE_POINTS, "Fate points", str(fighter.points)
 
 
 def _causes(lens: Lens, newest_first: Iterable[_Change], total: int) -> Iterator[Cause]:
+    """Describe each change. `total` is the fate point total after the newest one."""
     for change in newest_first:
         effect = f"{signed(change.points)}, making {total}" if change.points else change.verb
         yield Cause(effect, timeline.line(lens, change.action))
@@ -109,11 +113,12 @@ def _causes(lens: Lens, newest_first: Iterable[_Change], total: int) -> Iterator
 
 
 def _changes(lens: Lens, span: EncounterSpan) -> dict[FighterId, dict[Subject, list[_Change]]]:
-    """What each standing action did to each fighter, oldest first."""
+    """Return what each standing action of the span did to each fighter, oldest first."""
     found: dict[FighterId, dict[Subject, list[_Change]]] = {}
     for action in (step.action for step in span.steps()):
         for event, effect in ((each, effect) for each in action.events if (effect := each.effect)):
-            subjects = [*[_POINTS] * bool(effect.points), *(Subject(effect.track, box) for box in effect.boxes)]
+            subjects = [_FATE_POINTS] if effect.points else []
+            subjects += [Subject(effect.track, box) for box in effect.boxes]
             if effect.slot and lens.on(action).event(event) is event:
                 subjects.append(Subject(slot=effect.slot))
             own = found.setdefault(effect.fighter, {})

@@ -21,7 +21,7 @@ from projections.state import Aspect, Fighter, State
 def evolve(state: State, event: AnyEvent) -> State:
     match event:
         case BoostsChanged():
-            return with_fighter(state, _boosted(state.fighters[event.fighter], event))
+            return with_fighter(state, _with_boosts(state.fighters[event.fighter], event))
         case BoostNamed():
             fighter = state.fighters[event.fighter]
             return with_fighter(state, replace(fighter, boost_names=(*fighter.boost_names, event.name)))
@@ -46,8 +46,8 @@ def evolve(state: State, event: AnyEvent) -> State:
             assert_never(event)
 
 
-def _boosted(fighter: Fighter, event: BoostsChanged) -> Fighter:
-    """Where no name is given, those without one go first."""
+def _with_boosts(fighter: Fighter, event: BoostsChanged) -> Fighter:
+    """Add or remove boosts. If no name is given, unnamed boosts are removed first."""
     boosts, names = fighter.boosts + event.delta, list(fighter.boost_names)
     if event.name and event.delta > 0:
         names.append(event.name)

@@ -1,4 +1,4 @@
-"""How an attack or a direct hit opens, and comes to its damage."""
+"""How an attack or a direct hit opens, and gets its damage."""
 
 from typing import assert_never
 
@@ -14,6 +14,7 @@ from events.story.attacks import (
     ShareChanged,
     TargetChanged,
 )
+from projections import habit_keys
 from projections.fold.pieces import with_fighter, with_habit, with_roll
 from projections.open_rolls import OpenAttack, OpenHit
 from projections.state import State
@@ -33,7 +34,7 @@ def evolve(state: State, event: AnyEvent) -> State:
             state = with_roll(state, opened)
             if (attacker := state.fighters[event.by]).last_target != event.target:
                 state = with_fighter(state, replace(attacker, last_target=event.target))
-            return state if event.harm == "mental" else with_habit(state, event.by, "weapon", event.weapon)
+            return state if event.harm == "mental" else with_habit(state, event.by, habit_keys.WEAPON, event.weapon)
         case DamageWorked():
             return state
         case DamageDealt():

@@ -1,4 +1,4 @@
-"""How time passes."""
+"""How scenes, game sessions and milestones advance the clock."""
 
 from typing import assert_never
 
@@ -17,7 +17,8 @@ def evolve(state: State, event: AnyEvent) -> State:
             return replace(state, clock=replace(clock, session=clock.session + 1))
         case MilestoneReached():
             recent = (each for each in state.milestones if each.session >= clock.session - 1)
-            clock = replace(clock, scenario=clock.scenario + event.ends_scenario)
+            if event.ends_scenario:
+                clock = replace(clock, scenario=clock.scenario + 1)
             return replace(state, clock=clock, milestones=(*recent, Advancement(event.size, clock.session)))
         case MilestoneTaken():
             due = state.milestone_due(event.fighter)

@@ -1,10 +1,11 @@
-"""How contests go."""
+"""How contests start, are scored and are removed."""
 
 from typing import assert_never
 
 from msgspec.structs import replace
 
 from events.story.contests import AnyEvent, ContestRemoved, ContestStarted, LegScored
+from projections import habit_keys
 from projections.fold.pieces import with_fighter, without
 from projections.state import Contest, State
 
@@ -18,7 +19,7 @@ def evolve(state: State, event: AnyEvent) -> State:
                 state.contests[event.contest], score=event.score, winner=event.side if event.won else None
             )
         case ContestRemoved():
-            habit = f"contest {event.contest}"
+            habit = habit_keys.in_contest(event.contest)
             for each in state.fighters.values():
                 if habit in each.habits:
                     state = with_fighter(state, replace(each, habits=without(each.habits, habit)))

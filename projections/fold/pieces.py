@@ -1,4 +1,4 @@
-"""Putting one changed piece back into the state."""
+"""Helpers for the folds: each returns a copy of the state, or of a part of it, with one thing changed."""
 
 from collections.abc import Iterable
 from typing import TypeVar
@@ -46,10 +46,12 @@ def encounter_of(state: State) -> Encounter:
 
 
 def marking(fighter: Fighter, track: str, boxes: Iterable[int], marked: bool) -> Fighter:
+    """Return the fighter with these boxes of a track marked or cleared."""
     old = fighter.tracks[track]
     new = Boxes(old.size, old.marked.union(boxes) if marked else old.marked.difference(boxes))
     return replace(fighter, tracks={**fighter.tracks, track: new})
 
 
 def fresh_exchange(fighter: Fighter) -> Fighter:
+    """Return the fighter with everything reset that lasts for one exchange."""
     return replace(fighter, acted=False, had_turn=False, struck=False, recharged=False, penalty=0)

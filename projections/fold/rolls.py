@@ -14,6 +14,7 @@ from events.story.rolls import (
     RollMade,
     RollResolved,
 )
+from projections import habit_keys
 from projections.fold.pieces import with_fighter, with_habit, with_roll, without
 from projections.open_rolls import Effort, OpenRoll, Rolled
 from projections.state import State
@@ -25,13 +26,13 @@ E = TypeVar("E", RollMade, ModifiersApplied, AspectInvoked)
 def evolve(state: State, event: AnyEvent) -> State:
     match event:
         case RollMade():
-            state = _reach(state, event, rolled)
+            state = _change_rolls(state, event, rolled)
             roll = state.open_rolls[event.roll] if event.role == "defense" else state.sharing(event.roll)[0]
-            for habit in _habits(roll, event):
+            for habit in _habit_keys(roll, event):
                 state = with_habit(state, event.fighter, habit, event.skill)
             return state
         case ModifiersApplied():
-            state = _reach(state, event, _modified)
+            state = _change_rolls(state, event, _with_modifiers)
             fighter = state.fighters.get(event.fighter)
             if fighter and fighter.penalty and any(each.source == "recharge" for each in event.modifiers):
                 return with_fighter(state, replace(fighter, penalty=0))
@@ -46,26 +47,29 @@ def evolve(state: State, event: AnyEvent) -> State:
                     state = with_roll(state, replace(roll, traded=True))
             return state
         case AspectInvoked():
-            return _reach(state, event, _invoked)
+            return _change_rolls(state, event, _with_invoke)
         case DifficultySet():
             return with_roll(state, replace(state.open_rolls[event.roll], difficulty=event.difficulty))
         case _:
             assert_never(event)
 
 
-def _habits(roll: OpenRoll, event: RollMade) -> tuple[str, ...]:
-    """Return the names under which `projections.queries.roll_defaults` finds this roll's skill again."""
+def _habit_keys(roll: OpenRoll, event: RollMade) -> tuple[str, ...]:
+    """Return the keys under which the fighter's `habits` remember this roll's skill."""
     if roll.kind == "task":
-        return (f"contest {roll.task.leg_of}",) if roll.task.leg_of else ()
+        return (habit_keys.in_contest(roll.task.leg_of),) if roll.task.leg_of else ()
     assert roll.kind == "attack", "a direct hit has no roll"
     if event.role == "action":
-        return ("mental attack",) if roll.harm == "mental" else (f"with {roll.weapon}",)
-    last = f"last {roll.harm} defense"
-    return (last, f"own {roll.harm} defense") if event.fighter == roll.aimed_at else (last,)
+        return (habit_keys.MENTAL_ATTACK,) if roll.harm == "mental" else (habit_keys.attack_with(roll.weapon),)
+    last = habit_keys.any_defense(roll.harm)
+    return (last, habit_keys.own_defense(roll.harm)) if event.fighter == roll.aimed_at else (last,)
 
 
-def _reach(state: State, event: E, change: Callable[[Any, E], OpenRoll]) -> State:
-    """One action roll serves every target of an attack whose damage is not yet dealt."""
+def _change_rolls(state: State, event: E, change: Callable[[Any, E], OpenRoll]) -> State:
+    """Apply `change` to each open roll that the event affects.
+
+    One action roll serves every target of an attack whose damage is not yet dealt. A defense serves only its own.
+    """
     rolls = state.open_rolls.copy()
     for roll in state.sharing(event.roll) if event.role == "action" else (rolls[event.roll],):
         if roll.kind == "task" or roll.damage is None:
@@ -78,13 +82,13 @@ def rolled(roll: R, event: RollMade) -> R:
     return replace(roll, action=effort) if event.role == "action" else replace(roll, defense=effort)
 
 
-def _modified(roll: R, event: ModifiersApplied) -> R:
+def _with_modifiers(roll: R, event: ModifiersApplied) -> R:
     if event.role == "action":
         return replace(roll, action=roll.action and replace(roll.action, modifiers=event.modifiers))
     return replace(roll, defense=roll.defense and replace(roll.defense, modifiers=event.modifiers))
 
 
-def _invoked(roll: R, event: AspectInvoked) -> R:
+def _with_invoke(roll: R, event: AspectInvoked) -> R:
     roll = replace(roll, invokes=(*roll.invokes, event))
     effort = roll.action if event.role == "action" else roll.defense
     if effort is None:

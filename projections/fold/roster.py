@@ -1,4 +1,4 @@
-"""How fighters come, change and go."""
+"""How fighters join, change and leave."""
 
 from typing import assert_never
 
@@ -21,6 +21,7 @@ from events.story.roster import (
     TracksSized,
 )
 from events.values import Sheet
+from projections import habit_keys
 from projections.fold.pieces import fresh_exchange, with_fighter, without
 from projections.state import Fighter, State
 from rules.stress import Boxes
@@ -31,7 +32,7 @@ def evolve(state: State, event: AnyEvent) -> State:
         case FighterJoined():
             return with_fighter(state, Fighter(event.fighter, event.name, event.side, event.numbered))
         case FighterRetired():
-            return _retired(state, event.fighter)
+            return _without_fighter(state, event.fighter)
         case FighterEntered() if state.fighters[event.fighter].encounter != event.encounter:
             return with_fighter(state, _entering(state.fighters[event.fighter], event.encounter))
         case FighterEntered() | FighterLeft():
@@ -47,7 +48,7 @@ def evolve(state: State, event: AnyEvent) -> State:
         case StatusChanged():
             return with_fighter(state, replace(state.fighters[event.fighter], status=event.status))
         case SheetWritten():
-            return with_fighter(state, _rewritten(state.fighters[event.fighter], event.sheet))
+            return with_fighter(state, _with_sheet(state.fighters[event.fighter], event.sheet))
         case GmNotesWritten():
             return with_fighter(state, replace(state.fighters[event.fighter], gm_notes=event.text))
         case TracksSized():
@@ -60,7 +61,7 @@ def evolve(state: State, event: AnyEvent) -> State:
             assert_never(event)
 
 
-def _retired(state: State, gone: FighterId) -> State:
+def _without_fighter(state: State, gone: FighterId) -> State:
     fighters = {
         key: replace(each, crew=tuple(one for one in each.crew if one != gone)) if gone in each.crew else each
         for key, each in state.fighters.items()
@@ -71,6 +72,7 @@ def _retired(state: State, gone: FighterId) -> State:
 
 
 def _entering(fighter: Fighter, encounter: ActionId) -> Fighter:
+    """Return the fighter with everything reset that lasts for one encounter."""
     return replace(
         fresh_exchange(fighter),
         encounter=encounter,
@@ -84,10 +86,13 @@ def _entering(fighter: Fighter, encounter: ActionId) -> Fighter:
     )
 
 
-def _rewritten(fighter: Fighter, sheet: Sheet) -> Fighter:
-    """A skill or a weapon that leaves the sheet is no longer a habit. Its name may have been a secret."""
+def _with_sheet(fighter: Fighter, sheet: Sheet) -> Fighter:
+    """Return the fighter with a new sheet.
+
+    A skill or a weapon that leaves the sheet is no longer a habit, since its name may have been a secret.
+    """
     had, has = ({*each.skills, *(weapon.name for weapon in each.weapons)} for each in (fighter.sheet, sheet))
     gone = had - has
-    habits = {key: name for key, name in fighter.habits.items() if gone.isdisjoint((name, key.removeprefix("with ")))}
+    habits = {key: name for key, name in fighter.habits.items() if gone.isdisjoint((name, habit_keys.weapon_in(key)))}
     used = {each.name: fighter.stunts_used[each.name] for each in sheet.stunts if each.name in fighter.stunts_used}
     return replace(fighter, sheet=sheet, habits=habits, stunts_used=used)

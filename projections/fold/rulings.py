@@ -1,4 +1,4 @@
-"""A ruling's own events make its change."""
+"""A ruling changes nothing by itself: the other events of its action make the change."""
 
 from typing import assert_never
 

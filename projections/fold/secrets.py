@@ -1,4 +1,4 @@
-"""What is hidden."""
+"""How things are hidden and revealed."""
 
 from typing import assert_never
 

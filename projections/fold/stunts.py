@@ -1,4 +1,4 @@
-"""How stunts are used up, and go with a roll."""
+"""How the uses of stunts are counted, and stunts are added to a roll."""
 
 from typing import assert_never
 

@@ -29,7 +29,7 @@ def evolve(state: State, event: AnyEvent) -> State:
 
 
 def _linked(state: State, other: ZoneId, neighbours: tuple[ZoneId, ...]) -> dict[ZoneId, Zone]:
-    """The map, on which only these zones border the other."""
+    """Return the zones, with `other` listed as a neighbour by exactly those in `neighbours`."""
 
     def bordering(zone: Zone) -> Zone:
         rest = tuple(each for each in zone.neighbours if each != other)

@@ -1,4 +1,4 @@
-"""The story: the standing actions in order, as a chain of steps that versions of it share."""
+"""The story: the actions that stand, in order, as a linked list of steps that its versions share."""
 
 from collections.abc import Iterator, Mapping
 
@@ -20,7 +20,7 @@ USUAL_SIZE = 128
 
 
 class Action(Struct, frozen=True, gc=False):
-    """One version of an action."""
+    """One version of an action: its command and its events. A correction makes a new version with the same id."""
 
     id: ActionId
     seq: int  # of its `action.taken` record
@@ -29,7 +29,7 @@ class Action(Struct, frozen=True, gc=False):
     command: AnyCommand
     rules: RulesVersion
     events: tuple[StoryEvent, ...]
-    noted: tuple[LedgerEvent, ...] = ()
+    noted: tuple[LedgerEvent, ...] = ()  # its ledger events, which undo does not take back
 
 
 class Step(Struct, eq=False):
@@ -45,6 +45,7 @@ class Step(Struct, eq=False):
 
 
 def extended(step: Step | None, action: Action) -> Step:
+    """Return the story with this action appended."""
     return Step(action, step, step.depth + 1 if step else 1)
 
 
@@ -55,7 +56,7 @@ def backwards(step: Step | None) -> Iterator[Step]:
 
 
 def same(one: Step | None, other: Step | None) -> bool:
-    """Whether two stories hold the very same actions. Undo and redo rebuild the steps of an equal one."""
+    """Return whether two stories hold the very same actions. Undo and redo make new steps for an equal story."""
     while one is not other:
         if not (one and other and one.depth == other.depth and one.action is other.action):
             return False
@@ -64,7 +65,7 @@ def same(one: Step | None, other: Step | None) -> bool:
 
 
 def split(last: Step | None, action: ActionId) -> tuple[Step | None, list[Step]]:
-    """The last step before this action's place, and the steps from that place on, in order."""
+    """Return the last step before this action's position, and the steps from that position on, in order."""
     place, later = ids.place(action), []
     while last and ids.place(last.action.id) >= place:
         later.append(last)
@@ -73,7 +74,7 @@ def split(last: Step | None, action: ActionId) -> tuple[Step | None, list[Step]]
 
 
 def edited(last: Step | None, changes: Mapping[ActionId, Action | None]) -> Step | None:
-    """The story with these actions put in, or with None taken out."""
+    """Return the story with these actions inserted or replaced. An id that maps to None is removed."""
     step, later = split(last, min(changes, key=ids.place))
     actions = {each.action.id: each.action for each in later} | dict(changes)
     for action_id in sorted(actions, key=ids.place):
@@ -83,25 +84,26 @@ def edited(last: Step | None, changes: Mapping[ActionId, Action | None]) -> Step
 
 
 def state_after(last: Step | None, known: tuple[Step | None, State] = (None, EMPTY)) -> State:
-    """Folds from the nearest checkpoint, or from `known` if that step is nearer."""
-    waiting = []
+    """Return the state after a step, folding from the nearest checkpoint, or from `known` if that is nearer."""
+    unfolded = []
     step = last
     while step and step is not known[0] and step.checkpoint is None:
-        waiting.append(step)
+        unfolded.append(step)
         step = step.previous
     state = known[1] if step is known[0] else step.checkpoint if step and step.checkpoint else EMPTY
-    for step in reversed(waiting):
+    for step in reversed(unfolded):
         state = fold(state, step.action.events)
-        if step.depth % CHECKPOINT_EVERY == 0 and step.depth % _spacing(state) == 0:
+        if step.depth % CHECKPOINT_EVERY == 0 and step.depth % _checkpoint_spacing(state) == 0:
             step.checkpoint = state
     return state
 
 
-def _spacing(state: State) -> int:
+def _checkpoint_spacing(state: State) -> int:
+    """Return how many steps apart the checkpoints of a state of this size are."""
     size = len(state.aspects) + len(state.hidden) + len(state.open_rolls)
     return CHECKPOINT_EVERY << (size // USUAL_SIZE).bit_length()
 
 
 def opener_of(action: Action) -> ActionId:
-    """The first action of the roll that this one is part of, or else itself."""
+    """Return the id of the action that opened the roll which this one is part of, or else its own id."""
     return next((ids.opener(each.roll) for each in action.events if isinstance(each, RollEvent)), action.id)

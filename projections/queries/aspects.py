@@ -10,7 +10,7 @@ from rules.skills import folded
 
 
 def free_holder(aspect: Aspect, fighter: Fighter | None) -> str | None:
-    """Whose free invoke this fighter, or with None the GM, would spend."""
+    """Return the fighter or side whose free invoke this fighter would spend. A `fighter` of None is the GM."""
     holders = (fighter.id, fighter.side) if fighter else ("opposition",)
     return next((holder for holder in holders if holder in aspect.invokes), None)
 
@@ -20,6 +20,7 @@ def free_invokes(aspect: Aspect, fighter: Fighter | None) -> int:
 
 
 def paid_already(roll: Rolled, by: FighterId, aspect: Aspect) -> bool:
+    """Return whether this fighter has already paid a fate point to invoke the aspect on this roll."""
     return any(
         (earlier.fighter, earlier.aspect) == (by, aspect.id) and earlier.paid in ("point", "pool")
         for earlier in roll.invokes
@@ -27,7 +28,7 @@ def paid_already(roll: Rolled, by: FighterId, aspect: Aspect) -> bool:
 
 
 def boost_to_spend(fighter: Fighter, wanted: str | None) -> str:
-    """The name of the one that is meant, or an empty one. With none asked for, one without a name goes first."""
+    """Return the name of the boost to spend, or "" for an unnamed one. With no `wanted`, unnamed ones go first."""
     names = fighter.boost_names
     if wanted is None:
         return names[0] if 0 < len(names) == fighter.boosts else ""

@@ -7,7 +7,7 @@ from rules import dice
 
 
 def undivided(state: State, roll: OpenRoll) -> list[OpenAttack]:
-    """The attacks among which a divided total can still be moved."""
+    """Return the attacks among which a divided total can still be moved."""
     shared = (each for each in state.sharing(roll.id) if isinstance(each, OpenAttack))
     return [each for each in shared if each.share is not None and each.damage is None]
 
@@ -17,7 +17,7 @@ def may_divide(state: State, roll: OpenRoll) -> bool:
 
 
 def may_trade(roll: OpenRoll) -> bool:
-    """Whether a shift can be traded for a boost."""
+    """Return whether a shift can be traded for a boost."""
     return isinstance(roll, OpenAttack) and dice.outcome(roll.shifts or 0) == "style"
 
 
@@ -26,7 +26,7 @@ def attackable(fighter: Fighter) -> bool:
 
 
 def target_blocker(target: Fighter, harm: Harm) -> str | None:
-    """Why this fighter cannot be harmed in this way, if they cannot."""
+    """Return why this fighter cannot take this kind of harm, or None if they can."""
     if target.given_role == "hazard":
         return f"{target.name} is a hazard, and cannot be attacked. Overcome it instead."
     if target.given_role == "object" and harm == "mental" and "mental" not in target.tracks:
@@ -35,7 +35,7 @@ def target_blocker(target: Fighter, harm: Harm) -> str | None:
 
 
 def targets_of(state: State, attacker: Fighter) -> list[Fighter]:
-    """All who can be attacked, the likeliest first: an opponent, the last one attacked, the nearest."""
+    """Return all who can be attacked, the likeliest first: an opponent, the last one attacked, the nearest."""
     zone = state.fight.zones.get(attacker.zone) if state.fight and attacker.zone else None
 
     def likelihood(each: Fighter) -> tuple[bool, ...]:

@@ -33,7 +33,7 @@ SWITCHES = {
 
 
 class Question(Struct, frozen=True):
-    """An attack that someone has in mind. Fighters go by name or id."""
+    """The attack to forecast. Fighters go by name or id."""
 
     by: Name
     target: Name
@@ -46,7 +46,7 @@ class Question(Struct, frozen=True):
 
 
 class Forecast(Struct, frozen=True):
-    """Before any invoke."""
+    """The odds of an attack, before any invoke."""
 
     target: str
     defense: str
@@ -81,6 +81,7 @@ class AttackOdds(TypedDict):
 
 
 def damage_plan(force: int, toughness: int, piercing: int, hardened: int, switches: Iterable[str]) -> Plan:
+    """Check the numbers and options that were asked about, and return the damage formula that they give."""
     limits = (
         ("force", force, MOST, ""),
         ("toughness", toughness, MOST, ""),
@@ -127,7 +128,7 @@ def _fighting(state: State, name: str, field: str) -> Fighter:
 
 
 def forecast(lens: Lens, question: Question) -> Forecast:
-    """It reads only the state that the lens shows, so the odds cannot give a secret away."""
+    """Work out an attack's odds. It reads only the state that the lens shows, so they cannot give a secret away."""
     state = lens.state(lens.view.state)
     attacker, target = _fighting(state, question.by, "by"), _fighting(state, question.target, "target")
     assert state.fight
@@ -141,12 +142,12 @@ def forecast(lens: Lens, question: Question) -> Forecast:
     harm, options = question.harm or state.fight.conflict, state.options
     if blocker := target_blocker(target, harm):
         raise Refused(blocker, "target")
-    dodger = usual_defender(state, target, attacker.id, question.defense)
-    defense = spelled(dodger, question.defense or defense_skill(state, dodger, target, harm, question.skill))
-    lead = question.bonus + sum(each.bonus for each in stunts)
-    lead += sum(each.value for each in standing_modifiers(attacker, question.skill, "action"))
-    lead -= sum(each.value for each in standing_modifiers(dodger, defense, "defense"))
-    hit, spread = odds.attack(lead, matchup(armed, sum(each.damage for each in stunts), target, harm), options)
+    defending = usual_defender(state, target, attacker.id, question.defense)
+    defense = spelled(defending, question.defense or defense_skill(state, defending, target, harm, question.skill))
+    net_bonus = question.bonus + sum(each.bonus for each in stunts)
+    net_bonus += sum(each.value for each in standing_modifiers(attacker, question.skill, "action"))
+    net_bonus -= sum(each.value for each in standing_modifiers(defending, defense, "defense"))
+    hit, spread = odds.attack(net_bonus, matchup(armed, sum(each.damage for each in stunts), target, harm), options)
 
     def chance(happens: Callable[[int], object]) -> Fraction:
         return sum((share for amount, share in spread.items() if amount and happens(amount)), Fraction())
@@ -159,9 +160,9 @@ def forecast(lens: Lens, question: Question) -> Forecast:
             chance(fallen.get),
         )
     else:
-        means = defender(state, target, harm)
-        out, loses = chance(lambda amount: not means.way(amount, means.slots, options)), None
-        consequence = chance(lambda amount: not means.way(amount, (), options)) - out
-    counted = (attacker, target) if dodger is target else (attacker, target, dodger)
+        defenses = defender(state, target, harm)
+        out, loses = chance(lambda amount: not defenses.way(amount, defenses.slots, options)), None
+        consequence = chance(lambda amount: not defenses.way(amount, (), options)) - out
+    counted = (attacker, target) if defending is target else (attacker, target, defending)
     hidden = tuple(each.name for each in counted if lens.hides_sheet(each.id))
     return Forecast(target.name, defense, hit, spread, consequence, out, loses, hidden)

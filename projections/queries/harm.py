@@ -17,6 +17,7 @@ from rules.stress import ARMOR_BOXES, Boxes, through_mob, to_fell, to_mark, wort
 
 
 def defender(state: State, fighter: Fighter, harm: Harm, rules: Edition = LATEST) -> Defender:
+    """Return the tracks and free slots with which a fighter can absorb this kind of harm."""
     track = harm if harm in fighter.tracks else "physical"
     body, slots, armor = fighter.tracks.get(track, Boxes(0)), state.free_slots(fighter, harm), fighter.sheet.armor
     if harm == "physical":
@@ -27,31 +28,31 @@ def defender(state: State, fighter: Fighter, harm: Harm, rules: Edition = LATEST
 
 
 def on_mob(state: State, mob: Fighter, harm: Harm, damage: int) -> tuple[int, Mark | None]:
-    """How many members fall, and what the one who is then in front marks. Only the first one's shield counts."""
-    means, stress = defender(state, mob, harm), state.options.stress
-    if means.shield and (shielded := to_mark(means.shield, damage, stress)):
+    """Return how many of a mob fall to a hit, and what the next member marks. Only the first one's shield counts."""
+    defenses, stress = defender(state, mob, harm), state.options.stress
+    if defenses.shield and (shielded := to_mark(defenses.shield, damage, stress)):
         return 0, Mark("shield", shielded, damage)
-    fallen, left, marked = through_mob(means.body, mob.members, damage, stress)
-    return fallen, Mark(means.track, marked, left) if marked else None
+    fallen, left, marked = through_mob(defenses.body, mob.members, damage, stress)
+    return fallen, Mark(defenses.track, marked, left) if marked else None
 
 
 def ways(state: State, roll: OpenAttack | OpenHit, rules: Edition = LATEST) -> list[Way]:
-    """The legal ways to absorb, cheapest first. Being taken out is always open besides."""
+    """Return the legal ways to absorb a hit, cheapest first. Being taken out is always allowed besides."""
     return defender(state, state.fighters[roll.target], roll.harm, rules).ways(roll.damage or 0, state.options)
 
 
 def may_suggest(state: State, way: Way) -> bool:
-    """Accelerated has no extreme consequence, so there the slot is only for those who ask."""
+    """Return whether to suggest this way. Accelerated has no extreme consequence, so there it must be asked for."""
     return not (state.preset == "accelerated" and "extreme" in way.slots)
 
 
 def replaceable(state: State, fighter: Fighter) -> list[Aspect]:
-    """What an extreme consequence can take the place of: any of their own aspects but the high concept."""
+    """Return the aspects that an extreme consequence can replace: any of their own but the high concept."""
     return [each for each in state.aspects_on(fighter.id) if each.sort == "character"][1:]
 
 
 def concession_blocker(state: State, fighter: Fighter) -> str | None:
-    """Why this fighter cannot concede now, if anything stops them."""
+    """Return why this fighter cannot concede now, or None if they can."""
     if not fighter.combatant:
         return f"{fighter.name} cannot concede: a hazard or an object can only leave, or be ruled out."
     if any(roll.target == fighter.id and not isinstance(roll, OpenTask) for roll in state.open_rolls.values()):
@@ -59,8 +60,8 @@ def concession_blocker(state: State, fighter: Fighter) -> str | None:
     return None
 
 
-def _marking(mark: Mark, stress: Stress) -> str:
-    """One-point boxes are all alike."""
+def _boxes_text(mark: Mark, stress: Stress) -> str:
+    """Name the boxes of a mark. One-point boxes are all alike, so they are only counted."""
     if stress == "points":
         return counted(len(mark.boxes), f"{mark.track} box", f"{mark.track} boxes")
     return f"{mark.track} {boxes(mark.boxes)}"
@@ -69,39 +70,41 @@ def _marking(mark: Mark, stress: Stress) -> str:
 def describe(way: Way, stress: Stress) -> str:
     own = {slot: SLOTS[slot].own_name if slot in SLOTS else slot for slot in way.slots}
     named = [SLOTS[slot].label for slot, name in own.items() if not name]
-    taken = [f"the {listed(named)} consequence{'s' * (len(named) > 1)}"] * bool(named)
+    taken = [f"the {listed(named)} consequence{'s' if len(named) > 1 else ''}"] if named else []
     slots = f"take {listed([*taken, *(quoted(name) for name in own.values() if name)])}"
-    marks = f"mark {listed(_marking(mark, stress) for mark in way.marks)}"
+    marks = f"mark {listed(_boxes_text(mark, stress) for mark in way.marks)}"
     return f"{slots}, and {marks}" if way.slots and way.marks else slots if way.slots else marks
 
 
 def has_choice(state: State, roll: OpenAttack | OpenHit, rules: Edition = LATEST) -> bool:
-    """Whether more than marking the obvious box is called for."""
+    """Return whether the target has a choice to make, beyond marking the obvious box."""
     if state.fighters[roll.target].nameless:
         return False
     return sum(not way.slots for way in ways(state, roll, rules)) != 1
 
 
 def reserve(state: State, fighter: Fighter, harm: Harm, fallen: int = 0) -> tuple[int, int]:
-    """All that a fighter could absorb short of the extreme slot: now, and when unhurt. A mob has lost `fallen`."""
-    stress, means = state.options.stress, defender(state, fighter, harm)
+    """Return all that a fighter could absorb short of the extreme slot: now, and when unhurt.
+
+    For a mob, `fallen` is how many members it has lost.
+    """
+    stress, defenses = state.options.stress, defender(state, fighter, harm)
     if fighter.nameless:
-        member = to_fell(Boxes(means.body.size), stress)
-        left = to_fell(means.body, stress) + member * (fighter.members - 1) if fighter.members else 0
-        shield = means.shield or Boxes(0)
+        member = to_fell(Boxes(defenses.body.size), stress)
+        left = to_fell(defenses.body, stress) + member * (fighter.members - 1) if fighter.members else 0
+        shield = defenses.shield or Boxes(0)
         spare = worth(Boxes(shield.size), stress)
         left += worth(shield, stress) + spare * (fighter.members - 1) if fighter.members else 0
-        return left * fighter.active, (member + spare) * (fighter.members + fallen)
+        return left if fighter.active else 0, (member + spare) * (fighter.members + fallen)
 
     def total(tracks: Iterable[Boxes], slots: Iterable[str]) -> int:
         return sum(worth(each, stress) for each in tracks) + sum(
             fighter.slot(name).absorbs for name in slots if name != "extreme"
         )
 
-    tracks = [means.body, *filter(None, [means.shield])]
-    return total(tracks, means.slots) * fighter.active, total(
-        (Boxes(each.size) for each in tracks), fighter.slots_for(harm)
-    )
+    tracks = [defenses.body, *filter(None, [defenses.shield])]
+    now = total(tracks, defenses.slots) if fighter.active else 0
+    return now, total((Boxes(each.size) for each in tracks), fighter.slots_for(harm))
 
 
 def _hit(state: State, command: Absorb) -> OpenAttack | OpenHit | None:
@@ -114,16 +117,16 @@ def damage_of(state: State, command: Absorb) -> int:
 
 
 def least_cost(state: State, command: Absorb, rules: Edition) -> float:
-    """The fewest shifts of consequences that would absorb its hit: infinite if it takes its target out."""
+    """Return the fewest shifts of consequences that absorb the command's hit, or infinity if none can."""
     roll = _hit(state, command)
     if roll is None or state.fighters[roll.target].nameless:
         return math.inf
-    means = defender(state, state.fighters[roll.target], roll.harm, rules)
-    return min((means.absorbed(way.slots) for way in ways(state, roll, rules)), default=math.inf)
+    defenses = defender(state, state.fighters[roll.target], roll.harm, rules)
+    return min((defenses.absorbed(way.slots) for way in ways(state, roll, rules)), default=math.inf)
 
 
 def cost_of(state: State, command: Absorb) -> float:
-    """Of one that is legal in this state."""
+    """Return the shifts of consequences that a legal `absorb` takes, or infinity if its target is taken out."""
     roll = _hit(state, command)
     target = state.fighter(roll.target if roll else None)
     if command.taken_out or target is None:
@@ -132,5 +135,5 @@ def cost_of(state: State, command: Absorb) -> float:
 
 
 def slot_named(fighter: Fighter, typed: str) -> str:
-    """As their sheet spells it, if it has such a slot."""
+    """Return a slot's name as the fighter's sheet spells it, or as typed if they have no such slot."""
     return next((slot for slot in fighter.slots if folded(slot) == folded(typed)), typed)

@@ -26,7 +26,7 @@ class Layout(Struct, frozen=True):
 
 
 def known_slot(typed: str) -> str | Condition | None:
-    """An ordinary slot or one of the book's conditions, by its name in any letter case."""
+    """Return the ordinary slot or the book's condition that has this name, in any letter case."""
     known: dict[str, str | Condition] = {slot: slot for slot in SLOTS if slot not in GEAR_SLOTS}
     known |= {folded(name): each for name, each in BOOK_CONDITIONS.items()}
     return known.get(folded(typed).replace(" ", "_"))
@@ -48,7 +48,7 @@ def layout_of(
         if own.mental or (own.mental == 0 and "mental" in tracks):
             tracks["mental"] = own.mental
         earned = [f"{each}_mild" for each in counting if ratings[each] >= EXTRA_MILD]
-        usual = [*_USUAL, *["extreme"] * (role != "object"), *earned]
+        usual = [*_USUAL, *earned] if role == "object" else [*_USUAL, "extreme", *earned]
         slots = _slots(
             usual if sheet.slots is None else sheet.slots, options.consequences == "conditions" and role != "object"
         )
@@ -65,11 +65,13 @@ def layout_of(
 
 
 def gear_slots(sheet: Sheet | Join) -> list[str]:
-    return ["armor"] * bool(sheet.armor and sheet.armor.weight in ("medium", "heavy")) + ["shield"] * bool(sheet.shield)
+    """Return the consequence slots that a sheet's armor and shield add."""
+    slots = ["armor"] if sheet.armor and sheet.armor.weight in ("medium", "heavy") else []
+    return [*slots, "shield"] if sheet.shield else slots
 
 
 def _slots(listed: Iterable[str | Condition], as_conditions: bool) -> list[str | Condition]:
-    """A sheet's own condition stands in for the book's of the same name."""
+    """Resolve a sheet's list of slots. Its own condition replaces the book's of the same name."""
     found: dict[str, str | Condition] = {}
     for each in listed:
         slot = known_slot(each) if isinstance(each, str) else each

@@ -13,40 +13,47 @@ from projections.words import either, listed, quoted
 from rules.editions import LATEST, Edition
 from rules.skills import folded
 
-_LISTED = 12
+_MAX_LISTED = 12
 
 
 def choose_from(names: Iterable[str]) -> str:
+    """Return a sentence that lists the first few choices, to end a refusal."""
     found = list(names)
-    return f" Choose {either(found[:_LISTED])}{'…' if len(found) > _LISTED else '.'}" if found else ""
+    return f" Choose {either(found[:_MAX_LISTED])}{'…' if len(found) > _MAX_LISTED else '.'}" if found else ""
 
 
-def _names(state: State, sort: Any) -> dict[str, str]:
-    """By id. Things of a new sort are found in whichever table of the state has their ids for keys."""
-    if sort is FighterId:
+def _names_by_id(state: State, id_type: Any) -> dict[str, str]:
+    """Return the names of all things with this type of id, by id.
+
+    A new type of id is found in whichever dict of the state has such keys.
+    """
+    if id_type is FighterId:
         return {fighter.id: fighter.name for fighter in (*state.lineup, *state.fighters.values())}
-    if sort is ZoneId:
+    if id_type is ZoneId:
         return {zone.id: zone.name for zone in state.fight.zones.values()} if state.fight else {}
-    table = next(each.name for each in declared(State) if each.shape.key and each.shape.key.type is sort)
-    return {key: thing.name for key, thing in getattr(state, table).items()}
+    attribute = next(each.name for each in declared(State) if each.shape.key and each.shape.key.type is id_type)
+    return {key: thing.name for key, thing in getattr(state, attribute).items()}
 
 
 class Directory:
-    """Things of these sorts, by name. An id is taken as it is, and so is any of `words` that names nothing."""
+    """Finds the id for a name, among things with these types of id.
 
-    def __init__(self, state: State, sorts: Sequence[Any], field: str, words: Sequence[str] = ()) -> None:
-        self._state, self._sorts, self._field, self._words = state, sorts, field, words
+    An id is accepted as it is, and so is any of `words` that names nothing.
+    """
+
+    def __init__(self, state: State, id_types: Sequence[Any], field: str, words: Sequence[str] = ()) -> None:
+        self._state, self._id_types, self._field, self._words = state, id_types, field, words
 
     @cached_property
     def _by_id(self) -> dict[str, str]:
-        return {key: name for sort in self._sorts for key, name in _names(self._state, sort).items()}
+        return {key: name for id_type in self._id_types for key, name in _names_by_id(self._state, id_type).items()}
 
     @cached_property
     def _by_name(self) -> dict[str, str]:
         return {folded(name): key for key, name in reversed(self._by_id.items())}
 
     def find(self, wanted: str) -> str:
-        fighters = self._state.fighters if FighterId in self._sorts else {}
+        fighters = self._state.fighters if FighterId in self._id_types else {}
         if wanted in self._words or wanted in fighters or wanted in self._by_id:
             return wanted
         sought = folded(wanted)
@@ -57,7 +64,7 @@ class Directory:
             (key for key, each in fighters.items() if each.numbered and f"{folded(each.name)} 1" == sought), None
         ):
             return lone
-        nouns = either(sort.__name__.removesuffix("Id").lower() for sort in self._sorts)
+        nouns = either(id_type.__name__.removesuffix("Id").lower() for id_type in self._id_types)
         if ids.is_thing(wanted):  # from a button on a page that has not caught up
             raise Refused(f"That {nouns} is no longer here.", self._field)
         raise Refused(f"There is no {nouns} named “{wanted}”.{choose_from(self._by_id.values())}", self._field)
@@ -75,7 +82,7 @@ def aspects_named(state: State, text: str) -> list[Aspect]:
 
 
 def place_named(state: State, name: str) -> str | None:
-    """A fighter's or a zone's id, or None for the scene."""
+    """Return the id of the fighter or zone with this name, or None for the scene."""
     found = Directory(state, (FighterId, ZoneId), "on", (ids.SCENE,)).find(name)
     return None if found == ids.SCENE else found
 
@@ -89,7 +96,11 @@ def aspect_id(
     near: Collection[FighterId | None] = (),
     rules: Edition = LATEST,
 ) -> AspectId:
-    """Of aspects that read the same: one whose free invoke the user `spends`, their own, one on someone `near`."""
+    """Return the id of the aspect with this text or id.
+
+    Among aspects that read the same, prefer one whose free invoke the user `spends`, then their own, then one on
+    someone `near`.
+    """
     found = aspects_named(state, text)
     if not found and ids.is_thing(text):
         raise Refused("That aspect is no longer in play.", "aspect")
@@ -113,6 +124,7 @@ def aspect_id(
 
 
 def only_one(state: State, namesakes: Sequence[Aspect], rules: Edition) -> Aspect:
+    """Return the only aspect of those that read the same, or refuse as ambiguous. Older rules take the first."""
     if len(namesakes) > 1 and rules.namesake_aspects_are_told_apart:
         fault = f"“{namesakes[0].text}” is {where(state, namesakes)}."
         raise Refused(f"{fault} Say which with `on`, or give its id.", "aspect")
@@ -120,14 +132,15 @@ def only_one(state: State, namesakes: Sequence[Aspect], rules: Edition) -> Aspec
 
 
 def where(state: State, aspects: Sequence[Aspect]) -> str:
-    places = _names(state, FighterId) | _names(state, ZoneId)
+    """Say where each aspect is, with its id."""
+    places = _names_by_id(state, FighterId) | _names_by_id(state, ZoneId)
     return listed(
-        f"on {places.get(each.fighter or each.zone or '', 'the scene')} ({each.id})" for each in aspects[:_LISTED]
+        f"on {places.get(each.fighter or each.zone or '', 'the scene')} ({each.id})" for each in aspects[:_MAX_LISTED]
     )
 
 
 def chapter_named(state: State, wanted: str) -> EncounterSummary:
-    """By its name or its id. Of encounters with the same name, the latest."""
+    """Return the encounter with this name or id. Of several with the same name, return the latest."""
     newest_first = state.encounters[::-1]
     for chapter in newest_first:
         if wanted == chapter.id or folded(wanted) == folded(chapter.name):

@@ -1,4 +1,4 @@
-"""Changing one part of a plan, as plain JSON. Whatever names that part follows it."""
+"""Editing one zone, foe, aspect or countdown of a plan, as plain JSON, and updating whatever refers to it."""
 
 import re
 from typing import Any, Literal
@@ -14,33 +14,37 @@ Part = Literal["zones", "foes", "aspects", "countdowns"]
 
 
 def plain(plan: Prepare) -> Fields:
-    """Every part is a list of objects, and every link is listed at both of its ends."""
+    """Return the plan as JSON in which every part is a list of objects, and every link is listed at both its ends."""
     found: Fields = {"foes": [], "countdowns": []} | msgspec.json.decode(msgspec.json.encode(plan))
     zones = [{"name": each.name, "neighbours": neighbours_of(plan, each)} for each in plan.zones]
     aspects = [{"name": each} if isinstance(each, str) else each for each in found.get("aspects", ())]
     return found | {"zones": zones, "aspects": aspects}
 
 
-def _number_in(name: str, member: Fields) -> str | None:
-    """If that names this member: nothing, or a space and the number of one of its copies."""
+def _copy_suffix(name: str, member: Fields) -> str | None:
+    """Return None unless `name` refers to this member, and else its suffix: "", or a space and a copy's number."""
     numbered = r"( [0-9]+)?" if member.get("count", 1) > 1 else "()"
     found = re.fullmatch(re.escape(folded(name_of(member))) + numbered, folded(name))
     return found and (found[1] or "")
 
 
 def naming(plan: Fields, member: Fields) -> list[str]:
-    """The foes and aspects that are placed by this zone or foe, and the party if it starts there."""
+    """Return the names of the foes and aspects that refer to this zone or foe, and the party if it starts there."""
     members: list[Fields] = [
         *plan["foes"],
         *plan["aspects"],
         {"name": "where the party starts", "zone": plan.get("start_zone")},
     ]
     places = ((each, (each.get("zone"), each.get("on"), each.get("holder"), *each.get("crew", ()))) for each in members)
-    return [name_of(each) for each, names in places if any(_number_in(one, member) is not None for one in names if one)]
+    return [
+        name_of(each)
+        for each, names in places
+        if any(_copy_suffix(new_name, member) is not None for new_name in names if new_name)
+    ]
 
 
 def with_member(plan: Fields, part: Part, index: int | None, new: Fields | None) -> Fields:
-    """With no index it is added, and with nothing new the one at the index is removed."""
+    """Return the plan with one member replaced. With no `index` it is added, and with no `new` it is removed."""
     members = list(plan[part])
     place = len(members) if index is None else index
     old = members[place] if index is not None else {}
@@ -54,34 +58,43 @@ def with_member(plan: Fields, part: Part, index: int | None, new: Fields | None)
 
 
 def _unlinked(zone: Fields, other: Fields) -> Fields:
-    """The other's own list then says alone whether they are linked."""
+    """Remove the zone's link to the other, whose own list then says alone whether they are linked."""
     return zone | {"neighbours": [each for each in zone["neighbours"] if folded(each) != folded(other["name"])]}
 
 
 def _renamed(plan: Fields, part: Part, old: Fields, new: str | None) -> Fields:
-    """An aspect on what is gone is left on the scene, as secret as it was. Its free invokes go to the opposition."""
+    """Update the references to a zone or foe that was renamed, or removed if `new` is None.
 
-    def one(name: str | None, otherwise: str | None = None) -> str | None:
-        number = _number_in(name, old) if name else None
+    An aspect on what is gone is left on the scene, as secret as it was. Its free invokes go to the opposition.
+    """
+
+    def new_name(name: str | None, otherwise: str | None = None) -> str | None:
+        number = _copy_suffix(name, old) if name else None
         return name if number is None else f"{new}{number}" if new else otherwise
 
-    def within(members: list[Fields], key: str, otherwise: str | None = None) -> list[Fields]:
+    def updated(members: list[Fields], key: str, otherwise: str | None = None) -> list[Fields]:
         def follow(value: Any) -> Any:
-            return [name for name in map(one, value) if name] if isinstance(value, list) else one(value, otherwise)
+            return (
+                [name for name in map(new_name, value) if name]
+                if isinstance(value, list)
+                else new_name(value, otherwise)
+            )
 
         changed = (each | {key: follow(each[key])} if key in each else each for each in members)
         return [{name: value for name, value in each.items() if value is not None} for each in changed]
 
     def kept_secret(aspect: Fields) -> Fields:
-        bared = aspect.get("on") and not one(aspect["on"]) and (old.get("hidden") or old.get("wave") or old.get("foe"))
-        return aspect | {"hidden": True} if bared else aspect
+        exposed = (
+            aspect.get("on") and not new_name(aspect["on"]) and (old.get("hidden") or old.get("wave") or old.get("foe"))
+        )
+        return aspect | {"hidden": True} if exposed else aspect
 
-    aspects = within([*map(kept_secret, plan["aspects"])], "on")
+    aspects = updated([*map(kept_secret, plan["aspects"])], "on")
     if part == "foes":
-        return plan | {"aspects": within(aspects, "holder", "opposition"), "foes": within(plan["foes"], "crew")}
+        return plan | {"aspects": updated(aspects, "holder", "opposition"), "foes": updated(plan["foes"], "crew")}
     return plan | {
         "aspects": aspects,
-        "zones": within(plan["zones"], "neighbours"),
-        "foes": within(plan["foes"], "zone"),
-        "start_zone": one(plan.get("start_zone")),
+        "zones": updated(plan["zones"], "neighbours"),
+        "foes": updated(plan["foes"], "zone"),
+        "start_zone": new_name(plan.get("start_zone")),
     }

@@ -26,7 +26,10 @@ class PlanHistory(Struct, frozen=True):
 
 
 def plan_histories(view: CampaignView) -> list[PlanHistory]:
-    """The last one saved comes first. A plan's versions are all that were saved under its name, or renamed to it."""
+    """Return the history of each plan, the last one saved first.
+
+    A plan's versions are all that were saved under its name, or renamed to it.
+    """
     by_name: dict[str, list[PlanVersion]] = {}
     for moment in view.history.between(1, view.moment.seq):
         for action in moment.actions:

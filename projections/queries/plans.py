@@ -1,4 +1,4 @@
-"""Finding a plan, and what waits in it."""
+"""Finding a plan by name, and reading its waves, foes and zones."""
 
 from typing import Any
 
@@ -22,13 +22,13 @@ def plan_named(ledger: Ledger, name: str) -> Prepare:
 
 
 def waves_of(plan: Prepare) -> list[str]:
-    """In the order of their first foes, who also spell them."""
+    """Return the names of the plan's waves. Each takes its order and its spelling from its first foe."""
     named = {folded(foe["wave"]): foe["wave"] for foe in reversed(plan.foes) if foe.get("wave")}
     return list(dict.fromkeys(named[folded(foe["wave"])] for foe in plan.foes if foe.get("wave")))
 
 
 def in_wave(plan: Prepare, wave: str | None) -> list[dict[str, Any]]:
-    """With None, those who are there from the start."""
+    """Return the foes of a wave, or with None those who are there from the start."""
     return [foe for foe in plan.foes if folded(foe.get("wave") or "") == folded(wave or "")]
 
 
@@ -39,7 +39,7 @@ def waiting_waves(state: State) -> list[str]:
 
 
 def neighbours_of(plan: Prepare, zone: PlannedZone) -> list[str]:
-    """A link may be listed at either of its ends."""
+    """Return the names of a zone's neighbours. A link may be listed at either of its ends."""
     listed = set(map(folded, zone.neighbours))
     others = (each for each in plan.zones if each is not zone)
     return [

@@ -16,7 +16,7 @@ def is_pc(who: Fighter | Join, rules: Edition = LATEST) -> bool:
 
 
 def refresh_of(join: Join, rules: Edition = LATEST) -> int:
-    """A named foe with no role set may be given one, as the points that they come in with."""
+    """Return a joining fighter's refresh. A named foe with no role set may be given one, as their starting points."""
     if is_pc(join, rules):
         return PLAYER_REFRESH if join.refresh is None else join.refresh
     has_none = join.role or (rules.only_player_characters_have_points and (join.mob or join.side == "players"))
@@ -24,15 +24,15 @@ def refresh_of(join: Join, rules: Edition = LATEST) -> int:
 
 
 def earns_points(fighter: Fighter, rules: Edition) -> bool:
-    """From invokes against them."""
+    """Return whether this fighter earns fate points from invokes against them."""
     named_foe = fighter.side == "opposition" and fighter.combatant and not fighter.nameless
     return named_foe or fighter.role == "pc" or not rules.only_player_characters_have_points
 
 
 def purses(state: State, fighter: Fighter | None) -> dict[FighterId, int]:
-    """In the order in which they are spent, with what each holds. The pool is the GM's, and None is the GM.
+    """Return whose fate points a fighter can spend, in order, and how many each has. A `fighter` of None is the GM.
 
-    Points that a foe won from hostile invokes are spent once the pool is dry.
+    Points that a foe won from hostile invokes are spent once the GM's pool is empty.
     """
     pool = {} if fighter and (fighter.side == "players" or fighter.role == "pc") else {ids.GM: state.pool}
     return pool | ({fighter.id: fighter.points} if fighter else {})
@@ -43,11 +43,11 @@ def spendable(state: State, fighter: Fighter | None) -> int:
 
 
 def is_paid_points(fighter: Fighter, rules: Edition = LATEST) -> bool:
-    """For a compel or a concession. An ally has none."""
+    """Return whether this fighter is paid fate points for a compel or a concession. An ally is not."""
     return fighter.side == "opposition" or is_pc(fighter, rules)
 
 
 def compellable(state: State, fighter: Fighter) -> list[Aspect]:
-    """Their own first."""
+    """Return the aspects on which this fighter can be compelled, their own first."""
     found = (each for each in state.aspects.values() if each.fighter == fighter.id or each.sort == "situation")
     return sorted(found, key=lambda each: each.fighter != fighter.id)

@@ -14,48 +14,54 @@ from rules.slots import TREATMENT, Span
 SELF_TREATMENT = 2
 _HEALING = ("Lore", "Medicine", "Academics", "Empathy")
 _MENDING = ("Crafts",)
-SPANS: dict[Span, str] = {"scene": "scene", "session": "game session", "scenario": "scenario"}
+_SPAN_NAMES: dict[Span, str] = {"scene": "scene", "session": "game session", "scenario": "scenario"}
 
 Remedy = Literal["treatment", "rest", "time", "repair", "milestone"]
 
 
-def _under(consequence: Aspect, preset: Preset, rules: Edition) -> bool:
+def _follows_preset(consequence: Aspect, preset: Preset, rules: Edition) -> bool:
+    """Return whether the consequence recovers by this preset's rules."""
     return rules.recovery_follows_the_preset and consequence.taken_under == preset
 
 
 def remedy(state: State, consequence: Aspect, rules: Edition = LATEST) -> Remedy:
-    """What it is waiting for. `rest` follows treatment, and `time` needs none."""
+    """Return what a consequence needs next in order to clear. `rest` follows treatment, and `time` needs none."""
     if state.slot_of(consequence).clears_after is None:
         return "repair" if consequence.slot == "shield" else "milestone"
-    if _under(consequence, "accelerated", rules):
+    if _follows_preset(consequence, "accelerated", rules):
         return "time"
     return "rest" if consequence.treated else "treatment"
 
 
 def clears_with(state: State, consequence: Aspect, span: Span, rules: Edition) -> bool:
-    """Whether it goes as the present scene, game session or scenario ends."""
+    """Return whether a consequence clears as the present scene, game session or scenario ends."""
     needed, heals, now = remedy(state, consequence, rules), state.slot_of(consequence).clears_after, state.clock
     if needed == "time":
         return heals == span and (span != "session" or consequence.taken_at.session < now.session)
     if needed != "rest":
         return False
-    if span == "scenario" and _under(consequence, "condensed", rules):
+    if span == "scenario" and _follows_preset(consequence, "condensed", rules):
         return heals != "scene"
     return heals == span and getattr(consequence.treated, span) < getattr(now, span)
 
 
 def mends_untreated(state: State, consequence: Aspect, rules: Edition) -> bool:
-    """Whether the end of a scenario stands in for its treatment."""
+    """Return whether the end of a scenario counts as this consequence's treatment."""
     lasting = state.slot_of(consequence).clears_after != "scene"
-    return lasting and _under(consequence, "condensed", rules) and remedy(state, consequence, rules) == "treatment"
+    return (
+        lasting
+        and _follows_preset(consequence, "condensed", rules)
+        and remedy(state, consequence, rules) == "treatment"
+    )
 
 
 def frees_extreme(consequence: Aspect, size: MilestoneSize, rules: Edition) -> bool:
-    return size == "major" or (size == "significant" and _under(consequence, "condensed", rules))
+    """Return whether a milestone of this size frees the slot of an extreme consequence."""
+    return size == "major" or (size == "significant" and _follows_preset(consequence, "condensed", rules))
 
 
 def treatable(state: State, healer: Fighter) -> list[Aspect]:
-    """The untreated consequences that treatment can clear. Those of the healer's own side come first."""
+    """Return the untreated consequences that treatment can clear. Those of the healer's own side come first."""
     sides: dict[FighterId | None, Side] = {each.id: each.side for each in state.fighters.values()}
     wounds = (each for each in state.aspects.values() if each.slot and each.fighter in sides)
     found = [each for each in wounds if remedy(state, each) == "treatment"]
@@ -63,17 +69,18 @@ def treatable(state: State, healer: Fighter) -> list[Aspect]:
 
 
 def treatment_difficulty(state: State, consequence: Aspect, on_oneself: bool) -> int:
-    return TREATMENT[state.slot_of(consequence).clears_after or "scenario"] + SELF_TREATMENT * on_oneself
+    difficulty = TREATMENT[state.slot_of(consequence).clears_after or "scenario"]
+    return difficulty + SELF_TREATMENT if on_oneself else difficulty
 
 
 def healing_skill(state: State, healer: Fighter, consequence: Aspect | None) -> str:
-    """Only a suggestion: the table decides what can treat a wound."""
+    """Suggest a skill for treating a consequence. The group decides what can really treat it."""
     healing = ("Academics", *_HEALING) if state.preset == "condensed" else _HEALING
     return best_of(state, healer, _MENDING if consequence and consequence.slot == "armor" else healing)
 
 
 def healers(state: State, consequence: Aspect) -> list[Fighter]:
-    """The patient's own side, with the likeliest to succeed first."""
+    """Return who can treat a consequence: the patient's own side, with the likeliest to succeed first."""
     side = state.fighters[consequence.fighter].side if consequence.fighter else None
 
     def odds_against(healer: Fighter) -> int:
@@ -84,15 +91,16 @@ def healers(state: State, consequence: Aspect) -> list[Fighter]:
     return sorted(able, key=odds_against)
 
 
-def _wait(state: State, consequence: Aspect) -> str:
+def _wait_text(state: State, consequence: Aspect) -> str:
+    """Say how long a treated consequence takes to clear."""
     heals = state.slot_of(consequence).clears_after or "scenario"
-    if heals == "scene" or not _under(consequence, "condensed", LATEST):
-        return f"a whole {SPANS[heals]}"
-    return f"{'a whole game session, or ' * (heals == 'session')}the next major milestone"
+    if heals == "scene" or not _follows_preset(consequence, "condensed", LATEST):
+        return f"a whole {_SPAN_NAMES[heals]}"
+    return "a whole game session, or the next major milestone" if heals == "session" else "the next major milestone"
 
 
 def cure(state: State, consequence: Aspect) -> str:
-    """Its remedy, in a sentence."""
+    """Say in a sentence what it takes to clear a consequence."""
     match needed := remedy(state, consequence):
         case "repair":
             return (
@@ -105,14 +113,14 @@ def cure(state: State, consequence: Aspect) -> str:
         case "time":
             heals = state.slot_of(consequence).clears_after or "scenario"
             later = heals == "session" and not clears_with(state, consequence, heals, LATEST)
-            return f"Needs no treatment: it clears as the {'next ' * later}{SPANS[heals]} ends."
+            return f"Needs no treatment: it clears as the {'next ' if later else ''}{_SPAN_NAMES[heals]} ends."
         case "rest":
-            return f"Treated: it clears after {_wait(state, consequence)}."
+            return f"Treated: it clears after {_wait_text(state, consequence)}."
         case "treatment":
             by_another, alone = (treatment_difficulty(state, consequence, own) for own in (False, True))
             roll = f"Needs treatment against +{by_another} (+{alone} on oneself)"
             if mends_untreated(state, consequence, LATEST):
-                return f"{roll}, or by a major milestone. It then clears after {_wait(state, consequence)}."
-            return f"{roll}, then {_wait(state, consequence)}."
+                return f"{roll}, or by a major milestone. It then clears after {_wait_text(state, consequence)}."
+            return f"{roll}, then {_wait_text(state, consequence)}."
         case _:
             assert_never(needed)

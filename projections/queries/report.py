@@ -87,7 +87,10 @@ class StateReport(TypedDict):
 
 
 def state_at(lens: Lens, seq: int | None = None) -> StateReport:
-    """A past state also keeps the secrets of its own time, so that a later reveal does not change the answer."""
+    """Report the state now, or at `seq`.
+
+    A past state also keeps the secrets of its own time, so that a later reveal does not change the answer.
+    """
     view = lens.view
     if seq is not None:
         if not 0 <= seq <= view.moment.seq:

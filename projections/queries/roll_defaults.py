@@ -1,4 +1,4 @@
-"""What a roll starts from: the skill, weapon, harm and defender that fit it. Forms, odds and deciders all ask here.
+"""The defaults for a roll: the skill, weapon, harm and defender that fit it. Forms, odds and deciders all ask here.
 
 A skill of None means that nothing fits, and someone has to be asked. The fold remembers the answer as a habit.
 """
@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from events.ids import ContestId, FighterId
 from events.values import Harm
+from projections import habit_keys
 from projections.matchups import arsenal, weapon_of
 from projections.open_rolls import OpenAttack, OpenRoll, OpenTask
 from projections.queries.rolls import best_of, best_rated, spelled
@@ -25,62 +26,72 @@ class UsualAttack(Struct, frozen=True):
 
 
 def _on_sheet(fighter: Fighter, wanted: Sequence[str]) -> list[str]:
+    """Return those of these skills that are on the fighter's sheet, as it spells them."""
     known = set(map(folded, wanted))
     return [name for name in fighter.sheet.skills if folded(name) in known]
 
 
-def _invented(state: State, fighter: Fighter) -> list[str]:
+def _custom_skills(state: State, fighter: Fighter) -> list[str]:
     """Return the skills on their sheet whose use no book gives."""
     known = _on_sheet(fighter, (*skills.WELL_KNOWN, state.options.shield_skill))
     return [name for name in fighter.sheet.skills if name not in known]
 
 
 def uses_approaches(state: State, fighter: Fighter) -> bool:
-    """A sheet keeps what it has, whichever rules it is brought under."""
+    """Return whether a fighter rolls approaches. A sheet keeps what it has, whichever rules it is brought under."""
     if _on_sheet(fighter, skills.APPROACHES):
         return state.preset == "accelerated" or not _on_sheet(fighter, skills.CORE)
     return state.preset == "accelerated" and not _on_sheet(fighter, skills.CORE)
 
 
-def _by_the_book(state: State, fighter: Fighter, wanted: Sequence[str]) -> str:
+def _best_skill_or_approach(state: State, fighter: Fighter, wanted: Sequence[str]) -> str:
+    """Return the fighter's best of these skills, or their best approach if they use approaches."""
     return best_rated(fighter, skills.APPROACHES if uses_approaches(state, fighter) else wanted)
 
 
-def _to_attack(state: State, fighter: Fighter, wanted: Sequence[str]) -> str | None:
+def _best_attack_skill(state: State, fighter: Fighter, wanted: Sequence[str]) -> str | None:
     """Return the best of these, unless the sheet lacks them and has something else that may be meant."""
-    others = list(fighter.sheet.skills) if fighter.given_role == "hazard" else _invented(state, fighter)
+    others = list(fighter.sheet.skills) if fighter.given_role == "hazard" else _custom_skills(state, fighter)
     if not others or _on_sheet(fighter, (*wanted, *skills.APPROACHES)):
-        return _by_the_book(state, fighter, wanted)
+        return _best_skill_or_approach(state, fighter, wanted)
     return others[0] if len(fighter.sheet.skills) == 1 else None
 
 
 def attack_skill(state: State, fighter: Fighter, harm: Harm, weapon: str = "") -> str | None:
+    """Return the skill that a fighter usually attacks with, for this harm and weapon."""
     if harm == "mental":
-        return fighter.habits.get("mental attack") or _to_attack(state, fighter, skills.ATTACKS["mental"])
+        return fighter.habits.get(habit_keys.MENTAL_ATTACK) or _best_attack_skill(
+            state, fighter, skills.ATTACKS["mental"]
+        )
     armed, physical = weapon_of(state, fighter, weapon), skills.ATTACKS["physical"]
     if armed and armed[0].skill:
         return spelled(fighter, armed[0].skill)
-    if last := fighter.habits.get(f"with {armed[0].name if armed else ''}"):
+    if last := fighter.habits.get(habit_keys.attack_with(armed[0].name if armed else "")):
         return last
     if armed is None:
         # A sheet that lists no weapon may still mean one, as for guards who have only Shoot.
-        return _to_attack(state, fighter, ("Fight",) if arsenal(state, fighter) else physical)
+        return _best_attack_skill(state, fighter, ("Fight",) if arsenal(state, fighter) else physical)
     rated = _on_sheet(fighter, physical)
     if named := skill_by_name(armed[0].name):
         # A brawler's grenade may well be thrown with Fight or Athletics. No marksman's knife is swung with Shoot.
         doubtful = named == "Shoot" and rated and not _on_sheet(fighter, (named, *skills.APPROACHES))
-        return None if doubtful else _to_attack(state, fighter, (named,))
+        return None if doubtful else _best_attack_skill(state, fighter, (named,))
     only_pair = len(rated) == 1 and fighter.sheet.weapons == (armed[0],)
-    return _to_attack(state, fighter, physical) if only_pair or not rated or uses_approaches(state, fighter) else None
+    return (
+        _best_attack_skill(state, fighter, physical)
+        if only_pair or not rated or uses_approaches(state, fighter)
+        else None
+    )
 
 
 def _weapons(state: State, fighter: Fighter) -> list[str]:
     """Return what they can attack with, the likeliest first. Being unarmed is the empty name."""
     names = [*(each.name for each, _ in arsenal(state, fighter)), ""]
-    return sorted(names, key=lambda name: name != fighter.habits.get("weapon"))
+    return sorted(names, key=lambda name: name != fighter.habits.get(habit_keys.WEAPON))
 
 
 def weapon_for(state: State, fighter: Fighter, skill: str) -> str | None:
+    """Return the weapon that goes with an attack skill: "" for none, or None if they have to be asked."""
     weapons = _weapons(state, fighter)
     rolled = {name: attack_skill(state, fighter, "physical", name) for name in weapons if name}
     if fitting := [name for name, own in rolled.items() if own and folded(own) == folded(skill)]:
@@ -101,7 +112,7 @@ def harm_for(state: State, fighter: Fighter, skill: str) -> Harm | None:
     physical = (attack_skill(state, fighter, "physical", name) for name in _weapons(state, fighter))
     if any(each and folded(each) == sought for each in physical):
         return "physical"
-    return "mental" if folded(fighter.habits.get("mental attack", "")) == sought else None
+    return "mental" if folded(fighter.habits.get(habit_keys.MENTAL_ATTACK, "")) == sought else None
 
 
 def usual_attack(
@@ -116,9 +127,12 @@ def usual_attack(
 
 
 def overcome_skill(state: State, fighter: Fighter, moving: bool) -> str | None:
-    """Hardly anything is overcome by Fight or Shoot, so it is the best of the rest. None if there is no other."""
+    """Return the default skill for an overcome, or None if the sheet has only attack skills.
+
+    Hardly anything is overcome by Fight or Shoot, so it is the best of the rest.
+    """
     if moving:
-        return _by_the_book(state, fighter, ("Athletics",))
+        return _best_skill_or_approach(state, fighter, ("Athletics",))
     rest = sorted(set(fighter.sheet.skills).difference(_on_sheet(fighter, skills.ATTACKS["physical"])))
     return best_rated(fighter, rest) if rest else None
 
@@ -126,8 +140,8 @@ def overcome_skill(state: State, fighter: Fighter, moving: bool) -> str | None:
 def leg_skill(state: State, fighter: Fighter, contest: ContestId) -> str | None:
     """Return what they last rolled in this contest, or else what someone on their side did, if they have that too."""
     side = (each for each in state.fighters.values() if each.side == fighter.side)
-    shared = _on_sheet(fighter, [each.habits.get(f"contest {contest}", "") for each in side])
-    return fighter.habits.get(f"contest {contest}") or (best_rated(fighter, shared) if shared else None)
+    shared = _on_sheet(fighter, [each.habits.get(habit_keys.in_contest(contest), "") for each in side])
+    return fighter.habits.get(habit_keys.in_contest(contest)) or (best_rated(fighter, shared) if shared else None)
 
 
 def usual_defender(
@@ -144,30 +158,31 @@ def usual_defender(
 
 
 def defense_skill(state: State, defender: Fighter, target: Fighter, harm: Harm, against: str = "") -> str:
-    """Against an attack on `target` that is made with the skill `against`."""
+    """Return the default skill for defending `target` from an attack that is made with the skill `against`."""
     if defender.id in target.crew and harm == "physical":
-        return _by_the_book(state, defender, skills.STEERING)
-    last = defender.habits.get(f"own {harm} defense")
+        return _best_skill_or_approach(state, defender, skills.STEERING)
+    last = defender.habits.get(habit_keys.own_defense(harm))
     if last and not (folded(last) == "fight" and folded(against) == "shoot"):  # no fist parries a bullet
         return last
-    return _by_the_book(state, defender, skills.DEFENSES[harm])
+    return _best_skill_or_approach(state, defender, skills.DEFENSES[harm])
 
 
 def opposing_skill(
     state: State, defender: Fighter, target: Fighter, against: str, contest: ContestId | None = None
 ) -> str | None:
-    """Against an overcome or an advantage that is made with the skill `against`."""
-    if contest and (last := defender.habits.get(f"contest {contest}")):
+    """Return the default skill for opposing an overcome or an advantage that is made with the skill `against`."""
+    if contest and (last := defender.habits.get(habit_keys.in_contest(contest))):
         return last
     if defender.id in target.crew:
-        return _by_the_book(state, defender, skills.STEERING)
+        return _best_skill_or_approach(state, defender, skills.STEERING)
     wanted = skills.opposed_by(against)
     if wanted or uses_approaches(state, defender):
-        return _by_the_book(state, defender, wanted)
+        return _best_skill_or_approach(state, defender, wanted)
     return next(iter(_on_sheet(defender, (against,))), None)
 
 
 def usual_defense(state: State, roll: OpenAttack | OpenTask, defender: Fighter) -> str | None:
+    """Return the default skill for defending against an open roll."""
     target, against = state.fighter(roll.target) or defender, roll.action.skill if roll.action else ""
     if isinstance(roll, OpenAttack):
         return defense_skill(state, defender, target, roll.harm, against)
@@ -175,13 +190,13 @@ def usual_defense(state: State, roll: OpenAttack | OpenTask, defender: Fighter) 
 
 
 def last_defense(state: State, roll: OpenAttack | OpenTask, defender: Fighter) -> str:
-    """The usual defense before version 3 of the rules: their last against any attack, whomever it was for."""
+    """Return the default defense before version 3 of the rules: their last against any attack, whomever it was for."""
     harm = roll.harm if isinstance(roll, OpenAttack) else "physical"
-    return defender.habits.get(f"last {harm} defense") or best_of(state, defender, skills.DEFENSES[harm])
+    return defender.habits.get(habit_keys.any_defense(harm)) or best_of(state, defender, skills.DEFENSES[harm])
 
 
 def mover(state: State, roll: OpenRoll) -> FighterId | None:
-    """Whom an open roll is waiting for."""
+    """Return the fighter whom an open roll is waiting for."""
     if roll.stage == "defend" and (target := state.fighter(roll.target)):
         return usual_defender(state, target, roll.by).id
     return roll.by if roll.stage == "resolve" else roll.target

@@ -13,7 +13,7 @@ from rules.dice import FULL_DEFENSE
 
 
 def spelled(fighter: Fighter, skill: str) -> str:
-    """As the sheet or the rule book spells it."""
+    """Return a skill's name as the sheet or the rule book spells it."""
     if skill in fighter.sheet.skills or skill in skills.CORE or skill in skills.APPROACHES:
         return skill
     wanted, known = skills.folded(skill), (*fighter.sheet.skills, *skills.CORE, *skills.APPROACHES)
@@ -21,12 +21,12 @@ def spelled(fighter: Fighter, skill: str) -> str:
 
 
 def ratings(fighter: Fighter) -> dict[str, int]:
-    """Their skills as they count now, with a mob's teamwork."""
+    """Return a fighter's skills as they count now, with a mob's teamwork."""
     return {name: skills.with_teamwork(rating, fighter.members) for name, rating in fighter.sheet.skills.items()}
 
 
 def standing_modifiers(fighter: Fighter, skill: str, role: Role, is_action: bool = True) -> list[Modifier]:
-    """What a fighter adds to a roll without being asked."""
+    """Return the modifiers that a fighter adds to a roll without being asked."""
     rating = skills.rating(fighter.sheet.skills, skill)
     found = [Modifier("skill", rating, skill)]
     if fighter.members and (teamwork := skills.with_teamwork(rating, fighter.members) - rating):
@@ -39,26 +39,28 @@ def standing_modifiers(fighter: Fighter, skill: str, role: Role, is_action: bool
 
 
 def undone_like(undone_rolls: Sequence[Action], do: str, fighter: FighterId) -> Action | None:
-    """The action just taken back whose dice would serve this one."""
+    """Return the latest undone roll of this command and fighter, whose dice a new one would use again."""
     like = (old for old in reversed(undone_rolls) if old.command.do == do)
     return next((old for old in like if (used := dice_of(old)) and used[0] == fighter), None)
 
 
 def is_stranded(state: State, roll: OpenRoll) -> bool:
-    """Whether its next step needs a target who is out of the fight, so that it can only be cancelled."""
+    """Return whether a roll's next step needs a target who is out of the fight, so that it can only be cancelled."""
     target = state.fighter(roll.target)
     needed = not (isinstance(roll, OpenTask) and roll.stage == "resolve")
     return bool(needed and target and state.fight and not target.active)
 
 
 def is_plain(roll: OpenRoll) -> bool:
+    """Return whether it is a plain roll, which has no opposition."""
     return isinstance(roll, OpenTask) and roll.task.plain
 
 
 def best_rated(fighter: Fighter, wanted: Sequence[str]) -> str:
-    """As the sheet spells it."""
+    """Return whichever of these skills the fighter rates highest, as the sheet spells it."""
     return spelled(fighter, max(wanted, key=lambda name: skills.rating(fighter.sheet.skills, name)))
 
 
 def best_of(state: State, fighter: Fighter, likely: Sequence[str]) -> str:
+    """Return the fighter's best of these skills, or their best approach in Accelerated."""
     return best_rated(fighter, skills.APPROACHES if state.preset == "accelerated" else likely)

@@ -1,4 +1,4 @@
-"""A fighter's sheet as a whole: what it gives, and what it may not hold."""
+"""Queries about the roster: a fighter as a `join` command, the gear that is legal, and finding fighters and foes."""
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -20,7 +20,7 @@ def notes_of(fighter: Fighter) -> str:
 
 
 def as_join(state: State, fighter: Fighter) -> Join:
-    """The command that would make this fighter as they are now."""
+    """Return the command that would make this fighter as they are now."""
     sheet, aspects = fighter.sheet, [each for each in state.aspects_on(fighter.id) if each.sort == "character"]
     return Join(
         fighter.name,
@@ -49,13 +49,15 @@ def as_join(state: State, fighter: Fighter) -> Join:
 
 
 class GearFault(Struct, frozen=True):
+    """One way in which a sheet's gear breaks the rules."""
+
     field: str
     refusal: str
-    mended: str  # what taking it out did
+    mended: str  # says what was changed to make it legal
 
 
 def lawful_gear(join: Join, may_gain_shield: bool) -> tuple[Join, list[GearFault]]:
-    """The sheet with its gear cut down to what the rules allow, and each fault that it had."""
+    """Return the sheet with its gear cut down to what the rules allow, and each fault that it had."""
     faults, weapons, armor = [], list(join.weapons), join.armor
     for index, weapon in enumerate(weapons):
         if weapon.piercing > max(weapon.rating, 0):
@@ -93,12 +95,13 @@ def is_hidden_foe(state: State, fighter: FighterId) -> bool:
 
 
 def namesake(state: State, name: str) -> Fighter | None:
+    """Return the fighter on the roster who has this name, in any letter case."""
     wanted = folded(name)
     return next((each for each in state.fighters.values() if folded(each.name) == wanted), None)
 
 
 def returning(state: State, join: Join) -> Fighter | None:
-    """The named fighter on the roster whom this would bring back, and not be another of."""
+    """Return the named fighter on the roster whom this `join` would bring back, or None if it makes a new one."""
     known, fight = namesake(state, join.name), state.fight
     if known is None or known.nameless or join.mob or known.side != join.side:
         return None
@@ -107,12 +110,13 @@ def returning(state: State, join: Join) -> Fighter | None:
 
 
 def mergeable(state: State, mob: Fighter) -> list[Fighter]:
+    """Return the mobs that this one can merge with."""
     others = (each for each in state.lineup if each.active and each.nameless and each.id != mob.id)
     return [each for each in others if (each.side, each.quality) == (mob.side, mob.quality)]
 
 
 def usual_party(state: State) -> list[Fighter]:
-    """Who comes into an encounter unless it says otherwise."""
+    """Return the fighters who enter an encounter unless it says otherwise."""
     return [each for each in state.fighters.values() if each.side == "players" and not each.wiped_out]
 
 
@@ -127,6 +131,7 @@ def base_name(fighter: Fighter) -> str:
 
 
 def unhurt(state: State, fighter: Fighter) -> Join:
+    """Return the command that would make a fresh copy of this fighter: unhurt, unnumbered and with no crew."""
     join = as_join(state, fighter)
     mob = Mob(max(1, join.mob.size), join.mob.quality) if join.mob else None
     return replace(join, name=base_name(fighter), mob=mob, consequences={}, marked={}, fate_points=None, crew=())

@@ -28,7 +28,7 @@ _BREAKTHROUGH = (_CHOICE, _RAISE, _CONCEPT, "If the GM agrees, gain a point of r
 
 
 def milestone_sizes(preset: Preset) -> dict[MilestoneSize, str]:
-    """Those that differ under it, and when each is due."""
+    """Return the sizes of milestone that a preset tells apart, and when each is due."""
     minor = "An evening or a piece of the story ends."
     if preset == "condensed":
         return {"minor": minor, "major": "A story arc ends: a breakthrough."}
@@ -36,14 +36,17 @@ def milestone_sizes(preset: Preset) -> dict[MilestoneSize, str]:
 
 
 def earned(size: MilestoneSize, preset: Preset) -> list[str]:
-    """By each player character. Condensed has only two sizes."""
+    """Return what each player character earns at a milestone. Condensed has only two sizes."""
     skill, skills = ("approach", "approaches") if preset == "accelerated" else ("skill", "skills")
     lines = _BREAKTHROUGH if preset == "condensed" and size != "minor" else _EARNED[size]
     return [each.format(skill=skill, skills=skills) for each in lines]
 
 
 def _last_fought(view: CampaignView) -> datetime | None:
-    """In this game session. Closing last week's fight, or treating its wounds, is no fighting."""
+    """Return when there was last fighting in this game session.
+
+    Closing last week's fight, or treating its wounds, does not count.
+    """
     inside = view.state.fight is not None
     for step in story.backwards(view.moment.step):
         command = step.action.command
@@ -56,6 +59,6 @@ def _last_fought(view: CampaignView) -> datetime | None:
 
 
 def is_another_day(view: CampaignView, now: datetime) -> bool:
-    """Than that of the last fight, in this machine's time zone."""
+    """Return whether `now` is on a later day than the session's last fighting, in this machine's time zone."""
     then = _last_fought(view)
     return then is not None and now - then >= _A_NIGHT and then.astimezone().date() != now.astimezone().date()

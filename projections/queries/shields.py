@@ -5,11 +5,12 @@ from rules import shields
 
 
 def quick_box(state: State, fighter: Fighter) -> int | None:
+    """Return the box that a quick recharge would clear, if any."""
     return shields.next_to_clear(*shield_reach(state, fighter))
 
 
 def recharge_blocker(state: State, fighter: Fighter, supplemental: bool) -> str | None:
-    """Why this fighter cannot recharge now, if anything stops them."""
+    """Return why this fighter cannot recharge now, or None if they can."""
     name, weight = fighter.name, fighter.sheet.shield
     if weight is None or "shield" not in fighter.tracks:
         return f"{name} has no working shield."
@@ -31,13 +32,13 @@ def recharge_blocker(state: State, fighter: Fighter, supplemental: bool) -> str 
 
 
 def shield_reach(state: State, fighter: Fighter) -> tuple[frozenset[int], int, bool]:
-    """What `rules.shields` needs to say which boxes clear."""
+    """Return the arguments that `rules.shields` needs to say which boxes clear."""
     marked, weight = fighter.tracks["shield"].marked, fighter.sheet.shield or "light"
     return marked, shields.REACH[weight], state.options.recharge_reach == "any_lower"
 
 
 def recovery_blocker(state: State, fighter: Fighter) -> str | None:
-    """Why this fighter's armor cannot recover now, if anything stops it."""
+    """Return why this fighter's armor cannot recover now, or None if it can."""
     if not fighter.sheet.armor or fighter.sheet.armor.weight != "heavy":
         return f"Only heavy armor recovers in a fight, and {fighter.name} wears none."
     if "armor" not in state.consequences(fighter.id):

@@ -14,7 +14,7 @@ _PER = {"exchange": "an exchange", "encounter": "an encounter", "session": "a ga
 
 
 def stunts_named(fighter: Fighter, names: Iterable[str], field: str = "stunts") -> list[Stunt]:
-    """Each counts once, however often it is named."""
+    """Return the fighter's stunts with these names. Each counts once, however often it is named."""
     known = {folded(stunt.name): stunt for stunt in fighter.sheet.stunts} if names else {}
     for name in names:
         if folded(name) not in known:
@@ -24,7 +24,7 @@ def stunts_named(fighter: Fighter, names: Iterable[str], field: str = "stunts") 
 
 
 def uses_left(state: State, fighter: Fighter, stunt: Stunt) -> int | None:
-    """None if they are not counted."""
+    """Return how many uses a stunt has left in this period, or None if they are not counted."""
     if stunt.uses is None or stunt.per is None:
         return None
     used = fighter.stunts_used.get(stunt.name)
@@ -32,7 +32,7 @@ def uses_left(state: State, fighter: Fighter, stunt: Stunt) -> int | None:
 
 
 def stunt_blocker(state: State, fighter: Fighter, stunt: Stunt) -> str | None:
-    """Why this fighter cannot use it now, if anything stops them."""
+    """Return why this fighter cannot use the stunt now, or None if they can."""
     if uses_left(state, fighter, stunt) == 0:
         return f"{stunt.name} is used up: it works {limit_of(stunt)}."
     if stunt.cost > max(purses(state, fighter).values()):
@@ -41,12 +41,13 @@ def stunt_blocker(state: State, fighter: Fighter, stunt: Stunt) -> str | None:
 
 
 def limit_of(stunt: Stunt) -> str:
+    """Say how often a stunt can be used, such as “once an exchange”."""
     times = {1: "once", 2: "twice"}.get(stunt.uses or 0, f"{stunt.uses} times")
     return f"{times} {_PER[stunt.per]}" if stunt.per else ""
 
 
 def effects(stunt: Stunt) -> list[str]:
-    """What ticking it does, each in a word or three."""
+    """Return a short phrase for each of a stunt's bonus, damage and cost."""
     numbers = (
         (stunt.bonus, signed(stunt.bonus)),
         (stunt.damage, f"{signed(stunt.damage)} damage"),
@@ -57,13 +58,14 @@ def effects(stunt: Stunt) -> list[str]:
 
 def stunt_label(state: State, fighter: Fighter, stunt: Stunt) -> str:
     left = uses_left(state, fighter, stunt)
-    parts = ", ".join([*effects(stunt), *[f"{left} of {stunt.uses} left"] * (left is not None)])
+    uses = [] if left is None else [f"{left} of {stunt.uses} left"]
+    parts = ", ".join([*effects(stunt), *uses])
     return f"{stunt.name} {parts}" if stunt.bonus or not parts else f"{stunt.name}: {parts}"
 
 
 def purposes(stunt: Stunt) -> str:
-    """Such as “to attack or defend”, if it says."""
-    return f"to {' or '.join(stunt.actions).replace('_', ' an ')}" * bool(stunt.actions)
+    """Say which actions a stunt is for, such as “to attack or defend”, or nothing if it names none."""
+    return f"to {' or '.join(stunt.actions).replace('_', ' an ')}" if stunt.actions else ""
 
 
 def needs_no_roll(stunt: Stunt) -> bool:
@@ -71,8 +73,8 @@ def needs_no_roll(stunt: Stunt) -> bool:
 
 
 def fit(stunt: Stunt, action: str, skill: str | None) -> int:
-    """Above 0 if it says that it suits this roll, and below if it says that it does not."""
-    says = [action in stunt.actions] * bool(stunt.actions)
+    """Score a stunt for a roll: above 0 if it says that it suits the roll, and below if it says that it does not."""
+    says = [action in stunt.actions] if stunt.actions else []
     if stunt.skill and skill:
         says.append(folded(stunt.skill) == folded(skill))
     if not stunt.bonus and not stunt.actions:
@@ -81,6 +83,6 @@ def fit(stunt: Stunt, action: str, skill: str | None) -> int:
 
 
 def offered(state: State, fighter: Fighter, action: str, skill: str | None) -> list[Stunt]:
-    """Those that can be ticked now, with those that fit first."""
+    """Return the stunts that can be used now, with those that suit the roll first."""
     usable = (each for each in fighter.sheet.stunts if not stunt_blocker(state, fighter, each))
     return sorted(usable, key=lambda each: -fit(each, action, skill))

@@ -1,15 +1,15 @@
-"""What a task allows."""
+"""Whether an open task can succeed at a cost."""
 
 from projections.open_rolls import OpenRoll, OpenTask
 
 
 def may_cost(roll: OpenRoll) -> bool:
-    """Whether it has failed, and could succeed at a cost."""
+    """Return whether a task has failed, and could succeed at a cost."""
     return _takes_costs(roll) and isinstance(roll, OpenTask) and (roll.shifts or 0) < 0
 
 
 def has_minor_cost(roll: OpenRoll) -> bool:
-    """Whether it has succeeded, at the cost that comes with a tie."""
+    """Return whether a task has succeeded at the minor cost that comes with a tie."""
     return _takes_costs(roll) and isinstance(roll, OpenTask) and roll.task.task == "overcome" and roll.shifts == 0
 
 

@@ -6,12 +6,12 @@ from rules.editions import LATEST, Edition
 
 
 def turn_takers(state: State) -> list[Fighter]:
-    """Those still standing, in order."""
+    """Return the fighters who are still standing and take turns, in order."""
     return [each for each in state.lineup if each.active and each.given_role != "object"]
 
 
 def still_to_go(state: State, rules: Edition = LATEST) -> list[Fighter]:
-    """Who can be next in this exchange."""
+    """Return the fighters who can be next in this exchange."""
     fight = state.fight
     turn = fight.turn if fight else None
     if fight and turn in fight.order and fight.options.turn_order == "skill" and not rules.everyone_gets_one_turn:
@@ -21,19 +21,19 @@ def still_to_go(state: State, rules: Edition = LATEST) -> list[Fighter]:
 
 
 def next_up(state: State) -> list[Fighter]:
-    """Who can be picked to go next: anyone standing, once all have gone."""
+    """Return the fighters who can be picked to go next: anyone standing, once all have gone."""
     return still_to_go(state) or turn_takers(state)
 
 
 def nobody_has_gone(state: State) -> bool:
-    """In the whole fight, of two or more."""
+    """Return whether nobody has yet acted or had a turn, in a fight of two or more."""
     fight = state.fight
     first = fight is not None and fight.exchange == 1 and any(each.id == fight.turn for each in turn_takers(state))
     return first and bool(still_to_go(state)) and not any(each.acted or each.had_turn for each in state.lineup)
 
 
 def beaten(state: State) -> list[Side]:
-    """The sides with nobody left standing, once both have been in the fight. Hazards and objects do not count."""
+    """Return the sides with nobody standing, once both have been in the fight. Hazards and objects do not count."""
     fighters = [each for each in state.lineup if each.combatant]
     sides = {each.side for each in fighters}
     return sorted(sides.difference(each.side for each in fighters if each.active)) if len(sides) == 2 else []

@@ -1,4 +1,4 @@
-"""What differs between two sheets, each in a few words."""
+"""Describing the differences between two character sheets, each in a few words."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
@@ -13,16 +13,16 @@ from rules.stress import STANDARD_TRACKS
 
 Named = TypeVar("Named", Stunt, Weapon)
 
-_MOST = 12
+_MAX_PHRASES = 12
 
 
 def differences(old: Sheet | Join, new: Sheet | Join) -> str:
-    found = list(_each(old, new))
-    more = [f"and {len(found) - _MOST} more"] * (len(found) > _MOST)
-    return "; ".join([*found[:_MOST], *more])
+    found = list(_phrases(old, new))
+    more = [f"and {len(found) - _MAX_PHRASES} more"] if len(found) > _MAX_PHRASES else []
+    return "; ".join([*found[:_MAX_PHRASES], *more])
 
 
-def _each(old: Sheet | Join, new: Sheet | Join) -> Iterator[str]:
+def _phrases(old: Sheet | Join, new: Sheet | Join) -> Iterator[str]:
     for name in sorted(old.skills | new.skills):
         was, now = old.skills.get(name), new.skills.get(name)
         if now is None:
@@ -32,8 +32,8 @@ def _each(old: Sheet | Join, new: Sheet | Join) -> Iterator[str]:
     if isinstance(old, Join) and isinstance(new, Join):
         yield from (f"no more {quoted(each)}" for each in old.aspects if each not in new.aspects)
         yield from (f"new aspect {quoted(each)}" for each in new.aspects if each not in old.aspects)
-    yield from _things("stunt", old.stunts, new.stunts, _stunt)
-    yield from _things("weapon", old.weapons, new.weapons, weapon_text)
+    yield from _item_changes("stunt", old.stunts, new.stunts, _stunt)
+    yield from _item_changes("weapon", old.weapons, new.weapons, weapon_text)
     yield from _changed("armor", armor_text(old.armor), armor_text(new.armor))
     yield from _changed("shield", old.shield, new.shield)
     yield from _changed("refresh", old.refresh or None, new.refresh or None)
@@ -53,15 +53,16 @@ def _changed(what: str, was: object, now: object, absent: str = "none") -> Itera
         yield f"{what} from {absent if was is None else was} to {absent if now is None else now}"
 
 
-def _things(noun: str, old: Iterable[Named], new: Iterable[Named], text: Callable[[Named], str]) -> Iterator[str]:
-    had, has = ({each.name: each for each in things} for things in (old, new))
+def _item_changes(noun: str, old: Iterable[Named], new: Iterable[Named], text: Callable[[Named], str]) -> Iterator[str]:
+    """Yield a phrase for each stunt or weapon that was removed, added or changed."""
+    had, has = ({each.name: each for each in items} for items in (old, new))
     yield from (f"no more {name}" for name in had if name not in has)
-    for name, thing in has.items():
+    for name, item in has.items():
         if name not in had:
-            yield f"new {noun} {name} ({text(thing)})"
-        elif text(thing) != text(had[name]):
-            yield f"{name} from {text(had[name])} to {text(thing)}"
-        elif thing != had[name]:
+            yield f"new {noun} {name} ({text(item)})"
+        elif text(item) != text(had[name]):
+            yield f"{name} from {text(had[name])} to {text(item)}"
+        elif item != had[name]:
             yield f"new wording for {name}"
 
 
@@ -70,18 +71,16 @@ def _stunt(stunt: Stunt) -> str:
 
 
 def weapon_text(weapon: Weapon) -> str:
-    return (
-        f"rating {weapon.rating}"
-        + f", {weapon.piercing} piercing" * bool(weapon.piercing)
-        + f" with {weapon.skill}" * bool(weapon.skill)
-    )
+    piercing = f", {weapon.piercing} piercing" if weapon.piercing else ""
+    skill = f" with {weapon.skill}" if weapon.skill else ""
+    return f"rating {weapon.rating}{piercing}{skill}"
 
 
 def armor_text(armor: Armor | None) -> str | None:
     if armor is None:
         return None
     said = " ".join(str(each) for each in (armor.weight, armor.rating) if each) or "0"
-    return said + f" ({armor.hardened} hardened)" * bool(armor.hardened)
+    return f"{said} ({armor.hardened} hardened)" if armor.hardened else said
 
 
 def _slot(slot: str | Condition) -> str:

@@ -1,4 +1,4 @@
-"""A line that cannot be put into words is logged and shown plainly, so that it takes no page down."""
+"""A fallback for a line that cannot be worded: the error is logged and a stock line shown, so that no page fails."""
 
 import logging
 from collections.abc import Callable
@@ -9,26 +9,26 @@ from projections.history.not_loaded import NotLoaded
 
 P = ParamSpec("P")
 T = TypeVar("T")
-Plain = TypeVar("Plain")
+F = TypeVar("F")
 
 PLAIN_LINE = "Something happened here that cannot be put into words."
 
 log = logging.getLogger(__name__)
 
 
-def or_else(plain: Plain) -> Callable[[Callable[P, T]], Callable[P, T | Plain]]:
-    """Decorate a function that words something, so that it logs any fault and returns `plain`."""
+def or_else(fallback: F) -> Callable[[Callable[P, T]], Callable[P, T | F]]:
+    """Decorate a function that words something, so that it logs any exception and returns `fallback` instead."""
 
-    def decorate(word: Callable[P, T]) -> Callable[P, T | Plain]:
-        @wraps(word)
-        def guarded(*arguments: P.args, **named: P.kwargs) -> T | Plain:
+    def decorate(function: Callable[P, T]) -> Callable[P, T | F]:
+        @wraps(function)
+        def guarded(*arguments: P.args, **keywords: P.kwargs) -> T | F:
             try:
-                return word(*arguments, **named)
+                return function(*arguments, **keywords)
             except NotLoaded:
                 raise
             except Exception:
                 log.exception("A line could not be put into words, and is shown plainly.")
-                return plain
+                return fallback
 
         return guarded
 

@@ -1,4 +1,4 @@
-"""A whole roll in one line, from its steps as a seat sees them."""
+"""Summarizing a whole roll in one line, from its actions as a seat sees them."""
 
 from collections.abc import Sequence
 
@@ -27,11 +27,11 @@ from projections.words import boxes, counted, listed, quoted
 from rules.options import Stress
 from rules.skills import signed
 
-_TASKS_END = (RollResolved, LegScored, RollEnded, ConsequenceTaken, StressMarked, AspectRemoved, ShieldRecharged)
+_TASK_RESULTS = (RollResolved, LegScored, RollEnded, ConsequenceTaken, StressMarked, AspectRemoved, ShieldRecharged)
 
 
-class Thrown(Struct, frozen=True):
-    """One side's dice, and what they came to in the end."""
+class RollSide(Struct, frozen=True):
+    """One side of a roll: its dice and its final total."""
 
     dice: Dice | None  # None for a difficulty
     total: int
@@ -40,12 +40,12 @@ class Thrown(Struct, frozen=True):
 
 class Headline(Struct, frozen=True):
     text: str
-    sides: tuple[Thrown, ...]
+    sides: tuple[RollSide, ...]
 
 
 @or_else(None)
 def headline(lens: Lens, actions: Sequence[Action]) -> Headline | None:
-    """None unless these begin with the opening of a roll."""
+    """Return the headline for a roll's actions, or None unless the first visible one opens a roll."""
     steps = [seen for action in actions if (seen := lens.action(action))]
     opened = (
         [each for each in steps[0].events if isinstance(each, AttackDeclared | HitDeclared | TaskBegun)]
@@ -56,37 +56,40 @@ def headline(lens: Lens, actions: Sequence[Action]) -> Headline | None:
         return None
     events = [event for step in steps for event in step.events]
     if isinstance(opened[0], TaskBegun):
-        ends = (each for each in events if isinstance(each, _TASKS_END))
+        ends = (each for each in events if isinstance(each, _TASK_RESULTS))
         text = tell(teller_of(lens, replace(steps[0], events=(opened[0], *ends))))
     else:
         teller = teller_of(lens, steps[0])
-        blows = [_Blow(each, steps, teller.stress()) for each in opened if not isinstance(each, TaskBegun)]
-        text = capital(teller.agreeing(_one(teller, blows[0]) if len(blows) == 1 else _several(teller, blows)))
+        attacks = [_AttackResult(each, steps, teller.stress()) for each in opened if not isinstance(each, TaskBegun)]
+        text = capital(
+            teller.agreeing(_one_target(teller, attacks[0]) if len(attacks) == 1 else _several_targets(teller, attacks))
+        )
     plain = isinstance(opened[0], TaskBegun) and opened[0].plain
-    sides = [_thrown(events, "action"), None if plain or opened[1:] else _thrown(events, "defense")]
+    sides = [_roll_side(events, "action"), None if plain or opened[1:] else _roll_side(events, "defense")]
     return Headline(text, tuple(each for each in sides if each))
 
 
-def _thrown(events: Sequence[StoryEvent], role: Role) -> Thrown | None:
-    dice, rest, skill, other, invoked = None, None, "", 0, 0
+def _roll_side(events: Sequence[StoryEvent], role: Role) -> RollSide | None:
+    """Return the acting or the defending side of a roll, or None if it has neither dice nor a difficulty."""
+    dice, bonus, skill, other, invoked = None, None, "", 0, 0
     for event in events:
         if isinstance(event, RollMade) and event.role == role:
-            dice, rest, skill = event.dice, event.bonus, event.skill
+            dice, bonus, skill = event.dice, event.bonus, event.skill
         elif isinstance(event, AspectInvoked) and event.role == role:
             dice, invoked = event.dice or dice, invoked + event.bonus
         elif isinstance(event, ModifiersApplied) and event.role == role and skill:
             rating = sum(each.value for each in event.modifiers if each.source in ("skill", "mob"))
-            skill, other = f"{skill} {signed(rating)}", (rest or 0) - rating
+            skill, other = f"{skill} {signed(rating)}", (bonus or 0) - rating
         elif isinstance(event, DifficultySet) and role == "defense":
-            rest = event.difficulty
-    if rest is None:
+            bonus = event.difficulty
+    if bonus is None:
         return None
     added = (f"{name} {signed(value)}" for name, value in (("other", other), ("invoked", invoked)) if value and skill)
-    return Thrown(dice, rest + invoked + (dice.total if dice else 0), ", ".join([skill, *added]))
+    return RollSide(dice, bonus + invoked + (dice.total if dice else 0), ", ".join([skill, *added]))
 
 
-class _Blow:
-    """What became of an attack against one target."""
+class _AttackResult:
+    """The result of an attack or a direct hit on one target, gathered from the roll's events."""
 
     def __init__(self, opening: AttackDeclared | HitDeclared, steps: Sequence[Seen], stress: Stress) -> None:
         self.stress = stress
@@ -94,7 +97,7 @@ class _Blow:
         self.shifts: int | None = None
         self.damage: int | None = None
         self.cancelled = self.out = self.boosted = False
-        self.aftermath: list[str] = []
+        self.effects: list[str] = []
         for step in steps:
             if any(isinstance(each, RollEvent) and each.roll == opening.roll for each in step.events):
                 for event in step.events:
@@ -113,40 +116,40 @@ class _Blow:
             case StatusChanged():
                 self.out = True
             case ConsequenceTaken():
-                self.aftermath.append(quoted(event.text))
+                self.effects.append(quoted(event.text))
             case MobChanged():
-                self.aftermath.append(f"{-event.delta} down")
+                self.effects.append(f"{-event.delta} down")
             case BoostsChanged() if event.delta > 0:
                 self.boosted = True
             case StressMarked() | ShieldMarked():
                 track = "" if event.effect.track == "physical" else f"{event.effect.track} "
                 count = counted(len(event.boxes), f"{track}box", f"{track}boxes")
-                self.aftermath.append(count if self.stress == "points" else track + boxes(event.boxes))
+                self.effects.append(count if self.stress == "points" else track + boxes(event.boxes))
 
 
-def _one(teller: Teller, blow: _Blow) -> str:
-    by, target = teller.name(blow.by), teller.name(blow.target)
-    aftermath = f": {listed(blow.aftermath)}." if blow.aftermath else "."
-    if blow.cancelled:
-        return f"A hit on {target} is cancelled." if blow.direct else f"{by}’s attack on {target} is cancelled."
-    if blow.direct:
-        hit = f"{blow.damage} damage" + f" from {by}" * bool(blow.by)
-        return f"{target} is taken out by {hit}." if blow.out else f"{target} takes {hit}{aftermath}"
-    if blow.shifts is not None and blow.shifts < 0:
-        return f"{by} misses {target} by {-blow.shifts}."
-    if blow.damage is None:
+def _one_target(teller: Teller, attack: _AttackResult) -> str:
+    by, target = teller.name(attack.by), teller.name(attack.target)
+    effects = f": {listed(attack.effects)}." if attack.effects else "."
+    if attack.cancelled:
+        return f"A hit on {target} is cancelled." if attack.direct else f"{by}’s attack on {target} is cancelled."
+    if attack.direct:
+        hit = f"{attack.damage} damage" + (f" from {by}" if attack.by else "")
+        return f"{target} is taken out by {hit}." if attack.out else f"{target} takes {hit}{effects}"
+    if attack.shifts is not None and attack.shifts < 0:
+        return f"{by} misses {target} by {-attack.shifts}."
+    if attack.damage is None:
         return f"{by} attacks {target}."
-    if blow.out:
-        return f"{by} takes out {target} with {blow.damage}."
-    if not blow.damage:
-        return f"{by} hits {target} for {'a boost, and ' * blow.boosted}no damage."
-    return f"{by} hits {target} for {blow.damage}{aftermath}"
+    if attack.out:
+        return f"{by} takes out {target} with {attack.damage}."
+    if not attack.damage:
+        return f"{by} hits {target} for {'a boost, and ' if attack.boosted else ''}no damage."
+    return f"{by} hits {target} for {attack.damage}{effects}"
 
 
-def _several(teller: Teller, blows: Sequence[_Blow]) -> str:
-    def result(blow: _Blow) -> str:
-        missed = blow.shifts is not None and blow.shifts < 0
-        said = "cancelled" if blow.cancelled else "out" if blow.out else "a miss" if missed else blow.damage
-        return teller.name(blow.target) + f" ({said})" * (said is not None)
+def _several_targets(teller: Teller, attacks: Sequence[_AttackResult]) -> str:
+    def result(attack: _AttackResult) -> str:
+        missed = attack.shifts is not None and attack.shifts < 0
+        said = "cancelled" if attack.cancelled else "out" if attack.out else "a miss" if missed else attack.damage
+        return teller.name(attack.target) + ("" if said is None else f" ({said})")
 
-    return f"{teller.name(blows[0].by)} attacks {listed(map(result, blows))}."
+    return f"{teller.name(attacks[0].by)} attacks {listed(map(result, attacks))}."

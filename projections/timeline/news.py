@@ -1,4 +1,4 @@
-"""What a screen is told of a recent correction, and a player of the verdict on their dispute."""
+"""The notices that a screen shows for a while: a recent correction, and the verdict on a player's own dispute."""
 
 from collections.abc import Iterator, Mapping
 from itertools import takewhile
@@ -20,12 +20,12 @@ from projections.timeline.headlines import headline
 from projections.words import boxes, counted, quoted
 from rules.slots import slot_label
 
-# How many requests each stays up for. A verdict is for one player, who may be looking elsewhere.
+# For how many requests each notice is shown. A verdict is for one player, who may be looking elsewhere.
 CORRECTION_STAYS, VERDICT_STAYS = 6, 30
-MOST_FIGHTERS = 4
-_UNTOUCHED = "Nothing changes on your sheet."
+MAX_FIGHTERS = 4
+_NO_CHANGE = "Nothing changes on your sheet."
 _ROLL_CORRECTED = "The GM has corrected what you flagged"
-_VERDICTS = {  # and whether it asked for a late invoke or stunt
+_VERDICTS = {  # by the verdict, and whether the dispute asked for a late invoke or stunt
     ("upheld", False): "The GM upheld the roll that you flagged",
     ("corrected", False): "The GM has set right what you flagged",
     ("upheld", True): "The GM did not agree",
@@ -48,7 +48,8 @@ class Answered(Struct, frozen=True):
     change: str  # what the correction that settled it did
 
 
-def _recent(lens: Lens, count: int) -> Iterator[Moment]:
+def _recent_requests(lens: Lens, count: int) -> Iterator[Moment]:
+    """Yield the latest `count` requests, newest first."""
     moment = lens.view.moment
     for _ in range(count):
         if not moment.actions:
@@ -57,11 +58,11 @@ def _recent(lens: Lens, count: int) -> Iterator[Moment]:
         moment = lens.view.history.before(moment)
 
 
-def _does(request: Moment, *kinds: str) -> bool:
+def _has_command(request: Moment, *kinds: str) -> bool:
     return any(each.command.do in kinds for each in request.actions)
 
 
-def _wounds(before: Mapping[str, Aspect], after: Mapping[str, Aspect]) -> Iterator[str]:
+def _consequence_changes(before: Mapping[str, Aspect], after: Mapping[str, Aspect]) -> Iterator[str]:
     had, has = ({each.text: (slot, bool(each.treated)) for slot, each in held.items()} for held in (before, after))
     yield from (f"{quoted(text)} gone" for text in had if text not in has)
     for text, (slot, treated) in has.items():
@@ -73,7 +74,8 @@ def _wounds(before: Mapping[str, Aspect], after: Mapping[str, Aspect]) -> Iterat
             yield f"{quoted(text)} {'now' if treated else 'no longer'} treated"
 
 
-def _differences(before: State, after: State, old: Fighter, new: Fighter) -> Iterator[str]:
+def _fighter_changes(before: State, after: State, old: Fighter, new: Fighter) -> Iterator[str]:
+    """Yield a phrase for each way in which a fighter differs between two states."""
     if old.status != new.status:
         yield {"active": "back in the fight", "conceded": "conceded"}.get(new.status, "taken out")
     if before.sheet_hidden(old.id) == after.sheet_hidden(new.id) and (edited := differences(old.sheet, new.sheet)):
@@ -87,7 +89,7 @@ def _differences(before: State, after: State, old: Fighter, new: Fighter) -> Ite
         for done, changed in (("cleared", was - track.marked), ("marked", track.marked - was)):
             if changed:
                 yield f"{name} {boxes(tuple(sorted(changed)))} {done}"
-    yield from _wounds(before.consequences(new.id), after.consequences(new.id))
+    yield from _consequence_changes(before.consequences(new.id), after.consequences(new.id))
     if old.points != new.points:
         yield f"now {counted(new.points, 'fate point')}"
     held, holds = (sum(each.invokes.get(new.id, 0) for each in state.aspects.values()) for state in (before, after))
@@ -98,31 +100,32 @@ def _differences(before: State, after: State, old: Fighter, new: Fighter) -> Ite
 
 
 def _effects(lens: Lens, request: Moment) -> list[str]:
-    """A player's own fighters come first."""
+    """Return a sentence for each fighter whom the request changed. A player's own fighters come first."""
     before, after = (lens.as_seen_then(lens.view.at(seq).state) for seq in (request.actions[0].seq - 1, request.seq))
     own = () if lens.seat.gm else lens.seat.fighters
     found = {
-        key: f"{lens.name(key)}{' (you)' * (key in own)}: {', '.join(changes)}."
+        key: f"{lens.name(key)}{' (you)' if key in own else ''}: {', '.join(changes)}."
         for key, new in sorted(after.fighters.items(), key=lambda each: each[0] not in own)
-        if key in before.fighters and (changes := list(_differences(before, after, before.fighters[key], new)))
+        if key in before.fighters and (changes := list(_fighter_changes(before, after, before.fighters[key], new)))
     }
     told = list(found.values())
-    if more := len(told[MOST_FIGHTERS:]):
-        told[MOST_FIGHTERS:] = [f"It changes {more} more."]
-    return [_UNTOUCHED, *told] if own and found.keys().isdisjoint(own) else told
+    if more := len(told[MAX_FIGHTERS:]):
+        told[MAX_FIGHTERS:] = [f"It changes {more} more."]
+    return [_NO_CHANGE, *told] if own and found.keys().isdisjoint(own) else told
 
 
 @or_else(None)
 def correction(lens: Lens) -> Corrected | None:
-    for request in _recent(lens, CORRECTION_STAYS):
+    """Return the notice of the latest recent correction that this seat can see, if there is one."""
+    for request in _recent_requests(lens, CORRECTION_STAYS):
         command = request.asked.command
-        if _does(request, "open", "close", "new_session"):
+        if _has_command(request, "open", "close", "new_session"):
             break  # what it did to a sheet is no longer how that stands
         corrects = isinstance((lens.view.reversed_by(request) or request).asked.command, Correction)
         if not (corrects or lens.view.returned_to(request)):
             continue
         what, effects = timeline.describe_request(lens, request), _effects(lens, request)
-        if what or set(effects) - {_UNTOUCHED}:
+        if what or set(effects) - {_NO_CHANGE}:
             reason = command.reason if isinstance(command, Correction) and lens.sees_command(request.asked) else ""
             when = "In an earlier fight. " if corrects and any(map(lens.view.sealed, request.changed)) else ""
             return Corrected(when + (what or "The GM made a correction."), reason, " ".join(effects), request.asked.id)
@@ -131,11 +134,11 @@ def correction(lens: Lens) -> Corrected | None:
 
 @or_else(None)
 def answer(lens: Lens) -> Answered | None:
-    """The latest verdict on one of this seat's own disputes."""
+    """Return the notice of the latest verdict on one of this seat's own disputes, if it is recent."""
     if lens.seat.gm or lens.seat.spectator:
         return None
     view = lens.view
-    in_this_fight = takewhile(lambda request: not _does(request, "open"), _recent(lens, VERDICT_STAYS))
+    in_this_fight = takewhile(lambda request: not _has_command(request, "open"), _recent_requests(lens, VERDICT_STAYS))
     for request, event in ((each, event) for each in in_this_fight for event in each.asked.noted):
         dispute = view.moment.ledger.disputes[event.dispute] if isinstance(event, DisputeSettled) else None
         line = timeline.line(lens, dispute.action) if dispute and dispute.by == lens.seat.id else None
@@ -144,14 +147,14 @@ def answer(lens: Lens) -> Answered | None:
             # A correction of the roll is not always the one that the player wanted.
             verdict = _ROLL_CORRECTED if request.changed and not asked else _VERDICTS[dispute.verdict, asked]
             said = verdict + (f": {quoted(dispute.answer)}" if dispute.answer else ".")
-            change = _change(lens, request, dispute.action) if request.changed else ""
+            change = _describe_change(lens, request, dispute.action) if request.changed else ""
             if asked and change:
                 change = f"{dispute.note} {change}"
             return Answered(dispute.action, said, dispute.note if asked else line.text, dispute.id, change)
     return None
 
 
-def _change(lens: Lens, request: Moment, disputed: ActionId) -> str:
+def _describe_change(lens: Lens, request: Moment, disputed: ActionId) -> str:
     """Say how the disputed roll read before this request, and how it reads after it, unless it has changed again."""
     history, latest = lens.view.history, lens.view.latest(disputed)
     opener = story.opener_of(latest) if latest else disputed

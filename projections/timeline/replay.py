@@ -19,7 +19,7 @@ from projections.timeline import timeline
 from projections.timeline.timeline import Line
 
 Telling = Literal["stands", "happened"]
-LINES = 8
+LINES_PER_FRAME = 8
 
 
 class Frame(Struct, frozen=True):
@@ -32,7 +32,11 @@ class Frame(Struct, frozen=True):
 
 
 class Replay:
-    """`stands` steps through the story's actions; `happened` through the requests that made and remade it."""
+    """An encounter as a sequence of frames, for one seat.
+
+    In the mode `stands`, a frame is an action of the story as it stands. In `happened`, it is a request, so undo and
+    corrections have frames too.
+    """
 
     def __init__(self, lens: Lens, chapter: EncounterSummary, telling: Telling) -> None:
         self.lens, self.chapter, self.telling = lens, chapter, telling
@@ -40,15 +44,15 @@ class Replay:
         stops: Sequence[Step | Moment] = (
             encounters.steps(view, chapter) if telling == "stands" else encounters.moments(view, chapter)
         )
-        self.stops = stops if lens.seat.gm else [stop for stop in stops if self._shown(stop)] or stops[:1]
+        self.stops = stops if lens.seat.gm else [stop for stop in stops if self._is_visible(stop)] or stops[:1]
 
-    def _shown(self, stop: Step | Moment) -> bool:
+    def _is_visible(self, stop: Step | Moment) -> bool:
         if isinstance(stop, Step):
             return self.lens.action(stop.action) is not None
         return any(map(self.lens.sees_line, stop.changed))
 
     def index_of(self, at: str) -> int:
-        """The last frame at or before the moment that a link names."""
+        """Return the index of the last frame at or before the action or seq that a link names."""
         named = at if at.startswith("a") else f"a{at}"
         if not ids.is_action(named):
             return 0
@@ -58,7 +62,7 @@ class Replay:
         return max(0, bisect_right(self.stops, wanted, key=_place) - 1)
 
     def exchanges(self) -> dict[int, int]:
-        """The frame at which each exchange begins, by its number."""
+        """Return the index of the frame at which each exchange begins, by the exchange's number."""
         starts = {1: 0}
         for index, stop in enumerate(self.stops):
             actions = (stop.action,) if isinstance(stop, Step) else stop.actions
@@ -76,24 +80,24 @@ class Replay:
             after = lens.at(stop.action.id).state(story.state_after(stop, (stop.previous, before)))
             before = lens.at((stop.previous or stop).action.id).state(before)
             at, caption = str(stop.action.id), timeline.say(lens, stop.action)
-            steps = islice(story.backwards(stop), 4 * LINES)
+            steps = islice(story.backwards(stop), 4 * LINES_PER_FRAME)
             earlier = (timeline.line(lens, step.action.id, public=public) for step in steps)
-            lines = list(islice(filter(None, earlier), LINES))
+            lines = list(islice(filter(None, earlier), LINES_PER_FRAME))
         else:
-            before, after = map(self._as_the_table_saw, (lens.view.history.before(stop), stop))
+            before, after = map(self._state_seen_at, (lens.view.history.before(stop), stop))
             at, caption = str(stop.seq), timeline.describe_request(lens, stop)
-            lines = list(islice(timeline.newest_first(lens, seq=stop.seq, public=public), LINES))
+            lines = list(islice(timeline.newest_first(lens, seq=stop.seq, public=public), LINES_PER_FRAME))
         # A frame that was played over may belong to an encounter which no longer stands.
         first = min(ids.place(each.id) for each in (self.chapter, *after.encounters[-1:]))
         lines = [each for each in lines if ids.place(each.id) >= first]
         return Frame(index, at, caption, after, before, lines)
 
     def is_current(self, frame: Frame) -> bool:
-        """Whether the story is now as it was at this frame."""
+        """Return whether the story is now as it was at this frame."""
         stop = self.stops[frame.index]
         return story.same(stop if isinstance(stop, Step) else stop.step, self.lens.view.moment.step)
 
-    def _as_the_table_saw(self, moment: Moment) -> State:
+    def _state_seen_at(self, moment: Moment) -> State:
         return self.lens.at(ids.action_at(moment.seq)).as_seen_then(story.state_after(moment.step))
 
 

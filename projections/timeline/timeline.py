@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from events import ids
 from events.commands import STORY_COMMANDS, Command, StoryCommand
-from events.commands.corrections import Correction, Redo, Rewind, Undo
+from events.commands.corrections import Amend, Correction, Redo, Restore, Rewind, Strike, Undo
 from events.commands.roster import Edit
 from events.commands.rulings import Ruling
 from events.commands.turns import GiveTurn, NextTurn
@@ -55,6 +55,7 @@ class Revision(Struct, frozen=True):
 
     @property
     def corrects(self) -> bool:
+        """Whether it came from a correction, and not from undo, redo or a return to an earlier moment."""
         return self.verb not in (_UNDONE, _REDONE, _RETURNED)
 
     @property
@@ -62,6 +63,7 @@ class Revision(Struct, frozen=True):
         return f"Correction {self.verb.lower()}" if self.of_correction else self.verb
 
 
+# One action, as one seat reads it.
 class Line(Struct, frozen=True):
     id: ActionId
     do: str
@@ -90,6 +92,7 @@ class Line(Struct, frozen=True):
 
     @property
     def correction_stands(self) -> bool:
+        """Whether any correction of this line is still in force."""
         counts = {0: 0}  # of the corrections in force, by the seq from which they were
         for each in self.revisions:
             seq = ids.place(each.request)[0]
@@ -102,13 +105,13 @@ class Line(Struct, frozen=True):
 
 @or_else(PLAIN_LINE)
 def sentence(lens: Lens, seen: Seen, state: State | None = None) -> str:
-    """`state` names fighters who exist only in a previewed correction."""
+    """Return the text of an action's line. `state` names fighters who exist only in a previewed correction."""
     teller = teller_of(lens, seen, state)
     return tell(teller) if seen.events else _no_change(lens, teller, seen)
 
 
 def _no_change(lens: Lens, teller: Teller, seen: Seen) -> str:
-    """An action with no events is still in the story, so it has a line that can be explained, struck or undone."""
+    """Word an action with no events. It is still in the story, so it needs a line to explain, strike or undo."""
     action = lens.view.latest(seen.id)
     if action and isinstance(action.command, Edit):
         return teller.agreeing(f"{teller.name(action.command.fighter)}’s sheet is saved with no change.")
@@ -116,14 +119,15 @@ def _no_change(lens: Lens, teller: Teller, seen: Seen) -> str:
 
 
 def teller_of(lens: Lens, seen: Seen, state: State | None = None) -> Teller:
-    known, there = state or lens.view.state, lens.at(seen.id)
+    """Return the context in which to word an action for this seat."""
+    known, lens_then = state or lens.view.state, lens.at(seen.id)
 
     def name(key: str | None) -> str:
         fighter = known.fighter(key)
-        if fighter is None or key in there.secrets:
-            gone = there.name(key)
+        if fighter is None or key in lens_then.secrets:
+            gone = lens_then.name(key)
             return Plural(gone) if key and is_plural(gone) and lens.view.history.index.find("made_a_mob", key) else gone
-        text = fighter.name if lens.seat.gm else there.name(key)
+        text = fighter.name if lens.seat.gm else lens_then.name(key)
         return Plural(text) if fighter.nameless and is_plural(text) else text
 
     before = partial(_sheet_before, lens, seen.id)
@@ -133,12 +137,13 @@ def teller_of(lens: Lens, seen: Seen, state: State | None = None) -> Teller:
 
 
 def _knew_name(lens: Lens, action: ActionId, fighter: FighterId) -> bool:
-    """Whether this seat may know what the fighter was called before this line."""
+    """Return whether this seat may know what the fighter was called before this line."""
     earlier = [each for each in lens.view.find("named", fighter) if ids.place(each.id) < ids.place(action)]
     return bool(earlier) and lens.sees_entry(earlier[-1])
 
 
 def _sheet_before(lens: Lens, action: ActionId, fighter: FighterId) -> Sheet | None:
+    """Return the fighter's sheet as it was before this line, or None if this seat may not see that one."""
     view = lens.view
     if (struck := view.latest(action)) and not view.standing(action):
         view = view.when_written(struck)  # it reads as it did, whatever has taken its place
@@ -152,12 +157,17 @@ def _sheet_before(lens: Lens, action: ActionId, fighter: FighterId) -> Sheet | N
 
 
 def say(lens: Lens, action: Action, state: State | None = None) -> str:
-    """Empty if the seat sees nothing of it."""
+    """Return the text of an action's line, or an empty string if the seat sees nothing of it."""
     seen = lens.action(action)
     return sentence(lens, seen, state) if seen else ""
 
 
+def _action_corrected(command: Command) -> ActionId | None:
+    return command.action if isinstance(command, Strike | Amend | Restore | Rewind) else None
+
+
 def _verb(command: Command, action_id: ActionId, before: Action | None, after: Action | None) -> str:
+    """Return the word for what an undo or a correction did to a line, given its versions before and after."""
     if isinstance(command, Undo | Redo):
         return _VERBS[command.do]
     if after is None:
@@ -166,15 +176,17 @@ def _verb(command: Command, action_id: ActionId, before: Action | None, after: A
         return "Restored"
     if isinstance(command, Correction) and action_id in command.replace:
         return "Chosen again"
-    return "Amended" if getattr(command, "action", None) == action_id else _DECIDED_AGAIN
+    return "Amended" if _action_corrected(command) == action_id else _DECIDED_AGAIN
 
 
 def _correction_reversed(lens: Lens, request: Moment) -> ActionId | None:
+    """Return the id of the correction that this request undid or redid, if it did."""
     taken = lens.view.reversed_by(request)
     return taken.asked.id if taken and isinstance(taken.asked.command, Correction) else None
 
 
 def _revisions(lens: Lens, action_id: ActionId, seq: int) -> Iterator[Revision]:
+    """Yield what undo and corrections had done to a line by `seq`, as far as this seat can tell."""
     before: Action | None = None
     unnoticed: set[ActionId] = set()
     for index, (moment, version) in enumerate(lens.view.history.versions(action_id)):
@@ -198,7 +210,10 @@ def _revisions(lens: Lens, action_id: ActionId, seq: int) -> Iterator[Revision]:
 
 
 def line(lens: Lens, action_id: ActionId, seq: int | None = None, public: Lens | None = None) -> Line | None:
-    """As it stood at `seq`. `public` is the players' lens, for marking what only the GM sees."""
+    """Return an action's line as it stood at `seq`, or None if the seat sees nothing of it.
+
+    `public` is the players' lens, for marking what only the GM sees.
+    """
     history = lens.view.history
     seq = lens.view.moment.seq if seq is None else seq
     action = history.latest(action_id, seq)
@@ -206,7 +221,7 @@ def line(lens: Lens, action_id: ActionId, seq: int | None = None, public: Lens |
     text = sentence(lens, seen) if seen else ""
     if not action or not seen or not text:
         return None
-    first, theirs = history.first_request(action_id), public.action(action) if public else None
+    first, public_version = history.first_request(action_id), public.action(action) if public else None
     rolls = (event.dice for event in seen.events if isinstance(event, RollMade | DamageRolled | AspectInvoked))
     return Line(
         action_id,
@@ -216,25 +231,27 @@ def line(lens: Lens, action_id: ActionId, seq: int | None = None, public: Lens |
         first.at,
         next(rolls, None),
         history.standing(action_id, seq) is not None,
-        secret=public is not None and theirs is None,
+        secret=public is not None and public_version is None,
         revisions=tuple(_revisions(lens, action_id, seq)),
         second_try=history.throws.first_try(action_id) is not None,
         working=working(seen.events, lens.at(action_id).name),
-        partly_secret=bool(public and theirs and history.index.has_any("hidden") and sentence(public, theirs) != text),
+        partly_secret=bool(
+            public and public_version and history.index.has_any("hidden") and sentence(public, public_version) != text
+        ),
     )
 
 
 def newest_first(
     lens: Lens, before: ActionId | None = None, seq: int | None = None, public: Lens | None = None
 ) -> Iterator[Line]:
-    """Every line before the one named, back to the campaign's first."""
+    """Yield every visible line before the one named, back to the campaign's first."""
     start = before or ids.action_at((lens.view.moment.seq if seq is None else seq) + 1)
     return filter(None, (line(lens, each, seq, public) for each in lens.view.history.lines_before(start)))
 
 
 @or_else(PLAIN_LINE)
 def describe_request(lens: Lens, request: Moment) -> str:
-    """What a request did, in a few words: the label of undo and redo, and of a step in the replay."""
+    """Say in a few words what a request did. This labels undo, redo and a step of the replay."""
     command = request.asked.command
     if isinstance(command, StoryCommand):
         # The first roll after an import also commits a seed, which is no part of the story.
@@ -246,7 +263,7 @@ def describe_request(lens: Lens, request: Moment) -> str:
     if not isinstance(command, Correction | Undo | Redo):
         return ""
     named = (lens.view.reversed_by(request) or request).asked.command
-    target = getattr(named, "action", None) if isinstance(named, Correction) else None
+    target = _action_corrected(named)
     changed = sorted(request.changed, key=lambda each: (each != target, ids.place(each)))
     if isinstance(command, Rewind):
         kept = lens.view.history.latest(command.action, request.seq)

@@ -1,4 +1,4 @@
-"""The arithmetic of a roll and of its damage, in a few words."""
+"""A short summary of the arithmetic of a roll or of its damage, shown beside a line of the timeline."""
 
 from collections.abc import Callable, Sequence
 from typing import assert_never
@@ -30,12 +30,13 @@ def modifier_name(modifier: Modifier, name: Callable[[str], str]) -> str:
 
 def _damage(worked: DamageWorked, rolled: DamageRolled | None) -> str:
     shifts = counted(worked.shifts, "shift")
-    traded = ", less 1 traded" * worked.traded
-    weapon = f"weapon {worked.weapon - worked.stunts}" + f" + stunts {worked.stunts}" * bool(worked.stunts)
+    traded = ", less 1 traded" if worked.traded else ""
+    stunts = f" + stunts {worked.stunts}" if worked.stunts else ""
+    weapon = f"weapon {worked.weapon - worked.stunts}{stunts}"
     force = f"{shifts}{traded} + {weapon}"
     match worked.method:
         case "mental":
-            return f"Mental harm: {shifts}{traded}" + f" + stunts {worked.stunts}" * bool(worked.stunts)
+            return f"Mental harm: {shifts}{traded}{stunts}"
         case "higher":
             return f"The higher of {shifts} and {weapon}{traded}"
         case "rating":
@@ -52,12 +53,12 @@ def _damage(worked: DamageWorked, rolled: DamageRolled | None) -> str:
 
 @or_else("")
 def working(events: Sequence[StoryEvent], name: Callable[[str], str]) -> str:
-    """Empty if the action has none, or none that this seat may see."""
+    """Summarize an action's arithmetic. The result is empty if it has none, or none that this seat may see."""
     found: dict[type, StoryEvent] = {type(event): event for event in events}
     roll, modified, worked, rolled = map(found.get, (RollMade, ModifiersApplied, DamageWorked, DamageRolled))
     if isinstance(roll, RollMade) and isinstance(modified, ModifiersApplied):
         parts = [
-            modifier_name(each, name) + f" {signed(each.value)}" * bool(each.value or each.source != "stunt")
+            modifier_name(each, name) + (f" {signed(each.value)}" if each.value or each.source != "stunt" else "")
             for each in modified.modifiers
         ]
         return ", ".join([*parts, f"dice {signed(roll.dice.total)}"])

@@ -1,6 +1,7 @@
 """What the forms for rolls share: skills, bonuses and dice."""
 
 from events.ids import FighterId
+from projections import habit_keys
 from projections.history.throws import dice_of
 from projections.matchups import arsenal
 from projections.queries.rolls import ratings, undone_like
@@ -19,7 +20,9 @@ def skill_choices(state: State, fighter: Fighter, *extra: object) -> Choices:
     book = skills.in_book(state.preset) + (state.options.shield_skill,) * (state.preset != "accelerated")
     known = {skills.folded(name) for name, _ in rated}
     rest = dict.fromkeys(
-        str(name) for name in (*book, *fighter.habits.values(), *extra) if name and name != fighter.habits.get("weapon")
+        str(name)
+        for name in (*book, *fighter.habits.values(), *extra)
+        if name and name != fighter.habits.get(habit_keys.WEAPON)
     )
     usual = set(map(skills.folded, book))
     return [(name, f"{name} {skills.signed(value)}") for name, value in rated] + [

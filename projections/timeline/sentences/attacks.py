@@ -21,7 +21,7 @@ def tell(teller: Teller, event: AnyEvent) -> str | None:
     match event:
         case AttackDeclared():
             targets = listed(teller.name(each.target) for each in teller.events if isinstance(each, AttackDeclared))
-            how = f" with {event.weapon}" if event.weapon else " mentally" * (event.harm == "mental")
+            how = f" with {event.weapon}" if event.weapon else " mentally" if event.harm == "mental" else ""
             return f"{teller.name(event.by)} attacks {targets}{how}."
         case TargetChanged():
             return f"{teller.name(event.target)} steps in front of {teller.name(event.spared)}."
@@ -31,7 +31,7 @@ def tell(teller: Teller, event: AnyEvent) -> str | None:
         case DamageDealt():
             hit = next((each for each in teller.events if isinstance(each, HitDeclared)), None)
             source = f" from {teller.name(hit.by)}" if hit and hit.by else ""
-            harm = " mental" * bool(hit and hit.harm == "mental")
+            harm = " mental" if hit and hit.harm == "mental" else ""
             return f"{teller.name(event.target)} takes {event.damage or 'no'}{harm} damage{source}."
         case HitDeclared() | ShareChanged() | DamageWorked() | DamageRolled():
             return None

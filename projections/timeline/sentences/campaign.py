@@ -1,4 +1,4 @@
-"""Sentences for time passing."""
+"""Sentences for scenes, game sessions and milestones."""
 
 from typing import assert_never
 

@@ -17,7 +17,8 @@ def tell(teller: Teller, event: AnyEvent) -> str | None:
             return f"A tie in {name}: nobody marks a victory, and the GM adds a twist."
         case LegScored():
             side = event.side or "players"
-            score, s = f"{event.score[side]} to {event.score[other_side(side)]}", "s" * (side == "opposition")
+            score = f"{event.score[side]} to {event.score[other_side(side)]}"
+            s = "s" if side == "opposition" else ""
             if event.won:
                 return f"the {side} win{s} {name}, {score}."
             return f"the {side} mark{s} {'a victory' if event.victories == 1 else 'two victories'} in {name}: {score}."

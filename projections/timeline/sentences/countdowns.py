@@ -11,7 +11,7 @@ def tell(teller: Teller, event: AnyEvent) -> str | None:
     name = quoted(event.name)
     match event:
         case CountdownAdded():
-            pace = ", one marked as each exchange begins" * event.each_exchange
+            pace = ", one marked as each exchange begins" if event.each_exchange else ""
             return f"The countdown {name} begins: {counted(event.boxes, 'box', 'boxes')}{pace}."
         case CountdownTicked(left=0):
             return f"Time is up: {name} is full."

@@ -1,4 +1,4 @@
-"""Sentences for an opening and a close."""
+"""Sentences for opening and closing an encounter."""
 
 from typing import assert_never
 
@@ -18,7 +18,7 @@ _WINNERS = {
 def tell(teller: Teller, event: AnyEvent) -> str | None:
     match event:
         case EncounterOpened():
-            conflict = ", a mental conflict," * (event.conflict == "mental")
+            conflict = ", a mental conflict," if event.conflict == "mental" else ""
             return f"{quoted(event.name)}{conflict} begins. Rules: {PRESET_NAMES[event.preset][0]}."
         case EncounterClosed():
             return "The encounter closes, and all stress clears."

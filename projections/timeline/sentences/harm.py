@@ -24,7 +24,7 @@ def tell(teller: Teller, event: AnyEvent) -> str | None:
         case StressCleared() if not teller.has(MobChanged):
             return f"{teller.name(event.fighter)} clears {event.track} {boxes(event.boxes)}."
         case ConsequenceTaken() if event.slot not in SLOTS:
-            reads = f", as {quoted(event.text)}" * (event.text != event.slot)
+            reads = f", as {quoted(event.text)}" if event.text != event.slot else ""
             return f"{teller.name(event.fighter)} takes the condition {quoted(event.slot)}{reads}."
         case ConsequenceTaken():
             return f"{teller.name(event.fighter)} takes the {SLOTS[event.slot].label} consequence {quoted(event.text)}."

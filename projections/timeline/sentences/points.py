@@ -30,7 +30,7 @@ def tell(teller: Teller, event: AnyEvent) -> str | None:
             return f"Conceding earns the GM {counted(earned, 'fate point')} for the next encounter."
         case Compelled():
             answer = "accepts a compel on" if event.accepted else "pays a fate point to refuse a compel on"
-            reward = ", for a fate point" * event.accepted
+            reward = ", for a fate point" if event.accepted else ""
             return f"{teller.name(event.fighter)} {answer} {quoted(event.text)}{reward}{ending(event.complication)}"
         case PointsChanged() | PointsOwed() | PoolChanged():
             return None

@@ -60,7 +60,9 @@ def _result(teller: Teller, event: RollResolved) -> str | None:
     if event.task is None:
         if event.shifts < 0:
             return f"The attack misses by {-event.shifts}."
-        style = " with style" * (event.outcome == "style") + ", one traded for a boost" * event.traded
+        style = " with style" if event.outcome == "style" else ""
+        if event.traded:
+            style += ", one traded for a boost"
         return "A tie, which still hits." if event.shifts == 0 else f"A hit by {counted(event.shifts, 'shift')}{style}."
     if event.cost is not None:
         return f"Success at a serious cost{ending(event.cost)}"

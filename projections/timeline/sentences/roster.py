@@ -1,4 +1,4 @@
-"""Sentences for fighters who come, change and go."""
+"""Sentences for fighters joining, changing and leaving."""
 
 from typing import assert_never
 

@@ -1,4 +1,4 @@
-"""Sentences for the word of the GM."""
+"""Sentences for the GM's rulings."""
 
 from typing import assert_never
 

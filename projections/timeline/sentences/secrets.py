@@ -22,5 +22,5 @@ def tell(teller: Teller, event: AnyEvent) -> str | None:
 
 def _secret(teller: Teller, subject: str, text: str = "") -> str:
     if ids.is_fighter(fighter := ids.owner(subject)):
-        return teller.name(fighter) + "’s sheet" * (fighter != subject)
+        return teller.name(fighter) + ("’s sheet" if fighter != subject else "")
     return quoted(text) if text else ids.noun(subject)

@@ -1,4 +1,4 @@
-"""What the sentences of one action share: its events, and the names in it."""
+"""The context in which one action's sentences are made: its events, and the names of the things in it."""
 
 from collections.abc import Callable, Sequence
 
@@ -20,13 +20,15 @@ class Plural(str):
 
 
 def ending(text: str) -> str:
-    """The end of a sentence, with users' text after a colon if there is any."""
+    """Return the end of a sentence: a full stop, or a colon and the user's text if there is any."""
     if not text:
         return "."
     return f": {text}" if text.endswith((".", "!", "?", "…")) else f": {text}."
 
 
 class Teller:
+    """What each `tell` function knows about the action that its event belongs to."""
+
     def __init__(
         self,
         do: str,
@@ -36,18 +38,20 @@ class Teller:
         sheet_before: Callable[[FighterId], Sheet | None],
         knew_name: Callable[[FighterId], bool],
     ) -> None:
-        """`sheet_before` gives None for one that this seat never saw, and `knew_name` False for such a name."""
+        """`sheet_before` returns None for a sheet that this seat never saw, and `knew_name` False for such a name."""
         self.do, self.events, self._name, self.stress, self.sheet_before = do, events, name, stress, sheet_before
         self.knew_name = knew_name
         self.edits = do in SHEET_EDITS
         self._named: set[str] = set()
 
     def name(self, key: str | None) -> str:
+        """Return the name for an id, and remember it for `agreeing`."""
         found = self._name(key)
         self._named.add(found)
         return found
 
     def agreeing(self, text: str) -> str:
+        """Make the text's verb and possessives agree with any plural names in it."""
         subject = max((name for name in self._named if text.startswith(f"{name} ")), key=len, default="")
         for name in self._named:
             if isinstance(name, Plural):
@@ -55,8 +59,10 @@ class Teller:
         return text
 
     def marking(self, fighter: FighterId, track: str, marked: tuple[int, ...], absorbed: int) -> str:
+        """Return the sentence for marking boxes on a track."""
         higher = len(marked) == 1 and rolls_up(marked, absorbed, self.stress())
-        return f"{self.name(fighter)} marks {track} {boxes(marked)}{f' ({absorbed} rolls up)' * higher}."
+        note = f" ({absorbed} rolls up)" if higher else ""
+        return f"{self.name(fighter)} marks {track} {boxes(marked)}{note}."
 
     def has(self, kind: type[StoryEvent]) -> bool:
         return any(isinstance(event, kind) for event in self.events)

@@ -20,7 +20,7 @@ from projections.words import listed
 
 
 def _is_leg(teller: Teller) -> bool:
-    """A contest has no turns."""
+    """Return whether the action is a roll in a contest, which has no turns."""
     return any(isinstance(each, TaskBegun) and each.leg_of for each in teller.events)
 
 

@@ -16,7 +16,7 @@ from importers.fit_to_campaign import Candidate, Destination, Mend, candidates, 
 from importers.spreadsheet.export import roster_csv
 from projections.queries.plans import name_of
 from projections.queries.roster import as_join
-from projections.queries.sheets import fields_of
+from projections.queries.sheet_merge import fields_of
 from projections.state import State
 
 

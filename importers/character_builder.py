@@ -14,7 +14,7 @@ from events.values import Armor, Condition, FighterRole, Mob, Side, Stunt, Weapo
 from importers.text import scalars, secret_marks, vocabulary
 from importers.text.scalars import UnclearValue, quoted
 from importers.text.stunt_wording import parse_stunt
-from projections.queries.layout import known_slot
+from projections.queries.track_layout import known_slot
 from rules.skills import folded, signed
 from rules.slots import GEAR_SLOTS
 from rules.stress import STANDARD_TRACKS, Weight

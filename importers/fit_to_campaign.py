@@ -17,7 +17,7 @@ from importers.character_builder import ParsedCharacter, parse_join, quoted_list
 from importers.fit_tracks import fit_tracks_and_slots
 from importers.text.scalars import one_line, quoted
 from importers.text.secret_marks import sounds_secret
-from projections.queries.roster import bars_shields, lawful_gear
+from projections.queries.roster import bars_shields, legal_gear
 from projections.state import EMPTY
 from rules.options import PRESETS, Options, Preset
 from rules.skills import folded
@@ -69,7 +69,7 @@ def candidates(found: Sequence[ParsedCharacter], mends: Sequence[Mend], destinat
         try:
             join = _with_remarks(_with_user_changes(join, mend, notes), one, mend, notes)
             join = _with_known_crew(_with_secrets_hidden(join, one, mend, notes), called, notes)
-            join, faults = lawful_gear(
+            join, faults = legal_gear(
                 _with_texts_cut(join, notes), not bars_shields(destination.fighting, destination.options.stress)
             )
             notes += [each.mended for each in faults]

@@ -6,7 +6,7 @@ from events.commands.roster import Join
 from events.values import Condition, Lengths
 from importers.character_builder import SECOND_MILD, ParsedCharacter
 from importers.text.scalars import quoted
-from projections.queries.layout import Layout, layout_of
+from projections.queries.track_layout import Layout, layout_of
 from projections.words import counted
 from rules.options import Options, Preset
 from rules.skills import folded

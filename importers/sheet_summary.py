@@ -2,7 +2,7 @@
 
 from events.commands.roster import Join
 from events.values import Condition, Stunt, Weapon
-from projections.queries.stunts import purposes
+from projections.queries.stunts import actions_text
 from projections.words import counted
 from rules.skills import signed
 from rules.slots import slot_label
@@ -24,7 +24,7 @@ def _stunt(stunt: Stunt) -> str:
         signed(stunt.bonus) if stunt.bonus else None,
         f"{stunt.damage} damage" if stunt.damage else None,
         stunt.skill and f"with {stunt.skill}",
-        purposes(stunt),
+        actions_text(stunt),
         f"costs {counted(stunt.cost, 'fate point')}" if stunt.cost else None,
         f"{counted(stunt.uses or 0, 'use')} each {stunt.per}" if stunt.per else None,
     )

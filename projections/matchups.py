@@ -8,22 +8,22 @@ from projections.state import Fighter, State
 from rules import skills
 from rules.damage import Matchup
 
-Armed = tuple[Weapon, Fighter]  # a weapon and its owner
+OwnedWeapon = tuple[Weapon, Fighter]  # a weapon and its owner
 
 
-def arsenal(state: State, fighter: Fighter) -> list[Armed]:
+def arsenal(state: State, fighter: Fighter) -> list[OwnedWeapon]:
     """Return the weapons that a fighter can use: their own, then those of the objects in this fight that they crew."""
     objects = (state.fighters[each] for each in state.fight.objects) if state.fight else ()
     owners = [fighter, *(each for each in objects if each.active and fighter.id in each.crew)]
     return [(weapon, owner) for owner in owners for weapon in owner.sheet.weapons]
 
 
-def _named(weapons: Iterable[Armed], name: str) -> Armed | None:
+def _named(weapons: Iterable[OwnedWeapon], name: str) -> OwnedWeapon | None:
     wanted = skills.folded(name)
     return next((each for each in weapons if skills.folded(each[0].name) == wanted), None)
 
 
-def weapon_of(state: State, fighter: Fighter, name: str) -> Armed | None:
+def weapon_of(state: State, fighter: Fighter, name: str) -> OwnedWeapon | None:
     """Return the weapon of this name in a fighter's arsenal, if there is one."""
     for weapon in fighter.sheet.weapons:
         if weapon.name == name:
@@ -31,7 +31,7 @@ def weapon_of(state: State, fighter: Fighter, name: str) -> Armed | None:
     return _named(arsenal(state, fighter), name) if name else None
 
 
-def wielded(state: State, attack: OpenAttack) -> Armed | None:
+def weapon_used(state: State, attack: OpenAttack) -> OwnedWeapon | None:
     """Return the weapon that an open attack was made with.
 
     A shot that was fired still lands if the object that lent the weapon has gone down or left since.
@@ -42,7 +42,7 @@ def wielded(state: State, attack: OpenAttack) -> Armed | None:
     return _named(((weapon, owner) for owner in crewed for weapon in owner.sheet.weapons), attack.weapon)
 
 
-def matchup(armed: Armed | None, stunts: int, target: Fighter, harm: Harm) -> Matchup:
+def matchup(armed: OwnedWeapon | None, stunts: int, target: Fighter, harm: Harm) -> Matchup:
     """Return the numbers that the damage rules need. `stunts` is the damage that stunts add."""
     weapon, armor = armed[0] if armed else Weapon("", 0), target.sheet.armor or Armor()
     physique = skills.rating(target.sheet.skills, "Physique")
@@ -51,9 +51,9 @@ def matchup(armed: Armed | None, stunts: int, target: Fighter, harm: Harm) -> Ma
     )
 
 
-def of_attack(state: State, attack: OpenAttack) -> Matchup:
+def matchup_for(state: State, attack: OpenAttack) -> Matchup:
     stunts = sum(each.damage for each in attack.stunts if each.role == "action") if attack.stunts else 0
-    return matchup(wielded(state, attack), stunts, state.fighters[attack.target], attack.harm)
+    return matchup(weapon_used(state, attack), stunts, state.fighters[attack.target], attack.harm)
 
 
 def damage_dice(state: State, roll: OpenRoll, traded: bool = False) -> int | None:
@@ -66,4 +66,4 @@ def damage_dice(state: State, roll: OpenRoll, traded: bool = False) -> int | Non
         return 0
     if roll.damage is not None:
         return roll.damage_dice.count if roll.damage_dice else 0
-    return of_attack(state, roll).plan(roll.shifts, traded, state.options).dice
+    return matchup_for(state, roll).plan(roll.shifts, traded, state.options).dice

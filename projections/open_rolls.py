@@ -34,7 +34,7 @@ class Effort(StatePart, frozen=True):
 Stage = Literal["defend", "resolve", "absorb"]
 
 
-class Rolled(StatePart, frozen=True, kw_only=True):
+class OpenSkillRoll(StatePart, frozen=True, kw_only=True):
     """The base of an open attack and an open task: an effort, and the defense or difficulty that opposes it."""
 
     id: Public[RollId]
@@ -64,7 +64,7 @@ class Rolled(StatePart, frozen=True, kw_only=True):
         return None if effort is None or opposition is None else effort - opposition
 
 
-class OpenAttack(Rolled, frozen=True, kw_only=True, tag=True):
+class OpenAttack(OpenSkillRoll, frozen=True, kw_only=True, tag=True):
     """An open attack on one target. An attack on several opens one for each."""
 
     kind: ClassVar[Literal["attack"]] = "attack"
@@ -78,8 +78,8 @@ class OpenAttack(Rolled, frozen=True, kw_only=True, tag=True):
     damage: Public[int | None] = None
     traded: Public[bool] = False  # a shift, for a boost
     # These are set when the same attack is resolved against another of its targets.
-    served: Public[int] = 0  # how many of the invokes had been made by then
-    counted: Public[bool] = False  # so its stunts stay spent
+    invokes_used: Public[int] = 0  # how many of the invokes had been made by then
+    partly_resolved: Public[bool] = False  # so its stunts stay spent
 
     @property
     def aimed_at(self) -> FighterId:
@@ -97,7 +97,7 @@ class OpenAttack(Rolled, frozen=True, kw_only=True, tag=True):
         return self.share if self.share is not None else self.action.total if self.action else None
 
 
-class OpenTask(Rolled, frozen=True, kw_only=True, tag=True):
+class OpenTask(OpenSkillRoll, frozen=True, kw_only=True, tag=True):
     """An open roll that is not an attack, such as an overcome."""
 
     kind: ClassVar[Literal["task"]] = "task"

@@ -29,7 +29,7 @@ class Clock(StatePart, frozen=True):
     scenario: Public[int] = 1
 
 
-class Uses(StatePart, frozen=True):
+class StuntUses(StatePart, frozen=True):
     """How often a stunt was used, in the last period in which it was used."""
 
     period: Public[Period]
@@ -59,7 +59,7 @@ class Fighter(StatePart, frozen=True):
     owed: Public[int] = 0  # fate points that are paid when the encounter closes
     boosts: Public[int] = 0
     boost_names: Public[tuple[str, ...]] = ()  # of the boosts that have a name
-    stunts_used: OnSheet[dict[str, Uses]] = field(default_factory=dict)
+    stunts_used: OnSheet[dict[str, StuntUses]] = field(default_factory=dict)
     habits: OnSheet[dict[str, str]] = field(default_factory=dict)  # the last weapon and skills: see `habit_keys`
     gm_notes: str = ""
     # These are reset for each encounter.
@@ -135,7 +135,7 @@ class Aspect(StatePart, frozen=True):
     zone: Public[ZoneId | None] = None
     invokes: Public[dict[AnyId, int]] = field(default_factory=dict)  # free ones, by fighter or side
     lasting: Public[bool] = False
-    apart: Public[bool] = False  # so it stays visible while its owner's sheet is hidden
+    revealed_separately: Public[bool] = False  # so it stays visible while its owner's sheet is hidden
 
     # The remaining fields are only for consequences.
     slot: Public[str | None] = None
@@ -302,7 +302,7 @@ class State(StatePart, frozen=True):
         assert consequence.fighter and consequence.slot
         return self.fighters[consequence.fighter].slot(consequence.slot)
 
-    def sharing(self, roll: RollId) -> list[OpenRoll]:
+    def rolls_opened_with(self, roll: RollId) -> list[OpenRoll]:
         """Return the open rolls that were opened by the same action as this one, itself included.
 
         An attack on several targets opens one for each.
@@ -332,7 +332,7 @@ class State(StatePart, frozen=True):
         """Return whether an aspect is hidden from the players because its owner's sheet is."""
         return (
             aspect.sort == "character"
-            and not aspect.apart
+            and not aspect.revealed_separately
             and bool(aspect.fighter and self.sheet_hidden(aspect.fighter))
         )
 

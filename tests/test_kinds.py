@@ -18,7 +18,7 @@ from projections.lens.masks import Masks
 from projections.lens.secrecy import Withheld
 from projections.recap import roll_summaries
 from projections.state_part import StatePart
-from projections.timeline import headlines
+from projections.timeline import roll_headlines
 
 ROOT = Path(__file__).parent.parent
 PACKAGES = ("commands", "events", "importers", "migrations", "projections", "rules", "web")
@@ -122,7 +122,7 @@ def test_no_two_classes_share_a_name():
     ("reader", "passed_over"),
     [
         (arithmetic, "RollEnded"),
-        (headlines, "DamageRolled DamageWorked ShareChanged StuntApplied"),
+        (roll_headlines, "DamageRolled DamageWorked ShareChanged StuntApplied"),
         (roll_summaries, "DamageRolled DifficultySet ModifiersApplied ShareChanged StuntApplied"),
     ],
     ids=["explanation", "headline", "recap"],

@@ -56,7 +56,7 @@ class RollCompleter(Redecider):
                 self._note_rewording()
             self._anchor = key
             if ends[opener := belongs_to(command) or key] == key:
-                for roll in self.state.sharing(ids.roll(opener)):
+                for roll in self.state.rolls_opened_with(ids.roll(opener)):
                     if not self._is_live(roll.id):
                         self._carry(roll.id, self.rules_of(key))
 
@@ -86,7 +86,7 @@ class RollCompleter(Redecider):
         if roll in live or roll in self._answers:
             return roll not in self._answers
         stepped = any(getattr(command, "attack", None) == roll for command in self.script.values())
-        return not stepped and bool(self.view.state.sharing(roll))
+        return not stepped and bool(self.view.state.rolls_opened_with(roll))
 
     def _step(self, key: ActionId, command: StoryCommand) -> None:
         if key == self.subject or key in self.dropped:

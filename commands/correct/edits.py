@@ -20,7 +20,7 @@ from events.errors import Malformed, Refused
 from events.ids import ActionId
 from projections.history.campaign_view import CampaignView
 from projections.history.story import Action
-from projections.queries.names import fighter_id
+from projections.queries.name_lookup import fighter_id
 
 
 def next_insertion(view: CampaignView, after: ActionId, roll: str | None = None, by: str | None = None) -> ActionId:

@@ -14,7 +14,7 @@ from projections.history.campaign_view import CampaignView
 from projections.history.ledger import Seat
 from projections.lens.visibility import Lens
 from projections.open_rolls import Stage
-from projections.queries.report import FighterReport, fighter_report
+from projections.queries.state_report import FighterReport, fighter_report
 from projections.state import Fighter, State
 from projections.timeline import timeline
 
@@ -74,8 +74,8 @@ def patch_report(lens: Lens, patch: Patch) -> PatchReport:
         "changes": [
             {
                 "action": change.action,
-                "before": timeline.say(lens, change.old) if change.old else None,
-                "after": timeline.say(lens, change.new, patch.state) if change.new else None,
+                "before": timeline.action_text(lens, change.old) if change.old else None,
+                "after": timeline.action_text(lens, change.new, patch.state) if change.new else None,
             }
             for change in patch.changes
         ],

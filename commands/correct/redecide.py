@@ -21,7 +21,7 @@ from events.story.roster import GmNotesWritten, SheetWritten
 from projections.history import story
 from projections.history.campaign_view import CampaignView
 from projections.history.story import Action
-from projections.queries.harm import cost_of, damage_of, least_cost
+from projections.queries.harm import absorb_cost, damage_to_absorb, least_absorb_cost
 from projections.state import State
 from rules.editions import EDITIONS
 from rules.options import RulesVersion
@@ -102,12 +102,14 @@ class Redecider:
     def _is_needless(self, state: State, key: ActionId, command: Absorb) -> bool:
         """Whether its hit has become smaller or cheaper to absorb, and it takes more than it now has to."""
         step = self._steps.get(key)
-        if step is None or not isinstance(old := step.action.command, Absorb) or not cost_of(state, command):
+        if step is None or not isinstance(old := step.action.command, Absorb) or not absorb_cost(state, command):
             return False
         rules, then = EDITIONS[step.action.rules], story.state_after(step.previous)
-        least = least_cost(state, command, rules)
-        eased = damage_of(state, command) < damage_of(then, old) or least < least_cost(then, old, rules)
-        return eased and least < cost_of(state, command)
+        least = least_absorb_cost(state, command, rules)
+        eased = damage_to_absorb(state, command) < damage_to_absorb(then, old) or least < least_absorb_cost(
+            then, old, rules
+        )
+        return eased and least < absorb_cost(state, command)
 
     def version(self, key: ActionId, command: Any, rules: RulesVersion, events: tuple[StoryEvent, ...]) -> Action:
         """The one that is stored already, if nothing differs."""

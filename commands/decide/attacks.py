@@ -19,9 +19,9 @@ from events.story.attacks import (
 )
 from events.story.rolls import RollEnded, RollResolved
 from events.values import DamageMethod, Harm, Weapon
-from projections.matchups import arsenal, of_attack, weapon_of, wielded
+from projections.matchups import arsenal, matchup_for, weapon_of, weapon_used
 from projections.open_rolls import OpenAttack
-from projections.queries.attacks import may_divide, may_trade, target_blocker, undivided
+from projections.queries.attacks import attacks_with_shares, may_divide, may_trade, target_blocker
 from projections.state import Fighter
 from projections.words import either, listed
 from rules import dice
@@ -72,7 +72,9 @@ def attack(context: Context, command: Attack) -> None:
         context.emit(AttackDeclared(roll, attacker.id, target.id, harm, held))
     make_roll(context, ids.roll(context.action), "action", attacker, command.skill, command)
     if len(targets) > 1 and not command.zone:
-        shared = [each for each in context.state.sharing(ids.roll(context.action)) if isinstance(each, OpenAttack)]
+        shared = [
+            each for each in context.state.rolls_opened_with(ids.roll(context.action)) if isinstance(each, OpenAttack)
+        ]
         divide_evenly(context, shared, shared[0].effort or 0)
 
 
@@ -86,7 +88,7 @@ def divide(context: Context, command: Divide) -> None:
     roll = context.roll(command.attack, "defend", "resolve")
     if not may_divide(context.state, roll):
         raise Refused("Only an attack on several targets has a total to divide.")
-    shared = undivided(context.state, roll)
+    shared = attacks_with_shares(context.state, roll)
     total = sum(each.share or 0 for each in shared)
     if command.shares.keys() != {each.aimed_at for each in shared}:
         names = listed(context.name(context.fighter(each.aimed_at)) for each in shared)
@@ -129,9 +131,9 @@ def resolve_attack(context: Context, roll: OpenAttack, command: Resolve) -> None
         context.emit(RollEnded(roll.id))
         return
 
-    pair = of_attack(context.state, roll)
+    pair = matchup_for(context.state, roll)
     plan = pair.plan(shifts, command.boost, options)
-    armed = wielded(context.state, roll)
+    armed = weapon_used(context.state, roll)
     lender = armed[1].id if armed and armed[1].id != attacker.id else None
     method: DamageMethod = "mental" if pair.mental else options.damage
     context.emit(

@@ -10,7 +10,7 @@ from events.story.campaign import MilestoneReached, MilestoneTaken, ScenePassed,
 from events.story.harm import ConsequenceTreated
 from events.story.points import PointsChanged
 from projections.queries.points import is_pc
-from projections.queries.recovery import clears_with, frees_extreme, mends_untreated
+from projections.queries.recovery import clears_with, frees_extreme, treated_by_scenario_end
 from projections.state import Aspect
 from rules.slots import Span
 
@@ -45,7 +45,12 @@ def milestone(context: Context, command: Milestone) -> None:
     for aspect in context.state.aspects.values():
         if aspect.slot == "extreme" and frees_extreme(aspect, command.size, context.rules):
             _settle_extreme(context, aspect)
-        elif ends_scenario and aspect.slot and aspect.fighter and mends_untreated(context.state, aspect, context.rules):
+        elif (
+            ends_scenario
+            and aspect.slot
+            and aspect.fighter
+            and treated_by_scenario_end(context.state, aspect, context.rules)
+        ):
             context.emit(ConsequenceTreated(aspect.id, aspect.text, aspect.fighter, aspect.slot))
 
 

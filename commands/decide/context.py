@@ -12,8 +12,8 @@ from events.story.points import PointsChanged, PoolChanged
 from events.story.secrets import SecretHidden, SecretRevealed
 from events.values import Dice, PointsReason
 from projections.fold import EVOLVE
-from projections.open_rolls import OpenAttack, OpenHit, OpenRoll, OpenTask, Rolled, Stage
-from projections.queries.points import purses
+from projections.open_rolls import OpenAttack, OpenHit, OpenRoll, OpenSkillRoll, OpenTask, Stage
+from projections.queries.points import point_sources
 from projections.state import Aspect, Encounter, Fighter, State, Zone
 from rules.editions import EDITIONS
 from rules.options import RulesVersion
@@ -130,7 +130,7 @@ class Context:
 
     def no_open_rolls(self, doing: str, fighter: Fighter | None = None) -> None:
         for roll in self.state.open_rolls.values():
-            defender = roll.defense.fighter if isinstance(roll, Rolled) and roll.defense else None
+            defender = roll.defense.fighter if isinstance(roll, OpenSkillRoll) and roll.defense else None
             if fighter is None or fighter.id in (roll.by, roll.target, defender):
                 task = isinstance(roll, OpenTask)
                 who = self.name(self.fighter(roll.by if task else roll.target))
@@ -151,7 +151,7 @@ class Context:
     ) -> bool:
         """Change a fighter's fate points. Returns True if it was the GM's pool, as it is for the opposition."""
         fighter = None if fighter_id == ids.GM else self.fighter(fighter_id)
-        held = purses(self.state, fighter)
+        held = point_sources(self.state, fighter)
         payer = next((key for key, points in held.items() if points + delta >= 0), None)
         if payer is None:
             who = self.name(fighter) if fighter and ids.GM not in held else "The GM’s pool"

@@ -10,7 +10,7 @@ from events.ids import RollId
 from events.story.rolls import ModifiersApplied, RollMade
 from events.story.turns import FighterActed, GuardLowered
 from events.values import Modifier, Role
-from projections.queries.rolls import spelled, standing_modifiers
+from projections.queries.rolls import skill_name, standing_modifiers
 from projections.state import Fighter
 from rules import skills
 
@@ -53,7 +53,7 @@ def make_roll(
     is_action: bool = True,
 ) -> None:
     """Call it after every other guard: it draws the dice."""
-    skill = spelled(fighter, skill)
+    skill = skill_name(fighter, skill)
     modifiers = standing_modifiers(fighter, skill, role, is_action and context.state.fight is not None)
     if command.stunts:
         modifiers += apply_stunts(context, roll, role, fighter, command.stunts)

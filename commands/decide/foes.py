@@ -13,12 +13,12 @@ from events.story.foes import FoeForgotten, FoeSaved, MobChanged
 from events.story.harm import StressMarked
 from events.story.zones import FighterMoved
 from events.values import Mob
-from projections.queries.roster import saved_foe, unhurt
+from projections.queries.roster import as_unhurt_join, saved_foe
 from projections.state import Fighter
 
 
 def save_foe(context: Context, command: SaveFoe) -> None:
-    foe = unhurt(context.state, context.fighter(command.fighter))
+    foe = as_unhurt_join(context.state, context.fighter(command.fighter))
     hidden, role = foe.hidden and context.rules.saved_foes_stay_hidden, None if foe.role == "pc" else foe.role
     context.emit(FoeSaved(replace(foe, hidden=hidden or None, side="opposition", role=role)))
 
@@ -47,7 +47,7 @@ def split_mob(context: Context, command: SplitMob) -> None:
         most = f"Split off 1 to {mob.members - 1}." if mob.members > 1 else "One alone cannot split."
         raise Refused(f"{mob.name} has {mob.members} left. {most}", "size")
     context.emit(MobChanged(mob.id, -command.size))
-    roster.join(context, replace(unhurt(context.state, mob), mob=Mob(command.size, mob.quality or "average")))
+    roster.join(context, replace(as_unhurt_join(context.state, mob), mob=Mob(command.size, mob.quality or "average")))
     if mob.zone:
         context.emit(FighterMoved(ids.fighter(context.action), mob.zone))
 

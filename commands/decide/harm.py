@@ -15,7 +15,7 @@ from events.story.roster import StatusChanged
 from events.story.shields import ShieldMarked
 from events.values import Harm, other_side
 from projections.open_rolls import OpenAttack, OpenHit
-from projections.queries.harm import defender, describe, on_mob, replaceable, slot_named, ways
+from projections.queries.harm import defender, describe, hit_on_mob, replaceable, slot_named, ways
 from projections.state import Fighter
 from projections.words import either
 from rules.absorption import Mark
@@ -65,7 +65,7 @@ def _give_way(context: Context, fighter: Fighter, aspect_id: AspectId, slots: It
 
 
 def _thin_mob(context: Context, mob: Fighter, harm: Harm, damage: int) -> None:
-    fallen, mark = on_mob(context.state, mob, harm, damage)
+    fallen, mark = hit_on_mob(context.state, mob, harm, damage)
     if fallen:
         context.emit(MobChanged(mob.id, -fallen, damage - (mark.absorbed if mark else 0)))
         for name in ("physical", "shield"):  # the next steps up unhurt

@@ -4,7 +4,7 @@ from commands.decide.context import Context
 from events.commands.plans import Reinforce, Start
 from events.errors import Refused
 from events.story.plans import PlanStarted, WaveCalled
-from projections.queries.names import choose_from
+from projections.queries.name_lookup import choose_from
 from projections.queries.plans import waiting_waves
 from projections.words import quoted
 from rules.skills import folded

@@ -9,7 +9,7 @@ from events.errors import Refused
 from events.story.proposals import ChangeProposed, ProposalAnswered
 from events.story.roster import GmNotesWritten
 from projections.queries.roster import as_join
-from projections.queries.sheets import changes, fields_of
+from projections.queries.sheet_merge import fields_of, merged_changes
 from projections.state import Fighter
 
 
@@ -38,7 +38,7 @@ def accept_proposal(context: Context, command: AcceptProposal) -> None:
     fighter = context.fighter(command.fighter)
     made, now = _waiting(context, fighter), fields_of(as_join(context.state, fighter))
     context.emit(ProposalAnswered(fighter.id, True))
-    roster.edit(context, Edit(fighter.id, changes(fields_of(made.before), fields_of(made.after), now)))
+    roster.edit(context, Edit(fighter.id, merged_changes(fields_of(made.before), fields_of(made.after), now)))
 
 
 def drop_proposal(context: Context, command: DropProposal) -> None:

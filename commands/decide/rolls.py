@@ -21,9 +21,9 @@ from events.story.attacks import ShareChanged
 from events.story.points import PointsChanged, PointsOwed, PoolChanged
 from events.story.rolls import AspectInvoked, DifficultySet, RollEnded
 from events.values import Paid, Role
-from projections.open_rolls import OpenAttack, OpenHit, OpenTask, Rolled
+from projections.open_rolls import OpenAttack, OpenHit, OpenSkillRoll, OpenTask
 from projections.queries.aspects import boost_to_spend, free_holder, paid_already
-from projections.queries.attacks import undivided
+from projections.queries.attacks import attacks_with_shares
 from projections.queries.points import earns_points
 from projections.queries.roll_defaults import defense_skill, last_defense, usual_defender, usual_defense
 from projections.queries.tasks import has_minor_cost, may_cost
@@ -31,7 +31,7 @@ from projections.state import Aspect, Fighter, State
 from rules.dice import INVOKE
 
 
-def _role(context: Context, roll: Rolled, command: Invoke) -> Role:
+def _role(context: Context, roll: OpenSkillRoll, command: Invoke) -> Role:
     if command.helps == roll.by:
         return "action"
     if roll.stage == "defend":
@@ -44,7 +44,7 @@ def _role(context: Context, roll: Rolled, command: Invoke) -> Role:
 
 
 def _pay(
-    context: Context, roll: Rolled, fighter: Fighter | None, aspect: Aspect
+    context: Context, roll: OpenSkillRoll, fighter: Fighter | None, aspect: Aspect
 ) -> tuple[Paid, str | None, FighterId | None]:
     """How it was paid, whose free invoke it was, and who is owed the point."""
     by, side = (fighter.id, fighter.side) if fighter else (ids.GM, "opposition")
@@ -92,7 +92,7 @@ def invoke(context: Context, command: Invoke) -> None:
     context.emit(AspectInvoked(roll.id, role, command.by, command.aspect, text, paid, bonus, dice, holder, owed_to))
     if role == "action" and isinstance(roll, OpenAttack) and roll.action and roll.share is not None:
         if dice:
-            shared = undivided(context.state, roll)
+            shared = attacks_with_shares(context.state, roll)
             divide_evenly(
                 context, shared, sum(each.share or 0 for each in shared) + dice.total - roll.action.dice.total
             )
@@ -125,12 +125,12 @@ def cancel(context: Context, command: Cancel) -> None:
 
 def _in_vain(state: State, attack: OpenAttack) -> Iterator[AspectInvoked]:
     """The invokes that count for no other target of the same roll."""
-    last = len(state.sharing(attack.id)) == 1
+    last = len(state.rolls_opened_with(attack.id)) == 1
     for index, spent in enumerate(attack.invokes):
         if spent.role == "defense" or (attack.share is not None and spent.bonus):
             if spent.roll == attack.id:
                 yield spent
-        elif last and index >= attack.served:
+        elif last and index >= attack.invokes_used:
             yield spent
 
 

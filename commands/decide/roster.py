@@ -26,7 +26,7 @@ from events.story.turns import ObjectsSet, OrderSet, TurnBegan
 from events.story.zones import FighterMoved
 from events.values import Sheet
 from projections.queries.points import is_pc, refresh_of
-from projections.queries.roster import namesake, returning, unhurt
+from projections.queries.roster import as_unhurt_join, namesake, returning_fighter
 from projections.state import Fighter
 
 MAX_FIGHTERS = 200  # in one encounter
@@ -34,7 +34,7 @@ MAX_ROSTER = 1000
 
 
 def join(context: Context, command: Join) -> None:
-    known = returning(context.state, command)
+    known = returning_fighter(context.state, command)
     if known is None:
         first, fight = namesake(context.state, command.name), context.state.fight
         older = first and fight and ids.place(ids.maker(first.id)) < ids.place(fight.id)
@@ -72,7 +72,10 @@ def _add_beside(context: Context, command: Join, known: Fighter) -> FighterId:
 
 
 def _is_copy(context: Context, command: Join, known: Fighter) -> bool:
-    own, written = unhurt(context.state, known), {*Sheet.__struct_fields__, "aspects", "hidden_aspects"} - {"refresh"}
+    own, written = (
+        as_unhurt_join(context.state, known),
+        {*Sheet.__struct_fields__, "aspects", "hidden_aspects"} - {"refresh"},
+    )
     return all(getattr(own, name) == getattr(command, name) for name in written)
 
 

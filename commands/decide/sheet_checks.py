@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from commands.decide.context import Context
 from events.commands.roster import Join
 from events.errors import Refused
-from projections.matchups import wielded
+from projections.matchups import weapon_used
 from projections.open_rolls import OpenAttack
-from projections.queries.layout import known_slot, layout_of
-from projections.queries.roster import bars_shields, lawful_gear
+from projections.queries.roster import bars_shields, legal_gear
+from projections.queries.track_layout import known_slot, layout_of
 from projections.state import Fighter
 from projections.words import either
 from rules.options import Options
@@ -33,7 +33,7 @@ def check_sheet(context: Context, fighter: Fighter, join: Join) -> None:
     _distinct((stunt.name for stunt in join.stunts), "stunts")
     _distinct((*STANDARD_TRACKS, *join.tracks), "tracks")
     barred = bars_shields(context.state.fight is not None, context.state.options.stress)
-    for fault in lawful_gear(join, fighter.sheet.shield is not None or not barred)[1]:
+    for fault in legal_gear(join, fighter.sheet.shield is not None or not barred)[1]:
         raise Refused(fault.refusal, fault.field)
     for stunt in join.stunts:
         if (stunt.uses is None) != (stunt.per is None):
@@ -81,5 +81,10 @@ def _check_slots(join: Join, options: Options) -> None:
 def check_weapons(context: Context) -> None:
     """Call it after a change that may have taken a weapon away."""
     for roll in context.state.open_rolls.values():
-        if isinstance(roll, OpenAttack) and roll.damage is None and roll.weapon and not wielded(context.state, roll):
+        if (
+            isinstance(roll, OpenAttack)
+            and roll.damage is None
+            and roll.weapon
+            and not weapon_used(context.state, roll)
+        ):
             raise Refused(f"An open attack is made with {roll.weapon}. Finish or cancel it first.", "weapons")

@@ -16,9 +16,9 @@ from events.story.harm import StressCleared, StressMarked
 from events.story.roster import CrewSet, GmNotesWritten, RoleSet, SheetWritten, TracksSized
 from events.values import Sheet
 from projections.queries.harm import slot_named
-from projections.queries.layout import layout_of
 from projections.queries.points import refresh_of
 from projections.queries.roster import notes_of
+from projections.queries.track_layout import layout_of
 from projections.state import Fighter
 from rules.options import Options
 from rules.stress import STANDARD_TRACKS, Quality

@@ -21,7 +21,7 @@ from events.errors import Refused
 from events.ids import ActionId, FighterId, ZoneId
 from projections.queries.plans import in_wave, neighbours_of
 from projections.queries.roster import base_name, namesake, saved_foe
-from projections.queries.sheets import fields_of
+from projections.queries.sheet_merge import fields_of
 from projections.state import State
 from projections.words import quoted
 from rules.skills import folded

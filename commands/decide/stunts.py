@@ -43,7 +43,9 @@ def apply_stunts(context: Context, roll: RollId, role: Role, fighter: Fighter, n
 
 def give_back_stunts(context: Context, roll: OpenAttack | OpenTask) -> None:
     """The attacker's stay spent while the roll serves another target, or if it has."""
-    serves = isinstance(roll, OpenAttack) and (roll.counted or len(context.state.sharing(roll.id)) > 1)
+    serves = isinstance(roll, OpenAttack) and (
+        roll.partly_resolved or len(context.state.rolls_opened_with(roll.id)) > 1
+    )
     for each in roll.stunts:
         if each.fighter not in context.state.fighters or (serves and each.role == "action"):
             continue

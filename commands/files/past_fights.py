@@ -12,8 +12,8 @@ from events.ids import ActionId, FighterId
 from events.story.base import RollEvent
 from projections.history import encounters
 from projections.history.campaign_view import CampaignView
-from projections.queries.roster import base_name, unhurt
-from projections.queries.sheets import fields_of
+from projections.queries.roster import as_unhurt_join, base_name
+from projections.queries.sheet_merge import fields_of
 from projections.state import Fighter, State
 from rules.options import options_beyond
 
@@ -66,7 +66,7 @@ def _made_since(thing: str, opening: ActionId) -> bool:
 
 def _as_foe(state: State, fighter: Fighter) -> dict[str, Any]:
     crew = tuple(FighterId(base_name(state.fighters[each])) for each in fighter.crew)
-    sheet = unhurt(state, fighter)
+    sheet = as_unhurt_join(state, fighter)
     return fields_of(replace(sheet, crew=tuple(dict.fromkeys(crew)), refresh=sheet.refresh or None))
 
 

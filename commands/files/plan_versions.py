@@ -12,7 +12,7 @@ from events.errors import Missing
 from events.ids import SeatId
 from events.log import chain
 from projections.history.campaign_view import CampaignView
-from projections.queries.plan_parts import plain
+from projections.queries.plan_parts import plan_as_json
 from projections.queries.plan_versions import PlanHistory, PlanVersion, plan_histories
 from projections.queries.plans import name_of
 from projections.words import listed, quoted
@@ -63,7 +63,7 @@ def bring_back(
 
 def changes(before: Prepare, after: Prepare) -> str:
     """Sentences about what one save did."""
-    old, new = plain(before), plain(after)
+    old, new = plan_as_json(before), plan_as_json(after)
     added, removed = [], []
     changed = [label for key, label in _SETTINGS.items() if old.get(key) != new.get(key)]
     for part in _PARTS:

@@ -11,15 +11,15 @@ from events.commands.harm import Absorb
 from events.commands.rolls import Defend, Invoke
 from events.ids import RollId
 from events.values import Harm, Role, Stunt
-from projections.matchups import Armed, arsenal, matchup
+from projections.matchups import OwnedWeapon, arsenal, matchup
 from projections.open_rolls import OpenAttack
 from projections.queries.aspects import free_holder
 from projections.queries.attacks import targets_of
-from projections.queries.harm import defender, reserve
+from projections.queries.harm import capacity_to_absorb, defender
 from projections.queries.points import spendable
 from projections.queries.roll_defaults import attack_skill, defense_skill, usual_defender
 from projections.queries.rolls import ratings
-from projections.queries.stunts import fit, stunt_blocker, uses_left
+from projections.queries.stunts import stunt_blocker, suitability, uses_left
 from projections.state import Fighter, State
 from rules import odds, skills
 from rules.damage import Matchup
@@ -49,7 +49,9 @@ def _best_skill(fighter: Fighter, role: Role, harm: Harm) -> str:
 def _stunts(state: State, fighter: Fighter, action: str, skill: str) -> tuple[Stunt, ...]:
     """The best one at most: stunts that could stack seldom do."""
     free = (each for each in fighter.sheet.stunts if not each.cost and (each.bonus > 0 or each.damage))
-    fitting = [each for each in free if fit(each, action, skill) > 0 and not stunt_blocker(state, fighter, each)]
+    fitting = [
+        each for each in free if suitability(each, action, skill) > 0 and not stunt_blocker(state, fighter, each)
+    ]
     return (max(fitting, key=lambda each: each.bonus + each.damage),) if fitting else ()
 
 
@@ -81,7 +83,9 @@ class Tactics:
             self._attacks[key] = self._best_attack(state, fighter, target, harm, armed)
         return replace(self._attacks[key], by=fighter.id, target=target.id)
 
-    def _best_attack(self, state: State, fighter: Fighter, target: Fighter, harm: Harm, armed: list[Armed]) -> Attack:
+    def _best_attack(
+        self, state: State, fighter: Fighter, target: Fighter, harm: Harm, armed: list[OwnedWeapon]
+    ) -> Attack:
         usual = _best_skill(fighter, "action", harm)
         defense = skills.rating(ratings(target), self._defense_skill(target, harm))
         choices = []
@@ -115,7 +119,7 @@ def target_of(state: State, fighter: Fighter, rng: Random) -> Fighter | None:
     if fighter.side == "opposition":
         return rng.choice([each for each in foes if each.zone == foes[0].zone])
     harm, chosen = state.fight.conflict, {each.last_target for each in state.lineup if each.side == "players"}
-    return min(foes, key=lambda each: (each.id not in chosen, reserve(state, each, harm)[0]))
+    return min(foes, key=lambda each: (each.id not in chosen, capacity_to_absorb(state, each, harm)[0]))
 
 
 def invoke(state: State, roll: RollId, fighter: Fighter) -> Invoke | None:

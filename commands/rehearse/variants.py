@@ -20,8 +20,8 @@ from events.limits import Name, Rating, within
 from events.shapes import declared
 from events.values import Armor, Side
 from projections.history.campaign_view import CampaignView
-from projections.queries.names import choose_from, fighter_id
-from projections.queries.plan_parts import plain, with_member
+from projections.queries.name_lookup import choose_from, fighter_id
+from projections.queries.plan_parts import plan_as_json, with_member
 from projections.queries.plans import plan_named
 from projections.queries.roster import as_join, usual_party
 from projections.state import State
@@ -151,7 +151,7 @@ def _with_change(state: State, plan: Prepare, asked: Rehearsal) -> Prepare:
 
 def _with_more(plan: Prepare, name: str, more: int) -> Prepare:
     """The first group of that name grows, or a lone mob gains members. Fewer are taken from each group in turn."""
-    fields, left, index = plain(plan), more, 0
+    fields, left, index = plan_as_json(plan), more, 0
     for foe in plan.foes:
         members = bool(foe.get("mob")) and foe.get("count", 1) == 1
         had = foe["mob"]["size"] if members else foe.get("count", 1)

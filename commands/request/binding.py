@@ -14,7 +14,7 @@ from events.ids import AspectId, FighterId, NoteId, RollId
 from events.marks import ByName, Trait
 from events.shapes import Declared, Shape, declared, marked
 from projections.open_rolls import OpenRoll
-from projections.queries.names import Directory, aspect_id
+from projections.queries.name_lookup import NameLookup, aspect_id
 from projections.queries.roster import namesake
 from projections.state import State
 from projections.words import either
@@ -45,7 +45,7 @@ def bind(state: State, command: C, roll: RollId | None = None, rules: Edition = 
             bound[each.name] = ids.note(value) if ids.is_action(value) else value
         else:
             sorts = by_name.sorts or (named.type,)
-            bound[each.name] = _each(value, Directory(state, sorts, each.wire, by_name.words).find)
+            bound[each.name] = _each(value, NameLookup(state, sorts, each.wire, by_name.words).find)
     return with_defaults(state, replace(command, **bound), rules)
 
 
@@ -86,5 +86,5 @@ def _roll(state: State, named: RollId | None, preferred: RollId | None) -> OpenR
 def _against(state: State, target: str, preferred: RollId | None) -> OpenRoll | None:
     """A list cannot know the ids that its own attack on several targets will get, so it names a target."""
     fighter = state.fighter(target) or namesake(state, target)
-    rolls = state.sharing(preferred) if preferred else []
+    rolls = state.rolls_opened_with(preferred) if preferred else []
     return next((each for each in rolls if fighter and each.target == fighter.id), None)

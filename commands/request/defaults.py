@@ -14,8 +14,8 @@ from events.errors import Malformed, Refused
 from events.ids import AspectId
 from events.values import Armor
 from projections.matchups import weapon_of
-from projections.open_rolls import OpenRoll, Rolled
-from projections.queries.names import aspects_named, fighter_id, only_one
+from projections.open_rolls import OpenRoll, OpenSkillRoll
+from projections.queries.name_lookup import aspects_named, fighter_id, single_aspect
 from projections.state import State
 from rules.editions import Edition
 
@@ -47,7 +47,7 @@ def with_defaults(state: State, command: C, rules: Edition) -> C:
 def _helps(state: State, roll: OpenRoll, command: Invoke) -> str:
     """By default an invoke is for one's own roll, or else for one's own side."""
     by, named = command.by, command.helps
-    defender = roll.defense.fighter if isinstance(roll, Rolled) and roll.defense else ids.DIFFICULTY
+    defender = roll.defense.fighter if isinstance(roll, OpenSkillRoll) and roll.defense else ids.DIFFICULTY
     if named:
         wanted = named if named == ids.DIFFICULTY else fighter_id(state, named, "for")
         return defender if wanted == roll.target else wanted
@@ -66,7 +66,7 @@ def _existing(state: State, command: CreateAdvantage, rules: Edition) -> AspectI
         raise Refused("That aspect is not in play at this point.", "aspect")
     if rules.namesake_aspects_are_told_apart:
         found = [each for each in found if each.fighter and each.fighter == command.opponent] or found
-    return only_one(state, found, rules).id if found else None
+    return single_aspect(state, found, rules).id if found else None
 
 
 def _weapons_skill(state: State, command: Attack) -> str:

@@ -27,7 +27,7 @@ from projections.matchups import damage_dice
 from projections.open_rolls import OpenTask
 from projections.queries import harm
 from projections.queries.attacks import may_trade
-from projections.queries.rolls import undone_like
+from projections.queries.rolls import matching_undone_roll
 from projections.state import State
 
 
@@ -42,7 +42,7 @@ class _LiveRoller:
 
     def roll(self, count: int, fighter: FighterId) -> Dice:
         draft, throws = self.play.draft, self.play.view.history.throws
-        first = undone_like(self.play.undone_rolls, self.do, fighter)
+        first = matching_undone_roll(self.play.undone_rolls, self.do, fighter)
         before = dice_of(first) if first else None
         if self.same_dice and (before is None or self.typed is not None):
             fault = "Give dice, or ask for the same ones, but not both." if before else "No such roll was just undone."

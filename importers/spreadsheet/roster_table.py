@@ -18,7 +18,7 @@ from importers.spreadsheet.columns import Column, letters
 from importers.spreadsheet.grids import GridRow
 from importers.text import markdown, scalars, vocabulary
 from importers.text.scalars import UnclearValue, one_line, quoted
-from projections.queries.layout import known_slot
+from projections.queries.track_layout import known_slot
 
 _OTHER_GAMES = ({"str", "dex", "con"}, {"strength", "dexterity", "constitution"})
 _RATINGS = range(-4, 13)  # a column of other numbers, such as ages or prices, is no skill

@@ -27,13 +27,13 @@ from events.story.shields import ShieldMarked
 from events.story.stunts import StuntApplied
 from events.story.tasks import TaskBegun
 from events.values import Modifier
-from projections.audit.evidence import odds_of
-from projections.fold.rolls import rolled
-from projections.lens.visibility import Lens, Seen
-from projections.open_rolls import OpenTask, Rolled
+from projections.audit.dice_evidence import odds_of
+from projections.fold.rolls import with_effort
+from projections.lens.visibility import Lens, VisibleAction
+from projections.open_rolls import OpenSkillRoll, OpenTask
 from projections.state import State
-from projections.timeline.fallback import or_else
-from projections.timeline.working import modifier_name
+from projections.timeline.arithmetic_summary import modifier_name
+from projections.timeline.fallback import with_fallback
 from projections.words import boxes, counted, quoted
 from rules.dice import STYLE
 from rules.options import ABOUT
@@ -81,8 +81,8 @@ def _without_plus(number: int) -> str:
     return signed(number).removeprefix("+")
 
 
-@or_else(())
-def rows(lens: Lens, seen: Seen, before: State) -> tuple[Term, ...]:
+@with_fallback(())
+def rows(lens: Lens, seen: VisibleAction, before: State) -> tuple[Term, ...]:
     """Return the rows for an action. `before` is the state just before it, as the seat sees it."""
     arithmetic = _Arithmetic(lens, seen, before)
     return tuple(row for event in seen.events for row in arithmetic.rows_for(event))
@@ -91,11 +91,11 @@ def rows(lens: Lens, seen: Seen, before: State) -> tuple[Term, ...]:
 class _Arithmetic:
     """Makes the rows for one action's events, keeping track of the rolls that those change."""
 
-    def __init__(self, lens: Lens, seen: Seen, before: State) -> None:
+    def __init__(self, lens: Lens, seen: VisibleAction, before: State) -> None:
         self.name, self.events, self.options = lens.name, seen.events, before.options
         self.action, self.open_rolls, self.fighters = seen.id, before.open_rolls, before.fighters
-        self.rolls: dict[RollId, Rolled] = {
-            key: each for key, each in before.open_rolls.items() if isinstance(each, Rolled)
+        self.rolls: dict[RollId, OpenSkillRoll] = {
+            key: each for key, each in before.open_rolls.items() if isinstance(each, OpenSkillRoll)
         }
 
     def rows_for(self, event: StoryEvent) -> Iterator[Term]:
@@ -105,7 +105,7 @@ class _Arithmetic:
                 if not any(isinstance(each, RollMade) for each in self.events):
                     yield from self.difficulty(event)
             case RollMade():
-                self.rolls[event.roll] = rolled(self.roll(event), event)
+                self.rolls[event.roll] = with_effort(self.roll(event), event)
                 yield from self.roll_made(event)
                 yield from self.difficulty(event)
             case AspectInvoked():
@@ -143,9 +143,9 @@ class _Arithmetic:
             case StressMarked() | ShieldMarked() if event.absorbed:
                 yield self.mark(event)
 
-    def roll(self, event: RollEvent) -> Rolled:
+    def roll(self, event: RollEvent) -> OpenSkillRoll:
         """Return the event's roll as it stands so far. A roll that this very action opens starts blank."""
-        return self.rolls.get(event.roll) or Rolled(id=event.roll, by=UNSEEN)
+        return self.rolls.get(event.roll) or OpenSkillRoll(id=event.roll, by=UNSEEN)
 
     def target_name(self, event: RollEvent) -> str | None:
         declared = (each for each in self.events if isinstance(each, AttackDeclared) and each.roll == event.roll)

@@ -29,7 +29,7 @@ def disputes(lens: Lens, among: set[ActionId] | None = None) -> list[Flag]:
     """
     found = [
         Flag(
-            each.id, each.action, timeline.say(lens, action),
+            each.id, each.action, timeline.action_text(lens, action),
             lens.seat_name(each.by, ids.place(each.id)[0]), each.at, each.note,
             each.verdict, each.answer, each.settled_by and lens.seat_name(each.settled_by),
             lens.view.offer_in(each.id) is not None,

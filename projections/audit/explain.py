@@ -9,10 +9,10 @@ from events.errors import Missing
 from events.ids import ActionId, FighterId
 from events.ledger import DiceAssigned
 from events.marks import Audience
-from projections.audit import arithmetic, evidence
+from projections.audit import arithmetic, dice_evidence
 from projections.audit.arithmetic import Term
+from projections.audit.dice_evidence import Evidence, Source
 from projections.audit.disputes import Flag, disputes
-from projections.audit.evidence import Evidence, Source
 from projections.fold import fold
 from projections.history import story
 from projections.history.campaign_view import CampaignView
@@ -114,15 +114,15 @@ def _part(lens: Lens, line: Line, action: Action, before: State) -> Part:
         for throw in history.throws.of(action.id)
         if throw.seq <= lens.view.moment.seq and not (used and throw.seq in used.records)
     )
-    lens_then = lens.on(action)
+    lens_then = lens.for_version(action)
     # An action that rewrites a hidden sheet must not show what that held.
     rewrites = action.command.audience is Audience.WHOLE_SHEET
-    shown = (lens_then.also(before.hidden) if rewrites else lens_then).state(before)
+    shown = (lens_then.also_hiding(before.hidden) if rewrites else lens_then).state(before)
     return Part(
         line,
-        evidence.rolled(lens, used) if used else None,
+        dice_evidence.for_dice(lens, used) if used else None,
         bool(first_version and any(isinstance(each, DiceAssigned) for each in first_version.noted)),
-        tuple(evidence.source(lens, throw) for throw in unused),
+        tuple(dice_evidence.for_throw(lens, throw) for throw in unused),
         tries(lens, action.id),
         arithmetic.rows(lens_then, seen, shown),
         tuple(_changes(shown, lens_then.state(fold(before, action.events)))),

@@ -113,7 +113,7 @@ def _totals(lens: Lens, span: EncounterSpan) -> _Totals:
         if action is None:
             continue
         rolls = (each for each in action.events if isinstance(each, RollMade | AspectInvoked))
-        for event in map(lens.on(action).event, rolls):
+        for event in map(lens.for_version(action).event, rolls):
             if isinstance(event, RollMade | AspectInvoked) and event.dice and event.dice.records not in counted_throws:
                 records = event.dice.records
                 server = all(throws.at(seq).server for seq in records)

@@ -13,7 +13,7 @@ from events.commands.story import STORY_COMMANDS
 from events.ids import ActionId, FighterId, SeatId
 from events.shapes import naming
 from projections.audit.explain import tries
-from projections.audit.places import Place, Places
+from projections.audit.line_locations import Place, PlaceFinder
 from projections.history.campaign_view import CampaignView
 from projections.history.encounter_spans import EncounterSpan
 from projections.history.ledger import PUBLIC
@@ -135,7 +135,7 @@ def _digest(lens: Lens, span: EncounterSpan) -> _Digest:
 class _Search:
     def __init__(self, lens: Lens, query: Query) -> None:
         self.lens, self.query, self.view = lens, query, lens.view
-        self.places = Places(lens.view)
+        self.places = PlaceFinder(lens.view)
         self.disputed: defaultdict[ActionId, list[str]] = defaultdict(list)  # the notes and answers on each
         for each in lens.view.moment.ledger.disputes.values():
             self.disputed[each.action] += [each.note, each.answer]

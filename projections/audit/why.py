@@ -8,7 +8,7 @@ from msgspec import Struct
 from events import ids
 from events.errors import Missing
 from events.ids import ActionId, FighterId
-from projections.audit.departed import last_seen
+from projections.audit.retired_fighters import last_seen
 from projections.history.encounter_spans import EncounterSpan
 from projections.lens.projection_cache import ProjectionCache
 from projections.lens.visibility import Lens
@@ -119,7 +119,7 @@ def _changes(lens: Lens, span: EncounterSpan) -> dict[FighterId, dict[Subject, l
         for event, effect in ((each, effect) for each in action.events if (effect := each.effect)):
             subjects = [_FATE_POINTS] if effect.points else []
             subjects += [Subject(effect.track, box) for box in effect.boxes]
-            if effect.slot and lens.on(action).event(event) is event:
+            if effect.slot and lens.for_version(action).event(event) is event:
                 subjects.append(Subject(slot=effect.slot))
             own = found.setdefault(effect.fighter, {})
             for subject in subjects:

@@ -14,7 +14,7 @@ from events.story.aspects import (
     BoostsChanged,
     InvokesChanged,
 )
-from projections.fold.pieces import with_aspect, with_fighter, without
+from projections.fold.state_updates import with_aspect, with_fighter, without
 from projections.state import Aspect, Fighter, State
 
 
@@ -35,7 +35,7 @@ def evolve(state: State, event: AnyEvent) -> State:
             made = Aspect(event.aspect, event.text, event.sort, event.fighter, event.zone, lasting=event.lasting)
             return with_aspect(state, made)
         case AspectReworded():
-            new = replace(state.aspects[event.was], id=event.aspect, text=event.text, apart=False)
+            new = replace(state.aspects[event.was], id=event.aspect, text=event.text, revealed_separately=False)
             kept = (new if each.id == event.was else each for each in state.aspects.values())
             return replace(state, aspects={each.id: each for each in kept})
         case AspectKept():

@@ -15,7 +15,7 @@ from events.story.attacks import (
     TargetChanged,
 )
 from projections import habit_keys
-from projections.fold.pieces import with_fighter, with_habit, with_roll
+from projections.fold.state_updates import with_fighter, with_habit, with_roll
 from projections.open_rolls import OpenAttack, OpenHit
 from projections.state import State
 

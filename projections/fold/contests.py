@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from events.story.contests import AnyEvent, ContestRemoved, ContestStarted, LegScored
 from projections import habit_keys
-from projections.fold.pieces import with_fighter, without
+from projections.fold.state_updates import with_fighter, without
 from projections.state import Contest, State
 
 

@@ -5,7 +5,7 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from events.story.countdowns import AnyEvent, CountdownAdded, CountdownRemoved, CountdownTicked
-from projections.fold.pieces import without
+from projections.fold.state_updates import without
 from projections.state import Countdown, State
 
 

@@ -5,7 +5,7 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from events.story.encounter import AnyEvent, EncounterClosed, EncounterJudged, EncounterOpened, TermsAgreed
-from projections.fold.pieces import encounter_of
+from projections.fold.state_updates import encounter_of
 from projections.state import Encounter, EncounterSummary, State
 
 

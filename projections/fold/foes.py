@@ -5,7 +5,7 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from events.story.foes import AnyEvent, FoeForgotten, FoeSaved, MobChanged
-from projections.fold.pieces import with_fighter, without
+from projections.fold.state_updates import with_fighter, without
 from projections.state import State
 
 

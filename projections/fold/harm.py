@@ -12,16 +12,16 @@ from events.story.harm import (
     StressCleared,
     StressMarked,
 )
-from projections.fold.pieces import marking, with_aspect, with_fighter, without
+from projections.fold.state_updates import with_aspect, with_boxes, with_fighter, without
 from projections.state import Aspect, State
 
 
 def evolve(state: State, event: AnyEvent) -> State:
     match event:
         case StressMarked():
-            return with_fighter(state, marking(state.fighters[event.fighter], event.track, event.boxes, True))
+            return with_fighter(state, with_boxes(state.fighters[event.fighter], event.track, event.boxes, True))
         case StressCleared():
-            return with_fighter(state, marking(state.fighters[event.fighter], event.track, event.boxes, False))
+            return with_fighter(state, with_boxes(state.fighters[event.fighter], event.track, event.boxes, False))
         case ConsequenceTaken():
             if event.slot == "shield" and event.absorbed:
                 state = with_fighter(state, replace(state.fighters[event.fighter], struck=True, struck_since_turn=True))

@@ -5,7 +5,7 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from events.story.points import AnyEvent, Compelled, PointsChanged, PointsOwed, PoolChanged, PoolOwed
-from projections.fold.pieces import with_fighter
+from projections.fold.state_updates import with_fighter
 from projections.state import State
 
 

@@ -15,19 +15,19 @@ from events.story.rolls import (
     RollResolved,
 )
 from projections import habit_keys
-from projections.fold.pieces import with_fighter, with_habit, with_roll, without
-from projections.open_rolls import Effort, OpenRoll, Rolled
+from projections.fold.state_updates import with_fighter, with_habit, with_roll, without
+from projections.open_rolls import Effort, OpenRoll, OpenSkillRoll
 from projections.state import State
 
-R = TypeVar("R", bound=Rolled)
+R = TypeVar("R", bound=OpenSkillRoll)
 E = TypeVar("E", RollMade, ModifiersApplied, AspectInvoked)
 
 
 def evolve(state: State, event: AnyEvent) -> State:
     match event:
         case RollMade():
-            state = _change_rolls(state, event, rolled)
-            roll = state.open_rolls[event.roll] if event.role == "defense" else state.sharing(event.roll)[0]
+            state = _change_rolls(state, event, with_effort)
+            roll = state.open_rolls[event.roll] if event.role == "defense" else state.rolls_opened_with(event.roll)[0]
             for habit in _habit_keys(roll, event):
                 state = with_habit(state, event.fighter, habit, event.skill)
             return state
@@ -40,9 +40,9 @@ def evolve(state: State, event: AnyEvent) -> State:
         case RollEnded():
             return replace(state, open_rolls=without(state.open_rolls, event.roll))
         case RollResolved():
-            for roll in state.sharing(event.roll):
+            for roll in state.rolls_opened_with(event.roll):
                 if roll.kind == "attack" and roll.id != event.roll:
-                    state = with_roll(state, replace(roll, served=len(roll.invokes), counted=True))
+                    state = with_roll(state, replace(roll, invokes_used=len(roll.invokes), partly_resolved=True))
                 elif event.traded:
                     state = with_roll(state, replace(roll, traded=True))
             return state
@@ -71,13 +71,13 @@ def _change_rolls(state: State, event: E, change: Callable[[Any, E], OpenRoll]) 
     One action roll serves every target of an attack whose damage is not yet dealt. A defense serves only its own.
     """
     rolls = state.open_rolls.copy()
-    for roll in state.sharing(event.roll) if event.role == "action" else (rolls[event.roll],):
+    for roll in state.rolls_opened_with(event.roll) if event.role == "action" else (rolls[event.roll],):
         if roll.kind == "task" or roll.damage is None:
             rolls[roll.id] = change(roll, event)
     return replace(state, open_rolls=rolls)
 
 
-def rolled(roll: R, event: RollMade) -> R:
+def with_effort(roll: R, event: RollMade) -> R:
     effort = Effort(event.fighter, event.skill, event.dice, event.bonus)
     return replace(roll, action=effort) if event.role == "action" else replace(roll, defense=effort)
 

@@ -22,7 +22,7 @@ from events.story.roster import (
 )
 from events.values import Sheet
 from projections import habit_keys
-from projections.fold.pieces import fresh_exchange, with_fighter, without
+from projections.fold.state_updates import reset_for_exchange, with_fighter, without
 from projections.state import Fighter, State
 from rules.stress import Boxes
 
@@ -74,7 +74,7 @@ def _without_fighter(state: State, gone: FighterId) -> State:
 def _entering(fighter: Fighter, encounter: ActionId) -> Fighter:
     """Return the fighter with everything reset that lasts for one encounter."""
     return replace(
-        fresh_exchange(fighter),
+        reset_for_exchange(fighter),
         encounter=encounter,
         status="active",
         zone=None,

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from events import ids
 from events.ids import AspectId
 from events.story.secrets import AnyEvent, SecretHidden, SecretRevealed
-from projections.fold.pieces import with_aspect
+from projections.fold.state_updates import with_aspect
 from projections.state import State
 
 
@@ -15,12 +15,12 @@ def evolve(state: State, event: AnyEvent) -> State:
     match event:
         case SecretHidden():
             for each in state.aspects.values():
-                if each.apart and each.fighter and event.subject in (each.id, ids.sheet(each.fighter)):
-                    state = with_aspect(state, replace(each, apart=False))
+                if each.revealed_separately and each.fighter and event.subject in (each.id, ids.sheet(each.fighter)):
+                    state = with_aspect(state, replace(each, revealed_separately=False))
             return replace(state, hidden=state.hidden | {event.subject})
         case SecretRevealed():
             if event.apart:
-                state = with_aspect(state, replace(state.aspects[AspectId(event.subject)], apart=True))
+                state = with_aspect(state, replace(state.aspects[AspectId(event.subject)], revealed_separately=True))
             return replace(state, hidden=state.hidden - {event.subject})
         case _:
             assert_never(event)

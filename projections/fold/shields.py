@@ -13,7 +13,7 @@ from events.story.shields import (
     ShieldMarked,
     ShieldRecharged,
 )
-from projections.fold.pieces import marking, with_fighter
+from projections.fold.state_updates import with_boxes, with_fighter
 from projections.state import State
 
 
@@ -22,12 +22,12 @@ def evolve(state: State, event: AnyEvent) -> State:
     match event:
         case ShieldMarked():
             return with_fighter(
-                state, replace(marking(fighter, "shield", event.boxes, True), struck=True, struck_since_turn=True)
+                state, replace(with_boxes(fighter, "shield", event.boxes, True), struck=True, struck_since_turn=True)
             )
         case RechargeBegun():
             return with_fighter(state, replace(fighter, recharged=True, penalty=event.penalty))
         case ShieldRecharged():
-            return with_fighter(state, marking(fighter, "shield", event.boxes, False))
+            return with_fighter(state, with_boxes(fighter, "shield", event.boxes, False))
         case RepairTried():
             return with_fighter(state, replace(fighter, repairs=fighter.repairs + 1))
         case AttemptReturned(task="recharge"):

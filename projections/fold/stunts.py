@@ -5,9 +5,9 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from events.story.stunts import AnyEvent, StuntApplied, StuntUsed
-from projections.fold.pieces import with_fighter, with_roll
+from projections.fold.state_updates import with_fighter, with_roll
 from projections.open_rolls import OpenHit
-from projections.state import State, Uses
+from projections.state import State, StuntUses
 
 
 def evolve(state: State, event: AnyEvent) -> State:
@@ -16,10 +16,12 @@ def evolve(state: State, event: AnyEvent) -> State:
             return state
         case StuntUsed():
             fighter, now = state.fighters[event.fighter], state.period(event.per or "session")
-            used = Uses(now, max(0, fighter.stunts_used.get(event.stunt, Uses(now, 0)).within(now) + event.delta))
+            before = fighter.stunts_used.get(event.stunt, StuntUses(now, 0)).within(now)
+            used = StuntUses(now, max(0, before + event.delta))
             return with_fighter(state, replace(fighter, stunts_used={**fighter.stunts_used, event.stunt: used}))
         case StuntApplied():
-            for roll in state.sharing(event.roll) if event.role == "action" else [state.open_rolls[event.roll]]:
+            rolls = state.rolls_opened_with(event.roll) if event.role == "action" else [state.open_rolls[event.roll]]
+            for roll in rolls:
                 assert not isinstance(roll, OpenHit), "nobody rolls for one"
                 state = with_roll(state, replace(roll, stunts=(*roll.stunts, event)))
             return state

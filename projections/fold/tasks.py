@@ -5,7 +5,7 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from events.story.tasks import AnyEvent, TaskBegun
-from projections.fold.pieces import with_roll
+from projections.fold.state_updates import with_roll
 from projections.open_rolls import OpenTask
 from projections.state import State
 

@@ -15,7 +15,7 @@ from events.story.turns import (
     TurnBegan,
     TurnEnded,
 )
-from projections.fold.pieces import encounter_of, fresh_exchange, with_fighter
+from projections.fold.state_updates import encounter_of, reset_for_exchange, with_fighter
 from projections.state import State
 
 
@@ -30,7 +30,7 @@ def evolve(state: State, event: AnyEvent) -> State:
         case ExchangeBegan():
             encounter = encounter_of(state)
             fresh = {
-                key: fresh_exchange(each) for key, each in state.fighters.items() if each.encounter == encounter.id
+                key: reset_for_exchange(each) for key, each in state.fighters.items() if each.encounter == encounter.id
             }
             return replace(
                 state, fighters=state.fighters | fresh, encounter=replace(encounter, exchange=encounter.exchange + 1)

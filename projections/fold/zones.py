@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from events.ids import ZoneId
 from events.story.zones import AnyEvent, FighterMoved, ZoneMapped, ZoneRemoved
-from projections.fold.pieces import encounter_of, with_fighter, without
+from projections.fold.state_updates import encounter_of, with_fighter, without
 from projections.state import State, Zone
 
 

@@ -54,7 +54,9 @@ def with_parts(view: CampaignView, seat: Seat, subjects: Iterable[str]) -> froze
 
 def _covers(owner: str, aspect: Aspect | None) -> bool:
     """An aspect that has gone is None. One that was revealed apart from its sheet is covered only by its fighter."""
-    return aspect is None or (aspect.fighter == ids.owner(owner) and (ids.is_fighter(owner) or not aspect.apart))
+    return aspect is None or (
+        aspect.fighter == ids.owner(owner) and (ids.is_fighter(owner) or not aspect.revealed_separately)
+    )
 
 
 def things_made(action: Action) -> list[str]:

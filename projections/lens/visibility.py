@@ -36,7 +36,7 @@ from rules.stress import STANDARD_TRACKS
 E = TypeVar("E", bound=Event)
 
 
-class Seen(Struct, frozen=True):
+class VisibleAction(Struct, frozen=True):
     """An action as one seat sees it."""
 
     id: ActionId
@@ -50,7 +50,7 @@ class Seen(Struct, frozen=True):
 class Lens:
     """Filters events, actions and states for one seat.
 
-    It withholds what is secret in `view` now. For an earlier line, whose secrets may differ, use `at` or `on`.
+    It withholds what is secret in `view` now. For an earlier line, whose secrets may differ, use `at` or `for_version`.
     """
 
     def __init__(self, view: CampaignView, seat: Seat, also_hidden: frozenset[str] = frozenset()) -> None:
@@ -96,7 +96,7 @@ class Lens:
             present._derived[key] = present._withholding(Withheld(secrets) | withheld | present._also_hidden)
         return present._derived[key]
 
-    def also(self, hidden: frozenset[str]) -> "Lens":
+    def also_hiding(self, hidden: frozenset[str]) -> "Lens":
         """Return a lens that also withholds these things, which were hidden at some other time."""
         more = frozenset() if self.seat.gm else hidden - self.secrets
         return (
@@ -105,7 +105,7 @@ class Lens:
             else self
         )
 
-    def on(self, version: Action) -> "Lens":
+    def for_version(self, version: Action) -> "Lens":
         """Return the lens for this version of an action. One that was taken back keeps the secrets of its time."""
         present, view = self._present or self, self.view
         if self.seat.gm or not view.history.index.has_any("hidden"):
@@ -116,7 +116,7 @@ class Lens:
             hidden = present._no_longer_hidden and present._no_longer_hidden & view.when_written(version).state.hidden
             if ended := view.request_that_removed(version):
                 hidden |= view.before(ended).state.hidden
-            then = present.at(version.id).also(hidden)
+            then = present.at(version.id).also_hiding(hidden)
             if ended and view.history.index.has_any("revealed") and (past := present._past_before(ended)):
                 then = then._withholding(then._withheld | past.at(version.id)[1])
             present._derived[version.seq] = then
@@ -188,21 +188,21 @@ class Lens:
         named = (getattr(record, each.name) for each in marked(type(record), Trait.LINE))
         return all(self.sees_line(disputes[each].action if each in disputes else each) for each in named)
 
-    def action(self, action: Action) -> Seen | None:
+    def action(self, action: Action) -> VisibleAction | None:
         """Return the action as the seat sees it, or None if nothing of it may be shown."""
-        if (then := self.on(action)) is not self:
+        if (then := self.for_version(action)) is not self:
             return then.action(action)
         events = tuple(shown for event in action.events if (shown := self.event(event)))
         if not self.sees_command(action):
             if all(event.audience is Audience.ALONGSIDE for event in events):
                 return None
             events = tuple(replace(event, **blanks(type(event), Trait.QUOTED)) for event in events)
-        return Seen(action.id, action.seq, action.by, action.at, action.command.do, events)
+        return VisibleAction(action.id, action.seq, action.by, action.at, action.command.do, events)
 
     def sees_entry(self, entry: Entry) -> bool:
         """Return whether the seat may see the name or the sheet in this entry of the index."""
         history = self.view.history
-        then = self.on(history.action_at(entry.seq)) if entry.seq > history.snapshot_seq else self.at(entry.id)
+        then = self.for_version(history.action_at(entry.seq)) if entry.seq > history.snapshot_seq else self.at(entry.id)
         return entry.event is not None and then.event(entry.event) is not None
 
     def sees_command(self, action: Action) -> bool:
@@ -210,7 +210,7 @@ class Lens:
         command = action.command
         if self.seat.gm:
             return True
-        if (then := self.on(action)) is not self:
+        if (then := self.for_version(action)) is not self:
             return then.sees_command(action)
         match command.audience:
             case Audience.GM:
@@ -272,7 +272,7 @@ class Lens:
             version = history.latest(record.action, history.holding(record.seq).seq)
             if version is None or (marked(type(event), Trait.QUOTED) and not self.sees_command(version)):
                 return True
-            return self.on(version).event(event) is not event
+            return self.for_version(version).event(event) is not event
         return self.at(record.action).event(event) is not event
 
     def state(self, state: State) -> State:
@@ -281,7 +281,7 @@ class Lens:
             return state
         # What was hidden in an earlier state stays so, unless it has been revealed.
         if state.hidden is not self.view.state.hidden and (more := state.hidden - self.secrets):
-            then = self.also(more & (self._present or self)._no_longer_hidden)
+            then = self.also_hiding(more & (self._present or self)._no_longer_hidden)
             if then is not self:
                 return then.state(state)
         if self.secrets:
@@ -309,7 +309,7 @@ class Lens:
 
         What was hidden in it is left out, since it may have been reworded before it was revealed.
         """
-        return self.also(state.hidden).state(state)
+        return self.also_hiding(state.hidden).state(state)
 
     def _as_revealed(self, fighter: Fighter) -> Fighter:
         """Return a past fighter with their present name, and without the custom tracks that they have since lost."""

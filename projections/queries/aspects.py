@@ -2,8 +2,8 @@
 
 from events.errors import Refused
 from events.ids import FighterId
-from projections.open_rolls import Rolled
-from projections.queries.names import choose_from
+from projections.open_rolls import OpenSkillRoll
+from projections.queries.name_lookup import choose_from
 from projections.state import Aspect, Fighter
 from projections.words import quoted
 from rules.skills import folded
@@ -19,7 +19,7 @@ def free_invokes(aspect: Aspect, fighter: Fighter | None) -> int:
     return aspect.free_for(fighter) if fighter else aspect.invokes.get("opposition", 0)
 
 
-def paid_already(roll: Rolled, by: FighterId, aspect: Aspect) -> bool:
+def paid_already(roll: OpenSkillRoll, by: FighterId, aspect: Aspect) -> bool:
     """Return whether this fighter has already paid a fate point to invoke the aspect on this roll."""
     return any(
         (earlier.fighter, earlier.aspect) == (by, aspect.id) and earlier.paid in ("point", "pool")

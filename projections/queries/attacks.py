@@ -6,14 +6,14 @@ from projections.state import Fighter, State
 from rules import dice
 
 
-def undivided(state: State, roll: OpenRoll) -> list[OpenAttack]:
+def attacks_with_shares(state: State, roll: OpenRoll) -> list[OpenAttack]:
     """Return the attacks among which a divided total can still be moved."""
-    shared = (each for each in state.sharing(roll.id) if isinstance(each, OpenAttack))
+    shared = (each for each in state.rolls_opened_with(roll.id) if isinstance(each, OpenAttack))
     return [each for each in shared if each.share is not None and each.damage is None]
 
 
 def may_divide(state: State, roll: OpenRoll) -> bool:
-    return roll.stage != "absorb" and len(undivided(state, roll)) > 1
+    return roll.stage != "absorb" and len(attacks_with_shares(state, roll)) > 1
 
 
 def may_trade(roll: OpenRoll) -> bool:

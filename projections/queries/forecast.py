@@ -12,10 +12,10 @@ from events.values import Harm
 from projections.lens.visibility import Lens
 from projections.matchups import matchup, weapon_of
 from projections.queries.attacks import target_blocker
-from projections.queries.harm import defender, on_mob
-from projections.queries.names import fighter_id
+from projections.queries.harm import defender, hit_on_mob
+from projections.queries.name_lookup import fighter_id
 from projections.queries.roll_defaults import defense_skill, usual_defender
-from projections.queries.rolls import spelled, standing_modifiers
+from projections.queries.rolls import skill_name, standing_modifiers
 from projections.queries.stunts import stunts_named
 from projections.state import Fighter, State
 from projections.words import either
@@ -24,7 +24,7 @@ from rules.damage import Plan
 from rules.odds import Spread
 from rules.options import ABOUT, Options
 
-MOST = 60  # Force or Toughness
+MAX_FORCE_OR_TOUGHNESS = 60
 
 # The damage-roll rule's options, each with its title and the line that explains it.
 SWITCHES = {
@@ -32,7 +32,7 @@ SWITCHES = {
 }
 
 
-class Question(Struct, frozen=True):
+class AttackQuery(Struct, frozen=True):
     """The attack to forecast. Fighters go by name or id."""
 
     by: Name
@@ -83,8 +83,8 @@ class AttackOdds(TypedDict):
 def damage_plan(force: int, toughness: int, piercing: int, hardened: int, switches: Iterable[str]) -> Plan:
     """Check the numbers and options that were asked about, and return the damage formula that they give."""
     limits = (
-        ("force", force, MOST, ""),
-        ("toughness", toughness, MOST, ""),
+        ("force", force, MAX_FORCE_OR_TOUGHNESS, ""),
+        ("toughness", toughness, MAX_FORCE_OR_TOUGHNESS, ""),
         ("piercing", piercing, force, ", since it is part of the Force"),
         ("hardened", hardened, toughness, ", since it is part of the Toughness"),
     )
@@ -127,25 +127,25 @@ def _fighting(state: State, name: str, field: str) -> Fighter:
     return fighter
 
 
-def forecast(lens: Lens, question: Question) -> Forecast:
+def forecast(lens: Lens, query: AttackQuery) -> Forecast:
     """Work out an attack's odds. It reads only the state that the lens shows, so they cannot give a secret away."""
     state = lens.state(lens.view.state)
-    attacker, target = _fighting(state, question.by, "by"), _fighting(state, question.target, "target")
+    attacker, target = _fighting(state, query.by, "by"), _fighting(state, query.target, "target")
     assert state.fight
     if attacker.id == target.id:
         raise Refused("A fighter cannot attack themself.", "target")
-    armed, stunts = weapon_of(state, attacker, question.weapon), stunts_named(attacker, question.stunts)
-    if question.weapon and not armed:
-        raise Refused(f"{attacker.name} has no weapon “{question.weapon}” in view.", "weapon")
-    if abs(question.bonus) > MAX_RATING:
+    armed, stunts = weapon_of(state, attacker, query.weapon), stunts_named(attacker, query.stunts)
+    if query.weapon and not armed:
+        raise Refused(f"{attacker.name} has no weapon “{query.weapon}” in view.", "weapon")
+    if abs(query.bonus) > MAX_RATING:
         raise Refused(f"The bonus must be from −{MAX_RATING} to {MAX_RATING}.", "bonus")
-    harm, options = question.harm or state.fight.conflict, state.options
+    harm, options = query.harm or state.fight.conflict, state.options
     if blocker := target_blocker(target, harm):
         raise Refused(blocker, "target")
-    defending = usual_defender(state, target, attacker.id, question.defense)
-    defense = spelled(defending, question.defense or defense_skill(state, defending, target, harm, question.skill))
-    net_bonus = question.bonus + sum(each.bonus for each in stunts)
-    net_bonus += sum(each.value for each in standing_modifiers(attacker, question.skill, "action"))
+    defending = usual_defender(state, target, attacker.id, query.defense)
+    defense = skill_name(defending, query.defense or defense_skill(state, defending, target, harm, query.skill))
+    net_bonus = query.bonus + sum(each.bonus for each in stunts)
+    net_bonus += sum(each.value for each in standing_modifiers(attacker, query.skill, "action"))
     net_bonus -= sum(each.value for each in standing_modifiers(defending, defense, "defense"))
     hit, spread = odds.attack(net_bonus, matchup(armed, sum(each.damage for each in stunts), target, harm), options)
 
@@ -153,7 +153,7 @@ def forecast(lens: Lens, question: Question) -> Forecast:
         return sum((share for amount, share in spread.items() if amount and happens(amount)), Fraction())
 
     if target.nameless:
-        fallen = {amount: on_mob(state, target, harm, amount)[0] for amount in spread}
+        fallen = {amount: hit_on_mob(state, target, harm, amount)[0] for amount in spread}
         consequence, out, loses = (
             Fraction(),
             chance(lambda amount: fallen[amount] == target.members),

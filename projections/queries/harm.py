@@ -27,7 +27,7 @@ def defender(state: State, fighter: Fighter, harm: Harm, rules: Edition = LATEST
     return Defender(track, body, None, dict(sorted(slots.items(), key=lambda each: each[0] not in OF_THE_MIND)))
 
 
-def on_mob(state: State, mob: Fighter, harm: Harm, damage: int) -> tuple[int, Mark | None]:
+def hit_on_mob(state: State, mob: Fighter, harm: Harm, damage: int) -> tuple[int, Mark | None]:
     """Return how many of a mob fall to a hit, and what the next member marks. Only the first one's shield counts."""
     defenses, stress = defender(state, mob, harm), state.options.stress
     if defenses.shield and (shielded := to_mark(defenses.shield, damage, stress)):
@@ -83,7 +83,7 @@ def has_choice(state: State, roll: OpenAttack | OpenHit, rules: Edition = LATEST
     return sum(not way.slots for way in ways(state, roll, rules)) != 1
 
 
-def reserve(state: State, fighter: Fighter, harm: Harm, fallen: int = 0) -> tuple[int, int]:
+def capacity_to_absorb(state: State, fighter: Fighter, harm: Harm, fallen: int = 0) -> tuple[int, int]:
     """Return all that a fighter could absorb short of the extreme slot: now, and when unhurt.
 
     For a mob, `fallen` is how many members it has lost.
@@ -112,11 +112,11 @@ def _hit(state: State, command: Absorb) -> OpenAttack | OpenHit | None:
     return None if isinstance(roll, OpenTask) else roll
 
 
-def damage_of(state: State, command: Absorb) -> int:
+def damage_to_absorb(state: State, command: Absorb) -> int:
     return (roll.damage or 0) if (roll := _hit(state, command)) else 0
 
 
-def least_cost(state: State, command: Absorb, rules: Edition) -> float:
+def least_absorb_cost(state: State, command: Absorb, rules: Edition) -> float:
     """Return the fewest shifts of consequences that absorb the command's hit, or infinity if none can."""
     roll = _hit(state, command)
     if roll is None or state.fighters[roll.target].nameless:
@@ -125,7 +125,7 @@ def least_cost(state: State, command: Absorb, rules: Edition) -> float:
     return min((defenses.absorbed(way.slots) for way in ways(state, roll, rules)), default=math.inf)
 
 
-def cost_of(state: State, command: Absorb) -> float:
+def absorb_cost(state: State, command: Absorb) -> float:
     """Return the shifts of consequences that a legal `absorb` takes, or infinity if its target is taken out."""
     roll = _hit(state, command)
     target = state.fighter(roll.target if roll else None)

@@ -13,7 +13,7 @@ Fields = dict[str, Any]
 Part = Literal["zones", "foes", "aspects", "countdowns"]
 
 
-def plain(plan: Prepare) -> Fields:
+def plan_as_json(plan: Prepare) -> Fields:
     """Return the plan as JSON in which every part is a list of objects, and every link is listed at both its ends."""
     found: Fields = {"foes": [], "countdowns": []} | msgspec.json.decode(msgspec.json.encode(plan))
     zones = [{"name": each.name, "neighbours": neighbours_of(plan, each)} for each in plan.zones]
@@ -28,7 +28,7 @@ def _copy_suffix(name: str, member: Fields) -> str | None:
     return found and (found[1] or "")
 
 
-def naming(plan: Fields, member: Fields) -> list[str]:
+def references_to(plan: Fields, member: Fields) -> list[str]:
     """Return the names of the foes and aspects that refer to this zone or foe, and the party if it starts there."""
     members: list[Fields] = [
         *plan["foes"],

@@ -5,7 +5,7 @@ from typing import Any
 from events.commands.plans import PlannedZone, Prepare
 from events.errors import Refused
 from projections.history.ledger import Ledger
-from projections.queries.names import choose_from
+from projections.queries.name_lookup import choose_from
 from projections.state import State
 from projections.words import quoted
 from rules.skills import folded

@@ -29,7 +29,7 @@ def earns_points(fighter: Fighter, rules: Edition) -> bool:
     return named_foe or fighter.role == "pc" or not rules.only_player_characters_have_points
 
 
-def purses(state: State, fighter: Fighter | None) -> dict[FighterId, int]:
+def point_sources(state: State, fighter: Fighter | None) -> dict[FighterId, int]:
     """Return whose fate points a fighter can spend, in order, and how many each has. A `fighter` of None is the GM.
 
     Points that a foe won from hostile invokes are spent once the GM's pool is empty.
@@ -39,7 +39,7 @@ def purses(state: State, fighter: Fighter | None) -> dict[FighterId, int]:
 
 
 def spendable(state: State, fighter: Fighter | None) -> int:
-    return sum(purses(state, fighter).values())
+    return sum(point_sources(state, fighter).values())
 
 
 def is_paid_points(fighter: Fighter, rules: Edition = LATEST) -> bool:

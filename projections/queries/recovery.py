@@ -45,7 +45,7 @@ def clears_with(state: State, consequence: Aspect, span: Span, rules: Edition) -
     return heals == span and getattr(consequence.treated, span) < getattr(now, span)
 
 
-def mends_untreated(state: State, consequence: Aspect, rules: Edition) -> bool:
+def treated_by_scenario_end(state: State, consequence: Aspect, rules: Edition) -> bool:
     """Return whether the end of a scenario counts as this consequence's treatment."""
     lasting = state.slot_of(consequence).clears_after != "scene"
     return (
@@ -119,7 +119,7 @@ def cure(state: State, consequence: Aspect) -> str:
         case "treatment":
             by_another, alone = (treatment_difficulty(state, consequence, own) for own in (False, True))
             roll = f"Needs treatment against +{by_another} (+{alone} on oneself)"
-            if mends_untreated(state, consequence, LATEST):
+            if treated_by_scenario_end(state, consequence, LATEST):
                 return f"{roll}, or by a major milestone. It then clears after {_wait_text(state, consequence)}."
             return f"{roll}, then {_wait_text(state, consequence)}."
         case _:

@@ -12,7 +12,7 @@ from events.values import Harm
 from projections import habit_keys
 from projections.matchups import arsenal, weapon_of
 from projections.open_rolls import OpenAttack, OpenRoll, OpenTask
-from projections.queries.rolls import best_of, best_rated, spelled
+from projections.queries.rolls import best_of, best_rated, skill_name
 from projections.state import Fighter, State
 from rules import skills
 from rules.skills import folded
@@ -65,7 +65,7 @@ def attack_skill(state: State, fighter: Fighter, harm: Harm, weapon: str = "") -
         )
     armed, physical = weapon_of(state, fighter, weapon), skills.ATTACKS["physical"]
     if armed and armed[0].skill:
-        return spelled(fighter, armed[0].skill)
+        return skill_name(fighter, armed[0].skill)
     if last := fighter.habits.get(habit_keys.attack_with(armed[0].name if armed else "")):
         return last
     if armed is None:

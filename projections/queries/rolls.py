@@ -12,7 +12,7 @@ from rules import skills
 from rules.dice import FULL_DEFENSE
 
 
-def spelled(fighter: Fighter, skill: str) -> str:
+def skill_name(fighter: Fighter, skill: str) -> str:
     """Return a skill's name as the sheet or the rule book spells it."""
     if skill in fighter.sheet.skills or skill in skills.CORE or skill in skills.APPROACHES:
         return skill
@@ -38,7 +38,7 @@ def standing_modifiers(fighter: Fighter, skill: str, role: Role, is_action: bool
     return found
 
 
-def undone_like(undone_rolls: Sequence[Action], do: str, fighter: FighterId) -> Action | None:
+def matching_undone_roll(undone_rolls: Sequence[Action], do: str, fighter: FighterId) -> Action | None:
     """Return the latest undone roll of this command and fighter, whose dice a new one would use again."""
     like = (old for old in reversed(undone_rolls) if old.command.do == do)
     return next((old for old in like if (used := dice_of(old)) and used[0] == fighter), None)
@@ -58,7 +58,7 @@ def is_plain(roll: OpenRoll) -> bool:
 
 def best_rated(fighter: Fighter, wanted: Sequence[str]) -> str:
     """Return whichever of these skills the fighter rates highest, as the sheet spells it."""
-    return spelled(fighter, max(wanted, key=lambda name: skills.rating(fighter.sheet.skills, name)))
+    return skill_name(fighter, max(wanted, key=lambda name: skills.rating(fighter.sheet.skills, name)))
 
 
 def best_of(state: State, fighter: Fighter, likely: Sequence[str]) -> str:

@@ -7,7 +7,7 @@ from events.commands.roster import Join
 from events.errors import Refused
 from events.ids import FighterId
 from events.values import Mob
-from projections.queries.names import choose_from
+from projections.queries.name_lookup import choose_from
 from projections.state import Fighter, State
 from projections.words import quoted, unnumbered
 from rules.options import Stress
@@ -56,7 +56,7 @@ class GearFault(Struct, frozen=True):
     mended: str  # says what was changed to make it legal
 
 
-def lawful_gear(join: Join, may_gain_shield: bool) -> tuple[Join, list[GearFault]]:
+def legal_gear(join: Join, may_gain_shield: bool) -> tuple[Join, list[GearFault]]:
     """Return the sheet with its gear cut down to what the rules allow, and each fault that it had."""
     faults, weapons, armor = [], list(join.weapons), join.armor
     for index, weapon in enumerate(weapons):
@@ -100,7 +100,7 @@ def namesake(state: State, name: str) -> Fighter | None:
     return next((each for each in state.fighters.values() if folded(each.name) == wanted), None)
 
 
-def returning(state: State, join: Join) -> Fighter | None:
+def returning_fighter(state: State, join: Join) -> Fighter | None:
     """Return the named fighter on the roster whom this `join` would bring back, or None if it makes a new one."""
     known, fight = namesake(state, join.name), state.fight
     if known is None or known.nameless or join.mob or known.side != join.side:
@@ -130,7 +130,7 @@ def base_name(fighter: Fighter) -> str:
     return unnumbered(fighter.name) if fighter.numbered else fighter.name
 
 
-def unhurt(state: State, fighter: Fighter) -> Join:
+def as_unhurt_join(state: State, fighter: Fighter) -> Join:
     """Return the command that would make a fresh copy of this fighter: unhurt, unnumbered and with no crew."""
     join = as_join(state, fighter)
     mob = Mob(max(1, join.mob.size), join.mob.quality) if join.mob else None

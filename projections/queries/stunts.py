@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from events.errors import Refused
 from events.values import Stunt
-from projections.queries.names import choose_from
-from projections.queries.points import purses
+from projections.queries.name_lookup import choose_from
+from projections.queries.points import point_sources
 from projections.state import Fighter, State
 from projections.words import counted
 from rules.skills import folded, signed
@@ -35,7 +35,7 @@ def stunt_blocker(state: State, fighter: Fighter, stunt: Stunt) -> str | None:
     """Return why this fighter cannot use the stunt now, or None if they can."""
     if uses_left(state, fighter, stunt) == 0:
         return f"{stunt.name} is used up: it works {limit_of(stunt)}."
-    if stunt.cost > max(purses(state, fighter).values()):
+    if stunt.cost > max(point_sources(state, fighter).values()):
         return f"{stunt.name} costs {counted(stunt.cost, 'fate point')}, which {fighter.name} cannot pay."
     return None
 
@@ -63,7 +63,7 @@ def stunt_label(state: State, fighter: Fighter, stunt: Stunt) -> str:
     return f"{stunt.name} {parts}" if stunt.bonus or not parts else f"{stunt.name}: {parts}"
 
 
-def purposes(stunt: Stunt) -> str:
+def actions_text(stunt: Stunt) -> str:
     """Say which actions a stunt is for, such as “to attack or defend”, or nothing if it names none."""
     return f"to {' or '.join(stunt.actions).replace('_', ' an ')}" if stunt.actions else ""
 
@@ -72,7 +72,7 @@ def needs_no_roll(stunt: Stunt) -> bool:
     return not (stunt.bonus or stunt.damage)
 
 
-def fit(stunt: Stunt, action: str, skill: str | None) -> int:
+def suitability(stunt: Stunt, action: str, skill: str | None) -> int:
     """Score a stunt for a roll: above 0 if it says that it suits the roll, and below if it says that it does not."""
     says = [action in stunt.actions] if stunt.actions else []
     if stunt.skill and skill:
@@ -82,7 +82,7 @@ def fit(stunt: Stunt, action: str, skill: str | None) -> int:
     return len(says) if all(says) else -1
 
 
-def offered(state: State, fighter: Fighter, action: str, skill: str | None) -> list[Stunt]:
+def usable_stunts(state: State, fighter: Fighter, action: str, skill: str | None) -> list[Stunt]:
     """Return the stunts that can be used now, with those that suit the roll first."""
     usable = (each for each in fighter.sheet.stunts if not stunt_blocker(state, fighter, each))
-    return sorted(usable, key=lambda each: -fit(each, action, skill))
+    return sorted(usable, key=lambda each: -suitability(each, action, skill))

@@ -32,7 +32,7 @@ def nobody_has_gone(state: State) -> bool:
     return first and bool(still_to_go(state)) and not any(each.acted or each.had_turn for each in state.lineup)
 
 
-def beaten(state: State) -> list[Side]:
+def beaten_sides(state: State) -> list[Side]:
     """Return the sides with nobody standing, once both have been in the fight. Hazards and objects do not count."""
     fighters = [each for each in state.lineup if each.combatant]
     sides = {each.side for each in fighters}

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from events.commands.story import SHEET_EDITS
 from events.ids import ActionId, FighterId
 from events.values import Side
-from projections.queries.harm import reserve
+from projections.queries.harm import capacity_to_absorb
 from projections.recap.action_context import ActionContext
 from projections.recap.roll_summaries import RollSummary
 from projections.state import Fighter, State
@@ -55,7 +55,7 @@ class CapacityTracker:
             if begun and each.id in had and context.seen.do not in _HARMLESS:
                 self._lost[each.side] += had[each.id] - self._had[each.id]
             if roll and roll.damage and roll.target == each.id and each.active and not each.nameless:
-                roll.left = reserve(state, each, "mental" if roll.mental else "physical")
+                roll.left = capacity_to_absorb(state, each, "mental" if roll.mental else "physical")
         if not begun:
             self.samples.clear()  # the fight starts from the last of the setting up
         if not self.samples or (self.samples[-1].left, self.samples[-1].lost) != (left, self._lost):
@@ -64,4 +64,4 @@ class CapacityTracker:
     def _reserve(self, state: State, fighter: Fighter) -> tuple[int, int]:
         assert state.fight
         standing = replace(fighter, status="active") if fighter.status == "conceded" else fighter
-        return reserve(state, standing, state.fight.conflict, self._fallen[fighter.id])
+        return capacity_to_absorb(state, standing, state.fight.conflict, self._fallen[fighter.id])

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from events.ids import FighterId
-from projections.lens.visibility import Lens, Seen
+from projections.lens.visibility import Lens, VisibleAction
 from projections.recap.roll_summaries import RollSummary
 from projections.state import Fighter, State
 
@@ -16,7 +16,7 @@ class ActionContext(Struct, frozen=True):
     `before` and `after` hold every secret. Look in them only for fighters that `seen` names, or through `lens`.
     """
 
-    seen: Seen
+    seen: VisibleAction
     lens: Lens  # for this action
     before: State
     after: State

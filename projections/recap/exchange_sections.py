@@ -18,7 +18,7 @@ from projections.recap.facts import Entry, Facts
 from projections.recap.model import Passage, Section
 from projections.recap.roll_summaries import RollSummary
 from projections.recap.wording import Wording, invoked_aspects, sentence, short_list, spelled_count
-from projections.timeline.fallback import PLAIN_LINE, or_else
+from projections.timeline.fallback import FALLBACK_LINE, with_fallback
 from projections.words import listed, quoted
 from rules.dice import STYLE
 from rules.skills import on_ladder
@@ -75,7 +75,7 @@ def _routine_summary(wording: Wording, entries: list[Entry], lesser: list[RollSu
         )
 
 
-@or_else(PLAIN_LINE)
+@with_fallback(FALLBACK_LINE)
 def describe(wording: Wording, entry: Entry) -> str | None:
     if not isinstance(entry, RollSummary):
         return event_sentence(wording, entry)

@@ -21,8 +21,8 @@ from events.story.turns import ExchangeBegan
 from events.values import Dice, Side
 from projections.history import encounters, story
 from projections.history.story import Step
-from projections.lens.visibility import Lens, Seen
-from projections.open_rolls import Rolled
+from projections.lens.visibility import Lens, VisibleAction
+from projections.open_rolls import OpenSkillRoll
 from projections.recap.absorb_capacity import CapacityTracker
 from projections.recap.action_context import OUTSIDE_FIGHT, ActionContext
 from projections.recap.fate_point_totals import FatePointTotals
@@ -110,7 +110,7 @@ class Facts:
             wounds, size = len(self.last.consequences(each.id)), each.members if each.nameless else None
             self.standings[each.id].append(Standing(self.exchanges, each.status, tracks, wounds, size))
 
-    def _read(self, seen: Seen, before: State, after: State) -> None:
+    def _read(self, seen: VisibleAction, before: State, after: State) -> None:
         exchange = (before.fight or after.fight).exchange if after.fight else OUTSIDE_FIGHT
         for event in seen.events:
             for role in ("fighter", "by", "target"):  # on any kind of event
@@ -188,9 +188,9 @@ class Facts:
 
     def _note_invoke(self, context: ActionContext, event: AspectInvoked) -> None:
         """Record an invoke's effect on each roll that it reaches, since an attack may have several targets."""
-        for roll in context.after.sharing(event.roll):
+        for roll in context.after.rolls_opened_with(event.roll):
             summary, then = self._open.get(roll.id), context.before.open_rolls[roll.id]
-            assert isinstance(roll, Rolled) and isinstance(then, Rolled)
+            assert isinstance(roll, OpenSkillRoll) and isinstance(then, OpenSkillRoll)
             gain = (roll.effort or 0) - (then.effort or 0) + (roll.opposition or 0) - (then.opposition or 0)
             if summary and (gain or roll.id == event.roll):
                 summary.invoke_effects.append(InvokeEffect(event, gain, then.shifts, roll.shifts))

@@ -10,7 +10,7 @@ from projections.recap.model import Outlook, Wound
 from projections.recap.segment_recaps import SegmentRecap
 from projections.recap.wording import sentence, short_list, spelled_count, times
 from projections.state import Fighter, State
-from projections.timeline.differences import differences
+from projections.timeline.sheet_differences import differences
 from projections.words import counted, listed, quoted
 
 

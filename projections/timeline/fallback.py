@@ -11,12 +11,12 @@ P = ParamSpec("P")
 T = TypeVar("T")
 F = TypeVar("F")
 
-PLAIN_LINE = "Something happened here that cannot be put into words."
+FALLBACK_LINE = "Something happened here that cannot be put into words."
 
 log = logging.getLogger(__name__)
 
 
-def or_else(fallback: F) -> Callable[[Callable[P, T]], Callable[P, T | F]]:
+def with_fallback(fallback: F) -> Callable[[Callable[P, T]], Callable[P, T | F]]:
     """Decorate a function that words something, so that it logs any exception and returns `fallback` instead."""
 
     def decorate(function: Callable[P, T]) -> Callable[P, T | F]:

@@ -79,7 +79,7 @@ class Replay:
             before = story.state_after(stop.previous)
             after = lens.at(stop.action.id).state(story.state_after(stop, (stop.previous, before)))
             before = lens.at((stop.previous or stop).action.id).state(before)
-            at, caption = str(stop.action.id), timeline.say(lens, stop.action)
+            at, caption = str(stop.action.id), timeline.action_text(lens, stop.action)
             steps = islice(story.backwards(stop), 4 * LINES_PER_FRAME)
             earlier = (timeline.line(lens, step.action.id, public=public) for step in steps)
             lines = list(islice(filter(None, earlier), LINES_PER_FRAME))

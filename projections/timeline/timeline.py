@@ -20,12 +20,12 @@ from events.values import Dice, Sheet
 from projections.history import story
 from projections.history.moment import Moment
 from projections.history.story import Action
-from projections.lens.visibility import Lens, Seen
+from projections.lens.visibility import Lens, VisibleAction
 from projections.state import State
-from projections.timeline.fallback import PLAIN_LINE, or_else
+from projections.timeline.arithmetic_summary import summarize_arithmetic
+from projections.timeline.fallback import FALLBACK_LINE, with_fallback
 from projections.timeline.sentences import tell
-from projections.timeline.sentences.teller import Plural, Teller
-from projections.timeline.working import working
+from projections.timeline.sentences.sentence_context import PluralName, SentenceContext
 from projections.words import is_plural
 
 PAGE = 30
@@ -75,7 +75,7 @@ class Line(Struct, frozen=True):
     secret: bool  # from the players; only ever true for a GM
     revisions: tuple[Revision, ...] = ()
     second_try: bool = False
-    working: str = ""
+    working: str = ""  # a summary of its arithmetic
     partly_secret: bool = False  # the players read something else; only ever true for a GM
 
     @property
@@ -103,22 +103,22 @@ class Line(Struct, frozen=True):
         return counts[max(counts)] > 0
 
 
-@or_else(PLAIN_LINE)
-def sentence(lens: Lens, seen: Seen, state: State | None = None) -> str:
+@with_fallback(FALLBACK_LINE)
+def sentence(lens: Lens, seen: VisibleAction, state: State | None = None) -> str:
     """Return the text of an action's line. `state` names fighters who exist only in a previewed correction."""
-    teller = teller_of(lens, seen, state)
-    return tell(teller) if seen.events else _no_change(lens, teller, seen)
+    context = sentence_context(lens, seen, state)
+    return tell(context) if seen.events else _no_change(lens, context, seen)
 
 
-def _no_change(lens: Lens, teller: Teller, seen: Seen) -> str:
+def _no_change(lens: Lens, context: SentenceContext, seen: VisibleAction) -> str:
     """Word an action with no events. It is still in the story, so it needs a line to explain, strike or undo."""
     action = lens.view.latest(seen.id)
     if action and isinstance(action.command, Edit):
-        return teller.agreeing(f"{teller.name(action.command.fighter)}’s sheet is saved with no change.")
+        return context.with_agreement(f"{context.name(action.command.fighter)}’s sheet is saved with no change.")
     return "Nothing changes."
 
 
-def teller_of(lens: Lens, seen: Seen, state: State | None = None) -> Teller:
+def sentence_context(lens: Lens, seen: VisibleAction, state: State | None = None) -> SentenceContext:
     """Return the context in which to word an action for this seat."""
     known, lens_then = state or lens.view.state, lens.at(seen.id)
 
@@ -126,12 +126,16 @@ def teller_of(lens: Lens, seen: Seen, state: State | None = None) -> Teller:
         fighter = known.fighter(key)
         if fighter is None or key in lens_then.secrets:
             gone = lens_then.name(key)
-            return Plural(gone) if key and is_plural(gone) and lens.view.history.index.find("made_a_mob", key) else gone
+            return (
+                PluralName(gone)
+                if key and is_plural(gone) and lens.view.history.index.find("made_a_mob", key)
+                else gone
+            )
         text = fighter.name if lens.seat.gm else lens_then.name(key)
-        return Plural(text) if fighter.nameless and is_plural(text) else text
+        return PluralName(text) if fighter.nameless and is_plural(text) else text
 
     before = partial(_sheet_before, lens, seen.id)
-    return Teller(
+    return SentenceContext(
         seen.do, seen.events, name, lambda: known.options_at(seen.id).stress, before, partial(_knew_name, lens, seen.id)
     )
 
@@ -156,7 +160,7 @@ def _sheet_before(lens: Lens, action: ActionId, fighter: FighterId) -> Sheet | N
     return written.sheet if isinstance(written, SheetWritten) and lens.sees_entry(earlier[-1]) else None
 
 
-def say(lens: Lens, action: Action, state: State | None = None) -> str:
+def action_text(lens: Lens, action: Action, state: State | None = None) -> str:
     """Return the text of an action's line, or an empty string if the seat sees nothing of it."""
     seen = lens.action(action)
     return sentence(lens, seen, state) if seen else ""
@@ -196,9 +200,9 @@ def _revisions(lens: Lens, action_id: ActionId, seq: int) -> Iterator[Revision]:
             if returned := lens.view.returned_to(moment):
                 verb = _RETURNED if version else _UNDONE
             reason = command.reason if isinstance(command, Correction) and lens.sees_command(moment.asked) else ""
-            said = say(lens, before) if before and version else None
+            said = action_text(lens, before) if before and version else None
             # A line that reads the same to this seat was not corrected, as far as they can tell.
-            if verb == _DECIDED_AGAIN and not (version and said != say(lens, version)):
+            if verb == _DECIDED_AGAIN and not (version and said != action_text(lens, version)):
                 unnoticed.add(moment.asked.id)
             elif (reverses := _correction_reversed(lens, moment)) not in unnoticed:
                 by = lens.seat_name(moment.by, moment.seq)
@@ -234,7 +238,7 @@ def line(lens: Lens, action_id: ActionId, seq: int | None = None, public: Lens |
         secret=public is not None and public_version is None,
         revisions=tuple(_revisions(lens, action_id, seq)),
         second_try=history.throws.first_try(action_id) is not None,
-        working=working(seen.events, lens.at(action_id).name),
+        working=summarize_arithmetic(seen.events, lens.at(action_id).name),
         partly_secret=bool(
             public and public_version and history.index.has_any("hidden") and sentence(public, public_version) != text
         ),
@@ -249,16 +253,16 @@ def newest_first(
     return filter(None, (line(lens, each, seq, public) for each in lens.view.history.lines_before(start)))
 
 
-@or_else(PLAIN_LINE)
+@with_fallback(FALLBACK_LINE)
 def describe_request(lens: Lens, request: Moment) -> str:
     """Say in a few words what a request did. This labels undo, redo and a step of the replay."""
     command = request.asked.command
     if isinstance(command, StoryCommand):
         # The first roll after an import also commits a seed, which is no part of the story.
         played = (action for action in request.actions if isinstance(action.command, StoryCommand))
-        return " ".join(filter(None, (say(lens, action) for action in played)))
+        return " ".join(filter(None, (action_text(lens, action) for action in played)))
     if returned := lens.view.returned_to(request):
-        said = (say(lens, step.action) for step in islice(story.backwards(returned.step), PAGE))
+        said = (action_text(lens, step.action) for step in islice(story.backwards(returned.step), PAGE))
         return f"Returned to: {last}" if (last := next(filter(None, said), "")) else "Returned to an earlier moment."
     if not isinstance(command, Correction | Undo | Redo):
         return ""
@@ -267,9 +271,9 @@ def describe_request(lens: Lens, request: Moment) -> str:
     changed = sorted(request.changed, key=lambda each: (each != target, ids.place(each)))
     if isinstance(command, Rewind):
         kept = lens.view.history.latest(command.action, request.seq)
-        if kept and (text := say(lens, kept)):
+        if kept and (text := action_text(lens, kept)):
             return f"Rewound to: {text}"
     versions = (lens.view.history.latest(each, request.seq) for each in changed)
-    subject = next((text for version in versions if version and (text := say(lens, version))), "")
+    subject = next((text for version in versions if version and (text := action_text(lens, version))), "")
     verb = f"Correction {_VERBS[command.do].lower()}" if _correction_reversed(lens, request) else _VERBS[command.do]
     return f"{verb}: {subject}" if subject else ""

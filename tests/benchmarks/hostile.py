@@ -3,7 +3,7 @@
 import json
 
 from commands.request import capacity
-from projections.queries.names import fighter_id
+from projections.queries.name_lookup import fighter_id
 from tests.benchmarks.bench import Clock, at_most
 from tests.support import Game, command
 from tests.support.servers import bearer

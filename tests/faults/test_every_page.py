@@ -11,7 +11,7 @@ from commands.files.archive import import_log
 from commands.repository import CampaignRepository
 from events.commands import COMMANDS
 from projections.timeline import sentences
-from projections.timeline.fallback import PLAIN_LINE
+from projections.timeline.fallback import FALLBACK_LINE
 from tests.support import GM_TOKEN, Game, command
 from tests.support.random_play import RandomPlayer
 from tests.support.servers import bearer
@@ -209,6 +209,6 @@ def test_a_line_that_cannot_be_worded_is_logged_and_shown_plainly(app, game, mon
     table.load()
 
     for page in ("", "/recap?length=full", "/audit"):
-        assert PLAIN_LINE in table.client.get(f"/c/{game.id}{page}", headers=bearer()).text
+        assert FALLBACK_LINE in table.client.get(f"/c/{game.id}{page}", headers=bearer()).text
     assert "KeyError" in fallback_errors[0]
     fallback_errors.clear()

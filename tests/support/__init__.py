@@ -10,7 +10,7 @@ from projections import recap
 from projections.history import story
 from projections.history.ledger import MAIN_GM, PUBLIC
 from projections.lens.visibility import Lens
-from projections.queries import report
+from projections.queries import state_report
 from projections.recap import text_formats
 from projections.timeline import timeline
 
@@ -51,7 +51,7 @@ class Game:
         return Lens(view, view.moment.ledger.seats[seat])
 
     def state(self, seat="gm", at=None):
-        return report.state_at(self.lens(seat), at)
+        return state_report.state_at(self.lens(seat), at)
 
     def __getitem__(self, name):
         return self.state()["fighters"][name]

@@ -21,7 +21,7 @@ from events.story.turns import OrderSet
 from events.values import Dice, Sheet
 from projections.fold import fold
 from projections.history.campaign_view import CampaignView
-from projections.queries.layout import layout_of
+from projections.queries.track_layout import layout_of
 from projections.state import EMPTY
 from rules import dice
 from rules.options import PRESETS, RULES_VERSION

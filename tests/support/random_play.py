@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from events.errors import Refused
 from projections.matchups import damage_dice
-from projections.queries.attacks import may_trade, undivided
+from projections.queries.attacks import attacks_with_shares, may_trade
 from projections.queries.harm import replaceable, ways
 from rules.options import PRESETS
 from tests.support import command
@@ -125,7 +125,7 @@ class RandomPlayer:
             lost = replaceable(state, target)[0].id if "extreme" in named and replaceable(state, target) else None
             track = "physical" if way.spares_shield else None
             return command("absorb", attack=attack, consequences=named, track=track, replaces=lost)
-        shared = undivided(state, roll)
+        shared = attacks_with_shares(state, roll)
         if len(shared) == 2 and rng.random() < 0.5:
             return command(
                 "divide",

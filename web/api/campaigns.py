@@ -23,7 +23,7 @@ from events.limits import Label, Name
 from events.store.store import Campaign
 from events.values import Value
 from projections.lens.visibility import Lens
-from projections.queries.report import StateReport, state_at
+from projections.queries.state_report import StateReport, state_at
 from projections.timeline import timeline
 from web.api.operations import Failure, operation, retry_key
 from web.http.access import any_seat, anyone, gm_only, host_only, visit

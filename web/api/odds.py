@@ -8,14 +8,14 @@ from msgspec import Meta, Struct
 from commands.request.cleaning import clean_text
 from events.limits import within
 from projections.queries import forecast
-from projections.queries.forecast import AttackOdds, DamageOdds, Question
+from projections.queries.forecast import AttackOdds, AttackQuery, DamageOdds
 from web.api.operations import operation
 from web.http.access import any_seat, anyone, visit
 from web.http.arguments import arguments, form_arguments, one_of
 
 blueprint = Blueprint("odds_api", __name__)
 
-Amount = Annotated[int, within(0, forecast.MOST)]
+Amount = Annotated[int, within(0, forecast.MAX_FORCE_OR_TOUGHNESS)]
 Switch = Annotated[str, one_of(forecast.SWITCHES)]
 
 
@@ -39,6 +39,6 @@ def damage() -> DamageOdds:
 
 @blueprint.get("/api/campaigns/<campaign>/odds")
 @any_seat
-@operation("Give the odds of an attack", query=Question)
+@operation("Give the odds of an attack", query=AttackQuery)
 def attack(campaign: str) -> AttackOdds:
-    return forecast.attack_report(forecast.forecast(visit().lens, form_arguments(Question, clean_text)))
+    return forecast.attack_report(forecast.forecast(visit().lens, form_arguments(AttackQuery, clean_text)))

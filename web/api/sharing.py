@@ -11,7 +11,7 @@ from events.commands.ledger import OpenShare
 from events.errors import Missing
 from events.ids import ActionId, ShareId
 from events.values import Value
-from projections.queries.names import chapter_named
+from projections.queries.name_lookup import encounter_named
 from web.api.operations import operation
 from web.http.access import any_seat, gm_only, visit
 from web.http.arguments import arguments, body
@@ -72,7 +72,7 @@ def live(campaign: str) -> Shares:
 @operation("Make a link that opens one encounter to anyone", body=NewShare)
 def add(campaign: str) -> tuple[ShareLink, Literal[201]]:
     wanted = convert(body() if request.get_data() else {}, NewShare).encounter
-    encounter = None if wanted is None else chapter_named(visit().state, wanted).id
+    encounter = None if wanted is None else encounter_named(visit().state, wanted).id
     share, token = shares.open_share(repository(), campaign, OpenShare(encounter), visit().seat.id)
     return {"share": share, "url": url_for("shares.shared", token=token, _external=True)}, 201
 

@@ -14,10 +14,10 @@ from projections.history.ledger import DisputeStatus
 from projections.lens.visibility import Lens
 from projections.open_rolls import OpenAttack, OpenRoll, OpenTask
 from projections.queries.roll_defaults import mover, usual_defense
-from projections.queries.turns import beaten
+from projections.queries.turns import beaten_sides
 from projections.state import Fighter
-from projections.timeline import news, timeline
-from projections.timeline.differences import differences
+from projections.timeline import notices, timeline
+from projections.timeline.sheet_differences import differences
 from projections.timeline.timeline import Line
 from web.board import invoking, late
 from web.board.claimed_seats import occupied
@@ -66,12 +66,12 @@ class Board(View):
         return told.text if told else newest.line.text
 
     @property
-    def corrected(self) -> news.Corrected | None:
-        return news.correction(self._lens)
+    def corrected(self) -> notices.CorrectionNotice | None:
+        return notices.correction_notice(self._lens)
 
     @property
-    def answer(self) -> news.Answered | None:
-        return news.answer(self._lens)
+    def answer(self) -> notices.VerdictNotice | None:
+        return notices.verdict_notice(self._lens)
 
     def disputed_line(self, dispute: DisputeStatus) -> str:
         line = timeline.line(self._lens, dispute.action)
@@ -128,7 +128,7 @@ class Board(View):
     @property
     def decided(self) -> bool:
         """Whether one side has nobody left standing."""
-        return bool(beaten(self.state))
+        return bool(beaten_sides(self.state))
 
     @cached_property
     def sheets(self) -> list[Fighter]:

@@ -43,7 +43,7 @@ class Obstacle:
         self.roll: OpenRoll | None = conflict.state.open_rolls.get(conflict.roll or self._stored.get("attack", ""))
         self.stranded = self.roll is not None and is_stranded(conflict.state, self.roll)
         old = lens.view.latest(conflict.action)
-        self.said = timeline.say(lens, old) if old else ""
+        self.said = timeline.action_text(lens, old) if old else ""
         self.droppable = old is not None and conflict.action != sent.get("action")
         self.form = self._form()
 

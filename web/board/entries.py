@@ -12,7 +12,7 @@ from projections.history.story import Action
 from projections.lens.secrecy import things_made
 from projections.lens.visibility import Lens
 from projections.timeline import timeline
-from projections.timeline.headlines import Headline, headline
+from projections.timeline.roll_headlines import Headline, headline
 from projections.timeline.timeline import Line
 from web.http.access import visit
 from web.http.screens import screen

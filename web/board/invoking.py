@@ -5,7 +5,7 @@ from msgspec import Struct
 from events import ids
 from events.ids import FighterId
 from events.values import Side, other_side
-from projections.open_rolls import OpenRoll, Rolled
+from projections.open_rolls import OpenRoll, OpenSkillRoll
 from projections.queries.aspects import free_invokes, paid_already
 from projections.queries.points import spendable
 from projections.state import Aspect
@@ -58,7 +58,7 @@ def invokable(asking: FormContext, roll: OpenRoll, by: FighterId) -> list[Invoka
         Invokable(
             each,
             free_invokes(each, fighter),
-            isinstance(roll, Rolled) and paid_already(roll, by, each),
+            isinstance(roll, OpenSkillRoll) and paid_already(roll, by, each),
             distance(each) < _FAR,
             spendable(state, fighter),
         )

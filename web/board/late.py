@@ -46,7 +46,9 @@ def offers(lens: Lens, action: ActionId) -> list[Offer]:
     events = [(step, event) for step in steps for event in step.action.events]
     defenders = {each.roll: each.fighter for _, each in events if isinstance(each, RollMade) and each.role == "defense"}
     results = [
-        (step, each) for step, each in events if isinstance(each, RollResolved) and lens.on(step.action).event(each)
+        (step, each)
+        for step, each in events
+        if isinstance(each, RollResolved) and lens.for_version(step.action).event(each)
     ]
     for number, (step, result) in enumerate(results):
         # An attack on a whole zone has a result for each target, and the attacker's offers come from the first.

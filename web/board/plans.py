@@ -12,7 +12,7 @@ from events.errors import Refused
 from events.log import chain
 from importers.sheet_summary import summary
 from projections.history.campaign_view import CampaignView
-from projections.queries.plan_parts import Fields, plain
+from projections.queries.plan_parts import Fields, plan_as_json
 from projections.queries.plans import foe_label, in_wave, plan_named, waves_of
 from projections.state import State
 from rules.options import PRESET_NAMES
@@ -38,7 +38,7 @@ class PlanView:
 
     @cached_property
     def parts(self) -> Fields:
-        return plain(self.plan)
+        return plan_as_json(self.plan)
 
     @property
     def rules(self) -> str:

@@ -16,7 +16,7 @@ from projections.history import story
 from projections.history.campaign_view import CampaignView
 from projections.history.story import Action, Step
 from projections.queries.roster import as_join
-from projections.queries.sheets import Fields, changes, fields_of
+from projections.queries.sheet_merge import Fields, fields_of, merged_changes
 from web.forms.model import Values
 
 
@@ -48,7 +48,7 @@ def since_the_start(view: CampaignView, action: Action) -> Values:
     def laid_over(step: Step | None) -> Fields:
         """The sheet as it would have been after this step, had the edit come first."""
         sheet = _sheet_after(step, edit.fighter)
-        return sheet | changes(before, after, sheet)
+        return sheet | merged_changes(before, after, sheet)
 
     def moved(old: Edit, fields: Fields, sheet: Fields, was: Fields) -> Edit:
         return replace(old, set={name: sheet.get(name) for name in fields if sheet.get(name) != was.get(name)})

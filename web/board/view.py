@@ -6,14 +6,14 @@ from events.ids import FighterId, RollId
 from events.values import Modifier
 from projections.lens.visibility import Lens
 from projections.matchups import arsenal
-from projections.open_rolls import OpenAttack, OpenHit, OpenRoll, Rolled
+from projections.open_rolls import OpenAttack, OpenHit, OpenRoll, OpenSkillRoll
 from projections.queries import harm
 from projections.queries.attacks import attackable
 from projections.queries.points import compellable, is_paid_points
 from projections.queries.recovery import treatable
 from projections.queries.shields import recharge_blocker
 from projections.state import Aspect, Fighter, State
-from projections.timeline.working import modifier_name
+from projections.timeline.arithmetic_summary import modifier_name
 from projections.words import in_plural, is_plural
 from rules.absorption import Way
 from rules.editions import EDITIONS
@@ -111,7 +111,7 @@ class View:
 
     def _own_roll(self, fighter: Fighter) -> RollId | None:
         for roll in self.state.open_rolls.values():
-            rolled = (roll.action, roll.defense) if isinstance(roll, Rolled) and roll.stage != "absorb" else ()
+            rolled = (roll.action, roll.defense) if isinstance(roll, OpenSkillRoll) and roll.stage != "absorb" else ()
             if any(each and each.fighter == fighter.id for each in rolled):
                 return roll.id
         return None

@@ -14,8 +14,8 @@ from events.errors import FatelogError, Refused, StoreError
 from projections.history.campaign_view import CampaignView
 from projections.history.ledger import MAIN_GM
 from projections.lens.visibility import Lens
-from projections.queries import report
-from projections.queries.report import StateReport
+from projections.queries import state_report
+from projections.queries.state_report import StateReport
 from web.cli.common import campaign_option, db_option, open_repository
 from web.cli.output import already_done, plain, print_json, say
 
@@ -54,7 +54,7 @@ def _print_tracks(state: StateReport) -> None:
 
 
 def _print(view: CampaignView, at: int | None, as_json: bool) -> None:
-    state = report.state_at(Lens(view, MAIN_GM), at)
+    state = state_report.state_at(Lens(view, MAIN_GM), at)
     if as_json:
         print_json(state)
     else:

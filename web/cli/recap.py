@@ -6,7 +6,7 @@ import click
 
 from projections.history.ledger import MAIN_GM, PUBLIC
 from projections.lens.visibility import Lens
-from projections.queries.names import chapter_named
+from projections.queries.name_lookup import encounter_named
 from projections.recap import text_formats
 from web.cli.common import campaign_option, db_option, open_repository
 from web.cli.destinations import destination, force_option
@@ -45,7 +45,7 @@ def recap(
         lens,
         found.name,
         scope,
-        encounter and chapter_named(view.state, encounter).id,
+        encounter and encounter_named(view.state, encounter).id,
         session,
         "full" if kind == "csv" else length,
     )
@@ -70,6 +70,6 @@ def replay(encounter: str | None, output: str, force: bool, campaign: str | None
     """Write an encounter as one web page that plays with no server. It holds only what the players may see."""
     repository = open_repository(db, create=False)
     view = repository.view(repository.find(campaign).id)
-    page = replay_file(view, encounter and chapter_named(view.state, encounter).id)
+    page = replay_file(view, encounter and encounter_named(view.state, encounter).id)
     with destination(output, "replay", repository.database.path, force) as write:
         write(page.html.encode())

@@ -5,7 +5,7 @@ from functools import partial
 from events.errors import Refused
 from projections.matchups import arsenal
 from projections.queries import roll_defaults
-from projections.queries.attacks import targets_of, undivided
+from projections.queries.attacks import attacks_with_shares, targets_of
 from projections.state import Fighter, State
 from rules import skills
 from web.forms import summaries
@@ -105,7 +105,7 @@ def hit(asking: FormContext) -> Form:
 
 
 def divide(asking: FormContext) -> Form:
-    shared = {each.aimed_at: each.share or 0 for each in undivided(asking.state, asking.roll)}
+    shared = {each.aimed_at: each.share or 0 for each in attacks_with_shares(asking.state, asking.roll)}
     shares = [
         Field(
             key, asking.state.fighters[key].name, "number", default=share, required=True, width="half", part_of="shares"

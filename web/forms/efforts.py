@@ -4,8 +4,8 @@ from events.ids import FighterId
 from projections import habit_keys
 from projections.history.throws import dice_of
 from projections.matchups import arsenal
-from projections.queries.rolls import ratings, undone_like
-from projections.queries.stunts import fit, offered, purposes, stunt_label
+from projections.queries.rolls import matching_undone_roll, ratings
+from projections.queries.stunts import actions_text, stunt_label, suitability, usable_stunts
 from projections.state import Fighter, State
 from rules import skills
 from web.forms.context import FormContext, named
@@ -34,7 +34,7 @@ def skill_choices(state: State, fighter: Fighter, *extra: object) -> Choices:
 
 def same_dice_label(asking: FormContext, do: str, fighter: FighterId) -> str | None:
     """If the like action was just undone: what its dice showed."""
-    first = undone_like(asking.undone_rolls, do, fighter)
+    first = matching_undone_roll(asking.undone_rolls, do, fighter)
     used = dice_of(first) if first else None
     return f"Same dice as before ({skills.signed(used[1].total)})" if used else None
 
@@ -56,15 +56,15 @@ def skill_field(asking: FormContext, fighter: Fighter, default: str | None = Non
 
 def stunt_field(state: State, fighter: Fighter, do: str, skill: str | None) -> Field:
     """Those that fit come first, and none is ticked unasked."""
-    stunts = offered(state, fighter, do, skill)
-    unfit = {each.name: f" ({purposes(each)})" for each in stunts if each.actions and do not in each.actions}
+    stunts = usable_stunts(state, fighter, do, skill)
+    unfit = {each.name: f" ({actions_text(each)})" for each in stunts if each.actions and do not in each.actions}
     return Field(
         "stunts",
         "Stunts",
         "many",
         [(each.name, stunt_label(state, fighter, each) + unfit.get(each.name, "")) for each in stunts],
         lines={each.name: each.text for each in stunts},
-        suits={each.name: "-" if fit(each, do, None) < 0 else each.skill or "" for each in stunts},
+        suits={each.name: "-" if suitability(each, do, None) < 0 else each.skill or "" for each in stunts},
     )
 
 

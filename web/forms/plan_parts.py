@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from commands.request.parsing import options_of
 from events.commands.encounter import Open
 from events.commands.plans import Prepare
-from projections.queries.plan_parts import Part, naming, plain
+from projections.queries.plan_parts import Part, plan_as_json, references_to
 from projections.queries.plans import name_of, waves_of
 from projections.queries.roster import usual_party
 from projections.state import State
@@ -49,7 +49,7 @@ class Parts:
         if not self.member:
             return replace(form, also=[("again", "Add, and add another")])
         self._respell(form)
-        dependents = listed(naming(plain(self.plan), self.member)) if part in ("zones", "foes") else ""
+        dependents = listed(references_to(plan_as_json(self.plan), self.member)) if part in ("zones", "foes") else ""
         outro = f"Removing it also changes {dependents}." if dependents else ""
         title, also = name_of(self.member), [("remove", "Remove it")]
         return replace(form, title=title, submit="Save", intro="", outro=outro, also=also)
@@ -64,7 +64,7 @@ class Parts:
         form.offer(self.member, str)
 
     def _others(self, part: Part) -> Choices:
-        return _as_typed(name_of(each) for each in plain(self.plan)[part] if each != self.member)
+        return _as_typed(name_of(each) for each in plan_as_json(self.plan)[part] if each != self.member)
 
     @property
     def _people(self) -> Choices:

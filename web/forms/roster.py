@@ -8,8 +8,8 @@ from events import ids
 from events.commands.roster import Join
 from events.errors import Refused
 from events.values import Side
-from projections.queries.roster import as_join, returning
-from projections.queries.sheets import changes, fields_of
+from projections.queries.roster import as_join, returning_fighter
+from projections.queries.sheet_merge import fields_of, merged_changes
 from projections.state import State
 from projections.words import listed, quoted
 from rules.slots import GEAR_SLOTS
@@ -52,7 +52,7 @@ def join(asking: FormContext) -> Form:
 
 def _known_already(asking: FormContext, typed: Values) -> tuple[Form, MultiDict[str, str]] | None:
     """Their own sheet, with what was typed laid over it."""
-    known = returning(asking.state, Join(typed["name"], typed["side"], mob=typed.get("mob")))
+    known = returning_fighter(asking.state, Join(typed["name"], typed["side"], mob=typed.get("mob")))
     if known is None:
         return None
     fighting = asking.state.fight is not None
@@ -64,7 +64,7 @@ def _known_already(asking: FormContext, typed: Values) -> tuple[Form, MultiDict[
         "For someone new, close this and use another name."
     )
     given = {name: value for name, value in typed.items() if value and name not in ("do", "name")}
-    edited = changes({}, given, fields_of(as_join(asking.state, known)))
+    edited = merged_changes({}, given, fields_of(as_join(asking.state, known)))
     return form, form.filled({"set": edited})
 
 
@@ -81,7 +81,7 @@ def edit(asking: FormContext, own: bool = False) -> Form:
     def build(values: Values) -> Values:
         before, current = (blank.command(blank.filled(each)) for each in (shown, now))
         after = {name: value for name, value in sheet.build(values).items() if value is not None}
-        edited = changes(before, after | {"do": "edit"}, current)
+        edited = merged_changes(before, after | {"do": "edit"}, current)
         if not (edited or entering or values.get("fresh")):
             raise Refused("Nothing on the sheet has changed.")
         # Every row is listed, or one that was removed and one that was added would pass for a rewording.

@@ -6,7 +6,7 @@ from typing import Any
 from events.commands.roster import OWN_FIELDS
 from events.errors import Refused
 from events.values import Sheet, Stunt
-from projections.queries.layout import BOOK_CONDITIONS, known_slot, layout_of
+from projections.queries.track_layout import BOOK_CONDITIONS, known_slot, layout_of
 from rules import skills
 from rules.options import Options, Preset
 from rules.slots import CONDITIONS, GEAR_SLOTS, SLOTS, slot_title

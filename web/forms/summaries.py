@@ -8,7 +8,7 @@ from events.values import Harm
 from projections.matchups import weapon_of
 from projections.queries import roll_defaults
 from projections.queries.attacks import targets_of
-from projections.queries.rolls import ratings, spelled
+from projections.queries.rolls import ratings, skill_name
 from projections.state import Fighter
 from projections.words import listed
 from rules import skills
@@ -18,7 +18,7 @@ _MOST_DEFENSES = 3
 
 
 def _rated(fighter: Fighter, skill: str) -> str:
-    return f"{spelled(fighter, skill)} {skills.signed(skills.rating(ratings(fighter), skill))}"
+    return f"{skill_name(fighter, skill)} {skills.signed(skills.rating(ratings(fighter), skill))}"
 
 
 def _defense(asking: FormContext, defender: Fighter, target: Fighter, skill: str | None) -> str:

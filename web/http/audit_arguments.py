@@ -10,10 +10,10 @@ from events import ids
 from events.commands.story import STORY_COMMANDS
 from events.errors import Malformed, Missing, Refused
 from events.ids import ActionId, FighterId, SeatId
-from projections.audit.departed import departed
+from projections.audit.retired_fighters import retired_fighters
 from projections.audit.search import HEADINGS, Only, Query
 from projections.audit.why import Subject, Why, why
-from projections.queries.names import chapter_named, fighter_id
+from projections.queries.name_lookup import encounter_named, fighter_id
 from projections.words import either
 from rules.skills import folded
 from web.http.access import visit
@@ -40,7 +40,7 @@ class AskingWhy(Subject, frozen=True, kw_only=True):
 
 def _encounter(asked: InEncounter) -> ActionId | None:
     try:
-        return chapter_named(visit().state, asked.encounter).id if asked.encounter else None
+        return encounter_named(visit().state, asked.encounter).id if asked.encounter else None
     except Refused as refusal:
         raise Missing(str(refusal)) from None
 
@@ -50,7 +50,7 @@ def _fighter(wanted: str) -> FighterId:
     try:
         return fighter_id(visit().state, wanted)
     except Refused:
-        for key, (name, _) in reversed(departed(visit().lens).items()):
+        for key, (name, _) in reversed(retired_fighters(visit().lens).items()):
             if folded(wanted) in (key, folded(name)):
                 return key
         raise

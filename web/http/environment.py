@@ -20,7 +20,7 @@ from projections.queries.shields import recovery_blocker
 from projections.queries.stunts import limit_of, needs_no_roll
 from projections.queries.tasks import has_minor_cost, may_cost
 from projections.queries.turns import next_up, nobody_has_gone
-from projections.timeline.differences import armor_text
+from projections.timeline.sheet_differences import armor_text
 from rules import odds, skills
 from rules.dice import outcome
 from rules.slots import slot_label, slot_title

@@ -12,7 +12,7 @@ from events.ids import ActionId
 from projections.audit import disputes, search
 from projections.audit import explain as explaining
 from projections.audit import luck as lucky
-from projections.audit.departed import departed
+from projections.audit.retired_fighters import retired_fighters
 from web.board import late
 from web.http.access import any_seat, gm_only, only_reads, uploads, visit
 from web.http.audit_arguments import asked_query, asked_why, encounter_arg
@@ -35,7 +35,9 @@ def index(campaign: str) -> ResponseReturnValue:
         results=search.search(here.lens, query),
         kinds=search.HEADINGS,
         fighters={each.id: each.name for each in here.state.fighters.values()},
-        departed={key: f"{name} ({fight})" if fight else name for key, (name, fight) in departed(here.lens).items()},
+        departed={
+            key: f"{name} ({fight})" if fight else name for key, (name, fight) in retired_fighters(here.lens).items()
+        },
         seats={key: here.lens.seat_name(key) for key in moment.ledger.seats},
         encounters=_encounters(),
         disputes=disputes.disputes(here.lens),

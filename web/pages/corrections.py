@@ -104,7 +104,10 @@ def _preview_page(action: ActionId, sent: Values, error: str = "") -> str:
     patch = conflicts.previewed(lens, sent)
     before, troubled = lens.view.state, {each.action for each in patch.conflicts if not each.roll}
     told = {
-        each.action: (each.old and timeline.say(lens, each.old), each.new and timeline.say(lens, each.new, patch.state))
+        each.action: (
+            each.old and timeline.action_text(lens, each.old),
+            each.new and timeline.action_text(lens, each.new, patch.state),
+        )
         for each in patch.changes
         if each.action not in troubled
     }
@@ -119,7 +122,7 @@ def _preview_page(action: ActionId, sent: Values, error: str = "") -> str:
         told=[(old, new) for old, new in told.values() if old != new],
         obstacles=conflicts.obstacles(lens, sent, patch),
         needless={
-            key: timeline.say(lens, rewritten.get(key) or old, patch.state)
+            key: timeline.action_text(lens, rewritten.get(key) or old, patch.state)
             for key in patch.needless
             if (old := lens.view.standing(key))
         },

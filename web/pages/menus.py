@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from events import ids
 from events.errors import Missing, Refused
-from projections.open_rolls import Rolled
+from projections.open_rolls import OpenSkillRoll
 from projections.queries.points import is_paid_points
 from projections.queries.rolls import is_plain
 from projections.queries.roster import mergeable
@@ -47,7 +47,7 @@ def _invoke(view: Board, asking: FormContext) -> Subject:
     listed = invoking.invokable(asking, roll, by)
     if only := request.args.get("aspect"):
         listed = [replace(each, near=each.aspect.id == only) for each in listed]
-    rolled = (each for each in (roll.action, roll.defense) if each) if isinstance(roll, Rolled) else ()
+    rolled = (each for each in (roll.action, roll.defense) if each) if isinstance(roll, OpenSkillRoll) else ()
     fighter = view.state.fighter(by)
     return {
         "roll": roll,
@@ -67,7 +67,7 @@ def _aspect(view: Board, asking: FormContext) -> Subject:
     owner = view.state.fighter(aspect.fighter)
     chances = []
     for roll in view.state.open_rolls.values():
-        if isinstance(roll, Rolled) and roll.stage != "absorb":
+        if isinstance(roll, OpenSkillRoll) and roll.stage != "absorb":
             defense = [roll.defense.fighter if roll.defense else ids.DIFFICULTY] * (
                 roll.stage == "resolve" and not is_plain(roll)
             )

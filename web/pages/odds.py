@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from commands.request.cleaning import clean_text, typed_number
 from events.errors import FatelogError, Malformed
-from projections.queries.forecast import MOST, SWITCHES, Question, damage_plan, forecast
+from projections.queries.forecast import MAX_FORCE_OR_TOUGHNESS, SWITCHES, AttackQuery, damage_plan, forecast
 from rules import odds
 from web.http.access import any_seat, anyone, visit
 from web.http.arguments import form_arguments
@@ -31,7 +31,7 @@ def _compared(chosen: dict[str, list[str]]) -> dict[str, Any]:
     plans = {key: damage_plan(force, toughness, piercing, hardened, each) for key, each in chosen.items()}
     spreads = {key: odds.damage(plan) for key, plan in plans.items()}
     amounts = [amount for spread in spreads.values() for amount in spread]
-    first = min(max(1, force - FORCES_LISTED // 2), MOST - FORCES_LISTED + 1)
+    first = min(max(1, force - FORCES_LISTED // 2), MAX_FORCE_OR_TOUGHNESS - FORCES_LISTED + 1)
     nearby = {
         other: [
             odds.damage(damage_plan(other, toughness, min(piercing, other), hardened, each)) for each in chosen.values()
@@ -65,7 +65,7 @@ def page() -> ResponseReturnValue:
         typed=typed,
         chosen=chosen,
         switches=SWITCHES,
-        most=MOST,
+        most=MAX_FORCE_OR_TOUGHNESS,
         result=result,
         error=error,
         odds=odds,
@@ -80,7 +80,7 @@ def before_attack(campaign: str) -> ResponseReturnValue:
     if request.args.get("zone") or request.args.get("also"):
         return ""  # the odds are for one target
     try:
-        found = forecast(visit().lens, form_arguments(Question, clean_text))
+        found = forecast(visit().lens, form_arguments(AttackQuery, clean_text))
     except FatelogError:
         return ""
     return render_template("odds/attack.html", found=found, helped=bool(request.args.get("helpers")), odds=odds)

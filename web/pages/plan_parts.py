@@ -9,7 +9,7 @@ from commands.request.parsing import parse_command
 from commands.write.writer import Writer
 from events.commands.plans import Prepare
 from events.errors import Malformed, Missing, Refused, TooLarge
-from projections.queries.plan_parts import Fields, Part, plain, with_member
+from projections.queries.plan_parts import Fields, Part, plan_as_json, with_member
 from projections.queries.plans import find_plan, name_of
 from projections.words import quoted
 from rules.skills import folded
@@ -43,7 +43,7 @@ def _heading_form() -> Form:
 @gm_only
 def heading(campaign: str) -> ResponseReturnValue:
     form = _heading_form()
-    now = plain(asked_plan()) if "prepared" in request.args else _likely_rules()
+    now = plan_as_json(asked_plan()) if "prepared" in request.args else _likely_rules()
     return dialog(form, form.filled(now), action=request.full_path)
 
 
@@ -52,7 +52,7 @@ def _likely_rules() -> Values:
     state, plans = visit().state, [*visit().view.moment.ledger.plans.values()]
     if state.encounter or not plans:
         return last_rules(state)
-    return {key: value for key, value in plain(plans[-1]).items() if key in ("preset", "options")}
+    return {key: value for key, value in plan_as_json(plans[-1]).items() if key in ("preset", "options")}
 
 
 @blueprint.post("/heading")
@@ -64,7 +64,7 @@ def save_heading(campaign: str) -> ResponseReturnValue:
             typed, old = form.command(request.form), asked_plan(writer.view) if "prepared" in request.args else None
             if (other := find_plan(writer.view.moment.ledger, typed["name"])) and other is not old:
                 raise Refused(f"{quoted(other.name)} is prepared already. Choose another name.", "name")
-            saved = _save(writer, (plain(old) | {"replaces": old.name, "notes": ""} if old else {}) | typed)
+            saved = _save(writer, (plan_as_json(old) | {"replaces": old.name, "notes": ""} if old else {}) | typed)
     except (Refused, Malformed, TooLarge) as error:
         return dialog(form, request.form, error, request.full_path), status_of(error)
     return Response(status=204, headers={"HX-Redirect": url_for("plans.plan", prepared=saved.name)})
@@ -74,7 +74,7 @@ def _member(plan: Prepare, part: str) -> tuple[int | None, Fields, Form]:
     """It is found by what it holds, so a page that is out of date cannot change another in its place."""
     if part not in get_args(Part):
         raise Missing("A plan has no such part.")
-    members, key = plain(plan)[part], request.args.get("member")
+    members, key = plan_as_json(plan)[part], request.args.get("member")
     index = next((number for number, each in enumerate(members) if member_key(each) == key), None)
     if key and index is None:
         raise Refused("That was changed in another window. Load this page again.")
@@ -110,11 +110,11 @@ def save_member(campaign: str, part: str) -> ResponseReturnValue:
         with repository().writing(campaign) as writer:
             plan = asked_plan(writer.view)
             index, old, _ = _member(plan, part)
-            saved = _save(writer, _changed(plain(plan), cast(Part, part), index, old, form))
+            saved = _save(writer, _changed(plan_as_json(plan), cast(Part, part), index, old, form))
     except (Refused, Malformed, TooLarge) as error:
         return dialog(form, request.form, error, request.full_path), status_of(error)
     if request.form.get("then") != "again":
         return Response(status=204, headers=_SAVED)
     form = _member(saved, part)[2]
-    form.intro = f"{name_of(plain(saved)[part][-1])} is in the plan."
+    form.intro = f"{name_of(plan_as_json(saved)[part][-1])} is in the plan."
     return dialog(form, form.filled(), action=request.full_path), _SAVED

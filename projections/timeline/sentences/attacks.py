@@ -12,27 +12,27 @@ from events.story.attacks import (
     ShareChanged,
     TargetChanged,
 )
-from projections.timeline.sentences.teller import Teller
+from projections.timeline.sentences.sentence_context import SentenceContext
 from projections.words import listed
 from rules.skills import signed
 
 
-def tell(teller: Teller, event: AnyEvent) -> str | None:
+def tell(context: SentenceContext, event: AnyEvent) -> str | None:
     match event:
         case AttackDeclared():
-            targets = listed(teller.name(each.target) for each in teller.events if isinstance(each, AttackDeclared))
+            targets = listed(context.name(each.target) for each in context.events if isinstance(each, AttackDeclared))
             how = f" with {event.weapon}" if event.weapon else " mentally" if event.harm == "mental" else ""
-            return f"{teller.name(event.by)} attacks {targets}{how}."
+            return f"{context.name(event.by)} attacks {targets}{how}."
         case TargetChanged():
-            return f"{teller.name(event.target)} steps in front of {teller.name(event.spared)}."
-        case ShareChanged() if teller.do in ("attack", "divide"):
-            shares = listed(signed(each.share) for each in teller.events if isinstance(each, ShareChanged))
+            return f"{context.name(event.target)} steps in front of {context.name(event.spared)}."
+        case ShareChanged() if context.do in ("attack", "divide"):
+            shares = listed(signed(each.share) for each in context.events if isinstance(each, ShareChanged))
             return f"The total is divided: {shares}."
         case DamageDealt():
-            hit = next((each for each in teller.events if isinstance(each, HitDeclared)), None)
-            source = f" from {teller.name(hit.by)}" if hit and hit.by else ""
+            hit = next((each for each in context.events if isinstance(each, HitDeclared)), None)
+            source = f" from {context.name(hit.by)}" if hit and hit.by else ""
             harm = " mental" if hit and hit.harm == "mental" else ""
-            return f"{teller.name(event.target)} takes {event.damage or 'no'}{harm} damage{source}."
+            return f"{context.name(event.target)} takes {event.damage or 'no'}{harm} damage{source}."
         case HitDeclared() | ShareChanged() | DamageWorked() | DamageRolled():
             return None
         case _:

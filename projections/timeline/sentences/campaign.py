@@ -3,10 +3,10 @@
 from typing import assert_never
 
 from events.story.campaign import AnyEvent, MilestoneReached, MilestoneTaken, ScenePassed, SessionBegan
-from projections.timeline.sentences.teller import Teller
+from projections.timeline.sentences.sentence_context import SentenceContext
 
 
-def tell(teller: Teller, event: AnyEvent) -> str | None:
+def tell(context: SentenceContext, event: AnyEvent) -> str | None:
     match event:
         case ScenePassed():
             return "A quiet scene passes."
@@ -15,6 +15,6 @@ def tell(teller: Teller, event: AnyEvent) -> str | None:
         case MilestoneReached():
             return f"The party reaches a {event.size} milestone."
         case MilestoneTaken():
-            return f"{teller.name(event.fighter)} takes the {event.size} milestone."
+            return f"{context.name(event.fighter)} takes the {event.size} milestone."
         case _:
             assert_never(event)

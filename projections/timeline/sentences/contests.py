@@ -4,11 +4,11 @@ from typing import assert_never
 
 from events.story.contests import AnyEvent, ContestRemoved, ContestStarted, LegScored
 from events.values import other_side
-from projections.timeline.sentences.teller import Teller
+from projections.timeline.sentences.sentence_context import SentenceContext
 from projections.words import counted, quoted
 
 
-def tell(teller: Teller, event: AnyEvent) -> str | None:
+def tell(context: SentenceContext, event: AnyEvent) -> str | None:
     name = quoted(event.name)
     match event:
         case ContestStarted():

@@ -3,11 +3,11 @@
 from typing import assert_never
 
 from events.story.countdowns import AnyEvent, CountdownAdded, CountdownRemoved, CountdownTicked
-from projections.timeline.sentences.teller import Teller
+from projections.timeline.sentences.sentence_context import SentenceContext
 from projections.words import counted, quoted
 
 
-def tell(teller: Teller, event: AnyEvent) -> str | None:
+def tell(context: SentenceContext, event: AnyEvent) -> str | None:
     name = quoted(event.name)
     match event:
         case CountdownAdded():

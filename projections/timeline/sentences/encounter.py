@@ -3,7 +3,7 @@
 from typing import assert_never
 
 from events.story.encounter import AnyEvent, EncounterClosed, EncounterJudged, EncounterOpened, TermsAgreed
-from projections.timeline.sentences.teller import Teller, ending
+from projections.timeline.sentences.sentence_context import SentenceContext, ending
 from projections.words import quoted
 from rules.options import PRESET_NAMES
 
@@ -15,7 +15,7 @@ _WINNERS = {
 }
 
 
-def tell(teller: Teller, event: AnyEvent) -> str | None:
+def tell(context: SentenceContext, event: AnyEvent) -> str | None:
     match event:
         case EncounterOpened():
             conflict = ", a mental conflict," if event.conflict == "mental" else ""

@@ -4,19 +4,19 @@ from typing import assert_never
 
 from events.story.foes import AnyEvent, FoeForgotten, FoeSaved, MobChanged
 from events.story.roster import StatusChanged
-from projections.timeline.sentences.teller import Teller
+from projections.timeline.sentences.sentence_context import SentenceContext
 from projections.words import counted
 
 
-def tell(teller: Teller, event: AnyEvent) -> str | None:
+def tell(context: SentenceContext, event: AnyEvent) -> str | None:
     match event:
         case FoeSaved():
             return f"{event.foe.name} is saved for another day."
         case FoeForgotten():
             return f"{event.name} is no longer saved."
-        case MobChanged() if event.delta and not (teller.has(StatusChanged) and event.delta < 0):
+        case MobChanged() if event.delta and not (context.has(StatusChanged) and event.delta < 0):
             verb = "gains" if event.delta > 0 else "loses"
-            return f"{teller.name(event.fighter)} {verb} {counted(abs(event.delta), 'member')}."
+            return f"{context.name(event.fighter)} {verb} {counted(abs(event.delta), 'member')}."
         case MobChanged():
             return None
         case _:

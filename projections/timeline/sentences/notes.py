@@ -3,10 +3,10 @@
 from typing import assert_never
 
 from events.story.notes import AnyEvent, Narrated
-from projections.timeline.sentences.teller import Teller
+from projections.timeline.sentences.sentence_context import SentenceContext
 
 
-def tell(teller: Teller, event: AnyEvent) -> str | None:
+def tell(context: SentenceContext, event: AnyEvent) -> str | None:
     match event:
         case Narrated():
             return event.text

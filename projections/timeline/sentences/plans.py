@@ -3,11 +3,11 @@
 from typing import assert_never
 
 from events.story.plans import AnyEvent, PlanStarted, WaveCalled
-from projections.timeline.sentences.teller import Teller
+from projections.timeline.sentences.sentence_context import SentenceContext
 from projections.words import quoted
 
 
-def tell(teller: Teller, event: AnyEvent) -> str | None:
+def tell(context: SentenceContext, event: AnyEvent) -> str | None:
     match event:
         case PlanStarted():
             return f"The plan {quoted(event.plan.name)} is started."

@@ -3,7 +3,7 @@
 from typing import assert_never
 
 from events.story.points import AnyEvent, Compelled, PointsChanged, PointsOwed, PoolChanged, PoolOwed
-from projections.timeline.sentences.teller import Teller, ending
+from projections.timeline.sentences.sentence_context import SentenceContext, ending
 from projections.words import counted, quoted
 
 _WHY = {
@@ -15,23 +15,23 @@ _WHY = {
 }
 
 
-def tell(teller: Teller, event: AnyEvent) -> str | None:
+def tell(context: SentenceContext, event: AnyEvent) -> str | None:
     match event:
         case PointsChanged() if event.delta:
             verb = "gains" if event.delta > 0 else "loses" if event.why == "ruling" else "spends"
             amount = counted(abs(event.delta), "fate point")
             why = "returned" if event.why == "stunt" and event.delta > 0 else event.why
-            return f"{teller.name(event.fighter)} {verb} {amount}{_WHY.get(why, '')}."
+            return f"{context.name(event.fighter)} {verb} {amount}{_WHY.get(why, '')}."
         case PoolChanged() if event.delta and event.why != "start":
             verb = "gains" if event.delta > 0 else "loses"
             return f"The GM’s pool {verb} {counted(abs(event.delta), 'fate point')}."
         case PoolOwed():
-            earned = sum(each.delta for each in teller.events if isinstance(each, PoolOwed))
+            earned = sum(each.delta for each in context.events if isinstance(each, PoolOwed))
             return f"Conceding earns the GM {counted(earned, 'fate point')} for the next encounter."
         case Compelled():
             answer = "accepts a compel on" if event.accepted else "pays a fate point to refuse a compel on"
             reward = ", for a fate point" if event.accepted else ""
-            return f"{teller.name(event.fighter)} {answer} {quoted(event.text)}{reward}{ending(event.complication)}"
+            return f"{context.name(event.fighter)} {answer} {quoted(event.text)}{reward}{ending(event.complication)}"
         case PointsChanged() | PointsOwed() | PoolChanged():
             return None
         case _:

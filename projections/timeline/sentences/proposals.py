@@ -3,12 +3,12 @@
 from typing import assert_never
 
 from events.story.proposals import AnyEvent, ChangeProposed, ProposalAnswered
-from projections.timeline.differences import differences
-from projections.timeline.sentences.teller import Teller
+from projections.timeline.sentences.sentence_context import SentenceContext
+from projections.timeline.sheet_differences import differences
 
 
-def tell(teller: Teller, event: AnyEvent) -> str | None:
-    whose = f"{teller.name(event.fighter)}’s"
+def tell(context: SentenceContext, event: AnyEvent) -> str | None:
+    whose = f"{context.name(event.fighter)}’s"
     match event:
         case ChangeProposed():
             return f"Proposed for {whose} sheet: {differences(event.before, event.after) or 'a new order'}."

@@ -12,23 +12,23 @@ from events.story.rolls import (
     RollMade,
     RollResolved,
 )
-from projections.timeline.sentences.teller import Teller, ending
+from projections.timeline.sentences.sentence_context import SentenceContext, ending
 from projections.words import counted, quoted
 from rules.skills import on_ladder, signed
 
 _PAID = {"free": "for free", "point": "for a fate point", "pool": "for a fate point from the GM’s pool", "boost": ""}
 
 
-def tell(teller: Teller, event: AnyEvent) -> str | None:
+def tell(context: SentenceContext, event: AnyEvent) -> str | None:
     match event:
         case RollMade():
             total = on_ladder(event.dice.total + event.bonus)
             if event.role == "defense":
-                return f"{teller.name(event.fighter)} defends{f' with {event.skill}' if event.skill else ''}: {total}."
-            against = next((each for each in teller.events if isinstance(each, DifficultySet)), None)
-            opposed = f" against {signed(against.difficulty)}" if against and teller.do != "roll" else ""
+                return f"{context.name(event.fighter)} defends{f' with {event.skill}' if event.skill else ''}: {total}."
+            against = next((each for each in context.events if isinstance(each, DifficultySet)), None)
+            opposed = f" against {signed(against.difficulty)}" if against and context.do != "roll" else ""
             return f"{event.skill or 'The roll'}: {total}{opposed}."
-        case DifficultySet() if teller.do == "defend":
+        case DifficultySet() if context.do == "defend":
             return f"No defense is rolled: the difficulty is {on_ladder(event.difficulty)}."
         case AspectInvoked():
             what = (
@@ -41,9 +41,9 @@ def tell(teller: Teller, event: AnyEvent) -> str | None:
                 if event.dice
                 else "+2 to the " + ("roll" if event.role == "action" else "defense")
             )
-            return f"{teller.name(event.fighter)} {what} {_PAID[event.paid]}".rstrip() + f": {effect}."
+            return f"{context.name(event.fighter)} {what} {_PAID[event.paid]}".rstrip() + f": {effect}."
         case RollResolved():
-            return _result(teller, event)
+            return _result(context, event)
         case RollEnded(cancelled=True):
             return "The roll is cancelled."
         case ModifiersApplied() | DifficultySet() | RollEnded():
@@ -52,11 +52,13 @@ def tell(teller: Teller, event: AnyEvent) -> str | None:
             assert_never(event)
 
 
-def _result(teller: Teller, event: RollResolved) -> str | None:
+def _result(context: SentenceContext, event: RollResolved) -> str | None:
     if event.task in ("roll", "recharge"):
-        return "The roll stands." if teller.do == "resolve" and event.task == "roll" else None
+        return "The roll stands." if context.do == "resolve" and event.task == "roll" else None
     if event.leg:
-        return None if teller.has(LegScored) else f"{'Behind' if event.shifts < 0 else 'Ahead'} by {abs(event.shifts)}."
+        return (
+            None if context.has(LegScored) else f"{'Behind' if event.shifts < 0 else 'Ahead'} by {abs(event.shifts)}."
+        )
     if event.task is None:
         if event.shifts < 0:
             return f"The attack misses by {-event.shifts}."

@@ -18,8 +18,8 @@ from events.story.roster import (
     TracksSized,
 )
 from events.values import Sheet
-from projections.timeline.differences import differences
-from projections.timeline.sentences.teller import Teller
+from projections.timeline.sentences.sentence_context import SentenceContext
+from projections.timeline.sheet_differences import differences
 from projections.words import counted, listed
 
 _STATUS = {"active": "is back in the fight", "conceded": "concedes", "taken_out": "is taken out"}
@@ -32,37 +32,37 @@ _ROLES = {
 }
 
 
-def tell(teller: Teller, event: AnyEvent) -> str | None:
+def tell(context: SentenceContext, event: AnyEvent) -> str | None:
     match event:
-        case FighterJoined() if not teller.has(FighterEntered):
-            return f"{teller.name(event.fighter)} joins the roster."
+        case FighterJoined() if not context.has(FighterEntered):
+            return f"{context.name(event.fighter)} joins the roster."
         case FighterRetired():
-            return f"{teller.name(event.fighter)} leaves the roster."
+            return f"{context.name(event.fighter)} leaves the roster."
         case FighterEntered():
-            return f"{teller.name(event.fighter)} joins the fight."
+            return f"{context.name(event.fighter)} joins the fight."
         case FighterLeft():
-            return f"{teller.name(event.fighter)} leaves the fight."
-        case FighterRenamed(numbered=False) if teller.knew_name(event.fighter):
+            return f"{context.name(event.fighter)} leaves the fight."
+        case FighterRenamed(numbered=False) if context.knew_name(event.fighter):
             return f"{event.name} has a new name."
         case StatusChanged():
-            return f"{teller.name(event.fighter)} {_STATUS[event.status]}."
-        case SheetWritten() if teller.edits:
-            before, whose = teller.sheet_before(event.fighter), f"{teller.name(event.fighter)}’s sheet"
+            return f"{context.name(event.fighter)} {_STATUS[event.status]}."
+        case SheetWritten() if context.edits_sheet:
+            before, whose = context.sheet_before(event.fighter), f"{context.name(event.fighter)}’s sheet"
             if before is None:
                 return f"{whose} is written afresh: {differences(Sheet(), event.sheet) or 'nothing'}."
             return f"{whose}: {differences(before, event.sheet) or 'the same things, in a new order'}."
-        case GmNotesWritten() if teller.edits:
-            return f"The GM’s notes on {teller.name(event.fighter)} are {'saved' if event.text else 'cleared'}."
-        case TracksSized() if teller.edits and not teller.has(SheetWritten):
+        case GmNotesWritten() if context.edits_sheet:
+            return f"The GM’s notes on {context.name(event.fighter)} are {'saved' if event.text else 'cleared'}."
+        case TracksSized() if context.edits_sheet and not context.has(SheetWritten):
             tracks = [f"{counted(size, f'{name} box', f'{name} boxes')}" for name, size in sorted(event.tracks.items())]
             slots = counted(len(event.slots), "slot") if event.slots else "no slots"
-            return f"{teller.name(event.fighter)} has {listed([*tracks, slots])} now."
+            return f"{context.name(event.fighter)} has {listed([*tracks, slots])} now."
         case SideChanged():
-            return f"{teller.name(event.fighter)} joins the {event.side}."
+            return f"{context.name(event.fighter)} joins the {event.side}."
         case RoleSet():
-            return f"{teller.name(event.fighter)} is now {_ROLES[event.role]}."
+            return f"{context.name(event.fighter)} is now {_ROLES[event.role]}."
         case CrewSet():
-            return f"{teller.name(event.fighter)}’s crew: {listed(map(teller.name, event.crew)) or 'nobody'}."
+            return f"{context.name(event.fighter)}’s crew: {listed(map(context.name, event.crew)) or 'nobody'}."
         case FighterJoined() | FighterRenamed() | SheetWritten() | GmNotesWritten() | TracksSized():
             return None
         case _:

@@ -11,26 +11,26 @@ from events.story.shields import (
     ShieldMarked,
     ShieldRecharged,
 )
-from projections.timeline.sentences.teller import ASIDES, Teller
+from projections.timeline.sentences.sentence_context import ASIDES, SentenceContext
 from projections.words import boxes
 
 
-def tell(teller: Teller, event: AnyEvent) -> str | None:
+def tell(context: SentenceContext, event: AnyEvent) -> str | None:
     match event:
         case ShieldMarked():
-            return teller.marking(event.fighter, "shield", event.boxes, event.absorbed)
+            return context.marks_boxes(event.fighter, "shield", event.boxes, event.absorbed)
         case ShieldRecharged():
             return (
-                f"{teller.name(event.fighter)} recharges shield {boxes(event.boxes)}."
+                f"{context.name(event.fighter)} recharges shield {boxes(event.boxes)}."
                 if event.boxes
-                else f"{teller.name(event.fighter)}’s shield clears nothing."
+                else f"{context.name(event.fighter)}’s shield clears nothing."
             )
         case RepairTried(tagged=True):
             return ASIDES["tagged"]
         case ArmorRecovered():
-            return f"{teller.name(event.fighter)}’s heavy armor recovers."
+            return f"{context.name(event.fighter)}’s heavy armor recovers."
         case AttemptReturned():
-            return f"{teller.name(event.fighter)} gets the attempt back."
+            return f"{context.name(event.fighter)} gets the attempt back."
         case RechargeBegun() | RepairTried():
             return None
         case _:

@@ -15,27 +15,27 @@ from events.story.turns import (
     TurnBegan,
     TurnEnded,
 )
-from projections.timeline.sentences.teller import ASIDES, Teller
+from projections.timeline.sentences.sentence_context import ASIDES, SentenceContext
 from projections.words import listed
 
 
-def _is_leg(teller: Teller) -> bool:
+def _is_leg(context: SentenceContext) -> bool:
     """Return whether the action is a roll in a contest, which has no turns."""
-    return any(isinstance(each, TaskBegun) and each.leg_of for each in teller.events)
+    return any(isinstance(each, TaskBegun) and each.leg_of for each in context.events)
 
 
-def tell(teller: Teller, event: AnyEvent) -> str | None:
+def tell(context: SentenceContext, event: AnyEvent) -> str | None:
     match event:
         case ExchangeBegan():
             return "A new exchange begins."
-        case TurnBegan(fighter=str(fighter)) if not (teller.edits or teller.do == "reorder"):
-            return "The GM has the turn." if fighter == UNSEEN else f"It is {teller.name(fighter)}’s turn."
-        case OrderSet() if teller.do == "reorder":
-            return f"The order is now {listed(map(teller.name, event.order))}."
-        case FighterActed(note=str(note)) if not _is_leg(teller):
+        case TurnBegan(fighter=str(fighter)) if not (context.edits_sheet or context.do == "reorder"):
+            return "The GM has the turn." if fighter == UNSEEN else f"It is {context.name(fighter)}’s turn."
+        case OrderSet() if context.do == "reorder":
+            return f"The order is now {listed(map(context.name, event.order))}."
+        case FighterActed(note=str(note)) if not _is_leg(context):
             return ASIDES[note]
         case GuardRaised():
-            return f"{teller.name(event.fighter)} takes full defense."
+            return f"{context.name(event.fighter)} takes full defense."
         case TurnBegan() | TurnEnded() | OrderSet() | ObjectsSet() | FighterActed() | GuardLowered():
             return None
         case _:

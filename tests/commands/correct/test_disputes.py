@@ -3,7 +3,7 @@ import pytest
 from commands.verify import PASSED, verify
 from events.errors import Stale
 from projections.audit.disputes import disputes
-from projections.timeline import news, timeline
+from projections.timeline import notices, timeline
 from tests.support.logs import statuses
 
 
@@ -65,12 +65,12 @@ def test_one_that_undo_set_right_is_granted_and_only_its_player_is_told(game, fl
     game.do("grant", dispute=dispute, text="Undone")
 
     assert verdict(game) == ("corrected", "Undone")
-    assert news.answer(game.lens(seat)).text == "The GM has set right what you flagged: “Undone”"
-    assert news.answer(game.lens(other)) is None
+    assert notices.verdict_notice(game.lens(seat)).text == "The GM has set right what you flagged: “Undone”"
+    assert notices.verdict_notice(game.lens(other)) is None
     game.send([{"do": "cancel"}, {"do": "close"}])
-    assert news.answer(game.lens(seat))
+    assert notices.verdict_notice(game.lens(seat))
     game.do("open", name="Next", with_=["Kat"])
-    assert news.answer(game.lens(seat)) is None
+    assert notices.verdict_notice(game.lens(seat)) is None
 
 
 def test_each_screen_is_told_what_a_correction_changed(game, flagged):
@@ -78,7 +78,7 @@ def test_each_screen_is_told_what_a_correction_changed(game, flagged):
     other, _ = game.seat("Brute")
     game.do("strike", action=first)
 
-    told = [news.correction(game.lens(each)) for each in ("gm", seat, other)]
+    told = [notices.correction_notice(game.lens(each)) for each in ("gm", seat, other)]
 
     assert {each.what for each in told} == {"Struck: Kat takes 2 damage."}
     assert [each.effects for each in told] == [
@@ -86,23 +86,23 @@ def test_each_screen_is_told_what_a_correction_changed(game, flagged):
         "Kat (you): physical box 3 cleared.",
         "Nothing changes on your sheet. Kat: physical box 3 cleared.",
     ]
-    for _ in range(news.CORRECTION_STAYS):
+    for _ in range(notices.CORRECTION_SHOWN_FOR):
         game.do("next_turn")
-    assert news.correction(game.lens()) is None
+    assert notices.correction_notice(game.lens()) is None
 
 
 def test_a_player_is_told_of_a_correction_to_their_sheet(game, flagged):
     edit = game.do("edit", fighter="Kat", set={"refresh": 4})
     game.do("amend", action=edit, set={"set": {"refresh": 5}})
 
-    assert news.correction(game.lens(flagged[-1])).effects == "Kat (you): refresh from 4 to 5."
+    assert notices.correction_notice(game.lens(flagged[-1])).effects == "Kat (you): refresh from 4 to 5."
 
 
 def test_a_player_is_told_of_a_wound_that_keeps_its_name_in_another_slot(game, flagged):
     _, absorbed = game.hit("Kat", 2, consequences={"moderate": "Winded"})
     game.do("amend", action=absorbed, set={"consequences": {"mild": "Winded"}})
 
-    assert news.correction(game.lens(flagged[-1])).effects == "Kat (you): “Winded” now mild."
+    assert notices.correction_notice(game.lens(flagged[-1])).effects == "Kat (you): “Winded” now mild."
 
 
 def test_a_correction_of_a_secret_is_no_news_to_a_player(game, flagged):
@@ -110,7 +110,7 @@ def test_a_correction_of_a_secret_is_no_news_to_a_player(game, flagged):
     hit, _ = game.hit("Lurker", 1)
     game.do("amend", action=hit, set={"damage": 2})
 
-    assert news.correction(game.lens(flagged[-1])) is None
+    assert notices.correction_notice(game.lens(flagged[-1])) is None
 
 
 def test_each_kind_of_correction_and_its_undoing_has_its_own_words(game, flagged):
@@ -141,10 +141,10 @@ def test_a_correction_that_gives_a_free_invoke_is_news_to_its_holder(game):
     seat, _ = game.duel().seat("Kat")
     made = game.do("add_aspect", name="Smoke")
     game.do("amend", action=made, set={"free_invokes": 1, "holder": "Kat"})
-    told = [news.correction(game.lens(seat)).effects]
+    told = [notices.correction_notice(game.lens(seat)).effects]
     game.do("undo")
 
-    assert [*told, news.correction(game.lens(seat)).effects] == [
+    assert [*told, notices.correction_notice(game.lens(seat)).effects] == [
         "Kat (you): now 1 free invoke.",
         "Kat (you): no free invoke left.",
     ]

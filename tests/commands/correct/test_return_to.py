@@ -8,7 +8,7 @@ import pytest
 from commands.verify import PASSED, verify
 from events.errors import Forbidden, Refused
 from projections.audit.disputes import disputes
-from projections.timeline import news, timeline
+from projections.timeline import notices, timeline
 from tests.support import GM_TOKEN, command
 from tests.support.fake_browser import Browser
 from tests.support.in_memory import MemoryGame
@@ -132,7 +132,7 @@ def test_verdicts_and_the_corrected_tag_come_and_go_with_their_corrections():
         found.append((flag.answer, timeline.line(game.lens(), hit).correction_stands))
 
     assert found == [("", False), ("So it was.", True), ("", False), ("So it was.", True)]
-    assert news.correction(game.lens(seat)).what == "Returned to: Kat marks physical box 1."
+    assert notices.correction_notice(game.lens(seat)).what == "Returned to: Kat marks physical box 1."
     assert verifies(game)
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from events.errors import Refused
-from projections.queries.turns import beaten
+from projections.queries.turns import beaten_sides
 from tests.support.in_memory import MemoryGame
 
 GUN = [{"name": "Autogun", "rating": 3, "skill": "Shoot"}]
@@ -79,11 +79,11 @@ def test_a_zone_attack_catches_an_object_and_not_a_hazard(game):
 
 
 def test_a_side_is_out_though_its_hazard_or_object_still_stands(game):
-    assert beaten(game.view.state) == []
+    assert beaten_sides(game.view.state) == []
 
     game.do("concede", by="Brute")
 
-    assert beaten(game.view.state) == ["opposition"]
+    assert beaten_sides(game.view.state) == ["opposition"]
 
 
 def test_one_who_becomes_an_object_hands_the_turn_on_and_gets_a_place_again_later(game):

@@ -1,7 +1,7 @@
 import pytest
 
 from events.errors import Refused
-from projections.queries.stunts import offered
+from projections.queries.stunts import usable_stunts
 from tests.support.in_memory import MemoryGame
 
 SMASH = {"name": "Smash", "bonus": 1, "damage": 2, "cost": 1, "uses": 1, "per": "exchange"}
@@ -96,7 +96,7 @@ def test_those_that_fit_the_roll_are_offered_first_and_a_spent_one_not_at_all(ga
     game.do("use_stunt", by="Kat", stunt="Smash")
     state = game.view.state
 
-    assert [each.name for each in offered(state, state.lineup[0], "attack", "Fight")] == [
+    assert [each.name for each in usable_stunts(state, state.lineup[0], "attack", "Fight")] == [
         "Jab",
         "Anything",
         "Dodge",

@@ -6,7 +6,7 @@ from commands.files.past_fights import from_fight
 from commands.files.plans import plan_file, read_plan
 from commands.verify import verify
 from events.errors import FatelogError, Refused
-from projections.queries.plan_parts import plain, with_member
+from projections.queries.plan_parts import plan_as_json, with_member
 from tests.support import big_fight
 from tests.support.in_memory import MemoryGame
 
@@ -113,7 +113,7 @@ def test_a_past_fight_gives_its_foes_unhurt_where_they_began_and_latecomers_as_a
 
 
 def test_whatever_names_a_zone_or_a_foe_follows_its_new_name_or_lets_go(game):
-    renamed = with_member(plain(plan_of(game)), "zones", 1, {"name": "Court", "neighbours": ["Gate"]})
+    renamed = with_member(plan_as_json(plan_of(game)), "zones", 1, {"name": "Court", "neighbours": ["Gate"]})
     renamed = with_member(renamed, "foes", 0, renamed["foes"][0] | {"name": "Pikeman"})
     emptied = with_member(with_member(renamed, "zones", 1, None), "foes", 0, None)
 
@@ -173,7 +173,9 @@ def test_an_aspect_follows_a_numbered_copy_and_stays_secret_when_its_hidden_foe_
         aspects=[{"name": "Asleep", "on": "Guard 2"}, {"name": "Poison", "on": "Spy"}],
     )
 
-    changed = with_member(with_member(plain(plan_of(game)), "foes", 1, None), "foes", 0, {"name": "Sentry", "count": 2})
+    changed = with_member(
+        with_member(plan_as_json(plan_of(game)), "foes", 1, None), "foes", 0, {"name": "Sentry", "count": 2}
+    )
     game.send(changed)
     game.send([{"do": "close"}, {"do": "start", "prepared": "Ambush"}])
 

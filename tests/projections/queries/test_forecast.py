@@ -9,7 +9,7 @@ import icepool
 import pytest
 
 from events.errors import Refused
-from projections.queries.forecast import SWITCHES, Question, damage_plan, forecast
+from projections.queries.forecast import SWITCHES, AttackQuery, damage_plan, forecast
 from rules import odds
 from rules.damage import Matchup
 from rules.options import Options
@@ -106,7 +106,7 @@ def test_a_forecast_is_what_playing_out_every_roll_gives(game, options):
         game.do("set_slot", fighter="Brute", slot=slot, name=f"Old {slot} wound")
     game.hit("Brute", 4)
     game.do("full_defense", by="Brute")
-    found = forecast(game.lens(), Question("Kat", "Brute", "Fight", "Axe", None, 1, ("Cleave",), "Fight"))
+    found = forecast(game.lens(), AttackQuery("Kat", "Brute", "Fight", "Axe", None, 1, ("Cleave",), "Fight"))
     slots = {slot: "Ouch" for slot, text in game["Brute"]["consequences"].items() if text is None}
 
     def accepted(**choice):
@@ -136,7 +136,7 @@ def test_a_forecast_is_what_playing_out_every_roll_gives(game, options):
 def test_a_mob_is_thinned_rather_than_given_consequences(game):
     game.duel().do("join", name="Rats", side="opposition", mob={"size": 3, "quality": "fair"})
 
-    found = forecast(game.lens(), Question("Kat", "Rats", "Fight"))
+    found = forecast(game.lens(), AttackQuery("Kat", "Rats", "Fight"))
 
     shifts = 8 @ FATE + 3
     assert (found.consequence, found.mob_loses) == (0, exact(shifts >= 2)[True])
@@ -146,7 +146,7 @@ def test_a_mob_is_thinned_rather_than_given_consequences(game):
 def test_a_hidden_sheet_does_not_move_a_players_odds(game):
     game.duel().do("hide", sheet="Brute")
     seat, _ = game.seat("Kat")
-    question = Question("Kat", "Brute", "Fight", defense="Fight")
+    question = AttackQuery("Kat", "Brute", "Fight", defense="Fight")
     players, gms = forecast(game.lens(seat), question), forecast(game.lens(), question)
 
     game.do("edit", fighter="Brute", set={"skills": {"Fight": 5, "Physique": 3}, "armor": {"rating": 3}})
@@ -160,4 +160,4 @@ def test_a_hidden_fighter_has_no_odds_for_a_player(game):
     game.duel().do("hide", fighter="Brute")
 
     with pytest.raises(Refused, match="There is no fighter named"):
-        forecast(game.lens(game.seat("Kat")[0]), Question("Kat", "Brute", "Fight"))
+        forecast(game.lens(game.seat("Kat")[0]), AttackQuery("Kat", "Brute", "Fight"))

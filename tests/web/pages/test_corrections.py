@@ -5,7 +5,7 @@ import pytest
 
 from commands.verify import PASSED, verify
 from events.errors import Refused
-from projections.timeline import news, timeline
+from projections.timeline import notices, timeline
 from rules.options import PRESETS
 from tests.commands.test_properties import propose_correction
 from tests.support import GM_TOKEN, encounter_markdown
@@ -80,7 +80,7 @@ def test_last_weeks_wound_is_moved_after_a_warning(gm, game):
     preview.press("Confirm")
 
     assert game["Kat"]["consequences"]["moderate"] is None
-    assert news.correction(game.lens(seat)).what.startswith("In an earlier fight. Correction")
+    assert notices.correction_notice(game.lens(seat)).what.startswith("In an earlier fight. Correction")
     assert "Brute" in next(line for line in encounter_markdown(game.view, first).splitlines() if "Ribs" in line)
     assert set(statuses(verify(game.log().splitlines(True)))) == {PASSED}
     assert verify(game.log(seat).splitlines(True)).failure is None

@@ -6,7 +6,7 @@ from commands.correct.patches import Unsettled
 from commands.verify import PASSED, verify
 from projections.audit.disputes import disputes
 from projections.history import story
-from projections.timeline import news
+from projections.timeline import notices
 from tests.support import GM_TOKEN, command
 from tests.support.fake_browser import Browser
 from tests.support.logs import statuses
@@ -170,7 +170,7 @@ def test_absorbing_a_disputed_hit_again_for_another_correction_s_sake_settles_no
     game.do("amend", action=first, set={"damage": 1}, drop=[absorbed], then={second: [command("absorb")]})
     game.do("rewind", action=first)
 
-    assert (verdicts(game), news.answer(game.lens(seat))) == ([(None, "")], None)
+    assert (verdicts(game), notices.verdict_notice(game.lens(seat))) == ([(None, "")], None)
 
 
 def test_the_preview_says_which_dispute_it_settles_and_the_player_is_told_what_changed(client, gm, game, flagged):
@@ -182,7 +182,7 @@ def test_the_preview_says_which_dispute_it_settles_and_the_player_is_told_what_c
     assert "This settles what Kat’s player flagged: “Too hard”" in page.text
     page.press("Confirm")
 
-    assert news.answer(game.lens(seat)).change == (
+    assert notices.verdict_notice(game.lens(seat)).change == (
         "It was: Kat takes 4 damage from Brute: box 4. It is now: Kat takes 3 damage from Brute: box 3."
     )
 
@@ -262,6 +262,6 @@ def test_a_verdict_does_not_say_how_a_roll_reads_once_that_has_changed_again(gm,
     for damage in (3, 1):
         game.do("amend", action=second, set={"damage": damage})
 
-    answer = news.answer(game.lens(seat))
+    answer = notices.verdict_notice(game.lens(seat))
 
     assert (answer.change, answer.about) == ("", "Kat takes 1 damage from Brute.")

@@ -15,7 +15,7 @@ Names = Callable[[str | None], str]
 ASIDES = {"out_of_turn": "(Out of turn.)", "twice": "(A second action.)", "tagged": "(Tagged, for +2 difficulty.)"}
 
 
-class Plural(str):
+class PluralName(str):
     """A name such as Dock Guards, whose verbs must agree with it."""
 
 
@@ -26,7 +26,7 @@ def ending(text: str) -> str:
     return f": {text}" if text.endswith((".", "!", "?", "…")) else f": {text}."
 
 
-class Teller:
+class SentenceContext:
     """What each `tell` function knows about the action that its event belongs to."""
 
     def __init__(
@@ -41,24 +41,24 @@ class Teller:
         """`sheet_before` returns None for a sheet that this seat never saw, and `knew_name` False for such a name."""
         self.do, self.events, self._name, self.stress, self.sheet_before = do, events, name, stress, sheet_before
         self.knew_name = knew_name
-        self.edits = do in SHEET_EDITS
+        self.edits_sheet = do in SHEET_EDITS
         self._named: set[str] = set()
 
     def name(self, key: str | None) -> str:
-        """Return the name for an id, and remember it for `agreeing`."""
+        """Return the name for an id, and remember it for `with_agreement`."""
         found = self._name(key)
         self._named.add(found)
         return found
 
-    def agreeing(self, text: str) -> str:
+    def with_agreement(self, text: str) -> str:
         """Make the text's verb and possessives agree with any plural names in it."""
         subject = max((name for name in self._named if text.startswith(f"{name} ")), key=len, default="")
         for name in self._named:
-            if isinstance(name, Plural):
+            if isinstance(name, PluralName):
                 text = in_plural(text, name, leads=name == subject)
         return text
 
-    def marking(self, fighter: FighterId, track: str, marked: tuple[int, ...], absorbed: int) -> str:
+    def marks_boxes(self, fighter: FighterId, track: str, marked: tuple[int, ...], absorbed: int) -> str:
         """Return the sentence for marking boxes on a track."""
         higher = len(marked) == 1 and rolls_up(marked, absorbed, self.stress())
         note = f" ({absorbed} rolls up)" if higher else ""

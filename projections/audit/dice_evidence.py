@@ -53,7 +53,7 @@ def odds_of(total: int, count: int) -> Odds:
     return Odds(str(exactly), str(further), sentence)
 
 
-def source(lens: Lens, throw: Throw) -> Source:
+def for_throw(lens: Lens, throw: Throw) -> Source:
     """Return the evidence for one throw, checked against its seed if that has been revealed."""
     seed, moment = lens.view.history.throws.seed_of(throw, lens.view.moment.seq), lens.view.history.holding(throw.seq)
     proved = seed is not None and dice.draw(bytes.fromhex(seed), throw.number or 0, throw.count) == throw.faces
@@ -63,6 +63,6 @@ def source(lens: Lens, throw: Throw) -> Source:
     )  # fmt: skip
 
 
-def rolled(lens: Lens, used: Dice) -> Evidence:
-    sources = tuple(source(lens, lens.view.history.throws.at(seq)) for seq in used.records)
+def for_dice(lens: Lens, used: Dice) -> Evidence:
+    sources = tuple(for_throw(lens, lens.view.history.throws.at(seq)) for seq in used.records)
     return Evidence(used.faces, used.total, used.count, sources, odds_of(used.total, used.count))

@@ -21,7 +21,7 @@ class Place(Struct, frozen=True):
     exchange: int | None = None  # None once the encounter has closed
 
 
-class Places:
+class PlaceFinder:
     """Maps an action's id to its `Place`. Each encounter span is read when it is first asked about."""
 
     def __init__(self, view: CampaignView) -> None:

@@ -16,7 +16,7 @@ def fields_of(join: Join) -> Fields:
     return found
 
 
-def changes(before: Fields, after: Fields, now: Fields) -> Fields:
+def merged_changes(before: Fields, after: Fields, now: Fields) -> Fields:
     """Return the `set` of an edit that applies only the changes from `before` to `after` to the sheet as it is now."""
     merged = {name: _merged(before.get(name), after.get(name), now.get(name)) for name in before | after}
     return {name: value for name, value in merged.items() if value != now.get(name)}

@@ -45,13 +45,13 @@ def encounter_of(state: State) -> Encounter:
     return state.encounter
 
 
-def marking(fighter: Fighter, track: str, boxes: Iterable[int], marked: bool) -> Fighter:
+def with_boxes(fighter: Fighter, track: str, boxes: Iterable[int], marked: bool) -> Fighter:
     """Return the fighter with these boxes of a track marked or cleared."""
     old = fighter.tracks[track]
     new = Boxes(old.size, old.marked.union(boxes) if marked else old.marked.difference(boxes))
     return replace(fighter, tracks={**fighter.tracks, track: new})
 
 
-def fresh_exchange(fighter: Fighter) -> Fighter:
+def reset_for_exchange(fighter: Fighter) -> Fighter:
     """Return the fighter with everything reset that lasts for one exchange."""
     return replace(fighter, acted=False, had_turn=False, struck=False, recharged=False, penalty=0)

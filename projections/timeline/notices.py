@@ -14,14 +14,14 @@ from projections.history.moment import Moment
 from projections.lens.visibility import Lens
 from projections.state import Aspect, Fighter, State
 from projections.timeline import timeline
-from projections.timeline.differences import differences
-from projections.timeline.fallback import or_else
-from projections.timeline.headlines import headline
+from projections.timeline.fallback import with_fallback
+from projections.timeline.roll_headlines import headline
+from projections.timeline.sheet_differences import differences
 from projections.words import boxes, counted, quoted
 from rules.slots import slot_label
 
 # For how many requests each notice is shown. A verdict is for one player, who may be looking elsewhere.
-CORRECTION_STAYS, VERDICT_STAYS = 6, 30
+CORRECTION_SHOWN_FOR, VERDICT_SHOWN_FOR = 6, 30
 MAX_FIGHTERS = 4
 _NO_CHANGE = "Nothing changes on your sheet."
 _ROLL_CORRECTED = "The GM has corrected what you flagged"
@@ -33,14 +33,14 @@ _VERDICTS = {  # by the verdict, and whether the dispute asked for a late invoke
 }
 
 
-class Corrected(Struct, frozen=True):
+class CorrectionNotice(Struct, frozen=True):
     what: str
     reason: str
     effects: str
     request: ActionId
 
 
-class Answered(Struct, frozen=True):
+class VerdictNotice(Struct, frozen=True):
     action: ActionId
     text: str
     about: str
@@ -114,10 +114,10 @@ def _effects(lens: Lens, request: Moment) -> list[str]:
     return [_NO_CHANGE, *told] if own and found.keys().isdisjoint(own) else told
 
 
-@or_else(None)
-def correction(lens: Lens) -> Corrected | None:
+@with_fallback(None)
+def correction_notice(lens: Lens) -> CorrectionNotice | None:
     """Return the notice of the latest recent correction that this seat can see, if there is one."""
-    for request in _recent_requests(lens, CORRECTION_STAYS):
+    for request in _recent_requests(lens, CORRECTION_SHOWN_FOR):
         command = request.asked.command
         if _has_command(request, "open", "close", "new_session"):
             break  # what it did to a sheet is no longer how that stands
@@ -128,17 +128,21 @@ def correction(lens: Lens) -> Corrected | None:
         if what or set(effects) - {_NO_CHANGE}:
             reason = command.reason if isinstance(command, Correction) and lens.sees_command(request.asked) else ""
             when = "In an earlier fight. " if corrects and any(map(lens.view.sealed, request.changed)) else ""
-            return Corrected(when + (what or "The GM made a correction."), reason, " ".join(effects), request.asked.id)
+            return CorrectionNotice(
+                when + (what or "The GM made a correction."), reason, " ".join(effects), request.asked.id
+            )
     return None
 
 
-@or_else(None)
-def answer(lens: Lens) -> Answered | None:
+@with_fallback(None)
+def verdict_notice(lens: Lens) -> VerdictNotice | None:
     """Return the notice of the latest verdict on one of this seat's own disputes, if it is recent."""
     if lens.seat.gm or lens.seat.spectator:
         return None
     view = lens.view
-    in_this_fight = takewhile(lambda request: not _has_command(request, "open"), _recent_requests(lens, VERDICT_STAYS))
+    in_this_fight = takewhile(
+        lambda request: not _has_command(request, "open"), _recent_requests(lens, VERDICT_SHOWN_FOR)
+    )
     for request, event in ((each, event) for each in in_this_fight for event in each.asked.noted):
         dispute = view.moment.ledger.disputes[event.dispute] if isinstance(event, DisputeSettled) else None
         line = timeline.line(lens, dispute.action) if dispute and dispute.by == lens.seat.id else None
@@ -150,7 +154,7 @@ def answer(lens: Lens) -> Answered | None:
             change = _describe_change(lens, request, dispute.action) if request.changed else ""
             if asked and change:
                 change = f"{dispute.note} {change}"
-            return Answered(dispute.action, said, dispute.note if asked else line.text, dispute.id, change)
+            return VerdictNotice(dispute.action, said, dispute.note if asked else line.text, dispute.id, change)
     return None
 
 
@@ -167,7 +171,7 @@ def _describe_change(lens: Lens, request: Moment, disputed: ActionId) -> str:
         return ""
     was, now = (told.text if (told := headline(lens, each)) else "" for each in (old, new))
     if was == now:  # the outcome is the same, so the steps have to say it
-        before, after = ([timeline.say(lens, version) for version in each] for each in (old, new))
+        before, after = ([timeline.action_text(lens, version) for version in each] for each in (old, new))
         was = " ".join(each for each in before if each not in after)
         now = " ".join(each for each in after if each not in before)
     if was and now:

@@ -35,7 +35,7 @@ def _names_by_id(state: State, id_type: Any) -> dict[str, str]:
     return {key: thing.name for key, thing in getattr(state, attribute).items()}
 
 
-class Directory:
+class NameLookup:
     """Finds the id for a name, among things with these types of id.
 
     An id is accepted as it is, and so is any of `words` that names nothing.
@@ -71,7 +71,7 @@ class Directory:
 
 
 def fighter_id(state: State, name: str, field: str = "fighter") -> FighterId:
-    return FighterId(Directory(state, [FighterId], field).find(name))
+    return FighterId(NameLookup(state, [FighterId], field).find(name))
 
 
 def aspects_named(state: State, text: str) -> list[Aspect]:
@@ -83,7 +83,7 @@ def aspects_named(state: State, text: str) -> list[Aspect]:
 
 def place_named(state: State, name: str) -> str | None:
     """Return the id of the fighter or zone with this name, or None for the scene."""
-    found = Directory(state, (FighterId, ZoneId), "on", (ids.SCENE,)).find(name)
+    found = NameLookup(state, (FighterId, ZoneId), "on", (ids.SCENE,)).find(name)
     return None if found == ids.SCENE else found
 
 
@@ -110,7 +110,7 @@ def aspect_id(
     if on:
         place, anywhere = place_named(state, on), found
         if not (found := [each for each in anywhere if (each.fighter or each.zone) == place]):
-            raise Refused(f"“{text}” is not there. It is {where(state, anywhere)}.", "on")
+            raise Refused(f"“{text}” is not there. It is {describe_locations(state, anywhere)}.", "on")
     fighter, strict = state.fighter(user), rules.namesake_aspects_are_told_apart
 
     def rank(each: Aspect) -> tuple[bool, ...]:
@@ -120,18 +120,18 @@ def aspect_id(
 
     best = max(map(rank, found))
     found = [each for each in found if rank(each) == best]
-    return only_one(state, found, rules).id
+    return single_aspect(state, found, rules).id
 
 
-def only_one(state: State, namesakes: Sequence[Aspect], rules: Edition) -> Aspect:
+def single_aspect(state: State, namesakes: Sequence[Aspect], rules: Edition) -> Aspect:
     """Return the only aspect of those that read the same, or refuse as ambiguous. Older rules take the first."""
     if len(namesakes) > 1 and rules.namesake_aspects_are_told_apart:
-        fault = f"“{namesakes[0].text}” is {where(state, namesakes)}."
+        fault = f"“{namesakes[0].text}” is {describe_locations(state, namesakes)}."
         raise Refused(f"{fault} Say which with `on`, or give its id.", "aspect")
     return namesakes[0]
 
 
-def where(state: State, aspects: Sequence[Aspect]) -> str:
+def describe_locations(state: State, aspects: Sequence[Aspect]) -> str:
     """Say where each aspect is, with its id."""
     places = _names_by_id(state, FighterId) | _names_by_id(state, ZoneId)
     return listed(
@@ -139,11 +139,11 @@ def where(state: State, aspects: Sequence[Aspect]) -> str:
     )
 
 
-def chapter_named(state: State, wanted: str) -> EncounterSummary:
+def encounter_named(state: State, wanted: str) -> EncounterSummary:
     """Return the encounter with this name or id. Of several with the same name, return the latest."""
     newest_first = state.encounters[::-1]
-    for chapter in newest_first:
-        if wanted == chapter.id or folded(wanted) == folded(chapter.name):
-            return chapter
-    known = choose_from(quoted(chapter.name) for chapter in newest_first)
+    for encounter in newest_first:
+        if wanted == encounter.id or folded(wanted) == folded(encounter.name):
+            return encounter
+    known = choose_from(quoted(encounter.name) for encounter in newest_first)
     raise Refused(f"There is no encounter {quoted(wanted)}.{known}", "encounter")

@@ -8,7 +8,7 @@ from projections.lens.visibility import Lens
 from projections.state import State
 
 
-def departed(lens: Lens) -> dict[FighterId, tuple[str, str | None]]:
+def retired_fighters(lens: Lens) -> dict[FighterId, tuple[str, str | None]]:
     """Return each such fighter's name and the name of the encounter in which they joined. The latest come last."""
     view, found = lens.view, {}
     fights = [None, *(each.name for each in view.state.encounters)]

@@ -18,11 +18,11 @@ from events.story.shields import ShieldMarked, ShieldRecharged
 from events.story.tasks import TaskBegun
 from events.values import Dice, Role
 from projections.history.story import Action
-from projections.lens.visibility import Lens, Seen
-from projections.timeline.fallback import or_else
+from projections.lens.visibility import Lens, VisibleAction
+from projections.timeline.fallback import with_fallback
 from projections.timeline.sentences import capital, tell
-from projections.timeline.sentences.teller import Teller
-from projections.timeline.timeline import teller_of
+from projections.timeline.sentences.sentence_context import SentenceContext
+from projections.timeline.timeline import sentence_context
 from projections.words import boxes, counted, listed, quoted
 from rules.options import Stress
 from rules.skills import signed
@@ -43,7 +43,7 @@ class Headline(Struct, frozen=True):
     sides: tuple[RollSide, ...]
 
 
-@or_else(None)
+@with_fallback(None)
 def headline(lens: Lens, actions: Sequence[Action]) -> Headline | None:
     """Return the headline for a roll's actions, or None unless the first visible one opens a roll."""
     steps = [seen for action in actions if (seen := lens.action(action))]
@@ -57,12 +57,14 @@ def headline(lens: Lens, actions: Sequence[Action]) -> Headline | None:
     events = [event for step in steps for event in step.events]
     if isinstance(opened[0], TaskBegun):
         ends = (each for each in events if isinstance(each, _TASK_RESULTS))
-        text = tell(teller_of(lens, replace(steps[0], events=(opened[0], *ends))))
+        text = tell(sentence_context(lens, replace(steps[0], events=(opened[0], *ends))))
     else:
-        teller = teller_of(lens, steps[0])
-        attacks = [_AttackResult(each, steps, teller.stress()) for each in opened if not isinstance(each, TaskBegun)]
+        context = sentence_context(lens, steps[0])
+        attacks = [_AttackResult(each, steps, context.stress()) for each in opened if not isinstance(each, TaskBegun)]
         text = capital(
-            teller.agreeing(_one_target(teller, attacks[0]) if len(attacks) == 1 else _several_targets(teller, attacks))
+            context.with_agreement(
+                _one_target(context, attacks[0]) if len(attacks) == 1 else _several_targets(context, attacks)
+            )
         )
     plain = isinstance(opened[0], TaskBegun) and opened[0].plain
     sides = [_roll_side(events, "action"), None if plain or opened[1:] else _roll_side(events, "defense")]
@@ -91,7 +93,7 @@ def _roll_side(events: Sequence[StoryEvent], role: Role) -> RollSide | None:
 class _AttackResult:
     """The result of an attack or a direct hit on one target, gathered from the roll's events."""
 
-    def __init__(self, opening: AttackDeclared | HitDeclared, steps: Sequence[Seen], stress: Stress) -> None:
+    def __init__(self, opening: AttackDeclared | HitDeclared, steps: Sequence[VisibleAction], stress: Stress) -> None:
         self.stress = stress
         self.by, self.target, self.direct = opening.by, opening.target, isinstance(opening, HitDeclared)
         self.shifts: int | None = None
@@ -127,8 +129,8 @@ class _AttackResult:
                 self.effects.append(count if self.stress == "points" else track + boxes(event.boxes))
 
 
-def _one_target(teller: Teller, attack: _AttackResult) -> str:
-    by, target = teller.name(attack.by), teller.name(attack.target)
+def _one_target(context: SentenceContext, attack: _AttackResult) -> str:
+    by, target = context.name(attack.by), context.name(attack.target)
     effects = f": {listed(attack.effects)}." if attack.effects else "."
     if attack.cancelled:
         return f"A hit on {target} is cancelled." if attack.direct else f"{by}’s attack on {target} is cancelled."
@@ -146,10 +148,10 @@ def _one_target(teller: Teller, attack: _AttackResult) -> str:
     return f"{by} hits {target} for {attack.damage}{effects}"
 
 
-def _several_targets(teller: Teller, attacks: Sequence[_AttackResult]) -> str:
+def _several_targets(context: SentenceContext, attacks: Sequence[_AttackResult]) -> str:
     def result(attack: _AttackResult) -> str:
         missed = attack.shifts is not None and attack.shifts < 0
         said = "cancelled" if attack.cancelled else "out" if attack.out else "a miss" if missed else attack.damage
-        return teller.name(attack.target) + ("" if said is None else f" ({said})")
+        return context.name(attack.target) + ("" if said is None else f" ({said})")
 
-    return f"{teller.name(attacks[0].by)} attacks {listed(map(result, attacks))}."
+    return f"{context.name(attacks[0].by)} attacks {listed(map(result, attacks))}."

@@ -7,7 +7,7 @@ from events.base import StoryEvent
 from events.story.attacks import DamageRolled, DamageWorked
 from events.story.rolls import ModifiersApplied, RollMade
 from events.values import Modifier
-from projections.timeline.fallback import or_else
+from projections.timeline.fallback import with_fallback
 from projections.words import counted
 from rules.skills import signed
 
@@ -51,8 +51,8 @@ def _damage(worked: DamageWorked, rolled: DamageRolled | None) -> str:
             assert_never(worked.method)
 
 
-@or_else("")
-def working(events: Sequence[StoryEvent], name: Callable[[str], str]) -> str:
+@with_fallback("")
+def summarize_arithmetic(events: Sequence[StoryEvent], name: Callable[[str], str]) -> str:
     """Summarize an action's arithmetic. The result is empty if it has none, or none that this seat may see."""
     found: dict[type, StoryEvent] = {type(event): event for event in events}
     roll, modified, worked, rolled = map(found.get, (RollMade, ModifiersApplied, DamageWorked, DamageRolled))

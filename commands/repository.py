@@ -1,4 +1,4 @@
-"""All the campaigns of one database: the door through which the dashboard, API and command line read and write."""
+"""The campaigns of one database. The dashboard, the API and the command line read and write only through this."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -7,8 +7,9 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
+from commands.correct.edits import reaches_back_to
 from commands.request.cleaning import clean_text
-from commands.write import cache
+from commands.write.cache import Cache, CachedCampaign
 from commands.write.staging import Staging
 from commands.write.writer import Answer, Writer
 from events import ids
@@ -21,11 +22,12 @@ from events.store import schema, store, vault
 from events.store.database import Database, Session, default_url
 from events.store.store import Campaign
 from projections.history.campaign_view import CampaignView
+from projections.history.not_loaded import NotLoaded
 from projections.lens.visibility import Lens
 from projections.words import either, quoted
 
-SCRIPT_TRIES = 3
-SHORT_SCRIPT = 1_000  # records, which take a fraction of a second to decide
+TRIES = 3  # at deciding something long before the campaign moves on
+SHORT = 1_000  # records, which take a fraction of a second to decide
 
 T = TypeVar("T")
 
@@ -42,7 +44,7 @@ class CampaignRepository:
         except StoreError:
             self.database.engine.dispose()
             raise
-        self.cache = cache.Cache()
+        self.cache = Cache()
         self.on_write: Callable[[str], None] = lambda campaign_id: None
 
     def close(self) -> None:
@@ -53,7 +55,7 @@ class CampaignRepository:
             return store.campaigns(db)
 
     def find(self, name: str | None) -> Campaign:
-        """The name may be left out while there is only one campaign."""
+        """Return the campaign of this name, which may be left out while there is only one campaign."""
         with self.database.session() as db:
             if name is not None and (found := store.named(db, clean_text(name))):
                 return found
@@ -66,12 +68,28 @@ class CampaignRepository:
         raise Refused(f"{fault}: {either(quoted(each.name) for each in known[:20])}.")
 
     def open(self, campaign_id: str) -> tuple[Campaign, CampaignView]:
-        with self.database.session() as db:
+        """Return a campaign as it stands. It may begin at a snapshot, so reading it may raise `NotLoaded`."""
+        with self.cache.using(campaign_id) as cached, self.database.session() as db:
             campaign, head = store.campaign_and_head(db, campaign_id)
-            return campaign, self.cache[campaign_id].current(db, head)
+            try:
+                view = cached.current(db, head)
+            except NotLoaded:
+                view = cached.whole(db)
+        cached.save_snapshot(self.database)
+        return campaign, view
 
     def view(self, campaign_id: str) -> CampaignView:
         return self.open(campaign_id)[1]
+
+    def whole_view(self, campaign_id: str) -> CampaignView:
+        """Return a campaign as it stands, with every record loaded."""
+        with self.cache.using(campaign_id) as cached, self.database.session() as db:
+            return cached.whole(db, store.campaign_and_head(db, campaign_id)[1])
+
+    def holds(self, campaign_id: str, seq: int, hashed: str) -> bool:
+        """Return whether the log has a record with this seq and hash."""
+        with self.database.session() as db:
+            return store.hash_at(db, campaign_id, seq) == hashed
 
     def create(self, name: str) -> Campaign:
         with self.database.session(write=True) as db:
@@ -87,43 +105,44 @@ class CampaignRepository:
 
     @contextmanager
     def writing(self, campaign_id: str) -> Iterator[Writer]:
-        """For one request. The cache and the viewers hear of it only after the commit."""
-        cached = self.cache[campaign_id]
-        if not cached.view.moment.seq:
-            self.open(campaign_id)  # a long first read should not hold the database's lock
-        with cached.turn():
-            with self.database.session(write=True) as db:
-                writer = Writer(db, store.campaign(db, campaign_id, lock=True), cached.current(db))
-                yield writer
-            if writer.rows:
-                cached.advance(writer.view, writer.rows)
+        """Lock a campaign for one request. The cache and the viewers hear of it only after the commit."""
+        with self.cache.using(campaign_id) as cached:
+            if not cached.view.moment.seq:
+                self.open(campaign_id)  # a long first read should not hold the database's lock
+            with cached.write_lock():
+                with self.database.session(write=True) as db:
+                    writer = Writer(db, store.campaign(db, campaign_id, lock=True), cached.current(db))
+                    yield writer
+                if writer.rows:
+                    cached.advance(writer.view, writer.rows)
         self.on_write(campaign_id)
+        cached.save_snapshot(self.database)
 
     @contextmanager
     def scripting(self, name: str) -> Iterator[Writer]:
-        """For a few requests, all or none, under the lock. Makes the campaign if it is new."""
+        """Lock a campaign for a few requests, all or none. Makes the campaign if it is new."""
         name = clean_text(name)
         with self.database.session() as db:
-            own = cache.Cached(found.id) if (found := store.named(db, name)) else None
+            own = CachedCampaign(found.id) if (found := store.named(db, name)) else None
             if own:
-                own.current(db)  # a long read should not hold the database's lock
+                own.whole(db)  # a long read should not hold the database's lock
         with self.database.session(write=True) as db:
             if found := store.named(db, name):
-                own = own if own and own.campaign_id == found.id else cache.Cached(found.id)
-                yield Writer(db, store.campaign(db, found.id, lock=True), own.current(db))
+                own = own if own and own.campaign_id == found.id else CachedCampaign(found.id)
+                yield Writer(db, store.campaign(db, found.id, lock=True), own.whole(db))
             else:
                 yield _added(db, name)
 
     def run_script(self, name: str, script: Callable[[Writer], T]) -> T:
-        """For any number of requests, all or none. Makes the campaign if it is new.
+        """Write any number of requests, all or none. Makes the campaign if it is new.
 
         Others write on while it is decided. If one of them writes to this campaign, `script` runs again.
         """
         name = clean_text(name)
-        for _ in range(SCRIPT_TRIES):
+        for _ in range(TRIES):
             with self.database.session() as db:
                 if found := store.named(db, name):
-                    stage = Staging(db, found, cache.Cached(found.id).current(db))
+                    stage = Staging(db, found, CachedCampaign(found.id).whole(db))
                 else:
                     stage = Staging(db, store.new_campaign(name), CampaignView.empty())
                     _begin(stage)
@@ -131,27 +150,62 @@ class CampaignRepository:
             with self.database.session(write=True) as db:
                 if stage.write(db):
                     return result
-            if len(stage.staged) <= SHORT_SCRIPT:
+            if len(stage.staged) <= SHORT:
                 with self.scripting(name) as writer:
                     return script(writer)
         raise Stale(
-            f"“{name}” moved on each of the {SCRIPT_TRIES} times that this script was decided. Nothing was applied. "
+            f"“{name}” moved on each of the {TRIES} times that this script was decided. Nothing was applied. "
             "Play it while the table is quiet, or in shorter parts."
         )
 
     def submit(
         self, campaign_id: str, commands: Sequence[Command], by: SeatId = GM_SEAT, key: str | None = None
     ) -> Answer:
+        """Decide and write one request."""
+        try:
+            return self._submit(campaign_id, commands, by, key)
+        except NotLoaded:
+            self.whole_view(campaign_id)
+            return self._submit(campaign_id, commands, by, key)
+
+    def _submit(self, campaign_id: str, commands: Sequence[Command], by: SeatId, key: str | None) -> Answer:
+        first = reaches_back_to(commands[0])
+        if first is not None and self.view(campaign_id).moment.seq - first > SHORT:
+            return self._decide_then_lock(campaign_id, commands, by, key)
         with self.writing(campaign_id) as writer:
             return writer.submit(commands, by, key)
 
+    def _decide_then_lock(self, campaign_id: str, commands: Sequence[Command], by: SeatId, key: str | None) -> Answer:
+        """Only this campaign's writers in this process wait while it is decided. SQLite's lock would hold up all."""
+        with self.cache.using(campaign_id) as cached, cached.write_lock():
+            for _ in range(TRIES):
+                with self.database.session() as db:
+                    campaign, head = store.campaign_and_head(db, campaign_id)
+                    stage = Staging(db, campaign, cached.current(db, head))
+                    answer = stage.submit(commands, by, key)
+                if not stage.rows:
+                    return answer  # a retry, which was answered before
+                with self.database.session(write=True) as db:
+                    if stage.write(db):
+                        break
+            else:
+                raise Stale(f"Play moved on each of the {TRIES} times that this was decided. Try it in a quiet moment.")
+            cached.advance(stage.view, stage.rows)
+        self.on_write(campaign_id)
+        return answer
+
     def add_seat(self, campaign_id: str, command: AssignSeat, by: SeatId = GM_SEAT) -> tuple[SeatId, str]:
-        """The new seat and its token, which is shown this once."""
+        """Return the new seat and its token, which is shown this once."""
         with self.writing(campaign_id) as writer:
             return add_seat(writer, command, by)
 
     def export(self, campaign_id: str, lens: Lens) -> Iterator[str]:
-        """The log's lines as the lens's seat may see them. A slow reader holds no connection."""
+        """Return the log's lines as the lens's seat may see them."""
+        lens.view.history.check_whole()  # now, and not in mid-stream. Loading it all also checks its hash chain
+        return self._exported(campaign_id, lens)
+
+    def _exported(self, campaign_id: str, lens: Lens) -> Iterator[str]:
+        """A slow reader holds no connection."""
         last = lens.view.moment.seq
         for after in range(0, last, store.BATCH):
             with self.database.session() as db:

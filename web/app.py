@@ -1,16 +1,13 @@
 """The app factory. A WSGI server runs `web.app:create_app()`, with the database named by FATELOG_DB."""
 
-import importlib
 import mimetypes
 import os
-import pkgutil
-from collections.abc import Iterator
 from datetime import timedelta
-from types import ModuleType
 from typing import Any
 from urllib.parse import urljoin
 
 from flask import Flask, Response, request, send_from_directory
+from flask.typing import ResponseReturnValue
 
 from commands.backups.places import BackupPlaces, places_of
 from commands.repository import CampaignRepository
@@ -19,6 +16,7 @@ from web import api, pages
 from web.http import access, failures, guards, links, templating
 from web.http.site import Site
 from web.http.uploads import UploadRequest
+from web.http.whole_log import with_whole_log_if_needed
 
 # Python's own table. The module's functions also read the system's, and Windows's registry may call a script text.
 _TYPES = mimetypes.MimeTypes()
@@ -26,6 +24,9 @@ _TYPES = mimetypes.MimeTypes()
 
 class _App(Flask):
     request_class = UploadRequest
+
+    def dispatch_request(self) -> ResponseReturnValue:
+        return with_whole_log_if_needed(super().dispatch_request)
 
     def send_static_file(self, filename: str) -> Response:
         return send_from_directory("static", filename, mimetype=_TYPES.guess_type(filename)[0])
@@ -38,11 +39,6 @@ class _App(Flask):
     def log_exception(self, exc_info: Any) -> None:
         """Names the route and not the path, which may hold a token."""
         self.logger.error("Exception on %s [%s]", request.url_rule, request.method, exc_info=exc_info)
-
-
-def modules_of(package: ModuleType) -> Iterator[ModuleType]:
-    for module in pkgutil.iter_modules(package.__path__):
-        yield importlib.import_module(f"{package.__name__}.{module.name}")
 
 
 def create_app(
@@ -75,7 +71,6 @@ def create_app(
     failures.install(app)
     templating.install(app)
     links.install(app)
-    for module in (*modules_of(pages), *modules_of(api)):
-        if hasattr(module, "blueprint"):
-            app.register_blueprint(module.blueprint)
+    for blueprint in (*pages.BLUEPRINTS, *api.BLUEPRINTS):
+        app.register_blueprint(blueprint)
     return app

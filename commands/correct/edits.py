@@ -9,8 +9,8 @@ import msgspec
 from commands.request.cleaning import check_stored
 from commands.request.documents import convert
 from events import ids
-from events.commands import StoryCommand
-from events.commands.corrections import Amend, AnyCorrection, Insert, Restore, Rewind, Strike
+from events.commands import Command, StoryCommand
+from events.commands.corrections import Amend, AnyCorrection, Insert, Restore, ReturnTo, Rewind, Strike
 from events.commands.encounter import Close, Open
 from events.commands.ledger import AddDice
 from events.commands.plans import Reinforce, Start
@@ -46,6 +46,16 @@ def could_be_inserted(view: CampaignView, action: ActionId, roll: str | None, by
     while after and view.latest(after) is None:
         after = ActionId(after.rpartition(".")[0])
     return bool(after)
+
+
+def reaches_back_to(command: Command) -> int | None:
+    """Return the seq of the earliest record whose line this command can change, if it changes the past."""
+    match command:
+        case ReturnTo():
+            return command.at
+        case Insert(after=line) | Strike(action=line) | Amend(action=line) | Restore(action=line) | Rewind(action=line):
+            return ids.place(line)[0] if ids.is_action(line) else None
+    return None
 
 
 def anchor_of(view: CampaignView, command: AnyCorrection) -> Action:

@@ -1,50 +1,39 @@
-"""The folded campaigns that a process keeps in memory, checked against the database on every use."""
+"""The campaigns that a process keeps in memory, checked against the database on every use."""
 
+import gc
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import cachetools
 
-from commands import collector
+from commands.write import loading
 from events.errors import StoreError
-from events.log import codec
+from events.ids import ActionId
 from events.log.codec import Row
 from events.store import store
-from events.store.database import Session
+from events.store.database import Database, Session
 from events.store.engines import LOCK_WAIT_SECONDS
 from projections.history.campaign_view import CampaignView
+from projections.history.not_loaded import NotLoaded
 
 QUEUE_SECONDS = 3 * LOCK_WAIT_SECONDS
-LONG_READ = 500  # records
 MAX_CAMPAIGNS = 128
-MAX_RECORDS = 400_000  # over all campaigns; the one in use is kept whatever its size
+MAX_RECORDS = 400_000  # loaded, over all campaigns; the one in use is kept whatever its size
+WORTH_COLLECTING = 20_000  # records
 
 
-def load(db: Session, campaign_id: str, view: CampaignView, last: int) -> CampaignView:
-    """Read on from where the table is, to record `last`."""
-    seq, previous = view.moment.seq, view.moment.hash
-    with collector.paused(last - seq > LONG_READ):
-        view.history.extend(codec.read(store.rows(db, campaign_id, seq, last), seq, previous))
-        return view.caught_up()
-
-
-def taken_in(view: CampaignView, rows: list[Row]) -> CampaignView:
-    """The rows are decoded, not reused as events, so that memory holds exactly what a later load would."""
-    view.history.add([codec.record_of(row) for row in rows])
-    return view.caught_up()
-
-
-class Cached:
+class CachedCampaign:
     def __init__(self, campaign_id: str) -> None:
         self.campaign_id = campaign_id
         self.view = CampaignView.empty()
         self._writing = threading.Lock()
-        self._growing = threading.Lock()
+        self._loading = threading.Lock()
+        self._snapshot_is_for: ActionId | None = None  # the encounter that was the latest when one was last saved
 
     @contextmanager
-    def turn(self) -> Iterator[None]:
-        """Queues this process's writers, which is fairer than the database's lock."""
+    def write_lock(self) -> Iterator[None]:
+        """Queue this process's writers, which is fairer than the database's lock."""
         if not self._writing.acquire(timeout=QUEUE_SECONDS):
             raise StoreError("The database is busy, or locked by another program. Nothing was written. Try again.")
         try:
@@ -53,44 +42,89 @@ class Cached:
             self._writing.release()
 
     def current(self, db: Session, head: tuple[int, str] | None = None) -> CampaignView:
-        """`head` is the log's, if the caller has just read it."""
+        """Return the campaign as the log has it now. `head` is the log's, if the caller has just read it.
+
+        Raises `NotLoaded` if a record after the snapshot changes a line from before it.
+        """
         view = self.view
         if (head or store.head(db, self.campaign_id)) == (view.moment.seq, view.moment.hash):
             return view
-        with self._growing:
-            view, (last, _) = self.view, store.head(db, self.campaign_id)
-            if view.moment.seq and store.hash_at(db, self.campaign_id, view.moment.seq) != view.moment.hash:
-                view = CampaignView.empty()  # a backup was restored
-            try:
-                self.view = load(db, self.campaign_id, view, last)
-            except BaseException:
+        with self._loading:
+            view = self.view if self._is_still_in_log(db) else loading.from_snapshot(db, self.campaign_id)
+            return self._read_on(db, view)
+
+    def whole(self, db: Session, head: tuple[int, str] | None = None) -> CampaignView:
+        """Return the campaign as the log has it now, with every record loaded."""
+        view = self.view
+        if not view.history.snapshot_seq and head == (view.moment.seq, view.moment.hash):
+            return view
+        with self._loading:
+            usable = not self.view.history.snapshot_seq and self._is_still_in_log(db)
+            return self._read_on(db, self.view if usable else CampaignView.empty())
+
+    def _is_still_in_log(self, db: Session) -> bool:
+        """False if nothing is loaded yet, or if a backup was restored."""
+        return store.hash_at(db, self.campaign_id, self.view.moment.seq) == self.view.moment.hash
+
+    def _read_on(self, db: Session, view: CampaignView) -> CampaignView:
+        try:
+            current = loading.read_on(db, self.campaign_id, view)
+        except BaseException:
+            if view is self.view:
                 self.view = CampaignView.empty()  # its history may hold part of what was read
-                raise
-            return self.view
+            raise
+        if view is not self.view:
+            self._snapshot_is_for = None
+        self.view = current
+        return current
 
     def advance(self, before: CampaignView, rows: list[Row]) -> None:
-        with self._growing:
+        """Take in a request that was decided on `before`, and has been committed."""
+        with self._loading:
             if self.view.moment is before.moment:  # or else a reader has caught up already
-                self.view = taken_in(before, rows)
+                try:
+                    self.view = loading.with_request(before, rows)
+                except NotLoaded:
+                    self.view = CampaignView.empty()
+
+    def save_snapshot(self, database: Database) -> None:
+        """Once for each encounter that opens. It needs a session of its own, and play goes on if it fails."""
+        view = self.view
+        if (latest := view.state.encounter) and latest.id != self._snapshot_is_for:
+            self._snapshot_is_for = latest.id
+            with suppress(StoreError, NotLoaded):
+                loading.save_snapshot(database, self.campaign_id, view)
+
+
+def _size(cached: CachedCampaign) -> int:
+    return min(max(cached.view.history.records_loaded, MAX_RECORDS // MAX_CAMPAIGNS), MAX_RECORDS)
 
 
 class Cache:
     def __init__(self) -> None:
-        self._campaigns: cachetools.LRUCache[str, Cached] = cachetools.LRUCache(MAX_CAMPAIGNS)
+        self._campaigns: cachetools.LRUCache[str, CachedCampaign] = cachetools.LRUCache(MAX_RECORDS, getsizeof=_size)
         self._lock = threading.Lock()
 
     def __len__(self) -> int:
         return len(self._campaigns)
 
-    def __getitem__(self, campaign_id: str) -> Cached:
+    @contextmanager
+    def using(self, campaign_id: str) -> Iterator[CachedCampaign]:
+        """Lend a campaign. Once it is back it is measured again, and the longest unused make room for it."""
         with self._lock:
-            if campaign_id not in self._campaigns:
-                # A campaign grows after it is put in, which `getsizeof` would not see.
-                while self._records() > MAX_RECORDS:
-                    self._campaigns.popitem()
-                self._campaigns[campaign_id] = Cached(campaign_id)
-            return self._campaigns[campaign_id]
+            cached = self._campaigns.get(campaign_id) or self._campaigns.setdefault(
+                campaign_id, CachedCampaign(campaign_id)
+            )
+        size = _size(cached)
+        yield cached
+        if _size(cached) != size:
+            self._measure_again(cached)
 
-    def _records(self) -> int:
-        peek = cachetools.Cache.__getitem__  # `values()` would count as a use of each
-        return sum(peek(self._campaigns, each).view.moment.seq for each in self._campaigns)
+    def _measure_again(self, cached: CachedCampaign) -> None:
+        with self._lock:
+            self._campaigns.pop(cached.campaign_id, None)
+            wanted = self._campaigns.currsize + _size(cached)
+            self._campaigns[cached.campaign_id] = cached
+            dropped = wanted - self._campaigns.currsize
+        if dropped > WORTH_COLLECTING:
+            gc.collect()  # a history is full of cycles, and would otherwise wait long for a full collection

@@ -9,12 +9,13 @@ from rules import dice
 
 
 class Staging(Writer):
-    """Only reads through `db`, so it is not for idempotency keys or seats' tokens."""
+    """It only reads through `db`, so it cannot make a seat's token."""
 
     def __init__(self, db: Session, campaign: store.Campaign, view: CampaignView) -> None:
         super().__init__(db, campaign, view)
         self.staged: list[Row] = []
         self._seeds: dict[str, bytes] = {}
+        self._replies: list[tuple[str, str, str]] = []
         self._head = view.moment.seq, view.moment.hash
 
     def _seed(self, commitment: str) -> bytes | None:
@@ -24,8 +25,11 @@ class Staging(Writer):
         self.staged += rows
         self._seeds |= {dice.commitment(seed): seed for seed in seeds}
 
+    def _keep_reply(self, key: str, fingerprint: str, answer: str) -> None:
+        self._replies.append((key, fingerprint, answer))
+
     def write(self, db: Session) -> bool:
-        """False, with nothing written, if the campaign is no longer the one that was decided on."""
+        """Write all that was decided. Return False, with nothing written, if the campaign has moved on since."""
         found = store.named(db, self.campaign.name)
         if found is None and not self._head[0]:
             store.add_campaign(db, self.campaign)
@@ -34,6 +38,8 @@ class Staging(Writer):
         for seed in self._seeds.values():
             vault.keep_seed(db, self.campaign.id, seed)
         store.append(db, self.campaign.id, self.staged)
+        for reply in self._replies:
+            store.keep_reply(db, self.campaign.id, *reply)
         return True
 
     def _unmoved(self, db: Session) -> bool:

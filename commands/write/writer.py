@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from commands.request.draft import Draft
 from commands.write import ledger_commands
-from commands.write.cache import taken_in
 from commands.write.dispatch import plan
+from commands.write.loading import with_request
 from events.commands import Command
 from events.commands.ledger import CommitSeed
 from events.commands.roster import Join
@@ -78,7 +78,7 @@ class Writer:
                 raise Refused("That idempotency key was already used for a different request.")
             return msgspec.json.decode(earlier[1], type=Answer)
         answer = self._write(commands, by)
-        store.keep_reply(self.db, self.campaign.id, scoped, fingerprint, msgspec.json.encode(answer).decode())
+        self._keep_reply(scoped, fingerprint, msgspec.json.encode(answer).decode())
         return answer
 
     def has_answered(self, by: SeatId, key: str | None) -> bool:
@@ -88,7 +88,7 @@ class Writer:
     def go_on(self) -> None:
         """Take in what was written, to write more in this transaction. Only for a table that nobody shares."""
         if self.rows:
-            self.view, self.rows = taken_in(self.view, self.rows), []
+            self.view, self.rows = with_request(self.view, self.rows), []
 
     def _write(self, commands: Sequence[Command], by: SeatId) -> Answer:
         head = self.view.moment
@@ -118,3 +118,6 @@ class Writer:
         for seed in seeds:
             vault.keep_seed(self.db, self.campaign.id, seed)
         store.append(self.db, self.campaign.id, rows)
+
+    def _keep_reply(self, key: str, fingerprint: str, answer: str) -> None:
+        store.keep_reply(self.db, self.campaign.id, key, fingerprint, answer)

@@ -41,6 +41,16 @@ replies = sa.Table(
     sa.Column("answer", sa.Text, nullable=False),
 )
 
+# Disposable, in no export, and never read by `verify`.
+snapshots = sa.Table(
+    "snapshots",
+    metadata,
+    sa.Column("campaign", sa.Text, primary_key=True),
+    sa.Column("seq", sa.Integer, nullable=False),
+    sa.Column("body", sa.LargeBinary, nullable=False),
+    sa.Column("checksum", sa.LargeBinary, nullable=False),
+)
+
 # The secret seeds of the dice.
 seeds = sa.Table(
     "seeds",

@@ -28,12 +28,17 @@ class _Snapshot(Struct, frozen=True):
 
 
 def due(view: CampaignView) -> CampaignView | None:
-    """Return the campaign at the moment that should be stored now, unless it was opened from there or later.
+    """Return the campaign at the moment that should be stored now, unless it was opened from there or later."""
+    encounter = view.state.encounter
+    return quiet_moment(view, ids.place(encounter.id)[0] - MARGIN - 1) if encounter else None
 
-    That moment has no roll under way or on offer, so that no later record leads back to one.
+
+def quiet_moment(view: CampaignView, seq: int) -> CampaignView | None:
+    """Return the last loaded moment up to this seq at which no roll is open or on offer.
+
+    Later records would lead back to such a roll, and so to what is not loaded.
     """
-    history, encounter = view.history, view.state.encounter
-    seq = ids.place(encounter.id)[0] - MARGIN - 1 if encounter else 0
+    history = view.history
     while seq > history.snapshot_seq and (moment := history.at(seq)).seq > history.snapshot_seq:
         then = view.at(seq)
         if not (then.state.open_rolls or moment.undone_rolls):
@@ -51,13 +56,10 @@ def _things_in_play(view: CampaignView) -> set[str]:
 
 
 def _index(view: CampaignView) -> StoredIndex:
-    """Return what the lens needs to know about the things in play, and about those that stay secret though undone."""
+    """Return what the lens needs to know about the things in play, and about those that the ledger hides."""
     history, index, seq = view.history, view.history.index, view.moment.seq
     hidden = {each for each in index.ever_hidden() if index.find("hidden", each)[0].seq <= seq}
-    undone = [each for each in hidden if not history.is_made(each, seq)]
-    things: set[str] = {
-        ids.owner(each) for each in (*_things_in_play(view), *undone, *view.moment.ledger.hidden_undone)
-    }
+    things: set[str] = {ids.owner(each) for each in (*_things_in_play(view), *view.moment.ledger.hidden_undone)}
     for fighter in [each for each in things if ids.is_fighter(each)]:
         had_secrets = not hidden.isdisjoint((fighter, ids.sheet(fighter)))
         attached = (each.aspect for each in index.find("attached", fighter) if each.seq <= seq)
@@ -76,21 +78,21 @@ def _index(view: CampaignView) -> StoredIndex:
     )
 
 
-def encode(view: CampaignView) -> str:
+def encode(view: CampaignView) -> bytes:
     moment = view.moment
     snapshot = _Snapshot(
         moment.reworded, moment.step.depth if moment.step else 0, view.state, moment.ledger, _index(view)
     )
-    return msgspec.json.encode(snapshot, enc_hook=lambda disputes: list(disputes.values())).decode()
+    return msgspec.json.encode(snapshot, enc_hook=lambda disputes: list(disputes.values()))
 
 
 def _disputes(kind: type, listed: Any) -> Disputes:
     return Disputes({each.id: [(0, each)] for each in msgspec.convert(listed, list[DisputeStatus])})
 
 
-def decode(text: str, hashed: str) -> CampaignView:
+def decode(body: bytes, hashed: str) -> CampaignView:
     """Return the campaign as it was encoded. `hashed` is the hash of its last record."""
-    snapshot = msgspec.json.decode(text, type=_Snapshot, dec_hook=_disputes)
+    snapshot = msgspec.json.decode(body, type=_Snapshot, dec_hook=_disputes)
     moment = Moment(
         snapshot.index.seq,
         hashed,

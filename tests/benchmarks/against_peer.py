@@ -6,7 +6,7 @@ import sqlite3
 from contextlib import closing
 
 from commands.request.parsing import parse_request
-from commands.write import cache
+from commands.write import loading
 from events.log import codec
 from events.store import store
 from projections.history.campaign_view import CampaignView
@@ -31,7 +31,7 @@ def rebuild(bench):
 
     def ours():
         with bench.repository.database.session() as db:
-            return cache.load(db, game.id, CampaignView.empty(), events).state
+            return loading.read_on(db, game.id, CampaignView.empty()).state
 
     def floor():
         return driver.execute("SELECT body FROM records WHERE campaign = ? ORDER BY seq", (game.id,)).fetchall()

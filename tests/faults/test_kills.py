@@ -20,10 +20,9 @@ KILLS = 50
 # Runs `fatelog serve` anew for each line that it reads. Forking spares each start a second of imports.
 RESTARTER = """
 import os, sys
-from web import api, app, pages, server
+from web import app, server
 from web.cli import main
 
-[*app.modules_of(api), *app.modules_of(pages)]
 for _ in sys.stdin:
     if (pid := os.fork()) == 0:
         os.dup2(2, 1)

@@ -44,7 +44,7 @@ class Game:
 
     @property
     def view(self):
-        return self.repository.view(self.id)
+        return self.repository.whole_view(self.id)
 
     def lens(self, seat="gm"):
         view = self.view

@@ -8,8 +8,8 @@ from commands.decide import decide
 from commands.request.binding import bind
 from commands.request.draft import Draft
 from commands.request.parsing import parse_command, parse_request
-from commands.write.cache import taken_in
 from commands.write.dispatch import plan
+from commands.write.loading import with_request
 from commands.write.writer import Answer
 from events import ids
 from events.commands.ledger import CommitSeed
@@ -102,7 +102,7 @@ class MemoryGame(Game):
             self._seed = seed
             raise
         rows = codec.seal(draft.entries, seat, head.seq, head.hash)
-        self._view, self.rows = taken_in(self._view, rows), self.rows + rows
+        self._view, self.rows = with_request(self._view, rows), self.rows + rows
         return Answer(rows[-1][0], planned.actions, planned.stopped)
 
     def send(self, request, seat="gm"):

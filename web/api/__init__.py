@@ -1,1 +1,18 @@
-"""The JSON API. Each module here with a `blueprint` is registered."""
+"""The JSON API, one blueprint for each subject."""
+
+from web.api import audit, backups, campaigns, characters, files, gm_token, odds, openapi, plans, recap, seats, sharing
+
+BLUEPRINTS = (
+    audit.blueprint,
+    backups.blueprint,
+    campaigns.blueprint,
+    characters.blueprint,
+    files.blueprint,
+    gm_token.blueprint,
+    odds.blueprint,
+    openapi.blueprint,
+    plans.blueprint,
+    recap.blueprint,
+    seats.blueprint,
+    sharing.blueprint,
+)

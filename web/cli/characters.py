@@ -135,7 +135,7 @@ def characters(
         ):
             raise click.UsageError("--csv takes only --campaign and --db.")
         repository = open_repository(db, create=False)
-        print_file(roster(repository.view(repository.find(campaign).id).state))
+        print_file(roster(repository.whole_view(repository.find(campaign).id).state))
         return
     if file is None:
         raise click.UsageError("Name a FILE, or - for standard input.")
@@ -153,7 +153,7 @@ def characters(
             _, prepared = add(writer, reading.found, mends)
     elif campaign:
         repository = open_repository(db, create=False)
-        prepared = preview(repository.view(repository.find(campaign).id).state, reading.found, mends)
+        prepared = preview(repository.whole_view(repository.find(campaign).id).state, reading.found, mends)
     else:
         prepared = preview(EMPTY, reading.found, mends)
     with already_done("The fighters were added") if adding else nullcontext():

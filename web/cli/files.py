@@ -60,11 +60,11 @@ def export(reveal: bool, players: bool, output: str, force: bool, campaign: str 
     repository = open_repository(db, create=False)
     found = repository.find(campaign)
     seat = PUBLIC if players else MAIN_GM
-    so_far = repository.export(found.id, Lens(repository.view(found.id), seat))
+    so_far = repository.export(found.id, Lens(repository.whole_view(found.id), seat))
     with destination(output, "log", repository.database.path, force, so_far, private=not players) as write:
         if reveal:
             seeds.reveal(repository, found.id)
-        view = repository.view(found.id)
+        view = repository.whole_view(found.id)
         lines, records = repository.export(found.id, Lens(view, seat)), view.moment.seq
         on_screen = output == "-" and sys.stdout and sys.stdout.isatty()
         with _progress(records > LONG_RECORDS and not on_screen) as progress:

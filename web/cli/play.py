@@ -112,4 +112,4 @@ def play(script: BinaryIO, campaign: str | None, as_json: bool, db: str | None) 
 def show(at: int | None, campaign: str | None, as_json: bool, db: str | None) -> None:
     """Print the tracks, now or at any point."""
     repository = open_repository(db, create=False)
-    _print(repository.view(repository.find(campaign).id), at, as_json)
+    _print(repository.whole_view(repository.find(campaign).id), at, as_json)

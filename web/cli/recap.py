@@ -39,7 +39,8 @@ def recap(
 ) -> None:
     """Print the recap of an encounter, a game session or the campaign."""
     repository = open_repository(db, create=False)
-    found, view = repository.open(repository.find(campaign).id)
+    found = repository.find(campaign)
+    view = repository.whole_view(found.id)
     lens = Lens(view, MAIN_GM if secrets else PUBLIC)
     story = formats.choose(
         lens,
@@ -69,7 +70,7 @@ def recap(
 def replay(encounter: str | None, output: str, force: bool, campaign: str | None, db: str | None) -> None:
     """Write an encounter as one web page that plays with no server. It holds only what the players may see."""
     repository = open_repository(db, create=False)
-    view = repository.view(repository.find(campaign).id)
+    view = repository.whole_view(repository.find(campaign).id)
     page = replay_file(view, encounter and encounter_named(view.state, encounter).id)
     with destination(output, "replay", repository.database.path, force) as write:
         write(page.html.encode())

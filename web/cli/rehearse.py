@@ -54,7 +54,7 @@ def _lines(result: RehearsalResult) -> Iterator[str]:
 def rehearse(db: str | None, campaign: str | None, as_json: bool, **asked: Any) -> None:
     """Play a prepared encounter many times against the party, and say how it goes. Nothing is written."""
     repository = open_repository(db, create=False)
-    reports = results.rehearse(repository.view(repository.find(campaign).id), Rehearsal(**asked))
+    reports = results.rehearse(repository.whole_view(repository.find(campaign).id), Rehearsal(**asked))
     with (
         closing(reports),
         click.progressbar(length=asked["fights"], file=sys.stderr, hidden=not sys.stderr.isatty()) as bar,

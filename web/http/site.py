@@ -3,13 +3,12 @@
 from typing import Any
 from urllib.parse import urlsplit
 
-from flask import current_app
+from flask import current_app, g, has_request_context
 
 from commands.backups.keeper import BackupKeeper
 from commands.backups.places import BackupPlaces
 from commands.repository import CampaignRepository
 from events.store import vault
-from projections.timeline.replay import Replay
 from web.http.addresses import Address, public_base
 from web.http.concurrency_limit import ConcurrencyLimit
 from web.http.keys import Keys
@@ -35,7 +34,6 @@ class Site:
         self.pushes: Memo[bytes] = Memo(16)
         self.parts: Memo[str] = Memo(4096)
         self.entries: Memo[Any] = Memo(8192)
-        self.replays: Memo[Replay] = Memo(16)
         self.reads = Throttle(burst=600, per_second=30, what="reads")
         self.shared_reads = Throttle(burst=120, per_second=2, what="reads")
         self.writes = Throttle(burst=120, per_second=4, what="writes")
@@ -43,7 +41,12 @@ class Site:
         self.gm_checks = ConcurrencyLimit(at_once=2, waiting=6, whose="GMs")
         self.player_checks = ConcurrencyLimit(at_once=1, waiting=3, whose="players and spectators")
         self.rehearsals = Rehearsals()
-        repository.on_write = self.hub.wake
+        repository.on_write = self._written
+
+    def _written(self, campaign_id: str) -> None:
+        if has_request_context():
+            g.has_written = True
+        self.hub.wake(campaign_id)
 
     @property
     def gm_token(self) -> str:

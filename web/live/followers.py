@@ -12,7 +12,7 @@ from contextlib import ExitStack, contextmanager
 from flask import Flask, g, request
 
 ENDPOINTS = ("table.live", "stream.follow")
-PATIENCE_SECONDS = 1  # so that one slow campaign, being read from its start, holds up no other for long
+PATIENCE_SECONDS = 1  # so that one slow campaign, whose whole log is being read, holds up no other for long
 
 
 class Followers:

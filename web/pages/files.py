@@ -71,7 +71,7 @@ def download(campaign: str) -> ResponseReturnValue:
 def reveal_and_download(campaign: str) -> ResponseReturnValue:
     seat = visit().seat
     seeds.reveal(repository(), campaign, seat.id)
-    return _download(Lens(repository().view(campaign), seat))
+    return _download(Lens(repository().whole_view(campaign), seat))
 
 
 @blueprint.post("/c/<campaign>/files")

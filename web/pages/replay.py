@@ -13,7 +13,8 @@ from projections.state import EncounterSummary
 from projections.timeline.replay import Replay
 from web.board.view import View
 from web.http.access import any_seat, gm_only, visit
-from web.http.site import repository, site
+from web.http.memo import Memo
+from web.http.site import repository
 
 blueprint = Blueprint("replay", __name__, url_prefix="/c/<campaign>/replay")
 
@@ -28,8 +29,9 @@ def _replay(encounter: str | None) -> Replay:
     here, undone = visit(), _undone()
     happened = undone is not None or request.args.get("view") == "happened"
     chapter = undone or encounters.find(here.view, encounter)
-    key = (here.campaign.id, here.view.moment.hash, here.seat.id, chapter.id, happened)
-    return site().replays.get(key, lambda: Replay(here.lens, chapter, "happened" if happened else "stands"))
+    key = (here.view.moment.hash, here.seat.id, chapter.id, happened)
+    replays = here.view.history.remembered(Replay, lambda: Memo[Replay](16))
+    return replays.get(key, lambda: Replay(here.lens, chapter, "happened" if happened else "stands"))
 
 
 def _drawn(replay: Replay, index: int) -> dict[str, object]:

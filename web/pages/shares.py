@@ -62,7 +62,7 @@ def shared(token: str) -> ResponseReturnValue:
         site().guesses.hit(request.remote_addr or "")
         raise Missing(_GONE)
     site().shared_reads.hit(" ".join(found))
-    view = repository().view(found[0])
+    view = repository().whole_view(found[0])
     encounter = view.moment.ledger.shares.get(found[1])
     if all(each.id != encounter for each in view.state.encounters):
         raise Missing(_GONE)

@@ -17,6 +17,7 @@ from commands.seating import seat_requests
 from events.errors import StoreError
 from events.store.store import Campaign
 from projections.history.campaign_view import CampaignView
+from projections.history.not_loaded import NotLoaded
 from web.board import boards
 from web.http import assets
 from web.http.access import Visit, any_seat, visit
@@ -84,7 +85,8 @@ class _Stream:
     def _still_seated(self, campaign: Campaign, view: CampaignView) -> Visit | None:
         """None if the seat has changed, or if the log no longer holds what was last sent, as after a restore."""
         before, holder = self.here.view.moment, self.here.holder
-        follows = before.seq < view.moment.seq and view.history.at(before.seq).hash == before.hash
+        loaded = view.history.snapshot_seq <= before.seq < view.moment.seq
+        follows = loaded and view.history.at(before.seq).hash == before.hash
         same_seat = view.moment.ledger.seats.get(holder.id) == holder
         return Visit(campaign, view, self.here.seat, holder) if follows and same_seat else None
 
@@ -102,7 +104,10 @@ class _Stream:
             return b"event: board\ndata: %b\n\n" % msgspec.json.encode(sent)
 
         with self.site.following.turn():  # first, as a fetch takes it, or each would wait for the other
-            return self.site.pushes.get((key, after), encode)
+            try:
+                return self.site.pushes.get((key, after), encode)
+            except NotLoaded:
+                return _moved(here.view)  # the page fetches its board, and that request loads what it needs
 
 
 def _moved(view: CampaignView) -> bytes:

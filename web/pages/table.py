@@ -11,6 +11,7 @@ from web.board.boards import BOARDS, board
 from web.http import assets
 from web.http.access import any_seat, visit
 from web.http.screens import for_players
+from web.http.site import repository
 
 blueprint = Blueprint("table", __name__, url_prefix="/c/<campaign>")
 
@@ -64,5 +65,5 @@ def live(campaign: str, view: str) -> ResponseReturnValue:
     seq, _, hashed = asked.get("receipt", "").partition(":")
     if seq.isascii() and seq.isdecimal() and len(seq) < 12:
         # The browser may have seen a later head than this request did, but only if the log still leads there.
-        response.headers["Receipt"] = "held" if current.history.at(int(seq)).hash == hashed else "lost"
+        response.headers["Receipt"] = "held" if repository().holds(campaign, int(seq), hashed) else "lost"
     return response

@@ -166,6 +166,7 @@ def test_the_cache_holds_a_bounded_number_of_campaigns(repository, monkeypatch):
 def test_the_cache_holds_a_bounded_number_of_records(repository, monkeypatch):
     first = Game(repository).duel()
     monkeypatch.setattr(cache, "MAX_RECORDS", first.state()["seq"] + 1)
+    repository.cache = cache.Cache()
     for number in range(5):
         Game(repository, f"Table {number}").duel()
 
@@ -175,13 +176,19 @@ def test_the_cache_holds_a_bounded_number_of_records(repository, monkeypatch):
 def test_the_cache_drops_the_campaign_that_was_used_longest_ago(monkeypatch):
     monkeypatch.setattr(cache, "MAX_CAMPAIGNS", 2)
     kept = cache.Cache()
-    first, second = kept["first"], kept["second"]
-    kept["first"], kept["third"]
 
-    assert (kept["first"] is first, kept["second"] is second) == (True, False)
+    def use(campaign_id):
+        with kept.using(campaign_id) as cached:
+            return cached
+
+    first, second = use("first"), use("second")
+    use("first"), use("third")
+
+    assert (use("first") is first, use("second") is second) == (True, False)
 
 
 def test_the_campaign_in_use_stays_in_the_cache_whatever_its_size(game, monkeypatch):
     monkeypatch.setattr(cache, "MAX_RECORDS", 1)
+    game.repository.cache = cache.Cache()
 
     assert game.duel().view is game.view

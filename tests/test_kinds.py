@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from events.commands.story import STORY_COMMANDS
-from events.log.kinds import KINDS, STORY_KINDS
+from events.log.kinds import KINDS, STORY_KINDS, STORY_MODULES
 from events.marks import Public
 from events.story.base import RollEvent
 from projections.audit import arithmetic
@@ -67,13 +67,31 @@ def test_a_half_declared_kind_cannot_be_imported(source, file, old, new, complai
     assert (status, complaint in said) == (1, True), said
 
 
-@pytest.mark.parametrize("room", ["fold", "timeline/sentences"])
-def test_a_subject_with_no_fold_or_no_sentences_cannot_be_imported(source, room):
-    (source / "projections" / room / "notes.py").unlink()
+@pytest.mark.parametrize(
+    ("file", "line", "complaint"),
+    [
+        ("projections/fold/__init__.py", "story.notes.AnyEvent: notes.evolve,", "no handler for events.story.notes"),
+        (
+            "projections/timeline/sentences/__init__.py",
+            "story.notes.AnyEvent: notes.tell,",
+            "no handler for events.story.notes",
+        ),
+        ("events/log/kinds.py", "    notes,\n", "events.story.notes is missing from STORY_MODULES"),
+    ],
+    ids=["fold", "sentences", "kinds"],
+)
+def test_a_subject_that_is_left_out_of_a_table_cannot_be_imported(source, file, line, complaint):
+    edit(source / file, line, "")
 
     status, said = run(source, "-c", "import commands.repository")
 
-    assert (status, f"{room.replace('/', '.')}.notes" in said) == (1, True), said
+    assert (status, complaint in said) == (1, True), said
+
+
+def test_every_module_of_story_events_is_registered():
+    files = {file.stem for file in (ROOT / "events" / "story").glob("*.py")} - {"__init__", "base"}
+
+    assert {module.__name__.rpartition(".")[2] for module in STORY_MODULES} == files
 
 
 def test_an_event_missing_from_a_fold_or_the_sentences_fails_the_type_check(source):

@@ -38,7 +38,7 @@ class CampaignRepository:
         self.database = Database(url or default_url())
         try:
             if has_backups:
-                self.database.open(schema.migrate_sound, wait=True)
+                self.database.open(schema.migrate_unless_lost, wait=True)
             else:
                 self.database.open(schema.migrate if create else schema.migrate_existing)
         except StoreError:

@@ -17,7 +17,7 @@ def can_reveal(repository: CampaignRepository, campaign_id: str, view: CampaignV
 
 
 def reveal(repository: CampaignRepository, campaign_id: str, by: SeatId = GM_SEAT, even_unused: bool = False) -> None:
-    """Reveal the live seed, so that the rolls under it can be proved. An archived campaign's too."""
+    """Reveal the live seed, even of an archived campaign, so that the rolls under it can be proved."""
     with repository.writing(campaign_id) as writer:
         ledger = writer.view.moment.ledger
         if (ledger.rolls or even_unused) and vault.seed(writer.db, campaign_id, ledger.commitment or ""):

@@ -1,4 +1,4 @@
-"""Runs on the connection and in the transaction that `events.database` opened."""
+"""Alembic's environment. It runs on the connection and in the transaction that `events.store.schema` opened."""
 
 from alembic import context
 

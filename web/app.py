@@ -9,7 +9,7 @@ from urllib.parse import urljoin
 from flask import Flask, Response, request, send_from_directory
 from flask.typing import ResponseReturnValue
 
-from commands.backups.places import BackupPlaces, places_of
+from commands.backups.locations import BackupLocations, locations_of
 from commands.repository import CampaignRepository
 from commands.request.documents import MAX_REQUEST_BYTES
 from web import api, pages
@@ -42,14 +42,18 @@ class _App(Flask):
 
 
 def create_app(
-    repository: CampaignRepository | None = None, public_url: str | None = None, places: BackupPlaces | None = None
+    repository: CampaignRepository | None = None,
+    public_url: str | None = None,
+    locations: BackupLocations | None = None,
 ) -> Flask:
     if repository is None:
-        places = places_of(os.environ.get("FATELOG_DB"), os.environ.get("FATELOG_BACKUPS"))
-        repository = CampaignRepository(os.environ.get("FATELOG_DB"), has_backups=bool(places and places.latest()))
-    elif places is None and repository.database.path:
-        places = BackupPlaces(repository.database.path)
-    site = Site(repository, public_url or os.environ.get("FATELOG_PUBLIC_URL"), places)
+        locations = locations_of(os.environ.get("FATELOG_DB"), os.environ.get("FATELOG_BACKUPS"))
+        repository = CampaignRepository(
+            os.environ.get("FATELOG_DB"), has_backups=bool(locations and locations.latest())
+        )
+    elif locations is None and repository.database.path:
+        locations = BackupLocations(repository.database.path)
+    site = Site(repository, public_url or os.environ.get("FATELOG_PUBLIC_URL"), locations)
     app = _App("web")
     app.extensions["fatelog"] = site
     app.config.update(

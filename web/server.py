@@ -10,7 +10,7 @@ from contextlib import ExitStack, suppress
 from flask import Flask
 from waitress.server import create_server
 
-from commands.backups.schedule import Schedule
+from commands.backups.scheduler import BackupScheduler
 from events.errors import Refused
 from web import stopping
 from web.http.bodies import Channel
@@ -33,7 +33,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def run(app: Flask, listener: socket.socket, ready: Callable[[], None]) -> None:
-    """Until Ctrl-C, or any other way of asking it to stop."""
+    """Serve until Ctrl-C, or any other way of asking it to stop."""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     server = create_server(
         app,
@@ -49,7 +49,7 @@ def run(app: Flask, listener: socket.socket, ready: Callable[[], None]) -> None:
     with ExitStack() as running:
         running.enter_context(suppress(KeyboardInterrupt))
         stopping.interrupt_on_signals(site.hub.stop)
-        schedule = Schedule(site.backups) if site.backups else None
+        schedule = BackupScheduler(site.backups) if site.backups else None
         if schedule:
             running.callback(schedule.stop)
             stopping.finish_on_console_close(schedule.stop)

@@ -1,1 +1,1 @@
-"""The backups that a server keeps of its SQLite database: where they lie, which are kept, and when one is made."""
+"""Backups of an SQLite database: making and restoring one, and where, when and for how long a server keeps them."""

@@ -1,4 +1,4 @@
-"""One folder of a database's backups. A file's name says all that is needed to list it and to thin it out."""
+"""One folder of a database's backups. A file's name says all that is needed to list it and to prune it."""
 
 import re
 import time
@@ -36,7 +36,7 @@ class Backup(Struct, frozen=True):
         return self.path.name
 
 
-class Folder:
+class BackupFolder:
     def __init__(self, path: Path, database: Path) -> None:
         self.path, self._stem = path, database.stem
         self._name = re.compile(
@@ -44,11 +44,11 @@ class Folder:
         )
 
     def backups(self, tag: str | None = None) -> list[Backup]:
-        """Newest first. Without a tag, also those of earlier databases that had this one's name."""
+        """Return the backups, newest first. Without a tag, also those of earlier databases of this name."""
         found = []
         for path in self._files():
             if (parts := self._name.fullmatch(path.name)) and tag in (None, parts[2]):
-                with suppress(ValueError, OSError):  # no date, or thinned out just now
+                with suppress(ValueError, OSError):  # no date, or pruned just now
                     at = datetime.strptime(parts[1], _TIME).replace(tzinfo=UTC)
                     reason = cast(Reason | None, parts[3])
                     found.append(Backup(path, at, parts[2], bool(parts[4]), path.stat().st_size, reason))
@@ -61,13 +61,13 @@ class Folder:
             return []
 
     def next_path(self, tag: str, damaged: bool, reason: Reason | None = None) -> Path:
-        """Its time is later than every other's, even if the clock was set back."""
+        """Return the next backup's path. Its time is later than every other's, even if the clock was set back."""
         at = max([datetime.now(UTC), *(each.at + timedelta(seconds=1) for each in self.backups()[:1])])
         parts = [self._stem, f"{at:{_TIME}}", tag, reason, "damaged" if damaged else None]
         return self.path / f"{'-'.join(filter(None, parts))}.db"
 
-    def thin(self, tag: str) -> None:
-        """Another database's backups are never deleted: they may be all that is left of it."""
+    def prune(self, tag: str) -> None:
+        """Delete this database's surplus backups. Another's are never deleted: they may be all that is left of it."""
         own = self.backups(tag)
         for each in set(own) - set(to_keep(own)):
             each.path.unlink(missing_ok=True)
@@ -78,7 +78,10 @@ class Folder:
 
 
 def to_keep(backups: Sequence[Backup]) -> list[Backup]:
-    """Of these, which are newest first. Only days and months that have a backup count, so a long break loses none."""
+    """Choose which of these backups, given newest first, to keep.
+
+    Only days and months that have a backup count, so a long break loses none.
+    """
     sound = [each for each in backups if not each.damaged]
     fights = [each for each in sound if each.reason == "fight"][:FIGHTS]
     restores = [each for each in sound if each.reason == "before-restore"][:RESTORES]

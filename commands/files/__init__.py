@@ -1,1 +1,1 @@
-"""Files in and out: characters, exported logs and backups."""
+"""Files in and out: importing a log, plans as files, and their versions."""

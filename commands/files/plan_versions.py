@@ -47,7 +47,7 @@ def find_version(view: CampaignView, version_id: str) -> tuple[PlanHistory, Plan
 def bring_back(
     repository: CampaignRepository, campaign_id: str, version_id: str, by: SeatId, copy: bool = False
 ) -> str:
-    """Save it as the plan's newest version or, with `copy`, as a plan beside it. Returns the plan's name."""
+    """Save a version as the plan's newest or, with `copy`, as a plan beside it. Returns the plan's name."""
     view = repository.view(campaign_id)
     history, version = find_version(view, version_id)
     plan = version.plan
@@ -62,7 +62,7 @@ def bring_back(
 
 
 def changes(before: Prepare, after: Prepare) -> str:
-    """Sentences about what one save did."""
+    """Describe in sentences what one save changed."""
     old, new = plan_as_json(before), plan_as_json(after)
     added, removed = [], []
     changed = [label for key, label in _SETTINGS.items() if old.get(key) != new.get(key)]

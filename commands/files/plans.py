@@ -1,4 +1,4 @@
-"""A plan as a file that another campaign reads."""
+"""Writing a plan as a file that another campaign can use, and reading one."""
 
 import itertools
 from typing import get_args
@@ -27,7 +27,10 @@ def plan_file(state: State, plan: Prepare) -> bytes:
 
 
 def portable(state: State, plan: Prepare) -> Prepare:
-    """It names nobody of this campaign: what was on one of the party is on the scene, and theirs to spend."""
+    """Return the plan with nobody of this campaign in it.
+
+    An aspect that was on one of the party moves to the scene, and its invokes go to the players.
+    """
     plan = written_out(state, plan)
     own = {
         folded(name)

@@ -1,4 +1,4 @@
-"""Those who wait for a seat, with what agreeing would do, for the GM to decide on."""
+"""The list of those who wait for a seat, with what agreeing would do, for the GM to decide on."""
 
 from msgspec import Struct
 

@@ -29,18 +29,18 @@ def timestamp(seconds: float) -> str:
 
 
 def usable(db: Session, campaign_id: str, view: CampaignView) -> list[Seat]:
-    """A seat from an imported log has no token, so nobody can be in it."""
+    """Return the seats that someone can be in. One from an imported log has no token, so is not among them."""
     with_tokens = vault.seats_with_tokens(db, campaign_id)
     return [seat for seat in view.moment.ledger.seats.values() if seat.id in with_tokens and not seat.revoked]
 
 
-def held(db: Session, campaign_id: str, view: CampaignView) -> set[FighterId]:
-    """The fighters who have a player."""
+def claimed_fighters(db: Session, campaign_id: str, view: CampaignView) -> set[FighterId]:
+    """Return the fighters who have a player."""
     return {fighter for seat in usable(db, campaign_id, view) for fighter in seat.fighters}
 
 
 def occupancy(repository: CampaignRepository, campaign_id: str, view: CampaignView) -> list[Occupancy]:
-    """Of every seat that is not revoked, the main GM's aside."""
+    """Return the occupancy of every seat that is not revoked, but for the main GM's."""
     with repository.database.session() as db:
         open_to = {seat.id for seat in usable(db, campaign_id, view)}
         seen = last_seen.last_seen(db, campaign_id)

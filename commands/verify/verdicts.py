@@ -1,4 +1,4 @@
-"""What a check can find."""
+"""The verdicts of a verification, and the base class of its three checks."""
 
 from typing import Final, Literal
 
@@ -28,13 +28,13 @@ class Report(Struct, frozen=True):
 
     @property
     def failure(self) -> Verdict | None:
-        """The one that names the earliest record."""
+        """The failed verdict that names the earliest record."""
         failed = (each for each in self.verdicts.values() if each.status == FAILED)
         return min(failed, key=lambda each: each.record or 0, default=None)
 
 
 def _printable(detail: str) -> str:
-    """A detail may quote a forged record, and is shown in a terminal."""
+    """Shorten a detail and replace its controls: it may quote a forged record, and is shown in a terminal."""
     return "".join(char if char.isprintable() else "?" for char in detail[:600])
 
 
@@ -51,7 +51,7 @@ class Check:
             self.fault = Verdict(FAILED, _printable(detail), record)
 
     def give_up(self, record: int, detail: str) -> None:
-        """Nothing from this record on can be checked."""
+        """Note that nothing from this record on can be checked."""
         if not self.stopped:
             self.doubt, self.stopped = Verdict(NOT_CHECKED, _printable(detail), record), True
 

@@ -12,22 +12,23 @@ from urllib.parse import quote
 import sqlalchemy as sa
 
 from events.errors import BadBackup, StoreError
-from events.store import failures, tables
+from events.store import driver_errors, tables
+from events.store.atomic_files import make_private, replacing
 from events.store.database import Session
+from events.store.driver_errors import DatabaseLost
 from events.store.engines import connect_sqlite, decode_text
-from events.store.failures import DatabaseLost
-from events.store.whole_files import make_private, replacing
 
 _SCHEMA = sa.select(sa.func.max(tables.alembic_version.c.version_num))
 _OUR_TABLES = sa.select(sa.func.count()).select_from(tables.campaigns, tables.settings)
 
 
 def spare_name(database: Path, label: str) -> Path:
+    """Return an unused name beside the database, such as `fatelog.db.damaged.1.bak`."""
     names = (Path(f"{database}.{label}.{number}.bak") for number in itertools.count(1))
     return next(name for name in names if not name.exists() and not Path(f"{name}-wal").exists())
 
 
-def _reading(path: Path) -> sqlite3.Connection:
+def _connect_read_only(path: Path) -> sqlite3.Connection:
     # `as_uri` would make the server of a Windows share the URI's host, which SQLite refuses.
     connection = sqlite3.connect(f"file:{quote(os.fsencode(path.absolute()), safe='')}?mode=ro", uri=True)
     connection.text_factory = decode_text
@@ -41,18 +42,18 @@ def _session(connection: sqlite3.Connection) -> Session:
 
 @contextmanager
 def reading(path: Path) -> Iterator[Session]:
-    """A session that can change nothing, on a backup or on a database that may be damaged."""
+    """Give a read-only session on a backup, or on a database that may be damaged."""
     try:
-        with closing(_reading(path)) as connection:
+        with closing(_connect_read_only(path)) as connection:
             yield _session(connection)
     except sqlite3.Error as error:
-        raise failures.explain(error) from error
+        raise driver_errors.explain(error) from error
     except UnicodeDecodeError as error:  # SQLite's message quotes the damaged schema
         raise DatabaseLost(f"The database {path} is damaged.") from error
 
 
 def check(database: Path) -> None:
-    """Raises `DatabaseLost` if the file is missing, or SQLite finds it damaged."""
+    """Raise `DatabaseLost` if the file is missing, or SQLite finds it damaged."""
     if not database.exists():
         raise DatabaseLost(f"The database {database} is missing.")
     try:
@@ -66,13 +67,13 @@ def check(database: Path) -> None:
 
 
 def copy(database: Path, target: Path) -> None:
-    """The target appears whole or not at all."""
+    """Copy the database to a new file, which appears whole or not at all."""
     try:
         if target.exists():
             raise StoreError(f"{target} already exists. Give the backup a new name.")
         with (
             replacing(target, private=True) as partial,
-            closing(_reading(database)) as source,
+            closing(_connect_read_only(database)) as source,
             closing(sqlite3.connect(partial)) as written,
         ):
             source.backup(written)
@@ -84,14 +85,14 @@ def copy(database: Path, target: Path) -> None:
 def copy_backup(saved: Path, target: Path, schemas: Collection[str]) -> None:
     """Copy a backup that this release can restore, or say why it is none."""
     try:
-        with closing(_reading(saved)) as source:
+        with closing(_connect_read_only(saved)) as source:
             _check_backup(_session(source), saved, schemas)
     except (sqlite3.Error, UnicodeDecodeError) as error:
-        raise _no_backup(saved, error) from error
+        raise _bad_backup(saved, error) from error
     copy(saved, target)
 
 
-def _no_backup(saved: Path, error: Exception) -> BadBackup:
+def _bad_backup(saved: Path, error: Exception) -> BadBackup:
     return BadBackup(f"{saved} is not a backup that can be restored: {error}.")
 
 
@@ -107,14 +108,14 @@ def _check_backup(db: Session, saved: Path, schemas: Collection[str]) -> None:
 def restore(saved: Path, database: Path, schemas: Collection[str]) -> Path:
     """Put a backup in a database's place, even under a running server. Returns where the old content went."""
     try:
-        with closing(_reading(saved)) as source:
+        with closing(_connect_read_only(saved)) as source:
             _check_backup(_session(source), saved, schemas)
             kept = spare_name(database, "before-restore")
             copy(database, kept)
             with closing(connect_sqlite(database)) as live:
                 source.backup(live)
     except sqlite3.Error as error:
-        raise _no_backup(saved, error) from error
+        raise _bad_backup(saved, error) from error
     return kept
 
 

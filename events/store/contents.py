@@ -21,7 +21,7 @@ _SETTINGS = sa.select(tables.settings)
 
 
 class Contents(Struct, frozen=True):
-    """Equal for two databases that hold the same, apart from who is connected or asking."""
+    """A database's campaigns, heads and settings: equal for two that differ only in who is connected or asking."""
 
     heads: dict[Campaign, tuple[int, str]]
     settings: frozenset[tuple[str, str]]
@@ -49,7 +49,7 @@ def _rows_that_mention(kinds: tuple[type[Event], ...]) -> Statement:
 def records_of(
     db: Session, campaign_id: str, kinds: tuple[type[Event], ...], after: int = 0, limit: int = -1
 ) -> Iterator[Record]:
-    """The records of these kinds, newest first. One that cannot be read is left out."""
+    """Yield the records of these kinds, newest first. One that cannot be read is left out."""
     for row in db.rows(_rows_that_mention(kinds), campaign=campaign_id, after=after, limit=limit):
         with suppress(Damaged):
             if isinstance((record := codec.record_of(row)).event, kinds):
@@ -66,7 +66,7 @@ def summaries(db: Session) -> list[CampaignSummary]:
 
 
 def damaged_record(db: Session) -> str | None:
-    """A sentence about the first record that does not match its hash."""
+    """Return a sentence about the first record that does not match its hash, if there is one."""
     for campaign in store.campaigns(db):
         previous = ""
         for seq, body, hashed in store.rows(db, campaign.id, 0, store.head(db, campaign.id)[0]):

@@ -13,8 +13,8 @@ from platformdirs import user_data_path
 from sqlalchemy.engine.interfaces import DBAPICursor
 
 from events.errors import StoreError
-from events.store import engines, failures
-from events.store.failures import DatabaseLost
+from events.store import driver_errors, engines
+from events.store.driver_errors import DatabaseLost
 from events.store.sqlite_file import SqliteFile
 from events.store.statements import Statement, compiled
 
@@ -77,22 +77,24 @@ def _insert_into(table: sa.Table) -> sa.Insert:
 
 
 class Database:
+    """An SQLite or PostgreSQL database, with its pool of connections."""
+
     def __init__(self, url: str | Path) -> None:
         parsed = engines.parse(url) if isinstance(url, str) else sa.URL.create("sqlite", database=str(url))
         self.postgres = parsed.get_backend_name() == "postgresql"
         self.path = None if self.postgres else engines.sqlite_path(parsed)
         self.engine = engines.sqlite(self.path) if self.path else engines.postgres(parsed)
         self.name = str(self.path) if self.path else parsed.render_as_string(hide_password=True)
-        self._failures = (self.engine.dialect.loaded_dbapi.Error, sa.exc.SQLAlchemyError)
+        self._driver_errors = (self.engine.dialect.loaded_dbapi.Error, sa.exc.SQLAlchemyError)
         self._file = SqliteFile(self.path) if self.path else None
         self._prepare: Callable[[Database], None] = lambda database: None
-        self._swap = threading.Lock()
+        self._reopening = threading.Lock()
         self._lost: DatabaseLost | None = None  # why it could not be opened,
         self._lost_at: tuple[int, int] | None = None  # and the file's stamp then
         self._was_read_only = bool(self.path and self.path.exists() and not os.access(self.path, os.W_OK))
 
     def open(self, prepare: Callable[["Database"], None], wait: bool = False) -> None:
-        """`prepare` runs now, and again whenever a backup has taken the file's place.
+        """Open the database and run `prepare`, which runs again whenever a backup has taken the file's place.
 
         With `wait`, a lost file is no error yet: each session raises it, until a sound file is in its place.
         """
@@ -134,25 +136,25 @@ class Database:
 
     def close(self) -> None:
         with suppress(StoreError):
-            self._notice_swap()
+            self._reopen_if_replaced()
         self.engine.dispose()
         if self._file:
             self._file.release()
 
     @contextmanager
-    def explaining(self) -> Iterator[None]:
-        """Turn a driver's failure into one sentence."""
+    def translating_errors(self) -> Iterator[None]:
+        """Turn a driver's error into a one-sentence `StoreError`."""
         try:
             yield
-        except self._failures as error:
-            raise failures.explain(error) from error
+        except self._driver_errors as error:
+            raise driver_errors.explain(error) from error
 
     @contextmanager
     def session(self, write: bool = False) -> Iterator[Session]:
-        """A connection. With `write`, a transaction that commits when the block ends well."""
+        """Give a connection. With `write`, it is in a transaction that commits unless the block raises."""
         connection = None
         try:
-            self._notice_swap()
+            self._reopen_if_replaced()
             if write and self._was_read_only:
                 self._reconnect()
             connection = self.engine.raw_connection()
@@ -165,31 +167,32 @@ class Database:
                 if self._file:
                     self._file.refuse_if_replaced()
                 session.run("COMMIT")
-        except self._failures as error:
+        except self._driver_errors as error:
             if connection:
                 connection.invalidate()
-            self._was_read_only = failures.is_read_only(error)
-            raise failures.explain(error) from error
+            self._was_read_only = driver_errors.is_read_only(error)
+            raise driver_errors.explain(error) from error
         finally:
             if connection:
                 connection.close()  # rolls back what was not committed
 
     def _reconnect(self) -> None:
-        """A connection made while the database was read-only stays so."""
+        """Drop the pooled connections, since one made while the database was read-only stays so."""
         self._was_read_only = False
         self.engine.dispose()
         if self._file:
             self._file.share_permissions()
 
-    def _notice_swap(self) -> None:
+    def _reopen_if_replaced(self) -> None:
+        """Reopen the SQLite file if another has taken its place. Raises `DatabaseLost` while it is lost."""
         if self._file and self._lost:
-            with self._swap:
+            with self._reopening:
                 if self._lost and self._file.stamp() != self._lost_at:
                     self.open(self._prepare, wait=True)
                 if self._lost:
                     raise DatabaseLost(str(self._lost))
         if self._file and self._file.touched():
-            with self._swap:
+            with self._reopening:
                 stamp = self._file.stamp()
                 if self._file.clear_stale_journal():
                     self.engine.dispose()
@@ -198,13 +201,13 @@ class Database:
                 self._file.accept(stamp)
 
     def announcements(self, stop: threading.Event) -> Iterator[str | None]:
-        """The id of each campaign that any process writes to. None means that any of them may have moved."""
+        """Yield the id of each campaign that any process writes to. None means that any may have changed."""
         while not stop.is_set():
             if not self.postgres:
                 stop.wait(0.2)
                 yield None
                 continue
-            with suppress(*self._failures):
+            with suppress(*self._driver_errors):
                 connection = self.engine.raw_connection()
                 listener: Any = connection.driver_connection
                 connection.detach()

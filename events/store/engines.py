@@ -1,4 +1,4 @@
-"""From a database's URL to its pool of connections."""
+"""Making a SQLAlchemy engine, with its pool of connections, from a database's URL."""
 
 import sqlite3
 import stat
@@ -49,7 +49,7 @@ def decode_text(stored: bytes) -> str:
 
 
 def connect_sqlite(path: Path) -> sqlite3.Connection:
-    """A connection whose commits are on the disk when they return."""
+    """Open a connection whose commits are on the disk when they return."""
     connection = sqlite3.connect(path, timeout=LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False)
     connection.text_factory = decode_text
     try:
@@ -120,7 +120,7 @@ def _connect(dialect: sa.Dialect, record: object, arguments: Any, keywords: Any)
 
 
 def _check_open(connection: Any, *_: object) -> None:
-    """Has the pool replace a connection that the server closed. Unlike a ping, it costs no round trip."""
+    """Make the pool replace a connection that the server closed. Unlike a ping, this costs no round trip."""
     try:
         connection.pgconn.consume_input()  # the server's farewell,
         connection.pgconn.consume_input()  # and the end of the stream

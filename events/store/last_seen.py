@@ -1,4 +1,4 @@
-"""When each seat last had a screen that followed the table, in seconds since 1970."""
+"""When each seat last had a screen connected, in seconds since 1970."""
 
 from collections.abc import Mapping
 
@@ -20,7 +20,7 @@ def _upsert_if_later(insert: DialectInsert) -> sa.Insert:
     )
 
 
-def keep(db: Session, seen: Mapping[tuple[str, SeatId], float]) -> None:
+def save(db: Session, seen: Mapping[tuple[str, SeatId], float]) -> None:
     """Store times by campaign and seat. They are sorted, so that two processes take their locks in one order."""
     rows = ({"campaign": campaign, "seat": seat, "seen": when} for (campaign, seat), when in sorted(seen.items()))
     db.run_many(_upsert_if_later, rows)

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 import migrations
 from events.errors import StoreError
-from events.store import backup, failures
+from events.store import backup, driver_errors
 from events.store.database import Database
 from events.store.engines import LOCK_WAIT_SECONDS
 from events.store.tables import alembic_version
@@ -18,14 +18,14 @@ _MIGRATION_LOCK = 0xFA7E
 
 
 def revisions(scripts: Path = SCRIPTS) -> list[str]:
-    """Read from the files' names (`v0001_log.py`), since importing Alembic would slow every start."""
+    """Return the revisions in order, from file names (`v0001_log.py`): importing Alembic would slow every start."""
     return sorted(script.name[1:5] for script in scripts.glob("versions/v[0-9]*.py"))
 
 
 def migrate(database: Database, scripts: Path = SCRIPTS) -> None:
-    """Safe when several processes start at once: one migrates, and the others wait and find it done."""
+    """Create or upgrade the schema. If several processes start at once, one migrates while the others wait."""
     database.create_file()
-    with database.explaining(), database.engine.connect() as connection:
+    with database.translating_errors(), database.engine.connect() as connection:
         found = _revision(connection, scripts)
         if found in ("0001", "0002") and database.path and not os.access(database.path, os.W_OK):
             return  # its logs can be read as they are: later schemas only add what a live table needs
@@ -43,21 +43,21 @@ def migrate(database: Database, scripts: Path = SCRIPTS) -> None:
 
 
 def migrate_existing(database: Database) -> None:
-    """For a caller that only reads, to whom a mistyped URL must not give a new database."""
+    """Migrate, but refuse a missing database: a mistyped URL must not give a reader a new one."""
     if database.path and not database.path.exists():
         raise StoreError(f"There is no database at {database.name}. Check --db, or start one with `fatelog serve`.")
-    with database.explaining(), database.engine.connect() as connection:
+    with database.translating_errors(), database.engine.connect() as connection:
         if _revision(connection, SCRIPTS) is None:
             raise StoreError(f"{database.name} is not a database of fatelog's. It was left untouched. Check --db.")
     migrate(database)
 
 
-def migrate_sound(database: Database) -> None:
-    """For a database that has backups: if it is missing or damaged, one of them is better than a new one."""
+def migrate_unless_lost(database: Database) -> None:
+    """Migrate, but raise `DatabaseLost` for a missing or damaged file: its backups are better than a new one."""
     try:
         if database.path:
             backup.check(database.path)
-    except failures.DatabaseLost:
+    except driver_errors.DatabaseLost:
         raise
     except StoreError:
         pass  # such as a crash's rollback journal, which only a connection that may write can clear
@@ -65,6 +65,7 @@ def migrate_sound(database: Database) -> None:
 
 
 def _revision(connection: sa.Connection, scripts: Path) -> str | None:
+    """Return the database's revision, or None if it is new. Refuses another program's, or a newer release's."""
     tables = sa.inspect(connection).get_table_names()
     if "alembic_version" not in tables:
         if {"records", "campaigns", "settings"} & set(tables):
@@ -93,13 +94,13 @@ def _upgrade(database: Database, connection: sa.Connection, scripts: Path) -> No
 
 
 def _use_wal(connection: sa.Connection) -> None:
-    """Changing the journal mode does not wait for a lock by itself."""
+    """Switch to write-ahead logging. It retries, since that change does not wait for a lock by itself."""
     deadline = time.monotonic() + LOCK_WAIT_SECONDS
     while True:
         try:
             connection.exec_driver_sql("PRAGMA journal_mode=WAL")
         except sa.exc.OperationalError as error:
-            if not failures.is_locked(error) or time.monotonic() > deadline:
+            if not driver_errors.is_locked(error) or time.monotonic() > deadline:
                 raise
             time.sleep(0.05)
         else:

@@ -1,4 +1,4 @@
-"""Asking the GM for a seat. The asker gets a token at once, which opens nothing until it is given a seat."""
+"""Stored requests for a seat. The asker gets a token at once, which opens nothing until it is given a seat."""
 
 from typing import Literal
 
@@ -14,7 +14,7 @@ Status = Literal["waiting", "agreed", "refused", "withdrawn"]
 _PLACEHOLDER_PREFIX = "ask:"
 
 
-class Ask(Struct, frozen=True):
+class SeatRequest(Struct, frozen=True):
     id: str
     fighter: FighterId | None  # None: only to watch
     seat: SeatId | None  # the one that the asker had
@@ -24,12 +24,12 @@ class Ask(Struct, frozen=True):
 
     @property
     def placeholder(self) -> SeatId:
-        """Whose the asker's token is until the GM agrees."""
+        """The seat id that the asker's token is stored under until the GM agrees."""
         return SeatId(_PLACEHOLDER_PREFIX + self.id)
 
     @property
     def code(self) -> int:
-        """Shown on both screens, so that the GM can tell two askers apart."""
+        """A number shown on both screens, so that the GM can tell two askers apart."""
         return 100 + int(self.id, 16) % 900
 
 
@@ -39,7 +39,7 @@ _expired = (_requests.since < sa.bindparam("agreed_before")) | (
     (_requests.status != "agreed") & (_requests.since < sa.bindparam("before"))
 )
 
-_SELECT = sa.select(*(_requests[name] for name in Ask.__struct_fields__)).where(_in_campaign)
+_SELECT = sa.select(*(_requests[name] for name in SeatRequest.__struct_fields__)).where(_in_campaign)
 _SINCE = _SELECT.where(_requests.since > sa.bindparam("start")).order_by(_requests.since, _requests.id)
 _BY_ID = _SELECT.where(_requests.id == sa.bindparam("id"))
 _DELETE_EXPIRED = tables.seat_requests.delete().where(_in_campaign, _expired)
@@ -55,21 +55,21 @@ def _upsert(insert: DialectInsert) -> sa.Insert:
     return new.on_conflict_do_update(index_elements=["campaign", "id"], set_=changed)
 
 
-def since(db: Session, campaign_id: str, start: float) -> list[Ask]:
+def since(db: Session, campaign_id: str, start: float) -> list[SeatRequest]:
     """Return the requests whose status was set after `start`, oldest first."""
-    return [Ask(*row) for row in db.rows(_SINCE, campaign=campaign_id, start=start)]
+    return [SeatRequest(*row) for row in db.rows(_SINCE, campaign=campaign_id, start=start)]
 
 
-def find(db: Session, campaign_id: str, ask_id: str) -> Ask | None:
+def find(db: Session, campaign_id: str, ask_id: str) -> SeatRequest | None:
     row = db.row(_BY_ID, campaign=campaign_id, id=ask_id) if ask_id.isascii() and ask_id.isalnum() else None
-    return Ask(*row) if row else None
+    return SeatRequest(*row) if row else None
 
 
-def keep(db: Session, campaign_id: str, ask: Ask) -> None:
+def save(db: Session, campaign_id: str, ask: SeatRequest) -> None:
     db.run(_upsert, campaign=campaign_id, **structs.asdict(ask))
 
 
-def forget(db: Session, campaign_id: str, before: float, agreed_before: float) -> None:
+def delete_expired(db: Session, campaign_id: str, before: float, agreed_before: float) -> None:
     """Delete old requests, and their tokens that never got a seat."""
     for statement in (_DELETE_EXPIRED_TOKENS, _DELETE_EXPIRED):
         db.run(statement, campaign=campaign_id, before=before, agreed_before=agreed_before)

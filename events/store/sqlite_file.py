@@ -12,13 +12,13 @@ from pathlib import Path
 from typing import BinaryIO
 
 from events.errors import StoreError
-from events.store.failures import DatabaseLost
-from events.store.whole_files import PRIVATE, make_private, replacing
+from events.store.atomic_files import PRIVATE, make_private, replacing
+from events.store.driver_errors import DatabaseLost
 
 # On POSIX, closing any handle on a file drops all of this process's locks on it, SQLite's included.
 # So a handle is kept, by inode, until no connection is left.
-_HELD: dict[int, BinaryIO] = {}
-_HOLDING = threading.Lock()
+_OPEN_HANDLES: dict[int, BinaryIO] = {}
+_HANDLES_LOCK = threading.Lock()
 _INDEX_HEADER = 96  # bytes, at the start of the -shm file
 
 
@@ -35,6 +35,8 @@ def _inode(path: Path) -> int | None:
 
 
 class SqliteFile:
+    """A database's file on disk, with its -wal and -shm files."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self._name = str(path)
@@ -44,18 +46,20 @@ class SqliteFile:
         self._wal_inode: int | None = None
 
     def stamp(self) -> tuple[int, int] | None:
+        """Return the file's inode and modification time, or None if it is missing."""
         found = _stat(self._name)
         return (found.st_ino, found.st_mtime_ns) if found else None
 
     def touched(self) -> bool:
-        """Cheap, and seldom true: SQLite itself writes to the main file only at a checkpoint."""
+        """Whether the stamp has changed. Cheap, and seldom true: SQLite writes this file only at a checkpoint."""
         return self.stamp() != self._seen
 
     def accept(self, stamp: tuple[int, int] | None) -> None:
+        """Remember this stamp, and the present journal, as those of the file in use."""
         self._seen, self._wal_inode = stamp, _inode(self._wal)
 
     def clear_stale_journal(self) -> bool:
-        """Whether the file was replaced. If so, the connections to it must be closed."""
+        """If the file was replaced, drop the old journal and return True. Its connections must then be closed."""
         wal, found = _inode(self._wal), _stat(self._name)
         if found is None:
             if self._seen:
@@ -64,7 +68,7 @@ class SqliteFile:
         moved = self._seen is not None and self._seen[0] != found.st_ino
         if wal is None:
             return moved
-        with self._explaining():
+        with self._translating_errors():
             same_journal = moved and wal == self._wal_inode
             if not same_journal and not self._overwritten(found):
                 return moved
@@ -78,26 +82,26 @@ class SqliteFile:
         return True
 
     def refuse_if_replaced(self) -> None:
-        """Before a commit, which would otherwise put pages of the old file into the new one's journal."""
+        """Raise if the file was replaced. A commit would put pages of the old file into the new one's journal."""
         if self.touched() and (found := _stat(self._name)) and self._seen:
-            with self._explaining():
+            with self._translating_errors():
                 if found.st_ino != self._seen[0] or (self._wal.exists() and self._overwritten(found)):
                     raise StoreError("A backup has just taken the database's place. Nothing was written. Try again.")
 
     @contextmanager
-    def _explaining(self) -> Iterator[None]:
+    def _translating_errors(self) -> Iterator[None]:
         try:
             yield
         except OSError as error:
             raise StoreError(f"The database {self.path} cannot be used: {error.strerror}.") from error
 
     def _overwritten(self, found: os.stat_result) -> bool:
-        """A backup's header says that it has no write-ahead log, so one that lies beside it is not its own."""
-        with _HOLDING:
-            if found.st_ino not in _HELD:
-                _HELD[found.st_ino] = self.path.open("rb", buffering=0)
-            _HELD[found.st_ino].seek(0)
-            header = _HELD[found.st_ino].read(32)
+        """Whether a backup was copied over the file: its header says that it has no write-ahead log."""
+        with _HANDLES_LOCK:
+            if found.st_ino not in _OPEN_HANDLES:
+                _OPEN_HANDLES[found.st_ino] = self.path.open("rb", buffering=0)
+            _OPEN_HANDLES[found.st_ino].seek(0)
+            header = _OPEN_HANDLES[found.st_ino].read(32)
         backup = header[18:20] == b"\x01\x01"
         page_size, pages = int.from_bytes(header[16:18]), int.from_bytes(header[28:32])
         if (self._seen and not header) or (backup and found.st_size < page_size * pages):
@@ -105,15 +109,15 @@ class SqliteFile:
         return backup
 
     def _renew(self) -> None:
-        """A connection writes its journal back as it closes, unless the file has moved. So make it a new file."""
+        """Replace the file by a copy, since a closing connection writes its journal back unless the file moved."""
         with replacing(self.path, private=True) as fresh:
             shutil.copyfile(self.path, fresh)
-            with _HOLDING:
-                if held := _HELD.pop(self.path.stat().st_ino, None):
+            with _HANDLES_LOCK:
+                if held := _OPEN_HANDLES.pop(self.path.stat().st_ino, None):
                     held.close()
 
     def _empty_journal(self) -> None:
-        """Windows lets nobody replace or delete an open file, but it can be written to.
+        """Empty the journal in place: Windows lets nobody replace or delete an open file.
 
         With no header in its index, SQLite reads the journal afresh, and so finds nothing to write back.
         """
@@ -124,7 +128,7 @@ class SqliteFile:
             index.write(bytes(_INDEX_HEADER))
 
     def create(self) -> None:
-        """SQLite would let every user read a new database. Its side files get the same permissions."""
+        """Create the file as private, or SQLite would let every user read it. Its side files follow it."""
         with suppress(OSError):  # it exists, or else SQLite will say what is wrong
             self.path.touch(PRIVATE, exist_ok=False)
 
@@ -133,12 +137,18 @@ class SqliteFile:
             make_private(file)
 
     def share_permissions(self) -> None:
-        """SQLite makes its side files read-only if the database is, and whoever mends that seldom thinks of them."""
+        """Copy the file's permissions to its side files.
+
+        SQLite makes them read-only if the database is, and whoever mends that seldom thinks of them.
+        """
         for side in (self._wal, self._shm):
             with suppress(OSError):
                 shutil.copymode(self.path, side)
 
     def release(self, lost: bool = False) -> None:
-        """A journal shows that a connection may be left. A `lost` file has none, and Windows moves no open file."""
-        if (lost or not self._wal.exists()) and (held := _HELD.pop(_inode(self.path) or 0, None)):
+        """Close our handle on the file, unless a journal shows that a connection may be left.
+
+        A `lost` file has no connection, and Windows moves no open file.
+        """
+        if (lost or not self._wal.exists()) and (held := _OPEN_HANDLES.pop(_inode(self.path) or 0, None)):
             held.close()

@@ -1,4 +1,4 @@
-"""Secrets, which stay out of the log so that an export never holds one."""
+"""Stored secrets: the server's keys, dice seeds and seat tokens. They are not in the log, so no export holds one."""
 
 import hashlib
 import secrets
@@ -37,7 +37,7 @@ def _upsert_setting(insert: DialectInsert) -> sa.Insert:
 
 
 def setting(database: Database, name: str) -> str:
-    """A random value, made on first use and kept."""
+    """Return a secret setting. It is made at random on first use."""
     with database.session() as db:
         row = db.row(_SETTING, name=name)
     if row is None:
@@ -48,7 +48,7 @@ def setting(database: Database, name: str) -> str:
 
 
 def keys(db: Session) -> dict[str, str]:
-    """The two settings that open the server, if they have been made."""
+    """Return the GM's token and the secret key by name, as far as they have been made."""
     return dict(db.rows(_KEYS))
 
 
@@ -57,7 +57,7 @@ def set_gm_token(db: Session, token: str) -> None:
 
 
 def database_tag(secret_key: str) -> str:
-    """Tells a database and its backups from any other. It is no secret."""
+    """Return a short tag that tells a database and its backups from any other. It is no secret."""
     return digest(secret_key)[:6]
 
 
@@ -74,7 +74,7 @@ def keep_seed(db: Session, campaign_id: str, fresh: bytes) -> None:
 
 
 def seed(db: Session, campaign_id: str, commitment: str) -> bytes | None:
-    """None for a commitment that came in with an import."""
+    """Return the seed of a commitment, or None if the commitment came in with an import."""
     row = db.row(_SEED, campaign=campaign_id, commitment=commitment)
     return bytes.fromhex(row[0]) if row else None
 
@@ -85,11 +85,11 @@ def digest(token: str) -> str:
 
 def new_token(db: Session, campaign_id: str, seat: SeatId) -> str:
     token = new_secret()
-    keep_token(db, digest(token), campaign_id, seat)
+    save_token(db, digest(token), campaign_id, seat)
     return token
 
 
-def keep_token(db: Session, hashed: str, campaign_id: str, seat: SeatId) -> None:
+def save_token(db: Session, hashed: str, campaign_id: str, seat: SeatId) -> None:
     db.insert(tables.tokens, [(hashed, campaign_id, seat)])
 
 
@@ -98,16 +98,16 @@ def delete_token(db: Session, hashed: str) -> None:
 
 
 def tokens(db: Session) -> dict[str, tuple[str, SeatId]]:
-    """The campaign and seat of every token, by its digest."""
+    """Return the campaign and seat of every token, by its digest."""
     return {row[0]: (row[1], row[2]) for row in db.rows(_ALL_TOKENS)}
 
 
 def holder(db: Session, token: str) -> tuple[str, SeatId] | None:
-    """The campaign and seat of a token. The look-up is by hash, so its timing tells nothing about the token."""
+    """Return a token's campaign and seat. The look-up is by hash, so its timing tells nothing about the token."""
     row = db.row(_HOLDER, digest=digest(token))
     return (row[0], row[1]) if row else None
 
 
 def seats_with_tokens(db: Session, campaign_id: str) -> set[SeatId]:
-    """A seat that came in with an import has none."""
+    """Return the seats that have a token. One that came in with an import has none."""
     return {row[0] for row in db.rows(_SEATS_WITH_TOKENS, campaign=campaign_id)}

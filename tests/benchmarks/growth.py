@@ -5,7 +5,7 @@ import random
 from contextlib import closing
 from functools import partial
 
-from commands.files.archive import import_log
+from commands.files.log_import import import_log
 from commands.repository import CampaignRepository
 from commands.text_files import log_lines
 from commands.verify import verify

@@ -7,7 +7,7 @@ from contextlib import closing
 from random import Random
 
 from commands.decide.sandbox import Sandbox
-from commands.files.past_fights import from_fight
+from commands.files.plan_from_fight import from_fight
 from events import ids
 from events.commands.attacks import Attack
 from events.commands.harm import Absorb

@@ -6,8 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from commands.files import backups
-from commands.files.archive import import_log
+from commands.backups import save_and_restore
+from commands.files.log_import import import_log
 from commands.repository import CampaignRepository
 from events.commands import COMMANDS
 from projections.timeline import sentences
@@ -177,8 +177,8 @@ def test_every_page_loads_after_a_restore(db_url, tmp_path, monkeypatch, new_see
     with closing(CampaignRepository(db_url)) as repository:
         game = Game(repository).duel()
         game.do("roll", by="Kat", skill="Notice")
-    backups.back_up(db_url, tmp_path / "saved.db")
-    backups.restore(repository.database.path, tmp_path / "saved.db", new_seeds=new_seeds)
+    save_and_restore.back_up(db_url, tmp_path / "saved.db")
+    save_and_restore.restore(repository.database.path, tmp_path / "saved.db", new_seeds=new_seeds)
     with closing(CampaignRepository(db_url)) as repository:
         app, game = create_app(repository), Game(repository, campaign_id=game.id)
         app.testing = True

@@ -11,7 +11,7 @@ from urllib.parse import urlencode
 
 import pytest
 
-from commands.files.archive import MAX_UPLOAD_BYTES
+from commands.files.log_import import MAX_UPLOAD_BYTES
 from tests.faults.helpers import posix_only, write, written
 from tests.support import GM_TOKEN
 from tests.support.databases import skip_or_fail

@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 from unittest.mock import patch
 
-from commands.files import backups
+from commands.backups import save_and_restore
 from commands.repository import CampaignRepository
 from tests.golden.test_formats import FORMATS, SEAT_TOKEN
 from tests.support import Game, command
@@ -75,7 +75,7 @@ def main():
         (FORMATS / f"{VERSION}.states.jsonl").write_bytes("".join(f"{each}\n" for each in states).encode())
         (FORMATS / f"{VERSION}.jsonl").write_bytes(game.log().encode())
         (FORMATS / f"{VERSION}.db").unlink(missing_ok=True)
-        backups.back_up(url, FORMATS / f"{VERSION}.db")
+        save_and_restore.back_up(url, FORMATS / f"{VERSION}.db")
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from commands.files.archive import import_log
+from commands.files.log_import import import_log
 from commands.repository import CampaignRepository
 from commands.verify import PASSED, verify
 from events.log.kinds import KINDS

@@ -6,8 +6,8 @@ from flask import Blueprint, Response
 from msgspec import Meta, Struct
 
 from commands.backups.folder import Reason
-from commands.backups.keeper import campaigns_in
-from commands.files.backups import Restored
+from commands.backups.manager import campaigns_in
+from commands.backups.save_and_restore import Restored
 from commands.request.documents import convert
 from events.errors import StoreError
 from events.limits import length
@@ -58,9 +58,9 @@ class BackupsReport(TypedDict):
 
 def _report() -> BackupsReport:
     backups = keeper()
-    second, problem = backups.places.second, backups.problem
+    second, problem = backups.locations.second, backups.problem
     return {
-        "folder": str(backups.places.first.path),
+        "folder": str(backups.locations.first.path),
         "second_folder": str(second.path) if second else None,
         "automatic": backups.automatic,
         "problem": problem.text if problem else None,
@@ -74,7 +74,7 @@ def _report() -> BackupsReport:
                 "reason": each.reason,
                 "campaigns": campaigns_in(each.path),
             }
-            for each in backups.places.backups()
+            for each in backups.locations.backups()
         ],
     }
 

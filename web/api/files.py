@@ -5,13 +5,13 @@ from typing import Annotated, Literal, TypedDict
 from flask import Blueprint, request
 from msgspec import Meta, Struct
 
-from commands.files.archive import MAX_UPLOAD_BYTES, Diverged
+from commands.files.log_import import MAX_UPLOAD_BYTES, Diverged
 from commands.verify import Report
 from events.limits import Name
 from web.api.operations import Failure, operation
 from web.http.access import any_seat, gm_only, host_only, uploads, visit
 from web.http.arguments import arguments
-from web.http.uploads import check, take_in, uploaded
+from web.http.uploads import import_upload, uploaded, verify_for_seat
 
 blueprint = Blueprint("files_api", __name__)
 
@@ -44,7 +44,7 @@ Outcome = tuple[ImportReport, Literal[200, 201]] | tuple[Parted, Literal[409]]
 
 def _answer(name: str, copy: bool = False) -> Outcome:
     try:
-        imported = take_in(name, copy)
+        imported = import_upload(name, copy)
     except Diverged as parted:
         return Parted(error=str(parted), record=parted.record), 409
     return ImportReport(
@@ -62,7 +62,7 @@ def _answer(name: str, copy: bool = False) -> Outcome:
 @operation("Verify the campaign’s log, or one that is posted", query=WithReceipt)
 def verify_log(campaign: str) -> Report:
     file = uploaded() if request.method == "POST" else None
-    return check(file, arguments(WithReceipt).receipt)
+    return verify_for_seat(file, arguments(WithReceipt).receipt)
 
 
 @blueprint.post("/api/campaigns/<campaign>/import")

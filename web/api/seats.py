@@ -5,7 +5,7 @@ from typing import Literal, TypedDict
 from flask import Blueprint
 
 from commands.request.documents import convert
-from commands.seating import links, seat_requests
+from commands.seating import access_links, seat_requests
 from commands.seating.lobby import Asker, askers
 from commands.seating.occupancy import occupancy
 from events.errors import Stale
@@ -62,7 +62,7 @@ def invitation(campaign: str) -> InvitationReport:
 @gm_only
 @operation("Replace the invitation")
 def new_invitation(campaign: str) -> InvitationReport:
-    return {"url": invitation_url(shared_base(), links.new_invitation(repository(), campaign))}
+    return {"url": invitation_url(shared_base(), access_links.new_invitation(repository(), campaign))}
 
 
 @blueprint.get("/presence")
@@ -87,7 +87,7 @@ def presence(campaign: str) -> PresenceReport:
 @gm_only
 @operation("Give a seat a new token, in place of its old ones", retried=True)
 def new_token(campaign: str, seat: str) -> tuple[SeatToken, Literal[201]]:
-    token = links.new_link(repository(), campaign, seat, visit().seat.id, retry_key())
+    token = access_links.new_link(repository(), campaign, seat, visit().seat.id, retry_key())
     if token is None:
         raise Stale("That token was made already, and is shown only once. Send a new key to get another.")
     return {"seat": SeatId(seat), "token": token}, 201

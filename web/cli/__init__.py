@@ -14,15 +14,17 @@ from web.cli import output
 
 
 @contextmanager
-def _in_plain_words() -> Iterator[None]:
+def _as_click_errors() -> Iterator[None]:
     try:
         yield
     except FatelogError as error:
-        raise click.ClickException(output.plain(str(error))) from None
+        raise click.ClickException(output.escape_controls(str(error))) from None
     except click.exceptions.NoArgsIsHelpError:
         raise  # its message is the help
     except click.UsageError as error:  # it may quote a file's name
-        raise click.UsageError("\n".join(map(output.plain, error.format_message().split("\n"))), error.ctx) from None
+        raise click.UsageError(
+            "\n".join(map(output.escape_controls, error.format_message().split("\n"))), error.ctx
+        ) from None
 
 
 class _Fatelog(click.Group):
@@ -42,11 +44,11 @@ class _Fatelog(click.Group):
             sys.exit(1)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        with _in_plain_words():
+        with _as_click_errors():
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        with _in_plain_words():
+        with _as_click_errors():
             return super().invoke(ctx)
 
 

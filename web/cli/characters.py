@@ -28,7 +28,8 @@ def _pairs(context: click.Context, option: click.Parameter, given: Sequence[str]
     return {left.strip(): right.strip() for left, _, right in pairs}
 
 
-def _place(found: Sequence[ParsedCharacter], who: str) -> int:
+def _index_of(found: Sequence[ParsedCharacter], who: str) -> int:
+    """Return the index of the character that a name or a number from the preview stands for."""
     places = [at for at, one in enumerate(found) if folded(who) in (folded(one.join.name), str(at + 1))]
     if len(places) != 1:
         raise Refused(
@@ -44,8 +45,8 @@ def _mends(
     rename: dict[str, str],
     leave_out: Sequence[str],
 ) -> list[Mend]:
-    names = {_place(found, who): name for who, name in rename.items()}
-    out = {_place(found, who) for who in leave_out}
+    names = {_index_of(found, who): name for who, name in rename.items()}
+    out = {_index_of(found, who) for who in leave_out}
     rated = [set(map(folded, one.join.skills)) for one in found]
     for label in skill.values():
         if not any(folded(label) in skills for skills in rated):
@@ -56,7 +57,7 @@ def _mends(
     ]
 
 
-def _hiding(
+def _with_hiding(
     found: Sequence[ParsedCharacter],
     mends: Sequence[Mend],
     fighters: Sequence[str],
@@ -64,7 +65,7 @@ def _hiding(
     shown_sheets: Sequence[str],
     aspects: Sequence[str],
 ) -> list[Mend]:
-    unseen, unread, shown = ({_place(found, who) for who in each} for each in (fighters, sheets, shown_sheets))
+    unseen, unread, shown = ({_index_of(found, who) for who in each} for each in (fighters, sheets, shown_sheets))
     held = [set(map(folded, (*one.join.aspects, *one.join.hidden_aspects))) for one in found]
     for text in aspects:
         if not any(folded(text) in own for own in held):
@@ -142,7 +143,7 @@ def characters(
     name = str(getattr(file, "name", ""))
     reading = read(file.read(MAX_FILE + 1), "" if name == "<stdin>" else name)
     mends = [replace(each, notes=notes) for each in _mends(reading.found, side, skill, rename, leave_out)]
-    mends = _hiding(reading.found, mends, hide, hide_sheet, show_sheet, hide_aspect)
+    mends = _with_hiding(reading.found, mends, hide, hide_sheet, show_sheet, hide_aspect)
     for note in reading.notes:
         say(note, err=True)
     if adding:

@@ -1,4 +1,4 @@
-"""Options that several commands take."""
+"""The options that several commands take, and opening the repository that they name."""
 
 import os
 
@@ -10,7 +10,7 @@ DEFAULT_PORT = 8077
 
 
 def _given_before(context: click.Context, option: click.Parameter, value: str | None) -> str | None:
-    """The option may also stand before the command."""
+    """Return the option's value, or else the one given before the subcommand."""
     return context.find_root().params.get(option.name or "") if value is None else value
 
 
@@ -36,7 +36,7 @@ backups_option = click.option(
 
 
 def open_repository(db: str | None, create: bool = True, has_backups: bool = False) -> CampaignRepository:
-    """Closed when the command ends. A command that only reads must not `create` one."""
+    """Open a repository that is closed when the command ends. A command that only reads must not `create` one."""
     repository = CampaignRepository(db, create, has_backups)
     click.get_current_context().call_on_close(repository.close)
     return repository

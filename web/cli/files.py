@@ -12,9 +12,10 @@ import click
 import msgspec
 
 from commands import seeds
-from commands.backups.places import BackupPlaces
-from commands.files import archive, backups
-from commands.files.access_report import AccessEntry
+from commands.backups import save_and_restore
+from commands.backups.access_report import AccessEntry
+from commands.backups.locations import BackupLocations
+from commands.files import log_import
 from commands.text_files import log_lines
 from commands.verify import NOT_CHECKED, verify
 from events.errors import Refused
@@ -22,8 +23,8 @@ from projections.history.ledger import MAIN_GM, PUBLIC
 from projections.lens.visibility import Lens
 from projections.words import counted
 from web.cli.common import campaign_option, db_option, open_repository
-from web.cli.destinations import destination, force_option
 from web.cli.output import already_done, print_json, say
+from web.cli.output_file import destination, force_option
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -33,7 +34,7 @@ LONG_BYTES = 2_000_000
 
 
 def _progress(long: bool) -> "Progress":
-    """On standard error, and only in a terminal."""
+    """Return a progress bar on standard error, which shows only for `long` work in a terminal."""
     from rich.console import Console
     from rich.progress import Progress
 
@@ -42,7 +43,7 @@ def _progress(long: bool) -> "Progress":
 
 
 @contextmanager
-def _watched(file: BinaryIO, doing: str) -> Iterator[BinaryIO]:
+def _with_progress(file: BinaryIO, doing: str) -> Iterator[BinaryIO]:
     size = os.fstat(file.fileno()).st_size if Path(getattr(file, "name", "")).is_file() else 0
     with _progress(size > LONG_BYTES) as progress:
         yield progress.wrap_file(file, size, description=doing) if size else file
@@ -90,12 +91,12 @@ def import_(file: BinaryIO, copy: bool, campaign: str | None, db: str | None) ->
     repository = open_repository(db)
     if campaign is None:
         path = Path(getattr(file, "name", ""))
-        from_file = archive.name_from(path.name if path.is_file() else "")
+        from_file = log_import.name_from(path.name if path.is_file() else "")
         campaign = from_file if copy or not repository.campaigns() else repository.find(None).name
     try:
-        with _watched(file, "Verifying") as stream:
-            imported = archive.import_log(repository, stream, campaign, copy)
-    except archive.Diverged as parted:
+        with _with_progress(file, "Verifying") as stream:
+            imported = log_import.import_log(repository, stream, campaign, copy)
+    except log_import.Diverged as parted:
         raise Refused(parted.cause, advice="It can be taken as a copy, with --copy.") from None
     with already_done("The log was imported"):
         say(imported.sentence, err=True)
@@ -109,7 +110,7 @@ def import_(file: BinaryIO, copy: bool, campaign: str | None, db: str | None) ->
 @click.option("--json", "as_json", is_flag=True, help="Print the verdicts as JSON.")
 def verify_(file: BinaryIO, receipt: str | None, as_json: bool) -> None:
     """Check an exported log's chain, dice and rulings. Needs no database."""
-    with _watched(file, "Verifying") as stream:
+    with _with_progress(file, "Verifying") as stream:
         report = verify(log_lines(stream), receipt)
     if as_json:
         print_json(msgspec.to_builtins(report))
@@ -126,7 +127,7 @@ def verify_(file: BinaryIO, receipt: str | None, as_json: bool) -> None:
 @db_option
 def backup(file: Path, db: str | None) -> None:
     """Make a consistent copy of an SQLite database, even while it is in use."""
-    backups.back_up(db, file)
+    save_and_restore.back_up(db, file)
     with already_done("The backup was made"):
         say(f"Backed up to {file}. It holds the GM’s secrets, token and seeds, so keep it private.", err=True)
 
@@ -137,19 +138,21 @@ def backup(file: Path, db: str | None) -> None:
 @db_option
 def restore(file: Path, keep_seeds: bool, db: str | None) -> None:
     """Put a backup in the database's place. What was there is kept beside it."""
-    database = backups.sqlite_file(db)
-    latest = BackupPlaces(database, os.environ.get("FATELOG_BACKUPS")).latest()
+    database = save_and_restore.sqlite_file(db)
+    latest = BackupLocations(database, os.environ.get("FATELOG_BACKUPS")).latest()
     surely_ours = not database.exists() or database.suffix == ".db" or latest
-    if not surely_ours and backups.is_lost(database):
+    if not surely_ours and save_and_restore.is_lost(database):
         raise Refused(f"{database} is no sound database. Check --db. If it is a damaged one, move it away first.")
-    restored = backups.restore(database, file, latest, new_seeds=not keep_seeds)
+    restored = save_and_restore.restore(database, file, latest, new_seeds=not keep_seeds)
     with already_done("The backup was restored"):
         say(f"Restored {file}." + (f" What it replaced is kept in {restored.kept}." if restored.kept else ""), err=True)
-        _list("These were closed after the backup was made, and stay closed:", restored.closed)
-        _list("These have access again. If you closed any after the backup was made, close it again:", restored.open)
+        _print_entries("These were closed after the backup was made, and stay closed:", restored.closed)
+        _print_entries(
+            "These have access again. If you closed any after the backup was made, close it again:", restored.open
+        )
 
 
-def _list(heading: str, entries: list[AccessEntry]) -> None:
+def _print_entries(heading: str, entries: list[AccessEntry]) -> None:
     if entries:
         say(heading, err=True)
     for each in entries:

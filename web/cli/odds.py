@@ -12,7 +12,7 @@ from rules import odds as exact
 _BAR = 40
 
 
-def _switches(command: Callable[..., None]) -> Callable[..., None]:
+def _switch_options(command: Callable[..., None]) -> Callable[..., None]:
     for name, (_, line) in reversed(forecast.SWITCHES.items()):
         command = click.option(f"--{name.replace('_', '-')}", is_flag=True, help=line)(command)
     return command
@@ -23,7 +23,7 @@ def _switches(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--toughness", type=int, required=True, help="Physique's stress bonus plus the armor's rating.")
 @click.option("--piercing", type=int, default=0, help="Points of Force that never turn into dice.")
 @click.option("--hardened", type=int, default=0, help="Points of Toughness that come straight off.")
-@_switches
+@_switch_options
 @click.option("--json", "as_json", is_flag=True, help="Print the fractions as JSON.")
 def odds(force: int, toughness: int, piercing: int, hardened: int, as_json: bool, **switches: bool) -> None:
     """Print the exact odds of each amount of damage under the damage-roll rule."""

@@ -1,4 +1,4 @@
-"""All that the command line prints, so that no file can steer the terminal and no full disk gives a traceback."""
+"""Printing, so that no file can send control codes to the terminal and no full disk gives a traceback."""
 
 import json
 import os
@@ -10,22 +10,22 @@ from contextlib import contextmanager, suppress
 import click
 
 # Controls, and what reorders a line or begins another. Tabs, line feeds and a CSV file's CRLF are left to the caller.
-_STEERING = "\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069"
-_IN_A_LINE = re.compile(f"[{_STEERING}\r\n]")
-_IN_A_DOCUMENT = re.compile(f"[{_STEERING}]|\r(?!\n)")
+_CONTROLS = "\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069"
+_IN_A_LINE = re.compile(f"[{_CONTROLS}\r\n]")
+_IN_A_DOCUMENT = re.compile(f"[{_CONTROLS}]|\r(?!\n)")
 
 
 def _escaped(found: re.Match[str]) -> str:
-    """As JSON would, so that JSON keeps its meaning."""
+    """Escape a character as JSON would, so that JSON keeps its meaning."""
     return f"\\u{ord(found[0]):04x}"
 
 
-def plain(line: str) -> str:
+def escape_controls(line: str) -> str:
     return _IN_A_LINE.sub(_escaped, line)
 
 
 def say(line: str, err: bool = False) -> None:
-    click.echo(plain(line), err=err)
+    click.echo(escape_controls(line), err=err)
 
 
 def print_json(value: object) -> None:
@@ -33,7 +33,7 @@ def print_json(value: object) -> None:
 
 
 def print_file(data: bytes) -> None:
-    """Exactly these bytes, unless a terminal shows them."""
+    """Print exactly these bytes, but with controls escaped if a terminal shows them."""
     if sys.stdout and sys.stdout.isatty():
         data = _IN_A_DOCUMENT.sub(_escaped, data.decode()).encode()
     click.echo(data, nl=False)
@@ -41,7 +41,7 @@ def print_file(data: bytes) -> None:
 
 @contextmanager
 def already_done(what: str) -> Iterator[None]:
-    """For what is printed after a commit. If that fails the command still succeeds, or it would be run again."""
+    """Wrap what is printed after a commit. If that fails the command still succeeds, or it would be run again."""
     try:
         yield
     except OSError as error:
@@ -49,7 +49,7 @@ def already_done(what: str) -> Iterator[None]:
 
 
 def give_up(why: str) -> None:
-    """Say why, if that is still possible. Python flushes both streams as it exits, and would fail there again."""
+    """Print why output failed, if possible, and discard the rest: Python's flush at exit would fail again."""
     with suppress(OSError):
         say(why, err=True)
     for stream in filter(None, (sys.stdout, sys.stderr)):

@@ -17,7 +17,7 @@ from projections.lens.visibility import Lens
 from projections.queries import state_report
 from projections.queries.state_report import StateReport
 from web.cli.common import campaign_option, db_option, open_repository
-from web.cli.output import already_done, plain, print_json, say
+from web.cli.output import already_done, escape_controls, print_json, say
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the state as JSON.")
 _WAITING = {"defend": "a defense", "resolve": "its result", "absorb": "the damage to be absorbed"}
@@ -25,7 +25,7 @@ _WAITING = {"defend": "a defense", "resolve": "its result", "absorb": "the damag
 
 def _print_tracks(state: StateReport) -> None:
     from rich.console import Console
-    from rich.table import Table as Grid
+    from rich.table import Table
 
     encounter = state["encounter"]
     if encounter is None:
@@ -33,18 +33,19 @@ def _print_tracks(state: StateReport) -> None:
         return
     now = f"exchange {encounter['exchange']}" + (f", {encounter['turn']}’s turn" if encounter["turn"] else "")
     say(f"{encounter['name']}: {now if encounter['open'] else 'closed'} (record {state['seq']})")
-    grid = Grid()
+    grid = Table()
     for heading in ("Fighter", "Tracks", "Consequences", "Fate"):
         grid.add_column(heading, overflow="fold")
     for name, fighter in state["fighters"].items():
-        notes = [f"mob of {fighter['mob_size']}"] * bool(fighter["mob_size"]) + [fighter["status"].replace("_", " ")]
+        notes = [f"mob of {fighter['mob_size']}"] if fighter["mob_size"] else []
+        notes.append(fighter["status"].replace("_", " "))
         cells = (
             [name, *(note for note in notes if note != "active")],
             [f"{track} {boxes}" for track, boxes in fighter["tracks"].items() if boxes],
             [f"{slot}: {text}" for slot, text in fighter["consequences"].items() if text],
             [str(fighter["fate_points"])],
         )
-        grid.add_row(*("\n".join(map(plain, lines)) for lines in cells))
+        grid.add_row(*("\n".join(map(escape_controls, lines)) for lines in cells))
     console = Console(markup=False, emoji=False, highlight=False)
     with console.capture() as drawn:  # rich would exit by itself if the pipe is closed
         console.print(grid)
@@ -62,7 +63,7 @@ def _print(view: CampaignView, at: int | None, as_json: bool) -> None:
 
 
 def _apply(lines: list[tuple[int, str]], writer: Writer) -> tuple[CampaignView, list[str]]:
-    """The table afterwards, and a sentence for each request that stopped early or left a needless wound."""
+    """Submit each line. Returns the view, and a sentence for each request that stopped early or absorbs too much."""
     stops = []
     for number, line in lines:
         try:

@@ -9,8 +9,8 @@ from projections.lens.visibility import Lens
 from projections.queries.name_lookup import encounter_named
 from projections.recap import text_formats
 from web.cli.common import campaign_option, db_option, open_repository
-from web.cli.destinations import destination, force_option
 from web.cli.output import print_file
+from web.cli.output_file import destination, force_option
 from web.cli.public_url import public_url_option
 from web.recap import formats
 from web.sharing.replay_file import replay_file

@@ -20,7 +20,8 @@ from web.cli.common import campaign_option, db_option, open_repository
 
 
 def _lines(result: RehearsalResult) -> Iterator[str]:
-    yield PRESET_NAMES[result["preset"]][0] + f", with {result['change']}" * bool(result["change"])
+    rules = PRESET_NAMES[result["preset"]][0]
+    yield f"{rules}, with {result['change']}" if result["change"] else rules
     wins = give_or_take(result["party_wins"], result["party_wins_error"])
     length = mean_or_so(result["exchanges"], result["exchanges_error"])
     yield f"  The party wins {wins} of {result['fights']:,} fights, in {length} exchanges."
@@ -65,5 +66,5 @@ def rehearse(db: str | None, campaign: str | None, as_json: bool, **asked: Any) 
         click.echo(json.dumps(report, indent=2))
         return
     for result in (*report["results"], *report["changed"]):
-        click.echo("\n".join(map(output.plain, _lines(result))) + "\n")
+        click.echo("\n".join(map(output.escape_controls, _lines(result))) + "\n")
     click.echo(f"{' '.join(report['policy'])}\nLeft out: {report['left_out']}")

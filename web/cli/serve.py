@@ -7,14 +7,14 @@ from urllib.parse import quote
 
 import click
 
-from commands.backups.keeper import BackupKeeper
-from commands.backups.places import places_of
+from commands.backups.locations import locations_of
+from commands.backups.manager import BackupManager
 from commands.repository import CampaignRepository
 from events.errors import Refused
-from events.store.failures import DatabaseLost
+from events.store.driver_errors import DatabaseLost
 from events.store.store import Campaign
 from web.cli.common import DEFAULT_PORT, backups_option, db_option, open_repository
-from web.cli.output import plain, say
+from web.cli.output import escape_controls, say
 from web.cli.public_url import public_url_option
 from web.http.addresses import Address, is_loopback, on_networks, url_of
 from web.http.keys import token_from_environment
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from web.http.site import Site
 
 
-def _serving(command: Callable[..., None]) -> Callable[..., None]:
+def _server_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in (
         db_option,
         backups_option,
@@ -45,22 +45,22 @@ def _serve(
     lan: bool,
     public_url: str | None,
 ) -> None:
-    """`install` adds a campaign, which the GM's link then leads to."""
+    """Start the server. `install` adds a campaign, which the GM's link then leads to."""
     # Imported here, so that the other commands start without Flask.
     from web import server
     from web.app import create_app
 
     token_from_environment()  # a short one is refused before anything is made
-    places = places_of(db, backups)
-    if backups and places is None:
+    locations = locations_of(db, backups)
+    if backups and locations is None:
         raise Refused("--backups and FATELOG_BACKUPS are for SQLite. Back PostgreSQL up with pg_dump.")
-    repository, landing = open_repository(db, has_backups=bool(places and places.latest())), None
+    repository, landing = open_repository(db, has_backups=bool(locations and locations.latest())), None
     with suppress(DatabaseLost):
         landing = install(repository) if install else None
     host = host or ("0.0.0.0" if lan else "127.0.0.1")
     listener = server.listen(host, port)
     bound, port = listener.getsockname()[:2]
-    app = create_app(repository, public_url, places)
+    app = create_app(repository, public_url, locations)
     site = app.extensions["fatelog"]
     if loopback := {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(bound):
         own, site.addresses = url_of(loopback, port), on_networks(port, ipv6=bound == "::")
@@ -72,22 +72,22 @@ def _serve(
         path = f"/enter/{quote(site.gm_token, safe='')}" + (f"?campaign={landing.id}" if landing else "")
         # On the network's address, so that what the GM copies from the address bar opens on a phone.
         base = site.public_url or site.lan_url or own
-        click.echo(f"fatelog is running on {plain(repository.database.name)}. Ctrl-C stops it.")
+        click.echo(f"fatelog is running on {escape_controls(repository.database.name)}. Ctrl-C stops it.")
         lost = site.backups.lost() if site.backups else None
         if site.backups:
-            _about_backups(site.backups, lost, site.tag)
+            _print_backups(site.backups, lost, site.tag)
         click.echo(f"\nThe GM’s link (keep it to yourself):\n  {base}{path}")
         if base not in (own, site.public_url):
             click.echo(f"The same for this machine only, whatever network it is on:\n  {own}{path}")
         if lan and not lost:
-            _invite(site)
+            _print_invitations(site)
 
     server.run(app, listener, ready)
 
 
-def _about_backups(keeper: BackupKeeper, lost: str | None, tag: str) -> None:
-    say(f"It keeps backups in {keeper.places.first.path}.")
-    for latest in keeper.places.backups()[:1]:
+def _print_backups(manager: BackupManager, lost: str | None, tag: str) -> None:
+    say(f"It keeps backups in {manager.locations.first.path}.")
+    for latest in manager.locations.backups()[:1]:
         which = f"The latest backup is from {latest.at.astimezone():%d %B %Y, %H:%M}: {latest.path}"
         if lost:
             lines = [lost, which, "Open the GM’s link to restore it, or to start empty. Nothing was changed."]
@@ -100,7 +100,7 @@ def _about_backups(keeper: BackupKeeper, lost: str | None, tag: str) -> None:
             say(line)
 
 
-def _invite(site: "Site") -> None:
+def _print_invitations(site: "Site") -> None:
     import segno
 
     from web.http.links import invitation_url
@@ -115,7 +115,7 @@ def _invite(site: "Site") -> None:
         click.echo("\nStart a campaign: its Seats page has the QR code for your players.")
     for campaign in campaigns:
         link = invitation_url(site.public_url or site.lan_url or "", campaign)
-        click.echo(f"\nPlayers join {plain(campaign.name)} at:\n  {link}")
+        click.echo(f"\nPlayers join {escape_controls(campaign.name)} at:\n  {link}")
         if len(campaigns) <= 3:
             segno.make(link).terminal(compact=True)
         if site.addresses[1:] and not site.public_url:
@@ -126,14 +126,14 @@ def _invite(site: "Site") -> None:
 
 
 @click.command()
-@_serving
+@_server_options
 def serve(**options: Any) -> None:
     """Run the dashboard and the API."""
     _serve(None, **options)
 
 
 @click.command()
-@_serving
+@_server_options
 def demo(**options: Any) -> None:
     """Run the dashboard with a sample campaign: one fight finished, and one under way."""
     from commands.demo import install

@@ -2,15 +2,15 @@
 
 from flask import Response, send_file
 
-from commands.backups.keeper import BackupKeeper
-from commands.files.backups import ONLY_SQLITE
+from commands.backups.manager import BackupManager
+from commands.backups.save_and_restore import ONLY_SQLITE
 from events.errors import Refused, StoreError
 from web.http.site import site
 
 SQLITE = "application/vnd.sqlite3"
 
 
-def keeper() -> BackupKeeper:
+def keeper() -> BackupManager:
     found = site().backups
     if found is None:
         raise Refused(ONLY_SQLITE)

@@ -1,4 +1,4 @@
-"""Taking turns at checking logs, since a check holds a whole campaign in memory."""
+"""Limiting how many logs are checked at once, since a check holds a whole campaign in memory."""
 
 import threading
 from collections.abc import Iterator
@@ -12,14 +12,15 @@ WAIT_SECONDS = 5
 class ConcurrencyLimit:
     def __init__(self, at_once: int, waiting: int, whose: str) -> None:
         self._working = threading.BoundedSemaphore(at_once)
-        self._line = threading.BoundedSemaphore(at_once + waiting)  # whoever waits holds one of the server's threads
+        self._queue = threading.BoundedSemaphore(at_once + waiting)  # whoever waits holds one of the server's threads
         self._refusal = f"Other logs are being checked: the limit is {at_once} at a time for {whose}. Try again soon."
 
     @contextmanager
     def take(self) -> Iterator[None]:
+        """Wait for a free slot and hold it. Raises a 429 if the queue is full or the wait too long."""
         with ExitStack() as held:
-            for places, patience in ((self._line, 0), (self._working, WAIT_SECONDS)):
-                if not places.acquire(timeout=patience):
+            for slots, timeout in ((self._queue, 0), (self._working, WAIT_SECONDS)):
+                if not slots.acquire(timeout=timeout):
                     raise TooManyRequests(self._refusal, retry_after=WAIT_SECONDS)
-                held.callback(places.release)
+                held.callback(slots.release)
             yield

@@ -3,9 +3,9 @@
 import os
 from contextlib import suppress
 
-from commands.backups.keeper import BackupKeeper
+from commands.backups.manager import BackupManager
 from commands.repository import CampaignRepository
-from commands.seating import links
+from commands.seating import access_links
 from events.errors import Refused, StoreError
 from events.store import vault
 
@@ -25,13 +25,13 @@ def token_from_environment() -> str | None:
 def replace_gm_token(repository: CampaignRepository, from_environment: str | None) -> str:
     if from_environment:
         raise Refused("FATELOG_GM_TOKEN sets the GM’s link. To replace it, change that variable and restart fatelog.")
-    return links.new_gm_token(repository)
+    return access_links.new_gm_token(repository)
 
 
 class Keys:
     """Another process may replace them, so they are read again. While the database fails, the last ones stand."""
 
-    def __init__(self, repository: CampaignRepository, backups: BackupKeeper | None) -> None:
+    def __init__(self, repository: CampaignRepository, backups: BackupManager | None) -> None:
         self._database = repository.database
         self.from_environment = token_from_environment()
         names = (vault.GM_TOKEN, vault.SECRET_KEY)

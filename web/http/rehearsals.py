@@ -1,4 +1,4 @@
-"""Rehearsals on a server, which keep out of the live tables' way."""
+"""Limiting a server's rehearsals in number, time and cores, so that they do not slow live play."""
 
 import threading
 from collections.abc import Generator
@@ -17,11 +17,11 @@ MAX_SECONDS = 120
 
 class Rehearsals:
     def __init__(self) -> None:
-        self._places = threading.BoundedSemaphore(AT_ONCE)
+        self._slots = threading.BoundedSemaphore(AT_ONCE)
 
     def run(self, view: CampaignView, asked: Rehearsal) -> Generator[RehearsalReport, None, None]:
-        """One core is left to the server."""
-        if not self._places.acquire(timeout=1):  # one that was just stopped may still be ending
+        """Yield a rehearsal's reports. One core is left to the server."""
+        if not self._slots.acquire(timeout=1):  # one that was just stopped may still be ending
             raise TooManyRequests(
                 f"{AT_ONCE} rehearsals are running on this server already. Try again soon.", retry_after=5
             )
@@ -29,4 +29,4 @@ class Rehearsals:
             with closing(results.rehearse(view, asked, spare_cores=1, seconds=MAX_SECONDS)) as reports:
                 yield from reports
         finally:
-            self._places.release()
+            self._slots.release()

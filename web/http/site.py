@@ -5,8 +5,8 @@ from urllib.parse import urlsplit
 
 from flask import current_app, g, has_request_context
 
-from commands.backups.keeper import BackupKeeper
-from commands.backups.places import BackupPlaces
+from commands.backups.locations import BackupLocations
+from commands.backups.manager import BackupManager
 from commands.repository import CampaignRepository
 from events.store import vault
 from web.http.addresses import Address, public_base
@@ -20,13 +20,15 @@ from web.live.hub import Hub
 
 
 class Site:
-    def __init__(self, repository: CampaignRepository, public_url: str | None, places: BackupPlaces | None) -> None:
+    def __init__(
+        self, repository: CampaignRepository, public_url: str | None, locations: BackupLocations | None
+    ) -> None:
         self.repository = repository
         self.public_url = public_base(public_url) if public_url else None
         self.public_host = urlsplit(public_url).hostname if public_url else None
         self.secure = bool(self.public_url and self.public_url.startswith("https:"))
         self.addresses: list[Address] = []  # set by `fatelog serve --lan`, the likeliest first
-        self.backups = BackupKeeper(repository, places) if places else None
+        self.backups = BackupManager(repository, locations) if locations else None
         self.keys = Keys(repository, self.backups)
         self.hub = Hub(repository)
         self.following = Followers()

@@ -1,12 +1,12 @@
-"""Verifying and importing uploaded logs. What a player or spectator sends never takes the GM's turn."""
+"""Verifying and importing uploaded logs. What a player or spectator sends never holds up the GM."""
 
 from typing import BinaryIO, cast
 
 from flask import Request, g, request
 from werkzeug.formparser import FormDataParser
 
-from commands.files import archive
-from commands.files.archive import Imported
+from commands.files import log_import
+from commands.files.log_import import Imported
 from commands.request.documents import MAX_REQUEST_BYTES
 from commands.text_files import log_lines
 from commands.verify import Report, verify
@@ -19,13 +19,13 @@ SHORT_LOG = 1000  # records, which are checked in less time than a process takes
 
 
 def from_player() -> bool:
-    """Or from a spectator."""
+    """Whether the request comes from a player or a spectator."""
     return "visit" in g and not visit().seat.gm
 
 
 class UploadRequest(Request):
     def make_form_data_parser(self) -> FormDataParser:
-        """A player's file may be large, but not the fields beside it: they are parsed in memory, holding the GIL."""
+        """Limit a player's form fields, though not the file: they are parsed in memory, holding the GIL."""
         if from_player():
             self.max_form_memory_size = None  # back to Flask's own
             if self.mimetype != "multipart/form-data":
@@ -34,7 +34,7 @@ class UploadRequest(Request):
 
 
 def uploaded() -> BinaryIO:
-    """A form's `file`, or else the body itself."""
+    """Return a form's `file`, or else the body itself."""
     if request.mimetype != "multipart/form-data":
         return cast(BinaryIO, request.stream)
     if not (file := request.files.get("file")):
@@ -42,8 +42,8 @@ def uploaded() -> BinaryIO:
     return cast(BinaryIO, file.stream)
 
 
-def check(file: BinaryIO | None, receipt: str) -> Report:
-    """With no file, the campaign's own log as the seat may see it."""
+def verify_for_seat(file: BinaryIO | None, receipt: str) -> Report:
+    """Verify a file or, with none, the campaign's own log as the seat may see it."""
     here, held = visit(), receipt.strip() or None
     lines = log_lines(file) if file is not None else repository().export(here.campaign.id, here.lens)
     if here.seat.gm:
@@ -57,7 +57,7 @@ def check(file: BinaryIO | None, receipt: str) -> Report:
         return verify(lines, held)
 
 
-def take_in(name: str, copy: bool = False) -> Imported:
+def import_upload(name: str, copy: bool = False) -> Imported:
     file = uploaded()
     with site().gm_checks.take():
-        return archive.import_log(repository(), file, name, copy)
+        return log_import.import_log(repository(), file, name, copy)

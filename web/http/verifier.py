@@ -14,7 +14,7 @@ MAX_SECONDS = 120
 
 
 def verify_in_background(log: Iterable[bytes], receipt: str | None) -> Report:
-    """The log is spooled first, so that a slow upload does not count against the time limit."""
+    """Verify a log's bytes. They are spooled first, so that a slow upload does not count against the limit."""
     try:
         with tempfile.TemporaryFile() as spool:
             spool.writelines(log)

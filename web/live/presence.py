@@ -24,7 +24,7 @@ class Presence:
     def note(self, campaign_id: str, seat: SeatId) -> None:
         if due := self._due(campaign_id, seat):
             with suppress(StoreError), self._repository.database.session(write=True) as db:
-                last_seen.keep(db, due)
+                last_seen.save(db, due)
 
     def _due(self, campaign_id: str, seat: SeatId) -> dict[tuple[str, SeatId], float]:
         with self._lock:

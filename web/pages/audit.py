@@ -5,7 +5,7 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from commands import seeds
-from commands.files.archive import MAX_UPLOAD_BYTES
+from commands.files.log_import import MAX_UPLOAD_BYTES
 from commands.request.parsing import parse_command
 from events.errors import FatelogError, Refused, StoreError
 from events.ids import ActionId
@@ -18,7 +18,7 @@ from web.http.access import any_seat, gm_only, only_reads, uploads, visit
 from web.http.audit_arguments import asked_query, asked_why, encounter_arg
 from web.http.failures import status_of
 from web.http.site import repository
-from web.http.uploads import check, uploaded
+from web.http.uploads import uploaded, verify_for_seat
 
 blueprint = Blueprint("audit", __name__, url_prefix="/c/<campaign>")
 
@@ -152,7 +152,7 @@ def verify(campaign: str) -> ResponseReturnValue:
     report, error, own = None, None, chosen is not None and not (chosen == "unless_file" and request.files.get("file"))
     if request.method == "POST":
         try:
-            report = check(None if own else uploaded(), request.form.get("receipt", ""))
+            report = verify_for_seat(None if own else uploaded(), request.form.get("receipt", ""))
         except StoreError:
             raise
         except FatelogError as refusal:

@@ -6,9 +6,9 @@ from flask import Blueprint, Response, make_response, redirect, render_template,
 from flask.typing import ResponseReturnValue
 
 from commands.backups import folder
-from commands.backups.keeper import campaigns_in
-from commands.backups.places import likely_folders
-from commands.files.archive import MAX_UPLOAD_BYTES
+from commands.backups.locations import likely_folders
+from commands.backups.manager import campaigns_in
+from commands.files.log_import import MAX_UPLOAD_BYTES
 from events.errors import FatelogError, Refused
 from web.http import cookies
 from web.http.access import host_only, uploads
@@ -42,7 +42,7 @@ def backup_warning() -> tuple[str, str] | None:
 @blueprint.app_template_global()
 def has_backups() -> bool:
     backups = site().backups
-    return bool(backups and backups.places.first.backups())
+    return bool(backups and backups.locations.first.backups())
 
 
 def _page(error: FatelogError | None = None) -> ResponseReturnValue:
@@ -53,8 +53,8 @@ def _page(error: FatelogError | None = None) -> ResponseReturnValue:
         "backups/page.html",
         keeper=backups,
         lost=backups.lost(),
-        listed=[(each, campaigns_in(each.path)) for each in backups.places.backups()],
-        second=backups.places.second,
+        listed=[(each, campaigns_in(each.path)) for each in backups.locations.backups()],
+        second=backups.locations.second,
         likely=likely_folders(),
         limits=folder,
         done=None if backups.problem else _DONE.get(request.args.get("done", "")),
@@ -111,7 +111,7 @@ def warn() -> ResponseReturnValue:
         "backups/restore.html",
         backup=chosen,
         saved=campaigns_in(chosen.path),
-        current=None if lost else campaigns_in(backups.places.database),
+        current=None if lost else campaigns_in(backups.locations.database),
         once=secrets.token_urlsafe(12),
     )
 
@@ -147,7 +147,7 @@ def restored() -> ResponseReturnValue:
     return render_template(
         "backups/restored.html",
         restored=keeper().restored,
-        way_back=keeper().way_back,
+        way_back=keeper().before_restore,
         campaigns=site().repository.campaigns(),
     )
 

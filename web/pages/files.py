@@ -7,15 +7,15 @@ from flask import Blueprint, Response, render_template, request, send_file
 from flask.typing import ResponseReturnValue
 
 from commands import seeds
-from commands.files import archive
-from commands.files.archive import MAX_UPLOAD_BYTES, Diverged, Imported
+from commands.files import log_import
+from commands.files.log_import import MAX_UPLOAD_BYTES, Diverged, Imported
 from events.errors import FatelogError, Refused, TooLarge
 from projections.lens.visibility import Lens
 from web.http.access import any_seat, gm_only, host_only, uploads, visit
 from web.http.arguments import flag_arg
 from web.http.failures import status_of
 from web.http.site import repository
-from web.http.uploads import take_in
+from web.http.uploads import import_upload
 
 blueprint = Blueprint("files", __name__)
 
@@ -49,7 +49,7 @@ def _page(template: str, imported: Imported | None = None, error: FatelogError |
 
 def _import(template: str, name: str, copy: bool = False) -> ResponseReturnValue:
     try:
-        return _page(template, take_in(name, copy))
+        return _page(template, import_upload(name, copy))
     except (Refused, TooLarge) as refusal:
         return _page(template, error=refusal)
 
@@ -88,5 +88,5 @@ def import_page() -> ResponseReturnValue:
     if request.method != "POST":
         return _page("import")
     file = request.files.get("file")
-    name = request.form.get("name", "").strip() or archive.name_from((file.filename if file else None) or "")
+    name = request.form.get("name", "").strip() or log_import.name_from((file.filename if file else None) or "")
     return _import("import", name, "copy" in request.form)

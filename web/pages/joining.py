@@ -51,7 +51,7 @@ class _Door:
             response = access.sign_in(self.campaign.id, granted, seat_requests.token_in(self.ticket))
             response.delete_cookie(cookies.ticket_name(self.campaign.id))
             return response
-        if self.seat and not self.seat.revoked and not picking.idle(self.view, self.seat):
+        if self.seat and not self.seat.revoked and not picking.plays_nobody(self.view, self.seat):
             self._withdraw()  # the GM has given them a fighter some other way
             return self._to_the_table(self.seat)
         return None
@@ -62,7 +62,7 @@ class _Door:
             wanted = state.fighter(self.ask.fighter)
             return render_template("seats/waiting.html", title=self.campaign.name, ask=self.ask, fighter=wanted)
         with repository().database.session() as db:
-            taken = occupancy.held(db, self.campaign.id, self.view)
+            taken = occupancy.claimed_fighters(db, self.campaign.id, self.view)
         return render_template(
             "seats/join.html",
             title=self.campaign.name,
@@ -77,7 +77,7 @@ class _Door:
 
     def show(self) -> ResponseReturnValue:
         if "HX-Request" in request.headers:
-            still = self.waiting and (not self.seat or self.seat.revoked or picking.idle(self.view, self.seat))
+            still = self.waiting and (not self.seat or self.seat.revoked or picking.plays_nobody(self.view, self.seat))
             return Response(status=204, headers={} if still else {"HX-Refresh": "true"})
         return self._settled() or self._page()
 
@@ -111,9 +111,9 @@ class _Door:
             cookies.keep(response, cookies.ticket_name(key), ticket, days=1)
             return response
         if seat and fighter:
-            picking.take_up(repository(), key, seat.id, fighter)
+            picking.claim_fighter(repository(), key, seat.id, fighter)
             return self._to_the_table(seat)
-        made, token = picking.sit(repository(), key, fighter)
+        made, token = picking.take_new_seat(repository(), key, fighter)
         return access.sign_in(key, repository().view(key).moment.ledger.seats[made], token)
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from commands.files import plan_versions
 from commands.files import plans as files
-from commands.files.past_fights import from_fight
+from commands.files.plan_from_fight import from_fight
 from commands.write.saved_plans import fault_in
 from events.commands.plans import ForgetPrepared, Prepare
 from events.errors import Malformed, Refused, TooLarge

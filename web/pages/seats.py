@@ -8,7 +8,7 @@ from flask import Blueprint, Response, redirect, render_template, request, url_f
 from flask.typing import ResponseReturnValue
 
 from commands.request.parsing import parse_command
-from commands.seating import links, seat_requests
+from commands.seating import access_links, seat_requests
 from commands.seating.lobby import askers
 from commands.seating.occupancy import occupancy
 from events.commands.ledger import AssignSeat
@@ -91,16 +91,16 @@ def change(campaign: str) -> ResponseReturnValue:
     if job in ("revoke", "shut_out"):
         repository().submit(campaign, [parse_command({"do": "revoke_seat", "seat": seat})], by)
     if job in ("invitation", "shut_out"):
-        links.new_invitation(repository(), campaign)
+        access_links.new_invitation(repository(), campaign)
     elif job == "link":
-        token = links.new_link(repository(), campaign, seat or "", by, key)
+        token = access_links.new_link(repository(), campaign, seat or "", by, key)
         return _page(token, repeated=token is None)
     elif job != "revoke":
         sent = {"seat": seat, "fighters": typed.getlist("fighters"), "gm": "gm" in typed, "name": typed.get("name", "")}
         command = parse_command({"do": "assign_seat", **sent})
         assert isinstance(command, AssignSeat)
         if seat is None:
-            token = links.new_seat(repository(), campaign, command, by, key and f"{key} {command.name}")
+            token = access_links.new_seat(repository(), campaign, command, by, key and f"{key} {command.name}")
             return _page(token, repeated=token is None)
         repository().submit(campaign, [command], by)
         return redirect(url_for(".page", saved=seat, _anchor=seat.replace(":", "-")), 303)

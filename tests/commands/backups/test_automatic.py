@@ -8,9 +8,9 @@ import threading
 
 import pytest
 
-from commands.backups.keeper import BackupKeeper
-from commands.backups.places import BackupPlaces
-from commands.backups.schedule import PERIOD_SECONDS, Schedule
+from commands.backups.locations import BackupLocations
+from commands.backups.manager import BackupManager
+from commands.backups.scheduler import PERIOD_SECONDS, BackupScheduler
 from events.store import backup
 from tests.commands.backups.helpers import Host, backed_up, records_in_a_copy
 from tests.faults.helpers import posix_only
@@ -98,9 +98,9 @@ def test_stopping_gunicorn_leaves_a_whole_file(db_url, tmp_path):
 
 CLOSED_CONSOLE = """
 import os, sys, threading
-from commands.backups.keeper import BackupKeeper
-from commands.backups.places import BackupPlaces
-from commands.backups.schedule import Schedule
+from commands.backups.manager import BackupKeeper
+from commands.backups.locations import BackupPlaces
+from commands.backups.scheduler import Schedule
 from commands.repository import CampaignRepository
 from tests.support import Game
 from web.stopping import console_handler
@@ -148,7 +148,7 @@ def test_a_start_backs_up_what_changed_and_a_start_or_stop_with_no_change_does_n
 
 
 def test_a_long_evening_with_no_close_is_backed_up_too(game, folder):
-    schedule = Schedule(BackupKeeper(game.repository, BackupPlaces(game.repository.database.path)))
+    schedule = BackupScheduler(BackupManager(game.repository, BackupLocations(game.repository.database.path)))
     for now in (0, 1, 2):
         schedule.step(now)
     before = backed_up(folder)
@@ -218,7 +218,7 @@ def test_a_second_folder_gets_each_backup_and_catches_up_when_its_drive_is_back(
 
 
 def test_a_damaged_record_is_reported_and_its_copies_push_out_no_sound_backup(db_url, game, folder):
-    keeper = BackupKeeper(game.repository, BackupPlaces(game.repository.database.path))
+    keeper = BackupManager(game.repository, BackupLocations(game.repository.database.path))
     game.duel()
     keeper.back_up()
     (sound,) = folder.iterdir()
@@ -229,5 +229,5 @@ def test_a_damaged_record_is_reported_and_its_copies_push_out_no_sound_backup(db
         keeper.back_up()
 
     assert "Record 4 of “Test” is damaged" in keeper.problem.text
-    assert [each.damaged for each in keeper.places.backups()] == [True, False]
+    assert [each.damaged for each in keeper.locations.backups()] == [True, False]
     assert sound.exists()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from commands.files.past_fights import from_fight
+from commands.files.plan_from_fight import from_fight
 from commands.files.plans import plan_file, read_plan
 from commands.verify import verify
 from events.errors import FatelogError, Refused

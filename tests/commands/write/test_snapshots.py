@@ -7,9 +7,9 @@ from contextlib import closing
 
 import pytest
 import sqlalchemy as sa
+from commands.files.archive import import_log
 
 from commands.files import backups
-from commands.files.archive import import_log
 from commands.repository import CampaignRepository
 from commands.request.parsing import parse_request
 from commands.verify import PASSED, verify

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from commands.files.archive import import_log
+from commands.files.log_import import import_log
 from commands.repository import CampaignRepository
 from commands.verify import PASSED, verify
 from events.errors import Refused

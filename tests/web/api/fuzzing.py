@@ -15,7 +15,7 @@ from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
-from commands.backups.places import BackupPlaces
+from commands.backups.locations import BackupLocations
 from commands.seating import seat_requests
 from events.commands import COMMANDS
 from events.commands.story import FollowUp
@@ -176,7 +176,7 @@ class Grounder:
             "weapon": ["Maul"],
             "prepared": ["Ambush"],
             "version": [each.id for history in plan_histories(table) for each in history.versions],
-            "backup": [each.name for each in BackupPlaces(game.repository.database.path).backups()],
+            "backup": [each.name for each in BackupLocations(game.repository.database.path).backups()],
             "share": list(ledger.shares),
             "fights": [3],
             "track": ["physical", "mental", "shield"],

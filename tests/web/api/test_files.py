@@ -1,6 +1,6 @@
 import io
 
-from commands.files.archive import MAX_UPLOAD_BYTES
+from commands.files.log_import import MAX_UPLOAD_BYTES
 from tests.support import command
 from tests.support.logs import fight
 from tests.support.servers import bearer

@@ -96,7 +96,7 @@ def test_a_file_that_is_no_backup_is_refused_by_the_form(gm, game, tmp_path, dat
 def test_a_second_folder_that_would_not_do_is_refused_with_the_cause(app, gm, game, tmp_path, typed, cause):
     page = gm.open("/backups").press("Back up now").press("Use this folder", folder=typed.format(here=tmp_path))
 
-    assert (page.status, cause in page.text, app.extensions["fatelog"].backups.places.second) == (422, True, None)
+    assert (page.status, cause in page.text, app.extensions["fatelog"].backups.locations.second) == (422, True, None)
 
 
 def test_a_synced_folder_takes_one_tap_and_copying_can_be_stopped(gm, game, tmp_path, monkeypatch):

@@ -25,8 +25,8 @@ from projections.words import counted
 from rules.options import RulesVersion
 
 
-class _Recorded:
-    """The request's own dice and seeds, in order. Whether they were fair is another verdict."""
+class _RecordedDice:
+    """A dice source that gives back a request's own dice and seeds. Whether they were fair is another verdict."""
 
     def __init__(self, records: Sequence[Record]) -> None:
         events = [record.event for record in records]
@@ -44,47 +44,47 @@ class _Recorded:
         return next(self._commitments, "")
 
 
-class DecisionsCheck(Check):
+class RulingsCheck(Check):
     def __init__(self) -> None:
         super().__init__()
         self.view = CampaignView.empty()
         self.request: list[Record] = []
         self.rules: RulesVersion = 1  # new play never uses older rules than the play before it
-        self.cut = False  # the log ends inside a request
+        self.cut_short = False  # the log ends inside a request
 
     def add(self, record: Record) -> None:
         if self.request and record.request != self.request[0].request:
-            self._settle(whole=True)
+            self._check_request(whole=True)
         self.request.append(record)
 
     def fail(self, record: int, detail: str) -> None:
-        """What follows a wrong ruling was decided from a wrong state, so checking ends here."""
+        """Fail and stop, since what follows a wrong ruling was decided from a wrong state."""
         super().fail(record, detail)
         self.stopped = True
 
     def stop_at(self, seq: int, detail: str, request: object = None) -> None:
-        """Check what is in hand, unless it belongs to `request`, which cannot be understood."""
+        """Stop checking. The pending records are checked first, unless they are of the unreadable `request`."""
         if not self.stopped and self.request and self.request[0].request != request:
-            self._settle(whole=False)
+            self._check_request(whole=False)
         checked = self.view.moment.seq
         self.give_up(seq, detail + (f" The rulings up to record {checked} are right." if checked else ""))
 
     def finish(self) -> Verdict:
         if not self.stopped and self.request:
             last = self.request[-1].seq
-            self._settle(whole=False)
+            self._check_request(whole=False)
             if self.view.moment.seq < last and not self.fault:
-                self.cut = True
+                self.cut_short = True
                 self.stop_at(last + 1, f"The log ends at record {last}, in the middle of a request.")
         elif not self.view.moment.seq:
             self.give_up(1, "There is nothing to check.")
         requests = counted(self.view.history.requests_loaded, "request")
         return self.verdict(f"{requests} decided again from the commands and dice, with the same results.")
 
-    def _settle(self, whole: bool) -> None:
-        """Unless `whole`, the request may go on where the log does not."""
+    def _check_request(self, whole: bool) -> None:
+        """Decide the pending request again, and compare. Unless `whole`, the log may lack its end."""
         records, self.request = self.request, []
-        if stray := self._stray(records):
+        if stray := self._misplaced(records):
             self.fail(stray.seq, f"Record {stray.seq} has the wrong seat, time or request for its place.")
             return
         first = records[0].event
@@ -93,7 +93,7 @@ class DecisionsCheck(Check):
             self.fail(records[0].seq, f"Record {records[0].seq} goes back to version {rules} of the rules.")
             return
         self.rules = rules
-        draft = Draft(self.view.moment, _Recorded(records), rules)
+        draft = Draft(self.view.moment, _RecordedDice(records), rules)
         refusal = self._decide(records, draft)
         for record, due in zip(records, draft.entries, strict=False):
             if not _same((record.action, record.event), due):
@@ -112,7 +112,8 @@ class DecisionsCheck(Check):
             seq, kind = records[-1].seq + 1, kind_of(draft.entries[found][1])
             self.fail(seq, f"Record {seq} begins a new request, where the rules call for a “{kind}”.")
 
-    def _stray(self, records: Sequence[Record]) -> Record | None:
+    def _misplaced(self, records: Sequence[Record]) -> Record | None:
+        """Return the first record whose seat, time or request id is wrong for its place."""
         first = records[0]
         seat = self.view.moment.ledger.seats.get(first.by)
         if seat is None or seat.revoked or first.request != f"r{first.seq}" or not _is_time(first.at):
@@ -120,7 +121,7 @@ class DecisionsCheck(Check):
         return next((each for each in records if (each.by, each.at) != (first.by, first.at)), None)
 
     def _decide(self, records: Sequence[Record], draft: Draft) -> tuple[int, str] | None:
-        """Fills the draft. Returns the record of a command that could not be carried out, and why."""
+        """Fill the draft. Returns the seq of a command that could not be carried out, and why."""
         reused = {each.action for each in records if isinstance(each.event, DiceAssigned)}
         play = Play(self.view, draft)
         for record in records:
@@ -135,7 +136,7 @@ class DecisionsCheck(Check):
                     continue
                 if play.actions or (kept and isinstance(command, CommitSeed)):
                     raise Refused("It is a request by itself.")
-                self._keep(record, command, draft)
+                self._decide_ledger_command(record, command, draft)
                 if not isinstance(command, CommitSeed):
                     break  # any further commands are a correction's rewrites
             # Deciders trust that a command was bound by us, and a forged one can break them in any way.
@@ -155,7 +156,7 @@ class DecisionsCheck(Check):
             except Forbidden as refusal:
                 raise Forbidden(f"Its seat was not allowed to send it: {refusal}") from None
 
-    def _keep(self, record: Record, command: Command, draft: Draft) -> None:
+    def _decide_ledger_command(self, record: Record, command: Command, draft: Draft) -> None:
         seat = self.view.moment.ledger.seats[record.by]
         if isinstance(command, Undo | Redo):
             reverse(self.view, seat, command, draft)
@@ -178,7 +179,7 @@ def _is_time(text: str) -> bool:
 
 
 def _same(found: Entry, due: Entry) -> bool:
-    """Where a field takes any JSON, a tuple that was written is a list when it is read."""
+    """Compare two entries as JSON too: in a field that takes any JSON, a written tuple is read as a list."""
     return found == due or chain.canonical(found) == chain.canonical(due)
 
 

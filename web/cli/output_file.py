@@ -1,4 +1,4 @@
-"""Where an `--output` goes."""
+"""Opening the file that `--output` names, without losing what it held."""
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -7,9 +7,9 @@ from pathlib import Path
 
 import click
 
-from commands.files.overwriting import loss_in_replacing
+from commands.files.overwrite_check import loss_in_replacing
 from events.errors import Refused
-from events.store.whole_files import make_private, replacing
+from events.store.atomic_files import make_private, replacing
 from web.cli.output import print_file
 
 force_option = click.option("--force", is_flag=True, help="Replace the file even if it is a backup or another log.")
@@ -19,7 +19,9 @@ force_option = click.option("--force", is_flag=True, help="Replace the file even
 def destination(
     name: str, what: str, database: Path | None, force: bool = False, log: Iterable[str] = (), private: bool = False
 ) -> Iterator[Callable[[bytes], object]]:
-    """`-` is standard output. A file keeps what it held until all that is new is on the disk.
+    """Give a function that writes to the file, or for `-` to standard output.
+
+    A file keeps what it held until all that is new is on the disk.
 
     `log` is the lines that the new file will hold, if it is a log.
     """

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from freezegun import freeze_time
 
-from commands.backups.folder import MAX_BYTES, MAX_FILES, Backup, Folder, to_keep
-from commands.backups.keeper import BackupKeeper
-from commands.backups.places import BackupPlaces
-from commands.backups.schedule import Schedule
+from commands.backups.folder import MAX_BYTES, MAX_FILES, Backup, BackupFolder, to_keep
+from commands.backups.locations import BackupLocations
+from commands.backups.manager import BackupManager
+from commands.backups.scheduler import BackupScheduler
 from tests.support import GM_TOKEN
 
 START = datetime(2025, 1, 3, 19, tzinfo=UTC)
@@ -49,7 +49,7 @@ def test_only_this_databases_backups_and_abandoned_parts_are_deleted(game, tmp_p
     for name in (*others, "fatelog-ba9876543210.partial"):
         (folder / name).touch()
     os.utime(folder / "fatelog-ba9876543210.partial", (0, 0))
-    keeper = BackupKeeper(game.repository, BackupPlaces(game.repository.database.path))
+    keeper = BackupManager(game.repository, BackupLocations(game.repository.database.path))
 
     with freeze_time("2021-06-01 12:00"):
         for number in range(13):
@@ -61,7 +61,7 @@ def test_only_this_databases_backups_and_abandoned_parts_are_deleted(game, tmp_p
 
 
 def test_a_clock_that_was_set_back_does_not_make_the_newest_backup_an_old_one(tmp_path):
-    folder = Folder(tmp_path, Path("fatelog.db"))
+    folder = BackupFolder(tmp_path, Path("fatelog.db"))
     folder.next_path("abcdef", damaged=False).touch()
 
     with freeze_time("2001-01-01"):
@@ -72,30 +72,30 @@ def test_a_clock_that_was_set_back_does_not_make_the_newest_backup_an_old_one(tm
 
 def test_tidying_seats_and_restoring_push_out_neither_a_fight_s_end_nor_the_way_back(game, tmp_path):
     (stick := tmp_path / "stick").mkdir()
-    keeper = BackupKeeper(game.repository, BackupPlaces(game.repository.database.path))
+    keeper = BackupManager(game.repository, BackupLocations(game.repository.database.path))
     keeper.choose_second(str(stick))
-    schedule = Schedule(keeper)
+    schedule = BackupScheduler(keeper)
     schedule.step(0)
     game.duel().do("close")
     schedule.step(1)
     game.do("narrate", text="Rain")
-    keeper.restore(keeper.places.first.backups()[0].path, GM_TOKEN)
+    keeper.restore(keeper.locations.first.backups()[0].path, GM_TOKEN)
 
     for number in range(12):
         game.do("narrate", text=f"Note {number}")
         keeper.back_up()
 
-    for folder in (keeper.places.first, keeper.places.second):
+    for folder in (keeper.locations.first, keeper.locations.second):
         assert [each.reason for each in folder.backups()] == [None] * 10 + ["before-restore", "fight"]
 
 
 def test_a_later_date_in_the_second_folder_keeps_no_new_backup_out(game, tmp_path):
     (stick := tmp_path / "stick").mkdir()
-    keeper = BackupKeeper(game.repository, BackupPlaces(game.repository.database.path))
+    keeper = BackupManager(game.repository, BackupLocations(game.repository.database.path))
     keeper.choose_second(str(stick))
-    (stick / f"fatelog-2999-01-01-120000Z-{keeper.places.backups()[0].tag}.db").touch()
+    (stick / f"fatelog-2999-01-01-120000Z-{keeper.locations.backups()[0].tag}.db").touch()
 
     game.do("narrate", text="Rain")
     keeper.back_up()
 
-    assert (stick / keeper.places.first.backups()[0].name).exists()
+    assert (stick / keeper.locations.first.backups()[0].name).exists()

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from commands.files.access import Access, HolderId
+from commands.backups.revoked_access import Access, HolderId
 from commands.repository import CampaignRepository
 from events.errors import Damaged
 from events.ids import ShareId
@@ -20,7 +20,8 @@ class AccessEntry(Struct, frozen=True):
     text: str
 
 
-def named(repository: CampaignRepository, holder: HolderId) -> AccessEntry:
+def describe_holder(repository: CampaignRepository, holder: HolderId) -> AccessEntry:
+    """Describe a seat or a shared link for the GM."""
     campaign_id, key = holder
     kind: Literal["seat", "share"] = "share" if key.startswith("share:") else "seat"
     try:
@@ -39,7 +40,7 @@ def named(repository: CampaignRepository, holder: HolderId) -> AccessEntry:
 
 
 def open_access(repository: CampaignRepository, restored: Access, known: Access) -> list[AccessEntry]:
-    """What opens the restored database, less what `known`, the one that it replaces, can vouch for."""
+    """List what opens the restored database, less what `known`, the one that it replaces, can vouch for."""
     found = []
     if restored.gm_token != known.gm_token:
         found.append(AccessEntry("gm_link", None, None, "The main GM’s link"))
@@ -47,5 +48,7 @@ def open_access(repository: CampaignRepository, restored: Access, known: Access)
     for campaign in restored.campaigns.values():
         if campaign.id not in known.campaigns:
             found.append(AccessEntry("invitation", campaign.id, None, f"{campaign.name}: the invitation"))
-            found += [named(repository, key) for key in restored.holders if key[0] == campaign.id and key in usable]
+            found += [
+                describe_holder(repository, key) for key in restored.holders if key[0] == campaign.id and key in usable
+            ]
     return found

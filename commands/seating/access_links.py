@@ -5,53 +5,54 @@ import time
 from msgspec.structs import replace
 
 from commands.repository import CampaignRepository
-from commands.seating.picking import as_it_is
+from commands.seating.picking import unchanged_assignment
 from commands.seating.seat_requests import KEPT_SECONDS
 from commands.write.writer import Writer
 from events import ids
 from events.commands.ledger import AssignSeat
 from events.errors import Missing, Refused
 from events.ids import GM_SEAT, SeatId
-from events.store import closed_access, seat_requests, seat_tokens, store, vault
+from events.store import revocations, seat_requests, seat_tokens, store, vault
 from events.store.store import Campaign
 
 
 def _issue(writer: Writer, command: AssignSeat, by: SeatId, key: str | None) -> str | None:
+    """Assign the seat and return its only token, or None if the request is a repeat."""
     answer = writer.submit([command], by, key)
     if not writer.rows:
         return None
     seat = command.seat or ids.seat(answer.actions[0])
-    seat_tokens.void_tokens(writer.db, writer.campaign.id, seat)
+    seat_tokens.revoke_tokens(writer.db, writer.campaign.id, seat)
     return vault.new_token(writer.db, writer.campaign.id, seat)
 
 
 def new_seat(
     repository: CampaignRepository, campaign_id: str, command: AssignSeat, by: SeatId, key: str | None
 ) -> str | None:
-    """Its token. A request that comes again with the same key makes nothing, and gets None."""
+    """Make a seat and return its token. A request that comes again with the same key makes nothing: None."""
     with repository.writing(campaign_id) as writer:
         return _issue(writer, command, by, key)
 
 
 def new_link(repository: CampaignRepository, campaign_id: str, seat_id: str, by: SeatId, key: str | None) -> str | None:
-    """A token in place of those that the seat had. A request that comes again with the same key gets None."""
+    """Return a token in place of those that the seat had. A request that comes again with the same key gets None."""
     with repository.writing(campaign_id) as writer:
         seat = writer.view.moment.ledger.seats.get(SeatId(seat_id))
         if seat is None or seat.revoked or seat.id == GM_SEAT:
             raise Missing("There is no such seat.")
         if seat.id == by:
             raise Refused("That is your own seat, and a new link would sign you out. Make another seat instead.")
-        return _issue(writer, as_it_is(writer.view, seat), by, key)
+        return _issue(writer, unchanged_assignment(writer.view, seat), by, key)
 
 
 def new_invitation(repository: CampaignRepository, campaign_id: str) -> Campaign:
-    """Those who are asking came by the old one, so they go with it."""
+    """Replace the invitation, and drop the waiting requests for a seat, which came by the old one."""
     with repository.database.session(write=True) as db:
         campaign = store.campaign(db, campaign_id, lock=True)
-        closed_access.add(db, [vault.digest(campaign.invitation)])
+        revocations.add(db, [vault.digest(campaign.invitation)])
         changed = replace(campaign, invitation=store.new_invitation())
         store.update_campaign(db, changed)
-        seat_requests.forget(db, campaign_id, float("inf"), time.time() - KEPT_SECONDS)
+        seat_requests.delete_expired(db, campaign_id, float("inf"), time.time() - KEPT_SECONDS)
     return changed
 
 
@@ -59,5 +60,5 @@ def new_gm_token(repository: CampaignRepository) -> str:
     """Replace the main GM's token, which signs out every browser and program that holds the old one."""
     token = vault.new_secret()
     with repository.database.session(write=True) as db:
-        closed_access.replace_gm_token(db, token)
+        revocations.replace_gm_token(db, token)
     return token

@@ -8,20 +8,22 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from commands.files import access
-from commands.files.access import Access
-from commands.files.access_report import AccessEntry, named, open_access
+from commands.backups import revoked_access
+from commands.backups.access_report import AccessEntry, describe_holder, open_access
+from commands.backups.revoked_access import Access
 from commands.repository import CampaignRepository
 from commands.seeds import reveal
 from events.errors import BadBackup, Damaged, Refused, StoreError
 from events.store import backup, contents, schema, vault
 from events.store.database import Database, default_url
-from events.store.failures import DatabaseLost
+from events.store.driver_errors import DatabaseLost
 
 ONLY_SQLITE = "This is for SQLite. For PostgreSQL use pg_dump and pg_restore, or export each campaign."
 
 
 class Restored(Struct, frozen=True):
+    """The outcome of a restore."""
+
     kept: str | None  # where the replaced database went, if there was one
     closed: list[AccessEntry]  # opened the backup, and was closed since
     open: list[AccessEntry]  # has access again, and may have been closed since
@@ -35,7 +37,7 @@ def sqlite_file(url: str | None) -> Path:
 
 
 def back_up(url: str | None, target: Path) -> None:
-    """The database is only read, so one that this release cannot open is copied too."""
+    """Copy the database. It is only read, so one that this release cannot open is copied too."""
     path = sqlite_file(url)
     if not path.exists():
         raise Refused(f"There is no database at {path} to back up.")
@@ -43,6 +45,7 @@ def back_up(url: str | None, target: Path) -> None:
 
 
 def is_lost(database: Path) -> bool:
+    """Whether the file is missing or damaged."""
     try:
         backup.check(database)
     except DatabaseLost:
@@ -52,7 +55,7 @@ def is_lost(database: Path) -> bool:
 
 @contextmanager
 def staging(database: Path) -> Iterator[Path]:
-    """A name for a file that may take the database's place. It is on the same drive, in a private folder."""
+    """Give a path for a file that may take the database's place: on the same drive, in a private folder."""
     folder = database.resolve().parent
     try:
         with tempfile.TemporaryDirectory(prefix="fatelog-restore-", dir=folder, ignore_cleanup_errors=True) as scratch:
@@ -64,7 +67,7 @@ def staging(database: Path) -> Iterator[Path]:
 def restore(
     database: Path, saved: Path, latest: Path | None = None, new_seeds: bool = True, gm_token: str | None = None
 ) -> Restored:
-    """The backup is made ready in a copy, so what was closed is never open, even for a moment.
+    """Put a backup in the database's place. It is prepared in a copy, so revoked access never opens for a moment.
 
     A seed that was secret when the backup was made may have been revealed since, so each campaign takes a new one.
     If the database cannot say what was closed, its `latest` backup says what it can. `gm_token` stays the main GM's,
@@ -83,22 +86,25 @@ def restore(
                 with suppress(Damaged):  # nothing can be rolled in it, and opening it says why
                     reveal(repository, campaign.id, even_unused=True)
             with repository.database.session(write=True) as db:
-                emptied = access.keep_closed(db, live, gm_token)
-                now = access.read(db)
+                emptied = revoked_access.carry_over_revocations(db, live, gm_token)
+                now = revoked_access.read(db)
             # A server that takes the GM's token from its environment has stored none.
             known = replace(live, gm_token=live.gm_token or gm_token) if whole and not lost else Access()
-            closed, reopened = [named(repository, each) for each in emptied], open_access(repository, now, known)
+            closed, reopened = (
+                [describe_holder(repository, each) for each in emptied],
+                open_access(repository, now, known),
+            )
         kept = backup.replace_lost(staged, database) if lost else _replace(staged, database)
     return Restored(str(kept) if kept else None, closed, reopened)
 
 
 def _access_to(database: Path) -> tuple[Access, bool]:
-    """As far as it can be read, and whether every record is sound."""
+    """Return the database's `Access` as far as it can be read, and whether every record is sound."""
     found = Access()
     with suppress(StoreError, OSError, TypeError, AttributeError):  # a damaged page may hold values of any type
         if database.stat().st_size:
             with backup.reading(database) as db:
-                found = access.read(db)
+                found = revoked_access.read(db)
                 return found, contents.damaged_record(db) is None
     return found, False
 

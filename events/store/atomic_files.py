@@ -13,7 +13,7 @@ PRIVATE = 0o600
 
 
 def make_private(file: Path | int) -> None:
-    """Close a file that every user can read. One that is shared only with its group was made so on purpose."""
+    """Restrict a file that every user can read to its owner. One shared only with its group is so on purpose."""
     with suppress(OSError):  # it is someone else's, or on a drive that has no permissions
         mode = os.stat(file).st_mode  # noqa: PTH116 (it may be a descriptor)
         if stat.S_ISREG(mode) and mode & stat.S_IRWXO and os.name == "posix":
@@ -22,7 +22,7 @@ def make_private(file: Path | int) -> None:
 
 @contextmanager
 def replacing(target: Path, private: bool = False) -> Iterator[Path]:
-    """An empty file to fill, which takes the target's place and permissions if the block ends well."""
+    """Give an empty file to fill, which takes the target's place and permissions unless the block raises."""
     target = Path(os.path.realpath(target))  # a link keeps pointing at it
     partial = target.with_name(f"fatelog-{secrets.token_hex(6)}.partial")
     partial.touch(PRIVATE if private else 0o666, exist_ok=False)

@@ -1,4 +1,4 @@
-"""Who can get into a database, and keeping closed in a restored backup what was closed after it was made."""
+"""Who can get into a database, and keeping revoked in a restored backup what was revoked after it was made."""
 
 from collections.abc import Iterator
 
@@ -8,11 +8,11 @@ from msgspec.structs import replace
 from events.ids import SeatId
 from events.ledger import SeatAssigned, SeatRevoked, ShareEnded, ShareOpened
 from events.log.codec import Record
-from events.store import closed_access, contents, seat_requests, store, vault
+from events.store import contents, revocations, seat_requests, store, vault
 from events.store.database import Session
 from events.store.store import Campaign
 
-CLOSINGS = (SeatRevoked, ShareEnded)
+REVOKING_EVENTS = (SeatRevoked, ShareEnded)
 _GM = "gm"
 
 HolderId = tuple[str, SeatId]  # a campaign, and one of its seats or shared links
@@ -28,6 +28,8 @@ class Holder(Struct, frozen=True):
 
 
 class Access(Struct, frozen=True):
+    """Everything that lets someone into one database, and its list of revocations."""
+
     campaigns: dict[str, Campaign] = {}
     lengths: dict[str, int] = {}  # of their logs
     holders: dict[HolderId, Holder] = {}
@@ -43,7 +45,9 @@ def read(db: Session) -> Access:
     campaigns = {each.id: each for each in store.campaigns(db)}
     holders: dict[HolderId, Holder] = {}
     for campaign_id in campaigns:
-        for record in reversed(list(contents.records_of(db, campaign_id, (SeatAssigned, ShareOpened, *CLOSINGS)))):
+        for record in reversed(
+            list(contents.records_of(db, campaign_id, (SeatAssigned, ShareOpened, *REVOKING_EVENTS)))
+        ):
             _evolve(holders, campaign_id, record)
     return Access(
         campaigns,
@@ -51,7 +55,7 @@ def read(db: Session) -> Access:
         holders,
         vault.tokens(db),
         vault.keys(db).get(vault.GM_TOKEN),
-        frozenset(closed_access.entries(db)),
+        frozenset(revocations.entries(db)),
     )
 
 
@@ -63,15 +67,16 @@ def _evolve(holders: dict[HolderId, Holder], campaign_id: str, record: Record) -
     if isinstance(event, SeatAssigned):
         rights = frozenset((*event.fighters, _GM) if event.gm else event.fighters)
         holder = replace(holder, rights=rights, lost=(holder.lost | holder.rights) - rights)
-    holders[key] = replace(holder, hashes=(*holder.hashes, record.hash), ended=isinstance(event, CLOSINGS))
+    holders[key] = replace(holder, hashes=(*holder.hashes, record.hash), ended=isinstance(event, REVOKING_EVENTS))
 
 
 def _entries(token: str, rights: frozenset[str]) -> set[str]:
+    """Return the revocation list's entries for a token that lost these rights."""
     return {f"{token} {right}" for right in rights}
 
 
-def _closed_in(live: Access) -> set[str]:
-    """Its list of closed access, and what its logs add to that."""
+def _revocations_of(live: Access) -> set[str]:
+    """Return the database's list of revocations, with those that its logs imply."""
     closed = set(live.closed)
     for token in live.tokens:
         holder = live.holder(token)
@@ -84,7 +89,7 @@ def _closed_in(live: Access) -> set[str]:
 
 
 def _replaced_unlisted(live: Access, saved: Access) -> Iterator[str]:
-    """Release 1.0 kept no list of the links and invitations that it replaced."""
+    """Yield the digests of links and invitations that release 1.0 replaced, since it kept no list of them."""
     for token, key in saved.tokens.items():
         last = saved.holder(token).hashes[-1:]
         if token not in live.tokens and last and last[0] in live.holders.get(key, Holder()).hashes[:-1]:
@@ -96,16 +101,18 @@ def _replaced_unlisted(live: Access, saved: Access) -> Iterator[str]:
             yield vault.digest(campaign.invitation)
 
 
-def keep_closed(db: Session, live: Access, gm_token: str | None = None) -> list[HolderId]:
-    """Take from a backup the access that `live` has closed, and give it the links that replaced them.
+def carry_over_revocations(db: Session, live: Access, gm_token: str | None = None) -> list[HolderId]:
+    """Revoke in a backup what `live` has revoked, and give it the links that replaced them.
 
     The logs are left as they are. Returns the seats and shared links that are left with no token.
     """
     for campaign in store.campaigns(db):
-        seat_requests.forget(db, campaign.id, float("inf"), float("inf"))  # those who were asking then are not now
+        seat_requests.delete_expired(
+            db, campaign.id, float("inf"), float("inf")
+        )  # those who were asking then are not now
     saved = read(db)
-    closed = _closed_in(live) | set(_replaced_unlisted(live, saved))
-    closed_access.add(db, closed)  # for the next restore
+    closed = _revocations_of(live) | set(_replaced_unlisted(live, saved))
+    revocations.add(db, closed)  # for the next restore
     closed |= saved.closed
 
     def usable(token: str | None) -> str | None:
@@ -116,23 +123,25 @@ def keep_closed(db: Session, live: Access, gm_token: str | None = None) -> list[
         invitation = usable(campaign.invitation) or usable(newer) or store.new_invitation()
         store.update_campaign(db, replace(campaign, invitation=invitation))
     vault.set_gm_token(db, usable(gm_token) or usable(saved.gm_token) or usable(live.gm_token) or vault.new_secret())
-    return _close_tokens(db, live, saved, closed)
+    return _revoke_tokens(db, live, saved, closed)
 
 
-def _close_tokens(db: Session, live: Access, saved: Access, closed: set[str]) -> list[HolderId]:
-    def is_closed(token: str, holder: Holder) -> bool:
+def _revoke_tokens(db: Session, live: Access, saved: Access, closed: set[str]) -> list[HolderId]:
+    """Delete the revoked tokens, copy in their replacements, and return the holders that are left with none."""
+
+    def is_revoked(token: str, holder: Holder) -> bool:
         return token in closed or not closed.isdisjoint(_entries(token, holder.rights))
 
     emptied = set()
     for token, key in saved.tokens.items():
         holder = saved.holder(token)
-        if not holder.ended and is_closed(token, holder):
+        if not holder.ended and is_revoked(token, holder):
             vault.delete_token(db, token)
             emptied.add(key)
     for token, key in live.tokens.items():
         if key in emptied and token not in saved.tokens:
             then, now = saved.holders.get(key, Holder()), live.holder(token)
             within_rights = _GM in now.rights or then.rights <= now.rights
-            if then.hashes[:1] == now.hashes[:1] and within_rights and not is_closed(token, then):
-                vault.keep_token(db, token, *key)
+            if then.hashes[:1] == now.hashes[:1] and within_rights and not is_revoked(token, then):
+                vault.save_token(db, token, *key)
     return sorted(emptied - set(vault.tokens(db).values()))

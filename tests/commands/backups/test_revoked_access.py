@@ -5,7 +5,7 @@ import json
 import pytest
 
 from commands.request.parsing import parse_command
-from commands.seating import links, shares
+from commands.seating import access_links, shares
 from tests.commands.backups.helpers import Host, backed_up
 from tests.support import command
 from tests.support.fake_browser import invitation
@@ -35,7 +35,7 @@ class Doors:
         return self.server.call(path, token="")[0] == 200
 
     def relink(self, seat):
-        return links.new_link(self.game.repository, self.game.id, seat, "gm", None)
+        return access_links.new_link(self.game.repository, self.game.id, seat, "gm", None)
 
     def revoke(self, seat):
         self.game.send(command("revoke_seat", seat=seat))
@@ -62,7 +62,7 @@ def test_a_restore_reopens_nothing_and_closes_nothing_else(doors, game, by_relea
     doors.revoke(co_gm)
     new_phone = doors.relink(kat)
     shares.end_share(game.repository, game.id, ended, "gm")
-    links.new_invitation(game.repository, game.id)
+    access_links.new_invitation(game.repository, game.id)
     new_invitation = invitation(game)
     if by_release_1:
         doors.forget_the_list()
@@ -97,7 +97,7 @@ def test_trying_one_backup_after_another_reopens_nothing(doors, game):
     doors.back_up("friday.db")
     doors.revoke(revoked)
     game.send(command("assign_seat", seat=demoted))
-    links.new_invitation(game.repository, game.id)
+    access_links.new_invitation(game.repository, game.id)
 
     doors.restore("monday.db")
     assert doors.opens(was_gm)
@@ -111,8 +111,8 @@ def test_a_newer_backup_does_not_take_on_the_older_databases_links(doors, game, 
     """As when play moved to another laptop, and its backup comes home."""
     (kat, old_phone), old_invitation, old_gm = game.seat("Kat"), invitation(game), doors.server.printed_token
     doors.back_up("home.db")
-    new_phone, new_gm = doors.relink(kat), links.new_gm_token(game.repository)
-    links.new_invitation(game.repository, game.id)
+    new_phone, new_gm = doors.relink(kat), access_links.new_gm_token(game.repository)
+    access_links.new_invitation(game.repository, game.id)
     new_invitation = invitation(game)
     doors.back_up("away.db")
     (tmp_path / "home.db").replace(game.repository.database.path)

@@ -1,4 +1,4 @@
-"""A list of the tokens and invitations that were closed, so that no restore opens them again.
+"""The list of revoked tokens and invitations, kept so that restoring a backup does not make them valid again.
 
 An entry is a secret's digest, or a digest and one right that its seat lost. They are rows of `settings`, which the
 backups of every release have.
@@ -24,6 +24,7 @@ def entries(db: Session) -> set[str]:
 
 
 def replace_gm_token(db: Session, token: str) -> None:
+    """Set the main GM's token, and list the old one as revoked."""
     old = vault.keys(db).get(vault.GM_TOKEN, token)
     if old != token:
         add(db, [vault.digest(old)])

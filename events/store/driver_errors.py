@@ -1,4 +1,4 @@
-"""The one place that reads a database driver's errors."""
+"""Classifying a database driver's errors, and wording them for the user."""
 
 import sqlite3
 
@@ -12,7 +12,7 @@ _READ_ONLY = "The database is read-only"
 _NO_DATABASE = "That file is not a database"
 _CORRUPT = "The database file is damaged. Restore a backup"
 _ABSENT = "The database, or a part of it, does not exist"
-_CROWDED = "The database server has no connection to spare. Run fewer workers, or raise its limit on connections"
+_NO_CONNECTIONS = "The database server has no connection to spare. Run fewer workers, or raise its limit on connections"
 
 _BY_CODE: dict[int | str | None, str] = {
     sqlite3.SQLITE_BUSY: _LOCKED,
@@ -32,11 +32,11 @@ _BY_CODE: dict[int | str | None, str] = {
 # A failure to connect has no code. The first match counts, and nearly all of them say "connection".
 _BY_WORDS = {
     "unsupported file format": _CORRUPT,  # SQLite's, for a damaged header
-    "too many clients": _CROWDED,
-    "too many connections": _CROWDED,
-    "connection slots are reserved": _CROWDED,
-    "no more connections allowed": _CROWDED,  # PgBouncer's
-    "query_wait_timeout": _CROWDED,
+    "too many clients": _NO_CONNECTIONS,
+    "too many connections": _NO_CONNECTIONS,
+    "connection slots are reserved": _NO_CONNECTIONS,
+    "no more connections allowed": _NO_CONNECTIONS,  # PgBouncer's
+    "query_wait_timeout": _NO_CONNECTIONS,
     "unsupported startup parameter": "The connection pooler refuses a parameter of the database's URL",
     "authentication": "The database server refused the login",
     "does not exist": _ABSENT,
@@ -66,18 +66,18 @@ def is_locked(error: BaseException) -> bool:
     return _cause(error) == _LOCKED
 
 
-def _drivers(error: BaseException) -> BaseException:
+def _original(error: BaseException) -> BaseException:
     return getattr(error, "orig", None) or error
 
 
 def _detail(error: BaseException) -> str:
-    return str(_drivers(error)).strip().partition("\n")[0]
+    return str(_original(error)).strip().partition("\n")[0]
 
 
 def _cause(error: BaseException) -> str:
     if isinstance(error, sa.exc.TimeoutError):
         return "The database is busy: every connection of this process is in use"
-    extended = getattr(_drivers(error), "sqlite_errorcode", None)
-    code = extended & 0xFF if extended else getattr(_drivers(error), "sqlstate", None)
+    extended = getattr(_original(error), "sqlite_errorcode", None)
+    code = extended & 0xFF if extended else getattr(_original(error), "sqlstate", None)
     by_words = (cause for words, cause in _BY_WORDS.items() if words in _detail(error).lower())
     return _BY_CODE.get(code) or next(by_words, "The database cannot be used")

@@ -1,4 +1,4 @@
-"""Taking in a campaign's exported log."""
+"""Importing a campaign's exported log."""
 
 import itertools
 import tempfile
@@ -26,6 +26,8 @@ MAX_UPLOAD_BYTES = 256 * 1024 * 1024  # some 800,000 records
 
 
 class Diverged(Refused):
+    """The log and the campaign differ from some record on, so neither continues the other."""
+
     def __init__(self, campaign: Campaign, record: int) -> None:
         super().__init__(
             f"This log and “{campaign.name}” part at record {record}, so one cannot continue the other. "
@@ -52,13 +54,13 @@ class Imported(Struct, frozen=True):
 
 
 def name_from(file_name: str) -> str:
-    """A campaign's name, for when none is given."""
+    """Return a campaign's name from a file's, for when none is given."""
     stem = Path(file_name).stem.removesuffix(".fatelog").replace("_", " ")
     return "".join(filter(str.isprintable, stem))[:MAX_NAME].strip() or "Imported campaign"
 
 
 def import_log(repository: CampaignRepository, stream: BinaryIO, name: str, copy: bool = False) -> Imported:
-    """Into the campaign of that name, which is made if it is new. `copy` makes a new one in any case.
+    """Import a log into the campaign of that name, which is made if it is new. `copy` always makes a new one.
 
     The log is verified into a temporary file first, so that a slow upload never holds the database's lock.
     """
@@ -89,7 +91,7 @@ def _verify_into(spool: IO[bytes], stream: BinaryIO) -> Report:
         reason = (
             f"This log comes from a newer release of fatelog, as record {checker.first_newer} shows. Upgrade first."
         )
-    elif checker.cut:
+    elif checker.cut_short:
         reason = f"This log is cut short: it ends at record {report.records}, in the middle of a request."
     else:
         return report
@@ -109,18 +111,18 @@ def _free_name(db: Session, name: str) -> str:
 def _store(db: Session, rows: Iterator[Row], name: str, report: Report) -> Imported:
     found = store.named(db, name)
     campaign = store.campaign(db, found.id, lock=True) if found else store.add_campaign(db, store.new_campaign(name))
-    held, last = store.head(db, campaign.id)[0], None
+    length, last = store.head(db, campaign.id)[0], None
     # Ours come first, so that running out of them takes nothing from theirs.
-    for last, theirs in zip(store.rows(db, campaign.id, 0, held), rows, strict=False):
+    for last, theirs in zip(store.rows(db, campaign.id, 0, length), rows, strict=False):
         if last[2] != theirs[2]:
             raise Diverged(campaign, last[0])
-    if held >= report.records:
+    if length >= report.records:
         return Imported(campaign, "unchanged", 0, report)
     if campaign.archived:
         raise Refused(f"“{campaign.name}” is archived. Bring it back before adding to it.")
     while batch := list(itertools.islice(rows, store.BATCH)):
         # A request that was imported in part already stands as a whole one here.
         if last and codec.record_of(last).request == codec.record_of(batch[0]).request:
-            raise Diverged(campaign, held + 1)
+            raise Diverged(campaign, length + 1)
         store.append(db, campaign.id, batch)
-    return Imported(campaign, "extended" if found else "created", report.records - held, report)
+    return Imported(campaign, "extended" if found else "created", report.records - length, report)

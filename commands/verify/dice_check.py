@@ -84,7 +84,7 @@ class DiceCheck(Check):
         self.proved += len(waiting)
 
     def _used(self, record: Record, used: Dice) -> None:
-        """Fair dice prove nothing if the story then counts other ones."""
+        """Check that an event counts the dice rolled for it: fair dice prove nothing if it counts others."""
         own = {throw.seq: throw for throw in self.throws.of(record.action)}
         cited = [own[seq] for seq in used.records if seq in own]
         typed_in = len(cited) == len(used.records) and cited and not any(throw.server for throw in cited)

@@ -1,4 +1,4 @@
-"""A plan made from a fight that was played."""
+"""Making a plan from a fight that was played."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -19,11 +19,11 @@ from rules.options import options_beyond
 
 
 def from_fight(view: CampaignView, encounter: str) -> Prepare:
-    """The scene as it was set before the first roll. Each foe is as they came in, and latecomers are waves."""
-    chapter = encounters.find(view, encounter)
+    """Return a plan of the scene before the first roll. Each foe is as they came in, and latecomers are waves."""
+    summary = encounters.find(view, encounter)
     arrivals: dict[FighterId, dict[str, Any]] = {}
     fighting, at_first, last = False, view.state, view.state
-    for step, _, state in encounters.walk(encounters.steps(view, chapter)):
+    for step, _, state in encounters.walk(encounters.steps(view, summary)):
         if state.fight is None:
             break
         last = state
@@ -44,17 +44,17 @@ def from_fight(view: CampaignView, encounter: str) -> Prepare:
     places = {key: zone.name for key, zone in zones.items()} | {key: foe["name"] for key, foe in arrivals.items()}
     party = Counter(each.zone for each in at_first.lineup if each.side == "players" and each.zone in zones)
     return Prepare(
-        chapter.name,
+        summary.name,
         last.preset,
         options_beyond(last.preset, last.options),
         last.fight.conflict,
         tuple(PlannedZone(each.name, tuple(zones[key].name for key in each.neighbours)) for each in zones.values()),
         next((places[zone] for zone, _ in party.most_common(1) if zone), None),
-        tuple(dict.fromkeys(_aspects(at_first, chapter.id, places))),
+        tuple(dict.fromkeys(_aspects(at_first, summary.id, places))),
         tuple(
             PlannedCountdown(each.name, each.boxes, each.each_exchange, each.lasting, each.id in at_first.hidden)
             for each in at_first.countdowns.values()
-            if _made_since(each.id, chapter.id)
+            if _made_since(each.id, summary.id)
         ),
         foes=tuple(_counted(foes)),
     )
@@ -81,7 +81,7 @@ def _aspects(state: State, opening: ActionId, places: Mapping[Any, str]) -> Iter
 
 
 def _counted(foes: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
-    """Those who are alike in everything are listed once."""
+    """Yield identical foes once, with a `count`."""
     for index, foe in enumerate(foes):
         if foe not in foes[:index]:
             yield (foe | {"count": foes.count(foe)}) if foes.count(foe) > 1 else foe

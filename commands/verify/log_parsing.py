@@ -1,4 +1,4 @@
-"""From the text of a log, however it was spaced, to the exact bytes that were hashed."""
+"""Parsing the text of a log, however it was spaced, back to the exact bytes that were hashed."""
 
 import json
 import re
@@ -27,7 +27,7 @@ class LogLine(Struct, frozen=True, gc=False):
 
 
 class Unreadable(Exception):
-    """The message finishes the sentence “Record 7 cannot be read: …”."""
+    """A record cannot be parsed. The message finishes the sentence “Record 7 cannot be read: …”."""
 
 
 def parse_receipt(text: str) -> tuple[int, str]:
@@ -37,8 +37,8 @@ def parse_receipt(text: str) -> tuple[int, str]:
     return int(found[1]), found[2]
 
 
-def texts(lines: Iterable[str]) -> Iterator[str]:
-    """Each record's text. A JSON formatter may have spread it over many lines, or put all of them in a list."""
+def record_texts(lines: Iterable[str]) -> Iterator[str]:
+    """Yield each record's text. A JSON formatter may have spread it over many lines, or put all of them in a list."""
     spread: list[str] = []
     size = depth = 0
     for line in lines:
@@ -46,7 +46,10 @@ def texts(lines: Iterable[str]) -> Iterator[str]:
         if spread or text == "{":
             spread.append(text)
             size += len(text)
-            depth += text.endswith(("{", "[")) - text.startswith(("}", "]"))
+            if text.endswith(("{", "[")):
+                depth += 1
+            if text.startswith(("}", "]")):
+                depth -= 1
             if depth <= 0 or size > MAX_LINE:
                 yield "".join(spread).removesuffix(",")
                 spread, size, depth = [], 0, 0
@@ -61,7 +64,7 @@ def _no_float(text: str) -> NoReturn:
 
 
 def _no_repeats(pairs: list[tuple[str, Any]]) -> None:
-    """A person would read the first of the two, and a program the second."""
+    """Refuse a field that is given twice: a person would read the first, and a program the second."""
     if len(dict(pairs)) < len(pairs):
         raise Unreadable("it gives the same field twice")
 

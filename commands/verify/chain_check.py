@@ -1,6 +1,6 @@
 """The first verdict: the chain is whole, and holds the receipt."""
 
-from commands.verify.reading import LogLine, parse_receipt
+from commands.verify.log_parsing import LogLine, parse_receipt
 from commands.verify.verdicts import Check, Verdict
 from events.log import chain
 from projections.words import counted
@@ -13,7 +13,7 @@ class ChainCheck(Check):
         self.seq, self.hash, self.withheld = 0, "", 0
 
     def add(self, line: LogLine) -> bool:
-        """False if the line is not the next record, so that nothing behind it has a place."""
+        """Check one line. Returns False if it is not the next record, so that no later one can be placed."""
         due = self.seq + 1
         if line.seq != due:
             self.fail(due, f"Record {due} is missing or out of order: record {line.seq} stands in its place.")
@@ -23,7 +23,8 @@ class ChainCheck(Check):
         elif self.receipt and self.receipt[0] == due and self.receipt[1] != line.hash:
             self.fail(due, f"Record {due} is not the one on the receipt: it, or a record before it, was rewritten.")
         self.seq, self.hash = due, line.hash
-        self.withheld += line.body is None
+        if line.body is None:
+            self.withheld += 1
         return True
 
     def finish(self) -> Verdict:

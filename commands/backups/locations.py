@@ -5,10 +5,10 @@ import string
 import tempfile
 from pathlib import Path
 
-from commands.backups.folder import Backup, Folder
+from commands.backups.folder import Backup, BackupFolder
 from events.errors import Refused, StoreError
+from events.store.atomic_files import replacing
 from events.store.database import Database, default_url
-from events.store.whole_files import replacing
 
 _SYNCED = (
     "Dropbox",
@@ -23,25 +23,25 @@ def _expanded(path: str) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111 (it leaves an unknown user's ~ as it is)
 
 
-class BackupPlaces:
+class BackupLocations:
     def __init__(self, database: Path, first: str | None = None) -> None:
         self.database = database
-        self.first = Folder(_expanded(first).absolute() if first else database.parent / "backups", database)
+        self.first = BackupFolder(_expanded(first).absolute() if first else database.parent / "backups", database)
         # Not in the database, which it must outlast, and from which a restore would take it back.
         self._choice = database.with_name(f"{database.stem}-second-backup-folder.txt")
 
     @property
-    def second(self) -> Folder | None:
+    def second(self) -> BackupFolder | None:
         try:
             chosen = os.fsdecode(self._choice.read_bytes()).strip()
         except FileNotFoundError:
             return None
         except OSError as error:
             raise StoreError(f"{self._choice} cannot be read: {error.strerror}.") from error
-        return Folder(Path(chosen), self.database) if chosen else None
+        return BackupFolder(Path(chosen), self.database) if chosen else None
 
     def backups(self) -> list[Backup]:
-        """Newest first. One that is in both folders is listed once."""
+        """Return the backups of both folders, newest first. One that is in both is listed once."""
         second = self.second
         by_name = {each.name: each for each in (*(second.backups() if second else ()), *self.first.backups())}
         return sorted(by_name.values(), key=lambda each: each.at, reverse=True)
@@ -50,7 +50,7 @@ class BackupPlaces:
         return next((each.path for each in self.backups()), None)
 
     def choose_second(self, typed: str | None) -> None:
-        """None is no second folder. The files in the one before stay there."""
+        """Set the second folder, or with None, have none. The files in the one before stay there."""
         folder = None if typed is None else self._usable(typed)
         try:
             if folder is None:
@@ -77,14 +77,14 @@ class BackupPlaces:
         return folder
 
 
-def places_of(url: str | None, first: str | None) -> BackupPlaces | None:
-    """None for PostgreSQL."""
+def locations_of(url: str | None, first: str | None) -> BackupLocations | None:
+    """Return the backup locations of the database at this URL, or None for PostgreSQL."""
     path = Database(url or default_url()).path
-    return BackupPlaces(path, first) if path else None
+    return BackupLocations(path, first) if path else None
 
 
 def likely_folders() -> list[Path]:
-    """The synced folders and removable drives that this machine has in the usual places."""
+    """Return the synced folders and removable drives that this machine has in the usual places."""
     home = Path.home()
     found = [each for pattern in _SYNCED for each in home.glob(pattern)]
     for mounts in (Path("/Volumes"), Path("/media", home.name), Path("/run/media", home.name)):

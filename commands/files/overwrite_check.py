@@ -1,4 +1,4 @@
-"""What would be lost if a file were written over."""
+"""Checking whether writing over a file would lose a database or a log's records."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -6,8 +6,8 @@ from itertools import chain
 from pathlib import Path
 
 from commands.text_files import log_lines
-from commands.verify import reading
-from commands.verify.reading import LogLine, Unreadable
+from commands.verify import log_parsing
+from commands.verify.log_parsing import LogLine, Unreadable
 from events.errors import Refused, TooLarge
 
 _DATABASES = (b"SQLite format 3\0", b"\x37\x7f\x06", b"PGDMP")  # how one begins, and its -wal, and pg_dump's archive
@@ -15,7 +15,7 @@ _LOG = b'{"action":'
 
 
 def loss_in_replacing(file: Path, log: Iterable[str]) -> str | None:
-    """The rest of a sentence about the file, if it is a database or holds a record that this log lacks."""
+    """Return the rest of a sentence about the file, if it is a database or holds a record that `log` lacks."""
     with file.open("rb") as stream:
         start = stream.read(16)
         if start.startswith(_DATABASES):
@@ -30,13 +30,13 @@ def loss_in_replacing(file: Path, log: Iterable[str]) -> str | None:
 
 
 def _records(lines: Iterable[str]) -> Iterator[LogLine]:
-    for text in reading.texts(lines):
+    for text in log_parsing.record_texts(lines):
         with suppress(Unreadable):
-            yield reading.read(text)
+            yield log_parsing.read(text)
 
 
 def _first_lacking(old: Iterator[LogLine], new: Iterator[LogLine]) -> int | None:
-    """A record that the new log withholds is lacking, unless the old one withheld it too."""
+    """Return the seq of the first old record that the new log lacks, or that only the new log withholds."""
     for record in old:
         match = next((each for each in new if each.seq >= record.seq), None)
         if match is None or match.digest != record.digest or (record.body and not match.body):

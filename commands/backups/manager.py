@@ -1,4 +1,4 @@
-"""Making a server's backups, putting one back, and remembering what went wrong."""
+"""Making a server's backups, restoring one, and remembering what went wrong."""
 
 import logging
 import shutil
@@ -10,16 +10,16 @@ from typing import IO
 
 from msgspec import Struct
 
-from commands.backups.folder import Backup, Folder, Reason
-from commands.backups.places import BackupPlaces
-from commands.files import backups as files
-from commands.files.backups import Restored
+from commands.backups import save_and_restore
+from commands.backups.folder import Backup, BackupFolder, Reason
+from commands.backups.locations import BackupLocations
+from commands.backups.save_and_restore import Restored
 from commands.repository import CampaignRepository
 from events.errors import BadBackup, Missing, Refused, StoreError
 from events.store import backup, contents, vault
+from events.store.atomic_files import replacing
 from events.store.contents import CampaignSummary, Contents
-from events.store.failures import DatabaseLost
-from events.store.whole_files import replacing
+from events.store.driver_errors import DatabaseLost
 
 log = logging.getLogger(__name__)
 
@@ -29,18 +29,18 @@ class Problem(Struct, frozen=True):
     since: float
 
 
-class BackupKeeper:
-    def __init__(self, repository: CampaignRepository, places: BackupPlaces) -> None:
-        self.repository, self.places = repository, places
+class BackupManager:
+    def __init__(self, repository: CampaignRepository, locations: BackupLocations) -> None:
+        self.repository, self.locations = repository, locations
         self.automatic = False  # set by the schedule that drives it
         self.problem: Problem | None = None
         self.restored: Restored | None = None  # the last restore's outcome,
-        self.way_back: Backup | None = None  # the backup of what it replaced,
+        self.before_restore: Backup | None = None  # the backup of what it replaced,
         self._restore_key: str | None = None  # and the key of the request that asked for it
         self._lock = threading.RLock()
 
     def lost(self) -> str | None:
-        """Why the database cannot be used, if only a backup would help."""
+        """Return why the database cannot be used, if only a backup would help."""
         try:
             with self.repository.database.session() as db:
                 vault.keys(db)
@@ -49,20 +49,20 @@ class BackupKeeper:
         return None
 
     def find(self, name: str) -> Backup:
-        for each in self.places.backups():
+        for each in self.locations.backups():
             if each.name == name:
                 return each
         raise Missing("There is no such backup. Older ones are thinned out, so look at the list again.")
 
     def saved_keys(self) -> dict[str, str]:
-        """Those of the newest backup that can be read, which let the GM in while the database is lost."""
-        for each in self.places.backups():
+        """Return the keys in the newest readable backup, which let the GM in while the database is lost."""
+        for each in self.locations.backups():
             with suppress(StoreError), backup.reading(each.path) as db:
                 return vault.keys(db)
         return {}
 
     def report(self, text: str | None) -> None:
-        """The terminal hears of each problem once."""
+        """Set or clear `problem`. Each new one is logged once."""
         if text is None:
             self.problem = None
         elif self.problem is None or self.problem.text != text:
@@ -74,20 +74,20 @@ class BackupKeeper:
         with self._lock:
             try:
                 tag, damage = self._copy_database(reason)
-                self.places.first.thin(tag)
+                self.locations.first.prune(tag)
             except DatabaseLost as lost:
                 self.report(f"{lost} No backup can be made of it. The earlier ones are kept.")
             except StoreError as error:
                 self.report(f"The last backup failed. {error}")
             except OSError as error:
-                self.report(f"The last backup failed. {self.places.first.path} cannot be used: {error.strerror}.")
+                self.report(f"The last backup failed. {self.locations.first.path} cannot be used: {error.strerror}.")
             else:
                 failure = self._copy_to_second(tag)
                 self.report(f"{damage} The backups from before that are kept." if damage else failure)
 
     def _copy_database(self, reason: Reason | None) -> tuple[str, str | None]:
-        """Returns the database's tag, and a sentence if a record is damaged."""
-        database, folder = self.places.database, self.places.first
+        """Back up to the first folder. Returns the database's tag, and a sentence if a record is damaged."""
+        database, folder = self.locations.database, self.locations.first
         tag = vault.database_tag(vault.setting(self.repository.database, vault.SECRET_KEY))
         backup.check(database)
         with backup.reading(database) as db:
@@ -99,17 +99,20 @@ class BackupKeeper:
         return tag, damage
 
     def _copy_to_second(self, tag: str) -> str | None:
-        """Returns what went wrong. The folder is never made: a missing one is a drive that is not plugged in."""
-        second: Folder | None = None
+        """Copy new backups to the second folder, and return what went wrong, if anything.
+
+        The folder is never made: a missing one is a drive that is not plugged in.
+        """
+        second: BackupFolder | None = None
         try:
-            if second := self.places.second:
-                own, last = self.places.first.backups(tag), second.backups(tag)[:1]
+            if second := self.locations.second:
+                own, last = self.locations.first.backups(tag), second.backups(tag)[:1]
                 missed = [each for each in own[1:] if last and each.at > last[0].at]
                 for each in reversed([*own[:1], *missed]):  # the newest in any case: another clock may have run ahead
                     if not (second.path / each.name).exists():
                         with replacing(second.path / each.name, private=True) as partial:
                             shutil.copyfile(each.path, partial)
-                second.thin(tag)
+                second.prune(tag)
         except StoreError as error:
             return f"The last backup is not in the second folder. {error}"
         except OSError as error:
@@ -119,35 +122,37 @@ class BackupKeeper:
 
     def choose_second(self, typed: str | None) -> None:
         with self._lock:
-            self.places.choose_second(typed)
+            self.locations.choose_second(typed)
             self.back_up()
 
     def restore(self, saved: Path, gm_token: str, key: str | None = None) -> Restored:
-        """A request that comes again with the same key gets its first answer."""
+        """Restore a backup. A request that comes again with the same key gets its first answer."""
         with self._lock:
             if key and key == self._restore_key and self.restored:
                 return self.restored
-            way_back = None
+            before_restore = None
             with suppress(StoreError, OSError):  # a copy is also kept beside the database
                 tag, _ = self._copy_database("before-restore")
-                way_back = next(iter(self.places.first.backups(tag)), None)
+                before_restore = next(iter(self.locations.first.backups(tag)), None)
             try:
-                restored = files.restore(self.places.database, saved, self.places.latest(), gm_token=gm_token)
+                restored = save_and_restore.restore(
+                    self.locations.database, saved, self.locations.latest(), gm_token=gm_token
+                )
             except BadBackup as error:
                 raise Refused(str(error).replace(str(saved), "That file"), "file") from None
-            self.restored, self.way_back, self._restore_key = restored, way_back, key
+            self.restored, self.before_restore, self._restore_key = restored, before_restore, key
             self.back_up()  # or the newest backup would be of what was just given up
             return restored
 
     def restore_upload(self, stream: IO[bytes], gm_token: str, key: str | None = None) -> Restored:
-        with files.staging(self.places.database) as upload:
+        with save_and_restore.staging(self.locations.database) as upload:
             with upload.open("wb") as file:
                 shutil.copyfileobj(stream, file)
             return self.restore(upload, gm_token, key)
 
     def start_empty(self, gm_token: str) -> None:
         with self._lock:
-            files.start_empty(self.places.database, gm_token)
+            save_and_restore.start_empty(self.locations.database, gm_token)
             self.report(None)
 
 
@@ -160,7 +165,7 @@ def _holds(saved: Backup, held: Contents) -> bool:
 
 
 def campaigns_in(path: Path) -> list[CampaignSummary] | None:
-    """None if the file cannot be read."""
+    """Summarise the campaigns in a database's file, or return None if it cannot be read."""
     try:
         with backup.reading(path) as db:
             return contents.summaries(db)

@@ -3,7 +3,7 @@ import io
 import pytest
 
 from commands import seeds
-from commands.files.archive import Diverged, import_log
+from commands.files.log_import import Diverged, import_log
 from commands.repository import CampaignRepository
 from commands.verify import NOT_CHECKED, PASSED
 from events.errors import Refused, StoreError

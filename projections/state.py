@@ -328,7 +328,7 @@ class State(StatePart, frozen=True):
     def sheet_hidden(self, fighter: FighterId) -> bool:
         return ids.sheet(fighter) in self.hidden
 
-    def covered(self, aspect: Aspect) -> bool:
+    def hidden_by_sheet(self, aspect: Aspect) -> bool:
         """Return whether an aspect is hidden from the players because its owner's sheet is."""
         return (
             aspect.sort == "character"

@@ -15,7 +15,7 @@ from events.story.roster import StatusChanged
 from events.story.shields import ShieldMarked
 from events.values import Harm, other_side
 from projections.open_rolls import OpenAttack, OpenHit
-from projections.queries.harm import defender, describe, hit_on_mob, replaceable, slot_named, ways
+from projections.queries.harm import defender, describe, hit_on_mob, replaceable_aspects, slot_named, ways
 from projections.state import Fighter
 from projections.words import either
 from rules.absorption import Mark
@@ -56,7 +56,7 @@ def take_out(context: Context, fighter: Fighter) -> None:
 
 
 def _give_way(context: Context, fighter: Fighter, aspect_id: AspectId, slots: Iterable[str]) -> None:
-    aspect, others = context.aspect(aspect_id), replaceable(context.state, fighter)
+    aspect, others = context.aspect(aspect_id), replaceable_aspects(context.state, fighter)
     if "extreme" not in map(folded, slots):
         raise Refused("Only an extreme consequence replaces an aspect.", "replaces")
     if aspect not in others:

@@ -44,7 +44,7 @@ def hide(context: Context, command: Hide) -> None:
 def reveal(context: Context, command: Reveal) -> None:
     subject, text = _subject(context, command)
     aspect = context.aspect(command.aspect) if command.aspect else None
-    apart = aspect is not None and context.state.covered(aspect) and context.rules.one_aspect_can_be_revealed
+    apart = aspect is not None and context.state.hidden_by_sheet(aspect) and context.rules.one_aspect_can_be_revealed
     if subject not in context.state.hidden and not apart:
         raise Refused("That is not hidden.")
     context.emit(SecretRevealed(subject, text, apart))

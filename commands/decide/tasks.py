@@ -15,7 +15,7 @@ from events.story.secrets import SecretHidden
 from events.story.tasks import TaskBegun
 from projections.open_rolls import OpenTask
 from projections.queries.harm import slot_named
-from projections.queries.recovery import cure, remedy, treatment_difficulty
+from projections.queries.recovery import remedy, remedy_text, treatment_difficulty
 from projections.queries.roster import is_hidden_foe
 from projections.queries.tasks import may_cost
 from projections.words import either
@@ -95,7 +95,7 @@ def treat(context: Context, command: Treat) -> None:
         raise Refused(f"{patient.name} has no {command.slot} consequence.{known}", "slot")
     if (needed := remedy(state, wound, context.rules)) != "treatment":
         fault = "is already on the mend" if needed == "rest" else "takes no treatment"
-        raise Refused(f"“{wound.text}” {fault}. {cure(state, wound)}", "slot")
+        raise Refused(f"“{wound.text}” {fault}. {remedy_text(state, wound)}", "slot")
     task = TaskBegun(
         ids.roll(context.action), "treatment", command.by, None, wound.id, command.name or wound.text, patient.id
     )

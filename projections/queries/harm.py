@@ -46,7 +46,7 @@ def may_suggest(state: State, way: Way) -> bool:
     return not (state.preset == "accelerated" and "extreme" in way.slots)
 
 
-def replaceable(state: State, fighter: Fighter) -> list[Aspect]:
+def replaceable_aspects(state: State, fighter: Fighter) -> list[Aspect]:
     """Return the aspects that an extreme consequence can replace: any of their own but the high concept."""
     return [each for each in state.aspects_on(fighter.id) if each.sort == "character"][1:]
 

@@ -99,7 +99,7 @@ def _wait_text(state: State, consequence: Aspect) -> str:
     return "a whole game session, or the next major milestone" if heals == "session" else "the next major milestone"
 
 
-def cure(state: State, consequence: Aspect) -> str:
+def remedy_text(state: State, consequence: Aspect) -> str:
     """Say in a sentence what it takes to clear a consequence."""
     match needed := remedy(state, consequence):
         case "repair":

@@ -195,7 +195,7 @@ def last_defense(state: State, roll: OpenAttack | OpenTask, defender: Fighter) -
     return defender.habits.get(habit_keys.any_defense(harm)) or best_of(state, defender, skills.DEFENSES[harm])
 
 
-def mover(state: State, roll: OpenRoll) -> FighterId | None:
+def awaited_fighter(state: State, roll: OpenRoll) -> FighterId | None:
     """Return the fighter whom an open roll is waiting for."""
     if roll.stage == "defend" and (target := state.fighter(roll.target)):
         return usual_defender(state, target, roll.by).id

@@ -35,7 +35,7 @@ def milestone_sizes(preset: Preset) -> dict[MilestoneSize, str]:
     return {"minor": minor, "significant": "A scenario ends.", "major": "An arc ends, and its scenario with it."}
 
 
-def earned(size: MilestoneSize, preset: Preset) -> list[str]:
+def milestone_rewards(size: MilestoneSize, preset: Preset) -> list[str]:
     """Return what each player character earns at a milestone. Condensed has only two sizes."""
     skill, skills = ("approach", "approaches") if preset == "accelerated" else ("skill", "skills")
     lines = _BREAKTHROUGH if preset == "condensed" and size != "minor" else _EARNED[size]

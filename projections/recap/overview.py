@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from events.ids import FighterId
-from projections.queries.recovery import cure
+from projections.queries.recovery import remedy_text
 from projections.queries.roster import as_join
 from projections.recap.model import Outlook, Wound
 from projections.recap.segment_recaps import SegmentRecap
@@ -51,7 +51,9 @@ def next_time(segments: Sequence[SegmentRecap], with_changes: bool) -> list[Outl
     for each, then in [*((each, last.end) for each in last.end.fighters.values()), *last.vanished]:
         filled = then.consequences(each.id)
         wounds = [
-            Wound(slot, filled[slot].text, cure(then, filled[slot])) for slot in each.slot_table if slot in filled
+            Wound(slot, filled[slot].text, remedy_text(then, filled[slot]))
+            for slot in each.slot_table
+            if slot in filled
         ]
         lingers = each.status != "taken_out" and (wounds or each.points) and any(each.id in one.met for one in segments)
         if not each.nameless and (each.role == "pc" or (each.side == "players" and wounds) or lingers):

@@ -18,7 +18,7 @@ from projections.state import EncounterSummary, State
 from projections.timeline import timeline
 from projections.timeline.timeline import Line
 
-Telling = Literal["stands", "happened"]
+ReplayMode = Literal["stands", "happened"]
 LINES_PER_FRAME = 8
 
 
@@ -38,18 +38,22 @@ class Replay:
     corrections have frames too.
     """
 
-    def __init__(self, lens: Lens, chapter: EncounterSummary, telling: Telling) -> None:
-        self.lens, self.chapter, self.telling = lens, chapter, telling
+    def __init__(self, lens: Lens, encounter: EncounterSummary, mode: ReplayMode) -> None:
+        self.lens, self.encounter, self.mode = lens, encounter, mode
         view = lens.view
-        stops: Sequence[Step | Moment] = (
-            encounters.steps(view, chapter) if telling == "stands" else encounters.moments(view, chapter)
+        positions: Sequence[Step | Moment] = (
+            encounters.steps(view, encounter) if mode == "stands" else encounters.moments(view, encounter)
         )
-        self.stops = stops if lens.seat.gm else [stop for stop in stops if self._is_visible(stop)] or stops[:1]
+        self.positions = (
+            positions
+            if lens.seat.gm
+            else [position for position in positions if self._is_visible(position)] or positions[:1]
+        )
 
-    def _is_visible(self, stop: Step | Moment) -> bool:
-        if isinstance(stop, Step):
-            return self.lens.action(stop.action) is not None
-        return any(map(self.lens.sees_line, stop.changed))
+    def _is_visible(self, position: Step | Moment) -> bool:
+        if isinstance(position, Step):
+            return self.lens.action(position.action) is not None
+        return any(map(self.lens.sees_line, position.changed))
 
     def index_of(self, at: str) -> int:
         """Return the index of the last frame at or before the action or seq that a link names."""
@@ -57,49 +61,49 @@ class Replay:
         if not ids.is_action(named):
             return 0
         wanted = ids.place(named)
-        if self.telling == "happened":
+        if self.mode == "happened":
             wanted = (self.lens.view.history.holding(min(wanted[0], self.lens.view.moment.seq)).seq,)
-        return max(0, bisect_right(self.stops, wanted, key=_place) - 1)
+        return max(0, bisect_right(self.positions, wanted, key=_place) - 1)
 
     def exchanges(self) -> dict[int, int]:
         """Return the index of the frame at which each exchange begins, by the exchange's number."""
         starts = {1: 0}
-        for index, stop in enumerate(self.stops):
-            actions = (stop.action,) if isinstance(stop, Step) else stop.actions
+        for index, position in enumerate(self.positions):
+            actions = (position.action,) if isinstance(position, Step) else position.actions
             if any(isinstance(event, ExchangeBegan) for action in actions for event in action.events):
-                encounter = story.state_after(stop if isinstance(stop, Step) else stop.step).encounter
-                starts.setdefault(encounter.exchange if encounter else 1, index)
+                then = story.state_after(position if isinstance(position, Step) else position.step).encounter
+                starts.setdefault(then.exchange if then else 1, index)
         return starts
 
     def frame(self, index: int) -> Frame:
-        index = max(0, min(index, len(self.stops) - 1))
-        stop, lens = self.stops[index], self.lens
+        index = max(0, min(index, len(self.positions) - 1))
+        position, lens = self.positions[index], self.lens
         public = Lens(lens.view, PUBLIC) if lens.seat.gm else None
-        if isinstance(stop, Step):
-            before = story.state_after(stop.previous)
-            after = lens.at(stop.action.id).state(story.state_after(stop, (stop.previous, before)))
-            before = lens.at((stop.previous or stop).action.id).state(before)
-            at, caption = str(stop.action.id), timeline.action_text(lens, stop.action)
-            steps = islice(story.backwards(stop), 4 * LINES_PER_FRAME)
+        if isinstance(position, Step):
+            before = story.state_after(position.previous)
+            after = lens.at(position.action.id).state(story.state_after(position, (position.previous, before)))
+            before = lens.at((position.previous or position).action.id).state(before)
+            at, caption = str(position.action.id), timeline.action_text(lens, position.action)
+            steps = islice(story.backwards(position), 4 * LINES_PER_FRAME)
             earlier = (timeline.line(lens, step.action.id, public=public) for step in steps)
             lines = list(islice(filter(None, earlier), LINES_PER_FRAME))
         else:
-            before, after = map(self._state_seen_at, (lens.view.history.before(stop), stop))
-            at, caption = str(stop.seq), timeline.describe_request(lens, stop)
-            lines = list(islice(timeline.newest_first(lens, seq=stop.seq, public=public), LINES_PER_FRAME))
+            before, after = map(self._state_seen_at, (lens.view.history.before(position), position))
+            at, caption = str(position.seq), timeline.describe_request(lens, position)
+            lines = list(islice(timeline.newest_first(lens, seq=position.seq, public=public), LINES_PER_FRAME))
         # A frame that was played over may belong to an encounter which no longer stands.
-        first = min(ids.place(each.id) for each in (self.chapter, *after.encounters[-1:]))
+        first = min(ids.place(each.id) for each in (self.encounter, *after.encounters[-1:]))
         lines = [each for each in lines if ids.place(each.id) >= first]
         return Frame(index, at, caption, after, before, lines)
 
     def is_current(self, frame: Frame) -> bool:
         """Return whether the story is now as it was at this frame."""
-        stop = self.stops[frame.index]
-        return story.same(stop if isinstance(stop, Step) else stop.step, self.lens.view.moment.step)
+        position = self.positions[frame.index]
+        return story.same(position if isinstance(position, Step) else position.step, self.lens.view.moment.step)
 
     def _state_seen_at(self, moment: Moment) -> State:
         return self.lens.at(ids.action_at(moment.seq)).as_seen_then(story.state_after(moment.step))
 
 
-def _place(stop: Step | Moment) -> tuple[int, ...]:
-    return ids.place(stop.action.id) if isinstance(stop, Step) else (stop.seq,)
+def _place(position: Step | Moment) -> tuple[int, ...]:
+    return ids.place(position.action.id) if isinstance(position, Step) else (position.seq,)

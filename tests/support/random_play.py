@@ -6,7 +6,7 @@ from contextlib import suppress
 from events.errors import Refused
 from projections.matchups import damage_dice
 from projections.queries.attacks import attacks_with_shares, may_trade
-from projections.queries.harm import replaceable, ways
+from projections.queries.harm import replaceable_aspects, ways
 from rules.options import PRESETS
 from tests.support import command
 
@@ -122,7 +122,8 @@ class RandomPlayer:
                 return command("absorb", attack=attack, taken_out=not target.nameless)
             way = rng.choice(legal)
             named = {slot: self.word("Wound") for slot in way.slots}
-            lost = replaceable(state, target)[0].id if "extreme" in named and replaceable(state, target) else None
+            replaceable = replaceable_aspects(state, target)
+            lost = replaceable[0].id if "extreme" in named and replaceable else None
             track = "physical" if way.spares_shield else None
             return command("absorb", attack=attack, consequences=named, track=track, replaces=lost)
         shared = attacks_with_shares(state, roll)

@@ -13,7 +13,7 @@ from events.values import Dice
 from projections.history.ledger import DisputeStatus
 from projections.lens.visibility import Lens
 from projections.open_rolls import OpenAttack, OpenRoll, OpenTask
-from projections.queries.roll_defaults import mover, usual_defense
+from projections.queries.roll_defaults import awaited_fighter, usual_defense
 from projections.queries.turns import beaten_sides
 from projections.state import Fighter
 from projections.timeline import notices, timeline
@@ -105,7 +105,7 @@ class Board(View):
         if self.seat.gm or not self.controls:
             return ""
         for roll in self.state.open_rolls.values():
-            if self.holds(who := mover(self.state, roll)):
+            if self.holds(who := awaited_fighter(self.state, roll)):
                 jobs = {"defend": "defend", "resolve": "invoke, or accept the result"}
                 job = (
                     jobs[roll.stage]
@@ -142,7 +142,7 @@ class Board(View):
 
         def urgency(roll: OpenRoll) -> int:
             at_stake = roll.stage != "absorb" and (self.holds(roll.by) or self.holds(roll.target))
-            return 0 if self.holds(mover(self.state, roll)) else 1 if at_stake else 2
+            return 0 if self.holds(awaited_fighter(self.state, roll)) else 1 if at_stake else 2
 
         return sorted(self.state.open_rolls.values(), key=urgency)
 
@@ -150,7 +150,8 @@ class Board(View):
     def in_focus(self) -> FighterId | None:
         """Whose sheet shows until another is chosen: whoever is being waited for."""
         fight, sheets = self.state.fight, [each.id for each in self.sheets]
-        wanted = (*(mover(self.state, each) for each in self.state.open_rolls.values()), fight and fight.turn, *sheets)
+        awaited = (awaited_fighter(self.state, each) for each in self.state.open_rolls.values())
+        wanted = (*awaited, fight and fight.turn, *sheets)
         return next((each for each in wanted if each and each in sheets), None)
 
     @property

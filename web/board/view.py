@@ -144,7 +144,7 @@ class View:
             hidden=key in state.hidden,
             sheet_hidden=state.sheet_hidden(key),
             aspects=[
-                Shown(each, each.id not in before.aspects, each.id in state.hidden, state.covered(each))
+                Shown(each, each.id not in before.aspects, each.id in state.hidden, state.hidden_by_sheet(each))
                 for each in self._attached.get(key, ())
             ],
             tokens=tokens + (boost_tokens(fighter) if fighter.boosts else []),

@@ -2,7 +2,7 @@
 
 from events.errors import Refused
 from projections.open_rolls import OpenTask
-from projections.queries.harm import defender, replaceable
+from projections.queries.harm import defender, replaceable_aspects
 from projections.state import Fighter, State
 from rules.slots import SLOTS, slot_title
 from web.forms.context import FormContext
@@ -53,5 +53,5 @@ def absorb(asking: FormContext) -> Form:
 
 
 def replaces_field(state: State, fighter: Fighter) -> Field:
-    choices = [("", "None: it is added"), *((each.id, each.text) for each in replaceable(state, fighter))]
+    choices = [("", "None: it is added"), *((each.id, each.text) for each in replaceable_aspects(state, fighter))]
     return Field("replaces", "The aspect that an extreme one replaces", "select", choices)

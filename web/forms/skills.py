@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from projections.queries.attacks import targets_of
-from projections.queries.roll_defaults import harm_for, mover
+from projections.queries.roll_defaults import awaited_fighter, harm_for
 from rules.skills import folded
 from web.forms import attacks, rolls, tasks
 from web.forms.context import FormContext
@@ -15,7 +15,7 @@ def rolling(asking: FormContext) -> Form:
     """`given` has `by`, and may have `skill`, a stunt to tick, and `to`, the roll that is wanted."""
     state, fighter = asking.state, asking.fighter()
     undefended = (each for each in state.open_rolls.values() if each.stage == "defend")
-    awaited = next((each for each in undefended if fighter.id in (each.target, mover(state, each))), None)
+    awaited = next((each for each in undefended if fighter.id in (each.target, awaited_fighter(state, each))), None)
     forms: dict[str, tuple[str, Callable[[FormContext], Form]]] = {}
     if awaited:
         forms["defend"] = "Defend", rolls.defend

@@ -10,12 +10,12 @@ from commands.rehearse.results import give_or_take, mean_or_so
 from events.ids import opener
 from projections import words
 from projections.queries.attacks import may_divide, may_trade
-from projections.queries.harm import concession_blocker, replaceable
+from projections.queries.harm import concession_blocker, replaceable_aspects
 from projections.queries.plans import foe_label, in_wave, waiting_waves
-from projections.queries.recovery import cure
-from projections.queries.roll_defaults import mover
+from projections.queries.recovery import remedy_text
+from projections.queries.roll_defaults import awaited_fighter
 from projections.queries.rolls import is_plain, is_stranded, ratings
-from projections.queries.sessions import earned, milestone_sizes
+from projections.queries.sessions import milestone_rewards, milestone_sizes
 from projections.queries.shields import recovery_blocker
 from projections.queries.stunts import limit_of, needs_no_roll
 from projections.queries.tasks import has_minor_cost, may_cost
@@ -27,7 +27,7 @@ from rules.slots import slot_label, slot_title
 
 # A template works out no rule: it asks these.
 _QUERIES = (
-    mover,
+    awaited_fighter,
     is_plain,
     is_stranded,
     may_trade,
@@ -42,16 +42,16 @@ _QUERIES = (
     slot_label,
     slot_title,
     has_minor_cost,
-    replaceable,
+    replaceable_aspects,
     ratings,
-    cure,
+    remedy_text,
     needs_no_roll,
     limit_of,
     armor_text,
     give_or_take,
     mean_or_so,
     milestone_sizes,
-    earned,
+    milestone_rewards,
     waiting_waves,
     in_wave,
     foe_label,

@@ -170,7 +170,7 @@ def test_the_replay_shows_a_mistake_only_as_it_happened(game):
 
     def marked(view):
         replay = Replay(game.lens(), encounters.find(game.view), view)
-        frames = (replay.frame(index).state for index in range(len(replay.stops)))
+        frames = (replay.frame(index).state for index in range(len(replay.positions)))
         return [
             name for state in frames for each in state.lineup if each.tracks["physical"].marked and (name := each.name)
         ]

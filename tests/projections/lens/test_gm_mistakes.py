@@ -154,7 +154,7 @@ def test_only_a_reveal_lets_a_secret_out(app, client, game, slip):
     assert "api.log" in endpoints_that_keep_the_secrets(app, client, game, token)
     for encounter, view in itertools.product(game.view.state.encounters, ("stands", "happened")):
         replay = Replay(game.lens(seat), encounter, view)
-        assert not SECRETS.search(repr([replay.frame(index) for index in range(len(replay.stops))]))
+        assert not SECRETS.search(repr([replay.frame(index) for index in range(len(replay.positions))]))
     assert not SECRETS.search(
         repr([game.state(seat, at=each.seq) for each in game.view.history.between(0, game.view.moment.seq)])
     )

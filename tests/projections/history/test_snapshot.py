@@ -5,7 +5,7 @@ from functools import partial
 from itertools import islice
 
 import pytest
-from projections.queries.report import state_at
+from projections.queries.state_report import state_at
 
 from commands.request.draft import Draft
 from commands.request.parsing import parse_request

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from commands.correct.edits import reaches_back_to
-from commands.request.cleaning import clean_text
+from commands.request.sanitizing import clean_text
 from commands.write.cache import Cache, CachedCampaign
 from commands.write.staging import Staging
 from commands.write.writer import Answer, Writer

@@ -1,11 +1,11 @@
-"""The two families of event. A class's tag is its kind on the wire, and never changes."""
+"""The base classes of story and ledger events. A class's tag is its kind on the wire, and never changes."""
 
 from typing import ClassVar
 
 from msgspec import Struct
 
+from events.field_markers import Audience
 from events.ids import FighterId
-from events.marks import Audience
 
 
 class Event(Struct, frozen=True, tag_field="kind", gc=False):
@@ -34,12 +34,12 @@ class StoryEvent(Event, frozen=True):
 
     @property
     def effect(self) -> Effect | None:
-        """For the page that says why a box, a slot or a total is as it is."""
+        """Return what it did to a fighter, for the page that says why a box, a slot or a total is as it is."""
         return None
 
 
 class LedgerEvent(Event, frozen=True):
-    """A fact about the table itself. Nothing takes it back."""
+    """A fact outside the fiction, such as a roll of the dice or a new seat. Nothing takes it back."""
 
 
 def kind_of(event: Event | type[Event]) -> str:

@@ -9,7 +9,7 @@ class FatelogError(Exception):
 
 
 class Refused(FatelogError):
-    """Understood, but not legal now."""
+    """The command is well formed, but not legal now."""
 
     def __init__(self, cause: str, field: str | None = None, item: str = "", part: str = "", advice: str = "") -> None:
         super().__init__(f"{cause} {advice}" if advice else cause, field, item, part)
@@ -21,7 +21,7 @@ class ChoiceNeeded(Refused):
 
 
 class Stale(Refused):
-    """The table has moved on since the sender looked."""
+    """The campaign has changed since the sender looked."""
 
 
 class Changed(Stale):
@@ -37,15 +37,15 @@ class Malformed(FatelogError):
 
 
 class Forbidden(FatelogError):
-    """Not this seat's to do."""
+    """This seat may not do that."""
 
 
 class TooLarge(FatelogError):
-    """Past a size limit."""
+    """The input is past a size limit."""
 
 
 class Missing(FatelogError):
-    """No such campaign or page."""
+    """There is no such campaign or page."""
 
 
 class StoreError(FatelogError):

@@ -39,12 +39,12 @@ def is_action(text: str) -> TypeGuard[ActionId]:
 
 
 def is_thing(text: str) -> bool:
-    """Whether it is the id of something that an action made, and so is nothing to show to a person."""
+    """Return whether the text is the id of something that an action made, and so is not fit to show."""
     return re.fullmatch(r"[cfknsz]:[0-9.]+(:\w+)?", text) is not None
 
 
 def place(action: ActionId) -> tuple[int, ...]:
-    """Sorts actions into story order. A later insertion lands right behind its anchor, before earlier ones."""
+    """Return an action's sort key in story order. A later insertion comes right after its anchor, before others."""
     if "." not in action:
         return (int(action[1:]),)
     first, *inserted = action[1:].split(".")
@@ -60,12 +60,12 @@ def is_fighter(thing: str) -> TypeGuard[FighterId]:
 
 
 def sheet(fighter: FighterId) -> SheetId:
-    """A sheet can be hidden apart from its fighter."""
+    """Return the id of a fighter's sheet, which can be hidden apart from the fighter."""
     return SheetId(f"{fighter}:sheet")
 
 
 def owner(thing: str) -> FighterId:
-    """Of a sheet. A fighter is their own."""
+    """Return the fighter whose sheet this is. A fighter's id is returned as it is."""
     return FighterId(thing.removesuffix(":sheet"))
 
 
@@ -78,12 +78,15 @@ def is_aspect(text: str) -> TypeGuard[AspectId]:
 
 
 def character_aspect(action: ActionId, text: str) -> AspectId:
-    """By its text, not its place on the sheet, or amending the sheet would turn later invokes into other ones."""
+    """Return the id of an aspect on a sheet.
+
+    It derives from the text and not the position, or amending the sheet would turn later invokes into other ones.
+    """
     return aspect(action, hashlib.sha256(text.encode()).hexdigest()[:12])
 
 
 def consequence(action: ActionId, slot: str) -> AspectId:
-    """A condition's name is anyone's text, and so cannot be part of an id."""
+    """Return a consequence's id. A condition's name is free text, so it is hashed."""
     return aspect(action, slot) if slot in SLOTS else character_aspect(action, f"slot\n{slot}")
 
 
@@ -124,18 +127,20 @@ def roll(action: ActionId) -> RollId:
 
 
 def further_roll(action: ActionId, target: FighterId) -> RollId:
+    """Return the id of an attack's roll against one of several targets."""
     return RollId(f"{action}-{target[2:]}")
 
 
 def opener(roll: RollId) -> ActionId:
+    """Return the action that opened a roll."""
     return ActionId(roll.partition("-")[0])
 
 
 def noun(thing: str) -> str:
-    """For a secret that is no fighter, where its words may not be told."""
+    """Return a phrase such as "a note" for a secret that is no fighter, where its text may not be shown."""
     return {"n": "a note", "s": "an aspect", "c": "a countdown", "k": "a contest"}[thing[0]]
 
 
 def maker(thing: str) -> ActionId:
-    """The action that made a thing, such as a fighter or an aspect."""
+    """Return the action that made a thing, such as a fighter or an aspect."""
     return ActionId("a" + thing.split(":")[1])

@@ -5,8 +5,8 @@ from typing import Literal
 from events.base import LedgerEvent
 from events.commands import AnyCommand
 from events.commands.plans import Prepare
+from events.field_markers import AboutLine, AnyId, Audience
 from events.ids import ActionId, FighterId, SeatId, ShareId
-from events.marks import AboutLine, AnyId, Audience
 from rules.options import RulesVersion
 
 
@@ -55,7 +55,7 @@ class RequestRedone(LedgerEvent, frozen=True, tag="request.redone"):
 
 
 class UndoneHidden(LedgerEvent, frozen=True, tag="undone.hidden"):
-    """These things are secret for as long as the actions that made them do not stand."""
+    """These things are hidden for as long as the actions that made them stay undone or struck."""
 
     audience = Audience.GM
 
@@ -134,7 +134,7 @@ class DisputeSettled(LedgerEvent, frozen=True, tag="dispute.settled"):
 
 
 class DisputeReopened(LedgerEvent, frozen=True, tag="dispute.reopened"):
-    """The correction that settled it was undone."""
+    """The correction that settled a dispute was undone."""
 
     audience = Audience.IN_SIGHT
 
@@ -142,7 +142,7 @@ class DisputeReopened(LedgerEvent, frozen=True, tag="dispute.reopened"):
 
 
 class ShareOpened(LedgerEvent, frozen=True, tag="share.opened"):
-    """Its token is never in the log."""
+    """A public link to an encounter was made. Its token is never in the log."""
 
     audience = Audience.GM
 

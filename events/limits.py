@@ -4,11 +4,11 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from events.marks import Trait
+from events.field_markers import Trait
 
 MAX_NAME = 200
 MAX_NOTE = 4000
-MAX_ITEMS = 200  # in any one list or table of a command
+MAX_ITEMS = 200  # in any one list or dict of a command
 MAX_MOB = 100
 MAX_RATING = 20
 MAX_BOXES = 40

@@ -25,7 +25,7 @@ class ValidationProblem(Struct, frozen=True):
     sentence: str
     field: str | None
     unknown: bool  # a command, a field or a choice that a later release may have added
-    table: tuple[str | int, ...] | None = None  # the path to it, if the fault is under a key that msgspec leaves out
+    dict_path: tuple[str | int, ...] | None = None  # to the dict, if the fault is under a key that msgspec leaves out
 
 
 def validation_problem(error: msgspec.DecodeError) -> ValidationProblem:
@@ -37,7 +37,7 @@ def validation_problem(error: msgspec.DecodeError) -> ValidationProblem:
     named = re.match(r"\w+", where) or re.search(r"(?<=field `)\w+", fault)
     sentence = f"{fault[:300]} in `{where}`." if where else f"{fault[:300]}."
     head, keyed, _ = where.partition(SOME_KEY)
-    table = (
+    dict_path = (
         tuple(int(step) if step.isdigit() else step for step in re.findall(r"\w+", head)) if head and keyed else None
     )
-    return ValidationProblem(sentence, named[0] if named else None, unknown, table)
+    return ValidationProblem(sentence, named[0] if named else None, unknown, dict_path)

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Struct, field
 
+from events.field_markers import AnyId
 from events.limits import MAX_RATING, GearRating, Label, Length, MobSize, Name, Prose, Rating, within
-from events.marks import AnyId
 from rules.slots import Severity
 from rules.stress import Quality, Weight
 
@@ -28,7 +28,7 @@ MilestoneSize = Literal["minor", "significant", "major"]
 
 
 class Value(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, gc=False):
-    """Defaults are left out of the log, so a default here never changes."""
+    """The base of the values in commands and events. Defaults are left out of the log, so they never change."""
 
 
 class Weapon(Value, frozen=True):
@@ -125,5 +125,5 @@ def other_side(side: Side) -> Side:
 
 
 def role_of(given: FighterRole | None, side: Side, nameless: bool) -> FighterRole:
-    """Until it is set, it follows the side."""
+    """Return a fighter's role. Until one is given, it follows their side."""
     return given or ("pc" if side == "players" and not nameless else "npc")

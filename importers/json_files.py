@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from commands.request.documents import whole_if_it_is
+from commands.request.json_input import int_if_whole
 from events.errors import FatelogError, Refused, TooLarge
 from importers import fari, fatex, foundry
 from importers.character_builder import ParsedCharacter, ParsedFile, check_count, parse_join
@@ -27,7 +27,7 @@ def parse_values(content: str) -> list[Any]:
         raise TooLarge(f"This JSON has more than {MAX_OBJECTS:,} objects and lists. Export fewer characters at a time.")
     if content.count(",") + content.count(":") > MAX_VALUES:
         raise TooLarge(f"This JSON has more than {MAX_VALUES:,} values. Export fewer characters at a time.")
-    decoder, blank = json.JSONDecoder(parse_float=whole_if_it_is), re.compile(r"\s*")
+    decoder, blank = json.JSONDecoder(parse_float=int_if_whole), re.compile(r"\s*")
     values: list[Any] = []
     at = 0
     while (gap := blank.match(content, at)) and gap.end() < len(content):

@@ -66,4 +66,4 @@ def damage_dice(state: State, roll: OpenRoll, traded: bool = False) -> int | Non
         return 0
     if roll.damage is not None:
         return roll.damage_dice.count if roll.damage_dice else 0
-    return matchup_for(state, roll).plan(roll.shifts, traded, state.options).dice
+    return matchup_for(state, roll).formula(roll.shifts, traded, state.options).dice

@@ -2,8 +2,8 @@
 
 from typing import ClassVar, Literal
 
+from events.field_markers import FromSheet, Masked, OnSheet, Public
 from events.ids import FighterId, RollId
-from events.marks import FromSheet, Masked, OnSheet, Public
 from events.story.rolls import AspectInvoked
 from events.story.stunts import StuntApplied
 from events.story.tasks import TaskBegun

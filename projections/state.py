@@ -10,8 +10,8 @@ from msgspec import field
 from events import ids
 from events.commands.plans import Prepare
 from events.commands.roster import Join
+from events.field_markers import AnyId, Masked, OnSheet, Public
 from events.ids import ActionId, AspectId, ContestId, CountdownId, FighterId, RollId, ZoneId
-from events.marks import AnyId, Masked, OnSheet, Public
 from events.story.proposals import ChangeProposed
 from events.values import Condition, FighterRole, Harm, MilestoneSize, Per, Sheet, Side, Status, role_of
 from projections.open_rolls import OpenRoll

@@ -11,19 +11,23 @@ from rules.stress import Boxes, capacity, to_mark
 
 
 class Mark(Struct, frozen=True):
+    """The boxes that a hit marks on one track, and how much of the damage they hold."""
+
     track: str
     boxes: tuple[int, ...]
     absorbed: int
 
 
 class Way(Struct, frozen=True):
+    """One way to absorb a hit: the consequence slots that it fills, and the boxes that it marks."""
+
     slots: tuple[str, ...]
     marks: tuple[Mark, ...]
     spares_shield: bool = False
 
 
 class Defender(Struct, frozen=True):
-    """What a fighter has left against one kind of harm."""
+    """The boxes and slots that a fighter has left against one kind of harm."""
 
     track: str
     body: Boxes
@@ -34,7 +38,7 @@ class Defender(Struct, frozen=True):
         return sum(self.slots[slot].absorbs for slot in slots)
 
     def way(self, damage: int, slots: Iterable[str], options: Options, spare_shield: bool = False) -> Way | None:
-        """Where the rest goes after these consequences, or None if no box holds it."""
+        """Return the way that fills these slots and marks boxes for the rest, or None if no box holds it."""
         chosen = tuple(slot for slot in self.slots if slot in slots)
         rest = damage - self.absorbed(chosen)
         if rest <= 0:
@@ -51,7 +55,7 @@ class Defender(Struct, frozen=True):
         return Way(chosen, (*marks, Mark(self.track, boxes, rest)), spare_shield) if boxes else None
 
     def ways(self, damage: int, options: Options) -> list[Way]:
-        """Every way that wastes no consequence, cheapest first."""
+        """Return every way that wastes no consequence, cheapest first."""
         found: list[Way] = []
         for count in range(len(self.slots) + 1):
             for slots in combinations(self.slots, count):
@@ -60,11 +64,13 @@ class Defender(Struct, frozen=True):
                     continue
                 usual = self.way(damage, slots, options)
                 spared = self.way(damage, slots, options, True) if options.shields == "choice" else None
-                found += [usual] if usual else []
-                found += [spared] if spared and (not usual or spared.marks != usual.marks) else []
+                if usual:
+                    found.append(usual)
+                if spared and (not usual or spared.marks != usual.marks):
+                    found.append(spared)
         return sorted(found, key=self._cost)
 
     def _cost(self, way: Way) -> tuple[int, int, bool, list[int]]:
-        """The worst slot counts most: two mild consequences heal sooner than one moderate."""
+        """Return a sort key. The worst slot counts most: two mild consequences heal sooner than one moderate."""
         values, order = [self.slots[slot].absorbs for slot in way.slots], list(self.slots)
         return max(values, default=0), sum(values), way.spares_shield, [order.index(slot) for slot in way.slots]

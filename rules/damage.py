@@ -1,4 +1,4 @@
-"""From a hit to damage, in the three ways that a table can choose."""
+"""Turning a hit into damage, by each of the three methods that the `damage` option offers."""
 
 from typing import assert_never
 
@@ -6,10 +6,10 @@ from msgspec import Struct
 
 from rules.options import Options
 
-GAP = 3  # the lead that blow through and not a scratch need
+DECISIVE_LEAD = 3  # the lead that blow through and not a scratch need
 
 
-class Plan(Struct, frozen=True):
+class DamageFormula(Struct, frozen=True):
     """Damage is `static` plus `dice` Fate dice, and never below 0."""
 
     static: int
@@ -26,12 +26,12 @@ class Plan(Struct, frozen=True):
 
 
 def stress_bonus(rating: int) -> int:
-    """What Physique adds to Toughness, and what Physique or Will adds to a track."""
+    """Return what Physique adds to Toughness, and what Physique or Will adds to a track."""
     return 0 if rating <= 0 else 1 if rating <= 2 else 2
 
 
-def rolled(force: int, toughness: int, piercing: int, hardened: int, options: Options) -> Plan:
-    """The damage-roll house rule: each point of Toughness turns a point of Force into a die."""
+def rolled_formula(force: int, toughness: int, piercing: int, hardened: int, options: Options) -> DamageFormula:
+    """Apply the damage-roll house rule: each point of Toughness turns a point of Force into a die."""
     applied = []
     if options.half_force_piercing and force // 2 > piercing:
         piercing = force // 2
@@ -42,22 +42,22 @@ def rolled(force: int, toughness: int, piercing: int, hardened: int, options: Op
     cancelled = min(piercing, hardened)
     piercing, hardened = piercing - cancelled, hardened - cancelled
 
-    def plan(static: int, dice: int, *rule: str) -> Plan:
-        return Plan(static, dice, force, toughness, piercing, hardened, cancelled, (*applied, *rule))
+    def formula(static: int, dice: int, *rule: str) -> DamageFormula:
+        return DamageFormula(static, dice, force, toughness, piercing, hardened, cancelled, (*applied, *rule))
 
-    if options.not_a_scratch and toughness >= force + GAP:
-        return plan(0, 0, "not_a_scratch")
+    if options.not_a_scratch and toughness >= force + DECISIVE_LEAD:
+        return formula(0, 0, "not_a_scratch")
     rest = max(0, force - hardened)
     dice = max(0, min(toughness - hardened, rest - piercing))
-    if options.blow_through and force >= toughness + GAP and dice:
-        return plan(rest, 0, "blow_through")
+    if options.blow_through and force >= toughness + DECISIVE_LEAD and dice:
+        return formula(rest, 0, "blow_through")
     if options.needs_static_force and rest - dice < 1:
-        return plan(0, 0, "needs_static_force")
-    return plan(rest - dice, dice)
+        return formula(0, 0, "needs_static_force")
+    return formula(rest - dice, dice)
 
 
 class Matchup(Struct, frozen=True):
-    """All that counts between an attacker's weapon and a target's body."""
+    """The attacker's and the target's numbers that the damage depends on."""
 
     mental: bool = False
     weapon: int = 0
@@ -67,17 +67,20 @@ class Matchup(Struct, frozen=True):
     hardened: int = 0
     stunts: int = 0  # the part of `weapon` that they add, and all of it that counts for mental harm
 
-    def plan(self, shifts: int, traded: bool, options: Options) -> Plan:
-        """For a tie or better. `traded` gives up one shift for a boost."""
+    def formula(self, shifts: int, traded: bool, options: Options) -> DamageFormula:
+        """Return the damage formula for a tie or better. `traded` gives up one shift for a boost."""
+        given_up = 1 if traded else 0
         if self.mental:
-            return Plan(shifts - traded + self.stunts)
-        force = shifts - traded + self.weapon
+            return DamageFormula(shifts - given_up + self.stunts)
+        force = shifts - given_up + self.weapon
         match options.damage:
             case "higher":
-                return Plan(max(shifts, self.weapon) - traded)
+                return DamageFormula(max(shifts, self.weapon) - given_up)
             case "rating":
-                return Plan(max(0, force - self.armor), force=force)
+                return DamageFormula(max(0, force - self.armor), force=force)
             case "roll":
-                return rolled(force, stress_bonus(self.physique) + self.armor, self.piercing, self.hardened, options)
+                return rolled_formula(
+                    force, stress_bonus(self.physique) + self.armor, self.piercing, self.hardened, options
+                )
             case _:
                 assert_never(options.damage)

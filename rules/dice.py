@@ -19,8 +19,11 @@ _LOOKALIKES = str.maketrans(
 )
 
 
-def tidy(typed: str) -> str | int:
-    """Faces such as `+ - 0 +` or `1 -1 0 1`, or a total such as `+2`, before it is known how many dice are due."""
+def normalize(typed: str) -> str | int:
+    """Normalize typed dice, before it is known how many are due.
+
+    They are faces such as `+ - 0 +` or `1 -1 0 1`, or a total such as `+2`.
+    """
     text = typed.translate(_LOOKALIKES).strip()
     if re.fullmatch(rf"[+{_DASH}-]?[1-9][0-9]?", text):
         return int(text.replace(_DASH, "-"))
@@ -33,8 +36,8 @@ def tidy(typed: str) -> str | int:
 
 
 def read(typed: str, count: int = 4) -> str | int:
-    """The stored form. A long dash is two minuses where that makes up the `count` dice that are due."""
-    faces = tidy(typed)
+    """Return typed dice as they are stored. A long dash is two minuses where that makes up `count` dice."""
+    faces = normalize(typed)
     if isinstance(faces, int):
         return faces
     missing = count - len(faces)
@@ -47,7 +50,7 @@ def total(faces: str) -> int:
 
 
 def check(typed: str | int, count: int) -> None:
-    """Raise unless that many dice could have shown this."""
+    """Raise ValueError unless `count` dice could have shown this."""
     dice = "1 die" if count == 1 else f"{count} dice"
     if isinstance(typed, int):
         if abs(typed) > count:
@@ -61,7 +64,7 @@ def commitment(seed: bytes) -> str:
 
 
 def draw(seed: bytes, number: int, count: int) -> str:
-    """The faces of the seed's roll with this number."""
+    """Return the faces of the seed's roll with this number."""
     blocks = (hmac.digest(seed, f"{number}:{block}".encode(), "sha256") for block in itertools.count())
     # 255 is skipped because the 255 values below it divide evenly among three faces.
     faces = (FACES[byte % 3] for block in blocks for byte in block if byte != 255)

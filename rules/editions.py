@@ -11,6 +11,8 @@ from rules.options import RULES_VERSION, RulesVersion
 
 
 class Edition(Struct, frozen=True):
+    """The switches of one version of the rules. Each is off in the versions before the one that added it."""
+
     version: RulesVersion
     numbers_only_those_in_sight: bool = False  # so that no number gives a hidden namesake away
     numbered_names_fit: bool = False  # the limit of a name, by cutting it short

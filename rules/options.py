@@ -15,7 +15,7 @@ Routing = Literal["first", "choice", "spill"]
 
 
 class Options(Struct, frozen=True, forbid_unknown_fields=True):
-    """A new option's default must leave play as it was: stored encounters are read with it."""
+    """An encounter's house rules. A new one's default must leave play as it was: stored encounters get it."""
 
     damage: Annotated[
         Literal["roll", "higher", "rating"],
@@ -85,7 +85,7 @@ class Options(Struct, frozen=True, forbid_unknown_fields=True):
     ] = "skill"
 
 
-ABOUT: dict[str, Meta] = {
+OPTION_DESCRIPTIONS: dict[str, Meta] = {
     name: get_args(hint)[1] for name, hint in get_type_hints(Options, include_extras=True).items()
 }
 
@@ -106,7 +106,7 @@ PRESET_NAMES: dict[Preset, tuple[str, str]] = {
 }
 
 
-def options_beyond(preset: Preset, options: Options) -> dict[str, Any]:
-    """Those that differ from the preset's own."""
+def changed_options(preset: Preset, options: Options) -> dict[str, Any]:
+    """Return the options that differ from the preset's."""
     usual = asdict(PRESETS[preset])
     return {name: value for name, value in asdict(options).items() if value != usual[name]}

@@ -48,21 +48,22 @@ _RUNGS = (
 LADDER = dict(enumerate(_RUNGS, start=-2))
 
 
-def in_book(preset: Preset) -> tuple[str, ...]:
+def book_skills(preset: Preset) -> tuple[str, ...]:
+    """Return the skills or approaches that the preset's rulebook lists."""
     if preset == "accelerated":
         return APPROACHES
     return ("Academics", *CORE) if preset == "condensed" else CORE
 
 
 def folded(name: str) -> str:
-    """The form in which names are compared: letter case, spacing and how an accent was typed do not count."""
+    """Return the form in which names are compared: case, spacing and how an accent was typed do not count."""
     if name.isascii():
         return " ".join(name.lower().split())
     return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("’", "'").split())
 
 
 def rating(skills: Mapping[str, int], skill: str) -> int:
-    """A skill that is not on the sheet is 0."""
+    """Return a skill's rating, or 0 if it is not on the sheet."""
     if skill in skills:
         return skills[skill]
     wanted = folded(skill)
@@ -76,7 +77,7 @@ def opposed_by(skill: str) -> tuple[str, ...]:
 
 
 def initiative(skills: Mapping[str, int], preset: Preset, mental: bool) -> tuple[int, ...]:
-    """Higher goes first."""
+    """Return the sort key for the turn order. Higher goes first."""
     if preset == "accelerated":
         return (rating(skills, "Careful" if mental else "Quick"),)
     names = ("Empathy", "Rapport", "Will") if mental else ("Notice", "Athletics", "Physique")
@@ -84,7 +85,7 @@ def initiative(skills: Mapping[str, int], preset: Preset, mental: bool) -> tuple
 
 
 def with_teamwork(rating: int, members: int) -> int:
-    """A mob adds 1 for each member after the first, to a skill that it has."""
+    """Return a mob's rating: it adds 1 for each member after the first, to a skill that it has."""
     return rating + members - 1 if members > 1 and rating >= 1 else rating
 
 
@@ -93,5 +94,5 @@ def signed(number: int) -> str:
 
 
 def on_ladder(total: int) -> str:
-    """`Good (+3)`, or the bare number past either end."""
+    """Format a total as `Good (+3)`, or as a bare number past either end of the ladder."""
     return f"{LADDER[total]} ({signed(total)})" if total in LADDER else signed(total)

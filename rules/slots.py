@@ -1,4 +1,4 @@
-"""Consequence slots, and conditions, which are slots with their name already on them."""
+"""Consequence slots, and conditions: slots whose consequence is named in advance."""
 
 from typing import Literal
 
@@ -15,7 +15,7 @@ class Slot(Struct, frozen=True):
     label: str
     harm: str | None = None  # None takes both
     clears_after: Span | None = None  # once treated; None cannot be treated
-    own_name: str = ""  # of a consequence that is given no other
+    default_name: str = ""  # of a consequence that is given no other
 
 
 # In the order that a defender would rather spend them.
@@ -38,11 +38,11 @@ CONDITIONS: dict[Severity, tuple[str, str]] = {
     "moderate": ("Injured", "Shaken"),
     "severe": ("Wounded", "Demoralized"),
 }
-OF_THE_MIND = frozenset(pair[1] for pair in CONDITIONS.values())
+MENTAL_CONDITIONS = frozenset(pair[1] for pair in CONDITIONS.values())
 
 
 def condition(name: str, absorbs: int, harm: str | None, heals: Severity | None) -> Slot:
-    """Unless told, it heals as the smallest ordinary slot that absorbs as much."""
+    """Return a condition's slot. Without `heals`, it heals like the smallest ordinary slot that absorbs as much."""
     like = heals or next((each for each in CONDITIONS if SLOTS[each].absorbs >= absorbs), "severe")
     return Slot(absorbs, name, harm, SLOTS[like].clears_after, name)
 
@@ -52,5 +52,5 @@ def slot_label(slot: str) -> str:
 
 
 def slot_title(slot: str) -> str:
-    """A condition's name stays as it was typed."""
+    """Return a slot's label, capitalised. A condition's name stays as it was typed."""
     return SLOTS[slot].label.capitalize() if slot in SLOTS else slot

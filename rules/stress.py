@@ -33,12 +33,12 @@ class Boxes(Struct, frozen=True):
 
 
 def length(rating: int, stress: Stress) -> int:
-    """Of a named fighter's track, from their Physique or Will."""
+    """Return the length of a named fighter's track, given their Physique or Will."""
     return (3, 4, 6)[stress_bonus(rating)] if stress == "points" else 2 + stress_bonus(rating)
 
 
 def to_mark(track: Boxes, damage: int, stress: Stress) -> tuple[int, ...] | None:
-    """The boxes that hold this much damage, or None if the track cannot."""
+    """Return the boxes that hold this much damage, or None if the track cannot."""
     free = track.free
     if stress == "points":
         return tuple(free[:damage]) if len(free) >= damage else None
@@ -49,32 +49,32 @@ def to_mark(track: Boxes, damage: int, stress: Stress) -> tuple[int, ...] | None
 
 
 def rolls_up(boxes: tuple[int, ...], damage: int, stress: Stress) -> bool:
-    """Whether a hit that marked these boxes found its own one taken."""
+    """Return whether a hit marked a higher box because its own was taken."""
     return stress != "points" and 0 < damage < max(boxes)
 
 
-def worth(track: Boxes, stress: Stress) -> int:
-    """All that its free boxes could hold, over several hits."""
+def total_capacity(track: Boxes, stress: Stress) -> int:
+    """Return the damage that the free boxes could hold in all, over several hits."""
     return len(track.free) if stress == "points" else sum(track.free)
 
 
-def to_fell(member: Boxes, stress: Stress) -> int:
-    """The damage that one of a mob takes along as they fall."""
+def damage_to_drop(member: Boxes, stress: Stress) -> int:
+    """Return the damage that it takes to drop one member of a mob."""
     return capacity(member, stress) + 1
 
 
 def capacity(track: Boxes, stress: Stress) -> int:
-    """The biggest hit that the track holds now."""
+    """Return the biggest hit that the track can hold now."""
     return len(track.free) if stress == "points" else max(track.free, default=0)
 
 
-def through_mob(front: Boxes, members: int, damage: int, stress: Stress) -> tuple[int, int, tuple[int, ...]]:
-    """How many members fall, then the damage left for the next one and the boxes that it marks."""
+def damage_mob(front: Boxes, members: int, damage: int, stress: Stress) -> tuple[int, int, tuple[int, ...]]:
+    """Apply damage to a mob. Return how many fall, the damage left for the next one, and the boxes it marks."""
     fallen = 0
     while damage > 0 and fallen < members:
         if boxes := to_mark(front, damage, stress):
             return fallen, damage, boxes
-        damage -= to_fell(front, stress)
+        damage -= damage_to_drop(front, stress)
         fallen += 1
         front = Boxes(front.size)
     return fallen, 0, ()

@@ -1,4 +1,4 @@
-"""What a weapon's name says about the skill that it is used with."""
+"""Guessing a weapon's skill from its name."""
 
 import re
 
@@ -24,7 +24,7 @@ _SKILLS = {word: skill for skill, words in _WORDS.items() for word in words.spli
 
 
 def skill_by_name(weapon: str) -> str | None:
-    """Return None unless its words all point one way: a throwing knife could be either."""
+    """Return the skill that the name suggests, or None if its words disagree, as in "throwing knife"."""
     words = re.findall(r"[a-z]+", folded(weapon))
     found = {_SKILLS[each] for word in words for each in (word, word.removesuffix("s")) if each in _SKILLS}
     return found.pop() if len(found) == 1 else None

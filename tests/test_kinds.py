@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from events.commands.story import STORY_COMMANDS
+from events.field_markers import Public
 from events.log.kinds import KINDS, STORY_KINDS, STORY_MODULES
-from events.marks import Public
 from events.story.base import RollEvent
 from projections.audit import arithmetic
 from projections.lens.masks import Masks
@@ -123,7 +123,7 @@ def test_a_new_field_of_the_state_is_absent_for_a_player_until_it_is_marked():
 
 
 def test_the_kinds_that_a_command_tells_and_the_commands_that_a_recap_tells_exist():
-    told = {name for kind in STORY_COMMANDS.values() for name in kind.told}
+    told = {name for kind in STORY_COMMANDS.values() for name in kind.sentence_kinds}
     causes = {do for kind in STORY_KINDS if isinstance(kind.recapped, tuple) for do in kind.recapped}
 
     assert (told - KINDS.keys(), causes - STORY_COMMANDS.keys()) == (set(), set())
@@ -140,7 +140,7 @@ def test_no_two_classes_share_a_name():
     ("reader", "passed_over"),
     [
         (arithmetic, "RollEnded"),
-        (roll_headlines, "DamageRolled DamageWorked ShareChanged StuntApplied"),
+        (roll_headlines, "DamageRolled DamageCalculated ShareChanged StuntApplied"),
         (roll_summaries, "DamageRolled DifficultySet ModifiersApplied ShareChanged StuntApplied"),
     ],
     ids=["explanation", "headline", "recap"],

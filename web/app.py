@@ -11,7 +11,7 @@ from flask.typing import ResponseReturnValue
 
 from commands.backups.locations import BackupLocations, locations_of
 from commands.repository import CampaignRepository
-from commands.request.documents import MAX_REQUEST_BYTES
+from commands.request.json_input import MAX_REQUEST_BYTES
 from web import api, pages
 from web.http import access, failures, guards, links, templating
 from web.http.site import Site

@@ -6,8 +6,8 @@ from typing import Any
 
 import msgspec
 
-from commands.request.cleaning import check_stored
-from commands.request.documents import convert
+from commands.request.json_input import convert
+from commands.request.sanitizing import check_stored
 from events import ids
 from events.commands import Command, StoryCommand
 from events.commands.corrections import Amend, AnyCorrection, Insert, Restore, ReturnTo, Rewind, Strike

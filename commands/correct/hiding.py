@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from events import ids
 from events.commands.roster import Edit
 from events.commands.secrets import Hide
-from events.shapes import naming
+from events.introspection import secret_id_fields
 from events.story.aspects import AspectCreated, AspectReworded
 from events.story.proposals import ChangeProposed
 from events.story.roster import SheetWritten
@@ -22,7 +22,7 @@ _TURNS = (TurnBegan, TurnEnded, OrderSet, ObjectsSet)
 def _written_on(action: Action) -> Iterator[str]:
     """Yield the fighters whom it names other than in passing the turn, and the sheets that it writes on."""
     for event in action.events:
-        for each in () if isinstance(event, _TURNS) else naming(type(event)):
+        for each in () if isinstance(event, _TURNS) else secret_id_fields(type(event)):
             yield from each.shape.ids_in(getattr(event, each.name))
         match event:
             case SheetWritten() | ChangeProposed() | AspectReworded(slot=None) | AspectCreated(sort="character"):

@@ -1,7 +1,7 @@
 """An attack, from the first roll to its damage."""
 
 from commands.decide.context import CANCEL_IT, Context
-from commands.decide.efforts import make_roll
+from commands.decide.skill_rolls import make_roll
 from events import ids
 from events.commands.attacks import Attack, Divide, Hit
 from events.commands.rolls import Resolve
@@ -10,9 +10,9 @@ from events.ids import RollId
 from events.story.aspects import BoostsChanged
 from events.story.attacks import (
     AttackDeclared,
+    DamageCalculated,
     DamageDealt,
     DamageRolled,
-    DamageWorked,
     HitDeclared,
     ShareChanged,
     TargetChanged,
@@ -44,7 +44,7 @@ def _weapon(context: Context, attacker: Fighter, name: str) -> Weapon:
 
 
 def _targets(context: Context, command: Attack, harm: Harm) -> dict[RollId, Fighter]:
-    """By the id of the roll against each."""
+    """Return the targets, by the id of the roll against each."""
     if (command.target is None) == (command.zone is None) or (command.zone and command.also):
         raise Refused("An attack takes a target, or else a whole zone.", "target")
     if command.zone:
@@ -81,7 +81,7 @@ def attack(context: Context, command: Attack) -> None:
 def divide_evenly(context: Context, rolls: list[OpenAttack], total: int) -> None:
     each, left_over = divmod(total, len(rolls))
     for index, roll in enumerate(rolls):
-        context.emit(ShareChanged(roll.id, each + (index < left_over)))
+        context.emit(ShareChanged(roll.id, each + 1 if index < left_over else each))
 
 
 def divide(context: Context, command: Divide) -> None:
@@ -110,7 +110,7 @@ def hit(context: Context, command: Hit) -> None:
 
 
 def step_in(context: Context, attack: OpenAttack, defender: Fighter) -> None:
-    """Whoever defends takes the hit, except that a crew steers its vehicle out of the way, and not itself."""
+    """Make whoever defends the target, except for a crew, which steers its vehicle out of the way."""
     target = context.fighter(attack.target)
     if context.rules.defenders_take_the_hit and defender.id != target.id and defender.id not in target.crew:
         context.emit(TargetChanged(attack.id, _target(context, defender.id, attack.harm, "by").id, target.id))
@@ -131,23 +131,23 @@ def resolve_attack(context: Context, roll: OpenAttack, command: Resolve) -> None
         context.emit(RollEnded(roll.id))
         return
 
-    pair = matchup_for(context.state, roll)
-    plan = pair.plan(shifts, command.boost, options)
+    matchup = matchup_for(context.state, roll)
+    formula = matchup.formula(shifts, command.boost, options)
     armed = weapon_used(context.state, roll)
     lender = armed[1].id if armed and armed[1].id != attacker.id else None
-    method: DamageMethod = "mental" if pair.mental else options.damage
+    method: DamageMethod = "mental" if matchup.mental else options.damage
     context.emit(
-        DamageWorked(
-            roll.id, attacker.id, target.id, method, shifts, command.boost, pair.weapon, pair.armor, plan.static,
-            plan.dice, plan.force, plan.toughness, plan.piercing, plan.hardened, plan.cancelled, plan.applied,
-            pair.stunts, lender,
+        DamageCalculated(
+            roll.id, attacker.id, target.id, method, shifts, command.boost, matchup.weapon, matchup.armor,
+            formula.static, formula.dice, formula.force, formula.toughness, formula.piercing, formula.hardened,
+            formula.cancelled, formula.applied, matchup.stunts, lender,
         )
     )  # fmt: skip
-    damage = plan.damage(0)
-    if plan.dice:
-        rolled = context.dice.roll(plan.dice, target.id)
+    damage = formula.damage(0)
+    if formula.dice:
+        rolled = context.dice.roll(formula.dice, target.id)
         context.emit(DamageRolled(roll.id, target.id, rolled))
-        damage = plan.damage(rolled.total)
+        damage = formula.damage(rolled.total)
     else:
         context.dice.none_due()
     context.emit(DamageDealt(roll.id, target.id, damage))

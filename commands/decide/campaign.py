@@ -16,7 +16,7 @@ from rules.slots import Span
 
 
 def recover(context: Context, span: Span) -> None:
-    """Call it as a span ends."""
+    """Clear the consequences that heal as a scene, session or scenario ends."""
     for aspect in context.state.aspects.values():
         if aspect.slot and clears_with(context.state, aspect, span, context.rules):
             clear(context, aspect)
@@ -55,7 +55,7 @@ def milestone(context: Context, command: Milestone) -> None:
 
 
 def _settle_extreme(context: Context, aspect: Aspect) -> None:
-    """Its slot is free again, and it stays as one of the character's own aspects."""
+    """Free an extreme consequence's slot, and keep its text as one of the character's own aspects."""
     clear(context, aspect)
     owner = context.fighter(aspect.fighter)
     had = any(each.sort == "character" and each.text == aspect.text for each in context.state.aspects_on(owner.id))

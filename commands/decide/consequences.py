@@ -19,7 +19,8 @@ def slot_of(fighter: Fighter, typed: str, field: str) -> str:
 
 
 def wording(fighter: Fighter, slot: str, typed: str, field: str = "consequences") -> str:
-    if text := typed or fighter.slot(slot).own_name:
+    """Return a consequence's text: what was typed, or else the slot's default."""
+    if text := typed or fighter.slot(slot).default_name:
         return text
     raise Refused(f"Name the {slot_label(slot)} consequence.", field)
 

@@ -14,6 +14,7 @@ from rules import dice
 from rules.skills import folded
 
 MAX_CONTESTS = 10
+_VICTORIES = {"tie": 0, "success": 1, "style": 2}
 
 
 def contest_of(context: Context, contest_id: ContestId) -> Contest:
@@ -48,12 +49,12 @@ def check_leg(context: Context, command: Overcome, contest: Contest) -> None:
 
 
 def score_leg(context: Context, contest_id: ContestId, roller: Fighter, shifts: int) -> None:
-    """A contest that was won or removed while this leg was open takes no more victories."""
+    """Mark a leg's victories, unless the contest was won or removed while the leg was open."""
     contest = context.state.contests.get(contest_id)
     if contest is None or contest.winner:
         return
     side = roller.side if shifts > 0 else other_side(roller.side)
-    victories = (shifts != 0) + (dice.outcome(abs(shifts)) == "style")
+    victories = _VICTORIES[dice.outcome(abs(shifts))]
     score = contest.score | {side: contest.score[side] + victories}
     won = score[side] >= contest.goal
     context.emit(LegScored(contest.id, contest.name, side if shifts else None, victories, score, won))

@@ -1,4 +1,4 @@
-"""What a decider works with, and the guards that many share."""
+"""The context that every decider is given, with the guards that many share."""
 
 from collections.abc import Collection, Mapping
 from typing import Any, Literal, Protocol
@@ -25,14 +25,14 @@ _OUT = {"conceded": "has conceded", "taken_out": "is taken out"}
 
 class Roller(Protocol):
     def roll(self, count: int, fighter: FighterId) -> Dice:
-        """The action's dice. `fighter` is who rolls, or the target of damage dice."""
+        """Return the action's dice. `fighter` is who rolls, or the target of damage dice."""
 
     def none_due(self) -> None:
-        """Refuses dice that were typed in for a roll that does not happen."""
+        """Refuse dice that were typed in for a roll that does not happen."""
 
 
 class Context:
-    """`state` always includes the events emitted so far."""
+    """Collects the events of one action. `state` always includes the events emitted so far."""
 
     __slots__ = ("_secrets", "action", "dice", "events", "rules", "state")
 
@@ -44,18 +44,21 @@ class Context:
         self._secrets = secrets
 
     def sees(self, fighter: Fighter) -> bool:
-        """Whether the sender does. Only a refusal may turn on it: the events must be the same whoever asks."""
+        """Return whether the sender sees a fighter.
+
+        Only a refusal may depend on it: the events must be the same whoever asks.
+        """
         return fighter.id not in self._secrets
 
     def sees_sheet(self, fighter: Fighter) -> bool:
         return not self._secrets or ids.sheet(fighter.id) not in self._secrets
 
     def name(self, fighter: Fighter) -> str:
-        """For a refusal that names someone whom the command did not."""
+        """Return a fighter's name as the sender may see it, for a refusal about someone the command did not name."""
         return fighter.name if self.sees(fighter) else "Someone unseen"
 
     def trial(self) -> "Context":
-        """One to try something out in. Nothing that it emits is kept."""
+        """Return a copy for a dry run. Nothing that it emits is kept."""
         return Context(self.state, self.action, self.dice, self.rules.version, self._secrets)
 
     def emit(self, *events: StoryEvent) -> None:
@@ -75,12 +78,14 @@ class Context:
         raise Refused("That fighter is not on the roster at this point.")
 
     def present(self, fighter_id: str | None) -> Fighter:
+        """Return a fighter, who must be in the open encounter."""
         fight, fighter = self.fight, self.fighter(fighter_id)
         if fighter.id not in fight.order and fighter.id not in fight.objects:
             raise Refused(f"{self.name(fighter)} is not in this encounter. Bring them in first.")
         return fighter
 
     def active(self, fighter_id: str | None, advice: str = "") -> Fighter:
+        """Return a fighter, who must be in the open encounter and not out of the fight."""
         fighters: Mapping[Any, Fighter] = self.state.fighters
         fighter, fight = fighters.get(fighter_id), self.state.encounter
         # Every step of an attack asks this twice, so the usual case is spared the calls.
@@ -91,11 +96,14 @@ class Context:
         return fighter
 
     def able(self, fighter_id: str | None) -> Fighter:
-        """For what can also be done between encounters."""
+        """Return a fighter, who must be active if an encounter is open.
+
+        It is for what can also be done between them.
+        """
         return self.active(fighter_id) if self.state.fight else self.fighter(fighter_id)
 
     def acting(self, fighter: Fighter) -> Fighter:
-        """For what takes an action, or a turn."""
+        """Return the fighter, unless it is an object, which takes no action or turn."""
         if fighter.given_role == "object":
             raise Refused(f"{self.name(fighter)} is an object, and takes no turn or action. Its crew does.")
         return fighter
@@ -111,6 +119,7 @@ class Context:
         raise Refused("That zone is not on the map at this point.", "zone")
 
     def roll(self, roll_id: RollId | None, *stages: Stage) -> OpenRoll:
+        """Return an open roll, which must be at one of these stages if any are given."""
         roll = self.state.open_rolls.get(roll_id) if roll_id else None
         if roll is None:
             raise Refused("The roll that this belongs to is no longer open.")
@@ -119,16 +128,19 @@ class Context:
         return roll
 
     def unsettled(self, roll_id: RollId | None, *stages: Literal["defend", "resolve"]) -> OpenAttack | OpenTask:
+        """Return an open roll that still waits for its defense or its result."""
         roll = self.roll(roll_id, *stages)
         assert roll.kind != "hit", "a direct hit only waits to be absorbed"
         return roll
 
     def landed(self, roll_id: RollId | None) -> OpenAttack | OpenHit:
+        """Return an open roll whose damage waits to be absorbed."""
         roll = self.roll(roll_id, "absorb")
         assert roll.kind != "task", "a task deals no damage"
         return roll
 
     def no_open_rolls(self, doing: str, fighter: Fighter | None = None) -> None:
+        """Refuse while any roll is open, or any that involves this fighter."""
         for roll in self.state.open_rolls.values():
             defender = roll.defense.fighter if isinstance(roll, OpenSkillRoll) and roll.defense else None
             if fighter is None or fighter.id in (roll.by, roll.target, defender):
@@ -149,7 +161,7 @@ class Context:
     def pay(
         self, fighter_id: FighterId, delta: int, why: PointsReason, advice: str = "", field: str | None = None
     ) -> bool:
-        """Change a fighter's fate points. Returns True if it was the GM's pool, as it is for the opposition."""
+        """Change a fighter's fate points. Return True if it was the GM's pool, as it is for the opposition."""
         fighter = None if fighter_id == ids.GM else self.fighter(fighter_id)
         held = point_sources(self.state, fighter)
         payer = next((key for key, points in held.items() if points + delta >= 0), None)

@@ -2,7 +2,7 @@
 
 from commands.decide import campaign, contests, countdowns
 from commands.decide.context import Context
-from commands.decide.roster import bring_in, check_standing
+from commands.decide.roster import bring_in, check_not_wiped_out
 from commands.request.parsing import options_of
 from events.commands.campaign import NewSession
 from events.commands.encounter import Close, Concede, Open
@@ -12,7 +12,7 @@ from events.story.encounter import EncounterClosed, EncounterJudged, EncounterOp
 from events.story.harm import StressCleared
 from events.story.points import PointsChanged, PointsOwed, PoolChanged, PoolOwed
 from events.story.roster import FighterRetired, StatusChanged
-from events.story.turns import GuardLowered
+from events.story.turns import FullDefenseEnded
 from projections.queries.harm import concession_blocker
 from projections.queries.points import is_paid_points, is_pc
 from projections.queries.roster import usual_party
@@ -27,7 +27,7 @@ def open(context: Context, command: Open) -> None:
     context.no_open_rolls("opening an encounter")
     party = usual_party(state) if command.party is None else [context.fighter(each) for each in command.party]
     for fighter in party:
-        check_standing(fighter)
+        check_not_wiped_out(fighter)
     if command.new_session:
         campaign.new_session(context, NewSession())
     context.emit(
@@ -93,4 +93,4 @@ def _rest(context: Context, fighter: Fighter) -> None:
     if fighter.boosts:
         context.emit(BoostsChanged(fighter.id, -fighter.boosts))
     if fighter.guard is not None:
-        context.emit(GuardLowered(fighter.id))
+        context.emit(FullDefenseEnded(fighter.id))

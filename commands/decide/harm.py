@@ -24,7 +24,8 @@ from rules.skills import folded
 _WAYS_LISTED = 6
 
 
-def _legal(context: Context, roll: OpenAttack | OpenHit) -> str:
+def _legal_ways(context: Context, roll: OpenAttack | OpenHit) -> str:
+    """Return a sentence that lists the legal ways to absorb the hit."""
     found = [
         describe(way, context.state.options.stress) for way in ways(context.state, roll, context.rules)[:_WAYS_LISTED]
     ]
@@ -35,7 +36,7 @@ def absorb(context: Context, command: Absorb) -> None:
     roll = context.landed(command.attack)
     target = context.active(roll.target, CANCEL_IT)
     if command.replaces:
-        _give_way(context, target, command.replaces, command.consequences)
+        _replace_aspect(context, target, command.replaces, command.consequences)
     if command.taken_out:
         if command.consequences or command.track:
             raise Refused("A fighter who is taken out takes no consequence and marks no box.")
@@ -43,7 +44,7 @@ def absorb(context: Context, command: Absorb) -> None:
     elif target.nameless:
         if command.consequences:
             raise Refused(f"Nameless foes such as {target.name} have no consequence slots.", "consequences")
-        _thin_mob(context, target, roll.harm, roll.damage or 0)
+        _absorb_with_mob(context, target, roll.harm, roll.damage or 0)
     else:
         _mark(context, roll, target, command)
     context.emit(RollEnded(roll.id))
@@ -55,7 +56,8 @@ def take_out(context: Context, fighter: Fighter) -> None:
     context.emit(StatusChanged(fighter.id, "taken_out"))
 
 
-def _give_way(context: Context, fighter: Fighter, aspect_id: AspectId, slots: Iterable[str]) -> None:
+def _replace_aspect(context: Context, fighter: Fighter, aspect_id: AspectId, slots: Iterable[str]) -> None:
+    """Remove the aspect that an extreme consequence replaces."""
     aspect, others = context.aspect(aspect_id), replaceable_aspects(context.state, fighter)
     if "extreme" not in map(folded, slots):
         raise Refused("Only an extreme consequence replaces an aspect.", "replaces")
@@ -64,7 +66,7 @@ def _give_way(context: Context, fighter: Fighter, aspect_id: AspectId, slots: It
     context.emit(AspectRemoved(aspect.id, aspect.text))
 
 
-def _thin_mob(context: Context, mob: Fighter, harm: Harm, damage: int) -> None:
+def _absorb_with_mob(context: Context, mob: Fighter, harm: Harm, damage: int) -> None:
     fallen, mark = hit_on_mob(context.state, mob, harm, damage)
     if fallen:
         context.emit(MobChanged(mob.id, -fallen, damage - (mark.absorbed if mark else 0)))
@@ -85,17 +87,17 @@ def _marking(fighter: Fighter, mark: Mark) -> ShieldMarked | StressMarked:
 
 def _mark(context: Context, roll: OpenAttack | OpenHit, target: Fighter, command: Absorb) -> None:
     state, damage = context.state, roll.damage or 0
-    means = defender(state, target, roll.harm, context.rules)
+    reserves = defender(state, target, roll.harm, context.rules)
     named = {slot_named(target, slot): text for slot, text in command.consequences.items()}
-    for slot in sorted(named.keys() - means.slots.keys()):
-        free = f"Free for {roll.harm} harm: {either(means.slots) or 'none'}."
+    for slot in sorted(named.keys() - reserves.slots.keys()):
+        free = f"Free for {roll.harm} harm: {either(reserves.slots) or 'none'}."
         fault = "is filled" if slot in state.consequences(target.id) else f"takes no {roll.harm} harm"
         reason = (
             f"{target.name}’s {slot} slot {fault}." if slot in target.slots else f"{target.name} has no {slot} slot."
         )
         raise Refused(f"{reason} {free}", "consequences")
     spare = command.track == "physical" and state.options.shields == "choice"
-    way = means.way(damage, named, state.options, spare)
+    way = reserves.way(damage, named, state.options, spare)
     if way is None:
         failure = Refused if command.consequences or command.track else ChoiceNeeded
         lacking = (
@@ -103,17 +105,17 @@ def _mark(context: Context, roll: OpenAttack | OpenHit, target: Fighter, command
             if state.options.stress == "points"
             else f"No box of {target.name}’s holds"
         )
-        raise failure(f"{lacking} that much of the {damage} damage.", advice=_legal(context, roll))
+        raise failure(f"{lacking} that much of the {damage} damage.", advice=_legal_ways(context, roll))
     if command.track and way.marks and way.marks[0].track != command.track:
         cause = (
             "The shield takes a hit first"
             if way.marks[0].track == "shield"
             else f"The {command.track} track cannot take this hit"
         )
-        raise Refused(f"{cause}.", "track", advice=_legal(context, roll))
+        raise Refused(f"{cause}.", "track", advice=_legal_ways(context, roll))
 
     for slot in way.slots:
-        absorbed = min(means.slots[slot].absorbs, damage)
+        absorbed = min(reserves.slots[slot].absorbs, damage)
         damage -= absorbed
         taken = take(context, target, slot, wording(target, slot, named[slot]), absorbed)
         context.grant(taken, roll.by or other_side(target.side), 1)

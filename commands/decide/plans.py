@@ -1,4 +1,4 @@
-"""Taking up a plan, and calling its waves. `setting_out` has the actions that follow."""
+"""Starting a plan, and calling its waves. `start_plan` has the actions that follow."""
 
 from commands.decide.context import Context
 from events.commands.plans import Reinforce, Start

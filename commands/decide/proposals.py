@@ -1,6 +1,6 @@
 """A change to a sheet that waits for the GM."""
 
-from commands.decide import edits, roster
+from commands.decide import fighter_edits, roster
 from commands.decide.context import Context
 from commands.request.parsing import changed_join
 from events.commands.proposals import AcceptProposal, DropProposal, Propose
@@ -14,10 +14,10 @@ from projections.state import Fighter
 
 
 def propose(context: Context, command: Propose) -> None:
-    """It is tried out now, so that its sender hears of a fault, and not the GM."""
+    """Record a proposed change. It is tried out now, so that its sender hears of a fault, and not the GM."""
     fighter, trial = context.fighter(command.fighter), context.trial()
-    edits.rewrite(trial, fighter, command.set)
-    if any(isinstance(each, GmNotesWritten) for each in trial.events):  # a proposal is in sight of the table
+    fighter_edits.rewrite(trial, fighter, command.set)
+    if any(isinstance(each, GmNotesWritten) for each in trial.events):  # a proposal is shown to the players
         raise Refused("A foe’s notes are the GM’s, who changes them with an edit.", "notes")
     if not trial.events:
         raise Refused("That would change nothing.", "set")
@@ -34,7 +34,7 @@ def _waiting(context: Context, fighter: Fighter) -> ChangeProposed:
 
 
 def accept_proposal(context: Context, command: AcceptProposal) -> None:
-    """Whatever else has changed on the sheet meanwhile stays."""
+    """Apply a proposed change. Whatever else has changed on the sheet meanwhile stays."""
     fighter = context.fighter(command.fighter)
     made, now = _waiting(context, fighter), fields_of(as_join(context.state, fighter))
     context.emit(ProposalAnswered(fighter.id, True))

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from commands.decide.attacks import divide_evenly, resolve_attack, step_in
 from commands.decide.context import CANCEL_IT, Context
-from commands.decide.efforts import make_roll
-from commands.decide.outcomes import settle
 from commands.decide.shields import give_back_attempt
-from commands.decide.stress_costs import check_toll
+from commands.decide.skill_rolls import make_roll
+from commands.decide.stress_costs import check_stress_cost
 from commands.decide.stunts import give_back_stunts
+from commands.decide.task_outcomes import settle
 from events import ids
 from events.commands.rolls import Cancel, Defend, Invoke, Resolve
 from events.errors import Refused
@@ -46,7 +46,7 @@ def _role(context: Context, roll: OpenSkillRoll, command: Invoke) -> Role:
 def _pay(
     context: Context, roll: OpenSkillRoll, fighter: Fighter | None, aspect: Aspect
 ) -> tuple[Paid, str | None, FighterId | None]:
-    """How it was paid, whose free invoke it was, and who is owed the point."""
+    """Pay for an invoke. Return how it was paid, whose free invoke it was, and who is owed the point."""
     by, side = (fighter.id, fighter.side) if fighter else (ids.GM, "opposition")
     if holder := free_holder(aspect, fighter):
         context.grant(aspect, holder, -1)
@@ -104,7 +104,7 @@ def cancel(context: Context, command: Cancel) -> None:
     roll = context.roll(command.attack)
     match roll:
         case OpenAttack():
-            for spent in _in_vain(context.state, roll):
+            for spent in _refundable_invokes(context.state, roll):
                 _give_back(context, spent)
             give_back_stunts(context, roll)
             if roll.traded and context.fighter(roll.by).boosts:
@@ -123,8 +123,8 @@ def cancel(context: Context, command: Cancel) -> None:
     context.emit(RollEnded(roll.id, cancelled=True))
 
 
-def _in_vain(state: State, attack: OpenAttack) -> Iterator[AspectInvoked]:
-    """The invokes that count for no other target of the same roll."""
+def _refundable_invokes(state: State, attack: OpenAttack) -> Iterator[AspectInvoked]:
+    """Yield the invokes that a cancel refunds: those that count for no other target of the same roll."""
     last = len(state.rolls_opened_with(attack.id)) == 1
     for index, spent in enumerate(attack.invokes):
         if spent.role == "defense" or (attack.share is not None and spent.bonus):
@@ -192,5 +192,5 @@ def resolve(context: Context, command: Resolve) -> None:
     if command.toll:
         if not (may_cost(roll) or has_minor_cost(roll)):
             raise Refused("Only a failure, or an overcome that ties, has a cost to take.", "toll")
-        check_toll(context, context.fighter(roll.by), command.toll)
+        check_stress_cost(context, context.fighter(roll.by), command.toll)
     settle(context, roll, command.cost, command.toll)

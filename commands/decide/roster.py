@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import msgspec
 
 from commands.decide.context import Context
-from commands.decide.edits import rewrite, set_secrecy
-from commands.decide.numbering import name_for
+from commands.decide.fighter_edits import rewrite, set_secrecy
+from commands.decide.foe_numbering import name_for
 from commands.decide.sheet_checks import check_weapons
 from commands.decide.sheets import resize, write_sheet
 from commands.decide.turns import end_used_turn, pass_turn, placed, set_order
@@ -50,7 +50,7 @@ def join(context: Context, command: Join) -> None:
 
 
 def _bring_back(context: Context, command: Join, known: Fighter) -> FighterId:
-    """Consequences and all, with whatever the command does not mention."""
+    """Bring a fighter back from the roster, with their consequences and all that the command does not mention."""
     if context.state.fight is None:
         raise Refused(f"{known.name} is already on the roster. Edit their sheet instead.", "name")
     aside = ("do", "name", "zone", "boosts")
@@ -63,7 +63,7 @@ def _bring_back(context: Context, command: Join, known: Fighter) -> FighterId:
 
 
 def _add_beside(context: Context, command: Join, known: Fighter) -> FighterId:
-    """A foe of that name from an earlier fight makes room, unless something of theirs would be lost."""
+    """Add a new fighter whose name is taken. An earlier fight's copy is retired, unless something would be lost."""
     carrying = known.points or any(each.sort != "character" for each in context.state.aspects_on(known.id))
     if known.encounter and known.side == "opposition" and not carrying and _is_copy(context, command, known):
         context.no_open_rolls("another of that name comes in", known)
@@ -108,6 +108,7 @@ def bring_in(context: Context, *fighters: Fighter) -> None:
 
 
 def _line_up(context: Context, fighters: Sequence[Fighter]) -> None:
+    """Put fighters in the turn order, or among the objects."""
     fight, order = context.fight, context.fight.order
     objects = tuple(each.id for each in fighters if each.role == "object")
     for fighter in fighters:
@@ -119,6 +120,7 @@ def _line_up(context: Context, fighters: Sequence[Fighter]) -> None:
 
 
 def _step_out(context: Context, fighter: Fighter) -> None:
+    """Take a fighter out of the turn order or the objects, passing the turn on if it was theirs."""
     fight = context.fight
     if fighter.id in fight.objects:
         context.emit(ObjectsSet(tuple(each for each in fight.objects if each != fighter.id)))
@@ -160,11 +162,11 @@ def enter(context: Context, command: Enter) -> None:
     fighter = context.fighter(command.fighter)
     if fighter.id in context.fight.present:
         raise Refused(f"{fighter.name} is already in this encounter.", "fighter")
-    check_standing(fighter)
+    check_not_wiped_out(fighter)
     bring_in(context, fighter)
 
 
-def check_standing(fighter: Fighter) -> None:
+def check_not_wiped_out(fighter: Fighter) -> None:
     if fighter.wiped_out:
         raise Refused(f"Nobody is left of {fighter.name}. Add a new mob instead.")
 

@@ -1,4 +1,4 @@
-"""The GM's word: setting anything directly."""
+"""The GM's rulings, which set anything directly."""
 
 from commands.decide import consequences
 from commands.decide.context import Context

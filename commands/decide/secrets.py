@@ -5,7 +5,7 @@ import msgspec
 from commands.decide.contests import contest_of
 from commands.decide.context import Context
 from commands.decide.countdowns import countdown_of
-from commands.decide.numbering import come_into_sight
+from commands.decide.foe_numbering import renumber_revealed
 from events import ids
 from events.commands.secrets import Hide, Reveal, Secrecy
 from events.errors import Refused
@@ -13,7 +13,7 @@ from events.story.secrets import SecretHidden, SecretRevealed
 
 
 def _subject(context: Context, command: Secrecy) -> tuple[str, str]:
-    """Its id, and its text if it is an aspect, a countdown or a contest."""
+    """Return the id of the thing named, and its text if it is an aspect, a countdown or a contest."""
     if sum(each is not None for each in msgspec.structs.astuple(command)) != 1:
         raise Refused("Name one fighter, sheet, aspect, countdown, contest or note.")
     if command.countdown:
@@ -49,4 +49,4 @@ def reveal(context: Context, command: Reveal) -> None:
         raise Refused("That is not hidden.")
     context.emit(SecretRevealed(subject, text, apart))
     if command.fighter:
-        come_into_sight(context, context.fighter(command.fighter))
+        renumber_revealed(context, context.fighter(command.fighter))

@@ -1,4 +1,4 @@
-"""What a sheet may not hold."""
+"""Guards on what a sheet may hold."""
 
 from collections.abc import Iterable
 
@@ -79,7 +79,7 @@ def _check_slots(join: Join, options: Options) -> None:
 
 
 def check_weapons(context: Context) -> None:
-    """Call it after a change that may have taken a weapon away."""
+    """Refuse if an open attack has lost its weapon. Call it after a change that may have taken one away."""
     for roll in context.state.open_rolls.values():
         if (
             isinstance(roll, OpenAttack)

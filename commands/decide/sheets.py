@@ -27,7 +27,7 @@ from rules.stress import STANDARD_TRACKS, Quality
 def write_sheet(
     context: Context, fighter: Fighter, join: Join, reworded: Mapping[str, str] | None = None, sent_notes: bool = False
 ) -> None:
-    """Emits only what differs from the fighter as they are, but for a foe's notes that were sent again."""
+    """Emit what differs from the fighter as they are, and a foe's notes if they were sent again."""
     check_sheet(context, fighter, join)
     join = replace(join, consequences={slot_named(fighter, slot): text for slot, text in join.consequences.items()})
     if join.role != fighter.given_role:
@@ -63,7 +63,7 @@ def _keep_notes(context: Context, fighter: Fighter, notes: str, sent: bool) -> s
 
 
 def resize(context: Context, fighter: Fighter, quality: Quality | None, new_rules: bool = False) -> None:
-    """Marks stay. An edit may not remove one, but a change of rules between fights may."""
+    """Size tracks and slots to the sheet. An edit may not remove a mark, but a change of rules between fights may."""
     state = context.state
     layout = layout_of(fighter.sheet, quality, fighter.given_role, state.preset, state.options)
     for name, track in fighter.tracks.items():
@@ -85,7 +85,7 @@ def resize(context: Context, fighter: Fighter, quality: Quality | None, new_rule
 
 
 def _earns(fighter: Fighter, slot: str) -> bool:
-    """Whether the sheet gives this slot under some rules, though those in play may not."""
+    """Return whether the sheet gives this slot under some rules, though those in play may not."""
     both = (Options(), Options(consequences="conditions"))
     return any(slot in layout_of(fighter.sheet, None, fighter.given_role, "core", each).slots for each in both)
 
@@ -109,10 +109,13 @@ def _write_aspects(context: Context, fighter: Fighter, join: Join, reworded: Map
             context.emit(AspectCreated(aspect, text, "character", fighter.id))
 
 
-def _rewordings(context: Context, gone: list[str], come: list[str], told: Mapping[str, str]) -> dict[str, str]:
-    """Old wordings, by the new. Unless told, as many gone as there are new ones were reworded, in order."""
-    if told:
-        return {new: old for old, new in sorted(told.items()) if old in gone and new in come}
+def _rewordings(context: Context, gone: list[str], come: list[str], stated: Mapping[str, str]) -> dict[str, str]:
+    """Map each new aspect text to the old one that it rewords.
+
+    Unless the command says which, they are paired in order, if as many are gone as are new.
+    """
+    if stated:
+        return {new: old for old, new in sorted(stated.items()) if old in gone and new in come}
     alike = context.rules.rewording_keeps_the_aspect and len(gone) == len(come)
     return dict(zip(come, gone, strict=True)) if alike else {}
 

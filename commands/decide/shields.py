@@ -45,11 +45,12 @@ def repair_shield(context: Context, command: RepairShield) -> None:
         raise Refused(f"The free invoke on “{blown.text}” is spent, so the repair cannot be tagged.", "tagged")
     context.emit(RepairTried(fighter.id, command.tagged))
     task = TaskBegun(ids.roll(context.action), "repair", fighter.id, aspect=blown.id, text=blown.text, tagged_by=tagger)
-    attempt(context, task, context.state.options.shield_skill, fighter.repairs + INVOKE * command.tagged, command)
+    difficulty = fighter.repairs + (INVOKE if command.tagged else 0)
+    attempt(context, task, context.state.options.shield_skill, difficulty, command)
 
 
 def give_back_attempt(context: Context, cancelled: OpenTask) -> None:
-    """A recharge of an earlier exchange has nothing left to give back."""
+    """Refund a cancelled repair or recharge. A recharge of an earlier exchange has nothing to refund."""
     if not context.rules.cancelling_returns_the_attempt:
         return
     if cancelled.task.task == "repair":

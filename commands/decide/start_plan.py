@@ -1,4 +1,4 @@
-"""From a plan to the ordinary commands that set it out. Each is decided before the next, which may name its work."""
+"""Expanding a plan into ordinary commands. Each is decided before the next, which may name what it made."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -30,12 +30,12 @@ Foe = dict[str, Any]
 _PLACING = ("foe", "count", "wave", "zone")
 
 
-class Performer(Protocol):
+class CommandRunner(Protocol):
     @property
     def state(self) -> State: ...
 
     def perform(self, command: StoryCommand) -> ActionId:
-        """It may hold names."""
+        """Decide a command, which may hold names in place of ids."""
 
 
 def sheet_of(state: State, foe: Foe) -> Join:
@@ -48,44 +48,44 @@ def sheet_of(state: State, foe: Foe) -> Join:
 
 
 def written_out(state: State, plan: Prepare) -> Prepare:
-    """With the whole sheet of each saved foe, so that it no longer depends on this campaign's."""
+    """Return the plan with the whole sheet of each saved foe, so that it no longer depends on this campaign."""
     placings = ({name: foe[name] for name in _PLACING[1:] if foe.get(name)} for foe in plan.foes)
     foes = tuple(fields_of(sheet_of(state, foe)) | placing for foe, placing in zip(plan.foes, placings, strict=True))
     return replace(plan, foes=foes, replaces=None)
 
 
 @contextmanager
-def _about(what: str, field: str) -> Iterator[None]:
-    """A refusal says which part of the plan is at fault."""
+def _blaming(what: str, field: str) -> Iterator[None]:
+    """Make a refusal say which part of the plan is at fault."""
     try:
         yield
     except Refused as refusal:
         raise Refused(f"{what}: {refusal}", field) from None
 
 
-def start_plan(performer: Performer, command: Start | Reinforce) -> None:
-    """Call it once the command itself is decided."""
-    plan = performer.state.plan
+def start_plan(runner: CommandRunner, command: Start | Reinforce) -> None:
+    """Perform the commands that follow a `start` or a `reinforce`. Call it once that command is decided."""
+    plan = runner.state.plan
     assert plan, "both commands leave one in play"
     if isinstance(command, Reinforce):
-        _bring_foes(performer, plan, command.wave)
+        _bring_foes(runner, plan, command.wave)
         return
-    performer.perform(Open(plan.name, plan.preset, plan.options, command.party, plan.conflict, command.new_session))
-    _map(performer, plan)
-    _bring_foes(performer, plan, None)
+    runner.perform(Open(plan.name, plan.preset, plan.options, command.party, plan.conflict, command.new_session))
+    _add_zones(runner, plan)
+    _bring_foes(runner, plan, None)
     on_foes = {folded(foe["name"]) for foe in plan.foes}
     for aspect in _aspects(plan):
-        absent = (known := namesake(performer.state, aspect.on or "")) and not performer.state.is_fighting(known.id)
+        absent = (known := namesake(runner.state, aspect.on or "")) and not runner.state.is_fighting(known.id)
         if folded(aspect.on or "") not in on_foes and not absent:
-            _add_aspect(performer, aspect, aspect.on)
-    running = {folded(each.name) for each in performer.state.countdowns.values()}  # they last from an earlier fight
+            _add_aspect(runner, aspect, aspect.on)
+    running = {folded(each.name) for each in runner.state.countdowns.values()}  # they last from an earlier fight
     for countdown in (each for each in plan.countdowns if folded(each.name) not in running):
-        with _about(countdown.name, "countdowns"):
-            performer.perform(AddCountdown(**msgspec.structs.asdict(countdown)))
+        with _blaming(countdown.name, "countdowns"):
+            runner.perform(AddCountdown(**msgspec.structs.asdict(countdown)))
 
 
-def _map(performer: Performer, plan: Prepare) -> None:
-    """A link is made with the later of its zones."""
+def _add_zones(runner: CommandRunner, plan: Prepare) -> None:
+    """Add the zones, and place the party. A link is made with the later of its two zones."""
     names = [folded(each.name) for each in plan.zones]
     for index, zone in enumerate(plan.zones):
         name = names[index]
@@ -94,46 +94,44 @@ def _map(performer: Performer, plan: Prepare) -> None:
         if unknown := [each for each in zone.neighbours if folded(each) not in names]:
             raise Refused(f"{zone.name} is next to {quoted(unknown[0])}, which is no zone of this plan.", "zones")
         beside = (each for each in neighbours_of(plan, zone) if folded(each) in names[:index])
-        performer.perform(MapZone(zone.name, tuple(map(ZoneId, beside))))
+        runner.perform(MapZone(zone.name, tuple(map(ZoneId, beside))))
     if plan.start_zone:
         if folded(plan.start_zone) not in names:
             raise Refused(
                 f"The party starts in {quoted(plan.start_zone)}, which is no zone of this plan.", "start_zone"
             )
-        for fighter in performer.state.lineup:
-            performer.perform(Move(fighter.id, ZoneId(plan.start_zone)))
+        for fighter in runner.state.lineup:
+            runner.perform(Move(fighter.id, ZoneId(plan.start_zone)))
 
 
-def _bring_foes(performer: Performer, plan: Prepare, wave: str | None) -> None:
-    """Objects come last, since their crews must be there."""
+def _bring_foes(runner: CommandRunner, plan: Prepare, wave: str | None) -> None:
+    """Add the foes of a wave. Objects come last, since their crews must be there."""
     for foe in sorted(in_wave(plan, wave), key=lambda each: each.get("role") == "object"):
-        with _about(foe["name"], "foes"):
-            sheet = sheet_of(performer.state, foe)
+        with _blaming(foe["name"], "foes"):
+            sheet = sheet_of(runner.state, foe)
             if foe.get("count", 1) > 1 and sheet.side == "players" and not sheet.mob:
                 raise Refused("Each named ally needs a name of their own, so there can be no copies.")
-            crew = tuple(member for name in sheet.crew for member in _called(performer.state, name))
-            arrivals = [
-                _bring(performer, replace(sheet, crew=crew), foe.get("zone")) for _ in range(foe.get("count", 1))
-            ]
+            crew = tuple(member for name in sheet.crew for member in _fighters_named(runner.state, name))
+            arrivals = [_bring(runner, replace(sheet, crew=crew), foe.get("zone")) for _ in range(foe.get("count", 1))]
         for aspect in _aspects(plan):
             for fighter in arrivals if folded(aspect.on or "") == folded(sheet.name) else ():
-                _add_aspect(performer, aspect, fighter)
+                _add_aspect(runner, aspect, fighter)
 
 
-def _bring(performer: Performer, sheet: Join, zone: ZoneId | None) -> FighterId:
-    """A named ally who has stayed with the party since an earlier fight is not made twice."""
-    known = namesake(performer.state, sheet.name)
+def _bring(runner: CommandRunner, sheet: Join, zone: ZoneId | None) -> FighterId:
+    """Add one fighter. A named ally who has stayed with the party since an earlier fight is not made twice."""
+    known = namesake(runner.state, sheet.name)
     if known and known.side == sheet.side == "players" and not known.nameless:
-        if not performer.state.is_fighting(known.id):
-            performer.perform(Enter(known.id))
+        if not runner.state.is_fighting(known.id):
+            runner.perform(Enter(known.id))
         if zone:
-            performer.perform(SetZone(zone, fighter=known.id))
+            runner.perform(SetZone(zone, fighter=known.id))
         return known.id
-    return ids.fighter(performer.perform(replace(sheet, zone=zone, fresh=True)))
+    return ids.fighter(runner.perform(replace(sheet, zone=zone, fresh=True)))
 
 
-def _called(state: State, name: str) -> list[FighterId]:
-    """All in the fight who go by it, whatever their numbers. Any other name is left to be looked up."""
+def _fighters_named(state: State, name: str) -> list[FighterId]:
+    """Return all in the fight with this name, whatever their numbers. Any other name is left to be bound."""
     return [each.id for each in state.lineup if folded(name) in (folded(each.name), folded(base_name(each)))] or [
         FighterId(name)
     ]
@@ -143,7 +141,7 @@ def _aspects(plan: Prepare) -> list[PlannedAspect]:
     return [PlannedAspect(each) if isinstance(each, str) else each for each in plan.aspects]
 
 
-def _add_aspect(performer: Performer, aspect: PlannedAspect, on: str | None) -> None:
-    holder = _called(performer.state, aspect.holder)[0] if aspect.holder else None
-    with _about(aspect.name, "aspects"):
-        performer.perform(AddAspect(aspect.name, on, aspect.free_invokes, holder, aspect.hidden, aspect.lasting))
+def _add_aspect(runner: CommandRunner, aspect: PlannedAspect, on: str | None) -> None:
+    holder = _fighters_named(runner.state, aspect.holder)[0] if aspect.holder else None
+    with _blaming(aspect.name, "aspects"):
+        runner.perform(AddAspect(aspect.name, on, aspect.free_invokes, holder, aspect.hidden, aspect.lasting))

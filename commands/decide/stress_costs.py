@@ -11,30 +11,30 @@ from rules.slots import slot_label
 from rules.stress import to_mark
 
 
-def check_toll(context: Context, fighter: Fighter, toll: StressCost) -> None:
-    """Before any die is drawn."""
-    if not (toll.stress or toll.slot):
+def check_stress_cost(context: Context, fighter: Fighter, cost: StressCost) -> None:
+    """Refuse a cost that the fighter cannot take. Call it before any die is drawn."""
+    if not (cost.stress or cost.slot):
         raise Refused("Give the cost as stress, or as a slot to fill.", "toll")
-    if toll.stress and not _mark(context, fighter, toll):
-        raise Refused(f"No box of {fighter.name}’s holds {toll.stress} {toll.harm} stress.", "toll")
-    if toll.slot:
-        slot = consequences.slot_of(fighter, toll.slot, "toll")
+    if cost.stress and not _mark(context, fighter, cost):
+        raise Refused(f"No box of {fighter.name}’s holds {cost.stress} {cost.harm} stress.", "toll")
+    if cost.slot:
+        slot = consequences.slot_of(fighter, cost.slot, "toll")
         if slot in context.state.consequences(fighter.id):
             raise Refused(f"{fighter.name}’s {slot_label(slot)} slot is filled.", "toll")
-        consequences.wording(fighter, slot, toll.name, "toll")
+        consequences.wording(fighter, slot, cost.name, "toll")
 
 
-def _mark(context: Context, fighter: Fighter, toll: StressCost) -> StressMarked | None:
-    """It is no hit, so a shield does not take it."""
-    means = defender(context.state, fighter, toll.harm, context.rules)
-    marked = to_mark(means.body, toll.stress, context.state.options.stress) if toll.stress else None
-    return StressMarked(fighter.id, means.track, marked, toll.stress) if marked else None
+def _mark(context: Context, fighter: Fighter, cost: StressCost) -> StressMarked | None:
+    """Return the event that marks the cost's stress, if a box holds it. It is no hit, so a shield does not take it."""
+    reserves = defender(context.state, fighter, cost.harm, context.rules)
+    marked = to_mark(reserves.body, cost.stress, context.state.options.stress) if cost.stress else None
+    return StressMarked(fighter.id, reserves.track, marked, cost.stress) if marked else None
 
 
-def pay_toll(context: Context, fighter: Fighter, toll: StressCost) -> None:
-    if mark := _mark(context, fighter, toll):
+def pay_stress_cost(context: Context, fighter: Fighter, cost: StressCost) -> None:
+    if mark := _mark(context, fighter, cost):
         context.emit(mark)
-    if toll.slot:
-        slot = slot_named(fighter, toll.slot)
-        taken = consequences.take(context, fighter, slot, consequences.wording(fighter, slot, toll.name))
+    if cost.slot:
+        slot = slot_named(fighter, cost.slot)
+        taken = consequences.take(context, fighter, slot, consequences.wording(fighter, slot, cost.name))
         context.grant(taken, other_side(fighter.side), 1)

@@ -14,11 +14,11 @@ from projections.queries.stunts import stunt_blocker, stunts_named
 from projections.state import Fighter
 
 
-def _spend(context: Context, fighter: Fighter, stunt: Stunt, field: str, told: bool) -> bool:
-    """Returns True if the GM's pool paid."""
+def _spend(context: Context, fighter: Fighter, stunt: Stunt, field: str, always_emit: bool) -> bool:
+    """Count a stunt's use and pay its cost. Return True if the GM's pool paid."""
     if blocker := stunt_blocker(context.state, context.fighter(fighter.id), stunt):
         raise Refused(blocker, field)
-    if told or stunt.per or stunt.cost:
+    if always_emit or stunt.per or stunt.cost:
         context.emit(StuntUsed(fighter.id, stunt.name, stunt.per))
     return bool(stunt.cost) and context.pay(fighter.id, -stunt.cost, "stunt")
 
@@ -26,14 +26,14 @@ def _spend(context: Context, fighter: Fighter, stunt: Stunt, field: str, told: b
 def use_stunt(context: Context, command: UseStunt) -> None:
     fighter = context.able(command.by)
     (stunt,) = stunts_named(fighter, [command.stunt], "stunt")
-    _spend(context, fighter, stunt, "stunt", told=True)
+    _spend(context, fighter, stunt, "stunt", always_emit=True)
 
 
 def apply_stunts(context: Context, roll: RollId, role: Role, fighter: Fighter, names: Sequence[str]) -> list[Modifier]:
-    """Call it before the dice are drawn."""
+    """Spend the stunts of a roll, and return their modifiers. Call it before the dice are drawn."""
     ticked = stunts_named(fighter, names)
     for stunt in ticked:
-        from_pool = _spend(context, fighter, stunt, "stunts", told=False)
+        from_pool = _spend(context, fighter, stunt, "stunts", always_emit=False)
         if stunt.per or stunt.damage or stunt.cost:
             context.emit(
                 StuntApplied(roll, role, fighter.id, stunt.name, stunt.per, stunt.damage, stunt.cost, from_pool)
@@ -42,7 +42,7 @@ def apply_stunts(context: Context, roll: RollId, role: Role, fighter: Fighter, n
 
 
 def give_back_stunts(context: Context, roll: OpenAttack | OpenTask) -> None:
-    """The attacker's stay spent while the roll serves another target, or if it has."""
+    """Refund a cancelled roll's stunts. The attacker's stay spent if the roll serves or served another target."""
     serves = isinstance(roll, OpenAttack) and (
         roll.partly_resolved or len(context.state.rolls_opened_with(roll.id)) > 1
     )

@@ -3,9 +3,9 @@
 from commands.decide.aspects import situation_aspect
 from commands.decide.contests import check_leg, contest_of
 from commands.decide.context import Context
-from commands.decide.efforts import make_roll
-from commands.decide.outcomes import settle
-from commands.decide.stress_costs import check_toll
+from commands.decide.skill_rolls import make_roll
+from commands.decide.stress_costs import check_stress_cost
+from commands.decide.task_outcomes import settle
 from events import ids
 from events.commands.base import TaskRoll
 from events.commands.tasks import CreateAdvantage, Overcome, PlainRoll, Treat
@@ -24,17 +24,19 @@ from projections.words import either
 def attempt(context: Context, task: TaskBegun, skill: str, difficulty: int | None, command: TaskRoll) -> None:
     """Roll, and settle at once unless the roll is held or an opponent must answer it."""
     fighter = context.able(task.by)
-    cost, toll = (command.cost, command.toll) if isinstance(command, Overcome | CreateAdvantage) else (None, None)
+    cost, stress_cost = (
+        (command.cost, command.toll) if isinstance(command, Overcome | CreateAdvantage) else (None, None)
+    )
     if task.task in ("overcome", "advantage", "treatment"):
         context.acting(fighter)
     if (difficulty is None) == (task.opponent is None):
         raise Refused("This roll takes a difficulty, or else an opponent who rolls against it.", "difficulty")
     if task.opponent and context.able(task.opponent).id == fighter.id:
         raise Refused(f"{fighter.name} cannot oppose their own roll.", "opponent")
-    if (cost is not None or toll) and (command.hold or task.opponent):
+    if (cost is not None or stress_cost) and (command.hold or task.opponent):
         raise Refused("This roll stays open, so give the cost when you resolve it.", "cost")
-    if toll:
-        check_toll(context, fighter, toll)
+    if stress_cost:
+        check_stress_cost(context, fighter, stress_cost)
     context.emit(task)
     if difficulty is not None:
         context.emit(DifficultySet(task.roll, difficulty))
@@ -42,7 +44,7 @@ def attempt(context: Context, task: TaskBegun, skill: str, difficulty: int | Non
     if difficulty is not None and not command.hold:
         rolled = context.roll(task.roll)
         assert isinstance(rolled, OpenTask)
-        settle(context, rolled, cost, toll if may_cost(rolled) else None)
+        settle(context, rolled, cost, stress_cost if may_cost(rolled) else None)
 
 
 def overcome(context: Context, command: Overcome) -> None:

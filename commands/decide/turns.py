@@ -2,11 +2,11 @@
 
 from commands.decide import countdowns
 from commands.decide.context import Context
-from commands.decide.efforts import take_action
+from commands.decide.skill_rolls import take_action
 from events.commands.turns import FullDefense, GiveTurn, NextExchange, NextTurn, Reorder
 from events.errors import Refused
 from events.ids import FighterId
-from events.story.turns import ExchangeBegan, GuardLowered, GuardRaised, OrderSet, TurnBegan, TurnEnded
+from events.story.turns import ExchangeBegan, FullDefenseBegun, FullDefenseEnded, OrderSet, TurnBegan, TurnEnded
 from projections.queries.rolls import ratings
 from projections.queries.turns import still_to_go, turn_takers
 from projections.state import Fighter
@@ -47,7 +47,7 @@ def end_used_turn(context: Context) -> None:
 def begin_turn(context: Context, fighter: Fighter | None) -> None:
     context.emit(TurnBegan(fighter.id if fighter else None))
     if fighter and context.fighter(fighter.id).guard is not None:
-        context.emit(GuardLowered(fighter.id))
+        context.emit(FullDefenseEnded(fighter.id))
 
 
 def start_exchange(context: Context) -> None:
@@ -94,7 +94,7 @@ def end_exchange(context: Context, first: Fighter | None = None) -> None:
         if not fighter.had_turn and fighter.struck_since_turn:
             context.emit(TurnEnded(fighter.id))
         if fighter.guard is not None and fighter.guard < exchange:
-            context.emit(GuardLowered(fighter.id))
+            context.emit(FullDefenseEnded(fighter.id))
     _new_exchange(context, first or next(iter(able), None))
 
 
@@ -114,4 +114,4 @@ def reorder(context: Context, command: Reorder) -> None:
 def full_defense(context: Context, command: FullDefense) -> None:
     fighter = context.acting(context.active(command.by))
     take_action(context, fighter)
-    context.emit(GuardRaised(fighter.id, context.fight.exchange))
+    context.emit(FullDefenseBegun(fighter.id, context.fight.exchange))

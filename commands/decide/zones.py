@@ -14,7 +14,7 @@ MAX_ZONES = 100
 
 
 def map_zone(context: Context, command: MapZone) -> None:
-    """Adds a zone, or gives one of that name new neighbours."""
+    """Add a zone, or give the one of that name new neighbours."""
     zones = context.fight.zones
     zone = next(
         (key for key, each in zones.items() if folded(each.name) == folded(command.name)), ids.zone(context.action)

@@ -1,7 +1,7 @@
 """The sample campaign, played through the same commands as any other. Its dice are typed, so its story is fixed."""
 
 from commands.demo.scenes import SCENES
-from commands.demo.script import Sitting
+from commands.demo.shorthand import DemoGame
 from commands.repository import CampaignRepository
 from events.store.store import Campaign
 
@@ -9,10 +9,10 @@ NAME = "The Long Haul (demo)"
 
 
 def install(repository: CampaignRepository) -> Campaign:
-    """Adds the sample campaign, unless it is already there."""
+    """Add the sample campaign, unless it is already there."""
     with repository.scripting(NAME) as writer:
         if writer.view.moment.step is None:
-            game = Sitting(writer)
+            game = DemoGame(writer)
             for scene in SCENES:
                 scene(game)
         return writer.campaign

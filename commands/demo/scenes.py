@@ -15,14 +15,14 @@ from commands.demo.cast import (
     VOSS,
     WREN,
 )
-from commands.demo.script import Sitting, invoke, order
+from commands.demo.shorthand import DemoGame, command, invoke
 from events import ids
 from events.ids import ActionId
 
 CRANE = "Cargo Crane Swinging Loose"
 
 
-def _ambush(game: Sitting) -> None:
+def _ambush(game: DemoGame) -> None:
     for sheet in (KAT, JUNO, OX):
         game.do("join", **sheet)
     game.do("open", name="Ambush at Dock 7")
@@ -51,13 +51,13 @@ def _ambush(game: Sitting) -> None:
     game.next()
 
 
-def _pinned_down(game: Sitting) -> None:
+def _pinned_down(game: DemoGame) -> None:
     game.recharge("Kat")
     misread = game.attack("Kat", "Warden Voss", "Shoot +000 Athletics +000 00")
     game.absorb()
     game.next()
     seat = ids.seat(ActionId(game.do("assign_seat", fighters=["Kat"])))
-    flag = game.send(order("dispute", action=misread, text="I think one of those dice was a plus."), seat)
+    flag = game.send(command("dispute", action=misread, text="I think one of those dice was a plus."), seat)
     answers = {flag: "You are right."}
     game.do("amend", action=misread, set={"dice": "+0"}, reason="One damage die was misread.", answers=answers)
     game.do("revoke_seat", seat=seat)  # so that Kat is free to be picked
@@ -77,7 +77,7 @@ def _pinned_down(game: Sitting) -> None:
     game.next()
 
 
-def _rally(game: Sitting) -> None:
+def _rally(game: DemoGame) -> None:
     game.say("Voss drops from the gantry and stands between the crew and their ship.")
     game.recharge("Kat", "+0+0")
     game.next()
@@ -94,7 +94,7 @@ def _rally(game: Sitting) -> None:
     game.next()
 
 
-def _last_stand(game: Sitting) -> None:
+def _last_stand(game: DemoGame) -> None:
     game.attack("Kat", "Warden Voss", "Shoot +0+0 Athletics 0+-0 +00")
     game.absorb()
     game.next()
@@ -116,7 +116,7 @@ def _last_stand(game: Sitting) -> None:
     game.do("close", summary="They got the core aboard, and made an enemy who knows their ship.")
 
 
-def _stowaway(game: Sitting) -> None:
+def _stowaway(game: DemoGame) -> None:
     game.do("open", name="Something in the Hold")
     game.do("map_zone", name="Cargo Hold")
     game.do("map_zone", name="Catwalk", neighbours=["Cargo Hold"])
@@ -154,7 +154,7 @@ def _stowaway(game: Sitting) -> None:
     game.next()
 
 
-def _boarders(game: Sitting) -> None:
+def _boarders(game: DemoGame) -> None:
     game.say("Grapples ring on the hull. Somebody else has heard about the core.")
     game.do("map_zone", name="Airlock", neighbours=["Catwalk", "Engine Room"])
     game.do("add_countdown", name="The hull gives way", boxes=4, each_exchange=True)

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from commands import collector
 from commands.repository import CampaignRepository
-from commands.request.cleaning import clean_text
+from commands.request.sanitizing import clean_text
 from commands.text_files import log_lines
 from commands.verify import Checker, Report
 from events.errors import Refused, StoreError

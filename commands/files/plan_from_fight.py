@@ -15,7 +15,7 @@ from projections.history.campaign_view import CampaignView
 from projections.queries.roster import as_unhurt_join, base_name
 from projections.queries.sheet_merge import fields_of
 from projections.state import Fighter, State
-from rules.options import options_beyond
+from rules.options import changed_options
 
 
 def from_fight(view: CampaignView, encounter: str) -> Prepare:
@@ -46,7 +46,7 @@ def from_fight(view: CampaignView, encounter: str) -> Prepare:
     return Prepare(
         summary.name,
         last.preset,
-        options_beyond(last.preset, last.options),
+        changed_options(last.preset, last.options),
         last.fight.conflict,
         tuple(PlannedZone(each.name, tuple(zones[key].name for key in each.neighbours)) for each in zones.values()),
         next((places[zone] for zone, _ in party.most_common(1) if zone), None),

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from commands import text_files
 from commands.decide.start_plan import written_out
-from commands.request.documents import load_json
+from commands.request.json_input import load_json
 from commands.request.parsing import parse_command
 from events.commands.plans import PlannedAspect, Prepare
 from events.errors import Refused, TooLarge

@@ -9,15 +9,15 @@ from msgspec.structs import replace
 from commands.decide.sandbox import Sandbox
 from commands.decide.start_plan import sheet_of, written_out
 from commands.rehearse.fights import Setup
-from commands.request.documents import convert
+from commands.request.json_input import convert
 from commands.request.parsing import options_of
 from events.commands.encounter import Open
 from events.commands.plans import MAX_COUNT, Prepare
 from events.commands.roster import Edit, Join
 from events.errors import Refused
 from events.ids import FighterId
+from events.introspection import declared
 from events.limits import Name, Rating, within
-from events.shapes import declared
 from events.values import Armor, Side
 from projections.history.campaign_view import CampaignView
 from projections.queries.name_lookup import choose_from, fighter_id

@@ -10,9 +10,9 @@ from commands.request.defaults import with_defaults
 from events import ids
 from events.commands.base import Command
 from events.errors import Refused, Stale
+from events.field_markers import ByName, Trait
 from events.ids import AspectId, FighterId, NoteId, RollId
-from events.marks import ByName, Trait
-from events.shapes import Declared, Shape, declared, marked
+from events.introspection import DeclaredField, Shape, declared, marked
 from projections.open_rolls import OpenRoll
 from projections.queries.name_lookup import NameLookup, aspect_id
 from projections.queries.roster import namesake
@@ -27,7 +27,7 @@ _BOUND_LATER = {RollId: 1, AspectId: 2}
 
 
 def bind(state: State, command: C, roll: RollId | None = None, rules: Edition = LATEST) -> C:
-    """`roll` is the one that a step belongs to if it names none."""
+    """Return the command with ids in place of names. `roll` is the one that a follow-up is for if it names none."""
     bound: dict[str, Any] = {each.name: each.default for each in marked(type(command), Trait.UNSTORED)}
     on = next((getattr(command, each.name) for each in marked(type(command), Trait.WHERE)), None)
     near: tuple[FighterId | None, ...] = ()
@@ -50,9 +50,9 @@ def bind(state: State, command: C, roll: RollId | None = None, rules: Edition = 
 
 
 @cache
-def _references(kind: type[Command]) -> list[tuple[Declared, Shape, ByName]]:
-    """Each field that holds names, with the shape of one name."""
-    found: list[tuple[Declared, Shape, ByName]] = []
+def _references(kind: type[Command]) -> list[tuple[DeclaredField, Shape, ByName]]:
+    """Return each field that holds names, with the shape of one name."""
+    found: list[tuple[DeclaredField, Shape, ByName]] = []
     for each in declared(kind):
         named = each.shape.key or each.shape.item or each.shape
         if by_name := named.mark(ByName):
@@ -84,7 +84,10 @@ def _roll(state: State, named: RollId | None, preferred: RollId | None) -> OpenR
 
 
 def _against(state: State, target: str, preferred: RollId | None) -> OpenRoll | None:
-    """A list cannot know the ids that its own attack on several targets will get, so it names a target."""
+    """Find an open roll by its target's name.
+
+    A list of commands cannot know the ids that its own attack on several targets will get.
+    """
     fighter = state.fighter(target) or namesake(state, target)
     rolls = state.rolls_opened_with(preferred) if preferred else []
     return next((each for each in rolls if fighter and each.target == fighter.id), None)

@@ -1,4 +1,4 @@
-"""How much a campaign can be asked to hold. Only new requests are held to this, and only what the seat sees counts."""
+"""Limits on how much a campaign holds. They apply only to new requests, and count only what the seat sees."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,7 @@ from events.commands.attacks import Attack, Hit
 from events.commands.base import Command, StoryCommand, TaskRoll
 from events.commands.notes import Narrate
 from events.commands.secrets import Hide
-from events.commands.tasks import CreateAdvantage
+from events.commands.tasks import CreateAdvantage, Overcome
 from events.errors import Refused, TooLarge
 from projections.history.ledger import Ledger, Seat
 from projections.state import State
@@ -26,11 +26,9 @@ def check_length(seat: Seat, commands: Sequence[Command]) -> None:
         raise TooLarge(f"A player’s request may hold at most {MAX_PLAYERS_COMMANDS} commands.")
 
 
-def check_room(seat: Seat, seen: State, command: StoryCommand) -> None:
-    """`command` is bound. It is checked before any die is drawn."""
-    if isinstance(command, Attack | Hit) or (
-        isinstance(command, TaskRoll) and (command.hold or getattr(command, "opponent", None))
-    ):
+def check_capacity(seat: Seat, seen: State, command: StoryCommand) -> None:
+    """Refuse a bound command that would pass a limit. Call it before any die is drawn."""
+    if _leaves_a_roll_open(command):
         _check_rolls(seat, seen)
     creates = isinstance(command, AddAspect) or (
         isinstance(command, CreateAdvantage) and not ids.is_aspect(command.aspect)
@@ -40,6 +38,18 @@ def check_room(seat: Seat, seen: State, command: StoryCommand) -> None:
     hides = (isinstance(command, Narrate) and command.hidden) or (isinstance(command, Hide) and command.note)
     if hides and sum(map(ids.is_note, seen.hidden)) >= MAX_HIDDEN_NOTES:
         raise Refused(f"A campaign holds at most {MAX_HIDDEN_NOTES:,} hidden notes. Reveal or strike some first.")
+
+
+def _leaves_a_roll_open(command: StoryCommand) -> bool:
+    match command:
+        case Attack() | Hit():
+            return True
+        case Overcome() | CreateAdvantage():
+            return command.hold or bool(command.opponent)
+        case TaskRoll():
+            return command.hold
+        case _:
+            return False
 
 
 def _check_rolls(seat: Seat, seen: State) -> None:

@@ -1,4 +1,4 @@
-"""What a command leaves to the state, filled in before it is stored."""
+"""Filling in the fields whose default depends on the state, before a command is stored."""
 
 from typing import TypeVar
 
@@ -23,7 +23,7 @@ C = TypeVar("C", bound=Command)
 
 
 def with_defaults(state: State, command: C, rules: Edition) -> C:
-    """Its names are bound already."""
+    """Return the command with those fields filled in. Its names must be bound already."""
     conflict = state.fight.conflict if state.fight else "physical"
     match command:
         case Invoke() if command.attack:
@@ -45,7 +45,7 @@ def with_defaults(state: State, command: C, rules: Edition) -> C:
 
 
 def _helps(state: State, roll: OpenRoll, command: Invoke) -> str:
-    """By default an invoke is for one's own roll, or else for one's own side."""
+    """Return whom an invoke is for: by default the invoker's own roll, or else their own side's."""
     by, named = command.by, command.helps
     defender = roll.defense.fighter if isinstance(roll, OpenSkillRoll) and roll.defense else ids.DIFFICULTY
     if named:

@@ -21,10 +21,10 @@ class DiceSource(Protocol):
     def faces(self, number: int, count: int) -> str: ...
 
     def reveal(self) -> str:
-        """The live seed, in hex."""
+        """Return the live seed, in hex."""
 
     def commit(self) -> str:
-        """The commitment to a new seed."""
+        """Make a new seed, and return the commitment to it."""
 
 
 class Draft:
@@ -70,14 +70,14 @@ class Draft:
         return throw
 
     def reveal(self, action: ActionId) -> None:
-        """Each reveal commits the next seed, so no roll is ever drawn from a revealed one."""
+        """Reveal the live seed and commit to the next, so that no roll is ever drawn from a revealed one."""
         self.add(action, DiceRevealed(self.dice_source.reveal(), self.rolls))
         self.add(action, DiceCommitted(self.dice_source.commit()))
         self.rolls = 0
 
 
 def first_of(throws: Sequence[Throw], count: int) -> Dice:
-    """The first `count` of these dice, or all there are. A bare total cannot be cut, so it may be passed over."""
+    """Return the first `count` of these dice, or all there are. A bare total cannot be cut, so may be skipped."""
     records, faces, total, taken = [], "", 0, 0
     for throw in throws:
         if taken == count or (throw.faces is None and throw.count > count - taken):

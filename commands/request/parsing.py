@@ -1,11 +1,11 @@
-"""From a request's JSON to commands of the right shape, within the limits."""
+"""Parsing a request's JSON into commands, within the limits."""
 
 from typing import Any
 
 import msgspec
 
-from commands.request.cleaning import cleaned
-from commands.request.documents import check_depth, convert
+from commands.request.json_input import check_depth, convert
+from commands.request.sanitizing import cleaned
 from events.commands import AnyCommand, Command
 from events.commands.encounter import Open
 from events.commands.ledger import CommitSeed
@@ -17,7 +17,7 @@ MAX_COMMANDS = 250  # in one request
 
 
 def parse_request(value: object) -> list[Command]:
-    """One command, or a list of them."""
+    """Parse one command, or a list of them."""
     listed = value if isinstance(value, list) else [value]
     if not listed:
         raise Malformed("The request holds no command.")
@@ -39,7 +39,7 @@ def options_of(command: Open) -> Options:
 
 
 def changed_join(join: Join, changes: dict[str, Any]) -> Join:
-    """A field set to null goes back to its default."""
+    """Return the `join` with these fields changed. A field set to null goes back to its default."""
     merged = msgspec.to_builtins(join) | changes
     if merged.get("hidden") is False:  # only in a `join` that is sent does it say more than null
         del merged["hidden"]

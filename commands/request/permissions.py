@@ -7,9 +7,9 @@ from events.commands.harm import Absorb
 from events.commands.rolls import Defend
 from events.commands.story import FollowUp
 from events.errors import Forbidden
+from events.field_markers import GmSets, Trait
 from events.ids import FighterId
-from events.marks import GmSets, Trait
-from events.shapes import marked
+from events.introspection import marked
 from projections.history.ledger import Seat
 from projections.open_rolls import OpenAttack
 from projections.queries.roll_defaults import usual_defender
@@ -19,7 +19,7 @@ _GM_ONLY = "Only the GM can do that."
 
 
 def check_sender(seat: Seat, kind: type[Command] | None = None) -> None:
-    """Needs nothing of the request, so it can come before any of that is read."""
+    """Refuse a spectator, or a player who sends a GM's command. It can run before the request's body is read."""
     if seat.spectator:
         raise Forbidden("This seat is for watching. Ask the GM for a fighter.")
     if kind and not seat.gm and kind.sender is Sender.NONE:
@@ -27,6 +27,7 @@ def check_sender(seat: Seat, kind: type[Command] | None = None) -> None:
 
 
 def check_kind(seat: Seat, command: Command) -> None:
+    """Refuse a command, or a value of one of its fields, that is only the GM's to send."""
     check_sender(seat, type(command))
     for each in () if seat.gm else marked(type(command), GmSets):
         if (rule := each.shape.mark(GmSets)) and rule.when(getattr(command, each.name)):
@@ -34,7 +35,7 @@ def check_kind(seat: Seat, command: Command) -> None:
 
 
 def _actor(state: State, command: Command) -> FighterId | None:
-    """The fighter whose player may send this bound command. None leaves it to the GM."""
+    """Return the fighter whose player may send this bound command, or None if only the GM may."""
     roll = state.open_rolls[command.attack] if isinstance(command, FollowUp) and command.attack else None
     match command.sender:
         case Sender.ACTING | Sender.BETWEEN_FIGHTS:
@@ -61,7 +62,7 @@ def _actor(state: State, command: Command) -> FighterId | None:
 
 
 def _attacker_of_mob(state: State, command: Command) -> FighterId | None:
-    """Nameless foes have nothing to choose, so whoever attacks them may take their plain steps too."""
+    """Return the attacker, if they may send this plain step for nameless foes, who have no choice to make."""
     if not isinstance(command, Defend | Absorb) or not command.attack:
         return None
     roll = state.open_rolls[command.attack]
@@ -70,7 +71,7 @@ def _attacker_of_mob(state: State, command: Command) -> FighterId | None:
 
 
 def check_bound(seat: Seat, state: State, command: Command) -> None:
-    """`state` is what the seat sees."""
+    """Refuse a bound command that is for another seat's fighter. `state` is what the seat sees."""
     if seat.gm or command.sender is Sender.ANY:
         return
     actor = _actor(state, command)

@@ -1,11 +1,11 @@
-"""The requests in a script: one a line or a JSON list of them, bare or in a code fence."""
+"""Splitting a script into requests: one a line or a JSON list of them, bare or in a code fence."""
 
 import json
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from commands.request.documents import MAX_REQUEST_BYTES
+from commands.request.json_input import MAX_REQUEST_BYTES
 from commands.request.parsing import MAX_COMMANDS
 from events.errors import Refused, TooLarge
 
@@ -18,7 +18,7 @@ Lines = list[tuple[int, str]]  # each with its number
 
 
 def requests_in(lines: Iterable[tuple[int, str]]) -> tuple[Lines, int | None]:
-    """Each request's JSON by the line that it begins on, and the first line of any text around a fence."""
+    """Return each request's JSON with its first line's number, and the first line of any text around a fence."""
     kept, skipped = _unfenced(list(lines))
     if not kept or not _is_document(kept):
         return kept, skipped
@@ -47,7 +47,10 @@ def _unfenced(lines: Lines) -> tuple[Lines, int | None]:
 
 
 def _is_document(lines: Lines) -> bool:
-    """A list on one line is one request, unless it is all that there is and cannot be one."""
+    """Return whether the script is JSON over several lines, and not one request a line.
+
+    A list on one line is one request, unless it is all that there is and is too large to be one.
+    """
     first = lines[0][1].strip()
     if len(lines) > 1:
         return first.startswith(("[", "{")) and any(line.rstrip().endswith(("[", "{", ",")) for _, line in lines)
@@ -80,11 +83,12 @@ class _Document:
         self.at = to
 
     def _takes(self, mark: str) -> bool:
-        """Passes blank space, and this mark if it comes next."""
+        """Skip blank space, and `mark` if it comes next. Return whether it did."""
         blank = _BLANK.match(self.text, self.at)
         self._move(blank.end() if blank else self.at)
         found = self.text.startswith(mark, self.at)
-        self.at += found * len(mark)
+        if found:
+            self.at += len(mark)
         return found
 
     def _value(self) -> tuple[int, str]:

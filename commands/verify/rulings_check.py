@@ -6,8 +6,8 @@ from datetime import datetime
 from commands.correct.corrections import correct
 from commands.correct.undo import return_to, reverse
 from commands.request import permissions
-from commands.request.cleaning import check_stored
 from commands.request.draft import Draft
+from commands.request.sanitizing import check_stored
 from commands.verify.verdicts import Check, Verdict
 from commands.write import ledger_commands
 from commands.write.play import Play

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from commands.decide.start_plan import written_out
 from commands.request import permissions
 from commands.request.binding import bind
-from commands.request.capacity import check_room
+from commands.request.capacity import check_capacity
 from events import ids
 from events.commands import StoryCommand
 from events.commands.harm import Absorb
@@ -31,7 +31,7 @@ def admit(lens: Lens, state: State, command: StoryCommand, own: RollId | None) -
     except Stale:
         raise too_late(lens, getattr(command, "attack", RollId(""))) from None
     permissions.check_bound(lens.seat, seen, bound)
-    check_room(lens.seat, seen, bound)
+    check_capacity(lens.seat, seen, bound)
     if isinstance(bound, Defend) and bound.stunts and not bound.by and bound.attack:
         # The stunts are those of the crew member whom the sender sees, even if a hidden one comes first.
         roll = seen.open_rolls[bound.attack]

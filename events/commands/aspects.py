@@ -4,9 +4,9 @@ from typing import Annotated, get_args
 
 from events.commands import headings
 from events.commands.base import Actor, FighterOrZone, Sender, StoryCommand, Where
+from events.field_markers import AnyId, Audience, ByName, GmSets, Hiding, Ref
 from events.ids import AspectId, FighterId
 from events.limits import Count, Name
-from events.marks import AnyId, Audience, ByName, GmSets, Hiding, Ref
 from events.values import Side
 
 _NO_FREE_INVOKES = GmSets("Only the GM can give free invokes without a roll. Create an advantage instead.")

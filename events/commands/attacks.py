@@ -4,9 +4,9 @@ from typing import Annotated
 
 from events.commands import headings
 from events.commands.base import Actor, Sender, SkillRoll, StoryCommand
+from events.field_markers import Audience, GmSets, Ref
 from events.ids import FighterId, RollId, ZoneId
 from events.limits import Name, Total, within
-from events.marks import Audience, GmSets, Ref
 from events.values import Harm
 
 

@@ -1,4 +1,4 @@
-"""What all commands share, and what each must say about itself."""
+"""The base classes of commands, and what each command must declare."""
 
 from enum import Enum, auto
 from typing import Annotated, ClassVar
@@ -7,9 +7,9 @@ from msgspec import Struct
 
 from events import ids
 from events.commands.headings import Heading
+from events.field_markers import Acting, AnyId, Audience, ByName, Ref, Trait, Unstored
 from events.ids import FighterId, ZoneId
 from events.limits import Name, Rating, TypedDice
-from events.marks import Acting, AnyId, Audience, ByName, Ref, Trait, Unstored
 
 
 class Sender(Enum):
@@ -26,7 +26,7 @@ class Sender(Enum):
 
 
 class Command(Struct, frozen=True, tag_field="do", forbid_unknown_fields=True, omit_defaults=True, gc=False):
-    """Defaults are left out of the log, so a default here never changes."""
+    """What someone asks for. Defaults are left out of the log, so a command's default never changes."""
 
     audience: ClassVar[Audience]  # there is no default
     sender: ClassVar[Sender] = Sender.NONE
@@ -38,15 +38,17 @@ class Command(Struct, frozen=True, tag_field="do", forbid_unknown_fields=True, o
 
 
 class StoryCommand(Command, frozen=True):
-    """Play: one undo takes it back, and a correction can change it."""
+    """A command that is part of play: one undo takes it back, and a correction can change it."""
 
     heading: ClassVar[Heading]  # that the audit's search files it under; there is no default
     insertable: ClassVar[str] = ""  # its name among the things that a correction offers to insert
     edits_sheet: ClassVar[bool] = False  # so what it does to boxes or members is no harm and no healing
-    told: ClassVar[tuple[str, ...]] = ()  # if given, only these kinds of its events get a sentence
+    sentence_kinds: ClassVar[tuple[str, ...]] = ()  # if given, only these kinds of its events get a sentence
 
 
 class Rolling(StoryCommand, frozen=True, kw_only=True):
+    """A command that may roll dice."""
+
     draws = True
 
     dice: TypedDice | None = None  # rolled at the table; left out, the server rolls
@@ -60,6 +62,8 @@ class SkillRoll(Rolling, frozen=True, kw_only=True):
 
 
 class TaskRoll(SkillRoll, frozen=True, kw_only=True):
+    """A skill roll other than an attack or a defense."""
+
     hold: bool = False  # stay open for invokes until `resolve`
 
 
@@ -75,5 +79,5 @@ def do_of(kind: type[Command]) -> str:
 
 
 def subject_of(kind: type[Command]) -> str:
-    """The name of its module, which its decider's and its form's have too."""
+    """Return the name of a command's module, which is also that of its decider's and its form's."""
     return kind.__module__.rpartition(".")[2]

@@ -2,7 +2,7 @@
 
 from events.commands import headings
 from events.commands.base import Actor, Sender, StoryCommand
-from events.marks import Audience
+from events.field_markers import Audience
 from events.values import MilestoneSize
 
 

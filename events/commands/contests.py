@@ -4,9 +4,9 @@ from typing import Annotated
 
 from events.commands.base import StoryCommand
 from events.commands.headings import Heading
+from events.field_markers import Audience, Hiding, Ref
 from events.ids import ContestId
 from events.limits import Name, within
-from events.marks import Audience, Hiding, Ref
 
 CONTESTS = Heading("contests", "Contests")
 

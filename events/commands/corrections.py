@@ -6,9 +6,9 @@ from msgspec import field
 
 from events.commands.base import Command, Sender
 from events.commands.story import AnyStoryCommand, FollowUp
+from events.field_markers import Audience, FieldsOf, Hiding, Unstored
 from events.ids import ActionId, RollId
 from events.limits import Name, Prose, within
-from events.marks import Audience, FieldsOf, Hiding, Unstored
 
 
 class Undo(Command, frozen=True, tag="undo"):

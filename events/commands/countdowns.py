@@ -4,9 +4,9 @@ from typing import Annotated
 
 from events.commands.base import StoryCommand
 from events.commands.headings import Heading
+from events.field_markers import Audience, Hiding, Ref
 from events.ids import CountdownId
 from events.limits import MAX_BOXES, Box, Name, within
-from events.marks import Audience, Hiding, Ref
 
 COUNTDOWNS = Heading("countdowns", "Countdowns")
 

@@ -6,9 +6,9 @@ from msgspec import field
 
 from events.commands import headings
 from events.commands.base import Actor, Sender, StoryCommand
+from events.field_markers import Audience, FieldsOf, Ref
 from events.ids import FighterId
 from events.limits import Name, Prose
-from events.marks import Audience, FieldsOf, Ref
 from events.values import Harm, Winner
 from rules.options import Options, Preset
 
@@ -16,7 +16,7 @@ from rules.options import Options, Preset
 class Open(StoryCommand, frozen=True, tag="open"):
     audience = Audience.IN_SIGHT
     heading = headings.TURNS
-    told = ("session.began", "consequence.cleared", "encounter.opened")
+    sentence_kinds = ("session.began", "consequence.cleared", "encounter.opened")
 
     name: Name
     preset: Preset = "damage-rolls"
@@ -29,7 +29,7 @@ class Open(StoryCommand, frozen=True, tag="open"):
 class Close(StoryCommand, frozen=True, tag="close"):
     audience = Audience.IN_SIGHT
     heading = headings.TURNS
-    told = ("encounter.closed", "points.changed", "pool.owed", "consequence.cleared", "encounter.judged")
+    sentence_kinds = ("encounter.closed", "points.changed", "pool.owed", "consequence.cleared", "encounter.judged")
     draws = True
 
     winner: Winner | None = None  # in place of what the recap would work out

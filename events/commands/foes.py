@@ -3,9 +3,9 @@
 from events.commands import headings
 from events.commands.base import StoryCommand
 from events.commands.roster import ARRIVING
+from events.field_markers import Audience, Hiding, Ref
 from events.ids import FighterId
 from events.limits import MobSize, Name
-from events.marks import Audience, Hiding, Ref
 
 
 class SaveFoe(StoryCommand, frozen=True, tag="save_foe"):
@@ -18,7 +18,7 @@ class SaveFoe(StoryCommand, frozen=True, tag="save_foe"):
 class AddFoe(StoryCommand, frozen=True, tag="add_foe"):
     audience = Audience.WHOLE_SHEET
     heading = headings.ROSTER
-    told = ARRIVING
+    sentence_kinds = ARRIVING
 
     foe: Name
     hidden: Hiding | None = None  # left out, as it was saved

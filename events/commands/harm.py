@@ -6,9 +6,9 @@ from msgspec import field
 
 from events.commands import headings
 from events.commands.base import Sender, StoryCommand, Where
+from events.field_markers import Audience, Ref, Unstored
 from events.ids import AspectId, RollId
 from events.limits import Label, Name, Total
-from events.marks import Audience, Ref, Unstored
 
 
 class Absorb(StoryCommand, frozen=True, tag="absorb"):

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from events.commands.base import Command, Sender
 from events.commands.plans import ForgetPrepared, Prepare
+from events.field_markers import AboutLine, Audience, Ref
 from events.ids import ActionId, FighterId, SeatId, ShareId
 from events.limits import Label, Name, Prose, TypedDice, within
-from events.marks import AboutLine, Audience, Ref
 
 
 class AddDice(Command, frozen=True, tag="add_dice"):

@@ -2,8 +2,8 @@
 
 from events.commands import headings
 from events.commands.base import Sender, StoryCommand
+from events.field_markers import Audience, Hiding
 from events.limits import Prose
-from events.marks import Audience, Hiding
 
 
 class Narrate(StoryCommand, frozen=True, tag="narrate"):

@@ -8,9 +8,9 @@ from msgspec import field
 from events.commands import headings
 from events.commands.base import Command, StoryCommand
 from events.commands.roster import Join
+from events.field_markers import Audience, FieldsOf, Ref
 from events.ids import FighterId
 from events.limits import Box, Count, Name, Prose, within
-from events.marks import Audience, FieldsOf, Ref
 from events.values import Harm, Value
 from rules.options import Options, Preset
 

@@ -4,16 +4,16 @@ from typing import Annotated
 
 from events.commands import headings
 from events.commands.base import FighterOrGm, Sender, StoryCommand, Where
+from events.field_markers import Acting, Audience, ByName, GmSets, Ref
 from events.ids import AspectId, FighterId
 from events.limits import Prose, Rating
-from events.marks import Acting, Audience, ByName, GmSets, Ref
 
 
 class Compel(StoryCommand, frozen=True, tag="compel"):
     audience = Audience.IN_SIGHT
     heading = headings.ASPECTS
     insertable = "A compel"
-    told = ("aspect.compelled",)
+    sentence_kinds = ("aspect.compelled",)
 
     fighter: Ref[FighterId]
     aspect: Annotated[AspectId, ByName(user="fighter")]

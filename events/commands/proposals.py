@@ -3,8 +3,8 @@
 from events.commands import headings
 from events.commands.base import Actor, Sender, StoryCommand
 from events.commands.roster import SheetChanges
+from events.field_markers import Audience, Ref, SheetOf
 from events.ids import FighterId
-from events.marks import Audience, Ref, SheetOf
 
 
 class Propose(StoryCommand, frozen=True, tag="propose"):

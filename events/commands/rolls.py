@@ -6,9 +6,9 @@ from msgspec import field
 
 from events.commands import headings
 from events.commands.base import FighterOrGm, Rolling, Sender, SkillRoll, StoryCommand, Where
+from events.field_markers import Acting, AnyId, Audience, ByName, GmSets, Ref, Unstored
 from events.ids import AspectId, FighterId, RollId
 from events.limits import Name, Prose, Rating, Total
-from events.marks import Acting, AnyId, Audience, ByName, GmSets, Ref, Unstored
 from events.values import StressCost
 
 
@@ -28,7 +28,7 @@ class Invoke(Rolling, frozen=True, tag="invoke"):
     audience = Audience.IN_SIGHT
     heading = headings.ASPECTS
     sender = Sender.ACTING
-    told = ("aspect.invoked",)
+    sentence_kinds = ("aspect.invoked",)
 
     by: Acting[FighterOrGm]
     attack: Ref[RollId] | None = None

@@ -6,9 +6,9 @@ from msgspec import field
 
 from events.commands import headings
 from events.commands.base import Actor, Sender, StoryCommand
+from events.field_markers import Audience, FieldsOf, GmSets, Hiding, Ref, SheetOf
 from events.ids import FighterId, ZoneId
 from events.limits import Box, Count, Label, Name, Points, Prose, Rating
-from events.marks import Audience, FieldsOf, GmSets, Hiding, Ref, SheetOf
 from events.values import Armor, Condition, FighterRole, Gear, Lengths, Mob, Side, Stunt, Weapon
 from rules.stress import Weight
 
@@ -19,7 +19,7 @@ class Join(StoryCommand, frozen=True, tag="join"):
     audience = Audience.WHOLE_SHEET
     heading = headings.ROSTER
     insertable = "A new fighter"
-    told = ARRIVING
+    sentence_kinds = ARRIVING
 
     name: Name
     side: Side
@@ -79,7 +79,7 @@ class Edit(StoryCommand, frozen=True, tag="edit"):
 class Enter(StoryCommand, frozen=True, tag="enter"):
     audience = Audience.IN_SIGHT
     heading = headings.ROSTER
-    told = ARRIVING
+    sentence_kinds = ARRIVING
 
     fighter: Ref[FighterId]
 

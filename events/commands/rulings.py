@@ -1,12 +1,12 @@
-"""The GM's word: setting anything directly."""
+"""The GM's rulings, which set anything directly."""
 
 from typing import Annotated
 
 from events.commands import headings
 from events.commands.base import FighterOrGm, StoryCommand, Where
+from events.field_markers import Audience, ByName, Ref
 from events.ids import AspectId, FighterId, ZoneId
 from events.limits import Box, Count, MobSize, Name, Prose
-from events.marks import Audience, ByName, Ref
 from events.values import Status
 
 

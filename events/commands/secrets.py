@@ -2,12 +2,12 @@
 
 from events.commands import headings
 from events.commands.base import StoryCommand, Where
+from events.field_markers import Audience, Ref
 from events.ids import AspectId, ContestId, CountdownId, FighterId, NoteId
-from events.marks import Audience, Ref
 
 
 class Secrecy(StoryCommand, frozen=True):
-    """Exactly one thing is named."""
+    """The base of `hide` and `reveal`, which name exactly one thing."""
 
     audience = Audience.IN_SIGHT
     heading = headings.RULINGS

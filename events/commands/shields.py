@@ -6,7 +6,7 @@ from msgspec import field
 
 from events.commands import headings
 from events.commands.base import Actor, Sender, StoryCommand, TaskRoll
-from events.marks import Audience
+from events.field_markers import Audience
 
 
 class Recharge(TaskRoll, frozen=True, tag="recharge"):
@@ -34,7 +34,7 @@ class RecoverArmor(StoryCommand, frozen=True, tag="recover_armor"):
     heading = headings.SHIELDS
     sender = Sender.ACTING
     insertable = "Armor recovering"
-    told = ("armor.recovered", "consequence.cleared")
+    sentence_kinds = ("armor.recovered", "consequence.cleared")
 
     by: Actor
 

@@ -2,8 +2,8 @@
 
 from events.commands import headings
 from events.commands.base import Actor, Sender, StoryCommand
+from events.field_markers import Audience, SheetOf
 from events.limits import Name
-from events.marks import Audience, SheetOf
 
 
 class UseStunt(StoryCommand, frozen=True, tag="use_stunt"):

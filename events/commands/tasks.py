@@ -4,9 +4,9 @@ from typing import Annotated
 
 from events.commands import headings
 from events.commands.base import Actor, FighterOrZone, Sender, TaskRoll, Where
+from events.field_markers import AnyId, Audience, ByName, Hiding, Ref
 from events.ids import AspectId, ContestId, FighterId, ZoneId
 from events.limits import Label, Name, Prose, Rating
-from events.marks import AnyId, Audience, ByName, Hiding, Ref
 from events.values import StressCost
 
 

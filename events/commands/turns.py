@@ -2,9 +2,9 @@
 
 from events.commands import headings
 from events.commands.base import Actor, Sender, StoryCommand
+from events.field_markers import Audience, Ref, Unstored
 from events.ids import FighterId
 from events.limits import Name
-from events.marks import Audience, Ref, Unstored
 
 
 class NextTurn(StoryCommand, frozen=True, tag="next_turn"):

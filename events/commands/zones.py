@@ -2,9 +2,9 @@
 
 from events.commands import headings
 from events.commands.base import Actor, Sender, StoryCommand
+from events.field_markers import Audience, Ref
 from events.ids import ZoneId
 from events.limits import Name
-from events.marks import Audience, Ref
 
 
 class MapZone(StoryCommand, frozen=True, tag="map_zone"):
@@ -18,7 +18,7 @@ class MapZone(StoryCommand, frozen=True, tag="map_zone"):
 class RemoveZone(StoryCommand, frozen=True, tag="remove_zone"):
     audience = Audience.IN_SIGHT
     heading = headings.ZONES
-    told = ("zone.removed",)
+    sentence_kinds = ("zone.removed",)
 
     zone: Ref[ZoneId]
 

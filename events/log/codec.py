@@ -1,4 +1,4 @@
-"""Events to stored rows, and back."""
+"""Encoding events as stored rows, and decoding them."""
 
 import operator
 import os
@@ -23,6 +23,8 @@ Entry = tuple[ActionId, Event]
 
 
 class Record(msgspec.Struct, frozen=True, gc=False):
+    """One line of the log: an event, with who wrote it, when, and as part of what."""
+
     seq: int
     at: str
     by: SeatId
@@ -47,7 +49,7 @@ _envelope = msgspec.json.Decoder(_Envelope).decode
 
 
 def _current(kind: str, cls: type[Event]) -> Any:
-    """A record of this kind at this release's version, as a type that msgspec fills in one pass."""
+    """Return a type that msgspec fills in one pass from a record of this kind, at this release's version."""
     fields: list[Any] = [("event", cls), ("hash", str, ""), ("v", Literal[cls.version])]
     return msgspec.defstruct(
         "Record", fields, bases=(Record,), kw_only=True, tag_field="kind", tag=kind, rename={"event": "data"}
@@ -63,7 +65,7 @@ def now() -> str:
 
 
 def seal(entries: Iterable[Entry], by: SeatId, seq: int, previous: str) -> list[Row]:
-    """Chain one request's events on behind the record with this seq and hash."""
+    """Encode one request's events as rows, chained on to the record with this seq and hash."""
     at, request, rows = now(), f"r{seq + 1}", []
     for action, event in entries:
         seq += 1
@@ -88,12 +90,12 @@ def decode(seq: int, body: bytes, hashed: str) -> Record:
 
 
 def record_of(row: Row) -> Record:
-    """Without checking the chain."""
+    """Decode a row without checking the chain."""
     return decode(row[0], row[1].encode(), row[2])
 
 
 def _decode_other(seq: int, body: bytes, hashed: str) -> Record:
-    """A record of another version, or one that cannot be read."""
+    """Decode a record of another version, or say why it cannot be read."""
     try:
         envelope = _envelope(body)
         kind = KINDS.get(envelope.kind)
@@ -126,9 +128,10 @@ def read(rows: Iterable[Row], seq: int, previous: str) -> Iterator[Record]:
 
 
 def exported(row: Row) -> str:
-    """A line of the exported log."""
+    """Return a row as a line of the exported log."""
     return f'{row[1][:-1]},"hash":"{row[2]}"}}\n'
 
 
 def withheld(row: Row) -> str:
+    """Return the line that stands for a secret row in a player's export: just enough to check the chain."""
     return f'{{"seq":{row[0]},"digest":"{chain.digest(row[1].encode())}","hash":"{row[2]}"}}\n'

@@ -1,1 +1,1 @@
-"""Story events, one module a subject. Each ends in `AnyEvent`, which the folds and sentences must cover in full."""
+"""Story events, one module a subject. Each module's `AnyEvent` must be covered by the folds and the sentences."""

@@ -3,8 +3,8 @@
 from typing import Literal
 
 from events.base import Effect
+from events.field_markers import AnyId, Audience, BlankIfMasked, Masked
 from events.ids import AspectId, FighterId, ZoneId
-from events.marks import AnyId, Audience, Masked, Telltale
 from events.story.base import AspectEvent, FighterEvent
 
 
@@ -19,14 +19,14 @@ class AspectCreated(AspectEvent, frozen=True, tag="aspect.created"):
 
 
 class AspectReworded(AspectEvent, frozen=True, tag="aspect.reworded"):
-    """It keeps its place and all that it had. Its id is new, so that the old wording can stay a secret."""
+    """An aspect got new text, and keeps all else. Its id is new, so that the old text can stay a secret."""
 
     audience = Audience.IN_SIGHT
 
     fighter: FighterId
     slot: str | None  # of a consequence
     was: Masked[AspectId]
-    old_text: Telltale[str]
+    old_text: BlankIfMasked[str]
 
     @property
     def effect(self) -> Effect | None:

@@ -2,8 +2,8 @@
 not answer.
 """
 
+from events.field_markers import Audience, FromSheet, Masked, SheetOf
 from events.ids import FighterId
-from events.marks import Audience, FromSheet, Masked, SheetOf
 from events.story.base import RollEvent
 from events.values import DamageMethod, Dice, Harm
 
@@ -37,15 +37,15 @@ class TargetChanged(RollEvent, frozen=True, tag="attack.intercepted"):
 
 
 class ShareChanged(RollEvent, frozen=True, tag="attack.divided"):
-    """The part of the attack's total that goes against this roll's target."""
+    """The part of a divided attack's total that goes against this roll's target was set."""
 
     audience = Audience.IN_SIGHT
 
     share: int
 
 
-class DamageWorked(RollEvent, frozen=True, tag="damage.worked"):
-    """The arithmetic, apart from its result, because it shows both sheets."""
+class DamageCalculated(RollEvent, frozen=True, tag="damage.worked"):
+    """How the damage was calculated. It is separate from the result, because it shows both sheets."""
 
     audience = Audience.IN_SIGHT
 
@@ -82,4 +82,4 @@ class DamageDealt(RollEvent, frozen=True, tag="damage.dealt"):
     damage: int
 
 
-AnyEvent = AttackDeclared | HitDeclared | TargetChanged | ShareChanged | DamageWorked | DamageRolled | DamageDealt
+AnyEvent = AttackDeclared | HitDeclared | TargetChanged | ShareChanged | DamageCalculated | DamageRolled | DamageDealt

@@ -1,7 +1,7 @@
 """Time passing between encounters."""
 
 from events.base import StoryEvent
-from events.marks import Audience
+from events.field_markers import Audience
 from events.story.base import FighterEvent
 from events.values import MilestoneSize
 

@@ -3,8 +3,8 @@
 from msgspec import field
 
 from events.base import StoryEvent
+from events.field_markers import Audience
 from events.ids import ContestId
-from events.marks import Audience
 from events.values import Side
 
 

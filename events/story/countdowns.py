@@ -1,8 +1,8 @@
 """Countdowns."""
 
 from events.base import StoryEvent
+from events.field_markers import Audience
 from events.ids import CountdownId
-from events.marks import Audience
 
 
 class CountdownEvent(StoryEvent, frozen=True):

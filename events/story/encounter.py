@@ -1,8 +1,8 @@
 """An encounter's opening and its close."""
 
 from events.base import StoryEvent
+from events.field_markers import Audience
 from events.ids import ActionId
-from events.marks import Audience
 from events.story.base import FighterEvent
 from events.values import Harm, Winner
 from rules.options import Options, Preset, RulesVersion
@@ -24,7 +24,7 @@ class EncounterClosed(StoryEvent, frozen=True, tag="encounter.closed"):
 
 
 class EncounterJudged(StoryEvent, frozen=True, tag="encounter.judged"):
-    """The GM's last word on it."""
+    """The GM named the winner, or wrote a closing summary."""
 
     audience = Audience.IN_SIGHT
 

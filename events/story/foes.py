@@ -2,7 +2,7 @@
 
 from events.base import StoryEvent
 from events.commands.roster import Join
-from events.marks import Audience
+from events.field_markers import Audience
 from events.story.base import FighterEvent
 
 

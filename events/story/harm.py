@@ -1,8 +1,8 @@
 """Stress and consequences."""
 
 from events.base import Effect
+from events.field_markers import Audience
 from events.ids import FighterId
-from events.marks import Audience
 from events.story.base import AspectEvent, FighterEvent
 
 

@@ -1,8 +1,8 @@
 """Narration."""
 
 from events.base import StoryEvent
+from events.field_markers import Audience
 from events.ids import NoteId
-from events.marks import Audience
 
 
 class Narrated(StoryEvent, frozen=True, tag="note.added"):

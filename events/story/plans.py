@@ -1,8 +1,8 @@
-"""The plan of the open encounter. What it brings is in the actions that follow."""
+"""The plan of the open encounter. Its zones, foes and aspects are added by the actions that follow."""
 
 from events.base import StoryEvent
 from events.commands.plans import Prepare
-from events.marks import Audience
+from events.field_markers import Audience
 
 
 class PlanStarted(StoryEvent, frozen=True, tag="plan.started"):

@@ -2,8 +2,8 @@
 
 from events import ids
 from events.base import Effect, StoryEvent
+from events.field_markers import Audience
 from events.ids import FighterId
-from events.marks import Audience
 from events.story.base import AspectEvent, FighterEvent
 from events.values import PointsReason
 
@@ -20,7 +20,7 @@ class PointsChanged(FighterEvent, frozen=True, tag="points.changed"):
 
 
 class PointsOwed(FighterEvent, frozen=True, tag="points.owed"):
-    """To be paid when the encounter closes."""
+    """A fighter earned fate points, to be paid when the encounter closes."""
 
     audience = Audience.IN_SIGHT
 
@@ -28,7 +28,7 @@ class PointsOwed(FighterEvent, frozen=True, tag="points.owed"):
 
 
 class PoolChanged(StoryEvent, frozen=True, tag="pool.changed"):
-    """The GM's fate points."""
+    """The GM's fate points changed."""
 
     audience = Audience.IN_SIGHT
 
@@ -41,7 +41,7 @@ class PoolChanged(StoryEvent, frozen=True, tag="pool.changed"):
 
 
 class PoolOwed(StoryEvent, frozen=True, tag="pool.owed"):
-    """Added to the GM's pool in the next encounter."""
+    """The GM earned fate points, to be added to the pool in the next encounter."""
 
     audience = Audience.IN_SIGHT
 

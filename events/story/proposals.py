@@ -1,13 +1,13 @@
 """A change to a sheet that waits for the GM."""
 
 from events.commands.roster import Join
+from events.field_markers import Audience, SheetOf
 from events.ids import FighterId
-from events.marks import Audience, SheetOf
 from events.story.base import FighterEvent
 
 
 class ChangeProposed(FighterEvent, frozen=True, tag="proposal.made"):
-    """Both sheets hold only the fields that it would change. It takes the place of an earlier one."""
+    """A change was proposed, replacing any earlier one. Both sheets hold only the fields that would change."""
 
     audience = Audience.WHOLE_SHEET
 

@@ -1,7 +1,7 @@
 """What every roll has: its dice, its opposition, invokes on it, and its end."""
 
+from events.field_markers import AboutGoal, AnyId, Audience, BlankIfMasked, FromSheet, Masked, SheetOf
 from events.ids import AspectId, FighterId
-from events.marks import AboutGoal, AnyId, Audience, FromSheet, Masked, SheetOf, Telltale
 from events.story.base import RollEvent
 from events.values import Dice, Modifier, Paid, Role, Task
 from rules.dice import Outcome
@@ -18,7 +18,7 @@ class RollMade(RollEvent, frozen=True, tag="roll.made"):
 
 
 class ModifiersApplied(RollEvent, frozen=True, tag="roll.modified"):
-    """Apart from the roll, because it shows the sheet."""
+    """The modifiers of a roll. They are separate from the roll, because they show the sheet."""
 
     audience = Audience.IN_SIGHT
 
@@ -39,7 +39,7 @@ class AspectInvoked(RollEvent, frozen=True, tag="aspect.invoked"):
     role: Role
     fighter: Masked[FighterId]
     aspect: Masked[AspectId | None]  # None for a boost
-    text: Telltale[str]
+    text: BlankIfMasked[str]
     paid: Paid
     bonus: int
     dice: Dice | None = None  # of a reroll

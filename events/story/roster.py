@@ -1,15 +1,15 @@
 """Who is in the campaign and the fight, and what is on their sheet."""
 
 from events.base import StoryEvent
+from events.field_markers import Audience, Masked, NameOf, SheetOf
 from events.ids import ActionId, FighterId
-from events.marks import Audience, Masked, NameOf, SheetOf
 from events.story.base import FighterEvent
 from events.values import Condition, FighterRole, Sheet, Side, Status
 from rules.stress import Quality
 
 
 class FighterJoined(StoryEvent, frozen=True, tag="fighter.joined"):
-    """A new name on the roster."""
+    """A fighter was added to the roster."""
 
     audience = Audience.IN_SIGHT
     rewords = True
@@ -21,7 +21,7 @@ class FighterJoined(StoryEvent, frozen=True, tag="fighter.joined"):
 
 
 class FighterRetired(StoryEvent, frozen=True, tag="fighter.retired"):
-    """Off the roster, with their aspects."""
+    """A fighter was taken off the roster, with their aspects."""
 
     audience = Audience.IN_SIGHT
     rewords = True

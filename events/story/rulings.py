@@ -1,12 +1,12 @@
-"""The GM's word."""
+"""The GM's rulings."""
 
 from events.base import StoryEvent
+from events.field_markers import Audience, Quoted
 from events.ids import FighterId
-from events.marks import Audience, Quoted
 
 
 class RulingMade(StoryEvent, frozen=True, tag="ruling.made"):
-    """The action's other events are the GM's word, not the outcome of a rule."""
+    """Says that the action's other events were set by the GM, and are not the outcome of a rule."""
 
     audience = Audience.ALONGSIDE
 

@@ -1,7 +1,7 @@
 """Hiding and revealing."""
 
 from events.base import StoryEvent
-from events.marks import AnyId, Audience
+from events.field_markers import AnyId, Audience
 
 
 class SecretHidden(StoryEvent, frozen=True, tag="secret.hidden"):

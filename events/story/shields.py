@@ -3,7 +3,7 @@
 from typing import Literal
 
 from events.base import Effect
-from events.marks import Audience
+from events.field_markers import Audience
 from events.story.base import FighterEvent
 
 
@@ -48,7 +48,7 @@ class RepairTried(FighterEvent, frozen=True, tag="shield.repair_tried"):
 
 
 class AttemptReturned(FighterEvent, frozen=True, tag="shield.attempt_returned"):
-    """Its roll was cancelled."""
+    """A recharge or repair was cancelled, so the attempt does not count."""
 
     audience = Audience.IN_SIGHT
 

@@ -1,7 +1,7 @@
 """Stunts that do more than add to a roll."""
 
+from events.field_markers import Audience, SheetOf
 from events.ids import FighterId
-from events.marks import Audience, SheetOf
 from events.story.base import FighterEvent, RollEvent
 from events.values import Per, Role
 
@@ -17,7 +17,7 @@ class StuntUsed(FighterEvent, frozen=True, tag="stunt.used"):
 
 
 class StuntApplied(RollEvent, frozen=True, tag="stunt.applied"):
-    """What an open roll must know of it: for the damage, and for giving it back."""
+    """A stunt was used on an open roll, which needs this for the damage and to refund it on a cancel."""
 
     audience = Audience.IN_SIGHT
 

@@ -3,8 +3,8 @@
 from typing import Literal
 
 from events.base import StoryEvent
+from events.field_markers import Audience, Incidental
 from events.ids import FighterId
-from events.marks import Audience, Incidental
 from events.story.base import FighterEvent
 
 
@@ -29,7 +29,7 @@ class OrderSet(StoryEvent, frozen=True, tag="order.set"):
 
 
 class ObjectsSet(StoryEvent, frozen=True, tag="objects.set"):
-    """Those in the fight that take no turn."""
+    """The list of those in the fight who take no turn was set."""
 
     audience = Audience.ALONGSIDE
 
@@ -42,15 +42,17 @@ class FighterActed(FighterEvent, frozen=True, tag="fighter.acted"):
     note: Literal["out_of_turn", "twice"] | None = None
 
 
-class GuardRaised(FighterEvent, frozen=True, tag="full_defense.begun"):
+class FullDefenseBegun(FighterEvent, frozen=True, tag="full_defense.begun"):
     audience = Audience.IN_SIGHT
     recapped = True
 
     exchange: int
 
 
-class GuardLowered(FighterEvent, frozen=True, tag="full_defense.ended"):
+class FullDefenseEnded(FighterEvent, frozen=True, tag="full_defense.ended"):
     audience = Audience.IN_SIGHT
 
 
-AnyEvent = ExchangeBegan | TurnBegan | TurnEnded | OrderSet | ObjectsSet | FighterActed | GuardRaised | GuardLowered
+AnyEvent = (
+    ExchangeBegan | TurnBegan | TurnEnded | OrderSet | ObjectsSet | FighterActed | FullDefenseBegun | FullDefenseEnded
+)

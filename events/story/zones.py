@@ -1,8 +1,8 @@
 """The map, and moves on it."""
 
 from events.base import StoryEvent
+from events.field_markers import Audience
 from events.ids import ZoneId
-from events.marks import Audience
 from events.story.base import FighterEvent
 
 

@@ -9,8 +9,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from events.errors import Refused
+from events.introspection import shape_of
 from events.limits import Count, GearRating, Length, MobSize, Points, Rating
-from events.shapes import shape_of
 from events.values import Armor, Condition, Lengths, Mob, Stunt
 from importers.character_builder import CharacterBuilder, ParsedCharacter, quoted_list
 from importers.fields import gear, harm, lists, skill_lists

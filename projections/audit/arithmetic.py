@@ -11,9 +11,9 @@ from events.base import StoryEvent
 from events.ids import UNSEEN, RollId
 from events.story.attacks import (
     AttackDeclared,
+    DamageCalculated,
     DamageDealt,
     DamageRolled,
-    DamageWorked,
     HitDeclared,
     ShareChanged,
     TargetChanged,
@@ -36,7 +36,7 @@ from projections.timeline.arithmetic_summary import modifier_name
 from projections.timeline.fallback import with_fallback
 from projections.words import boxes, counted, quoted
 from rules.dice import STYLE
-from rules.options import ABOUT
+from rules.options import OPTION_DESCRIPTIONS
 from rules.skills import on_ladder, signed
 from rules.stress import rolls_up
 
@@ -126,7 +126,7 @@ class _Arithmetic:
                 )
             case StuntApplied() if event.cost:
                 yield Term(event.stunt, rule=f"This stunt costs {counted(event.cost, 'fate point')}.")
-            case DamageWorked():
+            case DamageCalculated():
                 yield from _damage(event)
             case DamageRolled():
                 yield Term("Damage dice", signed(event.dice.total))
@@ -216,7 +216,7 @@ class _Arithmetic:
     def damage_rule(self) -> str:
         if any(isinstance(each, HitDeclared) for each in self.events):
             return "Dealt directly, with no roll."
-        if not any(isinstance(each, DamageWorked) for each in self.events):
+        if not any(isinstance(each, DamageCalculated) for each in self.events):
             return "The arithmetic rests on a sheet that is hidden from you."
         if any(isinstance(each, DamageRolled) for each in self.events):
             return "Static damage plus the dice, and never below 0."
@@ -232,7 +232,7 @@ class _Arithmetic:
         return Term(f"{track.capitalize()} {boxes(event.boxes)}", signed(-event.absorbed), rule)
 
 
-def _damage(event: DamageWorked) -> Iterator[Term]:
+def _damage(event: DamageCalculated) -> Iterator[Term]:
     if event.stunts:
         yield Term(
             "From stunts", signed(event.stunts), "It adds to the weapon’s rating, and counts for mental harm too."
@@ -254,7 +254,7 @@ def _damage(event: DamageWorked) -> Iterator[Term]:
             assert_never(event.method)
 
 
-def _force_against_toughness(event: DamageWorked) -> Iterator[Term]:
+def _force_against_toughness(event: DamageCalculated) -> Iterator[Term]:
     shifts = counted(event.shifts - event.traded, "shift")
     stunts = f" + stunts {event.stunts}" if event.stunts else ""
     parts = f"{shifts} + weapon {event.weapon - event.stunts}{stunts}"
@@ -263,7 +263,7 @@ def _force_against_toughness(event: DamageWorked) -> Iterator[Term]:
         "Toughness", str(event.toughness), f"{event.toughness - event.armor} for Physique + armor {event.armor}."
     )
     for option in event.applied:
-        yield Term(f"Option “{ABOUT[option].title}”", rule=ABOUT[option].description or "")
+        yield Term(f"Option “{OPTION_DESCRIPTIONS[option].title}”", rule=OPTION_DESCRIPTIONS[option].description or "")
     if event.cancelled:
         yield Term("Piercing against hardened", str(event.cancelled), "They cancel, point for point.")
     if event.hardened:

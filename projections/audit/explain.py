@@ -6,9 +6,9 @@ from msgspec import Struct
 
 from events import ids
 from events.errors import Missing
+from events.field_markers import Audience
 from events.ids import ActionId, FighterId
 from events.ledger import DiceAssigned
-from events.marks import Audience
 from projections.audit import arithmetic, dice_evidence
 from projections.audit.arithmetic import Term
 from projections.audit.dice_evidence import Evidence, Source

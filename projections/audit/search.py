@@ -11,7 +11,7 @@ from msgspec import Struct
 from events import ids
 from events.commands.story import STORY_COMMANDS
 from events.ids import ActionId, FighterId, SeatId
-from events.shapes import naming
+from events.introspection import secret_id_fields
 from projections.audit.explain import tries
 from projections.audit.line_locations import Place, PlaceFinder
 from projections.history.campaign_view import CampaignView
@@ -91,7 +91,9 @@ def _searchable_text(line: Line, *more: str) -> str:
 def _ids_in(lens: Lens, action: Action) -> Iterator[object]:
     """Yield the ids that the action's visible events refer to."""
     seen = lens.action(action)
-    return (getattr(event, each.name) for event in (seen.events if seen else ()) for each in naming(type(event)))
+    return (
+        getattr(event, each.name) for event in (seen.events if seen else ()) for each in secret_id_fields(type(event))
+    )
 
 
 def _only_filters(view: CampaignView, action: ActionId) -> Iterator[Only]:

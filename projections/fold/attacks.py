@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from events.story.attacks import (
     AnyEvent,
     AttackDeclared,
+    DamageCalculated,
     DamageDealt,
     DamageRolled,
-    DamageWorked,
     HitDeclared,
     ShareChanged,
     TargetChanged,
@@ -35,7 +35,7 @@ def evolve(state: State, event: AnyEvent) -> State:
             if (attacker := state.fighters[event.by]).last_target != event.target:
                 state = with_fighter(state, replace(attacker, last_target=event.target))
             return state if event.harm == "mental" else with_habit(state, event.by, habit_keys.WEAPON, event.weapon)
-        case DamageWorked():
+        case DamageCalculated():
             return state
         case DamageDealt():
             return with_roll(state, replace(state.open_rolls[event.roll], damage=event.damage))

@@ -8,8 +8,8 @@ from events.story.turns import (
     AnyEvent,
     ExchangeBegan,
     FighterActed,
-    GuardLowered,
-    GuardRaised,
+    FullDefenseBegun,
+    FullDefenseEnded,
     ObjectsSet,
     OrderSet,
     TurnBegan,
@@ -39,9 +39,9 @@ def evolve(state: State, event: AnyEvent) -> State:
             return replace(state, encounter=replace(encounter_of(state), order=event.order))
         case ObjectsSet():
             return replace(state, encounter=replace(encounter_of(state), objects=event.objects))
-        case GuardRaised():
+        case FullDefenseBegun():
             return with_fighter(state, replace(state.fighters[event.fighter], guard=event.exchange))
-        case GuardLowered():
+        case FullDefenseEnded():
             return with_fighter(state, replace(state.fighters[event.fighter], guard=None))
         case _:
             assert_never(event)

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from events import ids
 from events.base import Event
+from events.field_markers import Trait
 from events.ids import UNSEEN, FighterId
-from events.marks import Trait
-from events.shapes import Declared, Shape, declared, marked, naming
+from events.introspection import DeclaredField, Shape, declared, marked, secret_id_fields
 from projections.lens.secrecy import Withheld
 from projections.state_part import StatePart
 
@@ -39,7 +39,7 @@ class Masks:
     def record(self, record: S) -> S | None:
         """Mask an event or a command. Return None if it names a secret in a field that cannot be masked."""
         changes = self._blanks_for_rewritten_sheet(record)
-        for each in naming(type(record)):
+        for each in secret_id_fields(type(record)):
             value, marks = getattr(record, each.name), each.shape.marks
             if Trait.SHEET_OF in marks and self.hides_sheet(value):
                 return None
@@ -112,7 +112,7 @@ def blanks(kind: type[Struct], trait: Trait) -> dict[str, str]:
     return {each.name: "" for each in marked(kind, trait)}
 
 
-def _is_private(field: Declared) -> bool:
+def _is_private(field: DeclaredField) -> bool:
     """Return whether a field is for the GM only, which it is unless a mark shows it."""
     return _SHOWN.isdisjoint(mark for mark in field.shape.marks if isinstance(mark, Trait))
 
@@ -123,7 +123,7 @@ def _holds_private(shape: Shape) -> bool:
 
 
 @cache
-def _sensitive_fields(kind: type[StatePart], with_secrets: bool) -> list[tuple[Declared, bool, bool]]:
+def _sensitive_fields(kind: type[StatePart], with_secrets: bool) -> list[tuple[DeclaredField, bool, bool]]:
     """Return the fields that may need masking, each with whether it is for the GM only, and is on a sheet."""
     fields = ((each, _is_private(each), Trait.ON_SHEET in each.shape.marks) for each in declared(kind))
     return [

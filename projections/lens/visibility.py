@@ -12,11 +12,11 @@ from events import ids
 from events.base import Event, StoryEvent
 from events.commands.base import Command, StoryCommand
 from events.commands.corrections import AnyCorrection, Insert
+from events.field_markers import Audience, Trait
 from events.ids import UNSEEN, ActionId, FighterId, RollId, SeatId
+from events.introspection import marked
 from events.ledger import ActionTaken
 from events.log.codec import Record
-from events.marks import Audience, Trait
-from events.shapes import marked
 from events.story.attacks import AttackDeclared, HitDeclared
 from events.story.base import RollEvent
 from events.story.tasks import TaskBegun

@@ -20,15 +20,17 @@ from projections.queries.stunts import stunts_named
 from projections.state import Fighter, State
 from projections.words import either
 from rules import damage, odds
-from rules.damage import Plan
-from rules.odds import Spread
-from rules.options import ABOUT, Options
+from rules.damage import DamageFormula
+from rules.odds import Distribution
+from rules.options import OPTION_DESCRIPTIONS, Options
 
 MAX_FORCE_OR_TOUGHNESS = 60
 
 # The damage-roll rule's options, each with its title and the line that explains it.
 SWITCHES = {
-    name: (about.title, about.description) for name, about in ABOUT.items() if getattr(Options(), name) is False
+    name: (about.title, about.description)
+    for name, about in OPTION_DESCRIPTIONS.items()
+    if getattr(Options(), name) is False
 }
 
 
@@ -51,7 +53,7 @@ class Forecast(Struct, frozen=True):
     target: str
     defense: str
     hit: Fraction
-    damage: Spread
+    damage: Distribution
     consequence: Fraction  # no box holds it, but consequences can
     taken_out: Fraction  # it cannot be absorbed at all
     mob_loses: Fraction | None  # at least one member
@@ -80,7 +82,7 @@ class AttackOdds(TypedDict):
     mean: Exact
 
 
-def damage_plan(force: int, toughness: int, piercing: int, hardened: int, switches: Iterable[str]) -> Plan:
+def damage_plan(force: int, toughness: int, piercing: int, hardened: int, switches: Iterable[str]) -> DamageFormula:
     """Check the numbers and options that were asked about, and return the damage formula that they give."""
     limits = (
         ("force", force, MAX_FORCE_OR_TOUGHNESS, ""),
@@ -94,14 +96,14 @@ def damage_plan(force: int, toughness: int, piercing: int, hardened: int, switch
     chosen: dict[str, Any] = dict.fromkeys(switches, True)
     if unknown := chosen.keys() - SWITCHES.keys():
         raise Refused(f"There is no option “{min(unknown)[:60]}”. Choose {either(SWITCHES)}.", "options")
-    return damage.rolled(force, toughness, piercing, hardened, Options(**chosen))
+    return damage.rolled_formula(force, toughness, piercing, hardened, Options(**chosen))
 
 
-def _fractions(spread: Spread) -> dict[str, str]:
+def _fractions(spread: Distribution) -> dict[str, str]:
     return {str(amount): str(chance) for amount, chance in sorted(spread.items())}
 
 
-def damage_report(plan: Plan) -> DamageOdds:
+def damage_report(plan: DamageFormula) -> DamageOdds:
     spread = odds.damage(plan)
     return {"damage": _fractions(spread), "mean": str(odds.mean(spread)), "static": plan.static, "dice": plan.dice}
 

@@ -12,8 +12,8 @@ from rules.absorption import Defender, Mark, Way
 from rules.editions import LATEST, Edition
 from rules.options import Stress
 from rules.skills import folded
-from rules.slots import OF_THE_MIND, SLOTS
-from rules.stress import ARMOR_BOXES, Boxes, through_mob, to_fell, to_mark, worth
+from rules.slots import MENTAL_CONDITIONS, SLOTS
+from rules.stress import ARMOR_BOXES, Boxes, damage_mob, damage_to_drop, to_mark, total_capacity
 
 
 def defender(state: State, fighter: Fighter, harm: Harm, rules: Edition = LATEST) -> Defender:
@@ -24,7 +24,7 @@ def defender(state: State, fighter: Fighter, harm: Harm, rules: Edition = LATEST
         return Defender(track, body, fighter.tracks.get("shield"), slots)
     if track != harm and armor and armor.weight and rules.armor_holds_no_mental_harm:
         body = Boxes(body.size - ARMOR_BOXES, body.marked)
-    return Defender(track, body, None, dict(sorted(slots.items(), key=lambda each: each[0] not in OF_THE_MIND)))
+    return Defender(track, body, None, dict(sorted(slots.items(), key=lambda each: each[0] not in MENTAL_CONDITIONS)))
 
 
 def hit_on_mob(state: State, mob: Fighter, harm: Harm, damage: int) -> tuple[int, Mark | None]:
@@ -32,7 +32,7 @@ def hit_on_mob(state: State, mob: Fighter, harm: Harm, damage: int) -> tuple[int
     defenses, stress = defender(state, mob, harm), state.options.stress
     if defenses.shield and (shielded := to_mark(defenses.shield, damage, stress)):
         return 0, Mark("shield", shielded, damage)
-    fallen, left, marked = through_mob(defenses.body, mob.members, damage, stress)
+    fallen, left, marked = damage_mob(defenses.body, mob.members, damage, stress)
     return fallen, Mark(defenses.track, marked, left) if marked else None
 
 
@@ -68,7 +68,7 @@ def _boxes_text(mark: Mark, stress: Stress) -> str:
 
 
 def describe(way: Way, stress: Stress) -> str:
-    own = {slot: SLOTS[slot].own_name if slot in SLOTS else slot for slot in way.slots}
+    own = {slot: SLOTS[slot].default_name if slot in SLOTS else slot for slot in way.slots}
     named = [SLOTS[slot].label for slot, name in own.items() if not name]
     taken = [f"the {listed(named)} consequence{'s' if len(named) > 1 else ''}"] if named else []
     slots = f"take {listed([*taken, *(quoted(name) for name in own.values() if name)])}"
@@ -90,15 +90,15 @@ def capacity_to_absorb(state: State, fighter: Fighter, harm: Harm, fallen: int =
     """
     stress, defenses = state.options.stress, defender(state, fighter, harm)
     if fighter.nameless:
-        member = to_fell(Boxes(defenses.body.size), stress)
-        left = to_fell(defenses.body, stress) + member * (fighter.members - 1) if fighter.members else 0
+        member = damage_to_drop(Boxes(defenses.body.size), stress)
+        left = damage_to_drop(defenses.body, stress) + member * (fighter.members - 1) if fighter.members else 0
         shield = defenses.shield or Boxes(0)
-        spare = worth(Boxes(shield.size), stress)
-        left += worth(shield, stress) + spare * (fighter.members - 1) if fighter.members else 0
+        spare = total_capacity(Boxes(shield.size), stress)
+        left += total_capacity(shield, stress) + spare * (fighter.members - 1) if fighter.members else 0
         return left if fighter.active else 0, (member + spare) * (fighter.members + fallen)
 
     def total(tracks: Iterable[Boxes], slots: Iterable[str]) -> int:
-        return sum(worth(each, stress) for each in tracks) + sum(
+        return sum(total_capacity(each, stress) for each in tracks) + sum(
             fighter.slot(name).absorbs for name in slots if name != "extreme"
         )
 

@@ -7,7 +7,7 @@ from typing import Any
 from events import ids
 from events.errors import Refused
 from events.ids import AspectId, FighterId, ZoneId
-from events.shapes import declared
+from events.introspection import declared
 from projections.state import Aspect, EncounterSummary, State
 from projections.words import either, listed, quoted
 from rules.editions import LATEST, Edition

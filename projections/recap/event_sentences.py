@@ -13,7 +13,7 @@ from events.story.roster import FighterEntered, FighterLeft, SideChanged, Status
 from events.story.secrets import SecretRevealed
 from events.story.shields import ShieldRecharged
 from events.story.stunts import StuntUsed
-from events.story.turns import GuardRaised
+from events.story.turns import FullDefenseBegun
 from projections.recap.wording import SIDES, Wording, short_list, spelled_count
 from projections.words import quoted
 
@@ -47,7 +47,7 @@ def event_sentence(wording: Wording, event: StoryEvent) -> str | None:
             return wording.pick(f"{who} had had enough, and conceded", f"{who} conceded", key="concede")
         case StatusChanged():
             return f"{who} {'came back into the fight' if event.status == 'active' else 'went down'}"
-        case GuardRaised():
+        case FullDefenseBegun():
             return f"{who} {wording.pick('dug in', 'went on the defensive', key='guard')}"
         case FighterEntered():
             arrivals = wording.introduced(

@@ -7,7 +7,7 @@ from msgspec import Struct, field
 
 from events.base import StoryEvent
 from events.ids import UNSEEN, ActionId, FighterId
-from events.story.attacks import AttackDeclared, DamageDealt, DamageWorked, HitDeclared, TargetChanged
+from events.story.attacks import AttackDeclared, DamageCalculated, DamageDealt, HitDeclared, TargetChanged
 from events.story.base import AspectEvent, FighterEvent, RollEvent
 from events.story.contests import LegScored
 from events.story.foes import MobChanged
@@ -45,7 +45,7 @@ class RollSummary(Struct, eq=False):
     defender: FighterId | None = None  # who rolled against it
     invoke_effects: list[InvokeEffect] = field(default_factory=list)
     result: RollResolved | None = None
-    worked: DamageWorked | None = None  # withheld if either sheet is hidden
+    worked: DamageCalculated | None = None  # withheld if either sheet is hidden
     stepped_in: TargetChanged | None = None
     leg: LegScored | None = None
     damage: int | None = None
@@ -150,7 +150,7 @@ class RollSummary(Struct, eq=False):
                     self.stepped_in = event
                 case LegScored():
                     self.leg = event
-                case DamageWorked():
+                case DamageCalculated():
                     self.worked = event
                 case DamageDealt():
                     self.damage = event.damage

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import assert_never
 
 from events.base import StoryEvent
-from events.story.attacks import DamageRolled, DamageWorked
+from events.story.attacks import DamageCalculated, DamageRolled
 from events.story.rolls import ModifiersApplied, RollMade
 from events.values import Modifier
 from projections.timeline.fallback import with_fallback
@@ -28,7 +28,7 @@ def modifier_name(modifier: Modifier, name: Callable[[str], str]) -> str:
     )
 
 
-def _damage(worked: DamageWorked, rolled: DamageRolled | None) -> str:
+def _damage(worked: DamageCalculated, rolled: DamageRolled | None) -> str:
     shifts = counted(worked.shifts, "shift")
     traded = ", less 1 traded" if worked.traded else ""
     stunts = f" + stunts {worked.stunts}" if worked.stunts else ""
@@ -55,13 +55,13 @@ def _damage(worked: DamageWorked, rolled: DamageRolled | None) -> str:
 def summarize_arithmetic(events: Sequence[StoryEvent], name: Callable[[str], str]) -> str:
     """Summarize an action's arithmetic. The result is empty if it has none, or none that this seat may see."""
     found: dict[type, StoryEvent] = {type(event): event for event in events}
-    roll, modified, worked, rolled = map(found.get, (RollMade, ModifiersApplied, DamageWorked, DamageRolled))
+    roll, modified, worked, rolled = map(found.get, (RollMade, ModifiersApplied, DamageCalculated, DamageRolled))
     if isinstance(roll, RollMade) and isinstance(modified, ModifiersApplied):
         parts = [
             modifier_name(each, name) + (f" {signed(each.value)}" if each.value or each.source != "stunt" else "")
             for each in modified.modifiers
         ]
         return ", ".join([*parts, f"dice {signed(roll.dice.total)}"])
-    if isinstance(worked, DamageWorked):
+    if isinstance(worked, DamageCalculated):
         return _damage(worked, rolled if isinstance(rolled, DamageRolled) else None)
     return ""

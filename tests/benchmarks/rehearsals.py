@@ -54,7 +54,7 @@ def deciders(bench):
             return 0
         weapon, physique = by.sheet.weapons[0], skills.rating(target.sheet.skills, "Physique")
         pair = Matchup(False, weapon.rating, weapon.piercing, physique, armor.rating, armor.hardened)
-        plan = pair.plan(shifts, False, options)
+        plan = pair.formula(shifts, False, options)
         damage = plan.damage(roll(plan.dice) if plan.dice else 0)
         if not 0 < damage <= 4:
             return 0

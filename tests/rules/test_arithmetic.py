@@ -6,7 +6,7 @@ from rules import dice, shields
 from rules.absorption import Defender
 from rules.options import Options
 from rules.slots import SLOTS
-from rules.stress import Boxes, through_mob
+from rules.stress import Boxes, damage_mob
 
 
 @pytest.mark.parametrize("typed", ["+-0+", "+ - 0 +", "+−_+", "+,-,0,+", " +–O+ "])
@@ -46,7 +46,7 @@ def test_the_cheapest_way_comes_first_and_none_wastes_a_slot():
 
 
 def test_a_member_with_a_marked_box_falls_for_less():
-    assert through_mob(Boxes(2, frozenset({2})), members=3, damage=3, stress="mark_one") == (1, 1, (1,))
+    assert damage_mob(Boxes(2, frozenset({2})), members=3, damage=3, stress="mark_one") == (1, 1, (1,))
 
 
 def test_a_good_recharge_reaches_above_a_light_shield():

@@ -15,7 +15,7 @@ def test_a_long_dash_is_as_many_minuses_as_make_four_dice(typed, faces):
 
 @pytest.mark.parametrize(("count", "faces"), [(2, "+-"), (3, "+--")])
 def test_the_dice_that_are_due_settle_a_dash(count, faces):
-    assert dice.read(dice.tidy("+—"), count) == faces
+    assert dice.read(dice.normalize("+—"), count) == faces
 
 
 def test_faces_that_no_reading_fits_are_refused_as_typed():

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from commands.backups.folder import Reason
 from commands.backups.manager import campaigns_in
 from commands.backups.save_and_restore import Restored
-from commands.request.documents import convert
+from commands.request.json_input import convert
 from events.errors import StoreError
 from events.limits import length
 from events.store.contents import CampaignSummary

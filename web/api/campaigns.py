@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 
 from commands.correct.patches import Unsettled
 from commands.correct.preview import PatchReport, patch_report, preview
-from commands.request.documents import convert
+from commands.request.json_input import convert
 from commands.request.parsing import MAX_COMMANDS, parse_command, parse_request
 from commands.write.writer import Answer
 from events.commands import COMMANDS

@@ -5,7 +5,7 @@ from typing import Annotated
 from flask import Blueprint
 from msgspec import Meta, Struct
 
-from commands.request.cleaning import clean_text
+from commands.request.sanitizing import clean_text
 from events.limits import within
 from projections.queries import forecast
 from projections.queries.forecast import AttackOdds, AttackQuery, DamageOdds

@@ -11,7 +11,7 @@ from typing import Any
 from flask import Blueprint, Flask, current_app, request
 from msgspec import NODEFAULT, Struct, structs
 
-from events.shapes import Declared, declared
+from events.introspection import DeclaredField, declared
 from web.api import schemas
 from web.api.operations import JSON, RETRY_HEADER, Failure, Operation, Reply, members, operation
 from web.api.schemas import Schema, Schemas
@@ -58,7 +58,7 @@ class _Route(Struct, frozen=True):
         return re.findall(r"{(\w+)}", self.path)
 
     @property
-    def arguments(self) -> list[tuple[Declared, Any]]:
+    def arguments(self) -> list[tuple[DeclaredField, Any]]:
         """Each with its type. An argument is left out, and never null."""
         query = self.operation.query
         fields = zip(declared(query), structs.fields(query), strict=True) if query else ()

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 from commands.files import plan_versions
 from commands.rehearse.results import RehearsalReport
 from commands.rehearse.variants import Rehearsal
-from commands.request.documents import convert
+from commands.request.json_input import convert
 from events.commands.plans import Prepare
 from events.ids import ActionId
 from events.limits import Name, within

@@ -7,9 +7,9 @@ import msgspec
 
 from events.commands import COMMANDS, STORY_COMMANDS
 from events.commands.plans import PlannedFoe, Prepare
+from events.field_markers import FieldsOf
+from events.introspection import DeclaredField, marked, partial_struct, shape_of
 from events.limits import MAX_ITEMS, Name, Rating
-from events.marks import FieldsOf
-from events.shapes import Declared, marked, partly, shape_of
 
 Schema = dict[str, Any]
 
@@ -43,16 +43,16 @@ def _parts(schema: Schema) -> Iterator[Schema]:
             yield from _parts(part)
 
 
-def _changes(field: Declared) -> list[Any]:
+def _changes(field: DeclaredField) -> list[Any]:
     some = field.shape.mark(FieldsOf)
-    return [partly(kind) for kind in ([some.shape] if some and some.shape else STORY_COMMANDS.values())]
+    return [partial_struct(kind) for kind in ([some.shape] if some and some.shape else STORY_COMMANDS.values())]
 
 
 def sent(types: Iterable[Any]) -> Schemas:
     partial_types = [
         (kind, field.wire, _changes(field)) for kind in COMMANDS.values() for field in marked(kind, FieldsOf)
     ]
-    foe = partly(PlannedFoe)
+    foe = partial_struct(PlannedFoe)
     found = Schemas(
         [*types, Prepare, foe, *(each for kind, _, changes in partial_types for each in (kind, *changes))], "Input"
     )

@@ -4,7 +4,7 @@ from typing import Literal, TypedDict
 
 from flask import Blueprint
 
-from commands.request.documents import convert
+from commands.request.json_input import convert
 from commands.seating import access_links, seat_requests
 from commands.seating.lobby import Asker, askers
 from commands.seating.occupancy import occupancy

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, TypedDict
 from flask import Blueprint, Response, request, url_for
 from msgspec import Meta, Struct
 
-from commands.request.documents import convert
+from commands.request.json_input import convert
 from commands.seating import shares
 from events.commands.ledger import OpenShare
 from events.errors import Missing

@@ -35,7 +35,7 @@ def moved_wounds(patch: Patch) -> list[MovedWound]:
         if action and isinstance(action.command, Absorb)
         for event in action.events
         if isinstance(event, ConsequenceTaken) and (owner := patch.state.fighter(event.fighter))
-        if not owner.slot_table.get(event.slot) or not owner.slot_table[event.slot].own_name
+        if not owner.slot_table.get(event.slot) or not owner.slot_table[event.slot].default_name
     ]
 
 

@@ -179,7 +179,7 @@ class View:
         return first, [way for way in legal[:MOST_WAYS] if way not in first]
 
     def ready_named(self, fighter: Fighter) -> list[str]:
-        return [name for name, slot in fighter.slot_table.items() if slot.own_name]
+        return [name for name, slot in fighter.slot_table.items() if slot.default_name]
 
     def describe(self, way: Way) -> str:
         said = harm.describe(way, self.state.options.stress)

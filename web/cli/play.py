@@ -6,7 +6,7 @@ from typing import BinaryIO
 import click
 
 from commands import text_files
-from commands.request.documents import load_json
+from commands.request.json_input import load_json
 from commands.request.parsing import parse_request
 from commands.request.scripts import requests_in
 from commands.write.writer import Writer

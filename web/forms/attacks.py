@@ -53,7 +53,7 @@ def attack(asking: FormContext) -> Form:
     targets = targets_of(state, fighter)
     weapon, skill, harm = _linked_fields(asking, fighter)
     whole = asking.live and asking.seat.gm
-    book = skills.in_book(state.preset)
+    book = skills.book_skills(state.preset)
     defenders = (*targets, *(roll_defaults.usual_defender(state, each, fighter.id) for each in targets))
     defenses = [(name, name) for name in sorted({*book, *(name for each in defenders for name in each.sheet.skills)})]
     aims = [(each.id, each.name + " (ally)" * (each.side == fighter.side)) for each in targets]

@@ -17,7 +17,7 @@ MORE = "More"
 def skill_choices(state: State, fighter: Fighter, *extra: object) -> Choices:
     """The sheet's, best first, then the rest."""
     rated = sorted(ratings(fighter).items(), key=lambda item: (-item[1], item[0]))
-    book = skills.in_book(state.preset) + (state.options.shield_skill,) * (state.preset != "accelerated")
+    book = skills.book_skills(state.preset) + (state.options.shield_skill,) * (state.preset != "accelerated")
     known = {skills.folded(name) for name, _ in rated}
     rest = dict.fromkeys(
         str(name)

@@ -26,7 +26,7 @@ def absorb(asking: FormContext) -> Form:
         for slot, about in free.items()
         if slot in SLOTS or (not asking.live and worded.get(slot))
     }
-    ready = [(slot, f"{about.own_name} ({about.absorbs})") for slot, about in free.items() if about.own_name]
+    ready = [(slot, f"{about.default_name} ({about.absorbs})") for slot, about in free.items() if about.default_name]
     fields = present(
         asking.step(),
         Field("take", "Take", "many", ready, part_of="consequences"),

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from werkzeug.datastructures import MultiDict
 
-from commands.request.cleaning import typed_number
+from commands.request.sanitizing import typed_number
 from events.errors import FatelogError, Refused
 from events.limits import MAX_ITEMS
 

@@ -3,15 +3,21 @@
 import typing
 
 from projections.state import State
-from rules.options import ABOUT, PRESET_NAMES, PRESETS, Options, options_beyond
+from rules.options import OPTION_DESCRIPTIONS, PRESET_NAMES, PRESETS, Options, changed_options
 from web.forms.model import Field, Values, titled
 
 OPTIONS = "Options"
-_BY_PRESET = {name for name in ABOUT if len({getattr(preset, name) for preset in PRESETS.values()}) > 1}
+_BY_PRESET = {name for name in OPTION_DESCRIPTIONS if len({getattr(preset, name) for preset in PRESETS.values()}) > 1}
 
 
 def _option_field(name: str, kind: object) -> Field:
-    field = Field(name, ABOUT[name].title or name, hint=ABOUT[name].description or "", fold=OPTIONS, part_of="options")
+    field = Field(
+        name,
+        OPTION_DESCRIPTIONS[name].title or name,
+        hint=OPTION_DESCRIPTIONS[name].description or "",
+        fold=OPTIONS,
+        part_of="options",
+    )
     if kind is bool:
         field.kind = "check"
     elif kind is int:
@@ -28,7 +34,7 @@ class RuleFields:
     def __init__(self) -> None:
         self._options = [_option_field(name, kind) for name, kind in typing.get_type_hints(Options).items()]
         chosen_by_preset = {each.name for each in self._options if "" in dict(each.choices)}
-        self._usual = {name: getattr(Options(), name) for name in ABOUT if name not in chosen_by_preset}
+        self._usual = {name: getattr(Options(), name) for name in OPTION_DESCRIPTIONS if name not in chosen_by_preset}
 
     def fields(self) -> list[Field]:
         names = [(key, name) for key, (name, _) in PRESET_NAMES.items()]
@@ -39,8 +45,12 @@ class RuleFields:
         ]
 
     def build(self, values: Values) -> Values:
-        chosen = {name: value for name, value in values.items() if name in ABOUT and value != self._usual.get(name)}
-        return {name: value for name, value in values.items() if name not in ABOUT} | {"options": chosen}
+        chosen = {
+            name: value
+            for name, value in values.items()
+            if name in OPTION_DESCRIPTIONS and value != self._usual.get(name)
+        }
+        return {name: value for name, value in values.items() if name not in OPTION_DESCRIPTIONS} | {"options": chosen}
 
     def load(self, command: Values) -> Values:
         return (
@@ -53,4 +63,4 @@ class RuleFields:
 
 def last_rules(state: State) -> Values:
     """As a command would choose them again."""
-    return {"preset": state.preset, "options": options_beyond(state.preset, state.options)}
+    return {"preset": state.preset, "options": changed_options(state.preset, state.options)}

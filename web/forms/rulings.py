@@ -38,7 +38,7 @@ def set_slot(asking: FormContext) -> Form:
     """It comes up with the slot's present wording, so that sending it untouched changes nothing."""
     fighter = asking.fighter("fighter")
     filled = {slot: each.text for slot, each in asking.state.consequences(fighter.id).items()}
-    texts = {slot: filled.get(slot, about.own_name) for slot, about in fighter.slot_table.items()}
+    texts = {slot: filled.get(slot, about.default_name) for slot, about in fighter.slot_table.items()}
     slots = [(slot, slot_title(slot) + (f": {filled[slot]}" if slot in filled else "")) for slot in texts]
     chosen = asking.given.get("slot") or next(iter(filled), None)
     sets = {slot: {"name": text} for slot, text in texts.items()}

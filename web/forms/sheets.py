@@ -61,7 +61,7 @@ class SheetFields:
         accelerated = preset == "accelerated"
         self._folds = {} if accelerated else dict.fromkeys((*_CORE, options.shield_skill), "")
         self._folds |= dict.fromkeys(skills.APPROACHES, "" if accelerated else APPROACHES)
-        self._known = [(name, name) for name in skills.in_book(preset)]
+        self._known = [(name, name) for name in skills.book_skills(preset)]
 
     def fields(self, joining: bool, crew: Choices = ()) -> list[Field]:
         found = present(

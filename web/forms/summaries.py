@@ -2,7 +2,7 @@
 
 from werkzeug.datastructures import MultiDict
 
-from commands.request.cleaning import typed_number
+from commands.request.sanitizing import typed_number
 from events.ids import ContestId
 from events.values import Harm
 from projections.matchups import weapon_of

@@ -6,11 +6,11 @@ from typing import Any, TypeVar
 from flask import request
 from msgspec import NODEFAULT, Meta, Struct
 
-from commands.request.cleaning import typed_number
-from commands.request.documents import convert, load_json
+from commands.request.json_input import convert, load_json
+from commands.request.sanitizing import typed_number
 from events.errors import Malformed
+from events.introspection import DeclaredField, declared
 from events.limits import MAX_NAME
-from events.shapes import Declared, declared
 
 S = TypeVar("S", bound=Struct)
 Tidy = Callable[[str, str], str]  # of an argument's text and its name
@@ -41,12 +41,12 @@ def one_of(choices: Iterable[str]) -> Meta:
     return Meta(extra_json_schema={"enum": list(dict.fromkeys(choices))})
 
 
-def holds_json(field: Declared) -> bool:
+def holds_json(field: DeclaredField) -> bool:
     """A list of objects is one argument. A list of text is the argument repeated."""
     return bool(field.shape.item and field.shape.item.structs)
 
 
-def _texts(field: Declared) -> list[str]:
+def _texts(field: DeclaredField) -> list[str]:
     """If any other argument is repeated, the first counts."""
     texts = request.args.getlist(field.wire)
     return texts if field.shape.item else texts[:1]
@@ -74,7 +74,7 @@ def _read(kind: type[S], given: dict[str, list[str]]) -> S:
     return convert(values, kind)
 
 
-def _value(field: Declared, texts: list[str]) -> object:
+def _value(field: DeclaredField, texts: list[str]) -> object:
     if field.shape.type is int:
         return number_arg(field.wire)
     if field.shape.type is bool:

@@ -5,7 +5,7 @@ from typing import Annotated, get_args
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
-from commands.request.documents import convert
+from commands.request.json_input import convert
 from events import ids
 from events.commands.story import STORY_COMMANDS
 from events.errors import Malformed, Missing, Refused

@@ -19,7 +19,7 @@ from waitress.task import ErrorTask, WSGITask
 from waitress.utilities import Error, RequestEntityTooLarge
 from werkzeug import exceptions
 
-from commands.request.documents import MAX_REQUEST_BYTES
+from commands.request.json_input import MAX_REQUEST_BYTES
 from web.http.uploads import from_player
 
 PLAYERS_UPLOADS = 2  # at a time

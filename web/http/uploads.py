@@ -7,7 +7,7 @@ from werkzeug.formparser import FormDataParser
 
 from commands.files import log_import
 from commands.files.log_import import Imported
-from commands.request.documents import MAX_REQUEST_BYTES
+from commands.request.json_input import MAX_REQUEST_BYTES
 from commands.text_files import log_lines
 from commands.verify import Report, verify
 from events.errors import Refused

@@ -6,7 +6,7 @@ from flask import Blueprint, Response, request, url_for
 from flask.typing import ResponseReturnValue
 from markupsafe import escape
 
-from commands.request.documents import load_json
+from commands.request.json_input import load_json
 from commands.request.parsing import parse_request
 from commands.request.permissions import check_sender
 from events.errors import Malformed, Refused

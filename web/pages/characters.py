@@ -10,7 +10,7 @@ import msgspec
 from flask import Blueprint, Response, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from commands.request.documents import convert
+from commands.request.json_input import convert
 from events.commands.plans import Prepare
 from events.errors import Malformed, Refused, TooLarge
 from importers import MAX_FILE, MAX_UPLOAD, ParsedFile, read

@@ -11,7 +11,7 @@ from werkzeug.datastructures import MultiDict
 from commands.correct.dispute_outcomes import check_waiting
 from commands.correct.patches import MOVED_ON, Unsettled
 from commands.correct.preview import affected
-from commands.request.documents import load_json
+from commands.request.json_input import load_json
 from commands.request.parsing import parse_command
 from events.commands.harm import Absorb
 from events.errors import FatelogError, Malformed, Missing, Refused

@@ -5,7 +5,7 @@ from typing import Any
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
-from commands.request.cleaning import clean_text, typed_number
+from commands.request.sanitizing import clean_text, typed_number
 from events.errors import FatelogError, Malformed
 from projections.queries.forecast import MAX_FORCE_OR_TOUGHNESS, SWITCHES, AttackQuery, damage_plan, forecast
 from rules import odds

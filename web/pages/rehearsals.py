@@ -13,7 +13,7 @@ from commands.rehearse import policy
 from commands.rehearse.fights import MAX_EXCHANGES
 from commands.rehearse.results import RehearsalReport
 from commands.rehearse.variants import Rehearsal
-from commands.request.documents import convert
+from commands.request.json_input import convert
 from events.errors import FatelogError
 from rules.options import PRESET_NAMES
 from web.board.plans import asked_plan

@@ -63,7 +63,7 @@ _TELL: dict[type[Event], Callable[[SentenceContext, Any], str | None]] = by_even
 
 def tell(context: SentenceContext) -> str:
     """Return the text of an action: the sentences of its events, with no repeats."""
-    only = STORY_COMMANDS[context.do].told
+    only = STORY_COMMANDS[context.do].sentence_kinds
     told = (event for event in context.events if not only or kind_of(event) in only)
     said = [(event, text) for event in told if (text := _TELL[type(event)](context, event))]
     said.sort(key=lambda each: not isinstance(each[0], MilestoneReached))  # it is stored after the recovery it causes

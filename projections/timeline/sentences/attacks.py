@@ -5,9 +5,9 @@ from typing import assert_never
 from events.story.attacks import (
     AnyEvent,
     AttackDeclared,
+    DamageCalculated,
     DamageDealt,
     DamageRolled,
-    DamageWorked,
     HitDeclared,
     ShareChanged,
     TargetChanged,
@@ -33,7 +33,7 @@ def tell(context: SentenceContext, event: AnyEvent) -> str | None:
             source = f" from {context.name(hit.by)}" if hit and hit.by else ""
             harm = " mental" if hit and hit.harm == "mental" else ""
             return f"{context.name(event.target)} takes {event.damage or 'no'}{harm} damage{source}."
-        case HitDeclared() | ShareChanged() | DamageWorked() | DamageRolled():
+        case HitDeclared() | ShareChanged() | DamageCalculated() | DamageRolled():
             return None
         case _:
             assert_never(event)

@@ -8,8 +8,8 @@ from events.story.turns import (
     AnyEvent,
     ExchangeBegan,
     FighterActed,
-    GuardLowered,
-    GuardRaised,
+    FullDefenseBegun,
+    FullDefenseEnded,
     ObjectsSet,
     OrderSet,
     TurnBegan,
@@ -34,9 +34,9 @@ def tell(context: SentenceContext, event: AnyEvent) -> str | None:
             return f"The order is now {listed(map(context.name, event.order))}."
         case FighterActed(note=str(note)) if not _is_leg(context):
             return ASIDES[note]
-        case GuardRaised():
+        case FullDefenseBegun():
             return f"{context.name(event.fighter)} takes full defense."
-        case TurnBegan() | TurnEnded() | OrderSet() | ObjectsSet() | FighterActed() | GuardLowered():
+        case TurnBegan() | TurnEnded() | OrderSet() | ObjectsSet() | FighterActed() | FullDefenseEnded():
             return None
         case _:
             assert_never(event)

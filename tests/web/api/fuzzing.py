@@ -20,9 +20,9 @@ from commands.seating import seat_requests
 from events.commands import COMMANDS
 from events.commands.story import FollowUp
 from events.errors import Refused
+from events.field_markers import ByName, Trait
 from events.ids import ActionId, AspectId, FighterId, RollId, SeatId, ZoneId
-from events.marks import ByName, Trait
-from events.shapes import declared
+from events.introspection import declared
 from projections.queries.plan_versions import plan_histories
 from rules.slots import SLOTS
 from tests.support import GM_TOKEN, Game, command

@@ -1,4 +1,4 @@
-"""Reading a type's annotations: what each field holds, and the marks on it."""
+"""Reading a Struct's annotations: the type of each field, and its markers."""
 
 import builtins
 from collections.abc import Iterator
@@ -10,13 +10,15 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from events.field_markers import Trait
 from events.ids import ActionId, SeatId
-from events.marks import Trait
 
 M = TypeVar("M")
 
 
 class Shape(Struct, frozen=True):
+    """A parsed type annotation."""
+
     type: Any  # without None; of any other union, its first member
     marks: tuple[object, ...] = ()
     key: "Shape | None" = None  # of a dict
@@ -29,14 +31,14 @@ class Shape(Struct, frozen=True):
 
     @property
     def limits(self) -> dict[str, int]:
-        """In JSON Schema's words, so that the API's description gives them too."""
+        """Return the limits as JSON Schema keywords, so that the API's description can give them too."""
         schemas = (each.extra_json_schema or {} for each in self.marks if isinstance(each, Meta))
         return {name: limit for schema in schemas for name, limit in schema.items()}
 
     @property
     def may_be_secret(self) -> bool:
         if self.structs:
-            return any(map(naming, self.structs))
+            return any(map(secret_id_fields, self.structs))
         if self.type in (ActionId, SeatId):
             return False
         return self.is_id or self.type is Any or any(part.may_be_secret for part in (self.key, self.item) if part)
@@ -45,12 +47,12 @@ class Shape(Struct, frozen=True):
         return next((each for each in self.marks if isinstance(each, sort)), None)
 
     def ids_in(self, value: Any) -> Iterator[str]:
-        """Text is never an id, even if it is spelled like one. In plain JSON, any of it may be."""
+        """Yield the ids in a value. Text is never an id, even if spelled like one, but in plain JSON any may be."""
         if isinstance(value, str):
             if self.is_id or self.type is Any:
                 yield value
         elif isinstance(value, Struct):
-            for each in naming(type(value)):
+            for each in secret_id_fields(type(value)):
                 yield from each.shape.ids_in(getattr(value, each.name))
         elif isinstance(value, dict):
             yield from (self.key or self).ids_in(list(value))
@@ -60,7 +62,7 @@ class Shape(Struct, frozen=True):
                 yield from (self.item if self.item and self.type is tuple else self).ids_in(part)
 
 
-class Declared(Struct, frozen=True):
+class DeclaredField(Struct, frozen=True):
     """One field of a Struct."""
 
     name: str
@@ -85,28 +87,28 @@ def shape_of(hint: Any, marks: tuple[object, ...] = ()) -> Shape:
 
 
 @cache
-def declared(kind: type[Struct]) -> tuple[Declared, ...]:
+def declared(kind: type[Struct]) -> tuple[DeclaredField, ...]:
     def default(field: msgspec.structs.FieldInfo) -> Any:
         return field.default if field.default_factory is msgspec.NODEFAULT else field.default_factory()
 
     fields = msgspec.structs.fields(kind)
-    return tuple(Declared(each.name, each.encode_name, default(each), shape_of(each.type)) for each in fields)
+    return tuple(DeclaredField(each.name, each.encode_name, default(each), shape_of(each.type)) for each in fields)
 
 
 @cache
-def naming(kind: type[Struct]) -> tuple[Declared, ...]:
-    """The fields that can hold the id of a secret."""
+def secret_id_fields(kind: type[Struct]) -> tuple[DeclaredField, ...]:
+    """Return the fields that can hold the id of a secret."""
     return tuple(each for each in declared(kind) if each.shape.may_be_secret)
 
 
 @cache
-def marked(kind: type[Struct], mark: object) -> tuple[Declared, ...]:
-    """The fields with this mark, or with a mark of this class."""
+def marked(kind: type[Struct], mark: object) -> tuple[DeclaredField, ...]:
+    """Return the fields with this marker, or with a marker of this class."""
     return tuple(each for each in declared(kind) if any(mark in (one, type(one)) for one in each.shape.marks))
 
 
 @cache
-def partly(kind: type[Struct]) -> type[Struct]:
-    """The same fields, of which any may be left out or null."""
+def partial_struct(kind: type[Struct]) -> type[Struct]:
+    """Return a Struct with the same fields, of which any may be left out or null."""
     fields = [(each.encode_name, each.type | None, None) for each in msgspec.structs.fields(kind)]
     return msgspec.defstruct(f"{kind.__name__}Changes", fields, forbid_unknown_fields=True)

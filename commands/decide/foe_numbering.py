@@ -1,4 +1,4 @@
-"""Telling foes of one name apart. The numbers in sight run as they would if nobody were hidden."""
+"""Numbering foes that share a name. The visible numbers run as they would if nobody were hidden."""
 
 import re
 from collections.abc import Iterable
@@ -14,11 +14,11 @@ from projections.queries.roster import base_name, namesake
 from projections.state import Fighter, State
 from rules.skills import folded
 
-_ROOM = len(" 1000")  # for a number, within the limit of a name
+_NUMBER_LENGTH = len(" 1000")  # for a number, within the limit of a name
 
 
 def _stem(context: Context, name: str) -> str:
-    return name[: MAX_NAME - _ROOM].rstrip() if context.rules.numbered_names_fit else name
+    return name[: MAX_NAME - _NUMBER_LENGTH].rstrip() if context.rules.numbered_names_fit else name
 
 
 def _numbers(fighters: Iterable[Fighter], stem: str) -> list[tuple[Fighter, int]]:
@@ -27,7 +27,7 @@ def _numbers(fighters: Iterable[Fighter], stem: str) -> list[tuple[Fighter, int]
 
 
 def _next(stem: str, numbers: list[tuple[Fighter, int]]) -> str:
-    """A number is not given out again while its holder is on the roster."""
+    """Return the next numbered name. A number is not given out again while its holder is on the roster."""
     return f"{stem} {max((number for _, number in numbers), default=1) + 1}"
 
 
@@ -36,7 +36,7 @@ def _in_sight(state: State) -> list[Fighter]:
 
 
 def name_for(context: Context, command: Join, spare_first: bool = False) -> str:
-    """The second Grunt makes the first Grunt 1, unless that one is to be spared."""
+    """Return a newcomer's name. A second Grunt also renames the first to Grunt 1, unless `spare_first` is set."""
     state, stem, first = context.state, _stem(context, command.name), namesake(context.state, command.name)
     if first and (command.side == "players" or first.side == "players") and not (command.mob and first.nameless):
         raise Refused(
@@ -54,12 +54,12 @@ def name_for(context: Context, command: Join, spare_first: bool = False) -> str:
         taken.append(f"{_stem(context, first.name)} 1")
         context.emit(FighterRenamed(first.id, taken[-1], numbered=True))
     if apart:
-        _make_way(context, stem, taken)
+        _renumber_hidden(context, stem, taken)
     return name
 
 
-def _make_way(context: Context, stem: str, taken: list[str]) -> None:
-    """Hidden foes give up the names that those in sight now need."""
+def _renumber_hidden(context: Context, stem: str, taken: list[str]) -> None:
+    """Rename the hidden foes whose names visible ones now need."""
     wanted = set(map(folded, taken))
     for fighter in context.state.fighters.values():
         if fighter.id in context.state.hidden and folded(fighter.name) in wanted:
@@ -67,8 +67,8 @@ def _make_way(context: Context, stem: str, taken: list[str]) -> None:
             context.emit(FighterRenamed(fighter.id, _next(stem, _numbers(claimed, stem)), numbered=True))
 
 
-def come_into_sight(context: Context, fighter: Fighter) -> None:
-    """A foe who has just been revealed is numbered as a new arrival would be, trading with whoever is still hidden."""
+def renumber_revealed(context: Context, fighter: Fighter) -> None:
+    """Number a foe who was just revealed as a newcomer would be, swapping with whoever is still hidden."""
     if not (context.rules.numbers_only_those_in_sight and fighter.numbered):
         return
     stem, others = base_name(fighter), [each for each in _in_sight(context.state) if each.id != fighter.id]

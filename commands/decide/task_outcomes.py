@@ -4,7 +4,7 @@ from typing import assert_never
 
 from commands.decide.contests import score_leg
 from commands.decide.context import Context
-from commands.decide.stress_costs import pay_toll
+from commands.decide.stress_costs import pay_stress_cost
 from events import ids
 from events.ids import ZoneId
 from events.story.aspects import AspectCreated, AspectRemoved, BoostsChanged
@@ -20,11 +20,14 @@ from projections.state import State
 from rules import dice, shields
 
 
-def settle(context: Context, roll: OpenTask, cost: str | None, toll: StressCost | None = None) -> None:
-    """It never refuses, since the dice may just have been drawn. `cost` counts only if the roll failed."""
+def settle(context: Context, roll: OpenTask, cost: str | None, stress_cost: StressCost | None = None) -> None:
+    """Resolve a task and apply its outcome. `cost` counts only if the roll failed.
+
+    It never refuses, since the dice may just have been drawn.
+    """
     shifts, task = roll.shifts or 0, roll.task
     outcome = dice.outcome(shifts)
-    accepted = (cost or "") if outcome == "fail" and (cost is not None or toll) else None
+    accepted = (cost or "") if outcome == "fail" and (cost is not None or stress_cost) else None
     result = RollResolved(roll.id, shifts, outcome, cost=accepted, task=task.task, leg=task.leg_of is not None)
     context.emit(result)
     state, fighter = context.state, context.fighter(task.by)
@@ -56,21 +59,21 @@ def settle(context: Context, roll: OpenTask, cost: str | None, toll: StressCost 
             pass
         case _:
             assert_never(task.task)
-    if toll:
-        pay_toll(context, fighter, toll)
+    if stress_cost:
+        pay_stress_cost(context, fighter, stress_cost)
     if roll.defense and dice.outcome(-shifts) == "style" and _boosts_its_defender(context, task):
         context.emit(BoostsChanged(roll.defense.fighter, 1))
     context.emit(RollEnded(roll.id))
 
 
 def _boosts_its_defender(context: Context, task: TaskBegun) -> bool:
-    """In Core, opposing an overcome is no defend action."""
+    """Return whether opposing this task with style earns a boost. In Core, opposing an overcome does not."""
     defended = task.task == "advantage" or (context.state.preset in ("condensed", "accelerated") and not task.leg_of)
     return defended and context.rules.any_stylish_defense_boosts
 
 
 def _zone(state: State, task: TaskBegun) -> ZoneId | None:
-    """Its place, if that is a zone and still on the map."""
+    """Return the task's place, if that is a zone and still on the map."""
     place = task.place or ""
     return place if ids.is_zone(place) and state.fight and place in state.fight.zones else None
 

@@ -1,4 +1,4 @@
-"""From JSON that anyone may have sent to a value of the right shape."""
+"""Decoding untrusted JSON within limits of size and depth, and converting it to a type."""
 
 from bisect import bisect_left
 from functools import reduce
@@ -15,17 +15,17 @@ MAX_DEPTH = 12
 T = TypeVar("T")
 
 
-def whole_if_it_is(text: str) -> float:
+def int_if_whole(text: str) -> float:
     number = float(text)
     return int(number) if number.is_integer() else number
 
 
 def load_json(raw: bytes | str, from_file: bool = False, limit: int = MAX_REQUEST_BYTES) -> Any:
-    """In a file, `3.0` is 3, since spreadsheets and data frames write whole numbers so."""
+    """Decode JSON. In a file, `3.0` is 3, since spreadsheets and data frames write whole numbers so."""
     if len(raw) > limit:
         raise TooLarge(f"A request may be at most {limit // 1024} KiB.")
     try:
-        decoder = msgspec.json.Decoder(float_hook=whole_if_it_is if from_file else None)
+        decoder = msgspec.json.Decoder(float_hook=int_if_whole if from_file else None)
         return decoder.decode(raw.removeprefix(b"\xef\xbb\xbf") if isinstance(raw, bytes) else raw)
     except RecursionError:
         raise _too_deep() from None
@@ -48,7 +48,7 @@ def check_depth(value: object, depth: int = 0) -> None:
 
 
 def convert(value: object, shape: type[T]) -> T:
-    """Check the shape, and say which field is at fault."""
+    """Convert a value to this type, or say which field is at fault."""
     try:
         return msgspec.convert(value, shape)
     except UnicodeError:
@@ -59,8 +59,8 @@ def convert(value: object, shape: type[T]) -> T:
 
 
 def _with_key(fault: ValidationProblem, value: Any, shape: type[object]) -> str:
-    """msgspec leaves a table's key out. It is the first with which the same fault comes up."""
-    sentence, steps = fault.sentence, list(fault.table or ())
+    """Return the error's sentence with the dict key that msgspec leaves out: the first that gives the same error."""
+    sentence, steps = fault.sentence, list(fault.dict_path or ())
     if not steps:
         return sentence
     try:
@@ -82,7 +82,7 @@ def _with_key(fault: ValidationProblem, value: Any, shape: type[object]) -> str:
 
 
 def _put(holder: Any, steps: list[str | int], part: object) -> Any:
-    """A copy, with another part at this path."""
+    """Return a copy with another part at this path."""
     if not steps:
         return part
     changed = dict(holder) if isinstance(holder, dict) else list(holder)

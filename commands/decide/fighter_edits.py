@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from commands.decide.context import Context
-from commands.decide.numbering import come_into_sight
+from commands.decide.foe_numbering import renumber_revealed
 from commands.decide.sheets import write_sheet
 from commands.request.parsing import changed_join
 from events import ids
@@ -34,6 +34,7 @@ def rewrite(
     fresh: Collection[Gear] = (),
     reworded: Mapping[str, str] | None = None,
 ) -> None:
+    """Apply changes to a fighter's name, side, secrecy, sheet and fate points."""
     if stray := sorted({"zone", "fresh", "boosts"} & changes.keys()):
         raise Refused(f"`{stray[0]}` says how someone comes in, and is no part of a sheet.", "set")
     now = as_join(context.state, fighter)
@@ -41,13 +42,14 @@ def rewrite(
     if wanted.role != "object" and "crew" not in changes:
         wanted = replace(wanted, crew=())
     # 1 if they become a player character, and -1 if they cease to be one.
-    promoted = is_pc(wanted) - is_pc(fighter) if context.rules.only_player_characters_have_points else 0
-    if promoted:
+    promoted = 0
+    if context.rules.only_player_characters_have_points and is_pc(wanted) != is_pc(fighter):
+        promoted = 1 if is_pc(wanted) else -1
         wanted = _with_points_to_match(wanted, changes)
     revealed = fighter.id in context.state.hidden and not wanted.hidden
     set_secrecy(context, fighter.id, wanted)
     if revealed and wanted.name == fighter.name:
-        come_into_sight(context, fighter)
+        renumber_revealed(context, fighter)
     if wanted.name != fighter.name:
         if (other := namesake(context.state, wanted.name)) and other.id != fighter.id:
             raise Refused(f"There is already a fighter named {other.name}.", "name")
@@ -66,7 +68,7 @@ def rewrite(
 
 
 def _with_gear_changed(now: Join, wanted: Join, fresh: Collection[Gear]) -> Join:
-    """Gear that is dropped or replaced takes its harm along."""
+    """Drop the consequences and marks of gear that is removed or replaced."""
     if missing := [each for each in fresh if not getattr(wanted, each)]:
         raise Refused(f"{wanted.name} has no {missing[0]} to replace.", "fresh")
     gone = {*fresh, *gear_slots(now)} - set(gear_slots(wanted)).difference(fresh)
@@ -78,7 +80,7 @@ def _with_gear_changed(now: Join, wanted: Join, fresh: Collection[Gear]) -> Join
 
 
 def _with_points_to_match(wanted: Join, changes: Collection[str]) -> Join:
-    """What the edit itself sets stands."""
+    """Set the refresh and fate points that go with a new role, unless the edit sets them itself."""
     if "refresh" not in changes:
         wanted = replace(wanted, refresh=(wanted.refresh or None) if is_pc(wanted) else None)
     if "fate_points" in changes:

@@ -1,4 +1,7 @@
-"""What a field says about itself, so that parsing, binding and the lens need no list of field names."""
+"""Markers that annotate the fields of commands, events and the state.
+
+Parsing, binding and the lens read them, and so need no list of field names.
+"""
 
 from collections.abc import Callable
 from enum import Enum, auto
@@ -10,6 +13,8 @@ T = TypeVar("T")
 
 
 class Trait(Enum):
+    """A marker with no parameters. The aliases below say what each means."""
+
     ANY_ID = auto()
     UNSTORED = auto()
     ACTING = auto()
@@ -30,7 +35,7 @@ class Trait(Enum):
 
 
 class ByName(Struct, frozen=True):
-    """Sent as a name, and stored as an id."""
+    """Marks a field that is sent as a name, and stored as an id."""
 
     sorts: tuple[Any, ...] = ()  # of id, where the field's own type does not say
     words: tuple[str, ...] = ()  # that may stand in place of a name, such as `gm`
@@ -39,14 +44,14 @@ class ByName(Struct, frozen=True):
 
 
 class GmSets(Struct, frozen=True):
-    """A player who may send the command may not send it with such a value."""
+    """Marks a field that only the GM may set to a value for which `when` is true."""
 
     refusal: str = "Only the GM can do that."
     when: Callable[[Any], bool] = bool
 
 
 class FieldsOf(Struct, frozen=True):
-    """Plain JSON that holds some fields of this type, or with None, of any story command."""
+    """Marks plain JSON that holds some fields of `shape`, or, if that is None, of any story command."""
 
     shape: type[Struct] | None
 
@@ -61,7 +66,7 @@ Hiding = Annotated[bool, GmSets()]
 # What a player is shown. With none of these, a field that names a secret withholds its whole record.
 Masked = Annotated[T, Trait.MASKED]  # a secret here shows as unseen, or drops out of a list
 Incidental = Annotated[T, Trait.MASKED, Trait.INCIDENTAL]  # and then the command that led to it is still no secret
-Telltale = Annotated[T, Trait.TELLTALE]  # blank once anything beside it is masked
+BlankIfMasked = Annotated[T, Trait.TELLTALE]  # blank once anything beside it is masked
 Quoted = Annotated[T, Trait.QUOTED]  # the sender's own words: blank unless the whole command is in sight
 SheetOf = Annotated[T, Trait.SHEET_OF]  # it shows this fighter's sheet
 NameOf = Annotated[T, Trait.NAME_OF]  # it says what this fighter is called, or what their tracks are
@@ -69,13 +74,13 @@ FromSheet = Annotated[T, Trait.TELLTALE, Trait.FROM_SHEET]  # also blank if that
 AboutGoal = Annotated[T, Trait.ABOUT_GOAL]  # blank if anything is masked in the opening of its roll
 AboutLine = Annotated[T, Trait.LINE]  # it speaks of this line of the story, or of this dispute's
 
-# In the state, a field with neither of these, nor `Masked` or `Telltale`, is the GM's: a player gets its default.
+# In the state, a field with neither of these, nor `Masked` or `BlankIfMasked`, is the GM's: a player gets its default.
 Public = Annotated[T, Trait.PUBLIC]  # less any parts that are secret
 OnSheet = Annotated[T, Trait.ON_SHEET]  # for whoever sees its owner's sheet
 
 
 class Audience(Enum):
-    """Who sees an event or a command. A command is never in sight unless all of its events are."""
+    """Who sees an event or a command. A command is never visible unless all of its events are."""
 
     GM = auto()
     IN_SIGHT = auto()  # whoever sees all that it names

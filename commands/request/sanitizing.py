@@ -1,4 +1,4 @@
-"""Tidying a command's text and holding its values to the limits that its types declare."""
+"""Normalizing a command's text, and checking its values against the limits that its types declare."""
 
 import re
 import unicodedata
@@ -7,15 +7,15 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
-from commands.request.documents import convert
+from commands.request.json_input import convert
 from events.commands import Command
 from events.commands.story import STORY_COMMANDS
 from events.errors import Malformed, Refused
+from events.field_markers import ByName, FieldsOf, Trait
+from events.introspection import Shape, declared, partial_struct
 from events.limits import MAX_ITEMS, MAX_NAME, MAX_RATING
-from events.marks import ByName, FieldsOf, Trait
-from events.shapes import Shape, declared, partly
 from rules import dice
 
 _BREAKS = re.compile("\r\n|[\r\x85\u2028\u2029]")
@@ -33,7 +33,7 @@ _USUAL = {"minLength": 1, "maxLength": MAX_NAME, "minimum": -MAX_RATING, "maximu
 _ANY = Shape(Any)
 # A stored command met the limits of its own day. This much past today's, it was forged, and could exhaust memory.
 _STORED_SLACK = 10
-_NUMBER_ROOM = len(" 1000000")
+_NUMBER_LENGTH = len(" 1000000")
 
 
 def cleaned(command: C) -> C:
@@ -42,24 +42,24 @@ def cleaned(command: C) -> C:
 
 
 def check_stored(command: C) -> C:
-    """Refuses only what no release could have written."""
+    """Check a stored command, refusing only what no release could have written."""
     found: C = _Cleaner(_STORED_SLACK).struct(command, "")
     return found
 
 
 def clean_text(text: str, field: str = "name") -> str:
-    """Trimmed, on one line, within a name's limit, and free of characters that could rewrite a terminal."""
+    """Return text trimmed, on one line, within a name's limit, and with nothing that could rewrite a terminal."""
     return _Cleaner().text(text, _ANY, field, field)
 
 
 def typed_number(text: str) -> int | None:
-    """None unless it is a whole number. Our own pages print a minus as −, and a phone may type it as a dash."""
+    """Parse a whole number, or return None. Our pages print a minus as −, and a phone may type it as a dash."""
     text = text.strip().replace("−", "-").replace("–", "-")
     return int(text) if re.fullmatch(r"[-+]?[0-9]{1,18}", text) else None
 
 
 class _Cleaner:
-    """`field` names a value in a refusal. `top` is the command's own field that it is part of."""
+    """Walks a command's values. `field` names a value in a refusal; `top` is the command's field that holds it."""
 
     def __init__(self, slack: int = 1) -> None:
         self.slack = slack
@@ -71,7 +71,7 @@ class _Cleaner:
                 try:
                     changes[each.name] = self.value(part, each.shape, each.name, top or each.wire)
                 except Refused as refusal:
-                    _place(refusal, getattr(value, "name", ""), each.wire)
+                    _locate(refusal, asdict(value).get("name", ""), each.wire)
                     raise
         return replace(value, **changes)
 
@@ -89,7 +89,7 @@ class _Cleaner:
         if len(value) > MAX_ITEMS * self.slack:
             raise Refused(f"There may be at most {MAX_ITEMS} {field}.", top)
         if isinstance(value, dict):
-            return self.table(value, shape, field, top)
+            return self.mapping(value, shape, field, top)
         return type(value)(self.value(part, shape.item or _ANY, field, top) for part in value)
 
     def text(self, text: str, shape: Shape, field: str, top: str) -> str:
@@ -100,11 +100,11 @@ class _Cleaner:
         text = _BREAKS.sub("\n", text.translate(_INVISIBLE) if new_name else text).strip()
         if Trait.PROSE not in shape.marks:
             text = " ".join(filter(None, map(str.strip, text.replace("\t", "\n").split("\n"))))
-        if len(text) > limits["maxLength"] * self.slack + _NUMBER_ROOM * refers:
+        if len(text) > limits["maxLength"] * self.slack + (_NUMBER_LENGTH if refers else 0):
             raise Refused(f"The {what} is {len(text):,} characters long; the limit is {limits['maxLength']:,}.", top)
         if _UNPRINTABLE.search(text) or (new_name and _REORDERING.search(text)):
             raise Refused(f"The {what} holds a control character. Retype it.", top)
-        if limits["minLength"] and not (any(map(_draws, text)) if new_name else text):
+        if limits["minLength"] and not (any(map(_is_visible, text)) if new_name else text):
             raise Refused(f"The {what} cannot be blank.", top)
         return text
 
@@ -116,13 +116,13 @@ class _Cleaner:
             raise Refused(f"{shown} is out of range for {field.replace('_', ' ')}: give {low} to {high}.", top)
         return number
 
-    def table(self, table: dict[str, Any], shape: Shape, field: str, top: str) -> dict[str, Any]:
+    def mapping(self, mapping: dict[str, Any], shape: Shape, field: str, top: str) -> dict[str, Any]:
         some = shape.mark(FieldsOf)
         kinds = shape.structs if some is None else [some.shape] if some.shape else STORY_COMMANDS.values()
         if some and some.shape:
-            convert(table, partly(some.shape))
+            convert(mapping, partial_struct(some.shape))
         found = {}
-        for key, part in table.items():
+        for key, part in mapping.items():
             name = self.text(key, _ANY, "name", top)
             try:
                 if kinds:
@@ -130,14 +130,14 @@ class _Cleaner:
                 else:
                     found[name] = self.value(part, shape.item or _ANY, field, top)
             except Refused as refusal:
-                _place(refusal, table.get("name", "") if kinds else key, key if kinds else "")
+                _locate(refusal, mapping.get("name", "") if kinds else key, key if kinds else "")
                 raise
-        if len(found) < len(table):
+        if len(found) < len(mapping):
             raise Refused(f"The {field} name the same thing twice.", top)
         return found
 
     def field_of(self, kinds: Iterable[type[Struct]], name: str, value: Any, top: str) -> Any:
-        """A field in plain JSON. Where several kinds have one of that name, it need only suit one."""
+        """Clean a field in plain JSON. Where several kinds have a field of that name, it need only suit one."""
         *others, last = [each.shape for kind in kinds for each in declared(kind) if each.wire == name] or [_ANY]
         for shape in others:
             with suppress(Refused):
@@ -145,18 +145,18 @@ class _Cleaner:
         return self.value(value, last, name, top)
 
 
-def _place(refusal: Refused, item: object, part: str) -> None:
-    """The innermost place is the one to show."""
+def _locate(refusal: Refused, item: object, part: str) -> None:
+    """Note in a refusal which item and part is at fault, unless an inner one is noted already."""
     if not (refusal.item or refusal.part or part == refusal.field):
         refusal.item, refusal.part = str(item), part
 
 
-def _draws(character: str) -> bool:
+def _is_visible(character: str) -> bool:
     return unicodedata.category(character) not in ("Cf", "Zs", "Mn") and character not in _FILLERS
 
 
 def _dice(typed: str) -> str | int:
     try:
-        return dice.tidy(typed[:MAX_NAME])
+        return dice.normalize(typed[:MAX_NAME])
     except ValueError as error:
         raise Refused(str(error), "dice") from None

@@ -8,7 +8,7 @@ from events.commands.base import SkillRoll
 from events.errors import Refused
 from events.ids import RollId
 from events.story.rolls import ModifiersApplied, RollMade
-from events.story.turns import FighterActed, GuardLowered
+from events.story.turns import FighterActed, FullDefenseEnded
 from events.values import Modifier, Role
 from projections.queries.rolls import skill_name, standing_modifiers
 from projections.state import Fighter
@@ -18,12 +18,12 @@ _VALUE = attrgetter("value")
 
 
 def take_action(context: Context, fighter: Fighter, helping: bool = False) -> None:
-    """Acting out of turn, or twice, is noted and never refused."""
+    """Use up a fighter's action. Acting out of turn, or twice, is noted and never refused."""
     fight = context.state.fight
     if fight is None:
         return
     if fighter.guard is not None:
-        context.emit(GuardLowered(fighter.id))
+        context.emit(FullDefenseEnded(fighter.id))
     in_turn = helping or fight.turn == fighter.id
     context.emit(FighterActed(fighter.id, "twice" if fighter.acted else None if in_turn else "out_of_turn"))
 
@@ -52,7 +52,7 @@ def make_roll(
     command: SkillRoll,
     is_action: bool = True,
 ) -> None:
-    """Call it after every other guard: it draws the dice."""
+    """Roll a skill with its modifiers. Call it after every other guard: it draws the dice."""
     skill = skill_name(fighter, skill)
     modifiers = standing_modifiers(fighter, skill, role, is_action and context.state.fight is not None)
     if command.stunts:

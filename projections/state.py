@@ -70,11 +70,11 @@ class Fighter(StatePart, frozen=True):
     guard: Public[int | None] = None  # the exchange in which full defense was taken
     repairs: Public[int] = 0
     armor_recovered: Public[bool] = False
-    struck_since_turn: Public[bool] = False
+    shield_hit_since_turn: Public[bool] = False
     # These are reset for each exchange.
     acted: Public[bool] = False
     had_turn: Public[bool] = False
-    struck: Public[bool] = False  # their shield took a hit
+    shield_hit: Public[bool] = False
     recharged: Public[bool] = False
     penalty: Public[int] = 0  # on their next action, for a quick recharge
 

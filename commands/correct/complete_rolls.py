@@ -7,36 +7,32 @@ from commands.correct.hiding import LostHidings
 from commands.correct.patches import Conflict
 from commands.correct.redecide import Redecider
 from commands.correct.turns import KeptTurns
+from commands.flow.runner import STAGES, RollRunner
+from commands.flow.steps import Question, next_step
 from commands.request.binding import bind
 from events import ids
 from events.commands.base import StoryCommand
 from events.commands.corrections import Restore
 from events.commands.harm import Absorb
-from events.commands.rolls import Defend, Resolve
-from events.commands.story import FollowUp
+from events.commands.story import FollowUp, NamesAspect, roll_of
 from events.ids import ActionId, AspectId, RollId
 from events.story.aspects import AspectCreated, AspectReworded
 from events.story.harm import ConsequenceTaken
 from events.story.roster import StatusChanged
 from events.story.secrets import SecretRevealed
 from projections.history.story import Action
-from projections.open_rolls import OpenRoll, OpenTask, Stage
-from projections.queries.attacks import may_trade
-from projections.queries.harm import has_choice
-from projections.queries.rolls import is_stranded
+from projections.open_rolls import OpenRoll, Stage
 from projections.state import State
-from rules.editions import EDITIONS, Edition
+from rules.editions import EDITIONS
 from rules.options import RulesVersion
-
-_STAGES: tuple[Stage, ...] = ("defend", "resolve", "absorb")
 
 
 class RollCompleter(Redecider):
     def run(self) -> None:
         self._new_ids: dict[str, AspectId] = {}
         self._turns = KeptTurns(self)
-        self._answers = {roll: list(commands) for roll, commands in self.command.then.items()}
-        self._moved_knockouts: set[RollId] = set()
+        self.answers = {roll: list(commands) for roll, commands in self.command.then.items()}
+        self.moved_knockouts: set[RollId] = set()
         self._anchor = self.previous or self.subject  # behind which the next added step goes
         keeps_secrets = EDITIONS[self.draft.rules].struck_hiding_keeps_what_was_written
         lost = LostHidings(self.view, self.anchor if keeps_secrets and isinstance(self.command, Restore) else None)
@@ -77,15 +73,17 @@ class RollCompleter(Redecider):
         return any(each in self._new_ids for each in shown)
 
     def _reworded(self, command: StoryCommand) -> StoryCommand:
-        new = self._new_ids.get(getattr(command, "aspect", None) or "")
-        return replace(command, aspect=new) if new else command
+        """Return the command with its aspect's new id, if the correction has reworded that aspect."""
+        if isinstance(command, NamesAspect) and command.aspect in self._new_ids:
+            return replace(command, aspect=self._new_ids[command.aspect])
+        return command
 
     def _is_live(self, roll: RollId) -> bool:
         """Whether it is open on the table now, and so is the table's to finish."""
         live = self.view.state.open_rolls
-        if roll in live or roll in self._answers:
-            return roll not in self._answers
-        stepped = any(getattr(command, "attack", None) == roll for command in self.script.values())
+        if roll in live or roll in self.answers:
+            return roll not in self.answers
+        stepped = any(roll_of(command) == roll for command in self.script.values())
         return not stepped and bool(self.view.state.rolls_opened_with(roll))
 
     def _step(self, key: ActionId, command: StoryCommand) -> None:
@@ -97,12 +95,12 @@ class RollCompleter(Redecider):
             self.retell(key, command)
 
     def _follow_up(self, key: ActionId, command: StoryCommand, roll: RollId) -> None:
-        needs = next((stage for stage in _STAGES if stage == command.do), None)
+        needs = next((stage for stage in STAGES if stage == command.do), None)
         if needs and key not in self.command.replace:
             self._carry(roll, self.rules_of(key), until=needs)
         now = self.state.open_rolls.get(roll)
         # Its roll has ended sooner, or has had this step by now. In a conflict, it waits for that to be settled.
-        spent = now is None or (needs and now.stage != needs) or self.troubled(ids.opener(roll))
+        spent = now is None or (needs and now.stage != needs) or self.has_conflict(ids.opener(roll))
         if spent and (now is None or key not in self.command.replace):
             self.keep(key, None)
         elif now and isinstance(command, Absorb) and key not in self.command.replace:
@@ -119,56 +117,57 @@ class RollCompleter(Redecider):
             self.retell(key, command)
         elif target.nameless:
             self.retell(key, Absorb(attack=roll.id))
-        elif command.taken_out or (not command.consequences and _choice(self.state, roll, EDITIONS[rules], False)):
-            self._moved_knockouts.add(roll.id)
+        elif command.taken_out or (
+            not command.consequences and isinstance(next_step(self.state, roll, EDITIONS[rules]), Question)
+        ):
+            self.moved_knockouts.add(roll.id)
             self.keep(key, None)
         elif self.decide(key, command, False, rules) and command.consequences:
             self.moved.append(key)
 
-    def _answer(self, roll: OpenRoll) -> FollowUp | None:
-        """An answer waits for its own stage, so the steps that need no choice may be left out."""
-        answers = self._answers.get(roll.id, [])
-        fitting = (
-            at for at, each in enumerate(answers) if each.do == roll.stage or (at == 0 and each.do not in _STAGES)
-        )
-        return next((answers.pop(at) for at in fitting), None)
+    def _carry(self, roll: RollId, rules: RulesVersion, until: Stage | None = None) -> None:
+        """Add the steps that bring a roll to this stage, or to its end. A question that is left is a conflict."""
+        opener = ids.opener(roll)
+        if not self.has_conflict(opener) and (question := _AnswersRunner(self, roll, rules).carry_on(roll, until)):
+            self.conflicts.append(Conflict(opener, question.text, question.plain, self.state, rules, roll=roll))
 
-    def _carry(self, roll_id: RollId, rules: RulesVersion, until: Stage | None = None) -> None:
-        """Add the steps that bring a roll to this stage, or to its end."""
-        while (roll := self.state.open_rolls.get(roll_id)) and not self.troubled(ids.opener(roll_id)):
-            if until and _STAGES.index(roll.stage) >= _STAGES.index(until):
-                return
-            key = next_insertion(self.view, self._anchor)
-            if answer := self._answer(roll):
-                command = bind(self.state, replace(answer, attack=roll_id), rules=EDITIONS[self.draft.rules])
-                self.stored["then"][roll_id] = (*self.stored["then"].get(roll_id, ()), command)
-            elif choice := _choice(self.state, roll, EDITIONS[rules], roll_id in self._moved_knockouts):
-                usual = _usual(roll)
-                self.conflicts.append(Conflict(ids.opener(roll_id), choice, usual, self.state, rules, roll=roll_id))
-                return
-            else:
-                command = _usual(roll)
-            if not self.decide(key, command, True, rules):
-                if not self.conflicts[-1].dice:
-                    self.conflicts[-1] = replace(self.conflicts[-1], action=ids.opener(roll_id), roll=roll_id)
-                return
+    def add_step(self, command: StoryCommand, rules: RulesVersion) -> bool:
+        """Decide a new action behind the last one. Return False for a conflict."""
+        key = next_insertion(self.view, self._anchor)
+        if decided := self.decide(key, command, True, rules):
             self._anchor = key
+        return decided
 
 
-def _usual(roll: OpenRoll) -> Defend | Resolve | Absorb:
-    kinds: dict[Stage, type[Defend | Resolve | Absorb]] = {"defend": Defend, "resolve": Resolve, "absorb": Absorb}
-    return kinds[roll.stage](attack=roll.id)
+class _AnswersRunner(RollRunner):
+    """The correction's `then` answers for one roll."""
 
+    def __init__(self, completer: RollCompleter, roll: RollId, version: RulesVersion) -> None:
+        self._completer, self._roll, self._version, self.rules = completer, roll, version, EDITIONS[version]
+        if roll in completer.moved_knockouts:
+            self.always_ask = ["absorption"]
 
-def _choice(state: State, roll: OpenRoll, rules: Edition, was_knockout: bool) -> str | None:
-    """What someone has to decide before the roll can go on."""
-    target = state.fighter(roll.target)
-    if is_stranded(state, roll) and target:
-        return f"{target.name} is out of the fight by then, so this roll can only be cancelled."
-    if roll.stage == "defend" and target:
-        return f"{target.name} has to defend."
-    if roll.stage == "resolve":
-        return "A hit with style: a shift can be traded for a boost." if may_trade(roll) else None
-    if target and not isinstance(roll, OpenTask) and (was_knockout or has_choice(state, roll, rules)):
-        return f"{target.name} has to choose how to absorb {roll.damage} damage."
-    return None
+    @property
+    def state(self) -> State:
+        return self._completer.state
+
+    def volunteered(self, roll: OpenRoll) -> FollowUp | None:
+        """An answer waits for its own stage, so the steps that need no choice may be left out of `then`."""
+        completer = self._completer
+        answers = completer.answers.get(roll.id, [])
+        for at, answer in enumerate(answers):
+            if answer.do == roll.stage or (at == 0 and answer.do not in STAGES):
+                step = bind(self.state, replace(answers.pop(at), attack=roll.id), rules=EDITIONS[completer.draft.rules])
+                completer.stored["then"][roll.id] = (*completer.stored["then"].get(roll.id, ()), step)
+                return step
+        return None
+
+    def answer(self, question: Question) -> None:
+        """Whatever `then` holds for this stage has been volunteered already."""
+
+    def perform(self, step: FollowUp) -> bool:
+        conflicts = self._completer.conflicts
+        decided = self._completer.add_step(step, self._version)
+        if not decided and not conflicts[-1].dice:
+            conflicts[-1] = replace(conflicts[-1], action=ids.opener(self._roll), roll=self._roll)
+        return decided

@@ -14,7 +14,8 @@ from events.errors import Refused
 from events.ids import ActionId
 from events.ledger import ActionRestored, ActionRewritten, ActionStruck, ActionTaken
 from events.log import chain
-from events.values import Dice
+from events.story.attacks import DamageRolled
+from events.story.rolls import AspectInvoked, RollMade
 from projections.history.campaign_view import CampaignView
 from rules.editions import EDITIONS
 
@@ -79,5 +80,6 @@ def _token(view: CampaignView, changes: tuple[Change, ...], disputes: list[Actio
 
 def _unplaced(event: StoryEvent) -> StoryEvent:
     """Dice typed with the correction get their record's number only when it is written."""
-    dice = getattr(event, "dice", None)
-    return replace(event, dice=replace(dice, records=())) if isinstance(dice, Dice) else event
+    if isinstance(event, RollMade | AspectInvoked | DamageRolled) and event.dice:
+        return replace(event, dice=replace(event.dice, records=()))
+    return event

@@ -15,7 +15,7 @@ from events.commands.encounter import Close, Open
 from events.commands.ledger import AddDice
 from events.commands.plans import Reinforce, Start
 from events.commands.rolls import Invoke
-from events.commands.story import FollowUp
+from events.commands.story import roll_of
 from events.errors import Malformed, Refused
 from events.ids import ActionId
 from projections.history.campaign_view import CampaignView
@@ -71,8 +71,9 @@ def anchor_of(view: CampaignView, command: AnyCorrection) -> Action:
     return found
 
 
-def belongs_to(command: object) -> ActionId | None:
-    return ids.opener(command.attack) if isinstance(command, FollowUp) and command.attack else None
+def belongs_to(command: Command) -> ActionId | None:
+    """Return the action that opened the roll which this command is a step of."""
+    return ids.opener(roll) if (roll := roll_of(command)) else None
 
 
 def edited_script(

@@ -2,7 +2,9 @@
 
 from commands.request.draft import Draft, first_of
 from events.commands import StoryCommand
+from events.commands.base import typed_dice
 from events.commands.rolls import Defend, Resolve
+from events.commands.story import roll_of
 from events.errors import Refused
 from events.ids import ActionId, FighterId, RollId, opener
 from events.ledger import DiceAssigned
@@ -32,7 +34,7 @@ class RecordedRoller:
         fresh: bool,
     ) -> None:
         self.view, self.draft, self.correction, self.action, self.command = view, draft, correction, action, command
-        self.typed: str | int | None = getattr(command, "dice", None)
+        self.typed = typed_dice(command)
         self.fresh = fresh and self.typed is not None
 
     def none_due(self) -> None:
@@ -72,11 +74,7 @@ class RecordedRoller:
             return ()
         for other in reversed(self.view.history.steps_of_roll(opener(self.command.attack or RollId("")))):
             twin = self.view.latest(other)
-            if (
-                twin
-                and type(twin.command) is type(self.command)
-                and getattr(twin.command, "attack", None) == self.command.attack
-            ):
+            if twin and type(twin.command) is type(self.command) and roll_of(twin.command) == self.command.attack:
                 throws = self.view.history.throws.of(other)
                 return () if set(self.view.users_of(throws)) - {other} else throws
         return ()

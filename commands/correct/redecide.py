@@ -12,9 +12,10 @@ from commands.request.binding import bind
 from commands.request.draft import Draft
 from events import ids
 from events.base import StoryEvent
-from events.commands.base import StoryCommand
+from events.commands.base import StoryCommand, actor_of
 from events.commands.corrections import Amend, AnyCorrection, Insert
 from events.commands.harm import Absorb
+from events.commands.story import roll_of
 from events.errors import Refused
 from events.ids import ActionId
 from events.story.roster import GmNotesWritten, SheetWritten
@@ -33,7 +34,7 @@ class Redecider:
         self.anchor = anchor_of(view, command)
         self.stored: dict[str, Any] = {"replace": {}, "then": {}, "preview": False, "patch": None}
         self.subject = (
-            next_insertion(view, command.after, command.command.do, getattr(command.command, "by", None))
+            next_insertion(view, command.after, command.command.do, actor_of(command.command))
             if isinstance(command, Insert)
             else command.action
         )
@@ -128,12 +129,10 @@ class Redecider:
         correction, rules = self.command, EDITIONS[self.draft.rules]
         if key in correction.replace:
             # Chosen again, a step stays with its own roll.
-            chosen = self.stored["replace"][key] = bind(
-                self.state, correction.replace[key], getattr(command, "attack", None), rules
-            )
+            chosen = self.stored["replace"][key] = bind(self.state, correction.replace[key], roll_of(command), rules)
             return chosen, True
         if key == self.subject and isinstance(correction, Insert):
-            roll = getattr(self.anchor.command, "attack", ids.roll(correction.after))
+            roll = roll_of(self.anchor.command) or ids.roll(correction.after)
             self.stored["command"] = bind(self.state, command, roll, rules)
             return self.stored["command"], True
         if key == self.subject and isinstance(correction, Amend):
@@ -148,12 +147,12 @@ class Redecider:
         if key == self.subject and not missing:
             raise Refused(str(refusal), refusal.field) from None  # nothing is stale in the past
         roll = belongs_to(command)
-        follows = roll is not None and self.troubled(roll)
+        follows = roll is not None and self.has_conflict(roll)
         self.conflicts.append(
             Conflict(key, refusal.cause, command, self.state, rules, missing, follows, advice=refusal.advice)
         )
         self.keep(key, None)
 
-    def troubled(self, opener: ActionId) -> bool:
+    def has_conflict(self, opener: ActionId) -> bool:
         """Whether the roll that this action opened has a conflict."""
         return any(opener in (each.action, belongs_to(each.command)) for each in self.conflicts)

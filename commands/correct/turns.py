@@ -124,7 +124,8 @@ class KeptTurns:
         context.emit(TurnEnded(turn))
         for _ in range(exchanges):
             turns.start_exchange(context)
-        if holder and not any(getattr(self._redecider.script[each], "to", None) for each in (key, later)):
+        passes = (self._redecider.script[each] for each in (key, later))
+        if holder and not any(isinstance(each, NextTurn) and each.to for each in passes):
             _pass_by(context, holder)
         if holder and not taker:  # the live turn, which passes on from them
             waiting = still_to_go(

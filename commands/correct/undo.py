@@ -14,14 +14,8 @@ from projections.history.ledger import Seat
 from projections.history.moment import Moment
 from projections.history.story import Action
 from projections.lens.secrecy import things_made
+from projections.queries.seat_actions import may_reverse
 from rules.editions import EDITIONS
-
-
-def may_reverse(view: CampaignView, seat: Seat, request: Moment, redo: bool) -> bool:
-    """A player undoes only their own request, and redoes only what they undid themself."""
-    if seat.gm or request.by != seat.id:
-        return seat.gm
-    return not redo or view.history.versions(request.changed[0])[-1][0].by == seat.id
 
 
 def reverse(view: CampaignView, seat: Seat, command: Undo | Redo, draft: Draft) -> ActionId:

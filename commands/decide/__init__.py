@@ -1,23 +1,113 @@
-"""Deciding: from the state, a bound command and dice to events. Guards come first, and dice only after them.
+"""Deciding: from the state, a bound command and dice to events. Guards come first, and dice only after them."""
 
-A command's decider is the function named for its `do`, in the module named for its subject.
-"""
-
-import importlib
 from collections.abc import Callable, Collection
 from typing import Any
 
+from commands.decide import (
+    aspects,
+    attacks,
+    campaign,
+    contests,
+    countdowns,
+    encounter,
+    foes,
+    harm,
+    notes,
+    plans,
+    points,
+    proposals,
+    rolls,
+    roster,
+    rulings,
+    secrets,
+    shields,
+    stunts,
+    tasks,
+    turns,
+    zones,
+)
 from commands.decide.context import Context, Roller
 from events.base import StoryEvent
 from events.commands import STORY_COMMANDS, StoryCommand
-from events.commands.base import subject_of
 from events.ids import ActionId
 from projections.state import State
 from rules.options import RULES_VERSION, RulesVersion
 
-DECIDERS: dict[type[StoryCommand], Callable[[Context, Any], None]] = {
-    kind: getattr(importlib.import_module(f"{__name__}.{subject_of(kind)}"), do) for do, kind in STORY_COMMANDS.items()
+# By each command's `do`.
+DECIDERS: dict[str, Callable[[Context, Any], None]] = {
+    "attack": attacks.attack,
+    "hit": attacks.hit,
+    "divide": attacks.divide,
+    "defend": rolls.defend,
+    "invoke": rolls.invoke,
+    "resolve": rolls.resolve,
+    "cancel": rolls.cancel,
+    "absorb": harm.absorb,
+    "overcome": tasks.overcome,
+    "create_advantage": tasks.create_advantage,
+    "roll": tasks.roll,
+    "treat": tasks.treat,
+    "recharge": shields.recharge,
+    "repair_shield": shields.repair_shield,
+    "recover_armor": shields.recover_armor,
+    "next_turn": turns.next_turn,
+    "next_exchange": turns.next_exchange,
+    "give_turn": turns.give_turn,
+    "reorder": turns.reorder,
+    "full_defense": turns.full_defense,
+    "map_zone": zones.map_zone,
+    "remove_zone": zones.remove_zone,
+    "move": zones.move,
+    "compel": points.compel,
+    "fate_point": points.fate_point,
+    "add_aspect": aspects.add_aspect,
+    "remove_aspect": aspects.remove_aspect,
+    "keep_aspect": aspects.keep_aspect,
+    "hand_over": aspects.hand_over,
+    "name_boost": aspects.name_boost,
+    "use_stunt": stunts.use_stunt,
+    "add_countdown": countdowns.add_countdown,
+    "tick": countdowns.tick,
+    "remove_countdown": countdowns.remove_countdown,
+    "start_contest": contests.start_contest,
+    "remove_contest": contests.remove_contest,
+    "narrate": notes.narrate,
+    "join": roster.join,
+    "edit": roster.edit,
+    "enter": roster.enter,
+    "leave": roster.leave,
+    "retire": roster.retire,
+    "propose": proposals.propose,
+    "accept_proposal": proposals.accept_proposal,
+    "drop_proposal": proposals.drop_proposal,
+    "save_foe": foes.save_foe,
+    "add_foe": foes.add_foe,
+    "forget_foe": foes.forget_foe,
+    "split_mob": foes.split_mob,
+    "merge_mobs": foes.merge_mobs,
+    "new_scene": campaign.new_scene,
+    "new_session": campaign.new_session,
+    "milestone": campaign.milestone,
+    "advance": campaign.advance,
+    "open": encounter.open,
+    "close": encounter.close,
+    "concede": encounter.concede,
+    "start": plans.start,
+    "reinforce": plans.reinforce,
+    "set_box": rulings.set_box,
+    "set_slot": rulings.set_slot,
+    "set_points": rulings.set_points,
+    "set_boosts": rulings.set_boosts,
+    "set_invokes": rulings.set_invokes,
+    "set_mob": rulings.set_mob,
+    "set_status": rulings.set_status,
+    "set_zone": rulings.set_zone,
+    "hide": secrets.hide,
+    "reveal": secrets.reveal,
 }
+if _missing := STORY_COMMANDS.keys() - DECIDERS.keys():
+    raise TypeError(f"DECIDERS lacks {_missing}.")
+_BY_TYPE = {kind: DECIDERS[do] for do, kind in STORY_COMMANDS.items()}
 
 
 def decide(
@@ -28,7 +118,7 @@ def decide(
     rules: RulesVersion = RULES_VERSION,
     secrets: Collection[str] = (),
 ) -> tuple[tuple[StoryEvent, ...], State]:
-    """The events, and the state after them. `secrets` are those of the sender's lens, which no refusal may name."""
+    """Return the events, and the state after them. `secrets` are the sender's lens's, which no refusal may name."""
     context = Context(state, action, roller, rules, secrets)
-    DECIDERS[type(command)](context, command)
+    _BY_TYPE[type(command)](context, command)
     return tuple(context.events), context.state

@@ -71,3 +71,7 @@ def advance(context: Context, command: Advance) -> None:
     if not (due := context.state.milestone_due(fighter.id)):
         raise Refused(f"{fighter.name} has already taken the last milestone.", "fighter")
     context.emit(MilestoneTaken(fighter.id, due.size))
+
+
+def recover_after_scene(context: Context) -> None:
+    recover(context, "scene")

@@ -60,5 +60,5 @@ def score_leg(context: Context, contest_id: ContestId, roller: Fighter, shifts: 
     context.emit(LegScored(contest.id, contest.name, side if shifts else None, victories, score, won))
 
 
-def on_close(context: Context) -> None:
+def end_at_close(context: Context) -> None:
     context.emit(*(ContestRemoved(each.id, each.name) for each in context.state.contests.values()))

@@ -53,13 +53,13 @@ def _remove(context: Context, countdown: Countdown) -> None:
     context.emit(CountdownRemoved(countdown.id, countdown.name, countdown.left))
 
 
-def on_new_exchange(context: Context) -> None:
+def mark_for_exchange(context: Context) -> None:
     for countdown in context.state.countdowns.values():
         if countdown.each_exchange:
             _mark(context, countdown, 1)
 
 
-def on_close(context: Context) -> None:
+def remove_at_close(context: Context) -> None:
     for countdown in context.state.countdowns.values():
         if not countdown.lasting:
             _remove(context, countdown)

@@ -1,6 +1,6 @@
 """Opening an encounter, conceding it, and closing it."""
 
-from commands.decide import campaign, contests, countdowns
+from commands.decide import campaign, hooks
 from commands.decide.context import Context
 from commands.decide.roster import bring_in, check_not_wiped_out
 from commands.request.parsing import options_of
@@ -71,9 +71,7 @@ def close(context: Context, command: Close) -> None:
             _rest(context, fighter)
     passing = (each for each in context.state.aspects.values() if each.sort == "situation" and not each.lasting)
     context.emit(*(AspectRemoved(each.id, each.text) for each in passing))
-    countdowns.on_close(context)
-    contests.on_close(context)
-    campaign.recover(context, "scene")
+    hooks.run(hooks.on_encounter_close, context)
 
 
 def _pay_concession(context: Context, fighter: Fighter, encounter: str) -> None:

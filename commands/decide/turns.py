@@ -1,6 +1,6 @@
 """The order of turns, and passing the turn along it."""
 
-from commands.decide import countdowns
+from commands.decide import hooks
 from commands.decide.context import Context
 from commands.decide.skill_rolls import take_action
 from events.commands.turns import FullDefense, GiveTurn, NextExchange, NextTurn, Reorder
@@ -51,8 +51,9 @@ def begin_turn(context: Context, fighter: Fighter | None) -> None:
 
 
 def start_exchange(context: Context) -> None:
+    hooks.run(hooks.on_exchange_end, context)
     context.emit(ExchangeBegan())
-    countdowns.on_new_exchange(context)
+    hooks.run(hooks.on_exchange_start, context)
 
 
 def _new_exchange(context: Context, first: Fighter | None) -> None:
@@ -91,7 +92,7 @@ def end_exchange(context: Context, first: Fighter | None = None) -> None:
     """The turns not yet taken count as having passed."""
     exchange, able = context.fight.exchange, turn_takers(context.state)
     for fighter in able:
-        if not fighter.had_turn and fighter.struck_since_turn:
+        if not fighter.had_turn and fighter.shield_hit_since_turn:
             context.emit(TurnEnded(fighter.id))
         if fighter.guard is not None and fighter.guard < exchange:
             context.emit(FullDefenseEnded(fighter.id))

@@ -7,15 +7,17 @@ from random import Random
 from msgspec import Struct, field
 
 from commands.decide.sandbox import Sandbox
+from commands.flow.runner import RollRunner
+from commands.flow.steps import Question
 from commands.rehearse import policy
 from events import ids
 from events.commands.plans import Reinforce
-from events.commands.rolls import Resolve
 from events.commands.shields import Recharge
+from events.commands.story import FollowUp
 from events.commands.turns import NextTurn
 from events.ids import FighterId
 from events.values import Side
-from projections.open_rolls import OpenAttack
+from projections.open_rolls import OpenAttack, OpenRoll
 from projections.queries.plans import waiting_waves
 from projections.queries.shields import recharge_blocker
 from projections.state import Fighter, State
@@ -49,19 +51,45 @@ class Counts(Struct):
             setattr(self, name, getattr(self, name) + getattr(other, name))
 
 
-def _attack(sandbox: Sandbox, tactics: policy.Tactics, fighter: Fighter, target: Fighter, invokes: bool) -> None:
-    assert sandbox.state.fight
-    harm = sandbox.state.fight.conflict
-    roll = ids.roll(sandbox.act(tactics.attack(sandbox.state, fighter, target, harm)))
-    sandbox.act(tactics.defense(sandbox.state, roll, target, harm))
-    for who, turning in ((fighter, range(-INVOKE, 0)), (target, range(INVOKE))) if invokes else ():
-        attack = sandbox.state.open_rolls[roll]
-        assert isinstance(attack, OpenAttack)
-        if attack.shifts in turning and (invoke := policy.invoke(sandbox.state, roll, sandbox.state.fighters[who.id])):
-            sandbox.act(invoke)
-    sandbox.act(Resolve(roll))
-    if isinstance(landed := sandbox.state.open_rolls.get(roll), OpenAttack):
-        sandbox.act(policy.absorption(sandbox.state, landed))
+class _PolicyRunner(RollRunner):
+    """The policy answers every question."""
+
+    def __init__(self, sandbox: Sandbox, tactics: policy.Tactics, invokes: bool) -> None:
+        self._sandbox, self._tactics, self._invokes = sandbox, tactics, invokes
+        self._may_invoke: list[tuple[FighterId, range]] = []  # each with the shifts that an invoke would turn
+
+    @property
+    def state(self) -> State:
+        return self._sandbox.state
+
+    def attack(self, fighter: Fighter, target: Fighter) -> None:
+        assert self.state.fight
+        if self._invokes:
+            self._may_invoke = [(fighter.id, range(-INVOKE, 0)), (target.id, range(INVOKE))]
+        attack = self._tactics.attack(self.state, fighter, target, self.state.fight.conflict)
+        self.carry_on(ids.roll(self._sandbox.act(attack)))
+
+    def volunteered(self, roll: OpenRoll) -> FollowUp | None:
+        while self._may_invoke and roll.stage == "resolve":
+            assert isinstance(roll, OpenAttack)
+            who, turning = self._may_invoke.pop(0)
+            if roll.shifts in turning and (invoke := policy.invoke(self.state, roll.id, self.state.fighters[who])):
+                return invoke
+        return None
+
+    def answer(self, question: Question) -> FollowUp | None:
+        roll = question.roll
+        assert isinstance(roll, OpenAttack)
+        match question.choice:
+            case "defense":
+                return self._tactics.defense(self.state, roll.id, self.state.fighters[roll.target], roll.harm)
+            case "absorption":
+                return policy.absorption(self.state, roll)
+        return question.plain
+
+    def perform(self, step: FollowUp) -> bool:
+        self._sandbox.act(step)
+        return True
 
 
 def _standing(state: State) -> set[Side]:
@@ -69,7 +97,8 @@ def _standing(state: State) -> set[Side]:
 
 
 def _fight(sandbox: Sandbox, tactics: policy.Tactics, invokes: bool) -> set[Side]:
-    """Returns the sides that are left."""
+    """Play a fight to its end, and return the sides that are left."""
+    runner = _PolicyRunner(sandbox, tactics, invokes)
     while (fight := sandbox.state.fight) and fight.turn and fight.exchange <= MAX_EXCHANGES:
         while (left := _standing(sandbox.state)) == {"players"} and (waves := waiting_waves(sandbox.state)):
             sandbox.perform(Reinforce(waves[0]))
@@ -83,7 +112,7 @@ def _fight(sandbox: Sandbox, tactics: policy.Tactics, invokes: bool) -> set[Side
             sandbox.act(Recharge(fighter.id, "supplemental"))
         target = policy.target_of(sandbox.state, fighter, sandbox.rng)
         assert target, "the other side is standing"
-        _attack(sandbox, tactics, fighter, target, invokes)
+        runner.attack(fighter, target)
     return _standing(sandbox.state)
 
 

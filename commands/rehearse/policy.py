@@ -135,7 +135,7 @@ def invoke(state: State, roll: RollId, fighter: Fighter) -> Invoke | None:
 def absorption(state: State, roll: OpenAttack) -> Absorb:
     target, damage = state.fighters[roll.target], roll.damage or 0
     means = defender(state, target, roll.harm)
-    if target.nameless or means.way(damage, (), state.options):
+    if means.way(damage, (), state.options):
         return Absorb(roll.id)
     way = next((each for each in means.ways(damage, state.options) if "extreme" not in each.slots), None)
     if way is None:

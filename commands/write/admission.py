@@ -11,11 +11,12 @@ from events.commands import StoryCommand
 from events.commands.harm import Absorb
 from events.commands.plans import Start
 from events.commands.rolls import Defend, Resolve
+from events.commands.story import roll_of
 from events.commands.turns import NextTurn
 from events.errors import Changed, Refused, Stale
-from events.ids import RollId
+from events.ids import FighterId, RollId
 from projections.lens.visibility import Lens
-from projections.open_rolls import OpenHit, OpenTask
+from projections.open_rolls import OpenHit, OpenRoll, OpenTask
 from projections.queries.plans import plan_named
 from projections.queries.roll_defaults import usual_defender
 from projections.queries.turns import next_up, still_to_go
@@ -29,7 +30,7 @@ def admit(lens: Lens, state: State, command: StoryCommand, own: RollId | None) -
     try:
         bound = bind(seen, command, own)
     except Stale:
-        raise too_late(lens, getattr(command, "attack", RollId(""))) from None
+        raise too_late(lens, roll_of(command) or RollId("")) from None
     permissions.check_bound(lens.seat, seen, bound)
     check_capacity(lens.seat, seen, bound)
     if isinstance(bound, Defend) and bound.stunts and not bound.by and bound.attack:
@@ -39,28 +40,28 @@ def admit(lens: Lens, state: State, command: StoryCommand, own: RollId | None) -
             return replace(bound, by=usual_defender(seen, target, roll.by, bound.skill, bound.stunts).id)
     if isinstance(bound, Start):
         return replace(bound, plan=written_out(state, plan_named(lens.view.moment.ledger, bound.prepared)))
-    expected = getattr(command, "seen", None)
-    if (
-        isinstance(command, NextTurn)
-        and expected
-        and seen.fight
-        and seen.fight.turn != bind(seen, NextTurn(expected)).to
-    ):
-        raise Stale("The turn has already moved on.")
-    if isinstance(bound, Resolve | Absorb) and bound.attack and expected is not None:
-        roll = state.open_rolls[bound.attack]
-        if isinstance(bound, Absorb):
-            what, now = "damage", None if isinstance(roll, OpenTask) else roll.damage
-        elif isinstance(roll, OpenHit) or roll.stage == "absorb":
-            raise too_late(lens, roll.id)
-        else:
-            what, now = "shifts", roll.shifts
-        if now is not None and now != expected:
-            raise Changed(what, expected, now)
+    match command:
+        case NextTurn(seen=str(whose)) if whose and seen.fight:
+            if seen.fight.turn != bind(seen, NextTurn(FighterId(whose))).to:
+                raise Stale("The turn has already moved on.")
+        case Resolve(seen=int(expected)) | Absorb(seen=int(expected)) if roll_id := roll_of(bound):
+            _check_unchanged(lens, state.open_rolls[roll_id], command, expected)
     if isinstance(bound, NextTurn) and any(each.id == bound.to for each in next_up(seen)) and not still_to_go(seen):
         # The exchange only seems to be over. A refusal would say so, and the GM simply gets the turn.
         return replace(bound, to=None) if still_to_go(state) else bound
     return bound
+
+
+def _check_unchanged(lens: Lens, roll: OpenRoll, step: Resolve | Absorb, expected: int) -> None:
+    """Refuse a step whose sender saw other shifts, or other damage, than the roll has now."""
+    if isinstance(step, Absorb):
+        what, now = "damage", None if isinstance(roll, OpenTask) else roll.damage
+    elif isinstance(roll, OpenHit) or roll.stage == "absorb":
+        raise too_late(lens, roll.id)
+    else:
+        what, now = "shifts", roll.shifts
+    if now is not None and now != expected:
+        raise Changed(what, expected, now)
 
 
 def too_late(lens: Lens, roll: RollId) -> Refused:

@@ -11,7 +11,7 @@ from commands.correct.undo import return_to, reverse
 from commands.request import capacity, permissions
 from commands.request.draft import Draft
 from commands.write import ledger_commands
-from commands.write.play import play
+from commands.write.command_lists import play
 from commands.write.saved_plans import check_plan
 from events.commands import Command, StoryCommand
 from events.commands.base import Rolling

@@ -12,6 +12,7 @@ from commands.write import ledger_commands
 from commands.write.dispatch import plan
 from commands.write.loading import with_request
 from events.commands import Command
+from events.commands.corrections import Correction
 from events.commands.ledger import CommitSeed
 from events.commands.roster import Join
 from events.errors import Forbidden, Refused
@@ -104,7 +105,7 @@ class Writer:
             # An export holds no live seed, so an imported campaign needs one of its own.
             ledger_commands.keep(self.view, seat, CommitSeed(), draft)
         outcome = plan(self.view, seat, commands, draft)
-        if getattr(commands[0], "preview", False):
+        if isinstance(commands[0], Correction) and commands[0].preview:
             raise Refused("A preview writes nothing, so it has no place here.")
         self.rows = codec.seal(draft.entries, by, head.seq, head.hash)
         self._keep(self.rows, dice_source.made)

@@ -3,6 +3,7 @@
 from enum import Enum, auto
 from typing import Annotated, ClassVar
 
+import msgspec
 from msgspec import Struct
 
 from events import ids
@@ -78,6 +79,12 @@ def do_of(kind: type[Command]) -> str:
     return str(kind.__struct_config__.tag)
 
 
-def subject_of(kind: type[Command]) -> str:
-    """Return the name of a command's module, which is also that of its decider's and its form's."""
-    return kind.__module__.rpartition(".")[2]
+def typed_dice(command: Command) -> str | int | None:
+    """Return the dice that were rolled at the table for this command, if it rolls and any were."""
+    return command.dice if isinstance(command, Rolling) else None
+
+
+def actor_of(command: Command) -> str | None:
+    """Return a command's `by`. Commands of most subjects have that field, and share no class that does."""
+    by = msgspec.structs.asdict(command).get("by")
+    return str(by) if by else None

@@ -25,7 +25,8 @@ from events.commands import (
     turns,
     zones,
 )
-from events.commands.base import StoryCommand, do_of
+from events.commands.base import Command, StoryCommand, do_of
+from events.ids import RollId
 
 AnyStoryCommand = (
     attacks.AnyCommand
@@ -52,6 +53,22 @@ AnyStoryCommand = (
 )
 # The steps that carry an open roll to its end.
 FollowUp = rolls.AnyCommand | attacks.Divide | harm.Absorb
+# Those with a field `aspect`.
+NamesAspect = (
+    aspects.RemoveAspect
+    | aspects.KeepAspect
+    | aspects.HandOver
+    | points.Compel
+    | rolls.Invoke
+    | rulings.SetInvokes
+    | secrets.Secrecy
+    | tasks.CreateAdvantage
+)
 
 STORY_COMMANDS: dict[str, type[StoryCommand]] = {do_of(kind): kind for kind in get_args(AnyStoryCommand)}
 SHEET_EDITS = frozenset(do for do, kind in STORY_COMMANDS.items() if kind.edits_sheet)
+
+
+def roll_of(command: Command) -> RollId | None:
+    """Return the open roll that a command is a step of, if it names one."""
+    return command.attack if isinstance(command, FollowUp) else None

@@ -24,7 +24,9 @@ def evolve(state: State, event: AnyEvent) -> State:
             return with_fighter(state, with_boxes(state.fighters[event.fighter], event.track, event.boxes, False))
         case ConsequenceTaken():
             if event.slot == "shield" and event.absorbed:
-                state = with_fighter(state, replace(state.fighters[event.fighter], struck=True, struck_since_turn=True))
+                state = with_fighter(
+                    state, replace(state.fighters[event.fighter], shield_hit=True, shield_hit_since_turn=True)
+                )
             return with_aspect(state, _consequence(state, event))
         case ConsequenceTreated():
             return with_aspect(state, replace(state.aspects[event.aspect], text=event.text, treated=state.clock))

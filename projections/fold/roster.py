@@ -82,7 +82,7 @@ def _entering(fighter: Fighter, encounter: ActionId) -> Fighter:
         guard=None,
         repairs=0,
         armor_recovered=False,
-        struck_since_turn=False,
+        shield_hit_since_turn=False,
     )
 
 

@@ -22,7 +22,8 @@ def evolve(state: State, event: AnyEvent) -> State:
     match event:
         case ShieldMarked():
             return with_fighter(
-                state, replace(with_boxes(fighter, "shield", event.boxes, True), struck=True, struck_since_turn=True)
+                state,
+                replace(with_boxes(fighter, "shield", event.boxes, True), shield_hit=True, shield_hit_since_turn=True),
             )
         case RechargeBegun():
             return with_fighter(state, replace(fighter, recharged=True, penalty=event.penalty))

@@ -54,4 +54,4 @@ def with_boxes(fighter: Fighter, track: str, boxes: Iterable[int], marked: bool)
 
 def reset_for_exchange(fighter: Fighter) -> Fighter:
     """Return the fighter with everything reset that lasts for one exchange."""
-    return replace(fighter, acted=False, had_turn=False, struck=False, recharged=False, penalty=0)
+    return replace(fighter, acted=False, had_turn=False, shield_hit=False, recharged=False, penalty=0)

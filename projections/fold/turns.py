@@ -24,7 +24,9 @@ def evolve(state: State, event: AnyEvent) -> State:
         case FighterActed():
             return with_fighter(state, replace(state.fighters[event.fighter], acted=True))
         case TurnEnded():
-            return with_fighter(state, replace(state.fighters[event.fighter], had_turn=True, struck_since_turn=False))
+            return with_fighter(
+                state, replace(state.fighters[event.fighter], had_turn=True, shield_hit_since_turn=False)
+            )
         case TurnBegan():
             return replace(state, encounter=replace(encounter_of(state), passed_to=event.fighter))
         case ExchangeBegan():

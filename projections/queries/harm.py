@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from events.commands.harm import Absorb
 from events.values import Harm
 from projections.open_rolls import OpenAttack, OpenHit, OpenTask
@@ -80,7 +82,8 @@ def has_choice(state: State, roll: OpenAttack | OpenHit, rules: Edition = LATEST
     """Return whether the target has a choice to make, beyond marking the obvious box."""
     if state.fighters[roll.target].nameless:
         return False
-    return sum(not way.slots for way in ways(state, roll, rules)) != 1
+    boxes_only = replace(defender(state, state.fighters[roll.target], roll.harm, rules), slots={})
+    return len(boxes_only.ways(roll.damage or 0, state.options)) != 1
 
 
 def capacity_to_absorb(state: State, fighter: Fighter, harm: Harm, fallen: int = 0) -> tuple[int, int]:

@@ -135,3 +135,8 @@ def as_unhurt_join(state: State, fighter: Fighter) -> Join:
     join = as_join(state, fighter)
     mob = Mob(max(1, join.mob.size), join.mob.quality) if join.mob else None
     return replace(join, name=base_name(fighter), mob=mob, consequences={}, marked={}, fate_points=None, crew=())
+
+
+def at_hand(state: State) -> list[Fighter]:
+    """Return those who are standing in the fight, or between fights the whole roster."""
+    return [each for each in state.lineup if each.active] if state.fight else list(state.fighters.values())

@@ -16,9 +16,9 @@ def recharge_blocker(state: State, fighter: Fighter, supplemental: bool) -> str 
         return f"{name} has no working shield."
     if "shield" in state.consequences(fighter.id):
         return f"{name} must repair the shield first."
-    if state.options.recharge_window == "exchange" and fighter.struck:
+    if state.options.recharge_window == "exchange" and fighter.shield_hit:
         return f"{name}’s shield took a hit this exchange. It can recharge in the next."
-    if state.options.recharge_window == "since_last_turn" and fighter.struck_since_turn:
+    if state.options.recharge_window == "since_last_turn" and fighter.shield_hit_since_turn:
         return f"{name}’s shield has taken a hit since their last turn ended."
     if fighter.recharged:
         return f"{name} has already recharged this exchange."

@@ -1,10 +1,9 @@
-"""The live table: the state as one seat sees it, and what that seat can do now."""
+"""The live table: the state as one seat sees it, with its timeline and notices."""
 
 from functools import cached_property
 
 from markupsafe import Markup
 
-from commands.correct import undo
 from commands.seating.picking import stranded
 from events import ids
 from events.commands.rolls import Resolve
@@ -13,13 +12,15 @@ from events.values import Dice
 from projections.history.ledger import DisputeStatus
 from projections.lens.visibility import Lens
 from projections.open_rolls import OpenAttack, OpenRoll, OpenTask
+from projections.queries import invokes
 from projections.queries.roll_defaults import awaited_fighter, usual_defense
+from projections.queries.seat_actions import may_reverse
 from projections.queries.turns import beaten_sides
 from projections.state import Fighter
 from projections.timeline import notices, timeline
 from projections.timeline.sheet_differences import differences
 from projections.timeline.timeline import Line
-from web.board import invoking, late
+from web.board import late
 from web.board.claimed_seats import occupied
 from web.board.entries import DrawnLine, EntryMacro, drawn, entries, told_of
 from web.board.housekeeping import Housekeeping
@@ -87,7 +88,7 @@ class Board(View):
     def reversal(self, redo: bool) -> tuple[str, str] | None:
         """What undo or redo would reach, if this seat may: the action's id, and its sentence."""
         stack = self._view.moment.redo if redo else self._view.moment.undo
-        if not stack or not undo.may_reverse(self._view, self.seat, stack.top, redo):
+        if not stack or not may_reverse(self._view, self.seat, stack.top, redo):
             return None
         return stack.top.asked.id, timeline.describe_request(self._lens, stack.top)
 
@@ -100,32 +101,6 @@ class Board(View):
         return [(each, self._lens.seat_name(each.by, ids.place(each.id)[0]), wishes.get(each.id)) for each in waiting]
 
     @property
-    def prompt(self) -> str:
-        """What the table is waiting for from this player."""
-        if self.seat.gm or not self.controls:
-            return ""
-        for roll in self.state.open_rolls.values():
-            if self.holds(who := awaited_fighter(self.state, roll)):
-                jobs = {"defend": "defend", "resolve": "invoke, or accept the result"}
-                job = (
-                    jobs[roll.stage]
-                    if isinstance(roll, OpenTask) or roll.damage is None
-                    else f"absorb {roll.damage} damage"
-                )
-                return f"Your move, {self.name(who)}: {job}."
-        turn = self.state.fight.turn if self.state.fight else None
-        if turn is None or not self.holds(turn) or self.state.open_rolls:
-            return ""
-        if not self.state.fighters[turn].active:
-            return f"{self.name(turn)} is out of the fight. End the turn."
-        acted = self.state.fighters[turn].acted
-        return (
-            f"{self.name(turn)} has acted. End the turn when you are done."
-            if acted
-            else f"Your turn, {self.name(turn)}."
-        )
-
-    @property
     def decided(self) -> bool:
         """Whether one side has nobody left standing."""
         return bool(beaten_sides(self.state))
@@ -135,16 +110,6 @@ class Board(View):
         """Those that this seat plays from."""
         own = (self.state.fighters[each] for each in self.seat.fighters if each in self.state.fighters)
         return self.cards if self.seat.gm else list(own)
-
-    @property
-    def rolls(self) -> list[OpenRoll]:
-        """Those that wait for this seat come first, and then those in which it has a result still to sway."""
-
-        def urgency(roll: OpenRoll) -> int:
-            at_stake = roll.stage != "absorb" and (self.holds(roll.by) or self.holds(roll.target))
-            return 0 if self.holds(awaited_fighter(self.state, roll)) else 1 if at_stake else 2
-
-        return sorted(self.state.open_rolls.values(), key=urgency)
 
     @property
     def in_focus(self) -> FighterId | None:
@@ -204,4 +169,4 @@ class Board(View):
         return not self._view.history.throws.at(dice.records[0]).server
 
     def invokers(self, roll: OpenRoll, helps: str) -> list[FighterId]:
-        return invoking.invokers(self.asking, roll, helps)
+        return invokes.invokers(self.state, self.seat, roll, helps)

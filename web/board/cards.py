@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from events.ids import RollId
 from events.values import Stunt, Weapon
+from projections.queries.seat_actions import FighterActions
 from projections.queries.stunts import effects, stunt_blocker, uses_left
 from projections.state import Aspect, Fighter, State
 from rules.stress import STANDARD_TRACKS, Boxes
@@ -17,16 +18,6 @@ class Shown(Struct, frozen=True):
     new: bool
     hidden: bool
     covered: bool = False  # by its hidden sheet
-
-
-class Controls(Struct, frozen=True):
-    gm: bool
-    encounter_open: bool
-    can_attack: bool
-    can_treat: bool
-    can_compel: bool
-    no_quick_recharge: str | None  # why not
-    no_recharge: str | None
 
 
 class Knack(Struct, frozen=True):
@@ -56,7 +47,7 @@ class Card(Struct, frozen=True):
     weapons: list[tuple[Weapon, str | None]]  # with the name of the object that lends it
     crew: list[str]
     proposing: bool
-    controls: Controls | None
+    controls: FighterActions | None
 
 
 def tracks_of(fighter: Fighter) -> list[tuple[str, Boxes]]:

@@ -9,6 +9,7 @@ from werkzeug.datastructures import MultiDict
 from commands.correct.patches import Conflict, Patch
 from commands.correct.preview import preview
 from commands.request.parsing import parse_command
+from events.commands.base import actor_of
 from events.commands.corrections import AnyCorrection
 from events.errors import Malformed, Refused
 from projections.lens.visibility import Lens
@@ -62,7 +63,7 @@ class Obstacle:
         """Only an insertion itself reserves its dice: the steps that follow it are told apart by their places."""
         command, sent = self.conflict.command, self._sent
         inserted = self.conflict.action.rpartition(".")[0] == sent.get("after") and command.do == sent["command"]["do"]
-        purpose = {"roll": command.do, "by": getattr(command, "by", None)} if inserted else {}
+        purpose = {"roll": command.do, "by": actor_of(command)} if inserted else {}
         return {"do": "add_dice", "action": self.conflict.action, "count": self.conflict.dice, "dice": dice} | purpose
 
     def answered(self, typed: MultiDict[str, str]) -> Values:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import takewhile
 
+import msgspec
 from msgspec import Struct
 
 from events.commands.base import SkillRoll, TaskRoll
@@ -17,9 +18,9 @@ from projections.history.ledger import DisputeStatus
 from projections.history.story import Action, Step, opener_of
 from projections.lens.visibility import Lens
 from projections.open_rolls import OpenAttack, OpenRoll, OpenTask
+from projections.queries import invokes
 from projections.queries.stunts import effects, stunt_blocker
 from projections.words import quoted
-from web.board import invoking
 from web.forms.context import FormContext
 from web.forms.model import Values
 
@@ -86,7 +87,7 @@ def _on_roll(asking: FormContext, roll: OpenAttack | OpenTask, settled: Step, st
         if fighter.boosts:
             correction = _invoking(roll, settled, invoke | {"boost": True})
             yield offer(key=f"{fighter.id} boost", label="A boost +2", cost="free", correction=correction)
-        for each in invoking.invokable(asking, roll, fighter.id):
+        for each in invokes.invokable(asking.state, roll, fighter.id):
             aspect, free = each.aspect, each.free
             if each.usable:
                 bearer = asking.state.fighter(aspect.fighter) if aspect.fighter != fighter.id else None
@@ -107,8 +108,8 @@ def _invoking(roll: OpenRoll, settled: Step, invoke: Values) -> Values:
     """Just before the result. A roll that settled at once is held open for it."""
     if isinstance(settled.action.command, TaskRoll) or settled.previous is None:
         # A held roll takes its cost when it is resolved.
-        costs = (name for name in ("cost", "toll") if getattr(settled.action.command, name, None) is not None)
-        changes = {"hold": True} | dict.fromkeys(costs)
+        costs = {"cost", "toll"}.intersection(msgspec.to_builtins(settled.action.command))
+        changes = {"hold": True} | dict.fromkeys(sorted(costs))
         return {"do": "amend", "action": settled.action.id, "set": changes, "then": {roll.id: [invoke]}}
     return {"do": "insert", "after": settled.previous.action.id, "command": invoke}
 

@@ -4,21 +4,20 @@ from functools import cached_property
 
 from events.ids import FighterId, RollId
 from events.values import Modifier
+from projections.history.ledger import PUBLIC
 from projections.lens.visibility import Lens
 from projections.matchups import arsenal
 from projections.open_rolls import OpenAttack, OpenHit, OpenRoll, OpenSkillRoll
 from projections.queries import harm
-from projections.queries.attacks import attackable
-from projections.queries.points import compellable, is_paid_points
 from projections.queries.recovery import treatable
-from projections.queries.shields import recharge_blocker
+from projections.queries.seat_actions import SeatActions
 from projections.state import Aspect, Fighter, State
 from projections.timeline.arithmetic_summary import modifier_name
 from projections.words import in_plural, is_plural
 from rules.absorption import Way
 from rules.editions import EDITIONS
 from rules.options import PRESET_NAMES, RULES_VERSION, RulesVersion
-from web.board.cards import Card, Controls, Shown, boost_tokens, stunts_of, tracks_of
+from web.board.cards import Card, Shown, boost_tokens, stunts_of, tracks_of
 from web.board.maps import ZoneMap, zone_map
 from web.forms import efforts
 from web.forms.model import Field
@@ -51,12 +50,16 @@ class View:
             return "The GM’s turn"
         return self.says(holder.id, "’s turn" if holder.active else " is out: on to the next turn")
 
+    @cached_property
+    def actions(self) -> SeatActions:
+        return SeatActions(self.state, self.seat if self.controls else PUBLIC)
+
     def holds(self, fighter: FighterId | None) -> bool:
-        return self.controls and self.seat.holds(fighter)
+        return self.actions.seat.holds(fighter)
 
     @property
     def gm(self) -> bool:
-        return self.controls and self.seat.gm
+        return self.actions.seat.gm
 
     @property
     def rules(self) -> str:
@@ -92,22 +95,6 @@ class View:
         for aspect in self.state.aspects.values():
             found.setdefault(aspect.fighter, []).append(aspect)
         return found
-
-    @cached_property
-    def _attackable(self) -> set[FighterId]:
-        return {each.id for each in self.state.lineup if attackable(each)}
-
-    def _controls(self, fighter: Fighter) -> Controls:
-        state, shielded = self.state, "shield" in fighter.tracks
-        return Controls(
-            self.gm,
-            state.fight is not None,
-            can_attack=fighter.role != "object" and len(self._attackable) > (fighter.id in self._attackable),
-            can_treat=not state.fight and fighter.combatant and bool(treatable(state, fighter)),
-            can_compel=self.gm and is_paid_points(fighter) and bool(compellable(state, fighter)),
-            no_quick_recharge=recharge_blocker(state, fighter, True) if shielded else None,
-            no_recharge=recharge_blocker(state, fighter, False) if shielded else None,
-        )
 
     def _own_roll(self, fighter: Fighter) -> RollId | None:
         for roll in self.state.open_rolls.values():
@@ -153,7 +140,7 @@ class View:
             weapons=[(each, None if owner is fighter else owner.name) for each, owner in arsenal(state, fighter)],
             crew=[state.fighters[each].name for each in fighter.crew],
             proposing=key in state.proposals,
-            controls=self._controls(fighter) if self.holds(key) else None,
+            controls=self.actions.with_fighter(fighter),
         )
 
     @property

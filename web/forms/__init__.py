@@ -1,21 +1,82 @@
-"""The forms. Play, amending, inserting and choosing again all use the same ones.
+"""The forms. Play, amending, inserting and choosing again all use the same ones."""
 
-A command's form is the function named for its `do`, in the module named for its subject. One tap needs none.
-"""
-
-import importlib
-import pkgutil
 from collections.abc import Callable
 
-from events.commands import STORY_COMMANDS
-from events.commands.base import subject_of
 from events.errors import Missing
+from web.forms import (
+    aspects,
+    attacks,
+    campaign,
+    contests,
+    countdowns,
+    encounter,
+    foes,
+    harm,
+    notes,
+    plans,
+    points,
+    proposals,
+    rolls,
+    roster,
+    rulings,
+    shields,
+    stunts,
+    tasks,
+    turns,
+    zones,
+)
 from web.forms.context import FormContext
 from web.forms.model import Form
 
-_MODULES = {each.name: importlib.import_module(f"{__name__}.{each.name}") for each in pkgutil.iter_modules(__path__)}
+# By each command's `do`. One that is a single tap has none.
 FORMS: dict[str, Callable[[FormContext], Form]] = {
-    do: form for do, kind in STORY_COMMANDS.items() if (form := getattr(_MODULES.get(subject_of(kind)), do, None))
+    "attack": attacks.attack,
+    "hit": attacks.hit,
+    "divide": attacks.divide,
+    "defend": rolls.defend,
+    "invoke": rolls.invoke,
+    "resolve": rolls.resolve,
+    "absorb": harm.absorb,
+    "overcome": tasks.overcome,
+    "create_advantage": tasks.create_advantage,
+    "roll": tasks.roll,
+    "treat": tasks.treat,
+    "recharge": shields.recharge,
+    "repair_shield": shields.repair_shield,
+    "recover_armor": shields.recover_armor,
+    "reorder": turns.reorder,
+    "full_defense": turns.full_defense,
+    "map_zone": zones.map_zone,
+    "move": zones.move,
+    "compel": points.compel,
+    "fate_point": points.fate_point,
+    "add_aspect": aspects.add_aspect,
+    "hand_over": aspects.hand_over,
+    "name_boost": aspects.name_boost,
+    "use_stunt": stunts.use_stunt,
+    "add_countdown": countdowns.add_countdown,
+    "tick": countdowns.tick,
+    "start_contest": contests.start_contest,
+    "narrate": notes.narrate,
+    "join": roster.join,
+    "edit": roster.edit,
+    "leave": roster.leave,
+    "propose": proposals.propose,
+    "split_mob": foes.split_mob,
+    "merge_mobs": foes.merge_mobs,
+    "new_session": campaign.new_session,
+    "open": encounter.open,
+    "close": encounter.close,
+    "concede": encounter.concede,
+    "start": plans.start,
+    "set_box": rulings.set_box,
+    "set_slot": rulings.set_slot,
+    "set_points": rulings.set_points,
+    "set_boosts": rulings.set_boosts,
+    "set_invokes": rulings.set_invokes,
+    "set_mob": rulings.set_mob,
+    "set_status": rulings.set_status,
+    "set_zone": rulings.set_zone,
 }
 
 

@@ -10,6 +10,7 @@ from projections.history.ledger import Seat
 from projections.history.story import Action
 from projections.lens.visibility import Lens
 from projections.open_rolls import OpenRoll
+from projections.queries.roster import at_hand
 from projections.state import Fighter, State
 from web.forms.model import Choices, Field, Form
 
@@ -45,12 +46,7 @@ class FormContext:
 
     @property
     def around(self) -> list[Fighter]:
-        """Those in the fight, or between fights the whole roster."""
-        return (
-            [each for each in self.state.lineup if each.active]
-            if self.state.fight
-            else list(self.state.fighters.values())
-        )
+        return at_hand(self.state)
 
     def others(self, fighter: Fighter, allies: bool | None = None) -> list[Fighter]:
         """Opponents first."""

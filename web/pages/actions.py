@@ -9,11 +9,12 @@ from markupsafe import escape
 from commands.request.json_input import load_json
 from commands.request.parsing import parse_request
 from commands.request.permissions import check_sender
+from events.commands import Command
 from events.errors import Malformed, Refused
 from events.log import chain
 from web.board.dialogs import asking_for, dialog
 from web.forms import form_for
-from web.forms.sequels import with_sequels
+from web.forms.requests import request_for
 from web.http.access import any_seat, visit
 from web.http.failures import status_of
 from web.http.site import repository
@@ -21,9 +22,8 @@ from web.http.site import repository
 blueprint = Blueprint("actions", __name__, url_prefix="/c/<campaign>")
 
 
-def _send(sent: object) -> Response:
+def _send(commands: list[Command]) -> Response:
     here, key = visit(), request.headers.get("Idempotency-Key")
-    commands = parse_request(sent)
     # A page has one key until it hears back, so the request itself tells two different taps apart.
     key = key and key + hashlib.sha256(chain.canonical(commands)).hexdigest()
     repository().submit(here.campaign.id, commands, here.seat.id, key)
@@ -34,7 +34,7 @@ def _send(sent: object) -> Response:
 @any_seat
 def send(campaign: str) -> ResponseReturnValue:
     check_sender(visit().seat)
-    return _send(load_json(request.form.get("request", "")))
+    return _send(parse_request(load_json(request.form.get("request", ""))))
 
 
 @blueprint.get("/do/<do>")
@@ -64,7 +64,7 @@ def submit(campaign: str, do: str) -> ResponseReturnValue:
         command = found.command(request.form)
         if instead := found.instead(command):
             return dialog(*instead)
-        done = _send(with_sequels(asking, command, request.form))
+        done = _send(request_for(asking, command, request.form))
     except (Refused, Malformed) as error:
         if "inline" in request.form:
             raise

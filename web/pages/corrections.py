@@ -13,6 +13,7 @@ from commands.correct.patches import MOVED_ON, Unsettled
 from commands.correct.preview import affected
 from commands.request.json_input import load_json
 from commands.request.parsing import parse_command
+from events.commands.base import actor_of
 from events.commands.harm import Absorb
 from events.errors import FatelogError, Malformed, Missing, Refused
 from events.ids import ActionId
@@ -65,7 +66,7 @@ def _choice_page(action: Action, error: FatelogError | None = None) -> str:
         offers=late.offers(lens, action.id),
         insertable=fixes.insertable(lens, roll),
         fighters=after.lineup or list(after.fighters.values()),
-        actor=getattr(roll[0].command, "by", None),
+        actor=actor_of(roll[0].command),
         error=error,
     )
 

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 from events import ids
 from events.errors import Missing, Refused
 from projections.open_rolls import OpenSkillRoll
+from projections.queries import invokes
 from projections.queries.points import is_paid_points
 from projections.queries.rolls import is_plain
 from projections.queries.roster import mergeable
-from web.board import invoking
 from web.board.board import Board
 from web.board.cards import boost_tokens
 from web.board.dialogs import asking_for, dialog
@@ -44,7 +44,7 @@ def _invoke(view: Board, asking: FormContext) -> Subject:
     if not able:
         raise Refused("None of your fighters can invoke for that roll.")
     by = next((each for each in able if each == request.args.get("by")), able[0])
-    listed = invoking.invokable(asking, roll, by)
+    listed = invokes.invokable(asking.state, roll, by)
     if only := request.args.get("aspect"):
         listed = [replace(each, near=each.aspect.id == only) for each in listed]
     rolled = (each for each in (roll.action, roll.defense) if each) if isinstance(roll, OpenSkillRoll) else ()
@@ -73,7 +73,7 @@ def _aspect(view: Board, asking: FormContext) -> Subject:
             )
             for helps in (roll.by, *defense):
                 for by in view.invokers(roll, helps)[:1]:
-                    found = (each for each in invoking.invokable(asking, roll, by) if each.aspect is aspect)
+                    found = (each for each in invokes.invokable(asking.state, roll, by) if each.aspect is aspect)
                     chances += [(roll, helps, by, each) for each in found]
     compelled = owner if owner and is_paid_points(owner) else None
     return {

@@ -129,7 +129,7 @@ def test_the_same_dice_are_used_again_and_not_logged_twice(game):
     again = game.do("roll", by="Kat", skill="Fight", same_dice=True)
 
     assert (game.lines()[-1], len(rolls(game))) == (said, 1)
-    assert again not in game.view.history.throws.first_try
+    assert game.view.history.throws.first_try(again) is None
     with pytest.raises(Refused, match="No such roll"):
         game.do("roll", by="Kat", skill="Fight", same_dice=True)
 

@@ -7,9 +7,9 @@ from contextlib import closing
 
 import pytest
 import sqlalchemy as sa
-from commands.files.archive import import_log
 
-from commands.files import backups
+from commands.backups import save_and_restore
+from commands.files.log_import import import_log
 from commands.repository import CampaignRepository
 from commands.request.parsing import parse_request
 from commands.verify import PASSED, verify
@@ -213,7 +213,7 @@ def test_every_answer_is_the_same_with_a_good_stale_or_damaged_snapshot_or_none(
     ((seq, body, checksum),) = stored(repository)
     halfway, used = game.log(), [check_answers(game, tokens)]
     if repository.database.path:
-        backups.back_up(db_url, backup)
+        save_and_restore.back_up(db_url, backup)
 
     player.play(game, 50)
     used.append(check_answers(game, tokens))
@@ -229,7 +229,7 @@ def test_every_answer_is_the_same_with_a_good_stale_or_damaged_snapshot_or_none(
     import_log(repository, io.BytesIO(game.log().encode()), "Copy")
     used.append(check_answers(copy, [GM_TOKEN]))
     if repository.database.path:
-        backups.restore(repository.database.path, backup, new_seeds=False)
+        save_and_restore.restore(repository.database.path, backup, new_seeds=False)
         assert repository.view(game.id).moment.seq == len(halfway.splitlines())
         player.play(game, 10)
         used.append(check_answers(game, tokens))

@@ -5,7 +5,6 @@ from functools import partial
 from itertools import islice
 
 import pytest
-from projections.queries.state_report import state_at
 
 from commands.request.draft import Draft
 from commands.request.parsing import parse_request
@@ -17,6 +16,7 @@ from projections.history import snapshot
 from projections.history.ledger import MAIN_GM, PUBLIC
 from projections.history.not_loaded import NotLoaded
 from projections.lens.visibility import Lens
+from projections.queries.state_report import state_at
 from projections.timeline import notices, timeline
 from tests.support.eventful_play import EventfulPlayer
 from tests.support.in_memory import MemoryGame

@@ -2,6 +2,8 @@
 
 import pytest
 
+from commands.write import play
+from events.errors import Malformed
 from tests.support import GM_TOKEN
 from tests.support.fake_browser import Browser
 
@@ -137,3 +139,17 @@ def test_a_contest_with_nobody_on_one_side_says_how_to_go_on(app, game):
     game.do("concede", by="Brute")
 
     assert ("Who rolls the next leg?" in gm.open(address).text, "In or out" in gm.open(address).text) == (False, True)
+
+
+def test_one_tap_decides_each_step_of_an_attack_once(gm, game, monkeypatch):
+    decided, decide = [], play.decide
+    monkeypatch.setattr(play, "decide", lambda *given: decided.append(given[2].do) or decide(*given))
+
+    send(gm.form("do/attack", by="Kat"), target=gm.ids["Rats"], bonus="-9", defense="Will")
+
+    assert decided == [each.command.do for each in game.view.moment.actions] == ["attack", "defend", "resolve"]
+
+
+def test_no_client_can_send_what_carries_a_roll_on(game):
+    with pytest.raises(Malformed, match="carry_on"):
+        game.duel().do("carry_on")

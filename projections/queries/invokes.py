@@ -5,27 +5,29 @@ from msgspec import Struct
 from events import ids
 from events.ids import FighterId
 from events.values import Side, other_side
+from projections.history.ledger import Seat
 from projections.open_rolls import OpenRoll, OpenSkillRoll
 from projections.queries.aspects import free_invokes, paid_already
 from projections.queries.points import spendable
-from projections.state import Aspect
-from web.forms.context import FormContext
+from projections.queries.roster import at_hand
+from projections.state import Aspect, State
 
 _FAR = 4
 
 
-def invokers(asking: FormContext, roll: OpenRoll, helps: str) -> list[FighterId]:
-    """Who in this seat's hands could invoke for that roll, the likeliest first."""
+def invokers(state: State, seat: Seat, roll: OpenRoll, helps: str) -> list[FighterId]:
+    """Return who in this seat's hands could invoke for that roll, the likeliest first."""
 
     def side_of(fighter: str | None) -> Side:
-        found = asking.state.fighter(fighter)
+        found = state.fighter(fighter)
         return found.side if found else "opposition"
 
     lead = roll.target if helps == ids.DIFFICULTY else helps
     side = side_of(lead) if lead else other_side(side_of(roll.by))
-    able = [each.id for each in asking.around if asking.seat.holds(each.id) and each.side == side]
-    able = [each for each in able if each == lead or asking.state.fighters[each].combatant]
-    return sorted(able, key=lambda each: each != lead) + [ids.GM] * (asking.seat.gm and side == "opposition")
+    able = [each.id for each in at_hand(state) if seat.holds(each.id) and each.side == side]
+    able = [each for each in able if each == lead or state.fighters[each].combatant]
+    able.sort(key=lambda each: each != lead)
+    return [*able, ids.GM] if seat.gm and side == "opposition" else able
 
 
 class Invokable(Struct, frozen=True):
@@ -40,10 +42,9 @@ class Invokable(Struct, frozen=True):
         return bool(self.free or (self.points and not self.paid))
 
 
-def invokable(asking: FormContext, roll: OpenRoll, by: FighterId) -> list[Invokable]:
-    """Each aspect in play, the likeliest first: free ones, one's own, the other side's in this roll, the place's."""
-    state = asking.state
-    fighter, here = state.fighters.get(by), {None, roll.target, *(each.id for each in asking.around)}
+def invokable(state: State, roll: OpenRoll, by: FighterId) -> list[Invokable]:
+    """Return the aspects in play, the likeliest first: free ones, one's own, the other side's, then the place's."""
+    fighter, here = state.fighters.get(by), {None, roll.target, *(each.id for each in at_hand(state))}
     involved = [each for key in (by, roll.by, roll.target) if (each := state.fighter(key))]
     zones = {None, *(each.zone for each in involved)}
 

@@ -1,0 +1,68 @@
+"""From a form's command to the request that is sent, with whatever else its button stands for."""
+
+from werkzeug.datastructures import MultiDict
+
+from commands.request.parsing import parse_command, parse_request
+from commands.write.carry_on import CarryOn
+from events.commands import Command
+from events.commands.attacks import Attack
+from events.commands.rolls import Defend
+from events.errors import Refused
+from events.ids import FighterId
+from projections.queries.attacks import target_blocker, targets_of
+from rules import dice
+from web.forms.context import FormContext
+from web.forms.model import Field, Values, read_field
+
+
+def request_for(context: FormContext, command: Values, typed: MultiDict[str, str]) -> list[Command]:
+    fight = context.state.fight
+    match command["do"]:
+        case "attack":
+            attack = parse_command(command)
+            assert isinstance(attack, Attack)
+            return [attack, *_rest_of_attack(context, attack, typed)]
+        case "resolve" if "then" in typed:
+            return [parse_command(command), CarryOn()]
+        case "edit" if "enter" in typed:
+            enter = {"do": "enter", "fighter": command["fighter"]}
+            return parse_request([command, enter] if command["set"] else [enter])
+        case "start" if fight and typed.get("closing") == fight.id:
+            return parse_request([{"do": "close"}, command])
+    return [parse_command(command)]
+
+
+def _rest_of_attack(context: FormContext, attack: Attack, typed: MultiDict[str, str]) -> list[CarryOn]:
+    """A defense that was typed is used even if the rest is to go step by step."""
+    if not context.seat.gm:
+        return [CarryOn(Defend(usual=True), until="resolve")]
+    skill, rolled = typed.get("defense"), _defense_dice(typed)
+    stepwise = typed.get("then") == "step"
+    if stepwise and not (skill or rolled):
+        return []
+    # Left to the rules, the skill follows the target and the harm if either is corrected.
+    defense = parse_command({"do": "defend", "dice": rolled, **({"skill": skill} if skill else {"usual": True})})
+    assert isinstance(defense, Defend)
+    # The other targets' dice are on the table too, and still to be tapped in.
+    only = _whose_dice(context, attack, typed) if rolled else None
+    return [CarryOn(defense, only, "resolve" if stepwise else None)]
+
+
+def _defense_dice(typed: MultiDict[str, str]) -> str | None:
+    """Read and check them here, or a fault in them would be shown under the attack's dice."""
+    rolled: str | None = read_field(Field("defense_dice", "", "dice"), typed)
+    try:
+        dice.check(dice.read(rolled or "0"), 4)
+    except ValueError as error:
+        raise Refused(str(error), "defense_dice") from None
+    return rolled
+
+
+def _whose_dice(context: FormContext, attack: Attack, typed: MultiDict[str, str]) -> FighterId | None:
+    if not attack.zone:
+        return attack.target
+    able = (each for each in targets_of(context.state, context.fighter()) if each.zone == attack.zone)
+    there = [each.id for each in able if not target_blocker(each, attack.harm or "physical")]
+    if len(there) > 1 and typed.get("target") not in there:
+        raise Refused("Each in a zone defends alone. As the target, choose whose dice these are.", "defense_dice")
+    return FighterId(typed["target"]) if len(there) > 1 else None

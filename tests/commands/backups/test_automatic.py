@@ -98,16 +98,16 @@ def test_stopping_gunicorn_leaves_a_whole_file(db_url, tmp_path):
 
 CLOSED_CONSOLE = """
 import os, sys, threading
-from commands.backups.manager import BackupKeeper
-from commands.backups.locations import BackupPlaces
-from commands.backups.scheduler import Schedule
+from commands.backups.manager import BackupManager
+from commands.backups.locations import BackupLocations
+from commands.backups.scheduler import BackupScheduler
 from commands.repository import CampaignRepository
 from tests.support import Game
 from web.stopping import console_handler
 
 repository = CampaignRepository(sys.argv[1])
 Game(repository).duel()
-handler = console_handler(Schedule(BackupKeeper(repository, BackupPlaces(repository.database.path))).stop)
+handler = console_handler(BackupScheduler(BackupManager(repository, BackupLocations(repository.database.path))).stop)
 thread = threading.Thread(target=handler, args=[int(sys.argv[2])])
 thread.start()
 thread.join()

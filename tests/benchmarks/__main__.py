@@ -9,7 +9,7 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
-from tests.benchmarks import against_peer, growth, hostile, rehearsals, served
+from tests.benchmarks import against_peer, growth, hostile, long_campaigns, rehearsals, served
 from tests.benchmarks.bench import HEADER, Bench
 
 MEASURES = {
@@ -26,6 +26,7 @@ MEASURES = {
             growth.cold_start,
             growth.files,
         ),
+        *(long_campaigns.first_page, long_campaigns.in_turn, long_campaigns.long_correction),
         *(served.viewers, served.memory, served.tables, served.stopping),
         *(rehearsals.deciders, rehearsals.rehearsal),
         hostile.worst,

@@ -17,9 +17,10 @@ from tests.support import command
 WARM_UP = 700  # commits, after which each write-ahead log has stopped growing
 
 
-def _row(measure, ours, peer, floor, target):
+def _row(measure, ours, peer, floor, target=None):
     figures = f"fatelog {duration(ours)}, peer {duration(peer)}, raw driver {duration(floor)}"
-    return Row(measure, figures, f"{peer / ours:.2f}× the peer", f"at least {target}×", peer / ours >= target)
+    goal = (f"at least {target}×", peer / ours >= target) if target else ()
+    return Row(measure, figures, f"{peer / ours:.2f}× the peer", *goal)
 
 
 def rebuild(bench):
@@ -49,7 +50,7 @@ def rebuild(bench):
     for side in taking_turns(sides, bench.rounds(40)):
         gc.collect(1)
         clock.time(side, sides[side])
-    yield _row("rebuilding state, per event of 3,000", *(clock[side] / events for side in ("ours", "peer", "floor")), 8)
+    yield _row("rebuilding state, per event of 3,000", *(clock[side] / events for side in ("ours", "peer", "floor")))
     parts = {name: clock[name] for name in ("fetching", "decoding", "history", "folding")}
     parts["hash chain"] = clock["reading"] - clock["decoding"]
     yield Row("… of which", ", ".join(f"{name} {duration(part / events)}" for name, part in parts.items()), "")

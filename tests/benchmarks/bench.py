@@ -4,7 +4,7 @@ import statistics
 import time
 from collections import defaultdict
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from commands.repository import CampaignRepository
@@ -33,9 +33,12 @@ def duration(seconds):
     return f"{seconds * scale:.3g} {unit}"
 
 
+def ratio(measure, large, small):
+    return Row(measure, f"{duration(large)} against {duration(small)}", f"{large / small:.2f}×")
+
+
 def at_most(measure, large, small, limit):
-    figures = f"{duration(large)} against {duration(small)}"
-    return Row(measure, figures, f"{large / small:.2f}×", f"at most {limit}×", large / small <= limit)
+    return replace(ratio(measure, large, small), target=f"at most {limit}×", met=large / small <= limit)
 
 
 class Clock:
@@ -76,16 +79,23 @@ class Bench(ExitStack):
     def rounds(self, usual):
         return 2 if self.smoke else usual
 
-    def fight(self, events):
+    def fight(self, events, **shape):
         """A new campaign, open in memory."""
         self._made += 1
-        game = fight(self.repository, f"Campaign {self._made}", events)
+        game = fight(self.repository, f"Campaign {self._made}", events, **shape)
         self.repository.open(game.id)
         return game
 
     @cached_property
     def longest(self):
         return self.fight(6_000 if self.smoke else 102_000)
+
+    def encounters(self, count):
+        return self.fight(count * 340, encounter=340, hidden_foes=True)
+
+    @cached_property
+    def many_encounters(self):
+        return self.encounters(10 if self.smoke else 300)
 
     @cached_property
     def app(self):

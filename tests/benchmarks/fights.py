@@ -53,7 +53,20 @@ def _turn(state, rng):
     yield command("next_turn")
 
 
-def fight(repository, name, events):
+def _next_encounter(seq):
+    return [command("close"), command("open", name=f"Dock {seq}", with_=list(FIGHTERS))]
+
+
+def _ambush(seq):
+    """Three foes come in hidden. One is revealed and leaves, one leaves unseen, and one stays on the roster unseen."""
+    lurker = {"side": "opposition", "hidden": True, "skills": {"Fight": 2}, "aspects": ["In the Shadows", "Paid Well"]}
+    mob = {"mob": {"size": 2, "quality": "fair"}}
+    names = [f"{each} of dock {seq}" for each in ("Thugs", "Lookouts", "Spy")]
+    joins = [command("join", name=name, **lurker, **more) for name, more in zip(names, (mob, mob, {}), strict=True)]
+    return [*joins, command("reveal", fighter=names[0]), *(command("leave", fighter=name) for name in names)]
+
+
+def fight(repository, name, events, encounter=ENCOUNTER, hidden_foes=False):
     """A campaign of this many events, give or take a turn, with its last encounter open."""
     rng, played = random.Random(7), []
     with repository.scripting(name) as writer:
@@ -65,10 +78,9 @@ def fight(repository, name, events):
                 played.append(request)
 
         play(set_up())
-        opened = 0
         while (seq := writer.view.moment.seq) < events - 7:
-            if seq - opened >= ENCOUNTER:
-                play([command("close"), command("open", name=f"Dock {seq}", with_=list(FIGHTERS))])
-                opened = seq
+            if seq >= encounter * len(writer.view.state.encounters):
+                play(_next_encounter(seq))
+                play(_ambush(seq) if hidden_foes else [])
             play(_turn(lambda: writer.view.state, rng))
     return Fight(repository, writer.campaign.id, played)

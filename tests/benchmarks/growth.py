@@ -137,9 +137,9 @@ def _per_event(bench, measures):
 def cold_start(bench):
     def start(game):
         with closing(CampaignRepository(bench.url)) as repository:
-            assert repository.view(game.id).moment.seq == game.view.moment.seq
+            assert repository.whole_view(game.id).moment.seq == game.view.moment.seq
 
-    yield from _per_event(bench, {"cold start": start})
+    yield from _per_event(bench, {"loading a whole log": start})
 
 
 def files(bench):

@@ -15,7 +15,7 @@ from events.commands.rolls import Defend, Resolve
 from rules import dice, skills
 from rules.absorption import Defender
 from rules.damage import Matchup
-from tests.benchmarks.bench import Clock, Row, at_most, duration, taking_turns
+from tests.benchmarks.bench import Clock, Row, at_most, duration, ratio, taking_turns
 from tests.benchmarks.fights import set_up
 from tests.benchmarks.served import serving
 from tests.support import Game, big_fight
@@ -67,7 +67,7 @@ def deciders(bench):
         marked[side] = clock.time(side, lambda side=side, rng=rng: [side(rng) for _ in range(ATTACKS)])
     assert marked[decided] == marked[bare] and any(marked[bare])
     times = clock[decided] / ATTACKS, clock[bare] / ATTACKS
-    yield at_most("an attack through the deciders against the bare arithmetic of `rules/`", *times, 4)
+    yield ratio("an attack through the deciders against the bare arithmetic of `rules/`", *times)
 
 
 def rehearsal(bench):

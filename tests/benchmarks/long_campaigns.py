@@ -1,0 +1,111 @@
+"""What a long campaign costs to open, to keep beside others, and to correct."""
+
+import re
+import statistics
+import sys
+import threading
+import time
+from contextlib import closing
+from pathlib import Path
+
+from commands.repository import CampaignRepository
+from events.store import store
+from tests.benchmarks.bench import Clock, Row, at_most, taking_turns
+from tests.benchmarks.served import serving
+from tests.support import command
+
+ATTACK = command("attack", by="Kat", target="Brute", skill="Shoot", weapon="Rifle")
+
+
+def _peak_megabytes(server):
+    status = Path(f"/proc/{server.process.pid}/status").read_text() if sys.platform == "linux" else "VmHWM: 0"
+    return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024 / 1e6
+
+
+def _memory_row(measure, large, small, limit):
+    if not small:
+        return Row(measure, "not measured: it is read from Linux’s /proc", "")
+    figures = f"{large:.0f} MB against {small:.0f} MB"
+    return Row(measure, figures, f"{large / small:.2f}×", f"at most {limit}×", large / small <= limit)
+
+
+def _long(bench):
+    return {"100,000 events": bench.longest, "300 encounters with hidden foes": bench.many_encounters}
+
+
+def first_page(bench):
+    """Each is the first request of a new server. It is a player's, whose page needs the lens."""
+    games, clock, memory = {"short": bench.fight(3000), **_long(bench)}, Clock(), Clock()
+    tokens = {size: game.seat("Kat")[1] for size, game in games.items()}
+    for size in taking_turns(games, bench.rounds(7)):
+        with serving(bench) as server:
+            assert clock.time(size, server.call, f"/c/{games[size].id}", None, tokens[size])[0] == 200
+            memory.samples[size].append(_peak_megabytes(server))
+    for size in _long(bench):
+        yield at_most(f"a new process’s first table page, {size} against 3,000 events", clock[size], clock["short"], 2)
+        yield _memory_row("… and its peak memory", memory[size], memory["short"], 1.25)
+
+
+def _copies(bench, game, count):
+    """Return the ids of new campaigns with the same log, each with its snapshot."""
+    with bench.repository.database.session(write=True) as db:
+        rows = list(store.rows(db, game.id, 0, game.view.moment.seq))
+        made = [store.add_campaign(db, store.new_campaign(f"Copy {number} of {game.id}")).id for number in range(count)]
+        for each in made:
+            store.append(db, each, rows)
+    for each in made:
+        with closing(CampaignRepository(bench.url)) as repository:
+            repository.open(each)
+    return made
+
+
+def in_turn(bench):
+    """A tap is an attack or its undo, and then the GM's board. The first round, which opens each, is not counted."""
+    for size, game in _long(bench).items():
+        copies, clock, memory = _copies(bench, game, 10), Clock(), {}
+
+        def tap(server, campaign, request):
+            assert server.call(f"/api/campaigns/{campaign}/commands", request)[0] == 200
+            assert server.call(f"/c/{campaign}/board/table")[0] == 200
+
+        for count in (1, 10):
+            with serving(bench) as server:
+                for number in range(2 + 2 * bench.rounds(100 // count)):
+                    request = command("undo") if number % 2 else ATTACK
+                    for campaign in copies[:count]:
+                        clock.time(count if number > 1 else "opening", tap, server, campaign, request)
+                memory[count] = _peak_megabytes(server)
+        yield at_most(f"a tap while ten campaigns of {size} are used in turn, against one", clock[10], clock[1], 1.25)
+        if memory[1]:
+            yield Row("… and the server’s peak memory", f"{memory[10]:.0f} MB against {memory[1]:.0f} MB", "")
+
+
+def long_correction(bench):
+    """Renaming the first encounter decides every later action again."""
+    games, clock = {"long": bench.many_encounters, "tenth": bench.encounters(3 if bench.smoke else 30)}, Clock()
+
+    def typo(game, name):
+        return command("amend", action=game.view.state.encounters[0].id, set={"name": name}, unseal=True)
+
+    for size in taking_turns(games, bench.rounds(5)):
+        clock.time(size, lambda game: game.preview(**typo(game, "Pier")), games[size])
+    yield at_most("previewing a fix to the first of 300 encounters against 30", clock["long"], clock["tenth"], 12)
+
+    (copy,), other = _copies(bench, games["long"], 1), bench.fight(300)
+
+    def writes(server, until):
+        times = []
+        while not until(times):
+            start = time.perf_counter()
+            assert server.call(f"/api/campaigns/{other.id}/commands", command("reveal_seed"))[0] == 200
+            times.append(time.perf_counter() - start)
+        return times
+
+    with serving(bench) as correcting, serving(bench) as playing:
+        usual = statistics.median(writes(playing, lambda times: len(times) >= 100))
+        answers, path = [], f"/api/campaigns/{copy}/commands"
+        fix = threading.Thread(target=lambda: answers.append(correcting.call(path, typo(games["long"], "Pier"))))
+        fix.start()
+        meanwhile = writes(playing, lambda times: times and not fix.is_alive())
+        assert answers[0][0] == 200
+    yield at_most("another process’s slowest write meanwhile, against its usual time", max(meanwhile), usual, 10)

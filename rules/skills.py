@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Mapping
+from functools import lru_cache
 
 from rules.options import Preset
 
@@ -55,6 +56,7 @@ def book_skills(preset: Preset) -> tuple[str, ...]:
     return ("Academics", *CORE) if preset == "condensed" else CORE
 
 
+@lru_cache(maxsize=4096)  # every join compares its name with the whole roster's
 def folded(name: str) -> str:
     """Return the form in which names are compared: case, spacing and how an accent was typed do not count."""
     if name.isascii():

@@ -83,7 +83,7 @@ class KeptTurns:
             return None
         if not EDITIONS[self._redecider.draft.rules].returning_fighters_get_their_turn:
             return None
-        start, here = ids.place(self._order[-2]) if self._order[1:] else (), ids.place(key)
+        start, here = ids.place(self._order[-2]) if len(self._order) > 1 else (), ids.place(key)
         since = (action for later, action in self._kept.items() if action and ids.place(later) > here)
         if any(isinstance(event, FighterActed) for action in since for event in action.events):
             return None
@@ -108,7 +108,8 @@ class KeptTurns:
     def _pass(self, context: Context, key: ActionId) -> None:
         """To the next who took a turn and can still take it."""
         exchanges, taker, holder = 0, None, None
-        for later in self._order[bisect_left(self._order, ids.place(key), key=ids.place) :]:
+        for index in range(bisect_left(self._order, ids.place(key), key=ids.place), len(self._order)):
+            later = self._order[index]
             if not isinstance(self._redecider.script[later], NextTurn) or later in self._redecider.command.replace:
                 holder = None
                 break

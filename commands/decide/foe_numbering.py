@@ -15,6 +15,7 @@ from projections.state import Fighter, State
 from rules.skills import folded
 
 _NUMBER_LENGTH = len(" 1000")  # for a number, within the limit of a name
+_NUMBER = re.compile(r"\d{1,6}")
 
 
 def _stem(context: Context, name: str) -> str:
@@ -22,8 +23,9 @@ def _stem(context: Context, name: str) -> str:
 
 
 def _numbers(fighters: Iterable[Fighter], stem: str) -> list[tuple[Fighter, int]]:
-    pattern = re.compile(re.escape(folded(stem)) + r" (\d{1,6})")
-    return [(each, int(found[1])) for each in fighters if (found := pattern.fullmatch(folded(each.name)))]
+    wanted = folded(stem)
+    split = ((each, *folded(each.name).rpartition(" ")) for each in fighters)
+    return [(each, int(last)) for each, first, _, last in split if first == wanted and _NUMBER.fullmatch(last)]
 
 
 def _next(stem: str, numbers: list[tuple[Fighter, int]]) -> str:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from commands.correct.edits import reaches_back_to
+from commands.correct.requested_edits import reaches_back_to
 from commands.request.sanitizing import clean_text
 from commands.write.cache import Cache, CachedCampaign
 from commands.write.staging import Staging
@@ -93,7 +93,7 @@ class CampaignRepository:
 
     def create(self, name: str) -> Campaign:
         with self.database.session(write=True) as db:
-            return _added(db, name).campaign
+            return _new_campaign(db, name).campaign
 
     def update(self, campaign_id: str, **changes: Any) -> Campaign:
         """Rename, archive, or change the invitation. None of them is part of the log."""
@@ -131,7 +131,7 @@ class CampaignRepository:
                 own = own if own and own.campaign_id == found.id else CachedCampaign(found.id)
                 yield Writer(db, store.campaign(db, found.id, lock=True), own.whole(db))
             else:
-                yield _added(db, name)
+                yield _new_campaign(db, name)
 
     def run_script(self, name: str, script: Callable[[Writer], T]) -> T:
         """Write any number of requests, all or none. Makes the campaign if it is new.
@@ -145,7 +145,7 @@ class CampaignRepository:
                     stage = Staging(db, found, CachedCampaign(found.id).whole(db))
                 else:
                     stage = Staging(db, store.new_campaign(name), CampaignView.empty())
-                    _begin(stage)
+                    _commit_first_seed(stage)
                 result = script(stage)
             with self.database.session(write=True) as db:
                 if stage.write(db):
@@ -220,12 +220,12 @@ def add_seat(writer: Writer, command: AssignSeat, by: SeatId) -> tuple[SeatId, s
     return seat, vault.new_token(writer.db, writer.campaign.id, seat)
 
 
-def _added(db: Session, name: str) -> Writer:
+def _new_campaign(db: Session, name: str) -> Writer:
     writer = Writer(db, store.add_campaign(db, store.new_campaign(clean_text(name))), CampaignView.empty())
-    _begin(writer)
+    _commit_first_seed(writer)
     return writer
 
 
-def _begin(writer: Writer) -> None:
+def _commit_first_seed(writer: Writer) -> None:
     writer.submit([CommitSeed()])
     writer.go_on()

@@ -1,12 +1,12 @@
-"""Retelling so that the fight goes as it would have gone: a roll is finished in its own place, and turns stay put."""
+"""Deciding again so that the fight goes as it would have: a roll that a correction reopens is finished in its place."""
 
 from msgspec.structs import replace
 
-from commands.correct.edits import belongs_to, next_insertion
-from commands.correct.hiding import LostHidings
+from commands.correct.kept_turns import KeptTurns
+from commands.correct.lost_hidings import LostHidings
 from commands.correct.patches import Conflict
 from commands.correct.redecide import Redecider
-from commands.correct.turns import KeptTurns
+from commands.correct.requested_edits import belongs_to, next_insertion
 from commands.flow.runner import STAGES, RollRunner
 from commands.flow.steps import Question, next_step
 from commands.request.binding import bind
@@ -28,6 +28,8 @@ from rules.options import RulesVersion
 
 
 class RollCompleter(Redecider):
+    """It also keeps turns with those who took them, and secrets hidden."""
+
     def run(self) -> None:
         self._new_ids: dict[str, AspectId] = {}
         self._turns = KeptTurns(self)
@@ -54,10 +56,13 @@ class RollCompleter(Redecider):
             if ends[opener := belongs_to(command) or key] == key:
                 for roll in self.state.rolls_opened_with(ids.roll(opener)):
                     if not self._is_live(roll.id):
-                        self._carry(roll.id, self.rules_of(key))
+                        self._carry_on(roll.id, self.rules_of(key))
 
     def _note_rewording(self) -> None:
-        """A sheet's aspect has its id from its text. As many gone as there are new ones were reworded, in order."""
+        """Pair the aspects that the correction removed from a sheet with those that it added, if they are as many.
+
+        A sheet's aspect has its id from its text, so rewording it changes the id.
+        """
         change = next((each for each in self.changes if each.action == self.subject), None)
         if change and change.old and change.new:
             old, new = (
@@ -68,7 +73,7 @@ class RollCompleter(Redecider):
             self._new_ids = dict(zip(gone, come, strict=True)) if len(gone) == len(come) else {}
 
     def _showed_old_wording(self, old: Action) -> bool:
-        """An aspect that was shown apart from its hidden sheet is covered again once it reads otherwise."""
+        """Return whether this action revealed an aspect that is now reworded, and so is hidden with its sheet again."""
         shown = (each.subject for each in old.events if isinstance(each, SecretRevealed) and each.apart)
         return any(each in self._new_ids for each in shown)
 
@@ -79,7 +84,7 @@ class RollCompleter(Redecider):
         return command
 
     def _is_live(self, roll: RollId) -> bool:
-        """Whether it is open on the table now, and so is the table's to finish."""
+        """Return whether a roll is open on the table now, and so is the table's to finish."""
         live = self.view.state.open_rolls
         if roll in live or roll in self.answers:
             return roll not in self.answers
@@ -88,16 +93,16 @@ class RollCompleter(Redecider):
 
     def _step(self, key: ActionId, command: StoryCommand) -> None:
         if key == self.subject or key in self.dropped:
-            self.retell(key, command)
+            self.redecide(key, command)
         elif isinstance(command, FollowUp) and command.attack:
             self._follow_up(key, command, command.attack)
-        elif key in self.command.replace or not self._turns.retell(key, command):
-            self.retell(key, command)
+        elif key in self.command.replace or not self._turns.redecide(key, command):
+            self.redecide(key, command)
 
     def _follow_up(self, key: ActionId, command: StoryCommand, roll: RollId) -> None:
         needs = next((stage for stage in STAGES if stage == command.do), None)
         if needs and key not in self.command.replace:
-            self._carry(roll, self.rules_of(key), until=needs)
+            self._carry_on(roll, self.rules_of(key), until=needs)
         now = self.state.open_rolls.get(roll)
         # Its roll has ended sooner, or has had this step by now. In a conflict, it waits for that to be settled.
         spent = now is None or (needs and now.stage != needs) or self.has_conflict(ids.opener(roll))
@@ -106,17 +111,17 @@ class RollCompleter(Redecider):
         elif now and isinstance(command, Absorb) and key not in self.command.replace:
             self._absorb(key, command, now)
         else:
-            self.retell(key, command)
+            self.redecide(key, command)
 
     def _absorb(self, key: ActionId, command: Absorb, roll: OpenRoll) -> None:
-        """What one fighter chose does not bind another, to whom the hit has moved."""
+        """Decide an absorption again. If the hit has moved to another fighter, the old choice does not bind them."""
         old, target, rules = self.view.latest(key), self.state.fighter(roll.target), self.rules_of(key)
         harm = [each for each in (old.events if old else ()) if isinstance(each, StatusChanged | ConsequenceTaken)]
         afresh = EDITIONS[self.draft.rules].moved_hits_are_absorbed_afresh
         if not (afresh and target and harm and harm[0].fighter != target.id):
-            self.retell(key, command)
+            self.redecide(key, command)
         elif target.nameless:
-            self.retell(key, Absorb(attack=roll.id))
+            self.redecide(key, Absorb(attack=roll.id))
         elif command.taken_out or (
             not command.consequences and isinstance(next_step(self.state, roll, EDITIONS[rules]), Question)
         ):
@@ -125,7 +130,7 @@ class RollCompleter(Redecider):
         elif self.decide(key, command, False, rules) and command.consequences:
             self.moved.append(key)
 
-    def _carry(self, roll: RollId, rules: RulesVersion, until: Stage | None = None) -> None:
+    def _carry_on(self, roll: RollId, rules: RulesVersion, until: Stage | None = None) -> None:
         """Add the steps that bring a roll to this stage, or to its end. A question that is left is a conflict."""
         opener = ids.opener(roll)
         if not self.has_conflict(opener) and (question := _AnswersRunner(self, roll, rules).carry_on(roll, until)):

@@ -21,7 +21,7 @@ from rules.editions import EDITIONS
 
 
 def correct(view: CampaignView, command: AnyCorrection, draft: Draft) -> tuple[ActionId, Patch]:
-    """Fills the draft, and returns the id to answer with. A preview's draft is simply not written."""
+    """Fill the draft, and return the id to answer with. A preview's draft is simply not written."""
     action, first = ids.action_at(draft.next_seq), len(draft.entries)
     draft.add(action, ActionTaken(command, draft.rules))
     if command.settle is False:
@@ -33,7 +33,7 @@ def correct(view: CampaignView, command: AnyCorrection, draft: Draft) -> tuple[A
     )
     redecider.run()
     changes, conflicts = tuple(redecider.changes), tuple(redecider.conflicts)
-    touched = dispute_outcomes.on_its_roll(redecider)
+    touched = dispute_outcomes.disputes_on_its_roll(redecider)
     settled = dispute_outcomes.of_correction(view, command, touched)
     patch = Patch(
         changes,
@@ -74,12 +74,15 @@ def correct(view: CampaignView, command: AnyCorrection, draft: Draft) -> tuple[A
 
 def _token(view: CampaignView, changes: tuple[Change, ...], disputes: list[ActionId]) -> str:
     latest = view.moment.undo.top.hash if view.moment.undo else ""
-    told = [(each.action, each.new and (each.new.command, [*map(_unplaced, each.new.events)])) for each in changes]
-    return chain.digest(chain.canonical([latest, told, disputes]))[:32]
+    described = [
+        (each.action, each.new and (each.new.command, [*map(_without_record_numbers, each.new.events)]))
+        for each in changes
+    ]
+    return chain.digest(chain.canonical([latest, described, disputes]))[:32]
 
 
-def _unplaced(event: StoryEvent) -> StoryEvent:
-    """Dice typed with the correction get their record's number only when it is written."""
+def _without_record_numbers(event: StoryEvent) -> StoryEvent:
+    """Return the event without its dice's record numbers, which typed dice get only when they are written."""
     if isinstance(event, RollMade | AspectInvoked | DamageRolled) and event.dice:
         return replace(event, dice=replace(event.dice, records=()))
     return event

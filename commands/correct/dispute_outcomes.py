@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from commands.correct.edits import belongs_to
 from commands.correct.redecide import Redecider
+from commands.correct.requested_edits import belongs_to
 from events import ids
 from events.commands.corrections import AnyCorrection, ReturnTo
 from events.errors import Refused, Stale
@@ -33,7 +33,7 @@ def check_named(view: CampaignView, command: AnyCorrection) -> None:
 
 
 def _rolls_corrected(redecider: Redecider) -> set[ActionId]:
-    """By their first actions. One that merely comes out differently, as when a box rolls down, was not looked at."""
+    """Return the first action of each roll that was corrected, and did not merely come out differently."""
     command, rules = redecider.command, EDITIONS[redecider.draft.rules]
     versions = {each.action: version for each in redecider.changes if (version := each.new or each.old)}
     rolls = {key: belongs_to(version.command) or key for key, version in versions.items()}
@@ -45,7 +45,7 @@ def _rolls_corrected(redecider: Redecider) -> set[ActionId]:
     return {roll for key, roll in rolls.items() if key in named} | set(map(ids.opener, command.then))
 
 
-def on_its_roll(redecider: Redecider) -> list[ActionId]:
+def disputes_on_its_roll(redecider: Redecider) -> list[ActionId]:
     """Return the waiting disputes that a correction settles unless it is told not to."""
     view = redecider.view
     # Some other change to the roll does not give a player the invoke or stunt that they asked for.
@@ -56,7 +56,7 @@ def on_its_roll(redecider: Redecider) -> list[ActionId]:
 
 
 def of_correction(view: CampaignView, command: AnyCorrection, touched: list[ActionId]) -> list[DisputeSettled]:
-    """A player is told the answer, and never the correction's reason, which may be secret."""
+    """Return a correction's verdicts. Each holds the GM's answer, and never the reason, which may be secret."""
     settled = {*touched, *command.answers}.difference(command.leave_open)
     waiting = (each.id for each in view.moment.ledger.disputes.waiting() if each.id in settled)
     return [DisputeSettled(each, "corrected", command.answers.get(each, "")) for each in waiting]
@@ -65,12 +65,14 @@ def of_correction(view: CampaignView, command: AnyCorrection, touched: list[Acti
 def of_reversal(view: CampaignView, request: Moment, redo: bool) -> Iterator[DisputeSettled | DisputeReopened]:
     if isinstance(command := request.asked.command, ReturnTo):
         return of_return(view, view.history.at(command.at if redo else request.actions[0].seq - 1))
-    return _exchanged(view, (), _given_by(request)) if redo else _exchanged(view, _given_by(request), ())
+    return _replace_verdicts(view, (), _given_by(request)) if redo else _replace_verdicts(view, _given_by(request), ())
 
 
 def of_return(view: CampaignView, moment: Moment) -> Iterator[DisputeSettled | DisputeReopened]:
     now, then = _standing_at(view, view.moment), _standing_at(view, moment)
-    return _exchanged(view, [each for each in now if each not in then], [each for each in then if each not in now])
+    return _replace_verdicts(
+        view, [each for each in now if each not in then], [each for each in then if each not in now]
+    )
 
 
 def _given_by(request: Moment) -> list[DisputeSettled]:
@@ -89,7 +91,7 @@ def _standing_at(view: CampaignView, moment: Moment) -> list[DisputeSettled]:
     return found
 
 
-def _exchanged(
+def _replace_verdicts(
     view: CampaignView, gone: Iterable[DisputeSettled], back: Iterable[DisputeSettled]
 ) -> Iterator[DisputeSettled | DisputeReopened]:
     """Take some verdicts back and give others again. One that the GM has given by hand in the meantime stands."""

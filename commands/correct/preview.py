@@ -49,7 +49,7 @@ class PatchReport(TypedDict):
 
 
 def affected(before: State, after: State) -> list[tuple[Fighter | None, Fighter | None]]:
-    """Each fighter whom a correction changes, before and after."""
+    """Return each fighter whom a correction changes, before and after."""
     pairs = [(before.fighters.get(key), after.fighters.get(key)) for key in before.fighters | after.fighters]
     return [
         (old, new)
@@ -94,6 +94,6 @@ def patch_report(lens: Lens, patch: Patch) -> PatchReport:
 
 
 def preview(view: CampaignView, seat: Seat, command: AnyCorrection) -> Patch:
-    """What a correction would do. It takes no lock, writes nothing and rolls nothing."""
+    """Return what a correction would do. It takes no lock, writes nothing and rolls nothing."""
     permissions.check_kind(seat, command)
     return correct(view, replace(command, preview=True), Draft(view.moment, None))[1]

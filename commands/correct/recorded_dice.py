@@ -68,25 +68,25 @@ class RecordedRoller:
             own = tuple(throw for throw in own if throw.seq in used[1].records) or own
         return [*(own or self._inherit()), *throws.added(self.action)]
 
-    def _struck_twin(self) -> tuple[Throw, ...]:
-        """The dice of a struck step that this one takes the place of, so that striking is no way to reroll."""
+    def _dice_of_struck_step(self) -> tuple[Throw, ...]:
+        """Return the dice of a struck step whose place this one takes, so that striking is no way to reroll."""
         if not isinstance(self.command, Defend | Resolve) or self.view.latest(self.action):
             return ()
         for other in reversed(self.view.history.steps_of_roll(opener(self.command.attack or RollId("")))):
-            twin = self.view.latest(other)
-            if twin and type(twin.command) is type(self.command) and roll_of(twin.command) == self.command.attack:
+            struck = self.view.latest(other)
+            if struck and type(struck.command) is type(self.command) and roll_of(struck.command) == self.command.attack:
                 throws = self.view.history.throws.of(other)
                 return () if set(self.view.users_of(throws)) - {other} else throws
         return ()
 
     def _inherit(self) -> tuple[Throw, ...]:
-        inherited = self._struck_twin()
+        inherited = self._dice_of_struck_step()
         self.draft.add(self.correction, *(DiceAssigned(self.action, throw.seq) for throw in inherited))
         return inherited
 
     def _typed_now(self, count: int) -> list[Throw]:
         known = self.view.history.throws.of(self.action)
-        if any(throw.server for throw in (*known, *self._struck_twin())):
+        if any(throw.server for throw in (*known, *self._dice_of_struck_step())):
             raise Refused("The server rolled these dice, and they cannot be edited.", "dice")
         own = self.view.history.throws.own(self.action)
         same = [throw for throw in own if self._matches(throw)][-1:]

@@ -4,9 +4,9 @@ from typing import Any
 
 import msgspec
 
-from commands.correct.edits import amended, anchor_of, belongs_to, edited_script, next_insertion
 from commands.correct.patches import Change, Conflict
 from commands.correct.recorded_dice import DiceMissing, RecordedRoller
+from commands.correct.requested_edits import amended, anchor_of, belongs_to, edited_script, next_insertion
 from commands.decide import decide
 from commands.request.binding import bind
 from commands.request.draft import Draft
@@ -51,9 +51,9 @@ class Redecider:
 
     def run(self) -> None:
         for key, command in self.script.items():
-            self.retell(key, command)
+            self.redecide(key, command)
 
-    def retell(self, key: ActionId, command: StoryCommand) -> None:
+    def redecide(self, key: ActionId, command: StoryCommand) -> None:
         if key in self.dropped:
             self.keep(key, None)
             return
@@ -68,7 +68,7 @@ class Redecider:
         return (self.old.get(key) or self.view.latest(key) or self.anchor).rules
 
     def decide(self, key: ActionId, command: StoryCommand, fresh: bool, rules: RulesVersion) -> bool:
-        """`fresh`: any dice in the bound command were typed just now. Returns False for a conflict."""
+        """Decide a bound command, and return False for a conflict. If `fresh`, its dice were typed just now."""
         before, roller = self.state, RecordedRoller(self.view, self.draft, self.action, key, command, fresh)
         try:
             events, after = decide(before, key, command, roller, rules)
@@ -101,19 +101,21 @@ class Redecider:
                 raise Refused("The players would see notes on so old a line. Write them on the sheet now.", "notes")
 
     def _is_needless(self, state: State, key: ActionId, command: Absorb) -> bool:
-        """Whether its hit has become smaller or cheaper to absorb, and it takes more than it now has to."""
+        """Return whether an absorption's hit has become smaller or cheaper, and it takes more than it has to."""
         step = self._steps.get(key)
         if step is None or not isinstance(old := step.action.command, Absorb) or not absorb_cost(state, command):
             return False
-        rules, then = EDITIONS[step.action.rules], story.state_after(step.previous)
+        rules = EDITIONS[step.action.rules]
         least = least_absorb_cost(state, command, rules)
-        eased = damage_to_absorb(state, command) < damage_to_absorb(then, old) or least < least_absorb_cost(
+        if least >= absorb_cost(state, command):
+            return False
+        then = story.state_after(step.previous)
+        return damage_to_absorb(state, command) < damage_to_absorb(then, old) or least < least_absorb_cost(
             then, old, rules
         )
-        return eased and least < absorb_cost(state, command)
 
     def version(self, key: ActionId, command: Any, rules: RulesVersion, events: tuple[StoryEvent, ...]) -> Action:
-        """The one that is stored already, if nothing differs."""
+        """Return a new version of an action, or the stored one if nothing differs."""
         like = self.old.get(key) or self.view.latest(key)
         same = like and (like.command, like.events) == (command, events)
         return like if like and same else Action(key, 0, ids.GM_SEAT, "", command, rules, events)
@@ -125,7 +127,7 @@ class Redecider:
             self.previous = key
 
     def _chosen(self, key: ActionId, command: StoryCommand) -> tuple[StoryCommand, bool]:
-        """The bound command to decide, and whether its dice were typed just now."""
+        """Return the bound command to decide, and whether its dice were typed just now."""
         correction, rules = self.command, EDITIONS[self.draft.rules]
         if key in correction.replace:
             # Chosen again, a step stays with its own roll.
@@ -154,5 +156,5 @@ class Redecider:
         self.keep(key, None)
 
     def has_conflict(self, opener: ActionId) -> bool:
-        """Whether the roll that this action opened has a conflict."""
+        """Return whether the roll that this action opened has a conflict."""
         return any(opener in (each.action, belongs_to(each.command)) for each in self.conflicts)

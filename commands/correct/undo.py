@@ -42,7 +42,7 @@ def reverse(view: CampaignView, seat: Seat, command: Undo | Redo, draft: Draft) 
 
 
 def hide_undone(view: CampaignView, action: ActionId) -> UndoneHidden:
-    """With the rest of its request, as far as that was taken back too."""
+    """Hide what an undone line brought in, with the rest of its request as far as that was taken back too."""
     if view.latest(action) is None or view.standing(action):
         raise Refused(
             "Only a line that was undone or struck is hidden this way. For one that stands, use `hide`.", "action"

@@ -5,7 +5,7 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from commands.correct.dispute_outcomes import check_waiting
-from commands.correct.edits import could_be_inserted
+from commands.correct.requested_edits import could_be_inserted
 from commands.correct.undo import hide_undone
 from commands.request.binding import bind
 from commands.request.draft import Draft

@@ -92,7 +92,7 @@ class Disputes(Mapping[ActionId, DisputeStatus]):
     def waits(self, action: ActionId, by: SeatId) -> bool:
         return any((each.action, each.by) == (action, by) for each in self.waiting())
 
-    def with_(self, seq: int, status: DisputeStatus) -> "Disputes":
+    def changed(self, seq: int, status: DisputeStatus) -> "Disputes":
         self._shared[status.id] = [*self._shared.get(status.id, ()), (seq, status)]
         return Disputes(self._shared, seq)
 
@@ -124,15 +124,15 @@ def evolve(ledger: Ledger, record: Record, event: AnyEvent) -> Ledger:
             return replace(ledger, seats={**ledger.seats, event.seat: replace(ledger.seats[event.seat], revoked=True)})
         case DisputeRaised():
             dispute = DisputeStatus(record.action, event.action, record.by, record.at, event.note)
-            return replace(ledger, disputes=ledger.disputes.with_(record.seq, dispute))
+            return replace(ledger, disputes=ledger.disputes.changed(record.seq, dispute))
         case DisputeSettled():
             dispute = replace(
                 ledger.disputes[event.dispute], verdict=event.verdict, answer=event.note, settled_by=record.by
             )
-            return replace(ledger, disputes=ledger.disputes.with_(record.seq, dispute))
+            return replace(ledger, disputes=ledger.disputes.changed(record.seq, dispute))
         case DisputeReopened():
             dispute = replace(ledger.disputes[event.dispute], verdict=None, answer="", settled_by=None)
-            return replace(ledger, disputes=ledger.disputes.with_(record.seq, dispute))
+            return replace(ledger, disputes=ledger.disputes.changed(record.seq, dispute))
         case ShareOpened():
             return replace(ledger, shares={**ledger.shares, event.share: event.encounter})
         case ShareEnded():

@@ -1,10 +1,12 @@
 """What a long campaign costs to open, to keep beside others, and to correct."""
 
+import itertools
 import re
 import statistics
 import sys
 import threading
 import time
+import uuid
 from contextlib import closing
 from pathlib import Path
 
@@ -50,7 +52,7 @@ def _copies(bench, game, count):
     """Return the ids of new campaigns with the same log, each with its snapshot."""
     with bench.repository.database.session(write=True) as db:
         rows = list(store.rows(db, game.id, 0, game.view.moment.seq))
-        made = [store.add_campaign(db, store.new_campaign(f"Copy {number} of {game.id}")).id for number in range(count)]
+        made = [store.add_campaign(db, store.new_campaign(f"Copy {uuid.uuid4()}")).id for _ in range(count)]
         for each in made:
             store.append(db, each, rows)
     for each in made:
@@ -59,25 +61,24 @@ def _copies(bench, game, count):
     return made
 
 
+def _tap(server, campaign, request):
+    assert server.call(f"/api/campaigns/{campaign}/commands", request)[0] == 200
+    assert server.call(f"/c/{campaign}/board/table")[0] == 200
+
+
 def in_turn(bench):
     """A tap is an attack or its undo, and then the GM's board. The first round, which opens each, is not counted."""
     for size, game in _long(bench).items():
-        copies, clock, memory = _copies(bench, game, 10), Clock(), {}
-
-        def tap(server, campaign, request):
-            assert server.call(f"/api/campaigns/{campaign}/commands", request)[0] == 200
-            assert server.call(f"/c/{campaign}/board/table")[0] == 200
-
-        for count in (1, 10):
-            with serving(bench) as server:
-                for number in range(2 + 2 * bench.rounds(100 // count)):
-                    request = command("undo") if number % 2 else ATTACK
-                    for campaign in copies[:count]:
-                        clock.time(count if number > 1 else "opening", tap, server, campaign, request)
-                memory[count] = _peak_megabytes(server)
-        yield at_most(f"a tap while ten campaigns of {size} are used in turn, against one", clock[10], clock[1], 1.25)
-        if memory[1]:
-            yield Row("… and the server’s peak memory", f"{memory[10]:.0f} MB against {memory[1]:.0f} MB", "")
+        (alone, *ten), clock = _copies(bench, game, 11), Clock()
+        with serving(bench) as of_one, serving(bench) as of_ten:
+            for number in range(1 + bench.rounds(5)):
+                for campaign, request in itertools.product(ten, (ATTACK, command("undo"))):
+                    clock.time("one" if number else "opening", _tap, of_one, alone, request)
+                    clock.time("ten" if number else "opening", _tap, of_ten, campaign, request)
+            memory = _peak_megabytes(of_ten), _peak_megabytes(of_one)
+        measure = f"a tap while ten campaigns of {size} are used in turn, against one"
+        yield at_most(measure, clock["ten"], clock["one"], 1.25)
+        yield _memory_row("… and the server’s peak memory", *memory, 2)
 
 
 def long_correction(bench):

@@ -6,7 +6,7 @@ from dataclasses import replace
 import msgspec
 from werkzeug.datastructures import MultiDict
 
-from commands.correct.edits import next_insertion
+from commands.correct.requested_edits import next_insertion
 from commands.request.parsing import parse_command
 from events import ids
 from events.commands.attacks import Attack

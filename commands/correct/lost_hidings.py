@@ -39,7 +39,10 @@ class LostHidings:
             self._subjects |= no_longer_hidden(view) & view.when_written(restored).state.hidden
 
     def note(self, old: Action, dropped: bool, state: State) -> None:
-        """`state` is the corrected one, after this action. To amend how someone joined is to say who may see them."""
+        """Note what an action hid or revealed. `state` is the corrected one after it.
+
+        A `join` that is amended does not count: that is the GM saying who may see the fighter.
+        """
         for event in old.events:
             if isinstance(event, SecretHidden) and (dropped or isinstance(old.command, Hide | Edit)):
                 self._subjects.add(event.subject)

@@ -1,4 +1,4 @@
-"""A past turn stays with whoever took it, in the exchange in which they took it."""
+"""Keeping each past turn with whoever took it, in the same exchange, when a correction decides it again."""
 
 from bisect import bisect_left
 
@@ -45,8 +45,8 @@ class KeptTurns:
         self._order = [key for key in kept if key in self._passes or isinstance(redecider.script[key], Close)]
         self._made: set[ActionId] = set()  # passes that an earlier one has made already, past someone who is now out
 
-    def retell(self, key: ActionId, command: StoryCommand) -> bool:
-        """False if the action is to be decided like any other."""
+    def redecide(self, key: ActionId, command: StoryCommand) -> bool:
+        """Decide an action that passed the turn. Return False if it is to be decided like any other."""
         redecider, state = self._redecider, self._redecider.state
         was = self._passes.get(key)
         if was is None or state.fight is None or not isinstance(command, NextTurn | NextExchange | GiveTurn):
@@ -106,7 +106,7 @@ class KeptTurns:
         return bool(fighter and state.fight and fighter in state.fight.order and state.fighters[fighter].active)
 
     def _pass(self, context: Context, key: ActionId) -> None:
-        """To the next who took a turn and can still take it."""
+        """Pass the turn to the next who took a turn and can still take it."""
         exchanges, taker, holder = 0, None, None
         for index in range(bisect_left(self._order, ids.place(key), key=ids.place), len(self._order)):
             later = self._order[index]
@@ -139,7 +139,7 @@ class KeptTurns:
 
 
 def _pass_by(context: Context, holder: FighterId) -> None:
-    """Those who were skipped then, and whom the correction has left standing, do not go after the holder."""
+    """End the turns of those who were skipped then and now stand, so that they do not go after the holder."""
     fight = context.fight
     if context.rules.everyone_gets_one_turn and fight.options.turn_order == "skill" and holder in fight.order:
         ahead = fight.order[: fight.order.index(holder)]

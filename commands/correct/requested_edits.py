@@ -24,7 +24,7 @@ from projections.queries.name_lookup import fighter_id
 
 
 def next_insertion(view: CampaignView, after: ActionId, roll: str | None = None, by: str | None = None) -> ActionId:
-    """The first id that is free, and whose dice, if an abandoned insertion left any, were added for this roll."""
+    """Return the id for a new line behind this one. It skips any that has dice which were added for another roll."""
     history = view.history
     with suppress(Refused):
         by = by and fighter_id(view.state, by)
@@ -39,7 +39,7 @@ def next_insertion(view: CampaignView, after: ActionId, roll: str | None = None,
 
 
 def could_be_inserted(view: CampaignView, action: ActionId, roll: str | None, by: str | None) -> bool:
-    """Whether a correction would give this id next: to its own insertion, or to a step that it adds behind that."""
+    """Return whether a correction would give this id next, to its own insertion or to a step behind that."""
     after = ActionId(action.rpartition(".")[0])
     if not ids.is_action(action) or not after or next_insertion(view, after, roll, by) != action:
         return False
@@ -59,7 +59,7 @@ def reaches_back_to(command: Command) -> int | None:
 
 
 def anchor_of(view: CampaignView, command: AnyCorrection) -> Action:
-    """The line that a correction names, if it can reach it."""
+    """Return the line that a correction names, if it can reach it."""
     action, field = (command.after, "after") if isinstance(command, Insert) else (command.action, "action")
     found = view.latest(action)
     if found is None:
@@ -79,7 +79,7 @@ def belongs_to(command: Command) -> ActionId | None:
 def edited_script(
     view: CampaignView, command: AnyCorrection, subject: ActionId, old: dict[ActionId, Action]
 ) -> tuple[dict[ActionId, Any], set[ActionId]]:
-    """The commands from the corrected line on, and those to leave out."""
+    """Return the commands from the corrected line on, and those to leave out."""
     script: dict[ActionId, Any] = {key: action.command for key, action in old.items()}
     dropped = set(command.drop)
     match command:
@@ -109,7 +109,7 @@ def edited_script(
 
 
 def _struck_together(view: CampaignView, command: Restore) -> dict[ActionId, Any]:
-    """A struck action, with those of its steps that went with it."""
+    """Return the commands of a struck action, and of those of its steps that went with it."""
     history, action = view.history, command.action
     found = anchor_of(view, command)
     if view.standing(action):

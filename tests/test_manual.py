@@ -102,5 +102,13 @@ def test_the_dashboard_serves_the_rules_and_both_fate_notices(client):
     notices = re.findall(r"^This work is based on .+", PAGES["README.md"], re.MULTILINE)
 
     assert len(notices) == 2
-    assert all(notice in html.unescape(client.get("/about").text) for notice in notices)
+    shown = " ".join(html.unescape(client.get("/about").text).split())
+    assert all(notice in shown for notice in notices)
     assert client.get("/rules").text.count("tag ruling") == PAGES["rules.md"].count("**Ruling:**") > 10
+
+
+def test_every_file_that_the_architecture_names_exists():
+    named = re.findall(r"`((?:\w+/)+(?:[a-z_]+\.\w+)?)`", PAGES["architecture.md"])
+
+    assert len(named) > 30
+    assert [path for path in named if not (ROOT / path).exists()] == []

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from commands.correct.requested_edits import reaches_back_to
 from commands.request.sanitizing import clean_text
 from commands.write.cache import Cache, CachedCampaign
-from commands.write.staging import Staging
+from commands.write.staged_writer import StagedWriter
 from commands.write.writer import Answer, Writer
 from events import ids
 from events.commands import Command
@@ -142,9 +142,9 @@ class CampaignRepository:
         for _ in range(TRIES):
             with self.database.session() as db:
                 if found := store.named(db, name):
-                    stage = Staging(db, found, CachedCampaign(found.id).whole(db))
+                    stage = StagedWriter(db, found, CachedCampaign(found.id).whole(db))
                 else:
-                    stage = Staging(db, store.new_campaign(name), CampaignView.empty())
+                    stage = StagedWriter(db, store.new_campaign(name), CampaignView.empty())
                     _commit_first_seed(stage)
                 result = script(stage)
             with self.database.session(write=True) as db:
@@ -181,7 +181,7 @@ class CampaignRepository:
             for _ in range(TRIES):
                 with self.database.session() as db:
                     campaign, head = store.campaign_and_head(db, campaign_id)
-                    stage = Staging(db, campaign, cached.current(db, head))
+                    stage = StagedWriter(db, campaign, cached.current(db, head))
                     answer = stage.submit(commands, by, key)
                 if not stage.rows:
                     return answer  # a retry, which was answered before
@@ -228,4 +228,4 @@ def _new_campaign(db: Session, name: str) -> Writer:
 
 def _commit_first_seed(writer: Writer) -> None:
     writer.submit([CommitSeed()])
-    writer.go_on()
+    writer.apply_written()

@@ -13,8 +13,8 @@ from commands.backups.locations import BackupLocations, locations_of
 from commands.repository import CampaignRepository
 from commands.request.json_input import MAX_REQUEST_BYTES
 from web import api, pages
-from web.http import access, failures, guards, links, templating
-from web.http.site import Site
+from web.http import access, error_handlers, host_and_headers, links, template_context
+from web.http.app_state import AppState
 from web.http.uploads import UploadRequest
 from web.http.whole_log import with_whole_log_if_needed
 
@@ -53,27 +53,27 @@ def create_app(
         )
     elif locations is None and repository.database.path:
         locations = BackupLocations(repository.database.path)
-    site = Site(repository, public_url or os.environ.get("FATELOG_PUBLIC_URL"), locations)
+    app_state = AppState(repository, public_url or os.environ.get("FATELOG_PUBLIC_URL"), locations)
     app = _App("web")
-    app.extensions["fatelog"] = site
+    app.extensions["fatelog"] = app_state
     app.config.update(
-        SECRET_KEY=site.keys.secret_key,
+        SECRET_KEY=app_state.secrets.secret_key,
         MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
         PERMANENT_SESSION_LIFETIME=timedelta(days=access.COOKIE_DAYS),
-        SESSION_COOKIE_NAME=f"fatelog_{site.tag}",
+        SESSION_COOKIE_NAME=f"fatelog_{app_state.database_tag}",
         SESSION_COOKIE_SAMESITE="Lax",
-        SESSION_COOKIE_SECURE=site.secure,
+        SESSION_COOKIE_SECURE=app_state.secure,
         SESSION_REFRESH_EACH_REQUEST=False,
         WTF_CSRF_CHECK_DEFAULT=False,  # checked in `access`, for writes that a cookie vouches for
         WTF_CSRF_SSL_STRICT=False,
         WTF_CSRF_TIME_LIMIT=None,  # a token must not expire in mid-game
     )
     app.json.sort_keys = False  # type: ignore[attr-defined]
-    guards.install(app)
-    site.following.install(app)
+    host_and_headers.install(app)
+    app_state.follower_queue.install(app)
     access.install(app)
-    failures.install(app)
-    templating.install(app)
+    error_handlers.install(app)
+    template_context.install(app)
     links.install(app)
     for blueprint in (*pages.BLUEPRINTS, *api.BLUEPRINTS):
         app.register_blueprint(blueprint)

@@ -13,8 +13,8 @@ from waitress.server import create_server
 from commands.backups.scheduler import BackupScheduler
 from events.errors import Refused
 from web import stopping
-from web.http.bodies import Channel
-from web.http.site import Site
+from web.http.app_state import AppState
+from web.http.body_limits import BodyLimitChannel
 
 THREADS = 64
 LARGEST_BODY = 600 * 1024 * 1024  # past this, a refused body is not even read to its end
@@ -44,12 +44,12 @@ def run(app: Flask, listener: socket.socket, ready: Callable[[], None]) -> None:
         max_request_body_size=LARGEST_BODY,
         ident="fatelog",
     )
-    server.channel_class = type("Channel", (Channel,), {"app": app})  # type: ignore[union-attr]
-    site: Site = app.extensions["fatelog"]
+    server.channel_class = type("Channel", (BodyLimitChannel,), {"app": app})  # type: ignore[union-attr]
+    app_state: AppState = app.extensions["fatelog"]
     with ExitStack() as running:
         running.enter_context(suppress(KeyboardInterrupt))
-        stopping.interrupt_on_signals(site.hub.stop)
-        schedule = BackupScheduler(site.backups) if site.backups else None
+        stopping.interrupt_on_signals(app_state.hub.stop)
+        schedule = BackupScheduler(app_state.backups) if app_state.backups else None
         if schedule:
             running.callback(schedule.stop)
             stopping.finish_on_console_close(schedule.stop)

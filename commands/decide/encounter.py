@@ -68,7 +68,7 @@ def close(context: Context, command: Close) -> None:
             )
         if fighter.encounter == fight.id:
             _pay_concession(context, fighter, fight.id)
-            _rest(context, fighter)
+            _clear_scene_state(context, fighter)
     passing = (each for each in context.state.aspects.values() if each.sort == "situation" and not each.lasting)
     context.emit(*(AspectRemoved(each.id, each.text) for each in passing))
     hooks.run(hooks.on_encounter_close, context)
@@ -84,7 +84,7 @@ def _pay_concession(context: Context, fighter: Fighter, encounter: str) -> None:
             context.emit(PoolOwed(due, fighter.id if unseen else None))
 
 
-def _rest(context: Context, fighter: Fighter) -> None:
+def _clear_scene_state(context: Context, fighter: Fighter) -> None:
     for name in STANDARD_TRACKS:
         if name in fighter.tracks and (marked := fighter.tracks[name].marked):
             context.emit(StressCleared(fighter.id, name, tuple(sorted(marked))))

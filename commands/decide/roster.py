@@ -9,7 +9,7 @@ from commands.decide.fighter_edits import rewrite, set_secrecy
 from commands.decide.foe_numbering import name_for
 from commands.decide.sheet_checks import check_weapons
 from commands.decide.sheets import resize, write_sheet
-from commands.decide.turns import end_used_turn, pass_turn, placed, set_order
+from commands.decide.turns import end_used_turn, insert_in_order, pass_turn, set_order
 from events import ids
 from events.commands.roster import Edit, Enter, Join, Leave, Retire
 from events.errors import Refused
@@ -112,7 +112,7 @@ def _line_up(context: Context, fighters: Sequence[Fighter]) -> None:
     fight, order = context.fight, context.fight.order
     objects = tuple(each.id for each in fighters if each.role == "object")
     for fighter in fighters:
-        order = order if fighter.id in objects else placed(context, order, fighter)
+        order = order if fighter.id in objects else insert_in_order(context, order, fighter)
     if order != fight.order:
         set_order(context, order)
     if objects:
@@ -146,8 +146,8 @@ def edit(context: Context, command: Edit) -> None:
         _line_up(context, [edited])
     elif fighter.id in fight.order and fight.passed_to is None and edited.sheet.skills != fighter.sheet.skills:
         rest = tuple(each for each in fight.order if each != fighter.id)
-        moved = placed(context, rest, edited)
-        if moved != placed(context, rest, fighter):
+        moved = insert_in_order(context, rest, edited)
+        if moved != insert_in_order(context, rest, fighter):
             set_order(context, moved)
 
 

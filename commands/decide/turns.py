@@ -13,7 +13,7 @@ from projections.state import Fighter
 from rules import skills
 
 
-def placed(context: Context, order: tuple[FighterId, ...], newcomer: Fighter) -> tuple[FighterId, ...]:
+def insert_in_order(context: Context, order: tuple[FighterId, ...], newcomer: Fighter) -> tuple[FighterId, ...]:
     """Ahead of the first who is slower, so the GM's own reordering is kept."""
     state, fight = context.state, context.fight
     if fight.options.turn_order == "elective":

@@ -23,7 +23,7 @@ class DemoGame:
 
     def send(self, sent: CommandJson, by: SeatId = GM_SEAT) -> str:
         answer = self.writer.submit(parse_request(sent), by)
-        self.writer.go_on()
+        self.writer.apply_written()
         return answer.actions[0]
 
     def do(self, do: str, **fields: Any) -> str:

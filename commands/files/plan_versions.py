@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from commands.files.plans import portable, unused_name
 from commands.repository import CampaignRepository
-from commands.write.saved_plans import fault_in
+from commands.write.saved_plans import start_error
 from events.commands.plans import Prepare
 from events.errors import Missing
 from events.ids import SeatId
@@ -51,7 +51,7 @@ def bring_back(
     view = repository.view(campaign_id)
     history, version = find_version(view, version_id)
     plan = version.plan
-    if fault_in(view.state, plan):  # such as a saved foe who has been forgotten since
+    if start_error(view.state, plan):  # such as a saved foe who has been forgotten since
         plan = portable(view.at(version.seq).state, plan)
     with repository.writing(campaign_id) as writer:
         ledger = writer.view.moment.ledger

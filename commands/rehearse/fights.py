@@ -92,7 +92,7 @@ class _PolicyRunner(RollRunner):
         return True
 
 
-def _standing(state: State) -> set[Side]:
+def _sides_standing(state: State) -> set[Side]:
     return {each.side for each in state.lineup if each.active and each.combatant}
 
 
@@ -100,7 +100,7 @@ def _fight(sandbox: Sandbox, tactics: policy.Tactics, invokes: bool) -> set[Side
     """Play a fight to its end, and return the sides that are left."""
     runner = _PolicyRunner(sandbox, tactics, invokes)
     while (fight := sandbox.state.fight) and fight.turn and fight.exchange <= MAX_EXCHANGES:
-        while (left := _standing(sandbox.state)) == {"players"} and (waves := waiting_waves(sandbox.state)):
+        while (left := _sides_standing(sandbox.state)) == {"players"} and (waves := waiting_waves(sandbox.state)):
             sandbox.perform(Reinforce(waves[0]))
         if len(left) < 2:
             break
@@ -113,7 +113,7 @@ def _fight(sandbox: Sandbox, tactics: policy.Tactics, invokes: bool) -> set[Side
         target = policy.target_of(sandbox.state, fighter, sandbox.rng)
         assert target, "the other side is standing"
         runner.attack(fighter, target)
-    return _standing(sandbox.state)
+    return _sides_standing(sandbox.state)
 
 
 def play(setup: Setup, tactics: policy.Tactics, seed: int, numbers: Iterable[int]) -> Counts:
@@ -125,8 +125,10 @@ def play(setup: Setup, tactics: policy.Tactics, seed: int, numbers: Iterable[int
         assert end.fight
         exchanges = min(end.fight.exchange, MAX_EXCHANGES)
         counts.fights += 1
-        counts.won += left == {"players"}
-        counts.lost += "players" not in left
+        if left == {"players"}:
+            counts.won += 1
+        elif "players" not in left:
+            counts.lost += 1
         counts.exchanges += exchanges
         counts.exchanges_squared += exchanges**2
         fresh = (each for each in end.aspects.values() if each.id not in setup.state.aspects)

@@ -1,4 +1,4 @@
-"""How everyone plays in a rehearsal. `STATED` and `LEFT_OUT` say it in the words that users read."""
+"""How everyone plays in a rehearsal. `DESCRIPTION` and `LEFT_OUT` say it in the words that users read."""
 
 from collections.abc import Hashable
 from functools import lru_cache, partial
@@ -25,7 +25,7 @@ from rules import odds, skills
 from rules.damage import Matchup
 from rules.options import Options
 
-STATED = (
+DESCRIPTION = (
     "Everyone makes the attack that deals the most damage on average, and defends with their best defense.",
     "The party gangs up on one foe at a time, the one who can absorb least.",
     "Each foe picks one of the nearest, and stays on them until they are down.",

@@ -82,7 +82,7 @@ def _result(variant: Variant, counts: Counts, change: str) -> RehearsalResult:
     wins = share(counts.won, fights)
     return {
         "preset": variant.preset,
-        "change": change * variant.changed,
+        "change": change if variant.changed else "",
         "fights": fights,
         "party_wins": wins[0],
         "party_wins_error": wins[1],
@@ -96,26 +96,26 @@ def _result(variant: Variant, counts: Counts, change: str) -> RehearsalResult:
 
 
 def rehearse(
-    view: CampaignView, asked: Rehearsal, spare_cores: int = 0, seconds: float = math.inf
+    view: CampaignView, rehearsal: Rehearsal, spare_cores: int = 0, seconds: float = math.inf
 ) -> Generator[RehearsalReport, None, None]:
     """Ever better reports. A fault in what is asked is raised at once, before the first is wanted."""
-    tried, workers = variants(view, asked), max(1, (os.cpu_count() or 1) - spare_cores)
-    job = Job([each.setup for each in tried], asked.seed, asked.fights)
+    tried, workers = variants(view, rehearsal), max(1, (os.cpu_count() or 1) - spare_cores)
+    job = Job([each.setup for each in tried], rehearsal.seed, rehearsal.fights)
 
     def reports() -> Generator[RehearsalReport, None, None]:
         deadline = time.monotonic() + seconds
         with closing(running_totals(job, min(workers, MAX_WORKERS))) as running:
             for totals in running:
                 results = [
-                    _result(variant, counts, asked.change) for variant, counts in zip(tried, totals, strict=True)
+                    _result(variant, counts, rehearsal.change) for variant, counts in zip(tried, totals, strict=True)
                 ]
                 yield {
-                    "prepared": plan_named(view.moment.ledger, asked.prepared).name,
-                    "seed": asked.seed,
-                    "complete": totals[0].fights == asked.fights,
+                    "prepared": plan_named(view.moment.ledger, rehearsal.prepared).name,
+                    "seed": rehearsal.seed,
+                    "complete": totals[0].fights == rehearsal.fights,
                     "results": [each for each in results if not each["change"]],
                     "changed": [each for each in results if each["change"]],
-                    "policy": list(policy.STATED),
+                    "policy": list(policy.DESCRIPTION),
                     "left_out": policy.LEFT_OUT,
                 }
                 if time.monotonic() > deadline:
@@ -124,12 +124,12 @@ def rehearse(
     return reports()
 
 
-def give_or_take(found: float, error: float) -> str:
+def format_share(found: float, error: float) -> str:
     """No sample shows that something is certain, or cannot happen."""
     low, high = round(100 * max(0, found - error)), round(100 * min(1, found + error))
     shown = round(100 * found)
     return {0: f"under {max(high, 1)}%", 100: f"over {min(low, 99)}%"}.get(shown, f"{shown}% ({low}–{high})")
 
 
-def mean_or_so(found: float, error: float) -> str:
+def format_mean(found: float, error: float) -> str:
     return f"{found:.1f} ± {math.ceil(10 * error) / 10:.1f}"

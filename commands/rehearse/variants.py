@@ -53,12 +53,18 @@ class Rehearsal(Struct, frozen=True):
     def change(self) -> str:
         """In words. Empty if there is none."""
         whom = f"the {self.gear_of}" if self.gear_of in get_args(Side) else self.gear_of
-        gear = [f"armor {signed(self.armor)}"] * bool(self.armor) + [f"{self.armor_class} armor"] * bool(
-            self.armor_class
-        )
-        gear += ["no shield"] * self.no_shield
-        numbers = f"{abs(self.more)} {'more' if self.more > 0 else 'fewer'} {self.foe}"
-        return listed([numbers] * bool(self.foe and self.more) + [f"{listed(gear)} for {whom}"] * bool(gear and whom))
+        gear, changes = [], []
+        if self.armor:
+            gear.append(f"armor {signed(self.armor)}")
+        if self.armor_class:
+            gear.append(f"{self.armor_class} armor")
+        if self.no_shield:
+            gear.append("no shield")
+        if self.foe and self.more:
+            changes.append(f"{abs(self.more)} {'more' if self.more > 0 else 'fewer'} {self.foe}")
+        if gear and whom:
+            changes.append(f"{listed(gear)} for {whom}")
+        return listed(changes)
 
 
 class Variant(Struct, frozen=True):
@@ -68,34 +74,34 @@ class Variant(Struct, frozen=True):
     notes: tuple[str, ...]
 
 
-def variants(view: CampaignView, asked: Rehearsal) -> list[Variant]:
+def variants(view: CampaignView, rehearsal: Rehearsal) -> list[Variant]:
     """Each rule set as planned, and then each with the change."""
     for each in declared(Rehearsal):
-        value, limits = getattr(asked, each.name), each.shape.limits
+        value, limits = getattr(rehearsal, each.name), each.shape.limits
         if "maximum" in limits and not limits["minimum"] <= value <= limits["maximum"]:
             raise Refused(f"Give {limits['minimum']:,} to {limits['maximum']:,} for {each.name}.", each.name)
-    if bool(asked.gear_of) != bool(asked.armor or asked.armor_class or asked.no_shield):
+    if bool(rehearsal.gear_of) != bool(rehearsal.armor or rehearsal.armor_class or rehearsal.no_shield):
         raise Refused("To change gear, say both whose it is and what changes.", "gear_of")
-    plan = written_out(view.state, plan_named(view.moment.ledger, asked.prepared))
-    presets = dict.fromkeys(asked.preset or (plan.preset,))
+    plan = written_out(view.state, plan_named(view.moment.ledger, rehearsal.prepared))
+    presets = dict.fromkeys(rehearsal.preset or (plan.preset,))
     return [
-        _variant(view.state, plan, preset, asked, changed)
-        for changed in (False, True)[: 1 + bool(asked.change)]
+        _variant(view.state, plan, preset, rehearsal, changed)
+        for changed in ((False, True) if rehearsal.change else (False,))
         for preset in presets
     ]
 
 
-def _variant(state: State, plan: Prepare, preset: Preset, asked: Rehearsal, changed: bool) -> Variant:
+def _variant(state: State, plan: Prepare, preset: Preset, rehearsal: Rehearsal, changed: bool) -> Variant:
     """The plan's own options go with its own rule set, or they would make all of them alike."""
     plan = plan if preset == plan.preset else replace(plan, preset=preset, options={})
-    plan = _with_change(state, plan, asked) if changed else plan
+    plan = _with_change(state, plan, rehearsal) if changed else plan
     notes = []
     if options_of(Open("", preset, plan.options)).stress == "points":
         if any(foe.get("shield") for foe in plan.foes) or any(each.sheet.shield for each in usual_party(state)):
             notes.append("Shields play no part, since these rules have one-point boxes.")
         plan = replace(plan, foes=tuple(foe | {"shield": None} for foe in plan.foes))
     sandbox = Sandbox(state)
-    sandbox.start(plan, _party(state, asked.without))
+    sandbox.start(plan, _party(state, rehearsal.without))
     party = [each for each in sandbox.state.lineup if each.side == "players"]
     if not any(each.combatant for each in party):
         raise Refused("There is no party to rehearse with. Add or import the player characters first.")
@@ -104,9 +110,9 @@ def _variant(state: State, plan: Prepare, preset: Preset, asked: Rehearsal, chan
     ):
         raise Refused(f"{quoted(plan.name)} has no foe to beat.")
     for fighter in party if changed else ():
-        if _wears(asked, fighter.name, "players") and fighter.id in state.fighters:
-            sandbox.act(Edit(fighter.id, _gear(as_join(sandbox.state, fighter), asked)))
-    return Variant(preset, changed, Setup(sandbox.state, sandbox.actions, not asked.no_invokes), tuple(notes))
+        if _gear_changes_for(rehearsal, fighter.name, "players") and fighter.id in state.fighters:
+            sandbox.act(Edit(fighter.id, _changed_gear(as_join(sandbox.state, fighter), rehearsal)))
+    return Variant(preset, changed, Setup(sandbox.state, sandbox.actions, not rehearsal.no_invokes), tuple(notes))
 
 
 def _party(state: State, without: tuple[str, ...]) -> tuple[FighterId, ...]:
@@ -114,36 +120,38 @@ def _party(state: State, without: tuple[str, ...]) -> tuple[FighterId, ...]:
     return tuple(each.id for each in usual_party(state) if each.id not in absent)
 
 
-def _wears(asked: Rehearsal, name: str, side: str) -> bool:
-    return folded(asked.gear_of or "") in (folded(name), side)
+def _gear_changes_for(rehearsal: Rehearsal, name: str, side: str) -> bool:
+    return folded(rehearsal.gear_of or "") in (folded(name), side)
 
 
-def _gear(sheet: Join, asked: Rehearsal) -> dict[str, Any]:
+def _changed_gear(sheet: Join, rehearsal: Rehearsal) -> dict[str, Any]:
     """Nameless foes have no armor class."""
     armor = sheet.armor or Armor()
-    rating = max(0, armor.rating + asked.armor)
-    armor = Armor(rating, min(armor.hardened, rating), None if sheet.mob else asked.armor_class or armor.weight)
-    return {"armor": msgspec.to_builtins(armor), "shield": None if asked.no_shield else sheet.shield}
+    rating = max(0, armor.rating + rehearsal.armor)
+    armor = Armor(rating, min(armor.hardened, rating), None if sheet.mob else rehearsal.armor_class or armor.weight)
+    return {"armor": msgspec.to_builtins(armor), "shield": None if rehearsal.no_shield else sheet.shield}
 
 
-def _with_change(state: State, plan: Prepare, asked: Rehearsal) -> Prepare:
+def _with_change(state: State, plan: Prepare, rehearsal: Rehearsal) -> Prepare:
     foes, names = list(plan.foes), [folded(foe["name"]) for foe in plan.foes]
-    if asked.gear_of and folded(asked.gear_of) not in (
+    if rehearsal.gear_of and folded(rehearsal.gear_of) not in (
         *get_args(Side),
         *names,
         *(folded(each.name) for each in usual_party(state)),
     ):
         raise Refused(
-            f"{quoted(asked.gear_of)} is neither a side, a foe of this plan, nor one of the party.", "gear_of"
+            f"{quoted(rehearsal.gear_of)} is neither a side, a foe of this plan, nor one of the party.", "gear_of"
         )
-    if asked.foe:
-        if folded(asked.foe) not in names:
-            raise Refused(f"This plan has no foe {quoted(asked.foe)}.{choose_from(foe['name'] for foe in foes)}", "foe")
-        plan = _with_more(plan, asked.foe, asked.more)
+    if rehearsal.foe:
+        if folded(rehearsal.foe) not in names:
+            raise Refused(
+                f"This plan has no foe {quoted(rehearsal.foe)}.{choose_from(foe['name'] for foe in foes)}", "foe"
+            )
+        plan = _with_more(plan, rehearsal.foe, rehearsal.more)
         foes = list(plan.foes)
     sheets = (sheet_of(state, foe) for foe in foes)
     geared = (
-        foe | _gear(sheet, asked) if _wears(asked, sheet.name, sheet.side) else foe
+        foe | _changed_gear(sheet, rehearsal) if _gear_changes_for(rehearsal, sheet.name, sheet.side) else foe
         for foe, sheet in zip(foes, sheets, strict=True)
     )
     return replace(plan, foes=tuple(geared))
@@ -158,7 +166,9 @@ def _with_more(plan: Prepare, name: str, more: int) -> Prepare:
         size = max(0, had + left) if folded(foe["name"]) == folded(name) else had
         resized = fields["foes"][index] | ({"mob": foe["mob"] | {"size": size}} if members else {"count": size})
         fields = with_member(fields, "foes", index, resized if size else None)
-        left, index = left - (size - had), index + bool(size)
+        left -= size - had
+        if size:
+            index += 1
     if left:
         raise Refused(f"This plan has only {left - more} of {quoted(name)}.", "more")
     return convert(fields, Prepare)

@@ -168,7 +168,7 @@ class RulingsCheck(Check):
             correct(self.view, command, draft)
         else:
             assert isinstance(command, AnyLedgerCommand)
-            ledger_commands.keep(self.view, seat, command, draft)
+            ledger_commands.decide(self.view, seat, command, draft)
 
 
 def _is_time(text: str) -> bool:

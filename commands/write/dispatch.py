@@ -24,41 +24,41 @@ from projections.history.campaign_view import CampaignView
 from projections.history.ledger import Seat
 
 
-class Planned(Struct, frozen=True):
+class Decision(Struct, frozen=True):
     actions: list[ActionId]
     stopped: str | None = None  # why the later commands of the request were not carried out
     patch: Patch | None = None
 
 
-def plan(view: CampaignView, seat: Seat, commands: Sequence[Command], draft: Draft) -> Planned:
+def decide_request(view: CampaignView, seat: Seat, commands: Sequence[Command], draft: Draft) -> Decision:
     """Fills the draft, or raises."""
     for command in commands:
         permissions.check_kind(seat, command)
     capacity.check_length(seat, commands)
-    told = [command for command in commands if isinstance(command, StoryCommand)]
-    if len(told) == len(commands):
+    story_commands = [command for command in commands if isinstance(command, StoryCommand)]
+    if len(story_commands) == len(commands):
         # Drawn dice are always kept, so nothing that can fail half way through may come behind them.
-        drawn = itertools.dropwhile(lambda command: not isinstance(command, Rolling), told)
-        if late := next((command for command in drawn if isinstance(command, Start | Reinforce)), None):
+        from_first_roll = itertools.dropwhile(lambda command: not isinstance(command, Rolling), story_commands)
+        if late := next((command for command in from_first_roll if isinstance(command, Start | Reinforce)), None):
             raise Refused(f"`{late.do}` cannot follow a roll in one request. Send it by itself.")
-        return Planned(*play(view, seat, told, draft))
+        return Decision(*play(view, seat, story_commands, draft))
     if len(commands) > 1:
-        alone = next(command for command in commands if command not in told)
+        alone = next(command for command in commands if command not in story_commands)
         raise Refused(f"`{alone.do}` is a request by itself, and cannot be part of a list.")
     command = commands[0]
     if isinstance(command, Undo | Redo):
-        return Planned([reverse(view, seat, command, draft)])
+        return Decision([reverse(view, seat, command, draft)])
     if isinstance(command, ReturnTo):
-        return Planned([return_to(view, command, draft)])
+        return Decision([return_to(view, command, draft)])
     if isinstance(command, AnyCorrection):
         action, patch = correct(view, command, draft)
-        return Planned([action], patch=patch)
+        return Decision([action], patch=patch)
     assert isinstance(command, AnyLedgerCommand)
     if isinstance(command, Dispute):
         capacity.check_disputes(seat, view.moment.ledger)
     if isinstance(command, Prepare):
         check_plan(view, command)
-    action = ledger_commands.keep(view, seat, command, draft)
+    action = ledger_commands.decide(view, seat, command, draft)
     if isinstance(command, Dispute):
         ledger_commands.check_not_asked_yet(view, seat, command)
-    return Planned([action])
+    return Decision([action])

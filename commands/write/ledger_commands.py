@@ -9,7 +9,7 @@ from commands.correct.requested_edits import could_be_inserted
 from commands.correct.undo import hide_undone
 from commands.request.binding import bind
 from commands.request.draft import Draft
-from commands.write.saved_plans import saving
+from commands.write.saved_plans import save_events
 from events import ids
 from events.commands.ledger import (
     AddDice,
@@ -50,7 +50,7 @@ MAX_SEATS = 500
 MAX_SHARES = 500
 
 
-def keep(view: CampaignView, seat: Seat, command: AnyLedgerCommand, draft: Draft) -> ActionId:
+def decide(view: CampaignView, seat: Seat, command: AnyLedgerCommand, draft: Draft) -> ActionId:
     action = ids.action_at(draft.next_seq)
     if isinstance(command, AssignSeat | AddDice):
         command = bind(view.state, command)
@@ -73,17 +73,17 @@ def keep(view: CampaignView, seat: Seat, command: AnyLedgerCommand, draft: Draft
         case HideUndone():
             draft.add(action, hide_undone(view, command.action))
         case AssignSeat():
-            draft.add(action, _assigned(view, command, action))
+            draft.add(action, _seat_assigned(view, command, action))
         case RevokeSeat():
             draft.add(action, SeatRevoked(_seat(view, command.seat).id))
         case OpenShare():
-            draft.add(action, _shared(view, command, action))
+            draft.add(action, _share_opened(view, command, action))
         case EndShare():
             if command.share not in view.moment.ledger.shares:
                 raise Refused(f"There is no link “{command.share}” to end.", "share")
             draft.add(action, ShareEnded(command.share))
         case Prepare():
-            draft.add(action, *saving(view.moment.ledger, command))
+            draft.add(action, *save_events(view.moment.ledger, command))
         case ForgetPrepared():
             draft.add(action, PlanForgotten(plan_named(view.moment.ledger, command.prepared).name))
         case _:
@@ -121,7 +121,7 @@ def _seat(view: CampaignView, seat_id: SeatId) -> Seat:
     return seat
 
 
-def _assigned(view: CampaignView, command: AssignSeat, action: ActionId) -> SeatAssigned:
+def _seat_assigned(view: CampaignView, command: AssignSeat, action: ActionId) -> SeatAssigned:
     if command.seat:
         command = replace(
             command, name=command.name or _seat(view, command.seat).name, seat=_seat(view, command.seat).id
@@ -131,7 +131,7 @@ def _assigned(view: CampaignView, command: AssignSeat, action: ActionId) -> Seat
     return SeatAssigned(command.seat or ids.seat(action), command.name, command.gm, command.fighters)
 
 
-def _shared(view: CampaignView, command: OpenShare, action: ActionId) -> ShareOpened:
+def _share_opened(view: CampaignView, command: OpenShare, action: ActionId) -> ShareOpened:
     if len(view.moment.ledger.shares) >= MAX_SHARES:
         raise Refused(f"A campaign holds at most {MAX_SHARES} shared links. End some first.")
     try:

@@ -24,26 +24,26 @@ def check_plan(view: CampaignView, command: Prepare) -> None:
         raise Refused(f"A campaign holds at most {MAX_PLANS} prepared encounters. Delete some first.")
     if len(chain.canonical(written_out(view.state, command))) > MAX_PLAN_BYTES:
         raise TooLarge(f"A plan may be at most {MAX_PLAN_BYTES // 1024} KiB, with its saved foes written out.")
-    _set_out(view.state, command)
+    _try_start(view.state, command)
 
 
-def _set_out(state: State, plan: Prepare) -> None:
+def _try_start(state: State, plan: Prepare) -> None:
     sandbox = Sandbox(state)
     sandbox.start(plan)
     for wave in waves_of(plan):
         sandbox.perform(Reinforce(wave))
 
 
-def fault_in(state: State, plan: Prepare) -> str | None:
+def start_error(state: State, plan: Prepare) -> str | None:
     """The campaign may have changed since it was saved."""
     try:
-        _set_out(state, plan)
+        _try_start(state, plan)
     except Refused as refusal:
         return str(refusal)
     return None
 
 
-def saving(ledger: Ledger, command: Prepare) -> list[PlanForgotten | PlanSaved]:
+def save_events(ledger: Ledger, command: Prepare) -> list[PlanForgotten | PlanSaved]:
     old = [find_plan(ledger, command.name), plan_named(ledger, command.replaces) if command.replaces else None]
     gone = dict.fromkeys(each.name for each in old if each and each.name != command.name)
     return [*map(PlanForgotten, gone), PlanSaved(replace(command, replaces=None))]

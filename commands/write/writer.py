@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from commands.request.draft import Draft
 from commands.write import ledger_commands
-from commands.write.dispatch import plan
+from commands.write.dispatch import decide_request
 from commands.write.loading import with_request
 from events.commands import Command
 from events.commands.corrections import Correction
@@ -32,7 +32,7 @@ class Answer(Struct, frozen=True, omit_defaults=True):
     needless: list[ActionId] | None = None  # of a correction: absorptions that take more than they now have to
 
 
-class _Vault:
+class _SeededDice:
     def __init__(self, seed: bytes | None) -> None:
         self.seed = seed
         self.made: list[bytes] = []
@@ -51,7 +51,7 @@ class _Vault:
         return dice.commitment(self.seed)
 
 
-def _scoped(by: SeatId, key: str) -> str:
+def _scoped_key(by: SeatId, key: str) -> str:
     return hashlib.sha256(f"{by} {key}".encode(errors="replace")).hexdigest()[:40]
 
 
@@ -72,21 +72,21 @@ class Writer:
         """A request that comes again with the same key gets its first answer, and is not carried out twice."""
         if key is None:
             return self._write(commands, by)
-        scoped = _scoped(by, key)
+        scoped = _scoped_key(by, key)
         fingerprint = _fingerprint(commands)
         if earlier := store.reply(self.db, self.campaign.id, scoped):
             if earlier[0] != fingerprint:
                 raise Refused("That idempotency key was already used for a different request.")
             return msgspec.json.decode(earlier[1], type=Answer)
         answer = self._write(commands, by)
-        self._keep_reply(scoped, fingerprint, msgspec.json.encode(answer).decode())
+        self._save_reply(scoped, fingerprint, msgspec.json.encode(answer).decode())
         return answer
 
     def has_answered(self, by: SeatId, key: str | None) -> bool:
         """For a request that is made from the state, and so comes out differently the second time."""
-        return key is not None and store.reply(self.db, self.campaign.id, _scoped(by, key)) is not None
+        return key is not None and store.reply(self.db, self.campaign.id, _scoped_key(by, key)) is not None
 
-    def go_on(self) -> None:
+    def apply_written(self) -> None:
         """Take in what was written, to write more in this transaction. Only for a table that nobody shares."""
         if self.rows:
             self.view, self.rows = with_request(self.view, self.rows), []
@@ -99,26 +99,26 @@ class Writer:
         if self.campaign.archived:
             raise Refused(f"“{self.campaign.name}” is archived. Bring it back to play on.")
         draws = any(command.draws for command in commands)
-        dice_source = _Vault(self._seed(head.ledger.commitment) if draws and head.ledger.commitment else None)
+        dice_source = _SeededDice(self._seed(head.ledger.commitment) if draws and head.ledger.commitment else None)
         draft = Draft(head, dice_source)
         if draws and dice_source.seed is None:
             # An export holds no live seed, so an imported campaign needs one of its own.
-            ledger_commands.keep(self.view, seat, CommitSeed(), draft)
-        outcome = plan(self.view, seat, commands, draft)
+            ledger_commands.decide(self.view, seat, CommitSeed(), draft)
+        decision = decide_request(self.view, seat, commands, draft)
         if isinstance(commands[0], Correction) and commands[0].preview:
             raise Refused("A preview writes nothing, so it has no place here.")
         self.rows = codec.seal(draft.entries, by, head.seq, head.hash)
-        self._keep(self.rows, dice_source.made)
-        needless = list(outcome.patch.needless) if outcome.patch else None
-        return Answer(self.rows[-1][0], outcome.actions, outcome.stopped, needless)
+        self._save(self.rows, dice_source.made)
+        needless = list(decision.patch.needless) if decision.patch else None
+        return Answer(self.rows[-1][0], decision.actions, decision.stopped, needless)
 
     def _seed(self, commitment: str) -> bytes | None:
         return vault.seed(self.db, self.campaign.id, commitment)
 
-    def _keep(self, rows: list[Row], seeds: list[bytes]) -> None:
+    def _save(self, rows: list[Row], seeds: list[bytes]) -> None:
         for seed in seeds:
             vault.keep_seed(self.db, self.campaign.id, seed)
         store.append(self.db, self.campaign.id, rows)
 
-    def _keep_reply(self, key: str, fingerprint: str, answer: str) -> None:
+    def _save_reply(self, key: str, fingerprint: str, answer: str) -> None:
         store.keep_reply(self.db, self.campaign.id, key, fingerprint, answer)

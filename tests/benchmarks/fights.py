@@ -74,7 +74,7 @@ def fight(repository, name, events, encounter=ENCOUNTER, hidden_foes=False):
         def play(requests):
             for request in requests:
                 writer.submit(parse_request(request))
-                writer.go_on()
+                writer.apply_written()
                 played.append(request)
 
         play(set_up())

@@ -55,8 +55,8 @@ def requests(names):
 def worst(bench):
     """The tap is a fate point spent at a table of two. Whatever a request wrote is undone before the next."""
     (game, names), plain = crowded(bench.repository), Game(bench.repository, "The duel").duel()
-    client, clock, site = bench.app.test_client(), Clock(), bench.app.extensions["fatelog"]
-    site.reads.burst = site.writes.burst = 10**6
+    client, clock, app_state = bench.app.test_client(), Clock(), bench.app.extensions["fatelog"]
+    app_state.reads.burst = app_state.writes.burst = 10**6
     tokens = {each.id: each.seat("Kat")[1] for each in (game, plain)}
     tap = ("POST", "/api/campaigns/ID/commands", json.dumps(command("fate_point", fighter="Kat", change=-1)))
 

@@ -8,7 +8,7 @@ from commands.decide import decide
 from commands.request.binding import bind
 from commands.request.draft import Draft
 from commands.request.parsing import parse_command, parse_request
-from commands.write.dispatch import plan
+from commands.write.dispatch import decide_request
 from commands.write.loading import with_request
 from commands.write.writer import Answer
 from events import ids
@@ -97,13 +97,13 @@ class MemoryGame(Game):
         head, seed = self._view.moment, self._seed
         draft = Draft(head, self, self.rules)
         try:
-            planned = plan(self._view, head.ledger.seats[seat], commands, draft)
+            decision = decide_request(self._view, head.ledger.seats[seat], commands, draft)
         except FatelogError:
             self._seed = seed
             raise
         rows = codec.seal(draft.entries, seat, head.seq, head.hash)
         self._view, self.rows = with_request(self._view, rows), self.rows + rows
-        return Answer(rows[-1][0], planned.actions, planned.stopped)
+        return Answer(rows[-1][0], decision.actions, decision.stopped)
 
     def send(self, request, seat="gm"):
         return self.write(parse_request(request), seat)

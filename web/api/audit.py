@@ -12,9 +12,16 @@ from projections.audit.luck import LuckReport, luck
 from projections.audit.search import Results, search
 from projections.audit.why import Why
 from web.api.operations import operation
-from web.board import late
+from web.board import late_offers
 from web.http.access import any_seat, visit
-from web.http.audit_arguments import AskingWhy, InEncounter, Searching, asked_query, asked_why, encounter_arg
+from web.http.audit_arguments import (
+    InEncounter,
+    SearchArguments,
+    WhyArguments,
+    encounter_arg,
+    requested_query,
+    requested_why,
+)
 
 blueprint = Blueprint("audit_api", __name__, url_prefix="/api/campaigns/<campaign>")
 
@@ -24,7 +31,7 @@ class DisputeList(TypedDict):
 
 
 class Offers(TypedDict):
-    offers: list[late.Offer]
+    offers: list[late_offers.Offer]
 
 
 @blueprint.get("/actions/<action>")
@@ -40,21 +47,21 @@ def explanation(campaign: str, action: ActionId) -> Explanation:
 def offers(campaign: str, action: ActionId) -> Offers:
     if not visit().lens.sees_line(action):
         raise Missing("There is no such action in this campaign.")
-    return {"offers": late.offers(visit().lens, action)}
+    return {"offers": late_offers.offers(visit().lens, action)}
 
 
 @blueprint.get("/why")
 @any_seat
-@operation("Say why a box, a slot or a total is as it is", query=AskingWhy)
+@operation("Say why a box, a slot or a total is as it is", query=WhyArguments)
 def reasons(campaign: str) -> Why:
-    return asked_why()
+    return requested_why()
 
 
 @blueprint.get("/search")
 @any_seat
-@operation("Search the story, newest first", query=Searching)
+@operation("Search the story, newest first", query=SearchArguments)
 def results(campaign: str) -> Results:
-    return search(visit().lens, asked_query())
+    return search(visit().lens, requested_query())
 
 
 @blueprint.get("/luck")

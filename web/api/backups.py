@@ -15,9 +15,9 @@ from events.store.contents import CampaignSummary
 from events.values import Value
 from web.api.operations import operation, retry_key
 from web.http.access import host_only
+from web.http.app_state import app_state
 from web.http.arguments import arguments, body
-from web.http.backups import SQLITE, backup_file, keeper
-from web.http.site import site
+from web.http.backups import SQLITE, backup_file, backup_manager
 
 blueprint = Blueprint("backups_api", __name__, url_prefix="/api/backups")
 
@@ -57,7 +57,7 @@ class BackupsReport(TypedDict):
 
 
 def _report() -> BackupsReport:
-    backups = keeper()
+    backups = backup_manager()
     second, problem = backups.locations.second, backups.problem
     return {
         "folder": str(backups.locations.first.path),
@@ -90,8 +90,8 @@ def listing() -> BackupsReport:
 @host_only
 @operation("Back up now, unless the newest backup holds everything", fails=[422])
 def back_up() -> BackupsReport:
-    keeper().back_up()
-    if problem := keeper().problem:
+    backup_manager().back_up()
+    if problem := backup_manager().problem:
         raise StoreError(problem.text)
     return _report()
 
@@ -107,7 +107,7 @@ def download() -> Response:
 @host_only
 @operation("Choose a second folder for the backups, or none", body=SecondFolder)
 def choose_second() -> BackupsReport:
-    keeper().choose_second(convert(body(), SecondFolder).folder)
+    backup_manager().choose_second(convert(body(), SecondFolder).folder)
     return _report()
 
 
@@ -115,9 +115,9 @@ def choose_second() -> BackupsReport:
 @host_only
 @operation("Put a backup in the database’s place", body=RestoreRequest, retried=True, fails=[404])
 def restore() -> Restored:
-    saved = keeper().find(convert(body(), RestoreRequest).backup)
-    restored = keeper().restore(saved.path, site().keys.stored_token, retry_key())
-    site().keys.refresh()
+    saved = backup_manager().find(convert(body(), RestoreRequest).backup)
+    restored = backup_manager().restore(saved.path, app_state().secrets.stored_token, retry_key())
+    app_state().secrets.refresh()
     return restored
 
 
@@ -125,6 +125,6 @@ def restore() -> Restored:
 @host_only
 @operation("Start with a new database in the place of one that is missing or damaged", fails=[422])
 def start_empty() -> tuple[BackupsReport, Literal[201]]:
-    keeper().start_empty(site().keys.stored_token)
-    site().keys.refresh()
+    backup_manager().start_empty(app_state().secrets.stored_token)
+    app_state().secrets.refresh()
     return _report(), 201

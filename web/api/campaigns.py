@@ -27,8 +27,8 @@ from projections.queries.state_report import StateReport, state_at
 from projections.timeline import timeline
 from web.api.operations import Failure, operation, retry_key
 from web.http.access import any_seat, anyone, gm_only, host_only, visit
+from web.http.app_state import repository
 from web.http.arguments import arguments, body
-from web.http.site import repository
 
 blueprint = Blueprint("api", __name__)
 ONE = "/api/campaigns/<campaign>"

@@ -12,13 +12,13 @@ from importers.add_to_campaign import add, preview, roster
 from importers.fit_to_campaign import Candidate, Mend
 from web.api.operations import operation, retry_key
 from web.http.access import gm_only, uploads, visit
+from web.http.app_state import repository
 from web.http.arguments import arguments
-from web.http.site import repository
 
 blueprint = Blueprint("characters_api", __name__, url_prefix="/api/campaigns/<campaign>/characters")
 
 
-class Mending(Struct, frozen=True):
+class ImportArguments(Struct, frozen=True):
     filename: Annotated[str, Meta(description="Names a sheet that has no name.")] = ""
     mends: Annotated[tuple[Mend, ...], Meta(description="One for each character, or none at all.")] = ()
 
@@ -35,7 +35,7 @@ class CharactersAdded(Characters):
 
 
 def _sent() -> tuple[ParsedFile, Sequence[Mend]]:
-    asked = arguments(Mending)
+    asked = arguments(ImportArguments)
     if request.mimetype == "multipart/form-data" and (file := next(iter(request.files.values()), None)) is not None:
         return read(file.read(), file.filename or ""), asked.mends
     return read(request.get_data(), asked.filename), asked.mends
@@ -48,7 +48,7 @@ def _report(reading: ParsedFile, prepared: Sequence[Candidate]) -> Characters:
 @blueprint.post("/preview")
 @gm_only
 @uploads(MAX_UPLOAD)
-@operation("Read a file of characters, and write nothing", query=Mending)
+@operation("Read a file of characters, and write nothing", query=ImportArguments)
 def look(campaign: str) -> Characters:
     reading, mends = _sent()
     return _report(reading, preview(visit().state, reading.found, mends))
@@ -57,7 +57,7 @@ def look(campaign: str) -> Characters:
 @blueprint.post("")
 @gm_only
 @uploads(MAX_UPLOAD)
-@operation("Add the characters in a file", query=Mending, retried=True)
+@operation("Add the characters in a file", query=ImportArguments, retried=True)
 def bring_in(campaign: str) -> CharactersAdded:
     reading, mends = _sent()
     with repository().writing(campaign) as writer:

@@ -6,8 +6,8 @@ from flask import Blueprint
 
 from web.api.operations import operation
 from web.http.access import host_only
-from web.http.keys import replace_gm_token
-from web.http.site import repository, site
+from web.http.app_state import app_state, repository
+from web.http.server_secrets import replace_gm_token
 
 blueprint = Blueprint("gm_token_api", __name__)
 
@@ -20,4 +20,4 @@ class GmToken(TypedDict):
 @host_only
 @operation("Replace the main GM’s token", fails=[422])
 def replace() -> tuple[GmToken, Literal[201]]:
-    return {"token": replace_gm_token(repository(), site().keys.from_environment)}, 201
+    return {"token": replace_gm_token(repository(), app_state().secrets.from_environment)}, 201

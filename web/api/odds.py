@@ -19,7 +19,7 @@ Amount = Annotated[int, within(0, forecast.MAX_FORCE_OR_TOUGHNESS)]
 Switch = Annotated[str, one_of(forecast.SWITCHES)]
 
 
-class Blow(Struct, frozen=True):
+class DamageArguments(Struct, frozen=True):
     force: Amount
     toughness: Amount
     piercing: Annotated[Amount, Meta(description="Part of the Force.")] = 0
@@ -29,11 +29,11 @@ class Blow(Struct, frozen=True):
 
 @blueprint.get("/api/odds")
 @anyone
-@operation("Give the odds of a damage roll", query=Blow)
+@operation("Give the odds of a damage roll", query=DamageArguments)
 def damage() -> DamageOdds:
-    blow = arguments(Blow)
-    switches = [name for given in blow.options for name in given.split(",") if name]
-    plan = forecast.damage_plan(blow.force, blow.toughness, blow.piercing, blow.hardened, switches)
+    asked = arguments(DamageArguments)
+    switches = [name for given in asked.options for name in given.split(",") if name]
+    plan = forecast.damage_plan(asked.force, asked.toughness, asked.piercing, asked.hardened, switches)
     return forecast.damage_report(plan)
 
 

@@ -79,12 +79,12 @@ class _Route(Struct, frozen=True):
 
 def _routes(app: Flask) -> Iterator[_Route]:
     for rule in app.url_map.iter_rules():
-        view: Any = app.view_functions[rule.endpoint]
-        if hasattr(view, "operation"):
+        view_function: Any = app.view_functions[rule.endpoint]
+        if hasattr(view_function, "operation"):
             path = re.sub(r"<(?:[^>]*:)?(\w+)>", r"{\1}", rule.rule)
             for method in sorted((rule.methods or set()) - {"HEAD", "OPTIONS"}):
-                uploads = method != "GET" and hasattr(view, "upload_limit")
-                yield _Route(path, method.lower(), view.access, uploads, view.operation)
+                uploads = method != "GET" and hasattr(view_function, "upload_limit")
+                yield _Route(path, method.lower(), view_function.access, uploads, view_function.operation)
         elif rule.rule.startswith("/api/"):
             raise TypeError(f"{rule.rule} must say what it takes and answers, with `@operation`.")
 

@@ -67,17 +67,17 @@ def operation(
     `retried` reads `retry_key`. `fails` adds statuses to those that follow from its address and what it takes.
     """
 
-    def decorate(view: Callable[..., object]) -> Callable[..., ResponseReturnValue]:
-        @wraps(view)
+    def decorate(view_function: Callable[..., object]) -> Callable[..., ResponseReturnValue]:
+        @wraps(view_function)
         def answer(**path: str) -> ResponseReturnValue:
-            found = view(**path)
+            found = view_function(**path)
             if isinstance(found, Response):
                 return found
             value, status = found if isinstance(found, tuple) else (found, 200)
             return msgspec.to_builtins(value), status
 
         failures = (Reply(status, JSON, Failure) for status in fails)
-        replies = (*_replies(view.__annotations__["return"], media or {}), *failures)
+        replies = (*_replies(view_function.__annotations__["return"], media or {}), *failures)
         answer.operation = Operation(summary, replies, query, body, retried)  # type: ignore[attr-defined]
         return answer
 

@@ -17,8 +17,8 @@ from events.values import Value
 from projections.queries.plan_versions import plan_histories
 from web.api.operations import operation
 from web.http.access import gm_only, visit
+from web.http.app_state import app_state, repository
 from web.http.arguments import arguments, body
-from web.http.site import repository, site
 
 blueprint = Blueprint("plans_api", __name__, url_prefix="/api/campaigns/<campaign>")
 
@@ -84,4 +84,4 @@ def bring_back(campaign: str) -> BroughtBack:
 @gm_only
 @operation("Rehearse a prepared encounter", query=Rehearsal)
 def rehearsal(campaign: str) -> RehearsalReport:
-    return deque(site().rehearsals.run(visit().view, arguments(Rehearsal)), maxlen=1)[0]
+    return deque(app_state().rehearsals.run(visit().view, arguments(Rehearsal)), maxlen=1)[0]

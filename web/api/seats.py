@@ -14,9 +14,9 @@ from events.values import Value
 from web.api.campaigns import SeatToken
 from web.api.operations import operation, retry_key
 from web.http.access import gm_only, visit
+from web.http.app_state import repository
 from web.http.arguments import body
 from web.http.links import invitation_url, shared_base
-from web.http.site import repository
 
 blueprint = Blueprint("seats_api", __name__, url_prefix="/api/campaigns/<campaign>")
 

@@ -14,8 +14,8 @@ from events.values import Value
 from projections.queries.name_lookup import encounter_named
 from web.api.operations import operation
 from web.http.access import any_seat, gm_only, visit
+from web.http.app_state import repository
 from web.http.arguments import arguments, body
-from web.http.site import repository
 from web.sharing.replay_file import replay_file
 
 blueprint = Blueprint("sharing_api", __name__, url_prefix="/api/campaigns/<campaign>")

@@ -1,172 +1,176 @@
-"""The live table: the state as one seat sees it, with its timeline and notices."""
+"""A state to draw fighters from: the live one, a frame of the replay, or either side of a preview."""
 
 from functools import cached_property
 
-from markupsafe import Markup
-
-from commands.seating.picking import stranded
-from events import ids
-from events.commands.rolls import Resolve
-from events.ids import FighterId
-from events.values import Dice
-from projections.history.ledger import DisputeStatus
+from events.ids import FighterId, RollId
+from events.values import Modifier
+from projections.history.ledger import PUBLIC
 from projections.lens.visibility import Lens
-from projections.open_rolls import OpenAttack, OpenRoll, OpenTask
-from projections.queries import invokes
-from projections.queries.roll_defaults import awaited_fighter, usual_defense
-from projections.queries.seat_actions import may_reverse
-from projections.queries.turns import beaten_sides
-from projections.state import Fighter
-from projections.timeline import notices, timeline
-from projections.timeline.sheet_differences import differences
-from projections.timeline.timeline import Line
-from web.board import late
-from web.board.claimed_seats import occupied
-from web.board.entries import DrawnLine, EntryMacro, drawn, entries, told_of
-from web.board.housekeeping import Housekeeping
-from web.board.view import View
-from web.forms import efforts
-from web.forms.context import FormContext
-from web.forms.model import Choices
+from projections.matchups import arsenal
+from projections.open_rolls import OpenAttack, OpenHit, OpenRoll, OpenSkillRoll
+from projections.queries import harm
+from projections.queries.recovery import treatable
+from projections.queries.seat_actions import SeatActions
+from projections.state import Aspect, Fighter, State
+from projections.timeline.arithmetic_summary import modifier_name
+from projections.words import in_plural, is_plural
+from rules.absorption import Way
+from rules.editions import EDITIONS
+from rules.options import PRESET_NAMES, RULES_VERSION, RulesVersion
+from web.board.cards import AspectChip, Card, boost_tokens, stunts_of, tracks_of
+from web.board.maps import ZoneMap, zone_map
+from web.forms import roll_fields
+from web.forms.model import Field
 
-MOST_ASKS = 4  # that get a button at once. Each is worked out from its roll
-MOST_PLANS = 6
+WAYS_AT_ONCE, MOST_WAYS = 3, 30
 
 
-class Board(View):
-    def __init__(self, lens: Lens, public: Lens, controls: bool = True, lines: int = timeline.PAGE) -> None:
-        view = self._view = lens.view
-        moment = view.moment
-        previous = view.before(moment) if moment.changed else view
-        super().__init__(lens, lens.state(view.state), lens.state(previous.state))
-        self._public, self.line_count = public, lines
-        self.controls = controls and not lens.seat.spectator
-        self.mark = moment.receipt
-        self.fresh = moment.changed
-        self.asking = FormContext(self.state, self.seat, undone_rolls=moment.undone_rolls)
+class Board:
+    """Read-only. What differs from `before` is highlighted."""
+
+    controls = False
+
+    def __init__(self, lens: Lens, state: State, before: State | None = None) -> None:
+        self._lens, self.seat, self.state, self.before = lens, lens.seat, state, before or state
+        self._cards: dict[FighterId, Card] = {}
+
+    def name(self, key: str | None) -> str:
+        fighter = self.state.fighter(key)
+        return fighter.name if fighter else self._lens.name(key)
+
+    def name_with(self, key: str | None, rest: str) -> str:
+        """A name and what follows it, such as " attacks" or "’s turn", in agreement."""
+        fighter, name = self.state.fighter(key), self.name(key)
+        return in_plural(name + rest, name) if fighter and fighter.nameless and is_plural(name) else name + rest
+
+    @property
+    def whose_turn(self) -> str:
+        holder = self.state.fighter(self.state.fight.turn if self.state.fight else None)
+        if holder is None:
+            return "The GM’s turn"
+        return self.name_with(holder.id, "’s turn" if holder.active else " is out: on to the next turn")
 
     @cached_property
-    def lines(self) -> list[Line]:
-        return [each.line for each in self._entries]
+    def actions(self) -> SeatActions:
+        return SeatActions(self.state, self.seat if self.controls else PUBLIC)
+
+    def holds(self, fighter: FighterId | None) -> bool:
+        return self.actions.seat.holds(fighter)
+
+    @property
+    def gm(self) -> bool:
+        return self.actions.seat.gm
+
+    @property
+    def rules_name(self) -> str:
+        return PRESET_NAMES[self.state.preset][0]
 
     @cached_property
-    def _entries(self) -> list[DrawnLine]:
-        return entries(self._lens, self._public, self.line_count)
-
-    def drawn_lines(self, macro: EntryMacro) -> Markup:
-        return Markup("".join(drawn(self._lens, self._entries, macro, self.controls)))
-
-    @property
-    def last_told(self) -> str:
-        """The latest thing that happened, other than the turn passing."""
-        recent = [each for each in self._entries if each.line.standing]
-        newest = next((each for each in recent if not each.line.passes_the_turn), None)
-        if newest is None:
-            return ""
-        told = told_of(self._lens, [each for each in recent if each.opener == newest.opener][::-1])
-        return told.text if told else newest.line.text
-
-    @property
-    def corrected(self) -> notices.CorrectionNotice | None:
-        return notices.correction_notice(self._lens)
-
-    @property
-    def answer(self) -> notices.VerdictNotice | None:
-        return notices.verdict_notice(self._lens)
-
-    def disputed_line(self, dispute: DisputeStatus) -> str:
-        line = timeline.line(self._lens, dispute.action)
-        return line.text if line else ""
-
-    def is_ask(self, dispute: DisputeStatus) -> bool:
-        return self._view.offer_in(dispute.id) is not None
-
-    @property
-    def latest(self) -> str:
-        return timeline.describe_request(self._lens, self._view.moment) if self.fresh else ""
-
-    def reversal(self, redo: bool) -> tuple[str, str] | None:
-        """What undo or redo would reach, if this seat may: the action's id, and its sentence."""
-        stack = self._view.moment.redo if redo else self._view.moment.undo
-        if not stack or not may_reverse(self._view, self.seat, stack.top, redo):
-            return None
-        return stack.top.asked.id, timeline.describe_request(self._lens, stack.top)
+    def fighters(self) -> list[Fighter]:
+        """In turn order. Between fights, the rest of the party and those ready for the next are there too."""
+        state = self.state
+        waiting = (each for each in state.fighters.values() if each.side == "players" or each.encounter is None)
+        return list({each.id: each for each in (*state.lineup, *(() if state.fight else waiting))}.values())
 
     @cached_property
-    def disputes(self) -> list[tuple[DisputeStatus, str, str | None]]:
-        """Those still open: who flagged each, and for the GM what it asks to add."""
-        waiting = [each for each in self._view.moment.ledger.disputes.waiting() if self._lens.sees_line(each.action)]
-        asks = {each.id: late.asked_in(self._view, each) for each in waiting[-MOST_ASKS:] if self.gm}
-        wishes = {key: late.wish(ask) for key, ask in asks.items() if ask}
-        return [(each, self._lens.seat_name(each.by, ids.place(each.id)[0]), wishes.get(each.id)) for each in waiting]
-
-    @property
-    def decided(self) -> bool:
-        """Whether one side has nobody left standing."""
-        return bool(beaten_sides(self.state))
+    def scenery(self) -> list[Aspect]:
+        return self._attached.get(None, [])
 
     @cached_property
-    def sheets(self) -> list[Fighter]:
-        """Those that this seat plays from."""
-        own = (self.state.fighters[each] for each in self.seat.fighters if each in self.state.fighters)
-        return self.cards if self.seat.gm else list(own)
+    def unplaced_aspects(self) -> list[AspectChip]:
+        """Those of the scene that the map does not show."""
+        state, zones = self.state, self.state.fight.zones if self.state.fight else {}
+        unplaced = (each for each in self.scenery if each.zone not in zones)
+        return [AspectChip(each, each.id not in self.before.aspects, each.id in state.hidden) for each in unplaced]
 
-    @property
-    def in_focus(self) -> FighterId | None:
-        """Whose sheet shows until another is chosen: whoever is being waited for."""
-        fight, sheets = self.state.fight, [each.id for each in self.sheets]
-        awaited = (awaited_fighter(self.state, each) for each in self.state.open_rolls.values())
-        wanted = (*awaited, fight and fight.turn, *sheets)
-        return next((each for each in wanted if each and each in sheets), None)
+    @cached_property
+    def _with_invokes(self) -> list[Aspect]:
+        """Those in play: a free invoke on an absent foe's wound can wait for their return."""
+        here = {None, *(each.id for each in self.fighters)}
+        return [each for each in self.state.aspects.values() if each.invokes and each.fighter in here]
 
-    @property
-    def proposals(self) -> list[tuple[Fighter, str]]:
-        """For the GM to answer, each with what it would change."""
-        waiting = ((each.fighter, each.made) for each in self.state.proposals.values())
-        return [(self.state.fighters[key], differences(made.before, made.after)) for key, made in waiting if made]
+    @cached_property
+    def _attached(self) -> dict[FighterId | None, list[Aspect]]:
+        found: dict[FighterId | None, list[Aspect]] = {}
+        for aspect in self.state.aspects.values():
+            found.setdefault(aspect.fighter, []).append(aspect)
+        return found
 
-    @property
-    def house(self) -> Housekeeping:
-        return Housekeeping(self)
-
-    @property
-    def prepared(self) -> list[str]:
-        """For the GM. Those that have not been played come first, and only a few fit."""
-        played = {each.name for each in self.state.encounters}
-        return sorted(self._view.moment.ledger.plans, key=played.__contains__)[:MOST_PLANS] if self.gm else []
-
-    @property
-    def anyone_seated(self) -> bool:
-        return any(not seat.gm for seat in occupied(self._view))
-
-    def has_player(self, fighter: FighterId | None) -> bool:
-        return any(fighter in seat.fighters for seat in occupied(self._view))
-
-    @property
-    def stranded(self) -> bool:
-        return self.controls and stranded(self._view, self.seat)
-
-    def damage_dice(self, roll: OpenRoll, traded: bool = False) -> int:
-        return self._lens.damage_dice(roll.id, traded) or 0
-
-    def damage_line(self, roll: OpenRoll) -> Line | None:
-        """The line that worked out an attack's damage."""
-        for step in map(self._view.standing, self._view.history.steps_of_roll(ids.opener(roll.id))):
-            if step and isinstance(step.command, Resolve) and step.command.attack == roll.id:
-                return timeline.line(self._lens, step.id)
+    def _own_roll(self, fighter: Fighter) -> RollId | None:
+        for roll in self.state.open_rolls.values():
+            rolled = (roll.action, roll.defense) if isinstance(roll, OpenSkillRoll) and roll.stage != "absorb" else ()
+            if any(each and each.fighter == fighter.id for each in rolled):
+                return roll.id
         return None
 
-    def skills(self, fighter: Fighter, also: str | None) -> Choices:
-        return efforts.skill_choices(self.state, fighter, also)
+    def _on_whom(self, aspect: Aspect, holder: FighterId) -> str:
+        """Or a free invoke on a foe's wound would look like the holder's own."""
+        return aspect.text if aspect.fighter in (None, holder) else f"{aspect.text} ({self.name(aspect.fighter)})"
 
-    def usual_defense(self, roll: OpenAttack | OpenTask, defender: Fighter) -> str | None:
-        return usual_defense(self.state, roll, defender)
+    def card(self, fighter: Fighter) -> Card:
+        if fighter.id not in self._cards:
+            self._cards[fighter.id] = self._card(fighter)
+        return self._cards[fighter.id]
 
-    def same_dice(self, do: str, fighter: FighterId) -> str | None:
-        return efforts.same_dice_label(self.asking, do, fighter)
+    def _card(self, fighter: Fighter) -> Card:
+        state, before, key = self.state, self.before, fighter.id
+        old, fight, fighting = before.fighters.get(key, fighter), state.fight, state.is_fighting(key)
+        # What a whole side may spend is drawn once, on its aspect.
+        tokens: list[tuple[str, str, int]] = [
+            (each.id, self._on_whom(each, key), each.invokes[key]) for each in self._with_invokes if key in each.invokes
+        ]
+        return Card(
+            fighter,
+            [(name, track, old.tracks.get(name)) for name, track in tracks_of(fighter)],
+            points_changed=old.points != fighter.points,
+            members_changed=old.members != fighter.members,
+            point_boxes=state.options.stress == "points",
+            fighting=fighting,
+            turn=fight is not None and fight.turn == key and fighter.active,
+            zone=fight.zones[fighter.zone].name if fight and fighting and fighter.zone else None,
+            hidden=key in state.hidden,
+            sheet_hidden=state.sheet_hidden(key),
+            aspects=[
+                AspectChip(each, each.id not in before.aspects, each.id in state.hidden, state.hidden_by_sheet(each))
+                for each in self._attached.get(key, ())
+            ],
+            tokens=tokens + (boost_tokens(fighter) if fighter.boosts else []),
+            spends_on=self._own_roll(fighter) if tokens or fighter.boosts else None,
+            stunts=stunts_of(state, fighter),
+            weapons=[(each, None if owner is fighter else owner.name) for each, owner in arsenal(state, fighter)],
+            crew=[state.fighters[each].name for each in fighter.crew],
+            proposing=key in state.proposals,
+            controls=self.actions.with_fighter(fighter),
+        )
 
-    def typed_at_the_table(self, dice: Dice) -> bool:
-        return not self._view.history.throws.at(dice.records[0]).server
+    @property
+    def map(self) -> ZoneMap | None:
+        return zone_map(self.state, self.holds, self.gm)
 
-    def invokers(self, roll: OpenRoll, helps: str) -> list[FighterId]:
-        return invokes.invokers(self.state, self.seat, roll, helps)
+    tracks = staticmethod(tracks_of)
+
+    def treatable_wounds(self, healer: Fighter) -> list[Aspect]:
+        return treatable(self.state, healer)
+
+    def modifier(self, modifier: Modifier) -> str:
+        return modifier_name(modifier, self.name)
+
+    def roll_name(self, roll: OpenRoll) -> str:
+        return f"the roll against {self.name(roll.target)}" if roll.target else f"{self.name(roll.by)}’s roll"
+
+    def ways(self, roll: OpenAttack | OpenHit, rules: RulesVersion | None) -> tuple[list[Way], list[Way]]:
+        """Those to offer at once, and those to tuck away. A past roll has the `rules` of its day."""
+        edition = EDITIONS[rules or RULES_VERSION]
+        legal = [] if self.state.fighters[roll.target].nameless else harm.ways(self.state, roll, edition)
+        first = [way for way in legal[:WAYS_AT_ONCE] if harm.may_suggest(self.state, way)]
+        return first, [way for way in legal[:MOST_WAYS] if way not in first]
+
+    def prenamed_slots(self, fighter: Fighter) -> list[str]:
+        return [name for name, slot in fighter.slot_table.items() if slot.default_name]
+
+    def describe(self, way: Way) -> str:
+        said = harm.describe(way, self.state.options.stress)
+        return said[0].upper() + said[1:]
+
+    def stunt_field(self, fighter: Fighter, do: str, skill: str | None) -> Field:
+        return roll_fields.stunt_field(self.state, fighter, do, skill)

@@ -13,14 +13,14 @@ from rules.stress import STANDARD_TRACKS, Boxes
 from web.forms.aspects import boost_choices
 
 
-class Shown(Struct, frozen=True):
+class AspectChip(Struct, frozen=True):
     aspect: Aspect
     new: bool
     hidden: bool
     covered: bool = False  # by its hidden sheet
 
 
-class Knack(Struct, frozen=True):
+class StuntStatus(Struct, frozen=True):
     """A stunt, as it stands now."""
 
     stunt: Stunt
@@ -40,10 +40,10 @@ class Card(Struct, frozen=True):
     zone: str | None
     hidden: bool
     sheet_hidden: bool
-    aspects: list[Shown]
+    aspects: list[AspectChip]
     tokens: list[tuple[str, str, int]]  # the aspect's id or the boost, its text, and how many
     spends_on: RollId | None  # their own open roll, which a token then invokes for
-    stunts: list[Knack]
+    stunts: list[StuntStatus]
     weapons: list[tuple[Weapon, str | None]]  # with the name of the object that lends it
     crew: list[str]
     proposing: bool
@@ -61,8 +61,10 @@ def boost_tokens(fighter: Fighter) -> list[tuple[str, str, int]]:
     return [(key, "Boost" if key == "boost" else text, counts[key]) for key, text in boost_choices(fighter)]
 
 
-def stunts_of(state: State, fighter: Fighter) -> list[Knack]:
+def stunts_of(state: State, fighter: Fighter) -> list[StuntStatus]:
     return [
-        Knack(each, ", ".join(effects(each)), uses_left(state, fighter, each), stunt_blocker(state, fighter, each))
+        StuntStatus(
+            each, ", ".join(effects(each)), uses_left(state, fighter, each), stunt_blocker(state, fighter, each)
+        )
         for each in fighter.sheet.stunts
     ]

@@ -4,10 +4,10 @@ from commands.seating.occupancy import usable
 from projections.history.campaign_view import CampaignView
 from projections.history.ledger import Seat
 from web.http.access import visit
-from web.http.site import repository, site
+from web.http.app_state import app_state, repository
 
 
-def occupied(view: CampaignView) -> list[Seat]:
+def claimed_seats(view: CampaignView) -> list[Seat]:
     campaign_id, seats = visit().campaign.id, view.moment.ledger.seats
 
     def read() -> list[Seat]:
@@ -15,5 +15,5 @@ def occupied(view: CampaignView) -> list[Seat]:
             return usable(db, campaign_id, view)
 
     # A token changes only as its seat is assigned.
-    found: list[Seat] = site().entries.get(("claimed", campaign_id, *seats.values()), read)
+    found: list[Seat] = app_state().line_cache.get(("claimed", campaign_id, *seats.values()), read)
     return found

@@ -16,7 +16,7 @@ from web.forms.model import Form
 from web.http.access import visit
 
 
-def asking_for(given: MultiDict[str, str], do: str = "") -> FormContext:
+def form_context(given: MultiDict[str, str], do: str = "") -> FormContext:
     here = visit()
     check_sender(here.seat, STORY_COMMANDS.get(do))
     if (roll := given.get("attack")) and roll not in here.state.open_rolls:
@@ -30,6 +30,6 @@ def asking_for(given: MultiDict[str, str], do: str = "") -> FormContext:
     )
 
 
-def dialog(form: Form, typed: MultiDict[str, str], error: FatelogError | None = None, action: str = "") -> str:
+def render_dialog(form: Form, typed: MultiDict[str, str], error: FatelogError | None = None, action: str = "") -> str:
     action = action or url_for("actions.submit", do=form.do)
     return render_template("table/form.html", form=form, typed=typed, error=error, action=action)

@@ -12,11 +12,11 @@ from events.ids import FighterId, ZoneId
 from events.values import Side
 from projections.queries.zones import free_moves
 from projections.state import State, Zone
-from web.board.cards import Shown
+from web.board.cards import AspectChip
 
 _MOST_ARRANGED = 12  # more zones stay in the order in which they were made
 
-_WAYS = {
+_DIRECTIONS = {
     (0, 1): "e",
     (1, 1): "se",
     (1, 0): "s",
@@ -44,7 +44,7 @@ class Token(Struct, frozen=True):
 class Area(Struct, frozen=True):
     zone: Zone
     tokens: list[Token]
-    aspects: list[Shown]
+    aspects: list[AspectChip]
     beside: dict[str, str]  # neighbours' names, by the way in which each lies
     further: list[str]  # neighbours that no line reaches
 
@@ -60,31 +60,31 @@ def _gap(one: int, other: int, columns: int) -> tuple[int, int]:
     return abs(one % columns - other % columns), abs(one // columns - other // columns)
 
 
-def _strain(cells: Sequence[int], links: Links, columns: int) -> int:
+def _layout_cost(cells: Sequence[int], links: Links, columns: int) -> int:
     """A diagonal is a little worse than a straight link, and one that would run behind another zone far worse."""
     gaps = (_gap(cells[one], cells[other], columns) for one, other in links)
     return sum(sum(gap) - 1 if max(gap) == 1 else 4 + sum(gap) for gap in gaps)
 
 
-def _improved(count: int, links: Links, columns: int) -> list[int]:
+def _optimized_cells(count: int, links: Links, columns: int) -> list[int]:
     cells = list(range(math.ceil(count / columns) * columns))
-    strain, better = _strain(cells, links, columns), count <= _MOST_ARRANGED
-    while better and strain:
+    cost, better = _layout_cost(cells, links, columns), count <= _MOST_ARRANGED
+    while better and cost:
         better = False
         for one, other in combinations(range(len(cells)), 2):
             tried = cells.copy()
             tried[one], tried[other] = cells[other], cells[one]
-            if (less := _strain(tried, links, columns)) < strain:
-                cells, strain, better = tried, less, True
+            if (less := _layout_cost(tried, links, columns)) < cost:
+                cells, cost, better = tried, less, True
     return cells[:count]
 
 
 @lru_cache(maxsize=256)
-def arranged(count: int, links: Links) -> tuple[int, list[int]]:
+def arrange(count: int, links: Links) -> tuple[int, list[int]]:
     """The number of columns, and each zone's cell."""
     widths = [count, 2] if count == 3 else [min(count, 2 if count <= 4 else 3 if count <= 6 else 4)]
-    tries = ((columns, _improved(count, links, columns)) for columns in widths)
-    return min(tries, key=lambda each: _strain(each[1], links, each[0]))
+    tries = ((columns, _optimized_cells(count, links, columns)) for columns in widths)
+    return min(tries, key=lambda each: _layout_cost(each[1], links, each[0]))
 
 
 def zone_map(state: State, holds: Callable[[FighterId], bool], gm: bool) -> ZoneMap | None:
@@ -94,7 +94,7 @@ def zone_map(state: State, holds: Callable[[FighterId], bool], gm: bool) -> Zone
     number = {key: index for index, key in enumerate(fight.zones)}
     links = tuple((number[each.id], number[other]) for each in fight.zones.values() for other in each.neighbours)
     links = tuple(sorted(link for link in links if link[0] < link[1]))
-    columns, places = arranged(len(number), links)
+    columns, places = arrange(len(number), links)
     rows = max(places) // columns + 1
     tokens: dict[ZoneId | None, list[Token]] = defaultdict(list)
     for each in state.lineup:
@@ -105,13 +105,16 @@ def zone_map(state: State, holds: Callable[[FighterId], bool], gm: bool) -> Zone
     cells: list[Area | None] = [None] * (rows * columns)
     for zone, place in zip(fight.zones.values(), places, strict=True):
         others = {fight.zones[key].name: places[number[key]] for key in zone.neighbours}
-        ways = {
-            name: _WAYS.get((at // columns - place // columns, at % columns - place % columns))
+        directions = {
+            name: _DIRECTIONS.get((at // columns - place // columns, at % columns - place % columns))
             for name, at in others.items()
         }
-        beside, further = {way: name for name, way in ways.items() if way}, [name for name in ways if not ways[name]]
+        beside, further = (
+            {direction: name for name, direction in directions.items() if direction},
+            [name for name in directions if not directions[name]],
+        )
         aspects = [
-            Shown(each, False, each.id in state.hidden) for each in state.aspects.values() if each.zone == zone.id
+            AspectChip(each, False, each.id in state.hidden) for each in state.aspects.values() if each.zone == zone.id
         ]
         cells[place] = Area(zone, tokens[zone.id], aspects, beside, further)
     return ZoneMap(columns, cells, tokens[None], gm)

@@ -20,7 +20,7 @@ from rules.skills import folded
 from web.http.access import visit
 
 
-def asked_plan(view: CampaignView | None = None) -> Prepare:
+def requested_plan(view: CampaignView | None = None) -> Prepare:
     return plan_named((view or visit().view).moment.ledger, request.args.get("prepared", ""))
 
 
@@ -29,7 +29,7 @@ def member_key(member: Fields) -> str:
 
 
 @dataclass
-class PlanView:
+class PlanDisplay:
     state: State
     plan: Prepare
 
@@ -42,8 +42,9 @@ class PlanView:
 
     @property
     def rules(self) -> str:
-        mental, options = self.plan.conflict == "mental", bool(self.plan.options)
-        return PRESET_NAMES[self.plan.preset][0] + ", with options" * options + " · a mental conflict" * mental
+        options = ", with options" if self.plan.options else ""
+        mental = " · a mental conflict" if self.plan.conflict == "mental" else ""
+        return PRESET_NAMES[self.plan.preset][0] + options + mental
 
     @property
     def waves(self) -> list[tuple[str | None, list[Fields]]]:
@@ -52,7 +53,7 @@ class PlanView:
 
     def standing_in(self, zone: str) -> list[str]:
         foes = [foe_label(each) for each in in_wave(self.plan, None) if folded(each.get("zone") or "") == folded(zone)]
-        return ["the party"] * (folded(self.plan.start_zone or "") == folded(zone)) + foes
+        return ["the party", *foes] if folded(self.plan.start_zone or "") == folded(zone) else foes
 
     def facts(self, foe: Fields) -> dict[str, str]:
         """None, of a saved foe who has been forgotten since."""

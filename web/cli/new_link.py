@@ -6,7 +6,7 @@ from web.cli.common import DEFAULT_PORT, db_option, open_repository
 from web.cli.output import already_done, say
 from web.cli.public_url import public_url_option
 from web.http.addresses import url_of
-from web.http.keys import replace_gm_token, token_from_environment
+from web.http.server_secrets import replace_gm_token, token_from_environment
 
 
 @click.command("new-link")

@@ -78,7 +78,7 @@ def _apply(lines: list[tuple[int, str]], writer: Writer) -> tuple[CampaignView, 
             stops.append(
                 f"After line {number}, {action} takes more than its hit now needs. `replace` absorbs it again."
             )
-        writer.go_on()
+        writer.apply_written()
     return writer.view, stops
 
 

@@ -10,7 +10,7 @@ import click
 
 from commands.rehearse import results
 from commands.rehearse.fights import MAX_EXCHANGES
-from commands.rehearse.results import RehearsalResult, give_or_take, mean_or_so
+from commands.rehearse.results import RehearsalResult, format_mean, format_share
 from commands.rehearse.variants import USUAL_FIGHTS, Rehearsal
 from rules.odds import percent
 from rules.options import PRESET_NAMES, PRESETS
@@ -22,15 +22,15 @@ from web.cli.common import campaign_option, db_option, open_repository
 def _lines(result: RehearsalResult) -> Iterator[str]:
     rules = PRESET_NAMES[result["preset"]][0]
     yield f"{rules}, with {result['change']}" if result["change"] else rules
-    wins = give_or_take(result["party_wins"], result["party_wins_error"])
-    length = mean_or_so(result["exchanges"], result["exchanges_error"])
+    wins = format_share(result["party_wins"], result["party_wins_error"])
+    length = format_mean(result["exchanges"], result["exchanges_error"])
     yield f"  The party wins {wins} of {result['fights']:,} fights, in {length} exchanges."
     if result["cut_off"]:
         yield f"  Cut off after {MAX_EXCHANGES} exchanges: {percent(result['cut_off'])}."
     for each in result["characters"]:
         wounded, out = (
-            give_or_take(each["consequence"], each["consequence_error"]),
-            give_or_take(each["taken_out"], each["taken_out_error"]),
+            format_share(each["consequence"], each["consequence_error"]),
+            format_share(each["taken_out"], each["taken_out_error"]),
         )
         yield f"  {each['name']}: a consequence {wounded}, taken out {out}"
     yield from (f"  {note}" for note in result["notes"])

@@ -17,10 +17,10 @@ from web.cli.common import DEFAULT_PORT, backups_option, db_option, open_reposit
 from web.cli.output import escape_controls, say
 from web.cli.public_url import public_url_option
 from web.http.addresses import Address, is_loopback, on_networks, url_of
-from web.http.keys import token_from_environment
+from web.http.server_secrets import token_from_environment
 
 if TYPE_CHECKING:
-    from web.http.site import Site
+    from web.http.app_state import AppState
 
 
 def _server_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -61,26 +61,26 @@ def _serve(
     listener = server.listen(host, port)
     bound, port = listener.getsockname()[:2]
     app = create_app(repository, public_url, locations)
-    site = app.extensions["fatelog"]
+    app_state = app.extensions["fatelog"]
     if loopback := {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(bound):
-        own, site.addresses = url_of(loopback, port), on_networks(port, ipv6=bound == "::")
+        own, app_state.addresses = url_of(loopback, port), on_networks(port, ipv6=bound == "::")
     else:
         own = url_of(host, port)
-        site.addresses = [Address(own, host)] if lan else []
+        app_state.addresses = [Address(own, host)] if lan else []
 
     def ready() -> None:
-        path = f"/enter/{quote(site.gm_token, safe='')}" + (f"?campaign={landing.id}" if landing else "")
+        path = f"/enter/{quote(app_state.gm_token, safe='')}" + (f"?campaign={landing.id}" if landing else "")
         # On the network's address, so that what the GM copies from the address bar opens on a phone.
-        base = site.public_url or site.lan_url or own
+        base = app_state.public_url or app_state.lan_url or own
         click.echo(f"fatelog is running on {escape_controls(repository.database.name)}. Ctrl-C stops it.")
-        lost = site.backups.lost() if site.backups else None
-        if site.backups:
-            _print_backups(site.backups, lost, site.tag)
+        lost = app_state.backups.lost() if app_state.backups else None
+        if app_state.backups:
+            _print_backups(app_state.backups, lost, app_state.database_tag)
         click.echo(f"\nThe GM’s link (keep it to yourself):\n  {base}{path}")
-        if base not in (own, site.public_url):
+        if base not in (own, app_state.public_url):
             click.echo(f"The same for this machine only, whatever network it is on:\n  {own}{path}")
         if lan and not lost:
-            _print_invitations(site)
+            _print_invitations(app_state)
 
     server.run(app, listener, ready)
 
@@ -100,27 +100,27 @@ def _print_backups(manager: BackupManager, lost: str | None, tag: str) -> None:
             say(line)
 
 
-def _print_invitations(site: "Site") -> None:
+def _print_invitations(app_state: "AppState") -> None:
     import segno
 
     from web.http.links import invitation_url
 
-    if not site.lan_url and not site.public_url:
+    if not app_state.lan_url and not app_state.public_url:
         click.echo("\nThis machine has no address on a network. Connect it, or name its address with --host.", err=True)
         return
-    if not site.public_url and is_loopback(site.lan_url or ""):
+    if not app_state.public_url and is_loopback(app_state.lan_url or ""):
         click.echo("\nPhones cannot reach this address. To let them join, leave out --host.", err=True)
-    campaigns = [each for each in site.repository.campaigns() if not each.archived]
+    campaigns = [each for each in app_state.repository.campaigns() if not each.archived]
     if not campaigns:
         click.echo("\nStart a campaign: its Seats page has the QR code for your players.")
     for campaign in campaigns:
-        link = invitation_url(site.public_url or site.lan_url or "", campaign)
+        link = invitation_url(app_state.public_url or app_state.lan_url or "", campaign)
         click.echo(f"\nPlayers join {escape_controls(campaign.name)} at:\n  {link}")
         if len(campaigns) <= 3:
             segno.make(link).terminal(compact=True)
-        if site.addresses[1:] and not site.public_url:
+        if app_state.addresses[1:] and not app_state.public_url:
             click.echo("If phones cannot open that, try another of this machine’s addresses. Seats has their QR codes.")
-            for other in site.addresses[1:]:
+            for other in app_state.addresses[1:]:
                 click.echo(f"  {invitation_url(other.url, campaign)}  ({other.adapter})")
     click.echo()
 

@@ -80,7 +80,7 @@ FORMS: dict[str, Callable[[FormContext], Form]] = {
 }
 
 
-def form_for(do: str, asking: FormContext) -> Form:
+def form_for(do: str, context: FormContext) -> Form:
     if do not in FORMS:
         raise Missing("There is no such form.")
-    return FORMS[do](asking)
+    return FORMS[do](context)

@@ -1,19 +1,19 @@
 """Forms for aspects and free invokes."""
 
 from projections.state import Fighter
-from web.forms.context import FormContext, named
-from web.forms.model import Choices, Field, Form, Values, present
+from web.forms.context import FormContext, fighter_choices
+from web.forms.model import Choices, Field, Form, Values, applicable
 
 
-def add_aspect(asking: FormContext) -> Form:
-    people = named(asking.around)
-    return form([*asking.zones, *people], people, asking.seat.gm, asking.given.get("on"))
+def add_aspect(context: FormContext) -> Form:
+    people = fighter_choices(context.fighters_at_hand)
+    return form([*context.zones, *people], people, context.seat.gm, context.given.get("on"))
 
 
 def form(places: Choices, people: Choices, gm: bool, on: str | None = None) -> Form:
     """For a new aspect, at the table or in a plan."""
     holders = [("players", "The players"), ("opposition", "The opposition"), *people]
-    fields = present(
+    fields = applicable(
         Field("name", "Aspect", required=True),
         Field("on", "On", "select", [("", "The scene"), *places], on),
         gm and Field("free_invokes", "Free invokes", "number", width="half"),
@@ -30,24 +30,24 @@ def form(places: Choices, people: Choices, gm: bool, on: str | None = None) -> F
     )
 
 
-def hand_over(asking: FormContext) -> Form:
-    fighter = asking.fighter()
+def hand_over(context: FormContext) -> Form:
+    fighter = context.fighter()
     tokens: list[tuple[str, str]] = [
-        (each.id, each.text) for each in asking.state.aspects.values() if each.free_for(fighter)
+        (each.id, each.text) for each in context.state.aspects.values() if each.free_for(fighter)
     ]
     tokens += boost_choices(fighter)
     fields = [
-        asking.subject(),
+        context.fighter_field(),
         Field("boost_name", "", "hidden"),
         Field(
             "aspect",
             "Free invoke",
             "chips",
             tokens,
-            asking.given.get("aspect") or (tokens and tokens[0][0]),
+            context.given.get("aspect") or (tokens and tokens[0][0]),
             required=True,
         ),
-        Field("to", "To", "chips", named(asking.others(fighter)[::-1]), required=True),
+        Field("to", "To", "chips", fighter_choices(context.others(fighter)[::-1]), required=True),
     ]
     return Form(
         "hand_over",
@@ -60,14 +60,14 @@ def hand_over(asking: FormContext) -> Form:
     )
 
 
-def name_boost(asking: FormContext) -> Form:
-    fields = [asking.subject(), Field("name", "Call it", required=True, hint="Such as: Off Balance")]
-    return Form("name_boost", f"Name {asking.fighter().name}’s boost", fields, "Name it")
+def name_boost(context: FormContext) -> Form:
+    fields = [context.fighter_field(), Field("name", "Call it", required=True, hint="Such as: Off Balance")]
+    return Form("name_boost", f"Name {context.fighter().name}’s boost", fields, "Name it")
 
 
 def boost_choices(fighter: Fighter) -> list[tuple[str, str]]:
     """To stand among aspects' ids."""
-    plain = [("boost", "A boost")] * (fighter.boosts > len(fighter.boost_names))
+    plain = [("boost", "A boost")] if fighter.boosts > len(fighter.boost_names) else []
     return [*plain, *((f"boost {name}", name) for name in dict.fromkeys(fighter.boost_names))]
 
 

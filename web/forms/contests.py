@@ -4,7 +4,7 @@ from web.forms.context import FormContext
 from web.forms.model import Field, Form
 
 
-def start_contest(asking: FormContext) -> Form:
+def start_contest(context: FormContext) -> Form:
     fields = [
         Field("name", "What it is", required=True, hint="Such as: The chase across the roofs"),
         Field("victories", "Victories to win", "number", default=3, required=True, width="half"),

@@ -45,33 +45,37 @@ class FormContext:
         return matchups.damage_dice(self.state, roll, traded) or 0
 
     @property
-    def around(self) -> list[Fighter]:
+    def fighters_at_hand(self) -> list[Fighter]:
         return at_hand(self.state)
 
     def others(self, fighter: Fighter, allies: bool | None = None) -> list[Fighter]:
         """Opponents first."""
-        found = [each for each in self.around if each.id != fighter.id and allies in (None, each.side == fighter.side)]
+        found = [
+            each
+            for each in self.fighters_at_hand
+            if each.id != fighter.id and allies in (None, each.side == fighter.side)
+        ]
         return sorted(found, key=lambda each: each.side == fighter.side)
 
     @property
     def zones(self) -> Choices:
         return [(zone.id, zone.name) for zone in self.state.fight.zones.values()] if self.state.fight else []
 
-    def step(self) -> Field:
+    def roll_field(self) -> Field:
         """Keeps a step with the roll that its form was opened for."""
         return Field("attack", "", "hidden", default=self.roll.id)
 
-    def subject(self, name: str = "by") -> Field:
+    def fighter_field(self, name: str = "by") -> Field:
         """Settled by the card that the form was opened from, but open to change in a correction."""
         fighter = self.fighter(name)
         if self.live:
             return Field(name, "Who", "hidden", default=fighter.id)
-        return Field(name, "Who", "select", named([fighter, *self.others(fighter)]), fighter.id)
+        return Field(name, "Who", "select", fighter_choices([fighter, *self.others(fighter)]), fighter.id)
 
 
-def only_who(asking: FormContext, do: str, verb: str, field: str = "by") -> Form:
-    return Form(do, f"{asking.fighter(field).name} {verb}", [asking.subject(field)])
+def fighter_only_form(context: FormContext, do: str, verb: str, field: str = "by") -> Form:
+    return Form(do, f"{context.fighter(field).name} {verb}", [context.fighter_field(field)])
 
 
-def named(fighters: Iterable[Fighter]) -> list[tuple[str, str]]:
+def fighter_choices(fighters: Iterable[Fighter]) -> list[tuple[str, str]]:
     return [(each.id, each.name) for each in fighters]

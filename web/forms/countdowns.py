@@ -5,7 +5,7 @@ from web.forms.context import FormContext
 from web.forms.model import Field, Form
 
 
-def add_countdown(asking: FormContext) -> Form:
+def add_countdown(context: FormContext) -> Form:
     return form()
 
 
@@ -21,13 +21,13 @@ def form() -> Form:
     return Form("add_countdown", "Add a countdown", fields, "Add")
 
 
-def tick(asking: FormContext) -> Form:
-    running = [(each.id, each.name) for each in asking.state.countdowns.values()]
+def tick(context: FormContext) -> Form:
+    running = [(each.id, each.name) for each in context.state.countdowns.values()]
     if not running:
         raise Refused("No countdown is running at this point.")
     fields = [
         Field(
-            "countdown", "Countdown", "chips", running, asking.given.get("countdown") or running[0][0], required=True
+            "countdown", "Countdown", "chips", running, context.given.get("countdown") or running[0][0], required=True
         ),
         Field("change", "Boxes to mark", "number", default=1, required=True, hint="A negative number clears boxes."),
     ]

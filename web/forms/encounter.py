@@ -5,29 +5,29 @@ from dataclasses import replace
 from projections.queries.points import is_paid_points
 from projections.queries.roster import usual_party
 from web.forms.context import FormContext
-from web.forms.model import Field, Form, Values, present
-from web.forms.rules import RuleFields, last_rules
+from web.forms.model import Field, Form, Values, applicable
+from web.forms.rule_fields import RuleFields, last_rules
 
 
-def session_field(asking: FormContext) -> Field:
+def session_field(context: FormContext) -> Field:
     """In a correction, the state is the one just before the opening."""
-    now = asking.state.clock.session
-    why = "The last fight was on another day. " * asking.another_day
+    now = context.state.clock.session
+    why = "The last fight was on another day. " if context.another_day else ""
     hint = f"{why}It raises fate points to refresh. Otherwise this is part of game session {now}."
-    return Field("new_session", f"Begin game session {now + 1}", "check", default=asking.another_day, hint=hint)
+    return Field("new_session", f"Begin game session {now + 1}", "check", default=context.another_day, hint=hint)
 
 
-def party_field(asking: FormContext) -> Field:
-    roster = [each for each in asking.state.fighters.values() if not each.wiped_out]
+def party_field(context: FormContext) -> Field:
+    roster = [each for each in context.state.fighters.values() if not each.wiped_out]
     labelled = [
-        (each.id, each.name + " (foe)" * (each.side != "players"))
+        (each.id, each.name if each.side == "players" else f"{each.name} (foe)")
         for each in sorted(roster, key=lambda each: each.side != "players")
     ]
-    return Field("with", "Who is there", "many", labelled, [each.id for each in usual_party(asking.state)])
+    return Field("with", "Who is there", "many", labelled, [each.id for each in usual_party(context.state)])
 
 
-def open(asking: FormContext) -> Form:
-    state, rules, party = asking.state, RuleFields(), party_field(asking)
+def open(context: FormContext) -> Form:
+    state, rules, party = context.state, RuleFields(), party_field(context)
 
     def build(values: Values) -> Values:
         return rules.build(values) | ({"with": None} if values.get("with") == party.default else {})
@@ -36,17 +36,17 @@ def open(asking: FormContext) -> Form:
         return rules.load({"with": party.default} | command)
 
     start = load(
-        {"name": f"Encounter {len(state.encounters) + 1}", "new_session": asking.another_day} | last_rules(state)
+        {"name": f"Encounter {len(state.encounters) + 1}", "new_session": context.another_day} | last_rules(state)
     )
-    fields = present(
-        Field("name", "Name", required=True), bool(state.encounters) and session_field(asking), *rules.fields(), party
+    fields = applicable(
+        Field("name", "Name", required=True), bool(state.encounters) and session_field(context), *rules.fields(), party
     )
     fields = [replace(each, default=start.get(each.name)) for each in fields]
-    intro = f"This is game session {state.clock.session}." * (not state.encounters)
+    intro = "" if state.encounters else f"This is game session {state.clock.session}."
     return Form("open", "Open an encounter", fields, "Open", intro, build=build, load=load)
 
 
-def close(asking: FormContext) -> Form:
+def close(context: FormContext) -> Form:
     sides = [
         ("", "As the field shows"),
         ("players", "The party"),
@@ -65,9 +65,11 @@ def close(asking: FormContext) -> Form:
     return Form("close", "Close the encounter", fields, "Close it")
 
 
-def concede(asking: FormContext) -> Form:
+def concede(context: FormContext) -> Form:
     terms = Field("terms", "On what terms", hint="Such as: She gets away, but without the ledger")
     intro = "It pays a fate point at the close, and one more for each consequence taken in this fight."
-    fighter = asking.fighter()
+    fighter = context.fighter()
     paid = is_paid_points(fighter)
-    return Form("concede", f"{fighter.name} concedes", [asking.subject(), terms], "Concede", intro * paid)
+    return Form(
+        "concede", f"{fighter.name} concedes", [context.fighter_field(), terms], "Concede", intro if paid else ""
+    )

@@ -6,16 +6,16 @@ from projections.queries.harm import defender, replaceable_aspects
 from projections.state import Fighter, State
 from rules.slots import SLOTS, slot_title
 from web.forms.context import FormContext
-from web.forms.model import Field, Form, Values, present
+from web.forms.model import Field, Form, Values, applicable
 
 
-def absorb(asking: FormContext) -> Form:
-    state, roll = asking.state, asking.roll
+def absorb(context: FormContext) -> Form:
+    state, roll = context.state, context.roll
     if isinstance(roll, OpenTask):
         raise Refused("That roll deals no damage.")
     target = state.fighters[roll.target]
     free = defender(state, target, roll.harm).slots
-    worded = asking.given.get("consequences") or {}
+    worded = context.given.get("consequences") or {}
     texts = {
         slot: Field(
             slot if slot in SLOTS else f"condition {slot}",
@@ -24,18 +24,18 @@ def absorb(asking: FormContext) -> Form:
             part_of="consequences",
         )
         for slot, about in free.items()
-        if slot in SLOTS or (not asking.live and worded.get(slot))
+        if slot in SLOTS or (not context.live and worded.get(slot))
     }
     ready = [(slot, f"{about.default_name} ({about.absorbs})") for slot, about in free.items() if about.default_name]
-    fields = present(
-        asking.step(),
+    fields = applicable(
+        context.roll_field(),
         Field("take", "Take", "many", ready, part_of="consequences"),
         *texts.values(),
         "extreme" in free and replaces_field(state, target),
         state.options.shields == "choice"
         and Field("track", "Mark", "chips", [("", "The shield"), ("physical", "The body")]),
         Field("taken_out", "Taken out", "check"),
-        asking.live and Field("seen", "", "number", default=roll.damage),
+        context.live and Field("seen", "", "number", default=roll.damage),
     )
 
     def build(values: Values) -> Values:

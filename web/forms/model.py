@@ -32,7 +32,7 @@ class Field:
     fold: str = ""  # the heading that it is tucked under
     width: Literal["full", "most", "half", "third", "small"] = "full"
     part_of: str = ""  # the command's field, where that is not its name
-    lines: Mapping[str, str] = field(default_factory=dict)  # what each of the choices means
+    descriptions: Mapping[str, str] = field(default_factory=dict)  # what each of the choices means
     sets: Mapping[str, Values] = field(default_factory=dict)  # what each choice puts into other fields
     shown_if: tuple[str, str] | None = None  # another field, and the value that it must have
     suits: Mapping[str, str] = field(default_factory=dict)  # the skill that a choice is for, or "-" for no such roll
@@ -44,7 +44,7 @@ class Field:
     def row(self, number: int | str) -> list["Field"]:
         return [replace(each, name=f"{self.name}-{number}-{each.name}") for each in self.columns]
 
-    def numbers(self, typed: MultiDict[str, str]) -> list[int]:
+    def row_numbers(self, typed: MultiDict[str, str]) -> list[int]:
         """Of the rows that were sent."""
         found = (re.fullmatch(rf"{self.name}-([0-9]{{1,4}})-{self.columns[0].name}", key) for key in typed)
         return [int(each[1]) for each in found if each][: MAX_ITEMS + 1]
@@ -53,7 +53,7 @@ class Field:
         if not self.columns:
             return self.name if self.name.split(" ", 1)[-1] == (error.part or error.item) else None
         part = error.part or self.columns[-1].name  # a table of numbers has no parts: a name, and then its number
-        for number in self.numbers(typed):
+        for number in self.row_numbers(typed):
             cells = dict(zip((each.name for each in self.columns), self.row(number), strict=True))
             if part in cells and typed[cells[self.columns[0].name].name].strip() == error.item:
                 return cells[part].name
@@ -80,12 +80,12 @@ class Form:
     fields: list[Field]
     submit: str = "Do it"
     intro: str = ""
-    also: Choices = ()  # further submit buttons: each sends its value as `then`
+    extra_buttons: Choices = ()  # further submit buttons: each sends its value as `then`
     build: Callable[[Values], Values] = dict  # from the fields' values to the command's
     load: Callable[[Values], Values] = dict  # and back
-    instead: Callable[[Values], "tuple[Form, MultiDict[str, str]] | None"] = lambda command: None  # to ask first
+    ask_first: Callable[[Values], "tuple[Form, MultiDict[str, str]] | None"] = lambda command: None  # to ask first
     tabs: Sequence[Tab] = ()
-    long: bool = False  # what was typed is kept if it is closed
+    keeps_draft: bool = False  # what was typed is kept if it is closed
     summary: Callable[[MultiDict[str, str]], str] | None = None  # what the main button would roll, as things are typed
     outro: str = ""  # above the buttons
     paste: Mapping[str, str] | None = None  # if a stat block can stand for it: the query of the import's address
@@ -121,7 +121,7 @@ class Form:
                 typed.setlist(each.name, given.getlist(each.name))
         return typed
 
-    def offer(self, command: Mapping[str, Any], name: Callable[[str], str]) -> None:
+    def add_stored_choices(self, command: Mapping[str, Any], name: Callable[[str], str]) -> None:
         """Add to each field's choices what a stored command chose, so that sending it untouched changes nothing."""
         filled = self.filled(command)
         for each in self.fields:
@@ -129,7 +129,7 @@ class Form:
                 missing = [value for value in filled.getlist(each.name) if value not in dict(each.choices)]
                 each.choices = [*each.choices, *((value, name(value)) for value in missing)]
 
-    def pinpointed(self, error: FatelogError, typed: MultiDict[str, str]) -> FatelogError:
+    def locate_error(self, error: FatelogError, typed: MultiDict[str, str]) -> FatelogError:
         """The same refusal, naming the very input where several make up its field."""
         inputs = (each.input_at(error, typed) for each in self.fields if error.field in (each.name, each.part_of))
         return Refused(str(error), next(filter(None, inputs), error.field))
@@ -163,7 +163,7 @@ def _write(each: Field, value: Any, typed: MultiDict[str, str]) -> None:
 
 def read_field(each: Field, typed: MultiDict[str, str]) -> Any:
     if each.kind == "rows":
-        return [row for number in each.numbers(typed) if (row := _read_row(each, number, typed))]
+        return [row for number in each.row_numbers(typed) if (row := _read_row(each, number, typed))]
     if each.kind == "many":
         return typed.getlist(each.name)
     if each.kind == "check":
@@ -195,11 +195,11 @@ def _read_row(rows: Field, number: int, typed: MultiDict[str, str]) -> Values:
     return values
 
 
-def titled(values: Iterable[str]) -> list[tuple[str, str]]:
+def titled_choices(values: Iterable[str]) -> list[tuple[str, str]]:
     return [(value, value.replace("_", " ").capitalize()) for value in values]
 
 
-def present(*fields: Field | Literal[False] | None) -> list[Field]:
+def applicable(*fields: Field | Literal[False] | None) -> list[Field]:
     """Leaves out what does not apply, and choices with nothing to choose from."""
     return [
         each

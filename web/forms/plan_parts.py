@@ -13,9 +13,9 @@ from projections.state import State
 from projections.words import listed
 from rules.skills import folded
 from web.forms import aspects, countdowns
-from web.forms.model import Choices, Field, Form, Values, present
-from web.forms.rules import RuleFields
-from web.forms.sheets import SheetFields
+from web.forms.model import Choices, Field, Form, Values, applicable
+from web.forms.rule_fields import RuleFields
+from web.forms.sheet_fields import SheetFields
 
 
 def heading(title: str, submit: str) -> Form:
@@ -35,7 +35,7 @@ def _as_typed(names: Iterable[str]) -> list[tuple[str, str]]:
 
 
 @dataclass
-class Parts:
+class PartForms:
     """`member` is the one that is being changed, and is empty for a new one."""
 
     state: State
@@ -47,12 +47,12 @@ class Parts:
         foe = self._saved_foe if saved or "foe" in self.member else self._foe
         form = {"zones": self._zone, "foes": foe, "aspects": self._aspect, "countdowns": countdowns.form}[part]()
         if not self.member:
-            return replace(form, also=[("again", "Add, and add another")])
+            return replace(form, extra_buttons=[("again", "Add, and add another")])
         self._respell(form)
         dependents = listed(references_to(plan_as_json(self.plan), self.member)) if part in ("zones", "foes") else ""
         outro = f"Removing it also changes {dependents}." if dependents else ""
-        title, also = name_of(self.member), [("remove", "Remove it")]
-        return replace(form, title=title, submit="Save", intro="", outro=outro, also=also)
+        title, extra_buttons = name_of(self.member), [("remove", "Remove it")]
+        return replace(form, title=title, submit="Save", intro="", outro=outro, extra_buttons=extra_buttons)
 
     def _respell(self, form: Form) -> None:
         """A plan from a file may spell a name in another case, or name someone whom no list here has."""
@@ -61,7 +61,7 @@ class Parts:
                 field.choices = [
                     (value if folded(key) == folded(value) else key, label) for key, label in field.choices
                 ]
-        form.offer(self.member, str)
+        form.add_stored_choices(self.member, str)
 
     def _others(self, part: Part) -> Choices:
         return _as_typed(name_of(each) for each in plan_as_json(self.plan)[part] if each != self.member)
@@ -71,7 +71,7 @@ class Parts:
         return [*self._others("foes"), *_as_typed(each.name for each in usual_party(self.state))]
 
     def _zone(self) -> Form:
-        fields = present(
+        fields = applicable(
             Field("name", "Zone", required=True),
             Field("neighbours", "Next to", "many", self._others("zones")),
             Field("start", "The party starts here", "check", default=not self.plan.zones),
@@ -84,7 +84,7 @@ class Parts:
 
     def _placing(self) -> list[Field]:
         waves, hint = _as_typed(waves_of(self.plan)), "With a wave, they wait until you call it."
-        return present(
+        return applicable(
             Field("count", "Copies", "number", width="third"),
             Field("wave", "Wave", choices=waves, width="half", hint=hint),
             Field("zone", "Zone", "chips", [("", "None"), *self._others("zones")]),
@@ -122,5 +122,7 @@ class Parts:
         def load(foe: Values) -> Values:
             return sheet.load({"side": "opposition"} | foe)
 
-        form = Form("", "Add a foe", fields, "Add", "Only the name is needed.", build=build, load=load, long=True)
+        form = Form(
+            "", "Add a foe", fields, "Add", "Only the name is needed.", build=build, load=load, keeps_draft=True
+        )
         return replace(form, paste=None if self.member else {"prepared": self.plan.name})

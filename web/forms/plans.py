@@ -3,16 +3,16 @@
 from projections.words import quoted
 from web.forms.context import FormContext
 from web.forms.encounter import party_field, session_field
-from web.forms.model import Field, Form, Values, present
+from web.forms.model import Field, Form, Values, applicable
 
 
-def start(asking: FormContext) -> Form:
-    name, fight, party = asking.given.get("prepared", ""), asking.state.fight, party_field(asking)
-    fields = present(
+def start(context: FormContext) -> Form:
+    name, fight, party = context.given.get("prepared", ""), context.state.fight, party_field(context)
+    fields = applicable(
         Field("prepared", "", "hidden", default=name),
         fight is not None and Field("closing", "", "hidden", default=fight.id),
-        "to_table" in asking.given and Field("to_table", "", "hidden", default="yes"),
-        bool(asking.state.encounters) and session_field(asking),
+        "to_table" in context.given and Field("to_table", "", "hidden", default="yes"),
+        bool(context.state.encounters) and session_field(context),
         party,
     )
 

@@ -2,15 +2,15 @@
 
 from events import ids
 from projections.queries.points import compellable
-from web.forms.context import FormContext, named
+from web.forms.context import FormContext, fighter_choices
 from web.forms.model import Field, Form
 
 
-def compel(asking: FormContext) -> Form:
-    fighter = asking.fighter("fighter")
-    aspects = [(each.id, each.text) for each in compellable(asking.state, fighter)]
+def compel(context: FormContext) -> Form:
+    fighter = context.fighter("fighter")
+    aspects = [(each.id, each.text) for each in compellable(context.state, fighter)]
     fields = [
-        asking.subject("fighter"),
+        context.fighter_field("fighter"),
         Field("aspect", "Aspect", "chips", aspects, aspects[0][0] if aspects else None, required=True),
         Field("text", "The complication"),
         Field(
@@ -27,10 +27,10 @@ def compel(asking: FormContext) -> Form:
     )
 
 
-def fate_point(asking: FormContext) -> Form:
-    holders = [*named(asking.state.fighters.values()), (ids.GM, "The GM’s pool")]
+def fate_point(context: FormContext) -> Form:
+    holders = [*fighter_choices(context.state.fighters.values()), (ids.GM, "The GM’s pool")]
     fields = [
-        Field("fighter", "Who", "select", holders, asking.given.get("fighter")),
+        Field("fighter", "Who", "select", holders, context.given.get("fighter")),
         Field("change", "Change", "number", default=-1, required=True),
     ]
     return Form("fate_point", "A fate point", fields, "Change")

@@ -7,8 +7,8 @@ from web.forms.context import FormContext
 from web.forms.model import Form
 
 
-def propose(asking: FormContext) -> Form:
-    form = roster.edit(asking, own=True)
+def propose(context: FormContext) -> Form:
+    form = roster.edit(context, own=True)
     return replace(
         form,
         do="propose",

@@ -9,7 +9,7 @@ from projections.queries.roster import usual_party
 from projections.state import State
 from rules.options import PRESET_NAMES
 from rules.stress import Weight
-from web.forms.model import Field, Form, present, titled
+from web.forms.model import Field, Form, applicable, titled_choices
 
 CHANGE, FINER = "Try a change beside it", "Fights, seed and invokes"
 
@@ -19,11 +19,11 @@ def form(state: State, plan: Prepare) -> Form:
     foes = [(name, name) for name in dict.fromkeys(map(name_of, plan.foes))]
     party = [(each.name, each.name) for each in usual_party(state)]
     wearers = [("", "Nobody"), ("players", "The whole party"), ("opposition", "All the foes"), *party, *foes]
-    classes = [("", "As it is"), *titled(get_args(Weight))]
-    fields = present(
+    classes = [("", "As it is"), *titled_choices(get_args(Weight))]
+    fields = applicable(
         Field("prepared", "", "hidden", default=plan.name),
         Field("preset", "Under these rules", "many", presets, [plan.preset], "Choose several to compare them."),
-        Field("without", "Leave out", "many", party * (len(party) > 1)),
+        Field("without", "Leave out", "many", party if len(party) > 1 else []),
         Field("foe", "More of", "select", [("", "Nobody"), *foes], fold=CHANGE, width="half"),
         Field("more", "How many more (or −)", "number", default=1, fold=CHANGE, width="half"),
         Field("gear_of", "Other gear for", "select", wearers, fold=CHANGE, width="half"),

@@ -13,13 +13,13 @@ from projections.queries.sheet_merge import fields_of, merged_changes
 from projections.state import State
 from projections.words import listed, quoted
 from rules.slots import GEAR_SLOTS
-from web.forms.context import FormContext, named, only_who
-from web.forms.model import Choices, Field, Form, Values, present, titled
-from web.forms.sheets import GEAR, SheetFields
+from web.forms.context import FormContext, fighter_choices, fighter_only_form
+from web.forms.model import Choices, Field, Form, Values, applicable, titled_choices
+from web.forms.sheet_fields import GEAR, SheetFields
 
 
-def _crew(asking: FormContext, own: str | None = None) -> Choices:
-    return named(each for each in asking.state.fighters.values() if each.combatant and each.id != own)
+def _crew(context: FormContext, own: str | None = None) -> Choices:
+    return fighter_choices(each for each in context.state.fighters.values() if each.combatant and each.id != own)
 
 
 def _likely_side(state: State) -> Side:
@@ -33,49 +33,52 @@ def _likely_side(state: State) -> Side:
     return newest.side if just_added else "opposition"
 
 
-def join(asking: FormContext) -> Form:
-    sheet = SheetFields(asking.state.preset, asking.state.options)
-    fields = sheet.fields(joining=True, crew=_crew(asking))
-    fields[1].default = _likely_side(asking.state)
-    also = [("again", "Add, and add another")] * asking.live
+def join(context: FormContext) -> Form:
+    sheet = SheetFields(context.state.preset, context.state.options)
+    fields = sheet.fields(joining=True, crew=_crew(context))
+    fields[1].default = _likely_side(context.state)
+    extra_buttons = [("again", "Add, and add another")] if context.live else []
 
     def build(values: Values) -> Values:
         """An empty box reveals nobody, unless it stands for a stored command that did."""
-        return sheet.build(values) | ({"hidden": values["hidden"]} if asking.given.get("hidden") is False else {})
+        return sheet.build(values) | ({"hidden": values["hidden"]} if context.given.get("hidden") is False else {})
 
-    form = Form("join", "Add a fighter", fields, "Add", "Only the name is needed.", also, build, sheet.load)
-    paste = {"side": side} if (side := asking.given.get("side")) else {}
+    form = Form("join", "Add a fighter", fields, "Add", "Only the name is needed.", extra_buttons, build, sheet.load)
+    paste = {"side": side} if (side := context.given.get("side")) else {}
     return replace(
-        form, long=True, paste=paste if asking.live else None, instead=lambda command: _known_already(asking, command)
+        form,
+        keeps_draft=True,
+        paste=paste if context.live else None,
+        ask_first=lambda command: _returning_fighter_form(context, command),
     )
 
 
-def _known_already(asking: FormContext, typed: Values) -> tuple[Form, MultiDict[str, str]] | None:
+def _returning_fighter_form(context: FormContext, typed: Values) -> tuple[Form, MultiDict[str, str]] | None:
     """Their own sheet, with what was typed laid over it."""
-    known = returning_fighter(asking.state, Join(typed["name"], typed["side"], mob=typed.get("mob")))
+    known = returning_fighter(context.state, Join(typed["name"], typed["side"], mob=typed.get("mob")))
     if known is None:
         return None
-    fighting = asking.state.fight is not None
-    form = edit(replace(asking, given={"fighter": known.id} | ({"enter": "yes"} if fighting else {})))
-    wounds = listed(quoted(each.text) for each in asking.state.consequences(known.id).values())
+    fighting = context.state.fight is not None
+    form = edit(replace(context, given={"fighter": known.id} | ({"enter": "yes"} if fighting else {})))
+    wounds = listed(quoted(each.text) for each in context.state.consequences(known.id).values())
     form.title = f"{known.name} is on the roster already"
     form.intro = (
         f"This is their sheet, with what you typed. {f'They still carry {wounds}. ' if wounds else ''}"
         "For someone new, close this and use another name."
     )
     given = {name: value for name, value in typed.items() if value and name not in ("do", "name")}
-    edited = merged_changes({}, given, fields_of(as_join(asking.state, known)))
+    edited = merged_changes({}, given, fields_of(as_join(context.state, known)))
     return form, form.filled({"set": edited})
 
 
-def edit(asking: FormContext, own: bool = False) -> Form:
+def edit(context: FormContext, own: bool = False) -> Form:
     """It sends only what was changed in it, so it cannot undo what others have changed since it was opened."""
-    fighter, entering = asking.fighter("fighter"), "enter" in asking.given
-    seq, then = asking.opened or (None, asking.state)
-    sheet = SheetFields(then.preset, then.options, own or not asking.seat.gm)
-    fields = sheet.fields(joining=entering, crew=_crew(asking, fighter.id))
+    fighter, entering = context.fighter("fighter"), "enter" in context.given
+    seq, then = context.opened or (None, context.state)
+    sheet = SheetFields(then.preset, then.options, own or not context.seat.gm)
+    fields = sheet.fields(joining=entering, crew=_crew(context, fighter.id))
     blank = Form("edit", "", fields, build=sheet.build, load=sheet.load)
-    now = fields_of(as_join(asking.state, fighter))
+    now = fields_of(as_join(context.state, fighter))
     shown = fields_of(as_join(then, then.fighters[fighter.id])) if fighter.id in then.fighters else now
 
     def build(values: Values) -> Values:
@@ -100,20 +103,22 @@ def edit(asking: FormContext, own: bool = False) -> Form:
         rows = [row | {"was": old.get(row["name"], row["name"])} for row in values["aspects"]]
         return values | {"aspects": rows, "fresh": command.get("fresh"), **{each.name: each.default for each in hidden}}
 
-    hidden = present(
+    hidden = applicable(
         Field("fighter", "", "hidden", default=fighter.id),
         seq is not None and Field("opened", "", "hidden", default=seq),
         entering and Field("enter", "", "hidden", default="yes"),
     )
     worn = [
-        slot for slot in GEAR_SLOTS if slot in asking.state.consequences(fighter.id) or slot in now.get("marked", ())
+        slot for slot in GEAR_SLOTS if slot in context.state.consequences(fighter.id) or slot in now.get("marked", ())
     ]
-    fresh = Field("fresh", "Replace with a fresh one", "many", titled(worn * asking.seat.gm), fold=GEAR)
+    fresh = Field(
+        "fresh", "Replace with a fresh one", "many", titled_choices(worn if context.seat.gm else []), fold=GEAR
+    )
     start = load({})
-    fields = [replace(each, default=start.get(each.name)) for each in (*hidden, *fields, *present(fresh))]
+    fields = [replace(each, default=start.get(each.name)) for each in (*hidden, *fields, *applicable(fresh))]
     submit = "Bring them in" if entering else "Save"
-    return Form("edit", f"{fighter.name}’s sheet", fields, submit, build=build, load=load, long=True)
+    return Form("edit", f"{fighter.name}’s sheet", fields, submit, build=build, load=load, keeps_draft=True)
 
 
-def leave(asking: FormContext) -> Form:
-    return only_who(asking, "leave", "leaves", "fighter")
+def leave(context: FormContext) -> Form:
+    return fighter_only_form(context, "leave", "leaves", "fighter")

@@ -3,21 +3,21 @@
 from events import ids
 from rules.slots import slot_title
 from web.forms.context import FormContext
-from web.forms.model import Field, Form, Values, titled, whole_number
+from web.forms.model import Field, Form, Values, titled_choices, whole_number
 
 
-def _ruling(asking: FormContext, do: str, *own: Field) -> Form:
-    pool = asking.given.get("fighter") == ids.GM
-    subject = Field("fighter", "", "hidden", default=ids.GM) if pool else asking.subject("fighter")
-    title = f"The GM’s word on {'the pool' if pool else asking.fighter('fighter').name}"
+def _ruling(context: FormContext, do: str, *own: Field) -> Form:
+    pool = context.given.get("fighter") == ids.GM
+    subject = Field("fighter", "", "hidden", default=ids.GM) if pool else context.fighter_field("fighter")
+    title = f"The GM’s word on {'the pool' if pool else context.fighter('fighter').name}"
     return Form(do, title, [subject, *own, Field("reason", "Reason, if you like")], "Rule")
 
 
-def set_box(asking: FormContext) -> Form:
+def set_box(context: FormContext) -> Form:
     """A choice says what it does, so that one made from a stale page does no harm."""
     choices = [
         (f"{(verb := 'Clear' if box in track.marked else 'Mark')} {box} {name}", f"{verb} {name} {box}")
-        for name, track in asking.fighter("fighter").tracks.items()
+        for name, track in context.fighter("fighter").tracks.items()
         for box in range(1, track.size + 1)
     ]
 
@@ -29,67 +29,71 @@ def set_box(asking: FormContext) -> Form:
     def load(command: Values) -> Values:
         return command | {"box": f"{'Mark' if command['marked'] else 'Clear'} {command['box']} {command['track']}"}
 
-    form = _ruling(asking, "set_box", Field("box", "Box", "chips", choices, required=True))
+    form = _ruling(context, "set_box", Field("box", "Box", "chips", choices, required=True))
     form.build, form.load = build, load
     return form
 
 
-def set_slot(asking: FormContext) -> Form:
+def set_slot(context: FormContext) -> Form:
     """It comes up with the slot's present wording, so that sending it untouched changes nothing."""
-    fighter = asking.fighter("fighter")
-    filled = {slot: each.text for slot, each in asking.state.consequences(fighter.id).items()}
+    fighter = context.fighter("fighter")
+    filled = {slot: each.text for slot, each in context.state.consequences(fighter.id).items()}
     texts = {slot: filled.get(slot, about.default_name) for slot, about in fighter.slot_table.items()}
     slots = [(slot, slot_title(slot) + (f": {filled[slot]}" if slot in filled else "")) for slot in texts]
-    chosen = asking.given.get("slot") or next(iter(filled), None)
+    chosen = context.given.get("slot") or next(iter(filled), None)
     sets = {slot: {"name": text} for slot, text in texts.items()}
     return _ruling(
-        asking,
+        context,
         "set_slot",
         Field("slot", "Slot", "chips", slots, chosen, required=True, sets=sets),
         Field("name", "Consequence", default=texts.get(chosen or ""), hint="Leave it empty to clear the slot."),
     )
 
 
-def set_points(asking: FormContext) -> Form:
-    now = asking.state.pool if asking.given.get("fighter") == ids.GM else asking.fighter("fighter").points
-    return _ruling(asking, "set_points", Field("points", "Fate points", "number", default=now, required=True))
+def set_points(context: FormContext) -> Form:
+    now = context.state.pool if context.given.get("fighter") == ids.GM else context.fighter("fighter").points
+    return _ruling(context, "set_points", Field("points", "Fate points", "number", default=now, required=True))
 
 
-def set_boosts(asking: FormContext) -> Form:
+def set_boosts(context: FormContext) -> Form:
     return _ruling(
-        asking,
+        context,
         "set_boosts",
-        Field("boosts", "Boosts", "number", default=asking.fighter("fighter").boosts, required=True),
+        Field("boosts", "Boosts", "number", default=context.fighter("fighter").boosts, required=True),
     )
 
 
-def set_invokes(asking: FormContext) -> Form:
-    fighter = asking.fighter("fighter")
-    aspects = sorted(asking.state.aspects.values(), key=lambda each: not each.free_for(fighter))
+def set_invokes(context: FormContext) -> Form:
+    fighter = context.fighter("fighter")
+    aspects = sorted(context.state.aspects.values(), key=lambda each: not each.free_for(fighter))
     held: dict[str, Values] = {each.id: {"free_invokes": each.free_for(fighter)} for each in aspects}
     now = aspects[0].free_for(fighter) if aspects else 0
     return _ruling(
-        asking,
+        context,
         "set_invokes",
         Field("aspect", "Aspect", "select", [(each.id, each.text) for each in aspects], required=True, sets=held),
         Field("free_invokes", "Free invokes held", "number", default=now, required=True),
     )
 
 
-def set_mob(asking: FormContext) -> Form:
+def set_mob(context: FormContext) -> Form:
     return _ruling(
-        asking, "set_mob", Field("size", "Members", "number", default=asking.fighter("fighter").members, required=True)
+        context,
+        "set_mob",
+        Field("size", "Members", "number", default=context.fighter("fighter").members, required=True),
     )
 
 
-def set_status(asking: FormContext) -> Form:
-    choices = titled(["active", "conceded", "taken_out"])
-    return _ruling(asking, "set_status", Field("status", "Status", "chips", choices, asking.fighter("fighter").status))
-
-
-def set_zone(asking: FormContext) -> Form:
+def set_status(context: FormContext) -> Form:
+    choices = titled_choices(["active", "conceded", "taken_out"])
     return _ruling(
-        asking,
+        context, "set_status", Field("status", "Status", "chips", choices, context.fighter("fighter").status)
+    )
+
+
+def set_zone(context: FormContext) -> Form:
+    return _ruling(
+        context,
         "set_zone",
-        Field("zone", "Zone", "chips", [*asking.zones, ("", "Off the map")], asking.fighter("fighter").zone),
+        Field("zone", "Zone", "chips", [*context.zones, ("", "Off the map")], context.fighter("fighter").zone),
     )

@@ -5,8 +5,8 @@ from web.forms.context import FormContext
 from web.forms.model import Field, Form
 
 
-def use_stunt(asking: FormContext) -> Form:
-    state, fighter = asking.state, asking.fighter()
+def use_stunt(context: FormContext) -> Form:
+    state, fighter = context.state, context.fighter()
     stunts = [(each.name, stunt_label(state, fighter, each)) for each in fighter.sheet.stunts]
-    fields = [asking.subject(), Field("stunt", "Stunt", "chips", stunts, required=True)]
+    fields = [context.fighter_field(), Field("stunt", "Stunt", "chips", stunts, required=True)]
     return Form("use_stunt", f"{fighter.name} uses a stunt", fields, "Use it")

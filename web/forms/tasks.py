@@ -7,22 +7,22 @@ from projections.queries.recovery import healers, healing_skill, treatable, trea
 from projections.queries.roster import is_hidden_foe
 from projections.state import Contest
 from projections.words import quoted
-from web.forms import summaries
-from web.forms.context import FormContext, named
-from web.forms.efforts import MORE, bonus_fields, dice_field, hold_field, skill_field, solo
-from web.forms.model import Field, Form, Tab, Values, present
+from web.forms import roll_summary_line
+from web.forms.context import FormContext, fighter_choices
+from web.forms.model import Field, Form, Tab, Values, applicable
+from web.forms.roll_fields import MORE, bonus_fields, dice_field, hold_field, skill_field, unopposed_roll_form
 
 
-def _opposed(asking: FormContext, do: str, title: str, *own: Field | None, leg: Contest | None = None) -> Form:
-    state, fighter = asking.state, asking.fighter()
+def _opposed(context: FormContext, do: str, title: str, *own: Field | None, leg: Contest | None = None) -> Form:
+    state, fighter = context.state, context.fighter()
     if leg:
         start = roll_defaults.leg_skill(state, fighter, leg.id)
     else:
-        start = roll_defaults.overcome_skill(state, fighter, "zone" in asking.given) if do == "overcome" else None
-    skill = skill_field(asking, fighter, start, may_ask=leg is not None and start is None)
+        start = roll_defaults.overcome_skill(state, fighter, "zone" in context.given) if do == "overcome" else None
+    skill = skill_field(context, fighter, start, may_ask=leg is not None and start is None)
     opponents = [
-        (key, name + " (hidden)" * (key in asking.state.hidden))
-        for key, name in named(asking.others(fighter, allies=False))
+        (key, f"{name} (hidden)" if key in context.state.hidden else name)
+        for key, name in fighter_choices(context.others(fighter, allies=False))
     ]
     against = [
         Field("difficulty", "Difficulty", "number", default=2, width="half", shown_if=("opponent", "")),
@@ -30,58 +30,58 @@ def _opposed(asking: FormContext, do: str, title: str, *own: Field | None, leg: 
     ]
     if leg:
         # Said in every contest, so that it gives nobody away.
-        hint = "" if asking.seat.gm else "The GM starts a leg against anyone you cannot see."
+        hint = "" if context.seat.gm else "The GM starts a leg against anyone you cannot see."
         known = dict(opponents)
         # Whom they last met, or else whoever the last of their side did.
         likely = (leg.rivals.get(fighter.id), *reversed(leg.rivals.values()), *known)
         first = next((each for each in likely if each in known), None)
         against = [Field("opponent", "Against", "chips", opponents, first, hint=hint, required=True)]
-    fields = present(
-        asking.subject(),
+    fields = applicable(
+        context.fighter_field(),
         *own,
         skill,
         *against,
-        *bonus_fields(asking, fighter, do, skill),
-        dice_field(asking, do, fighter.id),
+        *bonus_fields(context, fighter, do, skill),
+        dice_field(context, do, fighter.id),
         not leg and hold_field(),
     )
 
     def build(values: Values) -> Values:
         return values | {"difficulty": None} if "opponent" in values else values
 
-    return Form(do, title, fields, "Roll", build=build, summary=partial(summaries.of_task, asking))
+    return Form(do, title, fields, "Roll", build=build, summary=partial(roll_summary_line.of_task, context))
 
 
-def overcome(asking: FormContext) -> Form:
-    state, fighter = asking.state, asking.fighter()
-    if contest := state.contests.get(asking.given.get("contest", "")):
+def overcome(context: FormContext) -> Form:
+    state, fighter = context.state, context.fighter()
+    if contest := state.contests.get(context.given.get("contest", "")):
         leg = Field("contest", "", "hidden", default=contest.id)
-        return _opposed(asking, "overcome", f"{fighter.name} rolls a leg of {quoted(contest.name)}", leg, leg=contest)
+        return _opposed(context, "overcome", f"{fighter.name} rolls a leg of {quoted(contest.name)}", leg, leg=contest)
     removable = [(each.id, each.text) for each in state.aspects.values() if each.sort == "situation"]
     return _opposed(
-        asking,
+        context,
         "overcome",
         f"{fighter.name} overcomes",
         Field("goal", "What is in the way"),
         Field("removes", "To get rid of", "select", [("", "Nothing"), *removable], width="half"),
-        Field("zone", "To reach a zone", "select", [("", "No"), *asking.zones], width="half"),
+        Field("zone", "To reach a zone", "select", [("", "No"), *context.zones], width="half"),
     )
 
 
-def create_advantage(asking: FormContext) -> Form:
-    known = [(each.text, each.text) for each in asking.state.aspects.values()]
-    unseen = is_hidden_foe(asking.state, asking.fighter().id)
+def create_advantage(context: FormContext) -> Form:
+    known = [(each.text, each.text) for each in context.state.aspects.values()]
+    unseen = is_hidden_foe(context.state, context.fighter().id)
     form = _opposed(
-        asking,
+        context,
         "create_advantage",
-        f"{asking.fighter().name} creates an advantage",
+        f"{context.fighter().name} creates an advantage",
         Field("aspect", "Aspect", "text", known, hint="A new one, or one already in play.", required=True),
-        Field("on", "On", "select", [("", "The scene"), *asking.zones, *named(asking.around)]),
+        Field("on", "On", "select", [("", "The scene"), *context.zones, *fighter_choices(context.fighters_at_hand)]),
         Field("hidden", "Hide it from the players", "check", default=unseen, fold="" if unseen else MORE)
-        if asking.seat.gm
+        if context.seat.gm
         else None,
     )
-    texts = {key: each.text for key, each in asking.state.aspects.items()}
+    texts = {key: each.text for key, each in context.state.aspects.items()}
     opposed = form.build
     # Only a choice against the usual is sent, so that a form that is sent untouched changes nothing.
     form.build = lambda values: opposed(values) | ({"hidden": None} if values.get("hidden") == unseen else {})
@@ -91,12 +91,14 @@ def create_advantage(asking: FormContext) -> Form:
     return form
 
 
-def roll(asking: FormContext) -> Form:
-    return solo(asking, "roll", "rolls", skill_field(asking, asking.fighter()), Field("goal", "What for", width="half"))
+def roll(context: FormContext) -> Form:
+    return unopposed_roll_form(
+        context, "roll", "rolls", skill_field(context, context.fighter()), Field("goal", "What for", width="half")
+    )
 
 
-def treat(asking: FormContext) -> Form:
-    state, healer = asking.state, asking.fighter()
+def treat(context: FormContext) -> Form:
+    state, healer = context.state, context.fighter()
     wounds = [
         (
             f"{each.fighter} {each.slot}",
@@ -106,15 +108,15 @@ def treat(asking: FormContext) -> Form:
         for each in treatable(state, healer)
         if each.fighter and each.slot
     ]
-    chosen = asking.given.get("wound") or (wounds[0][0] if wounds else "")
+    chosen = context.given.get("wound") or (wounds[0][0] if wounds else "")
     wound = next((each for each in treatable(state, healer) if f"{each.fighter} {each.slot}" == chosen), None)
-    form = solo(
-        asking,
+    form = unopposed_roll_form(
+        context,
         "treat",
         "treats a consequence",
         Field("wound", "Consequence", "chips", wounds, wounds[0][0] if wounds else None, required=True, part_of="slot"),
         Field("name", "Once on the mend, call it"),
-        skill_field(asking, healer, healing_skill(state, healer, wound)),
+        skill_field(context, healer, healing_skill(state, healer, wound)),
         intro="Beside each is its difficulty, which is 2 more on oneself." if wounds else "Nobody needs treatment.",
     )
 
@@ -122,8 +124,8 @@ def treat(asking: FormContext) -> Form:
         patient, _, slot = values.pop("wound").partition(" ")
         return values | {"fighter": patient, "slot": slot}
 
-    if wound and "wound" in asking.given:
-        able = [each for each in healers(state, wound) if asking.seat.holds(each.id)]
+    if wound and "wound" in context.given:
+        able = [each for each in healers(state, wound) if context.seat.holds(each.id)]
         form.tabs = [Tab(each.name, "treat", {"by": each.id, "wound": chosen}, each is healer) for each in able]
     form.build, form.load = build, lambda command: command | {"wound": f"{command['fighter']} {command['slot']}"}
     return form

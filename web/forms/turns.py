@@ -1,11 +1,11 @@
 """Forms for the order of turns, and for full defense."""
 
-from web.forms.context import FormContext, only_who
+from web.forms.context import FormContext, fighter_only_form
 from web.forms.model import Field, Form
 
 
-def reorder(asking: FormContext) -> Form:
-    lineup = [each for each in asking.state.lineup if each.role != "object"]
+def reorder(context: FormContext) -> Form:
+    lineup = [each for each in context.state.lineup if each.role != "object"]
     fields = [
         Field(each.id, each.name, "number", default=place, required=True, width="third", part_of="order")
         for place, each in enumerate(lineup, 1)
@@ -23,5 +23,5 @@ def reorder(asking: FormContext) -> Form:
     )
 
 
-def full_defense(asking: FormContext) -> Form:
-    return only_who(asking, "full_defense", "takes full defense")
+def full_defense(context: FormContext) -> Form:
+    return fighter_only_form(context, "full_defense", "takes full defense")

@@ -17,9 +17,9 @@ from projections.history.campaign_view import CampaignView
 from projections.history.ledger import MAIN_GM, PUBLIC, Seat
 from projections.lens.visibility import Lens
 from projections.state import State
-from web.http import cookies, screens
-from web.http.keys import Keys
-from web.http.site import repository, site
+from web.http import cookies, screen_parameter
+from web.http.app_state import app_state, repository
+from web.http.server_secrets import ServerSecrets
 
 COOKIE_DAYS = cookies.COOKIE_DAYS
 _READING = ("GET", "HEAD", "OPTIONS")
@@ -71,7 +71,7 @@ class Visit:
     def role(self) -> str:
         """What a whole page is drawn for, and not only its board."""
         part = "gm" if self.seat.gm else "spectator" if self.seat.spectator else "player"
-        return f"{part}.{screens.screen_of(self.seat.id)}"
+        return f"{part}.{screen_parameter.screen_of(self.seat.id)}"
 
     @cached_property
     def lens(self) -> Lens:
@@ -93,7 +93,7 @@ def visit() -> Visit:
 
 
 def wrong_token(message: str = "That token is not valid. Ask the GM for a new link.") -> Unauthorized:
-    site().guesses.hit(request.remote_addr or "")
+    app_state().guesses.hit(request.remote_addr or "")
     return Unauthorized(message)
 
 
@@ -104,11 +104,13 @@ def revoked() -> Unauthorized:
 def sign_in(campaign_id: str, seat: Seat, token: str) -> Response:
     """Leads to the table as that seat. In a GM's browser, only this window becomes a player's."""
     held = cookies.seats_at(campaign_id, repository().view(campaign_id))
-    aside = not seat.gm and any(each.gm and not each.revoked for each in held)
-    page = url_for("table.page", campaign=campaign_id, screen=screens.screen_of(seat.id) if aside else None)
+    window_only = not seat.gm and any(each.gm and not each.revoked for each in held)
+    page = url_for(
+        "table.page", campaign=campaign_id, screen=screen_parameter.screen_of(seat.id) if window_only else None
+    )
     response = make_response(redirect(page, 303))
-    if aside:
-        cookies.remember_aside(response, campaign_id, seat.id, token)
+    if window_only:
+        cookies.remember_for_window(response, campaign_id, seat.id, token)
     else:
         cookies.remember(response, campaign_id, token)
     return response
@@ -118,10 +120,10 @@ def _identify(campaign_id: str | None) -> tuple[str | None, SeatId]:
     header = request.headers.get("Authorization")
     scheme, _, token = (header or "").partition(" ")
     sent = [token.strip() if scheme.lower() == "bearer" else ""] if header else []
-    if campaign_id and (named := screens.named_seat()):
+    if campaign_id and (named := screen_parameter.named_seat()):
         if (campaign_id, named) in map(cookies.holder, sent or cookies.tokens_for(campaign_id, named)):
             return campaign_id, named
-        g.screen = screens.TV  # as when a link was copied from someone else's window
+        g.screen = screen_parameter.TV  # as when a link was copied from someone else's window
     tokens = sent or cookies.own_tokens(campaign_id)
     for token in tokens:
         if found := cookies.holder(token):
@@ -141,7 +143,9 @@ def _identify(campaign_id: str | None) -> tuple[str | None, SeatId]:
 def is_host() -> bool:
     """Whether the main GM is asking, on a route that anyone may ask. It needs no database."""
     sent = [request.headers.get("Authorization", "").partition(" ")[2], *cookies.own_tokens(None)]
-    return not screens.screen() and any(token and cookies.same(token, site().gm_token) for token in sent)
+    return not screen_parameter.screen() and any(
+        token and cookies.same_secret(token, app_state().gm_token) for token in sent
+    )
 
 
 def _admit(route: object, level: Level, campaign_id: str | None) -> None:
@@ -150,7 +154,7 @@ def _admit(route: object, level: Level, campaign_id: str | None) -> None:
         raise Forbidden(
             "Only this server’s main GM can do that." if level == "host" else "Your seat is in another campaign."
         )
-    g.host = own_campaign is None and not screens.screen()
+    g.host = own_campaign is None and not screen_parameter.screen()
     if campaign_id is None:
         if not g.host:
             raise Forbidden(_PLAYERS_SCREEN)
@@ -160,8 +164,8 @@ def _admit(route: object, level: Level, campaign_id: str | None) -> None:
     if holder is None or holder.revoked:
         raise revoked()
     if not holder.gm:
-        (site().reads if request.method == "GET" else site().writes).hit(f"{campaign_id} {seat_id}")
-    narrowed = holder.gm and screens.screen() == screens.TV
+        (app_state().reads if request.method == "GET" else app_state().writes).hit(f"{campaign_id} {seat_id}")
+    narrowed = holder.gm and screen_parameter.screen() == screen_parameter.TV
     g.visit = Visit(campaign, view, PUBLIC if narrowed else holder, holder)
     if narrowed and (level == "gm" or (request.method not in _READING and not hasattr(route, "only_reads"))):
         raise Forbidden(_PLAYERS_SCREEN)
@@ -169,10 +173,10 @@ def _admit(route: object, level: Level, campaign_id: str | None) -> None:
         raise Forbidden("Only the GM can do that.")
 
 
-def _until_replaced(events: Iterable[Any], token: str, keys: Keys) -> Iterator[Any]:
+def _until_replaced(events: Iterable[Any], token: str, secrets: ServerSecrets) -> Iterator[Any]:
     """A stream ends when its seat changes in the log, but the main GM's token is not in the log."""
     for event in events:
-        if not cookies.same(token, keys.gm_token):
+        if not cookies.same_secret(token, secrets.gm_token):
             return
         yield event
 
@@ -196,21 +200,21 @@ def install(app: Flask) -> None:
             csrf.protect()
 
     @app.after_request
-    def outlast_the_browser(response: Response) -> Response:
+    def make_session_permanent(response: Response) -> Response:
         if session.modified:
             session.permanent = True
         return response
 
     @app.after_request
-    def end_with_the_link(response: Response) -> Response:
+    def end_stream_with_gm_token(response: Response) -> Response:
         if response.mimetype == "text/event-stream" and g.get("gm_token"):
             events = response.response
             response.response = ClosingIterator(
-                _until_replaced(events, g.gm_token, site().keys), getattr(events, "close", None)
+                _until_replaced(events, g.gm_token, app_state().secrets), getattr(events, "close", None)
             )
         return response
 
 
-def lens_now() -> Lens:
+def latest_lens() -> Lens:
     """With whatever this request has written since it began."""
     return Lens(repository().view(visit().campaign.id), visit().seat)

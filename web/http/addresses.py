@@ -11,7 +11,7 @@ import ifaddr
 from events.errors import Malformed
 
 # What could end a link early in Markdown or HTML, or swallow the path that is added to it.
-_UNFIT = frozenset(" \"'<>()\\`?#")
+_FORBIDDEN_CHARACTERS = frozenset(" \"'<>()\\`?#")
 _VIRTUAL = re.compile(
     r"^(u?tun|tap|wg|ppp|zt|ipsec|docker|br-|veth|virbr|lx[cd]br|vmnet|vboxnet|bridge\d{3})"
     r"|vpn|tunnel|virtual|wireguard|wintun|tailscale|zerotier|nordlynx|anyconnect",
@@ -29,10 +29,15 @@ def public_base(url: str, may_have_path: bool = True) -> str:
     """What links start with. Refuses anything but a web address."""
     try:
         parts = urlsplit(url.rstrip("/"))
-        fit = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
     except ValueError:
-        fit = False
-    if not fit or not url.isprintable() or _UNFIT.intersection(url) or (parts.path and not may_have_path):
+        valid = False
+    if (
+        not valid
+        or not url.isprintable()
+        or _FORBIDDEN_CHARACTERS.intersection(url)
+        or (parts.path and not may_have_path)
+    ):
         raise Malformed("A public URL is http or https and a host, such as https://fate.example.org.")
     return parts.geturl()
 
@@ -47,7 +52,7 @@ def is_loopback(url: str) -> bool:
     return host in ("localhost", "::1") or re.fullmatch(r"127(\.[0-9]+){3}", host) is not None
 
 
-def _routed(ipv6: bool) -> str | None:
+def _default_route_address(ipv6: bool) -> str | None:
     """The address that the default route leaves from. Choosing a route for UDP sends nothing."""
     try:
         with socket.socket(socket.AF_INET6 if ipv6 else socket.AF_INET, socket.SOCK_DGRAM) as probe:
@@ -59,7 +64,7 @@ def _routed(ipv6: bool) -> str | None:
 
 def on_networks(port: int, ipv6: bool) -> list[Address]:
     """The likeliest to reach a phone in the same room comes first. A VPN takes the default route, but is not that."""
-    routed, ranks = _routed(ipv6), {}
+    routed, ranks = _default_route_address(ipv6), {}
     for adapter in ifaddr.get_adapters():
         for each in adapter.ips:
             host = each.ip if isinstance(each.ip, str) else each.ip[0]

@@ -24,7 +24,7 @@ class InEncounter(Struct, frozen=True):
     encounter: Annotated[str, Meta(description="An encounter’s id or name.")] | None = None
 
 
-class Searching(InEncounter, frozen=True):
+class SearchArguments(InEncounter, frozen=True):
     q: Annotated[str, Meta(description="Words and quoted phrases that a line must all hold.")] = ""
     fighter: str | None = None
     seat: SeatId | None = None
@@ -34,7 +34,7 @@ class Searching(InEncounter, frozen=True):
     before: Annotated[ActionId, Meta(description="The last answer’s `before`, for the next page.")] | None = None
 
 
-class AskingWhy(Subject, frozen=True, kw_only=True):
+class WhyArguments(Subject, frozen=True, kw_only=True):
     fighter: Annotated[str, Meta(description="A fighter, or `gm` for the pool of fate points.")]
 
 
@@ -60,8 +60,8 @@ def encounter_arg() -> ActionId | None:
     return _encounter(form_arguments(InEncounter))
 
 
-def asked_query() -> Query:
-    asked = form_arguments(Searching)
+def requested_query() -> Query:
+    asked = form_arguments(SearchArguments)
     if asked.kind and asked.kind not in HEADINGS and asked.kind not in STORY_COMMANDS:
         raise Malformed(f"`kind` is a command’s `do`, or one of {either(HEADINGS)}.", "kind")
     if asked.only and asked.only not in get_args(Only):
@@ -74,8 +74,8 @@ def asked_query() -> Query:
     return convert(asdict(asked) | {"fighter": fighter, "encounter": _encounter(asked)}, Query)
 
 
-def asked_why() -> Why:
-    asked = form_arguments(AskingWhy)
+def requested_why() -> Why:
+    asked = form_arguments(WhyArguments)
     try:
         found = ids.GM if asked.fighter == ids.GM else _fighter(asked.fighter)
     except Refused as refusal:

@@ -5,20 +5,20 @@ from flask import Response, send_file
 from commands.backups.manager import BackupManager
 from commands.backups.save_and_restore import ONLY_SQLITE
 from events.errors import Refused, StoreError
-from web.http.site import site
+from web.http.app_state import app_state
 
 SQLITE = "application/vnd.sqlite3"
 
 
-def keeper() -> BackupManager:
-    found = site().backups
+def backup_manager() -> BackupManager:
+    found = app_state().backups
     if found is None:
         raise Refused(ONLY_SQLITE)
     return found
 
 
 def backup_file(name: str) -> Response:
-    found = keeper().find(name)
+    found = backup_manager().find(name)
     try:
         response = send_file(found.path, SQLITE, as_attachment=True, conditional=False)
     except OSError as error:

@@ -9,56 +9,56 @@ from events.ids import GM_SEAT, SeatId
 from events.store import vault
 from projections.history.campaign_view import CampaignView
 from projections.history.ledger import Seat
-from web.http.screens import screen_of
-from web.http.site import repository, site
+from web.http.app_state import app_state, repository
+from web.http.screen_parameter import screen_of
 
 COOKIE_DAYS = 400
-MAX_ASIDE = 8  # for one campaign, since every request carries them all
+MAX_WINDOW_TOKENS = 8  # for one campaign, since every request carries them all
 MAX_READ = 180  # no browser keeps more cookies for one host
 
 
-def _own(campaign_id: str | None) -> str:
-    return f"fatelog_{site().tag}_{campaign_id or GM_SEAT}"
+def _own_cookie(campaign_id: str | None) -> str:
+    return f"fatelog_{app_state().database_tag}_{campaign_id or GM_SEAT}"
 
 
-def _aside(campaign_id: str, screen: str = "") -> str:
-    return f"fatelog_{site().tag}-{campaign_id}-{screen}"
+def _window_cookie(campaign_id: str, screen: str = "") -> str:
+    return f"fatelog_{app_state().database_tag}-{campaign_id}-{screen}"
 
 
-def ticket_name(campaign_id: str) -> str:
+def ticket_cookie(campaign_id: str) -> str:
     """Of the cookie that is kept while the GM is asked for a seat."""
-    return f"fatelog_{site().tag}.{campaign_id}"
+    return f"fatelog_{app_state().database_tag}.{campaign_id}"
 
 
-def _named(prefix: str, most: int) -> list[str]:
+def _cookie_names(prefix: str, most: int) -> list[str]:
     return list(islice((name for name in request.cookies if name.startswith(prefix)), most))
 
 
-def keep(response: Response, name: str, value: str, days: int = COOKIE_DAYS) -> None:
-    response.set_cookie(name, value, max_age=days * 86400, httponly=True, samesite="Lax", secure=site().secure)
+def set_cookie(response: Response, name: str, value: str, days: int = COOKIE_DAYS) -> None:
+    response.set_cookie(name, value, max_age=days * 86400, httponly=True, samesite="Lax", secure=app_state().secure)
 
 
 def remember(response: Response, campaign_id: str | None, token: str) -> None:
     """Keep a seat's token, or with no campaign the main GM's, as this browser's own."""
-    keep(response, _own(campaign_id), token)
+    set_cookie(response, _own_cookie(campaign_id), token)
 
 
-def remember_aside(response: Response, campaign_id: str, seat: SeatId, token: str) -> None:
+def remember_for_window(response: Response, campaign_id: str, seat: SeatId, token: str) -> None:
     """Keep a token for the windows that name its seat, and leave the browser's own as it is."""
-    name = _aside(campaign_id, screen_of(seat))
-    others = [each for each in _named(_aside(campaign_id), MAX_READ) if each != name]
-    for oldest in others[: 1 - MAX_ASIDE]:
+    name = _window_cookie(campaign_id, screen_of(seat))
+    others = [each for each in _cookie_names(_window_cookie(campaign_id), MAX_READ) if each != name]
+    for oldest in others[: 1 - MAX_WINDOW_TOKENS]:
         response.delete_cookie(oldest)
-    keep(response, name, token)
+    set_cookie(response, name, token)
 
 
-def same(given: str, secret: str) -> bool:
+def same_secret(given: str, secret: str) -> bool:
     return hmac.compare_digest(given.encode(errors="replace"), secret.encode(errors="replace"))
 
 
 def holder(token: str) -> tuple[str | None, SeatId] | None:
     """The campaign and seat of a token. The main GM's has no campaign."""
-    if same(token, site().gm_token):
+    if same_secret(token, app_state().gm_token):
         return None, GM_SEAT
     with repository().database.session() as db:
         return vault.holder(db, token)
@@ -70,22 +70,22 @@ def _tokens(*names: str) -> list[str]:
 
 def own_tokens(campaign_id: str | None) -> list[str]:
     """The main GM's comes first."""
-    return _tokens(_own(None), _own(campaign_id))
+    return _tokens(_own_cookie(None), _own_cookie(campaign_id))
 
 
 def tokens_for(campaign_id: str, seat: SeatId) -> list[str]:
     """Those that may be this seat's."""
-    return _tokens(_aside(campaign_id, screen_of(seat)), _own(campaign_id))
+    return _tokens(_window_cookie(campaign_id, screen_of(seat)), _own_cookie(campaign_id))
 
 
 def held_seats() -> dict[str | None, SeatId]:
     """The seats that are this browser's own, by campaign."""
-    return dict(filter(None, map(holder, _tokens(*_named(_own("-").removesuffix("-"), MAX_READ)))))
+    return dict(filter(None, map(holder, _tokens(*_cookie_names(_own_cookie("-").removesuffix("-"), MAX_READ)))))
 
 
 def seats_at(campaign_id: str, view: CampaignView) -> list[Seat]:
     """Every seat there that this browser has a token for, revoked ones too."""
-    tokens = own_tokens(campaign_id) + _tokens(*_named(_aside(campaign_id), MAX_ASIDE))
+    tokens = own_tokens(campaign_id) + _tokens(*_cookie_names(_window_cookie(campaign_id), MAX_WINDOW_TOKENS))
     seats = view.moment.ledger.seats
     held = filter(None, map(holder, tokens))
     return [seats[seat] for campaign, seat in held if campaign in (None, campaign_id) and seat in seats]

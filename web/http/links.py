@@ -7,7 +7,7 @@ from flask import Flask, request
 
 from events.store.store import Campaign
 from web.http.addresses import Address
-from web.http.site import site
+from web.http.app_state import app_state
 
 
 class Invitation(NamedTuple):
@@ -26,7 +26,7 @@ def qr_code(url: str) -> str:
 
 def shared_base() -> str:
     """Of the machine's addresses, the one that this browser came by is known to work."""
-    here, used = site(), request.url_root.rstrip("/")
+    here, used = app_state(), request.url_root.rstrip("/")
     if here.public_url:
         return here.public_url
     return used if any(used == each.url for each in here.addresses) else here.lan_url or used
@@ -34,9 +34,9 @@ def shared_base() -> str:
 
 def other_invitations(campaign: Campaign) -> list[Invitation]:
     """For a machine on several networks, where `shared_base` may be on the wrong one."""
-    if site().public_url:
+    if app_state().public_url:
         return []
-    links = {each: invitation_url(each.url, campaign) for each in site().addresses if each.url != shared_base()}
+    links = {each: invitation_url(each.url, campaign) for each in app_state().addresses if each.url != shared_base()}
     return [Invitation(each, url, qr_code(url)) for each, url in links.items()]
 
 

@@ -12,8 +12,8 @@ from commands.text_files import log_lines
 from commands.verify import Report, verify
 from events.errors import Refused
 from web.http.access import visit
-from web.http.site import repository, site
-from web.http.verifier import verify_in_background
+from web.http.app_state import app_state, repository
+from web.http.background_verify import verify_in_background
 
 SHORT_LOG = 1000  # records, which are checked in less time than a process takes to start
 
@@ -47,9 +47,9 @@ def verify_for_seat(file: BinaryIO | None, receipt: str) -> Report:
     here, held = visit(), receipt.strip() or None
     lines = log_lines(file) if file is not None else repository().export(here.campaign.id, here.lens)
     if here.seat.gm:
-        with site().gm_checks.take():
+        with app_state().gm_checks.take():
             return verify(lines, held)
-    with site().player_checks.take():
+    with app_state().player_checks.take():
         if file is not None:
             return verify_in_background(iter(lambda: file.read(1 << 16), b""), held)
         if here.view.moment.seq > SHORT_LOG:
@@ -59,5 +59,5 @@ def verify_for_seat(file: BinaryIO | None, receipt: str) -> Report:
 
 def import_upload(name: str, copy: bool = False) -> Imported:
     file = uploaded()
-    with site().gm_checks.take():
+    with app_state().gm_checks.take():
         return log_import.import_log(repository(), file, name, copy)

@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from events.errors import Stale
 from projections.history.not_loaded import NotLoaded
 from web.http.access import visit
-from web.http.site import repository
+from web.http.app_state import repository
 
 
 def with_whole_log_if_needed(route: Callable[[], ResponseReturnValue]) -> ResponseReturnValue:

@@ -31,14 +31,16 @@ class Hub:
         """An event that is set whenever the campaign moves, or None if there is no room for another stream."""
         moved, counted = threading.Event(), browser or ""
         with self._lock:
-            room = self._browsers.total() < MAX_STREAMS and not (browser and self._browsers[browser] >= MAX_PER_BROWSER)
-            if room:
+            has_capacity = self._browsers.total() < MAX_STREAMS and not (
+                browser and self._browsers[browser] >= MAX_PER_BROWSER
+            )
+            if has_capacity:
                 self._browsers[counted] += 1
                 self._viewers.setdefault(campaign_id, set()).add(moved)
             if self._listener is None:
                 self._listener = threading.Thread(target=self._listen, daemon=True)
                 self._listener.start()
-        if not room:
+        if not has_capacity:
             yield None
             return
         try:

@@ -12,12 +12,12 @@ from commands.request.permissions import check_sender
 from events.commands import Command
 from events.errors import Malformed, Refused
 from events.log import chain
-from web.board.dialogs import asking_for, dialog
+from web.board.dialogs import form_context, render_dialog
 from web.forms import form_for
 from web.forms.requests import request_for
 from web.http.access import any_seat, visit
-from web.http.failures import status_of
-from web.http.site import repository
+from web.http.app_state import repository
+from web.http.error_handlers import status_of
 
 blueprint = Blueprint("actions", __name__, url_prefix="/c/<campaign>")
 
@@ -40,8 +40,8 @@ def send(campaign: str) -> ResponseReturnValue:
 @blueprint.get("/do/<do>")
 @any_seat
 def form(campaign: str, do: str) -> ResponseReturnValue:
-    found = form_for(do, asking_for(request.args, do))
-    return dialog(found, found.prefilled(request.args))
+    found = form_for(do, form_context(request.args, do))
+    return render_dialog(found, found.prefilled(request.args))
 
 
 @blueprint.get("/do/<do>/summary")
@@ -49,7 +49,7 @@ def form(campaign: str, do: str) -> ResponseReturnValue:
 def summary(campaign: str, do: str) -> ResponseReturnValue:
     """The form asks while it is still being filled in, so what makes no sense any more gets no line, and no error."""
     try:
-        found = form_for(do, asking_for(request.args, do))
+        found = form_for(do, form_context(request.args, do))
     except Refused:
         return ""
     return escape(found.summary(request.args)) if found.summary else ""
@@ -58,17 +58,17 @@ def summary(campaign: str, do: str) -> ResponseReturnValue:
 @blueprint.post("/do/<do>")
 @any_seat
 def submit(campaign: str, do: str) -> ResponseReturnValue:
-    asking = asking_for(request.form, do)
-    found = form_for(do, asking)
+    context = form_context(request.form, do)
+    found = form_for(do, context)
     try:
         command = found.command(request.form)
-        if instead := found.instead(command):
-            return dialog(*instead)
-        done = _send(request_for(asking, command, request.form))
+        if ask_first := found.ask_first(command):
+            return render_dialog(*ask_first)
+        done = _send(request_for(context, command, request.form))
     except (Refused, Malformed) as error:
         if "inline" in request.form:
             raise
-        return dialog(found, request.form, error), status_of(error)
+        return render_dialog(found, request.form, error), status_of(error)
     if "to_table" in request.form:
         done.headers["HX-Redirect"] = url_for("table.page")
     if request.form.get("then") != "again":
@@ -76,4 +76,4 @@ def submit(campaign: str, do: str) -> ResponseReturnValue:
     added = found.filled()
     added["side"] = request.form.get("side", "")
     found.intro = f"{request.form.get('name')} is in. Who is next?"
-    return dialog(found, added)
+    return render_dialog(found, added)

@@ -10,14 +10,14 @@ from commands.request.parsing import parse_command
 from events.errors import FatelogError, Refused, StoreError
 from events.ids import ActionId
 from projections.audit import disputes, search
-from projections.audit import explain as explaining
-from projections.audit import luck as lucky
+from projections.audit.explain import explain as explain_roll
+from projections.audit.luck import luck as luck_report
 from projections.audit.retired_fighters import retired_fighters
-from web.board import late
+from web.board import late_offers
 from web.http.access import any_seat, gm_only, only_reads, uploads, visit
-from web.http.audit_arguments import asked_query, asked_why, encounter_arg
-from web.http.failures import status_of
-from web.http.site import repository
+from web.http.app_state import repository
+from web.http.audit_arguments import encounter_arg, requested_query, requested_why
+from web.http.error_handlers import status_of
 from web.http.uploads import uploaded, verify_for_seat
 
 blueprint = Blueprint("audit", __name__, url_prefix="/c/<campaign>")
@@ -26,7 +26,7 @@ blueprint = Blueprint("audit", __name__, url_prefix="/c/<campaign>")
 @blueprint.get("/audit")
 @any_seat
 def index(campaign: str) -> ResponseReturnValue:
-    here, query = visit(), asked_query()
+    here, query = visit(), requested_query()
     moment = here.view.moment
     return render_template(
         "audit/index.html",
@@ -52,14 +52,14 @@ def _encounters() -> dict[str, str]:
     return {each.id: each.name for each in reversed(visit().state.encounters)}
 
 
-def _explained(action: ActionId, error: str = "", not_asked: str = "") -> str:
+def _explain_page(action: ActionId, error: str = "", not_asked: str = "") -> str:
     here = visit()
-    roll = explaining.explain(here.lens, action)
+    roll = explain_roll(here.lens, action)
     commitments = {source.commitment for part in roll.parts if part.rolled for source in part.rolled.sources}
     waiting = here.seat.gm and here.view.moment.ledger.commitment in commitments
     provable = waiting and seeds.can_reveal(repository(), here.campaign.id, here.view)
     pending = here.view.moment.ledger.disputes.waits(action, here.seat.id)
-    asking = any(by == here.seat.id for by, _ in here.view.asks_on(action).values())
+    has_asked = any(by == here.seat.id for by, _ in here.view.asks_on(action).values())
     return render_template(
         "audit/explain.html",
         roll=roll,
@@ -68,43 +68,43 @@ def _explained(action: ActionId, error: str = "", not_asked: str = "") -> str:
         not_asked=not_asked,
         provable=provable,
         pending=pending,
-        offers=[] if here.seat.gm or roll.sealed or pending or asking else late.offers(here.lens, action),
+        offers=[] if here.seat.gm or roll.sealed or pending or has_asked else late_offers.offers(here.lens, action),
     )
 
 
 @blueprint.get("/audit/roll/<action>")
 @any_seat
 def explain(campaign: str, action: ActionId) -> ResponseReturnValue:
-    return _explained(action)
+    return _explain_page(action)
 
 
-def _note(action: ActionId, /, **command: str) -> ResponseReturnValue:
+def _submit_note(action: ActionId, /, **command: str) -> ResponseReturnValue:
     """A refusal shows the page again, with the note still in its field."""
     here = visit()
     try:
         sent = parse_command(command | {"text": request.form.get("text", "")})
         repository().submit(here.campaign.id, [sent], here.seat.id)
     except Refused as refusal:
-        return _explained(action, str(refusal)), status_of(refusal)
+        return _explain_page(action, str(refusal)), status_of(refusal)
     return redirect(url_for(".explain", action=action, _anchor="disputes"), 303)
 
 
 @blueprint.post("/audit/roll/<action>/dispute")
 @any_seat
 def dispute(campaign: str, action: ActionId) -> ResponseReturnValue:
-    return _note(action, do="dispute", action=action)
+    return _submit_note(action, do="dispute", action=action)
 
 
 @blueprint.post("/audit/roll/<action>/uphold/<dispute>")
 @gm_only
 def uphold(campaign: str, action: ActionId, dispute: str) -> ResponseReturnValue:
-    return _note(action, do="uphold", dispute=dispute)
+    return _submit_note(action, do="uphold", dispute=dispute)
 
 
 @blueprint.post("/audit/roll/<action>/grant/<dispute>")
 @gm_only
 def grant(campaign: str, action: ActionId, dispute: str) -> ResponseReturnValue:
-    return _note(action, do="grant", dispute=dispute)
+    return _submit_note(action, do="grant", dispute=dispute)
 
 
 @blueprint.post("/audit/roll/<action>/ask")
@@ -113,11 +113,11 @@ def ask(campaign: str, action: ActionId) -> ResponseReturnValue:
     """A player's late invoke or stunt, which waits for the GM as a dispute does."""
     here = visit()
     try:
-        offer = late.find(here.lens, action, request.form.get("offer", ""))
-        sent = {"do": "dispute", "action": action, "text": late.wish(offer), "offer": offer.key}
+        offer = late_offers.find(here.lens, action, request.form.get("offer", ""))
+        sent = {"do": "dispute", "action": action, "text": late_offers.describe(offer), "offer": offer.key}
         repository().submit(here.campaign.id, [parse_command(sent)], here.seat.id)
     except Refused as refusal:
-        return _explained(action, not_asked=str(refusal)), status_of(refusal)
+        return _explain_page(action, not_asked=str(refusal)), status_of(refusal)
     return redirect(url_for("table.page"), 303)
 
 
@@ -132,14 +132,14 @@ def reveal(campaign: str) -> ResponseReturnValue:
 @blueprint.get("/audit/why")
 @any_seat
 def why(campaign: str) -> ResponseReturnValue:
-    return render_template("audit/why.html", why=asked_why())
+    return render_template("audit/why.html", why=requested_why())
 
 
 @blueprint.get("/audit/luck")
 @any_seat
 def luck(campaign: str) -> ResponseReturnValue:
     encounter = encounter_arg()
-    report = lucky.luck(visit().lens, encounter)
+    report = luck_report(visit().lens, encounter)
     return render_template("audit/luck.html", luck=report, encounter=encounter, encounters=_encounters())
 
 

@@ -12,9 +12,9 @@ from commands.files.log_import import MAX_UPLOAD_BYTES
 from events.errors import FatelogError, Refused
 from web.http import cookies
 from web.http.access import host_only, uploads
-from web.http.backups import backup_file, keeper
-from web.http.failures import status_of
-from web.http.site import site
+from web.http.app_state import app_state
+from web.http.backups import backup_file, backup_manager
+from web.http.error_handlers import status_of
 
 blueprint = Blueprint("backups", __name__, url_prefix="/backups")
 
@@ -31,7 +31,7 @@ def _same_table(endpoint: str, values: dict[str, object]) -> None:
 @blueprint.app_template_global()
 def backup_warning() -> tuple[str, str] | None:
     """What the main GM has to be told and a mark for it, which are empty if all is well. None if nothing is watched."""
-    backups = site().backups
+    backups = app_state().backups
     if backups is None or not backups.automatic:
         return None
     problem = backups.problem
@@ -41,17 +41,17 @@ def backup_warning() -> tuple[str, str] | None:
 
 @blueprint.app_template_global()
 def has_backups() -> bool:
-    backups = site().backups
+    backups = app_state().backups
     return bool(backups and backups.locations.first.backups())
 
 
 def _page(error: FatelogError | None = None) -> ResponseReturnValue:
-    if site().backups is None:
+    if app_state().backups is None:
         return render_template("backups/postgresql.html")
-    backups = keeper()
+    backups = backup_manager()
     page = render_template(
         "backups/page.html",
-        keeper=backups,
+        manager=backups,
         lost=backups.lost(),
         listed=[(each, campaigns_in(each.path)) for each in backups.locations.backups()],
         second=backups.locations.second,
@@ -66,9 +66,9 @@ def _page(error: FatelogError | None = None) -> ResponseReturnValue:
 
 def _signed_in(endpoint: str) -> Response:
     """Another database has another name for its cookies."""
-    site().keys.refresh()
+    app_state().secrets.refresh()
     response = make_response(redirect(url_for(endpoint), 303))
-    cookies.remember(response, None, site().gm_token)
+    cookies.remember(response, None, app_state().gm_token)
     return response
 
 
@@ -81,7 +81,7 @@ def page() -> ResponseReturnValue:
 @blueprint.post("")
 @host_only
 def back_up() -> ResponseReturnValue:
-    keeper().back_up()
+    backup_manager().back_up()
     return redirect(url_for(".page", done="now"), 303)
 
 
@@ -96,7 +96,7 @@ def download() -> ResponseReturnValue:
 def choose_second() -> ResponseReturnValue:
     typed = None if "stop" in request.form else request.form.get("likely") or request.form.get("folder", "")
     try:
-        keeper().choose_second(typed)
+        backup_manager().choose_second(typed)
     except Refused as refusal:
         return _page(refusal)
     return redirect(url_for(".page", done="second" if typed else None), 303)
@@ -105,7 +105,7 @@ def choose_second() -> ResponseReturnValue:
 @blueprint.get("/restore")
 @host_only
 def warn() -> ResponseReturnValue:
-    backups = keeper()
+    backups = backup_manager()
     chosen, lost = backups.find(request.args.get("backup", "")), backups.lost()
     return render_template(
         "backups/restore.html",
@@ -119,8 +119,8 @@ def warn() -> ResponseReturnValue:
 @blueprint.post("/restore")
 @host_only
 def restore() -> ResponseReturnValue:
-    saved = keeper().find(request.form.get("backup", "")).path
-    keeper().restore(saved, site().keys.stored_token, request.form.get("once"))
+    saved = backup_manager().find(request.form.get("backup", "")).path
+    backup_manager().restore(saved, app_state().secrets.stored_token, request.form.get("once"))
     return _signed_in(".restored")
 
 
@@ -133,7 +133,7 @@ def restore_upload() -> ResponseReturnValue:
             raise Refused("Choose a backup’s file first.", "file")
         if "understood" not in request.form:
             raise Refused("Tick the box, to say that every campaign may be replaced.", "file")
-        keeper().restore_upload(file.stream, site().keys.stored_token, request.form.get("once"))
+        backup_manager().restore_upload(file.stream, app_state().secrets.stored_token, request.form.get("once"))
     except Refused as refusal:
         return _page(refusal)
     return _signed_in(".restored")
@@ -142,20 +142,20 @@ def restore_upload() -> ResponseReturnValue:
 @blueprint.get("/restored")
 @host_only
 def restored() -> ResponseReturnValue:
-    if keeper().restored is None:
+    if backup_manager().restored is None:
         return redirect(url_for(".page"))
     return render_template(
         "backups/restored.html",
-        restored=keeper().restored,
-        way_back=keeper().before_restore,
-        campaigns=site().repository.campaigns(),
+        restored=backup_manager().restored,
+        way_back=backup_manager().before_restore,
+        campaigns=app_state().repository.campaigns(),
     )
 
 
 @blueprint.post("/start-empty")
 @host_only
 def start_empty() -> ResponseReturnValue:
-    keeper().start_empty(site().keys.stored_token)
+    backup_manager().start_empty(app_state().secrets.stored_token)
     return _signed_in("home.page")
 
 

@@ -18,10 +18,10 @@ from importers.add_to_campaign import add, preview, preview_in_plan, roster, wit
 from importers.character_builder import ParsedCharacter, check_count
 from importers.fit_to_campaign import Mend
 from importers.sheet_summary import summary
-from web.board.plans import asked_plan
+from web.board.plans import requested_plan
 from web.http.access import gm_only, uploads, visit
-from web.http.failures import status_of
-from web.http.site import repository
+from web.http.app_state import repository
+from web.http.error_handlers import status_of
 
 blueprint = Blueprint("characters", __name__, url_prefix="/c/<campaign>/characters")
 
@@ -38,7 +38,7 @@ _FORMATS = {
 
 def _plan() -> Prepare | None:
     """That they are for, in place of the roster."""
-    return asked_plan() if "prepared" in request.args else None
+    return requested_plan() if "prepared" in request.args else None
 
 
 def _query() -> dict[str, str]:
@@ -76,6 +76,12 @@ def _preview(reading: ParsedFile, mends: list[Mend], error: str = "") -> str:
     )
 
 
+def _sheet_hidden(number: int) -> bool | None:
+    if f"sheet-hidden-{number}" in request.form:
+        return True
+    return False if f"sheet-shown-{number}" in request.form else None
+
+
 def _mend(number: int, found: ParsedCharacter) -> Mend:
     form = request.form
     fields = {
@@ -85,11 +91,7 @@ def _mend(number: int, found: ParsedCharacter) -> Mend:
         "leave_out": f"out-{number}" in form,
         "notes": f"notes-{number}" in form,
         "hidden": f"hidden-{number}" in form,
-        "sheet_hidden": True
-        if f"sheet-hidden-{number}" in form
-        else False
-        if f"sheet-shown-{number}" in form
-        else None,
+        "sheet_hidden": _sheet_hidden(number),
         "hidden_aspects": [text for at, text in enumerate(found.join.aspects, 1) if f"secret-{number}-{at}" in form],
     }
     return convert(fields, Mend)
@@ -148,7 +150,7 @@ def mended(campaign: str) -> ResponseReturnValue:
     try:
         with repository().writing(campaign) as writer:
             if "prepared" in request.args:
-                plan = asked_plan(writer.view)
+                plan = requested_plan(writer.view)
                 if not writer.has_answered(seat, key):
                     writer.submit([with_foes(plan, reading.found, mends)], seat, key)
                 return _added(url_for("plans.plan", prepared=plan.name))

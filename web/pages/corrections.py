@@ -20,13 +20,13 @@ from events.ids import ActionId
 from projections.history import story
 from projections.history.story import Action
 from projections.timeline import timeline
-from web.board import conflicts, fixes, late, review
-from web.board.since import since_the_start
-from web.board.view import View
+from web.board import correction_conflicts, correction_forms, correction_review, late_offers
+from web.board.backdated_edits import backdate_edit
+from web.board.board import Board
 from web.forms.model import Form, Values
-from web.http.access import gm_only, lens_now, visit
-from web.http.failures import status_of
-from web.http.site import repository
+from web.http.access import gm_only, latest_lens, visit
+from web.http.app_state import repository
+from web.http.error_handlers import status_of
 
 blueprint = Blueprint("corrections", __name__, url_prefix="/c/<campaign>/correct/<action>")
 
@@ -39,32 +39,34 @@ def _action(action_id: ActionId) -> Action:
     raise Missing("There is no such line in the timeline.")
 
 
-def _amending(action: Action, asked: Action) -> tuple[Form | None, MultiDict[str, str] | None]:
+def _amend_form(action: Action, asked: Action) -> tuple[Form | None, MultiDict[str, str] | None]:
     """Its form, and what stands in it: what was typed, if this is the one that was sent."""
     sent = action is asked and request.form.get("job") in ("amend", "redraw")
-    form = fixes.amend_form(visit().lens, action, request.form.get("by") if sent else None)
+    form = correction_forms.amend_form(visit().lens, action, request.form.get("by") if sent else None)
     if form is None:
         return None, None
     if not sent:
         return form, form.filled(msgspec.to_builtins(action.command))
-    return form, fixes.rearmed(visit().lens, action, request.form) if request.form["job"] == "redraw" else request.form
+    return form, correction_forms.with_attacker_defaults(visit().lens, action, request.form) if request.form[
+        "job"
+    ] == "redraw" else request.form
 
 
 def _choice_page(action: Action, error: FatelogError | None = None) -> str:
-    lens, roll = visit().lens, fixes.members(visit().view, action)
-    after = fixes.state_after(lens.view, roll[-1].id)
-    inserting, _ = fixes.insert_form(lens, action, request.values.to_dict()) or (None, None)
+    lens, roll = visit().lens, correction_forms.actions_of_roll(visit().view, action)
+    after = correction_forms.state_after(lens.view, roll[-1].id)
+    inserting, _ = correction_forms.insert_form(lens, action, request.values.to_dict()) or (None, None)
     return render_template(
         "corrections/choose.html",
         action=action.id,
-        steps=[(each.id, timeline.line(lens, each.id), *_amending(each, action)) for each in roll],
+        steps=[(each.id, timeline.line(lens, each.id), *_amend_form(each, action)) for each in roll],
         standing={each.id for each in roll if lens.view.standing(each.id)},
         wounding={each.id for each in roll if isinstance(each.command, Absorb) and each.command.consequences},
         sealed=lens.view.sealed(action.id),
         inserting=inserting,
         typed=inserting and (request.form if request.form.get("job") == "insert" else inserting.filled()),
-        offers=late.offers(lens, action.id),
-        insertable=fixes.insertable(lens, roll),
+        offers=late_offers.offers(lens, action.id),
+        insertable=correction_forms.insertable(lens, roll),
         fighters=after.lineup or list(after.fighters.values()),
         actor=actor_of(roll[0].command),
         error=error,
@@ -77,21 +79,21 @@ def page(campaign: str, action: ActionId) -> ResponseReturnValue:
     return _choice_page(_action(action))
 
 
-def _chosen(action: Action) -> Values:
+def _chosen_correction(action: Action) -> Values:
     lens, typed = visit().lens, request.form
     if "offer" in typed:
         granted = (key for key, (_, offer) in lens.view.asks_on(action.id).items() if offer == typed["offer"])
-        return late.find(lens, action.id, typed["offer"]).correction | {"answers": dict.fromkeys(granted, "")}
-    if typed.get("job") == "insert" and (found := fixes.insert_form(lens, action, request.values.to_dict())):
+        return late_offers.find(lens, action.id, typed["offer"]).correction | {"answers": dict.fromkeys(granted, "")}
+    if typed.get("job") == "insert" and (found := correction_forms.insert_form(lens, action, request.values.to_dict())):
         return {"do": "insert", "after": found[1], "command": found[0].command(typed)}
     if typed.get("job") == "amend":
-        return fixes.amendment(lens, action, typed)
+        return correction_forms.amend_command(lens, action, typed)
     if typed.get("job") == "since":
-        return since_the_start(lens.view, action)
+        return backdate_edit(lens.view, action)
     return {"do": typed.get("job"), "action": action.id}
 
 
-def _in_place(sent: Values, dispute: str | None = None, answer: str = "") -> Values:
+def _with_page_defaults(sent: Values, dispute: str | None = None, answer: str = "") -> Values:
     """As the pages send every correction. They warn of a sealed line before anything is confirmed."""
     view = visit().view
     waiting = [each.id for each in view.moment.ledger.disputes.waiting() if each.id == dispute]
@@ -101,10 +103,10 @@ def _in_place(sent: Values, dispute: str | None = None, answer: str = "") -> Val
 
 
 def _preview_page(action: ActionId, sent: Values, error: str = "") -> str:
-    lens = lens_now()
-    patch = conflicts.previewed(lens, sent)
+    lens = latest_lens()
+    patch = correction_conflicts.preview_correction(lens, sent)
     before, troubled = lens.view.state, {each.action for each in patch.conflicts if not each.roll}
-    told = {
+    changed_lines = {
         each.action: (
             each.old and timeline.action_text(lens, each.old),
             each.new and timeline.action_text(lens, each.new, patch.state),
@@ -120,19 +122,19 @@ def _preview_page(action: ActionId, sent: Values, error: str = "") -> str:
         correction=json.dumps(sent),
         patch=patch,
         key=secrets.token_hex(16),
-        told=[(old, new) for old, new in told.values() if old != new],
-        obstacles=conflicts.obstacles(lens, sent, patch),
+        changed_lines=[(old, new) for old, new in changed_lines.values() if old != new],
+        prompts=correction_conflicts.prompts(lens, sent, patch),
         needless={
             key: timeline.action_text(lens, rewritten.get(key) or old, patch.state)
             for key in patch.needless
             if (old := lens.view.standing(key))
         },
-        hidden_again=review.hidden_again(sent, patch),
-        wounds=review.moved_wounds(patch),
-        disputes=review.at_stake(lens, sent, patch),
+        hidden_again=correction_review.hidden_again(sent, patch),
+        wounds=correction_review.moved_wounds(patch),
+        disputes=correction_review.disputes_at_stake(lens, sent, patch),
         affected=affected(before, patch.state),
-        was=View(lens, before),
-        will=View(lens, patch.state, before),
+        was=Board(lens, before),
+        will=Board(lens, patch.state, before),
         reopened=[
             each for key, each in patch.state.open_rolls.items() if key not in before.open_rolls and not patch.conflicts
         ],
@@ -148,7 +150,7 @@ def begin(campaign: str, action: ActionId) -> ResponseReturnValue:
         return _choice_page(found)
     try:
         answer = typed.get("dispute_answer", "")
-        return _preview_page(action, _in_place(_chosen(found), typed.get("dispute"), answer))
+        return _preview_page(action, _with_page_defaults(_chosen_correction(found), typed.get("dispute"), answer))
     except (Refused, Malformed) as error:
         return _choice_page(found, error), status_of(error)
 
@@ -158,7 +160,7 @@ def begin(campaign: str, action: ActionId) -> ResponseReturnValue:
 def since(campaign: str, action: ActionId) -> ResponseReturnValue:
     found = _action(action)
     try:
-        return _preview_page(action, _in_place(since_the_start(visit().view, found)))
+        return _preview_page(action, _with_page_defaults(backdate_edit(visit().view, found)))
     except Refused as error:
         return _choice_page(found, error), status_of(error)
 
@@ -170,33 +172,39 @@ def _submit(command: Values, key: str | None = None) -> None:
 def _roll_what_is_missing(sent: Values) -> None:
     """Up to the first choice, which could change the dice that are needed behind it."""
     for _ in range(MOST_ROLLED):
-        lens = lens_now()
-        first = next(iter(conflicts.previewed(lens, sent).conflicts), None)
+        lens = latest_lens()
+        first = next(iter(correction_conflicts.preview_correction(lens, sent).conflicts), None)
         if not (first and first.dice):
             return
-        _submit(conflicts.Obstacle(lens, sent, first).adding_dice(None))
+        _submit(correction_conflicts.ConflictPrompt(lens, sent, first).add_dice_command(None))
 
 
-def _answered(sent: Values) -> Values:
+def _with_conflict_answered(sent: Values) -> Values:
     """The correction with one of its conflicts answered, or with a hit to be absorbed again."""
-    typed, lens = request.form, lens_now()
-    patch = conflicts.previewed(lens, sent)
+    typed, lens = request.form, latest_lens()
+    patch = correction_conflicts.preview_correction(lens, sent)
     if typed["conflict"] in patch.needless:
-        return conflicts.dropping(review.renamed(sent, patch, typed), typed["conflict"])
-    found = next((each for each in conflicts.obstacles(lens, sent, patch) if each.key == typed["conflict"]), None)
+        return correction_conflicts.with_dropped(
+            correction_review.with_wound_names(sent, patch, typed), typed["conflict"]
+        )
+    found = next(
+        (each for each in correction_conflicts.prompts(lens, sent, patch) if each.key == typed["conflict"]), None
+    )
     if found and found.conflict.dice and "drop" not in typed:
-        _submit(found.adding_dice(typed.get("dice_faces", "").strip() or typed.get("dice") or None), typed.get("key"))
+        _submit(
+            found.add_dice_command(typed.get("dice_faces", "").strip() or typed.get("dice") or None), typed.get("key")
+        )
         return sent
-    return found.answered(typed) if found else sent
+    return found.with_answer(typed) if found else sent
 
 
 def _confirm_if_plain(action: ActionId, sent: Values, key: str | None = None) -> ResponseReturnValue:
     """Anything that the GM should look at first gets the preview."""
-    patch = conflicts.previewed(lens_now(), sent)
+    patch = correction_conflicts.preview_correction(latest_lens(), sent)
     unseen = set(patch.settles).difference(sent.get("answers", ()), request.form.getlist("settle"))
-    if patch.conflicts or patch.needless or review.moved_wounds(patch) or unseen:
+    if patch.conflicts or patch.needless or correction_review.moved_wounds(patch) or unseen:
         return _preview_page(action, sent)
-    _submit(review.final(sent, patch.token), key)
+    _submit(correction_review.for_confirmation(sent, patch.token), key)
     return redirect(url_for("table.page"), 303)
 
 
@@ -204,10 +212,10 @@ def _with_new_names(sent: Values, token: str) -> tuple[Values, str]:
     """A new name changes the patch. Its token is renewed only if nothing else has changed since the preview."""
     if not any(name.startswith("wound ") for name in request.form):
         return sent, token
-    lens = lens_now()
-    patch = conflicts.previewed(lens, sent)
-    named = review.renamed(sent, patch, request.form)
-    renewed = conflicts.previewed(lens, named).token  # which also refuses a name that will not do
+    lens = latest_lens()
+    patch = correction_conflicts.preview_correction(lens, sent)
+    named = correction_review.with_wound_names(sent, patch, request.form)
+    renewed = correction_conflicts.preview_correction(lens, named).token  # which also refuses a name that will not do
     return named, renewed if token == patch.token else token
 
 
@@ -215,20 +223,20 @@ def _with_new_names(sent: Values, token: str) -> tuple[Values, str]:
 @gm_only
 def reviewed(campaign: str, action: ActionId) -> ResponseReturnValue:
     typed = request.form
-    sent = msgspec.to_builtins(conflicts.parsed(load_json(typed.get("correction", ""))))
+    sent = msgspec.to_builtins(correction_conflicts.parse_correction(load_json(typed.get("correction", ""))))
     try:
-        sent = msgspec.to_builtins(conflicts.parsed(review.reviewed(sent, typed)))
+        sent = msgspec.to_builtins(correction_conflicts.parse_correction(correction_review.with_review(sent, typed)))
         if "conflict" in typed:
-            return _preview_page(action, _answered(sent))
+            return _preview_page(action, _with_conflict_answered(sent))
         sent, token = _with_new_names(sent, typed.get("patch") or "none")
         if "roll" in typed:
-            if token != conflicts.previewed(lens_now(), sent).token:
+            if token != correction_conflicts.preview_correction(latest_lens(), sent).token:
                 return _preview_page(action, sent, MOVED_ON), 409
             _roll_what_is_missing(sent)
             if typed["roll"] == "confirm":
                 return _confirm_if_plain(action, sent, typed.get("key"))
             return _preview_page(action, sent)
-        _submit(review.final(sent, token), typed.get("key"))
+        _submit(correction_review.for_confirmation(sent, token), typed.get("key"))
     except (Unsettled, Refused, Malformed) as error:
         return _preview_page(action, sent, str(error)), status_of(error)
     return redirect(url_for("table.page"), 303)
@@ -241,10 +249,10 @@ def agree(campaign: str, action: ActionId) -> ResponseReturnValue:
     view, dispute = visit().view, ActionId(request.form.get("dispute", ""))
     check_waiting(view, dispute, "dispute")
     asked = view.moment.ledger.disputes[dispute]
-    offer = late.asked_in(view, asked)
+    offer = late_offers.requested_in(view, asked)
     if offer is None:
         raise Refused("That can no longer be added to the roll. Answer the player on the roll’s page.")
-    sent = _in_place(offer.correction, dispute)
+    sent = _with_page_defaults(offer.correction, dispute)
     if any(each.server for each in view.history.throws.of(story.opener_of(_action(asked.action)))):
         _roll_what_is_missing(sent)
     return _confirm_if_plain(action, sent)

@@ -12,9 +12,9 @@ from commands.files.log_import import MAX_UPLOAD_BYTES, Diverged, Imported
 from events.errors import FatelogError, Refused, TooLarge
 from projections.lens.visibility import Lens
 from web.http.access import any_seat, gm_only, host_only, uploads, visit
+from web.http.app_state import repository
 from web.http.arguments import flag_arg
-from web.http.failures import status_of
-from web.http.site import repository
+from web.http.error_handlers import status_of
 from web.http.uploads import import_upload
 
 blueprint = Blueprint("files", __name__)

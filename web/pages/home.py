@@ -12,8 +12,8 @@ from events.errors import Refused, StoreError
 from events.ids import SeatId
 from web.http import access, cookies
 from web.http.access import anyone, host_only
-from web.http.screens import for_players, screen
-from web.http.site import repository, site
+from web.http.app_state import app_state, repository
+from web.http.screen_parameter import players_screen, screen
 
 blueprint = Blueprint("home", __name__)
 
@@ -40,7 +40,7 @@ def _campaigns_page(error: str = "") -> str:
 @blueprint.get("/")
 @anyone
 def page() -> ResponseReturnValue:
-    backups = site().backups
+    backups = app_state().backups
     if backups and (lost := backups.lost()):
         if access.is_host():
             return redirect(url_for("backups.page"))
@@ -60,7 +60,7 @@ def create() -> ResponseReturnValue:
 
 @blueprint.get("/enter/<path:token>")
 @anyone
-@for_players
+@players_screen
 def enter(token: str) -> ResponseReturnValue:
     """Moves the token from the address bar into a cookie."""
     found = cookies.holder(token)

@@ -12,15 +12,15 @@ from events.store.store import Campaign
 from projections.history.campaign_view import CampaignView
 from projections.history.ledger import PUBLIC, Seat
 from projections.lens.visibility import Lens
-from web.http import access, cookies, screens
+from web.http import access, cookies, screen_parameter
 from web.http.access import any_seat, anyone, visit
-from web.http.screens import for_players
-from web.http.site import repository, site
+from web.http.app_state import app_state, repository
+from web.http.screen_parameter import players_screen
 
 blueprint = Blueprint("joining", __name__)
 
 
-class _Door:
+class _JoinFlow:
     """One window's way into one campaign. It picks and waits at one address, so a reload always shows where it is."""
 
     def __init__(self, campaign: Campaign, view: CampaignView, seat: Seat | None = None) -> None:
@@ -30,26 +30,26 @@ class _Door:
         # In a GM's browser, each window may be someone else.
         self.others = [each for each in held if not each.gm and not each.revoked] if self.gms_browser else []
         self.seat = seat or (None if self.gms_browser else next(iter(held), None))
-        self.ticket = request.cookies.get(cookies.ticket_name(campaign.id), "")
+        self.ticket = request.cookies.get(cookies.ticket_cookie(campaign.id), "")
         self.ask = seat_requests.by_ticket(repository(), campaign.id, self.ticket)
         self.waiting = self.ask is not None and seat_requests.is_waiting(self.ask)
         self.must_ask = self.seat is not None and picking.must_ask(view, self.seat)
 
     def _to_the_table(self, seat: Seat) -> Response:
-        screen = screens.screen_of(seat.id) if self.gms_browser and not seat.gm else None
+        screen = screen_parameter.screen_of(seat.id) if self.gms_browser and not seat.gm else None
         return make_response(redirect(url_for("table.page", campaign=self.campaign.id, screen=screen), 303))
 
-    def _again(self) -> Response:
+    def _reload(self) -> Response:
         return make_response(redirect(url_for(request.endpoint or "", **(request.view_args or {})), 303))
 
-    def _settled(self) -> Response | None:
+    def _redirect_if_seated(self) -> Response | None:
         """The way on, for whoever has nothing to pick."""
         if self.ask and self.ask.granted:
             # The answer may be newer than the table that this request began with.
             granted = repository().view(self.campaign.id).moment.ledger.seats[self.ask.granted]
             seat_requests.leave_old_seat(repository(), self.campaign.id, self.ask)
             response = access.sign_in(self.campaign.id, granted, seat_requests.token_in(self.ticket))
-            response.delete_cookie(cookies.ticket_name(self.campaign.id))
+            response.delete_cookie(cookies.ticket_cookie(self.campaign.id))
             return response
         if self.seat and not self.seat.revoked and not picking.plays_nobody(self.view, self.seat):
             self._withdraw()  # the GM has given them a fighter some other way
@@ -79,11 +79,11 @@ class _Door:
         if "HX-Request" in request.headers:
             still = self.waiting and (not self.seat or self.seat.revoked or picking.plays_nobody(self.view, self.seat))
             return Response(status=204, headers={} if still else {"HX-Refresh": "true"})
-        return self._settled() or self._page()
+        return self._redirect_if_seated() or self._page()
 
     def choose(self) -> ResponseReturnValue:
         try:
-            return self._settled() or self._pick()
+            return self._redirect_if_seated() or self._pick()
         except Refused as refusal:
             self.view = repository().view(self.campaign.id)
             return self._page(str(refusal)), 429 if isinstance(refusal, seat_requests.TooManyAsks) else 422
@@ -99,7 +99,7 @@ class _Door:
         if "withdraw" in typed:
             self._withdraw()
         if "withdraw" in typed or self.waiting:
-            return self._again()
+            return self._reload()
         if seat and not seat.revoked and fighter is None:
             return self._to_the_table(seat)
         for other in self.others:
@@ -107,8 +107,8 @@ class _Door:
                 return self._to_the_table(other)
         if self.must_ask or "ask" in typed:
             ticket = seat_requests.ask(repository(), key, fighter, seat.id if seat else None, self.ask)
-            response = self._again()
-            cookies.keep(response, cookies.ticket_name(key), ticket, days=1)
+            response = self._reload()
+            cookies.set_cookie(response, cookies.ticket_cookie(key), ticket, days=1)
             return response
         if seat and fighter:
             picking.claim_fighter(repository(), key, seat.id, fighter)
@@ -117,24 +117,24 @@ class _Door:
         return access.sign_in(key, repository().view(key).moment.ledger.seats[made], token)
 
 
-def _invited(campaign_id: str, invitation: str) -> _Door:
+def _flow_for_invitation(campaign_id: str, invitation: str) -> _JoinFlow:
     try:
         with repository().database.session() as db:
-            invited = cookies.same(invitation, store.campaign(db, campaign_id).invitation)
+            invited = cookies.same_secret(invitation, store.campaign(db, campaign_id).invitation)
     except Missing:
         invited = False
     if not invited:
         raise access.wrong_token("That invitation is no longer valid. Scan the GM’s QR code again.")
-    (site().writes if request.method == "POST" else site().reads).hit(f"join {request.remote_addr}")
-    return _Door(*repository().open(campaign_id))
+    (app_state().writes if request.method == "POST" else app_state().reads).hit(f"join {request.remote_addr}")
+    return _JoinFlow(*repository().open(campaign_id))
 
 
 @blueprint.route("/join/<key>/<invitation>", methods=["GET", "POST"])
 @anyone
-@for_players
+@players_screen
 def join(key: str, invitation: str) -> ResponseReturnValue:
-    door = _invited(key, invitation)
-    return door.choose() if request.method == "POST" else door.show()
+    flow = _flow_for_invitation(key, invitation)
+    return flow.choose() if request.method == "POST" else flow.show()
 
 
 @blueprint.route("/c/<campaign>/pick", methods=["GET", "POST"])
@@ -146,5 +146,5 @@ def pick_again(campaign: str) -> ResponseReturnValue:
         if "HX-Request" in request.headers:
             return Response(status=204, headers={"HX-Refresh": "true"})
         return redirect(url_for("table.page"), 303)
-    door = _Door(here.campaign, here.view, here.seat)
-    return door.choose() if request.method == "POST" else door.show()
+    flow = _JoinFlow(here.campaign, here.view, here.seat)
+    return flow.choose() if request.method == "POST" else flow.show()

@@ -11,7 +11,7 @@ from projections.queries.forecast import MAX_FORCE_OR_TOUGHNESS, SWITCHES, Attac
 from rules import odds
 from web.http.access import any_seat, anyone, visit
 from web.http.arguments import form_arguments
-from web.http.failures import status_of
+from web.http.error_handlers import status_of
 
 blueprint = Blueprint("odds", __name__)
 

@@ -13,14 +13,14 @@ from projections.queries.plan_parts import Fields, Part, plan_as_json, with_memb
 from projections.queries.plans import find_plan, name_of
 from projections.words import quoted
 from rules.skills import folded
-from web.board.dialogs import dialog
-from web.board.plans import asked_plan, member_key
+from web.board.dialogs import render_dialog
+from web.board.plans import member_key, requested_plan
 from web.forms import plan_parts
 from web.forms.model import Form, Values
-from web.forms.rules import last_rules
+from web.forms.rule_fields import last_rules
 from web.http.access import gm_only, visit
-from web.http.failures import status_of
-from web.http.site import repository
+from web.http.app_state import repository
+from web.http.error_handlers import status_of
 
 blueprint = Blueprint("plan_parts", __name__, url_prefix="/c/<campaign>/prepare")
 
@@ -43,8 +43,8 @@ def _heading_form() -> Form:
 @gm_only
 def heading(campaign: str) -> ResponseReturnValue:
     form = _heading_form()
-    now = plan_as_json(asked_plan()) if "prepared" in request.args else _likely_rules()
-    return dialog(form, form.filled(now), action=request.full_path)
+    now = plan_as_json(requested_plan()) if "prepared" in request.args else _likely_rules()
+    return render_dialog(form, form.filled(now), action=request.full_path)
 
 
 def _likely_rules() -> Values:
@@ -61,12 +61,12 @@ def save_heading(campaign: str) -> ResponseReturnValue:
     form = _heading_form()
     try:
         with repository().writing(campaign) as writer:
-            typed, old = form.command(request.form), asked_plan(writer.view) if "prepared" in request.args else None
+            typed, old = form.command(request.form), requested_plan(writer.view) if "prepared" in request.args else None
             if (other := find_plan(writer.view.moment.ledger, typed["name"])) and other is not old:
                 raise Refused(f"{quoted(other.name)} is prepared already. Choose another name.", "name")
             saved = _save(writer, (plan_as_json(old) | {"replaces": old.name, "notes": ""} if old else {}) | typed)
     except (Refused, Malformed, TooLarge) as error:
-        return dialog(form, request.form, error, request.full_path), status_of(error)
+        return render_dialog(form, request.form, error, request.full_path), status_of(error)
     return Response(status=204, headers={"HX-Redirect": url_for("plans.plan", prepared=saved.name)})
 
 
@@ -79,21 +79,25 @@ def _member(plan: Prepare, part: str) -> tuple[int | None, Fields, Form]:
     if key and index is None:
         raise Refused("That was changed in another window. Load this page again.")
     member = {} if index is None else members[index]
-    return index, member, plan_parts.Parts(visit().state, plan, member).form(cast(Part, part), "saved" in request.args)
+    return (
+        index,
+        member,
+        plan_parts.PartForms(visit().state, plan, member).form(cast(Part, part), "saved" in request.args),
+    )
 
 
 @blueprint.get("/part/<part>")
 @gm_only
 def member(campaign: str, part: str) -> ResponseReturnValue:
-    _, found, form = _member(asked_plan(), part)
-    return dialog(form, form.filled(found or None), action=request.full_path)
+    _, found, form = _member(requested_plan(), part)
+    return render_dialog(form, form.filled(found or None), action=request.full_path)
 
 
 def _changed(plan: Fields, part: Part, index: int | None, old: Fields, form: Form) -> Fields:
     if request.form.get("then") == "remove":
         return with_member(plan, part, index, None)
     typed = {name: value for name, value in old.items() if name not in form.keys} | form.fields_typed(request.form)
-    meant = {"slots", *["hidden"] * ("foe" in typed)}  # for these, nothing and no are choices
+    meant = {"slots", "hidden"} if "foe" in typed else {"slots"}  # for these, empty and false are choices
     new = {name: value for name, value in typed.items() if value or type(value) is int or name in meant}
     start = new.pop("start", False)
     plan = with_member(plan, part, index, {"neighbours": []} | new if part == "zones" else new)
@@ -105,16 +109,16 @@ def _changed(plan: Fields, part: Part, index: int | None, old: Fields, form: For
 @blueprint.post("/part/<part>")
 @gm_only
 def save_member(campaign: str, part: str) -> ResponseReturnValue:
-    form = _member(asked_plan(), part)[2]
+    form = _member(requested_plan(), part)[2]
     try:
         with repository().writing(campaign) as writer:
-            plan = asked_plan(writer.view)
+            plan = requested_plan(writer.view)
             index, old, _ = _member(plan, part)
             saved = _save(writer, _changed(plan_as_json(plan), cast(Part, part), index, old, form))
     except (Refused, Malformed, TooLarge) as error:
-        return dialog(form, request.form, error, request.full_path), status_of(error)
+        return render_dialog(form, request.form, error, request.full_path), status_of(error)
     if request.form.get("then") != "again":
         return Response(status=204, headers=_SAVED)
     form = _member(saved, part)[2]
     form.intro = f"{name_of(plan_as_json(saved)[part][-1])} is in the plan."
-    return dialog(form, form.filled(), action=request.full_path), _SAVED
+    return render_dialog(form, form.filled(), action=request.full_path), _SAVED

@@ -9,27 +9,27 @@ from msgspec.structs import replace
 from commands.files import plan_versions
 from commands.files import plans as files
 from commands.files.plan_from_fight import from_fight
-from commands.write.saved_plans import fault_in
+from commands.write.saved_plans import start_error
 from events.commands.plans import ForgetPrepared, Prepare
 from events.errors import Malformed, Refused, TooLarge
 from projections.queries.plan_versions import PlanHistory, plan_histories
-from web.board.plans import PlanView, asked_plan
+from web.board.plans import PlanDisplay, requested_plan
 from web.http.access import gm_only, uploads, visit
+from web.http.app_state import repository
 from web.http.arguments import number_arg
-from web.http.failures import status_of
-from web.http.site import repository
+from web.http.error_handlers import status_of
 
 blueprint = Blueprint("plans", __name__, url_prefix="/c/<campaign>/prepare")
 
 
 def _list(error: str = "") -> str:
     here = visit()
-    plans = [PlanView(here.state, each) for each in here.view.moment.ledger.plans.values()]
+    plans = [PlanDisplay(here.state, each) for each in here.view.moment.ledger.plans.values()]
     removed = [each for each in plan_histories(here.view) if each.removed]
     return render_template("plans/list.html", plans=plans, removed=removed, state=here.state, error=error)
 
 
-def _keep(campaign: str, plan: Prepare) -> ResponseReturnValue:
+def _save_as_new(campaign: str, plan: Prepare) -> ResponseReturnValue:
     """Beside any plan of the same name, and never in its place."""
     with repository().writing(campaign) as writer:
         plan = replace(plan, name=files.unused_name(writer.view.moment.ledger, plan.name))
@@ -49,10 +49,10 @@ def page(campaign: str) -> ResponseReturnValue:
 def add(campaign: str) -> ResponseReturnValue:
     try:
         if "encounter" in request.form:
-            return _keep(campaign, from_fight(visit().view, request.form["encounter"]))
+            return _save_as_new(campaign, from_fight(visit().view, request.form["encounter"]))
         if not (file := request.files.get("file")):
             raise Refused("Choose a plan’s file first.")
-        return _keep(campaign, files.read_plan(file.read()))
+        return _save_as_new(campaign, files.read_plan(file.read()))
     except (Refused, Malformed, TooLarge) as refusal:
         return _list(f"No plan was made. {refusal}"), status_of(refusal)
 
@@ -60,20 +60,22 @@ def add(campaign: str) -> ResponseReturnValue:
 @blueprint.get("/plan")
 @gm_only
 def plan(campaign: str) -> ResponseReturnValue:
-    state, found = visit().state, asked_plan()
-    return render_template("plans/plan.html", view=PlanView(state, found), state=state, fault=fault_in(state, found))
+    state, found = visit().state, requested_plan()
+    return render_template(
+        "plans/plan.html", display=PlanDisplay(state, found), state=state, fault=start_error(state, found)
+    )
 
 
 @blueprint.post("/copy")
 @gm_only
 def copy(campaign: str) -> ResponseReturnValue:
-    return _keep(campaign, asked_plan())
+    return _save_as_new(campaign, requested_plan())
 
 
 @blueprint.post("/forget")
 @gm_only
 def forget(campaign: str) -> ResponseReturnValue:
-    repository().submit(campaign, [ForgetPrepared(asked_plan().name)], visit().seat.id)
+    repository().submit(campaign, [ForgetPrepared(requested_plan().name)], visit().seat.id)
     return redirect(url_for(".page"), 303)
 
 
@@ -82,7 +84,7 @@ def _versions(history: PlanHistory, error: str = "") -> str:
     end, shown = skip + plan_versions.PAGE, []
     for number, version in enumerate(every[skip:end], skip + 1):
         change = plan_versions.changes(every[number].plan, version.plan) if every[number:] else "The first version."
-        shown.append((version, PlanView(visit().state, version.plan), change))
+        shown.append((version, PlanDisplay(visit().state, version.plan), change))
     older = end if every[end:] else None
     return render_template("plans/versions.html", history=history, versions=shown, older=older, error=error)
 
@@ -108,7 +110,7 @@ def bring_back(campaign: str) -> ResponseReturnValue:
 @blueprint.get("/file")
 @gm_only
 def download(campaign: str) -> ResponseReturnValue:
-    found = asked_plan()
+    found = requested_plan()
     file = io.BytesIO(files.plan_file(visit().state, found))
     response = send_file(file, "application/json", as_attachment=True, download_name=f"{found.name}.json")
     response.headers["Cache-Control"] = "no-store"  # it is all secret

@@ -21,7 +21,7 @@ def _replay_link(encounter: str, action: str) -> str:
 @any_seat
 def page(campaign: str) -> ResponseReturnValue:
     """The short recap comes first, and then the full one unless `length` says otherwise."""
-    recap, short, chapters = requested_recap(), requested_recap("short"), visit().state.encounters
+    recap, short, encounters = requested_recap(), requested_recap("short"), visit().state.encounters
     fights = [episode for episode in recap.episodes if episode.id]
     encounter = fights[-1].id if fights else None
     session = number_arg("session") or (fights[-1].session if fights else visit().state.clock.session)
@@ -35,7 +35,7 @@ def page(campaign: str) -> ResponseReturnValue:
         sessions=range(visit().state.clock.session, 0, -1),
         closing=encounter and closing_of(visit().view, encounter),
         own=visit().seat.fighters,
-        chapters=chapters,
+        encounters=encounters,
         scopes=scopes,
         secrets="true" if recap.secrets else None,
         parts=text_formats.discord(recap, shareable_link()),

@@ -16,10 +16,10 @@ from commands.rehearse.variants import Rehearsal
 from commands.request.json_input import convert
 from events.errors import FatelogError
 from rules.options import PRESET_NAMES
-from web.board.plans import asked_plan
+from web.board.plans import requested_plan
 from web.forms import rehearsals
 from web.http.access import gm_only, visit
-from web.http.site import site
+from web.http.app_state import app_state
 
 blueprint = Blueprint("rehearsals", __name__, url_prefix="/c/<campaign>/prepare/rehearsal")
 
@@ -29,7 +29,7 @@ REDRAW_SECONDS = 0.3
 @blueprint.get("")
 @gm_only
 def page(campaign: str) -> ResponseReturnValue:
-    plan = asked_plan()
+    plan = requested_plan()
     form = rehearsals.form(visit().state, plan)
     return render_template("plans/rehearsal.html", plan=plan, form=form, typed=form.filled(), policy=policy)
 
@@ -38,7 +38,7 @@ def _event(name: str, **sent: object) -> str:
     return f"event: {name}\ndata: {msgspec.json.encode(sent).decode()}\n\n"
 
 
-def _drawn(report: RehearsalReport, asked: Rehearsal) -> str:
+def _results_event(report: RehearsalReport, asked: Rehearsal) -> str:
     """Each rule set is followed by itself with the change."""
     order = [each["preset"] for each in report["results"]]
     results = sorted((*report["results"], *report["changed"]), key=lambda each: order.index(each["preset"]))
@@ -51,16 +51,18 @@ def _drawn(report: RehearsalReport, asked: Rehearsal) -> str:
 def _events() -> Iterator[str]:
     """A browser cannot read a stream that was refused, so a refusal is an event too."""
     try:
-        asked = convert(rehearsals.form(visit().state, asked_plan()).fields_typed(request.args), Rehearsal)
+        asked = convert(rehearsals.form(visit().state, requested_plan()).fields_typed(request.args), Rehearsal)
         due = 0.0
-        with closing(site().rehearsals.run(visit().view, asked)) as reports:
+        with closing(app_state().rehearsals.run(visit().view, asked)) as reports:
             for report in reports:
                 if time.monotonic() >= due:
-                    yield _drawn(report, asked)
+                    yield _results_event(report, asked)
                     due = time.monotonic() + REDRAW_SECONDS
-        yield _drawn(report, asked) + _event("end")
-    except (FatelogError, TooManyRequests) as error:
-        yield _event("end", fault=getattr(error, "description", str(error)))
+        yield _results_event(report, asked) + _event("end")
+    except FatelogError as error:
+        yield _event("end", fault=str(error))
+    except TooManyRequests as error:
+        yield _event("end", fault=error.description)
 
 
 @blueprint.get("/stream")

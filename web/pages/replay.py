@@ -11,32 +11,32 @@ from events.ids import ActionId
 from projections.history import encounters
 from projections.state import EncounterSummary
 from projections.timeline.replay import Replay
-from web.board.view import View
+from web.board.board import Board
 from web.http.access import any_seat, gm_only, visit
-from web.http.memo import Memo
-from web.http.site import repository
+from web.http.app_state import repository
+from web.http.build_once_cache import BuildOnceCache
 
 blueprint = Blueprint("replay", __name__, url_prefix="/c/<campaign>/replay")
 
 
-def _undone() -> EncounterSummary | None:
+def _first_undone() -> EncounterSummary | None:
     """With every encounter undone, the GM still needs a way back to them."""
     return encounters.first_undone(visit().view) if visit().seat.gm else None
 
 
 def _replay(encounter: str | None) -> Replay:
     """Kept, so that a step does not list the whole encounter again."""
-    here, undone = visit(), _undone()
+    here, undone = visit(), _first_undone()
     happened = undone is not None or request.args.get("view") == "happened"
-    chapter = undone or encounters.find(here.view, encounter)
-    key = (here.view.moment.hash, here.seat.id, chapter.id, happened)
-    replays = here.view.history.remembered(Replay, lambda: Memo[Replay](16))
-    return replays.get(key, lambda: Replay(here.lens, chapter, "happened" if happened else "stands"))
+    summary = undone or encounters.find(here.view, encounter)
+    key = (here.view.moment.hash, here.seat.id, summary.id, happened)
+    replays = here.view.history.remembered(Replay, lambda: BuildOnceCache[Replay](16))
+    return replays.get(key, lambda: Replay(here.lens, summary, "happened" if happened else "stands"))
 
 
-def _drawn(replay: Replay, index: int) -> dict[str, object]:
+def _frame_variables(replay: Replay, index: int) -> dict[str, object]:
     frame = replay.frame(index)
-    return {"replay": replay, "frame": frame, "view": View(replay.lens, frame.state, frame.before)}
+    return {"replay": replay, "frame": frame, "board": Board(replay.lens, frame.state, frame.before)}
 
 
 @blueprint.get("")
@@ -44,18 +44,20 @@ def _drawn(replay: Replay, index: int) -> dict[str, object]:
 @any_seat
 def page(campaign: str, encounter: str | None = None) -> ResponseReturnValue:
     known = visit().state.encounters
-    if not (known or _undone()):
+    if not (known or _first_undone()):
         return render_template("replay/page.html", replay=None)
     replay = _replay(encounter)
     return render_template(
-        "replay/page.html", chapters=known, **_drawn(replay, replay.index_of(request.args.get("at", "")))
+        "replay/page.html", encounters=known, **_frame_variables(replay, replay.index_of(request.args.get("at", "")))
     )
 
 
 @blueprint.get("/<encounter>/frame")
 @any_seat
 def frame(campaign: str, encounter: str) -> ResponseReturnValue:
-    return render_template("replay/frame.html", **_drawn(_replay(encounter), request.args.get("step", 0, type=int)))
+    return render_template(
+        "replay/frame.html", **_frame_variables(_replay(encounter), request.args.get("step", 0, type=int))
+    )
 
 
 @blueprint.post("")

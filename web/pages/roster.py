@@ -4,15 +4,15 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from events.errors import Refused
-from web.board.boards import board
+from web.board.rendering import cached_board
 from web.http.access import any_seat, gm_only
-from web.http.site import repository
+from web.http.app_state import repository
 
 blueprint = Blueprint("roster", __name__, url_prefix="/c/<campaign>/roster")
 
 
 def _page(error: str = "") -> str:
-    return render_template("table/roster.html", name="roster", board=board("roster"), error=error)
+    return render_template("table/roster.html", board_name="roster", board_html=cached_board("roster"), error=error)
 
 
 @blueprint.get("")

@@ -12,11 +12,11 @@ from commands.seating import access_links, seat_requests
 from commands.seating.lobby import askers
 from commands.seating.occupancy import occupancy
 from events.commands.ledger import AssignSeat
-from web.http.access import gm_only, lens_now, visit
+from web.http.access import gm_only, latest_lens, visit
 from web.http.addresses import is_loopback
+from web.http.app_state import app_state, repository
 from web.http.cookies import holder
 from web.http.links import invitation_url, qr_code, shared_base
-from web.http.site import repository, site
 
 blueprint = Blueprint("seats", __name__, url_prefix="/c/<campaign>/seats")
 
@@ -29,24 +29,24 @@ _DONE = {
 
 def _listing(seen: str | None = None) -> str | None:
     """None if it would be what the page has."""
-    lens, campaign_id = lens_now(), visit().campaign.id
+    lens, campaign_id = latest_lens(), visit().campaign.id
     seats, fighters = occupancy(repository(), campaign_id, lens.view), lens.view.state.fighters
     names = {key: each.name for key, each in fighters.items()}
     shown = [(each.seat, each.usable, each.connected or each.last_seen) for each in seats]
     mark = hashlib.sha256(msgspec.msgpack.encode([shown, names, sorted(lens.view.state.hidden)])).hexdigest()[:16]
     if mark == seen:
         return None
-    return render_template("seats/list.html", seats=seats, fighters=names, lens=lens, mark=mark, once=_once())
+    return render_template("seats/list.html", seats=seats, fighters=names, lens=lens, mark=mark, once=_form_key())
 
 
-def _once() -> str:
+def _form_key() -> str:
     """Sent with a form that makes a link, so that a reload of its answer makes no second one."""
     return secrets.token_urlsafe(12)
 
 
-def _whose(token: str) -> str:
+def _seat_name_for(token: str) -> str:
     held = holder(token)
-    return lens_now().seat_name(held[1]) if held else "a seat"
+    return latest_lens().seat_name(held[1]) if held else "a seat"
 
 
 def _page(token: str | None = None, repeated: bool = False) -> str:
@@ -56,17 +56,17 @@ def _page(token: str | None = None, repeated: bool = False) -> str:
         "seats/page.html",
         invitation=invitation,
         qr=qr_code(invitation),
-        reachable=bool(site().public_url) or not is_loopback(invitation),
-        askers=askers(repository(), visit().campaign.id, lens_now()),
+        reachable=bool(app_state().public_url) or not is_loopback(invitation),
+        askers=askers(repository(), visit().campaign.id, latest_lens()),
         listing=_listing(),
         fighters={key: each.name for key, each in visit().state.fighters.items()},
         hidden=visit().state.hidden,
         done=_DONE.get(request.args.get("done", "")),
         new_link=new_link,
         new_qr=new_link and qr_code(new_link),
-        whose=token and _whose(token),
+        whose=token and _seat_name_for(token),
         repeated=repeated,
-        once=_once(),
+        once=_form_key(),
     )
 
 
@@ -110,7 +110,7 @@ def change(campaign: str) -> ResponseReturnValue:
 @blueprint.get("/asks")
 @gm_only
 def asks(campaign: str) -> ResponseReturnValue:
-    return render_template("seats/asks.html", askers=askers(repository(), campaign, lens_now()))
+    return render_template("seats/asks.html", askers=askers(repository(), campaign, latest_lens()))
 
 
 @blueprint.post("/asks")

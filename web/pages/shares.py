@@ -10,7 +10,7 @@ from events.errors import Missing
 from events.ids import ActionId, ShareId
 from web.http.access import anyone, gm_only, visit
 from web.http.addresses import is_loopback
-from web.http.site import repository, site
+from web.http.app_state import app_state, repository
 from web.sharing.replay_file import replay_file
 
 blueprint = Blueprint("shares", __name__)
@@ -27,7 +27,7 @@ def _page(made: str | None = None) -> str:
     ]
     only_here = bool(made and is_loopback(made))
     return render_template(
-        "recap/shares.html", live=live[::-1], made=made, only_here=only_here, public=site().public_url
+        "recap/shares.html", live=live[::-1], made=made, only_here=only_here, public=app_state().public_url
     )
 
 
@@ -59,9 +59,9 @@ def end(campaign: str) -> ResponseReturnValue:
 def shared(token: str) -> ResponseReturnValue:
     found = shares.holder(repository(), token)
     if found is None:
-        site().guesses.hit(request.remote_addr or "")
+        app_state().guesses.hit(request.remote_addr or "")
         raise Missing(_GONE)
-    site().shared_reads.hit(" ".join(found))
+    app_state().shared_reads.hit(" ".join(found))
     view = repository().whole_view(found[0])
     encounter = view.moment.ledger.shares.get(found[1])
     if all(each.id != encounter for each in view.state.encounters):

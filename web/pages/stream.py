@@ -18,11 +18,11 @@ from events.errors import StoreError
 from events.store.store import Campaign
 from projections.history.campaign_view import CampaignView
 from projections.history.not_loaded import NotLoaded
-from web.board import boards
+from web.board import rendering
 from web.http import assets
 from web.http.access import Visit, any_seat, visit
-from web.http.screens import screen
-from web.http.site import site
+from web.http.app_state import app_state
+from web.http.screen_parameter import screen
 
 blueprint = Blueprint("stream", __name__)
 
@@ -34,24 +34,26 @@ class _Stream:
     """It outlives its request, so it keeps what it needs of that."""
 
     def __init__(self) -> None:
-        self.site, self.here, self.view = site(), visit(), request.args.get("view", "")
+        self.app_state, self.here, self.board_name = app_state(), visit(), request.args.get("view", "")
         self.browser, self.environ = session.get("csrf_token"), request.environ
         self.request_context = current_app.request_context
         self.screen, self.host = screen(), g.host
         drawn_with = {"role": self.here.role, "assets": assets.fingerprint()}
         if any(request.args.get(name, now) != now for name, now in drawn_with.items()):
-            self.view = ""  # the page was drawn for someone else or by another release, and must not be sent a board
+            self.board_name = (
+                ""  # the page was drawn for someone else or by another release, and must not be sent a board
+            )
         self.asks: list[str] = []
-        self.next_look = 0.0
+        self.next_poll = 0.0
 
     def events(self) -> Iterator[bytes]:
-        hub, campaign_id = self.site.hub, self.here.campaign.id
+        hub, campaign_id = self.app_state.hub, self.here.campaign.id
         gone = self.environ.get("waitress.client_disconnected", lambda: False)
         with hub.watching(campaign_id, self.browser) as moved:
             # With no room for another stream, this one ends at once, and reconnecting becomes polling.
-            yield b"retry: %d\n" % (500 if moved else 1500) + _moved(self.here.view)
+            yield b"retry: %d\n" % (500 if moved else 1500) + _moved_event(self.here.view)
             if moved is None:
-                yield from self._beside_the_log()
+                yield from self._presence_and_asks()
                 return
             hub.wake(campaign_id)
             spoke = time.monotonic()
@@ -61,24 +63,24 @@ class _Stream:
                 if view.moment.hash != self.here.view.moment.hash:
                     here = self._still_seated(campaign, view)
                     if here is None:
-                        yield _moved(view)
+                        yield _moved_event(view)
                         return  # to connect again, it must show its token again
-                    yield self._board(here) if self.view in boards.BOARDS else _moved(view)
+                    yield self._board_event(here) if self.board_name in rendering.BOARD_NAMES else _moved_event(view)
                     self.here, spoke = here, time.monotonic()
                 elif time.monotonic() - spoke > HEARTBEAT_SECONDS:
-                    yield _moved(view)
+                    yield _moved_event(view)
                     spoke = time.monotonic()
-                yield from self._beside_the_log()
+                yield from self._presence_and_asks()
                 moved.wait(1)
 
-    def _beside_the_log(self) -> Iterator[bytes]:
+    def _presence_and_asks(self) -> Iterator[bytes]:
         """Who is here and who is asking are kept in the database, where every process finds them."""
         here = self.here
-        self.site.hub.presence.note(here.campaign.id, here.holder.id)
-        if here.seat.gm and self.view in boards.BOARDS and time.monotonic() >= self.next_look:
-            self.next_look, known = time.monotonic() + ASKS_SECONDS, self.asks
+        self.app_state.hub.presence.note(here.campaign.id, here.holder.id)
+        if here.seat.gm and self.board_name in rendering.BOARD_NAMES and time.monotonic() >= self.next_poll:
+            self.next_poll, known = time.monotonic() + ASKS_SECONDS, self.asks
             with suppress(StoreError):
-                self.asks = [each.id for each in seat_requests.waiting(self.site.repository, here.campaign.id)]
+                self.asks = [each.id for each in seat_requests.waiting(self.app_state.repository, here.campaign.id)]
             if self.asks != known:
                 yield b"event: asked\ndata: %d\n\n" % len(self.asks)
 
@@ -90,27 +92,27 @@ class _Stream:
         same_seat = view.moment.ledger.seats.get(holder.id) == holder
         return Visit(campaign, view, self.here.seat, holder) if follows and same_seat else None
 
-    def _board(self, here: Visit) -> bytes:
+    def _board_event(self, here: Visit) -> bytes:
         """Encoded once, for all who follow on from the same head and see the same board."""
-        key, after = boards.board_key(here, self.screen, self.view), self.here.view.moment.receipt
+        key, after = rendering.board_key(here, self.screen, self.board_name), self.here.view.moment.receipt
 
         def draw() -> str:
             with self.request_context(self.environ):
                 g.visit, g.host, g.screen = here, self.host, self.screen
-                return boards.draw(self.view)
+                return rendering.render_board(self.board_name)
 
         def encode() -> bytes:
-            sent = {"after": after, "head": here.view.moment.receipt, "html": self.site.boards.get(key, draw)}
+            sent = {"after": after, "head": here.view.moment.receipt, "html": self.app_state.board_cache.get(key, draw)}
             return b"event: board\ndata: %b\n\n" % msgspec.json.encode(sent)
 
-        with self.site.following.turn():  # first, as a fetch takes it, or each would wait for the other
+        with self.app_state.follower_queue.turn():  # first, as a fetch takes it, or each would wait for the other
             try:
-                return self.site.pushes.get((key, after), encode)
+                return self.app_state.push_cache.get((key, after), encode)
             except NotLoaded:
-                return _moved(here.view)  # the page fetches its board, and that request loads what it needs
+                return _moved_event(here.view)  # the page fetches its board, and that request loads what it needs
 
 
-def _moved(view: CampaignView) -> bytes:
+def _moved_event(view: CampaignView) -> bytes:
     return f"event: moved\ndata: {view.moment.receipt}\n\n".encode()
 
 

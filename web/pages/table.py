@@ -7,11 +7,11 @@ from flask.typing import ResponseReturnValue
 
 from events.errors import Missing
 from projections.timeline import timeline
-from web.board.boards import BOARDS, board
+from web.board.rendering import BOARD_NAMES, cached_board
 from web.http import assets
 from web.http.access import any_seat, visit
-from web.http.screens import for_players
-from web.http.site import repository
+from web.http.app_state import repository
+from web.http.screen_parameter import players_screen
 
 blueprint = Blueprint("table", __name__, url_prefix="/c/<campaign>")
 
@@ -21,27 +21,27 @@ MAX_LINES = 300
 @blueprint.get("")
 @any_seat
 def page(campaign: str) -> ResponseReturnValue:
-    view = "tv" if visit().seat.spectator else "table"
-    return render_template("table/seated.html", name=view, board=board(view))
+    board_name = "tv" if visit().seat.spectator else "table"
+    return render_template("table/seated.html", board_name=board_name, board_html=cached_board(board_name))
 
 
 @blueprint.get("/tv")
 @any_seat
-@for_players
+@players_screen
 def tv(campaign: str) -> ResponseReturnValue:
     """Shows no secret, even from the GM's own laptop."""
-    return render_template("table/seated.html", name="tv", board=board("tv"))
+    return render_template("table/seated.html", board_name="tv", board_html=cached_board("tv"))
 
 
 @blueprint.app_url_defaults
-def _drawn_for(endpoint: str, values: dict[str, Any]) -> None:
+def _add_role_and_assets(endpoint: str, values: dict[str, Any]) -> None:
     """A page says how it was drawn whenever it follows the table, and so learns of a new seat or an upgrade."""
     if endpoint in ("table.live", "stream.follow") and "visit" in g:
         values.setdefault("assets", assets.fingerprint())
         values.setdefault("role", visit().role)
 
 
-def _another_page(drawn_for: str) -> Response:
+def _reload_for_role(drawn_for: str) -> Response:
     part, _, screen = drawn_for.partition(".")
     if part != "gm" and visit().seat.gm and screen != visit().role.partition(".")[2]:
         # The GM has signed in, in another window of this browser.
@@ -52,16 +52,16 @@ def _another_page(drawn_for: str) -> Response:
 @blueprint.get("/board/<view>")
 @any_seat
 def live(campaign: str, view: str) -> ResponseReturnValue:
-    if view not in BOARDS:
+    if view not in BOARD_NAMES:
         raise Missing("There is no such view.")
     current, asked = visit().view, request.args
     if asked.get("role", visit().role) != visit().role:
-        return _another_page(asked["role"])
+        return _reload_for_role(asked["role"])
     if "HX-Request" in request.headers and asked.get("assets") != assets.fingerprint():
         return Response(status=204, headers={"HX-Refresh": "true"})
     lines = max(1, min(asked.get("lines", timeline.PAGE, type=int), MAX_LINES))
     unchanged = asked.get("seen") == current.moment.receipt
-    response = Response(status=204) if unchanged else Response(board(view, lines))
+    response = Response(status=204) if unchanged else Response(cached_board(view, lines))
     seq, _, hashed = asked.get("receipt", "").partition(":")
     if seq.isascii() and seq.isdecimal() and len(seq) < 12:
         # The browser may have seen a later head than this request did, but only if the log still leads there.

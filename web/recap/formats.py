@@ -15,7 +15,7 @@ from projections.lens.visibility import Lens
 from projections.recap import Length, Recap, absorb_capacity, fighter_totals, text_formats
 from projections.recap.text_formats import Link
 from projections.words import either
-from web.http.environment import inlined, standalone
+from web.http.jinja_environment import read_static, standalone_environment
 from web.recap import charts
 
 # The media type and the file's extension.
@@ -84,8 +84,12 @@ def context(recap: Recap, link: Link | None) -> dict[str, Any]:
 
 
 def html(recap: Recap, link: Link | None) -> str:
-    styles = inlined("app.css", "recap.css")
-    return standalone().get_template("recap/file.html").render(context(recap, link), styles=styles, policy=FILE_POLICY)
+    styles = read_static("app.css", "recap.css")
+    return (
+        standalone_environment()
+        .get_template("recap/file.html")
+        .render(context(recap, link), styles=styles, policy=FILE_POLICY)
+    )
 
 
 def rolls_csv(recap: Recap) -> str:

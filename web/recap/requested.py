@@ -10,7 +10,7 @@ from projections.recap.text_formats import Link
 from web.http.access import visit
 from web.http.arguments import arguments, one_of
 from web.http.links import shared_base
-from web.http.screens import screen
+from web.http.screen_parameter import screen
 from web.recap import formats
 
 

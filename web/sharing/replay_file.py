@@ -24,8 +24,8 @@ from projections.lens.projection_cache import ProjectionCache
 from projections.lens.visibility import Lens
 from projections.state import State
 from projections.timeline import timeline
-from web.board.view import View
-from web.http.environment import inlined, standalone
+from web.board.board import Board
+from web.http.jinja_environment import read_static, standalone_environment
 from web.recap import formats
 
 _STYLES = ("app", "pieces", "table", "fighter", "scene", "timeline", "recap", "player")
@@ -50,25 +50,25 @@ class _Numbered(dict[Hashable, int]):
         return number
 
 
-class _Reel:
+class _MarkupPool:
     def __init__(self) -> None:
         self.pieces, self.parts = _Numbered(), _Numbered()
-        self._drawn: dict[bytes, int] = {}
-        self.setting_up = 0  # the last frame before the first roll, at which the player opens
+        self._rendered: dict[bytes, int] = {}
+        self.first_frame = 0  # the last frame before the first roll, at which the player opens
 
     def part(self, html: str) -> int:
         return self.parts[tuple(self.pieces[each] for each in _TAG.split(" ".join(html.split())))]
 
-    def drawn(self, of: object, draw: Callable[[], str]) -> int:
+    def cached_part(self, of: object, draw: Callable[[], str]) -> int:
         key = msgspec.msgpack.encode(of)
-        if key not in self._drawn:
-            self._drawn[key] = self.part(draw())
-        return self._drawn[key]
+        if key not in self._rendered:
+            self._rendered[key] = self.part(draw())
+        return self._rendered[key]
 
 
-def _frames(lens: Lens, span: EncounterSpan, reel: _Reel) -> Iterator[list[Any]]:
+def _frames(lens: Lens, span: EncounterSpan, pool: _MarkupPool) -> Iterator[list[Any]]:
     """Each is its exchange (0 once closed), its line, the scene, and the fighters. The last is the close."""
-    draw: Any = standalone().get_template("replay/file_parts.html").module
+    draw: Any = standalone_environment().get_template("replay/file_parts.html").module
     shown: State | None = None
     begun = False
     for step, _, state in encounters.walk(span.steps()):
@@ -77,38 +77,39 @@ def _frames(lens: Lens, span: EncounterSpan, reel: _Reel) -> Iterator[list[Any]]
         if line is None:
             continue
         begun = begun or line.dice is not None or line.do in ("hit", "close")
-        reel.setting_up += shown is not None and not begun
-        display = View(lens, lens.at(action.id).state(state), shown)
-        shown = display.state
-        cards = [reel.drawn(display.card(each), partial(draw.row, display, each)) for each in shown.lineup]
-        before = [display.before.countdowns.get(key) for key in shown.countdowns]
-        scenery = (display.loose_aspects, display.map, shown.countdowns, before, shown.contests)
-        scene = reel.drawn(scenery, partial(draw.scenery, display))
-        yield [shown.fight.exchange if shown.fight else 0, reel.part(draw.said(line)), scene, *cards]
+        if shown is not None and not begun:
+            pool.first_frame += 1
+        board = Board(lens, lens.at(action.id).state(state), shown)
+        shown = board.state
+        cards = [pool.cached_part(board.card(each), partial(draw.row, board, each)) for each in shown.lineup]
+        before = [board.before.countdowns.get(key) for key in shown.countdowns]
+        scenery = (board.unplaced_aspects, board.map, shown.countdowns, before, shown.contests)
+        scene = pool.cached_part(scenery, partial(draw.scenery, board))
+        yield [shown.fight.exchange if shown.fight else 0, pool.part(draw.said(line)), scene, *cards]
         if isinstance(action.command, Close):
             return
 
 
 def _file(lens: Lens, span: EncounterSpan) -> ReplayFile:
     assert span.encounter
-    reel, script = _Reel(), inlined("player.js")
-    frames = list(_frames(lens, span, reel))
+    pool, script = _MarkupPool(), read_static("player.js")
+    frames = list(_frames(lens, span, pool))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     policy = f"{formats.FILE_POLICY}; script-src 'sha256-{digest}'; base-uri 'none'; form-action 'none'"
     full, short = (recaps.of_encounter(lens, span.encounter.id, length) for length in ("full", "short"))
-    reel_data = {"pieces": list(reel.pieces), "parts": list(reel.parts), "frames": frames}
+    data = {"pieces": list(pool.pieces), "parts": list(pool.parts), "frames": frames}
     html = (
-        standalone()
+        standalone_environment()
         .get_template("replay/file.html")
         .render(
             formats.context(full, None),
             short=short,
             policy=policy,
-            styles=inlined(*(f"{name}.css" for name in _STYLES)),
+            styles=read_static(*(f"{name}.css" for name in _STYLES)),
             script=script,
-            first=reel.setting_up,
+            first=pool.first_frame,
             # No text of a user's can then end the element, or open a comment in it.
-            reel=msgspec.json.encode(reel_data).decode().replace("<", "\\u003c"),
+            data=msgspec.json.encode(data).decode().replace("<", "\\u003c"),
         )
     )
     return ReplayFile(f"{formats.file_stem(full.title, 'replay')}.html", html, policy)

@@ -17,7 +17,7 @@ from rules.options import PRESETS
 from tests.support import command
 from tests.support.in_memory import MemoryGame
 from tests.support.logs import statuses
-from web.board.since import since_the_start
+from web.board.backdated_edits import backdate_edit
 
 MISTAKES = ("bonus", "target", "forgotten", "extra", "armor", "late invoke", "moved knockout", "repeated edits")
 CAST = {
@@ -134,7 +134,7 @@ def mended(game, turns, mistake, rng):
         return command("amend", action=game.joined[game.armored], set={"armor": ARMOR}), game.armored
     if mistake == "repeated edits":
         edit = game.do("edit", fighter=game.armored, set={"armor": ARMOR})
-        return since_the_start(game.view, game.view.standing(edit)), game.armored
+        return backdate_edit(game.view, game.view.standing(edit)), game.armored
     if mistake in ("late invoke", "moved knockout"):
         turn = rng.choice([each for each in turns if each.chosen] or [None])
     else:

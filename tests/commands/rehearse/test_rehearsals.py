@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 from msgspec.structs import replace
 
-from commands.rehearse.results import give_or_take, mean_or_so, rehearse
+from commands.rehearse.results import format_mean, format_share, rehearse
 from commands.rehearse.variants import Rehearsal, variants
 from commands.rehearse.workers import Job, running_totals
 from events.errors import Refused
@@ -151,7 +151,7 @@ def test_each_foe_of_a_wave_keeps_their_own_weapon_and_one_can_be_left_out_with_
 
 
 def test_a_figure_never_reads_as_surer_than_its_sample():
-    shares = [give_or_take(*each) for each in ((1, 0.004), (0, 0.004), (1, 0.02), (0.5, 0.03))]
+    shares = [format_share(*each) for each in ((1, 0.004), (0, 0.004), (1, 0.02), (0.5, 0.03))]
 
     assert shares == ["over 99%", "under 1%", "over 98%", "50% (47–53)"]
-    assert mean_or_so(3.14, 0.03) == "3.1 ± 0.1"
+    assert format_mean(3.14, 0.03) == "3.1 ± 0.1"

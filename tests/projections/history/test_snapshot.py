@@ -8,7 +8,7 @@ import pytest
 
 from commands.request.draft import Draft
 from commands.request.parsing import parse_request
-from commands.write.dispatch import plan
+from commands.write.dispatch import decide_request
 from events.errors import FatelogError
 from events.log import codec
 from projections.audit.explain import explain
@@ -43,7 +43,7 @@ def reopened(game, then):
 
 def decided(request, view, seat):
     draft = Draft(view.moment, FixedDice())
-    plan(view, seat, parse_request(request), draft)
+    decide_request(view, seat, parse_request(request), draft)
     return draft.entries
 
 

@@ -17,7 +17,7 @@ from tests.support.in_memory import MemoryGame
 from tests.support.logs import statuses
 from tests.support.routes import endpoints_that_keep_the_secrets
 from tests.support.servers import bearer
-from web.board.since import since_the_start
+from web.board.backdated_edits import backdate_edit
 
 SECRET = "Zyxqwv"
 
@@ -134,7 +134,7 @@ def test_an_edit_that_is_moved_to_the_start_of_the_fight_takes_its_hiding_along(
 
 def moved_edit(game):
     edit = write_secret(game)
-    return since_the_start(game.view, game.view.standing(edit))
+    return backdate_edit(game.view, game.view.standing(edit))
 
 
 @pytest.mark.parametrize("back", ["return_to", "rewind", "strike"])

@@ -257,14 +257,14 @@ class Grounder:
 
 def send_all(app, repository, cases, seat, number):
     """Check every answer against the description, and count the statuses of each route, and of each command."""
-    site, rng, statuses = app.extensions["fatelog"], random.Random(f"{seat} {number}"), Counter()
-    site.reads.burst = site.writes.burst = 10**6
+    app_state, rng, statuses = app.extensions["fatelog"], random.Random(f"{seat} {number}"), Counter()
+    app_state.reads.burst = app_state.writes.burst = 10**6
     for index, made in enumerate(rng.sample(cases, len(cases))):
         if index % 30 == 0:  # by then the fight is in ruins
             game = scene(repository, rng)
             tokens = {"gm": GM_TOKEN, "player": game.seat("Kat")[1]}
             if index == 0:
-                site.backups.back_up()  # so that there is one to download
+                app_state.backups.back_up()  # so that there is one to download
         if isinstance(made.body, dict) and made.body.get("do") in STEPS:
             open_roll(game, rng)
         case = Grounder(game, rng).ground(made)

@@ -1,6 +1,6 @@
 import pytest
 
-from web.board.maps import arranged
+from web.board.maps import arrange
 
 LAYOUTS = {
     "a row": (3, ((0, 1), (1, 2))),
@@ -13,7 +13,7 @@ LAYOUTS = {
 
 @pytest.mark.parametrize(("count", "links"), LAYOUTS.values(), ids=LAYOUTS)
 def test_neighbours_lie_side_by_side(count, links):
-    columns, cells = arranged(count, links)
+    columns, cells = arrange(count, links)
 
     places = [divmod(cell, columns) for cell in cells]
     assert len(set(cells)) == count

@@ -17,7 +17,7 @@ from tests.support.selection import sweep
 from tests.support.servers import bearer
 from web.forms import FORMS, form_for
 from web.forms.context import FormContext
-from web.http.memo import Memo
+from web.http.build_once_cache import BuildOnceCache
 
 
 @pytest.mark.parametrize("seed", sweep(range(4)))
@@ -125,8 +125,8 @@ def test_a_correction_keeps_what_its_form_does_not_usually_offer(client, game):
 
 @pytest.mark.parametrize("seed", sweep(range(3)))
 def test_a_board_drawn_from_kept_parts_is_the_one_drawn_afresh(app, client, game, seed):
-    site, seats = app.extensions["fatelog"], (bearer(), bearer(game.duel().seat("Kat")[1]))
-    site.reads.burst = 10**6
+    app_state, seats = app.extensions["fatelog"], (bearer(), bearer(game.duel().seat("Kat")[1]))
+    app_state.reads.burst = 10**6
 
     def boards():
         return [client.get(f"/c/{game.id}/board/table", headers=headers).text for headers in seats]
@@ -134,5 +134,9 @@ def test_a_board_drawn_from_kept_parts_is_the_one_drawn_afresh(app, client, game
     for turn in range(25):
         play_with_corrections(game, 100 * seed + turn, rounds=1) if turn % 5 == 0 else RandomPlayer(turn).play(game, 3)
         from_kept = boards()
-        site.boards, site.parts, site.entries = Memo(9), Memo(999), Memo(999)
+        app_state.board_cache, app_state.macro_cache, app_state.line_cache = (
+            BuildOnceCache(9),
+            BuildOnceCache(999),
+            BuildOnceCache(999),
+        )
         assert from_kept == boards()

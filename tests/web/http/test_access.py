@@ -37,7 +37,7 @@ SEATED = {
     "menus.menu",
     "joining.pick_again",
     "roster.page",
-    "between.page",
+    "between_fights.page",
     "sharing_api.replay",
     "replay.page",
     "replay.frame",

@@ -141,7 +141,7 @@ def test_a_spectator_who_gets_a_fighter_back_leaves_no_empty_seat(app, party, gm
 def test_a_ticket_opens_nothing_unless_the_gm_agrees_to_that_very_one(app, party, gm):
     party.seat("Kat")
     first, second = ask_for_kat(app, party), ask_for_kat(app, party)
-    name = f"fatelog_{app.extensions['fatelog'].tag}.{party.id}"
+    name = f"fatelog_{app.extensions['fatelog'].database_tag}.{party.id}"
     token = second.browser.client.get_cookie(name).value.partition(".")[2]
     agreed = asks(gm, party)[0]["ask"]
 

@@ -45,7 +45,7 @@ def test_no_player_learns_of_a_plan_nor_of_what_still_waits_in_one(app, client, 
 
     answered = endpoints_that_keep_the_secrets(app, client, game, token)
 
-    assert {"between.page", "menus.menu", "table.page"} <= answered
+    assert {"between_fights.page", "menus.menu", "table.page"} <= answered
     assert not any(each.startswith(("plan", "rehears")) for each in answered)
     assert "Guard" in game.state(game.seat("Kat")[0])["fighters"]
 

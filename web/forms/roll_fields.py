@@ -8,8 +8,8 @@ from projections.queries.rolls import matching_undone_roll, ratings
 from projections.queries.stunts import actions_text, stunt_label, suitability, usable_stunts
 from projections.state import Fighter, State
 from rules import skills
-from web.forms.context import FormContext, named
-from web.forms.model import SAME_DICE, Choices, Field, Form, present
+from web.forms.context import FormContext, fighter_choices
+from web.forms.model import SAME_DICE, Choices, Field, Form, applicable
 
 MORE = "More"
 
@@ -17,7 +17,9 @@ MORE = "More"
 def skill_choices(state: State, fighter: Fighter, *extra: object) -> Choices:
     """The sheet's, best first, then the rest."""
     rated = sorted(ratings(fighter).items(), key=lambda item: (-item[1], item[0]))
-    book = skills.book_skills(state.preset) + (state.options.shield_skill,) * (state.preset != "accelerated")
+    book = skills.book_skills(state.preset)
+    if state.preset != "accelerated":
+        book = (*book, state.options.shield_skill)
     known = {skills.folded(name) for name, _ in rated}
     rest = dict.fromkeys(
         str(name)
@@ -32,23 +34,23 @@ def skill_choices(state: State, fighter: Fighter, *extra: object) -> Choices:
     ]
 
 
-def same_dice_label(asking: FormContext, do: str, fighter: FighterId) -> str | None:
+def same_dice_label(context: FormContext, do: str, fighter: FighterId) -> str | None:
     """If the like action was just undone: what its dice showed."""
-    first = matching_undone_roll(asking.undone_rolls, do, fighter)
+    first = matching_undone_roll(context.undone_rolls, do, fighter)
     used = dice_of(first) if first else None
     return f"Same dice as before ({skills.signed(used[1].total)})" if used else None
 
 
-def dice_field(asking: FormContext, do: str, fighter: FighterId, label: str = "Dice") -> Field:
-    again = same_dice_label(asking, do, fighter)
+def dice_field(context: FormContext, do: str, fighter: FighterId, label: str = "Dice") -> Field:
+    again = same_dice_label(context, do, fighter)
     hint = "New dice are flagged as a second try." if again else ""
     return Field("dice", label, "dice", [(SAME_DICE, again)] if again else [], SAME_DICE if again else None, hint)
 
 
-def skill_field(asking: FormContext, fighter: Fighter, default: str | None = None, may_ask: bool = False) -> Field:
+def skill_field(context: FormContext, fighter: Fighter, default: str | None = None, may_ask: bool = False) -> Field:
     """With `may_ask` it can be blank, and then has to be chosen. Otherwise it starts from their best."""
-    weapons = (weapon.skill for weapon, _ in arsenal(asking.state, fighter))
-    choices = skill_choices(asking.state, fighter, asking.given.get("skill"), default, *weapons)
+    weapons = (weapon.skill for weapon, _ in arsenal(context.state, fighter))
+    choices = skill_choices(context.state, fighter, context.given.get("skill"), default, *weapons)
     if may_ask:
         return Field("skill", "Skill", "select", [("", "Choose…"), *choices], default, required=True, width="half")
     return Field("skill", "Skill", "select", choices, default or choices[0][0], width="half")
@@ -63,18 +65,18 @@ def stunt_field(state: State, fighter: Fighter, do: str, skill: str | None) -> F
         "Stunts",
         "many",
         [(each.name, stunt_label(state, fighter, each) + unfit.get(each.name, "")) for each in stunts],
-        lines={each.name: each.text for each in stunts},
+        descriptions={each.name: each.text for each in stunts},
         suits={each.name: "-" if suitability(each, do, None) < 0 else each.skill or "" for each in stunts},
     )
 
 
-def bonus_fields(asking: FormContext, fighter: Fighter, do: str, skill: Field | None = None) -> list[Field | None]:
-    helpers = [each for each in asking.others(fighter, allies=True) if each.role != "object"]
-    hint = "+1 each." if asking.state.preset == "accelerated" else "+1 each, with the skill at +1 or more."
+def bonus_fields(context: FormContext, fighter: Fighter, do: str, skill: Field | None = None) -> list[Field | None]:
+    helpers = [each for each in context.others(fighter, allies=True) if each.role != "object"]
+    hint = "+1 each." if context.state.preset == "accelerated" else "+1 each, with the skill at +1 or more."
     return [
-        stunt_field(asking.state, fighter, do, asking.given.get("skill") or (skill.default if skill else None)),
+        stunt_field(context.state, fighter, do, context.given.get("skill") or (skill.default if skill else None)),
         Field("bonus", "Other bonus", "number", fold=MORE),
-        Field("helpers", "Helped by", "many", named(helpers), hint=hint, fold=MORE),
+        Field("helpers", "Helped by", "many", fighter_choices(helpers), hint=hint, fold=MORE),
     ]
 
 
@@ -82,9 +84,9 @@ def hold_field() -> Field:
     return Field("hold", "Keep it open for invokes", "check", default=True)
 
 
-def solo(asking: FormContext, do: str, title: str, *own: Field | None, intro: str = "") -> Form:
-    fighter = asking.fighter()
+def unopposed_roll_form(context: FormContext, do: str, title: str, *own: Field | None, intro: str = "") -> Form:
+    fighter = context.fighter()
     skill = next((each for each in own if each and each.name == "skill"), None)
-    bonuses = bonus_fields(asking, fighter, do, skill)
-    fields = present(asking.subject(), *own, *bonuses, dice_field(asking, do, fighter.id), hold_field())
+    bonuses = bonus_fields(context, fighter, do, skill)
+    fields = applicable(context.fighter_field(), *own, *bonuses, dice_field(context, do, fighter.id), hold_field())
     return Form(do, f"{fighter.name} {title}", fields, "Roll", intro)

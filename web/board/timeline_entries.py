@@ -15,19 +15,19 @@ from projections.timeline import timeline
 from projections.timeline.roll_headlines import Headline, headline
 from projections.timeline.timeline import Line
 from web.http.access import visit
-from web.http.screens import screen
-from web.http.site import site
+from web.http.app_state import app_state
+from web.http.screen_parameter import screen
 
 EntryMacro = Callable[[list[Line], str | None, bool, Headline | None], str]
 
 
-class DrawnLine:
+class CachedLine:
     def __init__(self, line: Line, action: Action) -> None:
         self.line, self.opener, self.place = line, story.opener_of(action), ids.place(line.id)
         self.action = action
         self.rollers = {each.fighter for each in action.events if isinstance(each, RollMade)}
         self.resolves = line.standing and any(isinstance(each, RollResolved) for each in action.events)
-        self.drawn: dict[Hashable, str] = {}  # the entries that end with it
+        self.rendered: dict[Hashable, str] = {}  # the entries that end with it
         self.headlines: dict[int, Headline | None] = {}  # and their headlines, by their number of steps
 
 
@@ -37,7 +37,7 @@ def _is_latest_foe(lens: Lens, action: Action) -> bool:
     return is_foe and latest is not None and any(each.seq == action.seq for each in latest.top.actions)
 
 
-def _button(lens: Lens, roll: list[DrawnLine], unsealed: tuple[int, ...]) -> str | None:
+def _button(lens: Lens, roll: list[CachedLine], unsealed: tuple[int, ...]) -> str | None:
     first, fight = roll[0], lens.view.state.fight
     if lens.seat.gm:
         if first.line.do == "open" and not first.line.standing:
@@ -53,7 +53,7 @@ def _button(lens: Lens, roll: list[DrawnLine], unsealed: tuple[int, ...]) -> str
     return "ask" if own and first.place > unsealed and any(each.resolves for each in roll) else None
 
 
-def told_of(lens: Lens, roll: list[DrawnLine]) -> Headline | None:
+def headline_of(lens: Lens, roll: list[CachedLine]) -> Headline | None:
     """Of the steps that stand, oldest first. If none does, of what was taken back."""
     steps = [each for each in roll if each.line.standing] or roll
     kept = steps[-1].headlines
@@ -62,37 +62,37 @@ def told_of(lens: Lens, roll: list[DrawnLine]) -> Headline | None:
     return kept[len(steps)]
 
 
-def drawn(lens: Lens, lines: list[DrawnLine], macro: EntryMacro, controls: bool) -> Iterator[str]:
+def render_entries(lens: Lens, lines: list[CachedLine], macro: EntryMacro, controls: bool) -> Iterator[str]:
     """Newest first, with the steps of a roll together. Their links lead to the screen that they are shown on."""
     unsealed, on = lens.view.sealed_up_to(), screen()
-    rolls: dict[ActionId, list[DrawnLine]] = {}
+    rolls: dict[ActionId, list[CachedLine]] = {}
     for line in lines:
         rolls.setdefault(line.opener, []).insert(0, line)
     for roll in rolls.values():
         button = _button(lens, roll, unsealed) if controls else None
         fresh = any(each.line.id in lens.view.moment.changed for each in roll)
-        kept, key = roll[-1].drawn, (len(roll), button, fresh, on)
+        kept, key = roll[-1].rendered, (len(roll), button, fresh, on)
         if key not in kept:
-            kept[key] = macro([each.line for each in roll], button, fresh, told_of(lens, roll))
+            kept[key] = macro([each.line for each in roll], button, fresh, headline_of(lens, roll))
         yield kept[key]
 
 
-def entries(lens: Lens, public: Lens, count: int) -> list[DrawnLine]:
+def newest_lines(lens: Lens, public: Lens, count: int) -> list[CachedLine]:
     """The newest that this seat may see."""
-    history, moment, kept = lens.view.history, lens.view.moment, site().entries
+    history, moment, kept = lens.view.history, lens.view.moment, app_state().line_cache
     wording = (visit().campaign.id, moment.reworded, lens.seat.gm, lens.secrets)
 
-    def entry(action: ActionId) -> DrawnLine | None:
+    def entry(action: ActionId) -> CachedLine | None:
         line = timeline.line(lens, action, public=public if lens.seat.gm else None)
         version = lens.view.latest(action)
-        return DrawnLine(line, version) if line and version else None
+        return CachedLine(line, version) if line and version else None
 
     # The hash of its first request tells a line from the one that has its id after a backup is restored.
     found = (
         kept.get((wording, action, history.first_request(action).hash), partial(entry, action))
         for action in history.lines_before(ids.action_at(moment.seq + 1))
     )
-    lines: list[DrawnLine] = []
+    lines: list[CachedLine] = []
     for line in filter(None, found):
         # The oldest roll is shown whole.
         if len(lines) >= count and line.opener != lines[-1].opener:

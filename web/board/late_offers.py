@@ -58,23 +58,25 @@ def offers(lens: Lens, action: ActionId) -> list[Offer]:
         before = takewhile(lambda each: not isinstance(each, RollResolved), step.action.events)
         seen = lens.at(step.action.id).state(fold(story.state_after(step.previous), before))
         if isinstance(roll := seen.open_rolls.get(result.roll), OpenAttack | OpenTask):
-            for offer in _on_roll(FormContext(seen, lens.seat, live=False), roll, step, steps):
+            for offer in _offers_on_roll(FormContext(seen, lens.seat, live=False), roll, step, steps):
                 found.setdefault(offer.key, offer)
     return list(found.values())
 
 
-def _on_roll(asking: FormContext, roll: OpenAttack | OpenTask, settled: Step, steps: list[Step]) -> Iterator[Offer]:
+def _offers_on_roll(
+    context: FormContext, roll: OpenAttack | OpenTask, settled: Step, steps: list[Step]
+) -> Iterator[Offer]:
     for role, effort in (("action", roll.action), ("defense", roll.defense)):
-        fighter = asking.state.fighter(effort.fighter if effort else None)
-        if not (effort and fighter and asking.seat.holds(fighter.id)):
+        fighter = context.state.fighter(effort.fighter if effort else None)
+        if not (effort and fighter and context.seat.holds(fighter.id)):
             continue
-        made = next(each.action for each in reversed(steps) if _rolls(each.action, role, roll.id))
+        made = next(each.action for each in reversed(steps) if _made_roll(each.action, role, roll.id))
         assert isinstance(made.command, SkillRoll)
         ticked = {each.name for each in effort.modifiers if each.source == "stunt"}
         offer = partial(Offer, by=fighter.id, name=fighter.name)
         for number, stunt in enumerate(fighter.sheet.stunts):
             helps = stunt.bonus or (stunt.damage and isinstance(roll, OpenAttack) and role == "action")
-            if helps and stunt.name not in ticked and not stunt_blocker(asking.state, fighter, stunt):
+            if helps and stunt.name not in ticked and not stunt_blocker(context.state, fighter, stunt):
                 amend: Values = {
                     "do": "amend",
                     "action": made.id,
@@ -85,26 +87,26 @@ def _on_roll(asking: FormContext, roll: OpenAttack | OpenTask, settled: Step, st
                 yield offer(key=f"{fighter.id} stunt {number}", label=label, cost="a stunt", correction=amend)
         invoke = {"do": "invoke", "attack": roll.id, "by": fighter.id, "for": fighter.id}
         if fighter.boosts:
-            correction = _invoking(roll, settled, invoke | {"boost": True})
+            correction = _invoke_correction(roll, settled, invoke | {"boost": True})
             yield offer(key=f"{fighter.id} boost", label="A boost +2", cost="free", correction=correction)
-        for each in invokes.invokable(asking.state, roll, fighter.id):
+        for each in invokes.invokable(context.state, roll, fighter.id):
             aspect, free = each.aspect, each.free
             if each.usable:
-                bearer = asking.state.fighter(aspect.fighter) if aspect.fighter != fighter.id else None
+                bearer = context.state.fighter(aspect.fighter) if aspect.fighter != fighter.id else None
                 yield offer(
                     key=f"{fighter.id} {aspect.id}",
                     label=f"{quoted(aspect.text)}{f' on {bearer.name}' if bearer else ''} +2",
                     cost="free" if free else "a fate point",
-                    correction=_invoking(roll, settled, invoke | {"aspect": aspect.id}),
+                    correction=_invoke_correction(roll, settled, invoke | {"aspect": aspect.id}),
                 )
 
 
-def _rolls(action: Action, role: str, roll: RollId) -> bool:
+def _made_roll(action: Action, role: str, roll: RollId) -> bool:
     made = (each for each in action.events if isinstance(each, RollMade) and each.role == role)
     return any(role == "action" or each.roll == roll for each in made)
 
 
-def _invoking(roll: OpenRoll, settled: Step, invoke: Values) -> Values:
+def _invoke_correction(roll: OpenRoll, settled: Step, invoke: Values) -> Values:
     """Just before the result. A roll that settled at once is held open for it."""
     if isinstance(settled.action.command, TaskRoll) or settled.previous is None:
         # A held roll takes its cost when it is resolved.
@@ -120,11 +122,11 @@ def find(lens: Lens, action: ActionId, key: str) -> Offer:
     raise Refused("That can no longer be added to this roll.")
 
 
-def wish(offer: Offer) -> str:
+def describe(offer: Offer) -> str:
     return f"{offer.label} for {offer.name} ({offer.cost})."
 
 
-def asked_in(view: CampaignView, dispute: DisputeStatus) -> Offer | None:
+def requested_in(view: CampaignView, dispute: DisputeStatus) -> Offer | None:
     """What a dispute asks for, if its own seat could still have that. Its note is only what the sender says."""
     key, seat = view.offer_in(dispute.id), view.moment.ledger.seats[dispute.by]
     if not key or dispute.verdict or view.sealed(dispute.action):

@@ -9,15 +9,15 @@ import msgspec
 from flask import Flask, g
 
 from web.http.access import visit
-from web.http.environment import furnish
-from web.http.screens import screen, screen_of
-from web.http.site import site
+from web.http.app_state import app_state
+from web.http.jinja_environment import configure
+from web.http.screen_parameter import screen, screen_of
 
 
-def _drawn_once(macro: Callable[..., str], *arguments: object) -> str:
+def _render_cached(macro: Callable[..., str], *arguments: object) -> str:
     """For a macro that draws from its arguments alone, and links within the campaign."""
     key = (visit().campaign.id, screen(), macro, hashlib.blake2b(msgspec.msgpack.encode(arguments)).digest())
-    return site().parts.get(key, lambda: macro(*arguments))
+    return app_state().macro_cache.get(key, lambda: macro(*arguments))
 
 
 def _command(do: str, **fields: object) -> str:
@@ -26,10 +26,12 @@ def _command(do: str, **fields: object) -> str:
 
 
 def install(app: Flask) -> None:
-    furnish(app.jinja_env).globals.update(drawn_once=_drawn_once, command=_command, screen=screen, screen_of=screen_of)
+    configure(app.jinja_env).globals.update(
+        render_cached=_render_cached, command=_command, screen=screen, screen_of=screen_of
+    )
 
     @app.context_processor
-    def seated() -> dict[str, Any]:
+    def visit_variables() -> dict[str, Any]:
         visit = g.get("visit")
         return {"campaign": visit and visit.campaign, "seat": visit and visit.seat, "host": g.get("host", False)}
 

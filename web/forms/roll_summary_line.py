@@ -21,16 +21,16 @@ def _rated(fighter: Fighter, skill: str) -> str:
     return f"{skill_name(fighter, skill)} {skills.signed(skills.rating(ratings(fighter), skill))}"
 
 
-def _defense(asking: FormContext, defender: Fighter, target: Fighter, skill: str | None) -> str:
-    if asking.state.sheet_hidden(defender.id) and not asking.seat.gm:
+def _defense(context: FormContext, defender: Fighter, target: Fighter, skill: str | None) -> str:
+    if context.state.sheet_hidden(defender.id) and not context.seat.gm:
         return "a hidden sheet"
     if skill is None:
         return f"a skill that {defender.name} will choose"
     return _rated(defender, skill) if defender is target else f"{defender.name}’s {_rated(defender, skill)}"
 
 
-def of_attack(asking: FormContext, typed: MultiDict[str, str]) -> str:
-    state, fighter, skill = asking.state, asking.fighter(), typed.get("skill", "")
+def of_attack(context: FormContext, typed: MultiDict[str, str]) -> str:
+    state, fighter, skill = context.state, context.fighter(), typed.get("skill", "")
     harm: Harm = "mental" if typed.get("harm") == "mental" else "physical"
     weapon = typed.get("weapon", "") if harm == "physical" else ""
     if not skill:
@@ -44,7 +44,7 @@ def of_attack(asking: FormContext, typed: MultiDict[str, str]) -> str:
     for target in targets:
         defender = roll_defaults.usual_defender(state, target, fighter.id, typed.get("defense"))
         chosen = typed.get("defense") or roll_defaults.defense_skill(state, defender, target, harm, skill)
-        said = _defense(asking, defender, target, chosen)
+        said = _defense(context, defender, target, chosen)
         defenses.append(f"{said} ({target.name})" if targets[1:] else said)
     against = f"{len(defenses)} defenses" if defenses[_MOST_DEFENSES:] else listed(defenses)
     how = ", for mental harm" if harm == "mental" else ""
@@ -53,15 +53,15 @@ def of_attack(asking: FormContext, typed: MultiDict[str, str]) -> str:
     return f"{_rated(fighter, skill)} against {against}{how}" if against else f"{_rated(fighter, skill)}{how}"
 
 
-def of_task(asking: FormContext, typed: MultiDict[str, str]) -> str:
-    state, fighter, skill = asking.state, asking.fighter(), typed.get("skill", "")
+def of_task(context: FormContext, typed: MultiDict[str, str]) -> str:
+    state, fighter, skill = context.state, context.fighter(), typed.get("skill", "")
     contest = ContestId(typed["contest"]) if typed.get("contest") else None
     if not skill:
         return "Choose the skill for this contest. It will be remembered." if contest else ""
     if target := state.fighter(typed.get("opponent")):
         defender = roll_defaults.usual_defender(state, target, fighter.id)
         opposing = roll_defaults.opposing_skill(state, defender, target, skill, contest)
-        return f"{_rated(fighter, skill)} against {_defense(asking, defender, target, opposing)}"
+        return f"{_rated(fighter, skill)} against {_defense(context, defender, target, opposing)}"
     if (difficulty := typed_number(typed.get("difficulty", ""))) is not None:
         return f"{_rated(fighter, skill)} against {skills.on_ladder(difficulty)}"
     return _rated(fighter, skill)

@@ -25,7 +25,7 @@ def _sheet_after(step: Step | None, fighter: FighterId) -> Fields:
     return fields_of(as_join(state, state.fighters[fighter])) if fighter in state.fighters else {}
 
 
-def _back_to_arrival(step: Step, edit: Edit) -> list[Step]:
+def _steps_back_to_arrival(step: Step, edit: Edit) -> list[Step]:
     """Return the steps before the edit, back to the one that opened the fight or brought in someone whom it names."""
     needed, found = (edit.fighter, *(edit.set.get("crew") or ())), []
     for earlier in story.backwards(step.previous):
@@ -38,14 +38,14 @@ def _back_to_arrival(step: Step, edit: Edit) -> list[Step]:
     return found
 
 
-def since_the_start(view: CampaignView, action: Action) -> Values:
+def backdate_edit(view: CampaignView, action: Action) -> Values:
     edit, later = action.command, story.split(view.moment.step, action.id)[1]
     if not (isinstance(edit, Edit) and view.standing(action.id) and story.state_after(later[0].previous).fight):
         raise Refused("Only a sheet’s edit that was made during a fight can hold since that fight began.")
-    *between, arrival = _back_to_arrival(later[0], edit)
+    *between, arrival = _steps_back_to_arrival(later[0], edit)
     before, after = (_sheet_after(each, edit.fighter) for each in (later[0].previous, later[0]))
 
-    def laid_over(step: Step | None) -> Fields:
+    def with_edit(step: Step | None) -> Fields:
         """The sheet as it would have been after this step, had the edit come first."""
         sheet = _sheet_after(step, edit.fighter)
         return sheet | merged_changes(before, after, sheet)
@@ -53,11 +53,11 @@ def since_the_start(view: CampaignView, action: Action) -> Values:
     def moved(old: Edit, fields: Fields, sheet: Fields, was: Fields) -> Edit:
         return replace(old, set={name: sheet.get(name) for name in fields if sheet.get(name) != was.get(name)})
 
-    first = moved(edit, edit.set, laid_over(arrival), _sheet_after(arrival, edit.fighter))
+    first = moved(edit, edit.set, with_edit(arrival), _sheet_after(arrival, edit.fighter))
     secrets = {"hidden": edit.fighter, "sheet_hidden": ids.sheet(edit.fighter)}
     secrets = {name: subject for name, subject in secrets.items() if before.get(name) and after.get(name)}
     # What was written while hidden takes its hiding along, or a later reveal would release more than what stands.
-    first = replace(first, set=first.set | {name: True for name in secrets if not laid_over(arrival).get(name)})
+    first = replace(first, set=first.set | {name: True for name in secrets if not with_edit(arrival).get(name)})
     drop, rewritten = [action.id], {}
     for step in between:
         other = step.action.command
@@ -67,7 +67,7 @@ def since_the_start(view: CampaignView, action: Action) -> Values:
             drop.append(step.action.id)
         elif isinstance(other, Edit) and other.fighter == edit.fighter and other.set.keys() & edit.set.keys():
             # It names whole fields, so as it stands it would write the old value back.
-            kept = moved(other, other.set, laid_over(step), laid_over(step.previous))
+            kept = moved(other, other.set, with_edit(step), with_edit(step.previous))
             if kept.set or kept.fresh:
                 rewritten[step.action.id] = msgspec.to_builtins(kept)
             else:

@@ -54,7 +54,7 @@ def _too_large() -> str:
     return f"That is too large: the limit here is {_size(limit)}."
 
 
-def _plain(error: HTTPException) -> str:
+def _message_for(error: HTTPException) -> str:
     if isinstance(error, CSRFError):
         return "This page’s form is out of date. Reload the page and try again."
     if error.code == 413:
@@ -65,11 +65,11 @@ def _plain(error: HTTPException) -> str:
 
 def install(app: Flask) -> None:
     @app.errorhandler(errors.FatelogError)
-    def ours(error: errors.FatelogError) -> Response:
+    def fatelog_error(error: errors.FatelogError) -> Response:
         return _answer(str(error), status_of(error))
 
     @app.errorhandler(HTTPException)
     def http(error: HTTPException) -> Response:
-        response = _answer(_plain(error), error.code or 500)
+        response = _answer(_message_for(error), error.code or 500)
         response.headers.update([(name, value) for name, value in error.get_headers() if name != "Content-Type"])
         return response

@@ -89,7 +89,7 @@ def test_a_player_s_bad_file_is_refused_as_the_gm_s_is(client, game, verify, rec
 
 
 def test_a_player_s_verify_is_stopped_at_its_limit(client, game, verify, monkeypatch):
-    monkeypatch.setattr("web.http.verifier.MAX_SECONDS", 0)
+    monkeypatch.setattr("web.http.background_verify.MAX_SECONDS", 0)
 
     answer = client.post(verify, data=game.log(), headers=bearer(game.seat()[1]))
 

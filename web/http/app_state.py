@@ -10,16 +10,16 @@ from commands.backups.manager import BackupManager
 from commands.repository import CampaignRepository
 from events.store import vault
 from web.http.addresses import Address, public_base
+from web.http.build_once_cache import BuildOnceCache
 from web.http.concurrency_limit import ConcurrencyLimit
-from web.http.keys import Keys
-from web.http.memo import Memo
-from web.http.rehearsals import Rehearsals
+from web.http.rehearsal_limit import RehearsalLimit
+from web.http.server_secrets import ServerSecrets
 from web.http.throttle import Throttle
-from web.live.followers import Followers
+from web.live.follower_queue import FollowerQueue
 from web.live.hub import Hub
 
 
-class Site:
+class AppState:
     def __init__(
         self, repository: CampaignRepository, public_url: str | None, locations: BackupLocations | None
     ) -> None:
@@ -29,20 +29,20 @@ class Site:
         self.secure = bool(self.public_url and self.public_url.startswith("https:"))
         self.addresses: list[Address] = []  # set by `fatelog serve --lan`, the likeliest first
         self.backups = BackupManager(repository, locations) if locations else None
-        self.keys = Keys(repository, self.backups)
+        self.secrets = ServerSecrets(repository, self.backups)
         self.hub = Hub(repository)
-        self.following = Followers()
-        self.boards: Memo[str] = Memo(256)
-        self.pushes: Memo[bytes] = Memo(16)
-        self.parts: Memo[str] = Memo(4096)
-        self.entries: Memo[Any] = Memo(8192)
+        self.follower_queue = FollowerQueue()
+        self.board_cache: BuildOnceCache[str] = BuildOnceCache(256)
+        self.push_cache: BuildOnceCache[bytes] = BuildOnceCache(16)
+        self.macro_cache: BuildOnceCache[str] = BuildOnceCache(4096)
+        self.line_cache: BuildOnceCache[Any] = BuildOnceCache(8192)
         self.reads = Throttle(burst=600, per_second=30, what="reads")
         self.shared_reads = Throttle(burst=120, per_second=2, what="reads")
         self.writes = Throttle(burst=120, per_second=4, what="writes")
         self.guesses = Throttle(burst=60, per_second=1, what="wrong tokens")
         self.gm_checks = ConcurrencyLimit(at_once=2, waiting=6, whose="GMs")
         self.player_checks = ConcurrencyLimit(at_once=1, waiting=3, whose="players and spectators")
-        self.rehearsals = Rehearsals()
+        self.rehearsals = RehearsalLimit()
         repository.on_write = self._written
 
     def _written(self, campaign_id: str) -> None:
@@ -52,22 +52,22 @@ class Site:
 
     @property
     def gm_token(self) -> str:
-        return self.keys.gm_token
+        return self.secrets.gm_token
 
     @property
-    def tag(self) -> str:
+    def database_tag(self) -> str:
         """Browsers share cookies between ports, so two installations on one machine need different names for them."""
-        return vault.database_tag(self.keys.secret_key)
+        return vault.database_tag(self.secrets.secret_key)
 
     @property
     def lan_url(self) -> str | None:
         return self.addresses[0].url if self.addresses else None
 
 
-def site() -> Site:
-    found: Site = current_app.extensions["fatelog"]
+def app_state() -> AppState:
+    found: AppState = current_app.extensions["fatelog"]
     return found
 
 
 def repository() -> CampaignRepository:
-    return site().repository
+    return app_state().repository

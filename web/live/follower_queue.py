@@ -15,7 +15,7 @@ ENDPOINTS = ("table.live", "stream.follow")
 PATIENCE_SECONDS = 1  # so that one slow campaign, whose whole log is being read, holds up no other for long
 
 
-class Followers:
+class FollowerQueue:
     def __init__(self) -> None:
         self._lock = threading.Lock()
 

@@ -28,7 +28,7 @@ def replace_gm_token(repository: CampaignRepository, from_environment: str | Non
     return access_links.new_gm_token(repository)
 
 
-class Keys:
+class ServerSecrets:
     """Another process may replace them, so they are read again. While the database fails, the last ones stand."""
 
     def __init__(self, repository: CampaignRepository, backups: BackupManager | None) -> None:

@@ -3,11 +3,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from web.http.memo import Memo
+from web.http.build_once_cache import BuildOnceCache
 
 
 def test_a_value_is_built_once_for_all_who_ask_and_holds_up_no_other():
-    memo, built, building, finish = Memo(9), [], threading.Event(), threading.Event()
+    memo, built, building, finish = BuildOnceCache(9), [], threading.Event(), threading.Event()
 
     def build():
         built.append(object())
@@ -26,7 +26,7 @@ def test_a_value_is_built_once_for_all_who_ask_and_holds_up_no_other():
 
 
 def test_the_least_recently_used_value_makes_room():
-    memo = Memo(2)
+    memo = BuildOnceCache(2)
     for key in "abac":
         memo.get(key, lambda: "first")
 
@@ -34,7 +34,7 @@ def test_the_least_recently_used_value_makes_room():
 
 
 def test_a_build_that_failed_is_tried_again():
-    memo = Memo(2)
+    memo = BuildOnceCache(2)
     with pytest.raises(ZeroDivisionError):
         memo.get("key", lambda: 1 / 0)
 

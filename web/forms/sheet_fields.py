@@ -5,18 +5,18 @@ from typing import Any
 
 from events.commands.roster import OWN_FIELDS
 from events.errors import Refused
-from events.values import Sheet, Stunt
+from events.values import Condition, Sheet, Stunt
 from projections.queries.track_layout import BOOK_CONDITIONS, known_slot, layout_of
 from rules import skills
 from rules.options import Options, Preset
 from rules.slots import CONDITIONS, GEAR_SLOTS, SLOTS, slot_title
 from rules.stress import FOE_BOXES, STANDARD_TRACKS
-from web.forms.model import Choices, Field, Values, present, titled
+from web.forms.model import Choices, Field, Values, applicable, titled_choices
 
 APPROACHES, GEAR, STORY = "Approaches", "Weapons, armor and shield", "Aspects, stunts and notes"
 HARM, FOES = "Tracks and slots", "Role, mobs and secrets"
 _CORE = ("Fight", "Shoot", "Athletics", "Physique", "Will", "Notice", "Provoke")
-_WEIGHTS = [("", "None"), *titled(["light", "medium", "heavy"])]
+_WEIGHTS = [("", "None"), *titled_choices(["light", "medium", "heavy"])]
 _QUALITIES = [
     ("", "No, a named fighter"),
     ("average", "Average: no box"),
@@ -64,9 +64,9 @@ class SheetFields:
         self._known = [(name, name) for name in skills.book_skills(preset)]
 
     def fields(self, joining: bool, crew: Choices = ()) -> list[Field]:
-        found = present(
+        found = applicable(
             Field("name", "Name", required=True),
-            Field("side", "Side", "chips", titled(["players", "opposition"]), required=True),
+            Field("side", "Side", "chips", titled_choices(["players", "opposition"]), required=True),
             *self._skills(),
             *self._gear(),
             *self._story(joining),
@@ -109,7 +109,7 @@ class SheetFields:
         ]
 
     def _story(self, joining: bool) -> list[Field]:
-        aspect = present(
+        aspect = applicable(
             Field("name", "Aspect", required=True, width="most"),
             not self._own and Field("hidden", "Hidden", "check", width="small"),
             Field("was", "", "hidden"),
@@ -131,7 +131,7 @@ class SheetFields:
             _small("uses", "Uses"),
             Field("per", "In", "select", per, width="half"),
         )
-        return present(
+        return applicable(
             _rows("aspects", "Aspects, the high concept first", "aspect", STORY, *aspect),
             _rows("stunts", "Stunts", "stunt", STORY, *stunt),
             joining and Field("fate_points", "Fate points", "number", fold=STORY, width="half"),
@@ -146,8 +146,8 @@ class SheetFields:
         condition = (
             Field("name", "Condition", required=True, width="most"),
             _small("absorbs", "Absorbs", required=True),
-            Field("harm", "Of", "select", [("", "Any harm"), *titled(["physical", "mental"])], width="half"),
-            Field("heals", "Heals as", "select", [("", "Its size says"), *titled(CONDITIONS)], width="half"),
+            Field("harm", "Of", "select", [("", "Any harm"), *titled_choices(["physical", "mental"])], width="half"),
+            Field("heals", "Heals as", "select", [("", "Its size says"), *titled_choices(CONDITIONS)], width="half"),
         )
         track = Field("name", "Track", required=True, width="half"), _small("boxes", "Boxes", required=True)
         return [
@@ -178,13 +178,15 @@ class SheetFields:
         aspects, boxes = values["aspects"], {name: values.get(f"boxes {name}") for name in STANDARD_TRACKS}
         slots = [*(values["slots"] if "own_slots" in values else self._usual(values)), *values["conditions"]]
         built = {name: values.get(name) for name in _PLAIN} | {
-            "skills": _once([*rated, *((row["name"], row["rating"]) for row in values["skills"])], "skills"),
+            "skills": _without_duplicates(
+                [*rated, *((row["name"], row["rating"]) for row in values["skills"])], "skills"
+            ),
             "weapons": [{"rating": 0} | row for row in values["weapons"]],
             "armor": {key: values[name] for key, name in _ARMOR.items() if values.get(name)} or None,
             "aspects": [row["name"] for row in aspects if "hidden" not in row],
             "hidden_aspects": [row["name"] for row in aspects if "hidden" in row],
             "stunts": [{"bonus": 0} | ({"uses": 1} if "per" in row else {}) | row for row in values["stunts"]],
-            "tracks": _once([(row["name"], row["boxes"]) for row in values["tracks"]], "tracks"),
+            "tracks": _without_duplicates([(row["name"], row["boxes"]) for row in values["tracks"]], "tracks"),
             "boxes": {name: size for name, size in boxes.items() if size is not None} or None,
             "slots": slots if slots or "own_slots" in values else None,
             "mob": {"size": values.get("size", 1), "quality": values["mob"]} if "mob" in values else None,
@@ -219,14 +221,14 @@ class SheetFields:
             ],
             "tracks": [{"name": name, "boxes": size} for name, size in (join.get("tracks") or {}).items()],
             "own_slots": None if slots is None else "own",
-            "slots": [getattr(each, "name", each) for each in named],
+            "slots": [each.name if isinstance(each, Condition) else each for each in named],
             "conditions": [each for each in slots or () if isinstance(each, dict)],
             "mob": mob.get("quality"),
             "size": mob.get("size"),
         }
 
 
-def _once(pairs: list[tuple[str, int]], field: str) -> dict[str, int]:
+def _without_duplicates(pairs: list[tuple[str, int]], field: str) -> dict[str, int]:
     if twice := [name for name, count in Counter(name for name, _ in pairs).items() if count > 1]:
         raise Refused(f"“{twice[0]}” appears twice among the {field}.", field)
     return dict(pairs)

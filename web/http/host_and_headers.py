@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from flask import Flask, Response, request
 from werkzeug.exceptions import BadRequest
 
-from web.http.site import site
+from web.http.app_state import app_state
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
@@ -26,7 +26,7 @@ def _allowed(host: str) -> bool:
         return False
     own = socket.gethostname().lower()
     short = own.partition(".")[0]
-    if name in ("localhost", own, short, site().public_host):
+    if name in ("localhost", own, short, app_state().public_host):
         return True
     label, _, domain = name.partition(".")
     # A machine that finds its name taken on the network adds a number.

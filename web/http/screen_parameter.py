@@ -17,10 +17,10 @@ TV = "tv"
 Route = TypeVar("Route", bound=Callable[..., Any])
 
 
-def for_players(view: Route) -> Route:
+def players_screen(view_function: Route) -> Route:
     """The page is the players' even if its address does not say so."""
-    view.screen = TV  # type: ignore[attr-defined]
-    return view
+    view_function.screen = TV  # type: ignore[attr-defined]
+    return view_function
 
 
 def screen() -> str | None:
@@ -45,7 +45,7 @@ def named_seat() -> SeatId | None:
 
 
 @contextmanager
-def drawing_for(other: str | None) -> Iterator[None]:
+def links_for_screen(other: str | None) -> Iterator[None]:
     """The links that are made meanwhile lead to that screen."""
     own, g.screen = screen(), other
     try:

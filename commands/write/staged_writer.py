@@ -8,7 +8,7 @@ from projections.history.campaign_view import CampaignView
 from rules import dice
 
 
-class Staging(Writer):
+class StagedWriter(Writer):
     """It only reads through `db`, so it cannot make a seat's token."""
 
     def __init__(self, db: Session, campaign: store.Campaign, view: CampaignView) -> None:
@@ -21,11 +21,11 @@ class Staging(Writer):
     def _seed(self, commitment: str) -> bytes | None:
         return self._seeds.get(commitment) or super()._seed(commitment)
 
-    def _keep(self, rows: list[Row], seeds: list[bytes]) -> None:
+    def _save(self, rows: list[Row], seeds: list[bytes]) -> None:
         self.staged += rows
         self._seeds |= {dice.commitment(seed): seed for seed in seeds}
 
-    def _keep_reply(self, key: str, fingerprint: str, answer: str) -> None:
+    def _save_reply(self, key: str, fingerprint: str, answer: str) -> None:
         self._replies.append((key, fingerprint, answer))
 
     def write(self, db: Session) -> bool:
@@ -33,7 +33,7 @@ class Staging(Writer):
         found = store.named(db, self.campaign.name)
         if found is None and not self._head[0]:
             store.add_campaign(db, self.campaign)
-        elif not (found and found.id == self.campaign.id and self._unmoved(db)):
+        elif not (found and found.id == self.campaign.id and self._head_unchanged(db)):
             return False
         for seed in self._seeds.values():
             vault.keep_seed(db, self.campaign.id, seed)
@@ -42,6 +42,6 @@ class Staging(Writer):
             store.keep_reply(db, self.campaign.id, *reply)
         return True
 
-    def _unmoved(self, db: Session) -> bool:
+    def _head_unchanged(self, db: Session) -> bool:
         locked = store.campaign(db, self.campaign.id, lock=True)
         return not locked.archived and store.head(db, locked.id) == self._head

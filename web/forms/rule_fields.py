@@ -4,7 +4,7 @@ import typing
 
 from projections.state import State
 from rules.options import OPTION_DESCRIPTIONS, PRESET_NAMES, PRESETS, Options, changed_options
-from web.forms.model import Field, Values, titled
+from web.forms.model import Field, Values, titled_choices
 
 OPTIONS = "Options"
 _BY_PRESET = {name for name in OPTION_DESCRIPTIONS if len({getattr(preset, name) for preset in PRESETS.values()}) > 1}
@@ -24,7 +24,8 @@ def _option_field(name: str, kind: object) -> Field:
         field.kind = "number"
     elif kind is not str:
         field.kind = "chips"
-        field.choices = [("", "As the rules say")] * (name in _BY_PRESET) + titled(typing.get_args(kind))
+        by_preset = [("", "As the rules say")] if name in _BY_PRESET else []
+        field.choices = by_preset + titled_choices(typing.get_args(kind))
     return field
 
 
@@ -39,8 +40,10 @@ class RuleFields:
     def fields(self) -> list[Field]:
         names = [(key, name) for key, (name, _) in PRESET_NAMES.items()]
         return [
-            Field("preset", "Rules", "radios", names, lines={key: line for key, (_, line) in PRESET_NAMES.items()}),
-            Field("conflict", "Conflict", "chips", titled(["physical", "mental"])),
+            Field(
+                "preset", "Rules", "radios", names, descriptions={key: line for key, (_, line) in PRESET_NAMES.items()}
+            ),
+            Field("conflict", "Conflict", "chips", titled_choices(["physical", "mental"])),
             *self._options,
         ]
 

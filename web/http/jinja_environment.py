@@ -6,7 +6,7 @@ from importlib import resources
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from commands.rehearse.results import give_or_take, mean_or_so
+from commands.rehearse.results import format_mean, format_share
 from events.ids import opener
 from projections import words
 from projections.queries.attacks import may_divide, may_trade
@@ -48,8 +48,8 @@ _QUERIES = (
     needs_no_roll,
     limit_of,
     armor_text,
-    give_or_take,
-    mean_or_so,
+    format_share,
+    format_mean,
     milestone_sizes,
     milestone_rewards,
     waiting_waves,
@@ -63,7 +63,7 @@ def _clock(at: str) -> str:
     return datetime.fromisoformat(at).strftime("%d %b %H:%M UTC")
 
 
-def furnish(env: Environment) -> Environment:
+def configure(env: Environment) -> Environment:
     env.trim_blocks = env.lstrip_blocks = True
     env.undefined = StrictUndefined
     env.globals.update({each.__name__: each for each in _QUERIES}, counted=words.counted, is_plural=words.is_plural)
@@ -74,13 +74,13 @@ def furnish(env: Environment) -> Environment:
 
 
 @cache
-def standalone() -> Environment:
+def standalone_environment() -> Environment:
     """For a file that needs no server. What it draws can have no link and no button."""
-    env = furnish(Environment(loader=PackageLoader("web"), autoescape=True))
-    env.globals.update(drawn_once=lambda macro, *arguments: macro(*arguments))
+    env = configure(Environment(loader=PackageLoader("web"), autoescape=True))
+    env.globals.update(render_cached=lambda macro, *arguments: macro(*arguments))
     return env
 
 
-def inlined(*names: str) -> str:
+def read_static(*names: str) -> str:
     """Static files, to be carried inside such a file."""
     return "\n".join((resources.files("web") / "static" / name).read_text(encoding="utf-8") for name in names)

@@ -47,13 +47,13 @@ def hidden_again(sent: Values, patch: Patch) -> list[str]:
     return [f"{fighter.name}’s sheet" if hide.sheet else fighter.name for fighter, hide in named if fighter]
 
 
-def at_stake(lens: Lens, sent: Values, patch: Patch) -> list[Flag]:
+def disputes_at_stake(lens: Lens, sent: Values, patch: Patch) -> list[Flag]:
     """Return the disputes that the correction settles, and those that it has been told to leave open."""
     named = {*patch.settles, *sent.get("leave_open", ())}
     return [each for each in disputes(lens) if each.id in named and each.verdict is None] if named else []
 
 
-def reviewed(sent: Values, typed: MultiDict[str, str]) -> Values:
+def with_review(sent: Values, typed: MultiDict[str, str]) -> Values:
     """Return the correction with the reason that was typed, leaving open each dispute whose tick was taken off."""
     if "reason" in typed:
         sent = sent | {"reason": typed["reason"]}
@@ -63,7 +63,7 @@ def reviewed(sent: Values, typed: MultiDict[str, str]) -> Values:
     return sent | {"leave_open": [each for each in named if each not in typed.getlist("settle")]}
 
 
-def renamed(sent: Values, patch: Patch, typed: MultiDict[str, str]) -> Values:
+def with_wound_names(sent: Values, patch: Patch, typed: MultiDict[str, str]) -> Values:
     chosen: dict[ActionId, Absorb] = {}
     for wound in moved_wounds(patch):
         if (text := typed.get(wound.input, "").strip()) and text != wound.text:
@@ -73,7 +73,7 @@ def renamed(sent: Values, patch: Patch, typed: MultiDict[str, str]) -> Values:
     return sent | {"replace": sent.get("replace", {}) | msgspec.to_builtins(chosen)} if chosen else sent
 
 
-def final(sent: Values, token: str) -> Values:
+def for_confirmation(sent: Values, token: str) -> Values:
     """An answer is kept through the previews, in case its tick is put back, and left out only now."""
     answers = {key: text for key, text in sent.get("answers", {}).items() if key not in sent.get("leave_open", ())}
     return sent | {"answers": answers, "patch": token}

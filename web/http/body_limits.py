@@ -37,7 +37,7 @@ class _Refusal(Error):
         return self._answer
 
 
-class _Nowhere(io.BytesIO):
+class _DiscardingBuffer(io.BytesIO):
     """A buffer that keeps nothing."""
 
     def append(self, data: bytes) -> None:
@@ -53,12 +53,12 @@ class _Request(HTTPRequestParser):
     refusal: _Refusal | None = None
 
     @property
-    def kept(self) -> int:
+    def buffered(self) -> int:
         return 0 if self.body_rcv is None else len(self.body_rcv)
 
     def refuse(self, response: Response) -> None:
         self.close()
-        cast(Any, self.body_rcv).buf = _Nowhere()
+        cast(Any, self.body_rcv).buf = _DiscardingBuffer()
         self.refusal = _Refusal(response)
 
     def received(self, data: bytes) -> int:
@@ -68,55 +68,55 @@ class _Request(HTTPRequestParser):
         return consumed
 
 
-class _Failure(ErrorTask):
+class _TooLargeTask(ErrorTask):
     def execute(self) -> None:
         """Past waitress's own limit, the route's is the one to name."""
-        channel, sent = cast(Channel, self.channel), cast(_Request, self.request)
+        channel, sent = cast(BodyLimitChannel, self.channel), cast(_Request, self.request)
         if isinstance(sent.error, RequestEntityTooLarge):
-            channel.vet(sent, channel.adj.max_request_body_size)
+            channel.check_body(sent, channel.adj.max_request_body_size)
             sent.error = sent.refusal or sent.error
         super().execute()
 
 
-class _Vetting:
+class _BodyCheckTask:
     """A task for waitress's threads. Finding a token's seat may wait on the database, which its loop must not."""
 
-    def __init__(self, channel: "Channel", sent: _Request) -> None:
+    def __init__(self, channel: "BodyLimitChannel", sent: _Request) -> None:
         self.channel, self.sent = channel, sent
 
     def service(self) -> None:
         try:
-            self.channel.vet(self.sent, max(self.sent.content_length, self.sent.kept))
+            self.channel.check_body(self.sent, max(self.sent.content_length, self.sent.buffered))
         except Exception:
             self.cancel()
             raise
         finally:
-            self.channel.vetting = False
+            self.channel.checking = False
             cast(Any, self.channel.server).pull_trigger()
 
     def cancel(self) -> None:
         self.channel.will_close = True
 
 
-class Channel(HTTPChannel):
+class BodyLimitChannel(HTTPChannel):
     """One connection. A subclass names the app."""
 
     app: Flask
     parser_class = _Request
-    error_task_class = _Failure
-    vetting = False
+    error_task_class = _TooLargeTask
+    checking = False
 
     def readable(self) -> bool:
-        return not self.vetting and super().readable()
+        return not self.checking and super().readable()
 
     def received(self, data: bytes) -> bool:
         taken = super().received(data)
-        if isinstance(sent := self.request, _Request) and sent.kept > sent.allowed:
-            self.vetting = True
-            cast(Any, self.server).add_task(_Vetting(self, sent))
+        if isinstance(sent := self.request, _Request) and sent.buffered > sent.allowed:
+            self.checking = True
+            cast(Any, self.server).add_task(_BodyCheckTask(self, sent))
         return taken
 
-    def vet(self, sent: _Request, size: int) -> None:
+    def check_body(self, sent: _Request, size: int) -> None:
         """Runs what the app does before a view, on the headers alone."""
         headers = copy.copy(sent)
         headers.body_rcv = None  # asking for the body's file would rewind it
@@ -130,11 +130,11 @@ class Channel(HTTPChannel):
                 if size > sent.allowed:
                     raise exceptions.RequestEntityTooLarge
                 if from_player() and not sent.from_player:
-                    self._count_in(sent)
+                    self._count_player_upload(sent)
             except Exception as error:
                 sent.refuse(self.app.finalize_request(self.app.handle_user_exception(error)))
 
-    def _count_in(self, sent: _Request) -> None:
+    def _count_player_upload(self, sent: _Request) -> None:
         with _counting:
             channels = list(cast(Any, self.server).active_channels.values())
             under_way = {each for channel in channels for each in (channel.request, *channel.requests) if each}

@@ -21,17 +21,17 @@ from projections.lens.visibility import Lens
 from projections.matchups import weapon_of
 from projections.queries.roll_defaults import UsualAttack, usual_attack
 from projections.state import State
-from web.board.view import View
+from web.board.board import Board
 from web.forms import FORMS, form_for
 from web.forms.context import FormContext
 from web.forms.model import Form, Values
 
 _STEPS = {"defend": ["invoke", "defend"], "resolve": ["invoke", "resolve"], "absorb": ["absorb"]}
 _OFFERED = {do: kind.insertable for do, kind in STORY_COMMANDS.items() if kind.insertable}
-_OWN = ("weapon", "stunts", "helpers")  # what goes with the fighter who acts
+_ACTOR_FIELDS = ("weapon", "stunts", "helpers")  # what goes with the fighter who acts
 
 
-def members(view: CampaignView, action: Action) -> list[Action]:
+def actions_of_roll(view: CampaignView, action: Action) -> list[Action]:
     """Every action of its roll that stands, in order, and this one in any case."""
     opener = story.opener_of(action)
     standing = filter(view.standing, view.history.steps_of_roll(opener))
@@ -65,18 +65,18 @@ def as_sent_by(action: Action, by: str | None) -> Values:
     stored: Values = msgspec.to_builtins(action.command)
     if not by or stored.get("by") in (None, by):
         return stored
-    return {name: value for name, value in stored.items() if name not in _OWN} | {"by": by}
+    return {name: value for name, value in stored.items() if name not in _ACTOR_FIELDS} | {"by": by}
 
 
 def amend_form(lens: Lens, action: Action, by: str | None = None) -> Form | None:
     stored, state = as_sent_by(action, by), state_before(lens.view, action.id)
     if form := past_form(lens, action.id, stored, state):
         texts: dict[str, str] = {key: each.text for key, each in state.aspects.items()}
-        form.offer(stored, lambda key: texts.get(key) or lens.name(key))
+        form.add_stored_choices(stored, lambda key: texts.get(key) or lens.name(key))
     return form
 
 
-def rearmed(lens: Lens, action: Action, typed: MultiDict[str, str]) -> MultiDict[str, str]:
+def with_attacker_defaults(lens: Lens, action: Action, typed: MultiDict[str, str]) -> MultiDict[str, str]:
     """Return what was typed for an attack, with the weapon and the skill of the attacker who was just chosen."""
     typed, state, old = MultiDict(typed), state_before(lens.view, action.id), action.command
     if isinstance(old, Attack) and (fighter := state.fighter(typed.get("by"))):
@@ -89,7 +89,7 @@ def rearmed(lens: Lens, action: Action, typed: MultiDict[str, str]) -> MultiDict
     return typed
 
 
-def changed(form: Form, old: Values, typed: MultiDict[str, str]) -> Values:
+def edited_command(form: Form, old: Values, typed: MultiDict[str, str]) -> Values:
     """The command as the form now has it, keeping what the form does not show."""
     kept = {name: value for name, value in old.items() if name not in form.keys}
     new = form.command(typed)
@@ -98,11 +98,11 @@ def changed(form: Form, old: Values, typed: MultiDict[str, str]) -> Values:
     return dict(msgspec.to_builtins(parse_command(kept | new)))
 
 
-def amendment(lens: Lens, action: Action, typed: MultiDict[str, str]) -> Values:
+def amend_command(lens: Lens, action: Action, typed: MultiDict[str, str]) -> Values:
     form, old = amend_form(lens, action, typed.get("by")), msgspec.to_builtins(action.command)
     if form is None:
         raise Refused("This line has nothing that can be amended.")
-    new = changed(form, as_sent_by(action, typed.get("by")), typed)
+    new = edited_command(form, as_sent_by(action, typed.get("by")), typed)
     changes = {name: new.get(name) for name in old | new if new.get(name) != old.get(name)}
     if not changes:
         raise Refused("Nothing was changed yet.")
@@ -117,7 +117,7 @@ def insertable(lens: Lens, roll: list[Action]) -> dict[str, str]:
         for each in after.open_rolls.values():
             for do in _STEPS[each.stage]:
                 if do == "invoke" or action is roll[-1]:
-                    found[do, each.id] = action.id, f"{do.capitalize()}, on {View(lens, after).roll_name(each)}"
+                    found[do, each.id] = action.id, f"{do.capitalize()}, on {Board(lens, after).roll_name(each)}"
     steps = {f"{do} {key} {after}": label for (do, key), (after, label) in found.items()}
     return steps | {f"{do}  {roll[-1].id}": label for do, label in _OFFERED.items()}
 

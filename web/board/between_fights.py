@@ -10,31 +10,31 @@ from events.values import MilestoneSize
 from projections.queries.recovery import healers, remedy
 from projections.state import Aspect, Fighter
 from projections.words import listed, quoted
-from web.board.view import View
+from web.board.board import Board
 
 
 @dataclass
-class Housekeeping:
-    view: View
+class BetweenFights:
+    board: Board
 
     def wounded(self, side: str) -> list[tuple[Fighter, list[Aspect]]]:
-        state = self.view.state
+        state = self.board.state
         found = ((each, [*state.consequences(each.id).values()]) for each in state.fighters.values())
         return [(fighter, wounds) for fighter, wounds in found if wounds and fighter.side == side]
 
     @property
     def characters(self) -> list[Fighter]:
-        return [each for each in self.view.state.fighters.values() if each.role == "pc"]
+        return [each for each in self.board.state.fighters.values() if each.role == "pc"]
 
     def healer(self, wound: Aspect) -> FighterId | None:
         """The best whom this seat plays, if it can be treated now."""
-        state = self.view.state
+        state = self.board.state
         able = healers(state, wound) if not state.fight and remedy(state, wound) == "treatment" else ()
-        return next((each.id for each in able if self.view.holds(each.id)), None)
+        return next((each.id for each in able if self.board.holds(each.id)), None)
 
     def _effects(self, command: StoryCommand) -> str:
         """Found by trying it, so that the page cannot promise what the rules will not do."""
-        before, sandbox = self.view.state, Sandbox(self.view.state)
+        before, sandbox = self.board.state, Sandbox(self.board.state)
         sandbox.act(command)
         after = sandbox.state
         gone = [quoted(each.text) for each in before.aspects.values() if each.slot and each.id not in after.aspects]
@@ -43,11 +43,11 @@ class Housekeeping:
             for each in before.fighters.values()
             if after.fighters[each.id].points != each.points
         ]
-        said = [f"Fate points rise for {listed(richer)}."] * bool(richer) + [f"It clears {listed(gone)}."] * bool(gone)
-        begun = [
+        treated = [
             quoted(each.text) for each in after.aspects.values() if each.treated and not before.aspects[each.id].treated
         ]
-        return " ".join(said + [f"It treats {listed(begun)}."] * bool(begun))
+        effects = {"Fate points rise for": richer, "It clears": gone, "It treats": treated}
+        return " ".join(f"{start} {listed(items)}." for start, items in effects.items() if items)
 
     def after_scene(self) -> str:
         return self._effects(NewScene())

@@ -27,8 +27,8 @@ def ambush(app, game, repository):
     game.do("resolve")
     game.do("absorb", consequences={"mild": "Bruised", "moderate": "Cut"})
     game.do("attack", by="Zyxqwvlor", target="Kat", skill="Fight", dice=0)
-    site = app.extensions["fatelog"]
-    site.reads.burst = site.writes.burst = 10**6
+    app_state = app.extensions["fatelog"]
+    app_state.reads.burst = app_state.writes.burst = 10**6
     return game
 
 

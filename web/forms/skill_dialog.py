@@ -11,9 +11,9 @@ from web.forms.context import FormContext
 from web.forms.model import Form, Tab
 
 
-def rolling(asking: FormContext) -> Form:
+def skill_form(context: FormContext) -> Form:
     """`given` has `by`, and may have `skill`, a stunt to tick, and `to`, the roll that is wanted."""
-    state, fighter = asking.state, asking.fighter()
+    state, fighter = context.state, context.fighter()
     undefended = (each for each in state.open_rolls.values() if each.stage == "defend")
     awaited = next((each for each in undefended if fighter.id in (each.target, awaited_fighter(state, each))), None)
     forms: dict[str, tuple[str, Callable[[FormContext], Form]]] = {}
@@ -26,12 +26,12 @@ def rolling(asking: FormContext) -> Form:
         "create_advantage": ("Advantage", tasks.create_advantage),
         "roll": ("Just roll", tasks.roll),
     }
-    skill = asking.given.get("skill", "")
+    skill = context.given.get("skill", "")
     attacking = not skill or folded(skill) == "forceful" or harm_for(state, fighter, skill) is not None
-    likely = (asking.given.get("to"), "defend", attacking and "attack", "overcome")
+    likely = (context.given.get("to"), "defend", attacking and "attack", "overcome")
     do = next(str(each) for each in likely if each in forms)
-    query = {name: asking.given[name] for name in ("by", "skill", "stunts") if asking.given.get(name)}
+    query = {name: context.given[name] for name in ("by", "skill", "stunts") if context.given.get(name)}
     chosen: dict[str, str] = {"attack": awaited.id} if awaited and do == "defend" else {}
-    form = forms[do][1](replace(asking, given=query | chosen))
+    form = forms[do][1](replace(context, given=query | chosen))
     form.tabs = [Tab(label, None, query | {"to": key}, key == do) for key, (label, _) in forms.items()]
     return form

@@ -15,7 +15,7 @@ AT_ONCE = 2
 MAX_SECONDS = 120
 
 
-class Rehearsals:
+class RehearsalLimit:
     def __init__(self) -> None:
         self._slots = threading.BoundedSemaphore(AT_ONCE)
 

@@ -9,7 +9,7 @@ from cachetools import LRUCache, cached
 V = TypeVar("V")
 
 
-class Memo(Generic[V]):
+class BuildOnceCache(Generic[V]):
     def __init__(self, size: int) -> None:
         lock = threading.Lock()  # given by itself too, since entering a Condition costs more
 

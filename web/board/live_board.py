@@ -1,0 +1,172 @@
+"""The live table: the state as one seat sees it, with its timeline and notices."""
+
+from functools import cached_property
+
+from markupsafe import Markup
+
+from commands.seating.picking import stranded
+from events import ids
+from events.commands.rolls import Resolve
+from events.ids import FighterId
+from events.values import Dice
+from projections.history.ledger import DisputeStatus
+from projections.lens.visibility import Lens
+from projections.open_rolls import OpenAttack, OpenRoll, OpenTask
+from projections.queries import invokes
+from projections.queries.roll_defaults import awaited_fighter, usual_defense
+from projections.queries.seat_actions import may_reverse
+from projections.queries.turns import beaten_sides
+from projections.state import Fighter
+from projections.timeline import notices, timeline
+from projections.timeline.sheet_differences import differences
+from projections.timeline.timeline import Line
+from web.board import late_offers
+from web.board.between_fights import BetweenFights
+from web.board.board import Board
+from web.board.claimed_seats import claimed_seats
+from web.board.timeline_entries import CachedLine, EntryMacro, headline_of, newest_lines, render_entries
+from web.forms import roll_fields
+from web.forms.context import FormContext
+from web.forms.model import Choices
+
+MOST_ASKS = 4  # that get a button at once. Each is worked out from its roll
+MOST_PLANS = 6
+
+
+class LiveBoard(Board):
+    def __init__(self, lens: Lens, public: Lens, controls: bool = True, lines: int = timeline.PAGE) -> None:
+        view = self._view = lens.view
+        moment = view.moment
+        previous = view.before(moment) if moment.changed else view
+        super().__init__(lens, lens.state(view.state), lens.state(previous.state))
+        self._public, self.line_count = public, lines
+        self.controls = controls and not lens.seat.spectator
+        self.receipt = moment.receipt
+        self._changed = moment.changed
+        self.form_context = FormContext(self.state, self.seat, undone_rolls=moment.undone_rolls)
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        return [each.line for each in self._cached_lines]
+
+    @cached_property
+    def _cached_lines(self) -> list[CachedLine]:
+        return newest_lines(self._lens, self._public, self.line_count)
+
+    def render_timeline(self, macro: EntryMacro) -> Markup:
+        return Markup("".join(render_entries(self._lens, self._cached_lines, macro, self.controls)))
+
+    @property
+    def latest_headline(self) -> str:
+        """The latest thing that happened, other than the turn passing."""
+        recent = [each for each in self._cached_lines if each.line.standing]
+        newest = next((each for each in recent if not each.line.passes_the_turn), None)
+        if newest is None:
+            return ""
+        told = headline_of(self._lens, [each for each in recent if each.opener == newest.opener][::-1])
+        return told.text if told else newest.line.text
+
+    @property
+    def correction_notice(self) -> notices.CorrectionNotice | None:
+        return notices.correction_notice(self._lens)
+
+    @property
+    def verdict_notice(self) -> notices.VerdictNotice | None:
+        return notices.verdict_notice(self._lens)
+
+    def disputed_line(self, dispute: DisputeStatus) -> str:
+        line = timeline.line(self._lens, dispute.action)
+        return line.text if line else ""
+
+    def is_ask(self, dispute: DisputeStatus) -> bool:
+        return self._view.offer_in(dispute.id) is not None
+
+    @property
+    def latest_change(self) -> str:
+        return timeline.describe_request(self._lens, self._view.moment) if self._changed else ""
+
+    def undo_target(self, redo: bool) -> tuple[str, str] | None:
+        """What undo or redo would reach, if this seat may: the action's id, and its sentence."""
+        stack = self._view.moment.redo if redo else self._view.moment.undo
+        if not stack or not may_reverse(self._view, self.seat, stack.top, redo):
+            return None
+        return stack.top.asked.id, timeline.describe_request(self._lens, stack.top)
+
+    @cached_property
+    def disputes(self) -> list[tuple[DisputeStatus, str, str | None]]:
+        """Those still open: who flagged each, and for the GM what it asks to add."""
+        waiting = [each for each in self._view.moment.ledger.disputes.waiting() if self._lens.sees_line(each.action)]
+        asks = {each.id: late_offers.requested_in(self._view, each) for each in waiting[-MOST_ASKS:] if self.gm}
+        wishes = {key: late_offers.describe(ask) for key, ask in asks.items() if ask}
+        return [(each, self._lens.seat_name(each.by, ids.place(each.id)[0]), wishes.get(each.id)) for each in waiting]
+
+    @property
+    def a_side_is_beaten(self) -> bool:
+        """Whether one side has nobody left standing."""
+        return bool(beaten_sides(self.state))
+
+    @cached_property
+    def sheets(self) -> list[Fighter]:
+        """Those that this seat plays from."""
+        own = (self.state.fighters[each] for each in self.seat.fighters if each in self.state.fighters)
+        return self.fighters if self.seat.gm else list(own)
+
+    @property
+    def in_focus(self) -> FighterId | None:
+        """Whose sheet shows until another is chosen: whoever is being waited for."""
+        fight, sheets = self.state.fight, [each.id for each in self.sheets]
+        awaited = (awaited_fighter(self.state, each) for each in self.state.open_rolls.values())
+        wanted = (*awaited, fight and fight.turn, *sheets)
+        return next((each for each in wanted if each and each in sheets), None)
+
+    @property
+    def proposals(self) -> list[tuple[Fighter, str]]:
+        """For the GM to answer, each with what it would change."""
+        waiting = ((each.fighter, each.made) for each in self.state.proposals.values())
+        return [(self.state.fighters[key], differences(made.before, made.after)) for key, made in waiting if made]
+
+    @property
+    def between_fights(self) -> BetweenFights:
+        return BetweenFights(self)
+
+    @property
+    def plan_names(self) -> list[str]:
+        """For the GM. Those that have not been played come first, and only a few fit."""
+        played = {each.name for each in self.state.encounters}
+        return sorted(self._view.moment.ledger.plans, key=played.__contains__)[:MOST_PLANS] if self.gm else []
+
+    @property
+    def anyone_seated(self) -> bool:
+        return any(not seat.gm for seat in claimed_seats(self._view))
+
+    def has_player(self, fighter: FighterId | None) -> bool:
+        return any(fighter in seat.fighters for seat in claimed_seats(self._view))
+
+    @property
+    def stranded(self) -> bool:
+        return self.controls and stranded(self._view, self.seat)
+
+    def damage_dice(self, roll: OpenRoll, traded: bool = False) -> int:
+        return self._lens.damage_dice(roll.id, traded) or 0
+
+    def damage_line(self, roll: OpenRoll) -> Line | None:
+        """The line that worked out an attack's damage."""
+        for step in map(self._view.standing, self._view.history.steps_of_roll(ids.opener(roll.id))):
+            if step and isinstance(step.command, Resolve) and step.command.attack == roll.id:
+                return timeline.line(self._lens, step.id)
+        return None
+
+    def skills(self, fighter: Fighter, also: str | None) -> Choices:
+        return roll_fields.skill_choices(self.state, fighter, also)
+
+    def usual_defense(self, roll: OpenAttack | OpenTask, defender: Fighter) -> str | None:
+        return usual_defense(self.state, roll, defender)
+
+    def same_dice(self, do: str, fighter: FighterId) -> str | None:
+        return roll_fields.same_dice_label(self.form_context, do, fighter)
+
+    def typed_at_the_table(self, dice: Dice) -> bool:
+        return not self._view.history.throws.at(dice.records[0]).server
+
+    def invokers(self, roll: OpenRoll, helps: str) -> list[FighterId]:
+        return invokes.invokers(self.state, self.seat, roll, helps)

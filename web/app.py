@@ -32,12 +32,12 @@ class _App(Flask):
         return send_from_directory("static", filename, mimetype=_TYPES.guess_type(filename)[0])
 
     def url_for(self, /, endpoint: str, *, _external: bool | None = None, **values: Any) -> str:
-        """A whole URL is for someone else, so it never names an address that only this machine can open."""
+        """Build a URL. An external one is for someone else, so it never uses an address that is only local."""
         path = super().url_for(endpoint, **values)
         return urljoin(links.shared_base(), path) if _external else path
 
     def log_exception(self, exc_info: Any) -> None:
-        """Names the route and not the path, which may hold a token."""
+        """Log the route in place of the path, which may hold a token."""
         self.logger.error("Exception on %s [%s]", request.url_rule, request.method, exc_info=exc_info)
 
 

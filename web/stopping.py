@@ -1,4 +1,4 @@
-"""The ways in which a system tells a server to stop."""
+"""Handling the signals and console events that tell a server to stop."""
 
 import ctypes
 import signal
@@ -12,7 +12,7 @@ _handlers: list[object] = []  # Windows does not keep them alive
 
 
 def interrupt_on_signals(first: Callable[[], None]) -> None:
-    """Each signal calls `first`, and raises KeyboardInterrupt in the main thread."""
+    """Make each stop signal call `first`, and then raise KeyboardInterrupt in the main thread."""
     numbers = [getattr(signal, name) for name in _SIGNALS if hasattr(signal, name)]
 
     def stop(number: int, frame: FrameType | None) -> None:
@@ -27,7 +27,10 @@ def interrupt_on_signals(first: Callable[[], None]) -> None:
 
 
 def console_handler(finish: Callable[[], None]) -> Callable[[int], bool]:
-    """Windows calls it in a new thread, and ends the process when it returns, or after 5 seconds."""
+    """Return a Windows console handler that calls `finish` when the console closes.
+
+    Windows calls it in a new thread, and ends the process when it returns, or after 5 seconds.
+    """
 
     def handle(event: int) -> bool:
         if event in _CONSOLE_ENDS:
@@ -38,7 +41,7 @@ def console_handler(finish: Callable[[], None]) -> Callable[[int], bool]:
 
 
 def finish_on_console_close(finish: Callable[[], None]) -> None:
-    """A Python signal handler would never get to run."""
+    """On Windows, call `finish` when the console closes. A Python signal handler would never get to run."""
     if sys.platform == "win32":
         _handlers.append(ctypes.WINFUNCTYPE(ctypes.c_int, ctypes.c_ulong)(console_handler(finish)))
         ctypes.windll.kernel32.SetConsoleCtrlHandler(_handlers[-1], True)

@@ -1,4 +1,4 @@
-"""Countdowns, which the GM marks or the exchanges do."""
+"""Countdowns, which the GM marks, or which mark themselves as each exchange begins."""
 
 from commands.decide.context import Context
 from events import ids
@@ -39,7 +39,7 @@ def tick(context: Context, command: Tick) -> None:
 
 
 def _mark(context: Context, countdown: Countdown, wanted: int) -> int:
-    """It stops at either end. Returns the change."""
+    """Mark or clear boxes, stopping at either end, and return the change."""
     if change := max(-countdown.marked, min(wanted, countdown.left)):
         context.emit(CountdownTicked(countdown.id, countdown.name, change, countdown.left - change))
     return change

@@ -35,7 +35,7 @@ def open(context: Context, command: Open) -> None:
             context.action, command.name, command.conflict, context.rules.version, command.preset, options_of(command)
         )
     )
-    # Rank and file who have had their fight make room, so that the next Grunt is Grunt 1 again.
+    # Nameless and numbered fighters from earlier fights are retired, so that the next Grunt is Grunt 1 again.
     for fighter in state.fighters.values():
         if (fighter.nameless or fighter.numbered) and fighter.encounter and fighter not in party:
             context.emit(FighterRetired(fighter.id))

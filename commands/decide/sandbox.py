@@ -1,4 +1,4 @@
-"""Deciding on a state in memory, with no log and with dice of its own: for trying a plan out."""
+"""Deciding commands on a state in memory, with no log and with dice of its own."""
 
 from random import Random
 
@@ -27,16 +27,17 @@ class Sandbox:
         return Dice((), count, sum(self.rng.choices(_FACES, k=count)))
 
     def none_due(self) -> None:
-        """Nobody types dice here."""
+        """Do nothing, since nobody types dice here."""
 
     def act(self, command: StoryCommand) -> ActionId:
-        """`command` is bound."""
+        """Decide a command that is already bound, and return its action's id."""
         self.actions += 1
         action = ids.action_at(_FIRST_ACTION + self.actions)
         self.state = decide(self.state, action, command, self)[1]
         return action
 
     def perform(self, command: StoryCommand) -> ActionId:
+        """Bind and decide a command. For a `start` or a `reinforce`, also play out the plan's actions."""
         bound = bind(self.state, command)
         action = self.act(bound)
         if isinstance(bound, Start | Reinforce):
@@ -44,7 +45,7 @@ class Sandbox:
         return action
 
     def start(self, plan: Prepare, party: tuple[FighterId, ...] | None = None) -> None:
-        """As it would start once whatever is under way now has ended."""
+        """Start a plan, after cancelling any open rolls and closing any open encounter."""
         for roll in list(self.state.open_rolls):
             self.act(Cancel(roll))
         if self.state.fight:

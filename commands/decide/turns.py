@@ -14,7 +14,7 @@ from rules import skills
 
 
 def insert_in_order(context: Context, order: tuple[FighterId, ...], newcomer: Fighter) -> tuple[FighterId, ...]:
-    """Ahead of the first who is slower, so the GM's own reordering is kept."""
+    """Return the order with a newcomer ahead of the first who is slower, so the GM's own reordering is kept."""
     state, fight = context.state, context.fight
     if fight.options.turn_order == "elective":
         return (*order, newcomer.id)
@@ -29,7 +29,10 @@ def insert_in_order(context: Context, order: tuple[FighterId, ...], newcomer: Fi
 
 
 def set_order(context: Context, order: tuple[FighterId, ...]) -> None:
-    """Until it is first passed, the turn is whoever's tops the order. One who has used it keeps it."""
+    """Set the turn order.
+
+    Until the turn is first passed, it belongs to whoever tops the order. One who has used it keeps it.
+    """
     fight = context.fight
     holder = context.state.fighter(fight.turn if fight.passed_to is None else None)
     if context.rules.everyone_gets_one_turn and holder and holder.acted and holder.id in order[1:]:
@@ -38,7 +41,7 @@ def set_order(context: Context, order: tuple[FighterId, ...]) -> None:
 
 
 def end_used_turn(context: Context) -> None:
-    """For when the turn leaves someone without being passed. If they have not acted, they are still to go."""
+    """End a turn that is leaving its holder without being passed. If they have not acted, they are still to go."""
     holder = context.state.fighter(context.fight.turn)
     if context.rules.everyone_gets_one_turn and holder and holder.acted and not holder.had_turn:
         context.emit(TurnEnded(holder.id))
@@ -89,7 +92,7 @@ def next_exchange(context: Context, command: NextExchange) -> None:
 
 
 def end_exchange(context: Context, first: Fighter | None = None) -> None:
-    """The turns not yet taken count as having passed."""
+    """End the exchange and begin the next. The turns not yet taken count as having passed."""
     exchange, able = context.fight.exchange, turn_takers(context.state)
     for fighter in able:
         if not fighter.had_turn and fighter.shield_hit_since_turn:
@@ -107,7 +110,7 @@ def give_turn(context: Context, command: GiveTurn) -> None:
 
 
 def reorder(context: Context, command: Reorder) -> None:
-    """Those not named keep their order, behind those named."""
+    """Put the named fighters first. The others keep their order."""
     named = tuple(context.acting(context.present(each)).id for each in command.order)
     set_order(context, (*named, *(each for each in context.fight.order if each not in named)))
 

@@ -36,7 +36,7 @@ class Setup(Struct, frozen=True):
 
 
 class Counts(Struct):
-    """Whole numbers, so that adding them in any order gives the same."""
+    """Totals over many fights. They are whole numbers, so adding them in any order gives the same."""
 
     fights: int = 0
     won: int = 0
@@ -52,7 +52,7 @@ class Counts(Struct):
 
 
 class _PolicyRunner(RollRunner):
-    """The policy answers every question."""
+    """Carries rolls on, with the policy answering every question."""
 
     def __init__(self, sandbox: Sandbox, tactics: policy.Tactics, invokes: bool) -> None:
         self._sandbox, self._tactics, self._invokes = sandbox, tactics, invokes
@@ -117,7 +117,10 @@ def _fight(sandbox: Sandbox, tactics: policy.Tactics, invokes: bool) -> set[Side
 
 
 def play(setup: Setup, tactics: policy.Tactics, seed: int, numbers: Iterable[int]) -> Counts:
-    """Each fight's dice follow from the seed and its number alone, so every variant meets the same luck."""
+    """Play the numbered fights, and return their counts.
+
+    Each fight's dice follow from the seed and its number alone, so every variant meets the same luck.
+    """
     counts = Counts()
     for number in numbers:
         sandbox = Sandbox(setup.state, Random(f"{seed} {number}"), setup.actions)

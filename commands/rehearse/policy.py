@@ -41,13 +41,13 @@ LEFT_OUT = (
 
 
 def _best_skill(fighter: Fighter, role: Role, harm: Harm) -> str:
-    """A sheet keeps the skills that it has, whichever rules it is tried under."""
+    """Return the fighter's best skill or approach for a roll. A sheet keeps its own, whichever rules are tried."""
     usual = skills.ATTACKS if role == "action" else skills.DEFENSES
     return max((*usual[harm], *skills.APPROACHES), key=partial(skills.rating, fighter.sheet.skills))
 
 
 def _stunts(state: State, fighter: Fighter, action: str, skill: str) -> tuple[Stunt, ...]:
-    """The best one at most: stunts that could stack seldom do."""
+    """Return the best free stunt that fits, or none. Stunts that could stack seldom do."""
     free = (each for each in fighter.sheet.stunts if not each.cost and (each.bonus > 0 or each.damage))
     fitting = [
         each for each in free if suitability(each, action, skill) > 0 and not stunt_blocker(state, fighter, each)
@@ -61,7 +61,7 @@ def _mean_damage(lead: int, pair: Matchup, options: Options) -> float:
 
 
 class Tactics:
-    """It remembers what it has worked out, since the same sheets meet in fight after fight.
+    """Chooses attacks and defenses, and caches them, since the same sheets meet in fight after fight.
 
     A wave's ids differ from one fight to the next, so a sheet is known by its name.
     """
@@ -123,7 +123,7 @@ def target_of(state: State, fighter: Fighter, rng: Random) -> Fighter | None:
 
 
 def invoke(state: State, roll: RollId, fighter: Fighter) -> Invoke | None:
-    """Whatever is free goes first. A fate point is spent only on an aspect of their own."""
+    """Return the invoke to make, if any. Free ones go first, and a fate point is spent only on their own aspect."""
     if fighter.boosts:
         return Invoke(fighter.id, roll, boost=True, helps=fighter.id)
     usable = next((each for each in state.aspects.values() if each.invokes and free_holder(each, fighter)), None)

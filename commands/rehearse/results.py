@@ -55,7 +55,7 @@ class RehearsalReport(TypedDict):
 
 
 def share(count: int, fights: int) -> tuple[float, float]:
-    """With its error: the further end of Wilson's interval, which stays honest near 0 and 1."""
+    """Return a proportion and its error: the further end of Wilson's interval, which stays accurate near 0 and 1."""
     found, pull = count / fights, Z * Z / fights
     centre = (found + pull / 2) / (1 + pull)
     reach = Z * math.sqrt(found * (1 - found) / fights + pull / (4 * fights)) / (1 + pull)
@@ -98,7 +98,7 @@ def _result(variant: Variant, counts: Counts, change: str) -> RehearsalResult:
 def rehearse(
     view: CampaignView, rehearsal: Rehearsal, spare_cores: int = 0, seconds: float = math.inf
 ) -> Generator[RehearsalReport, None, None]:
-    """Ever better reports. A fault in what is asked is raised at once, before the first is wanted."""
+    """Return a generator of reports over more and more fights. A bad request raises here, before any is played."""
     tried, workers = variants(view, rehearsal), max(1, (os.cpu_count() or 1) - spare_cores)
     job = Job([each.setup for each in tried], rehearsal.seed, rehearsal.fights)
 
@@ -125,7 +125,7 @@ def rehearse(
 
 
 def format_share(found: float, error: float) -> str:
-    """No sample shows that something is certain, or cannot happen."""
+    """Format a proportion with its range. It is never 0% or 100%, which no sample can show."""
     low, high = round(100 * max(0, found - error)), round(100 * min(1, found + error))
     shown = round(100 * found)
     return {0: f"under {max(high, 1)}%", 100: f"over {min(low, 99)}%"}.get(shown, f"{shown}% ({low}–{high})")

@@ -1,4 +1,4 @@
-"""What is to be rehearsed: a plan under some rule sets, as it is and with a change."""
+"""The variants to rehearse: a plan under each rule set, as it is and with a change."""
 
 from typing import Annotated, Any, get_args
 
@@ -51,7 +51,7 @@ class Rehearsal(Struct, frozen=True):
 
     @property
     def change(self) -> str:
-        """In words. Empty if there is none."""
+        """The change in words. Empty if there is none."""
         whom = f"the {self.gear_of}" if self.gear_of in get_args(Side) else self.gear_of
         gear, changes = [], []
         if self.armor:
@@ -75,7 +75,7 @@ class Variant(Struct, frozen=True):
 
 
 def variants(view: CampaignView, rehearsal: Rehearsal) -> list[Variant]:
-    """Each rule set as planned, and then each with the change."""
+    """Return a variant for each rule set as planned, and then one for each with the change."""
     for each in declared(Rehearsal):
         value, limits = getattr(rehearsal, each.name), each.shape.limits
         if "maximum" in limits and not limits["minimum"] <= value <= limits["maximum"]:
@@ -92,7 +92,7 @@ def variants(view: CampaignView, rehearsal: Rehearsal) -> list[Variant]:
 
 
 def _variant(state: State, plan: Prepare, preset: Preset, rehearsal: Rehearsal, changed: bool) -> Variant:
-    """The plan's own options go with its own rule set, or they would make all of them alike."""
+    """Set up one variant. The plan's options apply only to its own rule set, or they would make all of them alike."""
     plan = plan if preset == plan.preset else replace(plan, preset=preset, options={})
     plan = _with_change(state, plan, rehearsal) if changed else plan
     notes = []
@@ -125,7 +125,7 @@ def _gear_changes_for(rehearsal: Rehearsal, name: str, side: str) -> bool:
 
 
 def _changed_gear(sheet: Join, rehearsal: Rehearsal) -> dict[str, Any]:
-    """Nameless foes have no armor class."""
+    """Return a sheet's armor and shield with the change. Nameless foes have no armor class."""
     armor = sheet.armor or Armor()
     rating = max(0, armor.rating + rehearsal.armor)
     armor = Armor(rating, min(armor.hardened, rating), None if sheet.mob else rehearsal.armor_class or armor.weight)
@@ -158,7 +158,10 @@ def _with_change(state: State, plan: Prepare, rehearsal: Rehearsal) -> Prepare:
 
 
 def _with_more(plan: Prepare, name: str, more: int) -> Prepare:
-    """The first group of that name grows, or a lone mob gains members. Fewer are taken from each group in turn."""
+    """Return the plan with more or fewer of a foe.
+
+    The first group of that name grows, or a lone mob gains members. Fewer are taken from each group in turn.
+    """
     fields, left, index = plan_as_json(plan), more, 0
     for foe in plan.foes:
         members = bool(foe.get("mob")) and foe.get("count", 1) == 1

@@ -1,4 +1,4 @@
-"""Letting a new command into play: its names, its sender, the room for it, and what its sender saw."""
+"""Checking a new command before it is decided: its names, its sender, the limits, and what its sender saw."""
 
 from msgspec.structs import replace
 
@@ -25,7 +25,10 @@ from projections.timeline import timeline
 
 
 def admit(lens: Lens, state: State, command: StoryCommand, own: RollId | None) -> StoryCommand:
-    """Names are looked up in what the seat sees, so a guess at a secret fails like any wrong name."""
+    """Return the command with its names bound to ids, or refuse it.
+
+    Names are looked up in what the seat sees, so a guess at a secret fails like any wrong name.
+    """
     seen = lens.state(state)
     try:
         bound = bind(seen, command, own)
@@ -65,7 +68,7 @@ def _check_unchanged(lens: Lens, roll: OpenRoll, step: Resolve | Absorb, expecte
 
 
 def too_late(lens: Lens, roll: RollId) -> Refused:
-    """Tell the slower of two people what the quicker one did."""
+    """Return the refusal for a step on a roll that has moved on. It says who was quicker, and what they did."""
     steps = map(lens.view.standing, reversed(lens.view.history.steps_of_roll(ids.opener(roll))))
     last = next((seen for step in steps if step and (seen := lens.action(step))), None)
     if last is None:

@@ -1,4 +1,4 @@
-"""From a request to the records that it would write. Pure: the database is not touched here."""
+"""Dispatching a request to the code that decides it. The records go into a draft; the database is not touched."""
 
 import itertools
 from collections.abc import Sequence
@@ -25,19 +25,21 @@ from projections.history.ledger import Seat
 
 
 class Decision(Struct, frozen=True):
+    """What deciding a request gave, besides the records in its draft."""
+
     actions: list[ActionId]
     stopped: str | None = None  # why the later commands of the request were not carried out
     patch: Patch | None = None
 
 
 def decide_request(view: CampaignView, seat: Seat, commands: Sequence[Command], draft: Draft) -> Decision:
-    """Fills the draft, or raises."""
+    """Decide a request and add its records to the draft, or raise."""
     for command in commands:
         permissions.check_kind(seat, command)
     capacity.check_length(seat, commands)
     story_commands = [command for command in commands if isinstance(command, StoryCommand)]
     if len(story_commands) == len(commands):
-        # Drawn dice are always kept, so nothing that can fail half way through may come behind them.
+        # Drawn dice are always kept, so nothing that can fail half way through may come after them.
         from_first_roll = itertools.dropwhile(lambda command: not isinstance(command, Rolling), story_commands)
         if late := next((command for command in from_first_roll if isinstance(command, Start | Reinforce)), None):
             raise Refused(f"`{late.do}` cannot follow a roll in one request. Send it by itself.")

@@ -51,6 +51,7 @@ MAX_SHARES = 500
 
 
 def decide(view: CampaignView, seat: Seat, command: AnyLedgerCommand, draft: Draft) -> ActionId:
+    """Decide a ledger command, add its records to the draft, and return its action's id."""
     action = ids.action_at(draft.next_seq)
     if isinstance(command, AssignSeat | AddDice):
         command = bind(view.state, command)
@@ -108,7 +109,10 @@ def _check_dispute(view: CampaignView, seat: Seat, command: Dispute) -> None:
 
 
 def check_not_asked_yet(view: CampaignView, seat: Seat, command: Dispute) -> None:
-    """Only a new request is held to this, and only once its line is known to be in its sender's sight."""
+    """Refuse a second request for a late invoke or stunt on one roll.
+
+    This applies only to new requests. Call it once the line is known to be in the sender's sight.
+    """
     asked = view.asks_on(command.action).values() if command.offer else ()
     if any(by == seat.id or offer == command.offer for by, offer in asked):
         raise Refused("A request about this roll is already waiting for the GM.", "offer")

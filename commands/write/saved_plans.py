@@ -1,4 +1,4 @@
-"""Saving and forgetting plans."""
+"""Checking a plan, and the events that save it."""
 
 from msgspec.structs import replace
 
@@ -18,7 +18,10 @@ MAX_PLAN_BYTES = 256 * 1024
 
 
 def check_plan(view: CampaignView, command: Prepare) -> None:
-    """Only a new request is held to this. It is set out whole, so that a fault is found now and not at the table."""
+    """Refuse a plan that is past a limit or would not start. This applies only to new requests.
+
+    The plan is started in a sandbox with all its waves, so that a fault is found now and not in play.
+    """
     ledger = view.moment.ledger
     if len(ledger.plans) >= MAX_PLANS and not find_plan(ledger, command.replaces or command.name):
         raise Refused(f"A campaign holds at most {MAX_PLANS} prepared encounters. Delete some first.")
@@ -35,7 +38,7 @@ def _try_start(state: State, plan: Prepare) -> None:
 
 
 def start_error(state: State, plan: Prepare) -> str | None:
-    """The campaign may have changed since it was saved."""
+    """Return why a saved plan would no longer start, or None. The campaign may have changed since it was saved."""
     try:
         _try_start(state, plan)
     except Refused as refusal:
@@ -44,6 +47,7 @@ def start_error(state: State, plan: Prepare) -> str | None:
 
 
 def save_events(ledger: Ledger, command: Prepare) -> list[PlanForgotten | PlanSaved]:
+    """Return the events that save a plan, and forget any that it replaces."""
     old = [find_plan(ledger, command.name), plan_named(ledger, command.replaces) if command.replaces else None]
     gone = dict.fromkeys(each.name for each in old if each and each.name != command.name)
     return [*map(PlanForgotten, gone), PlanSaved(replace(command, replaces=None))]

@@ -9,7 +9,10 @@ from rules import dice
 
 
 class StagedWriter(Writer):
-    """It only reads through `db`, so it cannot make a seat's token."""
+    """A writer that holds its records back until `write`.
+
+    It only reads through `db`, so it cannot make a seat's token.
+    """
 
     def __init__(self, db: Session, campaign: store.Campaign, view: CampaignView) -> None:
         super().__init__(db, campaign, view)

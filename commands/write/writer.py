@@ -1,4 +1,4 @@
-"""The one write path: inside a locked transaction, check the key, decide, and append."""
+"""The one write path: inside a locked transaction, check the idempotency key, decide, and append."""
 
 import hashlib
 from collections.abc import Sequence
@@ -33,6 +33,8 @@ class Answer(Struct, frozen=True, omit_defaults=True):
 
 
 class _SeededDice:
+    """The dice source that draws from the campaign's secret seed. `made` collects new seeds, to be stored."""
+
     def __init__(self, seed: bytes | None) -> None:
         self.seed = seed
         self.made: list[bytes] = []
@@ -56,20 +58,26 @@ def _scoped_key(by: SeatId, key: str) -> str:
 
 
 def _fingerprint(commands: Sequence[Command]) -> str:
-    """The replies that earlier releases stored do not tell a join's `hidden: false` from one that leaves it out."""
+    """Return a hash that tells a retry from another request with the same key.
+
+    The replies that earlier releases stored do not tell a join's `hidden: false` from one that leaves it out.
+    """
     plain = [replace(each, hidden=each.hidden or None) if isinstance(each, Join) else each for each in commands]
     return chain.digest(chain.canonical(plain))[:20]
 
 
 class Writer:
-    """Holds a campaign's lock. `view` is the campaign before `rows`, which its owner takes in after the commit."""
+    """Writes to a campaign whose lock is held.
+
+    `view` is the campaign before `rows`, which the writer's owner applies after the commit.
+    """
 
     def __init__(self, db: Session, campaign: store.Campaign, view: CampaignView) -> None:
         self.db, self.campaign, self.view = db, campaign, view
         self.rows: list[Row] = []
 
     def submit(self, commands: Sequence[Command], by: SeatId = GM_SEAT, key: str | None = None) -> Answer:
-        """A request that comes again with the same key gets its first answer, and is not carried out twice."""
+        """Decide and write a request. A retry with the same key gets the first answer, and is not carried out again."""
         if key is None:
             return self._write(commands, by)
         scoped = _scoped_key(by, key)
@@ -83,11 +91,14 @@ class Writer:
         return answer
 
     def has_answered(self, by: SeatId, key: str | None) -> bool:
-        """For a request that is made from the state, and so comes out differently the second time."""
+        """Return whether a key was used already.
+
+        This is for a request that is built from the state, and so would come out differently on a retry.
+        """
         return key is not None and store.reply(self.db, self.campaign.id, _scoped_key(by, key)) is not None
 
     def apply_written(self) -> None:
-        """Take in what was written, to write more in this transaction. Only for a table that nobody shares."""
+        """Apply the written rows to `view`, so as to write more in this transaction. The view must not be shared."""
         if self.rows:
             self.view, self.rows = with_request(self.view, self.rows), []
 

@@ -1,4 +1,4 @@
-"""Character files in, and the roster out. The body of a POST is the file itself."""
+"""Importing character files, and exporting the roster. The body of a POST is the file itself."""
 
 from collections.abc import Sequence
 from typing import Annotated, TypedDict

@@ -59,7 +59,7 @@ class _Route(Struct, frozen=True):
 
     @property
     def arguments(self) -> list[tuple[DeclaredField, Any]]:
-        """Each with its type. An argument is left out, and never null."""
+        """The query arguments, each with its type. An argument is left out, and never null."""
         query = self.operation.query
         fields = zip(declared(query), structs.fields(query), strict=True) if query else ()
         return [(field, next(each for each in members(info.type) if each is not NoneType)) for field, info in fields]

@@ -1,4 +1,4 @@
-"""What an API route takes and answers, declared on its view."""
+"""The `@operation` decorator, with which an API route declares what it takes and answers."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import wraps
@@ -60,10 +60,10 @@ def operation(
     media: Mapping[str, Any] | None = None,
     fails: Iterable[int] = (),
 ) -> Callable[[Callable[..., object]], Callable[..., ResponseReturnValue]]:
-    """Describes a view, and writes what it returns as JSON.
+    """Describe a route for OpenAPI, and write what it returns as JSON.
 
     The answers are its return type, so that mypy holds it to them: a type, or `tuple[type, Literal[status]]`, or a
-    union of those. A view that makes its own `Response` says in `media` what each media type holds. One that is
+    union of those. A route that makes its own `Response` says in `media` what each media type holds. One that is
     `retried` reads `retry_key`. `fails` adds statuses to those that follow from its address and what it takes.
     """
 

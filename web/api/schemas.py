@@ -35,7 +35,7 @@ class Schemas:
 
 
 def _parts(schema: Schema) -> Iterator[Schema]:
-    """A schema, and each one within it."""
+    """Yield a schema, and each one within it."""
     yield schema
     single = (schema.get(key) for key in ("items", "propertyNames", "additionalProperties"))
     for part in (*schema.get("properties", {}).values(), *schema.get("anyOf", ()), *single):
@@ -49,6 +49,7 @@ def _changes(field: DeclaredField) -> list[Any]:
 
 
 def sent(types: Iterable[Any]) -> Schemas:
+    """Return the schemas of request types, with every limit that parsing holds them to."""
     partial_types = [
         (kind, field.wire, _changes(field)) for kind in COMMANDS.values() for field in marked(kind, FieldsOf)
     ]
@@ -70,7 +71,10 @@ def sent(types: Iterable[Any]) -> Schemas:
 
 
 def answered(types: Iterable[Any]) -> Schemas:
-    """An answer may show a value that is past a limit, and a later release may give it more fields."""
+    """Return the schemas of answers, without limits.
+
+    An answer may show a value that is past a limit, and a later release may give it more fields.
+    """
     found = Schemas(types)
     for part in found.parts():
         for keyword in (*_NAME, *_USUAL["integer"]):

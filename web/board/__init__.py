@@ -1,1 +1,1 @@
-"""What the table's screens show of a state."""
+"""The view models behind the dashboard's templates: the board, plans and corrections."""

@@ -1,4 +1,4 @@
-"""The correction that makes a sheet's edit hold from where its fighter came into that fight."""
+"""Backdating a sheet's edit to where its fighter came into that fight."""
 
 import msgspec
 from msgspec.structs import replace
@@ -39,6 +39,7 @@ def _steps_back_to_arrival(step: Step, edit: Edit) -> list[Step]:
 
 
 def backdate_edit(view: CampaignView, action: Action) -> Values:
+    """Return the correction that moves an edit back to its fighter's arrival, and adjusts the edits in between."""
     edit, later = action.command, story.split(view.moment.step, action.id)[1]
     if not (isinstance(edit, Edit) and view.standing(action.id) and story.state_after(later[0].previous).fight):
         raise Refused("Only a sheet’s edit that was made during a fight can hold since that fight began.")
@@ -46,7 +47,7 @@ def backdate_edit(view: CampaignView, action: Action) -> Values:
     before, after = (_sheet_after(each, edit.fighter) for each in (later[0].previous, later[0]))
 
     def with_edit(step: Step | None) -> Fields:
-        """The sheet as it would have been after this step, had the edit come first."""
+        """Return the sheet as it would have been after this step, had the edit come first."""
         sheet = _sheet_after(step, edit.fighter)
         return sheet | merged_changes(before, after, sheet)
 

@@ -1,4 +1,4 @@
-"""What the page between fights shows: wounds, gear, and what the passing of time would do."""
+"""The data for the page between fights: wounds, gear, and what the passing of time would do."""
 
 from dataclasses import dataclass
 
@@ -27,13 +27,16 @@ class BetweenFights:
         return [each for each in self.board.state.fighters.values() if each.role == "pc"]
 
     def healer(self, wound: Aspect) -> FighterId | None:
-        """The best whom this seat plays, if it can be treated now."""
+        """Return this seat's best healer for a wound, if it can be treated now."""
         state = self.board.state
         able = healers(state, wound) if not state.fight and remedy(state, wound) == "treatment" else ()
         return next((each.id for each in able if self.board.holds(each.id)), None)
 
     def _effects(self, command: StoryCommand) -> str:
-        """Found by trying it, so that the page cannot promise what the rules will not do."""
+        """Describe what a command would do.
+
+        It is tried in a sandbox, so the page cannot promise what the rules won't do.
+        """
         before, sandbox = self.board.state, Sandbox(self.board.state)
         sandbox.act(command)
         after = sandbox.state

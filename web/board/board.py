@@ -1,4 +1,4 @@
-"""A state to draw fighters from: the live one, a frame of the replay, or either side of a preview."""
+"""The board: a state's fighters and scene, as the templates show them."""
 
 from functools import cached_property
 
@@ -26,7 +26,10 @@ WAYS_AT_ONCE, MOST_WAYS = 3, 30
 
 
 class Board:
-    """Read-only. What differs from `before` is highlighted."""
+    """A read-only board, such as a frame of the replay or one side of a preview.
+
+    What differs from `before` is highlighted.
+    """
 
     controls = False
 
@@ -39,7 +42,7 @@ class Board:
         return fighter.name if fighter else self._lens.name(key)
 
     def name_with(self, key: str | None, rest: str) -> str:
-        """A name and what follows it, such as " attacks" or "’s turn", in agreement."""
+        """Return a fighter's name followed by `rest`, such as " attacks" or "’s turn", made plural for a mob."""
         fighter, name = self.state.fighter(key), self.name(key)
         return in_plural(name + rest, name) if fighter and fighter.nameless and is_plural(name) else name + rest
 
@@ -67,7 +70,10 @@ class Board:
 
     @cached_property
     def fighters(self) -> list[Fighter]:
-        """In turn order. Between fights, the rest of the party and those ready for the next are there too."""
+        """The fighters to show, in turn order.
+
+        Between fights, that includes the rest of the party and those who are ready for the next.
+        """
         state = self.state
         waiting = (each for each in state.fighters.values() if each.side == "players" or each.encounter is None)
         return list({each.id: each for each in (*state.lineup, *(() if state.fight else waiting))}.values())
@@ -78,14 +84,14 @@ class Board:
 
     @cached_property
     def unplaced_aspects(self) -> list[AspectChip]:
-        """Those of the scene that the map does not show."""
+        """The scene's aspects that the map does not show."""
         state, zones = self.state, self.state.fight.zones if self.state.fight else {}
         unplaced = (each for each in self.scenery if each.zone not in zones)
         return [AspectChip(each, each.id not in self.before.aspects, each.id in state.hidden) for each in unplaced]
 
     @cached_property
     def _with_invokes(self) -> list[Aspect]:
-        """Those in play: a free invoke on an absent foe's wound can wait for their return."""
+        """The aspects in play that have free invokes. One on an absent foe's wound can wait for their return."""
         here = {None, *(each.id for each in self.fighters)}
         return [each for each in self.state.aspects.values() if each.invokes and each.fighter in here]
 
@@ -104,7 +110,7 @@ class Board:
         return None
 
     def _on_whom(self, aspect: Aspect, holder: FighterId) -> str:
-        """Or a free invoke on a foe's wound would look like the holder's own."""
+        """Return an aspect's text and whom it is on, or a free invoke on a foe's wound would look like the holder's."""
         return aspect.text if aspect.fighter in (None, holder) else f"{aspect.text} ({self.name(aspect.fighter)})"
 
     def card(self, fighter: Fighter) -> Card:
@@ -159,13 +165,17 @@ class Board:
         return f"the roll against {self.name(roll.target)}" if roll.target else f"{self.name(roll.by)}’s roll"
 
     def ways(self, roll: OpenAttack | OpenHit, rules: RulesVersion | None) -> tuple[list[Way], list[Way]]:
-        """Those to offer at once, and those to tuck away. A past roll has the `rules` of its day."""
+        """Return the ways to absorb a hit: those to offer at once, and those to fold away.
+
+        For a past roll, `rules` is the version that it was played under.
+        """
         edition = EDITIONS[rules or RULES_VERSION]
         legal = [] if self.state.fighters[roll.target].nameless else harm.ways(self.state, roll, edition)
         first = [way for way in legal[:WAYS_AT_ONCE] if harm.may_suggest(self.state, way)]
         return first, [way for way in legal[:MOST_WAYS] if way not in first]
 
     def prenamed_slots(self, fighter: Fighter) -> list[str]:
+        """Return the fighter's slots that have a default name, such as conditions."""
         return [name for name, slot in fighter.slot_table.items() if slot.default_name]
 
     def describe(self, way: Way) -> str:

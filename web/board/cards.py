@@ -1,4 +1,4 @@
-"""All that a fighter's row and sheet show. Their templates see nothing else, so equal ones are drawn only once."""
+"""The data for a fighter's row and sheet. Their templates see nothing else, so equal cards are rendered only once."""
 
 from collections import Counter
 
@@ -14,14 +14,16 @@ from web.forms.aspects import boost_choices
 
 
 class AspectChip(Struct, frozen=True):
+    """An aspect, with how to mark it on the page."""
+
     aspect: Aspect
     new: bool
     hidden: bool
-    covered: bool = False  # by its hidden sheet
+    covered: bool = False  # hidden because its fighter's sheet is
 
 
 class StuntStatus(Struct, frozen=True):
-    """A stunt, as it stands now."""
+    """A stunt, with its uses left and any reason why it cannot be used now."""
 
     stunt: Stunt
     effects: str
@@ -30,6 +32,8 @@ class StuntStatus(Struct, frozen=True):
 
 
 class Card(Struct, frozen=True):
+    """Everything that one fighter's row and sheet show."""
+
     fighter: Fighter
     tracks: list[tuple[str, Boxes, Boxes | None]]  # each with how it was before
     points_changed: bool

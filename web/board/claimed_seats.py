@@ -1,4 +1,4 @@
-"""The seats that someone can be in, for a board, which is drawn too often to ask the database each time."""
+"""A cache of the seats that have a usable token. Boards are rendered too often to ask the database each time."""
 
 from commands.seating.occupancy import usable
 from projections.history.campaign_view import CampaignView

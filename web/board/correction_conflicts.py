@@ -1,4 +1,4 @@
-"""The ways out of a correction's conflicts. Each gives the correction with that conflict answered."""
+"""Prompting the GM about a correction's conflicts, and adding their answers to the correction."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -35,7 +35,7 @@ def preview_correction(lens: Lens, sent: Values) -> Patch:
 
 
 class ConflictPrompt:
-    """A conflict, as a page offers it."""
+    """One conflict, with the form that answers it."""
 
     def __init__(self, lens: Lens, sent: Values, conflict: Conflict) -> None:
         self._lens, self._sent, self.conflict = lens, sent, conflict
@@ -60,13 +60,17 @@ class ConflictPrompt:
         return self.form.filled(None if self.conflict.roll else self._stored)
 
     def add_dice_command(self, dice: str | None) -> Values:
-        """Only an insertion itself reserves its dice: the steps that follow it are told apart by their places."""
+        """Return the `add_dice` command for the missing dice.
+
+        Only an insertion itself reserves its dice: the steps that follow it are told apart by their places.
+        """
         command, sent = self.conflict.command, self._sent
         inserted = self.conflict.action.rpartition(".")[0] == sent.get("after") and command.do == sent["command"]["do"]
         purpose = {"roll": command.do, "by": actor_of(command)} if inserted else {}
         return {"do": "add_dice", "action": self.conflict.action, "count": self.conflict.dice, "dice": dice} | purpose
 
     def with_answer(self, typed: MultiDict[str, str]) -> Values:
+        """Return the correction with this conflict answered as the form says."""
         if "drop" in typed:
             return with_dropped(self._sent, self.conflict.action)
         if self.conflict.roll and "cancel" in typed:
@@ -79,13 +83,16 @@ class ConflictPrompt:
         return next((each for each in tries if self._is_resolved_by(each)), tries[-1])
 
     def _with_follow_up(self, answer: Values) -> Values:
-        """In place of an earlier answer that was refused."""
+        """Return the correction with a follow-up for the roll, in place of any earlier one that was refused."""
         then, spent = self._sent.get("then", {}), (answer["do"], self.conflict.command.do)
         earlier = [each for each in then.get(self.key, ()) if each["do"] not in spent]
         return self._sent | {"then": then | {self.key: [*earlier, msgspec.to_builtins(parse_command(answer))]}}
 
     def _replacements(self, form: Form, typed: MultiDict[str, str]) -> Iterator[Values]:
-        """With the fields that the form does not show, and without them, since one of those may be the trouble."""
+        """Yield the correction with the conflicting command replaced by what was typed.
+
+        The first keeps the fields that the form does not show. The second drops them, since one may be the trouble.
+        """
         for old in (self._stored, {}):
             chosen = correction_forms.edited_command(form, old, typed)
             yield self._sent | {"replace": self._sent.get("replace", {}) | {self.conflict.action: chosen}}
@@ -104,5 +111,6 @@ def prompts(lens: Lens, sent: Values, patch: Patch) -> list[ConflictPrompt]:
 
 
 def with_dropped(sent: Values, action: str) -> Values:
+    """Return the correction with one more action dropped."""
     replaced = {key: each for key, each in sent.get("replace", {}).items() if key != action}
     return sent | {"drop": [*sent.get("drop", []), action], "replace": replaced}

@@ -1,4 +1,4 @@
-"""The forms that correct a line of the story, or put a forgotten one behind it."""
+"""The forms that amend an action of the story, or insert a forgotten one after it."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -32,7 +32,7 @@ _ACTOR_FIELDS = ("weapon", "stunts", "helpers")  # what goes with the fighter wh
 
 
 def actions_of_roll(view: CampaignView, action: Action) -> list[Action]:
-    """Every action of its roll that stands, in order, and this one in any case."""
+    """Return the standing actions of this action's roll, in order. Its opener and itself are always included."""
     opener = story.opener_of(action)
     standing = filter(view.standing, view.history.steps_of_roll(opener))
     found = map(view.latest, sorted({opener, action.id, *standing}, key=ids.place))
@@ -48,7 +48,7 @@ def state_after(view: CampaignView, action: ActionId) -> State:
 
 
 def past_form(lens: Lens, action: ActionId, command: Values, state: State) -> Form | None:
-    """The form for a command that is already in the story. It offers no dice that the server rolled."""
+    """Return the form for a command that is already in the story, if it has one. Server dice get no field."""
     if command["do"] == "start":  # the lines that it made are corrected instead
         return None
     try:
@@ -61,7 +61,7 @@ def past_form(lens: Lens, action: ActionId, command: Values, state: State) -> Fo
 
 
 def as_sent_by(action: Action, by: str | None) -> Values:
-    """Its command, had another fighter made it: without the first one's weapon, stunts and helpers."""
+    """Return an action's command as if `by` had made it, without the first fighter's weapon, stunts and helpers."""
     stored: Values = msgspec.to_builtins(action.command)
     if not by or stored.get("by") in (None, by):
         return stored
@@ -90,7 +90,7 @@ def with_attacker_defaults(lens: Lens, action: Action, typed: MultiDict[str, str
 
 
 def edited_command(form: Form, old: Values, typed: MultiDict[str, str]) -> Values:
-    """The command as the form now has it, keeping what the form does not show."""
+    """Return the old command with the form's values, keeping the fields that the form does not show."""
     kept = {name: value for name, value in old.items() if name not in form.keys}
     new = form.command(typed)
     if form.do == "edit":
@@ -99,6 +99,7 @@ def edited_command(form: Form, old: Values, typed: MultiDict[str, str]) -> Value
 
 
 def amend_command(lens: Lens, action: Action, typed: MultiDict[str, str]) -> Values:
+    """Return the `amend` command that sets what was changed in the form."""
     form, old = amend_form(lens, action, typed.get("by")), msgspec.to_builtins(action.command)
     if form is None:
         raise Refused("This line has nothing that can be amended.")
@@ -110,7 +111,10 @@ def amend_command(lens: Lens, action: Action, typed: MultiDict[str, str]) -> Val
 
 
 def insertable(lens: Lens, roll: list[Action]) -> dict[str, str]:
-    """Labels, by `DO ROLL AFTER`. An invoke goes in as late as it can, and all else behind the whole roll."""
+    """Return the labels of what can be inserted, keyed by `DO ROLL AFTER`.
+
+    An invoke goes in as late as it can, and all else after the whole roll.
+    """
     found = {}
     for action in roll:
         after = state_after(lens.view, action.id)
@@ -123,7 +127,7 @@ def insertable(lens: Lens, roll: list[Action]) -> dict[str, str]:
 
 
 def insert_form(lens: Lens, action: Action, asked: Mapping[str, str]) -> tuple[Form, ActionId] | None:
-    """With the line that it goes behind."""
+    """Return the form for the chosen insertion, and the action that it goes after."""
     do, roll, after, *_ = *asked.get("insert", "").split(" "), "", ""
     if do not in FORMS:
         return None

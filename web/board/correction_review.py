@@ -1,4 +1,4 @@
-"""What the GM can still decide beside a correction's Confirm: its reason, the disputes, and a moved wound's name."""
+"""The choices on a correction's preview: its reason, the disputes that it settles, and the names of moved wounds."""
 
 import msgspec
 from msgspec import Struct
@@ -15,9 +15,11 @@ from web.forms.model import Values
 
 
 class MovedWound(Struct, frozen=True):
+    """A consequence that a correction moves to another fighter."""
+
     action: ActionId
     command: Absorb
-    owner: str  # the new one's name
+    owner: str  # the name of the fighter who takes it now
     slot: str
     text: str
 
@@ -27,7 +29,7 @@ class MovedWound(Struct, frozen=True):
 
 
 def moved_wounds(patch: Patch) -> list[MovedWound]:
-    """Return those that had been named for someone else. A condition has no name but its own."""
+    """Return the moved consequences, whose names were chosen for someone else. A condition keeps its own name."""
     moved = (each.new for each in patch.changes if each.action in patch.moved)
     return [
         MovedWound(action.id, action.command, owner.name, event.slot, event.text)
@@ -64,6 +66,7 @@ def with_review(sent: Values, typed: MultiDict[str, str]) -> Values:
 
 
 def with_wound_names(sent: Values, patch: Patch, typed: MultiDict[str, str]) -> Values:
+    """Return the correction with the new names that were typed for its moved wounds."""
     chosen: dict[ActionId, Absorb] = {}
     for wound in moved_wounds(patch):
         if (text := typed.get(wound.input, "").strip()) and text != wound.text:
@@ -74,6 +77,9 @@ def with_wound_names(sent: Values, patch: Patch, typed: MultiDict[str, str]) -> 
 
 
 def for_confirmation(sent: Values, token: str) -> Values:
-    """An answer is kept through the previews, in case its tick is put back, and left out only now."""
+    """Return the correction with its patch's token, and without answers to the disputes that are left open.
+
+    Those answers are kept through the previews, in case a tick is put back.
+    """
     answers = {key: text for key, text in sent.get("answers", {}).items() if key not in sent.get("leave_open", ())}
     return sent | {"answers": answers, "patch": token}

@@ -1,4 +1,4 @@
-"""What every dialog of the table starts from."""
+"""Building a form's context from the request, and rendering the form as a dialog."""
 
 from datetime import UTC, datetime
 
@@ -17,6 +17,7 @@ from web.http.access import visit
 
 
 def form_context(given: MultiDict[str, str], do: str = "") -> FormContext:
+    """Return the context for a live form. Refuse if the seat may not send `do`, or the form's roll has ended."""
     here = visit()
     check_sender(here.seat, STORY_COMMANDS.get(do))
     if (roll := given.get("attack")) and roll not in here.state.open_rolls:

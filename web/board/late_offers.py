@@ -1,4 +1,4 @@
-"""What could have been added to a roll that is already settled: an invoke, or a stunt."""
+"""Offers to add a forgotten invoke or stunt to a roll that is already settled, each with its correction."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -28,14 +28,14 @@ from web.forms.model import Values
 class Offer(Struct, frozen=True):
     key: str  # tells it from the roll's other offers
     by: FighterId  # who rolled, and would pay
-    name: str  # theirs
+    name: str  # that fighter's
     label: str
     cost: str
     correction: Values
 
 
 def offers(lens: Lens, action: ActionId) -> list[Offer]:
-    """For the fighters in this seat's hands, the likeliest first, from what the seat could see at the time."""
+    """Return the offers for this seat's fighters, the likeliest first, from what the seat could see at the time."""
     view = lens.view
     named = view.latest(action)
     if named is None or lens.action(named) is None:
@@ -107,7 +107,7 @@ def _made_roll(action: Action, role: str, roll: RollId) -> bool:
 
 
 def _invoke_correction(roll: OpenRoll, settled: Step, invoke: Values) -> Values:
-    """Just before the result. A roll that settled at once is held open for it."""
+    """Return the correction that invokes just before the result. A roll that settled at once is held open for it."""
     if isinstance(settled.action.command, TaskRoll) or settled.previous is None:
         # A held roll takes its cost when it is resolved.
         costs = {"cost", "toll"}.intersection(msgspec.to_builtins(settled.action.command))
@@ -127,7 +127,10 @@ def describe(offer: Offer) -> str:
 
 
 def requested_in(view: CampaignView, dispute: DisputeStatus) -> Offer | None:
-    """What a dispute asks for, if its own seat could still have that. Its note is only what the sender says."""
+    """Return the offer that a dispute asks for, if its own seat could still have it.
+
+    The dispute's note is not used, since that is only what the sender says.
+    """
     key, seat = view.offer_in(dispute.id), view.moment.ledger.seats[dispute.by]
     if not key or dispute.verdict or view.sealed(dispute.action):
         return None

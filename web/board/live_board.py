@@ -1,4 +1,4 @@
-"""The live table: the state as one seat sees it, with its timeline and notices."""
+"""The live board: the current state as one seat sees it, with its controls, timeline and notices."""
 
 from functools import cached_property
 
@@ -29,7 +29,7 @@ from web.forms import roll_fields
 from web.forms.context import FormContext
 from web.forms.model import Choices
 
-MOST_ASKS = 4  # that get a button at once. Each is worked out from its roll
+MOST_ASKS = 4  # late invokes and stunts that get a button at once. Each is worked out from its roll
 MOST_PLANS = 6
 
 
@@ -58,7 +58,7 @@ class LiveBoard(Board):
 
     @property
     def latest_headline(self) -> str:
-        """The latest thing that happened, other than the turn passing."""
+        """A sentence for the latest thing that happened, other than the turn passing."""
         recent = [each for each in self._cached_lines if each.line.standing]
         newest = next((each for each in recent if not each.line.passes_the_turn), None)
         if newest is None:
@@ -79,14 +79,16 @@ class LiveBoard(Board):
         return line.text if line else ""
 
     def is_ask(self, dispute: DisputeStatus) -> bool:
+        """Return whether a dispute asks for a late invoke or stunt."""
         return self._view.offer_in(dispute.id) is not None
 
     @property
     def latest_change(self) -> str:
+        """A sentence for the latest request. Empty if it did not change the story."""
         return timeline.describe_request(self._lens, self._view.moment) if self._changed else ""
 
     def undo_target(self, redo: bool) -> tuple[str, str] | None:
-        """What undo or redo would reach, if this seat may: the action's id, and its sentence."""
+        """Return the id and the sentence of the action that undo or redo would reach, if this seat may do that."""
         stack = self._view.moment.redo if redo else self._view.moment.undo
         if not stack or not may_reverse(self._view, self.seat, stack.top, redo):
             return None
@@ -94,7 +96,7 @@ class LiveBoard(Board):
 
     @cached_property
     def disputes(self) -> list[tuple[DisputeStatus, str, str | None]]:
-        """Those still open: who flagged each, and for the GM what it asks to add."""
+        """The open disputes, each with who raised it and, for the GM, what it asks to add."""
         waiting = [each for each in self._view.moment.ledger.disputes.waiting() if self._lens.sees_line(each.action)]
         asks = {each.id: late_offers.requested_in(self._view, each) for each in waiting[-MOST_ASKS:] if self.gm}
         wishes = {key: late_offers.describe(ask) for key, ask in asks.items() if ask}
@@ -102,18 +104,17 @@ class LiveBoard(Board):
 
     @property
     def a_side_is_beaten(self) -> bool:
-        """Whether one side has nobody left standing."""
         return bool(beaten_sides(self.state))
 
     @cached_property
     def sheets(self) -> list[Fighter]:
-        """Those that this seat plays from."""
+        """The fighters whose sheets this seat plays from."""
         own = (self.state.fighters[each] for each in self.seat.fighters if each in self.state.fighters)
         return self.fighters if self.seat.gm else list(own)
 
     @property
     def in_focus(self) -> FighterId | None:
-        """Whose sheet shows until another is chosen: whoever is being waited for."""
+        """The fighter whose sheet shows until another is chosen: whoever is being waited for."""
         fight, sheets = self.state.fight, [each.id for each in self.sheets]
         awaited = (awaited_fighter(self.state, each) for each in self.state.open_rolls.values())
         wanted = (*awaited, fight and fight.turn, *sheets)
@@ -121,7 +122,7 @@ class LiveBoard(Board):
 
     @property
     def proposals(self) -> list[tuple[Fighter, str]]:
-        """For the GM to answer, each with what it would change."""
+        """The proposed changes to sheets that wait for the GM, each as its fighter and a description."""
         waiting = ((each.fighter, each.made) for each in self.state.proposals.values())
         return [(self.state.fighters[key], differences(made.before, made.after)) for key, made in waiting if made]
 
@@ -131,7 +132,7 @@ class LiveBoard(Board):
 
     @property
     def plan_names(self) -> list[str]:
-        """For the GM. Those that have not been played come first, and only a few fit."""
+        """The first few plans for the GM to start, with those that have not been played first."""
         played = {each.name for each in self.state.encounters}
         return sorted(self._view.moment.ledger.plans, key=played.__contains__)[:MOST_PLANS] if self.gm else []
 
@@ -150,7 +151,7 @@ class LiveBoard(Board):
         return self._lens.damage_dice(roll.id, traded) or 0
 
     def damage_line(self, roll: OpenRoll) -> Line | None:
-        """The line that worked out an attack's damage."""
+        """Return the timeline's line that worked out an attack's damage."""
         for step in map(self._view.standing, self._view.history.steps_of_roll(ids.opener(roll.id))):
             if step and isinstance(step.command, Resolve) and step.command.attack == roll.id:
                 return timeline.line(self._lens, step.id)

@@ -31,6 +31,8 @@ Links = tuple[tuple[int, int], ...]
 
 
 class Token(Struct, frozen=True):
+    """A fighter's piece on the map."""
+
     id: FighterId
     name: str
     side: Side
@@ -42,10 +44,12 @@ class Token(Struct, frozen=True):
 
 
 class Area(Struct, frozen=True):
+    """A zone's cell on the map."""
+
     zone: Zone
     tokens: list[Token]
     aspects: list[AspectChip]
-    beside: dict[str, str]  # neighbours' names, by the way in which each lies
+    beside: dict[str, str]  # neighbours' names, by direction
     further: list[str]  # neighbours that no line reaches
 
 
@@ -61,12 +65,13 @@ def _gap(one: int, other: int, columns: int) -> tuple[int, int]:
 
 
 def _layout_cost(cells: Sequence[int], links: Links, columns: int) -> int:
-    """A diagonal is a little worse than a straight link, and one that would run behind another zone far worse."""
+    """Score a layout. A diagonal link is a little worse than a straight one, and one behind another zone far worse."""
     gaps = (_gap(cells[one], cells[other], columns) for one, other in links)
     return sum(sum(gap) - 1 if max(gap) == 1 else 4 + sum(gap) for gap in gaps)
 
 
 def _optimized_cells(count: int, links: Links, columns: int) -> list[int]:
+    """Return each zone's cell, after swapping cells for as long as that lowers the cost."""
     cells = list(range(math.ceil(count / columns) * columns))
     cost, better = _layout_cost(cells, links, columns), count <= _MOST_ARRANGED
     while better and cost:
@@ -81,7 +86,7 @@ def _optimized_cells(count: int, links: Links, columns: int) -> list[int]:
 
 @lru_cache(maxsize=256)
 def arrange(count: int, links: Links) -> tuple[int, list[int]]:
-    """The number of columns, and each zone's cell."""
+    """Return the number of columns, and each zone's cell."""
     widths = [count, 2] if count == 3 else [min(count, 2 if count <= 4 else 3 if count <= 6 else 4)]
     tries = ((columns, _optimized_cells(count, links, columns)) for columns in widths)
     return min(tries, key=lambda each: _layout_cost(each[1], links, each[0]))

@@ -21,10 +21,12 @@ from web.http.access import visit
 
 
 def requested_plan(view: CampaignView | None = None) -> Prepare:
+    """Return the plan that `?prepared=` names."""
     return plan_named((view or visit().view).moment.ledger, request.args.get("prepared", ""))
 
 
 def member_key(member: Fields) -> str:
+    """Return a key for a zone, foe, aspect or countdown of a plan, made from its contents."""
     return hashlib.sha256(chain.canonical(member)).hexdigest()[:16]
 
 
@@ -48,7 +50,7 @@ class PlanDisplay:
 
     @property
     def waves(self) -> list[tuple[str | None, list[Fields]]]:
-        """None is those who are there from the start."""
+        """Each wave's name and foes. The name is None for those who are there from the start."""
         return [(wave, foes) for wave in (None, *waves_of(self.plan)) if (foes := in_wave(self.plan, wave))]
 
     def standing_in(self, zone: str) -> list[str]:
@@ -56,7 +58,7 @@ class PlanDisplay:
         return ["the party", *foes] if folded(self.plan.start_zone or "") == folded(zone) else foes
 
     def facts(self, foe: Fields) -> dict[str, str]:
-        """None, of a saved foe who has been forgotten since."""
+        """Return a summary of a foe's sheet. It is empty for a saved foe who has since been forgotten."""
         try:
             return summary(sheet_of(self.state, foe))
         except Refused:

@@ -1,4 +1,4 @@
-"""Drawing a board, once for everyone who would see the same."""
+"""Rendering a live board, once for everyone who would see the same."""
 
 from collections.abc import Hashable
 
@@ -19,11 +19,16 @@ def _is_public(here: Visit, board_name: str) -> bool:
 
 
 def _link_screen(board_name: str, screen: str | None) -> str | None:
-    """Whoever draws the TV's board, the GM's browser may be showing it. So one drawing still serves every spectator."""
+    """Return the screen that a board's links lead to.
+
+    The TV's board may be showing in the GM's browser, whoever rendered it. With `tv` in its links, one rendering still
+    serves every spectator.
+    """
     return screen or (screen_parameter.TV if board_name == "tv" else None)
 
 
 def board_key(here: Visit, screen: str | None, board_name: str, lines: int = timeline.PAGE) -> Hashable:
+    """Return the cache key of a board. Requests with equal keys get the same HTML."""
     viewer = "public" if _is_public(here, board_name) else "gm" if here.seat.gm else here.seat.id
     return here.campaign, here.view.moment.hash, board_name, lines, viewer, _link_screen(board_name, screen)
 

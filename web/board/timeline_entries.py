@@ -1,4 +1,4 @@
-"""The lines of the live timeline. Play adds one at a time, so the others are worded and drawn only once."""
+"""The live timeline's lines, cached. Play adds one at a time, so the others are worded and rendered only once."""
 
 from collections.abc import Callable, Hashable, Iterator
 from functools import partial
@@ -22,6 +22,8 @@ EntryMacro = Callable[[list[Line], str | None, bool, Headline | None], str]
 
 
 class CachedLine:
+    """A line of the timeline, with the HTML and headlines that have been made for it."""
+
     def __init__(self, line: Line, action: Action) -> None:
         self.line, self.opener, self.place = line, story.opener_of(action), ids.place(line.id)
         self.action = action
@@ -38,6 +40,7 @@ def _is_latest_foe(lens: Lens, action: Action) -> bool:
 
 
 def _button(lens: Lens, roll: list[CachedLine], unsealed: tuple[int, ...]) -> str | None:
+    """Return the kind of button that a roll's entry has for this seat. The `entry` macro lists the kinds."""
     first, fight = roll[0], lens.view.state.fight
     if lens.seat.gm:
         if first.line.do == "open" and not first.line.standing:
@@ -54,7 +57,7 @@ def _button(lens: Lens, roll: list[CachedLine], unsealed: tuple[int, ...]) -> st
 
 
 def headline_of(lens: Lens, roll: list[CachedLine]) -> Headline | None:
-    """Of the steps that stand, oldest first. If none does, of what was taken back."""
+    """Return the headline of a roll's steps that stand, or if none does, of all. `roll` is oldest first."""
     steps = [each for each in roll if each.line.standing] or roll
     kept = steps[-1].headlines
     if len(steps) not in kept:
@@ -63,7 +66,10 @@ def headline_of(lens: Lens, roll: list[CachedLine]) -> Headline | None:
 
 
 def render_entries(lens: Lens, lines: list[CachedLine], macro: EntryMacro, controls: bool) -> Iterator[str]:
-    """Newest first, with the steps of a roll together. Their links lead to the screen that they are shown on."""
+    """Yield each entry's HTML, newest first, with the steps of a roll together.
+
+    Their links lead to the screen that they are shown on.
+    """
     unsealed, on = lens.view.sealed_up_to(), screen()
     rolls: dict[ActionId, list[CachedLine]] = {}
     for line in lines:
@@ -78,7 +84,7 @@ def render_entries(lens: Lens, lines: list[CachedLine], macro: EntryMacro, contr
 
 
 def newest_lines(lens: Lens, public: Lens, count: int) -> list[CachedLine]:
-    """The newest that this seat may see."""
+    """Return the newest `count` lines that this seat may see, and the rest of the oldest one's roll."""
     history, moment, kept = lens.view.history, lens.view.moment, app_state().line_cache
     wording = (visit().campaign.id, moment.reworded, lens.seat.gm, lens.secrets)
 

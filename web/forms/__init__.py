@@ -1,4 +1,4 @@
-"""The forms. Play, amending, inserting and choosing again all use the same ones."""
+"""The form for each command. Play, amending, inserting and answering a conflict all use the same ones."""
 
 from collections.abc import Callable
 
@@ -28,7 +28,7 @@ from web.forms import (
 from web.forms.context import FormContext
 from web.forms.model import Form
 
-# By each command's `do`. One that is a single tap has none.
+# By each command's `do`. A command that is sent with a single tap has no form.
 FORMS: dict[str, Callable[[FormContext], Form]] = {
     "attack": attacks.attack,
     "hit": attacks.hit,

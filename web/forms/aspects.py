@@ -11,7 +11,7 @@ def add_aspect(context: FormContext) -> Form:
 
 
 def form(places: Choices, people: Choices, gm: bool, on: str | None = None) -> Form:
-    """For a new aspect, at the table or in a plan."""
+    """Return the form for a new aspect, in play or in a plan."""
     holders = [("players", "The players"), ("opposition", "The opposition"), *people]
     fields = applicable(
         Field("name", "Aspect", required=True),
@@ -66,12 +66,13 @@ def name_boost(context: FormContext) -> Form:
 
 
 def boost_choices(fighter: Fighter) -> list[tuple[str, str]]:
-    """To stand among aspects' ids."""
+    """Return a fighter's boosts as choices that can be listed among aspects' ids."""
     plain = [("boost", "A boost")] if fighter.boosts > len(fighter.boost_names) else []
     return [*plain, *((f"boost {name}", name) for name in dict.fromkeys(fighter.boost_names))]
 
 
 def with_boost(values: Values) -> Values:
+    """Turn a boost that was chosen in the `aspect` field into the command's `boost` and `boost_name`."""
     word, _, name = values.get("aspect", "").partition(" ")
     return values | (
         {"aspect": None, "boost": True, "boost_name": name or None}
@@ -81,4 +82,5 @@ def with_boost(values: Values) -> Values:
 
 
 def as_token(command: Values) -> Values:
+    """Reverse `with_boost`, to fill the form from a command."""
     return {"aspect": f"boost {command.get('boost_name', '')}".strip()} | command

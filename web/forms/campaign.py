@@ -1,4 +1,4 @@
-"""The form for a game session that was not begun in time."""
+"""The form for beginning a game session, which a correction can insert where one was forgotten."""
 
 from web.forms.context import FormContext
 from web.forms.model import Form

@@ -17,16 +17,14 @@ from web.forms.model import Choices, Field, Form
 
 @dataclass
 class FormContext:
-    """What a form's choices are drawn from."""
-
     state: State  # as the seat sees it
     seat: Seat
     given: Mapping[str, Any] = field(default_factory=dict)  # who, and which roll
     undone_rolls: Sequence[Action] = ()  # undone actions whose dice can be used again
     live: bool = True  # False in a correction
     opened: tuple[int, State] | None = None  # the record at which the form was opened, and the state then
-    another_day: bool = False  # than that of the last fight, with no game session begun since
-    lens: Lens | None = None  # for what a hidden sheet has to give away
+    another_day: bool = False  # the last fight was on another day, and no game session has begun since
+    lens: Lens | None = None  # counts damage dice, which may depend on a hidden sheet
 
     def fighter(self, name: str = "by") -> Fighter:
         if found := self.state.fighter(str(self.given.get(name))):
@@ -49,7 +47,7 @@ class FormContext:
         return at_hand(self.state)
 
     def others(self, fighter: Fighter, allies: bool | None = None) -> list[Fighter]:
-        """Opponents first."""
+        """Return the other fighters at hand, opponents first. `allies` keeps only allies, or only opponents."""
         found = [
             each
             for each in self.fighters_at_hand
@@ -62,11 +60,11 @@ class FormContext:
         return [(zone.id, zone.name) for zone in self.state.fight.zones.values()] if self.state.fight else []
 
     def roll_field(self) -> Field:
-        """Keeps a step with the roll that its form was opened for."""
+        """Return the hidden field that ties a follow-up to the roll that its form was opened for."""
         return Field("attack", "", "hidden", default=self.roll.id)
 
     def fighter_field(self, name: str = "by") -> Field:
-        """Settled by the card that the form was opened from, but open to change in a correction."""
+        """Return the field for the fighter that the form is about: hidden in play, and a choice in a correction."""
         fighter = self.fighter(name)
         if self.live:
             return Field(name, "Who", "hidden", default=fighter.id)

@@ -10,7 +10,7 @@ def add_countdown(context: FormContext) -> Form:
 
 
 def form() -> Form:
-    """For a new countdown, at the table or in a plan."""
+    """Return the form for a new countdown, in play or in a plan."""
     fields = [
         Field("name", "What is coming", required=True, hint="Such as: The hull gives way"),
         Field("boxes", "Boxes", "number", default=4, required=True, width="half"),

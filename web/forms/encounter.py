@@ -1,4 +1,4 @@
-"""Forms for opening an encounter, and conceding it."""
+"""Forms for opening, closing and conceding an encounter."""
 
 from dataclasses import replace
 
@@ -10,7 +10,7 @@ from web.forms.rule_fields import RuleFields, last_rules
 
 
 def session_field(context: FormContext) -> Field:
-    """In a correction, the state is the one just before the opening."""
+    """Return the checkbox that begins a game session. In a correction, the state is the one just before the opening."""
     now = context.state.clock.session
     why = "The last fight was on another day. " if context.another_day else ""
     hint = f"{why}It raises fate points to refresh. Otherwise this is part of game session {now}."

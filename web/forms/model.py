@@ -1,4 +1,4 @@
-"""What a form is made of, and how what was typed into it becomes a command."""
+"""The `Form` and `Field` types, and the conversion between typed values and a command's fields."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -29,27 +29,29 @@ class Field:
     default: Any = None
     hint: str = ""
     required: bool = False
-    fold: str = ""  # the heading that it is tucked under
+    fold: str = ""  # the heading of the collapsed section that it is in
     width: Literal["full", "most", "half", "third", "small"] = "full"
     part_of: str = ""  # the command's field, where that is not its name
     descriptions: Mapping[str, str] = field(default_factory=dict)  # what each of the choices means
     sets: Mapping[str, Values] = field(default_factory=dict)  # what each choice puts into other fields
     shown_if: tuple[str, str] | None = None  # another field, and the value that it must have
     suits: Mapping[str, str] = field(default_factory=dict)  # the skill that a choice is for, or "-" for no such roll
-    columns: Sequence["Field"] = ()  # of rows. The first names the row
+    columns: Sequence["Field"] = ()  # the fields of each row. The first names the row
     noun: str = ""  # what one row is
-    counts: tuple[int, int] = (4, 4)  # of dice: as things stand, and if a shift is traded for a boost
-    must_choose: bool = False  # of chips that may start with none chosen, where the empty value is a choice too
+    counts: tuple[int, int] = (4, 4)  # how many dice: as things stand, and if a shift is traded for a boost
+    must_choose: bool = False  # for chips that may start with none chosen, where the empty value is a choice too
 
     def row(self, number: int | str) -> list["Field"]:
+        """Return the fields of one row, each named with the row's number."""
         return [replace(each, name=f"{self.name}-{number}-{each.name}") for each in self.columns]
 
     def row_numbers(self, typed: MultiDict[str, str]) -> list[int]:
-        """Of the rows that were sent."""
+        """Return the numbers of the rows that were sent."""
         found = (re.fullmatch(rf"{self.name}-([0-9]{{1,4}})-{self.columns[0].name}", key) for key in typed)
         return [int(each[1]) for each in found if each][: MAX_ITEMS + 1]
 
     def input_at(self, error: FatelogError, typed: MultiDict[str, str]) -> str | None:
+        """Return the name of this field's input that an error is about, if there is one."""
         if not self.columns:
             return self.name if self.name.split(" ", 1)[-1] == (error.part or error.item) else None
         part = error.part or self.columns[-1].name  # a table of numbers has no parts: a name, and then its number
@@ -80,10 +82,11 @@ class Form:
     fields: list[Field]
     submit: str = "Do it"
     intro: str = ""
-    extra_buttons: Choices = ()  # further submit buttons: each sends its value as `then`
+    extra_buttons: Choices = ()  # each sends its value as `then`
     build: Callable[[Values], Values] = dict  # from the fields' values to the command's
     load: Callable[[Values], Values] = dict  # and back
-    ask_first: Callable[[Values], "tuple[Form, MultiDict[str, str]] | None"] = lambda command: None  # to ask first
+    # Given the command, another form and its values to show in place of sending it.
+    ask_first: Callable[[Values], "tuple[Form, MultiDict[str, str]] | None"] = lambda command: None
     tabs: Sequence[Tab] = ()
     keeps_draft: bool = False  # what was typed is kept if it is closed
     summary: Callable[[MultiDict[str, str]], str] | None = None  # what the main button would roll, as things are typed
@@ -106,7 +109,7 @@ class Form:
         return {name: value for name, value in built.items() if value is not None}
 
     def filled(self, command: Mapping[str, Any] | None = None) -> MultiDict[str, str]:
-        """As the form would be sent untouched: with its defaults, or with a command's values."""
+        """Return the values that the form would send untouched: its defaults, or a command's values."""
         values = {each.name: each.default for each in self.fields} if command is None else self.load(dict(command))
         typed: MultiDict[str, str] = MultiDict()
         for each in self.fields:
@@ -114,7 +117,7 @@ class Form:
         return typed
 
     def prefilled(self, given: MultiDict[str, str]) -> MultiDict[str, str]:
-        """With what the button that opened it had already chosen."""
+        """Return the defaults, overlaid with what the button that opened the form had already chosen."""
         typed = self.filled()
         for each in self.fields:
             if each.name in given and each.kind != "hidden":
@@ -130,12 +133,12 @@ class Form:
                 each.choices = [*each.choices, *((value, name(value)) for value in missing)]
 
     def locate_error(self, error: FatelogError, typed: MultiDict[str, str]) -> FatelogError:
-        """The same refusal, naming the very input where several make up its field."""
+        """Return the error with the exact input as its field, where several inputs make up one field."""
         inputs = (each.input_at(error, typed) for each in self.fields if error.field in (each.name, each.part_of))
         return Refused(str(error), next(filter(None, inputs), error.field))
 
     def field_for(self, name: str | None) -> Field | None:
-        """Where to show a refusal that names this field."""
+        """Return the field beside which to show an error that names `name`."""
         shown = [each for each in self.fields if each.kind != "hidden"]
         return next((each for each in shown if each.holds(name)), None) or next(
             (each for each in shown if name and each.part_of == name), None
@@ -181,7 +184,7 @@ def read_field(each: Field, typed: MultiDict[str, str]) -> Any:
 
 
 def _read_row(rows: Field, number: int, typed: MultiDict[str, str]) -> Values:
-    """Empty if it was left blank. Only one that was begun has to be finished."""
+    """Return a row's values, or none if it was left blank. Only a row that was begun has to be finished."""
     cells = dict(zip((each.name for each in rows.columns), rows.row(number), strict=True))
     read = {name: read_field(replace(cell, required=False), typed) for name, cell in cells.items()}
     values = {name: value for name, value in read.items() if value not in (None, []) and value is not False}
@@ -200,7 +203,7 @@ def titled_choices(values: Iterable[str]) -> list[tuple[str, str]]:
 
 
 def applicable(*fields: Field | Literal[False] | None) -> list[Field]:
-    """Leaves out what does not apply, and choices with nothing to choose from."""
+    """Return the fields without those that are False or None, or that have nothing to choose from."""
     return [
         each
         for each in fields

@@ -1,4 +1,4 @@
-"""Forms for the parts of a plan. Each gives the fields of one member, which names the others by their names."""
+"""Forms for the parts of a plan. Each gives the fields of one member, which refers to the others by name."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -19,7 +19,7 @@ from web.forms.sheet_fields import SheetFields
 
 
 def heading(title: str, submit: str) -> Form:
-    """Of what a plan has only one of."""
+    """Return the form for a plan's name, rules and notes."""
     rules = RuleFields()
     notes = Field("notes", "Your notes", "note", hint="Only you see these, here and during the fight.")
     fields = [
@@ -36,14 +36,20 @@ def _as_typed(names: Iterable[str]) -> list[tuple[str, str]]:
 
 @dataclass
 class PartForms:
-    """`member` is the one that is being changed, and is empty for a new one."""
+    """Builds the form for a zone, foe, aspect or countdown.
+
+    `member` is the one being changed, or empty for a new one.
+    """
 
     state: State
     plan: Prepare
     member: Values
 
     def form(self, part: Part, saved: bool = False) -> Form:
-        """`saved` asks for one of the campaign's saved foes, in place of a sheet."""
+        """Return the form for a part.
+
+        With `saved`, it asks for one of the campaign's saved foes in place of a sheet.
+        """
         foe = self._saved_foe if saved or "foe" in self.member else self._foe
         form = {"zones": self._zone, "foes": foe, "aspects": self._aspect, "countdowns": countdowns.form}[part]()
         if not self.member:
@@ -55,7 +61,10 @@ class PartForms:
         return replace(form, title=title, submit="Save", intro="", outro=outro, extra_buttons=extra_buttons)
 
     def _respell(self, form: Form) -> None:
-        """A plan from a file may spell a name in another case, or name someone whom no list here has."""
+        """Make the form's choices include the member's values.
+
+        A plan from a file may spell a name in another case, or name someone whom no list here has.
+        """
         for field in form.fields:
             if field.kind in ("chips", "select") and isinstance(value := self.member.get(field.name), str):
                 field.choices = [

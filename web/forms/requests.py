@@ -1,4 +1,4 @@
-"""From a form's command to the request that is sent, with whatever else its button stands for."""
+"""Turning a submitted form into its request: its command, and whatever else its button stands for."""
 
 from werkzeug.datastructures import MultiDict
 
@@ -33,7 +33,7 @@ def request_for(context: FormContext, command: Values, typed: MultiDict[str, str
 
 
 def _rest_of_attack(context: FormContext, attack: Attack, typed: MultiDict[str, str]) -> list[CarryOn]:
-    """A defense that was typed is used even if the rest is to go step by step."""
+    """Return what follows the attack. A defense that was typed is used even if the rest is to go step by step."""
     if not context.seat.gm:
         return [CarryOn(Defend(usual=True), until="resolve")]
     skill, rolled = typed.get("defense"), _defense_dice(typed)
@@ -49,7 +49,7 @@ def _rest_of_attack(context: FormContext, attack: Attack, typed: MultiDict[str, 
 
 
 def _defense_dice(typed: MultiDict[str, str]) -> str | None:
-    """Read and check them here, or a fault in them would be shown under the attack's dice."""
+    """Return the typed defense dice. They are checked here, or an error in them would show under the attack's dice."""
     rolled: str | None = read_field(Field("defense_dice", "", "dice"), typed)
     try:
         dice.check(dice.read(rolled or "0"), 4)

@@ -1,4 +1,4 @@
-"""What the forms for rolls share: skills, bonuses and dice."""
+"""The fields that the forms for rolls share: skills, bonuses and dice."""
 
 from events.ids import FighterId
 from projections import habit_keys
@@ -15,7 +15,7 @@ MORE = "More"
 
 
 def skill_choices(state: State, fighter: Fighter, *extra: object) -> Choices:
-    """The sheet's, best first, then the rest."""
+    """Return the skills to choose from: the sheet's, best first, and then the rest."""
     rated = sorted(ratings(fighter).items(), key=lambda item: (-item[1], item[0]))
     book = skills.book_skills(state.preset)
     if state.preset != "accelerated":
@@ -35,7 +35,7 @@ def skill_choices(state: State, fighter: Fighter, *extra: object) -> Choices:
 
 
 def same_dice_label(context: FormContext, do: str, fighter: FighterId) -> str | None:
-    """If the like action was just undone: what its dice showed."""
+    """Return the label for reusing the dice of a matching roll that was just undone, if there is one."""
     first = matching_undone_roll(context.undone_rolls, do, fighter)
     used = dice_of(first) if first else None
     return f"Same dice as before ({skills.signed(used[1].total)})" if used else None
@@ -48,7 +48,7 @@ def dice_field(context: FormContext, do: str, fighter: FighterId, label: str = "
 
 
 def skill_field(context: FormContext, fighter: Fighter, default: str | None = None, may_ask: bool = False) -> Field:
-    """With `may_ask` it can be blank, and then has to be chosen. Otherwise it starts from their best."""
+    """Return the skill field. With no default, it starts blank if `may_ask`, and otherwise at their best skill."""
     weapons = (weapon.skill for weapon, _ in arsenal(context.state, fighter))
     choices = skill_choices(context.state, fighter, context.given.get("skill"), default, *weapons)
     if may_ask:
@@ -57,7 +57,7 @@ def skill_field(context: FormContext, fighter: Fighter, default: str | None = No
 
 
 def stunt_field(state: State, fighter: Fighter, do: str, skill: str | None) -> Field:
-    """Those that fit come first, and none is ticked unasked."""
+    """Return the stunts field. The stunts that fit come first, and none is ticked beforehand."""
     stunts = usable_stunts(state, fighter, do, skill)
     unfit = {each.name: f" ({actions_text(each)})" for each in stunts if each.actions and do not in each.actions}
     return Field(

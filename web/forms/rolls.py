@@ -80,7 +80,7 @@ def invoke(context: FormContext) -> Form:
         Field("effect", "For", "chips", [("+2", "+2"), ("reroll", "A reroll")], "+2"),
         Field("dice", "Dice, for a reroll", "dice"),
         Field("boost_name", "", "hidden"),
-        # The table's own dialog sends these two.
+        # The board's own dialog sends these two.
         context.live and Field("for", "", "hidden"),
         context.live and Field("reroll", "", "hidden"),
     )
@@ -121,7 +121,10 @@ def resolve(context: FormContext) -> Form:
 
 
 def _cost(context: FormContext, roll: OpenTask, fields: list[Field]) -> Form:
-    """The dialog is opened only to take a cost, so it never records a plain failure."""
+    """Return the form that resolves a task at a cost.
+
+    It is opened only for that, so it never records a plain failure.
+    """
     fighter, failed = context.state.fighter(roll.by), may_cost(roll)
     label = "What it costs" if context.live else "If it failed: succeed, at this cost"
     if failed or not context.live:

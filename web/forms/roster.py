@@ -23,7 +23,7 @@ def _crew(context: FormContext, own: str | None = None) -> Choices:
 
 
 def _likely_side(state: State) -> Side:
-    """People add the party one after another, and then the foes."""
+    """Guess a new fighter's side. People add the party one after another, and then the foes."""
     newest = next(reversed(state.fighters.values()), None)
     if newest is None:
         return "players"
@@ -40,7 +40,7 @@ def join(context: FormContext) -> Form:
     extra_buttons = [("again", "Add, and add another")] if context.live else []
 
     def build(values: Values) -> Values:
-        """An empty box reveals nobody, unless it stands for a stored command that did."""
+        """Build the command. An unticked `hidden` reveals nobody, unless it stands for a stored command that did."""
         return sheet.build(values) | ({"hidden": values["hidden"]} if context.given.get("hidden") is False else {})
 
     form = Form("join", "Add a fighter", fields, "Add", "Only the name is needed.", extra_buttons, build, sheet.load)
@@ -54,7 +54,7 @@ def join(context: FormContext) -> Form:
 
 
 def _returning_fighter_form(context: FormContext, typed: Values) -> tuple[Form, MultiDict[str, str]] | None:
-    """Their own sheet, with what was typed laid over it."""
+    """If the typed name is on the roster already, return the form for that sheet, with what was typed laid over it."""
     known = returning_fighter(context.state, Join(typed["name"], typed["side"], mob=typed.get("mob")))
     if known is None:
         return None
@@ -72,7 +72,10 @@ def _returning_fighter_form(context: FormContext, typed: Values) -> tuple[Form, 
 
 
 def edit(context: FormContext, own: bool = False) -> Form:
-    """It sends only what was changed in it, so it cannot undo what others have changed since it was opened."""
+    """Return the form for a sheet.
+
+    It sends only what was changed in it, so it cannot undo others' changes meanwhile.
+    """
     fighter, entering = context.fighter("fighter"), "enter" in context.given
     seq, then = context.opened or (None, context.state)
     sheet = SheetFields(then.preset, then.options, own or not context.seat.gm)

@@ -30,7 +30,7 @@ def _option_field(name: str, kind: object) -> Field:
 
 
 class RuleFields:
-    """Drawn from `Options` itself, so a new option needs no form of its own."""
+    """The fields for the preset and its options. They are made from `Options`, so a new option needs no form code."""
 
     def __init__(self) -> None:
         self._options = [_option_field(name, kind) for name, kind in typing.get_type_hints(Options).items()]
@@ -65,5 +65,5 @@ class RuleFields:
 
 
 def last_rules(state: State) -> Values:
-    """As a command would choose them again."""
+    """Return the state's preset and options, as a command would choose them again."""
     return {"preset": state.preset, "options": changed_options(state.preset, state.options)}

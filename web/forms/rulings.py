@@ -1,4 +1,4 @@
-"""Forms for the GM's word."""
+"""Forms for rulings, in which the GM sets a value directly."""
 
 from events import ids
 from rules.slots import slot_title
@@ -14,7 +14,7 @@ def _ruling(context: FormContext, do: str, *own: Field) -> Form:
 
 
 def set_box(context: FormContext) -> Form:
-    """A choice says what it does, so that one made from a stale page does no harm."""
+    """Return the form for a box. Each choice says whether it marks or clears, so one from a stale page does no harm."""
     choices = [
         (f"{(verb := 'Clear' if box in track.marked else 'Mark')} {box} {name}", f"{verb} {name} {box}")
         for name, track in context.fighter("fighter").tracks.items()
@@ -35,7 +35,7 @@ def set_box(context: FormContext) -> Form:
 
 
 def set_slot(context: FormContext) -> Form:
-    """It comes up with the slot's present wording, so that sending it untouched changes nothing."""
+    """Return the form for a slot. It starts with the present wording, so sending it untouched changes nothing."""
     fighter = context.fighter("fighter")
     filled = {slot: each.text for slot, each in context.state.consequences(fighter.id).items()}
     texts = {slot: filled.get(slot, about.default_name) for slot, about in fighter.slot_table.items()}

@@ -1,4 +1,4 @@
-"""The fields of a sheet, and the way from them to a `join`'s and back. Nothing typed is parsed for its meaning."""
+"""The fields of a sheet, and their conversion to and from a `join` command. No typed text is parsed for meaning."""
 
 from collections import Counter
 from typing import Any
@@ -54,7 +54,7 @@ def _foes_if(joining: bool, *choices: str) -> dict[str, Values]:
 
 
 class SheetFields:
-    """With `own`, only what a player may change."""
+    """The fields of a sheet under given rules. With `own`, only those that a player may change."""
 
     def __init__(self, preset: Preset, options: Options, own: bool = False) -> None:
         self._preset, self._options, self._own = preset, options, own
@@ -196,7 +196,7 @@ class SheetFields:
         return {name: value for name, value in built.items() if not self._own or name in OWN_FIELDS}
 
     def _usual(self, values: Values) -> list[str]:
-        """A condition that is added to the usual slots does not take them away."""
+        """Return the usual slots if conditions were typed, since adding a condition does not take them away."""
         sheet = Sheet({name: values.get(f"skill {name}", 0) for name in self._folds})
         layout = layout_of(sheet, None, values.get("role"), self._preset, Options())
         return list(layout.slots) if values["conditions"] else []

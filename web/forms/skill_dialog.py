@@ -1,4 +1,4 @@
-"""What a tap on a skill opens: the likeliest roll with it, and the others beside it."""
+"""The dialog that a tap on a skill opens: the likeliest roll with it, and the others as tabs."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -12,7 +12,7 @@ from web.forms.model import Form, Tab
 
 
 def skill_form(context: FormContext) -> Form:
-    """`given` has `by`, and may have `skill`, a stunt to tick, and `to`, the roll that is wanted."""
+    """Return the form to open. `context.given` has `by`, and may have `skill`, `stunts`, and `to`, the wanted roll."""
     state, fighter = context.state, context.fighter()
     undefended = (each for each in state.open_rolls.values() if each.stage == "defend")
     awaited = next((each for each in undefended if fighter.id in (each.target, awaited_fighter(state, each))), None)

@@ -1,4 +1,4 @@
-"""The form for a stunt with no roll. At the table that is one tap on the sheet."""
+"""The form for a stunt with no roll, for corrections. In play, that is one tap on the sheet."""
 
 from projections.queries.stunts import stunt_label
 from web.forms.context import FormContext

@@ -1,1 +1,1 @@
-"""What every route shares: who is asking, limits, arguments, failures and templates."""
+"""What every route shares: access control, limits, arguments, error handlers and template setup."""

@@ -1,4 +1,4 @@
-"""Who is asking, and whether this route is theirs. A view that declares no access is refused to everyone."""
+"""Authentication and access control for routes. A route that declares no access level is refused to everyone."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -36,14 +36,14 @@ def _declare(level: Level) -> Callable[[Route], Route]:
     return decorate
 
 
-anyone = _declare("anyone")  # no token: the view shows nothing of any campaign, or checks a secret of its own
+anyone = _declare("anyone")  # no token: the route shows nothing of any campaign, or checks a secret of its own
 any_seat = _declare("seat")  # a seat in the URL's <campaign>
 gm_only = _declare("gm")  # a GM of the URL's <campaign>
 host_only = _declare("host")  # the main GM, who runs this server
 
 
 def uploads(limit: int) -> Callable[[Route], Route]:
-    """Lets a view take a body of up to this many bytes."""
+    """Let a route take a body of up to `limit` bytes."""
 
     def decorate(route: Route) -> Route:
         route.upload_limit = limit  # type: ignore[attr-defined]
@@ -53,14 +53,14 @@ def uploads(limit: int) -> Callable[[Route], Route]:
 
 
 def only_reads(route: Route) -> Route:
-    """Its POST changes nothing, so the TV view may send it."""
+    """Mark a route whose POST changes nothing, so that the TV view may send it."""
     route.only_reads = True  # type: ignore[attr-defined]
     return route
 
 
 @dataclass
 class Visit:
-    """One request's seat at one campaign."""
+    """The campaign that a request is for, and the seat that it is made from."""
 
     campaign: Campaign
     view: CampaignView  # holds every secret: hand templates `state`, or what `lens` gives
@@ -69,7 +69,7 @@ class Visit:
 
     @property
     def role(self) -> str:
-        """What a whole page is drawn for, and not only its board."""
+        """The kind of seat and its number. A page that was rendered for another role must be reloaded whole."""
         part = "gm" if self.seat.gm else "spectator" if self.seat.spectator else "player"
         return f"{part}.{screen_parameter.screen_of(self.seat.id)}"
 
@@ -79,7 +79,7 @@ class Visit:
 
     @cached_property
     def public(self) -> Lens:
-        """What the players see."""
+        """The lens that shows what the players see."""
         return Lens(self.view, PUBLIC)
 
     @cached_property
@@ -88,11 +88,13 @@ class Visit:
 
 
 def visit() -> Visit:
+    """Return the current request's visit."""
     found: Visit = g.visit
     return found
 
 
 def wrong_token(message: str = "That token is not valid. Ask the GM for a new link.") -> Unauthorized:
+    """Count a wrong token against the client's rate limit, and return the 401 to raise."""
     app_state().guesses.hit(request.remote_addr or "")
     return Unauthorized(message)
 
@@ -102,7 +104,7 @@ def revoked() -> Unauthorized:
 
 
 def sign_in(campaign_id: str, seat: Seat, token: str) -> Response:
-    """Leads to the table as that seat. In a GM's browser, only this window becomes a player's."""
+    """Set the seat's cookie and redirect to the table. In a GM's browser, only this window becomes a player's."""
     held = cookies.seats_at(campaign_id, repository().view(campaign_id))
     window_only = not seat.gm and any(each.gm and not each.revoked for each in held)
     page = url_for(
@@ -117,6 +119,7 @@ def sign_in(campaign_id: str, seat: Seat, token: str) -> Response:
 
 
 def _identify(campaign_id: str | None) -> tuple[str | None, SeatId]:
+    """Return the campaign and seat of the request's token, or raise a 401. The main GM's has no campaign."""
     header = request.headers.get("Authorization")
     scheme, _, token = (header or "").partition(" ")
     sent = [token.strip() if scheme.lower() == "bearer" else ""] if header else []
@@ -141,7 +144,7 @@ def _identify(campaign_id: str | None) -> tuple[str | None, SeatId]:
 
 
 def is_host() -> bool:
-    """Whether the main GM is asking, on a route that anyone may ask. It needs no database."""
+    """Return whether the request is the main GM's, on a route that is open to anyone. It needs no database."""
     sent = [request.headers.get("Authorization", "").partition(" ")[2], *cookies.own_tokens(None)]
     return not screen_parameter.screen() and any(
         token and cookies.same_secret(token, app_state().gm_token) for token in sent
@@ -149,6 +152,7 @@ def is_host() -> bool:
 
 
 def _admit(route: object, level: Level, campaign_id: str | None) -> None:
+    """Check that the request may use the route, apply its rate limit, and set `g.visit`."""
     own_campaign, seat_id = _identify(campaign_id)
     if own_campaign is not None and (level == "host" or own_campaign != campaign_id):
         raise Forbidden(
@@ -174,7 +178,10 @@ def _admit(route: object, level: Level, campaign_id: str | None) -> None:
 
 
 def _until_replaced(events: Iterable[Any], token: str, secrets: ServerSecrets) -> Iterator[Any]:
-    """A stream ends when its seat changes in the log, but the main GM's token is not in the log."""
+    """Yield a stream's events until the main GM's token is replaced.
+
+    Any other stream ends when its seat changes in the log, but that token is not in the log.
+    """
     for event in events:
         if not cookies.same_secret(token, secrets.gm_token):
             return
@@ -216,5 +223,5 @@ def install(app: Flask) -> None:
 
 
 def latest_lens() -> Lens:
-    """With whatever this request has written since it began."""
+    """Return the seat's lens on the campaign, including whatever this request has written."""
     return Lens(repository().view(visit().campaign.id), visit().seat)

@@ -26,7 +26,7 @@ class Address:
 
 
 def public_base(url: str, may_have_path: bool = True) -> str:
-    """What links start with. Refuses anything but a web address."""
+    """Return the base for links from a public URL. Refuse anything but a web address."""
     try:
         parts = urlsplit(url.rstrip("/"))
         valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
@@ -47,13 +47,13 @@ def url_of(host: str, port: int) -> str:
 
 
 def is_loopback(url: str) -> bool:
-    """Whether it opens on this machine alone."""
+    """Return whether the URL opens only on this machine."""
     host = urlsplit(url).hostname or ""
     return host in ("localhost", "::1") or re.fullmatch(r"127(\.[0-9]+){3}", host) is not None
 
 
 def _default_route_address(ipv6: bool) -> str | None:
-    """The address that the default route leaves from. Choosing a route for UDP sends nothing."""
+    """Return the local address of the default route. Connecting a UDP socket sends nothing."""
     try:
         with socket.socket(socket.AF_INET6 if ipv6 else socket.AF_INET, socket.SOCK_DGRAM) as probe:
             probe.connect(("2001:db8::1" if ipv6 else "192.0.2.1", 9))
@@ -63,7 +63,10 @@ def _default_route_address(ipv6: bool) -> str | None:
 
 
 def on_networks(port: int, ipv6: bool) -> list[Address]:
-    """The likeliest to reach a phone in the same room comes first. A VPN takes the default route, but is not that."""
+    """Return this machine's network addresses, the likeliest to reach a nearby phone first.
+
+    A VPN takes the default route, but is ranked behind the real adapters.
+    """
     routed, ranks = _default_route_address(ipv6), {}
     for adapter in ifaddr.get_adapters():
         for each in adapter.ips:

@@ -1,4 +1,4 @@
-"""What one running app shares between its requests."""
+"""The state that one running app shares between its requests: the repository, secrets, caches and limits."""
 
 from typing import Any
 from urllib.parse import urlsplit
@@ -35,7 +35,7 @@ class AppState:
         self.board_cache: BuildOnceCache[str] = BuildOnceCache(256)
         self.push_cache: BuildOnceCache[bytes] = BuildOnceCache(16)
         self.macro_cache: BuildOnceCache[str] = BuildOnceCache(4096)
-        self.line_cache: BuildOnceCache[Any] = BuildOnceCache(8192)
+        self.line_cache: BuildOnceCache[Any] = BuildOnceCache(8192)  # timeline lines, and claimed seats
         self.reads = Throttle(burst=600, per_second=30, what="reads")
         self.shared_reads = Throttle(burst=120, per_second=2, what="reads")
         self.writes = Throttle(burst=120, per_second=4, what="writes")
@@ -56,7 +56,10 @@ class AppState:
 
     @property
     def database_tag(self) -> str:
-        """Browsers share cookies between ports, so two installations on one machine need different names for them."""
+        """The database's short tag, for cookie names.
+
+        Browsers share cookies between ports, so two installations on one machine need different names for them.
+        """
         return vault.database_tag(self.secrets.secret_key)
 
     @property

@@ -13,7 +13,7 @@ from events.introspection import DeclaredField, declared
 from events.limits import MAX_NAME
 
 S = TypeVar("S", bound=Struct)
-Tidy = Callable[[str, str], str]  # of an argument's text and its name
+Tidy = Callable[[str, str], str]  # takes an argument's text and its name, and returns the cleaned text
 
 
 def body() -> Any:
@@ -21,7 +21,7 @@ def body() -> Any:
 
 
 def number_arg(name: str) -> int | None:
-    """A whole number from the query string, if it is there."""
+    """Return a whole number from the query string, or None if it is absent."""
     if name not in request.args:
         return None
     if (number := typed_number(request.args[name])) is None:
@@ -37,23 +37,26 @@ def flag_arg(name: str) -> bool:
 
 
 def one_of(choices: Iterable[str]) -> Meta:
-    """For the API's description. Whoever uses the argument refuses any other, in words that suit it."""
+    """Return metadata that lists an argument's choices in OpenAPI.
+
+    It checks nothing: the code that uses the argument refuses any other value, in words that suit it.
+    """
     return Meta(extra_json_schema={"enum": list(dict.fromkeys(choices))})
 
 
 def holds_json(field: DeclaredField) -> bool:
-    """A list of objects is one argument. A list of text is the argument repeated."""
+    """Return whether the argument is sent as JSON, as a list of objects is. A list of text is the argument repeated."""
     return bool(field.shape.item and field.shape.item.structs)
 
 
 def _texts(field: DeclaredField) -> list[str]:
-    """If any other argument is repeated, the first counts."""
+    """Return the values that were sent for an argument. Unless it is a list, only the first counts."""
     texts = request.args.getlist(field.wire)
     return texts if field.shape.item else texts[:1]
 
 
 def arguments(kind: type[S]) -> S:
-    """The query string, with an argument for each field."""
+    """Parse the query string into a struct, with one argument for each field."""
     return _read(kind, {each.wire: _texts(each) for each in declared(kind)})
 
 
@@ -62,7 +65,7 @@ def _cut(text: str, name: str) -> str:
 
 
 def form_arguments(kind: type[S], tidy: Tidy = _cut) -> S:
-    """The same, where a form sends the fields that were left blank, too."""
+    """Parse the query string like `arguments`, ignoring the blank fields that a form sends."""
     given = {each.wire: [tidy(text, each.wire) for text in _texts(each) if text.strip()] for each in declared(kind)}
     return _read(kind, given)
 

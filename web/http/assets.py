@@ -1,4 +1,4 @@
-"""Which scripts and styles this server has. A page that loaded others cannot show its boards."""
+"""A fingerprint of this server's scripts and styles. A page that loaded others cannot show its boards."""
 
 import zlib
 from functools import cache

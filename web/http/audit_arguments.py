@@ -46,7 +46,7 @@ def _encounter(asked: InEncounter) -> ActionId | None:
 
 
 def _fighter(wanted: str) -> FighterId:
-    """Of those who have left the roster, the latest with that name."""
+    """Return the id of the named fighter. Failing the roster, it is the latest retired fighter with that name."""
     try:
         return fighter_id(visit().state, wanted)
     except Refused:

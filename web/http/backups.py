@@ -1,4 +1,4 @@
-"""The running app's backups, as the pages and the API both reach them."""
+"""Access to the running app's backups, for the pages and the API."""
 
 from flask import Response, send_file
 
@@ -11,6 +11,7 @@ SQLITE = "application/vnd.sqlite3"
 
 
 def backup_manager() -> BackupManager:
+    """Return the app's backup manager, or refuse if its database is not backed up."""
     found = app_state().backups
     if found is None:
         raise Refused(ONLY_SQLITE)

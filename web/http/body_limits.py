@@ -1,4 +1,4 @@
-"""Asking the app about a large body while it is still arriving.
+"""Checking a large request body against its route's access and size limit while it is still arriving.
 
 waitress spools a whole body to disk before it calls the app. Here it stops reading once a body outgrows an ordinary
 request, and goes on only for a sender and a route that may have more. Any other body is read to its end and dropped,
@@ -27,7 +27,7 @@ _counting = threading.Lock()
 
 
 class _Refusal(Error):
-    """The app's answer, in the form in which waitress sends its own."""
+    """The app's error response, wrapped as a waitress error."""
 
     def __init__(self, response: Response) -> None:
         headers = [each for each in response.headers if each[0] != "Content-Length"]
@@ -38,8 +38,6 @@ class _Refusal(Error):
 
 
 class _DiscardingBuffer(io.BytesIO):
-    """A buffer that keeps nothing."""
-
     def append(self, data: bytes) -> None:
         pass
 
@@ -48,6 +46,8 @@ class _DiscardingBuffer(io.BytesIO):
 
 
 class _Request(HTTPRequestParser):
+    """A request parser that can discard the rest of a refused body."""
+
     allowed = MAX_REQUEST_BYTES
     from_player = False
     refusal: _Refusal | None = None
@@ -70,7 +70,7 @@ class _Request(HTTPRequestParser):
 
 class _TooLargeTask(ErrorTask):
     def execute(self) -> None:
-        """Past waitress's own limit, the route's is the one to name."""
+        """Send the error. For a body past waitress's own limit, name the route's limit instead."""
         channel, sent = cast(BodyLimitChannel, self.channel), cast(_Request, self.request)
         if isinstance(sent.error, RequestEntityTooLarge):
             channel.check_body(sent, channel.adj.max_request_body_size)
@@ -79,7 +79,10 @@ class _TooLargeTask(ErrorTask):
 
 
 class _BodyCheckTask:
-    """A task for waitress's threads. Finding a token's seat may wait on the database, which its loop must not."""
+    """A task that runs `check_body` on a worker thread.
+
+    Finding a token's seat may wait on the database, which waitress's main loop must not.
+    """
 
     def __init__(self, channel: "BodyLimitChannel", sent: _Request) -> None:
         self.channel, self.sent = channel, sent
@@ -99,7 +102,7 @@ class _BodyCheckTask:
 
 
 class BodyLimitChannel(HTTPChannel):
-    """One connection. A subclass names the app."""
+    """A connection that pauses a large body until the app has allowed it. A subclass sets `app`."""
 
     app: Flask
     parser_class = _Request
@@ -117,7 +120,7 @@ class BodyLimitChannel(HTTPChannel):
         return taken
 
     def check_body(self, sent: _Request, size: int) -> None:
-        """Runs what the app does before a view, on the headers alone."""
+        """Run the app's before-request hooks on the headers alone, and allow or refuse the body."""
         headers = copy.copy(sent)
         headers.body_rcv = None  # asking for the body's file would rewind it
         environ = dict(WSGITask(self, cast(Any, headers)).get_environment())

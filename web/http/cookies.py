@@ -1,4 +1,4 @@
-"""The tokens that a browser keeps: the main GM's, one for each campaign, and those of a GM's other windows."""
+"""The cookies that hold tokens: the main GM's, one for each campaign, and those of a GM's other windows."""
 
 import hmac
 from itertools import islice
@@ -26,7 +26,7 @@ def _window_cookie(campaign_id: str, screen: str = "") -> str:
 
 
 def ticket_cookie(campaign_id: str) -> str:
-    """Of the cookie that is kept while the GM is asked for a seat."""
+    """Return the name of the cookie that identifies a browser's request for a seat."""
     return f"fatelog_{app_state().database_tag}.{campaign_id}"
 
 
@@ -39,12 +39,12 @@ def set_cookie(response: Response, name: str, value: str, days: int = COOKIE_DAY
 
 
 def remember(response: Response, campaign_id: str | None, token: str) -> None:
-    """Keep a seat's token, or with no campaign the main GM's, as this browser's own."""
+    """Store a seat's token, or with no campaign the main GM's, as this browser's own."""
     set_cookie(response, _own_cookie(campaign_id), token)
 
 
 def remember_for_window(response: Response, campaign_id: str, seat: SeatId, token: str) -> None:
-    """Keep a token for the windows that name its seat, and leave the browser's own as it is."""
+    """Store a token for the windows whose `?screen=` names its seat, and leave the browser's own as it is."""
     name = _window_cookie(campaign_id, screen_of(seat))
     others = [each for each in _cookie_names(_window_cookie(campaign_id), MAX_READ) if each != name]
     for oldest in others[: 1 - MAX_WINDOW_TOKENS]:
@@ -53,11 +53,12 @@ def remember_for_window(response: Response, campaign_id: str, seat: SeatId, toke
 
 
 def same_secret(given: str, secret: str) -> bool:
+    """Compare a secret in constant time."""
     return hmac.compare_digest(given.encode(errors="replace"), secret.encode(errors="replace"))
 
 
 def holder(token: str) -> tuple[str | None, SeatId] | None:
-    """The campaign and seat of a token. The main GM's has no campaign."""
+    """Return the campaign and seat of a token, or None if it is unknown. The main GM's has no campaign."""
     if same_secret(token, app_state().gm_token):
         return None, GM_SEAT
     with repository().database.session() as db:
@@ -69,22 +70,22 @@ def _tokens(*names: str) -> list[str]:
 
 
 def own_tokens(campaign_id: str | None) -> list[str]:
-    """The main GM's comes first."""
+    """Return the browser's own tokens for a campaign, the main GM's first."""
     return _tokens(_own_cookie(None), _own_cookie(campaign_id))
 
 
 def tokens_for(campaign_id: str, seat: SeatId) -> list[str]:
-    """Those that may be this seat's."""
+    """Return the browser's tokens that may belong to this seat."""
     return _tokens(_window_cookie(campaign_id, screen_of(seat)), _own_cookie(campaign_id))
 
 
 def held_seats() -> dict[str | None, SeatId]:
-    """The seats that are this browser's own, by campaign."""
+    """Return the browser's own seats, by campaign."""
     return dict(filter(None, map(holder, _tokens(*_cookie_names(_own_cookie("-").removesuffix("-"), MAX_READ)))))
 
 
 def seats_at(campaign_id: str, view: CampaignView) -> list[Seat]:
-    """Every seat there that this browser has a token for, revoked ones too."""
+    """Return every seat of the campaign that this browser has a token for, revoked ones too."""
     tokens = own_tokens(campaign_id) + _tokens(*_cookie_names(_window_cookie(campaign_id), MAX_WINDOW_TOKENS))
     seats = view.moment.ledger.seats
     held = filter(None, map(holder, tokens))

@@ -1,4 +1,4 @@
-"""Every failure as one sentence: JSON for the API, a notice for htmx, and a page otherwise."""
+"""Turning every error into a one-sentence response: JSON for the API, a notice for htmx, and a page otherwise."""
 
 from flask import Flask, Response, jsonify, make_response, render_template, request
 from flask_wtf.csrf import CSRFError
@@ -22,7 +22,7 @@ def status_of(error: errors.FatelogError) -> int:
 
 
 def notice(message: str, status: int = 200) -> Response:
-    """Shown over the page, whatever the request's own target was."""
+    """Return a response that htmx shows over the page, whatever the request's own target was."""
     response = make_response(render_template("parts/notice.html", message=message), status)
     response.headers.update({"HX-Retarget": "#notice", "HX-Reswap": "innerHTML"})
     return response

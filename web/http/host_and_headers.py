@@ -1,4 +1,4 @@
-"""The Host check, and the headers that every answer carries."""
+"""The check of the Host header, and the security headers of every response."""
 
 import ipaddress
 import re
@@ -19,7 +19,10 @@ HOME_DOMAINS = ("local", "lan", "home", "home.arpa", "internal", "localdomain", 
 
 
 def _allowed(host: str) -> bool:
-    """Any other name could be a web page's own, pointed at this machine to read from it."""
+    """Return whether the server answers to this host name.
+
+    Any other name could be a web page's own, pointed at this machine to read from it (DNS rebinding).
+    """
     try:
         name = (urlsplit(f"//{host}").hostname or "").removesuffix(".")
     except ValueError:

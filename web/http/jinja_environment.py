@@ -1,4 +1,4 @@
-"""What every template can use, with or without a server. The command line loads this, so it imports no Flask."""
+"""The Jinja settings, globals and filters of every template. The command line loads this, so it imports no Flask."""
 
 from datetime import datetime
 from functools import cache
@@ -25,7 +25,7 @@ from rules import odds, skills
 from rules.dice import outcome
 from rules.slots import slot_label, slot_title
 
-# A template works out no rule: it asks these.
+# Templates apply no rules themselves: they call these.
 _QUERIES = (
     awaited_fighter,
     is_plain,
@@ -59,7 +59,7 @@ _QUERIES = (
 
 
 def _clock(at: str) -> str:
-    """The browser turns it into local time; this is what shows until then."""
+    """Format a time in UTC. It shows until the browser's script replaces it with local time."""
     return datetime.fromisoformat(at).strftime("%d %b %H:%M UTC")
 
 
@@ -75,12 +75,12 @@ def configure(env: Environment) -> Environment:
 
 @cache
 def standalone_environment() -> Environment:
-    """For a file that needs no server. What it draws can have no link and no button."""
+    """Return the environment for files that need no server. What it renders can have no link and no button."""
     env = configure(Environment(loader=PackageLoader("web"), autoescape=True))
     env.globals.update(render_cached=lambda macro, *arguments: macro(*arguments))
     return env
 
 
 def read_static(*names: str) -> str:
-    """Static files, to be carried inside such a file."""
+    """Return the text of static files, to be inlined in a standalone file."""
     return "\n".join((resources.files("web") / "static" / name).read_text(encoding="utf-8") for name in names)

@@ -1,4 +1,4 @@
-"""Addresses to hand to other people."""
+"""Links and QR codes to hand to other people."""
 
 from typing import NamedTuple
 
@@ -25,7 +25,10 @@ def qr_code(url: str) -> str:
 
 
 def shared_base() -> str:
-    """Of the machine's addresses, the one that this browser came by is known to work."""
+    """Return the base URL for links that other people will open.
+
+    Without a public URL, prefer the address that this browser came by, since it is known to work.
+    """
     here, used = app_state(), request.url_root.rstrip("/")
     if here.public_url:
         return here.public_url
@@ -33,7 +36,7 @@ def shared_base() -> str:
 
 
 def other_invitations(campaign: Campaign) -> list[Invitation]:
-    """For a machine on several networks, where `shared_base` may be on the wrong one."""
+    """Return the invitation at the machine's other addresses, in case `shared_base` is on the wrong network."""
     if app_state().public_url:
         return []
     links = {each: invitation_url(each.url, campaign) for each in app_state().addresses if each.url != shared_base()}

@@ -1,7 +1,8 @@
-"""Keeping a window the players'. A browser's windows share its cookies, so the choice travels in the address.
+"""The `?screen=` parameter, which keeps one window of a GM's browser on the players' side.
 
-`?screen=tv` shows a GM what a spectator sees, and leaves any other seat as it is. `?screen=41` is seat 41, in a browser
-that holds that seat's token, and otherwise the same as `tv`. So it never opens more than the cookies do.
+A browser's windows share its cookies, so the choice travels in the address. `?screen=tv` shows a GM what a spectator
+sees, and leaves any other seat as it is. `?screen=41` is seat 41, in a browser that holds that seat's token, and
+otherwise the same as `tv`. So it never opens more than the cookies do.
 """
 
 import re
@@ -18,13 +19,13 @@ Route = TypeVar("Route", bound=Callable[..., Any])
 
 
 def players_screen(view_function: Route) -> Route:
-    """The page is the players' even if its address does not say so."""
+    """Mark a route as `?screen=tv` even if its address does not say so."""
     view_function.screen = TV  # type: ignore[attr-defined]
     return view_function
 
 
 def screen() -> str | None:
-    """None in a window that is whatever its cookies make it."""
+    """Return the request's screen: `tv`, a seat's number, or None if its cookies alone decide."""
     if "screen" not in g:
         by_program = request.path.startswith("/api/") and "Authorization" in request.headers  # which has no windows
         asked = None if by_program else request.args.get("screen")
@@ -37,6 +38,7 @@ def screen() -> str | None:
 
 
 def screen_of(seat: SeatId) -> str:
+    """Return the value of `?screen=` that names a seat."""
     return seat.removeprefix("seat:")
 
 
@@ -46,7 +48,7 @@ def named_seat() -> SeatId | None:
 
 @contextmanager
 def links_for_screen(other: str | None) -> Iterator[None]:
-    """The links that are made meanwhile lead to that screen."""
+    """Make the links that are built inside the block lead to another screen."""
     own, g.screen = screen(), other
     try:
         yield

@@ -29,7 +29,10 @@ def replace_gm_token(repository: CampaignRepository, from_environment: str | Non
 
 
 class ServerSecrets:
-    """Another process may replace them, so they are read again. While the database fails, the last ones stand."""
+    """The secrets as they were last read from the database.
+
+    Another process may replace them, so they are read again. While the database fails, the last ones stand.
+    """
 
     def __init__(self, repository: CampaignRepository, backups: BackupManager | None) -> None:
         self._database = repository.database

@@ -1,4 +1,4 @@
-"""What the templates of a running app can use."""
+"""The template globals and URL defaults that need a running app."""
 
 import hashlib
 import json
@@ -15,13 +15,16 @@ from web.http.screen_parameter import screen, screen_of
 
 
 def _render_cached(macro: Callable[..., str], *arguments: object) -> str:
-    """For a macro that draws from its arguments alone, and links within the campaign."""
+    """Call a macro, or return its cached output.
+
+    The macro must depend on its arguments alone, apart from links within the campaign.
+    """
     key = (visit().campaign.id, screen(), macro, hashlib.blake2b(msgspec.msgpack.encode(arguments)).digest())
     return app_state().macro_cache.get(key, lambda: macro(*arguments))
 
 
 def _command(do: str, **fields: object) -> str:
-    """The value of a one-tap button."""
+    """Return a command as JSON, for the value of a one-tap button."""
     return json.dumps({"do": do, **{name.removesuffix("_"): value for name, value in fields.items()}})
 
 
@@ -37,12 +40,12 @@ def install(app: Flask) -> None:
 
     @app.url_defaults
     def same_campaign(endpoint: str, values: dict[str, Any]) -> None:
-        """So that `url_for` needs no `campaign` on a campaign's own pages."""
+        """Fill in `campaign`, so that `url_for` needs none on a campaign's own pages."""
         if "campaign" not in values and "visit" in g and app.url_map.is_endpoint_expecting(endpoint, "campaign"):
             values["campaign"] = g.visit.campaign.id
 
     @app.url_defaults
     def same_screen(endpoint: str, values: dict[str, Any]) -> None:
-        """So that a window that is the players' stays theirs, wherever it leads."""
+        """Pass `?screen=` on, so that a players' window stays theirs wherever it leads."""
         if endpoint != "static" and screen():
             values.setdefault("screen", screen())

@@ -19,7 +19,7 @@ SHORT_LOG = 1000  # records, which are checked in less time than a process takes
 
 
 def from_player() -> bool:
-    """Whether the request comes from a player or a spectator."""
+    """Return whether the request comes from a player or a spectator."""
     return "visit" in g and not visit().seat.gm
 
 

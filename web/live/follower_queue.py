@@ -1,7 +1,7 @@
-"""Screens that follow the table are served one at a time.
+"""A queue that serves the screens that follow live play one at a time.
 
-One tap wakes all of them at once. As dozens of threads they would finish no sooner, and the next command would
-compete with each of them for the GIL at every trip to the database.
+One tap wakes all of them at once. As dozens of threads they would finish no sooner, and the next command would compete
+with each of them for the GIL at every trip to the database.
 """
 
 import sys
@@ -21,6 +21,7 @@ class FollowerQueue:
 
     @contextmanager
     def turn(self) -> Iterator[None]:
+        """Wait for the other followers, but for no longer than `PATIENCE_SECONDS`."""
         taken = self._lock.acquire(timeout=PATIENCE_SECONDS)
         try:
             yield
@@ -29,7 +30,7 @@ class FollowerQueue:
                 self._lock.release()
 
     def install(self, app: Flask) -> None:
-        # The one being drawn would otherwise hold up a command for 5 ms at each of those trips.
+        # A thread that renders a board would otherwise hold up a command for 5 ms at each trip to the database.
         sys.setswitchinterval(min(sys.getswitchinterval(), 0.0005))
 
         @app.before_request

@@ -28,7 +28,10 @@ class Hub:
 
     @contextmanager
     def watching(self, campaign_id: str, browser: str | None) -> Iterator[threading.Event | None]:
-        """An event that is set whenever the campaign moves, or None if there is no room for another stream."""
+        """Register a viewer.
+
+        Yield an event that is set whenever the log grows, or None if there are too many streams.
+        """
         moved, counted = threading.Event(), browser or ""
         with self._lock:
             has_capacity = self._browsers.total() < MAX_STREAMS and not (
@@ -54,10 +57,11 @@ class Hub:
                     self._latest.pop(campaign_id, None)
 
     def latest(self, campaign_id: str) -> tuple[Campaign, CampaignView] | None:
-        """As last seen, so that a woken stream need not ask the database."""
+        """Return the campaign as it was last read, so that a woken stream need not ask the database."""
         return self._latest.get(campaign_id)
 
     def wake(self, campaign_id: str) -> None:
+        """Read the campaign again, and wake its viewers if it has changed."""
         if campaign_id not in self._viewers:
             return
         with suppress(StoreError, Missing):

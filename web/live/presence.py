@@ -1,4 +1,4 @@
-"""Noting whose screens follow the table. A process writes them down together, and seldom, to stay out of play's way."""
+"""Recording which seats are connected. A process writes them in rare batches, so as not to slow play."""
 
 import threading
 import time
@@ -22,6 +22,7 @@ class Presence:
         self._wrote = self._renewed = float("-inf")
 
     def note(self, campaign_id: str, seat: SeatId) -> None:
+        """Note that a seat is connected, and write the batch if it is due."""
         if due := self._due(campaign_id, seat):
             with suppress(StoreError), self._repository.database.session(write=True) as db:
                 last_seen.save(db, due)

@@ -1,4 +1,4 @@
-"""Sending commands from the table: one-tap buttons, and the dialogs with their forms."""
+"""Sending commands from the board: one-tap buttons, and the dialogs with their forms."""
 
 import hashlib
 
@@ -47,7 +47,10 @@ def form(campaign: str, do: str) -> ResponseReturnValue:
 @blueprint.get("/do/<do>/summary")
 @any_seat
 def summary(campaign: str, do: str) -> ResponseReturnValue:
-    """The form asks while it is still being filled in, so what makes no sense any more gets no line, and no error."""
+    """Return the line that says what a form would roll.
+
+    The form asks while it is still being filled in, so what makes no sense any more gets no line, and no error.
+    """
     try:
         found = form_for(do, form_context(request.args, do))
     except Refused:

@@ -79,7 +79,7 @@ def explain(campaign: str, action: ActionId) -> ResponseReturnValue:
 
 
 def _submit_note(action: ActionId, /, **command: str) -> ResponseReturnValue:
-    """A refusal shows the page again, with the note still in its field."""
+    """Submit a command with the form's text. A refusal shows the page again, with the text still in its field."""
     here = visit()
     try:
         sent = parse_command(command | {"text": request.form.get("text", "")})
@@ -110,7 +110,7 @@ def grant(campaign: str, action: ActionId, dispute: str) -> ResponseReturnValue:
 @blueprint.post("/audit/roll/<action>/ask")
 @any_seat
 def ask(campaign: str, action: ActionId) -> ResponseReturnValue:
-    """A player's late invoke or stunt, which waits for the GM as a dispute does."""
+    """Ask for a late invoke or stunt, which waits for the GM as a dispute does."""
     here = visit()
     try:
         offer = late_offers.find(here.lens, action, request.form.get("offer", ""))

@@ -23,14 +23,17 @@ _DONE = {"now": "Everything is backed up.", "second": "Backups now go to the sec
 
 @blueprint.url_defaults
 def _same_table(endpoint: str, values: dict[str, object]) -> None:
-    """So that each of these pages has its link back to the table."""
+    """Pass `?back=` on, so that each of these pages has its link back to the table."""
     if request.blueprint == blueprint.name and (back := request.args.get("back")):
         values.setdefault("back", back)
 
 
 @blueprint.app_template_global()
 def backup_warning() -> tuple[str, str] | None:
-    """What the main GM has to be told and a mark for it, which are empty if all is well. None if nothing is watched."""
+    """Return the warning for the main GM, and a mark by which it is dismissed.
+
+    Both are empty if all is well. Return None if there are no automatic backups.
+    """
     backups = app_state().backups
     if backups is None or not backups.automatic:
         return None
@@ -65,7 +68,7 @@ def _page(error: FatelogError | None = None) -> ResponseReturnValue:
 
 
 def _signed_in(endpoint: str) -> Response:
-    """Another database has another name for its cookies."""
+    """Redirect with the GM's cookie set again, since another database has other names for its cookies."""
     app_state().secrets.refresh()
     response = make_response(redirect(url_for(endpoint), 303))
     cookies.remember(response, None, app_state().gm_token)
@@ -162,7 +165,7 @@ def start_empty() -> ResponseReturnValue:
 @blueprint.route("/warning", methods=["GET", "POST"])
 @host_only
 def warning() -> ResponseReturnValue:
-    """A POST dismisses it in this browser, until something else goes wrong."""
+    """Render the warning if it has changed. A POST dismisses it in this browser, until something else goes wrong."""
     _, mark = backup_warning() or ("", "")
     if request.method == "POST":
         session["dismissed"] = mark

@@ -1,4 +1,4 @@
-"""Keeping house at the end of a scene or an evening."""
+"""The page between fights, for wounds, milestones and new game sessions."""
 
 from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue

@@ -37,12 +37,12 @@ _FORMATS = {
 
 
 def _plan() -> Prepare | None:
-    """That they are for, in place of the roster."""
+    """Return the plan that the characters are for, or None if they are for the roster."""
     return requested_plan() if "prepared" in request.args else None
 
 
 def _query() -> dict[str, str]:
-    """What each step hands on to the next."""
+    """Return the query arguments that each step hands on to the next."""
     return {name: request.args[name] for name in ("prepared", "dialog", "side") if name in request.args}
 
 
@@ -98,13 +98,13 @@ def _mend(number: int, found: ParsedCharacter) -> Mend:
 
 
 def _first_mend(found: ParsedCharacter) -> Mend:
-    """Where the sheet gives no side, the button that was pressed may: a plan's is for foes."""
+    """Return a character's initial settings. If the sheet gives no side, the button may, and a plan's is for foes."""
     side = "opposition" if "prepared" in request.args and found.join.side == "players" else request.args.get("side")
     return convert({"side": side or None}, Mend) if found.side_guessed else Mend()
 
 
 def _added(address: str) -> ResponseReturnValue:
-    """A dialog closes, and the page under it follows by itself."""
+    """Close the dialog, whose page updates by itself, or else redirect to `address`."""
     return (
         Response(status=204, headers={"HX-Trigger": "planned"}) if "dialog" in request.args else redirect(address, 303)
     )

@@ -40,7 +40,7 @@ def _action(action_id: ActionId) -> Action:
 
 
 def _amend_form(action: Action, asked: Action) -> tuple[Form | None, MultiDict[str, str] | None]:
-    """Its form, and what stands in it: what was typed, if this is the one that was sent."""
+    """Return an action's form and its values: what was typed if this form was sent, and otherwise what is stored."""
     sent = action is asked and request.form.get("job") in ("amend", "redraw")
     form = correction_forms.amend_form(visit().lens, action, request.form.get("by") if sent else None)
     if form is None:
@@ -94,7 +94,10 @@ def _chosen_correction(action: Action) -> Values:
 
 
 def _with_page_defaults(sent: Values, dispute: str | None = None, answer: str = "") -> Values:
-    """As the pages send every correction. They warn of a sealed line before anything is confirmed."""
+    """Add `unseal`, and the answer to a dispute, to a correction.
+
+    The pages may always unseal, since they warn of a sealed line before anything is confirmed.
+    """
     view = visit().view
     waiting = [each.id for each in view.moment.ledger.disputes.waiting() if each.id == dispute]
     sealed = view.sealed(sent.get("after") or sent["action"])
@@ -170,7 +173,7 @@ def _submit(command: Values, key: str | None = None) -> None:
 
 
 def _roll_what_is_missing(sent: Values) -> None:
-    """Up to the first choice, which could change the dice that are needed behind it."""
+    """Roll a correction's missing dice, up to the first choice, which could change the dice needed after it."""
     for _ in range(MOST_ROLLED):
         lens = latest_lens()
         first = next(iter(correction_conflicts.preview_correction(lens, sent).conflicts), None)
@@ -180,7 +183,7 @@ def _roll_what_is_missing(sent: Values) -> None:
 
 
 def _with_conflict_answered(sent: Values) -> Values:
-    """The correction with one of its conflicts answered, or with a hit to be absorbed again."""
+    """Return the correction with one of its conflicts answered, or with a hit to be absorbed again."""
     typed, lens = request.form, latest_lens()
     patch = correction_conflicts.preview_correction(lens, sent)
     if typed["conflict"] in patch.needless:
@@ -199,7 +202,7 @@ def _with_conflict_answered(sent: Values) -> Values:
 
 
 def _confirm_if_plain(action: ActionId, sent: Values, key: str | None = None) -> ResponseReturnValue:
-    """Anything that the GM should look at first gets the preview."""
+    """Submit the correction, unless it has something that the GM should see in the preview first."""
     patch = correction_conflicts.preview_correction(latest_lens(), sent)
     unseen = set(patch.settles).difference(sent.get("answers", ()), request.form.getlist("settle"))
     if patch.conflicts or patch.needless or correction_review.moved_wounds(patch) or unseen:
@@ -209,7 +212,10 @@ def _confirm_if_plain(action: ActionId, sent: Values, key: str | None = None) ->
 
 
 def _with_new_names(sent: Values, token: str) -> tuple[Values, str]:
-    """A new name changes the patch. Its token is renewed only if nothing else has changed since the preview."""
+    """Return the correction with its wounds' new names, and its patch's token.
+
+    A new name changes the patch. The token is renewed only if nothing else has changed since the preview.
+    """
     if not any(name.startswith("wound ") for name in request.form):
         return sent, token
     lens = latest_lens()
@@ -245,7 +251,7 @@ def reviewed(campaign: str, action: ActionId) -> ResponseReturnValue:
 @blueprint.post("/agree")
 @gm_only
 def agree(campaign: str, action: ActionId) -> ResponseReturnValue:
-    """To a player's late invoke or stunt. The server rolls any dice that it adds, if it rolled the others."""
+    """Agree to a player's late invoke or stunt. The server rolls any dice that it adds, if it rolled the others."""
     view, dispute = visit().view, ActionId(request.form.get("dispute", ""))
     check_waiting(view, dispute, "dispute")
     asked = view.moment.ledger.disputes[dispute]

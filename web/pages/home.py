@@ -1,4 +1,4 @@
-"""Getting in, the list of campaigns, and the pages about fatelog itself."""
+"""Signing in, the list of campaigns, and the pages about fatelog itself."""
 
 from functools import cache
 from pathlib import Path
@@ -19,7 +19,7 @@ blueprint = Blueprint("home", __name__)
 
 
 def _players_own(held: dict[str | None, SeatId]) -> dict[str | None, SeatId]:
-    """A players' screen names the campaign that it came from, and none of the GM's others."""
+    """Return the seats to list on a players' screen: the campaign that it came from, and none of the GM's others."""
     own: dict[str | None, SeatId] = {
         campaign: seat
         for campaign, seat in held.items()
@@ -62,7 +62,7 @@ def create() -> ResponseReturnValue:
 @anyone
 @players_screen
 def enter(token: str) -> ResponseReturnValue:
-    """Moves the token from the address bar into a cookie."""
+    """Sign in, which moves the token from the address bar into a cookie."""
     found = cookies.holder(token)
     if found is None:
         raise access.wrong_token("That link is not valid. Ask the GM for a new one.")
@@ -81,7 +81,7 @@ def enter(token: str) -> ResponseReturnValue:
 
 @cache
 def _rules() -> Markup:
-    """The wheel carries a copy of the manual's page; a clone has the page itself."""
+    """Render the rules page. The wheel carries a copy of the manual's page; a clone has the page itself."""
     web = Path(__file__).parent.parent
     source = next(each for each in (web / "rules.md", web.parent / "docs" / "rules.md") if each.exists())
     html = MarkdownIt("commonmark", {"html": False}).enable("table").render(source.read_text(encoding="utf-8"))

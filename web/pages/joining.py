@@ -1,4 +1,4 @@
-"""Picking a fighter, by invitation or after losing one, and waiting for the GM where that takes asking."""
+"""Joining a campaign: picking a fighter, by invitation or after losing one, and waiting for the GM to agree."""
 
 from contextlib import suppress
 
@@ -21,7 +21,7 @@ blueprint = Blueprint("joining", __name__)
 
 
 class _JoinFlow:
-    """One window's way into one campaign. It picks and waits at one address, so a reload always shows where it is."""
+    """One window's progress in joining a campaign. It picks and waits at one address, so a reload is always safe."""
 
     def __init__(self, campaign: Campaign, view: CampaignView, seat: Seat | None = None) -> None:
         self.campaign, self.view = campaign, view
@@ -43,9 +43,9 @@ class _JoinFlow:
         return make_response(redirect(url_for(request.endpoint or "", **(request.view_args or {})), 303))
 
     def _redirect_if_seated(self) -> Response | None:
-        """The way on, for whoever has nothing to pick."""
+        """Return the redirect to the table if there is nothing left to pick, and otherwise None."""
         if self.ask and self.ask.granted:
-            # The answer may be newer than the table that this request began with.
+            # The answer may be newer than the view that this request began with.
             granted = repository().view(self.campaign.id).moment.ledger.seats[self.ask.granted]
             seat_requests.leave_old_seat(repository(), self.campaign.id, self.ask)
             response = access.sign_in(self.campaign.id, granted, seat_requests.token_in(self.ticket))
@@ -140,7 +140,7 @@ def join(key: str, invitation: str) -> ResponseReturnValue:
 @blueprint.route("/c/<campaign>/pick", methods=["GET", "POST"])
 @any_seat
 def pick_again(campaign: str) -> ResponseReturnValue:
-    """Only for a seat whose fighters are gone: one that was given a link to watch has no invitation to play."""
+    """Let a seat whose fighters are gone pick another. A seat that was given a link to watch may not."""
     here = visit()
     if not picking.stranded(here.view, here.seat):
         if "HX-Request" in request.headers:

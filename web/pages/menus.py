@@ -1,4 +1,4 @@
-"""The table's dialogs that are no one command's form: lists of buttons, and the roll that a skill opens."""
+"""The board's dialogs that are not one command's form: menus of buttons, and the roll that a skill opens."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
@@ -62,7 +62,7 @@ def _invoke(board: LiveBoard, context: FormContext) -> Subject:
 
 
 def _aspect(board: LiveBoard, context: FormContext) -> Subject:
-    """With each side of an open roll that this seat could invoke it for. Its owner's side comes first."""
+    """Return the aspect, and each side of an open roll that this seat could invoke it for, its owner's first."""
     aspect = _named(board.state.aspects, "aspect")
     owner = board.state.fighter(aspect.fighter)
     uses = []

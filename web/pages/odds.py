@@ -76,7 +76,10 @@ def page() -> ResponseReturnValue:
 @blueprint.get("/c/<campaign>/odds")
 @any_seat
 def before_attack(campaign: str) -> ResponseReturnValue:
-    """The form asks while it is still being filled in, so what makes no sense yet gets no odds, and no error."""
+    """Render the odds for the attack form.
+
+    The form asks while it is still being filled in, so what makes no sense yet gets no odds, and no error.
+    """
     if request.args.get("zone") or request.args.get("also"):
         return ""  # the odds are for one target
     try:

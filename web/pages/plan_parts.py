@@ -48,7 +48,7 @@ def heading(campaign: str) -> ResponseReturnValue:
 
 
 def _likely_rules() -> Values:
-    """Of the last fight, or before there has been one, of the last plan."""
+    """Return the rules of the last fight or, before there has been one, of the last plan."""
     state, plans = visit().state, [*visit().view.moment.ledger.plans.values()]
     if state.encounter or not plans:
         return last_rules(state)
@@ -71,7 +71,10 @@ def save_heading(campaign: str) -> ResponseReturnValue:
 
 
 def _member(plan: Prepare, part: str) -> tuple[int | None, Fields, Form]:
-    """It is found by what it holds, so a page that is out of date cannot change another in its place."""
+    """Return the index, fields and form of the requested member.
+
+    It is found by its contents, so a page that is out of date cannot change another in its place.
+    """
     if part not in get_args(Part):
         raise Missing("A plan has no such part.")
     members, key = plan_as_json(plan)[part], request.args.get("member")

@@ -1,4 +1,4 @@
-"""The GM's prepared encounters: the list, one plan, and whole plans coming and going."""
+"""The GM's prepared encounters: the list, one plan, its versions, and copying, importing and deleting plans."""
 
 import io
 
@@ -30,7 +30,7 @@ def _list(error: str = "") -> str:
 
 
 def _save_as_new(campaign: str, plan: Prepare) -> ResponseReturnValue:
-    """Beside any plan of the same name, and never in its place."""
+    """Save a plan under an unused name, so that it never replaces another."""
     with repository().writing(campaign) as writer:
         plan = replace(plan, name=files.unused_name(writer.view.moment.ledger, plan.name))
         writer.submit([plan], visit().seat.id)

@@ -20,7 +20,7 @@ def _replay_link(encounter: str, action: str) -> str:
 @blueprint.get("/c/<campaign>/recap")
 @any_seat
 def page(campaign: str) -> ResponseReturnValue:
-    """The short recap comes first, and then the full one unless `length` says otherwise."""
+    """Render the short recap, and then the full one unless `length` says otherwise."""
     recap, short, encounters = requested_recap(), requested_recap("short"), visit().state.encounters
     fights = [episode for episode in recap.episodes if episode.id]
     encounter = fights[-1].id if fights else None

@@ -1,4 +1,4 @@
-"""Rehearsing a plan on a page. Its stream sends the results, drawn, as they get better. Closing it stops the work."""
+"""The rehearsal page. Its stream sends the rendered results as they improve, and closing it stops the work."""
 
 import time
 from collections.abc import Iterator
@@ -39,7 +39,7 @@ def _event(name: str, **sent: object) -> str:
 
 
 def _results_event(report: RehearsalReport, asked: Rehearsal) -> str:
-    """Each rule set is followed by itself with the change."""
+    """Render a report as an event. Each rule set is followed by the same with the change."""
     order = [each["preset"] for each in report["results"]]
     results = sorted((*report["results"], *report["changed"]), key=lambda each: order.index(each["preset"]))
     html = render_template(
@@ -49,7 +49,7 @@ def _results_event(report: RehearsalReport, asked: Rehearsal) -> str:
 
 
 def _events() -> Iterator[str]:
-    """A browser cannot read a stream that was refused, so a refusal is an event too."""
+    """Yield the stream's events. A browser cannot read a stream that was refused, so a refusal is an event too."""
     try:
         asked = convert(rehearsals.form(visit().state, requested_plan()).fields_typed(request.args), Rehearsal)
         due = 0.0

@@ -20,12 +20,12 @@ blueprint = Blueprint("replay", __name__, url_prefix="/c/<campaign>/replay")
 
 
 def _first_undone() -> EncounterSummary | None:
-    """With every encounter undone, the GM still needs a way back to them."""
+    """Return the first undone encounter if all are undone, since the GM still needs a way back to them."""
     return encounters.first_undone(visit().view) if visit().seat.gm else None
 
 
 def _replay(encounter: str | None) -> Replay:
-    """Kept, so that a step does not list the whole encounter again."""
+    """Return the encounter's replay. It is cached, so that a step does not list the whole encounter again."""
     here, undone = visit(), _first_undone()
     happened = undone is not None or request.args.get("view") == "happened"
     summary = undone or encounters.find(here.view, encounter)

@@ -1,4 +1,4 @@
-"""The campaign around the fight: its roster, its encounters, its name."""
+"""The campaign's page: its roster, its encounters and its name."""
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue

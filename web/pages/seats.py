@@ -1,4 +1,4 @@
-"""The GM's side of seats: the invitation, the list, and the answer to those who ask."""
+"""The GM's Seats page: the invitation, the list of seats, and answering requests for one."""
 
 import hashlib
 import secrets
@@ -28,7 +28,7 @@ _DONE = {
 
 
 def _listing(seen: str | None = None) -> str | None:
-    """None if it would be what the page has."""
+    """Render the list of seats, or return None if the page has the same already."""
     lens, campaign_id = latest_lens(), visit().campaign.id
     seats, fighters = occupancy(repository(), campaign_id, lens.view), lens.view.state.fighters
     names = {key: each.name for key, each in fighters.items()}
@@ -40,7 +40,7 @@ def _listing(seen: str | None = None) -> str | None:
 
 
 def _form_key() -> str:
-    """Sent with a form that makes a link, so that a reload of its answer makes no second one."""
+    """Return an idempotency key for a form that makes a link, so that a reload makes no second one."""
     return secrets.token_urlsafe(12)
 
 

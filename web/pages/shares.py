@@ -41,7 +41,7 @@ def page(campaign: str) -> ResponseReturnValue:
 @blueprint.post("/c/<campaign>/shares")
 @gm_only
 def add(campaign: str) -> ResponseReturnValue:
-    """The token crosses the redirect in the session, so that a reload makes no second link."""
+    """Make a link. Its token crosses the redirect in the session, so that a reload makes no second link."""
     command = OpenShare(ActionId(request.form.get("encounter", "")))
     session["shared"] = shares.open_share(repository(), campaign, command, visit().seat.id)[1]
     return redirect(url_for(".page"), 303)

@@ -31,7 +31,7 @@ ASKS_SECONDS = 1.5
 
 
 class _Stream:
-    """It outlives its request, so it keeps what it needs of that."""
+    """One viewer's stream. It outlives its request, so it copies what it needs from that."""
 
     def __init__(self) -> None:
         self.app_state, self.here, self.board_name = app_state(), visit(), request.args.get("view", "")
@@ -50,7 +50,7 @@ class _Stream:
         hub, campaign_id = self.app_state.hub, self.here.campaign.id
         gone = self.environ.get("waitress.client_disconnected", lambda: False)
         with hub.watching(campaign_id, self.browser) as moved:
-            # With no room for another stream, this one ends at once, and reconnecting becomes polling.
+            # If there are too many streams, this one ends at once, and reconnecting becomes polling.
             yield b"retry: %d\n" % (500 if moved else 1500) + _moved_event(self.here.view)
             if moved is None:
                 yield from self._presence_and_asks()
@@ -74,7 +74,10 @@ class _Stream:
                 moved.wait(1)
 
     def _presence_and_asks(self) -> Iterator[bytes]:
-        """Who is here and who is asking are kept in the database, where every process finds them."""
+        """Note that this seat is connected, and tell a GM if the requests for seats have changed.
+
+        Both are kept in the database, where every process finds them.
+        """
         here = self.here
         self.app_state.hub.presence.note(here.campaign.id, here.holder.id)
         if here.seat.gm and self.board_name in rendering.BOARD_NAMES and time.monotonic() >= self.next_poll:
@@ -85,7 +88,10 @@ class _Stream:
                 yield b"event: asked\ndata: %d\n\n" % len(self.asks)
 
     def _still_seated(self, campaign: Campaign, view: CampaignView) -> Visit | None:
-        """None if the seat has changed, or if the log no longer holds what was last sent, as after a restore."""
+        """Return the visit at the newer view.
+
+        Return None if the seat has changed, or if the log no longer holds what was last sent, as after a restore.
+        """
         before, holder = self.here.view.moment, self.here.holder
         loaded = view.history.snapshot_seq <= before.seq < view.moment.seq
         follows = loaded and view.history.at(before.seq).hash == before.hash
@@ -93,7 +99,7 @@ class _Stream:
         return Visit(campaign, view, self.here.seat, holder) if follows and same_seat else None
 
     def _board_event(self, here: Visit) -> bytes:
-        """Encoded once, for all who follow on from the same head and see the same board."""
+        """Return the `board` event. It is encoded once for all who follow on from the same head and see the same."""
         key, after = rendering.board_key(here, self.screen, self.board_name), self.here.view.moment.receipt
 
         def draw() -> str:

@@ -1,4 +1,4 @@
-"""The live table, its view for a TV, and the board that each of them shows."""
+"""The Table page, its TV view, and the route from which every live page fetches its board."""
 
 from typing import Any
 
@@ -29,19 +29,20 @@ def page(campaign: str) -> ResponseReturnValue:
 @any_seat
 @players_screen
 def tv(campaign: str) -> ResponseReturnValue:
-    """Shows no secret, even from the GM's own laptop."""
+    """Render the TV view, which shows no secret, even on the GM's own laptop."""
     return render_template("table/seated.html", board_name="tv", board_html=cached_board("tv"))
 
 
 @blueprint.app_url_defaults
 def _add_role_and_assets(endpoint: str, values: dict[str, Any]) -> None:
-    """A page says how it was drawn whenever it follows the table, and so learns of a new seat or an upgrade."""
+    """Put the page's role and assets in the URLs that it polls, so that it learns of a new seat or an upgrade."""
     if endpoint in ("table.live", "stream.follow") and "visit" in g:
         values.setdefault("assets", assets.fingerprint())
         values.setdefault("role", visit().role)
 
 
 def _reload_for_role(drawn_for: str) -> Response:
+    """Tell a page that was rendered for another role to reload, or to move to its own screen."""
     part, _, screen = drawn_for.partition(".")
     if part != "gm" and visit().seat.gm and screen != visit().role.partition(".")[2]:
         # The GM has signed in, in another window of this browser.
@@ -52,6 +53,7 @@ def _reload_for_role(drawn_for: str) -> Response:
 @blueprint.get("/board/<view>")
 @any_seat
 def live(campaign: str, view: str) -> ResponseReturnValue:
+    """Return a board's HTML, or 204 if the page has the latest. The route's `view` is the board's name."""
     if view not in BOARD_NAMES:
         raise Missing("There is no such view.")
     current, asked = visit().view, request.args

@@ -1,1 +1,1 @@
-"""What leaves the table: an encounter as one page that needs no server."""
+"""Exporting an encounter as one page that needs no server."""

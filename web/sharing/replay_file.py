@@ -1,7 +1,7 @@
 """An encounter's recap and replay as one HTML file, which carries its own player and only what the players may see.
 
-The board is drawn here, by the table's own templates. Most of one frame is like the last, so each piece of markup is
-kept once, and a frame lists pieces by their numbers.
+Each frame is rendered here, with the live board's templates. Most of one frame is like the last, so each piece of
+markup is stored once, and a frame lists pieces by their numbers.
 """
 
 import base64
@@ -39,27 +39,33 @@ class ReplayFile(Struct, frozen=True):
 
 
 def replay_file(view: CampaignView, encounter: str | None = None) -> ReplayFile:
-    """Of the latest encounter, unless one is named."""
+    """Return the replay file of the named encounter, or else of the latest."""
     number = view.state.encounters_begun(encounters.find(view, encounter).id)
     return ProjectionCache(Lens(view, PUBLIC)).read(number, _file)
 
 
 class _Numbered(dict[Hashable, int]):
+    """A dict that gives each new key the next number."""
+
     def __missing__(self, key: Hashable) -> int:
         number = self[key] = len(self)
         return number
 
 
 class _MarkupPool:
+    """The frames' markup, without repeats. A piece runs from one tag to the next, and a part is a list of pieces."""
+
     def __init__(self) -> None:
         self.pieces, self.parts = _Numbered(), _Numbered()
         self._rendered: dict[bytes, int] = {}
         self.first_frame = 0  # the last frame before the first roll, at which the player opens
 
     def part(self, html: str) -> int:
+        """Add some markup, and return its part's number."""
         return self.parts[tuple(self.pieces[each] for each in _TAG.split(" ".join(html.split())))]
 
     def cached_part(self, of: object, draw: Callable[[], str]) -> int:
+        """Return the number of the part that shows `of`, calling `draw` only the first time."""
         key = msgspec.msgpack.encode(of)
         if key not in self._rendered:
             self._rendered[key] = self.part(draw())
@@ -67,7 +73,7 @@ class _MarkupPool:
 
 
 def _frames(lens: Lens, span: EncounterSpan, pool: _MarkupPool) -> Iterator[list[Any]]:
-    """Each is its exchange (0 once closed), its line, the scene, and the fighters. The last is the close."""
+    """Yield the frames up to the close. Each is its exchange (0 once closed), its line, the scene, and the fighters."""
     draw: Any = standalone_environment().get_template("replay/file_parts.html").module
     shown: State | None = None
     begun = False

@@ -1,7 +1,7 @@
-// Plays a replay file. web/sharing/replay_file.py says what the reel holds.
+// Plays a replay file. web/sharing/replay_file.py describes its data.
 {
   const find = (id) => document.getElementById(id);
-  const { pieces, parts, frames } = JSON.parse(find("reel").textContent);
+  const { pieces, parts, frames } = JSON.parse(find("replay-data").textContent);
   const [slider, play] = [find("step"), find("play")];
   const last = frames.length - 1;
   const starts = frames.flatMap(([exchange], index) => (exchange === frames[index - 1]?.[0] ? [] : [index]));

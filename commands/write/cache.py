@@ -110,7 +110,7 @@ class Cache:
 
     @contextmanager
     def using(self, campaign_id: str) -> Iterator[CachedCampaign]:
-        """Lend a campaign. Once it is back it is measured again, and the longest unused make room for it."""
+        """Lend a campaign. Once it is back it is measured again, and the longest unused are dropped if need be."""
         with self._lock:
             cached = self._campaigns.get(campaign_id) or self._campaigns.setdefault(
                 campaign_id, CachedCampaign(campaign_id)

@@ -6,7 +6,7 @@
 
 from importers.character_builder import ParsedCharacter, ParsedFile
 from importers.reader import MAX_FILE, MAX_UPLOAD, read
-from importers.spreadsheet.export import roster_csv
+from importers.spreadsheet.roster_export import roster_csv
 from importers.text.scalars import safe_cell
 
 __all__ = ["MAX_FILE", "MAX_UPLOAD", "ParsedCharacter", "ParsedFile", "read", "roster_csv", "safe_cell"]

@@ -13,7 +13,7 @@ from events.errors import Refused
 from events.ids import GM_SEAT, FighterId, SeatId
 from importers.character_builder import ParsedCharacter
 from importers.fit_to_campaign import Candidate, Destination, Mend, candidates, joins
-from importers.spreadsheet.export import roster_csv
+from importers.spreadsheet.roster_export import roster_csv
 from projections.queries.plans import name_of
 from projections.queries.roster import as_join
 from projections.queries.sheet_merge import fields_of

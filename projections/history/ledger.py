@@ -33,6 +33,8 @@ from events.ledger import (
     UndoneHidden,
 )
 from events.log.codec import Record
+from projections.fold.state_updates import without
+from rules.skills import folded
 
 
 class Seat(Struct, frozen=True):
@@ -97,6 +99,15 @@ class Disputes(Mapping[ActionId, DisputeStatus]):
         return Disputes(self._shared, seq)
 
 
+class LastSave(Struct, frozen=True):
+    """The last time that a plan was saved, which outlasts the plan so that it can be brought back."""
+
+    name: str
+    id: ActionId
+    at: str
+    forgotten_by: ActionId | None = None
+
+
 class Ledger(Struct, frozen=True):
     commitment: str | None = None
     rolls: int = 0  # drawn under that commitment
@@ -104,7 +115,13 @@ class Ledger(Struct, frozen=True):
     disputes: Disputes = field(default_factory=Disputes)
     shares: dict[ShareId, ActionId] = field(default_factory=dict)  # those not ended, each with its encounter
     plans: dict[str, Prepare] = field(default_factory=dict)  # by name. They are the GM's alone
+    last_saves: dict[str, LastSave] = field(default_factory=dict)  # by each plan's name, in any case; the latest last
     hidden_undone: frozenset[str] = frozenset()
+
+    @property
+    def deleted_plans(self) -> list[LastSave]:
+        """The one that was saved last comes first."""
+        return [each for each in reversed(self.last_saves.values()) if each.forgotten_by]
 
 
 def evolve(ledger: Ledger, record: Record, event: AnyEvent) -> Ledger:
@@ -138,9 +155,17 @@ def evolve(ledger: Ledger, record: Record, event: AnyEvent) -> Ledger:
         case ShareEnded():
             return replace(ledger, shares={key: each for key, each in ledger.shares.items() if key != event.share})
         case PlanSaved():
-            return replace(ledger, plans={**ledger.plans, event.plan.name: event.plan})
+            name, key = event.plan.name, folded(event.plan.name)
+            # One that the same action forgot was renamed, and not deleted.
+            others = {
+                k: each for k, each in ledger.last_saves.items() if k != key and each.forgotten_by != record.action
+            }
+            saves = others | {key: LastSave(name, record.action, record.at)}
+            return replace(ledger, plans={**ledger.plans, name: event.plan}, last_saves=saves)
         case PlanForgotten():
-            return replace(ledger, plans={name: each for name, each in ledger.plans.items() if name != event.name})
+            key = folded(event.name)
+            saves = ledger.last_saves | {key: replace(ledger.last_saves[key], forgotten_by=record.action)}
+            return replace(ledger, plans=without(ledger.plans, event.name), last_saves=saves)
         case UndoneHidden():
             return replace(ledger, hidden_undone=ledger.hidden_undone.union(event.subjects))
         case DiceRolled() | DiceAssigned() | DiceRetried():

@@ -14,7 +14,6 @@ from events.commands.plans import Prepare
 from events.ids import ActionId
 from events.limits import Name, within
 from events.values import Value
-from projections.queries.plan_versions import plan_histories
 from web.api.operations import operation
 from web.http.access import gm_only, visit
 from web.http.app_state import app_state, repository
@@ -58,7 +57,7 @@ class BroughtBack(TypedDict):
 @operation("List the prepared encounters, each as the command that saves it")
 def prepared(campaign: str) -> Plans:
     view = visit().view
-    removed = [each.name for each in plan_histories(view) if each.removed]
+    removed = [each.name for each in view.moment.ledger.deleted_plans]
     return {"prepared": list(view.moment.ledger.plans.values()), "removed": removed}
 
 

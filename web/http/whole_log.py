@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from flask import g
+from flask import g, request, session
 from flask.typing import ResponseReturnValue
 
 from events.errors import Stale
@@ -13,10 +13,22 @@ from web.http.app_state import repository
 
 
 def with_whole_log_if_needed(route: Callable[[], ResponseReturnValue]) -> ResponseReturnValue:
+    named = request.view_args or {}
+    campaign = named.get("campaign") or named.get("key")  # an invitation's routes have no seat, and call it `key`
+    if campaign is None:
+        return route()
+    kept = dict(session)
     try:
         return route()
     except NotLoaded:
-        g.visit = replace(visit(), view=repository().whole_view(visit().campaign.id))
-        if "has_written" in g:  # running it again would write twice
-            raise Stale("That was done. Reload the page to see it.") from None
-        return route()
+        view = repository().whole_view(campaign)
+    if "has_written" in g:  # running it again would write twice
+        raise Stale("That was done. Reload the page to see it.")
+    if "visit" in g:
+        g.visit = replace(visit(), view=view)
+    # The first run may have used up a message or an upload.
+    if kept != session:
+        session.update(kept)
+    for _, file in request.files.items(multi=True):
+        file.seek(0)
+    return route()

@@ -12,7 +12,7 @@ from commands.files.plan_from_fight import from_fight
 from commands.write.saved_plans import start_error
 from events.commands.plans import ForgetPrepared, Prepare
 from events.errors import Malformed, Refused, TooLarge
-from projections.queries.plan_versions import PlanHistory, plan_histories
+from projections.queries.plan_versions import PlanHistory
 from web.board.plans import PlanDisplay, requested_plan
 from web.http.access import gm_only, uploads, visit
 from web.http.app_state import repository
@@ -25,7 +25,7 @@ blueprint = Blueprint("plans", __name__, url_prefix="/c/<campaign>/prepare")
 def _list(error: str = "") -> str:
     here = visit()
     plans = [PlanDisplay(here.state, each) for each in here.view.moment.ledger.plans.values()]
-    removed = [each for each in plan_histories(here.view) if each.removed]
+    removed = here.view.moment.ledger.deleted_plans
     return render_template("plans/list.html", plans=plans, removed=removed, state=here.state, error=error)
 
 

@@ -97,10 +97,31 @@ def test_an_evening_of_play_reads_nothing_from_before_the_snapshot(long, app, cl
         repository.submit(long.id, parse_request(request))
         for token in tokens:
             assert all(client.get(f"/c/{long.id}{page}", headers=bearer(token)).status_code < 500 for page in pages)
-    for page in ("seats", "do/open", f"correct/{repository.view(long.id).moment.step.action.id}"):
+    for page in ("seats", "prepare", "do/open", f"correct/{repository.view(long.id).moment.step.action.id}"):
         assert client.get(f"/c/{long.id}/{page}", headers=bearer(GM_TOKEN)).status_code == 200
 
     assert repository.view(long.id).history.snapshot_seq == start > 0
+
+
+def test_the_invitation_opens_though_its_page_needs_the_whole_log(game, client):
+    undone = game.duel().do("join", name="Oops", side="opposition")
+    game.do("undo")
+    fights(game, 6).do("hide_undone", action=undone)
+    assert opens_from(game)
+
+    assert client.get(f"/join/{game.id}/{game.repository.open(game.id)[0].invitation}").status_code == 200
+
+
+def test_a_page_that_runs_again_still_shows_the_link_that_it_shows_once(game, client):
+    game.duel()
+    client.post(f"/api/campaigns/{game.id}/shares", headers=bearer(GM_TOKEN), json={})
+    fights(game, 6)
+    assert opens_from(game)
+
+    latest = {"encounter": game.repository.view(game.id).state.encounter.id}
+    page = client.post(f"/c/{game.id}/shares", headers=bearer(GM_TOKEN), data=latest, follow_redirects=True)
+
+    assert "/s/" in page.text
 
 
 def test_a_receipt_from_before_the_snapshot_is_still_held(long, client):

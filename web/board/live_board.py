@@ -18,9 +18,8 @@ from projections.queries.seat_actions import may_reverse
 from projections.queries.turns import beaten_sides
 from projections.state import Fighter
 from projections.timeline import notices, timeline
-from projections.timeline.sheet_differences import differences
 from projections.timeline.timeline import Line
-from web.board import late_offers
+from web.board import late_offers, sheet_reviews
 from web.board.between_fights import BetweenFights
 from web.board.board import Board
 from web.board.claimed_seats import claimed_seats
@@ -121,10 +120,8 @@ class LiveBoard(Board):
         return next((each for each in wanted if each and each in sheets), None)
 
     @property
-    def proposals(self) -> list[tuple[Fighter, str]]:
-        """The proposed changes to sheets that wait for the GM, each as its fighter and a description."""
-        waiting = ((each.fighter, each.made) for each in self.state.proposals.values())
-        return [(self.state.fighters[key], differences(made.before, made.after)) for key, made in waiting if made]
+    def sheet_reviews(self) -> list[sheet_reviews.Review]:
+        return sheet_reviews.waiting(self._lens)
 
     @property
     def between_fights(self) -> BetweenFights:

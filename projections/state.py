@@ -189,6 +189,20 @@ class Proposal(StatePart, frozen=True):
     made: ChangeProposed | None = None
 
 
+class SheetEdit(StatePart, frozen=True):
+    before: Join
+    after: Join
+    reworded: dict[str, str]  # each old aspect's new wording
+
+
+class UnreviewedEdits(StatePart, frozen=True):
+    """A player's edits of one sheet that the GM has neither kept nor taken back."""
+
+    aspects: tuple[Aspect, ...]  # on the fighter before the first, with their free invokes
+    edits: tuple[SheetEdit, ...] = ()
+    refreshes: tuple[tuple[int, int], ...] = ()  # fate points before and after each refresh since the first
+
+
 class Advancement(StatePart, frozen=True):
     """A recent milestone, and the fighters who have taken it."""
 
@@ -243,6 +257,7 @@ class State(StatePart, frozen=True):
     countdowns: Public[dict[CountdownId, Countdown]] = field(default_factory=dict)
     contests: Public[dict[ContestId, Contest]] = field(default_factory=dict)
     proposals: Public[dict[FighterId, Proposal]] = field(default_factory=dict)
+    unreviewed: dict[FighterId, UnreviewedEdits] = field(default_factory=dict)
     milestones: Public[tuple[Advancement, ...]] = ()  # the last, and those of its game session and the one before
     plan: Prepare | None = None  # of the open encounter
     waves_called: tuple[str, ...] = ()

@@ -33,6 +33,7 @@ class Edition(Struct, frozen=True):
     everyone_gets_one_turn: bool = False  # however the turn or the order was moved
     cancelling_returns_the_attempt: bool = False  # at a recharge or a repair
     rewording_keeps_the_aspect: bool = False  # with its free invokes, its treatment and its age
+    rewordings_are_recognized: bool = False  # by their words or place, while other aspects come, go or move
     rulings_earn_no_concession: bool = False
     namesake_aspects_are_told_apart: bool = False
     merged_marks_fit: bool = False  # the track of the mob that is joined
@@ -79,6 +80,7 @@ _THIRD = replace(
     _SECOND,
     version=3,
     corrections_always_settle=True,
+    rewordings_are_recognized=True,
     returning_fighters_get_their_turn=True,
     moved_hits_are_absorbed_afresh=True,
     only_own_roll_settles_a_dispute=True,

@@ -7,7 +7,7 @@ from events.commands.roster import Edit
 from events.commands.secrets import Hide
 from events.introspection import secret_id_fields
 from events.story.aspects import AspectCreated, AspectReworded
-from events.story.proposals import ChangeProposed
+from events.story.proposals import ChangeProposed, EditReported
 from events.story.roster import SheetWritten
 from events.story.secrets import SecretHidden, SecretRevealed
 from events.story.turns import ObjectsSet, OrderSet, TurnBegan, TurnEnded
@@ -25,7 +25,13 @@ def _written_on(action: Action) -> Iterator[str]:
         for each in () if isinstance(event, _TURNS) else secret_id_fields(type(event)):
             yield from each.shape.ids_in(getattr(event, each.name))
         match event:
-            case SheetWritten() | ChangeProposed() | AspectReworded(slot=None) | AspectCreated(sort="character"):
+            case (
+                SheetWritten()
+                | ChangeProposed()
+                | EditReported()
+                | AspectReworded(slot=None)
+                | AspectCreated(sort="character")
+            ):
                 if event.fighter:
                     yield ids.sheet(event.fighter)
 

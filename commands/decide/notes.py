@@ -11,6 +11,7 @@ from events.story.secrets import SecretHidden
 def narrate(context: Context, command: Narrate) -> None:
     if not command.text:
         raise Refused("Write something to add to the story.", "text")
+    speaker = context.fighter(command.speaker).id if command.speaker else None
     if command.hidden:
         context.emit(SecretHidden(ids.note(context.action)))
-    context.emit(Narrated(ids.note(context.action), command.text))
+    context.emit(Narrated(ids.note(context.action), command.text, speaker))

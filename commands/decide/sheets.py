@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from commands.decide import consequences
 from commands.decide.context import Context
+from commands.decide.rewordings import rewordings
 from commands.decide.sheet_checks import check_sheet, check_weapons
 from events import ids
 from events.commands.roster import Join
@@ -96,9 +97,7 @@ def _write_aspects(context: Context, fighter: Fighter, join: Join, reworded: Map
     # The state lists an extreme consequence among the aspects, so a sheet may come back with it.
     defining = {aspect.text for aspect in own if aspect.defining} - had.keys()
     texts = [text for text in dict.fromkeys((*join.aspects, *join.hidden_aspects)) if text not in defining]
-    was = _rewordings(
-        context, [text for text in had if text not in texts], [text for text in texts if text not in had], reworded
-    )
+    was = rewordings(list(had), texts, reworded, context.rules)
     context.emit(*(AspectRemoved(each.id, text) for text, each in had.items() if text not in (*texts, *was.values())))
     for text in texts:
         aspect = had[text].id if text in had else ids.character_aspect(context.action, text)
@@ -107,17 +106,6 @@ def _write_aspects(context: Context, fighter: Fighter, join: Join, reworded: Map
             context.emit(AspectReworded(aspect, text, fighter.id, None, had[was[text]].id, was[text]))
         elif text not in had:
             context.emit(AspectCreated(aspect, text, "character", fighter.id))
-
-
-def _rewordings(context: Context, gone: list[str], come: list[str], stated: Mapping[str, str]) -> dict[str, str]:
-    """Map each new aspect text to the old one that it rewords.
-
-    Unless the command says which, they are paired in order, if as many are gone as are new.
-    """
-    if stated:
-        return {new: old for old, new in sorted(stated.items()) if old in gone and new in come}
-    alike = context.rules.rewording_keeps_the_aspect and len(gone) == len(come)
-    return dict(zip(come, gone, strict=True)) if alike else {}
 
 
 def _clear_unwanted(context: Context, fighter: Fighter, join: Join) -> None:

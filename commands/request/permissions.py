@@ -4,6 +4,7 @@ from typing import assert_never
 
 from events.commands.base import Command, Sender, SkillRoll
 from events.commands.harm import Absorb
+from events.commands.notes import Narrate
 from events.commands.rolls import Defend
 from events.commands.story import FollowUp
 from events.errors import Forbidden
@@ -72,6 +73,8 @@ def _attacker_of_mob(state: State, command: Command) -> FighterId | None:
 
 def check_bound(seat: Seat, state: State, command: Command) -> None:
     """Refuse a bound command that is for another seat's fighter. `state` is what the seat sees."""
+    if isinstance(command, Narrate) and command.speaker and not seat.holds(command.speaker):
+        raise Forbidden("You can speak only as a fighter of your own.")
     if seat.gm or command.sender is Sender.ANY:
         return
     actor = _actor(state, command)

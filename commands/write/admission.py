@@ -10,7 +10,9 @@ from events import ids
 from events.commands import StoryCommand
 from events.commands.harm import Absorb
 from events.commands.plans import Start
+from events.commands.proposals import AnyAnswer
 from events.commands.rolls import Defend, Resolve
+from events.commands.roster import Edit
 from events.commands.story import roll_of
 from events.commands.turns import NextTurn
 from events.errors import Changed, Refused, Stale
@@ -18,6 +20,7 @@ from events.ids import FighterId, RollId
 from projections.lens.visibility import Lens
 from projections.open_rolls import OpenHit, OpenRoll, OpenTask
 from projections.queries.plans import plan_named
+from projections.queries.proposals import check_version
 from projections.queries.roll_defaults import usual_defender
 from projections.queries.turns import next_up, still_to_go
 from projections.state import State
@@ -41,6 +44,10 @@ def admit(lens: Lens, state: State, command: StoryCommand, own: RollId | None) -
         roll = seen.open_rolls[bound.attack]
         if (target := seen.fighter(roll.target)) and target.crew:
             return replace(bound, by=usual_defender(seen, target, roll.by, bound.skill, bound.stunts).id)
+    if isinstance(bound, Edit) and not lens.seat.gm:
+        return replace(bound, review=True)
+    if isinstance(bound, AnyAnswer) and isinstance(command, AnyAnswer) and command.seen and lens.seat.gm:
+        check_version(state, bound, command.seen)
     if isinstance(bound, Start):
         return replace(bound, plan=written_out(state, plan_named(lens.view.moment.ledger, bound.prepared)))
     match command:

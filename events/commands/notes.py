@@ -1,8 +1,11 @@
 """Narration."""
 
+from msgspec import field
+
 from events.commands import headings
 from events.commands.base import Sender, StoryCommand
-from events.field_markers import Audience, Hiding
+from events.field_markers import Audience, Hiding, Ref
+from events.ids import FighterId
 from events.limits import Prose
 
 
@@ -14,6 +17,7 @@ class Narrate(StoryCommand, frozen=True, tag="narrate"):
 
     text: Prose
     hidden: Hiding = False
+    speaker: Ref[FighterId] | None = field(default=None, name="as")
 
 
 AnyCommand = Narrate

@@ -1,10 +1,13 @@
-"""A change to a sheet that waits for the GM."""
+"""A change to a sheet that waits for the GM: one that is proposed, or one that a player has made already."""
+
+from msgspec import field
 
 from events.commands import headings
 from events.commands.base import Actor, Sender, StoryCommand
 from events.commands.roster import SheetChanges
-from events.field_markers import Audience, Ref, SheetOf
+from events.field_markers import Audience, Ref, SheetOf, Unstored
 from events.ids import FighterId
+from events.limits import Name
 
 
 class Propose(StoryCommand, frozen=True, tag="propose"):
@@ -14,6 +17,7 @@ class Propose(StoryCommand, frozen=True, tag="propose"):
 
     fighter: SheetOf[Actor]
     set: SheetChanges
+    reworded: dict[Name, Name] = field(default_factory=dict)
 
 
 class AcceptProposal(StoryCommand, frozen=True, tag="accept_proposal"):
@@ -22,6 +26,7 @@ class AcceptProposal(StoryCommand, frozen=True, tag="accept_proposal"):
     edits_sheet = True
 
     fighter: Ref[FighterId]
+    seen: Unstored[Name | None] = None  # the version of the change that the sender read
 
 
 class DropProposal(StoryCommand, frozen=True, tag="drop_proposal"):
@@ -30,6 +35,25 @@ class DropProposal(StoryCommand, frozen=True, tag="drop_proposal"):
     sender = Sender.ACTING
 
     fighter: Actor
+    seen: Unstored[Name | None] = None
 
 
-AnyCommand = Propose | AcceptProposal | DropProposal
+class KeepEdit(StoryCommand, frozen=True, tag="keep_edit"):
+    audience = Audience.IN_SIGHT
+    heading = headings.ROSTER
+
+    fighter: Ref[FighterId]
+    seen: Unstored[Name | None] = None
+
+
+class TakeBackEdit(StoryCommand, frozen=True, tag="take_back_edit"):
+    audience = Audience.IN_SIGHT
+    heading = headings.ROSTER
+    edits_sheet = True
+
+    fighter: Ref[FighterId]
+    seen: Unstored[Name | None] = None
+
+
+AnyAnswer = AcceptProposal | DropProposal | KeepEdit | TakeBackEdit
+AnyCommand = Propose | AnyAnswer

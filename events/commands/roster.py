@@ -74,6 +74,7 @@ class Edit(StoryCommand, frozen=True, tag="edit"):
     set: SheetChanges = field(default_factory=dict)
     fresh: Annotated[tuple[Gear, ...], GmSets("Only the GM can hand out fresh gear.")] = ()
     reworded: dict[Name, Name] = field(default_factory=dict)  # each old aspect's new wording in `set`
+    review: bool = False  # the GM is told, and may take it back. A player's edit is always stored with it
 
 
 class Enter(StoryCommand, frozen=True, tag="enter"):

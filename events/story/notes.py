@@ -1,8 +1,8 @@
 """Narration."""
 
 from events.base import StoryEvent
-from events.field_markers import Audience
-from events.ids import NoteId
+from events.field_markers import Audience, Masked
+from events.ids import FighterId, NoteId
 
 
 class Narrated(StoryEvent, frozen=True, tag="note.added"):
@@ -11,6 +11,7 @@ class Narrated(StoryEvent, frozen=True, tag="note.added"):
 
     note: NoteId
     text: str
+    speaker: Masked[FighterId | None] = None
 
 
 AnyEvent = Narrated

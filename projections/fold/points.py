@@ -5,6 +5,7 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from events.story.points import AnyEvent, Compelled, PointsChanged, PointsOwed, PoolChanged, PoolOwed
+from projections.fold.proposals import note_refresh
 from projections.fold.state_updates import with_fighter
 from projections.state import State
 
@@ -13,7 +14,7 @@ def evolve(state: State, event: AnyEvent) -> State:
     match event:
         case PointsChanged():
             fighter = state.fighters[event.fighter]
-            return with_fighter(state, replace(fighter, points=fighter.points + event.delta))
+            return with_fighter(note_refresh(state, event), replace(fighter, points=fighter.points + event.delta))
         case PointsOwed():
             fighter = state.fighters[event.fighter]
             return with_fighter(state, replace(fighter, owed=fighter.owed + event.delta))

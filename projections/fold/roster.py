@@ -68,7 +68,8 @@ def _without_fighter(state: State, gone: FighterId) -> State:
         if key != gone
     }
     aspects = {key: kept for key, kept in state.aspects.items() if kept.fighter != gone}
-    return replace(state, fighters=fighters, aspects=aspects, proposals=without(state.proposals, gone))
+    proposals, unreviewed = without(state.proposals, gone), without(state.unreviewed, gone)
+    return replace(state, fighters=fighters, aspects=aspects, proposals=proposals, unreviewed=unreviewed)
 
 
 def _entering(fighter: Fighter, encounter: ActionId) -> Fighter:

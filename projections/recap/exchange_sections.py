@@ -51,7 +51,7 @@ def _passages(wording: Wording, entries: list[Entry]) -> Iterator[Passage]:
     lines: list[Passage] = []
     for entry in entries:
         if isinstance(entry, Narrated):
-            lines.append(Passage(entry.text, narration=True))
+            lines.append(Passage(wording.facts.narration[entry.note], narration=True))
         elif id(entry) not in skipped and not _recharger(entry) and (text := describe(wording, entry)):
             lines.append(Passage(sentence(text)))
     # The routine closes the last paragraph, ahead of any narration that ends the exchange.

@@ -31,6 +31,7 @@ from projections.recap.participants import Participants
 from projections.recap.roll_summaries import InvokeEffect, RollSummary
 from projections.recap.taken_consequences import TakenConsequences
 from projections.state import EMPTY, EncounterSummary, Fighter, State
+from projections.timeline.narration import credited, players_request
 from rules.stress import STANDARD_TRACKS
 
 Entry = RollSummary | StoryEvent
@@ -54,6 +55,7 @@ class Facts:
         self.standings: dict[FighterId, list[Standing]] = defaultdict(list)
         self.sides: dict[FighterId, Side] = {}  # of all who took part in anything, as they were last seen
         self.events: list[tuple[StoryEvent, Side | None]] = []  # outside rolls; a FighterEvent has its side
+        self.narration: dict[str, str] = {}  # each note as it is read, with its author
         self.by_players: set[str] = set()  # the notes that no GM wrote
         self.judged: EncounterJudged | None = None
         self.unseen_attacks = False  # there were attacks of which this lens shows nothing
@@ -161,8 +163,8 @@ class Facts:
             elif isinstance(event, EncounterJudged):
                 self.judged = event
             elif isinstance(event, Narrated):
-                seat = self.lens.view.seat_at(seen.by, seen.seq)
-                if not (seat and seat.gm):
+                self.narration[event.note] = credited(self._step_lens, event, self._step_lens.name)
+                if players_request(self.lens, event):
                     self.by_players.add(event.note)
             told = event.recapped if isinstance(event.recapped, bool) else seen.do in event.recapped
             if told and self._is_worth_telling(context, event):

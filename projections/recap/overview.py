@@ -10,7 +10,7 @@ from projections.recap.model import Outlook, Wound
 from projections.recap.segment_recaps import SegmentRecap
 from projections.recap.wording import sentence, short_list, spelled_count, times
 from projections.state import Fighter, State
-from projections.timeline.sheet_differences import differences
+from projections.timeline.sheet_differences import first_differences
 from projections.words import counted, listed, quoted
 
 
@@ -73,7 +73,7 @@ def _changes(segments: Sequence[SegmentRecap], end: State, fighter: Fighter) -> 
     if old is None:
         return
     if not (begin.sheet_hidden(old.id) or end.sheet_hidden(old.id)):
-        yield from filter(None, [differences(as_join(begin, old), as_join(end, fighter))])
+        yield from filter(None, [first_differences(as_join(begin, old), as_join(end, fighter))])
     had, has = begin.consequences(old.id), end.consequences(old.id)
     if healed := [quoted(each.text) for slot, each in had.items() if slot not in has and slot != "extreme"]:
         yield f"is rid of {listed(healed)}"

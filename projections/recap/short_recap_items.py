@@ -68,7 +68,7 @@ def items(facts: Facts, moments: list[Highlight]) -> list[ShortRecapItem]:
                 if entry in told
                 else Priority.ASIDE
             )
-            yield ShortRecapItem(entry.text, priority, narration=True)
+            yield ShortRecapItem(facts.narration[entry.note], priority, narration=True)
         elif isinstance(entry, RollSummary) and entry.action in chosen:
             priority, moment = chosen[entry.action]
             yield from (

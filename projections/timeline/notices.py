@@ -16,7 +16,7 @@ from projections.state import Aspect, Fighter, State
 from projections.timeline import timeline
 from projections.timeline.fallback import with_fallback
 from projections.timeline.roll_headlines import headline
-from projections.timeline.sheet_differences import differences
+from projections.timeline.sheet_differences import first_differences
 from projections.words import boxes, counted, quoted
 from rules.slots import slot_label
 
@@ -78,7 +78,8 @@ def _fighter_changes(before: State, after: State, old: Fighter, new: Fighter) ->
     """Yield a phrase for each way in which a fighter differs between two states."""
     if old.status != new.status:
         yield {"active": "back in the fight", "conceded": "conceded"}.get(new.status, "taken out")
-    if before.sheet_hidden(old.id) == after.sheet_hidden(new.id) and (edited := differences(old.sheet, new.sheet)):
+    same_secrecy = before.sheet_hidden(old.id) == after.sheet_hidden(new.id)
+    if same_secrecy and (edited := first_differences(old.sheet, new.sheet)):
         yield edited
     if before.fight and after.fight and old.zone != new.zone and new.zone in after.fight.zones:
         yield f"now in {after.fight.zones[new.zone].name}"

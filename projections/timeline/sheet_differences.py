@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from events.commands.roster import Join
 from events.values import Armor, Condition, Sheet, Stunt, Weapon
-from projections.queries.stunts import effects, limit_of
+from projections.queries.stunts import actions_text, effects, limit_of
 from projections.words import listed, quoted
 from rules.skills import signed
 from rules.slots import slot_label
@@ -17,6 +17,11 @@ _MAX_PHRASES = 12
 
 
 def differences(old: Sheet | Join, new: Sheet | Join) -> str:
+    return "; ".join(_phrases(old, new))
+
+
+def first_differences(old: Sheet | Join, new: Sheet | Join) -> str:
+    """Return as many differences as a summary has room for."""
     found = list(_phrases(old, new))
     more = [f"and {len(found) - _MAX_PHRASES} more"] if len(found) > _MAX_PHRASES else []
     return "; ".join([*found[:_MAX_PHRASES], *more])
@@ -67,7 +72,12 @@ def _item_changes(noun: str, old: Iterable[Named], new: Iterable[Named], text: C
 
 
 def _stunt(stunt: Stunt) -> str:
-    return ", ".join(filter(None, [*effects(stunt), limit_of(stunt)])) or "no bonus"
+    return ", ".join(filter(None, [*effects(stunt), scope_of(stunt), limit_of(stunt)])) or "no bonus"
+
+
+def scope_of(stunt: Stunt) -> str:
+    """Say which rolls a stunt is for, such as “with Shoot to attack”."""
+    return " ".join(filter(None, [stunt.skill and f"with {stunt.skill}", actions_text(stunt)]))
 
 
 def weapon_text(weapon: Weapon) -> str:

@@ -24,6 +24,7 @@ from projections.lens.visibility import Lens, VisibleAction
 from projections.state import State
 from projections.timeline.arithmetic_summary import summarize_arithmetic
 from projections.timeline.fallback import FALLBACK_LINE, with_fallback
+from projections.timeline.narration import credited
 from projections.timeline.sentences import tell
 from projections.timeline.sentences.sentence_context import PluralName, SentenceContext
 from projections.words import is_plural
@@ -135,8 +136,9 @@ def sentence_context(lens: Lens, seen: VisibleAction, state: State | None = None
         return PluralName(text) if fighter.nameless and is_plural(text) else text
 
     before = partial(_sheet_before, lens, seen.id)
+    knew_name, narration = partial(_knew_name, lens, seen.id), partial(credited, lens, name=name)
     return SentenceContext(
-        seen.do, seen.events, name, lambda: known.options_at(seen.id).stress, before, partial(_knew_name, lens, seen.id)
+        seen.do, seen.events, name, lambda: known.options_at(seen.id).stress, before, knew_name, narration
     )
 
 

@@ -74,7 +74,7 @@ def test_a_player_proposes_a_change_in_a_fight_and_edits_freely_after_it(visit, 
     kat.add_row("stunt", {"Stunt": "Dead Eye", "Bonus": 2})
     kat.tap(kat.dialog, "Ask the GM")
     expect(kat.sheet("Kat")).to_contain_text("A change waits for the GM")
-    expect(gm.page.locator("#notices")).to_contain_text("Physique +3 to +4; new stunt Dead Eye")
+    expect(gm.page.locator("#notices li")).to_have_text(["Stunt Dead Eye none → +2", "Physique +3 → +4"])
     gm.tap(gm.page.locator("#notices"), "Agree")
     expect(kat.sheet("Kat")).to_contain_text("Dead Eye +2")
     assert gm.taps == 1

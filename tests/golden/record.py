@@ -22,6 +22,7 @@ def play(game):
     defenses(game)
     corrections(game, seat)
     secrets(game)
+    players_edits(game, seat)
     game.do("reveal_seed")
 
 
@@ -59,6 +60,14 @@ def secrets(game):
     game.do("reveal", aspect="All Muscle")
     game.do("hide", fighter="Brute")
     game.send([command("close"), command("open", name="Again"), command("join", name="Brute", side="opposition")])
+
+
+def players_edits(game, seat):
+    game.do("close")
+    game.do("narrate", seat=seat, text="I rest.", as_="Kat")
+    game.do("edit", seat=seat, fighter="Kat", set={"refresh": 9, "aspects": ["Proud", "First Scout"]})
+    game.do("take_back_edit", fighter="Kat")
+    game.do("open", name="Once more")
 
 
 def main():

@@ -1,6 +1,20 @@
 """The JSON API, one blueprint for each subject."""
 
-from web.api import audit, backups, campaigns, characters, files, gm_token, odds, openapi, plans, recap, seats, sharing
+from web.api import (
+    audit,
+    backups,
+    campaigns,
+    characters,
+    files,
+    gm_token,
+    odds,
+    openapi,
+    plans,
+    recap,
+    seats,
+    sharing,
+    sheet_changes,
+)
 
 BLUEPRINTS = (
     audit.blueprint,
@@ -15,4 +29,5 @@ BLUEPRINTS = (
     recap.blueprint,
     seats.blueprint,
     sharing.blueprint,
+    sheet_changes.blueprint,
 )

@@ -104,6 +104,7 @@ _MENUS: dict[str, Callable[[LiveBoard, FormContext], Subject]] = {
     "aspect": _aspect,
     "countdown": _countdown,
     "contest": _contest,
+    "changes": lambda board, context: {"fighter": context.fighter("fighter")},
     "scene": lambda board, context: {},
     "plan": lambda board, context: {},
 }

@@ -9,6 +9,6 @@ from projections.timeline.sentences.sentence_context import SentenceContext
 def tell(context: SentenceContext, event: AnyEvent) -> str | None:
     match event:
         case Narrated():
-            return event.text
+            return context.narration(event)
         case _:
             assert_never(event)

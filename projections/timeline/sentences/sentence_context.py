@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from events.base import StoryEvent
 from events.commands.story import SHEET_EDITS
 from events.ids import FighterId
+from events.story.notes import Narrated
 from events.values import Sheet
 from projections.words import boxes, in_plural
 from rules.options import Stress
@@ -37,10 +38,11 @@ class SentenceContext:
         stress: Callable[[], Stress],
         sheet_before: Callable[[FighterId], Sheet | None],
         knew_name: Callable[[FighterId], bool],
+        narration: Callable[[Narrated], str],
     ) -> None:
         """`sheet_before` returns None for a sheet that this seat never saw, and `knew_name` False for such a name."""
         self.do, self.events, self._name, self.stress, self.sheet_before = do, events, name, stress, sheet_before
-        self.knew_name = knew_name
+        self.knew_name, self.narration = knew_name, narration
         self.edits_sheet = do in SHEET_EDITS
         self._named: set[str] = set()
 

@@ -10,13 +10,14 @@ from msgspec.structs import replace
 from commands.correct.requested_edits import reaches_back_to
 from commands.request.sanitizing import clean_text
 from commands.write.cache import Cache, CachedCampaign
+from commands.write.seated import seated_fighters
 from commands.write.staged_writer import StagedWriter
 from commands.write.writer import Answer, Writer
 from events import ids
 from events.commands import Command
 from events.commands.ledger import AssignSeat, CommitSeed
 from events.errors import Refused, Stale, StoreError
-from events.ids import GM_SEAT, SeatId
+from events.ids import GM_SEAT, FighterId, SeatId
 from events.log import codec
 from events.store import schema, store, vault
 from events.store.database import Database, Session, default_url
@@ -86,6 +87,11 @@ class CampaignRepository:
         with self.cache.using(campaign_id) as cached, self.database.session() as db:
             return cached.whole(db, store.campaign_and_head(db, campaign_id)[1])
 
+    def seated(self, campaign_id: str, view: CampaignView) -> frozenset[FighterId]:
+        """Return the fighters who have a player."""
+        with self.database.session() as db:
+            return seated_fighters(db, campaign_id, view)
+
     def holds(self, campaign_id: str, seq: int, hashed: str) -> bool:
         """Return whether the log has a record with this seq and hash."""
         with self.database.session() as db:
@@ -111,7 +117,7 @@ class CampaignRepository:
                 self.open(campaign_id)  # a long first read should not hold the database's lock
             with cached.write_lock():
                 with self.database.session(write=True) as db:
-                    writer = Writer(db, store.campaign(db, campaign_id, lock=True), cached.current(db))
+                    writer = Writer(db, store.campaign(db, campaign_id, lock=True), cached.current(db), live=True)
                     yield writer
                 if writer.rows:
                     cached.advance(writer.view, writer.rows)

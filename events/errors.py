@@ -24,6 +24,10 @@ class Stale(Refused):
     """The campaign has changed since the sender looked."""
 
 
+class StillWaiting(Stale):
+    """A roll cannot be resolved yet, since someone in it may still invoke."""
+
+
 class Changed(Stale):
     """A number that the sender was answering is no longer what they saw."""
 

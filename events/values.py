@@ -10,6 +10,7 @@ from rules.slots import Severity
 from rules.stress import Quality, Weight
 
 Side = Literal["players", "opposition"]
+Orders = Literal["always", "when_it_hurts", "never"]  # when a fighter who is attacked is asked
 Harm = Literal["physical", "mental"]
 Status = Literal["active", "conceded", "taken_out"]
 Role = Literal["action", "defense"]

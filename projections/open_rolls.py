@@ -2,6 +2,8 @@
 
 from typing import ClassVar, Literal
 
+from msgspec import field
+
 from events.field_markers import FromSheet, Masked, OnSheet, Public
 from events.ids import FighterId, RollId
 from events.story.rolls import AspectInvoked
@@ -45,6 +47,10 @@ class OpenSkillRoll(StatePart, frozen=True, kw_only=True):
     invokes: Public[tuple[AspectInvoked, ...]] = ()
     stunts: Public[tuple[StuntApplied, ...]] = ()
     begun_in: Public[Period] = ()  # the exchange
+    accepted: Public[dict[FighterId, tuple[int, int]]] = field(default_factory=dict)  # the totals that each accepted
+
+    def is_accepted_by(self, fighter: FighterId) -> bool:
+        return self.accepted.get(fighter) == (self.effort, self.opposition)
 
     @property
     def stage(self) -> Stage:

@@ -13,7 +13,7 @@ from events.commands.roster import Join
 from events.field_markers import AnyId, Masked, OnSheet, Public
 from events.ids import ActionId, AspectId, ContestId, CountdownId, FighterId, RollId, ZoneId
 from events.story.proposals import ChangeProposed
-from events.values import Condition, FighterRole, Harm, MilestoneSize, Per, Sheet, Side, Status, role_of
+from events.values import Condition, FighterRole, Harm, MilestoneSize, Orders, Per, Sheet, Side, Status, role_of
 from projections.open_rolls import OpenRoll
 from projections.state_part import Period, StatePart
 from rules.options import Options, Preset
@@ -61,6 +61,7 @@ class Fighter(StatePart, frozen=True):
     boost_names: Public[tuple[str, ...]] = ()  # of the boosts that have a name
     stunts_used: OnSheet[dict[str, StuntUses]] = field(default_factory=dict)
     habits: OnSheet[dict[str, str]] = field(default_factory=dict)  # the last weapon and skills: see `habit_keys`
+    orders: OnSheet[Orders | None] = None  # None until they are set
     gm_notes: str = ""
     # These are reset for each encounter.
     last_target: Masked[FighterId | None] = None
@@ -203,6 +204,16 @@ class UnreviewedEdits(StatePart, frozen=True):
     refreshes: tuple[tuple[int, int], ...] = ()  # fate points before and after each refresh since the first
 
 
+class CompelOffer(StatePart, frozen=True):
+    """A compel that waits for an answer."""
+
+    fighter: Public[FighterId]
+    aspect: Public[AspectId]
+    text: Public[str]  # of the aspect, which may leave play meanwhile
+    complication: Public[str]
+    by: Public[FighterId | None]  # who proposed it. None is the GM
+
+
 class Advancement(StatePart, frozen=True):
     """A recent milestone, and the fighters who have taken it."""
 
@@ -258,6 +269,7 @@ class State(StatePart, frozen=True):
     contests: Public[dict[ContestId, Contest]] = field(default_factory=dict)
     proposals: Public[dict[FighterId, Proposal]] = field(default_factory=dict)
     unreviewed: dict[FighterId, UnreviewedEdits] = field(default_factory=dict)
+    compels: Public[dict[FighterId, CompelOffer]] = field(default_factory=dict)
     milestones: Public[tuple[Advancement, ...]] = ()  # the last, and those of its game session and the one before
     plan: Prepare | None = None  # of the open encounter
     waves_called: tuple[str, ...] = ()

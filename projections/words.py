@@ -45,3 +45,6 @@ def in_plural(text: str, name: str, leads: bool = True) -> str:
         said = verb[0] if verb else ""
         text = f"{name} {_PLURAL_VERBS.get(said, said.removesuffix('s'))}{rest[len(said) :]}"
     return text
+
+
+ORDERS = {"always": "Always ask", "when_it_hurts": "Ask when it hurts", "never": "Ask only about consequences"}

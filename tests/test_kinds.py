@@ -139,9 +139,12 @@ def test_no_two_classes_share_a_name():
 @pytest.mark.parametrize(
     ("reader", "passed_over"),
     [
-        (arithmetic, "RollEnded"),
-        (roll_headlines, "DamageRolled DamageCalculated ShareChanged StuntApplied"),
-        (roll_summaries, "DamageRolled DifficultySet ModifiersApplied ShareChanged StuntApplied"),
+        (arithmetic, "RollAccepted RollEnded WaitOverridden"),
+        (roll_headlines, "DamageRolled DamageCalculated RollAccepted ShareChanged StuntApplied WaitOverridden"),
+        (
+            roll_summaries,
+            "DamageRolled DifficultySet ModifiersApplied RollAccepted ShareChanged StuntApplied WaitOverridden",
+        ),
     ],
     ids=["explanation", "headline", "recap"],
 )

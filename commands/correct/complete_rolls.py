@@ -14,10 +14,12 @@ from events import ids
 from events.commands.base import StoryCommand
 from events.commands.corrections import Restore
 from events.commands.harm import Absorb
+from events.commands.rolls import Accept
 from events.commands.story import FollowUp, NamesAspect, roll_of
 from events.ids import ActionId, AspectId, RollId
 from events.story.aspects import AspectCreated, AspectReworded
 from events.story.harm import ConsequenceTaken
+from events.story.rolls import RollAccepted
 from events.story.roster import StatusChanged
 from events.story.secrets import SecretRevealed
 from projections.history.story import Action
@@ -106,12 +108,25 @@ class RollCompleter(Redecider):
         now = self.state.open_rolls.get(roll)
         # Its roll has ended sooner, or has had this step by now. In a conflict, it waits for that to be settled.
         spent = now is None or (needs and now.stage != needs) or self.has_conflict(ids.opener(roll))
-        if spent and (now is None or key not in self.command.replace):
+        if (isinstance(command, Accept) and not self._still_accepts(key, command, now)) or (
+            spent and (now is None or key not in self.command.replace)
+        ):
             self.keep(key, None)
         elif now and isinstance(command, Absorb) and key not in self.command.replace:
             self._absorb(key, command, now)
         else:
             self.redecide(key, command)
+
+    def _still_accepts(self, key: ActionId, command: Accept, roll: OpenRoll | None) -> bool:
+        """Return whether an `accept` still applies. On a roll that is open now, other totals ask the fighter again."""
+        if roll is None or roll.kind == "hit" or roll.stage != "resolve":
+            return False
+        if command.by not in (roll.by, roll.defense and roll.defense.fighter):
+            return False
+        old = self.view.latest(key)
+        same = RollAccepted(roll.id, command.by, roll.effort or 0, roll.opposition or 0)
+        live = self.view.state.open_rolls.get(roll.id)
+        return not (old and live and live.stage == "resolve") or same in old.events
 
     def _absorb(self, key: ActionId, command: Absorb, roll: OpenRoll) -> None:
         """Decide an absorption again. If the hit has moved to another fighter, the old choice does not bind them."""

@@ -7,6 +7,7 @@ from commands.decide import (
     aspects,
     attacks,
     campaign,
+    compel_offers,
     contests,
     countdowns,
     encounter,
@@ -29,7 +30,10 @@ from commands.decide import (
 from commands.decide.context import Context, Roller
 from events.base import StoryEvent
 from events.commands import STORY_COMMANDS, StoryCommand
+from events.commands.harm import Absorb
+from events.commands.rolls import Defend, Resolve
 from events.ids import ActionId
+from events.story.rolls import WaitOverridden
 from projections.state import State
 from rules.options import RULES_VERSION, RulesVersion
 
@@ -40,6 +44,7 @@ DECIDERS: dict[str, Callable[[Context, Any], None]] = {
     "divide": attacks.divide,
     "defend": rolls.defend,
     "invoke": rolls.invoke,
+    "accept": rolls.accept,
     "resolve": rolls.resolve,
     "cancel": rolls.cancel,
     "absorb": harm.absorb,
@@ -55,10 +60,14 @@ DECIDERS: dict[str, Callable[[Context, Any], None]] = {
     "give_turn": turns.give_turn,
     "reorder": turns.reorder,
     "full_defense": turns.full_defense,
+    "set_orders": turns.set_orders,
     "map_zone": zones.map_zone,
     "remove_zone": zones.remove_zone,
     "move": zones.move,
     "compel": points.compel,
+    "offer_compel": compel_offers.offer_compel,
+    "answer_compel": compel_offers.answer_compel,
+    "withdraw_compel": compel_offers.withdraw_compel,
     "fate_point": points.fate_point,
     "add_aspect": aspects.add_aspect,
     "remove_aspect": aspects.remove_aspect,
@@ -122,5 +131,7 @@ def decide(
 ) -> tuple[tuple[StoryEvent, ...], State]:
     """Return the events, and the state after them. `secrets` are the sender's lens's, which no refusal may name."""
     context = Context(state, action, roller, rules, secrets)
+    if isinstance(command, Defend | Resolve | Absorb) and command.override:
+        context.emit(WaitOverridden(context.roll(command.attack).id))
     _BY_TYPE[type(command)](context, command)
     return tuple(context.events), context.state

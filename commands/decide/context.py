@@ -53,6 +53,9 @@ class Context:
     def sees_sheet(self, fighter: Fighter) -> bool:
         return not self._secrets or ids.sheet(fighter.id) not in self._secrets
 
+    def sees_aspect(self, aspect: AspectId) -> bool:
+        return aspect not in self._secrets
+
     def name(self, fighter: Fighter) -> str:
         """Return a fighter's name as the sender may see it, for a refusal about someone the command did not name."""
         return fighter.name if self.sees(fighter) else "Someone unseen"

@@ -1,6 +1,6 @@
 """Opening an encounter, conceding it, and closing it."""
 
-from commands.decide import campaign, hooks
+from commands.decide import campaign, compel_offers, hooks
 from commands.decide.context import Context
 from commands.decide.roster import bring_in, check_not_wiped_out
 from commands.request.parsing import options_of
@@ -38,6 +38,7 @@ def open(context: Context, command: Open) -> None:
     # Nameless and numbered fighters from earlier fights are retired, so that the next Grunt is Grunt 1 again.
     for fighter in state.fighters.values():
         if (fighter.nameless or fighter.numbered) and fighter.encounter and fighter not in party:
+            compel_offers.drop(context, fighter.id, "lapsed")
             context.emit(FighterRetired(fighter.id))
     if state.pool != state.pool_owed:
         context.emit(PoolChanged(state.pool_owed - state.pool, "start"))

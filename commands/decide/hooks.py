@@ -5,7 +5,7 @@ Old actions are decided again, so a new rule must do nothing unless an option or
 
 from collections.abc import Callable
 
-from commands.decide import campaign, contests, countdowns
+from commands.decide import campaign, compel_offers, contests, countdowns
 from commands.decide.context import Context
 
 Hook = Callable[[Context], None]
@@ -17,7 +17,12 @@ on_exchange_end: list[Hook] = []
 on_exchange_start: list[Hook] = [countdowns.mark_for_exchange]
 
 # Once stress is cleared and the scene's aspects are gone.
-on_encounter_close: list[Hook] = [countdowns.remove_at_close, contests.end_at_close, campaign.recover_after_scene]
+on_encounter_close: list[Hook] = [
+    compel_offers.lapse_at_close,
+    countdowns.remove_at_close,
+    contests.end_at_close,
+    campaign.recover_after_scene,
+]
 
 
 def run(hooks: list[Hook], context: Context) -> None:

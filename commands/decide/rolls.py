@@ -13,13 +13,13 @@ from commands.decide.stress_costs import check_stress_cost
 from commands.decide.stunts import give_back_stunts
 from commands.decide.task_outcomes import settle
 from events import ids
-from events.commands.rolls import Cancel, Defend, Invoke, Resolve
+from events.commands.rolls import Accept, Cancel, Defend, Invoke, Resolve
 from events.errors import Refused
 from events.ids import FighterId
 from events.story.aspects import BoostsChanged
 from events.story.attacks import ShareChanged
 from events.story.points import PointsChanged, PointsOwed, PoolChanged
-from events.story.rolls import AspectInvoked, DifficultySet, RollEnded
+from events.story.rolls import AspectInvoked, DifficultySet, RollAccepted, RollEnded
 from events.values import Paid, Role
 from projections.open_rolls import OpenAttack, OpenHit, OpenSkillRoll, OpenTask
 from projections.queries.aspects import boost_to_spend, free_holder, paid_already
@@ -177,6 +177,13 @@ def defend(context: Context, command: Defend) -> None:
     if isinstance(roll, OpenAttack):
         step_in(context, roll, defender)
     make_roll(context, roll.id, "defense", defender, command.skill, command)
+
+
+def accept(context: Context, command: Accept) -> None:
+    roll, fighter = context.unsettled(command.attack, "resolve"), context.fighter(command.by)
+    if fighter.id not in (roll.by, roll.defense and roll.defense.fighter):
+        raise Refused(f"{fighter.name} made no roll here to accept.", "by")
+    context.emit(RollAccepted(roll.id, fighter.id, roll.effort or 0, roll.opposition or 0))
 
 
 def resolve(context: Context, command: Resolve) -> None:

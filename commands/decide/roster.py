@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import msgspec
 
+from commands.decide import compel_offers
 from commands.decide.context import Context
 from commands.decide.fighter_edits import rewrite, set_secrecy
 from commands.decide.foe_numbering import name_for
@@ -67,6 +68,7 @@ def _add_beside(context: Context, command: Join, known: Fighter) -> FighterId:
     carrying = known.points or any(each.sort != "character" for each in context.state.aspects_on(known.id))
     if known.encounter and known.side == "opposition" and not carrying and _is_copy(context, command, known):
         context.no_open_rolls("another of that name comes in", known)
+        compel_offers.drop(context, known.id, "lapsed")
         context.emit(FighterRetired(known.id))
     return _add(context, command, spare_namesake=bool(known.encounter or context.state.fight))
 
@@ -176,5 +178,6 @@ def retire(context: Context, command: Retire) -> None:
     context.no_open_rolls("they retire", fighter)
     if context.state.is_fighting(fighter.id):
         raise Refused(f"{fighter.name} is in the open encounter. Have them leave it first.")
+    compel_offers.drop(context, fighter.id, "lapsed")
     context.emit(FighterRetired(fighter.id))
     check_weapons(context)

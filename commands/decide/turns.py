@@ -3,10 +3,18 @@
 from commands.decide import hooks
 from commands.decide.context import Context
 from commands.decide.skill_rolls import take_action
-from events.commands.turns import FullDefense, GiveTurn, NextExchange, NextTurn, Reorder
+from events.commands.turns import FullDefense, GiveTurn, NextExchange, NextTurn, Reorder, SetOrders
 from events.errors import Refused
 from events.ids import FighterId
-from events.story.turns import ExchangeBegan, FullDefenseBegun, FullDefenseEnded, OrderSet, TurnBegan, TurnEnded
+from events.story.turns import (
+    ExchangeBegan,
+    FullDefenseBegun,
+    FullDefenseEnded,
+    OrderSet,
+    StandingOrdersSet,
+    TurnBegan,
+    TurnEnded,
+)
 from projections.queries.rolls import ratings
 from projections.queries.turns import still_to_go, turn_takers
 from projections.state import Fighter
@@ -119,3 +127,7 @@ def full_defense(context: Context, command: FullDefense) -> None:
     fighter = context.acting(context.active(command.by))
     take_action(context, fighter)
     context.emit(FullDefenseBegun(fighter.id, context.fight.exchange))
+
+
+def set_orders(context: Context, command: SetOrders) -> None:
+    context.emit(StandingOrdersSet(context.fighter(command.fighter).id, command.ask))

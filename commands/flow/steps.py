@@ -13,11 +13,12 @@ from projections.open_rolls import OpenAttack, OpenHit, OpenRoll, OpenTask
 from projections.queries.attacks import may_trade
 from projections.queries.harm import has_choice
 from projections.queries.rolls import is_stranded
+from projections.queries.tasks import has_minor_cost, may_cost
 from projections.state import Fighter, State
 from rules.editions import LATEST, Edition
 
 Step = Defend | Resolve | Absorb
-Choice = Literal["cancel", "defense", "trade", "damage_dice", "absorption"]
+Choice = Literal["cancel", "defense", "trade", "damage_dice", "cost", "absorption"]
 
 
 class Question(Struct, frozen=True):
@@ -35,7 +36,7 @@ def next_step(
 ) -> Step | Question:
     """Return the command that carries the roll on, or the question that someone must answer first.
 
-    `always_ask` can name `damage_dice`, which the server otherwise rolls, and an `absorption` that is obvious.
+    `always_ask` can name `damage_dice`, which the server otherwise rolls, a task's `cost`, and an obvious `absorption`.
     """
     target = state.fighter(roll.target)
     plain = _plain_step(roll)
@@ -47,6 +48,8 @@ def next_step(
             return Question(roll, "defense", target.id, f"{target.name} has to defend.", plain)
         case Resolve() if isinstance(roll, OpenAttack):
             return _before_resolving(state, roll, always_ask) or plain
+        case Resolve() if "cost" in always_ask and (may_cost(roll) or has_minor_cost(roll)):
+            return Question(roll, "cost", roll.by, "The roll can still succeed at a cost.", plain)
         case Absorb() if target and not isinstance(roll, OpenTask):
             return _before_absorbing(state, roll, target, rules, always_ask) or plain
     return plain

@@ -5,6 +5,7 @@ from typing import assert_never
 from events.commands.base import Command, Sender, SkillRoll
 from events.commands.harm import Absorb
 from events.commands.notes import Narrate
+from events.commands.points import AnswerCompel, WithdrawCompel
 from events.commands.rolls import Defend
 from events.commands.story import FollowUp
 from events.errors import Forbidden
@@ -48,6 +49,9 @@ def _actor(state: State, command: Command) -> FighterId | None:
             return roll.by if roll else None
         case Sender.TARGET:
             return roll.target if roll else None
+        case Sender.PROPOSER:
+            assert isinstance(command, WithdrawCompel)
+            return offer.by if (offer := state.compels.get(command.fighter)) else None
         case Sender.DEFENDER:
             assert roll and isinstance(command, Defend)
             target = state.fighter(roll.target)
@@ -83,5 +87,7 @@ def check_bound(seat: Seat, state: State, command: Command) -> None:
         raise Forbidden(f"That is for {owner.name}’s player or the GM to do." if owner else _GM_ONLY)
     if command.sender is Sender.BETWEEN_FIGHTS and actor and state.is_fighting(actor):
         raise Forbidden("Only the GM can change a sheet during a fight. Propose the change instead.")
+    if isinstance(command, AnswerCompel) and (offer := state.compels.get(command.fighter)) and offer.by == actor:
+        raise Forbidden("You proposed that compel, so it is for the GM to answer.")
     if isinstance(command, SkillRoll) and any(state.fighters[each].side != "players" for each in command.helpers):
         raise Forbidden("Only the GM can have the opposition help.")

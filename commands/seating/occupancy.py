@@ -6,8 +6,9 @@ from datetime import UTC, datetime
 from msgspec import Struct
 
 from commands.repository import CampaignRepository
+from commands.write.seated import usable_seats
 from events.ids import GM_SEAT, FighterId
-from events.store import last_seen, vault
+from events.store import last_seen
 from events.store.database import Session
 from projections.history.campaign_view import CampaignView
 from projections.history.ledger import Seat
@@ -28,21 +29,15 @@ def timestamp(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
-def usable(db: Session, campaign_id: str, view: CampaignView) -> list[Seat]:
-    """Return the seats that someone can be in. One from an imported log has no token, so is not among them."""
-    with_tokens = vault.seats_with_tokens(db, campaign_id)
-    return [seat for seat in view.moment.ledger.seats.values() if seat.id in with_tokens and not seat.revoked]
-
-
 def claimed_fighters(db: Session, campaign_id: str, view: CampaignView) -> set[FighterId]:
     """Return the fighters who have a player."""
-    return {fighter for seat in usable(db, campaign_id, view) for fighter in seat.fighters}
+    return {fighter for seat in usable_seats(db, campaign_id, view) for fighter in seat.fighters}
 
 
 def occupancy(repository: CampaignRepository, campaign_id: str, view: CampaignView) -> list[Occupancy]:
     """Return the occupancy of every seat that is not revoked, but for the main GM's."""
     with repository.database.session() as db:
-        open_to = {seat.id for seat in usable(db, campaign_id, view)}
+        open_to = {seat.id for seat in usable_seats(db, campaign_id, view)}
         seen = last_seen.last_seen(db, campaign_id)
     recent = time.time() - CONNECTED_SECONDS
     return [

@@ -6,8 +6,8 @@ import time
 from msgspec.structs import replace
 
 from commands.repository import CampaignRepository
-from commands.seating.occupancy import usable
 from commands.seating.picking import picked_fighters, plays_nobody, unchanged_assignment
+from commands.write.seated import usable_seats
 from events import ids
 from events.commands.ledger import AssignSeat, RevokeSeat
 from events.errors import Missing, Refused, Stale
@@ -92,7 +92,7 @@ def by_ticket(repository: CampaignRepository, campaign_id: str, ticket: str) -> 
 
 def seat_to_move(db: Session, campaign_id: str, view: CampaignView, ask: SeatRequest) -> Seat | None:
     """Return the player's seat that holds the fighter: of several, the longest unseen. Never a GM's seat."""
-    holding = [seat for seat in usable(db, campaign_id, view) if ask.fighter in seat.fighters and not seat.gm]
+    holding = [seat for seat in usable_seats(db, campaign_id, view) if ask.fighter in seat.fighters and not seat.gm]
     seen = last_seen.last_seen(db, campaign_id) if holding[1:] else {}
     return min(holding, key=lambda seat: seen.get(seat.id, 0), default=None)
 

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from commands.correct.corrections import correct
 from commands.correct.undo import return_to, reverse
+from commands.flow.standing_orders import could_be_automatic
 from commands.request import permissions
 from commands.request.draft import Draft
 from commands.request.sanitizing import check_stored
@@ -14,13 +15,14 @@ from commands.write.play import Play
 from events.base import Event, kind_of
 from events.commands import Command, StoryCommand
 from events.commands.corrections import AnyCorrection, Redo, ReturnTo, Undo
+from events.commands.harm import Absorb
 from events.commands.ledger import AnyLedgerCommand, CommitSeed
+from events.commands.rolls import Defend, Resolve
 from events.errors import FatelogError, Forbidden, Refused
 from events.ledger import ActionTaken, DiceAssigned, DiceCommitted, DiceRevealed, DiceRolled
 from events.log import chain
 from events.log.codec import Entry, Record
 from projections.history.campaign_view import CampaignView
-from projections.state import State
 from projections.words import counted
 from rules.options import RulesVersion
 
@@ -130,7 +132,7 @@ class RulingsCheck(Check):
             command, kept = record.event.command, len(draft.entries)
             try:
                 check_stored(command)
-                self._check_sender(record, command, play.state)
+                self._check_sender(record, command, play)
                 if isinstance(command, StoryCommand):
                     play.act(command, same_dice=record.action in reused)
                     continue
@@ -146,8 +148,12 @@ class RulingsCheck(Check):
                 return record.seq, f"Record {record.seq} holds a command that could not be carried out there.{why}"
         return None
 
-    def _check_sender(self, record: Record, command: Command, state: State) -> None:
-        seat = self.view.moment.ledger.seats[record.by]
+    def _check_sender(self, record: Record, command: Command, play: Play) -> None:
+        seat, state = self.view.moment.ledger.seats[record.by], play.state
+        if isinstance(command, Defend | Resolve | Absorb) and command.automatic and command.attack and not seat.gm:
+            if not (play.steps_so_far(command.attack) and could_be_automatic(state, command, seat.fighters)):
+                raise Forbidden("It is marked as automatic, but the standing orders do not give it.")
+            return
         # After an import, fatelog itself commits a seed in the first request that needs one, whoever sent that.
         if not seat.gm and not isinstance(command, CommitSeed):
             try:

@@ -10,8 +10,9 @@ from events import ids
 from events.commands import StoryCommand
 from events.commands.harm import Absorb
 from events.commands.plans import Start
+from events.commands.points import OfferCompel
 from events.commands.proposals import AnyAnswer
-from events.commands.rolls import Defend, Resolve
+from events.commands.rolls import Accept, Defend, Resolve
 from events.commands.roster import Edit
 from events.commands.story import roll_of
 from events.commands.turns import NextTurn
@@ -37,6 +38,9 @@ def admit(lens: Lens, state: State, command: StoryCommand, own: RollId | None) -
         bound = bind(seen, command, own)
     except Stale:
         raise too_late(lens, roll_of(command) or RollId("")) from None
+    if isinstance(bound, OfferCompel) and bound.by is None and not lens.seat.gm:
+        held = [each for each in lens.seat.fighters if each in seen.fighters]
+        bound = replace(bound, by=bound.fighter if bound.fighter in held else next(iter(held), None))
     permissions.check_bound(lens.seat, seen, bound)
     check_capacity(lens.seat, seen, bound)
     if isinstance(bound, Defend) and bound.stunts and not bound.by and bound.attack:
@@ -54,7 +58,9 @@ def admit(lens: Lens, state: State, command: StoryCommand, own: RollId | None) -
         case NextTurn(seen=str(whose)) if whose and seen.fight:
             if seen.fight.turn != bind(seen, NextTurn(FighterId(whose))).to:
                 raise Stale("The turn has already moved on.")
-        case Resolve(seen=int(expected)) | Absorb(seen=int(expected)) if roll_id := roll_of(bound):
+        case Resolve(seen=int(expected)) | Accept(seen=int(expected)) | Absorb(seen=int(expected)) if (
+            roll_id := roll_of(bound)
+        ):
             _check_unchanged(lens, state.open_rolls[roll_id], command, expected)
     if isinstance(bound, NextTurn) and any(each.id == bound.to for each in next_up(seen)) and not still_to_go(seen):
         # The exchange only seems to be over. A refusal would say so, and the GM simply gets the turn.
@@ -62,7 +68,7 @@ def admit(lens: Lens, state: State, command: StoryCommand, own: RollId | None) -
     return bound
 
 
-def _check_unchanged(lens: Lens, roll: OpenRoll, step: Resolve | Absorb, expected: int) -> None:
+def _check_unchanged(lens: Lens, roll: OpenRoll, step: Resolve | Accept | Absorb, expected: int) -> None:
     """Refuse a step whose sender saw other shifts, or other damage, than the roll has now."""
     if isinstance(step, Absorb):
         what, now = "damage", None if isinstance(roll, OpenTask) else roll.damage

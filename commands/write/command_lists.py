@@ -7,16 +7,16 @@ from commands.decide.start_plan import start_plan
 from commands.flow.steps import Choice, Question, next_step
 from commands.request.draft import Draft
 from commands.write.carry_on import CarryOn, SeatRunner
-from commands.write.play import SeatPlay
+from commands.write.play import Seating, SeatPlay
 from events import ids
 from events.commands import StoryCommand
 from events.commands.attacks import Attack, Hit
 from events.commands.base import Rolling, typed_dice
 from events.commands.harm import Absorb
 from events.commands.plans import Reinforce, Start
-from events.commands.rolls import Resolve
-from events.commands.story import FollowUp
-from events.errors import Changed, ChoiceNeeded, FatelogError
+from events.commands.rolls import Accept, Defend, Resolve
+from events.commands.story import roll_of
+from events.errors import Changed, ChoiceNeeded, FatelogError, StillWaiting
 from events.ids import ActionId, RollId
 from projections.history.campaign_view import CampaignView
 from projections.history.ledger import Seat
@@ -24,7 +24,7 @@ from projections.state import State
 
 
 def play(
-    view: CampaignView, seat: Seat, commands: Sequence[StoryCommand], draft: Draft
+    view: CampaignView, seat: Seat, commands: Sequence[StoryCommand], draft: Draft, seating: Seating
 ) -> tuple[list[ActionId], str | None]:
     """Return the actions that were made, and why the request stopped short, if it did.
 
@@ -32,9 +32,9 @@ def play(
     wrong whatever the dice show, and one that fails because of them is kept as far as it got.
     """
     written = [each for each in commands if not isinstance(each, CarryOn)]
-    if any(isinstance(each, Rolling) and each.dice is None for each in written[:-1]):
-        _refuse_if_hopeless(view, seat, written)
-    return _run(SeatPlay(view, seat, draft), commands, keep_drawn=True)
+    if any(_carries_on(each) or (isinstance(each, Rolling) and each.dice is None) for each in written[:-1]):
+        _refuse_if_hopeless(view, seat, written, seating)
+    return _run(SeatPlay(view, seat, draft, seating), commands, keep_drawn=True)
 
 
 class _StandInDice:
@@ -51,11 +51,11 @@ class _StandInDice:
         return ""
 
 
-def _refuse_if_hopeless(view: CampaignView, seat: Seat, commands: Sequence[StoryCommand]) -> None:
+def _refuse_if_hopeless(view: CampaignView, seat: Seat, commands: Sequence[StoryCommand], seating: Seating) -> None:
     """Try a list that a client wrote with stand-in dice, to find what is wrong with it whatever is rolled."""
     refusals = []
     for pattern in ("+-+", "0", "-+-", "+0-", "+"):
-        trial = SeatPlay(view, seat, Draft(view.moment, _StandInDice(pattern)))
+        trial = SeatPlay(view, seat, Draft(view.moment, _StandInDice(pattern)), seating)
         try:
             made, stopped = _run(trial, commands, keep_drawn=False)
         except FatelogError as refusal:
@@ -70,35 +70,42 @@ def _refuse_if_hopeless(view: CampaignView, seat: Seat, commands: Sequence[Story
         raise refusals[0]
 
 
+def _carries_on(command: StoryCommand) -> bool:
+    return isinstance(command, Attack | Defend | Accept) and bool(command.auto)
+
+
 def _run(session: SeatPlay, commands: Sequence[StoryCommand], keep_drawn: bool) -> tuple[list[ActionId], str | None]:
     own: RollId | None = None  # the roll that this request opened or last stepped
     resolved = False  # by the last command
-    for command in commands:
+    stopped = None
+    for command, following in itertools.zip_longest(commands, commands[1:]):
         ended = resolved and own not in session.state.open_rolls
-        if isinstance(command, Absorb) and ended and command.attack in (None, own):
-            continue  # the attack missed, or dealt nothing
-        auto = isinstance(command, Resolve | Absorb) and command.auto
+        if isinstance(command, CarryOn) or (isinstance(command, Absorb) and ended and command.attack in (None, own)):
+            continue  # it was carried out with the command before it, or the attack missed or dealt nothing
+        unless_choice = isinstance(command, Resolve | Absorb) and command.auto
         try:
-            if isinstance(command, CarryOn):
-                question = SeatRunner(session, commands[0], command).run(own) if own else None
-                return session.actions, question.text if question else None
             bound = session.admit(command, own)
-            if auto:
+            if unless_choice:
                 _stop_for_choice(session.state, bound, commands[0])
             action = session.act(bound, isinstance(command, Rolling) and command.same_dice)
+            own, resolved = _roll_stepped(session.state, bound, action) or own, isinstance(bound, Resolve)
+            if own and (isinstance(following, CarryOn) or _carries_on(command)):
+                asked = following if isinstance(following, CarryOn) else CarryOn()
+                stopped = SeatRunner(session, command, asked).run(own)
         except FatelogError as refusal:
-            paused = isinstance(refusal, ChoiceNeeded) and (resolved or auto)
+            paused = isinstance(refusal, ChoiceNeeded | StillWaiting) and (resolved or unless_choice)
             if session.actions and (paused or (keep_drawn and session.draft.drawn)):
                 return session.actions, str(refusal)
             raise
         if isinstance(bound, Start | Reinforce):
             start_plan(session, bound)
-        elif isinstance(bound, FollowUp):
-            own = bound.attack
-        elif isinstance(bound, Attack | Hit) or ids.roll(action) in session.state.open_rolls:
-            own = ids.roll(action)
-        resolved = isinstance(bound, Resolve)
-    return session.actions, None
+    return session.actions, stopped
+
+
+def _roll_stepped(state: State, bound: StoryCommand, action: ActionId) -> RollId | None:
+    """Return the roll that an action opened, or was a step of."""
+    opened = isinstance(bound, Attack | Hit) or ids.roll(action) in state.open_rolls
+    return roll_of(bound) or (ids.roll(action) if opened else None)
 
 
 def _stop_for_choice(state: State, step: StoryCommand, first: StoryCommand) -> None:

@@ -12,6 +12,7 @@ from commands.request import capacity, permissions
 from commands.request.draft import Draft
 from commands.write import ledger_commands
 from commands.write.command_lists import play
+from commands.write.play import Seating
 from commands.write.saved_plans import check_plan
 from events.commands import Command, StoryCommand
 from events.commands.base import Rolling
@@ -23,6 +24,8 @@ from events.ids import ActionId
 from projections.history.campaign_view import CampaignView
 from projections.history.ledger import Seat
 
+_NOBODY = Seating()
+
 
 class Decision(Struct, frozen=True):
     """What deciding a request gave, besides the records in its draft."""
@@ -32,7 +35,9 @@ class Decision(Struct, frozen=True):
     patch: Patch | None = None
 
 
-def decide_request(view: CampaignView, seat: Seat, commands: Sequence[Command], draft: Draft) -> Decision:
+def decide_request(
+    view: CampaignView, seat: Seat, commands: Sequence[Command], draft: Draft, seating: Seating = _NOBODY
+) -> Decision:
     """Decide a request and add its records to the draft, or raise."""
     for command in commands:
         permissions.check_kind(seat, command)
@@ -43,7 +48,7 @@ def decide_request(view: CampaignView, seat: Seat, commands: Sequence[Command], 
         from_first_roll = itertools.dropwhile(lambda command: not isinstance(command, Rolling), story_commands)
         if late := next((command for command in from_first_roll if isinstance(command, Start | Reinforce)), None):
             raise Refused(f"`{late.do}` cannot follow a roll in one request. Send it by itself.")
-        return Decision(*play(view, seat, story_commands, draft))
+        return Decision(*play(view, seat, story_commands, draft, seating))
     if len(commands) > 1:
         alone = next(command for command in commands if command not in story_commands)
         raise Refused(f"`{alone.do}` is a request by itself, and cannot be part of a list.")

@@ -11,6 +11,8 @@ from commands.request.draft import Draft
 from commands.write import ledger_commands
 from commands.write.dispatch import decide_request
 from commands.write.loading import with_request
+from commands.write.play import Seating
+from commands.write.seated import seated_fighters
 from events.commands import Command
 from events.commands.corrections import Correction
 from events.commands.ledger import CommitSeed
@@ -72,8 +74,8 @@ class Writer:
     `view` is the campaign before `rows`, which the writer's owner applies after the commit.
     """
 
-    def __init__(self, db: Session, campaign: store.Campaign, view: CampaignView) -> None:
-        self.db, self.campaign, self.view = db, campaign, view
+    def __init__(self, db: Session, campaign: store.Campaign, view: CampaignView, live: bool = False) -> None:
+        self.db, self.campaign, self.view, self._live = db, campaign, view, live
         self.rows: list[Row] = []
 
     def submit(self, commands: Sequence[Command], by: SeatId = GM_SEAT, key: str | None = None) -> Answer:
@@ -115,13 +117,20 @@ class Writer:
         if draws and dice_source.seed is None:
             # An export holds no live seed, so an imported campaign needs one of its own.
             ledger_commands.decide(self.view, seat, CommitSeed(), draft)
-        decision = decide_request(self.view, seat, commands, draft)
+        decision = decide_request(self.view, seat, commands, draft, self._seating(draws))
         if isinstance(commands[0], Correction) and commands[0].preview:
             raise Refused("A preview writes nothing, so it has no place here.")
         self.rows = codec.seal(draft.entries, by, head.seq, head.hash)
         self._save(self.rows, dice_source.made)
         needless = list(decision.patch.needless) if decision.patch else None
         return Answer(self.rows[-1][0], decision.actions, decision.stopped, needless)
+
+    def _seating(self, rolls: bool) -> Seating:
+        """Only a request that may roll needs to know, and most are spared the query."""
+        seats = self.view.moment.ledger.seats
+        if not rolls or all(not seat.fighters for seat in seats.values()):
+            return Seating(live=self._live)
+        return Seating(seated_fighters(self.db, self.campaign.id, self.view), self._live)
 
     def _seed(self, commitment: str) -> bytes | None:
         return vault.seed(self.db, self.campaign.id, commitment)

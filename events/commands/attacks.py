@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from events.commands import headings
-from events.commands.base import Actor, Sender, SkillRoll, StoryCommand
+from events.commands.base import Actor, Auto, Sender, SkillRoll, StoryCommand
 from events.field_markers import Audience, GmSets, Ref
 from events.ids import FighterId, RollId, ZoneId
 from events.limits import Name, Total, within
@@ -23,6 +23,7 @@ class Attack(SkillRoll, frozen=True, tag="attack"):
     zone: Ref[ZoneId] | None = None  # in place of a target: everyone there faces the whole total
     weapon: Name | None = None
     harm: Harm | None = None
+    auto: Auto = False  # stored, since it also says that the attacker has accepted
 
 
 class Hit(StoryCommand, frozen=True, tag="hit"):

@@ -1,14 +1,14 @@
 """The base classes of commands, and what each command must declare."""
 
 from enum import Enum, auto
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Literal
 
 import msgspec
 from msgspec import Struct
 
 from events import ids
 from events.commands.headings import Heading
-from events.field_markers import Acting, AnyId, Audience, ByName, Ref, Trait, Unstored
+from events.field_markers import Acting, AnyId, Audience, ByName, GmSets, Ref, Trait, Unstored
 from events.ids import FighterId, ZoneId
 from events.limits import Name, Rating, TypedDice
 
@@ -23,6 +23,7 @@ class Sender(Enum):
     TURN = auto()  # of whoever has the turn
     ROLLER = auto()  # of the fighter who opened the roll
     TARGET = auto()
+    PROPOSER = auto()  # of the fighter who proposed the compel
     DEFENDER = auto()  # of the target, or of whoever defends in an ally's place
 
 
@@ -68,6 +69,10 @@ class TaskRoll(SkillRoll, frozen=True, kw_only=True):
     hold: bool = False  # stay open for invokes until `resolve`
 
 
+# Carry the roll on until someone has a choice. "all" asks nobody, unless a consequence must be chosen.
+Auto = Annotated[bool | Literal["all"], GmSets("Only the GM can roll it all.", when=lambda auto: auto == "all")]
+Automatic = Annotated[bool, GmSets("Only fatelog marks a step as automatic.")]  # it was taken by `auto`
+Override = Annotated[bool, GmSets("Only the GM can go on without someone.")]
 Actor = Acting[Ref[FighterId]]
 FighterOrGm = Annotated[FighterId, ByName(words=(ids.GM,))]
 FighterOrZone = Annotated[AnyId, ByName(sorts=(FighterId, ZoneId))]

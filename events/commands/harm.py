@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import field
 
 from events.commands import headings
-from events.commands.base import Sender, StoryCommand, Where
+from events.commands.base import Automatic, Override, Sender, StoryCommand, Where
 from events.field_markers import Audience, Ref, Unstored
 from events.ids import AspectId, RollId
 from events.limits import Label, Name, Total
@@ -24,6 +24,8 @@ class Absorb(StoryCommand, frozen=True, tag="absorb"):
     on: Where = None
     seen: Unstored[Total | None] = None
     auto: Unstored[bool] = False
+    automatic: Automatic = False
+    override: Override = False
 
 
 AnyCommand = Absorb

@@ -5,7 +5,18 @@ from typing import Annotated, Literal
 from msgspec import field
 
 from events.commands import headings
-from events.commands.base import FighterOrGm, Rolling, Sender, SkillRoll, StoryCommand, Where
+from events.commands.base import (
+    Actor,
+    Auto,
+    Automatic,
+    FighterOrGm,
+    Override,
+    Rolling,
+    Sender,
+    SkillRoll,
+    StoryCommand,
+    Where,
+)
 from events.field_markers import Acting, AnyId, Audience, ByName, GmSets, Ref, Unstored
 from events.ids import AspectId, FighterId, RollId
 from events.limits import Name, Prose, Rating, Total
@@ -22,6 +33,9 @@ class Defend(SkillRoll, frozen=True, tag="defend"):
     difficulty: Annotated[Rating | None, GmSets("Only the GM can set a difficulty.")] = None
     by: Ref[FighterId] | None = None  # someone who defends in the target's place
     usual: bool = False  # in place of a skill: the target's last one, or their likeliest
+    auto: Unstored[Auto] = False
+    automatic: Automatic = False
+    override: Override = False
 
 
 class Invoke(Rolling, frozen=True, tag="invoke"):
@@ -40,6 +54,20 @@ class Invoke(Rolling, frozen=True, tag="invoke"):
     on: Where = None
 
 
+class Accept(StoryCommand, frozen=True, tag="accept"):
+    """This fighter invokes nothing more on the roll as it stands."""
+
+    audience = Audience.IN_SIGHT
+    heading = headings.RESULTS
+    sender = Sender.ACTING
+    draws = True  # with `auto`, the damage dice
+
+    by: Actor
+    attack: Ref[RollId] | None = None
+    seen: Unstored[Total | None] = None
+    auto: Unstored[Auto] = False
+
+
 class Resolve(Rolling, frozen=True, tag="resolve"):
     audience = Audience.IN_SIGHT
     heading = headings.RESULTS
@@ -51,6 +79,8 @@ class Resolve(Rolling, frozen=True, tag="resolve"):
     toll: StressCost | None = None
     seen: Unstored[Total | None] = None
     auto: Unstored[bool] = False  # stop here if there is a real choice
+    automatic: Automatic = False
+    override: Override = False
 
 
 class Cancel(StoryCommand, frozen=True, tag="cancel"):
@@ -60,4 +90,4 @@ class Cancel(StoryCommand, frozen=True, tag="cancel"):
     attack: Ref[RollId] | None = None
 
 
-AnyCommand = Defend | Invoke | Resolve | Cancel
+AnyCommand = Defend | Invoke | Accept | Resolve | Cancel

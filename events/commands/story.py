@@ -59,6 +59,7 @@ NamesAspect = (
     | aspects.KeepAspect
     | aspects.HandOver
     | points.Compel
+    | points.OfferCompel
     | rolls.Invoke
     | rulings.SetInvokes
     | secrets.Secrecy
@@ -72,3 +73,8 @@ SHEET_EDITS = frozenset(do for do, kind in STORY_COMMANDS.items() if kind.edits_
 def roll_of(command: Command) -> RollId | None:
     """Return the open roll that a command is a step of, if it names one."""
     return command.attack if isinstance(command, FollowUp) else None
+
+
+def is_automatic(command: Command) -> bool:
+    """Return whether this is a step that `auto` took, which nobody chose."""
+    return isinstance(command, rolls.Defend | rolls.Resolve | harm.Absorb) and command.automatic

@@ -5,6 +5,7 @@ from events.commands.base import Actor, Sender, StoryCommand
 from events.field_markers import Audience, Ref, Unstored
 from events.ids import FighterId
 from events.limits import Name
+from events.values import Orders
 
 
 class NextTurn(StoryCommand, frozen=True, tag="next_turn"):
@@ -44,4 +45,15 @@ class FullDefense(StoryCommand, frozen=True, tag="full_defense"):
     by: Actor
 
 
-AnyCommand = NextTurn | NextExchange | GiveTurn | Reorder | FullDefense
+class SetOrders(StoryCommand, frozen=True, tag="set_orders"):
+    """Say when a fighter who is attacked is to be asked."""
+
+    audience = Audience.IN_SIGHT
+    heading = headings.DEFENSES
+    sender = Sender.ACTING
+
+    fighter: Actor
+    ask: Orders
+
+
+AnyCommand = NextTurn | NextExchange | GiveTurn | Reorder | FullDefense | SetOrders

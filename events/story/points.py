@@ -1,5 +1,7 @@
 """Fate points, the GM's pool, and compels."""
 
+from typing import Literal
+
 from events import ids
 from events.base import Effect, StoryEvent
 from events.field_markers import Audience
@@ -56,6 +58,27 @@ class Compelled(AspectEvent, frozen=True, tag="aspect.compelled"):
     fighter: FighterId
     accepted: bool
     complication: str = ""
+    offered: bool = False  # it answers the offer that was waiting
 
 
-AnyEvent = PointsChanged | PointsOwed | PoolChanged | PoolOwed | Compelled
+class CompelOffered(AspectEvent, frozen=True, tag="compel.offered"):
+    audience = Audience.IN_SIGHT
+
+    fighter: FighterId
+    complication: str
+    by: FighterId | None  # None for the GM
+
+
+DropReason = Literal["withdrawn", "declined", "lapsed"]
+
+
+class CompelDropped(AspectEvent, frozen=True, tag="compel.dropped"):
+    """An offer ended with no answer from its fighter."""
+
+    audience = Audience.IN_SIGHT
+
+    fighter: FighterId
+    why: DropReason
+
+
+AnyEvent = PointsChanged | PointsOwed | PoolChanged | PoolOwed | Compelled | CompelOffered | CompelDropped

@@ -47,6 +47,22 @@ class AspectInvoked(RollEvent, frozen=True, tag="aspect.invoked"):
     owed_to: Masked[FighterId | None] = None
 
 
+class RollAccepted(RollEvent, frozen=True, tag="roll.accepted"):
+    """A fighter invokes nothing more while the totals are these."""
+
+    audience = Audience.IN_SIGHT
+
+    fighter: FighterId
+    effort: int
+    opposition: int
+
+
+class WaitOverridden(RollEvent, frozen=True, tag="roll.wait_overridden"):
+    """The GM took this step without those who were to be asked."""
+
+    audience = Audience.IN_SIGHT
+
+
 class RollResolved(RollEvent, frozen=True, tag="roll.resolved"):
     audience = Audience.IN_SIGHT
 
@@ -68,4 +84,13 @@ class RollEnded(RollEvent, frozen=True, tag="contest.ended"):
     cancelled: bool = False
 
 
-AnyEvent = RollMade | ModifiersApplied | DifficultySet | AspectInvoked | RollResolved | RollEnded
+AnyEvent = (
+    RollMade
+    | ModifiersApplied
+    | DifficultySet
+    | AspectInvoked
+    | RollAccepted
+    | WaitOverridden
+    | RollResolved
+    | RollEnded
+)

@@ -3,9 +3,10 @@
 from typing import Literal
 
 from events.base import StoryEvent
-from events.field_markers import Audience, Incidental
+from events.field_markers import Audience, Incidental, SheetOf
 from events.ids import FighterId
 from events.story.base import FighterEvent
+from events.values import Orders
 
 
 class ExchangeBegan(StoryEvent, frozen=True, tag="exchange.began"):
@@ -53,6 +54,21 @@ class FullDefenseEnded(FighterEvent, frozen=True, tag="full_defense.ended"):
     audience = Audience.IN_SIGHT
 
 
+class StandingOrdersSet(StoryEvent, frozen=True, tag="standing_orders.set"):
+    audience = Audience.IN_SIGHT
+
+    fighter: SheetOf[FighterId]
+    ask: Orders
+
+
 AnyEvent = (
-    ExchangeBegan | TurnBegan | TurnEnded | OrderSet | ObjectsSet | FighterActed | FullDefenseBegun | FullDefenseEnded
+    ExchangeBegan
+    | TurnBegan
+    | TurnEnded
+    | OrderSet
+    | ObjectsSet
+    | FighterActed
+    | FullDefenseBegun
+    | FullDefenseEnded
+    | StandingOrdersSet
 )

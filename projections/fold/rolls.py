@@ -10,9 +10,11 @@ from events.story.rolls import (
     AspectInvoked,
     DifficultySet,
     ModifiersApplied,
+    RollAccepted,
     RollEnded,
     RollMade,
     RollResolved,
+    WaitOverridden,
 )
 from projections import habit_keys
 from projections.fold.state_updates import with_fighter, with_habit, with_roll, without
@@ -50,6 +52,13 @@ def evolve(state: State, event: AnyEvent) -> State:
             return _change_rolls(state, event, _with_invoke)
         case DifficultySet():
             return with_roll(state, replace(state.open_rolls[event.roll], difficulty=event.difficulty))
+        case RollAccepted():
+            roll = state.open_rolls[event.roll]
+            assert roll.kind != "hit", "a direct hit has no totals"
+            totals = (event.effort, event.opposition)
+            return with_roll(state, replace(roll, accepted={**roll.accepted, event.fighter: totals}))
+        case WaitOverridden():
+            return state
         case _:
             assert_never(event)
 

@@ -12,6 +12,7 @@ from events.story.turns import (
     FullDefenseEnded,
     ObjectsSet,
     OrderSet,
+    StandingOrdersSet,
     TurnBegan,
     TurnEnded,
 )
@@ -45,5 +46,7 @@ def evolve(state: State, event: AnyEvent) -> State:
             return with_fighter(state, replace(state.fighters[event.fighter], guard=event.exchange))
         case FullDefenseEnded():
             return with_fighter(state, replace(state.fighters[event.fighter], guard=None))
+        case StandingOrdersSet():
+            return with_fighter(state, replace(state.fighters[event.fighter], orders=event.ask))
         case _:
             assert_never(event)

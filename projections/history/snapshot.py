@@ -52,7 +52,8 @@ def _things_in_play(view: CampaignView) -> set[str]:
     state, ledger = view.state, view.moment.ledger
     zones = state.encounter.zones if state.encounter else {}
     seated = (fighter for seat in ledger.seats.values() for fighter in seat.fighters)
-    return {*state.fighters, *state.aspects, *zones, *state.countdowns, *state.contests, *seated}
+    compelled = (thing for offer in state.compels.values() for thing in (offer.aspect, offer.by) if thing)
+    return {*compelled, *state.fighters, *state.aspects, *zones, *state.countdowns, *state.contests, *seated}
 
 
 def _index(view: CampaignView) -> StoredIndex:

@@ -82,8 +82,13 @@ def has_choice(state: State, roll: OpenAttack | OpenHit, rules: Edition = LATEST
     """Return whether the target has a choice to make, beyond marking the obvious box."""
     if state.fighters[roll.target].nameless:
         return False
+    return len(ways_with_boxes(state, roll, rules)) != 1
+
+
+def ways_with_boxes(state: State, roll: OpenAttack | OpenHit, rules: Edition = LATEST) -> list[Way]:
+    """Return the ways to absorb a hit that take no consequence, cheapest first."""
     boxes_only = replace(defender(state, state.fighters[roll.target], roll.harm, rules), slots={})
-    return len(boxes_only.ways(roll.damage or 0, state.options)) != 1
+    return boxes_only.ways(roll.damage or 0, state.options)
 
 
 def capacity_to_absorb(state: State, fighter: Fighter, harm: Harm, fallen: int = 0) -> tuple[int, int]:

@@ -1,10 +1,13 @@
 """What a seat can do now, and what the table is waiting for from it. Every way in asks here."""
 
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 
 from msgspec import Struct
 
-from events.ids import FighterId
+from events import ids
+from events.ids import FighterId, RollId
+from events.values import Orders
 from projections.history.campaign_view import CampaignView
 from projections.history.ledger import Seat
 from projections.history.moment import Moment
@@ -14,9 +17,8 @@ from projections.queries.points import compellable, is_paid_points
 from projections.queries.recovery import treatable
 from projections.queries.roll_defaults import awaited_fighter
 from projections.queries.shields import recharge_blocker
-from projections.state import Fighter, State
-
-_TO_DO = {"defend": "defend", "resolve": "invoke, or accept the result"}
+from projections.queries.waiting import Waiting, orders_of
+from projections.state import CompelOffer, Fighter, State
 
 
 class FighterActions(Struct, frozen=True):
@@ -27,6 +29,8 @@ class FighterActions(Struct, frozen=True):
     can_attack: bool
     can_treat: bool
     can_compel: bool
+    seated: bool
+    orders: Orders
     no_quick_recharge: str | None  # why not
     no_recharge: str | None
 
@@ -34,8 +38,41 @@ class FighterActions(Struct, frozen=True):
 class SeatActions:
     """`state` is what the seat sees. Where it may only look, as in a replay, pass a spectator's seat."""
 
-    def __init__(self, state: State, seat: Seat) -> None:
-        self.state, self.seat = state, seat
+    def __init__(
+        self,
+        state: State,
+        seat: Seat,
+        seated: Collection[FighterId] = (),
+        waiting: Mapping[RollId, Waiting] | None = None,
+    ) -> None:
+        self.state, self.seat, self.seated, self._waiting = state, seat, seated, waiting or {}
+
+    def is_own(self, fighter: FighterId | None) -> bool:
+        """The GM holds everyone, but answers only for those who have no player."""
+        return fighter not in self.seated if self.seat.gm else self.seat.holds(fighter)
+
+    def own_among(self, fighters: Iterable[FighterId]) -> list[FighterId]:
+        return list(filter(self.is_own, fighters))
+
+    def _in_sight(self, fighters: Iterable[FighterId | None]) -> list[FighterId]:
+        return list(dict.fromkeys(each if each and each in self.state.fighters else ids.GM for each in fighters))
+
+    def undecided(self, roll: OpenRoll) -> list[FighterId]:
+        """Return those who may still invoke on a roll whose totals are in. A hidden one is the GM."""
+        waiting = self._waiting.get(roll.id)
+        return self._in_sight(waiting.fighters) if waiting and roll.stage == "resolve" else []
+
+    def awaited(self, roll: OpenRoll) -> list[FighterId]:
+        """Return those whom the roll is waiting for. Once everyone has accepted it, that is its roller."""
+        return self.undecided(roll) or self._in_sight([awaited_fighter(self.state, roll)])
+
+    def before_resolve(self, roll: OpenRoll) -> list[FighterId]:
+        """Return those whom this seat would have to wait for, or override, to resolve the roll."""
+        waiting = self._waiting.get(roll.id)
+        return self._in_sight(waiting.before_resolve(self.seat)) if waiting else []
+
+    def answers_compel(self, offer: CompelOffer) -> bool:
+        return self.seat.gm if offer.by == offer.fighter else self.is_own(offer.fighter)
 
     @cached_property
     def _attackable(self) -> set[FighterId]:
@@ -52,6 +89,8 @@ class SeatActions:
             can_attack=fighter.role != "object" and any(each != fighter.id for each in self._attackable),
             can_treat=not state.fight and fighter.combatant and bool(treatable(state, fighter)),
             can_compel=self.seat.gm and is_paid_points(fighter) and bool(compellable(state, fighter)),
+            seated=fighter.id in self.seated,
+            orders=orders_of(fighter, self.seated),
             no_quick_recharge=recharge_blocker(state, fighter, True) if shielded else None,
             no_recharge=recharge_blocker(state, fighter, False) if shielded else None,
         )
@@ -62,7 +101,7 @@ class SeatActions:
         holds = self.seat.holds
 
         def urgency(roll: OpenRoll) -> int:
-            if holds(awaited_fighter(self.state, roll)):
+            if self.own_among(self.awaited(roll)):
                 return 0
             return 1 if roll.stage != "absorb" and (holds(roll.by) or holds(roll.target)) else 2
 
@@ -75,10 +114,10 @@ class SeatActions:
         if self.seat.gm:
             return ""
         for roll in state.open_rolls.values():
-            if (awaited := state.fighter(awaited_fighter(state, roll))) and self.seat.holds(awaited.id):
-                damage = None if isinstance(roll, OpenTask) else roll.damage
-                to_do = _TO_DO[roll.stage] if damage is None else f"absorb {damage} damage"
-                return f"Your move, {awaited.name}: {to_do}."
+            for key in filter(self.seat.holds, self.awaited(roll)):
+                return f"Your move, {state.fighters[key].name}: {_to_do(roll, key)}."
+        for offer in filter(self.answers_compel, state.compels.values()):
+            return f"Your move, {state.fighters[offer.fighter].name}: accept or refuse the compel."
         fighter = state.fighter(state.fight.turn) if state.fight else None
         if fighter is None or not self.seat.holds(fighter.id) or state.open_rolls:
             return ""
@@ -87,6 +126,14 @@ class SeatActions:
         if fighter.acted:
             return f"{fighter.name} has acted. End the turn when you are done."
         return f"Your turn, {fighter.name}."
+
+
+def _to_do(roll: OpenRoll, fighter: FighterId) -> str:
+    if roll.stage == "defend":
+        return "defend"
+    if not isinstance(roll, OpenTask) and roll.damage is not None:
+        return f"absorb {roll.damage} damage"
+    return "invoke, or take the hit" if roll.kind == "attack" and fighter != roll.by else "invoke, or accept the result"
 
 
 def may_reverse(view: CampaignView, seat: Seat, request: Moment, redo: bool) -> bool:

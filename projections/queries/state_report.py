@@ -1,6 +1,7 @@
 """The state as the API and `fatelog show --json` give it."""
 
 from collections import Counter
+from collections.abc import Collection
 from typing import Literal, NotRequired, TypedDict
 
 from events import ids
@@ -11,6 +12,7 @@ from projections.lens.visibility import Lens
 from projections.open_rolls import OpenHit, OpenRoll, OpenTask, Stage
 from projections.queries.plans import waiting_waves
 from projections.queries.stunts import uses_left
+from projections.queries.waiting import waiting_on
 from projections.state import Aspect, Fighter, State
 from rules.options import Preset
 
@@ -67,6 +69,12 @@ class RollReport(TypedDict):
     shifts: int | None
     damage_dice: int | None
     damage: int | None
+    waiting_for: list[str]  # a hidden fighter is "GM"
+
+
+class CompelReport(TypedDict):
+    fighter: str
+    aspect: str
 
 
 class StateReport(TypedDict):
@@ -81,12 +89,13 @@ class StateReport(TypedDict):
     countdowns: dict[str, str]
     contests: dict[str, ContestReport]
     proposals: list[str]
+    compels: list[CompelReport]
     pending: list[RollReport]
     prepared: NotRequired[list[str]]  # these two are the GM's
     waves: NotRequired[list[str]]
 
 
-def state_at(lens: Lens, seq: int | None = None) -> StateReport:
+def state_at(lens: Lens, seq: int | None = None, seated: Collection[FighterId] = ()) -> StateReport:
     """Report the state now, or at `seq`.
 
     A past state also keeps the secrets of its own time, so that a later reveal does not change the answer.
@@ -97,7 +106,7 @@ def state_at(lens: Lens, seq: int | None = None) -> StateReport:
             raise Refused(f"The log has no record {seq}: it runs from 1 to {view.moment.seq}.", "at")
         view = view.at(seq)
         lens = Lens(view, lens.seat, lens.at(ids.action_at(view.moment.seq)).secrets)
-    report = _report(lens)
+    report = _report(lens, seated)
     if lens.seat.gm:
         report["prepared"], report["waves"] = list(view.moment.ledger.plans), waiting_waves(view.state)
     return report
@@ -108,7 +117,7 @@ def _name(state: State, fighter: FighterId | None) -> str | None:
     return found.name if found else None
 
 
-def _report(lens: Lens) -> StateReport:
+def _report(lens: Lens, seated: Collection[FighterId]) -> StateReport:
     view, state = lens.view, lens.state(lens.view.state)
     encounter = state.encounter
     zones = encounter.zones if encounter else {}
@@ -138,7 +147,8 @@ def _report(lens: Lens) -> StateReport:
             for each in state.contests.values()
         },
         "proposals": [state.fighters[each].name for each in state.proposals],
-        "pending": [_pending(lens, state, roll) for roll in state.open_rolls.values()],
+        "compels": [{"fighter": lens.name(each.fighter), "aspect": each.text} for each in state.compels.values()],
+        "pending": [_pending(lens, state, roll, seated) for roll in state.open_rolls.values()],
     }  # fmt: skip
 
 
@@ -183,7 +193,8 @@ def fighter_report(state: State, fighter: Fighter) -> FighterReport:
     }
 
 
-def _pending(lens: Lens, state: State, roll: OpenRoll) -> RollReport:
+def _pending(lens: Lens, state: State, roll: OpenRoll, seated: Collection[FighterId]) -> RollReport:
+    awaited = (_name(state, each) or "GM" for each in waiting_on(lens.view, roll.id, seated).fighters)
     return {
         "id": roll.id,
         "kind": roll.task.task if isinstance(roll, OpenTask) else roll.kind,
@@ -193,4 +204,5 @@ def _pending(lens: Lens, state: State, roll: OpenRoll) -> RollReport:
         "shifts": None if isinstance(roll, OpenHit) else roll.shifts,
         "damage_dice": lens.damage_dice(roll.id),
         "damage": None if isinstance(roll, OpenTask) else roll.damage,
+        "waiting_for": list(dict.fromkeys(awaited)),
     }

@@ -11,6 +11,7 @@ from events.commands import STORY_COMMANDS, Command, StoryCommand
 from events.commands.corrections import Amend, Correction, Redo, Restore, Rewind, Strike, Undo
 from events.commands.roster import Edit
 from events.commands.rulings import Ruling
+from events.commands.story import is_automatic
 from events.commands.turns import GiveTurn, NextTurn
 from events.ids import ActionId, FighterId
 from events.story.attacks import DamageRolled
@@ -228,12 +229,13 @@ def line(lens: Lens, action_id: ActionId, seq: int | None = None, public: Lens |
     if not action or not seen or not text:
         return None
     first, public_version = history.first_request(action_id), public.action(action) if public else None
+    sender = lens.seat_name(first.by, first.seq)
     rolls = (event.dice for event in seen.events if isinstance(event, RollMade | DamageRolled | AspectInvoked))
     return Line(
         action_id,
         seen.do,
         text,
-        lens.seat_name(first.by, first.seq),
+        f"{sender}, automatically" if is_automatic(action.command) else sender,
         first.at,
         next(rolls, None),
         history.standing(action_id, seq) is not None,

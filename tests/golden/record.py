@@ -20,6 +20,8 @@ def play(game):
         seat, _ = game.seat("Kat")
     game.do("roll", seat=seat, by="Kat", skill="Notice")
     defenses(game)
+    waiting(game, seat)
+    compels(game, seat)
     corrections(game, seat)
     secrets(game)
     players_edits(game, seat)
@@ -34,6 +36,20 @@ def defenses(game):
         game.send([command("defend", usual=True, dice=0), command("resolve")])
     game.do("overcome", by="Kat", skill="Rapport", opponent="Brute", dice=0)
     game.send([command("defend", usual=True, dice=0), command("resolve")])
+
+
+def waiting(game, seat):
+    game.do("set_orders", fighter="Brute", ask="never")
+    game.do("attack", seat, by="Kat", target="Brute", skill="Fight", dice=-4, bonus=-9, auto=True)
+    game.do("accept", seat, by="Kat", auto=True)
+    game.do("attack", by="Brute", target="Kat", skill="Fight", dice=-4, bonus=-9, auto="all")
+
+
+def compels(game, seat):
+    game.do("offer_compel", fighter="Kat", aspect="Last Scout", text="You wander off.")
+    game.do("answer_compel", seat, fighter="Kat", accept=True)
+    game.do("offer_compel", seat, fighter="Brute", aspect="All Muscle")
+    game.do("withdraw_compel", seat, fighter="Brute")
 
 
 def corrections(game, seat):

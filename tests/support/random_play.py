@@ -126,6 +126,8 @@ class RandomPlayer:
             lost = replaceable[0].id if "extreme" in named and replaceable else None
             track = "physical" if way.spares_shield else None
             return command("absorb", attack=attack, consequences=named, track=track, replaces=lost)
+        if roll.stage == "resolve" and rng.random() < 0.1:
+            return command("accept", attack=attack, by=roll.by)
         shared = attacks_with_shares(state, roll)
         if len(shared) == 2 and rng.random() < 0.5:
             return command(
@@ -222,6 +224,10 @@ class RandomPlayer:
             command("remove_aspect", aspect=aspect),
             command("hand_over", by=one.id, to=other.id, aspect=free),
             command("compel", fighter=one.id, aspect=aspect, accept=rng.random() < 0.7),
+            command("offer_compel", fighter=one.id, aspect=aspect, text=self.word("Trouble")),
+            command("answer_compel", fighter=next(iter(state.compels), one.id), accept=rng.random() < 0.7),
+            command("withdraw_compel", fighter=next(iter(state.compels), one.id)),
+            command("set_orders", fighter=one.id, ask=rng.choice(["always", "when_it_hurts", "never"])),
             command("fate_point", fighter=one.id, change=rng.choice([1, -1])),
             command("narrate", text=self.word("Rain"), hidden=rng.random() < 0.3),
             command("hide", **{rng.choice(["fighter", "sheet"]): other.id}),

@@ -157,7 +157,7 @@ def commands(campaign: str) -> Answer | PatchReport | tuple[UnsettledReport, Lit
 @any_seat
 @operation("Give the state, now or at any record", query=AtRecord)
 def state(campaign: str) -> StateReport:
-    return state_at(visit().lens, arguments(AtRecord).at)
+    return state_at(visit().lens, arguments(AtRecord).at, repository().seated(campaign, visit().view))
 
 
 @blueprint.get(f"{ONE}/timeline")

@@ -13,7 +13,7 @@ from projections.queries.recovery import treatable
 from projections.queries.seat_actions import SeatActions
 from projections.state import Aspect, Fighter, State
 from projections.timeline.arithmetic_summary import modifier_name
-from projections.words import in_plural, is_plural
+from projections.words import in_plural, is_plural, listed
 from rules.absorption import Way
 from rules.editions import EDITIONS
 from rules.options import PRESET_NAMES, RULES_VERSION, RulesVersion
@@ -40,6 +40,9 @@ class Board:
     def name(self, key: str | None) -> str:
         fighter = self.state.fighter(key)
         return fighter.name if fighter else self._lens.name(key)
+
+    def names(self, keys: list[FighterId]) -> str:
+        return listed(list(map(self.name, keys)))
 
     def name_with(self, key: str | None, rest: str) -> str:
         """Return a fighter's name followed by `rest`, such as " attacks" or "’s turn", made plural for a mob."""

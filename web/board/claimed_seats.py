@@ -1,6 +1,7 @@
 """A cache of the seats that have a usable token. Boards are rendered too often to ask the database each time."""
 
-from commands.seating.occupancy import usable
+from commands.write.seated import usable_seats
+from events.ids import FighterId
 from projections.history.campaign_view import CampaignView
 from projections.history.ledger import Seat
 from web.http.access import visit
@@ -12,8 +13,13 @@ def claimed_seats(view: CampaignView) -> list[Seat]:
 
     def read() -> list[Seat]:
         with repository().database.session() as db:
-            return usable(db, campaign_id, view)
+            return usable_seats(db, campaign_id, view)
 
     # A token changes only as its seat is assigned.
     found: list[Seat] = app_state().line_cache.get(("claimed", campaign_id, *seats.values()), read)
     return found
+
+
+def seated(view: CampaignView) -> frozenset[FighterId]:
+    """Return the fighters who have a player."""
+    return frozenset(fighter for seat in claimed_seats(view) if not seat.gm for fighter in seat.fighters)

@@ -11,6 +11,7 @@ from events.commands.story import STORY_COMMANDS
 from events.errors import FatelogError
 from events.ids import RollId
 from projections.queries.sessions import is_another_day
+from web.board.claimed_seats import seated
 from web.forms.context import FormContext
 from web.forms.model import Form
 from web.http.access import visit
@@ -27,7 +28,14 @@ def form_context(given: MultiDict[str, str], do: str = "") -> FormContext:
     then = here.state if seq == moment.seq else here.lens.as_seen_then(here.view.at(seq).state)
     another_day = do in ("open", "start") and is_another_day(here.view, datetime.now(UTC))
     return FormContext(
-        here.state, here.seat, given, moment.undone_rolls, opened=(seq, then), another_day=another_day, lens=here.lens
+        here.state,
+        here.seat,
+        given,
+        moment.undone_rolls,
+        opened=(seq, then),
+        another_day=another_day,
+        seated=seated(here.view),
+        lens=here.lens,
     )
 
 

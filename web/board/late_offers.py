@@ -6,8 +6,10 @@ from itertools import takewhile
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from events.commands.base import SkillRoll, TaskRoll
+from events.commands.rolls import Resolve
 from events.errors import Refused
 from events.ids import ActionId, FighterId, RollId
 from events.story.rolls import RollMade, RollResolved
@@ -21,6 +23,7 @@ from projections.open_rolls import OpenAttack, OpenRoll, OpenTask
 from projections.queries import invokes
 from projections.queries.stunts import effects, stunt_blocker
 from projections.words import quoted
+from rules.dice import INVOKE, outcome
 from web.forms.context import FormContext
 from web.forms.model import Values
 
@@ -88,17 +91,34 @@ def _offers_on_roll(
         invoke = {"do": "invoke", "attack": roll.id, "by": fighter.id, "for": fighter.id}
         if fighter.boosts:
             correction = _invoke_correction(roll, settled, invoke | {"boost": True})
-            yield offer(key=f"{fighter.id} boost", label="A boost +2", cost="free", correction=correction)
+            made_offer = offer(key=f"{fighter.id} boost", label="A boost +2", cost="free", correction=correction)
+            yield from _with_trade(made_offer, roll, settled)
         for each in invokes.invokable(context.state, roll, fighter.id):
             aspect, free = each.aspect, each.free
             if each.usable:
                 bearer = context.state.fighter(aspect.fighter) if aspect.fighter != fighter.id else None
-                yield offer(
+                made_offer = offer(
                     key=f"{fighter.id} {aspect.id}",
                     label=f"{quoted(aspect.text)}{f' on {bearer.name}' if bearer else ''} +2",
                     cost="free" if free else "a fate point",
                     correction=_invoke_correction(roll, settled, invoke | {"aspect": aspect.id}),
                 )
+                yield from _with_trade(made_offer, roll, settled)
+
+
+def _with_trade(offer: Offer, roll: OpenAttack | OpenTask, settled: Step) -> Iterator[Offer]:
+    """Yield a late invoke. If it brings an attack to style, yield it again with a shift traded for a boost."""
+    yield offer
+    result, shifts = settled.action.command, roll.shifts or 0
+    reaches_style = outcome(shifts) != outcome(shifts + INVOKE) == "style"
+    if isinstance(roll, OpenAttack) and isinstance(result, Resolve) and offer.by == roll.by and reaches_style:
+        traded = msgspec.to_builtins(replace(result, boost=True, automatic=False))
+        yield replace(
+            offer,
+            key=f"{offer.key} trade",
+            label=f"{offer.label}, and trade a shift for a boost",
+            correction=offer.correction | {"replace": {settled.action.id: traded}},
+        )
 
 
 def _made_roll(action: Action, role: str, roll: RollId) -> bool:

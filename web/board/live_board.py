@@ -8,25 +8,25 @@ from commands.seating.picking import stranded
 from events import ids
 from events.commands.rolls import Resolve
 from events.ids import FighterId
-from events.values import Dice
-from projections.history.ledger import DisputeStatus
+from projections.history.ledger import PUBLIC, DisputeStatus
 from projections.lens.visibility import Lens
 from projections.open_rolls import OpenAttack, OpenRoll, OpenTask
 from projections.queries import invokes
-from projections.queries.roll_defaults import awaited_fighter, usual_defense
-from projections.queries.seat_actions import may_reverse
+from projections.queries.roll_defaults import usual_defense
+from projections.queries.seat_actions import SeatActions, may_reverse
 from projections.queries.turns import beaten_sides
+from projections.queries.waiting import waiting_on
 from projections.state import Fighter
 from projections.timeline import notices, timeline
 from projections.timeline.timeline import Line
 from web.board import late_offers, sheet_reviews
 from web.board.between_fights import BetweenFights
 from web.board.board import Board
-from web.board.claimed_seats import claimed_seats
+from web.board.claimed_seats import claimed_seats, seated
 from web.board.timeline_entries import CachedLine, EntryMacro, headline_of, newest_lines, render_entries
 from web.forms import roll_fields
 from web.forms.context import FormContext
-from web.forms.model import Choices
+from web.forms.model import Choices, Field
 
 MOST_ASKS = 4  # late invokes and stunts that get a button at once. Each is worked out from its roll
 MOST_PLANS = 6
@@ -43,6 +43,12 @@ class LiveBoard(Board):
         self.receipt = moment.receipt
         self._changed = moment.changed
         self.form_context = FormContext(self.state, self.seat, undone_rolls=moment.undone_rolls)
+
+    @cached_property
+    def actions(self) -> SeatActions:
+        players = seated(self._view)
+        waiting = {roll: waiting_on(self._view, roll, players) for roll in self.state.open_rolls}
+        return SeatActions(self.state, self.seat if self.controls else PUBLIC, players, waiting)
 
     @cached_property
     def lines(self) -> list[Line]:
@@ -115,7 +121,7 @@ class LiveBoard(Board):
     def in_focus(self) -> FighterId | None:
         """The fighter whose sheet shows until another is chosen: whoever is being waited for."""
         fight, sheets = self.state.fight, [each.id for each in self.sheets]
-        awaited = (awaited_fighter(self.state, each) for each in self.state.open_rolls.values())
+        awaited = (each for roll in self.state.open_rolls.values() for each in self.actions.awaited(roll))
         wanted = (*awaited, fight and fight.turn, *sheets)
         return next((each for each in wanted if each and each in sheets), None)
 
@@ -136,9 +142,6 @@ class LiveBoard(Board):
     @property
     def anyone_seated(self) -> bool:
         return any(not seat.gm for seat in claimed_seats(self._view))
-
-    def has_player(self, fighter: FighterId | None) -> bool:
-        return any(fighter in seat.fighters for seat in claimed_seats(self._view))
 
     @property
     def stranded(self) -> bool:
@@ -163,8 +166,12 @@ class LiveBoard(Board):
     def same_dice(self, do: str, fighter: FighterId) -> str | None:
         return roll_fields.same_dice_label(self.form_context, do, fighter)
 
-    def typed_at_the_table(self, dice: Dice) -> bool:
-        return not self._view.history.throws.at(dice.records[0]).server
+    def reroll_field(self, fighter: FighterId) -> Field:
+        return roll_fields.dice_field(self.form_context, "invoke", fighter, "Dice, for a reroll")
+
+    def rolled_at_the_table(self, roll: OpenAttack | OpenTask, fighter: FighterId) -> bool:
+        own = (each.dice for each in (roll.action, roll.defense) if each and each.fighter == fighter)
+        return any(not self._view.history.throws.at(dice.records[0]).server for dice in own)
 
     def invokers(self, roll: OpenRoll, helps: str) -> list[FighterId]:
         return invokes.invokers(self.state, self.seat, roll, helps)

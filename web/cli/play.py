@@ -6,6 +6,7 @@ from typing import BinaryIO
 import click
 
 from commands import text_files
+from commands.repository import CampaignRepository
 from commands.request.json_input import load_json
 from commands.request.parsing import parse_request
 from commands.request.scripts import requests_in
@@ -54,8 +55,8 @@ def _print_tracks(state: StateReport) -> None:
         say(f"Open: {pending['kind']} {pending['id']}, waiting for {_WAITING[pending['stage']]}.")
 
 
-def _print(view: CampaignView, at: int | None, as_json: bool) -> None:
-    state = state_report.state_at(Lens(view, MAIN_GM), at)
+def _print(repository: CampaignRepository, campaign_id: str, view: CampaignView, at: int | None, as_json: bool) -> None:
+    state = state_report.state_at(Lens(view, MAIN_GM), at, repository.seated(campaign_id, view))
     if as_json:
         print_json(state)
     else:
@@ -102,7 +103,7 @@ def play(script: BinaryIO, campaign: str | None, as_json: bool, db: str | None) 
             say(f"Skipped the text outside the code fence, from line {skipped}.", err=True)
         for stop in stops:
             say(stop, err=True)
-        _print(view, None, as_json)
+        _print(repository, repository.find(campaign).id, view, None, as_json)
 
 
 @click.command()
@@ -113,4 +114,5 @@ def play(script: BinaryIO, campaign: str | None, as_json: bool, db: str | None) 
 def show(at: int | None, campaign: str | None, as_json: bool, db: str | None) -> None:
     """Print the tracks, now or at any point."""
     repository = open_repository(db, create=False)
-    _print(repository.whole_view(repository.find(campaign).id), at, as_json)
+    found = repository.find(campaign)
+    _print(repository, found.id, repository.whole_view(found.id), at, as_json)

@@ -49,6 +49,7 @@ FORMS: dict[str, Callable[[FormContext], Form]] = {
     "map_zone": zones.map_zone,
     "move": zones.move,
     "compel": points.compel,
+    "offer_compel": points.offer_compel,
     "fate_point": points.fate_point,
     "add_aspect": aspects.add_aspect,
     "hand_over": aspects.hand_over,

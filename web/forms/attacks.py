@@ -6,6 +6,7 @@ from events.errors import Refused
 from projections.matchups import arsenal
 from projections.queries import roll_defaults
 from projections.queries.attacks import attacks_with_shares, targets_of
+from projections.queries.waiting import orders_of
 from projections.state import Fighter, State
 from rules import skills
 from web.forms import roll_summary_line
@@ -48,6 +49,15 @@ def _fields_set_by_skill(state: State, fighter: Fighter, skill: str) -> Values:
     return weapon | {"harm": harm} if harm else weapon
 
 
+def _may_be_asked(context: FormContext, defender: Fighter) -> bool:
+    return defender.id in context.seated or defender.orders == "always"
+
+
+def _asking_label(context: FormContext, defender: Fighter) -> str:
+    always = orders_of(defender, context.seated) == "always"
+    return f"Roll, and ask {defender.name}" if always else f"Roll, by {defender.name}’s standing orders"
+
+
 def attack(context: FormContext) -> Form:
     state, fighter = context.state, context.fighter()
     targets = targets_of(state, fighter)
@@ -81,7 +91,13 @@ def attack(context: FormContext) -> Form:
     form = Form("attack", f"{fighter.name} attacks", fields, "Roll", build=build)
     form.summary = partial(roll_summary_line.of_attack, context)
     if whole:
-        form.submit, form.extra_buttons = "Roll it all", [("step", "Roll the attack only")]
+        form.submit, form.extra_buttons = "Roll it all", [("all", ""), ("step", "Roll the attack only")]
+        defending = {each.id: roll_defaults.usual_defender(state, each, fighter.id) for each in targets}
+        asked = {key: each for key, each in defending.items() if _may_be_asked(context, each)}
+        form.labels_by_target = {
+            "": {key: _asking_label(context, each) for key, each in asked.items()},
+            "all": {key: f"Roll it all for {each.name}" for key, each in asked.items()},
+        }
     return form
 
 

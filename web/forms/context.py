@@ -1,10 +1,11 @@
 """What a form's choices are drawn from: a state, a seat, and whom or what the form was opened for."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from events.errors import Refused
+from events.ids import FighterId
 from projections import matchups
 from projections.history.ledger import Seat
 from projections.history.story import Action
@@ -24,6 +25,7 @@ class FormContext:
     live: bool = True  # False in a correction
     opened: tuple[int, State] | None = None  # the record at which the form was opened, and the state then
     another_day: bool = False  # the last fight was on another day, and no game session has begun since
+    seated: Collection[FighterId] = ()  # those who have a player
     lens: Lens | None = None  # counts damage dice, which may depend on a hidden sheet
 
     def fighter(self, name: str = "by") -> Fighter:

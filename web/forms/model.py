@@ -92,6 +92,8 @@ class Form:
     summary: Callable[[MultiDict[str, str]], str] | None = None  # what the main button would roll, as things are typed
     outro: str = ""  # above the buttons
     paste: Mapping[str, str] | None = None  # if a stat block can stand for it: the query of the import's address
+    # Other labels for a button, by its `then` ("" for the main one) and then by the target. An empty label hides it.
+    labels_by_target: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
     @property
     def keys(self) -> set[str]:

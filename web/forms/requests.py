@@ -10,6 +10,7 @@ from events.commands.rolls import Defend
 from events.errors import Refused
 from events.ids import FighterId
 from projections.queries.attacks import target_blocker, targets_of
+from projections.queries.roll_defaults import awaited_fighter
 from rules import dice
 from web.forms.context import FormContext
 from web.forms.model import Field, Values, read_field
@@ -19,11 +20,17 @@ def request_for(context: FormContext, command: Values, typed: MultiDict[str, str
     fight = context.state.fight
     match command["do"]:
         case "attack":
-            attack = parse_command(command)
+            auto = {"step": False, "all": "all"}.get(typed.get("then", ""), True)
+            attack = parse_command(command | {"auto": auto})
             assert isinstance(attack, Attack)
-            return [attack, *_rest_of_attack(context, attack, typed)]
-        case "resolve" if "then" in typed:
-            return [parse_command(command), CarryOn()]
+            return [attack, *_typed_defense(context, attack, typed)]
+        case "defend" if not context.seat.gm:
+            return [parse_command(command | {"auto": True})]
+        case "defend" | "absorb":
+            return [parse_command(command | {"override": _is_a_players(context)})]
+        case "resolve":
+            resolve = parse_command(command | {"override": "override" in typed})
+            return [resolve, CarryOn()]
         case "edit" if "enter" in typed:
             enter = {"do": "enter", "fighter": command["fighter"]}
             return parse_request([command, enter] if command["set"] else [enter])
@@ -32,20 +39,23 @@ def request_for(context: FormContext, command: Values, typed: MultiDict[str, str
     return [parse_command(command)]
 
 
-def _rest_of_attack(context: FormContext, attack: Attack, typed: MultiDict[str, str]) -> list[CarryOn]:
-    """Return what follows the attack. A defense that was typed is used even if the rest is to go step by step."""
-    if not context.seat.gm:
-        return [CarryOn(Defend(usual=True), until="resolve")]
+def _is_a_players(context: FormContext) -> bool:
+    """Return whether the GM is taking a step that a player was asked for."""
+    awaited = context.state.fighter(awaited_fighter(context.state, context.roll))
+    return bool(context.seat.gm and awaited and awaited.id in context.seated)
+
+
+def _typed_defense(context: FormContext, attack: Attack, typed: MultiDict[str, str]) -> list[CarryOn]:
+    """Return the defense that the GM typed into the attack's form. It is used even if the rest goes step by step."""
     skill, rolled = typed.get("defense"), _defense_dice(typed)
-    stepwise = typed.get("then") == "step"
-    if stepwise and not (skill or rolled):
+    if not (context.seat.gm and (skill or rolled)):
         return []
     # Left to the rules, the skill follows the target and the harm if either is corrected.
     defense = parse_command({"do": "defend", "dice": rolled, **({"skill": skill} if skill else {"usual": True})})
     assert isinstance(defense, Defend)
     # The other targets' dice are on the table too, and still to be tapped in.
     only = _whose_dice(context, attack, typed) if rolled else None
-    return [CarryOn(defense, only, "resolve" if stepwise else None)]
+    return [CarryOn(defense, only, None if attack.auto else "resolve")]
 
 
 def _defense_dice(typed: MultiDict[str, str]) -> str | None:

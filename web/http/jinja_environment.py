@@ -12,6 +12,7 @@ from projections import words
 from projections.queries.attacks import may_divide, may_trade
 from projections.queries.harm import concession_blocker, replaceable_aspects
 from projections.queries.plans import foe_label, in_wave, waiting_waves
+from projections.queries.points import compellable, is_paid_points, spendable
 from projections.queries.recovery import remedy_text
 from projections.queries.roll_defaults import awaited_fighter
 from projections.queries.rolls import is_plain, is_stranded, ratings
@@ -28,6 +29,9 @@ from rules.slots import slot_label, slot_title
 # Templates apply no rules themselves: they call these.
 _QUERIES = (
     awaited_fighter,
+    spendable,
+    compellable,
+    is_paid_points,
     is_plain,
     is_stranded,
     may_trade,
@@ -66,6 +70,7 @@ def _clock(at: str) -> str:
 def configure(env: Environment) -> Environment:
     env.trim_blocks = env.lstrip_blocks = True
     env.undefined = StrictUndefined
+    env.globals.update(order_labels=words.ORDERS)
     env.globals.update({each.__name__: each for each in _QUERIES}, counted=words.counted, is_plural=words.is_plural)
     env.filters.update(
         signed=skills.signed, ladder=skills.on_ladder, listed=words.listed, percent=odds.percent, clock=_clock

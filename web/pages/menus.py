@@ -5,7 +5,6 @@ from typing import Any, TypeVar
 
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
-from msgspec.structs import replace
 
 from events import ids
 from events.errors import Missing, Refused
@@ -17,7 +16,7 @@ from projections.queries.roster import mergeable
 from web.board.cards import boost_tokens
 from web.board.dialogs import form_context, render_dialog
 from web.board.live_board import LiveBoard
-from web.forms import roll_fields, skill_dialog
+from web.forms import skill_dialog
 from web.forms.context import FormContext
 from web.http.access import any_seat, visit
 
@@ -45,19 +44,14 @@ def _invoke(board: LiveBoard, context: FormContext) -> Subject:
         raise Refused("None of your fighters can invoke for that roll.")
     by = next((each for each in able if each == request.args.get("by")), able[0])
     listed = invokes.invokable(context.state, roll, by)
-    if only := request.args.get("aspect"):
-        listed = [replace(each, near=each.aspect.id == only) for each in listed]
-    rolled = (each for each in (roll.action, roll.defense) if each) if isinstance(roll, OpenSkillRoll) else ()
     fighter = board.state.fighter(by)
     return {
         "roll": roll,
         "helps": helps,
         "able": able,
         "invokable": listed,
-        "boosts": boost_tokens(fighter) if fighter and not only else [],
+        "boosts": boost_tokens(fighter) if fighter else [],
         "by": by,
-        "dice": roll_fields.dice_field(context, "invoke", by, "Dice, for a reroll"),
-        "at_the_table": any(each.fighter == by and board.typed_at_the_table(each.dice) for each in rolled),
     }
 
 

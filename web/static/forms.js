@@ -31,6 +31,10 @@
       field.hidden = chosen(form, field.dataset.if) !== field.dataset.is;
       for (const choice of field.querySelectorAll("[type=radio]")) choice.disabled = field.hidden;
     }
+    for (const button of form.querySelectorAll("[data-labels]")) {
+      button.textContent = JSON.parse(button.dataset.labels)[chosen(form, "target")] ?? button.dataset.label;
+      button.hidden = !button.textContent;
+    }
     const skill = chosen(form, "skill").toLowerCase();
     for (const chip of form.querySelectorAll("[data-suits]")) {
       const suits = chip.dataset.suits.toLowerCase();

@@ -2,7 +2,16 @@
 
 from typing import assert_never
 
-from events.story.points import AnyEvent, Compelled, PointsChanged, PointsOwed, PoolChanged, PoolOwed
+from events.story.points import (
+    AnyEvent,
+    CompelDropped,
+    Compelled,
+    CompelOffered,
+    PointsChanged,
+    PointsOwed,
+    PoolChanged,
+    PoolOwed,
+)
 from projections.timeline.sentences.sentence_context import SentenceContext, ending
 from projections.words import counted, quoted
 
@@ -13,6 +22,7 @@ _WHY = {
     "refresh": " at refresh",
     "stunt": " on a stunt",
 }
+_DROPPED = {"withdrawn": "is withdrawn", "declined": "is declined by the GM", "lapsed": "lapses"}
 
 
 def tell(context: SentenceContext, event: AnyEvent) -> str | None:
@@ -32,7 +42,20 @@ def tell(context: SentenceContext, event: AnyEvent) -> str | None:
             answer = "accepts a compel on" if event.accepted else "pays a fate point to refuse a compel on"
             reward = ", for a fate point" if event.accepted else ""
             return f"{context.name(event.fighter)} {answer} {quoted(event.text)}{reward}{ending(event.complication)}"
+        case CompelOffered():
+            return _offer(context, event) + ending(event.complication)
+        case CompelDropped():
+            return f"The compel of {context.name(event.fighter)} on {quoted(event.text)} {_DROPPED[event.why]}."
         case PointsChanged() | PointsOwed() | PoolChanged():
             return None
         case _:
             assert_never(event)
+
+
+def _offer(context: SentenceContext, event: CompelOffered) -> str:
+    whom, aspect = context.name(event.fighter), quoted(event.text)
+    if event.by is None:
+        return f"The GM offers {whom} a compel on {aspect}"
+    if event.by == event.fighter:
+        return f"{whom} proposes to be compelled on {aspect}"
+    return f"{context.name(event.by)} pays a fate point to offer {whom} a compel on {aspect}"

@@ -8,15 +8,18 @@ from events.story.rolls import (
     AspectInvoked,
     DifficultySet,
     ModifiersApplied,
+    RollAccepted,
     RollEnded,
     RollMade,
     RollResolved,
+    WaitOverridden,
 )
 from projections.timeline.sentences.sentence_context import SentenceContext, ending
 from projections.words import counted, quoted
 from rules.skills import on_ladder, signed
 
 _PAID = {"free": "for free", "point": "for a fate point", "pool": "for a fate point from the GM’s pool", "boost": ""}
+_NOT_ASKED_FOR = {"defend": "defense", "resolve": "last word", "absorb": "choice"}
 
 
 def tell(context: SentenceContext, event: AnyEvent) -> str | None:
@@ -42,6 +45,10 @@ def tell(context: SentenceContext, event: AnyEvent) -> str | None:
                 else "+2 to the " + ("roll" if event.role == "action" else "defense")
             )
             return f"{context.name(event.fighter)} {what} {_PAID[event.paid]}".rstrip() + f": {effect}."
+        case RollAccepted():
+            return f"{context.name(event.fighter)} invokes nothing more."
+        case WaitOverridden():
+            return f"The GM goes on without the player’s {_NOT_ASKED_FOR[context.do]}."
         case RollResolved():
             return _result(context, event)
         case RollEnded(cancelled=True):

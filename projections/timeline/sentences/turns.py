@@ -12,11 +12,12 @@ from events.story.turns import (
     FullDefenseEnded,
     ObjectsSet,
     OrderSet,
+    StandingOrdersSet,
     TurnBegan,
     TurnEnded,
 )
 from projections.timeline.sentences.sentence_context import ASIDES, SentenceContext
-from projections.words import listed
+from projections.words import ORDERS, listed
 
 
 def _is_leg(context: SentenceContext) -> bool:
@@ -38,5 +39,7 @@ def tell(context: SentenceContext, event: AnyEvent) -> str | None:
             return f"{context.name(event.fighter)} takes full defense."
         case TurnBegan() | TurnEnded() | OrderSet() | ObjectsSet() | FighterActed() | FullDefenseEnded():
             return None
+        case StandingOrdersSet():
+            return f"{context.name(event.fighter)}’s standing orders: {ORDERS[event.ask].lower()}."
         case _:
             assert_never(event)

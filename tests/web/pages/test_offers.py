@@ -8,6 +8,7 @@ import pytest
 
 from tests.support import GM_TOKEN
 from tests.support.fake_browser import Browser
+from web.board import late_offers
 
 HEAVY = {"name": "Heavy Swing", "bonus": 0, "damage": 2}
 
@@ -122,3 +123,19 @@ def test_the_gm_picks_who_goes_first_and_nobody_loses_a_turn_by_it(game, page):
     game.do("full_defense", by="Brute")
 
     assert re.findall(r">(\w+)</button>", re.search(r'id="pick-next".*?</div>', page(), re.DOTALL)[0]) == ["Kat"]
+
+
+@pytest.mark.parametrize(("bonus", "offered"), [(-1, False), (0, True), (2, False)])
+def test_a_late_invoke_that_reaches_style_offers_the_trade(game, page, bonus, offered):
+    attack = game.do("attack", by="Kat", target="Brute", skill="Fight", dice=0, bonus=bonus)
+    game.send([{"do": "defend", "skill": "Fight", "dice": 0}, {"do": "resolve"}, {"do": "absorb"}])
+    trades = [each for each in late_offers.offers(game.lens(), attack) if each.key.endswith("trade")]
+
+    assert (bool(trades), "and trade a shift for a boost" in page(f"/correct/{attack}")) == (offered, offered)
+    for offer in trades[:1]:
+        game.send(offer.correction)
+        assert (game["Kat"]["boosts"], game["Kat"]["fate_points"], game["Brute"]["tracks"]["physical"]) == (
+            1,
+            2,
+            "OXOO",
+        )

@@ -1,0 +1,113 @@
+"""Players have their say before anything happens to them, in few taps."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.screens import PHONE
+from tests.browser.table import TablePage
+
+
+@pytest.fixture
+def table(visit, game):
+    """The GM's laptop and Kat's phone."""
+    game.duel()
+    return TablePage(visit(f"/c/{game.id}")), TablePage(visit(f"/c/{game.id}", game.seat("Kat")[1], PHONE))
+
+
+def brute_attacks(gm):
+    """With table dice, so that a defense on dice of 0 is hit by 2."""
+    gm.attack("Brute", "Kat", dice="+0", button="Roll, and ask Kat")
+
+
+def test_a_plain_hit_costs_its_player_two_taps_and_the_gm_none(table, game, visit):
+    gm, phone = table
+    tv = visit(f"/c/{game.id}/tv")
+    brute_attacks(gm)
+    for screen in (gm.page, tv):
+        expect(screen.locator(".open-roll")).to_contain_text("Waiting for Kat to defend")
+    gm.taps = 0
+
+    phone.tap(phone.roll, "+0")
+    expect(phone.roll).to_contain_text("You are hit by 2. Invoke, or take it.")
+    expect(gm.roll).to_contain_text("Waiting for Kat to invoke or accept it.")
+    phone.tap(phone.roll, "Take it")
+
+    gm.expect_track("Kat", "physical", "OXOO")
+    assert (phone.taps, gm.taps) == (2, 0)
+
+
+def test_the_attacks_buttons_follow_its_target(table, game):
+    gm, _ = table
+    game.do("join", name="Ox", side="players")
+    gm.page.reload()
+    gm.tap(gm.card("Brute"), "Attack")
+    buttons = gm.dialog.locator("footer button:visible")
+
+    gm.choose("Target", "Kat")
+    expect(buttons).to_have_text(["Roll, and ask Kat", "Roll it all for Kat", "Roll the attack only"])
+    gm.choose("Target", "Ox")
+    expect(buttons).to_have_text(["Roll it all", "Roll the attack only"])
+
+
+def test_the_gm_goes_on_without_a_dropped_phone_in_one_tap(table, game):
+    gm, phone = table
+    brute_attacks(gm)
+    phone.tap(phone.roll, "+0")
+    phone.page.close()
+
+    gm.tap(gm.roll, "Go on without Kat")
+
+    assert "The GM goes on without the player’s last word." in game.lines()[-1]
+    gm.tap(gm.roll, re.compile("box 2"))
+    gm.expect_track("Kat", "physical", "OXOO")
+
+
+def test_a_players_plain_attack_on_a_named_foe_needs_no_tap_from_the_gm(table, game):
+    gm, phone = table
+    game.do("edit", fighter="Brute", set={"boxes": {"physical": 12}})
+    gm.sheet("Brute").get_by_text("When attacked: ask when it hurts").wait_for()
+    gm.taps = 0
+
+    phone.attack("Kat", "Brute", button="Roll")
+    phone.tap(phone.roll, re.compile("Deal the damage|Accept the result"))
+
+    expect(gm.roll).to_have_count(0)
+    assert gm.taps == 0
+
+
+def test_a_player_who_is_away_leaves_standing_orders(table, game):
+    gm, phone = table
+    phone.sheet("Kat").get_by_text("When attacked: always ask").click()
+    phone.tap(phone.sheet("Kat"), "Ask only about consequences")
+
+    gm.attack("Brute", "Kat", dice="−4", button="Roll, by Kat’s standing orders")
+
+    assert "Kat defends with" in "".join(game.lines())
+
+
+def test_a_compel_arrives_on_the_phone_with_what_each_answer_does(table, game):
+    gm, phone = table
+    gm.more("Kat", "Compel")
+    gm.fill({"The complication": "You wander off"})
+    gm.tap(gm.dialog, "Offer the compel")
+    offer = phone.page.get_by_role("region", name="A compel on Kat")
+
+    expect(offer.get_by_role("button")).to_have_text(["Accept, and have 4 fate points", "Refuse, and have 2"])
+    expect(gm.page.get_by_role("region", name="A compel on Kat")).to_contain_text("Waiting for Kat to answer.")
+    phone.tap(offer, re.compile("Accept"))
+
+    assert (game["Kat"]["fate_points"], phone.taps) == (4, 1)
+
+
+def test_a_reroll_with_table_dice_is_one_dialog(table, game):
+    gm, phone = table
+    brute_attacks(gm)
+    phone.tap(phone.roll, "+0")
+
+    phone.tap(phone.sheet("Kat"), re.compile("Last Scout"))
+    phone.dialog.get_by_label("+3", exact=True).check()
+    phone.tap(phone.dialog, "Reroll")
+
+    assert "rerolls to +3" in game.lines()[-1]

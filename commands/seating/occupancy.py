@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from commands.repository import CampaignRepository
 from commands.write.seated import usable_seats
-from events.ids import GM_SEAT, FighterId
+from events.ids import GM_SEAT, FighterId, SeatId
 from events.store import last_seen
 from events.store.database import Session
 from projections.history.campaign_view import CampaignView
@@ -23,6 +23,7 @@ class Occupancy(Struct, frozen=True):
     usable: bool
     connected: bool
     last_seen: str | None
+    also_held: dict[FighterId, list[SeatId]]  # those of its fighters whom other usable seats hold too
 
 
 def timestamp(seconds: float) -> str:
@@ -34,12 +35,18 @@ def claimed_fighters(db: Session, campaign_id: str, view: CampaignView) -> set[F
     return {fighter for seat in usable_seats(db, campaign_id, view) for fighter in seat.fighters}
 
 
+def _also_held(seat: Seat, seats: list[Seat]) -> dict[FighterId, list[SeatId]]:
+    others = [each for each in seats if each.id != seat.id] if seat in seats else []
+    holders = {fighter: [each.id for each in others if fighter in each.fighters] for fighter in seat.fighters}
+    return {fighter: found for fighter, found in holders.items() if found}
+
+
 def occupancy(repository: CampaignRepository, campaign_id: str, view: CampaignView) -> list[Occupancy]:
     """Return the occupancy of every seat that is not revoked, but for the main GM's."""
     with repository.database.session() as db:
-        open_to = {seat.id for seat in usable_seats(db, campaign_id, view)}
+        seats = usable_seats(db, campaign_id, view)
         seen = last_seen.last_seen(db, campaign_id)
-    recent = time.time() - CONNECTED_SECONDS
+    open_to, recent = {seat.id for seat in seats}, time.time() - CONNECTED_SECONDS
     return [
         Occupancy(
             seat,
@@ -47,6 +54,7 @@ def occupancy(repository: CampaignRepository, campaign_id: str, view: CampaignVi
             usable=seat.id in open_to,
             connected=seat.id in open_to and seen.get(seat.id, 0) > recent,
             last_seen=timestamp(seen[seat.id]) if seat.id in seen else None,
+            also_held=_also_held(seat, seats),
         )
         for seat in view.moment.ledger.seats.values()
         if seat.id != GM_SEAT and not seat.revoked

@@ -3,7 +3,7 @@
 from commands.repository import CampaignRepository, add_seat
 from commands.seating.occupancy import claimed_fighters
 from commands.write.writer import Writer
-from events.commands.ledger import AssignSeat
+from events.commands.ledger import AssignSeat, RevokeSeat
 from events.errors import Refused
 from events.ids import GM_SEAT, FighterId, SeatId
 from projections.history.campaign_view import CampaignView
@@ -57,6 +57,19 @@ def claim_fighter(repository: CampaignRepository, campaign_id: str, seat_id: Sea
             raise Refused("Only the GM can give this seat a fighter. Ask for one.")
         if plays_nobody(view, seat):  # or else this is the second half of a double tap
             writer.submit([AssignSeat(seat=seat_id, fighters=_unclaimed(writer, fighter_id))])
+
+
+def may_give_up(view: CampaignView, seat: Seat) -> bool:
+    """Whether this is a player's seat with a fighter. One that has to ask must not become a newcomer by leaving."""
+    return not (seat.gm or seat.revoked or plays_nobody(view, seat))
+
+
+def give_up(repository: CampaignRepository, campaign_id: str, seat_id: SeatId) -> None:
+    """End a player's seat at their own wish, which frees its fighters."""
+    with repository.writing(campaign_id) as writer:
+        if not may_give_up(writer.view, writer.view.moment.ledger.seats[seat_id]):
+            raise Refused("This seat has no fighter to give up.")
+        writer.submit([RevokeSeat(seat=seat_id)])
 
 
 def unchanged_assignment(view: CampaignView, seat: Seat) -> AssignSeat:

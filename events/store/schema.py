@@ -27,7 +27,7 @@ def migrate(database: Database, scripts: Path = SCRIPTS) -> None:
     database.create_file()
     with database.translating_errors(), database.engine.connect() as connection:
         found = _revision(connection, scripts)
-        if found in ("0001", "0002") and database.path and not os.access(database.path, os.W_OK):
+        if found in ("0001", "0002", "0003") and database.path and not os.access(database.path, os.W_OK):
             return  # its logs can be read as they are: later schemas only add what a live table needs
         if found != revisions(scripts)[-1]:
             if database.postgres:

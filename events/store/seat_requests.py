@@ -16,11 +16,12 @@ _PLACEHOLDER_PREFIX = "ask:"
 
 class SeatRequest(Struct, frozen=True):
     id: str
-    fighter: FighterId | None  # None: only to watch
+    fighter: FighterId | None  # None: only to watch, or to play `character`
     seat: SeatId | None  # the one that the asker had
     status: Status
     since: float  # when the status was set, in seconds since 1970
     granted: SeatId | None = None
+    character: str | None = None  # a new one, as JSON. It never changes, so the GM agrees to what they have read
 
     @property
     def placeholder(self) -> SeatId:

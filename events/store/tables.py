@@ -87,6 +87,29 @@ seat_requests = sa.Table(
     sa.Column("status", sa.Text, nullable=False),
     sa.Column("since", sa.Double, nullable=False),
     sa.Column("granted", sa.Text),
+    sa.Column("character", sa.Text),
+)
+
+# The characters that players are making.
+drafts = sa.Table(
+    "drafts",
+    metadata,
+    _campaign_key(),
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("invitation", sa.Text, nullable=False),
+    sa.Column("typed", sa.Text, nullable=False),
+    sa.Column("saved", sa.Double, nullable=False),
+    sa.Column("ask", sa.Text),
+    sa.Column("reply", sa.Text),
+    sa.Column("fighter", sa.Text),
+)
+
+# The rules that they are made under, if the GM chose any.
+invitation_rules = sa.Table(
+    "invitation_rules",
+    metadata,
+    _campaign_key(),
+    sa.Column("preset", sa.Text, nullable=False),
 )
 
 last_seen = sa.Table(

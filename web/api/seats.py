@@ -5,12 +5,14 @@ from typing import Literal, TypedDict
 from flask import Blueprint
 
 from commands.request.json_input import convert
-from commands.seating import access_links, seat_requests
+from commands.seating import access_links, character_drafts, seat_requests
 from commands.seating.lobby import Asker, askers
 from commands.seating.occupancy import occupancy
 from events.errors import Stale
-from events.ids import SeatId
+from events.ids import FighterId, SeatId
+from events.limits import Label
 from events.values import Value
+from rules.options import Preset
 from web.api.campaigns import SeatToken
 from web.api.operations import operation, retry_key
 from web.http.access import gm_only, visit
@@ -23,6 +25,13 @@ blueprint = Blueprint("seats_api", __name__, url_prefix="/api/campaigns/<campaig
 
 class AskAnswer(Value, frozen=True):
     agree: bool
+    reply: Label = ""  # for a player whose character is sent back
+
+
+class InvitationRules(Value, frozen=True):
+    """With no preset, new characters follow the latest encounter's."""
+
+    preset: Preset | None
 
 
 class InvitationReport(TypedDict):
@@ -35,6 +44,7 @@ class SeatPresence(TypedDict):
     usable: bool
     connected: bool
     last_seen: str | None
+    also_held: dict[FighterId, list[SeatId]]
 
 
 class PresenceReport(TypedDict):
@@ -65,6 +75,22 @@ def new_invitation(campaign: str) -> InvitationReport:
     return {"url": invitation_url(shared_base(), access_links.new_invitation(repository(), campaign))}
 
 
+@blueprint.get("/invitation/rules")
+@gm_only
+@operation("Give the rules that were chosen for new characters")
+def invitation_rules(campaign: str) -> InvitationRules:
+    return InvitationRules(character_drafts.chosen_preset(repository(), campaign))
+
+
+@blueprint.put("/invitation/rules")
+@gm_only
+@operation("Choose the rules for new characters", body=InvitationRules)
+def choose_rules(campaign: str) -> InvitationRules:
+    chosen = convert(body(), InvitationRules)
+    character_drafts.choose_preset(repository(), campaign, chosen.preset)
+    return chosen
+
+
 @blueprint.get("/presence")
 @gm_only
 @operation("Say which seats are connected")
@@ -77,6 +103,7 @@ def presence(campaign: str) -> PresenceReport:
                 "usable": each.usable,
                 "connected": each.connected,
                 "last_seen": each.last_seen,
+                "also_held": each.also_held,
             }
             for each in occupancy(repository(), campaign, visit().view)
         ]
@@ -112,7 +139,8 @@ def refuse_all(campaign: str) -> Asks:
 @gm_only
 @operation("Agree to an ask for a seat, or refuse it", body=AskAnswer)
 def answer(campaign: str, ask: str) -> Granted:
-    if convert(body(), AskAnswer).agree:
+    sent = convert(body(), AskAnswer)
+    if sent.agree:
         return {"seat": seat_requests.agree(repository(), campaign, ask, visit().seat.id)}
-    seat_requests.close(repository(), campaign, ask)
+    seat_requests.close(repository(), campaign, ask, reply=sent.reply)
     return {"seat": None}

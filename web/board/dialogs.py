@@ -6,6 +6,7 @@ from flask import render_template, url_for
 from werkzeug.datastructures import MultiDict
 
 from commands.request.permissions import check_sender
+from commands.seating.character_drafts import chosen_preset
 from commands.write.admission import too_late
 from events.commands.story import STORY_COMMANDS
 from events.errors import FatelogError
@@ -15,6 +16,7 @@ from web.board.claimed_seats import seated
 from web.forms.context import FormContext
 from web.forms.model import Form
 from web.http.access import visit
+from web.http.app_state import repository
 
 
 def form_context(given: MultiDict[str, str], do: str = "") -> FormContext:
@@ -27,6 +29,7 @@ def form_context(given: MultiDict[str, str], do: str = "") -> FormContext:
     seq = max(0, min(given.get("opened", moment.seq, type=int), moment.seq))
     then = here.state if seq == moment.seq else here.lens.as_seen_then(here.view.at(seq).state)
     another_day = do in ("open", "start") and is_another_day(here.view, datetime.now(UTC))
+    is_first = do == "open" and here.state.encounter is None
     return FormContext(
         here.state,
         here.seat,
@@ -36,6 +39,7 @@ def form_context(given: MultiDict[str, str], do: str = "") -> FormContext:
         another_day=another_day,
         seated=seated(here.view),
         lens=here.lens,
+        invited_under=chosen_preset(repository(), here.campaign.id) if is_first else None,
     )
 
 

@@ -13,6 +13,7 @@ from projections.lens.visibility import Lens
 from projections.open_rolls import OpenRoll
 from projections.queries.roster import at_hand
 from projections.state import Fighter, State
+from rules.options import Preset
 from web.forms.model import Choices, Field, Form
 
 
@@ -26,6 +27,7 @@ class FormContext:
     opened: tuple[int, State] | None = None  # the record at which the form was opened, and the state then
     another_day: bool = False  # the last fight was on another day, and no game session has begun since
     seated: Collection[FighterId] = ()  # those who have a player
+    invited_under: Preset | None = None  # the rules that the GM chose for new characters, before any encounter
     lens: Lens | None = None  # counts damage dice, which may depend on a hidden sheet
 
     def fighter(self, name: str = "by") -> Fighter:

@@ -35,9 +35,8 @@ def open(context: FormContext) -> Form:
     def load(command: Values) -> Values:
         return rules.load({"with": party.default} | command)
 
-    start = load(
-        {"name": f"Encounter {len(state.encounters) + 1}", "new_session": context.another_day} | last_rules(state)
-    )
+    usual = {"preset": context.invited_under} if context.invited_under else last_rules(state)
+    start = load({"name": f"Encounter {len(state.encounters) + 1}", "new_session": context.another_day} | usual)
     fields = applicable(
         Field("name", "Name", required=True), bool(state.encounters) and session_field(context), *rules.fields(), party
     )

@@ -168,7 +168,7 @@ def _write(each: Field, value: Any, typed: MultiDict[str, str]) -> None:
 
 def read_field(each: Field, typed: MultiDict[str, str]) -> Any:
     if each.kind == "rows":
-        return [row for number in each.row_numbers(typed) if (row := _read_row(each, number, typed))]
+        return [row for number in each.row_numbers(typed) if (row := read_row(each, number, typed))]
     if each.kind == "many":
         return typed.getlist(each.name)
     if each.kind == "check":
@@ -185,7 +185,7 @@ def read_field(each: Field, typed: MultiDict[str, str]) -> Any:
     return whole_number(text, each.name) if each.kind in ("number", "buttons") else text
 
 
-def _read_row(rows: Field, number: int, typed: MultiDict[str, str]) -> Values:
+def read_row(rows: Field, number: int, typed: MultiDict[str, str]) -> Values:
     """Return a row's values, or none if it was left blank. Only a row that was begun has to be finished."""
     cells = dict(zip((each.name for each in rows.columns), rows.row(number), strict=True))
     read = {name: read_field(replace(cell, required=False), typed) for name, cell in cells.items()}

@@ -13,7 +13,7 @@ from rules.slots import CONDITIONS, GEAR_SLOTS, SLOTS, slot_title
 from rules.stress import FOE_BOXES, STANDARD_TRACKS
 from web.forms.model import Choices, Field, Values, applicable, titled_choices
 
-APPROACHES, GEAR, STORY = "Approaches", "Weapons, armor and shield", "Aspects, stunts and notes"
+APPROACHES, GEAR, STORY = "Approaches", "Weapons, armor and shield", "Stunts, refresh and notes"
 HARM, FOES = "Tracks and slots", "Role, mobs and secrets"
 _CORE = ("Fight", "Shoot", "Athletics", "Physique", "Will", "Notice", "Provoke")
 _WEIGHTS = [("", "None"), *titled_choices(["light", "medium", "heavy"])]
@@ -67,6 +67,7 @@ class SheetFields:
         found = applicable(
             Field("name", "Name", required=True),
             Field("side", "Side", "chips", titled_choices(["players", "opposition"]), required=True),
+            self._aspects(),
             *self._skills(),
             *self._gear(),
             *self._story(joining),
@@ -79,6 +80,16 @@ class SheetFields:
             Field("sheet_hidden", "Hide the sheet, but show the fighter", "check", fold=FOES),
         )
         return [each for each in found if not self._own or (each.part_of or each.name) in OWN_FIELDS]
+
+    def _aspects(self) -> Field:
+        aspect = applicable(
+            Field("name", "Aspect", required=True, width="most"),
+            not self._own and Field("hidden", "Hidden", "check", width="small"),
+            Field("was", "", "hidden"),
+        )
+        rows = _rows("aspects", "Aspects: the high concept, then the trouble", "aspect", "", *aspect)
+        rows.default = [{"name": ""}]  # a blank row is left out of the command
+        return rows
 
     def _skills(self) -> list[Field]:
         name, rating = (
@@ -109,11 +120,6 @@ class SheetFields:
         ]
 
     def _story(self, joining: bool) -> list[Field]:
-        aspect = applicable(
-            Field("name", "Aspect", required=True, width="most"),
-            not self._own and Field("hidden", "Hidden", "check", width="small"),
-            Field("was", "", "hidden"),
-        )
         per = [
             ("", "No limit"),
             ("exchange", "An exchange"),
@@ -132,7 +138,6 @@ class SheetFields:
             Field("per", "In", "select", per, width="half"),
         )
         return applicable(
-            _rows("aspects", "Aspects, the high concept first", "aspect", STORY, *aspect),
             _rows("stunts", "Stunts", "stunt", STORY, *stunt),
             joining and Field("fate_points", "Fate points", "number", fold=STORY, width="half"),
             Field("refresh", "Refresh", "number", fold=STORY, width="half"),
@@ -205,7 +210,7 @@ class SheetFields:
         rated, armor, mob = dict(join.get("skills") or {}), join.get("armor") or {}, join.get("mob") or {}
         slots = join.get("slots")
         hidden = () if self._own else join.get("hidden_aspects") or ()
-        named = [known_slot(each) for each in slots or () if isinstance(each, str)]
+        named = [known_slot(each) or each for each in slots or () if isinstance(each, str)]
         return {
             **join,
             **{f"skill {name}": rated.pop(name, None) for name in self._folds},

@@ -58,6 +58,12 @@ def only_reads(route: Route) -> Route:
     return route
 
 
+def reads_no_cookie(route: Route) -> Route:
+    """Mark a route that is opened only by a secret in the request itself, and so needs no CSRF token."""
+    route.reads_no_cookie = True  # type: ignore[attr-defined]
+    return route
+
+
 @dataclass
 class Visit:
     """The campaign that a request is for, and the seat that it is made from."""
@@ -203,7 +209,8 @@ def install(app: Flask) -> None:
             _admit(route, level, (request.view_args or {}).get("campaign"))
         if limit := getattr(route, "upload_limit", None):
             request.max_content_length = request.max_form_memory_size = limit
-        if request.method not in _READING and (level == "anyone" or not request.headers.get("Authorization")):
+        by_cookie = level == "anyone" or not request.headers.get("Authorization")
+        if request.method not in _READING and by_cookie and not hasattr(route, "reads_no_cookie"):
             csrf.protect()
 
     @app.after_request

@@ -10,10 +10,10 @@ WAIT_SECONDS = 5
 
 
 class ConcurrencyLimit:
-    def __init__(self, at_once: int, waiting: int, whose: str) -> None:
+    def __init__(self, at_once: int, waiting: int, whose: str, busy: str = "Other logs are being checked") -> None:
         self._working = threading.BoundedSemaphore(at_once)
         self._queue = threading.BoundedSemaphore(at_once + waiting)  # whoever waits holds one of the server's threads
-        self._refusal = f"Other logs are being checked: the limit is {at_once} at a time for {whose}. Try again soon."
+        self._refusal = f"{busy}: the limit is {at_once} at a time for {whose}. Try again soon."
 
     @contextmanager
     def take(self) -> Iterator[None]:

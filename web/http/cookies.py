@@ -30,6 +30,20 @@ def ticket_cookie(campaign_id: str) -> str:
     return f"fatelog_{app_state().database_tag}.{campaign_id}"
 
 
+def draft_cookie(campaign_id: str) -> str:
+    """Return the name of the cookie that holds the secret of a browser's draft of a character."""
+    return f"{ticket_cookie(campaign_id)}.draft"
+
+
+def invitation_cookie(campaign_id: str) -> str:
+    """Return the name of the cookie that remembers the invitation by which a browser got its seat."""
+    return f"{ticket_cookie(campaign_id)}.invitation"
+
+
+def forget(response: Response, campaign_id: str) -> None:
+    response.delete_cookie(_own_cookie(campaign_id))
+
+
 def _cookie_names(prefix: str, most: int) -> list[str]:
     return list(islice((name for name in request.cookies if name.startswith(prefix)), most))
 

@@ -1,26 +1,38 @@
 """Joining a campaign: picking a fighter, by invitation or after losing one, and waiting for the GM to agree."""
 
 from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 
-from flask import Blueprint, Response, make_response, redirect, render_template, request, url_for
+from flask import Blueprint, Response, make_response, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 
-from commands.seating import occupancy, picking, seat_requests
+from commands.seating import character_drafts, occupancy, picking, seat_requests
 from events.errors import Missing, Refused, Stale
-from events.store import store
 from events.store.store import Campaign
 from projections.history.campaign_view import CampaignView
 from projections.history.ledger import PUBLIC, Seat
 from projections.lens.visibility import Lens
-from web.http import access, cookies, screen_parameter
+from web.forms.character import unpacked
+from web.http import access, cookies, invitations, screen_parameter
 from web.http.access import any_seat, anyone, visit
-from web.http.app_state import app_state, repository
+from web.http.app_state import repository
 from web.http.screen_parameter import players_screen
 
 blueprint = Blueprint("joining", __name__)
 
 
-class _JoinFlow:
+# For so long after picking a fighter, going back to the invitation offers to pick again.
+SECOND_THOUGHTS = timedelta(minutes=10)
+
+
+@blueprint.app_template_global()
+def remembered_invitation(campaign: Campaign) -> str | None:
+    """Return the invitation by which this browser got its seat, unless it has been replaced."""
+    held = request.cookies.get(cookies.invitation_cookie(campaign.id), "")
+    return held if cookies.same_secret(held, campaign.invitation) else None
+
+
+class JoinFlow:
     """One window's progress in joining a campaign. It picks and waits at one address, so a reload is always safe."""
 
     def __init__(self, campaign: Campaign, view: CampaignView, seat: Seat | None = None) -> None:
@@ -34,39 +46,73 @@ class _JoinFlow:
         self.ask = seat_requests.by_ticket(repository(), campaign.id, self.ticket)
         self.waiting = self.ask is not None and seat_requests.is_waiting(self.ask)
         self.must_ask = self.seat is not None and picking.must_ask(view, self.seat)
+        self.state = Lens(view, PUBLIC).state(view.state)
+        self.invited = "invitation" in (request.view_args or {})
+        draft = character_drafts.find(
+            repository(), campaign.id, request.cookies.get(cookies.draft_cookie(campaign.id), "")
+        )
+        # A draft is spent once it is a fighter, and is back if the GM undoes that.
+        self.draft = draft if draft and draft.fighter not in view.state.fighters else None
+
+    def _sign_in(self, seat: Seat, token: str) -> Response:
+        response = access.sign_in(self.campaign.id, seat, token)
+        if self.invited:
+            cookies.set_cookie(response, cookies.invitation_cookie(self.campaign.id), self.campaign.invitation)
+        return response
 
     def _to_the_table(self, seat: Seat) -> Response:
         screen = screen_parameter.screen_of(seat.id) if self.gms_browser and not seat.gm else None
         return make_response(redirect(url_for("table.page", campaign=self.campaign.id, screen=screen), 303))
 
-    def _reload(self) -> Response:
+    def reload(self) -> Response:
         return make_response(redirect(url_for(request.endpoint or "", **(request.view_args or {})), 303))
 
-    def _redirect_if_seated(self) -> Response | None:
+    def redirect_if_seated(self) -> Response | None:
         """Return the redirect to the table if there is nothing left to pick, and otherwise None."""
         if self.ask and self.ask.granted:
             # The answer may be newer than the view that this request began with.
             granted = repository().view(self.campaign.id).moment.ledger.seats[self.ask.granted]
             seat_requests.leave_old_seat(repository(), self.campaign.id, self.ask)
-            response = access.sign_in(self.campaign.id, granted, seat_requests.token_in(self.ticket))
+            response = self._sign_in(granted, seat_requests.token_in(self.ticket))
             response.delete_cookie(cookies.ticket_cookie(self.campaign.id))
             return response
         if self.seat and not self.seat.revoked and not picking.plays_nobody(self.view, self.seat):
-            self._withdraw()  # the GM has given them a fighter some other way
+            self.withdraw()  # the GM has given them a fighter some other way
             return self._to_the_table(self.seat)
         return None
 
-    def _page(self, error: str = "") -> str:
-        state = Lens(self.view, PUBLIC).state(self.view.state)
-        if self.ask and self.waiting:
-            wanted = state.fighter(self.ask.fighter)
-            return render_template("seats/waiting.html", title=self.campaign.name, ask=self.ask, fighter=wanted)
+    def waiting_page(self) -> str | None:
+        if not (self.ask and self.waiting):
+            return None
+        wanted = seat_requests.character_of(self.ask) or self.state.fighter(self.ask.fighter)
+        return render_template("seats/waiting.html", title=self.campaign.name, ask=self.ask, fighter=wanted)
+
+    def _second_thoughts_page(self) -> str | None:
+        """Return the page on which someone who has picked can pick again, if that may be why they are here."""
+        seat = self.seat
+        if not (self.invited and seat and picking.may_give_up(self.view, seat)) or self.ask:
+            return None
+        is_new = datetime.now(UTC) - datetime.fromisoformat(seat.created_at) < SECOND_THOUGHTS
+        if "again" not in request.args and not (is_new and session.get("picked") == seat.id):
+            return None
+        seen = Lens(self.view, seat).state(self.view.state)
+        names = [each.name for each in map(seen.fighter, seat.fighters) if each] or ["someone unseen"]
+        return render_template(
+            "seats/picked.html", title=self.campaign.name, key=self.campaign.id, names=names, own=seat
+        )
+
+    def page(self, error: str = "", template: str = "seats/join.html") -> str:
+        if waiting := self.waiting_page():
+            return waiting
+        invitation = self.campaign.invitation if self.invited else remembered_invitation(self.campaign)
         with repository().database.session() as db:
             taken = occupancy.claimed_fighters(db, self.campaign.id, self.view)
         return render_template(
-            "seats/join.html",
+            template,
+            make_url=invitation and url_for("drafts.page", key=self.campaign.id, invitation=invitation),
+            draft_name=self.draft and unpacked(self.draft.typed).get("name", "").strip()[:40],
             title=self.campaign.name,
-            party=[each for each in state.fighters.values() if each.side == "players"],
+            party=[each for each in self.state.fighters.values() if each.side == "players"],
             taken=taken.difference(*(each.fighters for each in self.others)),
             must_ask=self.must_ask,
             revoked=self.seat is not None and self.seat.revoked,
@@ -77,18 +123,41 @@ class _JoinFlow:
 
     def show(self) -> ResponseReturnValue:
         if "HX-Request" in request.headers:
-            still = self.waiting and (not self.seat or self.seat.revoked or picking.plays_nobody(self.view, self.seat))
-            return Response(status=204, headers={} if still else {"HX-Refresh": "true"})
-        return self._redirect_if_seated() or self._page()
+            return self.poll()
+        return self._second_thoughts_page() or self.redirect_if_seated() or self.page()
+
+    def is_seated(self) -> bool:
+        """Return whether this window has a seat to go to, or has been granted one."""
+        has_fighter = self.seat and not self.seat.revoked and not picking.plays_nobody(self.view, self.seat)
+        return bool(has_fighter or (self.ask and self.ask.granted))
+
+    def poll(self) -> ResponseReturnValue:
+        """Answer a page that keeps itself up to date: the one that lists the party, or the one that waits."""
+        unseated = not self.is_seated()
+        if "party" not in request.args:
+            return Response(status=204, headers={} if self.waiting and unseated else {"HX-Refresh": "true"})
+        if unseated and not self.waiting:
+            return self.page(template="seats/party.html")
+        return Response(status=204, headers={"HX-Redirect": self.reload().location})
+
+    def _give_up(self) -> Response:
+        response = self.reload()
+        # The form names the seat, so that a stale page cannot give up the one that was picked since.
+        if self.invited and self.seat and self.seat.id == request.form["give_up"]:
+            picking.give_up(repository(), self.campaign.id, self.seat.id)
+            cookies.forget(response, self.campaign.id)
+        return response
 
     def choose(self) -> ResponseReturnValue:
         try:
-            return self._redirect_if_seated() or self._pick()
+            if "give_up" in request.form:
+                return self._give_up()
+            return self.redirect_if_seated() or self._pick()
         except Refused as refusal:
             self.view = repository().view(self.campaign.id)
-            return self._page(str(refusal)), 429 if isinstance(refusal, seat_requests.TooManyAsks) else 422
+            return self.page(str(refusal)), 429 if isinstance(refusal, seat_requests.TooManyAsks) else 422
 
-    def _withdraw(self) -> None:
+    def withdraw(self) -> None:
         if self.ask and self.waiting:
             with suppress(Stale, Missing):  # the GM was quicker
                 seat_requests.close(repository(), self.campaign.id, self.ask.id, "withdrawn")
@@ -97,9 +166,9 @@ class _JoinFlow:
         key, seat, typed = self.campaign.id, self.seat, request.form
         fighter = typed.get("ask") or typed.get("fighter") or None
         if "withdraw" in typed:
-            self._withdraw()
+            self.withdraw()
         if "withdraw" in typed or self.waiting:
-            return self._reload()
+            return self.reload()
         if seat and not seat.revoked and fighter is None:
             return self._to_the_table(seat)
         for other in self.others:
@@ -107,33 +176,29 @@ class _JoinFlow:
                 return self._to_the_table(other)
         if self.must_ask or "ask" in typed:
             ticket = seat_requests.ask(repository(), key, fighter, seat.id if seat else None, self.ask)
-            response = self._reload()
+            response = self.reload()
             cookies.set_cookie(response, cookies.ticket_cookie(key), ticket, days=1)
             return response
         if seat and fighter:
             picking.claim_fighter(repository(), key, seat.id, fighter)
+            session["picked"] = seat.id
             return self._to_the_table(seat)
         made, token = picking.take_new_seat(repository(), key, fighter)
-        return access.sign_in(key, repository().view(key).moment.ledger.seats[made], token)
+        session["picked"] = made
+        return self._sign_in(repository().view(key).moment.ledger.seats[made], token)
 
 
-def _flow_for_invitation(campaign_id: str, invitation: str) -> _JoinFlow:
-    try:
-        with repository().database.session() as db:
-            invited = cookies.same_secret(invitation, store.campaign(db, campaign_id).invitation)
-    except Missing:
-        invited = False
-    if not invited:
+def flow_for_invitation(campaign_id: str, invitation: str) -> JoinFlow:
+    if not invitations.admits(campaign_id, invitation):
         raise access.wrong_token("That invitation is no longer valid. Scan the GM’s QR code again.")
-    (app_state().writes if request.method == "POST" else app_state().reads).hit(f"join {request.remote_addr}")
-    return _JoinFlow(*repository().open(campaign_id))
+    return JoinFlow(*repository().open(campaign_id))
 
 
 @blueprint.route("/join/<key>/<invitation>", methods=["GET", "POST"])
 @anyone
 @players_screen
 def join(key: str, invitation: str) -> ResponseReturnValue:
-    flow = _flow_for_invitation(key, invitation)
+    flow = flow_for_invitation(key, invitation)
     return flow.choose() if request.method == "POST" else flow.show()
 
 
@@ -146,5 +211,5 @@ def pick_again(campaign: str) -> ResponseReturnValue:
         if "HX-Request" in request.headers:
             return Response(status=204, headers={"HX-Refresh": "true"})
         return redirect(url_for("table.page"), 303)
-    flow = _JoinFlow(here.campaign, here.view, here.seat)
+    flow = JoinFlow(here.campaign, here.view, here.seat)
     return flow.choose() if request.method == "POST" else flow.show()

@@ -7,11 +7,15 @@ import msgspec
 from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from commands.request.json_input import convert
 from commands.request.parsing import parse_command
-from commands.seating import access_links, seat_requests
+from commands.seating import access_links, character_drafts, seat_requests
+from commands.seating.characters import Character, as_join
 from commands.seating.lobby import askers
 from commands.seating.occupancy import occupancy
 from events.commands.ledger import AssignSeat
+from importers.sheet_summary import summary
+from rules.options import PRESET_NAMES, Preset
 from web.http.access import gm_only, latest_lens, visit
 from web.http.addresses import is_loopback
 from web.http.app_state import app_state, repository
@@ -24,7 +28,15 @@ _DONE = {
     "revoke": "The seat is revoked.",
     "shut_out": "The seat is revoked, and the invitation is a new one.",
     "invitation": "The invitation is a new one.",
+    "rules": "New characters now follow those rules.",
 }
+
+
+@blueprint.app_template_global()
+def sheet_lines(character: Character) -> dict[str, str]:
+    """Return the whole of a new character's sheet by label, with the aspects first and one to a line."""
+    aspects = {"Aspects": "\n".join(character.aspects)} if character.aspects else {}
+    return aspects | summary(as_join(character)) | aspects
 
 
 def _listing(seen: str | None = None) -> str | None:
@@ -58,6 +70,9 @@ def _page(token: str | None = None, repeated: bool = False) -> str:
         qr=qr_code(invitation),
         reachable=bool(app_state().public_url) or not is_loopback(invitation),
         askers=askers(repository(), visit().campaign.id, latest_lens()),
+        presets={key: name for key, (name, _) in PRESET_NAMES.items()},
+        chosen_preset=character_drafts.chosen_preset(repository(), visit().campaign.id),
+        latest_preset=visit().state.preset,
         listing=_listing(),
         fighters={key: each.name for key, each in visit().state.fighters.items()},
         hidden=visit().state.hidden,
@@ -107,6 +122,14 @@ def change(campaign: str) -> ResponseReturnValue:
     return redirect(url_for(".page", done=job), 303)
 
 
+@blueprint.post("/rules")
+@gm_only
+def choose_rules(campaign: str) -> ResponseReturnValue:
+    preset: Preset | None = convert(request.form.get("preset") or None, Preset | None)  # type: ignore[arg-type]
+    character_drafts.choose_preset(repository(), campaign, preset)
+    return redirect(url_for(".page", done="rules"), 303)
+
+
 @blueprint.get("/asks")
 @gm_only
 def asks(campaign: str) -> ResponseReturnValue:
@@ -119,6 +142,9 @@ def answer(campaign: str) -> ResponseReturnValue:
     typed = request.form
     if "agree" in typed:
         seat_requests.agree(repository(), campaign, typed["agree"], visit().seat.id)
+    elif "refuse_all" in typed:
+        seat_requests.close(repository(), campaign, None)
     else:
-        seat_requests.close(repository(), campaign, None if "refuse_all" in typed else typed.get("refuse", ""))
+        ask = typed.get("refuse", "")
+        seat_requests.close(repository(), campaign, ask, reply=typed.get(f"reply-{ask}", ""))
     return asks(campaign)

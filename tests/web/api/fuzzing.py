@@ -16,7 +16,7 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
 from commands.backups.locations import BackupLocations
-from commands.seating import seat_requests
+from commands.seating import character_drafts, seat_requests
 from events.commands import COMMANDS
 from events.commands.story import FollowUp
 from events.errors import Refused
@@ -31,6 +31,7 @@ from tests.support.servers import bearer
 
 COMMANDS_PATH = "/api/campaigns/{campaign}/commands"
 ROSTER = (Path(__file__).parents[2] / "samples" / "roster.csv").read_bytes()
+STAT_BLOCK = (Path(__file__).parents[2] / "samples" / "ordinary" / "stat-block.txt").read_bytes()
 STEPS = [do for do, kind in COMMANDS.items() if issubclass(kind, FollowUp)]
 # These would write to any folder that is made up, or take the database or the token from the requests that follow.
 NOT_FUZZED = {
@@ -129,6 +130,8 @@ def scene(repository, rng):
     seat, _ = game.seat("Juno")
     for _ in range(3):
         seat_requests.ask(repository, game.id, None, seat, None)
+    campaign = repository.open(game.id)[0]
+    game.drafts = [character_drafts.begin(repository, campaign, f"name={name}") for name in ("Oda", "Pim", "Quill")]
     RandomPlayer(rng.random()).play(game, rng.choice([0, 0, 12]))
     if rng.random() < 0.15:
         with suppress(Refused):  # the random play may have ended the fight, or left a roll open
@@ -173,6 +176,9 @@ class Grounder:
             "dispute": list(ledger.disputes),
             "seat": self.ids[SeatId],
             "ask": [each.id for each in seat_requests.waiting(game.repository, game.id)],
+            "key": [game.id],
+            "invitation": [game.repository.open(game.id)[0].invitation],
+            "draft": game.drafts,
             "weapon": ["Maul"],
             "prepared": ["Ambush"],
             "version": [each.id for history in plan_histories(table) for each in history.versions],
@@ -239,7 +245,7 @@ class Grounder:
         if media_type == "application/json":
             body = self.value(copy.deepcopy(body), "")
         elif media_type and self.rng.random() < self.share * 0.8:
-            file = ROSTER if "characters" in case.path else self.log()
+            file = STAT_BLOCK if "drafts" in case.path else ROSTER if "characters" in case.path else self.log()
             body = {"file": file} if media_type == "multipart/form-data" else file
         return case.operation.Case(
             path_parameters=path,
@@ -258,7 +264,7 @@ class Grounder:
 def send_all(app, repository, cases, seat, number):
     """Check every answer against the description, and count the statuses of each route, and of each command."""
     app_state, rng, statuses = app.extensions["fatelog"], random.Random(f"{seat} {number}"), Counter()
-    app_state.reads.burst = app_state.writes.burst = 10**6
+    app_state.reads.burst = app_state.writes.burst = app_state.guesses.burst = 10**6
     for index, made in enumerate(rng.sample(cases, len(cases))):
         if index % 30 == 0:  # by then the fight is in ruins
             game = scene(repository, rng)

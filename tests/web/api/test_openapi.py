@@ -18,6 +18,8 @@ from web.api.openapi import description
 from web.app import create_app
 from web.http.access import anyone
 
+MADE_UP = {"seat": "seat:1", "share": "share:1"} | dict.fromkeys(["ask", "key", "invitation", "draft"], "none")
+
 
 @pytest.fixture(scope="module")
 def document_text(tmp_path_factory):
@@ -81,6 +83,7 @@ def test_every_route_of_the_api_is_described(app, document):
         "/api/backups",
         "/api/backups/start-empty",
         "/api/gm-token",
+        "/api/join/{key}/{invitation}/drafts/{draft}/ask",
     }
 
 
@@ -93,9 +96,7 @@ def test_a_route_with_no_description_is_an_error(app):
 
 def test_a_route_asks_for_a_token_only_if_it_is_described_so(app, game, document):
     for path, method, each in operations(document):
-        answer = app.test_client().open(
-            path.format(campaign=game.id, action="a1", ask="none", seat="seat:1", share="share:1"), method=method
-        )
+        answer = app.test_client().open(path.format(campaign=game.id, action="a1", **MADE_UP), method=method)
 
         assert (answer.status_code == 401) == bool(each["security"]), path
 
@@ -120,7 +121,7 @@ def test_a_route_reads_the_arguments_that_are_described_and_no_others(app, clien
     needed = "by=Kat&target=Brute&skill=Fight&fighter=Kat&force=1&toughness=1&name=Copy"
     for path, method, each in operations(document):
         read.clear()
-        address = path.format(campaign=game.id, action=action, ask="none", seat="seat:1", share="share:1")
+        address = path.format(campaign=game.id, action=action, **MADE_UP)
         client.open(f"{address}?{needed}", method=method, data=b"{}")
 
         assert read == {one["name"] for one in each["parameters"] if one["in"] == "query"}, path

@@ -269,3 +269,64 @@ def test_any_other_seat_cannot_pick_without_the_invitation(app, party, fighters)
     phone.post(f"/c/{party.id}/pick", {"fighter": list(party.view.state.fighters)[-1]})
 
     assert party.log() == before
+
+
+def test_the_list_of_the_party_follows_the_game_and_keeps_its_secrets(app, party):
+    door = Browser(app).open(invitation(party))
+    party.seat("Kat")
+    party.send([command("join", name="Oda", side="players"), command("join", name="Mole", side="players", hidden=True)])
+
+    listed = door.browser.client.get(door.ids["party"]["hx-get"], headers={"HX-Request": "true"}).text
+
+    assert re.findall(r">([^<>]+)</button>", listed) == ["Kat (taken): ask the GM", "Ren", "Oda"]
+
+
+def test_a_wrong_pick_is_put_right_from_the_menu_at_any_time(app, party):
+    table = Browser(app).open(invitation(party)).press("Kat")
+
+    with later(hours=1):
+        assert table.browser.open(invitation(party)).url == f"/c/{party.id}"
+        picked = table.browser.open(next(link for link in table.links if "again" in link))
+        picked.press("That is not me").press("Ren")
+        picked.press("That is not me")  # on a page that is out of date
+
+    assert [party.view.state.fighters[seat.fighters[0]].name for seat in live_seats(party)] == ["Ren"]
+    assert "Your turn, Kat." in Browser(app).open(invitation(party)).press("Kat").text
+
+
+@pytest.mark.parametrize("do", ["revoke_seat", "assign_seat"])
+def test_picking_again_is_no_way_around_having_to_ask(app, party, do):
+    picked = Browser(app).open(invitation(party)).press("Kat").browser.open(invitation(party))
+    party.send(command(do, seat=live_seats(party)[0].id))
+
+    assert "Waiting for the GM" in picked.press("That is not me").press("Ren").text
+
+
+def test_the_menu_never_gives_away_a_new_invitation(app, party, gm):
+    table = Browser(app).open(invitation(party)).press("Kat")
+
+    gm.post(f"/api/campaigns/{party.id}/invitation")
+
+    assert "/join/" in table.html
+    assert "/join/" not in table.reload().html
+
+
+def test_seats_warns_when_two_seats_hold_one_fighter(party, gm):
+    first, second, _ = party.seat("Kat")[0], party.seat("Kat")[0], party.seat("Ren")
+
+    warnings = re.findall(r"(\w+) is also held by\s+seat (\d+)", gm.get(f"/c/{party.id}/seats").text)
+
+    assert warnings == [("Kat", second.removeprefix("seat:")), ("Kat", first.removeprefix("seat:"))]
+    seats = gm.get(f"/api/campaigns/{party.id}/presence").json["seats"]
+    assert [list(each["also_held"].values()) for each in seats] == [[[second]], [[first]], []]
+    party.send(command("revoke_seat", seat=second))
+    assert "also held" not in gm.get(f"/c/{party.id}/seats").text
+
+
+def test_a_waiting_page_that_reloads_twice_still_ends_at_the_table(app, party, gm):
+    door = Browser(app).open(invitation(party))
+    waiting = door.submit(door.forms[0], ask=next(iter(party.view.state.fighters)))
+
+    answer(gm, party, True)
+
+    assert waiting.reload().url == waiting.reload().url == f"/c/{party.id}"

@@ -1,0 +1,97 @@
+"""Keeping the characters that players are making. A draft belongs to whoever holds its secret."""
+
+import time
+
+from commands.repository import CampaignRepository
+from commands.seating import seat_requests
+from commands.seating.characters import Character, CreationRules, checked, creation_rules, from_join
+from commands.seating.seat_requests import LAPSE_MINUTES, MAX_ASKS, MAX_WAITING, TooManyAsks
+from events.errors import Refused, TooLarge
+from events.ids import SeatId
+from events.store import drafts, store, vault
+from events.store.database import Session
+from events.store.drafts import CharacterDraft
+from events.store.store import Campaign
+from projections.history.ledger import PUBLIC
+from projections.lens.visibility import Lens
+from projections.state import State
+from rules.options import Preset
+
+KEPT_DAYS = 14  # after it was last changed
+MAX_DRAFT_BYTES = 60_000  # so that its form still fits in a request
+
+
+def _expired_before() -> float:
+    return time.time() - 86400 * KEPT_DAYS
+
+
+def rules_for(repository: CampaignRepository, campaign_id: str, state: State) -> CreationRules:
+    with repository.database.session() as db:
+        return creation_rules(db, campaign_id, state)
+
+
+def chosen_preset(repository: CampaignRepository, campaign_id: str) -> Preset | None:
+    with repository.database.session() as db:
+        return drafts.chosen_preset(db, campaign_id)
+
+
+def choose_preset(repository: CampaignRepository, campaign_id: str, preset: Preset | None) -> None:
+    """Set the rules that new characters are made under. With None, they follow the latest encounter's."""
+    with repository.database.session(write=True) as db:
+        drafts.choose_preset(db, campaign_id, preset)
+
+
+def find(repository: CampaignRepository, campaign_id: str, secret: str) -> CharacterDraft | None:
+    with repository.database.session() as db:
+        found = drafts.find(db, campaign_id, vault.digest(secret))
+    return found if found and found.saved > _expired_before() else None
+
+
+def _check_size(typed: str) -> None:
+    if len(typed) > MAX_DRAFT_BYTES:
+        raise TooLarge(f"A character may hold at most {MAX_DRAFT_BYTES:,} bytes. Shorten its notes or its stunts.")
+
+
+def _check_limits(db: Session, campaign: Campaign) -> None:
+    unfinished = drafts.unfinished(db, campaign.id, vault.digest(campaign.invitation))
+    saved = [each for each in unfinished if each > _expired_before()]
+    if sum(each > time.time() - 60 * LAPSE_MINUTES for each in saved) >= MAX_WAITING:
+        raise TooManyAsks(f"At most {MAX_WAITING} people can make a character at once. Try again in a few minutes.")
+    if len(saved) >= MAX_ASKS:
+        raise TooManyAsks(f"An invitation holds at most {MAX_ASKS} unfinished characters. Ask the GM to replace it.")
+
+
+def begin(repository: CampaignRepository, campaign: Campaign, typed: str) -> str:
+    """Store a new draft, and return its secret."""
+    _check_size(typed)
+    if campaign.archived:
+        raise Refused(f"“{campaign.name}” is archived, so nobody can join it.")
+    with repository.database.session() as db:
+        _check_limits(db, campaign)  # first without the lock, so that a flood does not hold up play
+    secret = vault.new_secret()
+    with repository.database.session(write=True) as db:
+        store.campaign(db, campaign.id, lock=True)
+        _check_limits(db, campaign)
+        drafts.delete_expired(db, campaign.id, _expired_before())
+        made = CharacterDraft(vault.digest(secret), vault.digest(campaign.invitation), typed, time.time())
+        drafts.add(db, campaign.id, made)
+    return secret
+
+
+def save(repository: CampaignRepository, campaign_id: str, draft: CharacterDraft, typed: str) -> None:
+    """Change a draft. A copy that waits for the GM stays as it was sent."""
+    _check_size(typed)
+    with repository.database.session(write=True) as db:
+        drafts.save(db, campaign_id, draft.id, typed, time.time())
+
+
+def send(
+    repository: CampaignRepository, campaign_id: str, secret: str, character: Character, seat: SeatId | None
+) -> str:
+    """Ask the GM to agree to the draft's character, and return the request's ticket.
+
+    It is checked against what the players see, so a hidden fighter's name passes like any other.
+    """
+    view = repository.view(campaign_id)
+    join = checked(character, Lens(view, PUBLIC).state(view.state))
+    return seat_requests.ask_to_join(repository, campaign_id, secret, from_join(join), seat)

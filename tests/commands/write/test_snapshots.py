@@ -217,6 +217,15 @@ def answers(game, tokens, whole):
     return found
 
 
+def leave_behind(game):
+    """Play on until the snapshot covers all that has happened, corrections of old lines included."""
+    for roll in game.view.state.open_rolls:
+        game.do("cancel", attack=roll)
+    for first in ([command("close")] if game.view.state.fight else [], [command("close")]):
+        game.send([*first, command("open", name="Later", with_=[])])
+        game.send([command("narrate", text="Rain.")] * (snapshot.MARGIN // 2))
+
+
 def check_answers(game, tokens):
     """Return whether a snapshot was in use."""
     expected = answers(game, tokens, whole=True)
@@ -238,6 +247,8 @@ def test_every_answer_is_the_same_with_a_good_stale_or_damaged_snapshot_or_none(
 
     player.play(game, 50)
     used.append(check_answers(game, tokens))
+    leave_behind(game)
+    assert check_answers(game, tokens)
     change_snapshots(repository, seq=seq, body=body, checksum=checksum)
     used.append(check_answers(game, tokens))
     change_snapshots(repository, body=body[:-9])

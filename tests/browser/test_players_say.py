@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.making import agree_to, make_character
 from tests.browser.screens import PHONE
 from tests.browser.table import TablePage
 
@@ -111,3 +112,41 @@ def test_a_reroll_with_table_dice_is_one_dialog(table, game):
     phone.tap(phone.dialog, "Reroll")
 
     assert "rerolls to +3" in game.lines()[-1]
+
+
+def test_two_phones_make_characters_from_nothing_and_play_an_exchange_in_which_both_sides_invoke(visit, game):
+    gm = TablePage(visit(f"/c/{game.id}"))
+    invitation = f"/join/{game.id}/{game.repository.open(game.id)[0].invitation}"
+    ana, bo = (TablePage(visit(invitation, None, PHONE)) for _ in range(2))
+    for phone, name in ((ana, "Ana"), (bo, "Bo")):
+        make_character(phone, name)
+        agree_to(gm, phone, name)
+    assert (gm.taps, ana.taps, bo.taps) == (2, 25, 25)
+    game.do("open", name="The Alley", preset="core")
+    sheet = {"skills": {"Fight": 3, "Athletics": 3}, "boxes": {"physical": 10}, "aspects": ["All Muscle"]}
+    game.do("join", name="Thug", side="opposition", **sheet)
+    gm.taps = ana.taps = bo.taps = 0
+
+    def invoke(screen, fighter, aspect):
+        screen.tap(screen.roll, f"Invoke for {fighter}")
+        screen.tap(screen.dialog, f"+2 with {aspect}")
+
+    ana.attack("Ana", "Thug", dice="+0", button="Roll")
+    invoke(ana, "Ana", "Ana of the Ninth")
+    ana.tap(ana.roll, re.compile("Deal the damage|Accept the result"))
+    expect(gm.roll).to_have_count(0)
+    assert (gm.taps, ana.taps) == (0, 7)
+
+    gm.attack("Thug", "Bo", dice="+3", button="Roll, and ask Bo")
+    bo.tap(bo.roll, "+0")
+    invoke(bo, "Bo", "Bo of the Ninth")
+    bo.tap(bo.roll, "Take it")
+    expect(bo.roll).to_contain_text("Waiting for Thug to invoke or accept it.")
+    invoke(gm, "Thug", "All Muscle")
+    expect(ana.roll).to_contain_text("Waiting for Thug and Bo to invoke or accept it.")
+    gm.tap(gm.roll, "Thug accepts it")
+    bo.tap(bo.roll, "Take it")
+
+    gm.expect_track("Bo", "physical", "OXO")
+    assert (game["Ana"]["fate_points"], game["Bo"]["fate_points"], game.state()["gm_fate_points"]) == (2, 2, 1)
+    assert (gm.taps, bo.taps) == (7, 5)

@@ -245,7 +245,7 @@ def test_a_correction_changes_only_what_follows_from_it_and_leaves_no_roll_open(
         differing = {key for key in old | new if old.get(key) != new.get(key)}
         unasked = differing - {answer, correction.get("action"), *correction.get("drop", ())}
         if correction["do"] != "rewind":
-            steps = ("defend", "invoke", "divide", "resolve", "absorb", "cancel")
+            steps = ("defend", "invoke", "divide", "accept", "resolve", "absorb", "cancel")
             assert {(old | new)[key].do for key in unasked} <= {*steps, "next_turn", "next_exchange", "give_turn"}
             assert {opener(each) for each in after.open_rolls} <= {opener(each) for each in state.open_rolls}
         assert_follows_the_rules(actions(game))

@@ -34,7 +34,7 @@ def test_any_step_leads_to_the_whole_roll_from_dice_to_box(game):
     attack = game.do("attack", by="Boss", target="Kat", skill="Fight", weapon="Maul", stunts=["Haymaker"], dice="++00")
     game.do("defend", seat, skill="Fight", dice="----")
     game.do("invoke", seat, by="Kat", aspect="Last Scout", effect="reroll", dice="+++0")
-    game.do("resolve", dice="-0")
+    game.do("resolve", dice="-0", override=True)
     absorb = game.do("absorb", seat)
 
     roll = explain(game.lens(seat), absorb)

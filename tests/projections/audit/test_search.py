@@ -75,6 +75,6 @@ def test_the_kinds_that_a_query_could_name_still_hold_their_commands():
     filed = {key: {do for do, kind in STORY_COMMANDS.items() if kind.heading.key == key} for key in HEADINGS}
 
     assert sorted(do for group in filed.values() for do in group) == sorted(STORY_COMMANDS)
-    assert filed["results"] == {"resolve", "absorb", "cancel", "concede"}
+    assert filed["results"] == {"accept", "resolve", "absorb", "cancel", "concede"}
     assert filed["aspects"] >= {"invoke", "compel", "fate_point", "add_aspect", "remove_aspect", "hand_over"}
     assert filed.keys() >= {"attacks", "defenses", "tasks", "shields", "turns", "zones", "roster", "rulings", "notes"}

@@ -61,6 +61,7 @@ def ambush(game):
 def test_no_page_or_answer_shows_a_player_a_secret(app, client, ambush):
     seat, token = ambush.seat("Kat")
     ambush.do("defend", seat=seat, skill="Fight", dice=0)
+    ambush.do("accept", seat=seat, by="Kat")
     ambush.do("resolve", dice="00")
 
     answered = endpoints_that_keep_the_secrets(app, client, ambush, token)

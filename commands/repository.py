@@ -70,12 +70,14 @@ class CampaignRepository:
 
     def open(self, campaign_id: str) -> tuple[Campaign, CampaignView]:
         """Return a campaign as it stands. It may begin at a snapshot, so reading it may raise `NotLoaded`."""
-        with self.cache.using(campaign_id) as cached, self.database.session() as db:
+        cached = self.cache[campaign_id]
+        with self.database.session() as db:
             campaign, head = store.campaign_and_head(db, campaign_id)
             try:
                 view = cached.current(db, head)
             except NotLoaded:
                 view = cached.whole(db)
+        self.cache.count(cached)
         cached.save_snapshot(self.database)
         return campaign, view
 
@@ -84,8 +86,11 @@ class CampaignRepository:
 
     def whole_view(self, campaign_id: str) -> CampaignView:
         """Return a campaign as it stands, with every record loaded."""
-        with self.cache.using(campaign_id) as cached, self.database.session() as db:
-            return cached.whole(db, store.campaign_and_head(db, campaign_id)[1])
+        cached = self.cache[campaign_id]
+        with self.database.session() as db:
+            view = cached.whole(db, store.campaign_and_head(db, campaign_id)[1])
+        self.cache.count(cached)
+        return view
 
     def seated(self, campaign_id: str, view: CampaignView) -> frozenset[FighterId]:
         """Return the fighters who have a player."""
@@ -112,15 +117,16 @@ class CampaignRepository:
     @contextmanager
     def writing(self, campaign_id: str) -> Iterator[Writer]:
         """Lock a campaign for one request. The cache and the viewers hear of it only after the commit."""
-        with self.cache.using(campaign_id) as cached:
-            if not cached.view.moment.seq:
-                self.open(campaign_id)  # a long first read should not hold the database's lock
-            with cached.write_lock():
-                with self.database.session(write=True) as db:
-                    writer = Writer(db, store.campaign(db, campaign_id, lock=True), cached.current(db), live=True)
-                    yield writer
-                if writer.rows:
-                    cached.advance(writer.view, writer.rows)
+        cached = self.cache[campaign_id]
+        if not cached.view.moment.seq:
+            self.open(campaign_id)  # a long first read should not hold the database's lock
+        with cached.write_lock():
+            with self.database.session(write=True) as db:
+                writer = Writer(db, store.campaign(db, campaign_id, lock=True), cached.current(db), live=True)
+                yield writer
+            if writer.rows:
+                cached.advance(writer.view, writer.rows)
+        self.cache.count(cached)
         self.on_write(campaign_id)
         cached.save_snapshot(self.database)
 
@@ -183,7 +189,8 @@ class CampaignRepository:
 
     def _decide_then_lock(self, campaign_id: str, commands: Sequence[Command], by: SeatId, key: str | None) -> Answer:
         """Only this campaign's writers in this process wait while it is decided. SQLite's lock would hold up all."""
-        with self.cache.using(campaign_id) as cached, cached.write_lock():
+        cached = self.cache[campaign_id]
+        with cached.write_lock():
             for _ in range(TRIES):
                 with self.database.session() as db:
                     campaign, head = store.campaign_and_head(db, campaign_id)

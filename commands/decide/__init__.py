@@ -118,6 +118,7 @@ DECIDERS: dict[str, Callable[[Context, Any], None]] = {
 }
 if _missing := STORY_COMMANDS.keys() - DECIDERS.keys():
     raise TypeError(f"DECIDERS lacks {_missing}.")
+_OVERRIDABLE = (Defend, Resolve, Absorb)
 _BY_TYPE = {kind: DECIDERS[do] for do, kind in STORY_COMMANDS.items()}
 
 
@@ -131,7 +132,7 @@ def decide(
 ) -> tuple[tuple[StoryEvent, ...], State]:
     """Return the events, and the state after them. `secrets` are the sender's lens's, which no refusal may name."""
     context = Context(state, action, roller, rules, secrets)
-    if isinstance(command, Defend | Resolve | Absorb) and command.override:
+    if isinstance(command, _OVERRIDABLE) and command.override:
         context.emit(WaitOverridden(context.roll(command.attack).id))
     _BY_TYPE[type(command)](context, command)
     return tuple(context.events), context.state

@@ -27,6 +27,7 @@ class CachedCampaign:
     def __init__(self, campaign_id: str) -> None:
         self.campaign_id = campaign_id
         self.view = CampaignView.empty()
+        self.counted = 0  # how many records the cache takes it to hold
         self._writing = threading.Lock()
         self._loading = threading.Lock()
         self._snapshot_is_for: ActionId | None = None  # the encounter that was the latest when one was last saved
@@ -96,35 +97,33 @@ class CachedCampaign:
                 loading.save_snapshot(database, self.campaign_id, view)
 
 
-def _size(cached: CachedCampaign) -> int:
-    return min(max(cached.view.history.records_loaded, MAX_RECORDS // MAX_CAMPAIGNS), MAX_RECORDS)
-
-
 class Cache:
     def __init__(self) -> None:
-        self._campaigns: cachetools.LRUCache[str, CachedCampaign] = cachetools.LRUCache(MAX_RECORDS, getsizeof=_size)
+        self._least = MAX_RECORDS // MAX_CAMPAIGNS  # that a campaign counts for
+        self._campaigns: cachetools.LRUCache[str, CachedCampaign] = cachetools.LRUCache(
+            MAX_RECORDS, getsizeof=lambda cached: min(max(cached.counted, self._least), MAX_RECORDS)
+        )
         self._lock = threading.Lock()
 
     def __len__(self) -> int:
         return len(self._campaigns)
 
-    @contextmanager
-    def using(self, campaign_id: str) -> Iterator[CachedCampaign]:
-        """Lend a campaign. Once it is back it is measured again, and the longest unused are dropped if need be."""
+    def __getitem__(self, campaign_id: str) -> CachedCampaign:
         with self._lock:
-            cached = self._campaigns.get(campaign_id) or self._campaigns.setdefault(
-                campaign_id, CachedCampaign(campaign_id)
-            )
-        size = _size(cached)
-        yield cached
-        if _size(cached) != size:
-            self._measure_again(cached)
+            try:
+                return self._campaigns[campaign_id]
+            except KeyError:
+                return self._campaigns.setdefault(campaign_id, CachedCampaign(campaign_id))
 
-    def _measure_again(self, cached: CachedCampaign) -> None:
+    def count(self, cached: CachedCampaign) -> None:
+        """Count a campaign's loaded records again, if they have changed by much, and drop the longest unused to fit."""
+        loaded = cached.view.history.records_loaded
+        if abs(loaded - cached.counted) <= cached.counted // 16:
+            return
         with self._lock:
             self._campaigns.pop(cached.campaign_id, None)
-            wanted = self._campaigns.currsize + _size(cached)
+            cached.counted, others = loaded, self._campaigns.currsize
             self._campaigns[cached.campaign_id] = cached
-            dropped = wanted - self._campaigns.currsize
+            dropped = others + self._campaigns.getsizeof(cached) - self._campaigns.currsize
         if dropped > WORTH_COLLECTING:
             gc.collect()  # a history is full of cycles, and would otherwise wait long for a full collection

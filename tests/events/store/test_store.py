@@ -176,15 +176,10 @@ def test_the_cache_holds_a_bounded_number_of_records(repository, monkeypatch):
 def test_the_cache_drops_the_campaign_that_was_used_longest_ago(monkeypatch):
     monkeypatch.setattr(cache, "MAX_CAMPAIGNS", 2)
     kept = cache.Cache()
+    first, second = kept["first"], kept["second"]
+    kept["first"], kept["third"]
 
-    def use(campaign_id):
-        with kept.using(campaign_id) as cached:
-            return cached
-
-    first, second = use("first"), use("second")
-    use("first"), use("third")
-
-    assert (use("first") is first, use("second") is second) == (True, False)
+    assert (kept["first"] is first, kept["second"] is second) == (True, False)
 
 
 def test_the_campaign_in_use_stays_in_the_cache_whatever_its_size(game, monkeypatch):

@@ -1,5 +1,6 @@
 """Time passing between encounters, and the recovery that comes with it."""
 
+from commands.decide import compel_offers
 from commands.decide.consequences import clear
 from commands.decide.context import Context
 from events import ids
@@ -31,6 +32,7 @@ def new_scene(context: Context, command: NewScene) -> None:
 
 def new_session(context: Context, command: NewSession) -> None:
     recover(context, "session")
+    compel_offers.lapse_before_refresh(context)
     context.emit(SessionBegan())
     for fighter in context.state.fighters.values():
         if is_pc(fighter, context.rules) and fighter.points < fighter.sheet.refresh:

@@ -6,7 +6,7 @@ from events.commands.points import AnswerCompel, OfferCompel, WithdrawCompel
 from events.errors import Refused
 from events.ids import FighterId
 from events.story.points import CompelDropped, CompelOffered, DropReason
-from projections.state import CompelOffer
+from projections.state import CompelOffer, State
 
 
 def offer_compel(context: Context, command: OfferCompel) -> None:
@@ -16,13 +16,20 @@ def offer_compel(context: Context, command: OfferCompel) -> None:
     if proposer and proposer.role != "pc":
         raise Refused(f"{proposer.name} is no player character. Leave `by` out for a compel of the GM’s.", "by")
     if waiting := state.compels.get(fighter.id):
-        secret = state.aspects.get(waiting.aspect)
-        if waiting.aspect not in state.hidden and not (secret and state.hidden_by_sheet(secret)):
+        if not _may_be_secret(state, waiting):
             raise Refused(f"{fighter.name} has a compel to answer already.", "fighter")
         drop(context, fighter.id, "withdrawn")  # a refusal would give it away
     context.emit(CompelOffered(aspect.id, aspect.text, fighter.id, command.text, command.by))
     if proposer and proposer.id != fighter.id:
         context.pay(proposer.id, -1, "compel", " Compelling someone else costs one.", "by")
+
+
+def _may_be_secret(state: State, offer: CompelOffer) -> bool:
+    """An aspect that has left play may have been on a hidden sheet."""
+    aspect = state.aspects.get(offer.aspect)
+    if aspect is None:
+        return offer.by is None
+    return aspect.id in state.hidden or aspect.fighter in state.hidden or state.hidden_by_sheet(aspect)
 
 
 def _offer_to(context: Context, fighter: FighterId) -> CompelOffer:
@@ -56,3 +63,10 @@ def drop(context: Context, fighter: FighterId, why: DropReason) -> None:
 def lapse_at_close(context: Context) -> None:
     for fighter in context.state.compels:
         drop(context, fighter, "lapsed")
+
+
+def lapse_before_refresh(context: Context) -> None:
+    """Give paid points back first, or they would come on top of the refresh."""
+    for offer in context.state.compels.values():
+        if offer.by not in (None, offer.fighter):
+            drop(context, offer.fighter, "lapsed")

@@ -43,7 +43,7 @@ def _without(edit: SheetEdit, sheet: Fields) -> Fields:
 def _points(now: Join, wanted: Join, waiting: UnreviewedEdits) -> int:
     """Return the fighter's fate points, less those that only a raised refresh gave."""
     refresh, excess = wanted.refresh or 0, 0
-    if refresh < (now.refresh or 0):
+    if any(refresh < (each.refresh or 0) for each in (now, *(edit.after for edit in waiting.edits))):
         for before, after in waiting.refreshes:
             excess = max(0, after - max(before - excess, refresh))
     return max(0, (now.fate_points or 0) - excess)

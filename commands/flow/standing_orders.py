@@ -1,14 +1,11 @@
 """The steps that are taken for a fighter who is not to be asked. Live play takes them, and `verify` checks them."""
 
-from collections.abc import Collection
-
 from msgspec.structs import replace
 
 from commands.flow.steps import Question, Step, next_step
 from events.commands.rolls import Defend
 from events.commands.story import FollowUp
-from events.ids import FighterId
-from projections.open_rolls import OpenTask
+from projections.open_rolls import OpenAttack, OpenRoll, OpenTask
 from projections.queries.roll_defaults import awaited_fighter
 from projections.queries.waiting import cheapest_box, orders_of
 from projections.state import Fighter, State
@@ -27,7 +24,12 @@ def usual_answer(state: State, question: Question) -> Step | None:
     return cheapest_box(state, roll) if question.choice == "absorption" and not isinstance(roll, OpenTask) else None
 
 
-def could_be_automatic(state: State, step: FollowUp, senders_fighters: Collection[FighterId]) -> bool:
+def has_taken_it(roll: OpenRoll) -> bool:
+    """Return whether the target accepted the hit, and so is not asked again about a box that holds it."""
+    return isinstance(roll, OpenAttack) and roll.is_accepted_by(roll.target)
+
+
+def could_be_automatic(state: State, step: FollowUp) -> bool:
     """Return whether the flow gives this step under the orders in force.
 
     A log does not say who was seated or waited for, so only orders that were set can forbid a step.
@@ -36,6 +38,6 @@ def could_be_automatic(state: State, step: FollowUp, senders_fighters: Collectio
     due = next_step(state, roll, always_ask=["absorption"]) if roll else None
     if isinstance(due, Question):
         fighter = asked_fighter(state, due)
-        unasked = fighter and (orders_of(fighter, ()) != "always" or fighter.id in senders_fighters)
+        unasked = fighter and (orders_of(fighter, ()) != "always" or has_taken_it(due.roll))
         due = usual_answer(state, due) if unasked else None
     return due is not None and step == replace(due, automatic=True)

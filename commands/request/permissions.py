@@ -59,7 +59,7 @@ def _actor(state: State, command: Command) -> FighterId | None:
                 return None
             if target and command.stunts and not command.by:  # a stunt of the crew's is theirs to spend
                 return usual_defender(state, target, roll.by, command.skill, command.stunts).id
-            return command.by if command.by and command.skill else roll.target
+            return command.by if command.by and (command.skill or command.usual) else roll.target
         case Sender.NONE | Sender.ANY:
             return None
         case _:

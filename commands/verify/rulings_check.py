@@ -151,7 +151,7 @@ class RulingsCheck(Check):
     def _check_sender(self, record: Record, command: Command, play: Play) -> None:
         seat, state = self.view.moment.ledger.seats[record.by], play.state
         if isinstance(command, Defend | Resolve | Absorb) and command.automatic and command.attack and not seat.gm:
-            if not (play.steps_so_far(command.attack) and could_be_automatic(state, command, seat.fighters)):
+            if not (play.steps_so_far(command.attack) and could_be_automatic(state, command)):
                 raise Forbidden("It is marked as automatic, but the standing orders do not give it.")
             return
         # After an import, fatelog itself commits a seed in the first request that needs one, whoever sent that.

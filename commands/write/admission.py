@@ -22,7 +22,7 @@ from projections.lens.visibility import Lens
 from projections.open_rolls import OpenHit, OpenRoll, OpenTask
 from projections.queries.plans import plan_named
 from projections.queries.proposals import check_version
-from projections.queries.roll_defaults import usual_defender
+from projections.queries.roll_defaults import awaited_fighter, usual_defender
 from projections.queries.turns import next_up, still_to_go
 from projections.state import State
 from projections.timeline import timeline
@@ -41,6 +41,10 @@ def admit(lens: Lens, state: State, command: StoryCommand, own: RollId | None) -
     if isinstance(bound, OfferCompel) and bound.by is None and not lens.seat.gm:
         held = [each for each in lens.seat.fighters if each in seen.fighters]
         bound = replace(bound, by=bound.fighter if bound.fighter in held else next(iter(held), None))
+    if isinstance(bound, Defend) and bound.usual and not bound.by and bound.attack:
+        roll = seen.open_rolls[bound.attack]
+        if not lens.seat.holds(roll.target) and lens.seat.holds(crew := awaited_fighter(seen, roll)):
+            bound = replace(bound, by=crew if roll.stage == "defend" else None)
     permissions.check_bound(lens.seat, seen, bound)
     check_capacity(lens.seat, seen, bound)
     if isinstance(bound, Defend) and bound.stunts and not bound.by and bound.attack:

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from commands.flow.runner import RollRunner
-from commands.flow.standing_orders import asked_fighter, usual_answer
+from commands.flow.standing_orders import asked_fighter, has_taken_it, usual_answer
 from commands.flow.steps import Choice, Question
 from commands.request.capacity import MAX_PLAYERS_COMMANDS
 from commands.write.play import SeatPlay
@@ -41,7 +41,6 @@ class SeatRunner(RollRunner):
     def __init__(self, play: SeatPlay, sent: StoryCommand, asked: CarryOn) -> None:
         self._play, self._sent, self._asked, self._seat = play, sent, asked, play.lens.seat
         self._for_everyone = isinstance(sent, Attack | Defend | Accept) and sent.auto == "all"
-        self._bound = play.commands[-1]  # `sent` as it is stored: with ids, and without what only steers the request
         self._stopped: list[str] = []
 
     @property
@@ -76,7 +75,7 @@ class SeatRunner(RollRunner):
         override = asks and fighter.id in self._play.seated
         if isinstance(step, Defend) and self._asked.defense:
             return replace(self._asked.defense, attack=step.attack, override=override)
-        takes_it = isinstance(step, Absorb) and isinstance(self._bound, Accept) and self._bound.by == fighter.id
+        takes_it = isinstance(step, Absorb) and has_taken_it(question.roll)
         if takes_it or not asks:
             return replace(step, automatic=True)
         return replace(step, automatic=True, override=override) if self._for_everyone else None

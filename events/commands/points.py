@@ -26,7 +26,7 @@ class OfferCompel(StoryCommand, frozen=True, tag="offer_compel"):
     audience = Audience.IN_SIGHT
     heading = headings.ASPECTS
     sender = Sender.ACTING
-    sentence_kinds = ("compel.offered",)
+    sentence_kinds = ("compel.dropped", "compel.offered")
 
     fighter: Ref[FighterId]
     aspect: Annotated[AspectId, ByName(user="fighter")]

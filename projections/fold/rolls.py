@@ -98,7 +98,7 @@ def _with_modifiers(roll: R, event: ModifiersApplied) -> R:
 
 
 def _with_invoke(roll: R, event: AspectInvoked) -> R:
-    roll = replace(roll, invokes=(*roll.invokes, event))
+    roll = replace(roll, invokes=(*roll.invokes, event), accepted={})
     effort = roll.action if event.role == "action" else roll.defense
     if effort is None:
         return replace(roll, difficulty=(roll.difficulty or 0) + event.bonus)

@@ -60,7 +60,7 @@ class SeatActions:
     def undecided(self, roll: OpenRoll) -> list[FighterId]:
         """Return those who may still invoke on a roll whose totals are in. A hidden one is the GM."""
         waiting = self._waiting.get(roll.id)
-        return self._in_sight(waiting.fighters) if waiting and roll.stage == "resolve" else []
+        return self._in_sight(waiting.undecided) if waiting else []
 
     def awaited(self, roll: OpenRoll) -> list[FighterId]:
         """Return those whom the roll is waiting for. Once everyone has accepted it, that is its roller."""

@@ -11,6 +11,7 @@ from events.values import FighterRole, Harm, Side, Status, Task
 from projections.lens.visibility import Lens
 from projections.open_rolls import OpenHit, OpenRoll, OpenTask, Stage
 from projections.queries.plans import waiting_waves
+from projections.queries.roll_defaults import awaited_fighter
 from projections.queries.stunts import uses_left
 from projections.queries.waiting import waiting_on
 from projections.state import Aspect, Fighter, State
@@ -194,7 +195,10 @@ def fighter_report(state: State, fighter: Fighter) -> FighterReport:
 
 
 def _pending(lens: Lens, state: State, roll: OpenRoll, seated: Collection[FighterId]) -> RollReport:
-    awaited = (_name(state, each) or "GM" for each in waiting_on(lens.view, roll.id, seated).fighters)
+    # Who defends is worked out from what the seat sees, or a hidden crew would show.
+    undecided = waiting_on(lens.view, roll.id, seated).undecided
+    wanted = undecided if roll.stage == "resolve" else [awaited_fighter(state, roll)]
+    awaited = (_name(state, each) or "GM" for each in wanted)
     return {
         "id": roll.id,
         "kind": roll.task.task if isinstance(roll, OpenTask) else roll.kind,

@@ -20,7 +20,6 @@ from projections.open_rolls import OpenAttack, OpenHit, OpenRoll, OpenSkillRoll
 from projections.queries.aspects import free_holder
 from projections.queries.harm import ways_with_boxes
 from projections.queries.points import spendable
-from projections.queries.roll_defaults import awaited_fighter
 from projections.state import Fighter, State
 
 
@@ -105,11 +104,9 @@ class Waiting:
         return orders == "always"
 
     @property
-    def fighters(self) -> list[FighterId]:
-        """Those whose defense, acceptance or absorption is still wanted."""
-        if self.roll.stage == "resolve":
-            return list(self._undecided)
-        return [awaited] if (awaited := awaited_fighter(self.state, self.roll)) else []
+    def undecided(self) -> list[FighterId]:
+        """Those whose acceptance is still wanted. There are none until both totals are in."""
+        return list(self._undecided)
 
     def is_own(self, seat: Seat, fighter: FighterId | None) -> bool:
         """The GM's own fighters are those who are not seated."""

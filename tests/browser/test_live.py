@@ -30,9 +30,9 @@ def test_a_gm_two_phones_and_a_tv_fight_a_hidden_foe_through_a_restart(visit, se
     ren.tap(ren.roll, "Invoke for Kat")
     ren.tap(ren.dialog, "+2 with Field Medic")
     expect(gm.roll).to_contain_text("2 shifts")
+    expect(ren.roll).to_contain_text("Waiting for the GM and Kat")
+    kat.tap(kat.roll, "Take it")
     gm.tap(gm.roll, "Deal the damage")
-    expect(ren.roll).to_contain_text("Waiting for Kat")
-    kat.tap(kat.roll, "Mark physical box 2")
     for screen in (kat, ren, tv):
         screen.expect_track("Kat", "physical", "OXOO")
         assert "Wraith" not in screen.page.content()
@@ -40,11 +40,12 @@ def test_a_gm_two_phones_and_a_tv_fight_a_hidden_foe_through_a_restart(visit, se
     gm.more("Wraith", "Reveal")
     expect(tv.page.locator("#lines")).to_contain_text("Wraith attacks Kat")
     expect(ren.card("Wraith")).to_be_attached()
+    gm.more("Wraith", "Always ask")
     ren.attack("Ren", "Wraith", "+0", button="Roll")
     gm.tap(gm.roll, "+0")
     expect(ren.roll).to_contain_text("2 shifts")
-    ren.tap(ren.roll, "Deal the damage")
-    gm.tap(gm.roll, "Mark physical box 2")
+    ren.tap(ren.roll, "Accept the result")
+    gm.tap(gm.roll, "Wraith takes it")
     tv.expect_track("Wraith", "physical", "OX")
 
 

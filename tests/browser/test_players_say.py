@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tests.browser.making import agree_to, make_character
 from tests.browser.screens import PHONE
 from tests.browser.table import TablePage
+from tests.support import big_fight
 
 
 @pytest.fixture
@@ -39,6 +40,18 @@ def test_a_plain_hit_costs_its_player_two_taps_and_the_gm_none(table, game, visi
     assert (phone.taps, gm.taps) == (2, 0)
 
 
+def test_a_phone_that_is_scrolled_away_comes_back_to_what_is_asked_of_it(visit, game):
+    big_fight(game).do("cancel")
+    phone = TablePage(visit(f"/c/{game.id}", game.seat("Ox")[1], PHONE))
+    phone.show("Scene")
+    phone.card("Militia").scroll_into_view_if_needed()
+    expect(phone.page.locator("#stage")).not_to_be_in_viewport()
+
+    game.do("attack", by="Warden Voss", target="Ox", skill="Fight", auto=True)
+
+    expect(phone.roll.get_by_role("button", name="Defend", exact=True)).to_be_in_viewport()
+
+
 def test_the_attacks_buttons_follow_its_target(table, game):
     gm, _ = table
     game.do("join", name="Ox", side="players")
@@ -68,8 +81,6 @@ def test_the_gm_goes_on_without_a_dropped_phone_in_one_tap(table, game):
 def test_a_players_plain_attack_on_a_named_foe_needs_no_tap_from_the_gm(table, game):
     gm, phone = table
     game.do("edit", fighter="Brute", set={"boxes": {"physical": 12}})
-    gm.sheet("Brute").get_by_text("When attacked: ask when it hurts").wait_for()
-    gm.taps = 0
 
     phone.attack("Kat", "Brute", button="Roll")
     phone.tap(phone.roll, re.compile("Deal the damage|Accept the result"))
@@ -80,8 +91,8 @@ def test_a_players_plain_attack_on_a_named_foe_needs_no_tap_from_the_gm(table, g
 
 def test_a_player_who_is_away_leaves_standing_orders(table, game):
     gm, phone = table
-    phone.sheet("Kat").get_by_text("When attacked: always ask").click()
-    phone.tap(phone.sheet("Kat"), "Ask only about consequences")
+    phone.more("Kat", "Ask only about consequences")
+    expect(gm.sheet("Kat")).to_contain_text("ask only about consequences")
 
     gm.attack("Brute", "Kat", dice="−4", button="Roll, by Kat’s standing orders")
 
@@ -137,7 +148,7 @@ def test_two_phones_make_characters_from_nothing_and_play_an_exchange_in_which_b
     expect(gm.roll).to_have_count(0)
     assert (gm.taps, ana.taps) == (0, 7)
 
-    gm.attack("Thug", "Bo", dice="+3", button="Roll, and ask Bo")
+    gm.attack("Thug", "Bo", dice="+2", button="Roll, and ask Bo")
     bo.tap(bo.roll, "+0")
     invoke(bo, "Bo", "Bo of the Ninth")
     bo.tap(bo.roll, "Take it")
@@ -147,6 +158,6 @@ def test_two_phones_make_characters_from_nothing_and_play_an_exchange_in_which_b
     gm.tap(gm.roll, "Thug accepts it")
     bo.tap(bo.roll, "Take it")
 
-    gm.expect_track("Bo", "physical", "OXO")
+    gm.expect_track("Bo", "physical", "OXOO")
     assert (game["Ana"]["fate_points"], game["Bo"]["fate_points"], game.state()["gm_fate_points"]) == (2, 2, 1)
     assert (gm.taps, bo.taps) == (7, 5)

@@ -39,7 +39,10 @@
       row?.scrollIntoView({ block: "nearest" });
     }
     if (!board.dataset.pane && board.querySelector("[data-show]")) show(view().matches(".opens-on-sheet") ? "sheet" : "scene");
-    if (now.prompt && now.prompt !== last.prompt && board.dataset.pane === "timeline" && !document.activeElement.matches("input")) show("sheet");
+    if (now.prompt && now.prompt !== last.prompt && !document.activeElement.matches("input")) {
+      if (board.dataset.pane === "timeline") show("sheet");
+      board.querySelector(".stage > .mine")?.scrollIntoView({ block: "nearest" });
+    }
     const busy = document.querySelector("dialog[open]") || document.activeElement.matches("input:not([type=checkbox]), textarea");
     if (asked && now.asked !== last.asked && !busy && !touch.matches) asked.focus();
     last = now;

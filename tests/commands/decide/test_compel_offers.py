@@ -85,3 +85,24 @@ def test_an_offer_on_a_hidden_aspect_is_as_secret_as_that(game):
 
     assert "Zyxqwv" not in game.log(game.kat) + "".join(game.lines(game.kat))
     assert "proposes to be compelled" in game.lines(game.kat)[-1]
+    assert "on “Zyxqwv” is withdrawn" in game.lines()[-1]
+
+
+def test_a_refusal_does_not_give_away_an_offer_on_an_aspect_that_has_left_a_hidden_sheet(game):
+    game.do("add_aspect", name="Smoke")
+    game.do("hide", sheet="Brute")
+    game.do("offer_compel", fighter="Brute", aspect="All Muscle")
+    game.do("edit", fighter="Brute", set={"aspects": []})
+
+    game.do("offer_compel", game.kat, fighter="Brute", aspect="Smoke")
+
+    assert game.state(game.kat)["compels"] == [{"fighter": "Brute", "aspect": "Smoke"}]
+
+
+def test_a_paid_point_does_not_come_back_on_top_of_a_refresh(game):
+    game.do("close")
+    game.do("offer_compel", game.kat, fighter="Brute", aspect="All Muscle")
+
+    game.do("new_session")
+
+    assert (game["Kat"]["fate_points"], game.state()["compels"]) == (3, [])

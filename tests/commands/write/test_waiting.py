@@ -75,7 +75,7 @@ def test_an_attacker_who_sent_auto_is_asked_again_once_the_defender_invokes(game
         "The roll is waiting for Brute to invoke or accept it.",
     )
     game.do("accept", by="Brute", auto=True)
-    assert pending(game) == [("absorb", ["Kat"])]
+    assert (pending(game), game["Kat"]["tracks"]["physical"]) == ([], "OXOO")
 
 
 @pytest.mark.parametrize(("bonus", "left"), [(-9, []), (20, [("resolve", ["Brute"])])])
@@ -230,3 +230,34 @@ def test_verify_refuses_an_automatic_step_that_the_orders_forbid(game, kat):
     report = checked(rehashed(records))
 
     assert (statuses(report)[2], "standing orders" in report.failure.detail) == (FAILED, True)
+
+
+def test_an_acceptance_does_not_come_back_with_the_totals_that_it_was_for(game, kat):
+    game.do("fate_point", fighter="gm", change=2)
+    game.do("add_aspect", name="Smoke")
+    kat_is_hit(game, kat, auto=False)
+    game.do("accept", kat, by="Kat")
+
+    game.do("invoke", by="Brute", aspect="All Muscle", effect="reroll", dice=-2)
+    game.do("invoke", by="Brute", aspect="Smoke")
+
+    assert "Kat" in pending(game)[0][1]
+
+
+def test_a_hidden_crew_does_not_show_in_who_is_waited_for(game, kat):
+    game.do("join", name="Zyxqwv", side="opposition", hidden=True)
+    game.do("join", name="Tank", side="opposition", role="object", crew=["Zyxqwv"])
+
+    game.do("attack", kat, by="Kat", target="Tank", skill="Fight", dice=0)
+
+    assert pending(game, kat) == [("defend", ["Tank"])]
+
+
+def test_a_crew_member_who_is_waited_for_can_send_the_usual_defense(game, kat):
+    game.do("join", name="Van", side="players", role="object", crew=["Kat"])
+    brute_attacks(game, target="Van", auto=True)
+    assert pending(game) == [("defend", ["Kat"])]
+
+    game.do("defend", kat, usual=True)
+
+    assert (pending(game)[0][0], verifies(game)) == ("resolve", True)

@@ -277,3 +277,15 @@ def test_a_reported_edit_does_not_give_away_what_a_hidden_sheet_held(game, edit)
     game.do("reveal", sheet="Kat")
 
     assert "Zyxqwv" not in game.log(watcher) + " ".join(game.lines(watcher))
+
+
+def test_points_from_a_refresh_that_was_raised_and_lowered_again_can_be_taken_back(game, kat):
+    game.do("close")
+    game.do("edit", kat[0], fighter="Kat", set={"refresh": 99})
+    game.do("new_session")
+    game.do("edit", kat[0], fighter="Kat", set={"refresh": 3})
+    assert [each.kind for each in sheet_reviews.waiting(game.lens())] == ["edit"]
+
+    game.do("take_back_edit", fighter="Kat")
+
+    assert game["Kat"]["fate_points"] == 3

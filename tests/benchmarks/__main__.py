@@ -26,10 +26,10 @@ MEASURES = {
             growth.cold_start,
             growth.files,
         ),
-        *(long_campaigns.first_page, long_campaigns.in_turn, long_campaigns.long_correction),
         *(served.viewers, served.memory, served.tables, served.stopping),
         *(rehearsals.deciders, rehearsals.rehearsal),
         hostile.worst,
+        *(long_campaigns.first_page, long_campaigns.in_turn, long_campaigns.long_correction),
     )
 }
 

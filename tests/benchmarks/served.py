@@ -25,8 +25,8 @@ from web.live.hub import MAX_STREAMS
 
 
 @contextmanager
-def serving(bench):
-    server = Server(bench.url, bench.folder / "server.log").start()
+def serving(bench, url=None):
+    server = Server(url or bench.url, bench.folder / "server.log").start()
     try:
         yield server
     finally:

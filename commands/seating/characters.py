@@ -56,7 +56,7 @@ class CreationRules(Struct, frozen=True):
         return book.starting_ratings(self.preset)
 
 
-class Review(Struct, frozen=True):
+class CharacterCheck(Struct, frozen=True):
     """What a character comes to under the rules. No warning stops it from joining."""
 
     left_to_place: list[int]
@@ -100,10 +100,10 @@ def checked(character: Character, state: State) -> Join:
     return join
 
 
-def review(character: Character, rules: CreationRules) -> Review:
+def review(character: Character, rules: CreationRules) -> CharacterCheck:
     join = as_join(character)
     layout = layout_of(join, None, None, rules.preset, rules.options)
-    return Review(
+    return CharacterCheck(
         book.left_to_place(rules.preset, character.skills.values()),
         join.refresh or 0,
         book.stunt_cost(len(character.stunts)),

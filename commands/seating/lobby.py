@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from commands.repository import CampaignRepository
 from commands.seating import seat_requests
-from commands.seating.characters import Character, CreationRules, Review, checked, creation_rules, review
+from commands.seating.characters import Character, CharacterCheck, CreationRules, checked, creation_rules, review
 from commands.seating.occupancy import occupancy, timestamp
 from events.errors import FatelogError
 from events.ids import SeatId
@@ -14,7 +14,7 @@ from projections.state import State
 
 class NewCharacter(Struct, frozen=True):
     character: Character
-    review: Review
+    review: CharacterCheck
     problem: str | None  # why it cannot join as things stand. It may name a hidden fighter
 
 

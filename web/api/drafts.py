@@ -6,7 +6,7 @@ from flask import Blueprint, request
 
 from commands.request.json_input import convert
 from commands.seating import character_drafts, seat_requests
-from commands.seating.characters import Character, Review
+from commands.seating.characters import Character, CharacterCheck
 from commands.seating.seat_requests import TooManyAsks
 from events.errors import Missing, Refused, Stale
 from events.store.drafts import CharacterDraft
@@ -42,7 +42,7 @@ class DraftReport(TypedDict):
     reply: str | None
     rules: RulesReport
     character: Character
-    review: Review
+    review: CharacterCheck
     problem: str | None
 
 

@@ -12,7 +12,7 @@ blueprint = Blueprint("sheet_changes_api", __name__)
 
 
 class WaitingChanges(TypedDict):
-    changes: list[sheet_reviews.Review]
+    changes: list[sheet_reviews.SheetReview]
 
 
 @blueprint.get("/api/campaigns/<campaign>/changes")

@@ -126,7 +126,7 @@ class LiveBoard(Board):
         return next((each for each in wanted if each and each in sheets), None)
 
     @property
-    def sheet_reviews(self) -> list[sheet_reviews.Review]:
+    def sheet_reviews(self) -> list[sheet_reviews.SheetReview]:
         return sheet_reviews.waiting(self._lens)
 
     @property

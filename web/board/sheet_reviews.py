@@ -24,7 +24,7 @@ from projections.timeline.sheet_comparison import ChangedPart, compare
 SHORT_ROWS, SHORT_LENGTH = 3, 160
 
 
-class Review(Struct, frozen=True):
+class SheetReview(Struct, frozen=True):
     """A change that is asked for (`proposal`), or that a player has made and the GM may take back (`edit`)."""
 
     kind: Literal["proposal", "edit"]
@@ -40,7 +40,7 @@ class Review(Struct, frozen=True):
         return len(self.differences) <= SHORT_ROWS and len(text) <= SHORT_LENGTH
 
 
-def waiting(lens: Lens) -> list[Review]:
+def waiting(lens: Lens) -> list[SheetReview]:
     """Return the proposed changes, and then the edits that still make a difference. Only a GM has any."""
     if not lens.seat.gm:
         return []
@@ -57,7 +57,7 @@ def waiting(lens: Lens) -> list[Review]:
     return proposed + [each for each in edited if each.differences]
 
 
-def _review(view: CampaignView, answer: AcceptProposal | TakeBackEdit, edit: Edit, version: str) -> Review:
+def _review(view: CampaignView, answer: AcceptProposal | TakeBackEdit, edit: Edit, version: str) -> SheetReview:
     """Try an answer out. If it would be refused, describe the `edit` that it stands for instead."""
     state, fighter, obstacle = view.state, view.state.fighters[answer.fighter], None
     now = as_join(state, fighter)
@@ -70,8 +70,8 @@ def _review(view: CampaignView, answer: AcceptProposal | TakeBackEdit, edit: Edi
     aspects = (*state.aspects_on(fighter.id), *after.aspects_on(fighter.id))
     free = {each.text: sum(each.invokes.values()) for each in aspects}
     if isinstance(answer, AcceptProposal):
-        return Review(
+        return SheetReview(
             "proposal", fighter.id, fighter.name, version, compare(state, now, then, reworded, free), obstacle
         )
     differences = compare(state, then, now, {new: old for old, new in reworded.items()}, free)
-    return Review("edit", fighter.id, fighter.name, version, differences, obstacle)
+    return SheetReview("edit", fighter.id, fighter.name, version, differences, obstacle)

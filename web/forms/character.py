@@ -10,7 +10,7 @@ from werkzeug.datastructures import MultiDict
 
 from commands.request.json_input import convert
 from commands.request.sanitizing import cleaned
-from commands.seating.characters import Character, CreationRules, Review, as_join, checked, review
+from commands.seating.characters import Character, CharacterCheck, CreationRules, as_join, checked, review
 from events.errors import FatelogError
 from projections.state import State
 from rules.character_creation import ASPECTS
@@ -32,11 +32,11 @@ def unpacked(stored: str) -> Typed:
 
 
 @dataclass
-class Progress:
+class DraftProgress:
     """How a draft stands. While there is a `problem`, it cannot be sent, and the rest leaves out what is at fault."""
 
     character: Character
-    review: Review
+    review: CharacterCheck
     problem: FatelogError | None
 
 
@@ -109,14 +109,14 @@ class CharacterForm:
         """Return the character, or refuse what is half written."""
         return convert(self.form.fields_typed(typed), Character)
 
-    def progress(self, typed: Typed, seen: State) -> Progress:
+    def progress(self, typed: Typed, seen: State) -> DraftProgress:
         """`seen` is the state as the players see it."""
         problem = None
         try:
             checked(character := self.character(typed), seen)
         except FatelogError as error:
             character, problem = self._readable_part(typed), self.form.locate_error(error, typed)
-        return Progress(character, review(character, self.rules), problem)
+        return DraftProgress(character, review(character, self.rules), problem)
 
     def _readable_part(self, typed: Typed) -> Character:
         """Return the character without its faulty fields, so that one slip does not stop the counting."""

@@ -18,6 +18,7 @@ from events.commands.story import roll_of
 from events.commands.turns import NextTurn
 from events.errors import Changed, Refused, Stale
 from events.ids import FighterId, RollId
+from projections.history.ledger import Seat
 from projections.lens.visibility import Lens
 from projections.open_rolls import OpenHit, OpenRoll, OpenTask
 from projections.queries.plans import plan_named
@@ -38,13 +39,7 @@ def admit(lens: Lens, state: State, command: StoryCommand, own: RollId | None) -
         bound = bind(seen, command, own)
     except Stale:
         raise too_late(lens, roll_of(command) or RollId("")) from None
-    if isinstance(bound, OfferCompel) and bound.by is None and not lens.seat.gm:
-        held = [each for each in lens.seat.fighters if each in seen.fighters]
-        bound = replace(bound, by=bound.fighter if bound.fighter in held else next(iter(held), None))
-    if isinstance(bound, Defend) and bound.usual and not bound.by and bound.attack:
-        roll = seen.open_rolls[bound.attack]
-        if not lens.seat.holds(roll.target) and lens.seat.holds(crew := awaited_fighter(seen, roll)):
-            bound = replace(bound, by=crew if roll.stage == "defend" else None)
+    bound = _with_senders_fighter(lens.seat, seen, bound)
     permissions.check_bound(lens.seat, seen, bound)
     check_capacity(lens.seat, seen, bound)
     if isinstance(bound, Defend) and bound.stunts and not bound.by and bound.attack:
@@ -69,6 +64,20 @@ def admit(lens: Lens, state: State, command: StoryCommand, own: RollId | None) -
     if isinstance(bound, NextTurn) and any(each.id == bound.to for each in next_up(seen)) and not still_to_go(seen):
         # The exchange only seems to be over. A refusal would say so, and the GM simply gets the turn.
         return replace(bound, to=None) if still_to_go(state) else bound
+    return bound
+
+
+def _with_senders_fighter(seat: Seat, seen: State, bound: StoryCommand) -> StoryCommand:
+    """Fill in the `by` that a player left out: who proposes a compel, or which of a vehicle's crew defends it."""
+    match bound:
+        case OfferCompel(by=None) if not seat.gm:
+            held = [each for each in seat.fighters if each in seen.fighters]
+            return replace(bound, by=bound.fighter if bound.fighter in held else next(iter(held), None))
+        case Defend(by=None, usual=True) if bound.attack:
+            roll = seen.open_rolls[bound.attack]
+            crew = awaited_fighter(seen, roll)
+            if roll.stage == "defend" and seat.holds(crew) and not seat.holds(roll.target):
+                return replace(bound, by=crew)
     return bound
 
 

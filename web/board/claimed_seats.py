@@ -1,6 +1,6 @@
 """A cache of the seats that have a usable token. Boards are rendered too often to ask the database each time."""
 
-from commands.write.seated import usable_seats
+from commands.write.seated import players_fighters, usable_seats
 from events.ids import FighterId
 from projections.history.campaign_view import CampaignView
 from projections.history.ledger import Seat
@@ -22,4 +22,4 @@ def claimed_seats(view: CampaignView) -> list[Seat]:
 
 def seated(view: CampaignView) -> frozenset[FighterId]:
     """Return the fighters who have a player."""
-    return frozenset(fighter for seat in claimed_seats(view) if not seat.gm for fighter in seat.fighters)
+    return players_fighters(claimed_seats(view))

@@ -14,6 +14,7 @@ from commands.verify import PASSED, verify
 from events.commands import AnyStoryCommand
 from events.errors import Refused
 from events.ids import opener
+from events.story.secrets import SecretHidden
 from projections.fold import fold
 from projections.history import story
 from projections.history.throws import dice_of
@@ -244,6 +245,11 @@ def test_a_correction_changes_only_what_follows_from_it_and_leaves_no_roll_open(
         old, new = ({each.id: each.command for each in script} for script in (before, actions(game)))
         differing = {key for key in old | new if old.get(key) != new.get(key)}
         unasked = differing - {answer, correction.get("action"), *correction.get("drop", ())}
+        # A correction that takes a hiding away hides that thing again before the first thing written under it.
+        was_hidden = {each.subject for action in before for each in action.events if isinstance(each, SecretHidden)}
+        hidden_again = [each for each in actions(game) if each.id in unasked - old.keys() and each.command.do == "hide"]
+        assert {event.subject for each in hidden_again for event in each.events} <= was_hidden
+        unasked -= {each.id for each in hidden_again}
         if correction["do"] != "rewind":
             steps = ("defend", "invoke", "divide", "accept", "resolve", "absorb", "cancel")
             assert {(old | new)[key].do for key in unasked} <= {*steps, "next_turn", "next_exchange", "give_turn"}

@@ -52,7 +52,7 @@ def test_any_moment_can_be_returned_to_and_that_can_be_undone(seed):
     assert returns > 5 and verifies(game)
 
 
-@pytest.mark.parametrize("seed", sweep(range(4)))
+@pytest.mark.parametrize("seed", sweep([0, 2, 3, 4]))  # in each, a secret is left behind
 def test_a_return_shows_the_players_no_word_that_they_had_not_seen(seed):
     game, rng, player = MemoryGame(), random.Random(seed), RandomPlayer(seed)
     seat, _ = game.seat()

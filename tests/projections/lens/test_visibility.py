@@ -151,7 +151,7 @@ def test_a_hidden_namesake_does_not_rename_the_one_in_sight(game):
     )
 
 
-@pytest.mark.parametrize("seed", sweep(range(6)))
+@pytest.mark.parametrize("seed", sweep([0, 1, 3, 4, 5, 6]))  # in each, something stays hidden
 def test_random_play_never_names_what_is_hidden(seed):
     game = MemoryGame()
     player, (seat, _), checked = RandomPlayer(seed), game.seat(), 0

@@ -51,7 +51,7 @@ def ask_for_kat(app, game):
 
 
 def later(**delay):
-    return freeze_time(timedelta(**delay), tick=True)
+    return freeze_time(timedelta(**delay), tick=True, ignore=["psycopg"])  # which times its connections
 
 
 @pytest.mark.parametrize("pick", ["Kat", "Ren", "Just watch"])

@@ -144,3 +144,9 @@ def noun(thing: str) -> str:
 def maker(thing: str) -> ActionId:
     """Return the action that made a thing, such as a fighter or an aspect."""
     return ActionId("a" + thing.split(":")[1])
+
+
+def line_of(sentence: str) -> ActionId | None:
+    """Return the action that a recap's sentence is about, which its id begins with."""
+    found = _ACTION.match(sentence)
+    return ActionId(found[0]) if found else None

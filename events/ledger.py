@@ -1,4 +1,4 @@
-"""Ledger events: commands, dice, seats, disputes, plans, and the markers of undo and corrections."""
+"""Ledger events: commands, dice, seats, disputes, plans, stars, and the markers of undo and corrections."""
 
 from typing import Literal
 
@@ -7,6 +7,7 @@ from events.commands import AnyCommand
 from events.commands.plans import Prepare
 from events.field_markers import AboutLine, AnyId, Audience
 from events.ids import ActionId, FighterId, SeatId, ShareId
+from events.values import Telling
 from rules.options import RulesVersion
 
 
@@ -141,6 +142,24 @@ class DisputeReopened(LedgerEvent, frozen=True, tag="dispute.reopened"):
     dispute: AboutLine[ActionId]
 
 
+class LineStarred(LedgerEvent, frozen=True, tag="line.starred"):
+    audience = Audience.IN_SIGHT
+
+    action: AboutLine[ActionId]  # for a roll, the one that opened it
+    starred: bool
+
+
+class SentenceEdited(LedgerEvent, frozen=True, tag="recap.edited"):
+    """It replaces any earlier edit of this sentence."""
+
+    audience = Audience.GM
+
+    sentence: str
+    text: str  # empty for fatelog's own words
+    tell: Telling
+    after: str = ""  # only for a sentence of the GM's own: the one of fatelog's that it follows
+
+
 class ShareOpened(LedgerEvent, frozen=True, tag="share.opened"):
     """A public link to an encounter was made. Its token is never in the log."""
 
@@ -184,6 +203,8 @@ AnyEvent = (
     | DisputeRaised
     | DisputeSettled
     | DisputeReopened
+    | LineStarred
+    | SentenceEdited
     | ShareOpened
     | ShareEnded
     | PlanSaved

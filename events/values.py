@@ -12,6 +12,7 @@ from rules.stress import Quality, Weight
 Side = Literal["players", "opposition"]
 Orders = Literal["always", "when_it_hurts", "never"]  # when a fighter who is attacked is asked
 Harm = Literal["physical", "mental"]
+Conflict = Literal["physical", "mental", "none"]  # an encounter with none is a scene
 Status = Literal["active", "conceded", "taken_out"]
 Role = Literal["action", "defense"]
 Task = Literal["overcome", "advantage", "roll", "recharge", "repair", "treatment"]
@@ -25,6 +26,7 @@ FighterRole = Literal["pc", "npc", "hazard", "object"]
 Gear = Literal["armor", "shield"]
 FateAction = Literal["attack", "defend", "overcome", "create_advantage"]
 Per = Literal["exchange", "encounter", "session"]
+Telling = Literal["always", "usual", "never"]  # whether a recap tells a sentence. As usual, a short one may not
 MilestoneSize = Literal["minor", "significant", "major"]
 
 

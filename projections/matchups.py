@@ -7,6 +7,7 @@ from projections.open_rolls import OpenAttack, OpenHit, OpenRoll, OpenTask
 from projections.state import Fighter, State
 from rules import skills
 from rules.damage import Matchup
+from rules.editions import LATEST, Edition
 
 OwnedWeapon = tuple[Weapon, Fighter]  # a weapon and its owner
 
@@ -56,13 +57,19 @@ def matchup_for(state: State, attack: OpenAttack) -> Matchup:
     return matchup(weapon_used(state, attack), stunts, state.fighters[attack.target], attack.harm)
 
 
+def has_no_share(roll: OpenRoll, rules: Edition = LATEST) -> bool:
+    """Return whether too little of a divided total goes against this target for it to be an attack."""
+    share = roll.share if isinstance(roll, OpenAttack) and roll.damage is None else None
+    return share is not None and share < 1 and rules.empty_shares_attack_nobody
+
+
 def damage_dice(state: State, roll: OpenRoll, traded: bool = False) -> int | None:
     """Return how many damage dice an open roll calls for, or None until that is known."""
     if isinstance(roll, OpenHit):
         return 0
     if roll.shifts is None:
         return None
-    if isinstance(roll, OpenTask) or roll.shifts < 0:
+    if isinstance(roll, OpenTask) or roll.shifts < 0 or has_no_share(roll):
         return 0
     if roll.damage is not None:
         return roll.damage_dice.count if roll.damage_dice else 0

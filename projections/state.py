@@ -13,7 +13,19 @@ from events.commands.roster import Join
 from events.field_markers import AnyId, Masked, OnSheet, Public
 from events.ids import ActionId, AspectId, ContestId, CountdownId, FighterId, RollId, ZoneId
 from events.story.proposals import ChangeProposed
-from events.values import Condition, FighterRole, Harm, MilestoneSize, Orders, Per, Sheet, Side, Status, role_of
+from events.values import (
+    Condition,
+    Conflict,
+    FighterRole,
+    Harm,
+    MilestoneSize,
+    Orders,
+    Per,
+    Sheet,
+    Side,
+    Status,
+    role_of,
+)
 from projections.open_rolls import OpenRoll
 from projections.state_part import Period, StatePart
 from rules.options import Options, Preset
@@ -69,6 +81,7 @@ class Fighter(StatePart, frozen=True):
     status: Public[Status] = "active"
     zone: Public[ZoneId | None] = None
     guard: Public[int | None] = None  # the exchange in which full defense was taken
+    guard_used: Public[bool] = False  # a defense was rolled since
     repairs: Public[int] = 0
     armor_recovered: Public[bool] = False
     shield_hit_since_turn: Public[bool] = False
@@ -145,6 +158,7 @@ class Aspect(StatePart, frozen=True):
     taken_under: Public[Preset | None] = None
     defining: Public[bool] = False
     treated: Public[Clock | None] = None
+    awaits_name: Public[bool] = False  # a milestone began its recovery, and it still has its old name
 
     def free_for(self, fighter: Fighter) -> int:
         """Return how many free invokes this fighter can spend: their own and their side's."""
@@ -229,17 +243,18 @@ class EncounterSummary(StatePart, frozen=True):
     name: Public[str]
     session: Public[int]
     options: Public[Options]
+    scene: Public[bool] = False  # it opened with no conflict
 
 
 class Encounter(StatePart, frozen=True):
     id: Public[ActionId]
     name: Public[str]
-    conflict: Public[Harm]
+    conflict: Public[Conflict]
     preset: Public[Preset]
     options: Public[Options]
     open: Public[bool] = True
     exchange: Public[int] = 1
-    order: Public[tuple[FighterId, ...]] = ()
+    order: Public[tuple[FighterId, ...]] = ()  # in a scene, just its cast
     objects: Public[tuple[FighterId, ...]] = ()  # present, but not in the turn order
     passed_to: Masked[FighterId | None] = None  # None until the turn is first passed
     zones: Public[dict[ZoneId, Zone]] = field(default_factory=dict)
@@ -249,9 +264,18 @@ class Encounter(StatePart, frozen=True):
         return self.order + self.objects
 
     @property
+    def is_scene(self) -> bool:
+        return self.conflict == "none"
+
+    @property
+    def harm(self) -> Harm:
+        """What an attack deals unless it says otherwise."""
+        return "mental" if self.conflict == "mental" else "physical"
+
+    @property
     def turn(self) -> FighterId | None:
-        """The fighter whose turn it is, if the encounter is open."""
-        if not self.open or not self.order:
+        """The fighter whose turn it is, if the encounter is open and is a conflict."""
+        if not self.open or not self.order or self.conflict == "none":
             return None
         return self.passed_to or self.order[0]
 
@@ -280,6 +304,14 @@ class State(StatePart, frozen=True):
     def fight(self) -> Encounter | None:
         """The encounter, if it is open."""
         return self.encounter if self.encounter and self.encounter.open else None
+
+    @property
+    def in_conflict(self) -> bool:
+        return self.fight is not None and not self.fight.is_scene
+
+    @property
+    def usual_harm(self) -> Harm:
+        return self.fight.harm if self.fight else "physical"
 
     @property
     def options(self) -> Options:

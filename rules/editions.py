@@ -47,6 +47,14 @@ class Edition(Struct, frozen=True):
     struck_hiding_keeps_what_was_written: bool = False  # by hiding the thing again, where that began
     foes_notes_are_the_gms: bool = False
     one_aspect_can_be_revealed: bool = False  # while the rest of its sheet stays hidden
+    milestones_begin_recovery: bool = False  # under the Core presets
+    new_scenarios_reset_points: bool = False  # to refresh, downward too, under the Core presets
+    invokes_pay_whom_they_hurt: bool = False  # on either side; under Accelerated, only between players
+    every_scene_settles_points: bool = False  # also the time between encounters
+    empty_shares_attack_nobody: bool = False
+    idle_full_defense_boosts: bool = False  # under Condensed
+    extra_slots_are_conditions: bool = False  # where the usual ones are
+    crews_ride_along: bool = False
 
 
 _FIRST = Edition(1)
@@ -90,6 +98,14 @@ _THIRD = replace(
     struck_hiding_keeps_what_was_written=True,
     foes_notes_are_the_gms=True,
     one_aspect_can_be_revealed=True,
+    milestones_begin_recovery=True,
+    new_scenarios_reset_points=True,
+    invokes_pay_whom_they_hurt=True,
+    every_scene_settles_points=True,
+    empty_shares_attack_nobody=True,
+    idle_full_defense_boosts=True,
+    extra_slots_are_conditions=True,
+    crews_ride_along=True,
 )
 EDITIONS = {each.version: each for each in (_FIRST, _SECOND, _THIRD)}
 LATEST = EDITIONS[RULES_VERSION]

@@ -10,6 +10,7 @@ RulesVersion = Literal[1, 2, 3]
 RULES_VERSION: RulesVersion = get_args(RulesVersion)[-1]
 
 Preset = Literal["damage-rolls", "armor-and-shields", "core", "condensed", "accelerated"]
+CORE_PRESETS: tuple[Preset, ...] = ("damage-rolls", "armor-and-shields", "core")  # they play by Fate Core's book
 Stress = Literal["mark_one", "fill", "points"]
 Routing = Literal["first", "choice", "spill"]
 

@@ -11,7 +11,7 @@ from commands.decide import turns
 from commands.decide.context import Context
 from events import ids
 from events.commands.base import StoryCommand
-from events.commands.encounter import Close
+from events.commands.encounter import Close, EndConflict
 from events.commands.turns import GiveTurn, NextExchange, NextTurn
 from events.ids import ActionId, FighterId
 from events.story.roster import FighterLeft, StatusChanged
@@ -42,14 +42,16 @@ class KeptTurns:
         kept = {key: redecider.old.get(key) for key in redecider.script if key not in redecider.dropped}
         self._kept = kept
         self._passes = {key: found for key, action in kept.items() if (found := _pass_of(action))}
-        self._order = [key for key in kept if key in self._passes or isinstance(redecider.script[key], Close)]
+        self._order = [
+            key for key in kept if key in self._passes or isinstance(redecider.script[key], Close | EndConflict)
+        ]
         self._made: set[ActionId] = set()  # passes that an earlier one has made already, past someone who is now out
 
     def redecide(self, key: ActionId, command: StoryCommand) -> bool:
         """Decide an action that passed the turn. Return False if it is to be decided like any other."""
         redecider, state = self._redecider, self._redecider.state
         was = self._passes.get(key)
-        if was is None or state.fight is None or not isinstance(command, NextTurn | NextExchange | GiveTurn):
+        if was is None or not state.in_conflict or not isinstance(command, NextTurn | NextExchange | GiveTurn):
             return False
         if isinstance(command, GiveTurn):
             if self._can_take(was.to):

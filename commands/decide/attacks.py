@@ -16,10 +16,11 @@ from events.story.attacks import (
     HitDeclared,
     ShareChanged,
     TargetChanged,
+    TargetSpared,
 )
 from events.story.rolls import RollEnded, RollResolved
 from events.values import DamageMethod, Harm, Weapon
-from projections.matchups import arsenal, matchup_for, weapon_of, weapon_used
+from projections.matchups import arsenal, has_no_share, matchup_for, weapon_of, weapon_used
 from projections.open_rolls import OpenAttack
 from projections.queries.attacks import attacks_with_shares, may_divide, may_trade, target_blocker
 from projections.state import Fighter
@@ -123,6 +124,10 @@ def resolve_attack(context: Context, roll: OpenAttack, command: Resolve) -> None
         raise Refused("Only a hit with style, 3 shifts or more, can trade a shift for a boost.", "boost")
     if command.cost is not None or command.toll:
         raise Refused("An attack cannot succeed at a cost.", "cost")
+    if has_no_share(roll, context.rules):
+        context.dice.none_due()
+        context.emit(TargetSpared(roll.id, target.id), RollEnded(roll.id))
+        return
     context.emit(RollResolved(roll.id, shifts, dice.outcome(shifts), command.boost))
     if shifts < 0:
         context.dice.none_due()

@@ -1,17 +1,18 @@
 """Time passing between encounters, and the recovery that comes with it."""
 
-from commands.decide import compel_offers
-from commands.decide.consequences import clear
+from commands.decide import compel_offers, points
+from commands.decide.consequences import clear, reword, slot_of
 from commands.decide.context import Context
 from events import ids
-from events.commands.campaign import Advance, Milestone, NewScene, NewSession
+from events.commands.campaign import Advance, Milestone, NameRecovery, NewScene, NewSession
 from events.errors import Refused
 from events.story.aspects import AspectCreated
 from events.story.campaign import MilestoneReached, MilestoneTaken, ScenePassed, SessionBegan
 from events.story.harm import ConsequenceTreated
 from events.story.points import PointsChanged
-from projections.queries.points import is_pc
-from projections.queries.recovery import clears_with, frees_extreme, treated_by_scenario_end
+from events.values import MilestoneSize
+from projections.queries.points import after_refresh
+from projections.queries.recovery import clears_with, frees_extreme, treated_by_milestone, treated_by_scenario_end
 from projections.state import Aspect
 from rules.slots import Span
 
@@ -28,32 +29,65 @@ def new_scene(context: Context, command: NewScene) -> None:
         raise Refused("The open encounter is this scene. Close it first.")
     context.emit(ScenePassed())
     recover(context, "scene")
+    _settle_points(context)
+
+
+def _settle_points(context: Context) -> None:
+    """The time between encounters is a scene too, and ends as one does."""
+    if context.rules.every_scene_settles_points and not context.state.fight:
+        points.pay_what_is_owed(context)
+        points.refill_pool(context)
 
 
 def new_session(context: Context, command: NewSession) -> None:
+    _settle_points(context)
+    begin_session(context)
+
+
+def begin_session(context: Context) -> None:
     recover(context, "session")
     compel_offers.lapse_before_refresh(context)
+    before = context.state
     context.emit(SessionBegan())
-    for fighter in context.state.fighters.values():
-        if is_pc(fighter, context.rules) and fighter.points < fighter.sheet.refresh:
-            context.emit(PointsChanged(fighter.id, fighter.sheet.refresh - fighter.points, "refresh"))
+    for fighter in before.fighters.values():
+        if change := after_refresh(before, fighter, context.rules) - fighter.points:
+            context.emit(PointsChanged(fighter.id, change, "refresh"))
 
 
 def milestone(context: Context, command: Milestone) -> None:
     ends_scenario = command.size != "minor"
     if ends_scenario:
         recover(context, "scenario")
+    # Before the clock moves on, so that the scenario which follows is the whole one that a severe consequence needs.
+    _begin_recoveries(context, command.size)
     context.emit(MilestoneReached(command.size, ends_scenario))
     for aspect in context.state.aspects.values():
         if aspect.slot == "extreme" and frees_extreme(aspect, command.size, context.rules):
             _settle_extreme(context, aspect)
-        elif (
-            ends_scenario
-            and aspect.slot
-            and aspect.fighter
-            and treated_by_scenario_end(context.state, aspect, context.rules)
-        ):
-            context.emit(ConsequenceTreated(aspect.id, aspect.text, aspect.fighter, aspect.slot))
+        elif ends_scenario and aspect.slot and treated_by_scenario_end(context.state, aspect, context.rules):
+            _treat(context, aspect)
+
+
+def _begin_recoveries(context: Context, size: MilestoneSize) -> None:
+    for aspect in context.state.aspects.values():
+        if aspect.slot and treated_by_milestone(context.state, aspect, size, context.rules):
+            _treat(context, aspect)
+
+
+def _treat(context: Context, aspect: Aspect) -> None:
+    assert aspect.fighter and aspect.slot
+    offered = context.rules.milestones_begin_recovery
+    context.emit(ConsequenceTreated(aspect.id, aspect.text, aspect.fighter, aspect.slot, awaits_name=offered))
+
+
+def name_recovery(context: Context, command: NameRecovery) -> None:
+    fighter = context.fighter(command.fighter)
+    wound = context.state.consequences(fighter.id).get(slot_of(fighter, command.slot, "slot"))
+    if not (wound and wound.treated):
+        raise Refused(f"{fighter.name} has no {command.slot} consequence that is on the mend.", "slot")
+    if command.name == wound.text:
+        raise Refused("That is its name already.", "name")
+    reword(context, wound, command.name)
 
 
 def _settle_extreme(context: Context, aspect: Aspect) -> None:

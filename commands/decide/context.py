@@ -75,6 +75,13 @@ class Context:
             return encounter
         raise Refused("No encounter is open. Open one first.")
 
+    @property
+    def conflict(self) -> Encounter:
+        """The open encounter, which must have turns."""
+        if self.fight.is_scene:
+            raise Refused("A scene has no turns. Begin a conflict first.")
+        return self.fight
+
     def fighter(self, fighter_id: str | None) -> Fighter:
         if fighter := self.state.fighter(fighter_id):
             return fighter
@@ -142,9 +149,11 @@ class Context:
         assert roll.kind != "task", "a task deals no damage"
         return roll
 
-    def no_open_rolls(self, doing: str, fighter: Fighter | None = None) -> None:
+    def no_open_rolls(self, doing: str, fighter: Fighter | None = None, only_attacks: bool = False) -> None:
         """Refuse while any roll is open, or any that involves this fighter."""
         for roll in self.state.open_rolls.values():
+            if only_attacks and isinstance(roll, OpenTask):
+                continue
             defender = roll.defense.fighter if isinstance(roll, OpenSkillRoll) and roll.defense else None
             if fighter is None or fighter.id in (roll.by, roll.target, defender):
                 task = isinstance(roll, OpenTask)

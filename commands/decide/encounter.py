@@ -1,21 +1,29 @@
-"""Opening an encounter, conceding it, and closing it."""
+"""Opening an encounter, the conflicts in it, conceding, and closing it."""
 
-from commands.decide import campaign, compel_offers, hooks
+from commands.decide import campaign, compel_offers, hooks, points, turns
 from commands.decide.context import Context
 from commands.decide.roster import bring_in, check_not_wiped_out
 from commands.request.parsing import options_of
-from events.commands.campaign import NewSession
-from events.commands.encounter import Close, Concede, Open
+from events.commands.encounter import BeginConflict, Close, Concede, EndConflict, Open
 from events.errors import Refused
+from events.ids import ActionId, FighterId
 from events.story.aspects import AspectRemoved, BoostsChanged
-from events.story.encounter import EncounterClosed, EncounterJudged, EncounterOpened, TermsAgreed
+from events.story.encounter import (
+    ConflictBegan,
+    ConflictEnded,
+    EncounterClosed,
+    EncounterJudged,
+    EncounterOpened,
+    TermsAgreed,
+)
 from events.story.harm import StressCleared
-from events.story.points import PointsChanged, PointsOwed, PoolChanged, PoolOwed
+from events.story.points import PointsChanged, PoolChanged, PoolOwed
 from events.story.roster import FighterRetired, StatusChanged
-from events.story.turns import FullDefenseEnded
+from events.story.turns import ExchangeBegan, FullDefenseEnded, OrderSet, TurnBegan, TurnEnded
 from projections.queries.harm import concession_blocker
 from projections.queries.points import is_paid_points, is_pc
 from projections.queries.roster import usual_party
+from projections.queries.turns import turn_takers
 from projections.state import Fighter
 from rules.stress import STANDARD_TRACKS
 
@@ -28,23 +36,58 @@ def open(context: Context, command: Open) -> None:
     party = usual_party(state) if command.party is None else [context.fighter(each) for each in command.party]
     for fighter in party:
         check_not_wiped_out(fighter)
+    if context.rules.every_scene_settles_points:
+        points.pay_what_is_owed(context)
     if command.new_session:
-        campaign.new_session(context, NewSession())
+        campaign.begin_session(context)
     context.emit(
         EncounterOpened(
             context.action, command.name, command.conflict, context.rules.version, command.preset, options_of(command)
         )
     )
-    # Nameless and numbered fighters from earlier fights are retired, so that the next Grunt is Grunt 1 again.
-    for fighter in state.fighters.values():
-        if (fighter.nameless or fighter.numbered) and fighter.encounter and fighter not in party:
-            compel_offers.drop(context, fighter.id, "lapsed")
-            context.emit(FighterRetired(fighter.id))
+    _retire_extras(context, party, state.encounter.id if state.encounter and command.conflict == "none" else None)
     if state.pool != state.pool_owed:
         context.emit(PoolChanged(state.pool_owed - state.pool, "start"))
     if state.pool_owed:
         context.emit(PoolOwed(-state.pool_owed))
     bring_in(context, *(context.fighter(each.id) for each in party))
+
+
+def _retire_extras(context: Context, party: list[Fighter], spared: ActionId | None) -> None:
+    """Retire the nameless and numbered fighters of earlier encounters, so that the next Grunt is Grunt 1 again.
+
+    A scene spares those who are left of the encounter before it, since they may yet be chased or questioned.
+    """
+    staying = {each.id for each in party}
+    for fighter in context.state.fighters.values():
+        may_return = fighter.encounter == spared and not fighter.wiped_out
+        if (fighter.nameless or fighter.numbered) and fighter.encounter and not (fighter.id in staying or may_return):
+            compel_offers.drop(context, fighter.id, "lapsed")
+            context.emit(FighterRetired(fighter.id))
+
+
+def begin_conflict(context: Context, command: BeginConflict) -> None:
+    if not context.fight.is_scene:
+        raise Refused(f"“{context.fight.name}” is a conflict already.")
+    context.emit(ConflictBegan(command.conflict))
+    order: tuple[FighterId, ...] = ()
+    for fighter in context.fight.order:
+        order = turns.insert_in_order(context, order, context.fighter(fighter))
+    context.emit(OrderSet(order))
+    # Until it is passed, the turn rests with whoever tops the order, who may be out since an earlier conflict.
+    if (able := turn_takers(context.state)) and able[0].id != order[0]:
+        context.emit(TurnBegan(able[0].id))
+
+
+def end_conflict(context: Context, command: EndConflict) -> None:
+    if context.fight.is_scene:
+        raise Refused(f"“{context.fight.name}” has no conflict to end.")
+    context.no_open_rolls("ending the conflict", only_attacks=True)
+    context.emit(*(FullDefenseEnded(each.id) for each in context.state.lineup if each.guard is not None))
+    context.emit(*(TurnEnded(each.id) for each in context.state.lineup if each.shield_hit_since_turn))
+    # The exchange that follows is one that a second conflict opens with, so nothing triggers as it starts.
+    hooks.run(hooks.on_exchange_end, context)
+    context.emit(ConflictEnded(), ExchangeBegan())
 
 
 def concede(context: Context, command: Concede) -> None:
@@ -59,14 +102,11 @@ def concede(context: Context, command: Concede) -> None:
 def close(context: Context, command: Close) -> None:
     fight = context.fight
     context.no_open_rolls("closing the encounter")
-    context.emit(EncounterClosed())
+    context.emit(EncounterClosed(fight.is_scene))
     if command.winner or command.summary:
         context.emit(EncounterJudged(command.winner, command.summary))
     for fighter in context.state.fighters.values():
-        if fighter.owed:
-            context.emit(
-                PointsOwed(fighter.id, -fighter.owed), PointsChanged(fighter.id, fighter.owed, "hostile_invoke")
-            )
+        points.pay_owed(context, fighter)
         if fighter.encounter == fight.id:
             _pay_concession(context, fighter, fight.id)
             _clear_scene_state(context, fighter)

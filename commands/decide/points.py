@@ -4,8 +4,8 @@ from commands.decide.context import Context
 from events.commands.points import Compel, FatePoint
 from events.errors import Refused
 from events.ids import AspectId
-from events.story.points import Compelled
-from projections.queries.points import is_paid_points
+from events.story.points import Compelled, PointsChanged, PointsOwed, PoolChanged
+from projections.queries.points import is_paid_points, is_pc
 from projections.state import Fighter
 
 
@@ -38,3 +38,20 @@ def fate_point(context: Context, command: FatePoint) -> None:
     if command.change == 0:
         raise Refused("Give a change other than 0.", "change")
     context.pay(command.fighter, command.change, "table")
+
+
+def pay_owed(context: Context, fighter: Fighter) -> None:
+    if fighter.owed:
+        context.emit(PointsOwed(fighter.id, -fighter.owed), PointsChanged(fighter.id, fighter.owed, "hostile_invoke"))
+
+
+def pay_what_is_owed(context: Context) -> None:
+    for fighter in context.state.fighters.values():
+        pay_owed(context, fighter)
+
+
+def refill_pool(context: Context) -> None:
+    """Give the GM a point for each player character. What conceding earned waits for the next encounter."""
+    state = context.state
+    if change := sum(is_pc(each, context.rules) for each in state.fighters.values()) - state.pool:
+        context.emit(PoolChanged(change, "start"))

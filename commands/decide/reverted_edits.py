@@ -45,7 +45,7 @@ def _points(now: Join, wanted: Join, waiting: UnreviewedEdits) -> int:
     refresh, excess = wanted.refresh or 0, 0
     if any(refresh < (each.refresh or 0) for each in (now, *(edit.after for edit in waiting.edits))):
         for before, after in waiting.refreshes:
-            excess = max(0, after - max(before - excess, refresh))
+            excess = max(0, after - (refresh if after < before else max(before - excess, refresh)))
     return max(0, (now.fate_points or 0) - excess)
 
 

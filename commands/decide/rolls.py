@@ -43,11 +43,26 @@ def _role(context: Context, roll: OpenSkillRoll, command: Invoke) -> Role:
     raise Refused(f"{context.name(context.fighter(command.helps))} made no roll here to invoke for.", "for")
 
 
+def _is_hostile(context: Context, roll: OpenSkillRoll, role: Role, invoker: Fighter | None, owner: Fighter) -> bool:
+    """Return whether an invoke of the owner's aspect is one that they are paid for. An `invoker` of None is the GM."""
+    other_side = owner.side != (invoker.side if invoker else "opposition")
+    if not context.rules.invokes_pay_whom_they_hurt:
+        return other_side
+    if invoker and invoker.id == owner.id:
+        return False
+    if context.state.preset == "accelerated" and not (invoker and invoker.role == owner.role == "pc"):
+        return False
+    rolls = (each for each in context.state.rolls_opened_with(roll.id) if each.kind != "hit")
+    opposing = {who for each in rolls for who in (each.target, each.defense and each.defense.fighter)}
+    helped, hurt = ({roll.by}, opposing) if role == "action" else (opposing, {roll.by})
+    return owner.id in hurt or (other_side and owner.id not in helped)
+
+
 def _pay(
-    context: Context, roll: OpenSkillRoll, fighter: Fighter | None, aspect: Aspect
+    context: Context, roll: OpenSkillRoll, role: Role, fighter: Fighter | None, aspect: Aspect
 ) -> tuple[Paid, str | None, FighterId | None]:
     """Pay for an invoke. Return how it was paid, whose free invoke it was, and who is owed the point."""
-    by, side = (fighter.id, fighter.side) if fighter else (ids.GM, "opposition")
+    by = fighter.id if fighter else ids.GM
     if holder := free_holder(aspect, fighter):
         context.grant(aspect, holder, -1)
         return "free", holder, None
@@ -57,7 +72,11 @@ def _pay(
         )
     from_pool = context.pay(by, -1, "invoke")
     owner = context.state.fighter(aspect.fighter)
-    owed_to = owner.id if owner and owner.side != side and earns_points(owner, context.rules) else None
+    owed_to = (
+        owner.id
+        if owner and _is_hostile(context, roll, role, fighter, owner) and earns_points(owner, context.rules)
+        else None
+    )
     if owed_to:
         context.emit(PointsOwed(owed_to, 1))
     return "pool" if from_pool else "point", None, owed_to
@@ -78,7 +97,7 @@ def invoke(context: Context, command: Invoke) -> None:
     if command.aspect:
         aspect = context.aspect(command.aspect)
         text = aspect.text
-        paid, holder, owed_to = _pay(context, roll, fighter, aspect)
+        paid, holder, owed_to = _pay(context, roll, role, fighter, aspect)
     elif fighter and fighter.boosts:
         text = boost_to_spend(fighter, command.boost_name)
         context.emit(BoostsChanged(fighter.id, -1, text))

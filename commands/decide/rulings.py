@@ -3,6 +3,7 @@
 from commands.decide import consequences
 from commands.decide.context import Context
 from commands.decide.harm import take_out
+from commands.decide.zones import relocate
 from events import ids
 from events.commands.rulings import (
     Ruling,
@@ -22,7 +23,6 @@ from events.story.harm import StressCleared, StressMarked
 from events.story.points import PointsChanged, PoolChanged
 from events.story.roster import StatusChanged
 from events.story.rulings import RulingMade
-from events.story.zones import FighterMoved
 from projections.state import Fighter
 from projections.words import either
 from rules.skills import folded
@@ -104,4 +104,4 @@ def set_status(context: Context, command: SetStatus) -> None:
 
 def set_zone(context: Context, command: SetZone) -> None:
     fighter = context.present(_rule(context, command).id)
-    context.emit(FighterMoved(fighter.id, context.zone(command.zone).id if command.zone else None))
+    relocate(context, fighter, context.zone(command.zone).id if command.zone else None)

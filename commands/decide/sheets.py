@@ -66,7 +66,7 @@ def _keep_notes(context: Context, fighter: Fighter, notes: str, sent: bool) -> s
 def resize(context: Context, fighter: Fighter, quality: Quality | None, new_rules: bool = False) -> None:
     """Size tracks and slots to the sheet. An edit may not remove a mark, but a change of rules between fights may."""
     state = context.state
-    layout = layout_of(fighter.sheet, quality, fighter.given_role, state.preset, state.options)
+    layout = layout_of(fighter.sheet, quality, fighter.given_role, state.preset, state.options, context.rules)
     for name, track in fighter.tracks.items():
         if lost := tuple(sorted(box for box in track.marked if box > layout.tracks.get(name, 0))):
             if not new_rules:

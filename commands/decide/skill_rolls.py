@@ -24,6 +24,8 @@ def take_action(context: Context, fighter: Fighter, helping: bool = False) -> No
         return
     if fighter.guard is not None:
         context.emit(FullDefenseEnded(fighter.id))
+    if fight.is_scene:
+        return
     in_turn = helping or fight.turn == fighter.id
     context.emit(FighterActed(fighter.id, "twice" if fighter.acted else None if in_turn else "out_of_turn"))
 

@@ -5,6 +5,7 @@ from typing import assert_never
 from commands.decide.contests import score_leg
 from commands.decide.context import Context
 from commands.decide.stress_costs import pay_stress_cost
+from commands.decide.zones import relocate
 from events import ids
 from events.ids import ZoneId
 from events.story.aspects import AspectCreated, AspectRemoved, BoostsChanged
@@ -12,12 +13,12 @@ from events.story.harm import ConsequenceCleared, ConsequenceTreated
 from events.story.rolls import RollEnded, RollResolved
 from events.story.shields import ShieldRecharged
 from events.story.tasks import TaskBegun
-from events.story.zones import FighterMoved
 from events.values import StressCost, other_side
 from projections.open_rolls import OpenTask
+from projections.queries.roster import vehicles_of
 from projections.queries.shields import shield_reach
-from projections.state import State
-from rules import dice, shields
+from projections.state import Fighter, State
+from rules import dice, shields, skills
 
 
 def settle(context: Context, roll: OpenTask, cost: str | None, stress_cost: StressCost | None = None) -> None:
@@ -39,7 +40,7 @@ def settle(context: Context, roll: OpenTask, cost: str | None, stress_cost: Stre
             if result.succeeded and aspect:
                 context.emit(AspectRemoved(aspect.id, aspect.text))
             if result.succeeded and (zone := _zone(state, task)):
-                context.emit(FighterMoved(fighter.id, zone))
+                relocate(context, _mover(context, fighter, roll), zone)
             if outcome == "style":
                 context.emit(BoostsChanged(fighter.id, 1))
         case "advantage":
@@ -70,6 +71,16 @@ def _boosts_its_defender(context: Context, task: TaskBegun) -> bool:
     """Return whether opposing this task with style earns a boost. In Core, opposing an overcome does not."""
     defended = task.task == "advantage" or (context.state.preset in ("condensed", "accelerated") and not task.leg_of)
     return defended and context.rules.any_stylish_defense_boosts
+
+
+def _mover(context: Context, fighter: Fighter, roll: OpenTask) -> Fighter:
+    """Return what an overcome moves: the vehicle of a fighter who drives or pilots it, or else the fighter."""
+    steers = (
+        context.rules.crews_ride_along
+        and roll.action
+        and skills.folded(roll.action.skill) in map(skills.folded, skills.STEERING)
+    )
+    return next((each for each in vehicles_of(context.state, fighter) if steers and each.active), fighter)
 
 
 def _zone(state: State, task: TaskBegun) -> ZoneId | None:

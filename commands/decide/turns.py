@@ -6,6 +6,7 @@ from commands.decide.skill_rolls import take_action
 from events.commands.turns import FullDefense, GiveTurn, NextExchange, NextTurn, Reorder, SetOrders
 from events.errors import Refused
 from events.ids import FighterId
+from events.story.aspects import BoostsChanged
 from events.story.turns import (
     ExchangeBegan,
     FullDefenseBegun,
@@ -24,7 +25,7 @@ from rules import skills
 def insert_in_order(context: Context, order: tuple[FighterId, ...], newcomer: Fighter) -> tuple[FighterId, ...]:
     """Return the order with a newcomer ahead of the first who is slower, so the GM's own reordering is kept."""
     state, fight = context.state, context.fight
-    if fight.options.turn_order == "elective":
+    if fight.options.turn_order == "elective" or fight.is_scene:
         return (*order, newcomer.id)
 
     def speed(fighter: Fighter) -> tuple[int, ...]:
@@ -58,7 +59,14 @@ def end_used_turn(context: Context) -> None:
 def begin_turn(context: Context, fighter: Fighter | None) -> None:
     context.emit(TurnBegan(fighter.id if fighter else None))
     if fighter and context.fighter(fighter.id).guard is not None:
-        context.emit(FullDefenseEnded(fighter.id))
+        _outlast_full_defense(context, context.fighter(fighter.id))
+
+
+def _outlast_full_defense(context: Context, fighter: Fighter) -> None:
+    """End a full defense as the fighter's next turn comes. Under Condensed, one that was not needed earns a boost."""
+    context.emit(FullDefenseEnded(fighter.id))
+    if context.rules.idle_full_defense_boosts and context.state.preset == "condensed" and not fighter.guard_used:
+        context.emit(BoostsChanged(fighter.id, 1))
 
 
 def start_exchange(context: Context) -> None:
@@ -69,7 +77,8 @@ def start_exchange(context: Context) -> None:
 
 def _new_exchange(context: Context, first: Fighter | None) -> None:
     start_exchange(context)
-    begin_turn(context, first)
+    if not context.fight.is_scene:
+        begin_turn(context, first)
 
 
 def pass_turn(context: Context, leaving: Fighter | None = None, to: Fighter | None = None) -> None:
@@ -82,7 +91,7 @@ def pass_turn(context: Context, leaving: Fighter | None = None, to: Fighter | No
 
 
 def next_turn(context: Context, command: NextTurn) -> None:
-    fight = context.fight
+    fight = context.conflict
     if not turn_takers(context.state):
         raise Refused("Nobody is left to take a turn. Add a fighter, or close the encounter.")
     to = context.acting(context.active(command.to)) if command.to else None
@@ -106,21 +115,22 @@ def end_exchange(context: Context, first: Fighter | None = None) -> None:
         if not fighter.had_turn and fighter.shield_hit_since_turn:
             context.emit(TurnEnded(fighter.id))
         if fighter.guard is not None and fighter.guard < exchange:
-            context.emit(FullDefenseEnded(fighter.id))
+            _outlast_full_defense(context, fighter)
     _new_exchange(context, first or next(iter(able), None))
 
 
 def give_turn(context: Context, command: GiveTurn) -> None:
-    taker = context.acting(context.active(command.to))
-    if taker.id != context.fight.turn:
+    fight, taker = context.conflict, context.acting(context.active(command.to))
+    if taker.id != fight.turn:
         end_used_turn(context)
     begin_turn(context, taker)
 
 
 def reorder(context: Context, command: Reorder) -> None:
     """Put the named fighters first. The others keep their order."""
+    order = context.conflict.order
     named = tuple(context.acting(context.present(each)).id for each in command.order)
-    set_order(context, (*named, *(each for each in context.fight.order if each not in named)))
+    set_order(context, (*named, *(each for each in order if each not in named)))
 
 
 def full_defense(context: Context, command: FullDefense) -> None:

@@ -4,9 +4,13 @@ from commands.decide.context import Context
 from events import ids
 from events.commands.zones import MapZone, Move, RemoveZone
 from events.errors import Refused
+from events.ids import ZoneId
 from events.story.aspects import AspectRemoved
+from events.story.roster import CrewSet
 from events.story.zones import FighterMoved, ZoneMapped, ZoneRemoved
+from projections.queries.roster import vehicles_of
 from projections.queries.zones import free_moves
+from projections.state import Fighter
 from projections.words import either
 from rules.skills import folded
 
@@ -40,4 +44,16 @@ def move(context: Context, command: Move) -> None:
         near = either(context.zone(each).name for each in free_moves(context.fight, fighter))
         free = f" A free move reaches {near}." if near else ""
         raise Refused(f"{zone.name} is too far for a free move: it takes an overcome roll.{free}", "zone")
-    context.emit(FighterMoved(fighter.id, zone.id))
+    relocate(context, fighter, zone.id)
+
+
+def relocate(context: Context, fighter: Fighter, zone: ZoneId | None) -> None:
+    """Put a fighter in a zone. A vehicle takes its crew along, and crew who leave its zone have dismounted."""
+    context.emit(FighterMoved(fighter.id, zone))
+    if not context.rules.crews_ride_along:
+        return
+    aboard = (each for each in context.state.lineup if each.id in fighter.crew and each.zone != zone)
+    context.emit(*(FighterMoved(each.id, zone) for each in aboard))
+    for vehicle in vehicles_of(context.state, fighter):
+        if zone and vehicle.zone not in (None, zone):
+            context.emit(CrewSet(vehicle.id, tuple(each for each in vehicle.crew if each != fighter.id)))

@@ -35,7 +35,7 @@ def from_fight(view: CampaignView, encounter: str) -> Prepare:
                 arrivals[fighter.id] = _as_foe(state, fighter) | wave
             if fighter.zone:
                 arrivals[fighter.id].setdefault("zone", state.fight.zones[fighter.zone].name)
-    assert last.fight
+    assert last.fight and at_first.fight
     zones = last.fight.zones
     names = {zone.name for zone in zones.values()}
     foes = [
@@ -47,7 +47,7 @@ def from_fight(view: CampaignView, encounter: str) -> Prepare:
         summary.name,
         last.preset,
         changed_options(last.preset, last.options),
-        last.fight.conflict,
+        at_first.fight.conflict,
         tuple(PlannedZone(each.name, tuple(zones[key].name for key in each.neighbours)) for each in zones.values()),
         next((places[zone] for zone, _ in party.most_common(1) if zone), None),
         tuple(dict.fromkeys(_aspects(at_first, summary.id, places))),

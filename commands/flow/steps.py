@@ -8,7 +8,7 @@ from msgspec import Struct
 from events.commands.harm import Absorb
 from events.commands.rolls import Defend, Resolve
 from events.ids import FighterId
-from projections.matchups import damage_dice
+from projections.matchups import damage_dice, has_no_share
 from projections.open_rolls import OpenAttack, OpenHit, OpenRoll, OpenTask
 from projections.queries.attacks import may_trade
 from projections.queries.harm import has_choice
@@ -46,7 +46,7 @@ def next_step(
     match plain:
         case Defend() if target:
             return Question(roll, "defense", target.id, f"{target.name} has to defend.", plain)
-        case Resolve() if isinstance(roll, OpenAttack):
+        case Resolve() if isinstance(roll, OpenAttack) and not has_no_share(roll, rules):
             return _before_resolving(state, roll, always_ask) or plain
         case Resolve() if "cost" in always_ask and (may_cost(roll) or has_minor_cost(roll)):
             return Question(roll, "cost", roll.by, "The roll can still succeed at a cost.", plain)

@@ -66,7 +66,7 @@ class _PolicyRunner(RollRunner):
         assert self.state.fight
         if self._invokes:
             self._may_invoke = [(fighter.id, range(-INVOKE, 0)), (target.id, range(INVOKE))]
-        attack = self._tactics.attack(self.state, fighter, target, self.state.fight.conflict)
+        attack = self._tactics.attack(self.state, fighter, target, self.state.fight.harm)
         self.carry_on(ids.roll(self._sandbox.act(attack)))
 
     def volunteered(self, roll: OpenRoll) -> FollowUp | None:

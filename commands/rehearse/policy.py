@@ -118,7 +118,7 @@ def target_of(state: State, fighter: Fighter, rng: Random) -> Fighter | None:
         return None
     if fighter.side == "opposition":
         return rng.choice([each for each in foes if each.zone == foes[0].zone])
-    harm, chosen = state.fight.conflict, {each.last_target for each in state.lineup if each.side == "players"}
+    harm, chosen = state.fight.harm, {each.last_target for each in state.lineup if each.side == "players"}
     return min(foes, key=lambda each: (each.id not in chosen, capacity_to_absorb(state, each, harm)[0]))
 
 

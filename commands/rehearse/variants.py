@@ -95,6 +95,7 @@ def _variant(state: State, plan: Prepare, preset: Preset, rehearsal: Rehearsal, 
     """Set up one variant. The plan's options apply only to its own rule set, or they would make all of them alike."""
     plan = plan if preset == plan.preset else replace(plan, preset=preset, options={})
     plan = _with_change(state, plan, rehearsal) if changed else plan
+    plan = replace(plan, conflict="physical") if plan.conflict == "none" else plan  # a scene, if it came to blows
     notes = []
     if options_of(Open("", preset, plan.options)).stress == "points":
         if any(foe.get("shield") for foe in plan.foes) or any(each.sheet.shield for each in usual_party(state)):

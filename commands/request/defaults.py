@@ -24,16 +24,15 @@ C = TypeVar("C", bound=Command)
 
 def with_defaults(state: State, command: C, rules: Edition) -> C:
     """Return the command with those fields filled in. Its names must be bound already."""
-    conflict = state.fight.conflict if state.fight else "physical"
     match command:
         case Invoke() if command.attack:
             return replace(command, helps=_helps(state, state.open_rolls[command.attack], command))
         case Attack():
             return replace(
-                command, harm=command.harm or conflict, skill=command.skill or _weapons_skill(state, command)
+                command, harm=command.harm or state.usual_harm, skill=command.skill or _weapons_skill(state, command)
             )
         case Hit(harm=None):
-            return replace(command, harm=conflict)
+            return replace(command, harm=state.usual_harm)
         case CreateAdvantage():
             return replace(command, aspect=_existing(state, command, rules) or command.aspect)
         case Join() if command.armor == Armor():

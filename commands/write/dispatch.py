@@ -10,14 +10,14 @@ from commands.correct.patches import Patch
 from commands.correct.undo import return_to, reverse
 from commands.request import capacity, permissions
 from commands.request.draft import Draft
-from commands.write import ledger_commands
+from commands.write import ledger_commands, recap_commands
 from commands.write.command_lists import play
 from commands.write.play import Seating
 from commands.write.saved_plans import check_plan
 from events.commands import Command, StoryCommand
 from events.commands.base import Rolling
 from events.commands.corrections import AnyCorrection, Redo, ReturnTo, Undo
-from events.commands.ledger import AnyLedgerCommand, Dispute
+from events.commands.ledger import AnyLedgerCommand, Dispute, RecapCommand
 from events.commands.plans import Prepare, Reinforce, Start
 from events.errors import Refused
 from events.ids import ActionId
@@ -65,6 +65,8 @@ def decide_request(
         capacity.check_disputes(seat, view.moment.ledger)
     if isinstance(command, Prepare):
         check_plan(view, command)
+    if isinstance(command, RecapCommand):
+        recap_commands.check_new(view, command)
     action = ledger_commands.decide(view, seat, command, draft)
     if isinstance(command, Dispute):
         ledger_commands.check_not_asked_yet(view, seat, command)

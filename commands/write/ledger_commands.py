@@ -9,20 +9,24 @@ from commands.correct.requested_edits import could_be_inserted
 from commands.correct.undo import hide_undone
 from commands.request.binding import bind
 from commands.request.draft import Draft
+from commands.write import recap_commands
 from commands.write.saved_plans import save_events
 from events import ids
 from events.commands.ledger import (
     AddDice,
+    AddToRecap,
     AnyLedgerCommand,
     AssignSeat,
     CommitSeed,
     Dispute,
+    EditRecap,
     EndShare,
     Grant,
     HideUndone,
     OpenShare,
     RevealSeed,
     RevokeSeat,
+    Star,
     Uphold,
 )
 from events.commands.plans import ForgetPrepared, Prepare
@@ -73,6 +77,8 @@ def decide(view: CampaignView, seat: Seat, command: AnyLedgerCommand, draft: Dra
             draft.add(action, DisputeSettled(command.dispute, "upheld" if upheld else "corrected", command.text))
         case HideUndone():
             draft.add(action, hide_undone(view, command.action))
+        case Star() | EditRecap() | AddToRecap():
+            draft.add(action, recap_commands.decide(view, seat, command, action))
         case AssignSeat():
             draft.add(action, _seat_assigned(view, command, action))
         case RevokeSeat():

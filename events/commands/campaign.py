@@ -3,6 +3,7 @@
 from events.commands import headings
 from events.commands.base import Actor, Sender, StoryCommand
 from events.field_markers import Audience
+from events.limits import Name
 from events.values import MilestoneSize
 
 
@@ -34,4 +35,16 @@ class Advance(StoryCommand, frozen=True, tag="advance"):
     fighter: Actor
 
 
-AnyCommand = NewScene | NewSession | Milestone | Advance
+class NameRecovery(StoryCommand, frozen=True, tag="name_recovery"):
+    """Give a consequence that is on the mend a new name, as treatment would have."""
+
+    audience = Audience.IN_SIGHT
+    heading = headings.ASPECTS
+    sender = Sender.ACTING
+
+    fighter: Actor
+    slot: Name
+    name: Name
+
+
+AnyCommand = NewScene | NewSession | Milestone | Advance | NameRecovery

@@ -1,4 +1,4 @@
-"""Opening an encounter, conceding it, and closing it."""
+"""Opening an encounter, the conflicts in it, conceding, and closing it."""
 
 from typing import Annotated, Any
 
@@ -9,21 +9,34 @@ from events.commands.base import Actor, Sender, StoryCommand
 from events.field_markers import Audience, FieldsOf, Ref
 from events.ids import FighterId
 from events.limits import Name, Prose
-from events.values import Harm, Winner
+from events.values import Conflict, Harm, Winner
 from rules.options import Options, Preset
 
 
 class Open(StoryCommand, frozen=True, tag="open"):
     audience = Audience.IN_SIGHT
     heading = headings.TURNS
-    sentence_kinds = ("session.began", "consequence.cleared", "encounter.opened")
+    sentence_kinds = ("session.began", "consequence.cleared", "points.changed", "encounter.opened")
 
     name: Name
     preset: Preset = "damage-rolls"
     options: Annotated[dict[str, Any], FieldsOf(Options)] = field(default_factory=dict)
     party: tuple[Ref[FighterId], ...] | None = field(default=None, name="with")
-    conflict: Harm = "physical"
+    conflict: Conflict = "physical"
     new_session: bool = False  # a game session begins with it
+
+
+class BeginConflict(StoryCommand, frozen=True, tag="begin_conflict"):
+    audience = Audience.IN_SIGHT
+    heading = headings.TURNS
+
+    conflict: Harm = "physical"
+
+
+class EndConflict(StoryCommand, frozen=True, tag="end_conflict"):
+    audience = Audience.IN_SIGHT
+    heading = headings.TURNS
+    sentence_kinds = ("conflict.ended",)
 
 
 class Close(StoryCommand, frozen=True, tag="close"):
@@ -46,4 +59,4 @@ class Concede(StoryCommand, frozen=True, tag="concede"):
     terms: Prose = ""
 
 
-AnyCommand = Open | Close | Concede
+AnyCommand = Open | BeginConflict | EndConflict | Close | Concede

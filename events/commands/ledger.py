@@ -1,4 +1,7 @@
-"""Commands that leave the story alone: seeds, dice, disputes, seats, shares and plans. Each is a request by itself."""
+"""Commands that leave the story alone: seeds, dice, disputes, seats, shares, plans and the recap's edits.
+
+Each is a request by itself.
+"""
 
 from typing import Annotated
 
@@ -7,6 +10,7 @@ from events.commands.plans import ForgetPrepared, Prepare
 from events.field_markers import AboutLine, Audience, Ref
 from events.ids import ActionId, FighterId, SeatId, ShareId
 from events.limits import Label, Name, Prose, TypedDice, within
+from events.values import Telling
 
 
 class AddDice(Command, frozen=True, tag="add_dice"):
@@ -67,6 +71,31 @@ class HideUndone(Command, frozen=True, tag="hide_undone"):
     action: ActionId
 
 
+class Star(Command, frozen=True, tag="star"):
+    """A starred line is always told in a recap."""
+
+    audience = Audience.IN_SIGHT
+    sender = Sender.ANY
+
+    action: AboutLine[ActionId]
+    starred: bool = True
+
+
+class EditRecap(Command, frozen=True, tag="edit_recap"):
+    audience = Audience.GM
+
+    sentence: Name
+    text: Prose | None = None  # left out, it stays as it is. Empty, it goes back to fatelog's own words
+    tell: Telling = "always"
+
+
+class AddToRecap(Command, frozen=True, tag="add_to_recap"):
+    audience = Audience.GM
+
+    after: Name  # a sentence
+    text: Prose
+
+
 class AssignSeat(Command, frozen=True, tag="assign_seat"):
     audience = Audience.IN_SIGHT
 
@@ -96,4 +125,7 @@ class EndShare(Command, frozen=True, tag="end_share"):
 
 _Dice = AddDice | CommitSeed | RevealSeed
 _Lines = Dispute | Uphold | Grant | HideUndone
-AnyLedgerCommand = _Dice | _Lines | AssignSeat | RevokeSeat | OpenShare | EndShare | Prepare | ForgetPrepared
+RecapCommand = Star | EditRecap | AddToRecap
+AnyLedgerCommand = (
+    _Dice | _Lines | RecapCommand | AssignSeat | RevokeSeat | OpenShare | EndShare | Prepare | ForgetPrepared
+)

@@ -11,7 +11,7 @@ from events.commands.roster import Join
 from events.field_markers import Audience, FieldsOf, Ref
 from events.ids import FighterId
 from events.limits import Box, Count, Name, Prose, within
-from events.values import Harm, Value
+from events.values import Conflict, Value
 from rules.options import Options, Preset
 
 MAX_COUNT = 50
@@ -59,7 +59,7 @@ class Prepare(Command, frozen=True, tag="prepare"):
     name: Name
     preset: Preset = "damage-rolls"
     options: Annotated[dict[str, Any], FieldsOf(Options)] = field(default_factory=dict)
-    conflict: Harm = "physical"
+    conflict: Conflict = "physical"
     zones: tuple[PlannedZone, ...] = ()
     start_zone: Name | None = None  # the party's
     aspects: tuple[Name | PlannedAspect, ...] = ()

@@ -44,6 +44,14 @@ class ShareChanged(RollEvent, frozen=True, tag="attack.divided"):
     share: int
 
 
+class TargetSpared(RollEvent, frozen=True, tag="attack.no_share"):
+    """A target's share of a divided total came to less than 1, so they were not attacked."""
+
+    audience = Audience.IN_SIGHT
+
+    target: FighterId
+
+
 class DamageCalculated(RollEvent, frozen=True, tag="damage.worked"):
     """How the damage was calculated. It is separate from the result, because it shows both sheets."""
 
@@ -82,4 +90,13 @@ class DamageDealt(RollEvent, frozen=True, tag="damage.dealt"):
     damage: int
 
 
-AnyEvent = AttackDeclared | HitDeclared | TargetChanged | ShareChanged | DamageCalculated | DamageRolled | DamageDealt
+AnyEvent = (
+    AttackDeclared
+    | HitDeclared
+    | TargetChanged
+    | ShareChanged
+    | TargetSpared
+    | DamageCalculated
+    | DamageRolled
+    | DamageDealt
+)

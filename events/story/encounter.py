@@ -1,10 +1,10 @@
-"""An encounter's opening and its close."""
+"""An encounter's opening, its conflicts and its close."""
 
 from events.base import StoryEvent
 from events.field_markers import Audience
 from events.ids import ActionId
 from events.story.base import FighterEvent
-from events.values import Harm, Winner
+from events.values import Conflict, Harm, Winner
 from rules.options import Options, Preset, RulesVersion
 
 
@@ -13,14 +13,30 @@ class EncounterOpened(StoryEvent, frozen=True, tag="encounter.opened"):
 
     encounter: ActionId
     name: str
-    conflict: Harm
+    conflict: Conflict
     rules: RulesVersion
     preset: Preset
     options: Options
 
 
+class ConflictBegan(StoryEvent, frozen=True, tag="conflict.began"):
+    """A scene came to blows, and has turns from here on."""
+
+    audience = Audience.IN_SIGHT
+    recapped = True
+
+    conflict: Harm
+
+
+class ConflictEnded(StoryEvent, frozen=True, tag="conflict.ended"):
+    audience = Audience.IN_SIGHT
+    recapped = True
+
+
 class EncounterClosed(StoryEvent, frozen=True, tag="encounter.closed"):
     audience = Audience.IN_SIGHT
+
+    scene: bool = False  # it had no conflict by then
 
 
 class EncounterJudged(StoryEvent, frozen=True, tag="encounter.judged"):
@@ -39,4 +55,4 @@ class TermsAgreed(FighterEvent, frozen=True, tag="concession.agreed"):
     terms: str
 
 
-AnyEvent = EncounterOpened | EncounterClosed | EncounterJudged | TermsAgreed
+AnyEvent = EncounterOpened | ConflictBegan | ConflictEnded | EncounterClosed | EncounterJudged | TermsAgreed

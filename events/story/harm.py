@@ -53,6 +53,7 @@ class ConsequenceTreated(AspectEvent, frozen=True, tag="consequence.treated"):
 
     fighter: FighterId
     slot: str
+    awaits_name: bool = False  # a milestone did it, so its owner is offered a new name for it
 
     @property
     def effect(self) -> Effect:

@@ -17,6 +17,7 @@ from events.story.attacks import (
     HitDeclared,
     ShareChanged,
     TargetChanged,
+    TargetSpared,
 )
 from events.story.base import RollEvent
 from events.story.contests import LegScored
@@ -114,6 +115,8 @@ class _Arithmetic:
                 yield Term(
                     f"Share against {self.target_name(event)}", signed(event.share), "The targets divide one total."
                 )
+            case TargetSpared():
+                yield Term(f"{self.name(event.target)} is not attacked", rule="A share below 1 is no attack.")
             case RollResolved() if not self.is_plain_roll(event):
                 yield from self.shifts(event)
             case TargetChanged():

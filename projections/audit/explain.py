@@ -83,7 +83,7 @@ def explain(lens: Lens, action_id: ActionId) -> Explanation:
     return Explanation(
         first.id,
         fight.name if fight else None,
-        fight.exchange if fight else None,
+        fight.exchange if fight and not fight.is_scene else None,
         view.sealed(first.id),
         tuple(_part(lens, *each) for each in placed),
         tuple(disputes(lens, set(members))),

@@ -35,7 +35,9 @@ def evolve(state: State, event: AnyEvent) -> State:
             made = Aspect(event.aspect, event.text, event.sort, event.fighter, event.zone, lasting=event.lasting)
             return with_aspect(state, made)
         case AspectReworded():
-            new = replace(state.aspects[event.was], id=event.aspect, text=event.text, revealed_separately=False)
+            new = replace(
+                state.aspects[event.was], id=event.aspect, text=event.text, revealed_separately=False, awaits_name=False
+            )
             kept = (new if each.id == event.was else each for each in state.aspects.values())
             return replace(state, aspects={each.id: each for each in kept})
         case AspectKept():

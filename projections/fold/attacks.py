@@ -13,6 +13,7 @@ from events.story.attacks import (
     HitDeclared,
     ShareChanged,
     TargetChanged,
+    TargetSpared,
 )
 from projections import habit_keys
 from projections.fold.state_updates import with_fighter, with_habit, with_roll
@@ -35,7 +36,7 @@ def evolve(state: State, event: AnyEvent) -> State:
             if (attacker := state.fighters[event.by]).last_target != event.target:
                 state = with_fighter(state, replace(attacker, last_target=event.target))
             return state if event.harm == "mental" else with_habit(state, event.by, habit_keys.WEAPON, event.weapon)
-        case DamageCalculated():
+        case DamageCalculated() | TargetSpared():
             return state
         case DamageDealt():
             return with_roll(state, replace(state.open_rolls[event.roll], damage=event.damage))

@@ -1,10 +1,18 @@
-"""How an encounter opens and closes."""
+"""How an encounter opens, comes to blows, calms down and closes."""
 
 from typing import assert_never
 
 from msgspec.structs import replace
 
-from events.story.encounter import AnyEvent, EncounterClosed, EncounterJudged, EncounterOpened, TermsAgreed
+from events.story.encounter import (
+    AnyEvent,
+    ConflictBegan,
+    ConflictEnded,
+    EncounterClosed,
+    EncounterJudged,
+    EncounterOpened,
+    TermsAgreed,
+)
 from projections.fold.state_updates import encounter_of
 from projections.state import Encounter, EncounterSummary, State
 
@@ -17,10 +25,16 @@ def evolve(state: State, event: AnyEvent) -> State:
                 encounter=Encounter(event.encounter, event.name, event.conflict, event.preset, event.options),
                 encounters=(
                     *state.encounters,
-                    EncounterSummary(event.encounter, event.name, state.clock.session, event.options),
+                    EncounterSummary(
+                        event.encounter, event.name, state.clock.session, event.options, event.conflict == "none"
+                    ),
                 ),
                 clock=replace(state.clock, scene=state.clock.scene + 1),
             )
+        case ConflictBegan():
+            return replace(state, encounter=replace(encounter_of(state), conflict=event.conflict))
+        case ConflictEnded():
+            return replace(state, encounter=replace(encounter_of(state), conflict="none", passed_to=None))
         case EncounterClosed():
             return replace(state, encounter=replace(encounter_of(state), open=False), plan=None)
         case EncounterJudged() | TermsAgreed():

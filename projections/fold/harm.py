@@ -29,7 +29,10 @@ def evolve(state: State, event: AnyEvent) -> State:
                 )
             return with_aspect(state, _consequence(state, event))
         case ConsequenceTreated():
-            return with_aspect(state, replace(state.aspects[event.aspect], text=event.text, treated=state.clock))
+            wound = state.aspects[event.aspect]
+            return with_aspect(
+                state, replace(wound, text=event.text, treated=state.clock, awaits_name=event.awaits_name)
+            )
         case ConsequenceCleared():
             return replace(state, aspects=without(state.aspects, event.aspect))
         case _:

@@ -38,6 +38,8 @@ def evolve(state: State, event: AnyEvent) -> State:
             fighter = state.fighters.get(event.fighter)
             if fighter and fighter.penalty and any(each.source == "recharge" for each in event.modifiers):
                 return with_fighter(state, replace(fighter, penalty=0))
+            if fighter and fighter.guard is not None and event.role == "defense":
+                return with_fighter(state, replace(fighter, guard_used=True))
             return state
         case RollEnded():
             return replace(state, open_rolls=without(state.open_rolls, event.roll))

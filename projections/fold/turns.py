@@ -43,7 +43,7 @@ def evolve(state: State, event: AnyEvent) -> State:
         case ObjectsSet():
             return replace(state, encounter=replace(encounter_of(state), objects=event.objects))
         case FullDefenseBegun():
-            return with_fighter(state, replace(state.fighters[event.fighter], guard=event.exchange))
+            return with_fighter(state, replace(state.fighters[event.fighter], guard=event.exchange, guard_used=False))
         case FullDefenseEnded():
             return with_fighter(state, replace(state.fighters[event.fighter], guard=None))
         case StandingOrdersSet():

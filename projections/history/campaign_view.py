@@ -46,7 +46,11 @@ class CampaignView(Struct, frozen=True, eq=False):
 
     def when_written(self, version: Action) -> "CampaignView":
         """Return the view just after the request that wrote this version."""
-        return self.at(self.history.holding(version.seq).seq)
+        return self.when_recorded(version.seq)
+
+    def when_recorded(self, seq: int) -> "CampaignView":
+        """Return the view just after the request that this record is part of."""
+        return self.at(self.history.holding(seq).seq)
 
     def standing(self, action: ActionId) -> Action | None:
         """Return the version of an action that is in the story."""

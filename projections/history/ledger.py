@@ -1,11 +1,11 @@
-"""The ledger, folded: the live commitment, the seats, the disputes, the shares and the plans."""
+"""The ledger, folded: the live commitment, the seats, the disputes, the shares, the plans and the recap's marks."""
 
-from collections.abc import Iterator, Mapping
 from typing import assert_never
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from events import ids
 from events.commands.plans import Prepare
 from events.ids import GM_SEAT, ActionId, FighterId, SeatId, ShareId
 from events.ledger import (
@@ -22,18 +22,22 @@ from events.ledger import (
     DisputeRaised,
     DisputeReopened,
     DisputeSettled,
+    LineStarred,
     PlanForgotten,
     PlanSaved,
     RequestRedone,
     RequestUndone,
     SeatAssigned,
     SeatRevoked,
+    SentenceEdited,
     ShareEnded,
     ShareOpened,
     UndoneHidden,
 )
 from events.log.codec import Record
+from events.values import Telling
 from projections.fold.state_updates import without
+from projections.history.statuses import Statuses
 from rules.skills import folded
 
 
@@ -70,23 +74,8 @@ class DisputeStatus(Struct, frozen=True):
     settled_by: SeatId | None = None
 
 
-class Disputes(Mapping[ActionId, DisputeStatus]):
-    """The disputes at one record. All moments share one dict, since a copy each would grow with the square."""
-
-    def __init__(self, shared: dict[ActionId, list[tuple[int, DisputeStatus]]] | None = None, seq: int = 0) -> None:
-        self._shared, self._seq = {} if shared is None else shared, seq
-
-    def __getitem__(self, key: ActionId) -> DisputeStatus:
-        for seq, status in reversed(self._shared[key]):
-            if seq <= self._seq:
-                return status
-        raise KeyError(key)
-
-    def __iter__(self) -> Iterator[ActionId]:
-        return (key for key, changes in list(self._shared.items()) if changes[0][0] <= self._seq)
-
-    def __len__(self) -> int:
-        return sum(1 for _ in self)
+class Disputes(Statuses[ActionId, DisputeStatus]):
+    status = DisputeStatus
 
     def waiting(self) -> list[DisputeStatus]:
         return [each for each in self.values() if each.verdict is None]
@@ -94,9 +83,44 @@ class Disputes(Mapping[ActionId, DisputeStatus]):
     def waits(self, action: ActionId, by: SeatId) -> bool:
         return any((each.action, each.by) == (action, by) for each in self.waiting())
 
-    def changed(self, seq: int, status: DisputeStatus) -> "Disputes":
-        self._shared[status.id] = [*self._shared.get(status.id, ()), (seq, status)]
-        return Disputes(self._shared, seq)
+
+class StarStatus(Struct, frozen=True):
+    id: ActionId
+    by: SeatId | None  # None once it is taken off
+
+
+class Stars(Statuses[ActionId, StarStatus]):
+    status = StarStatus
+
+    def starred_by(self, action: ActionId) -> SeatId | None:
+        return self[action].by if action in self else None
+
+
+class SentenceEdit(Struct, frozen=True):
+    """The GM's last word on one sentence of the recap."""
+
+    id: str
+    text: str  # empty for fatelog's own words
+    tell: Telling
+    after: str  # only for a sentence of the GM's own
+    seq: int
+    by: SeatId
+    at: str
+
+    @property
+    def line(self) -> ActionId:
+        """The action whose place in the story it has."""
+        line = ids.line_of(self.after or self.id)
+        assert line, "the command was checked"
+        return line
+
+    @property
+    def rewords(self) -> bool:
+        return bool(self.text) and not self.after and self.tell != "never"
+
+
+class SentenceEdits(Statuses[str, SentenceEdit]):
+    status = SentenceEdit
 
 
 class LastSave(Struct, frozen=True):
@@ -117,6 +141,8 @@ class Ledger(Struct, frozen=True):
     plans: dict[str, Prepare] = field(default_factory=dict)  # by name. They are the GM's alone
     last_saves: dict[str, LastSave] = field(default_factory=dict)  # by each plan's name, in any case; the latest last
     hidden_undone: frozenset[str] = frozenset()
+    stars: Stars = field(default_factory=Stars)
+    recap_edits: SentenceEdits = field(default_factory=SentenceEdits)
 
     @property
     def deleted_plans(self) -> list[LastSave]:
@@ -141,15 +167,21 @@ def evolve(ledger: Ledger, record: Record, event: AnyEvent) -> Ledger:
             return replace(ledger, seats={**ledger.seats, event.seat: replace(ledger.seats[event.seat], revoked=True)})
         case DisputeRaised():
             dispute = DisputeStatus(record.action, event.action, record.by, record.at, event.note)
-            return replace(ledger, disputes=ledger.disputes.changed(record.seq, dispute))
+            return replace(ledger, disputes=ledger.disputes.changed(record.seq, dispute.id, dispute))
         case DisputeSettled():
             dispute = replace(
                 ledger.disputes[event.dispute], verdict=event.verdict, answer=event.note, settled_by=record.by
             )
-            return replace(ledger, disputes=ledger.disputes.changed(record.seq, dispute))
+            return replace(ledger, disputes=ledger.disputes.changed(record.seq, dispute.id, dispute))
         case DisputeReopened():
             dispute = replace(ledger.disputes[event.dispute], verdict=None, answer="", settled_by=None)
-            return replace(ledger, disputes=ledger.disputes.changed(record.seq, dispute))
+            return replace(ledger, disputes=ledger.disputes.changed(record.seq, dispute.id, dispute))
+        case LineStarred():
+            star = StarStatus(event.action, record.by if event.starred else None)
+            return replace(ledger, stars=ledger.stars.changed(record.seq, star.id, star))
+        case SentenceEdited():
+            edit = SentenceEdit(event.sentence, event.text, event.tell, event.after, record.seq, record.by, record.at)
+            return replace(ledger, recap_edits=ledger.recap_edits.changed(record.seq, edit.id, edit))
         case ShareOpened():
             return replace(ledger, shares={**ledger.shares, event.share: event.encounter})
         case ShareEnded():

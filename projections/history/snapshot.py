@@ -9,7 +9,7 @@ from events import ids
 from projections.history.campaign_view import CampaignView
 from projections.history.history import History
 from projections.history.index import StoredIndex
-from projections.history.ledger import Disputes, DisputeStatus, Ledger
+from projections.history.ledger import Ledger
 from projections.history.moment import Moment
 from projections.history.not_loaded import NOT_LOADED
 from projections.history.story import Step
@@ -84,16 +84,17 @@ def encode(view: CampaignView) -> bytes:
     snapshot = _Snapshot(
         moment.reworded, moment.step.depth if moment.step else 0, view.state, moment.ledger, _index(view)
     )
-    return msgspec.json.encode(snapshot, enc_hook=lambda disputes: list(disputes.values()))
+    return msgspec.json.encode(snapshot, enc_hook=lambda statuses: list(statuses.values()))
 
 
-def _disputes(kind: type, listed: Any) -> Disputes:
-    return Disputes({each.id: [(0, each)] for each in msgspec.convert(listed, list[DisputeStatus])})
+def _statuses(kind: Any, listed: Any) -> object:
+    found = (msgspec.convert(each, kind.status) for each in listed)
+    return kind({each.id: [(0, each)] for each in found})
 
 
 def decode(body: bytes, hashed: str) -> CampaignView:
     """Return the campaign as it was encoded. `hashed` is the hash of its last record."""
-    snapshot = msgspec.json.decode(body, type=_Snapshot, dec_hook=_disputes)
+    snapshot = msgspec.json.decode(body, type=_Snapshot, dec_hook=_statuses)
     moment = Moment(
         snapshot.index.seq,
         hashed,

@@ -6,13 +6,14 @@ That is a change to the story up to the encounter's end, or a later name, hiding
 import threading
 from collections.abc import Callable, Hashable
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from events import ids
 from projections.history.encounter_spans import EncounterSpan, encounter_spans
 from projections.lens.visibility import Lens
 
 T = TypeVar("T")
+P = ParamSpec("P")
 
 
 class _Cached:
@@ -55,18 +56,23 @@ class ProjectionCache:
         last = max(ids.place(each.id) for each in reveals)
         return tuple(each.seq for each in view.that_stand(changes) if ids.place(each.id) <= last)
 
-    def read(self, number: int, project: Callable[[Lens, EncounterSpan], T]) -> T:
-        """Return the projection of a span. `project` is also its key, and its result must never be changed."""
+    def read(
+        self, number: int, project: Callable[Concatenate[Lens, EncounterSpan, P], T], *given: P.args, **named: P.kwargs
+    ) -> T:
+        """Return the projection of a span, which is made again if it is `given` something else.
+
+        `project` is also its key, and its result must never be changed.
+        """
         view, span = self.lens.view, self.spans[number]
-        valid_for = (
+        story = (
             (span.following, self._later[number], view.moment.ledger.hidden_undone)
             if span.following
             else view.moment.hash
         )
         cached = view.history.remembered((project, self._viewer, number), _Cached)
         with cached.lock:
-            if cached.valid_for != valid_for:
-                cached.value, cached.valid_for = project(self.lens, span), valid_for
+            if cached.valid_for != (valid_for := (story, given, named)):
+                cached.value, cached.valid_for = project(self.lens, span, *given, **named), valid_for
             value: T = cached.value
             return value
 

@@ -141,7 +141,7 @@ def forecast(lens: Lens, query: AttackQuery) -> Forecast:
         raise Refused(f"{attacker.name} has no weapon “{query.weapon}” in view.", "weapon")
     if abs(query.bonus) > MAX_RATING:
         raise Refused(f"The bonus must be from −{MAX_RATING} to {MAX_RATING}.", "bonus")
-    harm, options = query.harm or state.fight.conflict, state.options
+    harm, options = query.harm or state.fight.harm, state.options
     if blocker := target_blocker(target, harm):
         raise Refused(blocker, "target")
     defending = usual_defender(state, target, attacker.id, query.defense)

@@ -6,6 +6,7 @@ from events.ids import FighterId
 from events.values import role_of
 from projections.state import Aspect, Fighter, State
 from rules.editions import LATEST, Edition
+from rules.options import CORE_PRESETS
 
 PLAYER_REFRESH = 3
 
@@ -21,6 +22,19 @@ def refresh_of(join: Join, rules: Edition = LATEST) -> int:
         return PLAYER_REFRESH if join.refresh is None else join.refresh
     has_none = join.role or (rules.only_player_characters_have_points and (join.mob or join.side == "players"))
     return 0 if has_none else join.refresh or 0
+
+
+def scenario_has_ended(state: State, rules: Edition = LATEST) -> bool:
+    """Return whether the next game session begins a scenario, which in Fate Core takes spare fate points away."""
+    ended = any(each.size != "minor" and each.session == state.clock.session for each in state.milestones)
+    return ended and rules.new_scenarios_reset_points and state.preset in CORE_PRESETS
+
+
+def after_refresh(state: State, fighter: Fighter, rules: Edition = LATEST) -> int:
+    """Return the fate points that a fighter would begin the next game session with."""
+    if not is_pc(fighter, rules):
+        return fighter.points
+    return fighter.sheet.refresh if scenario_has_ended(state, rules) else max(fighter.points, fighter.sheet.refresh)
 
 
 def earns_points(fighter: Fighter, rules: Edition) -> bool:

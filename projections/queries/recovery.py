@@ -7,7 +7,7 @@ from events.values import MilestoneSize, Side
 from projections.queries.rolls import best_of
 from projections.state import Aspect, Fighter, State
 from rules.editions import LATEST, Edition
-from rules.options import Preset
+from rules.options import CORE_PRESETS, Preset
 from rules.skills import rating
 from rules.slots import TREATMENT, Span
 
@@ -52,6 +52,17 @@ def treated_by_scenario_end(state: State, consequence: Aspect, rules: Edition) -
         lasting
         and _follows_preset(consequence, "condensed", rules)
         and remedy(state, consequence, rules) == "treatment"
+    )
+
+
+def treated_by_milestone(state: State, consequence: Aspect, size: MilestoneSize, rules: Edition = LATEST) -> bool:
+    """Return whether a milestone of this size begins a consequence's recovery, as it does in Fate Core."""
+    heals = state.slot_of(consequence).clears_after
+    return (
+        rules.milestones_begin_recovery
+        and consequence.taken_under in CORE_PRESETS
+        and remedy(state, consequence, rules) == "treatment"
+        and (heals == "session" or (heals == "scenario" and size != "minor"))
     )
 
 
@@ -121,6 +132,9 @@ def remedy_text(state: State, consequence: Aspect) -> str:
             roll = f"Needs treatment against +{by_another} (+{alone} on oneself)"
             if treated_by_scenario_end(state, consequence, LATEST):
                 return f"{roll}, or by a major milestone. It then clears after {_wait_text(state, consequence)}."
+            if treated_by_milestone(state, consequence, "major"):
+                size = "any" if treated_by_milestone(state, consequence, "minor") else "a significant"
+                roll += f" or {size} milestone"
             return f"{roll}, then {_wait_text(state, consequence)}."
         case _:
             assert_never(needed)

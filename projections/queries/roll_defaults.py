@@ -120,7 +120,7 @@ def usual_attack(
 ) -> UsualAttack:
     """Fill in whatever has not been chosen, so that it agrees with what has."""
     harm = harm or ("physical" if weapon else harm_for(state, fighter, skill) if skill else None)
-    harm = harm or (state.fight.conflict if state.fight else "physical")
+    harm = harm or state.usual_harm
     if weapon is None:
         weapon = weapon_for(state, fighter, skill) if skill and harm == "physical" else _weapons(state, fighter)[0]
     return UsualAttack(harm, weapon, skill or attack_skill(state, fighter, harm, weapon or ""))

@@ -137,6 +137,34 @@ def as_unhurt_join(state: State, fighter: Fighter) -> Join:
     return replace(join, name=base_name(fighter), mob=mob, consequences={}, marked={}, fate_points=None, crew=())
 
 
+def vehicles_of(state: State, fighter: Fighter) -> list[Fighter]:
+    """Return the objects in the encounter that this fighter crews."""
+    return [each for each in state.lineup if fighter.id in each.crew]
+
+
+def on_stage(state: State) -> list[Fighter]:
+    """Return those whom the table shows, in turn order.
+
+    Between encounters that is the party, those who are ready for the next one, and anyone in an open roll.
+    """
+    if state.fight:
+        return state.lineup
+    rolling = {who for roll in state.open_rolls.values() for who in (roll.by, roll.target)}
+    everyone = {each.id: each for each in (*state.lineup, *state.fighters.values())}.values()
+    return [
+        each
+        for each in everyone
+        if each.side == "players" or each.role == "pc" or each.encounter is None or each.id in rolling
+    ]
+
+
 def at_hand(state: State) -> list[Fighter]:
-    """Return those who are standing in the fight, or between fights the whole roster."""
-    return [each for each in state.lineup if each.active] if state.fight else list(state.fighters.values())
+    """Return those on stage who can act, or be acted on."""
+    return [each for each in on_stage(state) if each.active or not state.fight]
+
+
+def left_behind(state: State) -> list[Fighter]:
+    """Return the foes of the encounter before this scene, or of the last one, who were not taken out."""
+    earlier = state.encounters[:-1] if state.fight else state.encounters
+    there = (each for each in state.fighters.values() if earlier and each.encounter == earlier[-1].id)
+    return [each for each in there if each.side == "opposition" and each.status != "taken_out"]

@@ -16,6 +16,7 @@ from projections.queries.attacks import attackable
 from projections.queries.points import compellable, is_paid_points
 from projections.queries.recovery import treatable
 from projections.queries.roll_defaults import awaited_fighter
+from projections.queries.roster import at_hand
 from projections.queries.shields import recharge_blocker
 from projections.queries.waiting import Waiting, orders_of
 from projections.state import CompelOffer, Fighter, State
@@ -78,6 +79,10 @@ class SeatActions:
     def _attackable(self) -> set[FighterId]:
         return {each.id for each in self.state.lineup if attackable(each)}
 
+    @cached_property
+    def _at_hand(self) -> set[FighterId]:
+        return {each.id for each in at_hand(self.state)}
+
     def with_fighter(self, fighter: Fighter) -> FighterActions | None:
         """Return None unless the seat holds them."""
         if not self.seat.holds(fighter.id):
@@ -87,7 +92,9 @@ class SeatActions:
             self.seat.gm,
             state.fight is not None,
             can_attack=fighter.role != "object" and any(each != fighter.id for each in self._attackable),
-            can_treat=not state.fight and fighter.combatant and bool(treatable(state, fighter)),
+            can_treat=not state.in_conflict
+            and fighter.combatant
+            and any(each.fighter in self._at_hand for each in treatable(state, fighter)),
             can_compel=self.seat.gm and is_paid_points(fighter) and bool(compellable(state, fighter)),
             seated=fighter.id in self.seated,
             orders=orders_of(fighter, self.seated),

@@ -6,9 +6,15 @@ from events import ids
 from events.commands.campaign import NewSession
 from events.commands.encounter import Close, Open
 from events.story.base import RollEvent
+from events.story.campaign import SessionBegan
+from events.story.encounter import ConflictBegan
+from events.story.notes import Narrated
+from events.story.points import Compelled, CompelOffered
+from events.story.turns import ExchangeBegan, FighterActed, TurnEnded
 from events.values import MilestoneSize
 from projections.history import story
 from projections.history.campaign_view import CampaignView
+from projections.lens.visibility import Lens
 from rules.options import Preset
 
 _A_NIGHT = timedelta(hours=6)  # an evening that runs past midnight is still one
@@ -62,3 +68,16 @@ def is_another_day(view: CampaignView, now: datetime) -> bool:
     """Return whether `now` is on a later day than the session's last fighting, in this machine's time zone."""
     then = _last_fought(view)
     return then is not None and now - then >= _A_NIGHT and then.astimezone().date() != now.astimezone().date()
+
+
+_PLAY = (RollEvent, Narrated, Compelled, CompelOffered, ConflictBegan, ExchangeBegan, FighterActed, TurnEnded)
+
+
+def play_has_begun(public: Lens) -> bool:
+    """Return whether the players have seen any play in this game session. Setting a scene up is none."""
+    for step in story.backwards(public.view.moment.step) if public.view.state.clock.session > 1 else ():
+        seen = public.action(step.action)
+        for event in seen.events if seen else ():
+            if isinstance(event, (*_PLAY, SessionBegan)):
+                return not isinstance(event, SessionBegan)
+    return True

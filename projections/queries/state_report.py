@@ -7,7 +7,7 @@ from typing import Literal, NotRequired, TypedDict
 from events import ids
 from events.errors import Refused
 from events.ids import ActionId, FighterId, RollId, ZoneId
-from events.values import FighterRole, Harm, Side, Status, Task
+from events.values import Conflict, FighterRole, Side, Status, Task
 from projections.lens.visibility import Lens
 from projections.open_rolls import OpenHit, OpenRoll, OpenTask, Stage
 from projections.queries.plans import waiting_waves
@@ -39,7 +39,7 @@ class EncounterReport(TypedDict):
     order: list[str]
     acted: list[str]
     preset: Preset
-    conflict: Harm
+    conflict: Conflict
     zones: dict[str, list[str]]
 
 
@@ -131,7 +131,7 @@ def _report(lens: Lens, seated: Collection[FighterId]) -> StateReport:
             "open": encounter.open,
             "exchange": encounter.exchange,
             "turn": _name(state, encounter.turn),
-            "order": [fighter.name for fighter in state.lineup if fighter.id in encounter.order],
+            "order": [each.name for each in state.lineup if each.id in encounter.order and not encounter.is_scene],
             "acted": [fighter.name for fighter in state.lineup if fighter.acted],
             "preset": encounter.preset,
             "conflict": encounter.conflict,

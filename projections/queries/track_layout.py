@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from events.commands.roster import Join
 from events.values import Condition, FighterRole, Lengths, Sheet
 from rules import skills
+from rules.editions import LATEST, Edition
 from rules.options import Options, Preset
 from rules.skills import folded
 from rules.slots import CONDITIONS, GEAR_SLOTS, SLOTS
@@ -16,6 +18,10 @@ _USUAL = ("mild", "moderate", "severe")
 _SKILLS = {"physical": "Physique", "mental": "Will"}
 BOOK_CONDITIONS = {
     name: Condition(name, SLOTS[slot].absorbs // 2, heals=slot) for slot, pair in CONDITIONS.items() for name in pair
+}
+_EXTRA_CONDITIONS = {
+    track: replace(BOOK_CONDITIONS[name], name=f"{name} 2")
+    for track, name in zip(_SKILLS, CONDITIONS["mild"], strict=True)
 }
 
 
@@ -33,7 +39,12 @@ def known_slot(typed: str) -> str | Condition | None:
 
 
 def layout_of(
-    sheet: Sheet | Join, quality: Quality | None, role: FighterRole | None, preset: Preset, options: Options
+    sheet: Sheet | Join,
+    quality: Quality | None,
+    role: FighterRole | None,
+    preset: Preset,
+    options: Options,
+    rules: Edition = LATEST,
 ) -> Layout:
     if role == "hazard":
         return Layout(sheet.tracks)
@@ -47,11 +58,14 @@ def layout_of(
         tracks = {"physical": ACCELERATED_BOXES} | {each: length(ratings[each], options.stress) for each in counting}
         if own.mental or (own.mental == 0 and "mental" in tracks):
             tracks["mental"] = own.mental
-        earned = [f"{each}_mild" for each in counting if ratings[each] >= EXTRA_MILD]
+        as_conditions = options.consequences == "conditions" and role != "object"
+        earned = [
+            _EXTRA_CONDITIONS[each] if as_conditions and rules.extra_slots_are_conditions else f"{each}_mild"
+            for each in counting
+            if ratings[each] >= EXTRA_MILD
+        ]
         usual = [*_USUAL, *earned] if role == "object" else [*_USUAL, "extreme", *earned]
-        slots = _slots(
-            usual if sheet.slots is None else sheet.slots, options.consequences == "conditions" and role != "object"
-        )
+        slots = _slots(usual if sheet.slots is None else sheet.slots, as_conditions)
     if own.physical is not None:
         tracks["physical"] = own.physical
     if weight:

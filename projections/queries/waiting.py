@@ -15,7 +15,7 @@ from events.ids import FighterId, RollId, SeatId
 from events.values import Orders
 from projections.history.campaign_view import CampaignView
 from projections.history.ledger import Seat
-from projections.matchups import matchup_for
+from projections.matchups import has_no_share, matchup_for
 from projections.open_rolls import OpenAttack, OpenHit, OpenRoll, OpenSkillRoll
 from projections.queries.aspects import free_holder
 from projections.queries.harm import ways_with_boxes
@@ -77,7 +77,8 @@ class Waiting:
         """Return those who could still invoke and have not accepted, each with the step that rolled for them."""
         rolled = {roll.by: sent[0]} if sent and not self._attack_stands(roll, sent[0].command) else {}
         defenses = [each for each in sent if isinstance(each.command, Defend) and each.command.attack == roll.id]
-        if roll.defense and defenses and (roll.shifts or 0) >= 0 and self._is_asked(roll, defenses[-1].command):
+        losing = (roll.shifts or 0) >= 0 and not has_no_share(self.roll)
+        if roll.defense and defenses and losing and self._is_asked(roll, defenses[-1].command):
             rolled[roll.defense.fighter] = defenses[-1]
         fighters = filter(None, map(self.state.fighter, rolled))
         return {

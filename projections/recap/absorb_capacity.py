@@ -37,9 +37,10 @@ class CapacityTracker:
         self._had: dict[FighterId, int] = {}
         self._fallen: Counter[FighterId] = Counter()
 
-    def read(self, context: ActionContext, begun: bool) -> None:
+    def read(self, context: ActionContext, begun: bool, resumes: bool) -> None:
+        """`resumes` is true for the action that takes a fight up again, which gives the first sample."""
         self._fallen.update({each.victim: each.fallen for each in context.roll_summaries if each.ended})
-        if not (context.after.fight and any(event.moves_reserves for event in context.seen.events)):
+        if not (context.after.fight and (resumes or any(event.moves_reserves for event in context.seen.events))):
             return
         state, roll = context.lens.state(context.after), context.roll_summaries[0] if context.roll_summaries else None
         left: dict[Side, int] = {"players": 0, "opposition": 0}
@@ -64,4 +65,4 @@ class CapacityTracker:
     def _reserve(self, state: State, fighter: Fighter) -> tuple[int, int]:
         assert state.fight
         standing = replace(fighter, status="active") if fighter.status == "conceded" else fighter
-        return capacity_to_absorb(state, standing, state.fight.conflict, self._fallen[fighter.id])
+        return capacity_to_absorb(state, standing, state.fight.harm, self._fallen[fighter.id])

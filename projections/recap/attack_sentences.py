@@ -29,6 +29,8 @@ def _defended_by_another(roll: RollSummary) -> bool:
 
 def _attack(wording: Wording, roll: RollSummary) -> str:
     by, target = wording.name(roll.by), wording.name(roll.target)
+    if roll.no_share:
+        return f"{by} had nothing left for {target}"
     if roll.damage is None and not roll.ended:
         return f"{wording.possessive(roll.by)} attack on {target} is still in the air"
     if roll.damage is None:

@@ -6,7 +6,7 @@ from events.story.base import FighterEvent
 from events.story.campaign import MilestoneReached
 from events.story.contests import ContestStarted
 from events.story.countdowns import CountdownAdded, CountdownRemoved, CountdownTicked
-from events.story.encounter import TermsAgreed
+from events.story.encounter import ConflictBegan, ConflictEnded, TermsAgreed
 from events.story.harm import ConsequenceCleared, ConsequenceTaken
 from events.story.points import Compelled
 from events.story.roster import FighterEntered, FighterLeft, SideChanged, StatusChanged
@@ -14,13 +14,14 @@ from events.story.secrets import SecretRevealed
 from events.story.shields import ShieldRecharged
 from events.story.stunts import StuntUsed
 from events.story.turns import FullDefenseBegun
+from projections.recap.facts import StoryEntry
 from projections.recap.wording import SIDES, Wording, short_list, spelled_count
 from projections.words import quoted
 
 _ABOUT_A_FIGHTER = (FighterEvent, AspectCreated, ConsequenceTaken, ConsequenceCleared, Compelled)
 
 
-def event_sentence(wording: Wording, event: StoryEvent) -> str | None:
+def event_sentence(wording: Wording, entry: StoryEntry, event: StoryEvent) -> str | None:
     who = wording.name(event.fighter if isinstance(event, _ABOUT_A_FIGHTER) else None)
     match event:
         case Compelled(accepted=True):
@@ -50,20 +51,21 @@ def event_sentence(wording: Wording, event: StoryEvent) -> str | None:
         case FullDefenseBegun():
             return f"{who} {wording.pick('dug in', 'went on the defensive', key='guard')}"
         case FighterEntered():
-            arrivals = wording.introduced(
-                wording.facts.participants.by_id[each] for each in wording.facts.arrivals_with(event)
-            )
-            return (
-                f"{short_list(arrivals)} {wording.pick('joined the fight', 'arrived', key='enter')}"
-                if arrivals
-                else None
-            )
+            return _arrival(wording, entry)
+        case ConflictBegan():
+            return "It became a battle of wills" if event.conflict == "mental" else "It came to blows"
+        case ConflictEnded():
+            return "Then things calmed down"
         case SideChanged():
             return (
                 f"{who} went over to {SIDES[event.side]}" if wording.facts.participants.has_met(event.fighter) else None
             )
         case FighterLeft():
-            return f"{who} left the fight" if wording.facts.participants.has_met(event.fighter) else None
+            return (
+                f"{who} left{' the fight' if entry.in_conflict else ''}"
+                if wording.facts.participants.has_met(event.fighter)
+                else None
+            )
         case SecretRevealed() if event.subject in wording.facts.sides:
             name = wording.name(event.subject)
             return (
@@ -90,6 +92,16 @@ def event_sentence(wording: Wording, event: StoryEvent) -> str | None:
         case SecretRevealed() | ShieldRecharged() | CountdownTicked() | CountdownRemoved():
             return None
     raise TypeError(f"A recap is to tell {event!r}, and has no words for it")
+
+
+def _arrival(wording: Wording, entry: StoryEntry) -> str | None:
+    facts = wording.facts
+    names = short_list(wording.introduced(facts.participants.by_id[each] for each in facts.arrivals_with(entry)))
+    if not names:
+        return None
+    if entry.returning:
+        return f"{names} came back"
+    return f"{names} {wording.pick('joined the fight', 'arrived', key='enter') if entry.in_conflict else 'arrived'}"
 
 
 def _became_an_aspect(wording: Wording, cleared: ConsequenceCleared) -> bool:

@@ -4,15 +4,19 @@ Each fact is taken from the state at its own time. The rest of the recap reads t
 """
 
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import groupby
 
+from msgspec import Struct, field
+
 from events import ids
-from events.base import StoryEvent
+from events.base import StoryEvent, kind_of
 from events.ids import ActionId, FighterId, RollId
 from events.story.attacks import AttackDeclared, DamageRolled, HitDeclared
 from events.story.base import FighterEvent, RollEvent
-from events.story.encounter import EncounterClosed, EncounterJudged
+from events.story.encounter import ConflictBegan, ConflictEnded, EncounterClosed, EncounterJudged
 from events.story.notes import Narrated
+from events.story.points import Compelled
 from events.story.rolls import AspectInvoked, RollMade
 from events.story.roster import FighterEntered, StatusChanged
 from events.story.secrets import SecretRevealed
@@ -20,38 +24,61 @@ from events.story.tasks import TaskBegun
 from events.story.turns import ExchangeBegan
 from events.values import Dice, Side
 from projections.history import encounters, story
+from projections.history.encounter_spans import EncounterSpan
 from projections.history.story import Step
 from projections.lens.visibility import Lens, VisibleAction
 from projections.open_rolls import OpenSkillRoll
 from projections.recap.absorb_capacity import CapacityTracker
 from projections.recap.action_context import OUTSIDE_FIGHT, ActionContext
 from projections.recap.fate_point_totals import FatePointTotals
-from projections.recap.model import ListedRoll, Standing
+from projections.recap.model import SCENE, ListedRoll, Standing
 from projections.recap.participants import Participants
 from projections.recap.roll_summaries import InvokeEffect, RollSummary
+from projections.recap.segments import Segment, segments_of
 from projections.recap.taken_consequences import TakenConsequences
-from projections.state import EMPTY, EncounterSummary, Fighter, State
+from projections.state import EMPTY, Fighter, State
 from projections.timeline.narration import credited, players_request
 from rules.stress import STANDARD_TRACKS
-
-Entry = RollSummary | StoryEvent
 
 _OPENINGS = (AttackDeclared, HitDeclared, TaskBegun)
 _ENDS_AN_EXCHANGE = (ExchangeBegan, EncounterClosed)
 
 
-class Facts:
-    """The rolls, participants, consequences and other events of one segment."""
+class StoryEntry(Struct, frozen=True, eq=False):
+    """Something to tell. Its id stays the same through corrections and reveals, so that the GM's edits can name it."""
 
-    def __init__(self, lens: Lens, encounter: EncounterSummary | None, session: int, steps: list[Step]) -> None:
-        self.encounter, self.session = encounter, session
-        self.lens = lens.at(steps[0].action.id)  # gives names as they were known in this segment
-        self.participants = Participants()
+    id: str
+    what: RollSummary | StoryEvent
+    in_conflict: bool
+    returning: bool = False  # it is the arrival of someone who had left
+
+
+class StoryPart(Struct, frozen=True, eq=False):
+    """An exchange, a stretch of a scene with no conflict, or the time outside an encounter."""
+
+    title: str
+    first: ActionId
+    exchange: int
+    entries: list[StoryEntry] = field(default_factory=list)
+
+
+class Facts:
+    """The rolls, participants, consequences and other events of one segment.
+
+    `earlier` is the segment that this one resumes. The rolls that it left open count here, and not there.
+    """
+
+    def __init__(self, lens: Lens, segment: Segment, earlier: "Facts | None" = None) -> None:
+        self.segment, self.encounter, steps = segment, segment.encounter, segment.steps
+        self.lens = lens.at(segment.first)  # gives names as they were known in this segment
+        self.begin = self.lens.state(story.state_after(steps[0].previous))
+        self.participants = Participants(self.begin.lineup if segment.resumed else ())
         self.fate_points = FatePointTotals()
         self.consequences = TakenConsequences()
         self.capacity = CapacityTracker()
         self.roll_summaries: list[RollSummary] = []
-        self.entries: dict[int, list[Entry]] = defaultdict(list)  # what there is to tell, by exchange
+        self.parts: list[StoryPart] = []
+        self.had_conflict = False
         self.standings: dict[FighterId, list[Standing]] = defaultdict(list)
         self.sides: dict[FighterId, Side] = {}  # of all who took part in anything, as they were last seen
         self.events: list[tuple[StoryEvent, Side | None]] = []  # outside rolls; a FighterEvent has its side
@@ -68,16 +95,50 @@ class Facts:
         self._open: dict[RollId, RollSummary] = {}
         self._rolls: list[tuple[ListedRoll, list[RollSummary]]] = []
         self._step_lens = self.lens  # the lens for the current step
-        self.begin = self.lens.state(story.state_after(steps[0].previous))
+        self._carried = list(map(RollSummary.continued, earlier._open.values())) if earlier else []
         for step, before, after in encounters.walk(steps):
             self._step(lens, step, before, after)
         self.open = after.fight is not None
+        self.broken_off = self.open and segment.following is not None  # by the end of its game session
         if self.open:
             self._end_exchange(after)
             self.participants.note_rolls(list(self._open.values()))
         self.end = self._step_lens.state(after)
-        self.roll_summaries = [summary for summary in self.roll_summaries if not summary.cancelled]
+        unfinished = self._open.values() if self.broken_off else ()
+        self.roll_summaries = [each for each in self.roll_summaries if not (each.cancelled or each in unfinished)]
         self.rolls = [roll for roll, served in self._rolls if not (served and all(each.cancelled for each in served))]
+
+    @property
+    def entries(self) -> Iterator[StoryEntry]:
+        return (entry for part in self.parts for entry in part.entries)
+
+    @property
+    def is_scene(self) -> bool:
+        """Whether it is an encounter that never came to blows."""
+        blows = any(roll.is_attack and roll.exchange for roll in self.roll_summaries)
+        return self.encounter is not None and not (self.had_conflict or blows)
+
+    @property
+    def _begun(self) -> bool:
+        """Whether the setting up is over."""
+        return bool(self.roll_summaries) or self.segment.resumed
+
+    def _begin_part(self, action: ActionId, state: State) -> None:
+        """Begin a part of the story, unless this state is still in the last one."""
+        fight = state.fight
+        if fight is None:
+            title = "Afterwards" if self.encounter else "Between fights"
+        elif fight.is_scene:
+            title = "After the conflict" if self.had_conflict else SCENE
+        else:
+            title, self.had_conflict = f"Exchange {fight.exchange}", True
+        if not self.parts or self.parts[-1].title != title:
+            self.parts.append(StoryPart(title, action, fight.exchange if fight else OUTSIDE_FIGHT))
+
+    def _add_roll(self, summary: RollSummary, state: State) -> None:
+        self._open[summary.opening.roll] = summary
+        self.roll_summaries.append(summary)
+        self.parts[-1].entries.append(StoryEntry(summary.opening.roll, summary, state.in_conflict))
 
     def _step(self, lens: Lens, step: Step, before: State, after: State) -> None:
         action = step.action
@@ -87,6 +148,12 @@ class Facts:
             self.vanished += [(each, known) for key, each in known.fighters.items() if key in self._step_lens.secrets]
         if before.fight and any(type(event) in _ENDS_AN_EXCHANGE for event in action.events):
             self._end_exchange(before)
+        if not self.parts:
+            self._begin_part(action.id, after)
+            for summary in self._carried:
+                self._add_roll(summary, after)
+        elif not after.fight and before.fight:
+            self._begin_part(action.id, after)
         if seen := lens.action(action):
             self._read(seen, before, after)
             if len(after.fighters) > len(before.fighters):
@@ -106,8 +173,8 @@ class Facts:
         self.unseen_ally = not self._step_lens.secrets.isdisjoint(allies)
         for each in self.last.lineup:
             self.sides[each.id] = each.side
-            if each.role == "hazard":
-                continue  # it has no tracks to chart
+            if each.role == "hazard" or state.fight.is_scene:
+                continue  # there are no tracks, or no exchanges, to chart
             tracks = {name: str(each.tracks[name]) for name in STANDARD_TRACKS if name in each.tracks}
             wounds, size = len(self.last.consequences(each.id)), each.members if each.nameless else None
             self.standings[each.id].append(Standing(self.exchanges, each.status, tracks, wounds, size))
@@ -119,9 +186,7 @@ class Facts:
                 if who := after.fighter(getattr(event, role, None)):
                     self.sides[who.id] = who.side
             if isinstance(event, _OPENINGS):
-                self._open[event.roll] = RollSummary(event, exchange, seen.id)
-                self.roll_summaries.append(self._open[event.roll])
-                self.entries[exchange].append(self._open[event.roll])
+                self._add_roll(RollSummary(event, exchange, seen.id, after.in_conflict), after)
         rolls = dict.fromkeys(event.roll for event in seen.events if isinstance(event, RollEvent))
         summaries = [self._open[roll] for roll in rolls if roll in self._open]
         context = ActionContext(seen, self._step_lens, before, after, exchange, summaries)
@@ -136,8 +201,8 @@ class Facts:
                 self._note_dice(context, event, event.dice)
         self.participants.read(context)
         self.fate_points.read(context)
-        self.consequences.read(context, begun=bool(self.roll_summaries))
-        self.capacity.read(context, begun=bool(self.roll_summaries))
+        self.consequences.read(context, self._begun)
+        self.capacity.read(context, self._begun, resumes=self.segment.resumed and seen.id == self.segment.first)
         for summary in summaries:
             if summary.ended:
                 del self._open[summary.opening.roll]
@@ -154,12 +219,12 @@ class Facts:
             summary.mob_had_losses = part is None or part.head_count != target.members
 
     def _note_events(self, context: ActionContext) -> None:
-        seen, exchange = context.seen, context.exchange
+        seen = context.seen
         for event in seen.events:
             about = context.after.fighter(event.fighter) if isinstance(event, FighterEvent) else None
             self.events.append((event, about.side if about else None))
-            if isinstance(event, ExchangeBegan) and context.after.fight:
-                exchange = context.after.fight.exchange
+            if isinstance(event, ExchangeBegan | ConflictBegan):
+                self._begin_part(seen.id, context.after)
             elif isinstance(event, EncounterJudged):
                 self.judged = event
             elif isinstance(event, Narrated):
@@ -168,24 +233,31 @@ class Facts:
                     self.by_players.add(event.note)
             told = event.recapped if isinstance(event.recapped, bool) else seen.do in event.recapped
             if told and self._is_worth_telling(context, event):
-                self.entries[exchange].append(event)
+                returning = isinstance(event, FighterEntered) and self.participants.has_met(event.fighter)
+                self.parts[-1].entries.append(
+                    StoryEntry(_entry_id(seen.id, event), event, context.after.in_conflict, returning)
+                )
 
     def _is_worth_telling(self, context: ActionContext, event: StoryEvent) -> bool:
         if isinstance(event, StatusChanged):
             return event.status != context.before.fighters[event.fighter].status
         if isinstance(event, FighterEntered):
             # The opening names all who came before the first roll. Someone hidden arrives when they are revealed.
-            return bool(self.roll_summaries) and (event.fighter not in context.after.hidden or self.lens.seat.gm)
+            return self._begun and (event.fighter not in context.after.hidden or self.lens.seat.gm)
         if isinstance(event, SecretRevealed) and ids.is_fighter(event.subject):
             return context.after.is_fighting(event.subject) or not context.after.fight
         return True
 
-    def arrivals_with(self, first: FighterEntered) -> list[FighterId]:
-        """Return the fighters who arrive together on one side, or none unless this event is the first arrival."""
-        for entries in self.entries.values():
-            for _, run in groupby(entries, lambda each: isinstance(each, FighterEntered) and self.sides[each.fighter]):
+    def arrivals_with(self, first: StoryEntry) -> list[FighterId]:
+        """Return the fighters who arrive together on one side, or none unless this entry is the first arrival."""
+
+        def side(entry: StoryEntry) -> tuple[Side, bool] | None:
+            return (self.sides[entry.what.fighter], entry.returning) if isinstance(entry.what, FighterEntered) else None
+
+        for part in self.parts:
+            for _, run in groupby(part.entries, side):
                 if (together := list(run))[0] is first:
-                    return [each.fighter for each in together if isinstance(each, FighterEntered)]
+                    return [each.what.fighter for each in together if isinstance(each.what, FighterEntered)]
         return []
 
     def _note_invoke(self, context: ActionContext, event: AspectInvoked) -> None:
@@ -220,3 +292,19 @@ class Facts:
             "server" if server else "table", roller.side if roller else None,
         )  # fmt: skip
         self._rolls.append((listed, served))
+
+
+def _entry_id(action: ActionId, event: StoryEvent) -> str:
+    """Return an id from what an event is about. Its position would differ between the GM's copy and the players'."""
+    if isinstance(event, Narrated | Compelled | ConflictBegan | ConflictEnded):
+        return action
+    about = (getattr(event, name, None) for name in ("aspect", "countdown", "subject", "fighter"))
+    return f"{action}:{kind_of(event)}:{next(filter(None, about), '')}".removesuffix(":")
+
+
+def facts_of(lens: Lens, span: EncounterSpan, by_session: bool = False) -> Iterator[Facts]:
+    """Yield the facts of each segment of a span."""
+    facts = None
+    for segment in segments_of(span, by_session):
+        facts = Facts(lens, segment, facts if segment.resumed else None)
+        yield facts

@@ -1,7 +1,7 @@
 """Add up each fighter's damage, fate points and luck."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import assert_never
 
 from events.ids import FighterId
@@ -11,9 +11,11 @@ from projections.recap.facts import Facts
 from projections.recap.model import Hurt, Tally
 from projections.recap.roll_summaries import RollSummary
 from projections.recap.wording import SIDES
+from projections.words import listed
 from rules.skills import signed
 
 _VARIANCE = 8 / 3  # of four Fate dice
+_ENOUGH_ROLLS = 5  # to call anyone's dice hot or cold
 _SUMMED = Tally.__struct_fields__[3:]
 
 FighterOnSide = tuple[FighterId, Side]  # someone who changed sides has a row on each
@@ -115,22 +117,37 @@ def luck(tally: Tally) -> str:
     """Describe a fighter's dice, which are hot or cold if more than one standard deviation from even."""
     if not tally.rolls:
         return "no rolls"
-    mood = "" if tally.luck**2 <= _VARIANCE * tally.rolls else " (hot)" if tally.luck > 0 else " (cold)"
+    usual = tally.rolls < _ENOUGH_ROLLS or tally.luck**2 <= _VARIANCE * tally.rolls
+    mood = "" if usual else " (hot)" if tally.luck > 0 else " (cold)"
     rolls = "1 roll" if tally.rolls == 1 else f"{tally.rolls} rolls"
     return f"{signed(tally.luck) if tally.luck else 'even'} in {rolls}{mood}"
 
 
-COLUMNS = ("Dealt", "Taken", "Shield", "Armor", "Toughness", "Recharged", "Fate spent", "Fate earned", "Luck")
-KEY = (
-    "Shield, Armor and Toughness are the damage that each stopped, where both sheets are in view. "
-    "Recharged counts shield boxes. Luck is what a fighter’s own dice added up to."
-)
+_NUMBERS = {
+    "Dealt": "dealt",
+    "Taken": "taken",
+    "Shield": "shield_stopped",
+    "Armor": "armor_stopped",
+    "Toughness": "toughness_stopped",
+    "Recharged": "recharged",
+    "Fate spent": "points_spent",
+    "Fate earned": "points_earned",
+}
 
 
-def cells(tally: Tally) -> list[str]:
-    """Return a fighter's row, in the order of `COLUMNS`."""
-    numbers = (
-        tally.dealt, tally.taken, tally.shield_stopped, tally.armor_stopped, tally.toughness_stopped,
-        tally.recharged, tally.points_spent, tally.points_earned,
-    )  # fmt: skip
-    return [*map(str, numbers), luck(tally)]
+def columns(fighters: Sequence[Tally]) -> list[str]:
+    """Return the titles of the columns that hold anything but zeros."""
+    return [*(title for title, name in _NUMBERS.items() if any(getattr(each, name) for each in fighters)), "Luck"]
+
+
+def cell(tally: Tally, column: str) -> str:
+    return str(getattr(tally, _NUMBERS[column])) if column in _NUMBERS else luck(tally)
+
+
+def key(titles: Sequence[str]) -> str:
+    """Return what these columns mean."""
+    stops = [each for each in ("Shield", "Armor", "Toughness") if each in titles]
+    what = "are the damage that each" if stops[1:] else "is the damage that it"
+    said = [f"{listed(stops)} {what} stopped, where both sheets are in view."] if stops else []
+    said += ["Recharged counts shield boxes."] if "Recharged" in titles else []
+    return " ".join([*said, "Luck is what a fighter’s own dice added up to."])

@@ -20,11 +20,14 @@ from rules.skills import signed
 
 BEHIND = Fraction(1, 10)  # the share of its capacity by which a side must trail for a comeback to count
 
+UNLIKELY = Fraction(1, 9)  # the least likely roll is no moment unless it comes this seldom
 _as_extreme = lru_cache(maxsize=512)(odds.as_extreme)
 
 
 def highlights(facts: Facts, outcome: Outcome) -> list[Highlight]:
     """Return the highlights that the fight has had, which may be none."""
+    if facts.is_scene:
+        return []
     wording = Wording(facts)
     summaries = [roll for roll in facts.roll_summaries if roll.exchange]
     finders = (_biggest_hit, _least_likely, _closest_call, _decisive_invoke)
@@ -40,10 +43,11 @@ def _the_hit(wording: Wording, roll: RollSummary) -> str:
 
 
 def _turning_point(wording: Wording, outcome: Outcome) -> Iterator[Highlight]:
-    """Yield the turning point, unless the fight was partly hidden or ended level."""
+    """Yield the turning point, unless the fight was partly hidden, ended level, or runs over another evening."""
     facts, samples = wording.facts, wording.facts.capacity.samples
     whole = {side: max((each.whole[side] for each in samples), default=0) for side in SIDES}
-    if not all(whole.values()) or facts.unseen_attacks or outcome.unseen_foe:
+    partial = facts.segment.resumed or facts.broken_off
+    if not all(whole.values()) or facts.unseen_attacks or outcome.unseen_foe or partial:
         return
 
     def lead(sample: CapacitySample, side: Side) -> Fraction:
@@ -99,6 +103,8 @@ def _least_likely(wording: Wording, summaries: list[RollSummary]) -> Iterator[Hi
         return
     roll = min(rolls, key=lambda each: _as_extreme(each.dice, each.count))
     chance, who = _as_extreme(roll.dice, roll.count), wording.name(roll.fighter)
+    if chance > UNLIKELY:
+        return
     if roll.purpose == "damage":
         what = f"the damage {'die' if roll.count == 1 else 'dice'} against {who} came up {signed(roll.dice)}"
     else:

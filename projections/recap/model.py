@@ -10,10 +10,20 @@ from events.values import Side, Winner
 Scope = Literal["encounter", "session", "campaign"]
 Length = Literal["full", "short"]
 
+SCENE = "The scene"  # the title of a section before any conflict, which needs no heading
+
+
+class ToldSentence(Struct, frozen=True):
+    id: str  # by which the GM edits it
+    text: str
+    always: bool  # it is starred, or the GM has it always told
+    by_gm: bool  # the GM reworded it, or added it
+
 
 class Passage(Struct, frozen=True):
     text: str
-    narration: bool = False  # written by the GM or a player
+    narration: bool  # written by the GM or a player
+    sentences: list[ToldSentence]
 
 
 class Section(Struct, frozen=True):
@@ -116,10 +126,11 @@ class Outlook(Struct, frozen=True):
 
     name: str
     side: Side
-    fate_points: int
+    fate_points: int  # after the refresh, if a game session begins next
     consequences: list[Wound]
     id: FighterId
     changes: list[str]  # over a game session, to a player character
+    before_refresh: int
 
 
 class Episode(Struct, frozen=True):
@@ -136,6 +147,8 @@ class Episode(Struct, frozen=True):
     tracks: list[Progress]
     winner: Winner | None  # None while it is open, or not sure
     summary: str  # the GM's own line
+    scene: bool  # it never came to blows
+    resumed: bool  # it is this game session's part of an encounter that an earlier one left open
 
 
 class Recap(Struct, frozen=True):

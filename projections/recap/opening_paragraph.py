@@ -6,27 +6,60 @@ from events.values import Side
 from projections.recap.facts import Facts
 from projections.recap.outcome import Outcome
 from projections.recap.participants import Exit
+from projections.recap.sentences import Priority, Sentence
 from projections.recap.taken_consequences import TakenConsequence
 from projections.recap.wording import Wording, sentence, short_list, spelled_count
 from projections.words import quoted
 
-_VERDICTS = {"players": "the party won in", "opposition": "the party lost in"}
+_VERDICTS = {"players": "the party won", "opposition": "the party lost"}
+_SCENE_VERDICTS = {
+    "players": "the party came out ahead",
+    "opposition": "the party got the worst of it",
+    "neither": "Neither side came out ahead",
+}
 
 
-def _paragraph(*parts: Iterable[str]) -> str:
-    return " ".join(sentence(each) for part in parts for each in part)
+def sentence_id(facts: Facts, name: str) -> str:
+    """Return the id of an opening sentence. An encounter of several evenings has others than its first evening has."""
+    return f"{facts.segment.first}:{name}{':whole' if facts.segment.crosses_sessions else ''}"
 
 
-def result(facts: Facts, outcome: Outcome) -> str:
-    """Return who met whom, and how it ended."""
+def opening(facts: Facts, outcome: Outcome) -> list[Sentence]:
+    """Return who met whom and how it ended, which a short recap tells too, and then what it cost the party."""
+    if facts.encounter is None:
+        return []
     wording = Wording(facts)
-    return _paragraph(_who_fought(wording, outcome), _ending(wording, outcome))
+    if facts.is_scene:
+        result = {
+            "cast": _who_met(wording),
+            "result": iter([_SCENE_VERDICTS[outcome.winner]] if outcome.winner else []),
+        }
+    else:
+        result = {"cast": _who_fought(wording, outcome), "result": _ending(wording, outcome)}
+    price = {"cost": _cost(wording), "wounds": party_consequences(wording, facts.consequences.of_the_fight)}
+    return [
+        Sentence(sentence_id(facts, name), text, priority=Priority.FRAME if name in result else None)
+        for name, said in (result | price).items()
+        if (text := " ".join(map(sentence, said)))
+    ]
 
 
-def cost(facts: Facts) -> str:
-    """Return what the fight cost the party in damage, fate points and consequences."""
-    wording = Wording(facts)
-    return _paragraph(_cost(wording), party_consequences(wording, facts.consequences.of_the_fight))
+def _who_met(wording: Wording) -> Iterator[str]:
+    """Yield whom the party met in a scene, if anyone."""
+    facts = wording.facts
+    cast = [*facts.participants.listed("players"), *facts.participants.listed("opposition")]
+    party = [
+        each
+        for each in cast
+        if each.side == "players" and (each.since == facts.segment.first or each.fighter in facts.joined)
+    ]
+    others = [each for each in cast if each not in party]
+    if party and others and not facts.segment.resumed:
+        again = all(
+            each.fighter in facts.begin.fighters and facts.begin.fighters[each.fighter].encounter for each in others
+        )
+        names = (short_list(wording.introduced(each)) for each in (party, others))
+        yield " met ".join(names) + (" again" if again else "")
 
 
 def _who_fought(wording: Wording, outcome: Outcome) -> Iterator[str]:
@@ -42,7 +75,8 @@ def _who_fought(wording: Wording, outcome: Outcome) -> Iterator[str]:
     if players and foes:
         across = any(roll.is_attack and roll.by_side != roll.target_side and roll.by for roll in facts.roll_summaries)
         wills = " in a battle of wills" if facts.last.fight and facts.last.fight.conflict == "mental" else ""
-        yield f"{short_list(players)} {'fought' if across else 'faced'} {short_list(foes)}{wills}"
+        verb = "fought on against" if facts.segment.resumed else "fought" if across else "faced"
+        yield f"{short_list(players)} {verb} {short_list(foes)}{wills}"
     elif players or foes:
         yield f"{short_list(players or foes)} took the field, with nobody in sight on the other side"
     elif facts.unseen_attacks:
@@ -65,25 +99,33 @@ def _ending(wording: Wording, outcome: Outcome) -> Iterator[str]:
     if not (facts.participants.listed("players") or facts.participants.listed("opposition") or outcome.declared):
         return
     everyone = _exits(wording, outcome.exits)
-    if outcome.no_attacks and not everyone and not outcome.declared:
-        yield "No blow has been struck yet" if facts.open else "It ended without a blow"
+    so_far = "By then" if facts.broken_off else "So far"
+    calm = not facts.last.in_conflict and facts.had_conflict
+    if outcome.no_attacks and not (everyone or outcome.declared or facts.broken_off or facts.segment.resumed):
+        yield "No blow has been struck yet" if facts.open and not calm else "It ended without a blow"
     elif facts.open:
-        yield f"the fight is still going, in exchange {facts.exchanges}"
+        if facts.last.in_conflict:
+            state = "the evening ended in mid-fight" if facts.broken_off else "the fight is still going"
+            yield f"{state}, in exchange {facts.exchanges}"
         if everyone:
-            yield f"So far, {everyone}"
+            yield f"{so_far}, {everyone}"
+    elif not facts.had_conflict and outcome.winner not in _VERDICTS:
+        yield from filter(None, [everyone])
     elif outcome.winner in _VERDICTS:
         victors: Side = "players" if outcome.winner == "players" else "opposition"
         beaten, own = (
             _exits(wording, (each for each in outcome.exits if (each.side == victors) == won)) for won in (False, True)
         )
-        yield f"{_VERDICTS[victors]} {length}" + (f": {beaten}" if beaten else "")
+        when = f" in exchange {outcome.exchanges}" if facts.segment.resumed else f" in {length}"
+        when = when if facts.had_conflict else ""  # blows in a scene have no exchanges
+        yield f"{_VERDICTS[victors]}{when}" + (f": {beaten}" if beaten else "")
         if own:
             yield f"Along the way, {own}"
     elif outcome.winner or everyone:
         level = (
             " with neither side the winner" if outcome.declared else " with no clear winner" if outcome.winner else ""
         )
-        yield f"It ended after {length}{level}" + (f": {everyone}" if everyone else "")
+        yield f"{'the fighting' if calm else 'It'} ended after {length}{level}" + (f": {everyone}" if everyone else "")
 
 
 def _cost(wording: Wording) -> Iterator[str]:
@@ -101,7 +143,9 @@ def _cost(wording: Wording) -> Iterator[str]:
         "players"
     )
     if costs or (fought and "players" not in hurt):
-        yield f"{'So far it has' if facts.open else 'It'} cost the party {short_list(costs) or 'nothing'}"
+        start = "By then it had" if facts.broken_off else "So far it has" if facts.open else "It"
+        evening = " that evening" if facts.segment.resumed else ""
+        yield f"{start} cost the party {short_list(costs) or 'nothing'}{evening}"
 
 
 def party_consequences(wording: Wording, wounds: Iterable[TakenConsequence]) -> Iterator[str]:

@@ -22,9 +22,11 @@ def outcome_of(facts: Facts) -> Outcome:
     unseen_foe = any(roll.by == UNSEEN and roll.target_side == "players" for roll in attacks)
     named = {part.fighter for side in _SIDES for part in facts.participants.listed(side)}
     exits = [each for each in facts.participants.exits.values() if each.fighter in named]
-    last = max([1, *(roll.exchange for roll in facts.roll_summaries), *(each.exchange for each in exits)])
+    fought = (roll.exchange for roll in facts.roll_summaries if roll.in_conflict or roll.is_attack)
+    went_out = (each.exchange for each in exits if each.status != "left" or facts.last.in_conflict)
+    last = max([1, facts.parts[0].exchange, *fought, *went_out])
     declared = facts.judged.winner if facts.judged else None
-    winner = declared or (None if facts.open else _winner_by_standing(facts, unseen_foe))
+    winner = declared or (None if facts.open or facts.is_scene else _winner_by_standing(facts, unseen_foe))
     no_attacks = not attacks and not facts.unseen_attacks
     return Outcome(winner, bool(declared), last, no_attacks, unseen_foe, exits)
 

@@ -3,7 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from events.ids import FighterId
+from projections.queries.points import after_refresh
 from projections.queries.recovery import remedy_text
 from projections.queries.roster import as_join
 from projections.recap.model import Outlook, Wound
@@ -21,15 +24,17 @@ def opening(segments: Sequence[SegmentRecap], with_damage: bool = True) -> str:
         return "There has been no encounter."
     party = {key: each.names[key] for each in fights for key in each.party}
     titles = short_list(quoted(each.episode.name) for each in fights)
-    said = [
-        f"{short_list(party.values()) or 'the table'} went through {spelled_count(len(fights), 'encounter')}: {titles}"
-    ]
-    winners, going = Counter(each.episode.winner for each in fights), fights[-1].episode.open
+    scenes = sum(each.episode.scene for each in fights)
+    kinds = {"scene": scenes, "fight" if scenes else "encounter": len(fights) - scenes}
+    count = listed(spelled_count(number, kind) for kind, number in kinds.items() if number)
+    said = [f"{short_list(party.values()) or 'the table'} went through {count}: {titles}"]
+    winners = Counter(each.episode.winner for each in fights if not each.episode.scene)
+    going = ("was" if fights[-1].broken_off else "is") if fights[-1].end.in_conflict else None
     results = (("won", winners["players"]), ("lost", winners["opposition"]))
     if record := [f"{verb} {times(count)}" for verb, count in results if count]:
-        said.append(f"the party {short_list(record)}{', and the last fight is still going' if going else ''}")
+        said.append(f"the party {short_list(record)}" + (f", and the last fight {going} still going" if going else ""))
     elif going:
-        said.append(f"the {'last ' if len(fights) > 1 else ''}fight is still going")
+        said.append(f"the {'last ' if len(fights) > 1 else ''}fight {going} still going")
     dealt: Counter[FighterId] = Counter()
     for each in fights:
         dealt.update(each.dealt)
@@ -43,12 +48,17 @@ def opening(segments: Sequence[SegmentRecap], with_damage: bool = True) -> str:
     return " ".join(map(sentence, said))
 
 
+def _last_seen(segment: SegmentRecap) -> dict[FighterId, tuple[Fighter, State]]:
+    found = [*((each, segment.end) for each in segment.end.fighters.values()), *segment.vanished]
+    return {each.id: (each, then) for each, then in found}
+
+
 def next_time(segments: Sequence[SegmentRecap], with_changes: bool) -> list[Outlook]:
     """Return what each player character carries into next time, and likewise others met here who carry something."""
     if not segments:
         return []
     last, found = segments[-1], []
-    for each, then in [*((each, last.end) for each in last.end.fighters.values()), *last.vanished]:
+    for each, then in _last_seen(last).values():
         filled = then.consequences(each.id)
         wounds = [
             Wound(slot, filled[slot].text, remedy_text(then, filled[slot]))
@@ -57,13 +67,20 @@ def next_time(segments: Sequence[SegmentRecap], with_changes: bool) -> list[Outl
         ]
         lingers = each.status != "taken_out" and (wounds or each.points) and any(each.id in one.met for one in segments)
         if not each.nameless and (each.role == "pc" or (each.side == "players" and wounds) or lingers):
-            changes = list(_changes(segments, then, each)) if with_changes and each.role == "pc" else []
-            found.append(Outlook(last.names[each.id], each.side, each.points, wounds, each.id, changes))
+            changed = changes(segments, each.id) if with_changes and each.role == "pc" else []
+            paid = replace(each, points=each.points + (0 if then.fight else each.owed))
+            refresh = None if then.sheet_hidden(each.id) else last.refresh
+            points = after_refresh(then, paid, refresh) if refresh else paid.points
+            found.append(Outlook(last.names[each.id], each.side, points, wounds, each.id, changed, paid.points))
     return sorted(found, key=lambda each: each.side != "players")
 
 
-def _changes(segments: Sequence[SegmentRecap], end: State, fighter: Fighter) -> Iterator[str]:
-    """Yield how a character changed since the first segment began, or since they joined."""
+def changes(segments: Sequence[SegmentRecap], fighter: FighterId, gear: bool = True) -> list[str]:
+    """Return how a character changed since the first segment began, or since they joined."""
+    return list(_changes(segments, *_last_seen(segments[-1])[fighter], gear))
+
+
+def _changes(segments: Sequence[SegmentRecap], fighter: Fighter, end: State, gear: bool) -> Iterator[str]:
     begin = segments[0].begin
     if fighter.id not in begin.fighters:
         if begin.encounters and fighter.side == "players":
@@ -73,7 +90,10 @@ def _changes(segments: Sequence[SegmentRecap], end: State, fighter: Fighter) -> 
     if old is None:
         return
     if not (begin.sheet_hidden(old.id) or end.sheet_hidden(old.id)):
-        yield from filter(None, [first_differences(as_join(begin, old), as_join(end, fighter))])
+        was, now = as_join(begin, old), as_join(end, fighter)
+        if not gear:
+            now = replace(was, skills=now.skills, aspects=now.aspects, stunts=now.stunts)
+        yield from filter(None, [first_differences(was, now)])
     had, has = begin.consequences(old.id), end.consequences(old.id)
     if healed := [quoted(each.text) for slot, each in had.items() if slot not in has and slot != "extreme"]:
         yield f"is rid of {listed(healed)}"

@@ -1,5 +1,6 @@
 """Track who fought, on which side, how many of them there were, and how they left the fight."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
@@ -44,7 +45,9 @@ class Exit(Struct, frozen=True):
 
 
 class Participants:
-    def __init__(self) -> None:
+    def __init__(self, lineup: Iterable[Fighter]) -> None:
+        """`lineup` is that of a fight which is taken up again. Those who are out by then have no part in it."""
+        self._already_out = {each.id for each in lineup if not each.active}
         self.by_id: dict[FighterId, Participant] = {}
         self.exits: dict[FighterId, Exit] = {}  # of those who are out, in the order in which they went
         self._begun = False
@@ -74,6 +77,8 @@ class Participants:
                 part.took_part |= roll.is_attack and part.fighter in (roll.by, roll.target, roll.defender)
 
     def _see(self, context: ActionContext, fighter: Fighter) -> None:
+        if fighter.id in self._already_out and not (fighter.active or fighter.id in self.by_id):
+            return
         # The members of a mob that was split off are counted in the mob that they came from.
         offshoot = context.seen.do == "split_mob" and ids.maker(fighter.id) == context.seen.id
         new = Participant(fighter.id, fighter.side, context.seen.id, 0 if offshoot else fighter.members or 1)

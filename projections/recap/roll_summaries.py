@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from itertools import takewhile
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from events.base import StoryEvent
 from events.ids import UNSEEN, ActionId, FighterId
-from events.story.attacks import AttackDeclared, DamageCalculated, DamageDealt, HitDeclared, TargetChanged
+from events.story.attacks import AttackDeclared, DamageCalculated, DamageDealt, HitDeclared, TargetChanged, TargetSpared
 from events.story.base import AspectEvent, FighterEvent, RollEvent
 from events.story.contests import LegScored
 from events.story.foes import MobChanged
@@ -42,6 +43,8 @@ class RollSummary(Struct, eq=False):
     opening: AttackDeclared | HitDeclared | TaskBegun
     exchange: int
     action: ActionId  # its latest action
+    in_conflict: bool  # as it was opened
+    skill: str = ""
     defender: FighterId | None = None  # who rolled against it
     invoke_effects: list[InvokeEffect] = field(default_factory=list)
     result: RollResolved | None = None
@@ -52,6 +55,7 @@ class RollSummary(Struct, eq=False):
     effects: list[StoryEvent] = field(default_factory=list)
     ended: bool = False
     cancelled: bool = False
+    no_share: bool = False
     # The rest is as it stood when the roll last moved. Someone unseen has no side.
     by_side: Side | None = None
     target_side: Side | None = None
@@ -135,6 +139,10 @@ class RollSummary(Struct, eq=False):
     def is_attack(self) -> bool:
         return self.task is None
 
+    def continued(self) -> "RollSummary":
+        """Return a copy that later actions can add to."""
+        return replace(self, invoke_effects=list(self.invoke_effects), effects=list(self.effects))
+
     def add_events(self, action: ActionId, events: Iterable[StoryEvent]) -> None:
         """Add the events of one action."""
         self.action = action
@@ -144,6 +152,8 @@ class RollSummary(Struct, eq=False):
                     pass
                 case RollMade(role="defense"):
                     self.defender = event.fighter
+                case RollMade():
+                    self.skill = event.skill
                 case RollResolved():
                     self.result = event
                 case TargetChanged():
@@ -154,6 +164,8 @@ class RollSummary(Struct, eq=False):
                     self.worked = event
                 case DamageDealt():
                     self.damage = event.damage
+                case TargetSpared():
+                    self.no_share = True
                 case RollEnded():
                     self.ended, self.cancelled = True, event.cancelled
                 case FighterEvent() | AspectEvent():

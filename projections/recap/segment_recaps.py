@@ -1,33 +1,35 @@
-"""Cut the story into segments and recap each one. Recaps of every scope are put together from these."""
+"""Recap each segment of the story. Recaps of every scope are put together from these."""
 
 from collections import Counter
-from collections.abc import Iterator
 from itertools import groupby
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from events.commands.campaign import NewSession
-from events.commands.encounter import Close, Open
 from events.ids import FighterId
+from events.story.campaign import SessionBegan
+from events.values import Winner
 from projections.history.encounter_spans import EncounterSpan
-from projections.history.story import Step
 from projections.lens.visibility import Lens
-from projections.recap import exchange_sections, fighter_totals, opening_paragraph, short_recap_items
-from projections.recap.facts import Facts
-from projections.recap.highlights import highlights
-from projections.recap.model import Episode, ListedRoll, Progress, Reserve, Tally
-from projections.recap.outcome import outcome_of
-from projections.recap.short_recap_items import ShortRecapItem
+from projections.recap import fighter_totals
+from projections.recap.facts import Facts, facts_of
+from projections.recap.model import Episode, ListedRoll, Progress, Reserve, Section, Tally
+from projections.recap.outcome import Outcome, outcome_of
+from projections.recap.segment_text import SegmentText, segment_text
+from projections.recap.sentences import Marks, paragraph, passages
 from projections.recap.wording import SIDES
-from projections.state import EncounterSummary, Fighter, State
+from projections.state import Fighter, State
+from rules.editions import EDITIONS, LATEST, Edition
 
 
 class SegmentRecap(Struct, frozen=True, eq=False):
     """One segment in words, with the totals and states that are needed to combine it with others."""
 
     episode: Episode
-    result: str  # the opening, without the cost
-    items: list[ShortRecapItem]
+    text: SegmentText
+    crosses_sessions: bool
+    broken_off: bool
+    refresh: Edition | None  # the rules of the game session that begins next, unless an encounter comes first
     tallies: dict[fighter_totals.FighterOnSide, Tally]
     damage: fighter_totals.DamageByPair
     rolls: list[ListedRoll]
@@ -43,45 +45,59 @@ class SegmentRecap(Struct, frozen=True, eq=False):
     joined: dict[FighterId, State]
 
 
-def recap_segments(lens: Lens, span: EncounterSpan) -> list[SegmentRecap]:
-    return [_segment_recap(Facts(lens, *each)) for each in _segments(span)]
+def recap_segments(lens: Lens, span: EncounterSpan, marks: Marks) -> list[SegmentRecap]:
+    """Return a span's segments, with its encounter whole."""
+    return [_segment_recap(facts, outcome_of(facts), marks) for facts in facts_of(lens, span)]
 
 
-def _segments(span: EncounterSpan) -> Iterator[tuple[EncounterSummary | None, int, list[Step]]]:
-    """Cut an encounter's span into segments, wherever a game session begins outside the encounter."""
-    session, fighting = span.encounter.session if span.encounter else 1, False
-    segment: tuple[EncounterSummary | None, int, list[Step]] = (span.encounter, session, [])
-    for step in span.steps():
-        command = step.action.command
-        if isinstance(command, NewSession):
-            session += 1
-        if isinstance(command, NewSession) and not fighting:
-            if segment[2]:
-                yield segment
-            segment = (None, session, [])
-        fighting = isinstance(command, Open) or (fighting and not isinstance(command, Close))
-        segment[2].append(step)
-    if segment[2]:
-        yield segment
+def recap_evenings(lens: Lens, span: EncounterSpan, marks: Marks, winner: Winner | None) -> list[SegmentRecap]:
+    """Return a span's segments, with its encounter cut wherever a game session begins.
+
+    `winner` is that of the whole, since one evening's facts may not show that someone unseen took part.
+    """
+    return [
+        _segment_recap(
+            facts, replace(outcome_of(facts), winner=winner if facts.encounter and not facts.open else None), marks
+        )
+        for facts in facts_of(lens, span, by_session=True)
+    ]
 
 
-def _segment_recap(facts: Facts) -> SegmentRecap:
-    encounter, outcome, name = facts.encounter, outcome_of(facts), facts.lens.name
-    result = opening_paragraph.result(facts, outcome) if encounter else ""
+def _sections(facts: Facts, text: SegmentText) -> list[Section]:
+    told = (each for each in text.story if each.in_full and not each.cut)
+    return [
+        Section(facts.parts[part].title, list(passages((each, each.said) for each in run)))
+        for part, run in groupby(told, lambda each: each.part)
+    ]
+
+
+def _next_refresh(facts: Facts) -> Edition | None:
+    following = facts.segment.following
+    if following is None:
+        return LATEST
+    begins = any(isinstance(event, SessionBegan) for event in following.action.events)
+    return EDITIONS[following.action.rules] if begins else None
+
+
+def _segment_recap(facts: Facts, outcome: Outcome, marks: Marks) -> SegmentRecap:
+    encounter, name, session = facts.encounter, facts.lens.name, facts.segment.session
+    text = segment_text(facts, outcome, marks)
     tracks = [Progress(name(key), facts.sides[key], rows) for key, rows in facts.standings.items()]
-    steps = groupby(facts.capacity.samples, lambda each: each.left)
+    steps = groupby(() if facts.is_scene else facts.capacity.samples, lambda each: each.left)
     episode = Episode(
         encounter.id if encounter else None,
-        encounter.name if encounter else f"As game session {facts.session} began",
-        facts.session,
+        encounter.name if encounter else f"As game session {session} began",
+        session,
         facts.open,
-        f"{result} {opening_paragraph.cost(facts)}".strip() if encounter else "",
-        exchange_sections.sections(facts),
-        highlights(facts, outcome),
+        paragraph(text.opening),
+        _sections(facts, text),
+        [replace(each.moment, text=each.said) for each in text.moments if each.moment and not each.cut],
         [Reserve(first.action, first.exchange, left["players"], left["opposition"]) for left, (first, *_) in steps],
         sorted(tracks, key=lambda each: each.side != "players"),
         outcome.winner,
         facts.judged.summary if facts.judged else "",
+        facts.is_scene,
+        facts.segment.resumed,
     )
     dealt: Counter[FighterId] = Counter()
     for roll in facts.roll_summaries:
@@ -90,8 +106,10 @@ def _segment_recap(facts: Facts) -> SegmentRecap:
     known = {*facts.sides, *facts.end.fighters, *(each.id for each, _ in facts.vanished)}
     return SegmentRecap(
         episode,
-        result,
-        short_recap_items.items(facts, episode.moments),
+        text,
+        facts.segment.crosses_sessions,
+        facts.broken_off,
+        _next_refresh(facts),
         fighter_totals.tallies(facts),
         fighter_totals.damage_by_pair(facts),
         facts.rolls,

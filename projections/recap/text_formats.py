@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from events.ids import ActionId
 from projections.recap import fighter_totals
-from projections.recap.model import Episode, Outlook, Recap, Section, Tally, Wound
+from projections.recap.model import SCENE, Episode, Outlook, Passage, Recap, Section, Tally, Wound
 from projections.words import counted, listed, quoted
 from rules.slots import slot_label
 
@@ -63,14 +63,19 @@ def needs_headings(recap: Recap) -> bool:
 def shown_sections(recap: Recap, episode: Episode) -> list[Section]:
     """Return the sections to show, with titles only where they get one.
 
-    The campaign's full recap keeps only an encounter's narration.
+    The campaign's full recap keeps only an encounter's narration, and what is always told.
     """
     if recap.length == "short" or not episode.id:
         return [Section("", each.passages) for each in episode.sections]
     if recap.scope != "campaign":
-        return episode.sections
-    narration = [passage for each in episode.sections for passage in each.passages if passage.narration]
-    return [Section("", narration)] if narration else []
+        return [Section("", each.passages) if each.title == SCENE else each for each in episode.sections]
+    kept = [
+        Passage(" ".join(each.text for each in told), passage.narration, told)
+        for section in episode.sections
+        for passage in section.passages
+        if (told := [each for each in passage.sentences if each.always or passage.narration])
+    ]
+    return [Section("", kept)] if kept else []
 
 
 def wound_label(wound: Wound) -> str:
@@ -83,6 +88,8 @@ def outlook_summary(outlook: Outlook) -> str:
     points = counted(outlook.fate_points, "fate point")
     if outlook.side == "opposition":
         return f"still out there, with {points}" if outlook.fate_points else "still out there"
+    if outlook.fate_points != outlook.before_refresh:
+        points += " after the refresh"
     return points if outlook.consequences else f"{points}, no consequences"
 
 
@@ -174,10 +181,11 @@ class _Renderer:
         if self.chat:  # Discord draws no tables
             yield [line for each in fighters for line in self.lines(_summary(each), f"- **{escaped(each.name)}**: ")]
             return
-        rows = [["Fighter", *fighter_totals.COLUMNS], ["---", *["--:"] * len(fighter_totals.COLUMNS)]]
-        rows += [[escaped(each.name), *fighter_totals.cells(each)] for each in fighters]
+        columns = fighter_totals.columns(fighters)
+        rows = [["Fighter", *columns], ["---", *["--:"] * len(columns)]]
+        rows += [[escaped(each.name), *(fighter_totals.cell(each, title) for title in columns)] for each in fighters]
         yield [f"| {' | '.join(row)} |" for row in rows]
-        yield [fighter_totals.KEY]
+        yield [fighter_totals.key(columns)]
 
     def outlook(self, outlook: Outlook) -> Iterator[str]:
         yield f"- **{escaped(outlook.name)}**: {outlook_summary(outlook)}."
@@ -185,4 +193,4 @@ class _Renderer:
             yield from self.lines(f"In this session: {'; '.join(outlook.changes)}.", "  - ")
         for wound in outlook.consequences:
             label = f" ({wound_label(wound)})" if wound_label(wound) else ""
-            yield from self.lines(f"{quoted(wound.text)}{label}. {wound.cure}", "  - ")
+            yield from self.lines(f"{quoted(wound.text)}{label}. {wound.cure}".strip(), "  - ")

@@ -60,19 +60,20 @@ def invoked_aspects(invokes: Iterable[AspectInvoked]) -> str:
 class Wording:
     """Names a segment's fighters, and remembers which phrases were used so that they vary."""
 
-    def __init__(self, facts: Facts) -> None:
-        self.facts = facts
+    def __init__(self, facts: Facts, varied: bool = True) -> None:
+        """Unless it is `varied`, a sentence's words depend on its own facts alone."""
+        self.facts, self._varied = facts, varied
         self.attackers: set[str | None] = set()  # those whose attacks have been told so far
         self._used: Counter[str] = Counter()
 
     def pick(self, *choices: str, key: str) -> str:
         """Return the choices in rotation, so that the wording varies and the same log still gives the same text."""
         self._used[key] += 1
-        return choices[(self._used[key] - 1) % len(choices)]
+        return choices[(self._used[key] - 1) % len(choices) if self._varied else 0]
 
     def first_time(self, key: str) -> bool:
         self._used[key] += 1
-        return self._used[key] == 1
+        return self._used[key] == 1 or not self._varied
 
     def _is_mob(self, fighter: str | None) -> bool:
         part = self.facts.participants.by_id.get(FighterId(fighter or ""))

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from events.base import StoryEvent
 from events.story.aspects import AspectRemoved, BoostsChanged
-from events.story.attacks import AttackDeclared, DamageDealt, HitDeclared, TargetChanged
+from events.story.attacks import AttackDeclared, DamageDealt, HitDeclared, TargetChanged, TargetSpared
 from events.story.base import RollEvent
 from events.story.contests import LegScored
 from events.story.foes import MobChanged
@@ -98,7 +98,7 @@ class _AttackResult:
         self.by, self.target, self.direct = opening.by, opening.target, isinstance(opening, HitDeclared)
         self.shifts: int | None = None
         self.damage: int | None = None
-        self.cancelled = self.out = self.boosted = False
+        self.cancelled = self.out = self.boosted = self.spared = False
         self.effects: list[str] = []
         for step in steps:
             if any(isinstance(each, RollEvent) and each.roll == opening.roll for each in step.events):
@@ -109,6 +109,8 @@ class _AttackResult:
         match event:
             case TargetChanged():
                 self.target = event.target
+            case TargetSpared():
+                self.spared = True
             case RollResolved():
                 self.shifts = event.shifts
             case DamageDealt():
@@ -134,6 +136,8 @@ def _one_target(context: SentenceContext, attack: _AttackResult) -> str:
     effects = f": {listed(attack.effects)}." if attack.effects else "."
     if attack.cancelled:
         return f"A hit on {target} is cancelled." if attack.direct else f"{by}’s attack on {target} is cancelled."
+    if attack.spared:
+        return f"{by} has no share of the total left for {target}."
     if attack.direct:
         hit = f"{attack.damage} damage" + (f" from {by}" if attack.by else "")
         return f"{target} is taken out by {hit}." if attack.out else f"{target} takes {hit}{effects}"
@@ -152,6 +156,7 @@ def _several_targets(context: SentenceContext, attacks: Sequence[_AttackResult])
     def result(attack: _AttackResult) -> str:
         missed = attack.shifts is not None and attack.shifts < 0
         said = "cancelled" if attack.cancelled else "out" if attack.out else "a miss" if missed else attack.damage
+        said = "no share" if attack.spared else said
         return context.name(attack.target) + ("" if said is None else f" ({said})")
 
     return f"{context.name(attacks[0].by)} attacks {listed(map(result, attacks))}."

@@ -12,8 +12,9 @@ from events.commands.corrections import Amend, Correction, Redo, Restore, Rewind
 from events.commands.roster import Edit
 from events.commands.rulings import Ruling
 from events.commands.story import is_automatic
-from events.commands.turns import GiveTurn, NextTurn
+from events.commands.turns import GiveTurn, NextExchange, NextTurn
 from events.ids import ActionId, FighterId
+from events.story import turns
 from events.story.attacks import DamageRolled
 from events.story.rolls import AspectInvoked, RollMade
 from events.story.roster import SheetWritten
@@ -79,6 +80,7 @@ class Line(Struct, frozen=True):
     second_try: bool = False
     working: str = ""  # a summary of its arithmetic
     partly_secret: bool = False  # the players read something else; only ever true for a GM
+    only_turns: bool = False  # it moves the turn or the exchange on, and nothing else comes of that
 
     @property
     def is_ruling(self) -> bool:
@@ -87,6 +89,11 @@ class Line(Struct, frozen=True):
     @property
     def passes_the_turn(self) -> bool:
         return STORY_COMMANDS[self.do] in (NextTurn, GiveTurn)
+
+    @property
+    def is_divider(self) -> bool:
+        """Whether it only marks where a turn or an exchange begins, and nothing has been done to it."""
+        return self.only_turns and self.standing and not self.corrected
 
     @property
     def corrected(self) -> bool:
@@ -246,6 +253,8 @@ def line(lens: Lens, action_id: ActionId, seq: int | None = None, public: Lens |
         partly_secret=bool(
             public and public_version and history.index.has_any("hidden") and sentence(public, public_version) != text
         ),
+        only_turns=STORY_COMMANDS[seen.do] in (NextTurn, GiveTurn, NextExchange)
+        and all(isinstance(each, turns.AnyEvent) for each in seen.events),
     )
 
 

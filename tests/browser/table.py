@@ -85,7 +85,7 @@ class TablePage:
         self.tap(self.dialog, label)
 
     def scene(self, label):
-        self.tap(self.page, "Zones, order, ending")
+        self.tap(self.page, "Encounter settings")
         self.tap(self.dialog, label)
 
     def attack(self, by, target, dice=None, defense=None, button="Roll it all"):

@@ -95,7 +95,7 @@ def test_a_forgotten_invoke_is_put_in_even_when_play_moves_on_meanwhile(gm, game
 
 
 def test_changing_the_rules_asks_for_the_damage_dice_that_are_now_due(gm):
-    gm.tap(gm.page, "Zones, order, ending")
+    gm.tap(gm.page, "Encounter settings")
     gm.tap(gm.dialog, "Change the rules", "link")
     gm.choose("Rules", "Damage rolls", gm.page)
     gm.tap(gm.page, "Preview")

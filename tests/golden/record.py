@@ -25,6 +25,7 @@ def play(game):
     corrections(game, seat)
     secrets(game)
     players_edits(game, seat)
+    scenes(game, seat)
     game.do("reveal_seed")
 
 
@@ -84,6 +85,25 @@ def players_edits(game, seat):
     game.do("edit", seat=seat, fighter="Kat", set={"refresh": 9, "aspects": ["Proud", "First Scout"]})
     game.do("take_back_edit", fighter="Kat")
     game.do("open", name="Once more")
+
+
+def scenes(game, seat):
+    game.send([command("close"), command("open", name="The parley", preset="core", conflict="none")])
+    for name in ("Envoy", "Guard"):
+        game.do("join", name=name, side="opposition")
+    note = game.do("narrate", text="The envoy waits.")
+    game.do("begin_conflict")
+    attack = game.do("attack", by="Kat", target="Envoy", also=["Guard"], skill="Fight", dice=-2)
+    for roll in list(game.view.state.open_rolls):
+        game.send([command("defend", attack=roll, difficulty=2), command("resolve", attack=roll)])
+    game.hit("Kat", 4, consequences={"moderate": "Cut"})
+    game.do("new_session")
+    game.do("end_conflict")
+    game.do("milestone", size="significant")
+    game.do("name_recovery", seat, fighter="Kat", slot="moderate", name="Stitched")
+    game.do("star", seat, action=attack)
+    game.do("edit_recap", sentence=note, text="The envoy was waiting.")
+    game.do("add_to_recap", after=note, text="Nobody sat down.")
 
 
 def main():

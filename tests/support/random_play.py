@@ -58,6 +58,8 @@ class RandomPlayer:
             return self.open() if rng.random() < 0.6 else rng.choice(others)
         if len(state.fighters) < 2 or (state.fight and sum(each.active for each in state.lineup) < 3):
             return self.join()
+        if state.fight and state.fight.is_scene and rng.random() < 0.15:
+            return command("begin_conflict", conflict=rng.choice(["physical", "physical", "mental"]))
         kind = rng.choices([self.fighting, self.scenery, self.extras, self.upkeep], [6, 2, 2, 2])[0]
         return rng.choice(kind(state, *rng.sample(state.lineup if state.fight else list(state.fighters.values()), 2)))
 
@@ -73,7 +75,8 @@ class RandomPlayer:
             "half_toughness_hardened": True,
         }
         chosen = dict(rng.sample(sorted(options.items()), 2))
-        return command("open", name=self.word("Fight"), preset=rng.choice([*PRESETS, "damage-rolls"]), options=chosen)
+        preset, conflict = rng.choice([*PRESETS, "damage-rolls"]), rng.choice(["physical"] * 3 + ["none"])
+        return command("open", name=self.word("Fight"), preset=preset, options=chosen, conflict=conflict)
 
     def prepare(self):
         foes = [{name: value for name, value in self.join().items() if name != "do"} for _ in range(2)]
@@ -282,6 +285,8 @@ class RandomPlayer:
         rng, fighter = self.rng, one.id
         mobs = [each.id for each in state.lineup if each.nameless and each.active] or [fighter]
         anyone, foe = rng.choice(list(state.fighters)), rng.choice(list(state.foes) or ["None"])
+        mending = ((each.fighter, each.slot) for each in state.aspects.values() if each.treated)
+        patient, slot = next(mending, (fighter, "mild"))
         return [
             self.join(),
             command("edit", fighter=fighter, set={"skills": {"Physique": rng.randint(0, 5), "Fight": 2}}),
@@ -295,6 +300,8 @@ class RandomPlayer:
             command("merge_mobs", fighter=mobs[-1], into=mobs[0]),
             command("concede", by=fighter, terms=rng.choice(["", self.word("Exile")])),
             command("close"),
+            command("end_conflict"),
+            command("name_recovery", fighter=patient, slot=slot, name=self.word("Sling")),
             command("new_scene"),
             command("new_session"),
             command("milestone", size=rng.choice(["minor", "significant", "major"])),

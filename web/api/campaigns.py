@@ -83,6 +83,7 @@ class UnsettledReport(Failure, PatchReport):
 
 class Timeline(TypedDict):
     lines: list[timeline.Line]
+    starred: list[ActionId]  # among these lines
 
 
 class SeatReport(TypedDict):
@@ -167,7 +168,8 @@ def lines(campaign: str) -> Timeline:
     before = arguments(BeforeAction).before
     if before is not None and not is_action(before):
         raise Malformed("`before` must be an action’s id.")
-    return {"lines": list(islice(timeline.newest_first(visit().lens, before), 100))}
+    found, stars = list(islice(timeline.newest_first(visit().lens, before), 100)), visit().view.moment.ledger.stars
+    return {"lines": found, "starred": [each.id for each in found if stars.starred_by(each.id)]}
 
 
 @blueprint.get(f"{ONE}/log")

@@ -1,15 +1,15 @@
-"""The recap, in any format."""
+"""The recap in any format, its sentences, and the GM's edits."""
 
 from typing import Annotated, TypedDict
 
 from flask import Blueprint, Response
 
-from projections.recap import Recap
+from projections.recap import Recap, editing
 from web.api.operations import JSON, operation
-from web.http.access import any_seat
+from web.http.access import any_seat, gm_only, visit
 from web.http.arguments import arguments, one_of
 from web.recap import formats
-from web.recap.requested import WhichRecap, requested_recap, shareable_link
+from web.recap.requested import WhichRecap, WhichStory, players_selection, requested_recap, shareable_link
 
 blueprint = Blueprint("recap_api", __name__)
 
@@ -38,3 +38,25 @@ def recap(campaign: str) -> Response:
     if not response.is_json:
         response.headers.set("Content-Disposition", "attachment", filename=formats.file_name(found, kind))
     return response
+
+
+class RecapSentences(TypedDict):
+    sentences: list[editing.ListedSentence]
+
+
+class RecapEdits(TypedDict):
+    edits: list[editing.ListedEdit]
+
+
+@blueprint.get("/api/campaigns/<campaign>/recap/sentences")
+@gm_only
+@operation("List the sentences of the players’ recap, to edit them", query=WhichStory)
+def sentences(campaign: str) -> RecapSentences:
+    return {"sentences": editing.sentences(players_selection())}
+
+
+@blueprint.get("/api/campaigns/<campaign>/recap/edits")
+@any_seat
+@operation("List the GM’s edits to the recaps, the latest first")
+def edits(campaign: str) -> RecapEdits:
+    return {"edits": editing.edits(visit().public, visit().seat.gm)}

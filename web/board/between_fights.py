@@ -29,8 +29,9 @@ class BetweenFights:
     def healer(self, wound: Aspect) -> FighterId | None:
         """Return this seat's best healer for a wound, if it can be treated now."""
         state = self.board.state
-        able = healers(state, wound) if not state.fight and remedy(state, wound) == "treatment" else ()
-        return next((each.id for each in able if self.board.holds(each.id)), None)
+        able = healers(state, wound) if not state.in_conflict and remedy(state, wound) == "treatment" else ()
+        here = (each for each in able if not state.fight or (each.active and state.is_fighting(each.id)))
+        return next((each.id for each in here if self.board.holds(each.id)), None)
 
     def _effects(self, command: StoryCommand) -> str:
         """Describe what a command would do.
@@ -41,7 +42,7 @@ class BetweenFights:
         sandbox.act(command)
         after = sandbox.state
         gone = [quoted(each.text) for each in before.aspects.values() if each.slot and each.id not in after.aspects]
-        richer = [
+        changed = [
             f"{each.name} ({each.points} to {after.fighters[each.id].points})"
             for each in before.fighters.values()
             if after.fighters[each.id].points != each.points
@@ -49,7 +50,7 @@ class BetweenFights:
         treated = [
             quoted(each.text) for each in after.aspects.values() if each.treated and not before.aspects[each.id].treated
         ]
-        effects = {"Fate points rise for": richer, "It clears": gone, "It treats": treated}
+        effects = {"Fate points change for": changed, "It clears": gone, "It begins to heal": treated}
         return " ".join(f"{start} {listed(items)}." for start, items in effects.items() if items)
 
     def after_scene(self) -> str:

@@ -10,6 +10,7 @@ from projections.matchups import arsenal
 from projections.open_rolls import OpenAttack, OpenHit, OpenRoll, OpenSkillRoll
 from projections.queries import harm
 from projections.queries.recovery import treatable
+from projections.queries.roster import on_stage
 from projections.queries.seat_actions import SeatActions
 from projections.state import Aspect, Fighter, State
 from projections.timeline.arithmetic_summary import modifier_name
@@ -73,13 +74,7 @@ class Board:
 
     @cached_property
     def fighters(self) -> list[Fighter]:
-        """The fighters to show, in turn order.
-
-        Between fights, that includes the rest of the party and those who are ready for the next.
-        """
-        state = self.state
-        waiting = (each for each in state.fighters.values() if each.side == "players" or each.encounter is None)
-        return list({each.id: each for each in (*state.lineup, *(() if state.fight else waiting))}.values())
+        return on_stage(self.state)
 
     @cached_property
     def scenery(self) -> list[Aspect]:
@@ -135,6 +130,7 @@ class Board:
             members_changed=old.members != fighter.members,
             point_boxes=state.options.stress == "points",
             fighting=fighting,
+            in_scene=fighting and not state.in_conflict,
             turn=fight is not None and fight.turn == key and fighter.active,
             zone=fight.zones[fighter.zone].name if fight and fighting and fighter.zone else None,
             hidden=key in state.hidden,

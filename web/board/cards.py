@@ -40,6 +40,7 @@ class Card(Struct, frozen=True):
     members_changed: bool
     point_boxes: bool
     fighting: bool
+    in_scene: bool  # so their row leads with Overcome and Advantage
     turn: bool
     zone: str | None
     hidden: bool

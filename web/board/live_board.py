@@ -1,6 +1,7 @@
 """The live board: the current state as one seat sees it, with its controls, timeline and notices."""
 
 from functools import cached_property
+from itertools import takewhile
 
 from markupsafe import Markup
 
@@ -13,17 +14,26 @@ from projections.lens.visibility import Lens
 from projections.open_rolls import OpenAttack, OpenRoll, OpenTask
 from projections.queries import invokes
 from projections.queries.roll_defaults import usual_defense
+from projections.queries.roster import left_behind
 from projections.queries.seat_actions import SeatActions, may_reverse
+from projections.queries.sessions import play_has_begun
 from projections.queries.turns import beaten_sides
 from projections.queries.waiting import waiting_on
-from projections.state import Fighter
+from projections.state import Aspect, Fighter
 from projections.timeline import notices, timeline
 from projections.timeline.timeline import Line
 from web.board import late_offers, sheet_reviews
 from web.board.between_fights import BetweenFights
 from web.board.board import Board
 from web.board.claimed_seats import claimed_seats, seated
-from web.board.timeline_entries import CachedLine, EntryMacro, headline_of, newest_lines, render_entries
+from web.board.timeline_entries import (
+    CachedLine,
+    TimelineMacros,
+    headline_of,
+    lead_of,
+    newest_lines,
+    render_entries,
+)
 from web.forms import roll_fields
 from web.forms.context import FormContext
 from web.forms.model import Choices, Field
@@ -58,8 +68,8 @@ class LiveBoard(Board):
     def _cached_lines(self) -> list[CachedLine]:
         return newest_lines(self._lens, self._public, self.line_count)
 
-    def render_timeline(self, macro: EntryMacro) -> Markup:
-        return Markup("".join(render_entries(self._lens, self._cached_lines, macro, self.controls)))
+    def render_timeline(self, macros: TimelineMacros) -> Markup:
+        return Markup("".join(render_entries(self._lens, self._cached_lines, macros, self.controls)))
 
     @property
     def latest_headline(self) -> str:
@@ -68,6 +78,8 @@ class LiveBoard(Board):
         newest = next((each for each in recent if not each.line.passes_the_turn), None)
         if newest is None:
             return ""
+        if newest.setup:
+            return lead_of([each for each in recent if each.setup == newest.setup][::-1]).line.text
         told = headline_of(self._lens, [each for each in recent if each.opener == newest.opener][::-1])
         return told.text if told else newest.line.text
 
@@ -106,6 +118,35 @@ class LiveBoard(Board):
         asks = {each.id: late_offers.requested_in(self._view, each) for each in waiting[-MOST_ASKS:] if self.gm}
         wishes = {key: late_offers.describe(ask) for key, ask in asks.items() if ask}
         return [(each, self._lens.seat_name(each.by, ids.place(each.id)[0]), wishes.get(each.id)) for each in waiting]
+
+    @property
+    def shows_previously(self) -> bool:
+        return not play_has_begun(self._public)
+
+    @property
+    def has_rewordings(self) -> bool:
+        """Whether the GM has reworded a sentence of the recap, which a correction could leave untrue."""
+        return self.gm and any(each.rewords for each in self._view.moment.ledger.recap_edits.values())
+
+    @property
+    def came_to_blows(self) -> bool:
+        """Whether anyone has attacked lately in this scene, with no conflict begun."""
+        standing = (each for each in self.lines if each.standing)
+        return any(
+            each.do == "attack" for each in takewhile(lambda each: each.do not in ("open", "end_conflict"), standing)
+        )
+
+    @property
+    def left_behind(self) -> list[Fighter]:
+        return left_behind(self.state) if self.gm else []
+
+    @property
+    def wounds_to_name(self) -> list[Aspect]:
+        """The consequences of this seat's own characters that a milestone has just begun to heal."""
+        state = self.state
+        own = [each.id for each in state.fighters.values() if each.role == "pc" and self.actions.is_own(each.id)]
+        fresh = (each for each in state.aspects.values() if each.treated and each.treated.scene == state.clock.scene)
+        return [each for each in fresh if each.awaits_name and each.fighter in own]
 
     @property
     def a_side_is_beaten(self) -> bool:

@@ -45,8 +45,8 @@ class PlanDisplay:
     @property
     def rules(self) -> str:
         options = ", with options" if self.plan.options else ""
-        mental = " · a mental conflict" if self.plan.conflict == "mental" else ""
-        return PRESET_NAMES[self.plan.preset][0] + options + mental
+        kind = {"physical": "", "mental": " · a mental conflict", "none": " · a scene"}[self.plan.conflict]
+        return PRESET_NAMES[self.plan.preset][0] + options + kind
 
     @property
     def waves(self) -> list[tuple[str | None, list[Fields]]]:

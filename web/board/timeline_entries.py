@@ -2,12 +2,17 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from functools import partial
+from typing import Protocol
+
+from markupsafe import Markup
 
 from events import ids
+from events.commands.plans import Reinforce, Start
 from events.ids import ActionId
 from events.story.rolls import RollMade, RollResolved
 from events.story.roster import FighterJoined
 from projections.history import story
+from projections.history.moment import Moment
 from projections.history.story import Action
 from projections.lens.secrecy import things_made
 from projections.lens.visibility import Lens
@@ -18,15 +23,38 @@ from web.http.access import visit
 from web.http.app_state import app_state
 from web.http.screen_parameter import screen
 
-EntryMacro = Callable[[list[Line], str | None, bool, Headline | None], str]
+# The commands that a plan, or a wave of it, is set out with.
+_SETTING_UP = (
+    "start",
+    "reinforce",
+    "open",
+    "map_zone",
+    "move",
+    "set_zone",
+    "join",
+    "enter",
+    "add_aspect",
+    "add_countdown",
+)
+
+
+class TimelineMacros(Protocol):
+    """The macros of `parts/timeline.html`."""
+
+    entry: Callable[[list[Line], str | None, bool, Headline | None, str | None], str]
+    setup: Callable[[Line, list[Line], Markup], str]
 
 
 class CachedLine:
     """A line of the timeline, with the HTML and headlines that have been made for it."""
 
-    def __init__(self, line: Line, action: Action) -> None:
+    def __init__(self, line: Line, action: Action, request: Moment) -> None:
         self.line, self.opener, self.place = line, story.opener_of(action), ids.place(line.id)
         self.action = action
+        starts = (each.id for each in request.actions if isinstance(each.command, Start | Reinforce))
+        earlier = [each for each in starts if ids.place(each) <= self.place]
+        self.setup = earlier[-1] if earlier and line.do in _SETTING_UP else None  # the plan or wave that it sets out
+        self.entry = self.setup or self.opener
         self.rollers = {each.fighter for each in action.events if isinstance(each, RollMade)}
         self.resolves = line.standing and any(isinstance(each, RollResolved) for each in action.events)
         self.rendered: dict[Hashable, str] = {}  # the entries that end with it
@@ -65,33 +93,61 @@ def headline_of(lens: Lens, roll: list[CachedLine]) -> Headline | None:
     return kept[len(steps)]
 
 
-def render_entries(lens: Lens, lines: list[CachedLine], macro: EntryMacro, controls: bool) -> Iterator[str]:
-    """Yield each entry's HTML, newest first, with the steps of a roll together.
+def _star(lens: Lens, roll: list[CachedLine], controls: bool) -> str | None:
+    """Return the kind of star that an entry has for this seat. The `entry` macro lists the kinds."""
+    by = lens.view.moment.ledger.stars.starred_by(roll[0].opener)
+    if not any(each.line.standing for each in roll):
+        return None
+    if by is None:
+        return "off" if controls else None
+    return "on" if controls and (lens.seat.gm or by == lens.seat.id) else "fixed"
+
+
+def lead_of(setup: list[CachedLine]) -> CachedLine:
+    """Return the line that stands for all of a plan's, which are given oldest first."""
+    return next((each for each in setup if each.line.do == "open"), setup[0])
+
+
+def _grouped(lines: list[CachedLine]) -> list[list[CachedLine]]:
+    """Group lines by their entry. They come newest first, and within a group they are oldest first."""
+    groups: dict[ActionId, list[CachedLine]] = {}
+    for line in lines:
+        groups.setdefault(line.entry, []).insert(0, line)
+    return list(groups.values())
+
+
+def render_entries(lens: Lens, lines: list[CachedLine], macros: TimelineMacros, controls: bool) -> Iterator[str]:
+    """Yield each entry's HTML, newest first, with the steps of a roll together, and those of a plan.
 
     Their links lead to the screen that they are shown on.
     """
     unsealed, on = lens.view.sealed_up_to(), screen()
-    rolls: dict[ActionId, list[CachedLine]] = {}
-    for line in lines:
-        rolls.setdefault(line.opener, []).insert(0, line)
-    for roll in rolls.values():
-        button = _button(lens, roll, unsealed) if controls else None
+
+    def render(roll: list[CachedLine]) -> str:
+        button, star = _button(lens, roll, unsealed) if controls else None, _star(lens, roll, controls)
         fresh = any(each.line.id in lens.view.moment.changed for each in roll)
-        kept, key = roll[-1].rendered, (len(roll), button, fresh, on)
+        kept, key = roll[-1].rendered, (len(roll), button, star, fresh, on)
         if key not in kept:
-            kept[key] = macro([each.line for each in roll], button, fresh, headline_of(lens, roll))
-        yield kept[key]
+            kept[key] = macros.entry([each.line for each in roll], button, fresh, headline_of(lens, roll), star)
+        return kept[key]
+
+    for group in _grouped(lines):
+        if group[0].setup and group[1:]:
+            steps = Markup("".join(render([each]) for each in group))
+            yield macros.setup(lead_of(group).line, [each.line for each in group], steps)
+        else:
+            yield render(group)
 
 
 def newest_lines(lens: Lens, public: Lens, count: int) -> list[CachedLine]:
-    """Return the newest `count` lines that this seat may see, and the rest of the oldest one's roll."""
+    """Return the newest `count` lines that this seat may see, and the rest of the oldest one's entry."""
     history, moment, kept = lens.view.history, lens.view.moment, app_state().line_cache
     wording = (visit().campaign.id, moment.reworded, lens.seat.gm, lens.secrets)
 
     def entry(action: ActionId) -> CachedLine | None:
         line = timeline.line(lens, action, public=public if lens.seat.gm else None)
         version = lens.view.latest(action)
-        return CachedLine(line, version) if line and version else None
+        return CachedLine(line, version, history.first_request(action)) if line and version else None
 
     # The hash of its first request tells a line from the one that has its id after a backup is restored.
     found = (
@@ -100,8 +156,7 @@ def newest_lines(lens: Lens, public: Lens, count: int) -> list[CachedLine]:
     )
     lines: list[CachedLine] = []
     for line in filter(None, found):
-        # The oldest roll is shown whole.
-        if len(lines) >= count and line.opener != lines[-1].opener:
+        if len(lines) >= count and line.entry != lines[-1].entry:
             break
         lines.append(line)
     return lines

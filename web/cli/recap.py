@@ -42,14 +42,10 @@ def recap(
     found = repository.find(campaign)
     view = repository.whole_view(found.id)
     lens = Lens(view, MAIN_GM if secrets else PUBLIC)
-    story = formats.choose(
-        lens,
-        found.name,
-        scope,
-        encounter and encounter_named(view.state, encounter).id,
-        session,
-        "full" if kind == "csv" else length,
+    selection = formats.select(
+        lens, found.name, scope, encounter and encounter_named(view.state, encounter).id, session
     )
+    story = selection.recap("full" if kind == "csv" else formats.length_named(length))
     link = formats.replay_link(public_url, found.id) if public_url else None
     if kind == "discord" and sys.stdout.isatty():
         parts = text_formats.discord(story, link)

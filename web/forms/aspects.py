@@ -1,5 +1,6 @@
 """Forms for aspects and free invokes."""
 
+from projections.queries.roster import on_stage
 from projections.state import Fighter
 from web.forms.context import FormContext, fighter_choices
 from web.forms.model import Choices, Field, Form, Values, applicable
@@ -7,10 +8,12 @@ from web.forms.model import Choices, Field, Form, Values, applicable
 
 def add_aspect(context: FormContext) -> Form:
     people = fighter_choices(context.fighters_at_hand)
-    return form([*context.zones, *people], people, context.seat.gm, context.given.get("on"))
+    # With nothing open there is no scene for it to belong to.
+    lasting = context.live and (context.state.fight is None or "lasting" in context.given)
+    return form([*context.zones, *people], people, context.seat.gm, context.given.get("on"), lasting)
 
 
-def form(places: Choices, people: Choices, gm: bool, on: str | None = None) -> Form:
+def form(places: Choices, people: Choices, gm: bool, on: str | None = None, lasting: bool = False) -> Form:
     """Return the form for a new aspect, in play or in a plan."""
     holders = [("players", "The players"), ("opposition", "The opposition"), *people]
     fields = applicable(
@@ -18,7 +21,7 @@ def form(places: Choices, people: Choices, gm: bool, on: str | None = None) -> F
         Field("on", "On", "select", [("", "The scene"), *places], on),
         gm and Field("free_invokes", "Free invokes", "number", width="half"),
         gm and Field("holder", "Held by", "select", holders, "players", width="half"),
-        gm and Field("lasting", "Keep it after the encounter closes", "check"),
+        gm and Field("lasting", "Keep it from scene to scene, as the campaign’s own", "check", default=lasting),
         gm and Field("hidden", "Hide it from the players", "check"),
     )
     return Form(
@@ -32,8 +35,11 @@ def form(places: Choices, people: Choices, gm: bool, on: str | None = None) -> F
 
 def hand_over(context: FormContext) -> Form:
     fighter = context.fighter()
+    here = {None, *(each.id for each in on_stage(context.state))}
     tokens: list[tuple[str, str]] = [
-        (each.id, each.text) for each in context.state.aspects.values() if each.free_for(fighter)
+        (each.id, each.text)
+        for each in context.state.aspects.values()
+        if each.free_for(fighter) and each.fighter in here
     ]
     tokens += boost_choices(fighter)
     fields = [

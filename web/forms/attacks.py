@@ -103,7 +103,7 @@ def attack(context: FormContext) -> Form:
 
 def hit(context: FormContext) -> Form:
     target = context.fighter("target")
-    conflict = context.state.fight.conflict if context.state.fight else "physical"
+    conflict = context.state.usual_harm
     fields = applicable(
         context.fighter_field("target"),
         context.live

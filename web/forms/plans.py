@@ -2,7 +2,7 @@
 
 from projections.words import quoted
 from web.forms.context import FormContext
-from web.forms.encounter import party_field, session_field
+from web.forms.encounter import closing_field, party_field, session_field
 from web.forms.model import Field, Form, Values, applicable
 
 
@@ -10,7 +10,7 @@ def start(context: FormContext) -> Form:
     name, fight, party = context.given.get("prepared", ""), context.state.fight, party_field(context)
     fields = applicable(
         Field("prepared", "", "hidden", default=name),
-        fight is not None and Field("closing", "", "hidden", default=fight.id),
+        closing_field(context),
         "to_table" in context.given and Field("to_table", "", "hidden", default="yes"),
         bool(context.state.encounters) and session_field(context),
         party,

@@ -34,7 +34,7 @@ def request_for(context: FormContext, command: Values, typed: MultiDict[str, str
         case "edit" if "enter" in typed:
             enter = {"do": "enter", "fighter": command["fighter"]}
             return parse_request([command, enter] if command["set"] else [enter])
-        case "start" if fight and typed.get("closing") == fight.id:
+        case "start" | "open" if fight and typed.get("closing") == fight.id:
             return parse_request([{"do": "close"}, command])
     return [parse_command(command)]
 

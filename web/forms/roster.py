@@ -43,7 +43,8 @@ def join(context: FormContext) -> Form:
         """Build the command. An unticked `hidden` reveals nobody, unless it stands for a stored command that did."""
         return sheet.build(values) | ({"hidden": values["hidden"]} if context.given.get("hidden") is False else {})
 
-    form = Form("join", "Add a fighter", fields, "Add", "Only the name is needed.", extra_buttons, build, sheet.load)
+    title = "Add a character" if context.state.fight and context.state.fight.is_scene else "Add a fighter"
+    form = Form("join", title, fields, "Add", "Only the name is needed.", extra_buttons, build, sheet.load)
     paste = {"side": side} if (side := context.given.get("side")) else {}
     return replace(
         form,

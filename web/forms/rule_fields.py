@@ -43,7 +43,9 @@ class RuleFields:
             Field(
                 "preset", "Rules", "radios", names, descriptions={key: line for key, (_, line) in PRESET_NAMES.items()}
             ),
-            Field("conflict", "Conflict", "chips", titled_choices(["physical", "mental"])),
+            Field(
+                "conflict", "Conflict", "chips", [*titled_choices(["physical", "mental"]), ("none", "None: a scene")]
+            ),
             *self._options,
         ]
 

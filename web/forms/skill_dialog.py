@@ -28,7 +28,7 @@ def skill_form(context: FormContext) -> Form:
     }
     skill = context.given.get("skill", "")
     attacking = not skill or folded(skill) == "forceful" or harm_for(state, fighter, skill) is not None
-    likely = (context.given.get("to"), "defend", attacking and "attack", "overcome")
+    likely = (context.given.get("to"), "defend", attacking and state.in_conflict and "attack", "overcome")
     do = next(str(each) for each in likely if each in forms)
     query = {name: context.given[name] for name in ("by", "skill", "stunts") if context.given.get(name)}
     chosen: dict[str, str] = {"attack": awaited.id} if awaited and do == "defend" else {}

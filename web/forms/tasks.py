@@ -20,9 +20,13 @@ def _opposed(context: FormContext, do: str, title: str, *own: Field | None, leg:
     else:
         start = roll_defaults.overcome_skill(state, fighter, "zone" in context.given) if do == "overcome" else None
     skill = skill_field(context, fighter, start, may_ask=leg is not None and start is None)
+    # Outside a conflict, anyone whom the GM plays may stand in the way.
+    allies_too = not (state.in_conflict or leg)
+    able = [
+        each for each in context.others(fighter) if each.side != fighter.side or (allies_too and each.role == "npc")
+    ]
     opponents = [
-        (key, f"{name} (hidden)" if key in context.state.hidden else name)
-        for key, name in fighter_choices(context.others(fighter, allies=False))
+        (key, f"{name} (hidden)" if key in context.state.hidden else name) for key, name in fighter_choices(able)
     ]
     against = [
         Field("difficulty", "Difficulty", "number", default=2, width="half", shown_if=("opponent", "")),
@@ -69,7 +73,8 @@ def overcome(context: FormContext) -> Form:
 
 
 def create_advantage(context: FormContext) -> Form:
-    known = [(each.text, each.text) for each in context.state.aspects.values()]
+    here = {None, *(each.id for each in context.fighters_at_hand)}
+    known = [(each.text, each.text) for each in context.state.aspects.values() if each.fighter in here]
     unseen = is_hidden_foe(context.state, context.fighter().id)
     form = _opposed(
         context,

@@ -9,6 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from commands.rehearse.results import format_mean, format_share
 from events.ids import opener
 from projections import words
+from projections.matchups import has_no_share
 from projections.queries.attacks import may_divide, may_trade
 from projections.queries.harm import concession_blocker, replaceable_aspects
 from projections.queries.plans import foe_label, in_wave, waiting_waves
@@ -46,6 +47,7 @@ _QUERIES = (
     slot_label,
     slot_title,
     has_minor_cost,
+    has_no_share,
     replaceable_aspects,
     ratings,
     remedy_text,

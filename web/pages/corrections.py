@@ -186,12 +186,12 @@ def _with_conflict_answered(sent: Values) -> Values:
     """Return the correction with one of its conflicts answered, or with a hit to be absorbed again."""
     typed, lens = request.form, latest_lens()
     patch = correction_conflicts.preview_correction(lens, sent)
-    if typed["conflict"] in patch.needless:
+    if typed["answering"] in patch.needless:
         return correction_conflicts.with_dropped(
-            correction_review.with_wound_names(sent, patch, typed), typed["conflict"]
+            correction_review.with_wound_names(sent, patch, typed), typed["answering"]
         )
     found = next(
-        (each for each in correction_conflicts.prompts(lens, sent, patch) if each.key == typed["conflict"]), None
+        (each for each in correction_conflicts.prompts(lens, sent, patch) if each.key == typed["answering"]), None
     )
     if found and found.conflict.dice and "drop" not in typed:
         _submit(
@@ -232,7 +232,7 @@ def reviewed(campaign: str, action: ActionId) -> ResponseReturnValue:
     sent = msgspec.to_builtins(correction_conflicts.parse_correction(load_json(typed.get("correction", ""))))
     try:
         sent = msgspec.to_builtins(correction_conflicts.parse_correction(correction_review.with_review(sent, typed)))
-        if "conflict" in typed:
+        if "answering" in typed:
             return _preview_page(action, _with_conflict_answered(sent))
         sent, token = _with_new_names(sent, typed.get("patch") or "none")
         if "roll" in typed:

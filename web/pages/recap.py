@@ -1,10 +1,10 @@
-"""The recap's page."""
+"""The recap's page, and the “Previously” that a game session opens on."""
 
 from flask import Blueprint, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from projections.history.encounters import closing_of
-from projections.recap import text_formats
+from projections.recap import editing, of_session, text_formats
 from web.http.access import any_seat, visit
 from web.http.arguments import number_arg
 from web.recap import formats
@@ -34,6 +34,7 @@ def page(campaign: str) -> ResponseReturnValue:
         short_parts=text_formats.discord(short),
         sessions=range(visit().state.clock.session, 0, -1),
         closing=encounter and closing_of(visit().view, encounter),
+        outdated=editing.outdated(visit().public) if visit().seat.gm else [],
         own=visit().seat.fighters,
         encounters=encounters,
         scopes=scopes,
@@ -41,3 +42,14 @@ def page(campaign: str) -> ResponseReturnValue:
         parts=text_formats.discord(recap, shareable_link()),
         markdown=text_formats.markdown(recap, shareable_link()),
     )
+
+
+@blueprint.get("/c/<campaign>/recap/previously")
+@any_seat
+def previously(campaign: str) -> ResponseReturnValue:
+    """Render the short recap of the last game session in which anything happened."""
+    here = visit()
+    latest = max(1, here.state.clock.session - 1)
+    recaps = ((session, of_session(here.public, session, "short")) for session in range(latest, 0, -1))
+    session, recap = next((each for each in recaps if each[1].episodes), None) or (latest, None)
+    return render_template("recap/previously.html", recap=recap, session=session)

@@ -42,11 +42,12 @@ def reserve_lines(episode: Episode) -> ReserveChart | None:
         return None
     start, *changes = episode.reserves
     last = max([changes[-1].exchange, *(each.exchanges[-1].exchange for each in episode.tracks)])
-    counts, done, width = Counter(each.exchange for each in changes), Counter[int](), 100 / last
+    first = start.exchange if episode.resumed else 1
+    counts, done, width = Counter(each.exchange for each in changes), Counter[int](), 100 / (last - first + 1)
     placed = []
     for each in changes:
         done[each.exchange] += 1
-        placed.append(((each.exchange - 1 + done[each.exchange] / (counts[each.exchange] + 1)) * width, each))
+        placed.append(((each.exchange - first + done[each.exchange] / (counts[each.exchange] + 1)) * width, each))
     highest = max(1, *(max(each.players, each.opposition) for each in episode.reserves))
     step: int = next(size * 10**power for power in range(9) for size in (1, 2, 5) if size * 10**power * 6 >= highest)
     top = -(-highest // step) * step
@@ -62,8 +63,8 @@ def reserve_lines(episode: Episode) -> ReserveChart | None:
         {side: path(side) for side in ("players", "opposition")},
         [(level, height(level)) for level in range(0, top + 1, step)],
         [
-            (n, round((n - 1) * width, 2), round((n - 0.5) * width, 2))
-            for n in evenly_spaced(range(1, last + 1), MOST_LABELS)
+            (n, round((n - first) * width, 2), round((n - first + 0.5) * width, 2))
+            for n in evenly_spaced(range(first, last + 1), MOST_LABELS)
         ],
         start,
         evenly_spaced(list({each.exchange: each for each in changes}.values()), MOST_POINTS),

@@ -12,7 +12,7 @@ from events.errors import Malformed
 from importers import safe_cell
 from projections import recap as recaps
 from projections.lens.visibility import Lens
-from projections.recap import Length, Recap, absorb_capacity, fighter_totals, text_formats
+from projections.recap import Length, Recap, Selection, absorb_capacity, fighter_totals, text_formats
 from projections.recap.text_formats import Link
 from projections.words import either
 from web.http.jinja_environment import read_static, standalone_environment
@@ -31,23 +31,24 @@ LENGTHS = ("full", "short")
 FILE_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
-def choose(
-    lens: Lens, name: str, scope: str | None, encounter: str | None, session: int | None, length: str = "full"
-) -> Recap:
-    """Return the recap that these options ask for. Naming an encounter or a game session implies the scope."""
-    if scope is not None and scope not in SCOPES:
-        raise Malformed(f"The scope must be {either(SCOPES)}.", "scope")
+def length_named(length: str) -> Length:
     if length not in LENGTHS:
         raise Malformed(f"The length must be {either(LENGTHS)}.", "length")
+    return "short" if length == "short" else "full"
+
+
+def select(lens: Lens, name: str, scope: str | None, encounter: str | None, session: int | None) -> Selection:
+    """Return what these options ask for a recap of. Naming an encounter or a game session implies the scope."""
+    if scope is not None and scope not in SCOPES:
+        raise Malformed(f"The scope must be {either(SCOPES)}.", "scope")
     implied = [each for each, value in (("encounter", encounter), ("session", session)) if value is not None]
     if len({*implied, *filter(None, [scope])}) > 1:
         raise Malformed("Ask for one thing: an encounter, a game session, or the campaign.", "scope")
-    how_long: Length = "short" if length == "short" else "full"
     if scope == "campaign":
-        return recaps.of_campaign(lens, name, how_long)
+        return recaps.select_campaign(lens, name)
     if "session" in (scope, *implied):
-        return recaps.of_session(lens, session, how_long)
-    return recaps.of_encounter(lens, encounter, how_long)
+        return recaps.select_session(lens, session)
+    return recaps.select_encounter(lens, encounter)
 
 
 def replay_link(base: str, campaign_id: str, screen: str | None = None) -> Link:

@@ -5,7 +5,8 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from events.errors import Forbidden
-from projections.recap import Recap
+from projections.lens.visibility import Lens
+from projections.recap import Recap, Selection
 from projections.recap.text_formats import Link
 from web.http.access import visit
 from web.http.arguments import arguments, one_of
@@ -14,12 +15,24 @@ from web.http.screen_parameter import screen
 from web.recap import formats
 
 
-class WhichRecap(Struct, frozen=True):
+class WhichStory(Struct, frozen=True):
     scope: Annotated[str, one_of(formats.SCOPES)] | None = None
     encounter: Annotated[str, Meta(description="An encounter’s id; by default the latest.")] | None = None
     session: Annotated[int, Meta(description="A game session, counted from 1.")] | None = None
+
+
+class WhichRecap(WhichStory, frozen=True):
     secrets: Annotated[bool, Meta(description="The GM’s own copy.")] = False
     length: Annotated[str, one_of(formats.LENGTHS)] = "full"
+
+
+def _selection(lens: Lens, asked: WhichStory) -> Selection:
+    return formats.select(lens, visit().campaign.name, asked.scope, asked.encounter, asked.session)
+
+
+def players_selection() -> Selection:
+    """Return the part of the story that the query string names, as the players see it."""
+    return _selection(visit().public, arguments(WhichStory))
 
 
 def requested_recap(length: str | None = None) -> Recap:
@@ -30,8 +43,9 @@ def requested_recap(length: str | None = None) -> Recap:
     here, asked = visit(), arguments(WhichRecap)
     if asked.secrets and not here.seat.gm:
         raise Forbidden("Only the GM can have the copy with secrets.")
-    lens = here.lens if asked.secrets else here.public
-    return formats.choose(lens, here.campaign.name, asked.scope, asked.encounter, asked.session, length or asked.length)
+    return _selection(here.lens if asked.secrets else here.public, asked).recap(
+        formats.length_named(length or asked.length)
+    )
 
 
 def shareable_link() -> Link:

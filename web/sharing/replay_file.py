@@ -22,6 +22,8 @@ from projections.history.encounter_spans import EncounterSpan
 from projections.history.ledger import PUBLIC
 from projections.lens.projection_cache import ProjectionCache
 from projections.lens.visibility import Lens
+from projections.recap.originals import marks_by_span
+from projections.recap.sentences import Marks
 from projections.state import State
 from projections.timeline import timeline
 from web.board.board import Board
@@ -41,7 +43,8 @@ class ReplayFile(Struct, frozen=True):
 def replay_file(view: CampaignView, encounter: str | None = None) -> ReplayFile:
     """Return the replay file of the named encounter, or else of the latest."""
     number = view.state.encounters_begun(encounters.find(view, encounter).id)
-    return ProjectionCache(Lens(view, PUBLIC)).read(number, _file)
+    lens = Lens(view, PUBLIC)
+    return ProjectionCache(lens).read(number, _file, marks_by_span(lens)[number])
 
 
 class _Numbered(dict[Hashable, int]):
@@ -73,7 +76,7 @@ class _MarkupPool:
 
 
 def _frames(lens: Lens, span: EncounterSpan, pool: _MarkupPool) -> Iterator[list[Any]]:
-    """Yield the frames up to the close. Each is its exchange (0 once closed), its line, the scene, and the fighters."""
+    """Yield the frames up to the close. Each is a label for its time, its line, the scene, and the fighters."""
     draw: Any = standalone_environment().get_template("replay/file_parts.html").module
     shown: State | None = None
     begun = False
@@ -91,12 +94,15 @@ def _frames(lens: Lens, span: EncounterSpan, pool: _MarkupPool) -> Iterator[list
         before = [board.before.countdowns.get(key) for key in shown.countdowns]
         scenery = (board.unplaced_aspects, board.map, shown.countdowns, before, shown.contests)
         scene = pool.cached_part(scenery, partial(draw.scenery, board))
-        yield [shown.fight.exchange if shown.fight else 0, pool.part(draw.said(line)), scene, *cards]
+        fight = shown.fight
+        time = "The end" if fight is None else "Scene" if fight.is_scene else f"Exchange {fight.exchange}"
+        yield [time, pool.part(draw.said(line)), scene, *cards]
         if isinstance(action.command, Close):
             return
 
 
-def _file(lens: Lens, span: EncounterSpan) -> ReplayFile:
+def _file(lens: Lens, span: EncounterSpan, marks: Marks) -> ReplayFile:
+    """Build the file. `marks` are those that its recaps will have, so that a new star or edit makes it again."""
     assert span.encounter
     pool, script = _MarkupPool(), read_static("player.js")
     frames = list(_frames(lens, span, pool))

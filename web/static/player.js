@@ -4,15 +4,15 @@
   const { pieces, parts, frames } = JSON.parse(find("replay-data").textContent);
   const [slider, play] = [find("step"), find("play")];
   const last = frames.length - 1;
-  const starts = frames.flatMap(([exchange], index) => (exchange === frames[index - 1]?.[0] ? [] : [index]));
+  const starts = frames.flatMap(([time], index) => (time === frames[index - 1]?.[0] ? [] : [index]));
   const drawn = (part) => parts[part].map((piece) => pieces[piece]).join("");
   let timer = null;
 
   function show() {
     const index = slider.valueAsNumber;
-    const [exchange, line, scene, ...fighters] = frames[index];
+    const [time, line, scene, ...fighters] = frames[index];
     const earlier = frames.slice(Math.max(0, index - 6), index).reverse();
-    find("place").textContent = `${exchange ? `Exchange ${exchange}` : "The end"} · ${index + 1} of ${last + 1}`;
+    find("place").textContent = `${time} · ${index + 1} of ${last + 1}`;
     find("caption").innerHTML = drawn(line);
     find("field").innerHTML = drawn(scene);
     find("fighters").innerHTML = fighters.map(drawn).join("");

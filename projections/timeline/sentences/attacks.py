@@ -11,6 +11,7 @@ from events.story.attacks import (
     HitDeclared,
     ShareChanged,
     TargetChanged,
+    TargetSpared,
 )
 from projections.timeline.sentences.sentence_context import SentenceContext
 from projections.words import listed
@@ -28,6 +29,8 @@ def tell(context: SentenceContext, event: AnyEvent) -> str | None:
         case ShareChanged() if context.do in ("attack", "divide"):
             shares = listed(signed(each.share) for each in context.events if isinstance(each, ShareChanged))
             return f"The total is divided: {shares}."
+        case TargetSpared():
+            return f"{context.name(event.target)} is not attacked, since no share of the total is left for that."
         case DamageDealt():
             hit = next((each for each in context.events if isinstance(each, HitDeclared)), None)
             source = f" from {context.name(hit.by)}" if hit and hit.by else ""

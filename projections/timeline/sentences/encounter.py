@@ -2,7 +2,15 @@
 
 from typing import assert_never
 
-from events.story.encounter import AnyEvent, EncounterClosed, EncounterJudged, EncounterOpened, TermsAgreed
+from events.story.encounter import (
+    AnyEvent,
+    ConflictBegan,
+    ConflictEnded,
+    EncounterClosed,
+    EncounterJudged,
+    EncounterOpened,
+    TermsAgreed,
+)
 from projections.timeline.sentences.sentence_context import SentenceContext, ending
 from projections.words import quoted
 from rules.options import PRESET_NAMES
@@ -17,9 +25,17 @@ _WINNERS = {
 
 def tell(context: SentenceContext, event: AnyEvent) -> str | None:
     match event:
+        case EncounterOpened(conflict="none"):
+            return f"A new scene: {quoted(event.name)}."
         case EncounterOpened():
             conflict = ", a mental conflict," if event.conflict == "mental" else ""
             return f"{quoted(event.name)}{conflict} begins. Rules: {PRESET_NAMES[event.preset][0]}."
+        case ConflictBegan():
+            return "It comes to a battle of wills." if event.conflict == "mental" else "It comes to blows."
+        case ConflictEnded():
+            return "The conflict ends, and the scene goes on."
+        case EncounterClosed(scene=True):
+            return "The scene ends."
         case EncounterClosed():
             return "The encounter closes, and all stress clears."
         case EncounterJudged():

@@ -27,8 +27,10 @@ _DROPPED = {"withdrawn": "is withdrawn", "declined": "is declined by the GM", "l
 
 def tell(context: SentenceContext, event: AnyEvent) -> str | None:
     match event:
+        case PointsChanged(why="refresh") if context.do == "open" and event.delta > 0:
+            return None  # a new game session says as much
         case PointsChanged() if event.delta:
-            verb = "gains" if event.delta > 0 else "loses" if event.why == "ruling" else "spends"
+            verb = "gains" if event.delta > 0 else "loses" if event.why in ("ruling", "refresh") else "spends"
             amount = counted(abs(event.delta), "fate point")
             why = "returned" if event.why == "stunt" and event.delta > 0 else event.why
             return f"{context.name(event.fighter)} {verb} {amount}{_WHY.get(why, '')}."

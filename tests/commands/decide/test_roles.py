@@ -75,7 +75,7 @@ def test_a_zone_attack_catches_an_object_and_not_a_hazard(game):
 
     game.do("attack", by="Brute", zone="Yard", skill="Fight", dice=0)
 
-    assert [each["target"] for each in game.state()["pending"]] == ["Truck"]
+    assert [each["target"] for each in game.state()["pending"]] == ["Kat", "Truck"]  # its crew came along
 
 
 def test_a_side_is_out_though_its_hazard_or_object_still_stands(game):

@@ -201,7 +201,7 @@ def test_next_time_says_what_each_consequence_needs(game):
     [kat] = public(game).next_time
     assert [(each.text, each.cure) for each in kat.consequences] == [
         ("Catching Breath", "Treated: it clears after a whole scene."),
-        ("Cut", "Needs treatment against +4 (+6 on oneself), then a whole game session."),
+        ("Cut", "Needs treatment against +4 (+6 on oneself) or any milestone, then a whole game session."),
     ]
 
 

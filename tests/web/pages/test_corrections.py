@@ -105,12 +105,12 @@ def settled_by_pressing(page, rng):
     for _ in range(150):
         assert page.status in (200, 400, 409, 422), page.text
         assert "What would change" in page.text
-        asking = [form for form in page.forms if "conflict" in dict(form.fields)]
+        asking = [form for form in page.forms if "answering" in dict(form.fields)]
         if 'class="panel stack conflict"' not in page.html:
             return page, met
-        first = [form for form in asking if dict(form.fields)["conflict"] == dict(asking[0].fields)["conflict"]]
+        first = [form for form in asking if dict(form.fields)["answering"] == dict(asking[0].fields)["answering"]]
         ways = {
-            (dict(form.fields)["correction"], dict(form.fields)["conflict"], number, button["label"]): (form, button)
+            (dict(form.fields)["correction"], dict(form.fields)["answering"], number, button["label"]): (form, button)
             for number, form in enumerate(first)
             for button in form.buttons
         }
@@ -138,7 +138,7 @@ def test_every_conflict_that_the_pages_offer_can_be_settled_through_them(gm, gam
         except Refused:
             continue
         address = f"/c/{game.id}/correct/{sent.get('action') or sent['after']}/review"
-        page, pressed = settled_by_pressing(gm.post(address, {"correction": json.dumps(sent), "conflict": ""}), rng)
+        page, pressed = settled_by_pressing(gm.post(address, {"correction": json.dumps(sent), "answering": ""}), rng)
         met += pressed
         if "This would change nothing" not in page.text:
             assert 'id="board"' in page.press("Confirm").html

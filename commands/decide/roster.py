@@ -102,7 +102,7 @@ def bring_in(context: Context, *fighters: Fighter) -> None:
     if len(fight.present) + len(fighters) > MAX_FIGHTERS:
         raise Refused(f"An encounter holds at most {MAX_FIGHTERS} fighters. Use mobs for crowds.")
     for fighter in fighters:
-        context.emit(FighterEntered(fighter.id, fight.id))
+        context.emit(FighterEntered(fighter.id, fight.id, fight.is_scene))
         resize(context, fighter, fighter.quality, new_rules=True)
     if players := sum(is_pc(each, context.rules) and each.encounter != fight.id for each in fighters):
         context.emit(PoolChanged(players, "start"))
@@ -156,7 +156,7 @@ def edit(context: Context, command: Edit) -> None:
 def leave(context: Context, command: Leave) -> None:
     fighter = context.present(command.fighter)
     context.no_open_rolls("they leave", fighter)
-    context.emit(FighterLeft(fighter.id))
+    context.emit(FighterLeft(fighter.id, context.fight.is_scene))
     _step_out(context, fighter)
 
 

@@ -86,7 +86,7 @@ def check_bound(seat: Seat, state: State, command: Command) -> None:
         owner = state.fighter(actor)
         raise Forbidden(f"That is for {owner.name}’s player or the GM to do." if owner else _GM_ONLY)
     if command.sender is Sender.BETWEEN_FIGHTS and actor and state.is_fighting(actor):
-        raise Forbidden("Only the GM can change a sheet during a fight. Propose the change instead.")
+        raise Forbidden("Only the GM can change a sheet during a fight or a scene. Propose the change instead.")
     if isinstance(command, AnswerCompel) and (offer := state.compels.get(command.fighter)) and offer.by == actor:
         raise Forbidden("You proposed that compel, so it is for the GM to answer.")
     if isinstance(command, SkillRoll) and any(state.fighters[each].side != "players" for each in command.helpers):

@@ -35,12 +35,15 @@ class FighterEntered(FighterEvent, frozen=True, tag="fighter.entered"):
     recapped = ("join", "enter", "add_foe")
 
     encounter: ActionId
+    scene: bool = False  # it had no conflict then
 
 
 class FighterLeft(FighterEvent, frozen=True, tag="fighter.left"):
     audience = Audience.IN_SIGHT
     moves_reserves = True
     recapped = ("leave",)
+
+    scene: bool = False
 
 
 class FighterRenamed(FighterEvent, frozen=True, tag="fighter.renamed"):

@@ -11,7 +11,7 @@ from web.forms import roster
 from web.forms.context import FormContext
 from web.forms.model import Form, Values
 
-_FIRST = "During a fight, the GM has to agree to a change."
+_FIRST = "During a fight or a scene, the GM has to agree to a change."
 _AGAIN = "This includes the change that is still waiting for the GM, who will see all of it as one request."
 
 

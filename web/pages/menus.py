@@ -100,6 +100,7 @@ _MENUS: dict[str, Callable[[LiveBoard, FormContext], Subject]] = {
     "contest": _contest,
     "changes": lambda board, context: {"fighter": context.fighter("fighter")},
     "scene": lambda board, context: {},
+    "left_behind": lambda board, context: {},
     "plan": lambda board, context: {},
 }
 

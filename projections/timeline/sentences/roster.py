@@ -39,9 +39,9 @@ def tell(context: SentenceContext, event: AnyEvent) -> str | None:
         case FighterRetired():
             return f"{context.name(event.fighter)} leaves the roster."
         case FighterEntered():
-            return f"{context.name(event.fighter)} joins the fight."
+            return f"{context.name(event.fighter)} joins the {'scene' if event.scene else 'fight'}."
         case FighterLeft():
-            return f"{context.name(event.fighter)} leaves the fight."
+            return f"{context.name(event.fighter)} leaves the {'scene' if event.scene else 'fight'}."
         case FighterRenamed(numbered=False) if context.knew_name(event.fighter):
             return f"{event.name} has a new name."
         case StatusChanged():

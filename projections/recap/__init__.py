@@ -61,8 +61,7 @@ def select_session(lens: Lens, session: int | None = None) -> Selection:
     state, spans = lens.view.state, _Spans(lens)
     if session is None:
         latest = (each.episode for each in spans.by_session(spans.numbers[-1]) if each.episode.id)
-        played = (each.session for each in latest if each.sections or not (each.resumed and each.open))
-        session = max(played, default=state.clock.session)
+        session = max((each.session for each in latest if each.played), default=state.clock.session)
     if not 1 <= session <= state.clock.session:
         raise Missing(f"There is no such game session: this campaign is in session {state.clock.session}.")
     begins = [1, *(each.session for each in state.encounters), state.clock.session]

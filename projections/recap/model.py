@@ -150,6 +150,11 @@ class Episode(Struct, frozen=True):
     scene: bool  # it never came to blows
     resumed: bool  # it is this game session's part of an encounter that an earlier one left open
 
+    @property
+    def played(self) -> bool:
+        """False for an encounter that only stayed open through a game session."""
+        return bool(self.sections) or not (self.resumed and self.open)
+
 
 class Recap(Struct, frozen=True):
     scope: Scope

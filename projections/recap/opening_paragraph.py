@@ -75,7 +75,8 @@ def _who_fought(wording: Wording, outcome: Outcome) -> Iterator[str]:
     if players and foes:
         across = any(roll.is_attack and roll.by_side != roll.target_side and roll.by for roll in facts.roll_summaries)
         wills = " in a battle of wills" if facts.last.fight and facts.last.fight.conflict == "mental" else ""
-        verb = "fought on against" if facts.segment.resumed else "fought" if across else "faced"
+        verbs = ("fought on against", "still faced") if facts.segment.resumed else ("fought", "faced")
+        verb = verbs[0] if across else verbs[1]
         yield f"{short_list(players)} {verb} {short_list(foes)}{wills}"
     elif players or foes:
         yield f"{short_list(players or foes)} took the field, with nobody in sight on the other side"

@@ -69,7 +69,7 @@ def next_time(segments: Sequence[SegmentRecap], with_changes: bool) -> list[Outl
         if not each.nameless and (each.role == "pc" or (each.side == "players" and wounds) or lingers):
             changed = changes(segments, each.id) if with_changes and each.role == "pc" else []
             paid = replace(each, points=each.points + (0 if then.fight else each.owed))
-            refresh = None if then.sheet_hidden(each.id) else last.refresh
+            refresh = None if then.sheet_hidden(each.id) and not each.sheet.refresh else last.refresh
             points = after_refresh(then, paid, refresh) if refresh else paid.points
             found.append(Outlook(last.names[each.id], each.side, points, wounds, each.id, changed, paid.points))
     return sorted(found, key=lambda each: each.side != "players")

@@ -16,10 +16,12 @@ def recap_path(repository):
 @pytest.mark.parametrize(("size", "theme"), [(PHONE, "dark"), (LAPTOP, "light")], ids=["phone", "laptop"])
 def test_recaps_and_odds_fit_the_screen_and_are_accessible(visit, recap_path, size, theme):
     page = visit(recap_path, size=size, theme=theme)
+    for fold in ("Moments and charts", "Each fighter’s totals", "Share it in full"):
+        page.get_by_text(fold).click()
     expect(page.get_by_role("img", name="The party went from")).to_be_visible()
     assert not faults(page)
 
-    page.get_by_text("Other fights").click()
+    page.get_by_text("Other recaps").click()
     menu = page.locator(".fights").bounding_box()
     assert 0 <= menu["x"] <= size["width"] - menu["width"]
     page.keyboard.press("Escape")
@@ -38,6 +40,7 @@ def test_a_discord_message_copies_without_the_clipboard_api(visit, recap_path):
     page.evaluate("() => { delete Navigator.prototype.clipboard; }")
     message = page.locator("#part-2").text_content()
 
+    page.get_by_text("Share it in full").click()
     page.get_by_role("button", name="Copy message 2").click()
 
     expect(page.get_by_role("button", name="Copied")).to_be_visible()

@@ -51,5 +51,8 @@ def previously(campaign: str) -> ResponseReturnValue:
     here = visit()
     latest = max(1, here.state.clock.session - 1)
     recaps = ((session, of_session(here.public, session, "short")) for session in range(latest, 0, -1))
-    session, recap = next((each for each in recaps if each[1].episodes), None) or (latest, None)
+    session, recap = next((each for each in recaps if any(one.played for one in each[1].episodes)), None) or (
+        latest,
+        None,
+    )
     return render_template("recap/previously.html", recap=recap, session=session)

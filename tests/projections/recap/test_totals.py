@@ -159,6 +159,8 @@ def test_no_format_of_the_players_copy_holds_a_secret_or_a_broken_sentence(seed)
         secrets = {each for each in secrets if each.endswith("x")}  # the made-up words, which nothing else shares
         index = table.history.index
         copies = [each.name for key in index.ever_named() if key not in unseen for each in index.find("named", key)]
+        made = (each for each in events if type(each).__name__ == "AspectCreated" and each.sort == "character")
+        copies += [each.text for each in made if unseen.isdisjoint((each.fighter, each.aspect))]
         secrets -= {each for each in secrets for name in copies if each in name}  # saved, and added again in sight
         secrets_met += len(secrets)
         for each in (recap.of_campaign(lens, "All"), recap.of_session(lens), recap.of_encounter(lens)):

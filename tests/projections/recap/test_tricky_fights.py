@@ -53,11 +53,11 @@ def thugs(game, size=6):
 def test_a_cancelled_roll_is_no_moment_and_no_luck(game):
     game.do("attack", by="Kat", target="Brute", skill="Fight", dice=4)
     game.do("cancel")
-    swing(game, "Kat", "Brute", -1, 1)
+    swing(game, "Kat", "Brute", -3, 1)
 
-    assert "−1" in moments(game)["least_likely_roll"]
-    assert [(each.rolls, each.luck) for each in public(game).fighters if each.name == "Kat"] == [(1, -1)]
-    assert [each.dice for each in public(game).rolls] == [-1, 1]
+    assert "−3" in moments(game)["least_likely_roll"]
+    assert [(each.rolls, each.luck) for each in public(game).fighters if each.name == "Kat"] == [(1, -3)]
+    assert [each.dice for each in public(game).rolls] == [-3, 1]
 
 
 def test_a_graze_is_no_close_call_while_another_goes_down(game):

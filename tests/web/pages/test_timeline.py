@@ -59,3 +59,32 @@ def test_a_rolled_recharge_s_headline_names_its_box(game, client):
     headline = re.search(r'class="headline">([^<]*)', client.get(f"/c/{game.id}").text)[1]
 
     assert headline.endswith("Kat recharges shield box 1.")
+
+
+def entries(page):
+    """Return the classes of the timeline's own entries, without those inside a plan's."""
+    lines = page[page.index('id="lines"') :]
+    return re.findall(r'class="(line(?: [a-z ]*)?)"', re.sub(r'<ol class="plain">.*?</ol>', "", lines, flags=re.S))
+
+
+def test_starting_a_plan_is_one_entry_whose_steps_can_each_be_fixed(game, client):
+    foes = [{"name": "Lancer", "count": 30}, {"name": "Ghost", "hidden": True}]
+    game.do("prepare", name="Ambush", zones=[{"name": "Gate"}], aspects=["Fog"], foes=foes)
+    started = game.send({"do": "start", "prepared": "Ambush"}).actions
+
+    page, tv = (client.get(f"/c/{game.id}{screen}").text for screen in ("", "?screen=tv"))
+
+    assert entries(page) == entries(tv) == ["line setup"]
+    assert all(f"/correct/{action}" in page for action in started)
+    assert ("35 steps" in page, "33 steps" in tv, "Ghost" in tv) == (True, True, False)
+
+
+def test_a_turn_is_a_divider_with_no_fix_unless_something_came_of_it(game, client):
+    game.duel().do("add_countdown", name="Breach", boxes=3, each_exchange=True)
+    plain, ticking = game.do("next_turn"), game.do("next_turn")
+
+    page = client.get(f"/c/{game.id}").text
+
+    assert entries(page)[:2] == ["line changed", "line divider"]
+    assert (f"/correct/{plain}" in page, f"/correct/{ticking}" in page) == (False, True)
+    assert f"/correct/{plain}" in client.get(f"/c/{game.id}/audit").text

@@ -150,12 +150,10 @@ class LineStarred(LedgerEvent, frozen=True, tag="line.starred"):
 
 
 class SentenceEdited(LedgerEvent, frozen=True, tag="recap.edited"):
-    """It replaces any earlier edit of this sentence."""
-
     audience = Audience.GM
 
     sentence: str
-    text: str  # empty for fatelog's own words
+    text: str | None  # empty for fatelog's own words, and None to leave them as they are
     tell: Telling
     after: str = ""  # only for a sentence of the GM's own: the one of fatelog's that it follows
 

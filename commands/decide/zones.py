@@ -6,7 +6,7 @@ from events.commands.zones import MapZone, Move, RemoveZone
 from events.errors import Refused
 from events.ids import ZoneId
 from events.story.aspects import AspectRemoved
-from events.story.roster import CrewSet
+from events.story.roster import Dismounted
 from events.story.zones import FighterMoved, ZoneMapped, ZoneRemoved
 from projections.queries.roster import vehicles_of
 from projections.queries.zones import free_moves
@@ -56,4 +56,4 @@ def relocate(context: Context, fighter: Fighter, zone: ZoneId | None) -> None:
     context.emit(*(FighterMoved(each.id, zone) for each in aboard))
     for vehicle in vehicles_of(context.state, fighter):
         if zone and vehicle.zone not in (None, zone):
-            context.emit(CrewSet(vehicle.id, tuple(each for each in vehicle.crew if each != fighter.id)))
+            context.emit(Dismounted(fighter.id, vehicle.id))

@@ -9,9 +9,9 @@ from events.ids import ActionId
 from events.ledger import LineStarred, SentenceEdited
 from projections.history import story
 from projections.history.campaign_view import CampaignView
-from projections.history.ledger import PUBLIC, Seat
+from projections.history.ledger import Seat
 from projections.lens.visibility import Lens
-from projections.recap.originals import original
+from projections.recap.originals import Originals
 
 MAX_MARKS = 5000  # of stars in a campaign, and of edited sentences
 
@@ -24,10 +24,9 @@ def decide(view: CampaignView, seat: Seat, command: RecapCommand, action: Action
             return _starred(view, seat, command)
         case EditRecap():
             old = edits.get(_sentence(command.sentence, "sentence"))
-            text = (old.text if old else "") if command.text is None else command.text
-            if old and old.after and not text:
+            if old and old.after and command.text == "":
                 raise Refused("Write something, or cut the sentence.", "text")
-            return SentenceEdited(command.sentence, text, command.tell, old.after if old else "")
+            return SentenceEdited(command.sentence, command.text, command.tell, old.after if old else "")
         case AddToRecap():
             if not command.text:
                 raise Refused("Write something to add to the recap.", "text")
@@ -75,5 +74,5 @@ def check_new(view: CampaignView, command: RecapCommand) -> None:
     if (known is None or isinstance(command, AddToRecap)) and len(ledger.recap_edits) >= MAX_MARKS:
         raise Refused(f"A campaign’s recaps hold at most {MAX_MARKS:,} edited sentences.")
     takes_back = known and isinstance(command, EditRecap) and not command.text
-    if not (takes_back or (known and known.after)) and original(Lens(view, PUBLIC), _sentence(key, field)) is None:
+    if not (takes_back or (known and known.after)) and Originals(view).now(_sentence(key, field)) is None:
         raise _no_such_sentence(key, field)

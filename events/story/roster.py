@@ -76,6 +76,12 @@ class CrewSet(FighterEvent, frozen=True, tag="fighter.crew_set"):
     crew: Masked[tuple[FighterId, ...]]
 
 
+class Dismounted(FighterEvent, frozen=True, tag="fighter.dismounted"):
+    audience = Audience.IN_SIGHT
+
+    vehicle: FighterId
+
+
 class StatusChanged(FighterEvent, frozen=True, tag="fighter.status_changed"):
     audience = Audience.IN_SIGHT
     moves_reserves = True
@@ -122,6 +128,7 @@ AnyEvent = (
     | SideChanged
     | RoleSet
     | CrewSet
+    | Dismounted
     | StatusChanged
     | SheetWritten
     | GmNotesWritten

@@ -8,6 +8,7 @@ from events.ids import ActionId, FighterId
 from events.story.roster import (
     AnyEvent,
     CrewSet,
+    Dismounted,
     FighterEntered,
     FighterJoined,
     FighterLeft,
@@ -45,6 +46,11 @@ def evolve(state: State, event: AnyEvent) -> State:
             return with_fighter(state, replace(state.fighters[event.fighter], given_role=event.role))
         case CrewSet():
             return with_fighter(state, replace(state.fighters[event.fighter], crew=event.crew))
+        case Dismounted():
+            vehicle = state.fighters[event.vehicle]
+            return with_fighter(
+                state, replace(vehicle, crew=tuple(each for each in vehicle.crew if each != event.fighter))
+            )
         case StatusChanged():
             return with_fighter(state, replace(state.fighters[event.fighter], status=event.status))
         case SheetWritten():

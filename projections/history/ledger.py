@@ -106,6 +106,7 @@ class SentenceEdit(Struct, frozen=True):
     seq: int
     by: SeatId
     at: str
+    worded: int  # the seq at which it got this text
 
     @property
     def line(self) -> ActionId:
@@ -180,7 +181,9 @@ def evolve(ledger: Ledger, record: Record, event: AnyEvent) -> Ledger:
             star = StarStatus(event.action, record.by if event.starred else None)
             return replace(ledger, stars=ledger.stars.changed(record.seq, star.id, star))
         case SentenceEdited():
-            edit = SentenceEdit(event.sentence, event.text, event.tell, event.after, record.seq, record.by, record.at)
+            last = ledger.recap_edits.get(event.sentence)
+            text, worded = (last.text, last.worded) if last and event.text is None else (event.text or "", record.seq)
+            edit = SentenceEdit(event.sentence, text, event.tell, event.after, record.seq, record.by, record.at, worded)
             return replace(ledger, recap_edits=ledger.recap_edits.changed(record.seq, edit.id, edit))
         case ShareOpened():
             return replace(ledger, shares={**ledger.shares, event.share: event.encounter})

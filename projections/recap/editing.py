@@ -11,7 +11,8 @@ from projections.history import story
 from projections.history.ledger import SentenceEdit
 from projections.lens.visibility import Lens
 from projections.recap import Selection
-from projections.recap.originals import has_changed, original, original_when_edited, without_new_secrets
+from projections.recap.opening_paragraph import WHOLE
+from projections.recap.originals import Originals
 from projections.recap.segment_recaps import SegmentRecap
 from projections.recap.sentences import Sentence
 
@@ -28,22 +29,21 @@ class ListedSentence(Struct, frozen=True):
     edited: bool
     cut: bool
     facts_changed: bool  # since the GM reworded it
+    withheld: str  # the GM's words, if they are kept from the players because something has been hidden since
 
 
 def sentences(selection: Selection) -> list[ListedSentence]:
     """Return every sentence that can be edited. The selection must be of the players' copy."""
-    lens, short = selection.lens, selection.recap("short")
-    in_short = {
-        each.id
-        for episode in short.episodes
-        for part in episode.sections
-        for told in part.passages
-        for each in told.sentences
-    }
+    originals, ledger = Originals(selection.lens.view), selection.lens.view.moment.ledger
+    passages = (
+        told for episode in selection.recap("short").episodes for part in episode.sections for told in part.passages
+    )
+    in_short = {each.id for told in passages for each in told.sentences}
     found: dict[str, ListedSentence] = {}
     for segment in selection.segments:
         in_short.update(each.id for each in segment.text.opening if each.priority is not None)
         for section, each in _with_sections(segment):
+            edit = ledger.recap_edits.get(each.id)
             listed = ListedSentence(
                 each.id,
                 segment.episode.name,
@@ -52,13 +52,11 @@ def sentences(selection: Selection) -> list[ListedSentence]:
                 each.text,
                 "no" if each.cut else "short" if each.id in in_short else "full" if each.in_full else "no",
                 each.narration,
-                starred=each.always
-                and lens.view.moment.ledger.stars.starred_by(each.line) is not None
-                and bool(each.text),
-                edited=each.edit is not None and (each.edit.tell != "usual" or bool(each.edit.text)),
+                starred=each.always and bool(each.text and ledger.stars.starred_by(each.line)),
+                edited=edit is not None and _kind(edit) is not None,
                 cut=each.cut,
-                facts_changed=each.id in lens.view.moment.ledger.recap_edits
-                and has_changed(lens, lens.view.moment.ledger.recap_edits[each.id]),
+                facts_changed=edit is not None and originals.has_changed(edit),
+                withheld=edit.text if edit and originals.is_withheld(edit) else "",
             )
             found.setdefault(each.id, listed)
     return list(found.values())
@@ -92,10 +90,10 @@ def _kind(edit: SentenceEdit) -> Literal["added", "reworded", "cut", "kept"] | N
 
 def edits(public: Lens, gm: bool) -> list[ListedEdit]:
     """Return the edits in force, the latest first. Players are shown none whose sentence has left their recap."""
-    state, found = public.view.state, []
+    state, originals, found = public.view.state, Originals(public.view), []
     for stored in sorted(public.view.moment.ledger.recap_edits.values(), key=lambda each: -each.seq):
-        edit = stored if gm else without_new_secrets(public, stored)
-        words = None if edit.after else original(public, edit.id)
+        edit = stored if gm else originals.for_players(stored)
+        words = None if edit.after else originals.now(edit.id)
         if (kind := _kind(edit)) and (words is not None or edit.after or (gm and edit.rewords)):
             number = state.encounters_begun(edit.line)
             found.append(
@@ -104,7 +102,7 @@ def edits(public: Lens, gm: bool) -> list[ListedEdit]:
                     kind,
                     "" if kind == "cut" else edit.text,
                     words,
-                    original_when_edited(public, edit) if gm and has_changed(public, edit) else "",
+                    (originals.then(edit, edit.seq) or "") if gm and originals.has_changed(edit) else "",
                     state.encounters[number - 1].id if number else None,
                     public.seat_name(edit.by, edit.seq),
                     edit.at,
@@ -122,7 +120,7 @@ def recap_with(public: Lens, sentence: str) -> dict[str, str]:
     """Return the arguments of the recap that has a sentence, or that had it."""
     line, state = ids.line_of(sentence), public.view.state
     assert line, "the id was checked"
-    if sentence.endswith(":whole") and (number := state.encounters_begun(line)):
+    if sentence.endswith(WHOLE) and (number := state.encounters_begun(line)):
         return {"encounter": state.encounters[number - 1].id}
     before, since = story.split(public.view.moment.step, line)
     step = since[0] if since and since[0].action.id == line else before

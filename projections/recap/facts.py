@@ -4,7 +4,7 @@ Each fact is taken from the state at its own time. The rest of the recap reads t
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import groupby
 
 from msgspec import Struct, field
@@ -79,6 +79,7 @@ class Facts:
         self.roll_summaries: list[RollSummary] = []
         self.parts: list[StoryPart] = []
         self.had_conflict = False
+        self.calm_exchanges: list[int] = []  # those that passed in a scene
         self.standings: dict[FighterId, list[Standing]] = defaultdict(list)
         self.sides: dict[FighterId, Side] = {}  # of all who took part in anything, as they were last seen
         self.events: list[tuple[StoryEvent, Side | None]] = []  # outside rolls; a FighterEvent has its side
@@ -169,6 +170,8 @@ class Facts:
         assert state.fight
         self.last = self._step_lens.state(state)
         self.exchanges, self.hidden_fighters = state.fight.exchange, state.hidden
+        if state.fight.is_scene:
+            self.calm_exchanges.append(self.exchanges)
         allies = (each.id for each in state.lineup if each.side == "players" and each.active and each.combatant)
         self.unseen_ally = not self._step_lens.secrets.isdisjoint(allies)
         for each in self.last.lineup:
@@ -248,11 +251,13 @@ class Facts:
             return context.after.is_fighting(event.subject) or not context.after.fight
         return True
 
-    def arrivals_with(self, first: StoryEntry) -> list[FighterId]:
+    def arrivals_with(self, first: StoryEntry, alone: Callable[[str], bool]) -> list[FighterId]:
         """Return the fighters who arrive together on one side, or none unless this entry is the first arrival."""
 
-        def side(entry: StoryEntry) -> tuple[Side, bool] | None:
-            return (self.sides[entry.what.fighter], entry.returning) if isinstance(entry.what, FighterEntered) else None
+        def side(entry: StoryEntry) -> object:
+            if not isinstance(entry.what, FighterEntered) or alone(entry.id):
+                return entry
+            return self.sides[entry.what.fighter], entry.returning
 
         for part in self.parts:
             for _, run in groupby(part.entries, side):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from events.values import Side
+from projections.queries.turns import beaten_sides
 from projections.recap.facts import Facts
 from projections.recap.outcome import Outcome
 from projections.recap.participants import Exit
@@ -11,6 +12,7 @@ from projections.recap.taken_consequences import TakenConsequence
 from projections.recap.wording import Wording, sentence, short_list, spelled_count
 from projections.words import quoted
 
+WHOLE = ":whole"
 _VERDICTS = {"players": "the party won", "opposition": "the party lost"}
 _SCENE_VERDICTS = {
     "players": "the party came out ahead",
@@ -20,8 +22,12 @@ _SCENE_VERDICTS = {
 
 
 def sentence_id(facts: Facts, name: str) -> str:
-    """Return the id of an opening sentence. An encounter of several evenings has others than its first evening has."""
-    return f"{facts.segment.first}:{name}{':whole' if facts.segment.crosses_sessions else ''}"
+    """Return the id of an opening sentence.
+
+    How an encounter of several evenings went is another sentence than how its first evening went.
+    """
+    whole = facts.segment.crosses_sessions and name != "cast"
+    return f"{facts.segment.first}:{name}{WHOLE if whole else ''}"
 
 
 def opening(facts: Facts, outcome: Outcome) -> list[Sentence]:
@@ -78,6 +84,8 @@ def _who_fought(wording: Wording, outcome: Outcome) -> Iterator[str]:
         verbs = ("fought on against", "still faced") if facts.segment.resumed else ("fought", "faced")
         verb = verbs[0] if across else verbs[1]
         yield f"{short_list(players)} {verb} {short_list(foes)}{wills}"
+    elif facts.segment.resumed:
+        return  # the other side was out already
     elif players or foes:
         yield f"{short_list(players or foes)} took the field, with nobody in sight on the other side"
     elif facts.unseen_attacks:
@@ -96,7 +104,9 @@ def _exits(wording: Wording, exits: Iterable[Exit]) -> str:
 
 
 def _ending(wording: Wording, outcome: Outcome) -> Iterator[str]:
-    facts, length = wording.facts, spelled_count(outcome.exchanges, "exchange")
+    facts = wording.facts
+    calm_ones = sum(each < outcome.exchanges for each in facts.calm_exchanges)
+    length = spelled_count(outcome.exchanges - calm_ones, "exchange")
     if not (facts.participants.listed("players") or facts.participants.listed("opposition") or outcome.declared):
         return
     everyone = _exits(wording, outcome.exits)
@@ -105,7 +115,9 @@ def _ending(wording: Wording, outcome: Outcome) -> Iterator[str]:
     if outcome.no_attacks and not (everyone or outcome.declared or facts.broken_off or facts.segment.resumed):
         yield "No blow has been struck yet" if facts.open and not calm else "It ended without a blow"
     elif facts.open:
-        if facts.last.in_conflict:
+        if facts.broken_off and beaten_sides(facts.last) and not outcome.unseen_foe:
+            yield "the evening ended before the dust had settled"
+        elif facts.last.in_conflict:
             state = "the evening ended in mid-fight" if facts.broken_off else "the fight is still going"
             yield f"{state}, in exchange {facts.exchanges}"
         if everyone:
@@ -118,7 +130,8 @@ def _ending(wording: Wording, outcome: Outcome) -> Iterator[str]:
             _exits(wording, (each for each in outcome.exits if (each.side == victors) == won)) for won in (False, True)
         )
         when = f" in exchange {outcome.exchanges}" if facts.segment.resumed else f" in {length}"
-        when = when if facts.had_conflict else ""  # blows in a scene have no exchanges
+        settled_earlier = facts.segment.resumed and not outcome.exits
+        when = when if facts.had_conflict and not settled_earlier else ""  # blows in a scene have no exchanges
         yield f"{_VERDICTS[victors]}{when}" + (f": {beaten}" if beaten else "")
         if own:
             yield f"Along the way, {own}"

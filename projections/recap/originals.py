@@ -1,11 +1,14 @@
 """What fatelog itself says in a sentence, now and when the GM reworded it, and the marks that apply to a recap."""
 
 from collections import defaultdict
+from copy import copy
+from functools import cached_property
 
 from msgspec.structs import replace
 
 from events import ids
 from events.ids import ActionId
+from projections.history.campaign_view import CampaignView
 from projections.history.encounter_spans import EncounterSpan, encounter_spans
 from projections.history.ledger import PUBLIC, SentenceEdit
 from projections.lens.projection_cache import ProjectionCache
@@ -16,59 +19,75 @@ from projections.recap.segment_text import segment_text
 from projections.recap.sentences import Marks
 
 
-def _stars(lens: Lens) -> dict[int, frozenset[ActionId]]:
-    view, found = lens.view, defaultdict[int, frozenset[ActionId]](frozenset)
+def _stored_marks(view: CampaignView) -> dict[int, Marks]:
+    """Return the stars and edits on each span, by its number."""
+    stars, edits = defaultdict[int, set[ActionId]](set), defaultdict[int, dict[str, SentenceEdit]](dict)
     for star in view.moment.ledger.stars.values():
         if star.by:
-            found[view.state.encounters_begun(star.id)] |= {star.id}
-    return found
+            stars[view.state.encounters_begun(star.id)].add(star.id)
+    for key, edit in view.moment.ledger.recap_edits.items():
+        edits[view.state.encounters_begun(edit.line)][key] = edit
+    return defaultdict(Marks, {number: Marks(frozenset(stars[number]), edits[number]) for number in {*stars, *edits}})
 
 
-def _originals(lens: Lens, span: EncounterSpan, stars: frozenset[ActionId]) -> dict[str, str]:
+def _originals(lens: Lens, span: EncounterSpan, lines: frozenset[ActionId]) -> dict[str, str]:
     """Return every sentence of a span by its id, in words that change only if its own facts do."""
     whole = list(facts_of(lens, span))
     evenings = facts_of(lens, span, by_session=True) if any(each.segment.crosses_sessions for each in whole) else ()
-    texts = (segment_text(facts, outcome_of(facts), Marks(stars), varied=False) for facts in (*evenings, *whole))
+    texts = (segment_text(facts, outcome_of(facts), Marks(lines), varied=False) for facts in (*evenings, *whole))
     return {each.id: each.text for text in texts for each in reversed(list(text))}
 
 
-def original(lens: Lens, sentence: str) -> str | None:
-    """Return fatelog's own words for a sentence, or None if the recap has no such sentence."""
-    line = ids.line_of(sentence)
-    assert line, "the id was checked"
-    number = lens.view.state.encounters_begun(line)
-    return ProjectionCache(lens).read(number, _originals, _stars(lens)[number]).get(sentence)
+class Originals:
+    """fatelog's own words for each sentence of the players' recap."""
 
+    def __init__(self, view: CampaignView) -> None:
+        self.lens, self.marks = Lens(view, PUBLIC), _stored_marks(view)
 
-def original_when_edited(lens: Lens, edit: SentenceEdit) -> str:
-    """Return what a sentence said when the GM edited it, as the players read it then."""
-    cache: dict[int, str] = lens.view.history.remembered(original_when_edited, dict)
-    if edit.seq not in cache:
-        then = Lens(lens.view.when_recorded(edit.seq), PUBLIC)
-        number = then.view.state.encounters_begun(edit.line)
-        cache[edit.seq] = _originals(then, encounter_spans(then.view)[number], _stars(then)[number]).get(edit.id, "")
-    return cache[edit.seq]
+    @cached_property
+    def _cache(self) -> ProjectionCache:
+        return ProjectionCache(self.lens)
 
+    def now(self, sentence: str) -> str | None:
+        """Return None if the recap has no such sentence."""
+        line = ids.line_of(sentence)
+        assert line, "the id was checked"
+        number = self.lens.view.state.encounters_begun(line)
+        return self._cache.read(number, _originals, self.marks[number].lines).get(sentence)
 
-def has_changed(public: Lens, edit: SentenceEdit) -> bool:
-    """Return whether the facts under a reworded sentence are no longer those that the GM reworded."""
-    return edit.rewords and original(public, edit.id) != original_when_edited(public, edit)
+    def then(self, edit: SentenceEdit, seq: int) -> str | None:
+        """Return what an edited sentence said at this record, or else the one that the GM's own follows."""
+        cache: dict[int, str | None] = self.lens.view.history.remembered(Originals, dict)
+        if seq not in cache:  # a record edits one sentence, and the past never changes
+            view = self.lens.view.when_recorded(seq)
+            number = view.state.encounters_begun(edit.line)
+            found = _originals(Lens(view, PUBLIC), encounter_spans(view)[number], _stored_marks(view)[number].lines)
+            cache[seq] = found.get(edit.after or edit.id)
+        return cache[seq]
 
+    def has_changed(self, edit: SentenceEdit) -> bool:
+        """Return whether the facts under a reworded sentence are no longer those that the GM last saw there."""
+        return edit.rewords and self.now(edit.id) != self.then(edit, edit.seq)
 
-def without_new_secrets(lens: Lens, edit: SentenceEdit) -> SentenceEdit:
-    """Return the edit, less the GM's words if they are about something that has been hidden since."""
-    if not (edit.text and not edit.after and lens.secrets):
-        return edit
-    known = Lens(lens.view.when_recorded(edit.seq), PUBLIC).at(edit.line).secrets
-    hidden_since = (each for each in lens.at(edit.line).secrets - known if ids.place(ids.maker(each)) < (edit.seq,))
-    if any(hidden_since) and original(lens, edit.id) != original_when_edited(lens, edit):
-        return replace(edit, text="")
-    return edit
+    def is_withheld(self, edit: SentenceEdit) -> bool:
+        """Return whether the GM's words were written about a sentence that a later secret has changed."""
+        if not (edit.text and self.lens.secrets):
+            return False
+        known = Lens(self.lens.view.when_recorded(edit.worded), PUBLIC).at(edit.line).secrets
+        newer = self.lens.at(edit.line).secrets - known
+        existed = any(ids.place(ids.maker(each)) < (edit.worded,) for each in newer)
+        return existed and self.now(edit.after or edit.id) != self.then(edit, edit.worded)
+
+    def for_players(self, edit: SentenceEdit) -> SentenceEdit:
+        if not self.is_withheld(edit):
+            return edit
+        return replace(edit, tell="never") if edit.after else replace(edit, text="")
 
 
 def marks_by_span(lens: Lens) -> dict[int, Marks]:
-    """Return the stars and edits on each span, by its number."""
-    stars, edits = _stars(lens), defaultdict[int, list[SentenceEdit]](list)
-    for edit in lens.view.moment.ledger.recap_edits.values():
-        edits[lens.view.state.encounters_begun(edit.line)].append(without_new_secrets(lens, edit))
-    return defaultdict(Marks, {number: Marks(stars[number], tuple(edits[number])) for number in {*stars, *edits}})
+    """Return the stars and edits that apply to this seat's recaps, by each span's number."""
+    originals = Originals(lens.view)
+    found = copy(originals.marks)
+    for number, marks in () if lens.seat.gm else list(found.items()):
+        found[number] = replace(marks, edits={key: originals.for_players(each) for key, each in marks.edits.items()})
+    return found

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from msgspec import Struct
-from msgspec.structs import replace
 
+from projections.history.ledger import SentenceEdit
 from projections.recap import opening_paragraph, short_recap_items
 from projections.recap.facts import Facts
 from projections.recap.highlights import highlights
 from projections.recap.outcome import Outcome
+from projections.recap.roll_summaries import RollSummary
 from projections.recap.sentences import Marks, Priority, Sentence, edited
 from projections.recap.story_sentences import insert, story_sentences
 from projections.recap.wording import Wording
@@ -25,23 +26,37 @@ class SegmentText(Struct, frozen=True):
 
 
 def segment_text(facts: Facts, outcome: Outcome, marks: Marks, varied: bool = True) -> SegmentText:
-    moments = highlights(facts, outcome)
-    story = short_recap_items.ranked(facts, outcome, moments, story_sentences(Wording(facts, varied), marks))
-    own = {each.id for each in facts.entries} | marks.stars  # a star is never about a sentence that sums up
-    story = edited(
-        (
-            replace(each, priority=Priority.ALWAYS, short="") if each.id in own and marks.always_tell(each.id) else each
-            for each in story
-        ),
-        marks,
-    )
-    for edit in marks.edits:
-        if edit.after and facts.segment.covers(edit.line):
-            priority = Priority.ALWAYS if edit.tell == "always" else Priority.NARRATION
-            insert(facts, story, Sentence(edit.id, "", priority=priority, edit=edit), edit.after)
+    story = story_sentences(Wording(facts, varied, marks.always_tell), marks)
+    moments = edited(_moments(facts, outcome, edited(story, marks)), marks)
+    unedited = [each.moment for each in moments if each.moment and not (each.cut or each.always)]
+    story = short_recap_items.ranked(facts, outcome, unedited, story)
+    for edit in marks.edits.values():
+        if edit.after and _belongs(facts, edit):
+            insert(facts, story, Sentence(edit.id, "", priority=Priority.NARRATION, edit=edit), edit.after)
     return SegmentText(
         edited(opening_paragraph.opening(facts, outcome), marks),
-        story,
-        edited((Sentence(f"{each.action}:{each.kind}", each.text, moment=each) for each in moments), marks),
+        edited(story, marks, {each.id for each in facts.entries} | marks.stars),
+        moments,
         [each.title for each in facts.parts],
     )
+
+
+def _moments(facts: Facts, outcome: Outcome, told: list[Sentence]) -> Iterator[Sentence]:
+    """Yield a sentence for each moment, unless the GM has cut its roll."""
+    rolls = {each.id for each in facts.entries if isinstance(each.what, RollSummary)}
+    cut = {
+        step
+        for each in told
+        if each.cut and each.id in rolls
+        for step in facts.lens.view.history.steps_of_roll(each.line)
+    }
+    for moment in highlights(facts, outcome):
+        if moment.action not in cut:
+            yield Sentence(f"{moment.action}:{moment.kind}", moment.text, moment=moment)
+
+
+def _belongs(facts: Facts, added: SentenceEdit) -> bool:
+    """Return whether the GM's own sentence is of this segment. One on how a long fight went is of its last evening."""
+    if added.after.endswith(opening_paragraph.WHOLE):
+        return facts.encounter is not None and facts.encounter.id == added.line and not facts.broken_off
+    return facts.segment.covers(added.line)

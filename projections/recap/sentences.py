@@ -1,10 +1,10 @@
 """A recap's sentences, and what stars and the GM's edits do to them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from enum import IntEnum
 from itertools import groupby
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from events import ids
@@ -31,15 +31,20 @@ class Marks(Struct, frozen=True):
     """The stars and edits on one encounter's span."""
 
     stars: frozenset[ActionId] = frozenset()
-    edits: tuple[SentenceEdit, ...] = ()
+    edits: dict[str, SentenceEdit] = field(default_factory=dict)
 
-    def edit_of(self, sentence: str) -> SentenceEdit | None:
-        return next((each for each in self.edits if each.id == sentence), None)
+    @property
+    def lines(self) -> frozenset[ActionId]:
+        """The lines that must have a sentence. One that the GM has edited keeps it, though its star is taken off."""
+        own = (key for key, each in self.edits.items() if each.tell == "always" and not each.after)
+        return self.stars.union(filter(ids.is_action, own))
 
-    def always_tell(self, sentence: str) -> bool:
-        """Return whether a sentence of the story is told in every recap. The GM's edit counts for more than a star."""
-        edit = self.edit_of(sentence)
-        return edit.tell == "always" if edit and edit.tell != "usual" else ids.line_of(sentence) in self.stars
+    def always_tell(self, sentence: str, starrable: bool = True) -> bool:
+        """Return whether a sentence is told in every recap. The GM's edit counts for more than a star."""
+        edit = self.edits.get(sentence)
+        if edit and edit.tell != "usual":
+            return edit.tell == "always"
+        return starrable and ids.line_of(sentence) in self.stars
 
 
 class Sentence(Struct, frozen=True):
@@ -78,12 +83,17 @@ class Sentence(Struct, frozen=True):
         return (self.edit and self.edit.text) or self.short or self.text
 
 
-def edited(sentences: Iterable[Sentence], marks: Marks) -> list[Sentence]:
-    """Return the sentences with the GM's edits on them. Those that are cut stay in the list."""
-    found = (replace(each, edit=marks.edit_of(each.id)) for each in sentences)
-    return [
-        replace(each, priority=Priority.ALWAYS) if each.edit and each.edit.tell == "always" else each for each in found
-    ]
+def edited(sentences: Iterable[Sentence], marks: Marks, starrable: Collection[str] = ()) -> list[Sentence]:
+    """Return the sentences with their marks on them. Those that are cut stay in the list.
+
+    A star is only for those that are `starrable`, and not for one that sums several lines up.
+    """
+    found = []
+    for each in sentences:
+        always = marks.always_tell(each.id, each.id in starrable)
+        each = replace(each, priority=Priority.ALWAYS, short="") if always else each
+        found.append(replace(each, edit=marks.edits.get(each.id)))
+    return found
 
 
 def paragraph(sentences: Iterable[Sentence]) -> str:

@@ -28,7 +28,7 @@ def story_sentences(wording: Wording, marks: Marks) -> list[Sentence]:
     facts = wording.facts
     told = [each for index in range(len(facts.parts)) for each in _of_part(wording, index, marks)]
     entries = {each.id for each in facts.entries}
-    for line in sorted(marks.stars.difference(each.line for each in told if each.id in entries), key=ids.place):
+    for line in sorted(marks.lines.difference(each.line for each in told if each.id in entries), key=ids.place):
         if facts.segment.covers(line) and (text := _timeline_text(facts, line)):
             insert(facts, told, Sentence(line, text))
     return told

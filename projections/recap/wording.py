@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from events.ids import UNSEEN, FighterId
 from events.story.harm import ConsequenceTaken
@@ -60,9 +60,12 @@ def invoked_aspects(invokes: Iterable[AspectInvoked]) -> str:
 class Wording:
     """Names a segment's fighters, and remembers which phrases were used so that they vary."""
 
-    def __init__(self, facts: Facts, varied: bool = True) -> None:
-        """Unless it is `varied`, a sentence's words depend on its own facts alone."""
-        self.facts, self._varied = facts, varied
+    def __init__(self, facts: Facts, varied: bool = True, alone: Callable[[str], bool] = lambda key: False) -> None:
+        """Unless it is `varied`, a sentence's words depend only on its own facts.
+
+        `alone` says whether an entry must have a sentence of its own.
+        """
+        self.facts, self._varied, self.alone = facts, varied, alone
         self.attackers: set[str | None] = set()  # those whose attacks have been told so far
         self._used: Counter[str] = Counter()
 

@@ -97,6 +97,9 @@ def scenes(game, seat):
     for roll in list(game.view.state.open_rolls):
         game.send([command("defend", attack=roll, difficulty=2), command("resolve", attack=roll)])
     game.hit("Kat", 4, consequences={"moderate": "Cut"})
+    for zone in ("Hall", "Yard"):
+        game.do("map_zone", name=zone)
+    game.send([command("set_zone", fighter="Rover", zone="Hall"), command("set_zone", fighter="Zed", zone="Yard")])
     game.do("new_session")
     game.do("end_conflict")
     game.do("milestone", size="significant")

@@ -5,6 +5,7 @@ from typing import assert_never
 from events.story.roster import (
     AnyEvent,
     CrewSet,
+    Dismounted,
     FighterEntered,
     FighterJoined,
     FighterLeft,
@@ -61,6 +62,8 @@ def tell(context: SentenceContext, event: AnyEvent) -> str | None:
             return f"{context.name(event.fighter)} joins the {event.side}."
         case RoleSet():
             return f"{context.name(event.fighter)} is now {_ROLES[event.role]}."
+        case Dismounted():
+            return f"{context.name(event.fighter)} gets off {context.name(event.vehicle)}."
         case CrewSet():
             return f"{context.name(event.fighter)}’s crew: {listed(map(context.name, event.crew)) or 'nobody'}."
         case FighterJoined() | FighterRenamed() | SheetWritten() | GmNotesWritten() | TracksSized():

@@ -243,3 +243,15 @@ def test_only_its_owner_renames_a_wound_and_only_once_it_is_on_the_mend():
     assert game["Kat"]["consequences"]["moderate"] == "Stitched"
     game.send([command("new_session")] * 2)
     assert game["Kat"]["consequences"]["moderate"] is None
+
+
+def test_hidden_crew_dismount_unseen():
+    game = truck(MemoryGame())
+    game.do("join", name="Spy", side="opposition", hidden=True, zone="Ridge")
+    game.do("edit", fighter="Truck", set={"crew": ["Spy"]})
+    seat, _ = game.seat("Kat")
+    before = game.lines(seat)
+
+    game.do("move", by="Spy", zone="Road")
+
+    assert (game.lines(seat), game.lines()[-1]) == (before, "Spy moves to Road. Spy gets off Truck.")

@@ -12,7 +12,7 @@ from projections.lens.visibility import Lens
 from projections.recap import editing
 from projections.timeline import timeline
 from tests.support import command
-from tests.support.evening import attack, first_evening
+from tests.support.evening import attack, first_evening, second_evening
 from tests.support.eventful_play import EventfulPlayer
 from tests.support.in_memory import MemoryGame
 from tests.support.selection import sweep
@@ -208,3 +208,72 @@ def test_over_eventful_play_every_star_and_edit_is_honoured_in_the_short_recap(s
 
     assert checked
     assert verify(game.log().splitlines(True)).failure is None
+
+
+def test_words_that_a_secret_withholds_stay_so_until_they_are_reworded(game):
+    stab, vault = attack(game, "Sentinel", "Kat", "Shoot", -4), game.ids["vault"]
+    game.do("edit_recap", sentence=stab, text="The traitor grazed Kat.")
+    game.do("add_to_recap", after=stab, text="The traitor laughed.")
+    game.do("hide", fighter="Sentinel")
+
+    for tell in ("never", "always"):
+        game.do("edit_recap", sentence=stab, tell=tell)
+
+    assert not any("traitor" in each for each in (*copies(game, vault), repr(editing.edits(public(game), gm=False))))
+    assert listed(game, stab).withheld == "The traitor grazed Kat."
+    game.do("edit_recap", sentence=stab, text="Something grazed Kat.")
+    assert all("Something grazed" in each for each in copies(game, vault))
+    game.do("reveal", fighter="Sentinel")
+    assert all("The traitor laughed" in each for each in copies(game, vault))
+
+
+def test_edits_of_a_fight_that_goes_on_next_week_stay_where_they_are_true(game):
+    vault = game.ids["vault"]
+    game.do("edit_recap", sentence=f"{vault}:cast", text="The crew woke the Sentinel.")
+    second_evening(game)
+
+    game.do("add_to_recap", after=f"{vault}:result:whole", text="It was a famous victory.")
+
+    whole, first, second = (
+        formats.render(each, "md", None)
+        for each in (recap.of_encounter(public(game)), *(recap.of_session(public(game), n) for n in (1, 2)))
+    )
+    assert ["woke the Sentinel" in each for each in (whole, first, second)] == [True, True, False]
+    assert ["famous victory" in each for each in (whole, first, second)] == [True, False, True]
+
+
+def test_a_moment_goes_from_the_short_recap_when_it_is_cut_and_with_its_roll(game):
+    def moments():
+        return [
+            each for each in editing.sentences(recap.select_encounter(public(game), fight)) if each.section == "Moments"
+        ]
+
+    fight = game.ids["firefight"]
+    assert "The biggest blow" in copies(game, fight)[4]
+
+    game.do("edit_recap", sentence=next(each.id for each in moments() if "biggest_hit" in each.id), tell="never")
+    game.do("edit_recap", sentence=game.ids["volley"], tell="never")
+
+    assert not any("The biggest blow" in each for each in copies(game, fight))
+    assert [each.cut for each in moments()] == [True]
+
+
+def test_the_gms_words_outlast_the_star_that_gave_a_line_its_sentence(game):
+    kat, _ = game.seat("Kat")
+    line = game.do("fate_point", fighter="Ox", change=-1)
+    game.do("star", kat, action=line)
+    game.do("edit_recap", sentence=line, text="Ox dug deep.")
+
+    game.do("star", kat, action=line, starred=False)
+
+    assert all("Ox dug deep." in each for each in copies(game, game.ids["vault"]))
+    assert editing.outdated(public(game)) == []
+
+
+def test_a_starred_arrival_is_told_once(game):
+    game.do("join", name="Imp", side="opposition")
+
+    game.do("star", action=game.do("join", name="Ogre", side="opposition"))
+
+    story = recap.of_encounter(public(game)).episodes[0].sections[-1].passages[-1].text
+    assert story == "Imp joined the fight. Ogre arrived."

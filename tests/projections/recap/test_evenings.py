@@ -132,3 +132,26 @@ def test_a_short_fight_has_no_column_of_zeros_and_no_luck_from_one_roll(game):
 
     assert "| Fighter | Dealt | Taken | Luck |" in second
     assert "| +4 in 1 roll |" in second
+
+
+def test_a_fight_that_was_won_one_evening_and_closed_the_next_is_told_so():
+    game = MemoryGame().duel()
+    game.hit("Brute", 9, by="Kat", taken_out=True)
+    game.send([command("new_session"), command("close")])
+
+    first, second = (recap.of_session(game.lens(), session).episodes[0].opening for session in (1, 2))
+
+    assert "mid-fight" not in first and "By then, Brute went down." in first
+    assert second == "The party won."
+
+
+def test_the_exchanges_of_a_scene_are_no_part_of_its_fights_length():
+    game = MemoryGame()
+    game.do("open", name="The parley", conflict="none")
+    for name, side in (("Kat", "players"), ("Envoy", "opposition")):
+        game.do("join", name=name, side=side)
+    game.send([command("next_exchange"), command("next_exchange"), command("begin_conflict")])
+    game.hit("Envoy", 9, by="Kat", taken_out=True)
+    game.do("close")
+
+    assert "The party won in one exchange" in told(game)

@@ -6,7 +6,7 @@ from commands.decide.roster import bring_in, check_not_wiped_out
 from commands.request.parsing import options_of
 from events.commands.encounter import BeginConflict, Close, Concede, EndConflict, Open
 from events.errors import Refused
-from events.ids import ActionId, FighterId
+from events.ids import FighterId
 from events.story.aspects import AspectRemoved, BoostsChanged
 from events.story.encounter import (
     ConflictBegan,
@@ -22,7 +22,7 @@ from events.story.roster import FighterRetired, StatusChanged
 from events.story.turns import ExchangeBegan, FullDefenseEnded, OrderSet, TurnBegan, TurnEnded
 from projections.queries.harm import concession_blocker
 from projections.queries.points import is_paid_points, is_pc
-from projections.queries.roster import usual_party
+from projections.queries.roster import seen_lately, usual_party
 from projections.queries.turns import turn_takers
 from projections.state import Fighter
 from rules.stress import STANDARD_TRACKS
@@ -45,7 +45,7 @@ def open(context: Context, command: Open) -> None:
             context.action, command.name, command.conflict, context.rules.version, command.preset, options_of(command)
         )
     )
-    _retire_extras(context, party, state.encounter.id if state.encounter and command.conflict == "none" else None)
+    _retire_extras(context, party)
     if state.pool != state.pool_owed:
         context.emit(PoolChanged(state.pool_owed - state.pool, "start"))
     if state.pool_owed:
@@ -53,14 +53,14 @@ def open(context: Context, command: Open) -> None:
     bring_in(context, *(context.fighter(each.id) for each in party))
 
 
-def _retire_extras(context: Context, party: list[Fighter], spared: ActionId | None) -> None:
+def _retire_extras(context: Context, party: list[Fighter]) -> None:
     """Retire the nameless and numbered fighters of earlier encounters, so that the next Grunt is Grunt 1 again.
 
-    A scene spares those who are left of the encounter before it, since they may yet be chased or questioned.
+    A scene spares those who were seen lately.
     """
     staying = {each.id for each in party}
     for fighter in context.state.fighters.values():
-        may_return = fighter.encounter == spared and not fighter.wiped_out
+        may_return = context.fight.is_scene and seen_lately(context.state, fighter) and not fighter.wiped_out
         if (fighter.nameless or fighter.numbered) and fighter.encounter and not (fighter.id in staying or may_return):
             compel_offers.drop(context, fighter.id, "lapsed")
             context.emit(FighterRetired(fighter.id))

@@ -13,6 +13,8 @@ from projections.words import quoted, unnumbered
 from rules.options import Stress
 from rules.skills import folded
 
+_RECENT_ENCOUNTERS = 4  # the open one, and three before it
+
 
 def notes_of(fighter: Fighter) -> str:
     """Return the notes that an edit of this sheet starts from."""
@@ -163,8 +165,12 @@ def at_hand(state: State) -> list[Fighter]:
     return [each for each in on_stage(state) if each.active or not state.fight]
 
 
+def seen_lately(state: State, fighter: Fighter) -> bool:
+    """Return whether a fighter was in one of the last few encounters, and so may yet be chased or questioned."""
+    return any(each.id == fighter.encounter for each in state.encounters[-_RECENT_ENCOUNTERS:])
+
+
 def left_behind(state: State) -> list[Fighter]:
-    """Return the foes of the encounter before this scene, or of the last one, who were not taken out."""
-    earlier = state.encounters[:-1] if state.fight else state.encounters
-    there = (each for each in state.fighters.values() if earlier and each.encounter == earlier[-1].id)
-    return [each for each in there if each.side == "opposition" and each.status != "taken_out"]
+    """Return the foes who were seen lately and not taken out, and are not here."""
+    absent = (each for each in state.fighters.values() if seen_lately(state, each) and not state.is_fighting(each.id))
+    return [each for each in absent if each.side == "opposition" and each.status != "taken_out"]

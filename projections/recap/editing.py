@@ -24,6 +24,7 @@ class ListedSentence(Struct, frozen=True):
     text: str
     original: str  # fatelog's own words; none for a sentence that the GM added
     told: Literal["short", "full", "no"]  # the shortest recap of this scope that tells it
+    in_short: str  # its words in the short recap, if they differ
     narration: bool
     starred: bool
     edited: bool
@@ -38,10 +39,10 @@ def sentences(selection: Selection) -> list[ListedSentence]:
     passages = (
         told for episode in selection.recap("short").episodes for part in episode.sections for told in part.passages
     )
-    in_short = {each.id for told in passages for each in told.sentences}
+    in_short = {each.id: each.text for told in passages for each in told.sentences}
     found: dict[str, ListedSentence] = {}
     for segment in selection.segments:
-        in_short.update(each.id for each in segment.text.opening if each.priority is not None)
+        in_short.update((each.id, each.said) for each in segment.text.opening if each.priority is not None)
         for section, each in _with_sections(segment):
             edit = ledger.recap_edits.get(each.id)
             listed = ListedSentence(
@@ -51,6 +52,7 @@ def sentences(selection: Selection) -> list[ListedSentence]:
                 each.said,
                 each.text,
                 "no" if each.cut else "short" if each.id in in_short else "full" if each.in_full else "no",
+                words if (words := in_short.get(each.id, "")) != each.said else "",
                 each.narration,
                 starred=each.always and bool(each.text and ledger.stars.starred_by(each.line)),
                 edited=edit is not None and _kind(edit) is not None,

@@ -119,6 +119,7 @@ class Wound(Struct, frozen=True):
     slot: str
     text: str
     cure: str
+    treated: bool
 
 
 class Outlook(Struct, frozen=True):
@@ -149,6 +150,7 @@ class Episode(Struct, frozen=True):
     summary: str  # the GM's own line
     scene: bool  # it never came to blows
     resumed: bool  # it is this game session's part of an encounter that an earlier one left open
+    last_session: int  # the last that it runs into
 
     @property
     def played(self) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from events.values import Side
 from projections.queries.turns import beaten_sides
 from projections.recap.facts import Facts
+from projections.recap.model import SCENE
 from projections.recap.outcome import Outcome
 from projections.recap.participants import Exit
 from projections.recap.sentences import Priority, Sentence
@@ -41,13 +42,18 @@ def opening(facts: Facts, outcome: Outcome) -> list[Sentence]:
             "result": iter([_SCENE_VERDICTS[outcome.winner]] if outcome.winner else []),
         }
     else:
-        result = {"cast": _who_fought(wording, outcome), "result": _ending(wording, outcome)}
+        cast = _who_met(wording) if _began_in_peace(facts) else _who_fought(wording, outcome)
+        result = {"cast": cast, "result": _ending(wording, outcome)}
     price = {"cost": _cost(wording), "wounds": party_consequences(wording, facts.consequences.of_the_fight)}
     return [
         Sentence(sentence_id(facts, name), text, priority=Priority.FRAME if name in result else None)
         for name, said in (result | price).items()
         if (text := " ".join(map(sentence, said)))
     ]
+
+
+def _began_in_peace(facts: Facts) -> bool:
+    return facts.parts[0].title == SCENE and not facts.segment.resumed
 
 
 def _who_met(wording: Wording) -> Iterator[str]:
@@ -64,8 +70,8 @@ def _who_met(wording: Wording) -> Iterator[str]:
         again = all(
             each.fighter in facts.begin.fighters and facts.begin.fighters[each.fighter].encounter for each in others
         )
-        names = (short_list(wording.introduced(each)) for each in (party, others))
-        yield " met ".join(names) + (" again" if again else "")
+        who = "the party" if party[2:] else short_list(wording.introduced(party))
+        yield f"{who} met {short_list(wording.introduced(others))}{' again' if again else ''}"
 
 
 def _who_fought(wording: Wording, outcome: Outcome) -> Iterator[str]:
@@ -110,7 +116,7 @@ def _ending(wording: Wording, outcome: Outcome) -> Iterator[str]:
     if not (facts.participants.listed("players") or facts.participants.listed("opposition") or outcome.declared):
         return
     everyone = _exits(wording, outcome.exits)
-    so_far = "By then" if facts.broken_off else "So far"
+    so_far = "Before that" if facts.broken_off else "So far"
     calm = not facts.last.in_conflict and facts.had_conflict
     if outcome.no_attacks and not (everyone or outcome.declared or facts.broken_off or facts.segment.resumed):
         yield "No blow has been struck yet" if facts.open and not calm else "It ended without a blow"
@@ -122,8 +128,9 @@ def _ending(wording: Wording, outcome: Outcome) -> Iterator[str]:
             yield f"{state}, in exchange {facts.exchanges}"
         if everyone:
             yield f"{so_far}, {everyone}"
-    elif not facts.had_conflict and outcome.winner not in _VERDICTS:
-        yield from filter(None, [everyone])
+    elif (_began_in_peace(facts) or not facts.had_conflict) and not (outcome.winner in _VERDICTS or outcome.declared):
+        if everyone:
+            yield f"In the fighting, {everyone}"
     elif outcome.winner in _VERDICTS:
         victors: Side = "players" if outcome.winner == "players" else "opposition"
         beaten, own = (
@@ -132,7 +139,8 @@ def _ending(wording: Wording, outcome: Outcome) -> Iterator[str]:
         when = f" in exchange {outcome.exchanges}" if facts.segment.resumed else f" in {length}"
         settled_earlier = facts.segment.resumed and not outcome.exits
         when = when if facts.had_conflict and not settled_earlier else ""  # blows in a scene have no exchanges
-        yield f"{_VERDICTS[victors]}{when}" + (f": {beaten}" if beaten else "")
+        start = "A fight broke out, and " if _began_in_peace(facts) else ""
+        yield f"{start}{_VERDICTS[victors]}{when}" + (f": {beaten}" if beaten else "")
         if own:
             yield f"Along the way, {own}"
     elif outcome.winner or everyone:

@@ -61,7 +61,7 @@ def next_time(segments: Sequence[SegmentRecap], with_changes: bool) -> list[Outl
     for each, then in _last_seen(last).values():
         filled = then.consequences(each.id)
         wounds = [
-            Wound(slot, filled[slot].text, remedy_text(then, filled[slot]))
+            Wound(slot, filled[slot].text, remedy_text(then, filled[slot]), filled[slot].treated is not None)
             for slot in each.slot_table
             if slot in filled
         ]

@@ -98,6 +98,7 @@ def _segment_recap(facts: Facts, outcome: Outcome, marks: Marks) -> SegmentRecap
         facts.judged.summary if facts.judged else "",
         facts.is_scene,
         facts.segment.resumed,
+        facts.end.clock.session,
     )
     dealt: Counter[FighterId] = Counter()
     for roll in facts.roll_summaries:

@@ -12,12 +12,15 @@ from projections.recap.sentences import Sentence, passages
 
 # How many items are told of each segment, and how many characters each may have.
 _ITEMS = {"encounter": 9, "session": 6, "campaign": 2}
+_EVENING, _FEWEST_OF_AN_EVENING = 18, 3  # an evening of many scenes shares out the first, down to the second for each
 _LONGEST, _SHORTEST = 600, 20
 
 
 def shortened(recap: Recap, segments: Sequence[SegmentRecap]) -> Recap:
     """Return the short version of a full recap. Items are left out first, and only then are long texts cut."""
     most, longest = _ITEMS[recap.scope], _LONGEST
+    if recap.scope == "session":
+        most = max(_FEWEST_OF_AN_EVENING, min(most, _EVENING // max(1, len(recap.episodes))))
     short = _limited(recap, segments, most, longest)
     always = any(each.always for segment in segments for each in segment.text.story)
     # What is always told may need a second message, and is no reason to lose the rest.
@@ -60,7 +63,11 @@ def _limited(recap: Recap, segments: Sequence[SegmentRecap], most: int, longest:
 def _without_bookkeeping(outlook: Outlook, segments: Sequence[SegmentRecap]) -> Outlook:
     """Leave out the difficulty of treating each wound, and the changes to a sheet that are only numbers of gear."""
     changes = overview.changes(segments, outlook.id, gear=False) if outlook.changes else []
-    return replace(outlook, consequences=[replace(each, cure="") for each in outlook.consequences], changes=changes)
+    return replace(
+        outlook,
+        consequences=[replace(each, cure="On the mend." if each.treated else "") for each in outlook.consequences],
+        changes=changes,
+    )
 
 
 def _kept(sentences: Sequence[Sentence], most: int) -> list[Sentence]:

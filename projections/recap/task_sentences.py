@@ -29,6 +29,8 @@ def task_sentence(wording: Wording, roll: RollSummary, task: TaskBegun) -> str |
     told = _task(wording, roll, task)
     if told and (reversal := roll.reversal):
         told += f", {'thanks to' if reversal.role == 'action' else 'foiled by'} {invoked_aspects(reversal.invokes)}"
+    elif told and roll.result and roll.result.shifts > 0 and (invokes := roll.helpful_invokes("action")):
+        told += f", making the most of {invoked_aspects(invokes)}"
     if told and roll.result and roll.result.cost is not None:
         stress = sum(each.absorbed for each in roll.effects if isinstance(each, StressMarked | ShieldMarked))
         costs = [roll.result.cost, *map(wording.consequence, roll.consequences), f"{stress} stress" if stress else ""]
@@ -60,11 +62,7 @@ def _task(wording: Wording, roll: RollSummary, task: TaskBegun) -> str | None:
         case "overcome" if task.place:
             return f"{who} {'broke through to' if won else 'could not reach'} {wording.name(task.place)}"
         case "overcome" if task.text and task.opponent:
-            return (
-                f"{who} {_opposed(wording, roll, won)}: {text}"
-                if won
-                else f"{who} tried for {text}, but {_opposed(wording, roll, won)}"
-            )
+            return f"{who} {_opposed(wording, roll, won)} ({text})"
         case "overcome" if task.text:
             return f"{who} took on {text} and {'pulled it off' if won else 'fell short'}"
         case "overcome":

@@ -128,7 +128,7 @@ def correction_notice(lens: Lens) -> CorrectionNotice | None:
         what, effects = timeline.describe_request(lens, request), _effects(lens, request)
         if what or set(effects) - {_NO_CHANGE}:
             reason = command.reason if isinstance(command, Correction) and lens.sees_command(request.asked) else ""
-            when = "In an earlier fight. " if corrects and any(map(lens.view.sealed, request.changed)) else ""
+            when = "In an earlier encounter. " if corrects and any(map(lens.view.sealed, request.changed)) else ""
             return CorrectionNotice(
                 when + (what or "The GM made a correction."), reason, " ".join(effects), request.asked.id
             )

@@ -42,7 +42,7 @@ class TimelineMacros(Protocol):
     """The macros of `parts/timeline.html`."""
 
     entry: Callable[[list[Line], str | None, bool, Headline | None, str | None], str]
-    setup: Callable[[Line, list[Line], Markup], str]
+    setup: Callable[[Line, list[Line], Markup, bool], str]
 
 
 class CachedLine:
@@ -134,7 +134,9 @@ def render_entries(lens: Lens, lines: list[CachedLine], macros: TimelineMacros, 
     for group in _grouped(lines):
         if group[0].setup and group[1:]:
             steps = Markup("".join(render([each]) for each in group))
-            yield macros.setup(lead_of(group).line, [each.line for each in group], steps)
+            yield macros.setup(
+                lead_of(group).line, [each.line for each in group], steps, group[0].line.id in lens.view.moment.changed
+            )
         else:
             yield render(group)
 
@@ -156,7 +158,10 @@ def newest_lines(lens: Lens, public: Lens, count: int) -> list[CachedLine]:
     )
     lines: list[CachedLine] = []
     for line in filter(None, found):
-        if len(lines) >= count and line.entry != lines[-1].entry:
+        same_entry = bool(lines) and line.entry == lines[-1].entry
+        if count <= 0 and not same_entry:
             break
+        if not (same_entry and line.setup):  # a plan takes the room of one line
+            count -= 1
         lines.append(line)
     return lines

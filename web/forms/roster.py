@@ -34,7 +34,8 @@ def _likely_side(state: State) -> Side:
 
 
 def join(context: FormContext) -> Form:
-    sheet = SheetFields(context.state.preset, context.state.options)
+    scene = context.state.fight is not None and context.state.fight.is_scene
+    sheet = SheetFields(context.state.preset, context.state.options, social=scene)
     fields = sheet.fields(joining=True, crew=_crew(context))
     fields[1].default = _likely_side(context.state)
     extra_buttons = [("again", "Add, and add another")] if context.live else []
@@ -43,7 +44,7 @@ def join(context: FormContext) -> Form:
         """Build the command. An unticked `hidden` reveals nobody, unless it stands for a stored command that did."""
         return sheet.build(values) | ({"hidden": values["hidden"]} if context.given.get("hidden") is False else {})
 
-    title = "Add a character" if context.state.fight and context.state.fight.is_scene else "Add a fighter"
+    title = "Add a character" if scene else "Add a fighter"
     form = Form("join", title, fields, "Add", "Only the name is needed.", extra_buttons, build, sheet.load)
     paste = {"side": side} if (side := context.given.get("side")) else {}
     return replace(

@@ -14,8 +14,9 @@ from rules.stress import FOE_BOXES, STANDARD_TRACKS
 from web.forms.model import Choices, Field, Values, applicable, titled_choices
 
 APPROACHES, GEAR, STORY = "Approaches", "Weapons, armor and shield", "Stunts, refresh and notes"
-HARM, FOES = "Tracks and slots", "Role, mobs and secrets"
+FIGHTING, HARM, FOES = "Skills for a fight", "Tracks and slots", "Role, mobs and secrets"
 _CORE = ("Fight", "Shoot", "Athletics", "Physique", "Will", "Notice", "Provoke")
+_SOCIAL = ("Rapport", "Empathy", "Deceive", "Will", "Provoke", "Notice", "Athletics")
 _WEIGHTS = [("", "None"), *titled_choices(["light", "medium", "heavy"])]
 _QUALITIES = [
     ("", "No, a named fighter"),
@@ -54,12 +55,17 @@ def _foes_if(joining: bool, *choices: str) -> dict[str, Values]:
 
 
 class SheetFields:
-    """The fields of a sheet under given rules. With `own`, only those that a player may change."""
+    """The fields of a sheet under given rules. With `own`, only those that a player may change.
 
-    def __init__(self, preset: Preset, options: Options, own: bool = False) -> None:
+    With `social`, the skills that come first are those of a talk, and not those of a fight.
+    """
+
+    def __init__(self, preset: Preset, options: Options, own: bool = False, social: bool = False) -> None:
         self._preset, self._options, self._own = preset, options, own
         accelerated = preset == "accelerated"
-        self._folds = {} if accelerated else dict.fromkeys((*_CORE, options.shield_skill), "")
+        self._folds = {} if accelerated else dict.fromkeys((*_CORE, options.shield_skill), FIGHTING if social else "")
+        if social and not accelerated:
+            self._folds |= dict.fromkeys(_SOCIAL, "")
         self._folds |= dict.fromkeys(skills.APPROACHES, "" if accelerated else APPROACHES)
         self._known = [(name, name) for name in skills.book_skills(preset)]
 

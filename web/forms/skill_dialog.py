@@ -34,4 +34,5 @@ def skill_form(context: FormContext) -> Form:
     chosen: dict[str, str] = {"attack": awaited.id} if awaited and do == "defend" else {}
     form = forms[do][1](replace(context, given=query | chosen))
     form.tabs = [Tab(label, None, query | {"to": key}, key == do) for key, (label, _) in forms.items()]
+    form.tabs += tasks.leg_tabs(context)
     return form

@@ -18,7 +18,8 @@ def _opposed(context: FormContext, do: str, title: str, *own: Field | None, leg:
     if leg:
         start = roll_defaults.leg_skill(state, fighter, leg.id)
     else:
-        start = roll_defaults.overcome_skill(state, fighter, "zone" in context.given) if do == "overcome" else None
+        peaceful = do == "overcome" or not state.in_conflict
+        start = roll_defaults.overcome_skill(state, fighter, "zone" in context.given) if peaceful else None
     skill = skill_field(context, fighter, start, may_ask=leg is not None and start is None)
     # Outside a conflict, anyone whom the GM plays may stand in the way.
     allies_too = not (state.in_conflict or leg)
@@ -56,20 +57,38 @@ def _opposed(context: FormContext, do: str, title: str, *own: Field | None, leg:
     return Form(do, title, fields, "Roll", build=build, summary=partial(roll_summary_line.of_task, context))
 
 
+def leg_tabs(context: FormContext) -> list[Tab]:
+    """Return a tab for each running contest, since an overcome counts for one only as a leg of it."""
+    running = (each for each in context.state.contests.values() if context.live and not each.winner)
+    return [
+        Tab(
+            f"A leg of {quoted(each.name)}",
+            "overcome",
+            {"by": context.fighter().id, "contest": each.id},
+            each.id == context.given.get("contest"),
+        )
+        for each in running
+    ]
+
+
 def overcome(context: FormContext) -> Form:
     state, fighter = context.state, context.fighter()
-    if contest := state.contests.get(context.given.get("contest", "")):
+    contest = state.contests.get(context.given.get("contest", ""))
+    if contest:
         leg = Field("contest", "", "hidden", default=contest.id)
-        return _opposed(context, "overcome", f"{fighter.name} rolls a leg of {quoted(contest.name)}", leg, leg=contest)
-    removable = [(each.id, each.text) for each in state.aspects.values() if each.sort == "situation"]
-    return _opposed(
-        context,
-        "overcome",
-        f"{fighter.name} overcomes",
-        Field("goal", "What is in the way"),
-        Field("removes", "To get rid of", "select", [("", "Nothing"), *removable], width="half"),
-        Field("zone", "To reach a zone", "select", [("", "No"), *context.zones], width="half"),
-    )
+        form = _opposed(context, "overcome", f"{fighter.name} rolls a leg of {quoted(contest.name)}", leg, leg=contest)
+    else:
+        removable = [(each.id, each.text) for each in state.aspects.values() if each.sort == "situation"]
+        form = _opposed(
+            context,
+            "overcome",
+            f"{fighter.name} overcomes",
+            Field("goal", "What is in the way"),
+            Field("removes", "To get rid of", "select", [("", "Nothing"), *removable], width="half"),
+            Field("zone", "To reach a zone", "select", [("", "No"), *context.zones], width="half"),
+        )
+    form.tabs = [Tab("Overcome", "overcome", {"by": fighter.id}, contest is None), *leg_tabs(context)]
+    return form
 
 
 def create_advantage(context: FormContext) -> Form:

@@ -24,7 +24,7 @@ def page(campaign: str) -> ResponseReturnValue:
     recap, short, encounters = requested_recap(), requested_recap("short"), visit().state.encounters
     fights = [episode for episode in recap.episodes if episode.id]
     encounter = fights[-1].id if fights else None
-    session = number_arg("session") or (fights[-1].session if fights else visit().state.clock.session)
+    session = number_arg("session") or (fights[-1].last_session if fights else visit().state.clock.session)
     # Each scope, as it would be asked for from here.
     scopes = {"encounter": {"encounter": encounter}, "session": {"session": session}, "campaign": {"scope": "campaign"}}
     return render_template(

@@ -124,3 +124,6 @@
   showLocalTimes();
   document.addEventListener("htmx:after:settle", showLocalTimes);
 }
+
+// A fold that opens for writing puts the cursor in its box.
+document.addEventListener("toggle", ({ target }) => target.matches("[data-writes][open]") && target.querySelector("textarea").focus(), true);

@@ -23,7 +23,8 @@ def tell(context: SentenceContext, event: AnyEvent) -> str | None:
         case AspectCreated():
             place = event.fighter or event.zone
             sort = "a lasting aspect" if event.lasting else "an aspect"
-            return f"{quoted(event.text)} is now {sort} of {context.name(place) if place else 'the scene'}."
+            whose = context.name(place) if place else "the campaign" if event.lasting else "the scene"
+            return f"{quoted(event.text)} is now {sort} of {whose}."
         case AspectReworded():
             old = quoted(event.old_text) if event.old_text else "aspect"
             return f"{context.name(event.fighter)}’s {old} now reads {quoted(event.text)}."

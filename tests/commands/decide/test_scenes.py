@@ -121,6 +121,8 @@ def test_foes_leave_the_stage_at_the_close_and_can_be_chased_in_the_next_scene()
     assert [each.name for each in left_behind(game.view.state)] == ["Brute", "Rats"]
     game.do("enter", fighter="Brute")
     new_scene(game, "Later")
+    assert [each.name for each in left_behind(game.view.state)] == ["Brute", "Rats"]
+    game.send([command("close"), command("open", name="The next fight")])
 
     assert game.state()["roster"] == ["Kat", "Brute", "Corpse"]
 

@@ -122,7 +122,7 @@ def test_a_scene_that_came_to_blows_is_told_in_its_order():
         episode.sections[1].passages[0].text
         == "It came to blows. Kat dealt 1 damage to Envoy. Then things calmed down."
     )
-    assert "The fighting ended after one exchange" in episode.opening
+    assert episode.opening.startswith("Kat met Envoy.") and "winner" not in episode.opening
 
 
 def test_a_short_fight_has_no_column_of_zeros_and_no_luck_from_one_roll(game):
@@ -141,7 +141,7 @@ def test_a_fight_that_was_won_one_evening_and_closed_the_next_is_told_so():
 
     first, second = (recap.of_session(game.lens(), session).episodes[0].opening for session in (1, 2))
 
-    assert "mid-fight" not in first and "By then, Brute went down." in first
+    assert "mid-fight" not in first and "Before that, Brute went down." in first
     assert second == "The party won."
 
 
@@ -154,4 +154,4 @@ def test_the_exchanges_of_a_scene_are_no_part_of_its_fights_length():
     game.hit("Envoy", 9, by="Kat", taken_out=True)
     game.do("close")
 
-    assert "The party won in one exchange" in told(game)
+    assert "A fight broke out, and the party won in one exchange" in told(game)

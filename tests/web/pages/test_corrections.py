@@ -80,7 +80,7 @@ def test_last_weeks_wound_is_moved_after_a_warning(gm, game):
     preview.press("Confirm")
 
     assert game["Kat"]["consequences"]["moderate"] is None
-    assert notices.correction_notice(game.lens(seat)).what.startswith("In an earlier fight. Correction")
+    assert notices.correction_notice(game.lens(seat)).what.startswith("In an earlier encounter. Correction")
     assert "Brute" in next(line for line in encounter_markdown(game.view, first).splitlines() if "Ribs" in line)
     assert set(statuses(verify(game.log().splitlines(True)))) == {PASSED}
     assert verify(game.log(seat).splitlines(True)).failure is None

@@ -1,9 +1,11 @@
 """Scenes, “Previously” and the recap's editor, through their pages and the API."""
 
+import re
+
 import pytest
 
 from tests.support import GM_TOKEN, command
-from tests.support.evening import first_evening
+from tests.support.evening import first_evening, second_evening
 from tests.support.fake_browser import Browser
 
 
@@ -122,3 +124,21 @@ def test_the_api_lists_sentences_edits_and_stars(client, game):
         ("cut", "Kat hit Sentinel for 3 damage.")
     ]
     assert client.get(f"{api}/timeline").json["starred"] == [shot]
+
+
+def test_a_running_contest_is_offered_by_the_scene_and_by_an_overcome(gm, game):
+    game.duel().send([command("end_conflict"), command("start_contest", name="The chase")])
+    kat = next(iter(game.view.state.fighters))
+
+    assert "Roll a leg of “The chase”" in gm.open(f"/c/{game.id}").text
+    for dialog in (f"do/overcome?by={kat}", f"menu/skill?by={kat}&skill=Notice"):
+        assert "A leg of “The chase”" in gm.open(f"/c/{game.id}/{dialog}").text
+
+
+def test_the_recap_of_a_fight_of_two_evenings_leads_to_the_second(gm, game):
+    first_evening(game)
+    second_evening(game)
+
+    page = gm.open(f"/c/{game.id}/recap").html
+
+    assert re.search(r'recap\?session=(\d)"\s*>Session<', page)[1] == "2"

@@ -74,7 +74,7 @@ def test_starting_a_plan_is_one_entry_whose_steps_can_each_be_fixed(game, client
 
     page, tv = (client.get(f"/c/{game.id}{screen}").text for screen in ("", "?screen=tv"))
 
-    assert entries(page) == entries(tv) == ["line setup"]
+    assert entries(page) == entries(tv) == ["line setup changed"]
     assert all(f"/correct/{action}" in page for action in started)
     assert ("35 steps" in page, "33 steps" in tv, "Ghost" in tv) == (True, True, False)
 

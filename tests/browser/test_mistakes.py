@@ -132,7 +132,7 @@ def test_the_replay_keeps_its_place_between_views_and_offline(visit, missed):
     page.keyboard.press("Space")
     page.get_by_role("button", name="Pause").click()
 
-    page.get_by_text("Encounter", exact=True).click()
+    page.get_by_text("Other scenes and fights").click()
     expect(page.get_by_role("link", name="Dock 7")).to_be_in_viewport(ratio=1)
 
     shown = slider.input_value()

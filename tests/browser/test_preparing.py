@@ -69,7 +69,7 @@ def test_a_fight_is_prepared_during_another_rehearsed_started_reinforced_and_cle
     game.do("fate_point", fighter="Kat", change=-2)
     gm.scene("Close the encounter")
     press(page, "Between fights", "link")
-    expect(page.locator("#time")).to_contain_text("Fate points rise for Kat (1 to 3).")
+    expect(page.locator("#time")).to_contain_text("Fate points change for Kat (1 to 3).")
     gm.tap(page, "Repair")
     gm.tap(page, "Fresh armor")
     gm.tap(page, "Treat")

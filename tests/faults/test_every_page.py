@@ -73,6 +73,9 @@ def other_requests(game, rng, seat):
 
     note = game.do("narrate", text="Rain.")
     raining = game.view.moment.seq
+    yield seat, command("star", action=note)
+    yield "gm", command("edit_recap", sentence=note, text="Drizzle.")
+    yield "gm", command("add_to_recap", after=note, text="Nobody had a coat.")
     yield "gm", command("amend", action=note, set={"text": "Hail."})
     yield "gm", command("undo")
     yield "gm", command("redo")
@@ -203,7 +206,7 @@ def test_a_line_that_cannot_be_worded_is_logged_and_shown_plainly(app, game, mon
     game.do("join", name="Ogre", side="opposition")
     game.do("attack", by="Kat", target="Ogre", skill="Fight")
     monkeypatch.setattr(sentences, "_TELL", {})
-    monkeypatch.setattr("projections.recap.exchange_sections.event_sentence", None)
+    monkeypatch.setattr("projections.recap.story_sentences.event_sentence", None)
     table = Table(app, game, set())
 
     table.load()

@@ -77,7 +77,7 @@ def test_a_leg_against_someone_hidden_is_in_sight_without_their_name(game):
     game.do("close")
 
     seen = game.log(seat) + str(game.lines(seat)) + encounter_markdown(game.view)
-    assert "Kat beat someone unseen to win “Chase”, 2 to 0." in seen
+    assert "Kat beat someone unseen to win “Chase”, 2 to 0, making the most of “Last Scout”." in seen
     assert "Lurker" not in seen and "Skulking" not in seen
 
 

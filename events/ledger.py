@@ -9,6 +9,7 @@ from events.field_markers import AboutLine, AnyId, Audience
 from events.ids import ActionId, FighterId, SeatId, ShareId
 from events.values import Telling
 from rules.options import RulesVersion
+from rules.rule_sets import RuleSet
 
 
 class ActionTaken(LedgerEvent, frozen=True, tag="action.taken"):
@@ -185,6 +186,19 @@ class PlanForgotten(LedgerEvent, frozen=True, tag="plan.forgotten"):
     name: str
 
 
+class RulesSaved(LedgerEvent, frozen=True, tag="rules.saved"):
+    audience = Audience.IN_SIGHT
+
+    rule_set: RuleSet
+    usual: bool
+
+
+class RulesForgotten(LedgerEvent, frozen=True, tag="rules.forgotten"):
+    audience = Audience.IN_SIGHT
+
+    name: str
+
+
 # None of these names a fighter, so none is ever withheld.
 AnyDiceEvent = DiceCommitted | DiceRevealed | DiceRolled | DiceAssigned | DiceRetried
 AnyEvent = (
@@ -207,4 +221,6 @@ AnyEvent = (
     | ShareEnded
     | PlanSaved
     | PlanForgotten
+    | RulesSaved
+    | RulesForgotten
 )

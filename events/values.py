@@ -7,7 +7,7 @@ from msgspec import Struct, field
 from events.field_markers import AnyId
 from events.limits import MAX_RATING, GearRating, Label, Length, MobSize, Name, Prose, Rating, within
 from rules.slots import Severity
-from rules.stress import Quality, Weight
+from rules.stress import Quality
 
 Side = Literal["players", "opposition"]
 Orders = Literal["always", "when_it_hurts", "never"]  # when a fighter who is attacked is asked
@@ -16,7 +16,7 @@ Conflict = Literal["physical", "mental", "none"]  # an encounter with none is a 
 Status = Literal["active", "conceded", "taken_out"]
 Role = Literal["action", "defense"]
 Task = Literal["overcome", "advantage", "roll", "recharge", "repair", "treatment"]
-DamageMethod = Literal["roll", "higher", "rating", "mental"]
+DamageMethod = Literal["roll", "higher", "rating", "ceiling", "mental"]
 Paid = Literal["free", "boost", "point", "pool"]
 PointsReason = Literal[
     "start", "invoke", "compel", "concession", "hostile_invoke", "refresh", "returned", "table", "ruling", "stunt"
@@ -44,7 +44,7 @@ class Weapon(Value, frozen=True):
 class Armor(Value, frozen=True):
     rating: GearRating = 0
     hardened: GearRating = 0
-    weight: Weight | None = field(default=None, name="class")
+    weight: Name | None = field(default=None, name="class")
 
 
 class Stunt(Value, frozen=True):
@@ -99,7 +99,7 @@ class Sheet(Value, frozen=True):
     skills: dict[str, int] = field(default_factory=dict)
     weapons: tuple[Weapon, ...] = ()
     armor: Armor | None = None
-    shield: Weight | None = None
+    shield: Name | None = None
     stunts: tuple[Stunt, ...] = ()
     refresh: int = 0
     tracks: dict[str, int] = field(default_factory=dict)  # extra ones, by length

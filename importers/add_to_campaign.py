@@ -5,34 +5,46 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from commands.request.parsing import options_of
+from commands.request.rule_choice import plan_rules
 from commands.write.writer import Answer, Writer
-from events.commands.encounter import Open
 from events.commands.plans import Prepare
 from events.errors import Refused
 from events.ids import GM_SEAT, FighterId, SeatId
 from importers.character_builder import ParsedCharacter
 from importers.fit_to_campaign import Candidate, Destination, Mend, candidates, joins
 from importers.spreadsheet.roster_export import roster_csv
+from projections.history.campaign_view import CampaignView
+from projections.history.ledger import Ledger
 from projections.queries.plans import name_of
 from projections.queries.roster import as_join
+from projections.queries.rule_sets import rules_in_force
 from projections.queries.sheet_merge import fields_of
 from projections.state import State
 
 
-def preview(state: State, found: Sequence[ParsedCharacter], mends: Sequence[Mend]) -> list[Candidate]:
-    names = tuple(fighter.name for fighter in state.fighters.values())
-    return candidates(found, mends, Destination(state.preset, state.options, names, state.fight is not None))
+def preview(view: CampaignView, found: Sequence[ParsedCharacter], mends: Sequence[Mend]) -> list[Candidate]:
+    return candidates(found, mends, _roster_of(view))
 
 
-def preview_in_plan(plan: Prepare, found: Sequence[ParsedCharacter], mends: Sequence[Mend]) -> list[Candidate]:
+def _roster_of(view: CampaignView) -> Destination:
+    state = view.state
+    rules, names = (
+        rules_in_force(state, view.moment.ledger.usual_rules),
+        tuple(each.name for each in state.fighters.values()),
+    )
+    return Destination(rules.preset, rules.options, names, state.fight is not None)
+
+
+def preview_in_plan(
+    ledger: Ledger, plan: Prepare, found: Sequence[ParsedCharacter], mends: Sequence[Mend]
+) -> list[Candidate]:
     """Preview characters as a plan's foes. Names cannot clash there, since like foes are numbered as they enter."""
-    options, foes = options_of(Open("", plan.preset, plan.options)), tuple(map(name_of, plan.foes))
-    return candidates(found, mends, Destination(plan.preset, options, (), True, foes))
+    rules, foes = plan_rules(ledger, plan), tuple(map(name_of, plan.foes))
+    return candidates(found, mends, Destination(rules.preset, rules.options, (), True, foes))
 
 
-def with_foes(plan: Prepare, found: Sequence[ParsedCharacter], mends: Sequence[Mend]) -> Prepare:
-    return replace(plan, foes=(*plan.foes, *map(fields_of, joins(preview_in_plan(plan, found, mends)))))
+def with_foes(ledger: Ledger, plan: Prepare, found: Sequence[ParsedCharacter], mends: Sequence[Mend]) -> Prepare:
+    return replace(plan, foes=(*plan.foes, *map(fields_of, joins(preview_in_plan(ledger, plan, found, mends)))))
 
 
 def add(
@@ -46,11 +58,11 @@ def add(
 
     Names are checked under the write lock, since a `join` of a known name rewrites that sheet.
     """
-    prepared = preview(writer.view.state, found, mends)
+    prepared = preview(writer.view, found, mends)
     if key and any(each.problem and not each.leave_out for each in prepared):
         # A repeat finds its own names taken, and must get its first answer. Anything else that
         # this writes is rolled back by the refusal below.
-        as_before = preview(replace(writer.view.state, fighters={}), found, mends)
+        as_before = candidates(found, mends, replace(_roster_of(writer.view), names=()))
         with suppress(Refused):
             answer = writer.submit(joins(as_before), by, key)
             if not writer.rows:

@@ -10,14 +10,14 @@ from commands.request.parsing import parse_command
 from events.commands.roster import Join
 from events.errors import TooLarge
 from events.limits import MAX_BOXES, MAX_RATING
-from events.values import Armor, Condition, FighterRole, Mob, Side, Stunt, Weapon
+from events.values import Armor, Condition, FighterRole, Gear, Mob, Side, Stunt, Weapon
 from importers.text import scalars, secret_marks, vocabulary
 from importers.text.scalars import UnclearValue, quoted
 from importers.text.stunt_wording import parse_stunt
 from projections.queries.track_layout import known_slot
 from rules.skills import folded, signed
 from rules.slots import GEAR_SLOTS
-from rules.stress import STANDARD_TRACKS, Weight
+from rules.stress import STANDARD_TRACKS
 
 MAX_CHARACTERS = 200
 _MAX_PARTS = 500  # of one kind, on one sheet
@@ -45,6 +45,7 @@ class ParsedCharacter(Struct, frozen=True, forbid_unknown_fields=True):
     remarks: str = ""  # notes that may have been written for the GM alone
     side_guessed: bool = False
     sheet_shown: bool = False  # the file says in so many words that the sheet is not hidden
+    gear_words: dict[Gear, str] = field(default_factory=dict)  # what may be the name of a campaign's own kind
 
 
 class ParsedFile(Struct, frozen=True, forbid_unknown_fields=True):
@@ -95,7 +96,8 @@ class CharacterBuilder(Struct):
     stunts_without_bonus: list[str] = field(default_factory=list)
     weapons: list[Weapon] = field(default_factory=list)
     armor: Armor = Armor()
-    shield: Weight | None = None
+    shield: str | None = None
+    gear_words: dict[Gear, str] = field(default_factory=dict)
     tracks: dict[str, int] = field(default_factory=dict)
     drawn: dict[str, DrawnTrack] = field(default_factory=dict)
     marked: dict[str, tuple[int, ...]] = field(default_factory=dict)
@@ -293,4 +295,6 @@ class CharacterBuilder(Struct):
             hidden=self.hidden or None,
         )
         slots = tuple(self.slots) if self.all_slots else None
-        return ParsedCharacter(join, tuple(notes), self.drawn, slots, remarks, self.side is None)
+        return ParsedCharacter(
+            join, tuple(notes), self.drawn, slots, remarks, self.side is None, gear_words=self.gear_words
+        )

@@ -12,14 +12,17 @@ from events.commands.roster import Join
 from events.errors import FatelogError, Malformed, Refused
 from events.ids import FighterId
 from events.limits import MAX_NAME, MAX_NOTE
-from events.values import Side, Stunt, Weapon
+from events.values import Armor, Side, Stunt, Weapon
 from importers.character_builder import ParsedCharacter, parse_join, quoted_list
 from importers.fit_tracks import fit_tracks_and_slots
 from importers.text.scalars import one_line, quoted
 from importers.text.secret_marks import sounds_secret
 from projections.queries.roster import bars_shields, legal_gear
+from projections.queries.rule_sets import check_gear, gear_names, kinds_of
 from projections.state import EMPTY
-from rules.options import PRESETS, Options, Preset
+from rules.gear import listed_as
+from rules.options import PRESETS, Options
+from rules.presets import Preset
 from rules.skills import folded
 
 Named = TypeVar("Named", Stunt, Weapon)
@@ -69,6 +72,7 @@ def candidates(found: Sequence[ParsedCharacter], mends: Sequence[Mend], destinat
         try:
             join = _with_remarks(_with_user_changes(join, mend, notes), one, mend, notes)
             join = _with_known_crew(_with_secrets_hidden(join, one, mend, notes), called, notes)
+            join = _with_own_gear(join, one, destination.options, notes)
             join, faults = legal_gear(
                 _with_texts_cut(join, notes), not bars_shields(destination.fighting, destination.options.stress)
             )
@@ -146,6 +150,18 @@ def _with_secrets_hidden(join: Join, found: ParsedCharacter, mend: Mend, notes: 
         aspects=tuple(text for text in join.aspects if folded(text) not in secret),
         hidden_aspects=(*(text for text in join.aspects if folded(text) in secret), *join.hidden_aspects),
     )
+
+
+def _with_own_gear(join: Join, found: ParsedCharacter, options: Options, notes: list[str]) -> Join:
+    """Read gear by the rules' own tables, and refuse a kind that they lack."""
+    for gear, word in found.gear_words.items():
+        kind = listed_as(kinds_of(options, gear), word)
+        if kind and not gear_names(join)[gear]:
+            armor = replace(join.armor or Armor(), weight=kind)
+            join = replace(join, shield=kind) if gear == "shield" else replace(join, armor=armor)
+            notes.append(f"{quoted(word)} is in these rules’ own table, so it is on the sheet as the {gear}.")
+    check_gear(join, options)
+    return join
 
 
 def _with_known_crew(join: Join, called: dict[str, str], notes: list[str]) -> Join:

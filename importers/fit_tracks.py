@@ -6,12 +6,12 @@ from events.commands.roster import Join
 from events.values import Condition, Lengths
 from importers.character_builder import SECOND_MILD, ParsedCharacter
 from importers.text.scalars import quoted
-from projections.queries.track_layout import Layout, layout_of
+from projections.queries.track_layout import Layout, armor_class, layout_of
 from projections.words import counted
-from rules.options import Options, Preset
+from rules.options import Options
+from rules.presets import Preset
 from rules.skills import folded
 from rules.slots import GEAR_SLOTS, SLOTS
-from rules.stress import ARMOR_BOXES
 
 _MILD = ("mild", "physical_mild", "mental_mild")
 
@@ -27,7 +27,7 @@ def fit_tracks_and_slots(
     def layout(join: Join, options: Options = options) -> Layout:
         return layout_of(join, join.mob.quality if join.mob else None, join.role, preset, options)
 
-    join = _with_lengths(join, found, layout(join), notes)
+    join = _with_lengths(join, found, layout(join), armor_class(join, options).boxes, notes)
     if found.slots is not None and join.slots is None:
         join = _with_slots(join, found.slots, layout(join, replace(options, consequences="named")), notes)
     final = layout(join)
@@ -38,7 +38,7 @@ def _boxes(count: int) -> str:
     return counted(count, "box", "boxes")
 
 
-def _with_lengths(join: Join, found: ParsedCharacter, by_rules: Layout, notes: list[str]) -> Join:
+def _with_lengths(join: Join, found: ParsedCharacter, by_rules: Layout, armor_boxes: int, notes: list[str]) -> Join:
     own: dict[str, int] = {}
     for name, drawn in found.drawn.items():
         given = by_rules.tracks.get(name, 0)
@@ -48,7 +48,7 @@ def _with_lengths(join: Join, found: ParsedCharacter, by_rules: Layout, notes: l
         if not possible or not (drawn.own or given):
             notes.append(f"Skipped the {name} track of {_boxes(drawn.boxes)}: this fighter has no such track.")
         elif drawn.own:
-            from_armor = ARMOR_BOXES if name == "physical" and join.armor and join.armor.weight else 0
+            from_armor = armor_boxes if name == "physical" else 0
             own[name] = max(0, drawn.boxes - from_armor)
             kept = f"its own {name} track of {_boxes(drawn.boxes)}" if drawn.boxes else f"no {name} boxes"
             notes.append(f"The sheet has {kept}, where the rules would give {given}.")

@@ -6,13 +6,14 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from commands.seating.characters import Character, CreationRules, from_join
+from commands.seating.characters import Character, from_join
 from events.errors import Refused, TooLarge
 from importers.character_builder import ParsedCharacter, quoted_list
 from importers.fit_to_campaign import Destination, Mend, candidates
 from importers.reader import read
 from importers.sheet_summary import summary
 from projections.words import listed
+from rules.rule_sets import RuleSet
 from rules.skills import folded
 
 MAX_OWN_FILE = 256 << 10
@@ -20,7 +21,7 @@ MAX_OWN_UNPACKED = 1 << 20
 _THE_GMS = ("Role", "Mob", "Hidden aspects", "Fate points", "Boosts", "Marked", "Consequences", "Crew", "Hidden")
 
 
-def read_own(data: bytes, filename: str, name: str, rules: CreationRules) -> tuple[Character, list[str]]:
+def read_own(data: bytes, filename: str, name: str, rules: RuleSet) -> tuple[Character, list[str]]:
     """Return the file's character, and notes on what was skipped or guessed. `name` picks one of several."""
     _check_unpacked_size(data)
     found = _pick(read(data, filename).found, name)

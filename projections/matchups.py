@@ -8,6 +8,7 @@ from projections.state import Fighter, State
 from rules import skills
 from rules.damage import Matchup
 from rules.editions import LATEST, Edition
+from rules.options import Options
 
 OwnedWeapon = tuple[Weapon, Fighter]  # a weapon and its owner
 
@@ -43,10 +44,10 @@ def weapon_used(state: State, attack: OpenAttack) -> OwnedWeapon | None:
     return _named(((weapon, owner) for owner in crewed for weapon in owner.sheet.weapons), attack.weapon)
 
 
-def matchup(armed: OwnedWeapon | None, stunts: int, target: Fighter, harm: Harm) -> Matchup:
+def matchup(options: Options, armed: OwnedWeapon | None, stunts: int, target: Fighter, harm: Harm) -> Matchup:
     """Return the numbers that the damage rules need. `stunts` is the damage that stunts add."""
     weapon, armor = armed[0] if armed else Weapon("", 0), target.sheet.armor or Armor()
-    physique = skills.rating(target.sheet.skills, "Physique")
+    physique = skills.rating(target.sheet.skills, options.physical_skill)
     return Matchup(
         harm == "mental", weapon.rating + stunts, weapon.piercing, physique, armor.rating, armor.hardened, stunts
     )
@@ -54,7 +55,7 @@ def matchup(armed: OwnedWeapon | None, stunts: int, target: Fighter, harm: Harm)
 
 def matchup_for(state: State, attack: OpenAttack) -> Matchup:
     stunts = sum(each.damage for each in attack.stunts if each.role == "action") if attack.stunts else 0
-    return matchup(weapon_used(state, attack), stunts, state.fighters[attack.target], attack.harm)
+    return matchup(state.options, weapon_used(state, attack), stunts, state.fighters[attack.target], attack.harm)
 
 
 def has_no_share(roll: OpenRoll, rules: Edition = LATEST) -> bool:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from msgspec import field
+from msgspec.structs import replace
 
 from events import ids
 from events.commands.plans import Prepare
@@ -28,7 +29,9 @@ from events.values import (
 )
 from projections.open_rolls import OpenRoll
 from projections.state_part import Period, StatePart
-from rules.options import Options, Preset
+from rules.options import PRESETS, Options
+from rules.presets import DEFAULT_PRESET, Preset
+from rules.rule_sets import RuleSet, published
 from rules.slots import SLOTS, Slot, condition
 from rules.stress import Boxes, Quality
 
@@ -63,6 +66,7 @@ class Fighter(StatePart, frozen=True):
     tracks: Public[dict[str, Boxes]] = field(default_factory=dict)
     slots: Public[tuple[str, ...]] = ()
     conditions: Public[tuple[Condition, ...]] = ()  # the slots that are conditions
+    gear_absorbs: Public[tuple[tuple[str, int], ...]] = ()  # for a gear slot that absorbs other than the usual
     quality: Public[Quality | None] = None
     given_role: Public[FighterRole | None] = None
     crew: Public[tuple[FighterId, ...]] = ()  # of an object
@@ -83,7 +87,7 @@ class Fighter(StatePart, frozen=True):
     guard: Public[int | None] = None  # the exchange in which full defense was taken
     guard_used: Public[bool] = False  # a defense was rolled since
     repairs: Public[int] = 0
-    armor_recovered: Public[bool] = False
+    armor_recoveries: Public[int] = 0
     shield_hit_since_turn: Public[bool] = False
     # These are reset for each exchange.
     acted: Public[bool] = False
@@ -120,24 +124,27 @@ class Fighter(StatePart, frozen=True):
         return self.given_role not in ("hazard", "object")
 
     def slot(self, name: str) -> Slot:
-        return SLOTS.get(name) or self.slot_table[name]
+        return self.slot_table.get(name) or SLOTS[name]
 
     @property
     def slot_table(self) -> Mapping[str, Slot]:
         """Their consequence slots by name, in the order in which a defender would rather spend them."""
-        return _slot_table(self.slots, self.conditions, None)
+        return _slot_table(self.slots, self.conditions, self.gear_absorbs, None)
 
     def slots_for(self, harm: Harm) -> Mapping[str, Slot]:
         """Return the part of `slot_table` that can absorb this harm."""
-        return _slot_table(self.slots, self.conditions, harm)
+        return _slot_table(self.slots, self.conditions, self.gear_absorbs, harm)
 
 
 @lru_cache(maxsize=1024)
-def _slot_table(slots: tuple[str, ...], conditions: tuple[Condition, ...], harm: Harm | None) -> Mapping[str, Slot]:
+def _slot_table(
+    slots: tuple[str, ...], conditions: tuple[Condition, ...], gear: tuple[tuple[str, int], ...], harm: Harm | None
+) -> Mapping[str, Slot]:
     """Build a fighter's slots. It is cached because every hit asks, and few fighters differ."""
     own = {each.name: condition(each.name, each.absorbs, each.harm, each.heals) for each in conditions}
     names = sorted([*(name for name in SLOTS if name in slots), *own], key="extreme".__eq__)
     found = {name: SLOTS.get(name) or own[name] for name in names}
+    found |= {name: replace(SLOTS[name], absorbs=absorbs) for name, absorbs in gear}
     return {name: slot for name, slot in found.items() if harm is None or slot.harm in (None, harm)}
 
 
@@ -252,6 +259,7 @@ class Encounter(StatePart, frozen=True):
     conflict: Public[Conflict]
     preset: Public[Preset]
     options: Public[Options]
+    rule_set: Public[str] = ""  # the name of the saved set that they came from
     open: Public[bool] = True
     exchange: Public[int] = 1
     order: Public[tuple[FighterId, ...]] = ()  # in a scene, just its cast
@@ -314,12 +322,18 @@ class State(StatePart, frozen=True):
         return self.fight.harm if self.fight else "physical"
 
     @property
+    def rule_set(self) -> RuleSet:
+        """The rules of the open encounter, or the last."""
+        encounter = self.encounter
+        return RuleSet(encounter.preset, encounter.options, encounter.rule_set) if encounter else published()
+
+    @property
     def options(self) -> Options:
-        return self.encounter.options if self.encounter else Options()
+        return self.encounter.options if self.encounter else PRESETS[DEFAULT_PRESET]
 
     @property
     def preset(self) -> Preset:
-        return self.encounter.preset if self.encounter else "damage-rolls"
+        return self.encounter.preset if self.encounter else DEFAULT_PRESET
 
     @property
     def lineup(self) -> list[Fighter]:

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from rules.options import Options
 from rules.slots import Slot
-from rules.stress import Boxes, capacity, to_mark
+from rules.stress import Boxes, capacity, to_mark, without_pairs
 
 
 class Mark(Struct, frozen=True):
@@ -45,11 +45,12 @@ class Defender(Struct, frozen=True):
             return Way(chosen, ())
         marks: tuple[Mark, ...] = ()
         if self.shield and not spare_shield:
-            if boxes := to_mark(self.shield, rest, options.stress):
+            stress = without_pairs(options.stress)
+            if boxes := to_mark(self.shield, rest, stress):
                 return Way(chosen, (Mark("shield", boxes, rest),))
-            held = capacity(self.shield, options.stress)
+            held = capacity(self.shield, stress)
             if options.shields == "spill" and held:
-                marks = (Mark("shield", to_mark(self.shield, held, options.stress) or (), held),)
+                marks = (Mark("shield", to_mark(self.shield, held, stress) or (), held),)
                 rest -= held
         boxes = to_mark(self.body, rest, options.stress)
         return Way(chosen, (*marks, Mark(self.track, boxes, rest)), spare_shield) if boxes else None
@@ -69,6 +70,20 @@ class Defender(Struct, frozen=True):
                 if spared and (not usual or spared.marks != usual.marks):
                     found.append(spared)
         return sorted(found, key=self._cost)
+
+    def cheapest(self, damage: int, options: Options) -> Way | None:
+        """Return the cheapest way short of an extreme consequence."""
+        usual = self.way(damage, (), options)
+        return usual or next((each for each in self.ways(damage, options) if "extreme" not in each.slots), None)
+
+    def after(self, way: Way) -> "Defender":
+        """Return what is left once a hit is absorbed in this way."""
+        marks = {mark.track: mark.boxes for mark in way.marks}
+        body = Boxes(self.body.size, self.body.marked.union(marks.get(self.track, ())))
+        shield = self.shield and Boxes(self.shield.size, self.shield.marked.union(marks.get("shield", ())))
+        return Defender(
+            self.track, body, shield, {name: each for name, each in self.slots.items() if name not in way.slots}
+        )
 
     def _cost(self, way: Way) -> tuple[int, int, bool, list[int]]:
         """Return a sort key. The worst slot counts most: two mild consequences heal sooner than one moderate."""

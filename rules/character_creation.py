@@ -3,8 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from rules.options import Options, Preset
-from rules.skills import book_skills, folded
+from rules.presets import Preset
 
 PYRAMID = (4, 3, 3, 2, 2, 2, 1, 1, 1, 1)
 APPROACH_RATINGS = (3, 2, 2, 1, 1, 0)
@@ -12,19 +11,10 @@ ASPECTS = 5
 FREE_STUNTS = 3
 STUNT_BONUS = 2
 LOWEST_REFRESH = 1
-_WITH_SHIELDS = ("damage-rolls", "armor-and-shields")
 
 
 def starting_ratings(preset: Preset) -> tuple[int, ...]:
     return APPROACH_RATINGS if preset == "accelerated" else PYRAMID
-
-
-def skill_list(preset: Preset, options: Options) -> tuple[str, ...]:
-    """Return the skills to choose from. The house rules add the one that recharges a shield."""
-    listed = book_skills(preset)
-    if preset in _WITH_SHIELDS and folded(options.shield_skill) not in map(folded, listed):
-        return tuple(sorted((*listed, options.shield_skill), key=folded))
-    return listed
 
 
 def left_to_place(preset: Preset, ratings: Iterable[int]) -> list[int]:

@@ -1,12 +1,15 @@
-"""Turning a hit into damage, by each of the three methods that the `damage` option offers."""
+"""Turning a hit into damage, by each of the methods that the `damage` option offers."""
 
 from typing import assert_never
 
 from msgspec import Struct
 
+from rules.dice import STYLE
 from rules.options import Options
 
 DECISIVE_LEAD = 3  # the lead that blow through and not a scratch need
+CEILING_LESS_ARMOR = 5
+ROLL_OPTIONS = ("blow_through", "not_a_scratch", "half_force_piercing", "half_toughness_hardened", "needs_static_force")
 
 
 class DamageFormula(Struct, frozen=True):
@@ -28,6 +31,11 @@ class DamageFormula(Struct, frozen=True):
 def stress_bonus(rating: int) -> int:
     """Return what Physique adds to Toughness, and what Physique or Will adds to a track."""
     return 0 if rating <= 0 else 1 if rating <= 2 else 2
+
+
+def ceiling(armor: int, shifts: int) -> int | None:
+    """Return the most that armor of this rating lets through. A hit with style has no ceiling."""
+    return max(1, CEILING_LESS_ARMOR - armor) if armor > 0 and shifts < STYLE else None
 
 
 def rolled_formula(force: int, toughness: int, piercing: int, hardened: int, options: Options) -> DamageFormula:
@@ -76,6 +84,9 @@ class Matchup(Struct, frozen=True):
         match options.damage:
             case "higher":
                 return DamageFormula(max(shifts, self.weapon) - given_up)
+            case "ceiling":
+                higher = max(shifts, self.weapon) - given_up
+                return DamageFormula(min(higher, ceiling(self.armor, shifts) or higher), force=higher)
             case "rating":
                 return DamageFormula(max(0, force - self.armor), force=force)
             case "roll":

@@ -55,6 +55,7 @@ class Edition(Struct, frozen=True):
     idle_full_defense_boosts: bool = False  # under Condensed
     extra_slots_are_conditions: bool = False  # where the usual ones are
     crews_ride_along: bool = False
+    new_rules_keep_marks: bool = False  # by moving those whose box is gone
 
 
 _FIRST = Edition(1)
@@ -106,6 +107,7 @@ _THIRD = replace(
     idle_full_defense_boosts=True,
     extra_slots_are_conditions=True,
     crews_ride_along=True,
+    new_rules_keep_marks=True,
 )
 EDITIONS = {each.version: each for each in (_FIRST, _SECOND, _THIRD)}
 LATEST = EDITIONS[RULES_VERSION]

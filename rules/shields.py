@@ -1,8 +1,5 @@
 """Which boxes a recharge clears."""
 
-from rules.stress import Weight
-
-REACH: dict[Weight, int] = {"light": 2, "medium": 3, "heavy": 4}
 SHIFTS_PER_BOX = 2
 
 
@@ -20,3 +17,11 @@ def cleared_by_roll(marked: frozenset[int], reach: int, any_lower: bool, shifts:
     first = next_to_clear(marked, reach, any_lower)
     more = sorted(box for box in marked if box != first)[: max(0, shifts) // SHIFTS_PER_BOX]
     return tuple(sorted(more if first is None else [first, *more]))
+
+
+def regenerated(marked: frozenset[int], reach: int, any_lower: bool, times: int) -> tuple[int, ...]:
+    """Return the boxes that this many supplemental recharges would clear."""
+    left = marked
+    for _ in range(times):
+        left -= {next_to_clear(left, reach, any_lower)}
+    return tuple(sorted(marked - left))

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Mapping
 from functools import lru_cache
 
-from rules.options import Preset
+from rules.presets import Preset
 
 CORE = (
     "Athletics", "Burglary", "Contacts", "Crafts", "Deceive", "Drive", "Empathy", "Fight", "Investigate",
@@ -76,14 +76,6 @@ def opposed_by(skill: str) -> tuple[str, ...]:
     """Return the skills that usually oppose an overcome or an advantage made with this one, if the books have it."""
     wanted = folded(skill)
     return _OPPOSED_BY.get(wanted) or tuple(each for each in (*CORE, "Academics") if folded(each) == wanted)
-
-
-def initiative(skills: Mapping[str, int], preset: Preset, mental: bool) -> tuple[int, ...]:
-    """Return the sort key for the turn order. Higher goes first."""
-    if preset == "accelerated":
-        return (rating(skills, "Careful" if mental else "Quick"),)
-    names = ("Empathy", "Rapport", "Will") if mental else ("Notice", "Athletics", "Physique")
-    return tuple(rating(skills, name) for name in names)
 
 
 def with_teamwork(rating: int, members: int) -> int:

@@ -1,17 +1,15 @@
 """The length of a track, and which boxes a hit marks."""
 
+from itertools import combinations
 from typing import Literal
 
 from msgspec import Struct
 
 from rules.damage import stress_bonus
-from rules.options import Stress
+from rules.options import Options, Stress
 
-Weight = Literal["light", "medium", "heavy"]
 Quality = Literal["average", "fair", "good"]
 
-SHIELD_BOXES = 4
-ARMOR_BOXES = 2
 ACCELERATED_BOXES = 3
 EXTRA_MILD = 5  # the Physique or Will that earns another slot
 FOE_BOXES: dict[Quality, int] = {"average": 0, "fair": 1, "good": 2}
@@ -32,9 +30,15 @@ class Boxes(Struct, frozen=True):
         return "".join("X" if box in self.marked else "O" for box in range(1, self.size + 1))
 
 
-def length(rating: int, stress: Stress) -> int:
+def length(rating: int, options: Options) -> int:
     """Return the length of a named fighter's track, given their Physique or Will."""
-    return (3, 4, 6)[stress_bonus(rating)] if stress == "points" else 2 + stress_bonus(rating)
+    bonus = stress_bonus(rating)
+    return (3, 4, 6)[bonus] if options.stress == "points" else options.base_boxes + bonus
+
+
+def without_pairs(stress: Stress) -> Stress:
+    """Return how a shield or a nameless foe is marked. Neither checks two boxes."""
+    return "mark_one" if stress == "check_two" else stress
 
 
 def to_mark(track: Boxes, damage: int, stress: Stress) -> tuple[int, ...] | None:
@@ -42,6 +46,9 @@ def to_mark(track: Boxes, damage: int, stress: Stress) -> tuple[int, ...] | None
     free = track.free
     if stress == "points":
         return tuple(free[:damage]) if len(free) >= damage else None
+    if stress == "check_two":
+        holding = (each for count in (1, 2) for each in combinations(free, count) if sum(each) >= damage)
+        return min(holding, key=lambda each: (sum(each), len(each), each[-1]), default=None)
     box = next((box for box in free if box >= damage), None)
     if box is None:
         return None
@@ -64,7 +71,7 @@ def damage_to_drop(member: Boxes, stress: Stress) -> int:
 
 
 def capacity(track: Boxes, stress: Stress) -> int:
-    """Return the biggest hit that the track can hold now."""
+    """Return the biggest hit that a shield or a nameless foe can hold now."""
     return len(track.free) if stress == "points" else max(track.free, default=0)
 
 

@@ -6,10 +6,18 @@ import msgspec
 
 from commands.correct.patches import Change, Conflict
 from commands.correct.recorded_dice import DiceMissing, RecordedRoller
-from commands.correct.requested_edits import amended, anchor_of, belongs_to, edited_script, next_insertion
+from commands.correct.requested_edits import (
+    amended,
+    anchor_of,
+    belongs_to,
+    edited_script,
+    next_insertion,
+    with_saved_rules,
+)
 from commands.decide import decide
 from commands.request.binding import bind
 from commands.request.draft import Draft
+from commands.request.rule_choice import check_new_gear
 from events import ids
 from events.base import StoryEvent
 from events.commands.base import StoryCommand, actor_of
@@ -17,7 +25,7 @@ from events.commands.corrections import Amend, AnyCorrection, Insert
 from events.commands.harm import Absorb
 from events.commands.story import roll_of
 from events.errors import Refused
-from events.ids import ActionId
+from events.ids import ActionId, RollId
 from events.story.roster import GmNotesWritten, SheetWritten
 from projections.history import story
 from projections.history.campaign_view import CampaignView
@@ -26,6 +34,7 @@ from projections.queries.harm import absorb_cost, damage_to_absorb, least_absorb
 from projections.state import State
 from rules.editions import EDITIONS
 from rules.options import RulesVersion
+from rules.rule_sets import RuleSet
 
 
 class Redecider:
@@ -67,11 +76,23 @@ class Redecider:
     def rules_of(self, key: ActionId) -> RulesVersion:
         return (self.old.get(key) or self.view.latest(key) or self.anchor).rules
 
+    def _usual_at(self, key: ActionId) -> RuleSet | None:
+        return self.view.history.holding(ids.place(key)[0]).ledger.usual_rules
+
+    def _bound(
+        self, key: ActionId, command: StoryCommand, roll: RollId | None = None, new_gear: bool = True
+    ) -> StoryCommand:
+        """Bind a command that the correction brings."""
+        bound = bind(self.state, command, roll, EDITIONS[self.draft.rules])
+        if new_gear:
+            check_new_gear(self.state, self._usual_at(key), bound)
+        return bound
+
     def decide(self, key: ActionId, command: StoryCommand, fresh: bool, rules: RulesVersion) -> bool:
         """Decide a bound command, and return False for a conflict. If `fresh`, its dice were typed just now."""
         before, roller = self.state, RecordedRoller(self.view, self.draft, self.action, key, command, fresh)
         try:
-            events, after = decide(before, key, command, roller, rules)
+            events, after = decide(before, key, command, roller, rules, usual=self._usual_at(key))
             self._check_notes(key, rules, events, after)
         except Refused as refusal:
             self._refused(key, command, refusal, rules)
@@ -128,17 +149,20 @@ class Redecider:
 
     def _chosen(self, key: ActionId, command: StoryCommand) -> tuple[StoryCommand, bool]:
         """Return the bound command to decide, and whether its dice were typed just now."""
-        correction, rules = self.command, EDITIONS[self.draft.rules]
+        correction, ledger = self.command, self.view.moment.ledger
         if key in correction.replace:
             # Chosen again, a step stays with its own roll.
-            chosen = self.stored["replace"][key] = bind(self.state, correction.replace[key], roll_of(command), rules)
+            chosen = self.stored["replace"][key] = self._bound(
+                key, with_saved_rules(ledger, correction.replace[key]), roll_of(command)
+            )
             return chosen, True
         if key == self.subject and isinstance(correction, Insert):
             roll = roll_of(self.anchor.command) or ids.roll(correction.after)
-            self.stored["command"] = bind(self.state, command, roll, rules)
+            self.stored["command"] = self._bound(key, command, roll)
             return self.stored["command"], True
         if key == self.subject and isinstance(correction, Amend):
-            bound = bind(self.state, amended(command, correction.set), rules=rules)
+            new_gear = not correction.set.keys().isdisjoint(("armor", "shield", "set"))
+            bound = self._bound(key, amended(ledger, command, correction.set), new_gear=new_gear)
             fields = msgspec.to_builtins(bound)
             self.stored["set"] = {name: fields.get(name) for name in correction.set}
             return bound, "dice" in correction.set

@@ -5,8 +5,10 @@ from contextlib import suppress
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from commands.request.json_input import convert
+from commands.request.rule_choice import with_rules_written_out
 from commands.request.sanitizing import check_stored
 from events import ids
 from events.commands import Command, StoryCommand
@@ -19,6 +21,7 @@ from events.commands.story import roll_of
 from events.errors import Malformed, Refused
 from events.ids import ActionId
 from projections.history.campaign_view import CampaignView
+from projections.history.ledger import Ledger
 from projections.history.story import Action
 from projections.queries.name_lookup import fighter_id
 
@@ -123,7 +126,14 @@ def _struck_together(view: CampaignView, command: Restore) -> dict[ActionId, Any
     return restored
 
 
-def amended(command: StoryCommand, changes: dict[str, Any]) -> StoryCommand:
+def with_saved_rules(ledger: Ledger, command: StoryCommand) -> StoryCommand:
+    """Write out the saved set that a corrected `open` names, as that set stands now."""
+    if isinstance(command, Open) and command.rules:
+        return with_rules_written_out(ledger, replace(command, preset=None))
+    return command
+
+
+def amended(ledger: Ledger, command: StoryCommand, changes: dict[str, Any]) -> StoryCommand:
     if "do" in changes:
         raise Refused("An action cannot become another kind. Strike it and insert the right one.", "set")
     if unknown := changes.keys() - set(command.__struct_encode_fields__):
@@ -131,6 +141,9 @@ def amended(command: StoryCommand, changes: dict[str, Any]) -> StoryCommand:
     fields = msgspec.to_builtins(command)
     if isinstance(command, Invoke) and "by" in changes:
         fields.pop("for", None)
+    if isinstance(command, Open) and not changes.keys().isdisjoint(("preset", "options", "rules")):
+        fields |= {"options": None} if changes.get("rules") else {"rules": None}
     # The changes met today's limits when they were sent. The rest met those of its own day.
     merged = {name: value for name, value in (fields | changes).items() if value is not None}
-    return check_stored(convert(merged, type(command)))
+    result = check_stored(convert(merged, type(command)))
+    return with_saved_rules(ledger, result) if changes.get("rules") else result

@@ -36,6 +36,7 @@ from events.ids import ActionId
 from events.story.rolls import WaitOverridden
 from projections.state import State
 from rules.options import RULES_VERSION, RulesVersion
+from rules.rule_sets import RuleSet
 
 # By each command's `do`.
 DECIDERS: dict[str, Callable[[Context, Any], None]] = {
@@ -132,9 +133,13 @@ def decide(
     roller: Roller,
     rules: RulesVersion = RULES_VERSION,
     secrets: Collection[str] = (),
+    usual: RuleSet | None = None,
 ) -> tuple[tuple[StoryEvent, ...], State]:
-    """Return the events, and the state after them. `secrets` are the sender's lens's, which no refusal may name."""
-    context = Context(state, action, roller, rules, secrets)
+    """Return the events, and the state after them.
+
+    `secrets` are the sender's lens's, which no refusal may name. `usual` is the campaign's usual rule set at the time.
+    """
+    context = Context(state, action, roller, rules, secrets, usual)
     if isinstance(command, _OVERRIDABLE) and command.override:
         context.emit(WaitOverridden(context.roll(command.attack).id))
     _BY_TYPE[type(command)](context, command)

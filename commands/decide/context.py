@@ -14,9 +14,11 @@ from events.values import Dice, PointsReason
 from projections.fold import EVOLVE
 from projections.open_rolls import OpenAttack, OpenHit, OpenRoll, OpenSkillRoll, OpenTask, Stage
 from projections.queries.points import point_sources
+from projections.queries.rule_sets import rules_in_force
 from projections.state import Aspect, Encounter, Fighter, State, Zone
 from rules.editions import EDITIONS
 from rules.options import RulesVersion
+from rules.rule_sets import RuleSet
 
 CANCEL_IT = " Cancel this attack."
 _WAITS = {"defend": "a defense", "resolve": "its result to be settled", "absorb": "the damage to be absorbed"}
@@ -34,14 +36,25 @@ class Roller(Protocol):
 class Context:
     """Collects the events of one action. `state` always includes the events emitted so far."""
 
-    __slots__ = ("_secrets", "action", "dice", "events", "rules", "state")
+    __slots__ = ("_secrets", "_usual", "action", "dice", "events", "rules", "state")
 
     def __init__(
-        self, state: State, action: ActionId, roller: Roller, rules: RulesVersion, secrets: Collection[str]
+        self,
+        state: State,
+        action: ActionId,
+        roller: Roller,
+        rules: RulesVersion,
+        secrets: Collection[str],
+        usual: RuleSet | None = None,
     ) -> None:
         self.state, self.action, self.dice, self.rules = state, action, roller, EDITIONS[rules]
         self.events: list[StoryEvent] = []
-        self._secrets = secrets
+        self._secrets, self._usual = secrets, usual
+
+    @property
+    def in_force(self) -> RuleSet:
+        """The rules that a sheet is written under."""
+        return rules_in_force(self.state, self._usual)
 
     def sees(self, fighter: Fighter) -> bool:
         """Return whether the sender sees a fighter.
@@ -62,7 +75,7 @@ class Context:
 
     def trial(self) -> "Context":
         """Return a copy for a dry run. Nothing that it emits is kept."""
-        return Context(self.state, self.action, self.dice, self.rules.version, self._secrets)
+        return Context(self.state, self.action, self.dice, self.rules.version, self._secrets, self._usual)
 
     def emit(self, *events: StoryEvent) -> None:
         self.events += events

@@ -3,7 +3,7 @@
 from commands.decide import campaign, compel_offers, hooks, points, turns
 from commands.decide.context import Context
 from commands.decide.roster import bring_in, check_not_wiped_out
-from commands.request.parsing import options_of
+from commands.request.rule_choice import changed_rules
 from events.commands.encounter import BeginConflict, Close, Concede, EndConflict, Open
 from events.errors import Refused
 from events.ids import FighterId
@@ -25,6 +25,7 @@ from projections.queries.points import is_paid_points, is_pc
 from projections.queries.roster import seen_lately, usual_party
 from projections.queries.turns import turn_takers
 from projections.state import Fighter
+from rules.rule_sets import published
 from rules.stress import STANDARD_TRACKS
 
 
@@ -40,9 +41,16 @@ def open(context: Context, command: Open) -> None:
         points.pay_what_is_owed(context)
     if command.new_session:
         campaign.begin_session(context)
+    chosen = changed_rules(published(command.preset), command.options)
     context.emit(
         EncounterOpened(
-            context.action, command.name, command.conflict, context.rules.version, command.preset, options_of(command)
+            context.action,
+            command.name,
+            command.conflict,
+            context.rules.version,
+            chosen.preset,
+            chosen.options,
+            command.rules or "",
         )
     )
     _retire_extras(context, party)

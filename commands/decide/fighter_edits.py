@@ -18,8 +18,10 @@ from events.story.roster import FighterRenamed, SideChanged, StatusChanged
 from events.values import Gear, PointsReason
 from projections.queries.points import is_pc, refresh_of
 from projections.queries.roster import as_join, namesake
+from projections.queries.rule_sets import gear_names
 from projections.queries.track_layout import gear_slots
 from projections.state import Fighter
+from rules.options import Options
 
 
 def set_secrecy(context: Context, fighter_id: FighterId, wanted: Join) -> None:
@@ -38,7 +40,7 @@ def rewrite(
     if stray := sorted({"zone", "fresh", "boosts"} & changes.keys()):
         raise Refused(f"`{stray[0]}` says how someone comes in, and is no part of a sheet.", "set")
     now = as_join(context.state, fighter)
-    wanted = _with_gear_changed(now, changed_join(now, changes), fresh)
+    wanted = _with_gear_changed(now, changed_join(now, changes), fresh, context.in_force.options)
     if wanted.role != "object" and "crew" not in changes:
         wanted = replace(wanted, crew=())
     # 1 if they become a player character, and -1 if they cease to be one.
@@ -67,15 +69,17 @@ def rewrite(
         context.emit(PoolChanged(promoted, "start"))
 
 
-def _with_gear_changed(now: Join, wanted: Join, fresh: Collection[Gear]) -> Join:
+def _with_gear_changed(now: Join, wanted: Join, fresh: Collection[Gear], options: Options) -> Join:
     """Drop the consequences and marks of gear that is removed or replaced."""
     if missing := [each for each in fresh if not getattr(wanted, each)]:
         raise Refused(f"{wanted.name} has no {missing[0]} to replace.", "fresh")
-    gone = {*fresh, *gear_slots(now)} - set(gear_slots(wanted)).difference(fresh)
+    worn = gear_names(wanted)
+    dropped = {*fresh, *(gear for gear, name in gear_names(now).items() if name and not worn[gear])}
+    gone = gear_slots(now, options).keys() - gear_slots(wanted, options).keys() | dropped
     return replace(
         wanted,
         consequences={slot: text for slot, text in wanted.consequences.items() if slot not in gone},
-        marked={track: marks for track, marks in wanted.marked.items() if track not in gone & {"shield"}},
+        marked={track: marks for track, marks in wanted.marked.items() if track not in dropped & {"shield"}},
     )
 
 

@@ -5,13 +5,13 @@ Old actions are decided again, so a new rule must do nothing unless an option or
 
 from collections.abc import Callable
 
-from commands.decide import campaign, compel_offers, contests, countdowns
+from commands.decide import campaign, compel_offers, contests, countdowns, shields
 from commands.decide.context import Context
 
 Hook = Callable[[Context], None]
 
 # While the state still says who acted, who recharged and whose shield was hit. Closing a fight ends no exchange.
-on_exchange_end: list[Hook] = []
+on_exchange_end: list[Hook] = [shields.regenerate]
 
 # Once those are cleared, and before the first turn. The exchange that a fight opens with does not count.
 on_exchange_start: list[Hook] = [countdowns.mark_for_exchange]

@@ -78,7 +78,7 @@ def take_back_edit(context: Context, command: TakeBackEdit) -> None:
     fighter, before = context.fighter(command.fighter), context.state
     waiting = _unreviewed(context, fighter)
     context.emit(EditsReviewed(fighter.id, False))
-    reverting = reverting_edit(before, fighter, waiting)
+    reverting = reverting_edit(before, fighter, waiting, context.in_force)
     roster.edit(context, reverting)
     kept = {each.text for each in before.aspects_on(fighter.id)}.union(reverting.reworded.values())
     restore_free_invokes(context, fighter, [each for each in waiting.aspects if each.text not in kept])

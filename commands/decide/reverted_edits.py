@@ -10,9 +10,11 @@ from projections.queries.roster import as_join
 from projections.queries.sheet_merge import Fields, fields_of, merged_changes
 from projections.queries.track_layout import gear_slots, layout_of
 from projections.state import Aspect, Fighter, SheetEdit, State, UnreviewedEdits
+from rules.options import Options
+from rules.rule_sets import RuleSet
 
 
-def reverting_edit(state: State, fighter: Fighter, waiting: UnreviewedEdits) -> Edit:
+def reverting_edit(state: State, fighter: Fighter, waiting: UnreviewedEdits, rules: RuleSet) -> Edit:
     """Return the edit that reverses these. What the GM has changed since stays."""
     join = as_join(state, fighter)
     now = sheet = fields_of(join)
@@ -24,8 +26,8 @@ def reverting_edit(state: State, fighter: Fighter, waiting: UnreviewedEdits) -> 
     wanted = changed_join(join, {name: sheet.get(name) for name in OWN_FIELDS})
     sheet = fields_of(wanted) | {
         "fate_points": _points(join, wanted, waiting),
-        "consequences": _wounds_to_gear(state, wanted, waiting) | join.consequences or None,
-        "marked": _marks_that_fit(state, fighter, wanted) or None,
+        "consequences": _wounds_to_gear(state, wanted, waiting, rules.options) | join.consequences or None,
+        "marked": _marks_that_fit(fighter, wanted, rules) or None,
     }
     changes = {name: sheet.get(name) for name in now | sheet if sheet.get(name) != now.get(name)}
     return Edit(fighter.id, changes, reworded=reworded)
@@ -49,16 +51,17 @@ def _points(now: Join, wanted: Join, waiting: UnreviewedEdits) -> int:
     return max(0, (now.fate_points or 0) - excess)
 
 
-def _wounds_to_gear(state: State, wanted: Join, waiting: UnreviewedEdits) -> dict[str, str]:
+def _wounds_to_gear(state: State, wanted: Join, waiting: UnreviewedEdits, options: Options) -> dict[str, str]:
     """Return the consequences that were lost by removing a piece of gear, if the sheet is to have that gear."""
-    removed = {slot for each in waiting.edits for slot in gear_slots(each.before) if slot not in gear_slots(each.after)}
-    back = removed.intersection(gear_slots(wanted))
+    slots = ((gear_slots(each.before, options), gear_slots(each.after, options)) for each in waiting.edits)
+    removed = {slot for before, after in slots for slot in before if slot not in after}
+    back = removed.intersection(gear_slots(wanted, options))
     return {each.slot: each.text for each in waiting.aspects if each.slot in back and each.id not in state.hidden}
 
 
-def _marks_that_fit(state: State, fighter: Fighter, wanted: Join) -> dict[str, list[int]]:
+def _marks_that_fit(fighter: Fighter, wanted: Join, rules: RuleSet) -> dict[str, list[int]]:
     """Return the marked boxes, less any that only the edits gave."""
-    sizes = layout_of(wanted, fighter.quality, fighter.given_role, state.preset, state.options).tracks
+    sizes = layout_of(wanted, fighter.quality, fighter.given_role, rules.preset, rules.options).tracks
     kept = {name: [box for box in marked if box <= sizes.get(name, 0)] for name, marked in wanted.marked.items()}
     return {name: marked for name, marked in kept.items() if marked}
 

@@ -9,7 +9,8 @@ from commands.decide.context import Context
 from commands.decide.fighter_edits import rewrite, set_secrecy
 from commands.decide.foe_numbering import name_for
 from commands.decide.sheet_checks import check_weapons
-from commands.decide.sheets import resize, write_sheet
+from commands.decide.sheets import write_sheet
+from commands.decide.track_sizes import resize
 from commands.decide.turns import end_used_turn, insert_in_order, pass_turn, set_order
 from events import ids
 from events.commands.roster import Edit, Enter, Join, Leave, Retire
@@ -103,7 +104,7 @@ def bring_in(context: Context, *fighters: Fighter) -> None:
         raise Refused(f"An encounter holds at most {MAX_FIGHTERS} fighters. Use mobs for crowds.")
     for fighter in fighters:
         context.emit(FighterEntered(fighter.id, fight.id, fight.is_scene))
-        resize(context, fighter, fighter.quality, new_rules=True)
+        resize(context, fighter, fighter.quality)
     if players := sum(is_pc(each, context.rules) and each.encounter != fight.id for each in fighters):
         context.emit(PoolChanged(players, "start"))
     _line_up(context, fighters)

@@ -40,7 +40,7 @@ def check_sheet(context: Context, fighter: Fighter, join: Join) -> None:
             refusal = f"Say of {stunt.name} both how many uses it has and in what time, or neither."
             raise Refused(refusal, "stunts", stunt.name, "uses" if stunt.uses is None else "per")
     _check_role(context, fighter, join)
-    _check_slots(join, context.state.options)
+    _check_slots(join, context.in_force.options)
 
 
 def _check_role(context: Context, fighter: Fighter, join: Join) -> None:

@@ -1,4 +1,4 @@
-"""Writing a sheet, and sizing tracks and slots to it."""
+"""Writing a sheet."""
 
 from collections.abc import Mapping
 
@@ -8,21 +8,19 @@ from commands.decide import consequences
 from commands.decide.context import Context
 from commands.decide.rewordings import rewordings
 from commands.decide.sheet_checks import check_sheet, check_weapons
+from commands.decide.track_sizes import resize
 from events import ids
 from events.commands.roster import Join
 from events.errors import Refused
 from events.story.aspects import AspectCreated, AspectRemoved, AspectReworded
 from events.story.foes import MobChanged
 from events.story.harm import StressCleared, StressMarked
-from events.story.roster import CrewSet, GmNotesWritten, RoleSet, SheetWritten, TracksSized
+from events.story.roster import CrewSet, GmNotesWritten, RoleSet, SheetWritten
 from events.values import Sheet
 from projections.queries.harm import slot_named
 from projections.queries.points import refresh_of
 from projections.queries.roster import notes_of
-from projections.queries.track_layout import layout_of
 from projections.state import Fighter
-from rules.options import Options
-from rules.stress import STANDARD_TRACKS, Quality
 
 
 def write_sheet(
@@ -46,13 +44,13 @@ def write_sheet(
         context.emit(CrewSet(fighter.id, join.crew))
     check_weapons(context)
     _clear_unwanted(context, fighter, join)
-    resize(context, context.fighter(fighter.id), join.mob.quality if join.mob else None)
+    resize(context, context.fighter(fighter.id), join.mob.quality if join.mob else None, edited=fighter)
     if (members := join.mob.size if join.mob else 0) != fighter.members:
         if join.mob and not members:
             raise Refused("A mob needs at least one member.", "mob")
         context.emit(MobChanged(fighter.id, members - fighter.members))
     _write_aspects(context, fighter, join, reworded or {})
-    _carry_harm(context, context.fighter(fighter.id), join)
+    _carry_harm(context, context.fighter(fighter.id), join, fighter)
 
 
 def _keep_notes(context: Context, fighter: Fighter, notes: str, sent: bool) -> str:
@@ -61,34 +59,6 @@ def _keep_notes(context: Context, fighter: Fighter, notes: str, sent: bool) -> s
     if not unchanged or (sent and notes and notes == fighter.gm_notes):
         context.emit(GmNotesWritten(fighter.id, notes))
     return fighter.sheet.notes if unchanged else ""
-
-
-def resize(context: Context, fighter: Fighter, quality: Quality | None, new_rules: bool = False) -> None:
-    """Size tracks and slots to the sheet. An edit may not remove a mark, but a change of rules between fights may."""
-    state = context.state
-    layout = layout_of(fighter.sheet, quality, fighter.given_role, state.preset, state.options, context.rules)
-    for name, track in fighter.tracks.items():
-        if lost := tuple(sorted(box for box in track.marked if box > layout.tracks.get(name, 0))):
-            if not new_rules:
-                fault = f"That would remove {fighter.name}’s {name} box {lost[-1]}, which is marked. Clear it first."
-                raise Refused(fault, "boxes" if name in STANDARD_TRACKS else "tracks")
-            context.emit(StressCleared(fighter.id, name, lost))
-    kept = {slot: each for slot, each in state.consequences(fighter.id).items() if slot not in layout.slots}
-    for slot, aspect in kept.items():
-        if not new_rules and (quality or not _earns(fighter, slot)):
-            fault = f"That would remove the slot that holds {fighter.name}’s “{aspect.text}”. Clear it first."
-            raise Refused(fault, "slots")
-    conditions = (*layout.conditions, *(each for each in fighter.conditions if each.name in kept))
-    wanted = TracksSized(fighter.id, layout.tracks, (*layout.slots, *kept), quality, conditions)
-    sizes = {name: each.size for name, each in fighter.tracks.items()}
-    if wanted != TracksSized(fighter.id, sizes, fighter.slots, fighter.quality, fighter.conditions):
-        context.emit(wanted)
-
-
-def _earns(fighter: Fighter, slot: str) -> bool:
-    """Return whether the sheet gives this slot under some rules, though those in play may not."""
-    both = (Options(), Options(consequences="conditions"))
-    return any(slot in layout_of(fighter.sheet, None, fighter.given_role, "core", each).slots for each in both)
 
 
 def _write_aspects(context: Context, fighter: Fighter, join: Join, reworded: Mapping[str, str]) -> None:
@@ -120,12 +90,14 @@ def _clear_unwanted(context: Context, fighter: Fighter, join: Join) -> None:
             context.emit(StressCleared(fighter.id, name, tuple(sorted(cleared))))
 
 
-def _carry_harm(context: Context, fighter: Fighter, join: Join) -> None:
+def _carry_harm(context: Context, fighter: Fighter, join: Join, before: Fighter) -> None:
     for typed, text in sorted(join.consequences.items()):
         slot = consequences.slot_of(fighter, typed, "consequences")
         if slot not in context.state.consequences(fighter.id):
             consequences.take(context, fighter, slot, consequences.wording(fighter, slot, text), carried=True)
     for name, marked in sorted(join.marked.items()):
+        if name in before.tracks and before.tracks[name].marked.issuperset(marked):
+            continue  # nothing is new, though other rules may have moved a mark
         track = fighter.tracks.get(name)
         if track is None or max(marked, default=0) > track.size:
             raise Refused(f"{fighter.name} has no {name} box {max(marked, default=1)} to mark.", "marked")

@@ -1,4 +1,4 @@
-"""Recharging and repairing a shield, and recovering heavy armor."""
+"""Recharging, regenerating and repairing a shield, and recovering armor."""
 
 from commands.decide.consequences import clear
 from commands.decide.context import Context
@@ -10,7 +10,7 @@ from events.story.harm import ConsequenceCleared
 from events.story.shields import ArmorRecovered, AttemptReturned, RechargeBegun, RepairTried, ShieldRecharged
 from events.story.tasks import TaskBegun
 from projections.open_rolls import OpenTask
-from projections.queries.shields import quick_box, recharge_blocker, recovery_blocker
+from projections.queries.shields import quick_box, recharge_blocker, recovery_blocker, regenerating_boxes
 from rules.dice import INVOKE
 
 
@@ -27,6 +27,13 @@ def recharge(context: Context, command: Recharge) -> None:
         attempt(
             context, TaskBegun(ids.roll(context.action), "recharge", fighter.id), state.options.shield_skill, 0, command
         )
+
+
+def regenerate(context: Context) -> None:
+    """Clear the boxes of each shield that comes back by itself."""
+    for fighter in context.state.lineup:
+        if cleared := regenerating_boxes(context.state, fighter):
+            context.emit(ShieldRecharged(fighter.id, cleared, regenerated=True))
 
 
 def repair_shield(context: Context, command: RepairShield) -> None:

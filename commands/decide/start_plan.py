@@ -55,7 +55,7 @@ def written_out(state: State, plan: Prepare) -> Prepare:
 
 
 @contextmanager
-def _blaming(what: str, field: str) -> Iterator[None]:
+def blaming(what: str, field: str) -> Iterator[None]:
     """Make a refusal say which part of the plan is at fault."""
     try:
         yield
@@ -70,7 +70,9 @@ def start_plan(runner: CommandRunner, command: Start | Reinforce) -> None:
     if isinstance(command, Reinforce):
         _bring_foes(runner, plan, command.wave)
         return
-    runner.perform(Open(plan.name, plan.preset, plan.options, command.party, plan.conflict, command.new_session))
+    runner.perform(
+        Open(plan.name, plan.preset, plan.options, command.party, plan.conflict, command.new_session, plan.rules)
+    )
     _add_zones(runner, plan)
     _bring_foes(runner, plan, None)
     on_foes = {folded(foe["name"]) for foe in plan.foes}
@@ -80,7 +82,7 @@ def start_plan(runner: CommandRunner, command: Start | Reinforce) -> None:
             _add_aspect(runner, aspect, aspect.on)
     running = {folded(each.name) for each in runner.state.countdowns.values()}  # they last from an earlier fight
     for countdown in (each for each in plan.countdowns if folded(each.name) not in running):
-        with _blaming(countdown.name, "countdowns"):
+        with blaming(countdown.name, "countdowns"):
             runner.perform(AddCountdown(**msgspec.structs.asdict(countdown)))
 
 
@@ -107,7 +109,7 @@ def _add_zones(runner: CommandRunner, plan: Prepare) -> None:
 def _bring_foes(runner: CommandRunner, plan: Prepare, wave: str | None) -> None:
     """Add the foes of a wave. Objects come last, since their crews must be there."""
     for foe in sorted(in_wave(plan, wave), key=lambda each: each.get("role") == "object"):
-        with _blaming(foe["name"], "foes"):
+        with blaming(foe["name"], "foes"):
             sheet = sheet_of(runner.state, foe)
             if foe.get("count", 1) > 1 and sheet.side == "players" and not sheet.mob:
                 raise Refused("Each named ally needs a name of their own, so there can be no copies.")
@@ -143,5 +145,5 @@ def _aspects(plan: Prepare) -> list[PlannedAspect]:
 
 def _add_aspect(runner: CommandRunner, aspect: PlannedAspect, on: str | None) -> None:
     holder = _fighters_named(runner.state, aspect.holder)[0] if aspect.holder else None
-    with _blaming(aspect.name, "aspects"):
+    with blaming(aspect.name, "aspects"):
         runner.perform(AddAspect(aspect.name, on, aspect.free_invokes, holder, aspect.hidden, aspect.lasting))

@@ -8,7 +8,7 @@ from events.values import StressCost, other_side
 from projections.queries.harm import defender, slot_named
 from projections.state import Fighter
 from rules.slots import slot_label
-from rules.stress import to_mark
+from rules.stress import to_mark, without_pairs
 
 
 def check_stress_cost(context: Context, fighter: Fighter, cost: StressCost) -> None:
@@ -27,7 +27,8 @@ def check_stress_cost(context: Context, fighter: Fighter, cost: StressCost) -> N
 def _mark(context: Context, fighter: Fighter, cost: StressCost) -> StressMarked | None:
     """Return the event that marks the cost's stress, if a box holds it. It is no hit, so a shield does not take it."""
     reserves = defender(context.state, fighter, cost.harm, context.rules)
-    marked = to_mark(reserves.body, cost.stress, context.state.options.stress) if cost.stress else None
+    stress = without_pairs(context.state.options.stress) if fighter.nameless else context.state.options.stress
+    marked = to_mark(reserves.body, cost.stress, stress) if cost.stress else None
     return StressMarked(fighter.id, reserves.track, marked, cost.stress) if marked else None
 
 

@@ -28,9 +28,11 @@ def insert_in_order(context: Context, order: tuple[FighterId, ...], newcomer: Fi
     if fight.options.turn_order == "elective" or fight.is_scene:
         return (*order, newcomer.id)
 
+    deciding = state.rule_set.turn_skills(fight.conflict == "mental")
+
     def speed(fighter: Fighter) -> tuple[int, ...]:
         rated = ratings(fighter) if context.rules.mobs_are_quicker_together else fighter.sheet.skills
-        return skills.initiative(rated, fight.preset, fight.conflict == "mental")
+        return tuple(skills.rating(rated, name) for name in deciding)
 
     own = speed(newcomer)
     index = next((index for index, other in enumerate(order) if speed(state.fighters[other]) < own), len(order))

@@ -70,7 +70,7 @@ def import_log(repository: CampaignRepository, stream: BinaryIO, name: str, copy
             report = _verify_into(spool, stream)
             spool.seek(0)
             with repository.database.session(write=True) as db:
-                imported = _store(db, _rows(spool), _free_name(db, name) if copy else name, report)
+                imported = _store(db, _rows(spool), store.unused_name(db, name, "copy") if copy else name, report)
     except OSError as error:
         raise StoreError(f"The log could not be read through: {error.strerror}. Nothing was imported.") from error
     repository.on_write(imported.campaign.id)
@@ -100,12 +100,6 @@ def _verify_into(spool: IO[bytes], stream: BinaryIO) -> Report:
 
 def _rows(spool: IO[bytes]) -> Iterator[Row]:
     return ((seq, line[64:-1].decode(), line[:64].decode()) for seq, line in enumerate(spool, 1))
-
-
-def _free_name(db: Session, name: str) -> str:
-    stem = name[: MAX_NAME - 20]
-    names = itertools.chain([name, f"{stem} (copy)"], (f"{stem} (copy {number})" for number in itertools.count(2)))
-    return next(each for each in names if store.named(db, each) is None)
 
 
 def _store(db: Session, rows: Iterator[Row], name: str, report: Report) -> Imported:

@@ -15,11 +15,13 @@ from projections.history.campaign_view import CampaignView
 from projections.queries.roster import as_unhurt_join, base_name
 from projections.queries.sheet_merge import fields_of
 from projections.state import Fighter, State
-from rules.options import changed_options
 
 
-def from_fight(view: CampaignView, encounter: str) -> Prepare:
-    """Return a plan of the scene before the first roll. Each foe is as they came in, and latecomers are waves."""
+def as_it_began(view: CampaignView, encounter: str) -> tuple[Prepare, State]:
+    """Return a plan of the scene before the first roll, and the state then.
+
+    Each foe is as they came in, and latecomers are waves.
+    """
     summary = encounters.find(view, encounter)
     arrivals: dict[FighterId, dict[str, Any]] = {}
     fighting, at_first, last = False, view.state, view.state
@@ -46,7 +48,7 @@ def from_fight(view: CampaignView, encounter: str) -> Prepare:
     return Prepare(
         summary.name,
         last.preset,
-        changed_options(last.preset, last.options),
+        last.rule_set.changes,
         at_first.fight.conflict,
         tuple(PlannedZone(each.name, tuple(zones[key].name for key in each.neighbours)) for each in zones.values()),
         next((places[zone] for zone, _ in party.most_common(1) if zone), None),
@@ -57,7 +59,7 @@ def from_fight(view: CampaignView, encounter: str) -> Prepare:
             if _made_since(each.id, summary.id)
         ),
         foes=tuple(_counted(foes)),
-    )
+    ), at_first
 
 
 def _made_since(thing: str, opening: ActionId) -> bool:

@@ -4,7 +4,8 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from commands.files.plans import portable, unused_name
+from commands.files.command_files import unused_name
+from commands.files.plans import portable
 from commands.repository import CampaignRepository
 from commands.write.saved_plans import start_error
 from events.commands.plans import Prepare
@@ -51,11 +52,11 @@ def bring_back(
     view = repository.view(campaign_id)
     history, version = find_version(view, version_id)
     plan = version.plan
-    if start_error(view.state, plan):  # such as a saved foe who has been forgotten since
-        plan = portable(view.at(version.seq).state, plan)
+    if start_error(view, plan):  # such as a saved foe who has been forgotten since
+        plan = portable(view.at(version.seq), plan)
     with repository.writing(campaign_id) as writer:
         ledger = writer.view.moment.ledger
-        plan = replace(plan, name=unused_name(ledger, history.name) if copy else history.name)
+        plan = replace(plan, name=unused_name(ledger.plans, history.name) if copy else history.name)
         if ledger.plans.get(plan.name) != plan:  # a second tap adds no second version
             writer.submit([plan], by)
     return plan.name

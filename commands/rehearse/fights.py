@@ -17,7 +17,7 @@ from events.commands.story import FollowUp
 from events.commands.turns import NextTurn
 from events.ids import FighterId
 from events.values import Side
-from projections.open_rolls import OpenAttack, OpenRoll
+from projections.open_rolls import OpenAttack, OpenRoll, OpenTask
 from projections.queries.plans import waiting_waves
 from projections.queries.shields import recharge_blocker
 from projections.state import Fighter, State
@@ -28,11 +28,12 @@ MAX_EXCHANGES = 50  # a fight that lasts longer is cut off
 
 
 class Setup(Struct, frozen=True):
-    """A fight that is ready for its first turn."""
+    """A fight that is ready to be played."""
 
     state: State
     actions: int  # decided on the way there
     invokes: bool
+    start: State  # what its costs are counted from
 
 
 class Counts(Struct):
@@ -41,8 +42,8 @@ class Counts(Struct):
     fights: int = 0
     won: int = 0
     lost: int = 0
-    exchanges: int = 0
-    exchanges_squared: int = 0
+    costs: Counter[str] = field(default_factory=Counter)
+    squares: Counter[str] = field(default_factory=Counter)  # of each fight's costs
     wounded: Counter[FighterId] = field(default_factory=Counter)
     taken_out: Counter[FighterId] = field(default_factory=Counter)
 
@@ -79,7 +80,7 @@ class _PolicyRunner(RollRunner):
 
     def answer(self, question: Question) -> FollowUp | None:
         roll = question.roll
-        assert isinstance(roll, OpenAttack)
+        assert not isinstance(roll, OpenTask)
         match question.choice:
             case "defense":
                 return self._tactics.defense(self.state, roll.id, self.state.fighters[roll.target], roll.harm)
@@ -92,15 +93,18 @@ class _PolicyRunner(RollRunner):
         return True
 
 
-def _sides_standing(state: State) -> set[Side]:
+def sides_standing(state: State) -> set[Side]:
     return {each.side for each in state.lineup if each.active and each.combatant}
 
 
 def _fight(sandbox: Sandbox, tactics: policy.Tactics, invokes: bool) -> set[Side]:
     """Play a fight to its end, and return the sides that are left."""
     runner = _PolicyRunner(sandbox, tactics, invokes)
-    while (fight := sandbox.state.fight) and fight.turn and fight.exchange <= MAX_EXCHANGES:
-        while (left := _sides_standing(sandbox.state)) == {"players"} and (waves := waiting_waves(sandbox.state)):
+    for roll in list(sandbox.state.open_rolls):
+        runner.carry_on(roll)
+    last = sandbox.state.fight.exchange + MAX_EXCHANGES if sandbox.state.fight else 0
+    while (fight := sandbox.state.fight) and fight.turn and fight.exchange < last:
+        while (left := sides_standing(sandbox.state)) == {"players"} and (waves := waiting_waves(sandbox.state)):
             sandbox.perform(Reinforce(waves[0]))
         if len(left) < 2:
             break
@@ -113,7 +117,21 @@ def _fight(sandbox: Sandbox, tactics: policy.Tactics, invokes: bool) -> set[Side
         target = policy.target_of(sandbox.state, fighter, sandbox.rng)
         assert target, "the other side is standing"
         runner.attack(fighter, target)
-    return _sides_standing(sandbox.state)
+    return sides_standing(sandbox.state)
+
+
+def _costs(start: State, end: State, wounded: list[FighterId]) -> dict[str, int]:
+    """Return what one fight cost the party. `wounded` has a fighter once for each new consequence."""
+    assert start.fight and end.fight
+    party = [
+        (each, end.fighters[each.id]) for each in start.lineup if each.side == "players" and each.id in end.fighters
+    ]
+    return {
+        "consequences": sum(wounded.count(each.id) for each, _ in party),
+        "fate_points": sum(max(0, before.points - after.points) for before, after in party),
+        "falls": sum(before.active and not after.active for before, after in party if before.combatant),
+        "exchanges": min(end.fight.exchange - start.fight.exchange + 1, MAX_EXCHANGES),
+    }
 
 
 def play(setup: Setup, tactics: policy.Tactics, seed: int, numbers: Iterable[int]) -> Counts:
@@ -125,18 +143,16 @@ def play(setup: Setup, tactics: policy.Tactics, seed: int, numbers: Iterable[int
     for number in numbers:
         sandbox = Sandbox(setup.state, Random(f"{seed} {number}"), setup.actions)
         left, end = _fight(sandbox, tactics, setup.invokes), sandbox.state
-        assert end.fight
-        exchanges = min(end.fight.exchange, MAX_EXCHANGES)
         counts.fights += 1
         if left == {"players"}:
             counts.won += 1
         elif "players" not in left:
             counts.lost += 1
-        counts.exchanges += exchanges
-        counts.exchanges_squared += exchanges**2
-        fresh = (each for each in end.aspects.values() if each.id not in setup.state.aspects)
-        counts.wounded.update(
-            {each.fighter for each in fresh if each.fighter and each.slot and each.slot not in GEAR_SLOTS}
-        )
+        fresh = (each for each in end.aspects.values() if each.id not in setup.start.aspects)
+        wounded = [each.fighter for each in fresh if each.fighter and each.slot and each.slot not in GEAR_SLOTS]
+        for name, cost in _costs(setup.start, end, wounded).items():
+            counts.costs[name] += cost
+            counts.squares[name] += cost**2
+        counts.wounded.update(set(wounded))
         counts.taken_out.update(each.id for each in end.lineup if not each.active)
     return counts

@@ -1,7 +1,7 @@
 """How everyone plays in a rehearsal. `DESCRIPTION` and `LEFT_OUT` say it in the words that users read."""
 
 from collections.abc import Hashable
-from functools import lru_cache, partial
+from functools import partial
 from random import Random
 
 from msgspec.structs import replace
@@ -10,14 +10,14 @@ from events.commands.attacks import Attack
 from events.commands.harm import Absorb
 from events.commands.rolls import Defend, Invoke
 from events.ids import RollId
-from events.values import Harm, Role, Stunt
+from events.values import Harm, Stunt
 from projections.matchups import OwnedWeapon, arsenal, matchup
-from projections.open_rolls import OpenAttack
+from projections.open_rolls import OpenAttack, OpenHit
 from projections.queries.aspects import free_holder
 from projections.queries.attacks import targets_of
 from projections.queries.harm import capacity_to_absorb, defender
 from projections.queries.points import spendable
-from projections.queries.roll_defaults import attack_skill, defense_skill, usual_defender
+from projections.queries.roll_defaults import attack_skill, defense_skill, usual_defender, usual_defenses
 from projections.queries.rolls import ratings
 from projections.queries.stunts import stunt_blocker, suitability, uses_left
 from projections.state import Fighter, State
@@ -40,10 +40,9 @@ LEFT_OUT = (
 )
 
 
-def _best_skill(fighter: Fighter, role: Role, harm: Harm) -> str:
-    """Return the fighter's best skill or approach for a roll. A sheet keeps its own, whichever rules are tried."""
-    usual = skills.ATTACKS if role == "action" else skills.DEFENSES
-    return max((*usual[harm], *skills.APPROACHES), key=partial(skills.rating, fighter.sheet.skills))
+def _best_skill(fighter: Fighter, usual: tuple[str, ...]) -> str:
+    """Return the best of these skills, or of the approaches. A sheet keeps its own, whichever rules are tried."""
+    return max((*usual, *skills.APPROACHES), key=partial(skills.rating, fighter.sheet.skills))
 
 
 def _stunts(state: State, fighter: Fighter, action: str, skill: str) -> tuple[Stunt, ...]:
@@ -55,11 +54,6 @@ def _stunts(state: State, fighter: Fighter, action: str, skill: str) -> tuple[St
     return (max(fitting, key=lambda each: each.bonus + each.damage),) if fitting else ()
 
 
-@lru_cache(maxsize=4096)
-def _mean_damage(lead: int, pair: Matchup, options: Options) -> float:
-    return float(odds.mean(odds.attack(lead, pair, options)[1]))
-
-
 class Tactics:
     """Chooses attacks and defenses, and caches them, since the same sheets meet in fight after fight.
 
@@ -69,10 +63,16 @@ class Tactics:
     def __init__(self) -> None:
         self._attacks: dict[Hashable, Attack] = {}
         self._defenses: dict[tuple[str, Harm], str] = {}
+        self._means: dict[tuple[int, Matchup], float] = {}
 
-    def _defense_skill(self, fighter: Fighter, harm: Harm) -> str:
+    def _mean_damage(self, lead: int, pair: Matchup, options: Options) -> float:
+        if (lead, pair) not in self._means:
+            self._means[lead, pair] = float(odds.mean(odds.attack(lead, pair, options)[1]))
+        return self._means[lead, pair]
+
+    def _defense_skill(self, state: State, fighter: Fighter, harm: Harm) -> str:
         if (fighter.name, harm) not in self._defenses:
-            self._defenses[fighter.name, harm] = _best_skill(fighter, "defense", harm)
+            self._defenses[fighter.name, harm] = _best_skill(fighter, usual_defenses(state, harm))
         return self._defenses[fighter.name, harm]
 
     def attack(self, state: State, fighter: Fighter, target: Fighter, harm: Harm) -> Attack:
@@ -86,25 +86,30 @@ class Tactics:
     def _best_attack(
         self, state: State, fighter: Fighter, target: Fighter, harm: Harm, armed: list[OwnedWeapon]
     ) -> Attack:
-        usual = _best_skill(fighter, "action", harm)
-        defense = skills.rating(ratings(target), self._defense_skill(target, harm))
+        usual = _best_skill(fighter, skills.ATTACKS[harm])
+        defense = skills.rating(ratings(target), self._defense_skill(state, target, harm))
         choices = []
         for held in (*armed,) or (None,):
             skill = attack_skill(state, fighter, harm, held[0].name if held else "") or usual
             stunts = _stunts(state, fighter, "attack", skill)
             lead = skills.rating(ratings(fighter), skill) + sum(each.bonus for each in stunts) - defense
-            pair = matchup(held, sum(each.damage for each in stunts), target, harm)
+            pair = matchup(state.options, held, sum(each.damage for each in stunts), target, harm)
             names = tuple(each.name for each in stunts)
             command = Attack(
                 fighter.id, skill, target.id, weapon=held[0].name if held else None, harm=harm, stunts=names
             )
             choices.append((lead, pair, command))
-        return (max(choices, key=lambda each: _mean_damage(*each[:2], state.options)) if choices[1:] else choices[0])[2]
+        best = (
+            max(choices, key=lambda each: self._mean_damage(each[0], each[1], state.options))
+            if choices[1:]
+            else choices[0]
+        )
+        return best[2]
 
     def defense(self, state: State, roll: RollId, target: Fighter, harm: Harm) -> Defend:
         defender = usual_defender(state, target, state.open_rolls[roll].by) if target.crew else target
         own = defender is target
-        skill = self._defense_skill(target, harm) if own else defense_skill(state, defender, target, harm)
+        skill = self._defense_skill(state, target, harm) if own else defense_skill(state, defender, target, harm)
         stunts = tuple(each.name for each in _stunts(state, defender, "defend", skill))
         return Defend(roll, skill, by=None if own else defender.id, stunts=stunts)
 
@@ -132,12 +137,8 @@ def invoke(state: State, roll: RollId, fighter: Fighter) -> Invoke | None:
     return Invoke(fighter.id, roll, usable.id, helps=fighter.id) if usable else None
 
 
-def absorption(state: State, roll: OpenAttack) -> Absorb:
-    target, damage = state.fighters[roll.target], roll.damage or 0
-    means = defender(state, target, roll.harm)
-    if means.way(damage, (), state.options):
-        return Absorb(roll.id)
-    way = next((each for each in means.ways(damage, state.options) if "extreme" not in each.slots), None)
+def absorption(state: State, roll: OpenAttack | OpenHit) -> Absorb:
+    way = defender(state, state.fighters[roll.target], roll.harm).cheapest(roll.damage or 0, state.options)
     if way is None:
         return Absorb(roll.id, taken_out=True)
     return Absorb(roll.id, dict.fromkeys(way.slots, "Rehearsed"), "physical" if way.spares_shield else None)

@@ -1,5 +1,6 @@
-"""The variants to rehearse: a plan under each rule set, as it is and with a change."""
+"""The variants to rehearse: a fight under each rule set, as it is and with a change."""
 
+from collections.abc import Iterator
 from typing import Annotated, Any, get_args
 
 import msgspec
@@ -7,36 +8,43 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from commands.decide.sandbox import Sandbox
-from commands.decide.start_plan import sheet_of, written_out
+from commands.decide.start_plan import sheet_of
+from commands.rehearse import sources
 from commands.rehearse.fights import Setup
+from commands.rehearse.sources import PlannedFight
 from commands.request.json_input import convert
-from commands.request.parsing import options_of
-from events.commands.encounter import Open
+from commands.request.rule_choice import under_rules
 from events.commands.plans import MAX_COUNT, Prepare
 from events.commands.roster import Edit, Join
-from events.errors import Refused
-from events.ids import FighterId
+from events.errors import Malformed, Refused
 from events.introspection import declared
 from events.limits import Name, Rating, within
-from events.values import Armor, Side
+from events.values import Armor, Gear, Sheet, Side
 from projections.history.campaign_view import CampaignView
 from projections.queries.name_lookup import choose_from, fighter_id
 from projections.queries.plan_parts import plan_as_json, with_member
-from projections.queries.plans import plan_named
 from projections.queries.roster import as_join, usual_party
+from projections.queries.rule_sets import check_gear, choice_of, gear_names, kinds_of, saved_rules, unlisted_gear
 from projections.state import State
-from projections.words import listed, quoted
-from rules.options import Preset
+from projections.words import either, listed, quoted
+from rules.options import Options
+from rules.presets import Preset
+from rules.rule_sets import RuleSet, published
 from rules.skills import folded, signed
-from rules.stress import Weight
 
 MAX_FIGHTS = 20_000
 USUAL_FIGHTS = 1_000
 
 
 class Rehearsal(Struct, frozen=True):
-    prepared: Name
-    preset: Annotated[tuple[Preset, ...], Meta(description="Repeated. By default, the plan’s own.")] = ()
+    # What is rehearsed: one of these three.
+    prepared: Name | None = None
+    encounter: Annotated[Name, Meta(description="A past fight’s id, to play it again from its start.")] | None = None
+    at: Annotated[Name, Meta(description="A `seq` or an action’s id, to play on from there.")] | None = None
+    before: Annotated[bool, Meta(description="With `at`: also from just before it.")] = False
+    preset: Annotated[tuple[Preset, ...], Meta(description="Repeated. By default, the fight’s own rules.")] = ()
+    rules: Annotated[tuple[Name, ...], Meta(description="Repeated: saved rule sets.")] = ()
+    own_rules: Annotated[bool, Meta(description="The fight’s own rules, besides those that are named.")] = False
     fights: Annotated[int, within(1, MAX_FIGHTS)] = USUAL_FIGHTS
     seed: Annotated[int, within(0, 999_999_999)] = 1
     no_invokes: bool = False
@@ -46,7 +54,7 @@ class Rehearsal(Struct, frozen=True):
     more: Annotated[int, within(-MAX_COUNT, MAX_COUNT)] = 1
     gear_of: Annotated[Name, Meta(description="A name, `players` or `opposition`, whose gear changes.")] | None = None
     armor: Annotated[Rating, Meta(description="Added to the armor’s rating.")] = 0
-    armor_class: Weight | None = None
+    armor_class: Name | None = None
     no_shield: bool = False
 
     @property
@@ -68,41 +76,67 @@ class Rehearsal(Struct, frozen=True):
 
 
 class Variant(Struct, frozen=True):
-    preset: Preset
+    title: str
+    rules: RuleSet
     changed: bool
     setup: Setup
-    notes: tuple[str, ...]
+    notes: tuple[str, ...] = ()
 
 
-def variants(view: CampaignView, rehearsal: Rehearsal) -> list[Variant]:
-    """Return a variant for each rule set as planned, and then one for each with the change."""
+def variants(view: CampaignView, rehearsal: Rehearsal, unsaved: RuleSet | None = None) -> list[Variant]:
+    """Return a variant for each rule set, `unsaved` last, and then one for each with the change."""
+    _check(rehearsal)
+    if rehearsal.at:
+        setups = sources.of_moment(view, rehearsal.at, rehearsal.before, not rehearsal.no_invokes)
+        return [Variant(title, setup.state.rule_set, False, setup) for title, setup in setups.items()]
+    encounter, prepared = rehearsal.encounter, rehearsal.prepared or ""
+    fight = sources.of_past_fight(view, encounter) if encounter else sources.of_plan(view, prepared)
+    named = [*map(published, rehearsal.preset), *(saved_rules(view.moment.ledger, each) for each in rehearsal.rules)]
+    chosen = {choice_of(each): each for each in named}
+    if rehearsal.prepared and not unsaved and choice_of(fight.rules) in chosen:
+        chosen[choice_of(fight.rules)] = fight.rules  # a plan's options go with its own rules, or all would be alike
+    titled = [(each.title, each) for each in chosen.values()]
+    if not chosen or (rehearsal.own_rules and (encounter or fight.rules not in chosen.values())):
+        titled.insert(0, ("As it was played" if encounter else fight.rules.title, fight.rules))
+    if unsaved:
+        titled.append((f"{unsaved.title}, as edited" if unsaved.title in dict(titled) else unsaved.title, unsaved))
+    if rehearsal.armor_class:
+        sheet = Join("", "players", armor=Armor(weight=rehearsal.armor_class))
+        check_gear(sheet, min((each.options for _, each in titled), key=lambda each: len(unlisted_gear(sheet, each))))
+    return [
+        _variant(title, fight, rules, rehearsal, changed)
+        for changed in ((False, True) if rehearsal.change else (False,))
+        for title, rules in titled
+    ]
+
+
+def _check(rehearsal: Rehearsal) -> None:
     for each in declared(Rehearsal):
         value, limits = getattr(rehearsal, each.name), each.shape.limits
         if "maximum" in limits and not limits["minimum"] <= value <= limits["maximum"]:
             raise Refused(f"Give {limits['minimum']:,} to {limits['maximum']:,} for {each.name}.", each.name)
+    if sum(map(bool, (rehearsal.prepared, rehearsal.encounter, rehearsal.at))) != 1:
+        raise Malformed("Give `prepared`, `encounter` or `at`: one of the three.", "prepared")
     if bool(rehearsal.gear_of) != bool(rehearsal.armor or rehearsal.armor_class or rehearsal.no_shield):
         raise Refused("To change gear, say both whose it is and what changes.", "gear_of")
-    plan = written_out(view.state, plan_named(view.moment.ledger, rehearsal.prepared))
-    presets = dict.fromkeys(rehearsal.preset or (plan.preset,))
-    return [
-        _variant(view.state, plan, preset, rehearsal, changed)
-        for changed in ((False, True) if rehearsal.change else (False,))
-        for preset in presets
-    ]
+    if rehearsal.at and (rehearsal.preset or rehearsal.rules or rehearsal.without or rehearsal.change):
+        raise Refused("A moment is rehearsed as it was. To change something, make a branch and rehearse there.", "at")
 
 
-def _variant(state: State, plan: Prepare, preset: Preset, rehearsal: Rehearsal, changed: bool) -> Variant:
-    """Set up one variant. The plan's options apply only to its own rule set, or they would make all of them alike."""
-    plan = plan if preset == plan.preset else replace(plan, preset=preset, options={})
+def _variant(title: str, fight: PlannedFight, rules: RuleSet, rehearsal: Rehearsal, changed: bool) -> Variant:
+    state, plan = fight.state, under_rules(fight.plan, rules)
     plan = _with_change(state, plan, rehearsal) if changed else plan
     plan = replace(plan, conflict="physical") if plan.conflict == "none" else plan  # a scene, if it came to blows
-    notes = []
-    if options_of(Open("", preset, plan.options)).stress == "points":
-        if any(foe.get("shield") for foe in plan.foes) or any(each.sheet.shield for each in usual_party(state)):
-            notes.append("Shields play no part, since these rules have one-point boxes.")
+    absent = {fighter_id(state, name, "without") for name in rehearsal.without}
+    present = tuple(each for each in fight.party if each not in absent)
+    sheets: list[Sheet | Join] = [
+        *(state.fighters[each].sheet for each in present),
+        *(sheet_of(state, foe) for foe in plan.foes),
+    ]
+    if rules.options.stress == "points":
         plan = replace(plan, foes=tuple(foe | {"shield": None} for foe in plan.foes))
     sandbox = Sandbox(state)
-    sandbox.start(plan, _party(state, rehearsal.without))
+    sandbox.start(plan, present)
     party = [each for each in sandbox.state.lineup if each.side == "players"]
     if not any(each.combatant for each in party):
         raise Refused("There is no party to rehearse with. Add or import the player characters first.")
@@ -113,12 +147,25 @@ def _variant(state: State, plan: Prepare, preset: Preset, rehearsal: Rehearsal, 
     for fighter in party if changed else ():
         if _gear_changes_for(rehearsal, fighter.name, "players") and fighter.id in state.fighters:
             sandbox.act(Edit(fighter.id, _changed_gear(as_join(sandbox.state, fighter), rehearsal)))
-    return Variant(preset, changed, Setup(sandbox.state, sandbox.actions, not rehearsal.no_invokes), tuple(notes))
+    setup = Setup(sandbox.state, sandbox.actions, not rehearsal.no_invokes, sandbox.state)
+    return Variant(title, rules, changed, setup, tuple(_gear_notes(sheets, rules.options)))
 
 
-def _party(state: State, without: tuple[str, ...]) -> tuple[FighterId, ...]:
-    absent = {fighter_id(state, name, "without") for name in without}
-    return tuple(each.id for each in usual_party(state) if each.id not in absent)
+def _gear_notes(sheets: list[Sheet | Join], options: Options) -> Iterator[str]:
+    """Say where the fight's gear and these rules do not meet, since that would hide a difference."""
+    worn = {(gear, name) for each in sheets for gear, name in gear_names(each).items() if name}
+    if options.stress == "points" and any(gear == "shield" for gear, _ in worn):
+        yield "Shields play no part, since these rules have one-point boxes."
+    for gear, name in sorted({pair for each in sheets for pair in unlisted_gear(each, options).items()}):
+        yield f"These rules have no {name} {gear}, so it plays as light."
+    for gear in get_args(Gear):
+        used = {folded(name) for sort, name in worn if sort == gear}
+        if unworn := [
+            each
+            for each in kinds_of(options, gear)
+            if each not in kinds_of(Options(), gear) and folded(each) not in used
+        ]:
+            yield f"Nobody in this fight has the {either(unworn)} {gear}. Put it on a sheet to try it."
 
 
 def _gear_changes_for(rehearsal: Rehearsal, name: str, side: str) -> bool:

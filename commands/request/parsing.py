@@ -7,11 +7,9 @@ import msgspec
 from commands.request.json_input import check_depth, convert
 from commands.request.sanitizing import cleaned
 from events.commands import AnyCommand, Command
-from events.commands.encounter import Open
 from events.commands.ledger import CommitSeed
 from events.commands.roster import Join
 from events.errors import Malformed, TooLarge
-from rules.options import PRESETS, Options
 
 MAX_COMMANDS = 250  # in one request
 
@@ -32,10 +30,6 @@ def parse_command(value: object) -> Command:
     if isinstance(command, CommitSeed):
         raise Malformed("Only fatelog itself commits a seed. To start a new one, send `reveal_seed`.")
     return cleaned(command)
-
-
-def options_of(command: Open) -> Options:
-    return convert(msgspec.to_builtins(PRESETS[command.preset]) | command.options, Options)
 
 
 def changed_join(join: Join, changes: dict[str, Any]) -> Join:

@@ -4,7 +4,7 @@ import time
 
 from commands.repository import CampaignRepository
 from commands.seating import seat_requests
-from commands.seating.characters import Character, CreationRules, checked, creation_rules, from_join
+from commands.seating.characters import Character, checked, creation_rules, from_join, invitation_rules
 from commands.seating.seat_requests import LAPSE_MINUTES, MAX_ASKS, MAX_WAITING, TooManyAsks
 from events.errors import Refused, TooLarge
 from events.ids import SeatId
@@ -12,10 +12,10 @@ from events.store import drafts, store, vault
 from events.store.database import Session
 from events.store.drafts import CharacterDraft
 from events.store.store import Campaign
-from projections.history.ledger import PUBLIC
+from projections.history.ledger import PUBLIC, Ledger
 from projections.lens.visibility import Lens
-from projections.state import State
-from rules.options import Preset
+from projections.queries.rule_sets import choice_of
+from rules.rule_sets import RuleSet
 
 KEPT_DAYS = 14  # after it was last changed
 MAX_DRAFT_BYTES = 60_000  # so that its form still fits in a request
@@ -25,20 +25,21 @@ def _expired_before() -> float:
     return time.time() - 86400 * KEPT_DAYS
 
 
-def rules_for(repository: CampaignRepository, campaign_id: str, state: State) -> CreationRules:
+def rules_for(repository: CampaignRepository, campaign_id: str) -> RuleSet:
+    view = repository.view(campaign_id)
     with repository.database.session() as db:
-        return creation_rules(db, campaign_id, state)
+        return creation_rules(db, campaign_id, view)
 
 
-def chosen_preset(repository: CampaignRepository, campaign_id: str) -> Preset | None:
+def chosen_rules(repository: CampaignRepository, campaign_id: str, ledger: Ledger) -> RuleSet | None:
     with repository.database.session() as db:
-        return drafts.chosen_preset(db, campaign_id)
+        return invitation_rules(db, campaign_id, ledger)
 
 
-def choose_preset(repository: CampaignRepository, campaign_id: str, preset: Preset | None) -> None:
-    """Set the rules that new characters are made under. With None, they follow the latest encounter's."""
+def choose_rules(repository: CampaignRepository, campaign_id: str, rules: RuleSet | None) -> None:
+    """Set the rules that new characters are made under. With None, they follow the rules in force."""
     with repository.database.session(write=True) as db:
-        drafts.choose_preset(db, campaign_id, preset)
+        drafts.choose_rules(db, campaign_id, choice_of(rules) if rules else None)
 
 
 def find(repository: CampaignRepository, campaign_id: str, secret: str) -> CharacterDraft | None:
@@ -93,5 +94,5 @@ def send(
     It is checked against what the players see, so a hidden fighter's name passes like any other.
     """
     view = repository.view(campaign_id)
-    join = checked(character, Lens(view, PUBLIC).state(view.state))
+    join = checked(character, Lens(view, PUBLIC).state(view.state), rules_for(repository, campaign_id))
     return seat_requests.ask_to_join(repository, campaign_id, secret, from_join(join), seat)

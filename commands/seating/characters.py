@@ -15,15 +15,18 @@ from events.limits import Box, Count, Label, Name, Prose, Rating
 from events.store import drafts
 from events.store.database import Session
 from events.values import Armor, Condition, Lengths, Stunt, Value, Weapon
+from projections.history.campaign_view import CampaignView
+from projections.history.ledger import Ledger
 from projections.queries.points import PLAYER_REFRESH
 from projections.queries.roster import bars_shields, legal_gear, namesake
+from projections.queries.rule_sets import check_gear, choice_of, rule_choices, rules_in_force
 from projections.queries.track_layout import layout_of
 from projections.state import EMPTY, State
 from projections.words import listed, quoted
 from rules import character_creation as book
-from rules.options import PRESETS, Options, Preset
+from rules.options import GEAR_TABLES
+from rules.rule_sets import RuleSet
 from rules.skills import folded, on_ladder, signed
-from rules.stress import Weight
 
 
 class Character(Value, frozen=True):
@@ -36,24 +39,11 @@ class Character(Value, frozen=True):
     refresh: Count | None = None
     weapons: tuple[Weapon, ...] = ()
     armor: Armor | None = None
-    shield: Weight | None = None
+    shield: Name | None = None
     tracks: dict[Name, Box] = field(default_factory=dict)
     boxes: Lengths | None = None
     slots: tuple[Name | Condition, ...] | None = None
     notes: Prose = ""
-
-
-class CreationRules(Struct, frozen=True):
-    preset: Preset
-    options: Options
-
-    @property
-    def skills(self) -> tuple[str, ...]:
-        return book.skill_list(self.preset, self.options)
-
-    @property
-    def ratings(self) -> tuple[int, ...]:
-        return book.starting_ratings(self.preset)
 
 
 class CharacterCheck(Struct, frozen=True):
@@ -67,10 +57,19 @@ class CharacterCheck(Struct, frozen=True):
     warnings: list[str]
 
 
-def creation_rules(db: Session, campaign_id: str, state: State) -> CreationRules:
-    """Return the rules that the GM chose for the invitation, or else those of the latest encounter."""
-    preset = drafts.chosen_preset(db, campaign_id) or state.preset
-    return CreationRules(preset, state.options if preset == state.preset else PRESETS[preset])
+def invitation_rules(db: Session, campaign_id: str, ledger: Ledger) -> RuleSet | None:
+    """Return the rules that the GM chose for new characters, unless they were deleted since."""
+    return rule_choices(ledger).get(drafts.chosen_rules(db, campaign_id) or "")
+
+
+def creation_rules(db: Session, campaign_id: str, view: CampaignView) -> RuleSet:
+    """Return the invitation's rules, or else those in force. The gear is always of the latter, or it could not join."""
+    ledger = view.moment.ledger
+    in_force, chosen = rules_in_force(view.state, ledger.usual_rules), invitation_rules(db, campaign_id, ledger)
+    if chosen is None or choice_of(chosen) == choice_of(in_force):
+        return in_force
+    tables = {table: getattr(in_force.options, table) for table in GEAR_TABLES}
+    return replace(chosen, options=replace(chosen.options, **tables))
 
 
 def _refresh_left(character: Character) -> int:
@@ -87,7 +86,7 @@ def from_join(join: Join) -> Character:
     return Character(**{name: getattr(join, name) for name in Character.__struct_fields__})
 
 
-def checked(character: Character, state: State) -> Join:
+def checked(character: Character, state: State, rules: RuleSet) -> Join:
     """Return the character's `join`, or refuse it. For a player, `state` must be what the players see."""
     if not character.name:
         raise Refused("The character needs a name.", "name")
@@ -96,11 +95,12 @@ def checked(character: Character, state: State) -> Join:
         raise Refused(f"There is already a fighter named {taken.name}. One of the two needs another name.", "name")
     for fault in legal_gear(join, not bars_shields(state.fight is not None, state.options.stress))[1]:
         raise Refused(fault.refusal, fault.field)
+    check_gear(join, rules.options)
     Sandbox(EMPTY).act(join)
     return join
 
 
-def review(character: Character, rules: CreationRules) -> CharacterCheck:
+def review(character: Character, rules: RuleSet) -> CharacterCheck:
     join = as_join(character)
     layout = layout_of(join, None, None, rules.preset, rules.options)
     return CharacterCheck(
@@ -125,7 +125,7 @@ def _aspect_warnings(character: Character) -> Iterator[str]:
         yield f"There are {len(character.aspects)} aspects, and the book gives {book.ASPECTS}."
 
 
-def _skill_warnings(character: Character, rules: CreationRules) -> Iterator[str]:
+def _skill_warnings(character: Character, rules: RuleSet) -> Iterator[str]:
     if left := book.left_to_place(rules.preset, character.skills.values()):
         yield f"Not placed yet: {ratings_text(left)}."
     if extra := book.beyond_the_start(rules.preset, character.skills.values()):

@@ -4,12 +4,13 @@ from msgspec import Struct
 
 from commands.repository import CampaignRepository
 from commands.seating import seat_requests
-from commands.seating.characters import Character, CharacterCheck, CreationRules, checked, creation_rules, review
+from commands.seating.characters import Character, CharacterCheck, checked, creation_rules, review
 from commands.seating.occupancy import occupancy, timestamp
 from events.errors import FatelogError
 from events.ids import SeatId
 from projections.lens.visibility import Lens
 from projections.state import State
+from rules.rule_sets import RuleSet
 
 
 class NewCharacter(Struct, frozen=True):
@@ -30,12 +31,12 @@ class Asker(Struct, frozen=True):
     new: NewCharacter | None
 
 
-def _new_character(character: Character | None, rules: CreationRules, state: State) -> NewCharacter | None:
+def _new_character(character: Character | None, rules: RuleSet, state: State) -> NewCharacter | None:
     if character is None:
         return None
     problem = None
     try:
-        checked(character, state)
+        checked(character, state, rules)
     except FatelogError as error:
         problem = str(error)
     return NewCharacter(character, review(character, rules), problem)
@@ -49,7 +50,7 @@ def askers(repository: CampaignRepository, campaign_id: str, lens: Lens) -> list
     connected = {each.seat.id for each in occupancy(repository, campaign_id, view) if each.connected}
     with repository.database.session() as db:
         moved = [seat_requests.seat_to_move(db, campaign_id, view, each) for each in waiting]
-        rules = creation_rules(db, campaign_id, view.state)
+        rules = creation_rules(db, campaign_id, view)
     return [
         Asker(
             ask.id,

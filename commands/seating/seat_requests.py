@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from commands.repository import CampaignRepository
 from commands.request.sanitizing import clean_text
-from commands.seating.characters import Character, checked
+from commands.seating.characters import Character, checked, creation_rules
 from commands.seating.picking import picked_fighters, plays_nobody, unchanged_assignment
 from commands.write.cache import CachedCampaign
 from commands.write.seated import usable_seats
@@ -187,7 +187,8 @@ def _move_seat(writer: Writer, ask: SeatRequest, by: SeatId) -> SeatId:
 
 
 def _join_and_seat(shared: Writer, ask: SeatRequest, character: Character, by: SeatId, whole_log: bool) -> SeatId:
-    join, db, campaign = checked(character, shared.view.state), shared.db, shared.campaign
+    db, campaign = shared.db, shared.campaign
+    join = checked(character, shared.view.state, creation_rules(db, campaign.id, shared.view))
     # The second request is decided on the first before either is committed, so no reader may share the view.
     own = CachedCampaign(campaign.id)
     writer = Writer(db, campaign, own.whole(db) if whole_log else own.current(db))

@@ -6,8 +6,10 @@ from commands.decide.start_plan import written_out
 from commands.request import permissions
 from commands.request.binding import bind
 from commands.request.capacity import check_capacity
+from commands.request.rule_choice import with_rules_written_out
 from events import ids
 from events.commands import StoryCommand
+from events.commands.encounter import Open
 from events.commands.harm import Absorb
 from events.commands.plans import Start
 from events.commands.points import OfferCompel
@@ -35,6 +37,8 @@ def admit(lens: Lens, state: State, command: StoryCommand, own: RollId | None) -
     Names are looked up in what the seat sees, so a guess at a secret fails like any wrong name.
     """
     seen = lens.state(state)
+    if isinstance(command, Open):
+        command = with_rules_written_out(lens.view.moment.ledger, command)
     try:
         bound = bind(seen, command, own)
     except Stale:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from commands.decide.start_plan import start_plan
 from commands.flow.steps import Choice, Question, next_step
 from commands.request.draft import Draft
+from commands.request.rule_choice import check_new_gear
 from commands.write.carry_on import CarryOn, SeatRunner
 from commands.write.play import Seating, SeatPlay
 from events import ids
@@ -85,6 +86,7 @@ def _run(session: SeatPlay, commands: Sequence[StoryCommand], keep_drawn: bool) 
         unless_choice = isinstance(command, Resolve | Absorb) and command.auto
         try:
             bound = session.admit(command, own)
+            check_new_gear(session.state, session.usual, bound)
             if unless_choice:
                 _stop_for_choice(session.state, bound, commands[0])
             action = session.act(bound, isinstance(command, Rolling) and command.same_dice)

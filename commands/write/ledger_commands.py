@@ -1,4 +1,4 @@
-"""Ledger commands that leave the story alone: seeds, added dice, disputes, seats, shares and plans."""
+"""Ledger commands that leave the story alone: seeds, added dice, disputes, seats, shares, plans and rule sets."""
 
 from typing import assert_never
 
@@ -9,7 +9,7 @@ from commands.correct.requested_edits import could_be_inserted
 from commands.correct.undo import hide_undone
 from commands.request.binding import bind
 from commands.request.draft import Draft
-from commands.write import recap_commands
+from commands.write import recap_commands, saved_rules
 from commands.write.saved_plans import save_events
 from events import ids
 from events.commands.ledger import (
@@ -30,6 +30,7 @@ from events.commands.ledger import (
     Uphold,
 )
 from events.commands.plans import ForgetPrepared, Prepare
+from events.commands.rule_sets import ForgetRules, SaveRules
 from events.errors import Missing, Refused
 from events.ids import ActionId, SeatId
 from events.ledger import (
@@ -93,6 +94,8 @@ def decide(view: CampaignView, seat: Seat, command: AnyLedgerCommand, draft: Dra
             draft.add(action, *save_events(view.moment.ledger, command))
         case ForgetPrepared():
             draft.add(action, PlanForgotten(plan_named(view.moment.ledger, command.prepared).name))
+        case SaveRules() | ForgetRules():
+            draft.add(action, saved_rules.decide(view.moment.ledger, command))
         case _:
             assert_never(command)
     return action

@@ -36,7 +36,7 @@ class Play:
 
     def __init__(self, view: CampaignView, draft: Draft, secrets: Collection[str] = ()) -> None:
         self.view, self.draft, self.state, self.secrets = view, draft, view.state, secrets
-        self.undone_rolls = list(view.moment.undone_rolls)
+        self.undone_rolls, self.usual = list(view.moment.undone_rolls), view.moment.ledger.usual_rules
         self.actions: list[ActionId] = []
         self.commands: list[StoryCommand] = []  # of those actions
 
@@ -47,7 +47,7 @@ class Play:
         draft.add(action, ActionTaken(command, draft.rules))  # type: ignore[arg-type]
         try:
             roller = LiveRoller(draft, self.view.history.throws, self.undone_rolls, action, command, same_dice)
-            events, self.state = decide(self.state, action, command, roller, draft.rules, self.secrets)
+            events, self.state = decide(self.state, action, command, roller, draft.rules, self.secrets, self.usual)
         except Refused:
             del draft.entries[kept:]
             raise

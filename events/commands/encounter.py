@@ -10,7 +10,8 @@ from events.field_markers import Audience, FieldsOf, Ref
 from events.ids import FighterId
 from events.limits import Name, Prose
 from events.values import Conflict, Harm, Winner
-from rules.options import Options, Preset
+from rules.options import Options
+from rules.presets import Preset
 
 
 class Open(StoryCommand, frozen=True, tag="open"):
@@ -19,11 +20,12 @@ class Open(StoryCommand, frozen=True, tag="open"):
     sentence_kinds = ("session.began", "consequence.cleared", "points.changed", "encounter.opened")
 
     name: Name
-    preset: Preset = "damage-rolls"
+    preset: Preset | None = None  # as it is stored, None is the default preset
     options: Annotated[dict[str, Any], FieldsOf(Options)] = field(default_factory=dict)
     party: tuple[Ref[FighterId], ...] | None = field(default=None, name="with")
     conflict: Conflict = "physical"
     new_session: bool = False  # a game session begins with it
+    rules: Name | None = None  # a saved set. It is stored with that set's preset and options filled in
 
 
 class BeginConflict(StoryCommand, frozen=True, tag="begin_conflict"):

@@ -1,4 +1,4 @@
-"""Commands that leave the story alone: seeds, dice, disputes, seats, shares, plans and the recap's edits.
+"""Commands that leave the story alone: seeds, dice, disputes, seats, shares, plans, rule sets and recap edits.
 
 Each is a request by itself.
 """
@@ -7,6 +7,7 @@ from typing import Annotated
 
 from events.commands.base import Command, Sender
 from events.commands.plans import ForgetPrepared, Prepare
+from events.commands.rule_sets import ForgetRules, SaveRules
 from events.field_markers import AboutLine, Audience, Ref
 from events.ids import ActionId, FighterId, SeatId, ShareId
 from events.limits import Label, Name, Prose, TypedDice, within
@@ -125,7 +126,6 @@ class EndShare(Command, frozen=True, tag="end_share"):
 
 _Dice = AddDice | CommitSeed | RevealSeed
 _Lines = Dispute | Uphold | Grant | HideUndone
+_Saved = Prepare | ForgetPrepared | SaveRules | ForgetRules
 RecapCommand = Star | EditRecap | AddToRecap
-AnyLedgerCommand = (
-    _Dice | _Lines | RecapCommand | AssignSeat | RevokeSeat | OpenShare | EndShare | Prepare | ForgetPrepared
-)
+AnyLedgerCommand = _Dice | _Lines | RecapCommand | AssignSeat | RevokeSeat | OpenShare | EndShare | _Saved

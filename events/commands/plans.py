@@ -12,7 +12,8 @@ from events.field_markers import Audience, FieldsOf, Ref
 from events.ids import FighterId
 from events.limits import Box, Count, Name, Prose, within
 from events.values import Conflict, Value
-from rules.options import Options, Preset
+from rules.options import Options
+from rules.presets import Preset
 
 MAX_COUNT = 50
 
@@ -57,7 +58,7 @@ class Prepare(Command, frozen=True, tag="prepare"):
     audience = Audience.GM
 
     name: Name
-    preset: Preset = "damage-rolls"
+    preset: Preset | None = None
     options: Annotated[dict[str, Any], FieldsOf(Options)] = field(default_factory=dict)
     conflict: Conflict = "physical"
     zones: tuple[PlannedZone, ...] = ()
@@ -67,6 +68,7 @@ class Prepare(Command, frozen=True, tag="prepare"):
     notes: Prose = ""
     foes: tuple[Annotated[dict[str, Any], FieldsOf(PlannedFoe)], ...] = ()
     replaces: Name | None = None  # a plan of another name, which this one renames
+    rules: Name | None = None  # a saved set, which is looked up at the start. With no preset either, the usual set
 
 
 class ForgetPrepared(Command, frozen=True, tag="forget_prepared"):

@@ -10,7 +10,6 @@ from events.field_markers import Audience, FieldsOf, GmSets, Hiding, Ref, SheetO
 from events.ids import FighterId, ZoneId
 from events.limits import Box, Count, Label, Name, Points, Prose, Rating
 from events.values import Armor, Condition, FighterRole, Gear, Lengths, Mob, Side, Stunt, Weapon
-from rules.stress import Weight
 
 ARRIVING = ("fighter.joined", "fighter.entered", "fighter.renamed")
 
@@ -29,7 +28,7 @@ class Join(StoryCommand, frozen=True, tag="join"):
     refresh: Count | None = None
     weapons: tuple[Weapon, ...] = ()
     armor: Armor | None = None
-    shield: Weight | None = None
+    shield: Name | None = None
     stunts: tuple[Stunt, ...] = ()
     tracks: dict[Name, Box] = field(default_factory=dict)
     mob: Mob | None = None

@@ -7,7 +7,6 @@ from events.ids import FighterId
 from events.store import tables
 from events.store.database import Session
 from events.store.statements import DialectInsert
-from rules.options import Preset
 
 
 class CharacterDraft(Struct, frozen=True):
@@ -78,13 +77,14 @@ def delete_expired(db: Session, campaign_id: str, before: float) -> None:
     db.run(_DELETE_EXPIRED, campaign=campaign_id, before=before)
 
 
-def chosen_preset(db: Session, campaign_id: str) -> Preset | None:
+def chosen_rules(db: Session, campaign_id: str) -> str | None:
+    """Return the key of a preset or of a saved rule set."""
     row = db.row(_PRESET, campaign=campaign_id)
     return row[0] if row else None
 
 
-def choose_preset(db: Session, campaign_id: str, preset: Preset | None) -> None:
-    if preset is None:
+def choose_rules(db: Session, campaign_id: str, key: str | None) -> None:
+    if key is None:
         db.run(_DELETE_PRESET, campaign=campaign_id)
     else:
-        db.run(_upsert_preset, campaign=campaign_id, preset=preset)
+        db.run(_upsert_preset, campaign=campaign_id, preset=key)

@@ -2,13 +2,14 @@
 
 import secrets
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, count
 from typing import Any
 
 import sqlalchemy as sa
 from msgspec import Struct, structs
 
 from events.errors import Missing, Refused
+from events.limits import MAX_NAME
 from events.log.codec import Row
 from events.store import tables
 from events.store.database import CHANNEL, Session
@@ -22,13 +23,15 @@ class Campaign(Struct, frozen=True):
     id: str
     name: str
     archived: bool
-    invitation: str  # the secret in the link that players join by
+    invitation: str  # the secret in the link that players join by. Empty until a copy is finished
 
 
 _campaigns, _records, _replies = tables.campaigns.c, tables.records.c, tables.replies.c
 _campaign_id = sa.bindparam("campaign", type_=sa.Text)
 
-_SELECT_CAMPAIGNS = sa.select(_campaigns.id, _campaigns.name, _campaigns.archived, _campaigns.invitation)
+_SELECT_CAMPAIGNS = sa.select(_campaigns.id, _campaigns.name, _campaigns.archived, _campaigns.invitation).where(
+    sa.func.length(_campaigns.invitation) > sa.literal_column("0")
+)
 _ALL_CAMPAIGNS = _SELECT_CAMPAIGNS.order_by(_campaigns.folded_name)
 _CAMPAIGN_BY_NAME = _SELECT_CAMPAIGNS.where(_campaigns.folded_name == sa.bindparam("folded_name"))
 _CAMPAIGN_BY_ID = _SELECT_CAMPAIGNS.where(_campaigns.id == _campaign_id)
@@ -103,7 +106,7 @@ def named(db: Session, name: str) -> Campaign | None:
     return _campaign(row) if row else None
 
 
-def _name_taken(name: str) -> Refused:
+def name_taken(name: str) -> Refused:
     return Refused(f"There is already a campaign named “{name}”.", "name")
 
 
@@ -111,9 +114,21 @@ def new_campaign(name: str) -> Campaign:
     return Campaign(secrets.token_hex(5), name, False, new_invitation())
 
 
+def unfinished_campaign() -> Campaign:
+    """Return a campaign that nothing lists or finds until it is given an invitation, so it can be filled in steps."""
+    return Campaign(secrets.token_hex(5), secrets.token_hex(16), False, "")
+
+
+def unused_name(db: Session, name: str, word: str = "") -> str:
+    """Return the name, or if it is taken the same with the word or a number in brackets."""
+    endings = chain([word] if word else [], (f"{word} {number}".strip() for number in count(2)))
+    names = chain([name], (f"{name[: MAX_NAME - 20]} ({ending})" for ending in endings))
+    return next(each for each in names if named(db, each) is None)
+
+
 def add_campaign(db: Session, new: Campaign) -> Campaign:
     if not db.run(_insert_campaign_if_new, **_columns(new)):
-        raise _name_taken(new.name)
+        raise name_taken(new.name)
     return new
 
 
@@ -124,7 +139,7 @@ def new_invitation() -> str:
 def update_campaign(db: Session, changed: Campaign) -> None:
     namesake = named(db, changed.name)
     if namesake and namesake.id != changed.id:
-        raise _name_taken(changed.name)
+        raise name_taken(changed.name)
     db.run(_UPDATE_CAMPAIGN, **_columns(changed))
 
 

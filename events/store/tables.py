@@ -112,6 +112,13 @@ invitation_rules = sa.Table(
     sa.Column("preset", sa.Text, nullable=False),
 )
 
+branches = sa.Table(
+    "branches",
+    metadata,
+    _campaign_key(),
+    sa.Column("source", sa.Text, sa.ForeignKey("campaigns.id"), nullable=False),
+)
+
 last_seen = sa.Table(
     "sightings",
     metadata,

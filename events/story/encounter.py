@@ -5,7 +5,8 @@ from events.field_markers import Audience
 from events.ids import ActionId
 from events.story.base import FighterEvent
 from events.values import Conflict, Harm, Winner
-from rules.options import Options, Preset, RulesVersion
+from rules.options import Options, RulesVersion
+from rules.presets import Preset
 
 
 class EncounterOpened(StoryEvent, frozen=True, tag="encounter.opened"):
@@ -17,6 +18,7 @@ class EncounterOpened(StoryEvent, frozen=True, tag="encounter.opened"):
     rules: RulesVersion
     preset: Preset
     options: Options
+    rule_set: str = ""  # the name of the saved set that they came from
 
 
 class ConflictBegan(StoryEvent, frozen=True, tag="conflict.began"):

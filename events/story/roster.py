@@ -117,6 +117,7 @@ class TracksSized(FighterEvent, frozen=True, tag="tracks.sized"):
     slots: tuple[str, ...]
     quality: Quality | None = None  # for nameless foes
     conditions: tuple[Condition, ...] = ()  # those of its slots that are
+    gear_absorbs: tuple[tuple[str, int], ...] = ()  # for a gear slot that absorbs other than the usual
 
 
 AnyEvent = (

@@ -35,6 +35,7 @@ class ShieldRecharged(FighterEvent, frozen=True, tag="shield.recharged"):
     recapped = True
 
     boxes: tuple[int, ...]
+    regenerated: bool = False  # by itself
 
     @property
     def effect(self) -> Effect:
@@ -56,7 +57,7 @@ class AttemptReturned(FighterEvent, frozen=True, tag="shield.attempt_returned"):
 
 
 class ArmorRecovered(FighterEvent, frozen=True, tag="armor.recovered"):
-    """The encounter's one recovery is used."""
+    """One of the encounter's recoveries is used."""
 
     audience = Audience.IN_SIGHT
 

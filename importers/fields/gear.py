@@ -1,7 +1,6 @@
 """Parse weapons, armor and shields, as stat blocks and spreadsheet cells write them."""
 
 import re
-from typing import cast
 
 from msgspec.structs import replace
 
@@ -10,13 +9,13 @@ from importers.character_builder import CharacterBuilder
 from importers.fields.lists import BULLET, split_outside_brackets
 from importers.text import scalars, secret_marks
 from importers.text.scalars import one_line, quoted
-from rules.stress import Weight
 
 GEAR = re.compile(r"\(?\b(weapon|armou?r)(?: rating)? ?:? ?\+?([0-9]{1,2})\b\)?", re.IGNORECASE)
 _RATING_FIRST = re.compile(r"\+?([0-9]{1,2}) \((.+)\)")
 _RATING_LAST = re.compile(r"(?:^|[ :]+)(?:\(\+?([0-9]{1,2})(?:\)|,(.*)\))|\+?([0-9]{1,2})(?: \((.*)\))?)$")
 _WEIGHT = re.compile(r"\b(light|medium|heavy)\b", re.IGNORECASE)
 _WEIGHT_AND_KIND = re.compile(r"(?:light|medium|heavy) (armou?r|shield)", re.IGNORECASE)
+_NAME_AND_KIND = re.compile(r"(.+) (armou?r|shield)", re.IGNORECASE)
 # In `Rifle 2 piercing 1` the 1 is the piercing, and in `Rifle 2, 1 piercing` too.
 _TRAITS = (
     re.compile(r"\b(?P<name>piercing|hardened) ?:? ?\+?(?P<points>[0-9]{1,2})\b", re.IGNORECASE),
@@ -76,6 +75,8 @@ def _add_item(builder: CharacterBuilder, piece: str, sort: str) -> None:
     name, aside = name.strip(_PUNCTUATION), aside.strip(_PUNCTUATION)
     if weighed := _WEIGHT_AND_KIND.fullmatch(name):
         sort = weighed[1].lower()
+    if not sort and (named := _NAME_AND_KIND.fullmatch(name)):
+        builder.gear_words["shield" if named[2].lower() == "shield" else "armor"] = named[1]
     if not sort:
         builder.skipped.append(piece)
         return
@@ -102,8 +103,10 @@ def add_weapon(
 
 
 def _add_armor_or_shield(builder: CharacterBuilder, sort: str, name: str, rating: int | None) -> None:
-    said = _WEIGHT.fullmatch(re.sub(" (armou?r|shield)$", "", name.lower()))
-    weight = cast(Weight, said[1]) if said else None
+    kind = named[1] if (named := _NAME_AND_KIND.fullmatch(name)) else name
+    weight = kind.lower() if _WEIGHT.fullmatch(kind) else None
+    if kind and not weight:
+        builder.gear_words["shield" if sort == "shield" else "armor"] = kind
     if sort == "shield" and weight:
         builder.shield = weight
     elif sort == "shield" or not (weight or rating is not None) or (rating and builder.armor.rating):

@@ -37,7 +37,16 @@ def _actions(text: str) -> tuple[str, ...]:
     return tuple(map(action, lists.split_outside_brackets(text, ",;/")))
 
 
-_weight = _one_of(light="", medium="", heavy="", no="false 0")
+def _weight(text: str) -> str:
+    """Return a shield's type or an armor's class. A name that is not one of the usual may be the campaign's own."""
+    try:
+        return _one_of(light="", medium="", heavy="", no="false 0")(text)
+    except UnclearValue:
+        if text.isdigit() or vocabulary.key(text) in ("yes", "y", "true", "x"):
+            raise
+        return text
+
+
 _yes = _one_of(yes="y true x 1", no="n false 0")
 _PARSERS: dict[str, Callable[[str], Any]] = {
     "side": _one_of(players="player pc pcs party", opposition="npc npcs foe foes enemy enemies opponent gm"),

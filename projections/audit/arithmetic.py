@@ -36,10 +36,11 @@ from projections.state import State
 from projections.timeline.arithmetic_summary import modifier_name
 from projections.timeline.fallback import with_fallback
 from projections.words import boxes, counted, quoted
+from rules.damage import CEILING_LESS_ARMOR, ceiling
 from rules.dice import STYLE
 from rules.options import OPTION_DESCRIPTIONS
 from rules.skills import on_ladder, signed
-from rules.stress import rolls_up
+from rules.stress import rolls_up, without_pairs
 
 
 # One row of the arithmetic.
@@ -70,6 +71,7 @@ _STRESS_RULES = {
     "mark_one": "a hit marks the lowest free box that holds it",
     "fill": "a hit marks the lowest free box that holds it, and all below",
     "points": "each point marks a box",
+    "check_two": "a hit marks the one or two free boxes with the least total that holds it",
 }
 _SHIELD_RULES = {
     "first": "the shield takes a hit first",
@@ -130,7 +132,7 @@ class _Arithmetic:
             case StuntApplied() if event.cost:
                 yield Term(event.stunt, rule=f"This stunt costs {counted(event.cost, 'fate point')}.")
             case DamageCalculated():
-                yield from _damage(event)
+                yield from _damage(event, self.options.physical_skill)
             case DamageRolled():
                 yield Term("Damage dice", signed(event.dice.total))
             case DamageDealt():
@@ -226,8 +228,10 @@ class _Arithmetic:
         return ""
 
     def mark(self, event: StressMarked | ShieldMarked) -> Term:
-        rule = f"Option “Stress”: {_STRESS_RULES[self.options.stress]}."
-        if rolls_up(event.boxes, event.absorbed, self.options.stress):
+        single = isinstance(event, ShieldMarked) or self.fighters[event.fighter].nameless
+        stress = without_pairs(self.options.stress) if single else self.options.stress
+        rule = f"Option “Stress”: {_STRESS_RULES[stress]}."
+        if rolls_up(event.boxes, event.absorbed, stress):
             rule += f" Box {event.absorbed} was already marked, so the hit rolls up."
         if isinstance(event, ShieldMarked):
             rule = f"Option “Shields”: {_SHIELD_RULES[self.options.shields]}. {rule}"
@@ -235,7 +239,7 @@ class _Arithmetic:
         return Term(f"{track.capitalize()} {boxes(event.boxes)}", signed(-event.absorbed), rule)
 
 
-def _damage(event: DamageCalculated) -> Iterator[Term]:
+def _damage(event: DamageCalculated, skill: str) -> Iterator[Term]:
     if event.stunts:
         yield Term(
             "From stunts", signed(event.stunts), "It adds to the weapon’s rating, and counts for mental harm too."
@@ -243,28 +247,29 @@ def _damage(event: DamageCalculated) -> Iterator[Term]:
     match event.method:
         case "mental":
             yield Term("Mental harm", str(event.static), "It deals its shifts: weapons and armor do not count.")
-        case "higher":
+        case "higher" | "ceiling":
             rule = "Option “Damage”: a hit deals the higher of its shifts and the weapon."
             yield Term("Weapon with stunts" if event.stunts else "Weapon", str(event.weapon), rule)
+            if event.method == "ceiling" and event.armor:
+                rule = f"Armor caps it at {CEILING_LESS_ARMOR} less its rating, unless the hit has style."
+                yield Term(f"Ceiling of armor {event.armor}", str(ceiling(event.armor, event.shifts) or "none"), rule)
         case "rating":
             yield Term(
                 "Weapon", signed(event.weapon - event.stunts), "Option “Damage”: shifts plus weapon, less armor."
             )
             yield Term("Armor", signed(-event.armor))
         case "roll":
-            yield from _force_against_toughness(event)
+            yield from _force_against_toughness(event, skill)
         case _:
             assert_never(event.method)
 
 
-def _force_against_toughness(event: DamageCalculated) -> Iterator[Term]:
+def _force_against_toughness(event: DamageCalculated, skill: str) -> Iterator[Term]:
     shifts = counted(event.shifts - event.traded, "shift")
     stunts = f" + stunts {event.stunts}" if event.stunts else ""
     parts = f"{shifts} + weapon {event.weapon - event.stunts}{stunts}"
     yield Term("Force", str(event.force), f"Option “Damage” rolls Force against Toughness: {parts}.")
-    yield Term(
-        "Toughness", str(event.toughness), f"{event.toughness - event.armor} for Physique + armor {event.armor}."
-    )
+    yield Term("Toughness", str(event.toughness), f"{event.toughness - event.armor} for {skill} + armor {event.armor}.")
     for option in event.applied:
         yield Term(f"Option “{OPTION_DESCRIPTIONS[option].title}”", rule=OPTION_DESCRIPTIONS[option].description or "")
     if event.cancelled:

@@ -22,7 +22,9 @@ def evolve(state: State, event: AnyEvent) -> State:
         case EncounterOpened():
             return replace(
                 state,
-                encounter=Encounter(event.encounter, event.name, event.conflict, event.preset, event.options),
+                encounter=Encounter(
+                    event.encounter, event.name, event.conflict, event.preset, event.options, event.rule_set
+                ),
                 encounters=(
                     *state.encounters,
                     EncounterSummary(

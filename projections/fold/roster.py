@@ -62,7 +62,7 @@ def evolve(state: State, event: AnyEvent) -> State:
             marks = {name: track.marked for name, track in fighter.tracks.items()}
             tracks = {name: Boxes(size, marks.get(name, frozenset())) for name, size in event.tracks.items()}
             sized = replace(fighter, tracks=tracks, slots=event.slots, conditions=event.conditions)
-            return with_fighter(state, replace(sized, quality=event.quality))
+            return with_fighter(state, replace(sized, quality=event.quality, gear_absorbs=event.gear_absorbs))
         case _:
             assert_never(event)
 
@@ -88,7 +88,7 @@ def _entering(fighter: Fighter, encounter: ActionId) -> Fighter:
         last_target=None,
         guard=None,
         repairs=0,
-        armor_recovered=False,
+        armor_recoveries=0,
         shield_hit_since_turn=False,
     )
 

@@ -1,4 +1,4 @@
-"""How shields and heavy armor change."""
+"""How shields and armor change."""
 
 from typing import assert_never
 
@@ -36,6 +36,6 @@ def evolve(state: State, event: AnyEvent) -> State:
         case AttemptReturned():
             return with_fighter(state, replace(fighter, repairs=fighter.repairs - 1))
         case ArmorRecovered():
-            return with_fighter(state, replace(fighter, armor_recovered=True))
+            return with_fighter(state, replace(fighter, armor_recoveries=fighter.armor_recoveries + 1))
         case _:
             assert_never(event)

@@ -24,7 +24,6 @@ from events.ledger import (
     AnyDiceEvent,
     RequestRedone,
     RequestUndone,
-    UndoneHidden,
 )
 from events.log.codec import Record
 from events.log.kinds import STORY_KINDS
@@ -219,8 +218,6 @@ class History:
                 begun[record.action][3].append(event)
                 if isinstance(event, AnyDiceEvent):
                     self.throws.add(record, event, now.ledger.commitment)
-                elif kind is UndoneHidden and not all(map(self.index.covers, event.subjects)):
-                    raise NotLoaded  # every lens will ask about these
                 now.ledger = ledgers.evolve(now.ledger, record, event)
         asked = []
         for record, taken, events, noted in begun.values():

@@ -1,4 +1,4 @@
-"""The ledger, folded: the live commitment, the seats, the disputes, the shares, the plans and the recap's marks."""
+"""The ledger, folded: the live commitment, the seats, the disputes, the shares, plans, rule sets and recap's marks."""
 
 from typing import assert_never
 
@@ -27,6 +27,8 @@ from events.ledger import (
     PlanSaved,
     RequestRedone,
     RequestUndone,
+    RulesForgotten,
+    RulesSaved,
     SeatAssigned,
     SeatRevoked,
     SentenceEdited,
@@ -38,6 +40,7 @@ from events.log.codec import Record
 from events.values import Telling
 from projections.fold.state_updates import without
 from projections.history.statuses import Statuses
+from rules.rule_sets import RuleSet
 from rules.skills import folded
 
 
@@ -144,6 +147,12 @@ class Ledger(Struct, frozen=True):
     hidden_undone: frozenset[str] = frozenset()
     stars: Stars = field(default_factory=Stars)
     recap_edits: SentenceEdits = field(default_factory=SentenceEdits)
+    rule_sets: dict[str, RuleSet] = field(default_factory=dict)  # by name, in any case
+    usual: str | None = None  # one of those keys
+
+    @property
+    def usual_rules(self) -> RuleSet | None:
+        return self.rule_sets[self.usual] if self.usual else None
 
     @property
     def deleted_plans(self) -> list[LastSave]:
@@ -201,6 +210,14 @@ def evolve(ledger: Ledger, record: Record, event: AnyEvent) -> Ledger:
             key = folded(event.name)
             saves = ledger.last_saves | {key: replace(ledger.last_saves[key], forgotten_by=record.action)}
             return replace(ledger, plans=without(ledger.plans, event.name), last_saves=saves)
+        case RulesSaved():
+            key = folded(event.rule_set.name)
+            usual = key if event.usual else None if ledger.usual == key else ledger.usual
+            return replace(ledger, rule_sets={**ledger.rule_sets, key: event.rule_set}, usual=usual)
+        case RulesForgotten():
+            key = folded(event.name)
+            usual = None if ledger.usual == key else ledger.usual
+            return replace(ledger, rule_sets=without(ledger.rule_sets, key), usual=usual)
         case UndoneHidden():
             return replace(ledger, hidden_undone=ledger.hidden_undone.union(event.subjects))
         case DiceRolled() | DiceAssigned() | DiceRetried():

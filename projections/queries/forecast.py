@@ -28,9 +28,7 @@ MAX_FORCE_OR_TOUGHNESS = 60
 
 # The damage-roll rule's options, each with its title and the line that explains it.
 SWITCHES = {
-    name: (about.title, about.description)
-    for name, about in OPTION_DESCRIPTIONS.items()
-    if getattr(Options(), name) is False
+    name: (about.title, about.description) for name, about in OPTION_DESCRIPTIONS.items() if name in damage.ROLL_OPTIONS
 }
 
 
@@ -99,13 +97,13 @@ def damage_plan(force: int, toughness: int, piercing: int, hardened: int, switch
     return damage.rolled_formula(force, toughness, piercing, hardened, Options(**chosen))
 
 
-def _fractions(spread: Distribution) -> dict[str, str]:
+def as_fractions(spread: Distribution) -> dict[str, str]:
     return {str(amount): str(chance) for amount, chance in sorted(spread.items())}
 
 
 def damage_report(plan: DamageFormula) -> DamageOdds:
     spread = odds.damage(plan)
-    return {"damage": _fractions(spread), "mean": str(odds.mean(spread)), "static": plan.static, "dice": plan.dice}
+    return {"damage": as_fractions(spread), "mean": str(odds.mean(spread)), "static": plan.static, "dice": plan.dice}
 
 
 def attack_report(found: Forecast) -> AttackOdds:
@@ -113,7 +111,7 @@ def attack_report(found: Forecast) -> AttackOdds:
         "target": found.target,
         "defense": found.defense,
         "hit": str(found.hit),
-        "damage": _fractions(found.damage),
+        "damage": as_fractions(found.damage),
         "consequence": str(found.consequence),
         "taken_out": str(found.taken_out),
         "mob_loses": None if found.mob_loses is None else str(found.mob_loses),
@@ -149,7 +147,9 @@ def forecast(lens: Lens, query: AttackQuery) -> Forecast:
     net_bonus = query.bonus + sum(each.bonus for each in stunts)
     net_bonus += sum(each.value for each in standing_modifiers(attacker, query.skill, "action"))
     net_bonus -= sum(each.value for each in standing_modifiers(defending, defense, "defense"))
-    hit, spread = odds.attack(net_bonus, matchup(armed, sum(each.damage for each in stunts), target, harm), options)
+    hit, spread = odds.attack(
+        net_bonus, matchup(state.options, armed, sum(each.damage for each in stunts), target, harm), options
+    )
 
     def chance(happens: Callable[[int], object]) -> Fraction:
         return sum((share for amount, share in spread.items() if amount and happens(amount)), Fraction())

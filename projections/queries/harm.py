@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from events.commands.harm import Absorb
 from events.values import Harm
 from projections.open_rolls import OpenAttack, OpenHit, OpenTask
+from projections.queries.track_layout import armor_class
 from projections.state import Aspect, Fighter, State
 from projections.words import boxes, counted, listed, quoted
 from rules.absorption import Defender, Mark, Way
@@ -15,23 +16,23 @@ from rules.editions import LATEST, Edition
 from rules.options import Stress
 from rules.skills import folded
 from rules.slots import MENTAL_CONDITIONS, SLOTS
-from rules.stress import ARMOR_BOXES, Boxes, damage_mob, damage_to_drop, to_mark, total_capacity
+from rules.stress import Boxes, damage_mob, damage_to_drop, to_mark, total_capacity, without_pairs
 
 
 def defender(state: State, fighter: Fighter, harm: Harm, rules: Edition = LATEST) -> Defender:
     """Return the tracks and free slots with which a fighter can absorb this kind of harm."""
     track = harm if harm in fighter.tracks else "physical"
-    body, slots, armor = fighter.tracks.get(track, Boxes(0)), state.free_slots(fighter, harm), fighter.sheet.armor
+    body, slots = fighter.tracks.get(track, Boxes(0)), state.free_slots(fighter, harm)
     if harm == "physical":
         return Defender(track, body, fighter.tracks.get("shield"), slots)
-    if track != harm and armor and armor.weight and rules.armor_holds_no_mental_harm:
-        body = Boxes(body.size - ARMOR_BOXES, body.marked)
+    if track != harm and rules.armor_holds_no_mental_harm:
+        body = Boxes(body.size - armor_class(fighter.sheet, state.options).boxes, body.marked)
     return Defender(track, body, None, dict(sorted(slots.items(), key=lambda each: each[0] not in MENTAL_CONDITIONS)))
 
 
 def hit_on_mob(state: State, mob: Fighter, harm: Harm, damage: int) -> tuple[int, Mark | None]:
     """Return how many of a mob fall to a hit, and what the next member marks. Only the first one's shield counts."""
-    defenses, stress = defender(state, mob, harm), state.options.stress
+    defenses, stress = defender(state, mob, harm), without_pairs(state.options.stress)
     if defenses.shield and (shielded := to_mark(defenses.shield, damage, stress)):
         return 0, Mark("shield", shielded, damage)
     fallen, left, marked = damage_mob(defenses.body, mob.members, damage, stress)

@@ -6,7 +6,7 @@ from events.ids import FighterId
 from events.values import role_of
 from projections.state import Aspect, Fighter, State
 from rules.editions import LATEST, Edition
-from rules.options import CORE_PRESETS
+from rules.presets import CORE_PRESETS
 
 PLAYER_REFRESH = 3
 

@@ -7,7 +7,7 @@ from events.values import MilestoneSize, Side
 from projections.queries.rolls import best_of
 from projections.state import Aspect, Fighter, State
 from rules.editions import LATEST, Edition
-from rules.options import CORE_PRESETS, Preset
+from rules.presets import CORE_PRESETS, Preset
 from rules.skills import rating
 from rules.slots import TREATMENT, Span
 

@@ -33,7 +33,8 @@ def _on_sheet(fighter: Fighter, wanted: Sequence[str]) -> list[str]:
 
 def _custom_skills(state: State, fighter: Fighter) -> list[str]:
     """Return the skills on their sheet whose use no book gives."""
-    known = _on_sheet(fighter, (*skills.WELL_KNOWN, state.options.shield_skill))
+    options = state.options
+    known = _on_sheet(fighter, (*skills.WELL_KNOWN, options.shield_skill, *options.track_skills.values()))
     return [name for name in fighter.sheet.skills if name not in known]
 
 
@@ -157,6 +158,11 @@ def usual_defender(
     return next((each for each in crew if not state.fight or (each.active and state.is_fighting(each.id))), target)
 
 
+def usual_defenses(state: State, harm: Harm) -> tuple[str, ...]:
+    """Return the skills that defend against this harm. A setting's own mental skill does as Will does."""
+    return (state.options.mental_skill, *skills.DEFENSES[harm]) if harm == "mental" else skills.DEFENSES[harm]
+
+
 def defense_skill(state: State, defender: Fighter, target: Fighter, harm: Harm, against: str = "") -> str:
     """Return the default skill for defending `target` from an attack that is made with the skill `against`."""
     if defender.id in target.crew and harm == "physical":
@@ -164,7 +170,7 @@ def defense_skill(state: State, defender: Fighter, target: Fighter, harm: Harm, 
     last = defender.habits.get(habit_keys.own_defense(harm))
     if last and not (folded(last) == "fight" and folded(against) == "shoot"):  # no fist parries a bullet
         return last
-    return _best_skill_or_approach(state, defender, skills.DEFENSES[harm])
+    return _best_skill_or_approach(state, defender, usual_defenses(state, harm))
 
 
 def opposing_skill(

@@ -15,7 +15,7 @@ from events.values import MilestoneSize
 from projections.history import story
 from projections.history.campaign_view import CampaignView
 from projections.lens.visibility import Lens
-from rules.options import Preset
+from rules.presets import Preset
 
 _A_NIGHT = timedelta(hours=6)  # an evening that runs past midnight is still one
 

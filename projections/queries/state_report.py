@@ -15,7 +15,7 @@ from projections.queries.roll_defaults import awaited_fighter
 from projections.queries.stunts import uses_left
 from projections.queries.waiting import waiting_on
 from projections.state import Aspect, Fighter, State
-from rules.options import Preset
+from rules.presets import Preset
 
 
 class AspectReport(TypedDict):

@@ -9,19 +9,20 @@ from events.commands.roster import Join
 from events.values import Condition, FighterRole, Lengths, Sheet
 from rules import skills
 from rules.editions import LATEST, Edition
-from rules.options import Options, Preset
+from rules.gear import ArmorClass
+from rules.options import Options
+from rules.presets import Preset
 from rules.skills import folded
 from rules.slots import CONDITIONS, GEAR_SLOTS, SLOTS
-from rules.stress import ACCELERATED_BOXES, ARMOR_BOXES, EXTRA_MILD, FOE_BOXES, SHIELD_BOXES, Quality, length
+from rules.stress import ACCELERATED_BOXES, EXTRA_MILD, FOE_BOXES, Quality, length
 
 _USUAL = ("mild", "moderate", "severe")
-_SKILLS = {"physical": "Physique", "mental": "Will"}
 BOOK_CONDITIONS = {
     name: Condition(name, SLOTS[slot].absorbs // 2, heals=slot) for slot, pair in CONDITIONS.items() for name in pair
 }
 _EXTRA_CONDITIONS = {
     track: replace(BOOK_CONDITIONS[name], name=f"{name} 2")
-    for track, name in zip(_SKILLS, CONDITIONS["mild"], strict=True)
+    for track, name in zip(("physical", "mental"), CONDITIONS["mild"], strict=True)
 }
 
 
@@ -29,6 +30,7 @@ class Layout(Struct, frozen=True):
     tracks: dict[str, int]
     slots: tuple[str, ...] = ()
     conditions: tuple[Condition, ...] = ()
+    gear_absorbs: tuple[tuple[str, int], ...] = ()  # for a gear slot that absorbs other than the usual
 
 
 def known_slot(typed: str) -> str | Condition | None:
@@ -48,14 +50,14 @@ def layout_of(
 ) -> Layout:
     if role == "hazard":
         return Layout(sheet.tracks)
-    own, weight = sheet.boxes or Lengths(), sheet.armor.weight if sheet.armor else None
+    own = sheet.boxes or Lengths()
     slots: list[str | Condition] = []
     if quality:
         tracks = {"physical": FOE_BOXES[quality]}
     else:
-        ratings = {track: skills.rating(sheet.skills, skill) for track, skill in _SKILLS.items()}
+        ratings = {track: skills.rating(sheet.skills, skill) for track, skill in options.track_skills.items()}
         counting = [] if preset == "accelerated" else ["physical"] if role == "object" else list(ratings)
-        tracks = {"physical": ACCELERATED_BOXES} | {each: length(ratings[each], options.stress) for each in counting}
+        tracks = {"physical": ACCELERATED_BOXES} | {each: length(ratings[each], options) for each in counting}
         if own.mental or (own.mental == 0 and "mental" in tracks):
             tracks["mental"] = own.mental
         as_conditions = options.consequences == "conditions" and role != "object"
@@ -68,20 +70,31 @@ def layout_of(
         slots = _slots(usual if sheet.slots is None else sheet.slots, as_conditions)
     if own.physical is not None:
         tracks["physical"] = own.physical
-    if weight:
-        tracks["physical"] += ARMOR_BOXES
+    tracks["physical"] += armor_class(sheet, options).boxes
     if sheet.shield and options.stress != "points":
-        tracks["shield"] = SHIELD_BOXES if own.shield is None else own.shield
-    if not quality:
-        slots += [slot for slot in gear_slots(sheet) if slot != "shield" or "shield" in tracks]
-    names = tuple(each if isinstance(each, str) else each.name for each in slots)
-    return Layout(tracks | sheet.tracks, names, tuple(each for each in slots if isinstance(each, Condition)))
+        tracks["shield"] = options.shield(sheet.shield).boxes if own.shield is None else own.shield
+    gear = {} if quality else gear_slots(sheet, options)
+    if "shield" not in tracks:
+        gear.pop("shield", None)
+    return Layout(
+        tracks | sheet.tracks,
+        (*(each if isinstance(each, str) else each.name for each in slots), *gear),
+        tuple(each for each in slots if isinstance(each, Condition)),
+        tuple((slot, absorbs) for slot, absorbs in gear.items() if absorbs != SLOTS[slot].absorbs),
+    )
 
 
-def gear_slots(sheet: Sheet | Join) -> list[str]:
-    """Return the consequence slots that a sheet's armor and shield add."""
-    slots = ["armor"] if sheet.armor and sheet.armor.weight in ("medium", "heavy") else []
-    return [*slots, "shield"] if sheet.shield else slots
+def armor_class(sheet: Sheet | Join, options: Options) -> ArmorClass:
+    return options.armor(sheet.armor.weight if sheet.armor else None)
+
+
+def gear_slots(sheet: Sheet | Join, options: Options) -> dict[str, int]:
+    """Return the consequence slots that a sheet's armor and shield add, with what each absorbs."""
+    slots = {
+        "armor": armor_class(sheet, options).slot,
+        "shield": options.shield(sheet.shield).slot if sheet.shield else 0,
+    }
+    return {name: absorbs for name, absorbs in slots.items() if absorbs}
 
 
 def _slots(listed: Iterable[str | Condition], as_conditions: bool) -> list[str | Condition]:

@@ -55,7 +55,7 @@ def _count_hit(target: Tally, roll: RollSummary, damage: int) -> None:
     target.armor_stopped += sum(each.absorbed for each in roll.consequences if each.slot == "armor")
     if roll.worked:
         match roll.worked.method:
-            case "rating":
+            case "rating" | "ceiling":
                 target.armor_stopped += roll.worked.force - damage
             case "roll":
                 target.toughness_stopped += roll.worked.force - damage

@@ -61,7 +61,8 @@ def _timeline_text(facts: Facts, line: ActionId) -> str:
 
 def _recharger(entry: StoryEntry) -> str | None:
     events = entry.what.effects if isinstance(entry.what, RollSummary) else [entry.what]
-    return next((each.fighter for each in events if isinstance(each, ShieldRecharged) and each.boxes), None)
+    recharges = (each for each in events if isinstance(each, ShieldRecharged) and not each.regenerated)
+    return next((each.fighter for each in recharges if each.boxes), None)
 
 
 def _routine_damage(entry: StoryEntry) -> int | None:

@@ -39,6 +39,9 @@ def _damage(worked: DamageCalculated, rolled: DamageRolled | None) -> str:
             return f"Mental harm: {shifts}{traded}{stunts}"
         case "higher":
             return f"The higher of {shifts} and {weapon}{traded}"
+        case "ceiling":
+            capped = f", capped at {worked.static} by armor" if worked.static < worked.force else ""
+            return f"The higher of {shifts} and {weapon}{traded}{capped}"
         case "rating":
             return f"{force} − armor {worked.armor}"
         case "roll":

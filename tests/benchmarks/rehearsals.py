@@ -7,7 +7,7 @@ from contextlib import closing
 from random import Random
 
 from commands.decide.sandbox import Sandbox
-from commands.files.plan_from_fight import from_fight
+from commands.files.plan_from_fight import as_it_began
 from events import ids
 from events.commands.attacks import Attack
 from events.commands.harm import Absorb
@@ -73,7 +73,7 @@ def deciders(bench):
 def rehearsal(bench):
     """Of the twelve-fighter fight under two rule sets, as its page asks for it."""
     game = big_fight(Game(bench.repository, "Rehearsed"))
-    plan = from_fight(game.view, game.view.state.fight.id)
+    plan = as_it_began(game.view, game.view.state.fight.id)[0]
     bench.repository.submit(game.id, [plan], "gm")
     query = f"prepared={plan.name.replace(' ', '+')}&preset=core&preset=damage-rolls&fights=20000"
     clock, script = Clock(), bench.fight(1500).requests

@@ -95,6 +95,8 @@ def other_requests(game, rng, seat):
     yield "gm", command("revoke_seat", seat=list(game.view.moment.ledger.seats)[-1])
     yield "gm", command("share")
     yield "gm", command("end_share", share=next(iter(game.view.moment.ledger.shares), "none"))
+    yield "gm", command("save_rules", name="Spare")
+    yield "gm", command("forget_rules", rules="Spare")
     yield "gm", command("prepare", name="Later")
     yield "gm", command("forget_prepared", prepared="Later")
 

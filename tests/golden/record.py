@@ -26,6 +26,7 @@ def play(game):
     secrets(game)
     players_edits(game, seat)
     scenes(game, seat)
+    rule_sets(game)
     game.do("reveal_seed")
 
 
@@ -107,6 +108,16 @@ def scenes(game, seat):
     game.do("star", seat, action=attack)
     game.do("edit_recap", sentence=note, text="The envoy was waiting.")
     game.do("add_to_recap", after=note, text="Nobody sat down.")
+
+
+def rule_sets(game):
+    tables = {"shield_types": {"own": {"slot": 3, "regenerates": 1}}, "damage": "ceiling", "stress": "check_two"}
+    game.do("close")
+    game.do("save_rules", name="Ours", preset="core", options=tables, usual=True)
+    game.do("join", name="Chief", side="players", shield="own", marked={"shield": [1]})
+    game.do("open", name="Under our rules")
+    game.do("next_exchange")
+    game.do("forget_rules", rules="Ours")
 
 
 def main():

@@ -9,6 +9,7 @@ from projections.queries.attacks import attacks_with_shares, may_trade
 from projections.queries.harm import replaceable_aspects, ways
 from rules.options import PRESETS
 from tests.support import command
+from tests.support.random_rules import random_options, random_rules
 
 SKILLS = ["Fight", "Shoot", "Athletics", "Physique", "Will", "Notice", "Systems"]
 WEIGHTS = [None, "light", "medium", "heavy"]
@@ -24,6 +25,7 @@ class RandomPlayer:
 
     def __init__(self, seed, typed=0.5):
         self.rng, self.typed, self.made = random.Random(seed), typed, 0
+        self.house = random.Random(f"rules {seed}")
 
     def play(self, game, requests):
         """Play until that many requests are accepted, and return those that were refused."""
@@ -33,6 +35,8 @@ class RandomPlayer:
             if proposed["do"] == "start" and not game.view.moment.ledger.plans:
                 with suppress(Refused):
                     game.send(self.prepare())
+            if proposed.get("rules"):
+                game.do("save_rules", **random_rules(self.house) | {"name": proposed["rules"]})
             try:
                 game.send(proposed)
                 requests -= 1
@@ -57,7 +61,7 @@ class RandomPlayer:
             others = [command("new_scene"), *[command("start", prepared="Ambush")] * 2]
             return self.open() if rng.random() < 0.6 else rng.choice(others)
         if len(state.fighters) < 2 or (state.fight and sum(each.active for each in state.lineup) < 3):
-            return self.join()
+            return self.with_own_gear(state, self.join())
         if state.fight and state.fight.is_scene and rng.random() < 0.15:
             return command("begin_conflict", conflict=rng.choice(["physical", "physical", "mental"]))
         kind = rng.choices([self.fighting, self.scenery, self.extras, self.upkeep], [6, 2, 2, 2])[0]
@@ -76,7 +80,18 @@ class RandomPlayer:
         }
         chosen = dict(rng.sample(sorted(options.items()), 2))
         preset, conflict = rng.choice([*PRESETS, "damage-rolls"]), rng.choice(["physical"] * 3 + ["none"])
-        return command("open", name=self.word("Fight"), preset=preset, options=chosen, conflict=conflict)
+        rules = {"preset": preset, "options": chosen}
+        own = [{"preset": preset, "options": random_options(self.house)}, {"rules": "Ours"}, {}]
+        return command("open", name=self.word("Fight"), conflict=conflict, **self.house.choice([rules, rules, *own]))
+
+    def with_own_gear(self, state, join):
+        """Give a sheet's shield and armor any kind that the rules have."""
+        shield, armor = (
+            self.house.choice(list(each)) for each in (state.options.shield_types, state.options.armor_classes)
+        )
+        if join.get("armor", {}).get("class"):
+            join["armor"]["class"] = armor
+        return join | ({"shield": shield} if join["shield"] else {})
 
     def prepare(self):
         foes = [{name: value for name, value in self.join().items() if name != "do"} for _ in range(2)]

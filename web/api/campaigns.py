@@ -6,11 +6,12 @@ from operator import or_
 from typing import Annotated, Any, Literal, TypedDict
 
 import msgspec
-from flask import Blueprint, Response
+from flask import Blueprint, Response, request
 from msgspec import Meta, Struct
 
 from commands.correct.patches import Unsettled
 from commands.correct.preview import PatchReport, patch_report, preview
+from commands.files.branches import make_branch
 from commands.request.json_input import convert
 from commands.request.parsing import MAX_COMMANDS, parse_command, parse_request
 from commands.write.writer import Answer
@@ -40,6 +41,13 @@ _REQUEST: Any = _SENT | Annotated[list[_SENT], Meta(min_length=1, max_length=MAX
 
 class NewCampaign(Value, frozen=True):
     name: Name
+
+
+class NewBranch(Value, frozen=True):
+    at: Annotated[int | Name, Meta(description="A record’s `seq`, or an action’s id. By default the last.")] | None = (
+        None
+    )
+    name: Name | None = None
 
 
 class CampaignChanges(Value, frozen=True):
@@ -127,6 +135,15 @@ def campaigns() -> Campaigns:
 @operation("Make a campaign", body=NewCampaign)
 def create() -> tuple[CampaignReport, Literal[201]]:
     return _listed(repository().create(convert(body(), NewCampaign).name)), 201
+
+
+@blueprint.post(f"{ONE}/branches")
+@host_only
+@operation("Make a new campaign that holds this one’s log up to a moment", body=NewBranch)
+def branch(campaign: str) -> tuple[CampaignReport, Literal[201]]:
+    asked = convert(body() if request.get_data() else {}, NewBranch)
+    at = None if asked.at is None else str(asked.at)
+    return _listed(make_branch(repository(), visit().campaign, at, asked.name)), 201
 
 
 @blueprint.patch(ONE)

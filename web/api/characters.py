@@ -51,7 +51,7 @@ def _report(reading: ParsedFile, prepared: Sequence[Candidate]) -> Characters:
 @operation("Read a file of characters, and write nothing", query=ImportArguments)
 def look(campaign: str) -> Characters:
     reading, mends = _sent()
-    return _report(reading, preview(visit().state, reading.found, mends))
+    return _report(reading, preview(visit().view, reading.found, mends))
 
 
 @blueprint.post("")

@@ -14,7 +14,8 @@ from events.store.seat_requests import SeatRequest
 from importers.own_character import MAX_OWN_FILE, read_own
 from projections.history.ledger import PUBLIC
 from projections.lens.visibility import Lens
-from rules.options import Preset
+from rules.character_creation import starting_ratings
+from rules.presets import Preset
 from web.api.operations import operation
 from web.forms.character import CharacterForm, packed, unpacked
 from web.http import invitations
@@ -72,7 +73,7 @@ class _Drafts:
         self.key = key
         self.campaign, view = repository().open(key)
         self.fighters, self.seen = view.state.fighters, Lens(view, PUBLIC).state(view.state)
-        self.sheet = CharacterForm(character_drafts.rules_for(repository(), key, self.seen))
+        self.sheet = CharacterForm(character_drafts.rules_for(repository(), key))
 
     def find(self, secret: str) -> CharacterDraft:
         if found := character_drafts.find(repository(), self.key, secret):
@@ -105,7 +106,7 @@ class _Drafts:
             "draft": secret,
             "status": status,
             "reply": draft.reply,
-            "rules": {"preset": rules.preset, "skills": rules.skills, "ratings": rules.ratings},
+            "rules": {"preset": rules.preset, "skills": rules.skills, "ratings": starting_ratings(rules.preset)},
             "character": progress.character,
             "review": progress.review,
             "problem": str(progress.problem) if progress.problem and status != "agreed" else None,

@@ -81,6 +81,6 @@ def bring_back(campaign: str) -> BroughtBack:
 
 @blueprint.get("/rehearsal")
 @gm_only
-@operation("Rehearse a prepared encounter", query=Rehearsal)
+@operation("Rehearse a prepared encounter, a past fight, or the rest of one", query=Rehearsal)
 def rehearsal(campaign: str) -> RehearsalReport:
     return deque(app_state().rehearsals.run(visit().view, arguments(Rehearsal)), maxlen=1)[0]

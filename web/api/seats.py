@@ -10,9 +10,11 @@ from commands.seating.lobby import Asker, askers
 from commands.seating.occupancy import occupancy
 from events.errors import Stale
 from events.ids import FighterId, SeatId
-from events.limits import Label
+from events.limits import Label, Name
 from events.values import Value
-from rules.options import Preset
+from projections.queries.rule_sets import saved_rules
+from rules.presets import Preset
+from rules.rule_sets import published
 from web.api.campaigns import SeatToken
 from web.api.operations import operation, retry_key
 from web.http.access import gm_only, visit
@@ -29,9 +31,10 @@ class AskAnswer(Value, frozen=True):
 
 
 class InvitationRules(Value, frozen=True):
-    """With no preset, new characters follow the latest encounter's."""
+    """With neither, new characters follow the rules in force."""
 
     preset: Preset | None
+    rules: Name | None = None  # a saved set, in place of the preset
 
 
 class InvitationReport(TypedDict):
@@ -79,7 +82,8 @@ def new_invitation(campaign: str) -> InvitationReport:
 @gm_only
 @operation("Give the rules that were chosen for new characters")
 def invitation_rules(campaign: str) -> InvitationRules:
-    return InvitationRules(character_drafts.chosen_preset(repository(), campaign))
+    rules = character_drafts.chosen_rules(repository(), campaign, visit().view.moment.ledger)
+    return InvitationRules(rules.preset, rules.name or None) if rules else InvitationRules(None)
 
 
 @blueprint.put("/invitation/rules")
@@ -87,8 +91,10 @@ def invitation_rules(campaign: str) -> InvitationRules:
 @operation("Choose the rules for new characters", body=InvitationRules)
 def choose_rules(campaign: str) -> InvitationRules:
     chosen = convert(body(), InvitationRules)
-    character_drafts.choose_preset(repository(), campaign, chosen.preset)
-    return chosen
+    preset = published(chosen.preset) if chosen.preset else None
+    rules = saved_rules(visit().view.moment.ledger, chosen.rules) if chosen.rules else preset
+    character_drafts.choose_rules(repository(), campaign, rules)
+    return InvitationRules(rules.preset, rules.name or None) if rules else chosen
 
 
 @blueprint.get("/presence")

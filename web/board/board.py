@@ -11,13 +11,14 @@ from projections.open_rolls import OpenAttack, OpenHit, OpenRoll, OpenSkillRoll
 from projections.queries import harm
 from projections.queries.recovery import treatable
 from projections.queries.roster import on_stage
+from projections.queries.rule_sets import gear_notes, rules_in_force
 from projections.queries.seat_actions import SeatActions
 from projections.state import Aspect, Fighter, State
 from projections.timeline.arithmetic_summary import modifier_name
 from projections.words import in_plural, is_plural, listed
 from rules.absorption import Way
 from rules.editions import EDITIONS
-from rules.options import PRESET_NAMES, RULES_VERSION, RulesVersion
+from rules.options import RULES_VERSION, Options, RulesVersion
 from web.board.cards import AspectChip, Card, boost_tokens, stunts_of, tracks_of
 from web.board.maps import ZoneMap, zone_map
 from web.forms import roll_fields
@@ -70,7 +71,11 @@ class Board:
 
     @property
     def rules_name(self) -> str:
-        return PRESET_NAMES[self.state.preset][0]
+        return self.state.rule_set.title
+
+    @cached_property
+    def _options_in_force(self) -> Options:
+        return rules_in_force(self.state, self._lens.view.moment.ledger.usual_rules).options
 
     @cached_property
     def fighters(self) -> list[Fighter]:
@@ -144,6 +149,7 @@ class Board:
             stunts=stunts_of(state, fighter),
             weapons=[(each, None if owner is fighter else owner.name) for each, owner in arsenal(state, fighter)],
             crew=[state.fighters[each].name for each in fighter.crew],
+            gear_notes=gear_notes(fighter.sheet, self._options_in_force),
             proposing=key in state.proposals,
             controls=self.actions.with_fighter(fighter),
         )

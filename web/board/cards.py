@@ -51,6 +51,7 @@ class Card(Struct, frozen=True):
     stunts: list[StuntStatus]
     weapons: list[tuple[Weapon, str | None]]  # with the name of the object that lends it
     crew: list[str]
+    gear_notes: list[str]
     proposing: bool
     controls: FighterActions | None
 

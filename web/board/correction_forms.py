@@ -20,6 +20,7 @@ from projections.history.story import Action
 from projections.lens.visibility import Lens
 from projections.matchups import weapon_of
 from projections.queries.roll_defaults import UsualAttack, usual_attack
+from projections.queries.rule_sets import SAVED
 from projections.state import State
 from web.board.board import Board
 from web.forms import FORMS, form_for
@@ -52,7 +53,9 @@ def past_form(lens: Lens, action: ActionId, command: Values, state: State) -> Fo
     if command["do"] == "start":  # the lines that it made are corrected instead
         return None
     try:
-        form = form_for(command["do"], FormContext(state, lens.seat, command, live=False))
+        form = form_for(
+            command["do"], FormContext(state, lens.seat, command, live=False, ledger=lens.view.moment.ledger)
+        )
     except (Missing, Refused):
         return None
     if any(throw.server for throw in lens.view.history.throws.of(action)):
@@ -72,7 +75,9 @@ def amend_form(lens: Lens, action: Action, by: str | None = None) -> Form | None
     stored, state = as_sent_by(action, by), state_before(lens.view, action.id)
     if form := past_form(lens, action.id, stored, state):
         texts: dict[str, str] = {key: each.text for key, each in state.aspects.items()}
-        form.add_stored_choices(stored, lambda key: texts.get(key) or lens.name(key))
+        form.add_stored_choices(
+            stored, lambda key: texts.get(key) or (key.removeprefix(SAVED) if key.startswith(SAVED) else lens.name(key))
+        )
     return form
 
 
@@ -133,4 +138,6 @@ def insert_form(lens: Lens, action: Action, asked: Mapping[str, str]) -> tuple[F
         return None
     anchor, who = lens.view.latest(ActionId(after)) or action, asked.get("who")
     given = {"by": who, "target": who, "fighter": who, **asked, "attack": roll}
-    return form_for(do, FormContext(state_after(lens.view, anchor.id), lens.seat, given, live=False)), anchor.id
+    return form_for(
+        do, FormContext(state_after(lens.view, anchor.id), lens.seat, given, live=False, ledger=lens.view.moment.ledger)
+    ), anchor.id

@@ -6,7 +6,7 @@ from flask import render_template, url_for
 from werkzeug.datastructures import MultiDict
 
 from commands.request.permissions import check_sender
-from commands.seating.character_drafts import chosen_preset
+from commands.seating.character_drafts import chosen_rules
 from commands.write.admission import too_late
 from events.commands.story import STORY_COMMANDS
 from events.errors import FatelogError
@@ -39,7 +39,8 @@ def form_context(given: MultiDict[str, str], do: str = "") -> FormContext:
         another_day=another_day,
         seated=seated(here.view),
         lens=here.lens,
-        invited_under=chosen_preset(repository(), here.campaign.id) if is_first else None,
+        ledger=moment.ledger,
+        invited_under=chosen_rules(repository(), here.campaign.id, moment.ledger) if is_first else None,
     )
 
 

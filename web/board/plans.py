@@ -7,6 +7,7 @@ from functools import cached_property
 from flask import request
 
 from commands.decide.start_plan import sheet_of
+from commands.request.rule_choice import plan_rules
 from events.commands.plans import Prepare
 from events.errors import Refused
 from events.log import chain
@@ -15,7 +16,6 @@ from projections.history.campaign_view import CampaignView
 from projections.queries.plan_parts import Fields, plan_as_json
 from projections.queries.plans import foe_label, in_wave, plan_named, waves_of
 from projections.state import State
-from rules.options import PRESET_NAMES
 from rules.skills import folded
 from web.http.access import visit
 
@@ -46,7 +46,8 @@ class PlanDisplay:
     def rules(self) -> str:
         options = ", with options" if self.plan.options else ""
         kind = {"physical": "", "mental": " · a mental conflict", "none": " · a scene"}[self.plan.conflict]
-        return PRESET_NAMES[self.plan.preset][0] + options + kind
+        rules = self.plan.rules or plan_rules(visit().view.moment.ledger, self.plan).title
+        return rules + options + kind
 
     @property
     def waves(self) -> list[tuple[str | None, list[Fields]]]:

@@ -18,6 +18,7 @@ from projections.history.campaign_view import CampaignView
 from projections.lens.visibility import Lens
 from projections.queries.proposals import proposed_edit, version_of
 from projections.queries.roster import as_join
+from projections.queries.rule_sets import rules_in_force
 from projections.timeline.sheet_comparison import ChangedPart, compare
 
 # What a notice has room for. A longer change is read in a dialog.
@@ -50,8 +51,9 @@ def waiting(lens: Lens) -> list[SheetReview]:
         for key, each in state.proposals.items()
         if each.made
     ]
+    rules = rules_in_force(state, view.moment.ledger.usual_rules)
     edited = (
-        _review(view, TakeBackEdit(key), reverting_edit(state, state.fighters[key], each), version_of(each))
+        _review(view, TakeBackEdit(key), reverting_edit(state, state.fighters[key], each, rules), version_of(each))
         for key, each in state.unreviewed.items()
     )
     return proposed + [each for each in edited if each.differences]
@@ -62,7 +64,9 @@ def _review(view: CampaignView, answer: AcceptProposal | TakeBackEdit, edit: Edi
     state, fighter, obstacle = view.state, view.state.fighters[answer.fighter], None
     now = as_join(state, fighter)
     try:
-        events, after = decide(state, ids.action_at(view.moment.seq + 1), answer, Sandbox(state))
+        events, after = decide(
+            state, ids.action_at(view.moment.seq + 1), answer, Sandbox(state), usual=view.moment.ledger.usual_rules
+        )
         then = as_join(after, after.fighters[fighter.id])
     except Refused as refusal:
         events, after, then, obstacle = (), state, changed_join(now, edit.set), str(refusal)

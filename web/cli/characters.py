@@ -14,7 +14,7 @@ from importers import MAX_FILE, ParsedCharacter, read
 from importers.add_to_campaign import add, preview, roster
 from importers.fit_to_campaign import Candidate, Mend, joins
 from importers.sheet_summary import summary
-from projections.state import EMPTY
+from projections.history.campaign_view import CampaignView
 from projections.words import counted
 from rules.skills import folded
 from web.cli.common import campaign_option, db_option, open_repository
@@ -154,9 +154,9 @@ def characters(
             _, prepared = add(writer, reading.found, mends)
     elif campaign:
         repository = open_repository(db, create=False)
-        prepared = preview(repository.whole_view(repository.find(campaign).id).state, reading.found, mends)
+        prepared = preview(repository.whole_view(repository.find(campaign).id), reading.found, mends)
     else:
-        prepared = preview(EMPTY, reading.found, mends)
+        prepared = preview(CampaignView.empty(), reading.found, mends)
     with already_done("The fighters were added") if adding else nullcontext():
         _show(prepared, sheets=not as_json)
         ready = joins(prepared)

@@ -8,7 +8,6 @@ from projections.queries import roll_defaults
 from projections.queries.attacks import attacks_with_shares, targets_of
 from projections.queries.waiting import orders_of
 from projections.state import Fighter, State
-from rules import skills
 from web.forms import roll_summary_line
 from web.forms.context import FormContext, fighter_choices
 from web.forms.model import UNCHOSEN, Field, Form, Values, applicable, titled_choices
@@ -63,7 +62,7 @@ def attack(context: FormContext) -> Form:
     targets = targets_of(state, fighter)
     weapon, skill, harm = _linked_fields(context, fighter)
     whole = context.live and context.seat.gm
-    book = skills.book_skills(state.preset)
+    book = state.rule_set.skills
     defenders = (*targets, *(roll_defaults.usual_defender(state, each, fighter.id) for each in targets))
     defenses = [(name, name) for name in sorted({*book, *(name for each in defenders for name in each.sheet.skills)})]
     aims = [(each.id, f"{each.name} (ally)" if each.side == fighter.side else each.name) for each in targets]

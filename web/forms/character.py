@@ -10,10 +10,11 @@ from werkzeug.datastructures import MultiDict
 
 from commands.request.json_input import convert
 from commands.request.sanitizing import cleaned
-from commands.seating.characters import Character, CharacterCheck, CreationRules, as_join, checked, review
+from commands.seating.characters import Character, CharacterCheck, as_join, checked, review
 from events.errors import FatelogError
 from projections.state import State
-from rules.character_creation import ASPECTS
+from rules.character_creation import ASPECTS, starting_ratings
+from rules.rule_sets import RuleSet
 from rules.skills import folded, on_ladder
 from web.forms.model import Field, Form, Values, read_field, read_row
 from web.forms.sheet_fields import GEAR, HARM, SheetFields
@@ -43,11 +44,11 @@ class DraftProgress:
 class CharacterForm:
     """Each field's `fold` names its section of the page."""
 
-    def __init__(self, rules: CreationRules) -> None:
-        self.rules, self._sheet = rules, SheetFields(rules.preset, rules.options, own=True)
+    def __init__(self, rules: RuleSet) -> None:
+        self.rules, self._sheet = rules, SheetFields(rules, own=True)
         sheet = {each.name: each for each in self._sheet.fields(joining=True)}
         choices = [("", "Choose"), *((name, name) for name in rules.skills)]
-        self.rungs = {f"rung-{rating}-{place}": rating for place, rating in enumerate(rules.ratings)}
+        self.rungs = {f"rung-{rating}-{place}": rating for place, rating in enumerate(starting_ratings(rules.preset))}
         aspect = Field("name", "Aspect", required=True)
         fields = [
             Field("name", "Name", fold="Who"),
@@ -113,7 +114,7 @@ class CharacterForm:
         """`seen` is the state as the players see it."""
         problem = None
         try:
-            checked(character := self.character(typed), seen)
+            checked(character := self.character(typed), seen, self.rules)
         except FatelogError as error:
             character, problem = self._readable_part(typed), self.form.locate_error(error, typed)
         return DraftProgress(character, review(character, self.rules), problem)

@@ -7,13 +7,14 @@ from typing import Any
 from events.errors import Refused
 from events.ids import FighterId
 from projections import matchups
-from projections.history.ledger import Seat
+from projections.history.ledger import Ledger, Seat
 from projections.history.story import Action
 from projections.lens.visibility import Lens
 from projections.open_rolls import OpenRoll
 from projections.queries.roster import at_hand
+from projections.queries.rule_sets import rules_in_force
 from projections.state import Fighter, State
-from rules.options import Preset
+from rules.rule_sets import RuleSet
 from web.forms.model import Choices, Field, Form
 
 
@@ -27,13 +28,18 @@ class FormContext:
     opened: tuple[int, State] | None = None  # the record at which the form was opened, and the state then
     another_day: bool = False  # the last fight was on another day, and no game session has begun since
     seated: Collection[FighterId] = ()  # those who have a player
-    invited_under: Preset | None = None  # the rules that the GM chose for new characters, before any encounter
+    ledger: Ledger = field(default_factory=Ledger)  # for its rule sets
+    invited_under: RuleSet | None = None  # the rules that the GM chose for new characters, before any encounter
     lens: Lens | None = None  # counts damage dice, which may depend on a hidden sheet
 
     def fighter(self, name: str = "by") -> Fighter:
         if found := self.state.fighter(str(self.given.get(name))):
             return found
         raise Refused("That fighter is no longer here.")
+
+    @property
+    def rules(self) -> RuleSet:
+        return rules_in_force(self.state, self.ledger.usual_rules)
 
     @property
     def roll(self) -> OpenRoll:

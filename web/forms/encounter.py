@@ -7,7 +7,7 @@ from projections.queries.roster import usual_party
 from projections.words import quoted
 from web.forms.context import FormContext
 from web.forms.model import Field, Form, Values, applicable, titled_choices
-from web.forms.rule_fields import OPTIONS, RuleFields, last_rules
+from web.forms.rule_fields import OPTIONS, RuleFields, likely_rules
 
 
 def session_field(context: FormContext) -> Field:
@@ -40,7 +40,12 @@ def closing_field(context: FormContext) -> Field | None:
 
 def open(context: FormContext) -> Form:
     """Return the form for an encounter. With `scene` given, it asks for little more than a name."""
-    state, rules, party, scene = context.state, RuleFields(), party_field(context), "scene" in context.given
+    state, rules, party, scene = (
+        context.state,
+        RuleFields(context.ledger, stored=not context.live),
+        party_field(context),
+        "scene" in context.given,
+    )
 
     def build(values: Values) -> Values:
         usual = {"with": None} if values.get("with") == party.default else {}
@@ -49,7 +54,9 @@ def open(context: FormContext) -> Form:
     def load(command: Values) -> Values:
         return rules.load({"with": party.default} | command)
 
-    usual = {"preset": context.invited_under} if context.invited_under else last_rules(state)
+    usual = likely_rules(state, context.ledger)
+    if (invited := context.invited_under) and not context.ledger.usual:
+        usual = {"rules": invited.name} if invited.name else {"preset": invited.preset}
     name = f"{'Scene' if scene else 'Encounter'} {len(state.encounters) + 1}"
     start = load({"name": name, "new_session": context.another_day, **usual} | ({"conflict": "none"} if scene else {}))
     rule_fields = rules.fields()

@@ -34,7 +34,7 @@ class Field:
     part_of: str = ""  # the command's field, where that is not its name
     descriptions: Mapping[str, str] = field(default_factory=dict)  # what each of the choices means
     sets: Mapping[str, Values] = field(default_factory=dict)  # what each choice puts into other fields
-    shown_if: tuple[str, str] | None = None  # another field, and the value that it must have
+    shown_if: tuple[str, str] | None = None  # another field, and the values that it must have, parted by |
     suits: Mapping[str, str] = field(default_factory=dict)  # the skill that a choice is for, or "-" for no such roll
     columns: Sequence["Field"] = ()  # the fields of each row. The first names the row
     noun: str = ""  # what one row is
@@ -130,7 +130,7 @@ class Form:
         """Add to each field's choices what a stored command chose, so that sending it untouched changes nothing."""
         filled = self.filled(command)
         for each in self.fields:
-            if each.kind in ("chips", "many", "select"):
+            if each.kind in ("chips", "many", "select", "radios"):
                 missing = [value for value in filled.getlist(each.name) if value not in dict(each.choices)]
                 each.choices = [*each.choices, *((value, name(value)) for value in missing)]
 
@@ -201,7 +201,7 @@ def read_row(rows: Field, number: int, typed: MultiDict[str, str]) -> Values:
 
 
 def titled_choices(values: Iterable[str]) -> list[tuple[str, str]]:
-    return [(value, value.replace("_", " ").capitalize()) for value in values]
+    return [(value, value[:1].upper() + value[1:].replace("_", " ")) for value in values]
 
 
 def applicable(*fields: Field | Literal[False] | None) -> list[Field]:

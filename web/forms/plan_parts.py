@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from commands.request.parsing import options_of
-from events.commands.encounter import Open
 from events.commands.plans import Prepare
+from projections.history.ledger import Ledger
 from projections.queries.plan_parts import Part, plan_as_json, references_to
 from projections.queries.plans import name_of, waves_of
 from projections.queries.roster import usual_party
 from projections.state import State
 from projections.words import listed
+from rules.rule_sets import RuleSet
 from rules.skills import folded
 from web.forms import aspects, countdowns
 from web.forms.model import Choices, Field, Form, Values, applicable
@@ -18,9 +18,9 @@ from web.forms.rule_fields import RuleFields
 from web.forms.sheet_fields import SheetFields
 
 
-def heading(title: str, submit: str) -> Form:
+def heading(ledger: Ledger, title: str, submit: str) -> Form:
     """Return the form for a plan's name, rules and notes."""
-    rules = RuleFields()
+    rules = RuleFields(ledger)
     notes = Field("notes", "Your notes", "note", hint="Only you see these, here and during the fight.")
     fields = [
         Field("name", "Name", required=True, hint="The players see it once the fight starts."),
@@ -43,6 +43,7 @@ class PartForms:
 
     state: State
     plan: Prepare
+    rules: RuleSet
     member: Values
 
     def form(self, part: Part, saved: bool = False) -> Form:
@@ -119,7 +120,7 @@ class PartForms:
 
     def _foe(self) -> Form:
         sheet, placing = (
-            SheetFields(self.plan.preset, options_of(Open("", self.plan.preset, self.plan.options))),
+            SheetFields(self.rules),
             self._placing(),
         )
         name, side, *rest = sheet.fields(joining=True, crew=self._people)

@@ -35,7 +35,7 @@ def _likely_side(state: State) -> Side:
 
 def join(context: FormContext) -> Form:
     scene = context.state.fight is not None and context.state.fight.is_scene
-    sheet = SheetFields(context.state.preset, context.state.options, social=scene)
+    sheet = SheetFields(context.rules, social=scene)
     fields = sheet.fields(joining=True, crew=_crew(context))
     fields[1].default = _likely_side(context.state)
     extra_buttons = [("again", "Add, and add another")] if context.live else []
@@ -80,8 +80,10 @@ def edit(context: FormContext, own: bool = False) -> Form:
     """
     fighter, entering = context.fighter("fighter"), "enter" in context.given
     seq, then = context.opened or (None, context.state)
-    sheet = SheetFields(then.preset, then.options, own or not context.seat.gm)
-    fields = sheet.fields(joining=entering, crew=_crew(context, fighter.id))
+    sheet = SheetFields(replace(context, state=then).rules, own or not context.seat.gm)
+    fields = sheet.fields(
+        joining=entering, crew=_crew(context, fighter.id), owned=then.fighters.get(fighter.id, fighter).sheet
+    )
     blank = Form("edit", "", fields, build=sheet.build, load=sheet.load)
     now = fields_of(as_join(context.state, fighter))
     shown = fields_of(as_join(then, then.fighters[fighter.id])) if fighter.id in then.fighters else now

@@ -1,23 +1,27 @@
 """The fields of a sheet, and their conversion to and from a `join` command. No typed text is parsed for meaning."""
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import Any
+
+from msgspec.structs import replace
 
 from events.commands.roster import OWN_FIELDS
 from events.errors import Refused
 from events.values import Condition, Sheet, Stunt
+from projections.queries.rule_sets import gear_names
 from projections.queries.track_layout import BOOK_CONDITIONS, known_slot, layout_of
 from rules import skills
-from rules.options import Options, Preset
+from rules.rule_sets import RuleSet
 from rules.slots import CONDITIONS, GEAR_SLOTS, SLOTS, slot_title
 from rules.stress import FOE_BOXES, STANDARD_TRACKS
 from web.forms.model import Choices, Field, Values, applicable, titled_choices
 
 APPROACHES, GEAR, STORY = "Approaches", "Weapons, armor and shield", "Stunts, refresh and notes"
 FIGHTING, HARM, FOES = "Skills for a fight", "Tracks and slots", "Role, mobs and secrets"
-_CORE = ("Fight", "Shoot", "Athletics", "Physique", "Will", "Notice", "Provoke")
+_FIGHTING = ("Fight", "Shoot", "Athletics", "Physique", "Will", "Notice", "Provoke")
 _SOCIAL = ("Rapport", "Empathy", "Deceive", "Will", "Provoke", "Notice", "Athletics")
-_WEIGHTS = [("", "None"), *titled_choices(["light", "medium", "heavy"])]
+_MOST_SKILL_FIELDS = 24  # of a rule set's own list. The rest are among the other skills
 _QUALITIES = [
     ("", "No, a named fighter"),
     ("average", "Average: no box"),
@@ -34,8 +38,9 @@ _ROLES = [
 _ROLE_HINT = "An ally has no fate points. A hazard attacks and cannot be hit. An object takes hits, and no turn."
 _ACTIONS = [("attack", "Attack"), ("defend", "Defend"), ("overcome", "Overcome"), ("create_advantage", "Advantage")]
 _ARMOR_HINTS = {
-    "roll": "It adds no Toughness: only the rating and Physique do.",
+    "roll": "It adds no Toughness: only the rating and {} do.",
     "rating": "It takes nothing off a hit: only the rating does.",
+    "ceiling": "It caps no hit: only the rating does.",
     "higher": "Under these rules the rating counts for nothing.",
 }
 _PLAIN = ("name", "side", "role", "shield", "fate_points", "refresh", "hidden", "sheet_hidden", "notes", "crew")
@@ -54,28 +59,48 @@ def _foes_if(joining: bool, *choices: str) -> dict[str, Values]:
     return {each: {"side": "opposition"} for each in choices if joining}
 
 
+def _leading_skills(rules: RuleSet) -> tuple[list[str], list[str]]:
+    """Return the skills that have a field of their own: those of a fight, and those of a talk."""
+    options = rules.options
+    own = {"Physique": options.physical_skill, "Will": options.mental_skill, "Notice": options.turn_skill or "Notice"}
+    fighting, talking = (
+        [own.get(each, each) for each in names] for names in ((*_FIGHTING, options.shield_skill), _SOCIAL)
+    )
+    if not options.skills:
+        return fighting, talking
+    return list(options.skills[:_MOST_SKILL_FIELDS]), [each for each in talking if each in options.skills]
+
+
+def _gear_choices(kinds: Iterable[str], owned: str | None) -> Choices:
+    spelled = {skills.folded(each): each for each in (*kinds, *filter(None, [owned]))}
+    return [("", "None"), *titled_choices(spelled.values())]
+
+
 class SheetFields:
     """The fields of a sheet under given rules. With `own`, only those that a player may change.
 
     With `social`, the skills that come first are those of a talk, and not those of a fight.
     """
 
-    def __init__(self, preset: Preset, options: Options, own: bool = False, social: bool = False) -> None:
-        self._preset, self._options, self._own = preset, options, own
-        accelerated = preset == "accelerated"
-        self._folds = {} if accelerated else dict.fromkeys((*_CORE, options.shield_skill), FIGHTING if social else "")
-        if social and not accelerated:
-            self._folds |= dict.fromkeys(_SOCIAL, "")
-        self._folds |= dict.fromkeys(skills.APPROACHES, "" if accelerated else APPROACHES)
-        self._known = [(name, name) for name in skills.book_skills(preset)]
+    def __init__(self, rules: RuleSet, own: bool = False, social: bool = False) -> None:
+        self._preset, self._options, self._own = rules.preset, rules.options, own
+        approaches = rules.preset == "accelerated" and not rules.options.skills
+        fighting, talking = _leading_skills(rules)
+        self._folds = {} if approaches else dict.fromkeys(fighting, FIGHTING if social and talking else "")
+        if social and not approaches:
+            self._folds |= dict.fromkeys(talking, "")
+        if not rules.options.skills:
+            self._folds |= dict.fromkeys(skills.APPROACHES, "" if approaches else APPROACHES)
+        self._known = [(name, name) for name in rules.skills]
 
-    def fields(self, joining: bool, crew: Choices = ()) -> list[Field]:
+    def fields(self, joining: bool, crew: Choices = (), owned: Sheet | None = None) -> list[Field]:
+        """Return the fields. The gear on an `owned` sheet is among the choices, even if the rules lack it."""
         found = applicable(
             Field("name", "Name", required=True),
             Field("side", "Side", "chips", titled_choices(["players", "opposition"]), required=True),
             self._aspects(),
             *self._skills(),
-            *self._gear(),
+            *self._gear(owned or Sheet()),
             *self._story(joining),
             *self._harm(),
             Field("role", "Role", "chips", _ROLES, hint=_ROLE_HINT, fold=FOES, sets=_foes_if(joining, "hazard")),
@@ -107,22 +132,32 @@ class SheetFields:
             _rows("skills", "Other skills", "skill", "", name, rating),
         ]
 
-    def _gear(self) -> list[Field]:
+    def _gear(self, owned: Sheet) -> list[Field]:
         weapon = (
             Field("name", "Weapon", required=True, width="half"),
             _small("rating", "Rating"),
             _small("piercing", "Piercing"),
             Field("skill", "Attacks with", choices=self._known, width="half"),
         )
-        hint = f"Two more boxes; from medium, a consequence slot. {_ARMOR_HINTS[self._options.damage]}"
-        points = self._options.stress == "points"
-        shield = "Not for a fight with one-point boxes." if points else "Four boxes of its own, which recharge."
+        options, worn = self._options, gear_names(owned)
+        classes, shields = (
+            _gear_choices(options.armor_classes, worn["armor"]),
+            _gear_choices(options.shield_types, worn["shield"]),
+        )
+        hint = (
+            f"More boxes, and often a consequence slot. {_ARMOR_HINTS[options.damage].format(options.physical_skill)}"
+        )
+        shield = (
+            "Not for a fight with one-point boxes."
+            if options.stress == "points"
+            else "Boxes of its own, which take a hit first."
+        )
         return [
             _rows("weapons", "Weapons", "weapon", GEAR, *weapon),
             Field("armor", "Armor rating", "number", fold=GEAR, width="half"),
             Field("hardened", "Of which hardened", "number", fold=GEAR, width="half", part_of="armor"),
-            Field("class", "Armor class", "chips", _WEIGHTS, hint=hint, fold=GEAR, part_of="armor"),
-            Field("shield", "Shield", "chips", _WEIGHTS, hint=shield, fold=GEAR),
+            Field("class", "Armor class", "chips", classes, hint=hint, fold=GEAR, part_of="armor"),
+            Field("shield", "Shield", "chips", shields, hint=shield, fold=GEAR),
         ]
 
     def _story(self, joining: bool) -> list[Field]:
@@ -209,7 +244,7 @@ class SheetFields:
     def _usual(self, values: Values) -> list[str]:
         """Return the usual slots if conditions were typed, since adding a condition does not take them away."""
         sheet = Sheet({name: values.get(f"skill {name}", 0) for name in self._folds})
-        layout = layout_of(sheet, None, values.get("role"), self._preset, Options())
+        layout = layout_of(sheet, None, values.get("role"), self._preset, replace(self._options, consequences="named"))
         return list(layout.slots) if values["conditions"] else []
 
     def load(self, join: Values) -> Values:

@@ -1,4 +1,4 @@
-"""Forms for shields and heavy armor."""
+"""Forms for shields and armor."""
 
 from rules import skills
 from web.forms.context import FormContext, fighter_only_form

@@ -17,6 +17,7 @@ from projections.queries.points import compellable, is_paid_points, spendable
 from projections.queries.recovery import remedy_text
 from projections.queries.roll_defaults import awaited_fighter
 from projections.queries.rolls import is_plain, is_stranded, ratings
+from projections.queries.rule_sets import choice_of
 from projections.queries.sessions import milestone_rewards, milestone_sizes
 from projections.queries.shields import recovery_blocker
 from projections.queries.stunts import limit_of, needs_no_roll
@@ -61,6 +62,7 @@ _QUERIES = (
     waiting_waves,
     in_wave,
     foe_label,
+    choice_of,
 )
 
 

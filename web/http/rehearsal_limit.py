@@ -10,6 +10,7 @@ from commands.rehearse import results
 from commands.rehearse.results import RehearsalReport
 from commands.rehearse.variants import Rehearsal
 from projections.history.campaign_view import CampaignView
+from rules.rule_sets import RuleSet
 
 AT_ONCE = 2
 MAX_SECONDS = 120
@@ -19,14 +20,16 @@ class RehearsalLimit:
     def __init__(self) -> None:
         self._slots = threading.BoundedSemaphore(AT_ONCE)
 
-    def run(self, view: CampaignView, asked: Rehearsal) -> Generator[RehearsalReport, None, None]:
+    def run(
+        self, view: CampaignView, asked: Rehearsal, unsaved: RuleSet | None = None
+    ) -> Generator[RehearsalReport, None, None]:
         """Yield a rehearsal's reports. One core is left to the server."""
         if not self._slots.acquire(timeout=1):  # one that was just stopped may still be ending
             raise TooManyRequests(
                 f"{AT_ONCE} rehearsals are running on this server already. Try again soon.", retry_after=5
             )
         try:
-            with closing(results.rehearse(view, asked, spare_cores=1, seconds=MAX_SECONDS)) as reports:
+            with closing(results.rehearse(view, asked, unsaved, spare_cores=1, seconds=MAX_SECONDS)) as reports:
                 yield from reports
         finally:
             self._slots.release()

@@ -8,8 +8,9 @@ from typing import Any
 import msgspec
 from flask import Flask, g
 
+from commands.files.branches import source_of
 from web.http.access import visit
-from web.http.app_state import app_state
+from web.http.app_state import app_state, repository
 from web.http.jinja_environment import configure
 from web.http.screen_parameter import screen, screen_of
 
@@ -30,7 +31,11 @@ def _command(do: str, **fields: object) -> str:
 
 def install(app: Flask) -> None:
     configure(app.jinja_env).globals.update(
-        render_cached=_render_cached, command=_command, screen=screen, screen_of=screen_of
+        render_cached=_render_cached,
+        command=_command,
+        screen=screen,
+        screen_of=screen_of,
+        branch_source=lambda: source_of(repository(), visit().campaign.id),
     )
 
     @app.context_processor

@@ -11,6 +11,7 @@ from flask import Blueprint, Response, redirect, render_template, request, send_
 from flask.typing import ResponseReturnValue
 
 from commands.request.json_input import convert
+from commands.request.rule_choice import plan_rules
 from events.commands.plans import Prepare
 from events.errors import Malformed, Refused, TooLarge
 from importers import MAX_FILE, MAX_UPLOAD, ParsedFile, read
@@ -18,6 +19,7 @@ from importers.add_to_campaign import add, preview, preview_in_plan, roster, wit
 from importers.character_builder import ParsedCharacter, check_count
 from importers.fit_to_campaign import Mend
 from importers.sheet_summary import summary
+from projections.queries.rule_sets import rules_in_force
 from web.board.plans import requested_plan
 from web.http.access import gm_only, uploads, visit
 from web.http.app_state import repository
@@ -25,7 +27,6 @@ from web.http.error_handlers import status_of
 
 blueprint = Blueprint("characters", __name__, url_prefix="/c/<campaign>/characters")
 
-_TRACK_SKILLS = ("Physique", "Will")
 _FORMATS = {
     "spreadsheet": "a spreadsheet",
     "xlsx": "an Excel workbook",
@@ -39,6 +40,12 @@ _FORMATS = {
 def _plan() -> Prepare | None:
     """Return the plan that the characters are for, or None if they are for the roster."""
     return requested_plan() if "prepared" in request.args else None
+
+
+def _track_skills() -> list[str]:
+    ledger, plan = visit().view.moment.ledger, _plan()
+    rules = plan_rules(ledger, plan) if plan else rules_in_force(visit().state, ledger.usual_rules)
+    return list(dict.fromkeys(rules.options.track_skills.values()))
 
 
 def _query() -> dict[str, str]:
@@ -58,8 +65,10 @@ def _start(error: str = "") -> str:
 
 
 def _preview(reading: ParsedFile, mends: list[Mend], error: str = "") -> str:
-    plan = _plan()
-    fitted = preview_in_plan(plan, reading.found, mends) if plan else preview(visit().state, reading.found, mends)
+    plan, view = _plan(), visit().view
+    fitted = (
+        preview_in_plan(view.moment.ledger, plan, reading.found, mends) if plan else preview(view, reading.found, mends)
+    )
     return render_template(
         "characters/pasted.html" if "dialog" in request.args else "characters/preview.html",
         query=_query(),
@@ -68,7 +77,7 @@ def _preview(reading: ParsedFile, mends: list[Mend], error: str = "") -> str:
         source=_FORMATS.get(reading.format, "a file"),
         cards=list(zip(reading.found, mends, fitted, strict=True)),
         prepared=plan and plan.name,
-        track_skills=_TRACK_SKILLS,
+        track_skills=_track_skills(),
         summary=summary,
         fighting=visit().state.fight is not None,
         key=request.form.get("key") or secrets.token_hex(16),
@@ -87,7 +96,7 @@ def _mend(number: int, found: ParsedCharacter) -> Mend:
     fields = {
         "name": form.get(f"name-{number}"),
         "side": form.get(f"side-{number}"),
-        "skills": {name: label for name in _TRACK_SKILLS if (label := form.get(f"{name}-{number}"))},
+        "skills": {name: label for name in _track_skills() if (label := form.get(f"{name}-{number}"))},
         "leave_out": f"out-{number}" in form,
         "notes": f"notes-{number}" in form,
         "hidden": f"hidden-{number}" in form,
@@ -152,7 +161,7 @@ def mended(campaign: str) -> ResponseReturnValue:
             if "prepared" in request.args:
                 plan = requested_plan(writer.view)
                 if not writer.has_answered(seat, key):
-                    writer.submit([with_foes(plan, reading.found, mends)], seat, key)
+                    writer.submit([with_foes(writer.view.moment.ledger, plan, reading.found, mends)], seat, key)
                 return _added(url_for("plans.plan", prepared=plan.name))
             add(writer, reading.found, mends, seat, key)
     except (Refused, TooLarge) as refusal:

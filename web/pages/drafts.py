@@ -7,7 +7,7 @@ from commands.seating import character_drafts, seat_requests
 from commands.seating.characters import Character, ratings_text
 from events.errors import FatelogError, Refused
 from importers.own_character import MAX_OWN_FILE, read_own
-from rules.options import PRESET_NAMES
+from projections.queries.rule_sets import choice_of
 from web.forms.character import CharacterForm, Typed, packed, unpacked
 from web.forms.sheet_fields import GEAR
 from web.http import cookies
@@ -31,7 +31,7 @@ def _status(error: FatelogError) -> int:
 class _DraftPage:
     def __init__(self, flow: JoinFlow) -> None:
         self.flow, self.key = flow, flow.campaign.id
-        self.sheet = CharacterForm(character_drafts.rules_for(repository(), self.key, flow.state))
+        self.sheet = CharacterForm(character_drafts.rules_for(repository(), self.key))
         stored = unpacked(flow.draft.typed) if flow.draft else self.sheet.filled(Character())
         self.typed = self.sheet.fitted(stored)
 
@@ -43,7 +43,7 @@ class _DraftPage:
         return render_template(
             "seats/character.html",
             title=self.flow.campaign.name,
-            rules_name=PRESET_NAMES[self.sheet.rules.preset][0],
+            rules_name=self.sheet.rules.title,
             sheet=self.sheet,
             gear=GEAR,
             typed=self.typed,
@@ -78,7 +78,7 @@ class _DraftPage:
         self._store(typed := self.sheet.fitted(request.form))
         progress = self.sheet.progress(typed, self.flow.state)
         response = make_response(render_template("seats/progress.html", progress=progress))
-        if request.form.get("preset") != self.sheet.rules.preset:
+        if request.form.get("preset") != choice_of(self.sheet.rules):
             response.headers["HX-Refresh"] = "true"  # for the new list of skills
         return response
 

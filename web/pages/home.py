@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
+from commands.files.branches import sources
 from events.errors import Refused, StoreError
 from events.ids import SeatId
 from web.http import access, cookies
@@ -34,7 +35,9 @@ def _players_own(held: dict[str | None, SeatId]) -> dict[str | None, SeatId]:
 def _campaigns_page(error: str = "") -> str:
     held = _players_own(cookies.held_seats()) if screen() else cookies.held_seats()
     mine = [each for each in repository().campaigns() if None in held or each.id in held] if held else []
-    return render_template("home.html", campaigns=mine, host=None in held, error=error)
+    return render_template(
+        "home.html", campaigns=mine, branches=sources(repository()) if mine else {}, host=None in held, error=error
+    )
 
 
 @blueprint.get("/")
@@ -91,7 +94,7 @@ def _rules() -> Markup:
 @blueprint.get("/rules")
 @anyone
 def rules() -> ResponseReturnValue:
-    return render_template("rules.html", rules=_rules())
+    return render_template("rules/all.html", rules=_rules())
 
 
 @blueprint.get("/about")

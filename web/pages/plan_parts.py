@@ -6,6 +6,7 @@ from flask import Blueprint, Response, request, url_for
 from flask.typing import ResponseReturnValue
 
 from commands.request.parsing import parse_command
+from commands.request.rule_choice import plan_rules
 from commands.write.writer import Writer
 from events.commands.plans import Prepare
 from events.errors import Malformed, Missing, Refused, TooLarge
@@ -17,7 +18,7 @@ from web.board.dialogs import render_dialog
 from web.board.plans import member_key, requested_plan
 from web.forms import plan_parts
 from web.forms.model import Form, Values
-from web.forms.rule_fields import last_rules
+from web.forms.rule_fields import likely_rules
 from web.http.access import gm_only, visit
 from web.http.app_state import repository
 from web.http.error_handlers import status_of
@@ -36,7 +37,10 @@ def _save(writer: Writer, plan: Fields) -> Prepare:
 
 def _heading_form() -> Form:
     changing = "prepared" in request.args
-    return plan_parts.heading(*(("Name, rules and notes", "Save") if changing else ("Prepare an encounter", "Next")))
+    return plan_parts.heading(
+        visit().view.moment.ledger,
+        *(("Name, rules and notes", "Save") if changing else ("Prepare an encounter", "Next")),
+    )
 
 
 @blueprint.get("/heading")
@@ -48,11 +52,12 @@ def heading(campaign: str) -> ResponseReturnValue:
 
 
 def _likely_rules() -> Values:
-    """Return the rules of the last fight or, before there has been one, of the last plan."""
-    state, plans = visit().state, [*visit().view.moment.ledger.plans.values()]
-    if state.encounter or not plans:
-        return last_rules(state)
-    return {key: value for key, value in plan_as_json(plans[-1]).items() if key in ("preset", "options")}
+    """Return the usual rules, or those of the last fight or, before there has been one, of the last plan."""
+    state, ledger = visit().state, visit().view.moment.ledger
+    if state.encounter or ledger.usual or not ledger.plans:
+        return likely_rules(state, ledger)
+    last = plan_as_json([*ledger.plans.values()][-1])
+    return {key: value for key, value in last.items() if key in ("preset", "rules", "options")}
 
 
 @blueprint.post("/heading")
@@ -64,7 +69,8 @@ def save_heading(campaign: str) -> ResponseReturnValue:
             typed, old = form.command(request.form), requested_plan(writer.view) if "prepared" in request.args else None
             if (other := find_plan(writer.view.moment.ledger, typed["name"])) and other is not old:
                 raise Refused(f"{quoted(other.name)} is prepared already. Choose another name.", "name")
-            saved = _save(writer, (plan_as_json(old) | {"replaces": old.name, "notes": ""} if old else {}) | typed)
+            kept = plan_as_json(old) | {"replaces": old.name, "notes": "", "preset": None, "rules": None} if old else {}
+            saved = _save(writer, kept | typed)
     except (Refused, Malformed, TooLarge) as error:
         return render_dialog(form, request.form, error, request.full_path), status_of(error)
     return Response(status=204, headers={"HX-Redirect": url_for("plans.plan", prepared=saved.name)})
@@ -85,7 +91,9 @@ def _member(plan: Prepare, part: str) -> tuple[int | None, Fields, Form]:
     return (
         index,
         member,
-        plan_parts.PartForms(visit().state, plan, member).form(cast(Part, part), "saved" in request.args),
+        plan_parts.PartForms(visit().state, plan, plan_rules(visit().view.moment.ledger, plan), member).form(
+            cast(Part, part), "saved" in request.args
+        ),
     )
 
 

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from commands.files import plan_versions
 from commands.files import plans as files
-from commands.files.plan_from_fight import from_fight
+from commands.files.command_files import unused_name
+from commands.files.plan_from_fight import as_it_began
 from commands.write.saved_plans import start_error
 from events.commands.plans import ForgetPrepared, Prepare
 from events.errors import Malformed, Refused, TooLarge
@@ -32,7 +33,7 @@ def _list(error: str = "") -> str:
 def _save_as_new(campaign: str, plan: Prepare) -> ResponseReturnValue:
     """Save a plan under an unused name, so that it never replaces another."""
     with repository().writing(campaign) as writer:
-        plan = replace(plan, name=files.unused_name(writer.view.moment.ledger, plan.name))
+        plan = replace(plan, name=unused_name(writer.view.moment.ledger.plans, plan.name))
         writer.submit([plan], visit().seat.id)
     return redirect(url_for(".plan", prepared=plan.name), 303)
 
@@ -49,7 +50,7 @@ def page(campaign: str) -> ResponseReturnValue:
 def add(campaign: str) -> ResponseReturnValue:
     try:
         if "encounter" in request.form:
-            return _save_as_new(campaign, from_fight(visit().view, request.form["encounter"]))
+            return _save_as_new(campaign, as_it_began(visit().view, request.form["encounter"])[0])
         if not (file := request.files.get("file")):
             raise Refused("Choose a plan’s file first.")
         return _save_as_new(campaign, files.read_plan(file.read()))
@@ -62,7 +63,7 @@ def add(campaign: str) -> ResponseReturnValue:
 def plan(campaign: str) -> ResponseReturnValue:
     state, found = visit().state, requested_plan()
     return render_template(
-        "plans/plan.html", display=PlanDisplay(state, found), state=state, fault=start_error(state, found)
+        "plans/plan.html", display=PlanDisplay(state, found), state=state, fault=start_error(visit().view, found)
     )
 
 
@@ -111,7 +112,7 @@ def bring_back(campaign: str) -> ResponseReturnValue:
 @gm_only
 def download(campaign: str) -> ResponseReturnValue:
     found = requested_plan()
-    file = io.BytesIO(files.plan_file(visit().state, found))
+    file = io.BytesIO(files.plan_file(visit().view, found))
     response = send_file(file, "application/json", as_attachment=True, download_name=f"{found.name}.json")
     response.headers["Cache-Control"] = "no-store"  # it is all secret
     return response

@@ -1,71 +1,56 @@
-"""The rehearsal page. Its stream sends the rendered results as they improve, and closing it stops the work."""
+"""The page that rehearses a plan, a past fight, or the rest of a fight from one of its moments."""
 
-import time
-from collections.abc import Iterator
-from contextlib import closing
-
-import msgspec
-from flask import Blueprint, Response, render_template, request, stream_with_context
+from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from werkzeug.exceptions import TooManyRequests
 
-from commands.rehearse import policy
-from commands.rehearse.fights import MAX_EXCHANGES
-from commands.rehearse.results import RehearsalReport
+from commands.rehearse import policy, sources
 from commands.rehearse.variants import Rehearsal
 from commands.request.json_input import convert
-from events.errors import FatelogError
-from rules.options import PRESET_NAMES
-from web.board.plans import requested_plan
+from projections.history import frames, story
+from projections.timeline import timeline
+from web.board.rehearsals import rehearsal_stream
 from web.forms import rehearsals
+from web.forms.model import Form
 from web.http.access import gm_only, visit
-from web.http.app_state import app_state
+from web.http.app_state import repository
 
 blueprint = Blueprint("rehearsals", __name__, url_prefix="/c/<campaign>/prepare/rehearsal")
 
-REDRAW_SECONDS = 0.3
+
+def _form() -> tuple[str, Form]:
+    """Return the fight's name, and the form for rehearsing it."""
+    view, given = visit().view, request.args
+    if "at" in given or "encounter" in given:
+        view = repository().whole_view(visit().campaign.id)  # a stream cannot start again once it has begun
+    if "at" in given:
+        encounter = story.state_after(frames.before_and_after(view, given["at"])[1]).encounter
+        return encounter.name if encounter else "", rehearsals.moment_form(given["at"])
+    encounter_id = given.get("encounter")
+    fight = (
+        sources.of_past_fight(view, encounter_id) if encounter_id else sources.of_plan(view, given.get("prepared", ""))
+    )
+    return fight.plan.name, rehearsals.form(view.moment.ledger, fight, encounter_id)
 
 
 @blueprint.get("")
 @gm_only
 def page(campaign: str) -> ResponseReturnValue:
-    plan = requested_plan()
-    form = rehearsals.form(visit().state, plan)
-    return render_template("plans/rehearsal.html", plan=plan, form=form, typed=form.filled(), policy=policy)
-
-
-def _event(name: str, **sent: object) -> str:
-    return f"event: {name}\ndata: {msgspec.json.encode(sent).decode()}\n\n"
-
-
-def _results_event(report: RehearsalReport, asked: Rehearsal) -> str:
-    """Render a report as an event. Each rule set is followed by the same with the change."""
-    order = [each["preset"] for each in report["results"]]
-    results = sorted((*report["results"], *report["changed"]), key=lambda each: order.index(each["preset"]))
-    html = render_template(
-        "plans/results.html", results=results, order=order, names=PRESET_NAMES, asked=asked, longest=MAX_EXCHANGES
+    name, form = _form()
+    moment, back = "", url_for("replay.page", encounter=request.args.get("encounter"))
+    if at := request.args.get("at"):
+        step = frames.before_and_after(visit().view, at)[1]
+        moment = timeline.action_text(visit().lens, step.action) if step else ""
+        back = url_for(
+            "replay.page", encounter=request.args.get("of"), view=None if at[0] == "a" else "happened", at=at
+        )
+    elif "prepared" in request.args:
+        back = url_for("plans.plan", prepared=name)
+    return render_template(
+        "plans/rehearsal.html", name=name, moment=moment, back=back, form=form, typed=form.filled(), policy=policy
     )
-    return _event("results", html=html, done=results[0]["fights"], of=asked.fights)
-
-
-def _events() -> Iterator[str]:
-    """Yield the stream's events. A browser cannot read a stream that was refused, so a refusal is an event too."""
-    try:
-        asked = convert(rehearsals.form(visit().state, requested_plan()).fields_typed(request.args), Rehearsal)
-        due = 0.0
-        with closing(app_state().rehearsals.run(visit().view, asked)) as reports:
-            for report in reports:
-                if time.monotonic() >= due:
-                    yield _results_event(report, asked)
-                    due = time.monotonic() + REDRAW_SECONDS
-        yield _results_event(report, asked) + _event("end")
-    except FatelogError as error:
-        yield _event("end", fault=str(error))
-    except TooManyRequests as error:
-        yield _event("end", fault=error.description)
 
 
 @blueprint.get("/stream")
 @gm_only
 def stream(campaign: str) -> ResponseReturnValue:
-    return Response(stream_with_context(_events()), mimetype="text/event-stream", headers={"X-Accel-Buffering": "no"})
+    return rehearsal_stream(lambda: (convert(_form()[1].fields_typed(request.args), Rehearsal), None))

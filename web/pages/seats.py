@@ -7,15 +7,15 @@ import msgspec
 from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from commands.request.json_input import convert
 from commands.request.parsing import parse_command
 from commands.seating import access_links, character_drafts, seat_requests
 from commands.seating.characters import Character, as_join
 from commands.seating.lobby import askers
 from commands.seating.occupancy import occupancy
 from events.commands.ledger import AssignSeat
+from events.errors import Malformed
 from importers.sheet_summary import summary
-from rules.options import PRESET_NAMES, Preset
+from projections.queries.rule_sets import rule_choices, rules_in_force
 from web.http.access import gm_only, latest_lens, visit
 from web.http.addresses import is_loopback
 from web.http.app_state import app_state, repository
@@ -62,6 +62,7 @@ def _seat_name_for(token: str) -> str:
 
 
 def _page(token: str | None = None, repeated: bool = False) -> str:
+    ledger = visit().view.moment.ledger
     new_link = token and f"{shared_base()}/enter/{token}"
     invitation = invitation_url(shared_base(), visit().campaign)
     return render_template(
@@ -70,9 +71,9 @@ def _page(token: str | None = None, repeated: bool = False) -> str:
         qr=qr_code(invitation),
         reachable=bool(app_state().public_url) or not is_loopback(invitation),
         askers=askers(repository(), visit().campaign.id, latest_lens()),
-        presets={key: name for key, (name, _) in PRESET_NAMES.items()},
-        chosen_preset=character_drafts.chosen_preset(repository(), visit().campaign.id),
-        latest_preset=visit().state.preset,
+        rule_choices=rule_choices(ledger),
+        chosen_rules=character_drafts.chosen_rules(repository(), visit().campaign.id, ledger),
+        in_force=rules_in_force(visit().state, ledger.usual_rules),
         listing=_listing(),
         fighters={key: each.name for key, each in visit().state.fighters.items()},
         hidden=visit().state.hidden,
@@ -125,8 +126,10 @@ def change(campaign: str) -> ResponseReturnValue:
 @blueprint.post("/rules")
 @gm_only
 def choose_rules(campaign: str) -> ResponseReturnValue:
-    preset: Preset | None = convert(request.form.get("preset") or None, Preset | None)  # type: ignore[arg-type]
-    character_drafts.choose_preset(repository(), campaign, preset)
+    key, choices = request.form.get("preset"), rule_choices(visit().view.moment.ledger)
+    if key and key not in choices:
+        raise Malformed("Choose rules from the list.", "preset")
+    character_drafts.choose_rules(repository(), campaign, choices[key] if key else None)
     return redirect(url_for(".page", done="rules"), 303)
 
 

@@ -28,7 +28,7 @@
 
   function follow(form) {
     for (const field of form.querySelectorAll("[data-if]")) {
-      field.hidden = chosen(form, field.dataset.if) !== field.dataset.is;
+      field.hidden = !field.dataset.is.split("|").includes(chosen(form, field.dataset.if));
       for (const choice of field.querySelectorAll("[type=radio]")) choice.disabled = field.hidden;
     }
     for (const button of form.querySelectorAll("[data-labels]")) {
@@ -67,7 +67,10 @@
 
   document.addEventListener("click", (event) => {
     const { target } = event;
-    target.closest("[data-drop-row]")?.parentElement.remove();
+    const dropped = target.closest("[data-drop-row]")?.parentElement;
+    const table = dropped?.parentElement;
+    dropped?.remove();
+    table?.dispatchEvent(new Event("input", { bubbles: true }));
     const adder = target.closest("[data-add-row]");
     if (adder) {
       const rows = adder.parentElement;

@@ -1,7 +1,7 @@
 // A rehearsal runs for as long as its stream is open.
 {
-  const [form, results, stop, played, fault] = ["rehearsal", "results", "stop", "played", "fault"].map((id) => document.getElementById(id));
-  const progress = form.querySelector("progress");
+  const ids = ["rehearsal", "results", "rehearse", "stop", "played", "progress", "fault"];
+  const [form, results, start, stop, played, progress, fault] = ids.map((id) => document.getElementById(id));
   let stream;
   let latest;
 
@@ -9,7 +9,7 @@
 
   function end(problem) {
     stream?.close();
-    if (document.activeElement === stop) form.querySelector(".primary").focus();
+    if (document.activeElement === stop) start.focus();
     stop.hidden = progress.hidden = true;
     fault.hidden = !problem;
     fault.textContent = problem ?? "";
@@ -25,17 +25,20 @@
     stop.hidden = progress.hidden = false;
     progress.removeAttribute("value");
     played.setAttribute("aria-busy", "true");
-    stream = new EventSource(`${form.action}?${new URLSearchParams(new FormData(form))}`);
+    const typed = new FormData(document.getElementById(form.dataset.fields) ?? form);
+    typed.delete("csrf_token");
+    stream = new EventSource(`${form.action}?${new URLSearchParams(typed)}`);
     stream.addEventListener("results", ({ data }) => {
       const first = !latest;
       latest = JSON.parse(data);
       results.innerHTML = latest.html;
       progress.value = latest.done / latest.of;
       played.textContent = count();
-      if (first) results.querySelector(".measures").scrollIntoView({ block: "nearest" });
+      if (first) results.scrollIntoView({ block: "start" });
     });
     stream.addEventListener("end", ({ data }) => end(JSON.parse(data).fault));
     stream.addEventListener("error", () => end("The connection to the server was lost."));
   });
   stop.addEventListener("click", () => end());
+  if ("start" in form.dataset) form.requestSubmit();
 }

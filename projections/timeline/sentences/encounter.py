@@ -13,7 +13,7 @@ from events.story.encounter import (
 )
 from projections.timeline.sentences.sentence_context import SentenceContext, ending
 from projections.words import quoted
-from rules.options import PRESET_NAMES
+from rules.presets import PRESET_NAMES
 
 _WINNERS = {
     "players": "The party has won",
@@ -29,7 +29,7 @@ def tell(context: SentenceContext, event: AnyEvent) -> str | None:
             return f"A new scene: {quoted(event.name)}."
         case EncounterOpened():
             conflict = ", a mental conflict," if event.conflict == "mental" else ""
-            return f"{quoted(event.name)}{conflict} begins. Rules: {PRESET_NAMES[event.preset][0]}."
+            return f"{quoted(event.name)}{conflict} begins. Rules: {event.rule_set or PRESET_NAMES[event.preset][0]}."
         case ConflictBegan():
             return "It comes to a battle of wills." if event.conflict == "mental" else "It comes to blows."
         case ConflictEnded():

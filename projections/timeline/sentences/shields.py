@@ -19,6 +19,8 @@ def tell(context: SentenceContext, event: AnyEvent) -> str | None:
     match event:
         case ShieldMarked():
             return context.marks_boxes(event.fighter, "shield", event.boxes, event.absorbed)
+        case ShieldRecharged(regenerated=True):
+            return f"{context.name(event.fighter)}’s shield regenerates {boxes(event.boxes)}."
         case ShieldRecharged():
             return (
                 f"{context.name(event.fighter)} recharges shield {boxes(event.boxes)}."
@@ -28,7 +30,7 @@ def tell(context: SentenceContext, event: AnyEvent) -> str | None:
         case RepairTried(tagged=True):
             return ASIDES["tagged"]
         case ArmorRecovered():
-            return f"{context.name(event.fighter)}’s heavy armor recovers."
+            return f"{context.name(event.fighter)}’s armor recovers."
         case AttemptReturned():
             return f"{context.name(event.fighter)} gets the attempt back."
         case RechargeBegun() | RepairTried():

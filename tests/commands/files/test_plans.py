@@ -2,7 +2,7 @@
 
 import pytest
 
-from commands.files.plan_from_fight import from_fight
+from commands.files.plan_from_fight import as_it_began
 from commands.files.plans import plan_file, read_plan
 from commands.verify import verify
 from events.errors import FatelogError, Refused
@@ -78,7 +78,7 @@ def test_a_wave_comes_as_it_was_planned_at_the_start_and_the_log_verifies(game):
 def test_a_plans_file_starts_the_same_fight_in_another_campaign(game):
     other = MemoryGame()
     other.do("join", name="Kat", side="players", skills={"Physique": 3})
-    other.write([read_plan(plan_file(game.view.state, plan_of(game)))], "gm")
+    other.write([read_plan(plan_file(game.view, plan_of(game)))], "gm")
     game.do("close")
 
     for each in (game, other):
@@ -89,7 +89,7 @@ def test_a_plans_file_starts_the_same_fight_in_another_campaign(game):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_plans_file_is_read_as_an_editor_saves_it(game, encoding):
-    text = plan_file(game.view.state, plan_of(game)).decode()
+    text = plan_file(game.view, plan_of(game)).decode()
 
     assert read_plan(text.replace("\n", "\r\n").encode(encoding)) == read_plan(text.encode())
 
@@ -104,7 +104,7 @@ def test_a_past_fight_gives_its_foes_unhurt_where_they_began_and_latecomers_as_a
     game = big_fight(MemoryGame())
     game.do("join", name="Gunship", side="opposition")
 
-    plan = from_fight(game.view, game.view.state.fight.id)
+    plan = as_it_began(game.view, game.view.state.fight.id)[0]
 
     foes = {each["name"]: each for each in plan.foes}
     assert (len(foes), len(plan.zones), len(plan.aspects)) == (8, 4, 3)
@@ -211,7 +211,7 @@ def test_a_fight_made_into_a_plan_has_as_many_aspects_as_it_had(game):
     )
     game.send([{"do": "close"}, {"do": "start", "prepared": "Ambush"}])
 
-    game.write([from_fight(game.view, game.view.state.fight.id)], "gm")
+    game.write([as_it_began(game.view, game.view.state.fight.id)[0]], "gm")
     game.send([{"do": "close"}, {"do": "start", "prepared": "Ambush"}])
 
     assert len(game.state()["aspects"]) == 3

@@ -1,19 +1,26 @@
 """Rehearsals, in real worker processes, against odds that are worked out exactly."""
 
+import random
 from collections import deque
 from functools import cache
+from itertools import combinations
 
 import pytest
 from msgspec.structs import replace
 
+from commands.rehearse import fights, sources
+from commands.rehearse.policy import Tactics
 from commands.rehearse.results import format_mean, format_share, rehearse
 from commands.rehearse.variants import Rehearsal, variants
 from commands.rehearse.workers import Job, running_totals
 from events.errors import Refused
+from projections.history import story
 from rules import odds
 from rules.damage import Matchup
 from rules.options import PRESETS
 from tests.support.in_memory import MemoryGame
+from tests.support.random_play import RandomPlayer
+from tests.support.random_rules import random_options
 
 
 def last(game, **asked):
@@ -31,16 +38,23 @@ def duel(preset="core", kat=None, foe=None, **plan):
     return game
 
 
-def exactly(options):
-    """The chance that Kat wins that duel, and its mean length. A hit marks the lowest free box that holds it."""
+def exactly(options, boxes=2):
+    """The chance that Kat wins that duel, and its mean length. A hit marks the least that holds it."""
     hers, his = (
         {damage: float(chance) for damage, chance in odds.attack(lead, pair, options)[1].items()}
         for lead, pair in ((1, Matchup(weapon=1, armor=1)), (2, Matchup(weapon=2, armor=2)))
     )
 
     def after(free, damage):
-        box = min((each for each in free if each >= damage), default=None)
-        return free if not damage else None if box is None else free - {box}
+        ways = [(box,) for box in free] + (list(combinations(sorted(free), 2)) if options.stress == "check_two" else [])
+        way = min(
+            (each for each in ways if sum(each) >= damage),
+            key=lambda each: (sum(each), len(each), max(each)),
+            default=None,
+        )
+        if not damage or way is None:
+            return None if damage else free
+        return free.difference(range(way[0] + 1) if options.stress == "fill" else way)
 
     @cache
     def solved(kat, brute):
@@ -56,7 +70,7 @@ def exactly(options):
         moves_on = 1 - hers[0] * his[0]
         return wins / moves_on, length / moves_on
 
-    return solved(frozenset({1, 2}), frozenset({1, 2}))
+    return solved(*[frozenset(range(1, boxes + 1))] * 2)
 
 
 @pytest.mark.parametrize("damage", ["roll", "rating", "higher"])
@@ -68,6 +82,90 @@ def test_a_small_fight_agrees_with_its_exact_odds_within_the_stated_error(damage
     assert abs(result["party_wins"] - wins) <= result["party_wins_error"] < 0.02
     assert abs(result["exchanges"] - exchanges) <= result["exchanges_error"] < 0.06
     assert result["characters"][0]["taken_out"] == result["party_loses"] == pytest.approx(1 - result["party_wins"])
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_small_fight_agrees_with_its_exact_odds_under_random_rules(seed):
+    rng = random.Random(seed)
+    options = random_options(rng) | {"physical_skill": "Physique", "turn_skill": "Notice"}
+    options |= {"armor_classes": {"suit": {"boxes": rng.randint(0, 2)}}}
+    game = duel()
+    game.do("save_rules", name="Ours", preset="core", options=options, usual=True)
+    game.do("edit", fighter="Kat", set={"armor": {"rating": 2, "class": "suit"}})
+    brute = game.view.moment.ledger.plans["Duel"].foes[0] | {"armor": {"rating": 1, "class": "suit"}}
+    game.do("prepare", name="Duel", foes=[brute])
+    rules = game.view.moment.ledger.usual_rules
+    boxes = 2 + rules.options.armor("suit").boxes
+    wins, exchanges = exactly(rules.options, boxes)
+
+    (result,) = last(game, fights=800, no_invokes=True)["results"]
+
+    # Twelve figures are checked, and each may miss its 95% error by chance. Half as much again is 99.7%.
+    assert result["rules"] == "Ours"
+    assert abs(result["party_wins"] - wins) <= 1.5 * result["party_wins_error"] < 0.06
+    assert abs(result["exchanges"] - exchanges) <= 1.5 * result["exchanges_error"]
+
+
+def test_a_comparison_leads_with_costs_and_says_what_is_within_the_error():
+    game = duel(kat={"slots": ["mild", "moderate"], "shield": "light", "aspects": ["Duellist"]})
+    game.do("save_rules", name="Same", preset="core", options={"shield_types": {"spare": {}}})
+    game.do("save_rules", name="Big", preset="core", options={"shield_types": {"light": {"boxes": 9}}})
+
+    core, same, big = last(game, preset=("core",), rules=("same", "Big"), fights=300)["results"]
+
+    assert [each["rules"] for each in (core, same, big)] == [None, "Same", "Big"]
+    assert core["fate_points"] > 0 and core["falls"] == core["characters"][0]["taken_out"]
+    assert "every difference is within the error" in same["verdict"]
+    assert same["notes"] == ["Nobody in this fight has the spare shield. Put it on a sheet to try it."]
+    assert "fewer consequences" in big["verdict"] and not big["differences"]["consequences"]["within_error"]
+
+
+def rehearsed(game, **asked):
+    return deque(rehearse(game.view, Rehearsal(fights=60, **asked)), maxlen=1)[0]["results"]
+
+
+def test_a_moment_is_played_on_with_the_dice_that_fell_and_compared_with_just_before():
+    game = duel()
+    game.do("start", prepared="Duel")
+    game.do("attack", by="Kat", target="Brute", skill="Fight", weapon="Sword", dice=4)
+    defense = game.do("defend", skill="Athletics", dice=-4)
+    seq = game.view.moment.seq
+
+    before, here = rehearsed(game, at=defense, before=True)
+
+    assert (before["title"], here["party_wins"], here["exchanges"]) == ("Just before", 1, 1)
+    assert before["party_wins"] < 0.9 and "more wins" in here["verdict"]
+    assert rehearsed(game, at=str(seq))[0]["party_wins"] == 1
+    with pytest.raises(Refused, match="No conflict"):
+        rehearsed(game, at="2")
+
+
+def test_a_past_fight_is_played_again_with_the_party_as_it_was():
+    game = duel(kat={"slots": ["mild"]})
+    game.do("start", prepared="Duel")
+    game.hit("Kat", 2, consequences={"mild": "Bruised"})
+    game.do("close")
+    game.do("retire", fighter="Kat")
+
+    played, condensed = rehearsed(game, encounter=game.view.state.encounter.id, preset=("condensed",), own_rules=True)
+
+    assert (played["title"], condensed["preset"]) == ("As it was played", "condensed")
+    assert played["consequences"] > 0
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_moment_of_random_play_is_rehearsed_or_refused(seed):
+    game, played = MemoryGame().duel(), 0
+    RandomPlayer(seed).play(game, 250)
+
+    for step in story.backwards(game.view.moment.step):
+        try:
+            (setup,) = sources.of_moment(game.view, step.action.id, False, True).values()
+        except Refused:
+            continue
+        played += fights.play(setup, Tactics(), seed, [0]).fights
+
+    assert played > 20
 
 
 def test_a_seed_repeats_a_result_however_many_share_the_work():

@@ -102,11 +102,13 @@ def test_every_answer_from_a_snapshot_is_that_of_the_whole_log(seed):
                     answered[sort] += 1
                 except NotLoaded:
                     refused[sort] += 1
+                    # The present state needs the whole log only if something from before the snapshot was hidden since.
+                    covered = map(partial_view.history.index.covers, whole.moment.ledger.hidden_undone)
+                    assert sort != "state_at" or not all(covered)
 
     assert len(answered) == 10
     assert min(answered.values()) >= 20
     assert refused
-    assert not refused["state_at"]
 
 
 def test_a_hidden_fighter_who_was_taken_back_stays_unnamed_though_a_seat_holds_them():

@@ -7,9 +7,11 @@ import msgspec
 import pytest
 
 from commands.request.binding import bind
-from commands.request.parsing import options_of, parse_command
+from commands.request.parsing import parse_command
+from commands.request.rule_choice import changed_rules
 from projections.history import encounters, story
 from projections.history.ledger import MAIN_GM
+from rules.rule_sets import published
 from tests.support.in_memory import MemoryGame
 from tests.support.logs import play_with_corrections
 from tests.support.random_play import RandomPlayer
@@ -35,7 +37,10 @@ def test_a_form_left_untouched_gives_back_the_command_that_filled_it(seed):
         again = bind(before, parse_command(kept | form.command(form.filled(stored))))
         tried.add(form.do)
 
-        assert again == step.action.command or (form.do == "open" and after.encounter.options == options_of(again))
+        assert again == step.action.command or (
+            form.do == "open"
+            and after.encounter.options == changed_rules(published(again.preset), again.options).options
+        )
     assert len(tried) > 15
 
 

@@ -29,6 +29,7 @@ OPEN = {
     "shares.shared",
     "odds_api.damage",
 }
+HOSTS_OWN = {"api.branch", "branches.make", "branches.archive"}  # in a campaign, and yet not for its other GMs
 SEATED = {
     "api.commands",
     "api.state",
@@ -60,6 +61,8 @@ SEATED = {
     "files.page",
     "files.download",
     "recap.page",
+    "rule_sets.in_force",
+    "rule_sets_api.rule_sets",
     "recap.previously",
     "recap_edits.audit",
     "recap_api.edits",
@@ -104,7 +107,8 @@ def test_every_route_admits_only_the_seats_that_it_should(app, game, repository)
                         answer.status_code == 403 and "watching" not in answer.text
                     )
             found[rule.endpoint, method] = [who for who, refused in answers.items() if not refused]
-            lowest = "spectator" if rule.endpoint in SEATED else "GM" if "campaign" in rule.arguments else "host"
+            any_gm = "campaign" in rule.arguments and rule.endpoint not in HOSTS_OWN
+            lowest = "spectator" if rule.endpoint in SEATED else "GM" if any_gm else "host"
             expected[rule.endpoint, method] = list(tokens)[list(tokens).index(lowest) :]
 
     assert {key: found[key] for key in found if found[key] != expected[key]} == {}

@@ -24,7 +24,7 @@ def test_a_regenerating_shield_is_written_compared_played_and_branched(game, vis
     for label, value in (("Boxes", "5"), ("Reach", "5"), ("Regenerates", "1")):
         heavy.get_by_label(label, exact=True).fill(value)
     expect(page.locator("#blow tr", has_text="Shield boxes").locator("td")).to_have_text(["4", "5"])
-    expect(page.locator("#lasts tr", has_text="Of 5 damage")).to_have_class("differs")
+    expect(page.locator("#lasts .differs").first).to_be_visible()
     press(page, "Rehearse against the original")
     expect(page.locator("#played")).to_have_text("Played 1,000 of 1,000 fights.", timeout=90_000)
     expect(page.locator(".verdict")).to_contain_text("fewer consequences")

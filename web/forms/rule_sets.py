@@ -30,6 +30,7 @@ _FOLDS = {
     _SKILLS: ("physical_skill", "mental_skill", "turn_order", "turn_skill"),
     "Damage rolls": ROLL_OPTIONS,
 }
+_OVERSHIELD = "An overshield never recharges. "
 _NOUNS = {"shield_types": "shield type", "armor_classes": "armor class"}
 
 
@@ -38,11 +39,11 @@ def _table(name: str, fold: str) -> Field:
     numbers = {each.name: each.shape.mark(Meta) for each in declared(GEAR_TABLES[name]) if each.shape.type is int}
     columns = [
         Field("name", "Name", required=True, width="half" if name == "shield_types" else "small"),
-        *([Field("overshield", "Overshield: no recharge", "check", width="half")] if name == "shield_types" else []),
+        *([Field("overshield", "Overshield", "check", width="half")] if name == "shield_types" else []),
         *(Field(key, about.title or key, "number", width="small") for key, about in numbers.items() if about),
     ]
     meanings = " ".join(f"{about.title}: {about.description}" for about in numbers.values() if about)
-    hint = f"{meanings} A blank is as for light. Up to {MAX_KINDS} rows, with numbers up to {MAX_VALUE}."
+    hint = f"{meanings} {_OVERSHIELD if name == 'shield_types' else ''}A blank is as for light. Up to {MAX_KINDS} rows, with numbers up to {MAX_VALUE}."
     title = OPTION_DESCRIPTIONS[name].title or name
     return Field(name, title, "rows", hint=hint, fold=fold, part_of="options", columns=columns, noun=_NOUNS[name])
 

@@ -26,6 +26,7 @@ FighterRole = Literal["pc", "npc", "hazard", "object"]
 Gear = Literal["armor", "shield"]
 FateAction = Literal["attack", "defend", "overcome", "create_advantage"]
 Per = Literal["exchange", "encounter", "session"]
+WeaponPer = Literal["encounter", "session"]
 Telling = Literal["always", "usual", "never"]  # whether a recap tells a sentence. As usual, a short one may not
 MilestoneSize = Literal["minor", "significant", "major"]
 
@@ -39,6 +40,11 @@ class Weapon(Value, frozen=True):
     rating: GearRating
     piercing: GearRating = 0
     skill: Name | None = None  # that an attack with it starts from
+    range: Annotated[int, within(0, 99)] | None = None  # in zones, and 0 is the same one
+    blast: bool = False  # it attacks its target's whole zone
+    uses: Annotated[int, within(1, 99)] | None = None
+    per: WeaponPer | None = None  # left out, they last until it is restocked
+    against_shields: Rating = 0
 
 
 class Armor(Value, frozen=True):

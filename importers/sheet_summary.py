@@ -1,8 +1,11 @@
 """Summarise a `join` command in a few labelled lines, for a preview."""
 
+from msgspec.structs import replace
+
 from events.commands.roster import Join
 from events.values import Condition, Stunt, Weapon
 from projections.queries.stunts import actions_text
+from projections.queries.weapons import weapon_traits
 from projections.words import counted
 from rules.skills import signed
 from rules.slots import slot_label
@@ -16,7 +19,8 @@ def _in_brackets(*parts: str | None) -> str:
 
 def _weapon(weapon: Weapon) -> str:
     piercing = f"piercing {weapon.piercing}" if weapon.piercing else None
-    return f"{weapon.name} {weapon.rating}{_in_brackets(piercing, weapon.skill and f'with {weapon.skill}')}"
+    traits = (piercing, *weapon_traits(replace(weapon, piercing=0)), weapon.skill and f"with {weapon.skill}")
+    return f"{weapon.name} {weapon.rating}{_in_brackets(*traits)}"
 
 
 def _stunt(stunt: Stunt) -> str:

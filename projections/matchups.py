@@ -36,11 +36,13 @@ def weapon_of(state: State, fighter: Fighter, name: str) -> OwnedWeapon | None:
 def weapon_used(state: State, attack: OpenAttack) -> OwnedWeapon | None:
     """Return the weapon that an open attack was made with.
 
-    A shot that was fired still lands if the object that lent the weapon has gone down or left since.
+    A shot that was fired still lands if the object that lent the weapon has gone down or left since,
+    or they have got off it.
     """
     if (armed := weapon_of(state, state.fighters[attack.by], attack.weapon)) or not attack.weapon:
         return armed
-    crewed = (each for each in state.fighters.values() if attack.by in each.crew)
+    objects = (each for each in state.fighters.values() if each.role == "object")
+    crewed = sorted(objects, key=lambda each: attack.by not in each.crew)
     return _named(((weapon, owner) for owner in crewed for weapon in owner.sheet.weapons), attack.weapon)
 
 

@@ -82,6 +82,7 @@ class OpenAttack(OpenSkillRoll, frozen=True, kw_only=True, tag=True):
     share: Public[int | None] = None  # of a divided total
     damage_dice: Public[Dice | None] = None
     damage: Public[int | None] = None
+    against_shields: Public[int] = 0
     traded: Public[bool] = False  # a shift, for a boost
     # These are set when the same attack is resolved against another of its targets.
     invokes_used: Public[int] = 0  # how many of the invokes had been made by then
@@ -120,6 +121,7 @@ class OpenHit(StatePart, frozen=True, tag=True):
 
     kind: ClassVar[Literal["hit"]] = "hit"
     stage: ClassVar[Stage] = "absorb"
+    against_shields: ClassVar[int] = 0
 
     id: Public[RollId]
     by: Masked[FighterId | None]

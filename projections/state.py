@@ -44,8 +44,8 @@ class Clock(StatePart, frozen=True):
     scenario: Public[int] = 1
 
 
-class StuntUses(StatePart, frozen=True):
-    """How often a stunt was used, in the last period in which it was used."""
+class Uses(StatePart, frozen=True):
+    """How often a stunt or a weapon was used, in the last period in which it was used."""
 
     period: Public[Period]
     count: Public[int]
@@ -53,6 +53,9 @@ class StuntUses(StatePart, frozen=True):
     def within(self, period: Period) -> int:
         """Return the number of uses in this period."""
         return self.count if period == self.period else 0
+
+    def plus(self, period: Period, delta: int) -> "Uses":
+        return Uses(period, max(0, self.within(period) + delta))
 
 
 class Fighter(StatePart, frozen=True):
@@ -75,7 +78,8 @@ class Fighter(StatePart, frozen=True):
     owed: Public[int] = 0  # fate points that are paid when the encounter closes
     boosts: Public[int] = 0
     boost_names: Public[tuple[str, ...]] = ()  # of the boosts that have a name
-    stunts_used: OnSheet[dict[str, StuntUses]] = field(default_factory=dict)
+    stunts_used: OnSheet[dict[str, Uses]] = field(default_factory=dict)
+    weapons_used: OnSheet[dict[str, Uses]] = field(default_factory=dict)
     habits: OnSheet[dict[str, str]] = field(default_factory=dict)  # the last weapon and skills: see `habit_keys`
     orders: OnSheet[Orders | None] = None  # None until they are set
     gm_notes: str = ""

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from msgspec import Struct
 
-from rules.options import Options
+from rules.options import Options, Stress
 from rules.slots import Slot
 from rules.stress import Boxes, capacity, to_mark, without_pairs
 
@@ -16,6 +16,15 @@ class Mark(Struct, frozen=True):
     track: str
     boxes: tuple[int, ...]
     absorbed: int
+    against_shields: int = 0
+
+
+def shield_mark(shield: Boxes, damage: int, against_shields: int, stress: Stress) -> Mark | None:
+    """Return what a hit marks on a shield, or None if the shield cannot hold its plain damage."""
+    if not (plain := to_mark(shield, damage, stress)):
+        return None
+    felt = min(max(1, damage + against_shields), capacity(shield, stress))
+    return Mark("shield", to_mark(shield, felt, stress) or plain, damage, against_shields)
 
 
 class Way(Struct, frozen=True):
@@ -33,6 +42,7 @@ class Defender(Struct, frozen=True):
     body: Boxes
     shield: Boxes | None
     slots: dict[str, Slot]  # the free ones that take this harm, in the order that they would rather be spent
+    against_shields: int = 0  # of the weapon that hits them
 
     def absorbed(self, slots: Iterable[str]) -> int:
         return sum(self.slots[slot].absorbs for slot in slots)
@@ -46,8 +56,8 @@ class Defender(Struct, frozen=True):
         marks: tuple[Mark, ...] = ()
         if self.shield and not spare_shield:
             stress = without_pairs(options.stress)
-            if boxes := to_mark(self.shield, rest, stress):
-                return Way(chosen, (Mark("shield", boxes, rest),))
+            if mark := shield_mark(self.shield, rest, self.against_shields, stress):
+                return Way(chosen, (mark,))
             held = capacity(self.shield, stress)
             if options.shields == "spill" and held:
                 marks = (Mark("shield", to_mark(self.shield, held, stress) or (), held),)

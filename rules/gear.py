@@ -19,7 +19,7 @@ class ShieldType(Struct, frozen=True, forbid_unknown_fields=True):
     """The defaults are a light shield's."""
 
     boxes: Annotated[int, _column("Boxes", "The length of its track.", least=1)] = 4
-    reach: Annotated[int, _column("Reach", "The highest box that a quick recharge clears.", least=1)] = 2
+    reach: Annotated[int, _column("Reach", "The highest box that recharges quickly, or by itself.", least=1)] = 2
     slot: Annotated[int, _column("Slot", "What its consequence absorbs. 0 is none.")] = 2
     regenerates: Annotated[int, _column("Regenerates", "The boxes that clear by themselves in a quiet exchange.")] = 0
     recharges: Annotated[bool, Meta(title="Recharges", description="One that does not is an overshield.")] = True
@@ -51,5 +51,5 @@ def played_as(table: Mapping[str, Kind], name: str) -> Kind:
 
 def in_usual_order(table: Mapping[str, Kind]) -> dict[str, Kind]:
     """Return a table with light, medium and heavy first, and the rest by name."""
-    usual = [name for name in SHIELD_TYPES if name in table]
+    usual: list[str] = [name for name in SHIELD_TYPES if name in table]
     return {name: table[name] for name in (*usual, *sorted(table, key=folded))}

@@ -22,6 +22,7 @@ from events import ids
 from events.base import StoryEvent
 from events.commands.base import StoryCommand, actor_of
 from events.commands.corrections import Amend, AnyCorrection, Insert
+from events.commands.encounter import Open
 from events.commands.harm import Absorb
 from events.commands.story import roll_of
 from events.errors import Refused
@@ -164,6 +165,8 @@ class Redecider:
             new_gear = not correction.set.keys().isdisjoint(("armor", "shield", "set"))
             bound = self._bound(key, amended(ledger, command, correction.set), new_gear=new_gear)
             fields = msgspec.to_builtins(bound)
+            if isinstance(bound, Open) and bound.rules:
+                fields |= correction.set  # as they were sent, since they go on top of a set's
             self.stored["set"] = {name: fields.get(name) for name in correction.set}
             return bound, "dice" in correction.set
         return command, False

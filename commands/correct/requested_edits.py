@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from commands.request.json_input import convert
-from commands.request.rule_choice import with_rules_written_out
+from commands.request.rule_choice import changed_rules, with_rules_written_out
 from commands.request.sanitizing import check_stored
 from events import ids
 from events.commands import Command, StoryCommand
@@ -24,6 +24,7 @@ from projections.history.campaign_view import CampaignView
 from projections.history.ledger import Ledger
 from projections.history.story import Action
 from projections.queries.name_lookup import fighter_id
+from rules.rule_sets import published
 
 
 def next_insertion(view: CampaignView, after: ActionId, roll: str | None = None, by: str | None = None) -> ActionId:
@@ -133,6 +134,16 @@ def with_saved_rules(ledger: Ledger, command: StoryCommand) -> StoryCommand:
     return command
 
 
+def _with_rules_to_match(command: Open, changes: dict[str, Any]) -> dict[str, Any]:
+    """Other rules take a saved set's options away with it. Options alone go on top of those."""
+    if changes.get("rules") or (command.rules and not changes.keys().isdisjoint(("preset", "rules"))):
+        return {"options": None, "rules": None} | changes
+    if command.rules and "options" in changes:
+        played = changed_rules(published(command.preset), command.options)
+        return changes | {"options": changed_rules(played, convert(changes["options"] or {}, dict[str, Any])).changes}
+    return changes
+
+
 def amended(ledger: Ledger, command: StoryCommand, changes: dict[str, Any]) -> StoryCommand:
     if "do" in changes:
         raise Refused("An action cannot become another kind. Strike it and insert the right one.", "set")
@@ -141,8 +152,8 @@ def amended(ledger: Ledger, command: StoryCommand, changes: dict[str, Any]) -> S
     fields = msgspec.to_builtins(command)
     if isinstance(command, Invoke) and "by" in changes:
         fields.pop("for", None)
-    if isinstance(command, Open) and not changes.keys().isdisjoint(("preset", "options", "rules")):
-        fields |= {"options": None} if changes.get("rules") else {"rules": None}
+    if isinstance(command, Open):
+        changes = _with_rules_to_match(command, changes)
     # The changes met today's limits when they were sent. The rest met those of its own day.
     merged = {name: value for name, value in (fields | changes).items() if value is not None}
     result = check_stored(convert(merged, type(command)))

@@ -25,6 +25,7 @@ from commands.decide import (
     stunts,
     tasks,
     turns,
+    weapons,
     zones,
 )
 from commands.decide.context import Context, Roller
@@ -64,7 +65,11 @@ DECIDERS: dict[str, Callable[[Context, Any], None]] = {
     "set_orders": turns.set_orders,
     "map_zone": zones.map_zone,
     "remove_zone": zones.remove_zone,
+    "rename_zone": zones.rename_zone,
     "move": zones.move,
+    "board": zones.board,
+    "dismount": zones.dismount,
+    "restock": weapons.restock,
     "compel": points.compel,
     "offer_compel": compel_offers.offer_compel,
     "answer_compel": compel_offers.answer_compel,

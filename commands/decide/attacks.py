@@ -2,6 +2,7 @@
 
 from commands.decide.context import CANCEL_IT, Context
 from commands.decide.skill_rolls import make_roll
+from commands.decide.weapons import note_range, spend_use
 from events import ids
 from events.commands.attacks import Attack, Divide, Hit
 from events.commands.rolls import Resolve
@@ -19,10 +20,11 @@ from events.story.attacks import (
     TargetSpared,
 )
 from events.story.rolls import RollEnded, RollResolved
-from events.values import DamageMethod, Harm, Weapon
-from projections.matchups import arsenal, has_no_share, matchup_for, weapon_of, weapon_used
+from events.values import DamageMethod, Harm
+from projections.matchups import OwnedWeapon, arsenal, has_no_share, matchup_for, weapon_of, weapon_used
 from projections.open_rolls import OpenAttack
 from projections.queries.attacks import attacks_with_shares, may_divide, may_trade, target_blocker
+from projections.queries.weapons import also_caught, caught_in
 from projections.state import Fighter
 from projections.words import either, listed
 from rules import dice
@@ -35,10 +37,10 @@ def _target(context: Context, fighter_id: str | None, harm: Harm, field: str = "
     return target
 
 
-def _weapon(context: Context, attacker: Fighter, name: str) -> Weapon:
+def _weapon(context: Context, attacker: Fighter, name: str) -> OwnedWeapon:
     armed = weapon_of(context.state, attacker, name)
     if armed and context.sees_sheet(armed[1]):
-        return armed[0]
+        return armed
     known = (weapon.name for weapon, owner in arsenal(context.state, attacker) if context.sees_sheet(owner))
     choices = either([*known, "attack unarmed"])
     raise Refused(f"{attacker.name} has no weapon “{name}”. You can choose: {choices}.", "weapon")
@@ -50,8 +52,7 @@ def _targets(context: Context, command: Attack, harm: Harm) -> dict[RollId, Figh
         raise Refused("An attack takes a target, or else a whole zone.", "target")
     if command.zone:
         zone = context.zone(command.zone)
-        there = (each for each in context.state.lineup if each.zone == zone.id and each.active)
-        caught = [each for each in there if each.id != command.by and not target_blocker(each, harm)]
+        caught = caught_in(context.state, zone.id, context.fighter(command.by), harm)
         if not any(map(context.sees, caught)):
             raise Refused(f"There is nobody to attack in {zone.name}.", "zone")
         return {ids.further_roll(context.action, each.id): each for each in caught}
@@ -67,12 +68,18 @@ def _targets(context: Context, command: Attack, harm: Harm) -> dict[RollId, Figh
 def attack(context: Context, command: Attack) -> None:
     attacker, harm = context.acting(context.active(command.by)), command.harm or "physical"
     targets = _targets(context, command, harm)
-    weapon = _weapon(context, attacker, command.weapon) if command.weapon else None
-    held = weapon.name if weapon and harm == "physical" else ""
+    armed = _weapon(context, attacker, command.weapon) if command.weapon else None
+    armed, divided = armed if harm == "physical" else None, len(targets) > 1 and not command.zone
+    if armed and command.blast and command.target and not divided:
+        caught = also_caught(context.state, armed[0], attacker, context.fighter(command.target))
+        targets |= {ids.further_roll(context.action, each.id): each for each in caught}
     for roll, target in targets.items():
-        context.emit(AttackDeclared(roll, attacker.id, target.id, harm, held))
+        context.emit(AttackDeclared(roll, attacker.id, target.id, harm, armed[0].name if armed else ""))
+    if armed:
+        spend_use(context, armed)
+        note_range(context, armed, attacker, targets)
     make_roll(context, ids.roll(context.action), "action", attacker, command.skill, command)
-    if len(targets) > 1 and not command.zone:
+    if divided:
         shared = [
             each for each in context.state.rolls_opened_with(ids.roll(context.action)) if isinstance(each, OpenAttack)
         ]
@@ -155,7 +162,8 @@ def resolve_attack(context: Context, roll: OpenAttack, command: Resolve) -> None
         damage = formula.damage(rolled.total)
     else:
         context.dice.none_due()
-    context.emit(DamageDealt(roll.id, target.id, damage))
+    against_shields = armed[0].against_shields if armed and damage and "shield" in target.tracks else 0
+    context.emit(DamageDealt(roll.id, target.id, damage, against_shields))
     if command.boost or damage == 0:
         context.emit(BoostsChanged(attacker.id, 1))
     if damage == 0:

@@ -11,11 +11,11 @@ from events.story.aspects import AspectRemoved
 from events.story.foes import MobChanged
 from events.story.harm import StressCleared, StressMarked
 from events.story.rolls import RollEnded
-from events.story.roster import StatusChanged
+from events.story.roster import Dismounted, StatusChanged
 from events.story.shields import ShieldMarked
-from events.values import Harm, other_side
+from events.values import other_side
 from projections.open_rolls import OpenAttack, OpenHit
-from projections.queries.harm import defender, describe, hit_on_mob, replaceable_aspects, slot_named, ways
+from projections.queries.harm import defender_in, describe, hit_on_mob, replaceable_aspects, slot_named, ways
 from projections.state import Fighter
 from projections.words import either
 from rules.absorption import Mark
@@ -44,7 +44,7 @@ def absorb(context: Context, command: Absorb) -> None:
     elif target.nameless:
         if command.consequences:
             raise Refused(f"Nameless foes such as {target.name} have no consequence slots.", "consequences")
-        _absorb_with_mob(context, target, roll.harm, roll.damage or 0)
+        _absorb_with_mob(context, target, roll)
     else:
         _mark(context, roll, target, command)
     context.emit(RollEnded(roll.id))
@@ -54,6 +54,8 @@ def take_out(context: Context, fighter: Fighter) -> None:
     if fighter.members:
         context.emit(MobChanged(fighter.id, -fighter.members))
     context.emit(StatusChanged(fighter.id, "taken_out"))
+    if context.rules.crews_ride_along:
+        context.emit(*(Dismounted(each, fighter.id) for each in fighter.crew))
 
 
 def _replace_aspect(context: Context, fighter: Fighter, aspect_id: AspectId, slots: Iterable[str]) -> None:
@@ -66,8 +68,9 @@ def _replace_aspect(context: Context, fighter: Fighter, aspect_id: AspectId, slo
     context.emit(AspectRemoved(aspect.id, aspect.text))
 
 
-def _absorb_with_mob(context: Context, mob: Fighter, harm: Harm, damage: int) -> None:
-    fallen, mark = hit_on_mob(context.state, mob, harm, damage)
+def _absorb_with_mob(context: Context, mob: Fighter, roll: OpenAttack | OpenHit) -> None:
+    damage = roll.damage or 0
+    fallen, mark = hit_on_mob(context.state, mob, defender_in(context.state, roll), damage)
     if fallen:
         context.emit(MobChanged(mob.id, -fallen, damage - (mark.absorbed if mark else 0)))
         for name in ("physical", "shield"):  # the next steps up unhurt
@@ -81,13 +84,13 @@ def _absorb_with_mob(context: Context, mob: Fighter, harm: Harm, damage: int) ->
 
 def _marking(fighter: Fighter, mark: Mark) -> ShieldMarked | StressMarked:
     if mark.track == "shield":
-        return ShieldMarked(fighter.id, mark.boxes, mark.absorbed)
+        return ShieldMarked(fighter.id, mark.boxes, mark.absorbed, mark.against_shields)
     return StressMarked(fighter.id, mark.track, mark.boxes, mark.absorbed)
 
 
 def _mark(context: Context, roll: OpenAttack | OpenHit, target: Fighter, command: Absorb) -> None:
     state, damage = context.state, roll.damage or 0
-    reserves = defender(state, target, roll.harm, context.rules)
+    reserves = defender_in(state, roll, context.rules)
     named = {slot_named(target, slot): text for slot, text in command.consequences.items()}
     for slot in sorted(named.keys() - reserves.slots.keys()):
         free = f"Free for {roll.harm} harm: {either(reserves.slots) or 'none'}."

@@ -12,6 +12,7 @@ from commands.decide.skill_rolls import make_roll
 from commands.decide.stress_costs import check_stress_cost
 from commands.decide.stunts import give_back_stunts
 from commands.decide.task_outcomes import settle
+from commands.decide.weapons import give_back_use
 from events import ids
 from events.commands.rolls import Accept, Cancel, Defend, Invoke, Resolve
 from events.errors import Refused
@@ -126,6 +127,7 @@ def cancel(context: Context, command: Cancel) -> None:
             for spent in _refundable_invokes(context.state, roll):
                 _give_back(context, spent)
             give_back_stunts(context, roll)
+            give_back_use(context, roll)
             if roll.traded and context.fighter(roll.by).boosts:
                 context.emit(BoostsChanged(roll.by, -1))
         case OpenTask(task=task):

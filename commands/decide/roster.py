@@ -46,7 +46,12 @@ def join(context: Context, command: Join) -> None:
     else:
         arrival = _bring_back(context, command, known)
     if command.zone:
-        context.emit(FighterMoved(arrival, context.zone(command.zone).id))
+        zone, crew = (
+            context.zone(command.zone).id,
+            context.fighter(arrival).crew if context.rules.crews_ride_along else (),
+        )
+        aboard = [each.id for each in context.state.lineup if each.id in crew and not each.zone]
+        context.emit(*(FighterMoved(each, zone) for each in (arrival, *aboard)))
     if command.boosts:
         context.emit(BoostsChanged(arrival, command.boosts))
 

@@ -39,6 +39,9 @@ def check_sheet(context: Context, fighter: Fighter, join: Join) -> None:
         if (stunt.uses is None) != (stunt.per is None):
             refusal = f"Say of {stunt.name} both how many uses it has and in what time, or neither."
             raise Refused(refusal, "stunts", stunt.name, "uses" if stunt.uses is None else "per")
+    for weapon in join.weapons:
+        if weapon.per and not weapon.uses:
+            raise Refused(f"Say how many uses {weapon.name} has in that time.", "weapons", weapon.name, "uses")
     _check_role(context, fighter, join)
     _check_slots(join, context.in_force.options)
 

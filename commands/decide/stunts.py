@@ -10,6 +10,7 @@ from events.story.points import PointsChanged, PoolChanged
 from events.story.stunts import StuntApplied, StuntUsed
 from events.values import Modifier, Role, Stunt
 from projections.open_rolls import OpenAttack, OpenTask
+from projections.queries.attacks import serves_another
 from projections.queries.stunts import stunt_blocker, stunts_named
 from projections.state import Fighter
 
@@ -43,9 +44,7 @@ def apply_stunts(context: Context, roll: RollId, role: Role, fighter: Fighter, n
 
 def give_back_stunts(context: Context, roll: OpenAttack | OpenTask) -> None:
     """Refund a cancelled roll's stunts. The attacker's stay spent if the roll serves or served another target."""
-    serves = isinstance(roll, OpenAttack) and (
-        roll.partly_resolved or len(context.state.rolls_opened_with(roll.id)) > 1
-    )
+    serves = isinstance(roll, OpenAttack) and serves_another(context.state, roll)
     for each in roll.stunts:
         if each.fighter not in context.state.fighters or (serves and each.role == "action"):
             continue

@@ -27,7 +27,7 @@ def resize(context: Context, fighter: Fighter, quality: Quality | None, edited: 
             raise Refused(fault, "boxes" if name in STANDARD_TRACKS else "tracks")
     kept = {slot: each for slot, each in context.state.consequences(fighter.id).items() if slot not in layout.slots}
     for slot, aspect in kept.items():
-        if edited and (quality or not _earns(fighter, slot)):
+        if edited and (quality or not (_earns(fighter, slot) or _lost_to_the_rules(context, edited, slot))):
             fault = f"That would remove the slot that holds {fighter.name}’s “{aspect.text}”. Clear it first."
             raise Refused(fault, "slots")
     sizes, moved = _room_for(fighter, layout, lost if context.rules.new_rules_keep_marks else {})
@@ -50,6 +50,11 @@ def _fits_as_before(context: Context, edited: Fighter, track: str, layout: Layou
     return context.rules.new_rules_keep_marks and layout.tracks.get(track, 0) >= before.get(track, 0)
 
 
+def _lost_to_the_rules(context: Context, edited: Fighter, slot: str) -> bool:
+    """Return whether even the old sheet gives no such slot under the rules in force."""
+    return context.rules.new_rules_keep_marks and slot not in _layout(context, edited, edited.quality).slots
+
+
 def _room_for(
     fighter: Fighter, layout: Layout, lost: dict[str, tuple[int, ...]]
 ) -> tuple[dict[str, int], dict[str, list[int]]]:
@@ -69,7 +74,5 @@ def _room_for(
 
 def _earns(fighter: Fighter, slot: str) -> bool:
     """Return whether the sheet gives this slot under some rules, though those in play may not."""
-    if slot == "armor":
-        return bool(fighter.sheet.armor and fighter.sheet.armor.weight)
     both = (Options(), Options(consequences="conditions"))
     return any(slot in layout_of(fighter.sheet, None, fighter.given_role, "core", each).slots for each in both)

@@ -1,15 +1,15 @@
-"""The map, and moving on it."""
+"""The map, and moving on it, on foot or aboard a vehicle."""
 
 from commands.decide.context import Context
 from events import ids
-from events.commands.zones import MapZone, Move, RemoveZone
+from events.commands.zones import BoardVehicle, Dismount, MapZone, Move, RemoveZone, RenameZone
 from events.errors import Refused
 from events.ids import ZoneId
 from events.story.aspects import AspectRemoved
-from events.story.roster import Dismounted
+from events.story.roster import Boarded, Dismounted
 from events.story.zones import FighterMoved, ZoneMapped, ZoneRemoved
 from projections.queries.roster import vehicles_of
-from projections.queries.zones import free_moves
+from projections.queries.zones import boarding_blocker, free_moves
 from projections.state import Fighter
 from projections.words import either
 from rules.skills import folded
@@ -27,6 +27,15 @@ def map_zone(context: Context, command: MapZone) -> None:
         raise Refused(f"An encounter holds at most {MAX_ZONES} zones.")
     neighbours = tuple(context.zone(each).id for each in command.neighbours if each != zone)
     context.emit(ZoneMapped(zone, command.name, neighbours))
+
+
+def rename_zone(context: Context, command: RenameZone) -> None:
+    zone = context.zone(command.zone)
+    others = (each for each in context.fight.zones.values() if each.id != zone.id)
+    if taken := next((each for each in others if folded(each.name) == folded(command.name)), None):
+        raise Refused(f"{taken.name} is on the map already.", "name")
+    if command.name != zone.name:
+        context.emit(ZoneMapped(zone.id, command.name, zone.neighbours, zone.name))
 
 
 def remove_zone(context: Context, command: RemoveZone) -> None:
@@ -57,3 +66,21 @@ def relocate(context: Context, fighter: Fighter, zone: ZoneId | None) -> None:
     for vehicle in vehicles_of(context.state, fighter):
         if zone and vehicle.zone not in (None, zone):
             context.emit(Dismounted(fighter.id, vehicle.id))
+
+
+def board(context: Context, command: BoardVehicle) -> None:
+    fighter, vehicle = context.active(command.by), context.active(command.vehicle)
+    if blocker := boarding_blocker(fighter, vehicle):
+        raise Refused(blocker, "vehicle")
+    context.emit(*(Dismounted(fighter.id, each.id) for each in vehicles_of(context.state, fighter)))
+    context.emit(Boarded(fighter.id, vehicle.id))
+    if vehicle.zone and not fighter.zone:
+        context.emit(FighterMoved(fighter.id, vehicle.zone))
+
+
+def dismount(context: Context, command: Dismount) -> None:
+    fighter = context.present(command.by)
+    vehicles = vehicles_of(context.state, fighter)
+    if not any(map(context.sees, vehicles)):
+        raise Refused(f"{fighter.name} is not aboard anything.", "by")
+    context.emit(*(Dismounted(fighter.id, each.id) for each in vehicles))

@@ -10,7 +10,6 @@ from commands.decide.sandbox import Sandbox
 from commands.flow.runner import RollRunner
 from commands.flow.steps import Question
 from commands.rehearse import policy
-from events import ids
 from events.commands.plans import Reinforce
 from events.commands.shields import Recharge
 from events.commands.story import FollowUp
@@ -68,10 +67,15 @@ class _PolicyRunner(RollRunner):
         if self._invokes:
             self._may_invoke = [(fighter.id, range(-INVOKE, 0)), (target.id, range(INVOKE))]
         attack = self._tactics.attack(self.state, fighter, target, self.state.fight.harm)
-        self.carry_on(ids.roll(self._sandbox.act(attack)))
+        self._sandbox.act(attack)
+        self.carry_all_on()
+
+    def carry_all_on(self) -> None:
+        for roll in list(self.state.open_rolls):
+            self.carry_on(roll)
 
     def volunteered(self, roll: OpenRoll) -> FollowUp | None:
-        while self._may_invoke and roll.stage == "resolve":
+        while self._may_invoke and roll.stage == "resolve" and roll.target == self._may_invoke[-1][0]:
             assert isinstance(roll, OpenAttack)
             who, turning = self._may_invoke.pop(0)
             if roll.shifts in turning and (invoke := policy.invoke(self.state, roll.id, self.state.fighters[who])):
@@ -100,8 +104,7 @@ def sides_standing(state: State) -> set[Side]:
 def _fight(sandbox: Sandbox, tactics: policy.Tactics, invokes: bool) -> set[Side]:
     """Play a fight to its end, and return the sides that are left."""
     runner = _PolicyRunner(sandbox, tactics, invokes)
-    for roll in list(sandbox.state.open_rolls):
-        runner.carry_on(roll)
+    runner.carry_all_on()
     last = sandbox.state.fight.exchange + MAX_EXCHANGES if sandbox.state.fight else 0
     while (fight := sandbox.state.fight) and fight.turn and fight.exchange < last:
         while (left := sides_standing(sandbox.state)) == {"players"} and (waves := waiting_waves(sandbox.state)):

@@ -10,16 +10,17 @@ from events.commands.attacks import Attack
 from events.commands.harm import Absorb
 from events.commands.rolls import Defend, Invoke
 from events.ids import RollId
-from events.values import Harm, Stunt
-from projections.matchups import OwnedWeapon, arsenal, matchup
+from events.values import Harm, Stunt, Weapon
+from projections.matchups import OwnedWeapon, matchup
 from projections.open_rolls import OpenAttack, OpenHit
 from projections.queries.aspects import free_holder
 from projections.queries.attacks import targets_of
-from projections.queries.harm import capacity_to_absorb, defender
+from projections.queries.harm import capacity_to_absorb, defender_in
 from projections.queries.points import spendable
 from projections.queries.roll_defaults import attack_skill, defense_skill, usual_defender, usual_defenses
 from projections.queries.rolls import ratings
 from projections.queries.stunts import stunt_blocker, suitability, uses_left
+from projections.queries.weapons import also_caught, usable_weapons
 from projections.state import Fighter, State
 from rules import odds, skills
 from rules.damage import Matchup
@@ -27,6 +28,8 @@ from rules.options import Options
 
 DESCRIPTION = (
     "Everyone makes the attack that deals the most damage on average, and defends with their best defense.",
+    "A weapon with limited uses is spent whenever it is that attack. A blast counts each foe that it "
+    "catches, and is never aimed where it would catch a friend.",
     "The party gangs up on one foe at a time, the one who can absorb least.",
     "Each foe picks one of the nearest, and stays on them until they are down.",
     "They take the cheapest way to absorb a hit, short of an extreme consequence.",
@@ -54,6 +57,14 @@ def _stunts(state: State, fighter: Fighter, action: str, skill: str) -> tuple[St
     return (max(fitting, key=lambda each: each.bonus + each.damage),) if fitting else ()
 
 
+def _worth(state: State, weapon: Weapon, fighter: Fighter, target: Fighter) -> tuple[int, int]:
+    """Return how many an attack with this weapon is against, or 0 if it would catch a friend; and its shield bonus."""
+    others = also_caught(state, weapon, fighter, target)
+    shielded = weapon.against_shields and "shield" in target.tracks and target.tracks["shield"].free
+    caught = 0 if any(each.side == fighter.side for each in others) else 1 + len(others)
+    return caught, weapon.against_shields if shielded else 0
+
+
 class Tactics:
     """Chooses attacks and defenses, and caches them, since the same sheets meet in fight after fight.
 
@@ -63,12 +74,14 @@ class Tactics:
     def __init__(self) -> None:
         self._attacks: dict[Hashable, Attack] = {}
         self._defenses: dict[tuple[str, Harm], str] = {}
-        self._means: dict[tuple[int, Matchup], float] = {}
+        self._means: dict[tuple[int, Matchup], tuple[float, float]] = {}
 
-    def _mean_damage(self, lead: int, pair: Matchup, options: Options) -> float:
+    def _mean_damage(self, options: Options, lead: int, pair: Matchup, caught: int, against_shields: int) -> float:
         if (lead, pair) not in self._means:
-            self._means[lead, pair] = float(odds.mean(odds.attack(lead, pair, options)[1]))
-        return self._means[lead, pair]
+            spread = odds.attack(lead, pair, options)[1]
+            self._means[lead, pair] = float(odds.mean(spread)), float(1 - spread.get(0, 0))
+        mean, hurts = self._means[lead, pair]
+        return caught * (mean + hurts * against_shields)
 
     def _defense_skill(self, state: State, fighter: Fighter, harm: Harm) -> str:
         if (fighter.name, harm) not in self._defenses:
@@ -76,9 +89,10 @@ class Tactics:
         return self._defenses[fighter.name, harm]
 
     def attack(self, state: State, fighter: Fighter, target: Fighter, harm: Harm) -> Attack:
-        armed = arsenal(state, fighter) if harm == "physical" else []
+        armed = usable_weapons(state, fighter) if harm == "physical" else []
         spent = tuple(uses_left(state, fighter, each) == 0 for each in fighter.sheet.stunts)
-        key = (fighter.name, fighter.members, target.name, target.members, spent, *(owner.name for _, owner in armed))
+        worths = tuple((weapon.name, owner.name, *_worth(state, weapon, fighter, target)) for weapon, owner in armed)
+        key = (fighter.name, fighter.members, target.name, target.members, spent, worths)
         if key not in self._attacks:
             self._attacks[key] = self._best_attack(state, fighter, target, harm, armed)
         return replace(self._attacks[key], by=fighter.id, target=target.id)
@@ -95,16 +109,12 @@ class Tactics:
             lead = skills.rating(ratings(fighter), skill) + sum(each.bonus for each in stunts) - defense
             pair = matchup(state.options, held, sum(each.damage for each in stunts), target, harm)
             names = tuple(each.name for each in stunts)
-            command = Attack(
-                fighter.id, skill, target.id, weapon=held[0].name if held else None, harm=harm, stunts=names
-            )
-            choices.append((lead, pair, command))
-        best = (
-            max(choices, key=lambda each: self._mean_damage(each[0], each[1], state.options))
-            if choices[1:]
-            else choices[0]
-        )
-        return best[2]
+            caught, against_shields = _worth(state, held[0], fighter, target) if held else (1, 0)
+            weapon = held[0].name if held else None
+            command = Attack(fighter.id, skill, target.id, weapon=weapon, harm=harm, stunts=names, blast=caught > 1)
+            choices.append(((lead, pair, caught, against_shields), command))
+        best = max(choices, key=lambda each: self._mean_damage(state.options, *each[0])) if choices[1:] else choices[0]
+        return best[1]
 
     def defense(self, state: State, roll: RollId, target: Fighter, harm: Harm) -> Defend:
         defender = usual_defender(state, target, state.open_rolls[roll].by) if target.crew else target
@@ -138,7 +148,7 @@ def invoke(state: State, roll: RollId, fighter: Fighter) -> Invoke | None:
 
 
 def absorption(state: State, roll: OpenAttack | OpenHit) -> Absorb:
-    way = defender(state, state.fighters[roll.target], roll.harm).cheapest(roll.damage or 0, state.options)
+    way = defender_in(state, roll).cheapest(roll.damage or 0, state.options)
     if way is None:
         return Absorb(roll.id, taken_out=True)
     return Absorb(roll.id, dict.fromkeys(way.slots, "Rehearsed"), "physical" if way.spares_shield else None)

@@ -27,6 +27,7 @@ from projections.queries.roster import as_join, usual_party
 from projections.queries.rule_sets import check_gear, choice_of, gear_names, kinds_of, saved_rules, unlisted_gear
 from projections.state import State
 from projections.words import either, listed, quoted
+from rules import skills
 from rules.options import Options
 from rules.presets import Preset
 from rules.rule_sets import RuleSet, published
@@ -158,6 +159,9 @@ def _gear_notes(sheets: list[Sheet | Join], options: Options) -> Iterator[str]:
         yield "Shields play no part, since these rules have one-point boxes."
     for gear, name in sorted({pair for each in sheets for pair in unlisted_gear(each, options).items()}):
         yield f"These rules have no {name} {gear}, so it plays as light."
+    for track, skill in options.track_skills.items():
+        if skill != Options().track_skills[track] and not any(skills.rating(each.skills, skill) for each in sheets):
+            yield f"Nobody in this fight has {skill}, so no {track} track is lengthened under these rules."
     for gear in get_args(Gear):
         used = {folded(name) for sort, name in worn if sort == gear}
         if unworn := [

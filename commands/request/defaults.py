@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from events import ids
 from events.commands.attacks import Attack, Hit
 from events.commands.base import Command
-from events.commands.encounter import Open
 from events.commands.rolls import Invoke
 from events.commands.roster import Edit, Join
 from events.commands.tasks import CreateAdvantage
@@ -19,7 +18,6 @@ from projections.open_rolls import OpenRoll, OpenSkillRoll
 from projections.queries.name_lookup import aspects_named, fighter_id, single_aspect
 from projections.state import State
 from rules.editions import Edition
-from rules.presets import DEFAULT_PRESET
 
 C = TypeVar("C", bound=Command)
 
@@ -37,8 +35,6 @@ def with_defaults(state: State, command: C, rules: Edition) -> C:
             return replace(command, harm=state.usual_harm)
         case CreateAdvantage():
             return replace(command, aspect=_existing(state, command, rules) or command.aspect)
-        case Open() if command.preset == DEFAULT_PRESET:
-            return replace(command, preset=None)
         case Join() if command.armor == Armor():
             return replace(command, armor=None)
         case Edit() if command.set.get("crew"):

@@ -8,6 +8,8 @@ from events.commands.notes import Narrate
 from events.commands.points import AnswerCompel, WithdrawCompel
 from events.commands.rolls import Defend
 from events.commands.story import FollowUp
+from events.commands.weapons import Restock
+from events.commands.zones import Move
 from events.errors import Forbidden
 from events.field_markers import GmSets, Trait
 from events.ids import FighterId
@@ -82,10 +84,13 @@ def check_bound(seat: Seat, state: State, command: Command) -> None:
     if seat.gm or command.sender is Sender.ANY:
         return
     actor = _actor(state, command)
-    if not (seat.holds(actor) or seat.holds(_attacker_of_mob(state, command))):
+    drives = isinstance(command, Move) and any(map(seat.holds, state.fighters[command.by].crew))
+    if not (drives or seat.holds(actor) or seat.holds(_attacker_of_mob(state, command))):
         owner = state.fighter(actor)
         raise Forbidden(f"That is for {owner.name}’s player or the GM to do." if owner else _GM_ONLY)
     if command.sender is Sender.BETWEEN_FIGHTS and actor and state.is_fighting(actor):
+        if isinstance(command, Restock):
+            raise Forbidden("During a fight or a scene, only the GM can restock a weapon.")
         raise Forbidden("Only the GM can change a sheet during a fight or a scene. Propose the change instead.")
     if isinstance(command, AnswerCompel) and (offer := state.compels.get(command.fighter)) and offer.by == actor:
         raise Forbidden("You proposed that compel, so it is for the GM to answer.")

@@ -1,5 +1,7 @@
 """Turning a command's `preset`, `rules` and `options` into a rule set, and holding a new sheet's gear against one."""
 
+from collections import Counter
+from collections.abc import Collection
 from typing import Any
 
 from msgspec.structs import replace
@@ -29,10 +31,17 @@ def changed_rules(rules: RuleSet, changes: dict[str, Any]) -> RuleSet:
     for table in GEAR_TABLES:
         if len(getattr(options, table)) > MAX_KINDS:
             raise Refused(f"There may be at most {MAX_KINDS} {table.replace('_', ' ')}.", table)
-    names = [folded(each) for each in options.skills]
-    if twice := [each for each in options.skills if names.count(folded(each)) > 1]:
-        raise Refused(f"{quoted(twice[0])} appears twice among the skills.", "skills")
+        _check_distinct(changes.get(table, ()), table)
+    _check_distinct(options.skills, "skills")
+    if listed := [each for each in options.skills if "," in each]:
+        raise Refused(f"{quoted(listed[0])} holds a comma, which parts one skill from the next.", "skills")
     return replace(rules, options=options)
+
+
+def _check_distinct(names: Collection[str], field: str) -> None:
+    counts = Counter(map(folded, names))
+    if twice := [each for each in names if counts[folded(each)] > 1]:
+        raise Refused(f"{quoted(twice[0])} appears twice among the {field.replace('_', ' ')}.", field)
 
 
 def chosen_rules(ledger: Ledger, command: Open | Prepare) -> RuleSet:

@@ -24,6 +24,7 @@ class Attack(SkillRoll, frozen=True, tag="attack"):
     weapon: Name | None = None
     harm: Harm | None = None
     auto: Auto = False  # stored, since it also says that the attacker has accepted
+    blast: bool = True  # false aims a blast weapon at its target alone
 
 
 class Hit(StoryCommand, frozen=True, tag="hit"):

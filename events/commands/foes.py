@@ -34,6 +34,7 @@ class ForgetFoe(StoryCommand, frozen=True, tag="forget_foe"):
 class SplitMob(StoryCommand, frozen=True, tag="split_mob"):
     audience = Audience.IN_SIGHT
     heading = headings.ROSTER
+    sentence_kinds = ("mob.changed",)
 
     fighter: Ref[FighterId]
     size: MobSize

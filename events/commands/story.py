@@ -23,6 +23,7 @@ from events.commands import (
     stunts,
     tasks,
     turns,
+    weapons,
     zones,
 )
 from events.commands.base import Command, StoryCommand, do_of
@@ -39,6 +40,7 @@ AnyStoryCommand = (
     | points.AnyCommand
     | aspects.AnyCommand
     | stunts.AnyCommand
+    | weapons.AnyCommand
     | countdowns.AnyCommand
     | contests.AnyCommand
     | notes.AnyCommand

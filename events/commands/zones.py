@@ -1,9 +1,9 @@
-"""The map, and moving on it."""
+"""The map, and moving on it, on foot or aboard a vehicle."""
 
 from events.commands import headings
 from events.commands.base import Actor, Sender, StoryCommand
 from events.field_markers import Audience, Ref
-from events.ids import ZoneId
+from events.ids import FighterId, ZoneId
 from events.limits import Name
 
 
@@ -13,6 +13,14 @@ class MapZone(StoryCommand, frozen=True, tag="map_zone"):
 
     name: Name
     neighbours: tuple[Ref[ZoneId], ...] = ()
+
+
+class RenameZone(StoryCommand, frozen=True, tag="rename_zone"):
+    audience = Audience.IN_SIGHT
+    heading = headings.ZONES
+
+    zone: Ref[ZoneId]
+    name: Name
 
 
 class RemoveZone(StoryCommand, frozen=True, tag="remove_zone"):
@@ -33,4 +41,23 @@ class Move(StoryCommand, frozen=True, tag="move"):
     zone: Ref[ZoneId]
 
 
-AnyCommand = MapZone | RemoveZone | Move
+class BoardVehicle(StoryCommand, frozen=True, tag="board"):
+    audience = Audience.IN_SIGHT
+    heading = headings.ZONES
+    sender = Sender.ACTING
+    insertable = "Boarding"
+
+    by: Actor
+    vehicle: Ref[FighterId]
+
+
+class Dismount(StoryCommand, frozen=True, tag="dismount"):
+    audience = Audience.IN_SIGHT
+    heading = headings.ZONES
+    sender = Sender.ACTING
+    insertable = "Dismounting"
+
+    by: Actor
+
+
+AnyCommand = MapZone | RenameZone | RemoveZone | Move | BoardVehicle | Dismount

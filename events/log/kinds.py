@@ -27,6 +27,7 @@ from events.story import (
     stunts,
     tasks,
     turns,
+    weapons,
     zones,
 )
 
@@ -53,6 +54,7 @@ STORY_MODULES = (
     stunts,
     tasks,
     turns,
+    weapons,
     zones,
 )
 

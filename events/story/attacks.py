@@ -88,6 +88,7 @@ class DamageDealt(RollEvent, frozen=True, tag="damage.dealt"):
 
     target: FighterId
     damage: int
+    against_shields: int = 0  # the weapon's, if the target has a shield
 
 
 AnyEvent = (

@@ -76,8 +76,16 @@ class CrewSet(FighterEvent, frozen=True, tag="fighter.crew_set"):
     crew: Masked[tuple[FighterId, ...]]
 
 
+class Boarded(FighterEvent, frozen=True, tag="fighter.boarded"):
+    audience = Audience.IN_SIGHT
+    recapped = True
+
+    vehicle: FighterId
+
+
 class Dismounted(FighterEvent, frozen=True, tag="fighter.dismounted"):
     audience = Audience.IN_SIGHT
+    recapped = ("dismount",)
 
     vehicle: FighterId
 
@@ -129,6 +137,7 @@ AnyEvent = (
     | SideChanged
     | RoleSet
     | CrewSet
+    | Boarded
     | Dismounted
     | StatusChanged
     | SheetWritten

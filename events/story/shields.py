@@ -15,6 +15,7 @@ class ShieldMarked(FighterEvent, frozen=True, tag="shield.marked"):
 
     boxes: tuple[int, ...]
     absorbed: int
+    against_shields: int = 0  # what the weapon added to that, in choosing the box
 
     @property
     def effect(self) -> Effect:

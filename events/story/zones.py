@@ -13,6 +13,7 @@ class ZoneMapped(StoryEvent, frozen=True, tag="zone.mapped"):
     zone: ZoneId
     name: str
     neighbours: tuple[ZoneId, ...]
+    was: str = ""  # its old name, if it is being renamed
 
 
 class ZoneRemoved(StoryEvent, frozen=True, tag="zone.removed"):

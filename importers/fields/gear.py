@@ -1,6 +1,7 @@
 """Parse weapons, armor and shields, as stat blocks and spreadsheet cells write them."""
 
 import re
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -19,7 +20,10 @@ _NAME_AND_KIND = re.compile(r"(.+) (armou?r|shield)", re.IGNORECASE)
 # In `Rifle 2 piercing 1` the 1 is the piercing, and in `Rifle 2, 1 piercing` too.
 _TRAITS = (
     re.compile(r"\b(?P<name>piercing|hardened) ?:? ?\+?(?P<points>[0-9]{1,2})\b", re.IGNORECASE),
-    re.compile(r"(?:^|(?<=[(,;] )|(?<=[(,;]))(?P<points>[0-9]{1,2}) (?P<name>piercing|hardened)\b", re.IGNORECASE),
+    re.compile(r"(?:^|(?<=[(,;] )|(?<=[(,;]))(?P<points>[0-9]{1,2}) (?P<name>piercing|hardened|uses)\b", re.IGNORECASE),
+    re.compile(r"\b(?P<name>range) ?:? ?(?P<points>[0-9]{1,2})(?: zones?)?(?=$|[,;)])", re.IGNORECASE),
+    re.compile(r"(?P<points>[-+−][0-9]{1,2}) (?P<name>against shields)\b", re.IGNORECASE),
+    re.compile(r"(?:^|(?<=[(,;] )|(?<=[(,;]))(?P<name>blast|whole zone)(?P<points>)(?=$|[,;)])", re.IGNORECASE),
 )
 _PUNCTUATION = " :(),;-–—"
 
@@ -46,21 +50,26 @@ def _before_secret(builder: CharacterBuilder, line: str) -> str:
 
 
 def _traits(piece: str) -> tuple[list[tuple[str, int]], str]:
-    """Return an item's piercing and hardened points, and its text without them."""
+    """Return an item's traits, such as its range, and its text without them."""
     found = []
     for pattern in _TRAITS:
-        found += [(each["name"].lower(), int(each["points"])) for each in pattern.finditer(piece)]
+        found += [
+            (each["name"].lower(), int(each["points"].replace("−", "-") or 1)) for each in pattern.finditer(piece)
+        ]
         piece = pattern.sub("", piece)
-    return found, re.sub(r"[ ,;]*\)", ")", piece).replace("()", "").strip(" ,;") if found else piece
+    return found, re.sub(r"[ ,;]*\)", ")", re.sub(r"\([ ,;]+", "(", piece)).replace("()", "").strip(
+        " ,;"
+    ) if found else piece
 
 
 def _add_trait(builder: CharacterBuilder, name: str, points: int) -> None:
     if name == "hardened":
         builder.armor = replace(builder.armor, hardened=points)
     elif builder.weapons:
-        builder.weapons[-1] = replace(builder.weapons[-1], piercing=points)
+        trait = {"blast": True} if name in ("blast", "whole zone") else {name.replace(" ", "_"): points}
+        builder.weapons[-1] = replace(builder.weapons[-1], **trait)
     else:
-        builder.skipped.append(f"piercing {points}")
+        builder.skipped.append(f"{name} {points}")
 
 
 def _add_item(builder: CharacterBuilder, piece: str, sort: str) -> None:
@@ -91,15 +100,13 @@ def _add_item(builder: CharacterBuilder, piece: str, sort: str) -> None:
         builder.skipped.append(aside)
 
 
-def add_weapon(
-    builder: CharacterBuilder, name: str, rating: int | None, piercing: int = 0, skill: str | None = None
-) -> None:
+def add_weapon(builder: CharacterBuilder, name: str, rating: int | None, **more: Any) -> None:
     if not name:
         name = f"Weapon {len(builder.weapons) + 1}" if builder.weapons else "Weapon"
         builder.notes.append(f"A weapon has a rating and no name, so it is called {quoted(name)}.")
     if rating is None:
         builder.notes.append(f"The weapon {quoted(name)} has no rating, so it counts as 0.")
-    builder.weapons.append(Weapon(name, rating or 0, piercing, skill))
+    builder.weapons.append(Weapon(name, rating or 0, **more))
 
 
 def _add_armor_or_shield(builder: CharacterBuilder, sort: str, name: str, rating: int | None) -> None:

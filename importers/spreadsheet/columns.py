@@ -31,6 +31,10 @@ _HEADINGS = {
     "weapon_skill": "weapon# ?skill#",
     "weapon_rating": "weapon# ?rating#",
     "weapon_piercing": "(weapon# ?)?piercing#",
+    **{
+        f"weapon_{part}": f"weapon# ?{part.replace('_', ' ')}#"
+        for part in ("range", "blast", "uses", "per", "against_shields")
+    },
     "armor": "armou?r",
     "armor_rating": "armou?r ?rating",
     "armor_hardened": "(armou?r ?)?hardened",

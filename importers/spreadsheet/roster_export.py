@@ -42,10 +42,19 @@ def _cells(join: Join) -> Iterator[_Cell]:
         yield 1, 0, _skill_heading(name), rating
     for n, weapon in enumerate(join.weapons, 1):
         heading = "Weapon" if n == 1 else f"Weapon {n}"
-        yield 2, 4 * n, heading, weapon.name
-        yield 2, 4 * n + 1, f"{heading} rating", weapon.rating
-        yield 2, 4 * n + 2, f"{heading} piercing", weapon.piercing or None
-        yield 2, 4 * n + 3, f"{heading} skill", weapon.skill
+        parts: dict[str, str | int | None] = {
+            "": weapon.name,
+            " rating": weapon.rating,
+            " piercing": weapon.piercing or None,
+            " skill": weapon.skill,
+            " range": weapon.range,
+            " blast": "yes" if weapon.blast else None,
+            " uses": weapon.uses,
+            " per": weapon.per,
+            " against shields": weapon.against_shields or None,
+        }
+        for place, (part, value) in enumerate(parts.items(), n * len(parts)):
+            yield 2, place, heading + part, value
     if join.armor:
         yield 3, 0, "Armor rating", join.armor.rating
         yield 3, 1, "Armor hardened", join.armor.hardened or None

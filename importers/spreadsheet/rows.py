@@ -58,6 +58,8 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     "mob_quality": _one_of(average="1", fair="2", good="3"),
     "stunt_actions": _actions,
     "stunt_per": _one_of(exchange="round turn", encounter="scene conflict fight", session=""),
+    "weapon_per": _one_of(encounter="scene conflict fight", session=""),
+    "weapon_blast": _yes,
     "slot_harm": _one_of(physical="", mental=""),
     "slot_heals": _one_of(mild="", moderate="", severe=""),
     "hidden": _yes,
@@ -70,8 +72,8 @@ _NUMBERS = {
     "boxes": Length,
     "track": Length,
     "mob_size": MobSize,
-    **dict.fromkeys(("skill", "stunt_bonus"), Rating),
-    **dict.fromkeys(("refresh", "boosts", "stunt_uses"), Count),
+    **dict.fromkeys(("skill", "stunt_bonus", "weapon_against_shields"), Rating),
+    **dict.fromkeys(("refresh", "boosts", "stunt_uses", "weapon_uses", "weapon_range"), Count),
     **dict.fromkeys(("weapon_rating", "weapon_piercing", "armor_rating", "armor_hardened"), GearRating),
     **dict.fromkeys(("stunt_damage", "stunt_cost", "slot_absorbs"), GearRating),
 }
@@ -80,6 +82,7 @@ _PROSE = ("notes", "remarks", "stunt_text")
 # Any number of columns may have one of these headings, and a cell may hold a list.
 _LISTS = ("aspects", "hidden_aspects", "skills", "rung", "stunts", "weapons", "gear", "armor", "stress", "consequences")
 _REPEATED = ("aspect", "hidden_aspect", "crew", "remarks", *_LISTS)
+_WEAPON_PARTS = ("piercing", "skill", "range", "blast", "uses", "per", "against_shields")
 _STUNT_PARTS = ("bonus", "skill", "actions", "damage", "cost", "uses", "per")
 
 
@@ -258,13 +261,19 @@ class _RowParser:
     def _weapons(self) -> None:
         for n in self.numbers("weapon"):
             name, rating = self.get("weapon", n, ""), self.get("weapon_rating", n)
-            more = self.get("weapon_piercing", n, 0), self.get("weapon_skill", n)
+            more = {part: value for part in _WEAPON_PARTS if (value := self.get(f"weapon_{part}", n)) is not None}
+            more |= {"blast": True} if "blast" in more else {}
             if name and not (name := self._public(name)):
                 continue
-            if rating is None and not any(more) and re.search(r"(?i)weapon ?: ?[0-9]|\+[0-9]|\([0-9]\)|^[0-9]$", name):
+            if (
+                rating is None
+                and not any(more.values())
+                and "range" not in more
+                and re.search(r"(?i)weapon ?: ?[0-9]|\+[0-9]|\([0-9]\)|^[0-9]$", name)
+            ):
                 gear.read_gear(self.builder, name, "weapon")
             elif rating or (name and not (rating is None and scalars.is_blank(name))):
-                gear.add_weapon(self.builder, name, rating, *more)
+                gear.add_weapon(self.builder, name, rating, **more)
 
     def _stunts(self) -> None:
         """Add the numbered stunts.

@@ -27,6 +27,7 @@ from events.story.rolls import AspectInvoked, DifficultySet, ModifiersApplied, R
 from events.story.shields import ShieldMarked
 from events.story.stunts import StuntApplied
 from events.story.tasks import TaskBegun
+from events.story.weapons import RangeExceeded, WeaponUsed
 from events.values import Modifier
 from projections.audit.dice_evidence import odds_of
 from projections.fold.rolls import with_effort
@@ -131,6 +132,18 @@ class _Arithmetic:
                 )
             case StuntApplied() if event.cost:
                 yield Term(event.stunt, rule=f"This stunt costs {counted(event.cost, 'fate point')}.")
+            case WeaponUsed() if event.delta > 0:
+                yield Term(
+                    f"Uses of {event.weapon} left", str(event.left), "An attack spends one, however many it hits."
+                )
+            case RangeExceeded():
+                away = (
+                    "no way leads there"
+                    if event.distance is None
+                    else f"this is {counted(event.distance, 'zone')} away"
+                )
+                rule = f"The weapon’s range is {event.range}, and {away}. That is noted, and never refused."
+                yield Term(f"{self.name(event.target)} is out of range", rule=rule)
             case DamageCalculated():
                 yield from _damage(event, self.options.physical_skill)
             case DamageRolled():
@@ -231,7 +244,11 @@ class _Arithmetic:
         single = isinstance(event, ShieldMarked) or self.fighters[event.fighter].nameless
         stress = without_pairs(self.options.stress) if single else self.options.stress
         rule = f"Option “Stress”: {_STRESS_RULES[stress]}."
-        if rolls_up(event.boxes, event.absorbed, stress):
+        if isinstance(event, ShieldMarked) and event.against_shields:
+            felt = max(1, event.absorbed + event.against_shields)
+            bonus = signed(event.against_shields)
+            rule += f" The weapon has {bonus} against shields, so it marks as {felt}, or the highest free box."
+        elif rolls_up(event.boxes, event.absorbed, stress):
             rule += f" Box {event.absorbed} was already marked, so the hit rolls up."
         if isinstance(event, ShieldMarked):
             rule = f"Option “Shields”: {_SHIELD_RULES[self.options.shields]}. {rule}"

@@ -27,6 +27,7 @@ from projections.fold import (
     stunts,
     tasks,
     turns,
+    weapons,
     zones,
 )
 from projections.state import State
@@ -53,6 +54,7 @@ EVOLVE: dict[type[Event], Callable[[State, Any], State]] = by_event_class(
         story.stunts.AnyEvent: stunts.evolve,
         story.tasks.AnyEvent: tasks.evolve,
         story.turns.AnyEvent: turns.evolve,
+        story.weapons.AnyEvent: weapons.evolve,
         story.zones.AnyEvent: zones.evolve,
     }
 )

@@ -33,11 +33,15 @@ def evolve(state: State, event: AnyEvent) -> State:
                 begun_in=state.period("exchange"),
             )
             state = with_roll(state, opened)
-            if (attacker := state.fighters[event.by]).last_target != event.target:
+            attacker, is_first = state.fighters[event.by], len(state.rolls_opened_with(event.roll)) == 1
+            if is_first and attacker.last_target != event.target:
                 state = with_fighter(state, replace(attacker, last_target=event.target))
             return state if event.harm == "mental" else with_habit(state, event.by, habit_keys.WEAPON, event.weapon)
         case DamageCalculated() | TargetSpared():
             return state
+        case DamageDealt() if event.against_shields:
+            roll = state.open_rolls[event.roll]
+            return with_roll(state, replace(roll, damage=event.damage, against_shields=event.against_shields))
         case DamageDealt():
             return with_roll(state, replace(state.open_rolls[event.roll], damage=event.damage))
         case DamageRolled():

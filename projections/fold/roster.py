@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from events.ids import ActionId, FighterId
 from events.story.roster import (
     AnyEvent,
+    Boarded,
     CrewSet,
     Dismounted,
     FighterEntered,
@@ -46,6 +47,9 @@ def evolve(state: State, event: AnyEvent) -> State:
             return with_fighter(state, replace(state.fighters[event.fighter], given_role=event.role))
         case CrewSet():
             return with_fighter(state, replace(state.fighters[event.fighter], crew=event.crew))
+        case Boarded():
+            vehicle = state.fighters[event.vehicle]
+            return with_fighter(state, replace(vehicle, crew=(*vehicle.crew, event.fighter)))
         case Dismounted():
             vehicle = state.fighters[event.vehicle]
             return with_fighter(
@@ -102,4 +106,5 @@ def _with_sheet(fighter: Fighter, sheet: Sheet) -> Fighter:
     gone = had - has
     habits = {key: name for key, name in fighter.habits.items() if gone.isdisjoint((name, habit_keys.weapon_in(key)))}
     used = {each.name: fighter.stunts_used[each.name] for each in sheet.stunts if each.name in fighter.stunts_used}
-    return replace(fighter, sheet=sheet, habits=habits, stunts_used=used)
+    fired = {name: uses for name, uses in fighter.weapons_used.items() if name in has}
+    return replace(fighter, sheet=sheet, habits=habits, stunts_used=used, weapons_used=fired)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from events.story.stunts import AnyEvent, StuntApplied, StuntUsed
 from projections.fold.state_updates import with_fighter, with_roll
 from projections.open_rolls import OpenHit
-from projections.state import State, StuntUses
+from projections.state import State, Uses
 
 
 def evolve(state: State, event: AnyEvent) -> State:
@@ -16,8 +16,7 @@ def evolve(state: State, event: AnyEvent) -> State:
             return state
         case StuntUsed():
             fighter, now = state.fighters[event.fighter], state.period(event.per or "session")
-            before = fighter.stunts_used.get(event.stunt, StuntUses(now, 0)).within(now)
-            used = StuntUses(now, max(0, before + event.delta))
+            used = fighter.stunts_used.get(event.stunt, Uses(now, 0)).plus(now, event.delta)
             return with_fighter(state, replace(fighter, stunts_used={**fighter.stunts_used, event.stunt: used}))
         case StuntApplied():
             rolls = state.rolls_opened_with(event.roll) if event.role == "action" else [state.open_rolls[event.roll]]

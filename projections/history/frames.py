@@ -11,7 +11,7 @@ from projections.history.story import Step
 
 def moment_at(view: CampaignView, seq: str) -> Moment:
     """Return the last request that was whole at this record."""
-    if not (seq.isascii() and seq.isdigit() and 1 <= int(seq[:20]) <= view.moment.seq):
+    if not (seq.isascii() and seq.isdigit() and len(seq) <= 20 and 1 <= int(seq) <= view.moment.seq):
         raise Refused(f"The log has no record {seq[:20]}: it runs from 1 to {view.moment.seq}.", "at")
     return view.history.at(int(seq))
 

@@ -12,6 +12,11 @@ def attacks_with_shares(state: State, roll: OpenRoll) -> list[OpenAttack]:
     return [each for each in shared if each.share is not None and each.damage is None]
 
 
+def serves_another(state: State, roll: OpenAttack) -> bool:
+    """Return whether the same attack is open against another target, or was resolved against one."""
+    return roll.partly_resolved or len(state.rolls_opened_with(roll.id)) > 1
+
+
 def may_divide(state: State, roll: OpenRoll) -> bool:
     return roll.stage != "absorb" and len(attacks_with_shares(state, roll)) > 1
 

@@ -5,10 +5,11 @@ from fractions import Fraction
 from typing import Annotated, Any, TypedDict
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from events.errors import Refused
 from events.limits import MAX_RATING, Label, Name, Rating
-from events.values import Harm
+from events.values import Harm, Weapon
 from projections.lens.visibility import Lens
 from projections.matchups import matchup, weapon_of
 from projections.queries.attacks import target_blocker
@@ -17,12 +18,15 @@ from projections.queries.name_lookup import fighter_id
 from projections.queries.roll_defaults import defense_skill, usual_defender
 from projections.queries.rolls import skill_name, standing_modifiers
 from projections.queries.stunts import stunts_named
+from projections.queries.weapons import also_caught, is_out_of_range
 from projections.state import Fighter, State
 from projections.words import either
 from rules import damage, odds
+from rules.absorption import Defender, shield_mark
 from rules.damage import DamageFormula
 from rules.odds import Distribution
 from rules.options import OPTION_DESCRIPTIONS, Options
+from rules.stress import without_pairs
 
 MAX_FORCE_OR_TOUGHNESS = 60
 
@@ -56,6 +60,9 @@ class Forecast(Struct, frozen=True):
     taken_out: Fraction  # it cannot be absorbed at all
     mob_loses: Fraction | None  # at least one member
     hidden_sheets: tuple[str, ...]  # counted as blank
+    shield: Distribution  # the chance of marking each of its boxes, with the weapon's bonus against shields
+    out_of_range: bool
+    also_caught: tuple[str, ...]  # by a blast. The odds are not for them
 
 
 Exact = Annotated[str, Meta(pattern=r"^[0-9]+(/[0-9]+)?$", description="A fraction, such as 10/27.")]
@@ -77,6 +84,9 @@ class AttackOdds(TypedDict):
     taken_out: Exact
     mob_loses: Exact | None
     hidden_sheets: tuple[str, ...]
+    shield: dict[str, Exact]
+    out_of_range: bool
+    also_caught: tuple[str, ...]
     mean: Exact
 
 
@@ -116,6 +126,9 @@ def attack_report(found: Forecast) -> AttackOdds:
         "taken_out": str(found.taken_out),
         "mob_loses": None if found.mob_loses is None else str(found.mob_loses),
         "hidden_sheets": found.hidden_sheets,
+        "shield": as_fractions(found.shield),
+        "out_of_range": found.out_of_range,
+        "also_caught": found.also_caught,
         "mean": str(odds.mean(found.damage)),
     }
 
@@ -154,17 +167,34 @@ def forecast(lens: Lens, query: AttackQuery) -> Forecast:
     def chance(happens: Callable[[int], object]) -> Fraction:
         return sum((share for amount, share in spread.items() if amount and happens(amount)), Fraction())
 
+    weapon = armed[0] if armed and harm == "physical" else Weapon("", 0)
+    defenses = replace(defender(state, target, harm), against_shields=weapon.against_shields)
     if target.nameless:
-        fallen = {amount: hit_on_mob(state, target, harm, amount)[0] for amount in spread}
+        fallen = {amount: hit_on_mob(state, target, defenses, amount)[0] for amount in spread}
         consequence, out, loses = (
             Fraction(),
             chance(lambda amount: fallen[amount] == target.members),
             chance(fallen.get),
         )
     else:
-        defenses = defender(state, target, harm)
         out, loses = chance(lambda amount: not defenses.way(amount, defenses.slots, options)), None
         consequence = chance(lambda amount: not defenses.way(amount, (), options)) - out
     counted = (attacker, target) if defending is target else (attacker, target, defending)
     hidden = tuple(each.name for each in counted if lens.hides_sheet(each.id))
-    return Forecast(target.name, defense, hit, spread, consequence, out, loses, hidden)
+    far, caught = is_out_of_range(state, weapon, attacker, target), also_caught(state, weapon, attacker, target)
+    shield, names = _shield_boxes(defenses, spread, options), tuple(each.name for each in caught)
+    return Forecast(target.name, defense, hit, spread, consequence, out, loses, hidden, shield, far, names)
+
+
+def _shield_boxes(defenses: Defender, spread: Distribution, options: Options) -> Distribution:
+    """Return the chance of each box being the highest that a whole hit marks on the shield."""
+    found: Distribution = {}
+    for amount, chance in spread.items():
+        stress = without_pairs(options.stress)
+        if (
+            mark := amount
+            and defenses.shield
+            and shield_mark(defenses.shield, amount, defenses.against_shields, stress)
+        ):
+            found[mark.boxes[-1]] = found.get(mark.boxes[-1], Fraction()) + chance
+    return found

@@ -11,12 +11,12 @@ from projections.open_rolls import OpenAttack, OpenHit, OpenTask
 from projections.queries.track_layout import armor_class
 from projections.state import Aspect, Fighter, State
 from projections.words import boxes, counted, listed, quoted
-from rules.absorption import Defender, Mark, Way
+from rules.absorption import Defender, Mark, Way, shield_mark
 from rules.editions import LATEST, Edition
 from rules.options import Stress
 from rules.skills import folded
 from rules.slots import MENTAL_CONDITIONS, SLOTS
-from rules.stress import Boxes, damage_mob, damage_to_drop, to_mark, total_capacity, without_pairs
+from rules.stress import Boxes, damage_mob, damage_to_drop, total_capacity, without_pairs
 
 
 def defender(state: State, fighter: Fighter, harm: Harm, rules: Edition = LATEST) -> Defender:
@@ -30,18 +30,24 @@ def defender(state: State, fighter: Fighter, harm: Harm, rules: Edition = LATEST
     return Defender(track, body, None, dict(sorted(slots.items(), key=lambda each: each[0] not in MENTAL_CONDITIONS)))
 
 
-def hit_on_mob(state: State, mob: Fighter, harm: Harm, damage: int) -> tuple[int, Mark | None]:
+def defender_in(state: State, roll: OpenAttack | OpenHit, rules: Edition = LATEST) -> Defender:
+    """Return the target of a hit, as its weapon meets them."""
+    found = defender(state, state.fighters[roll.target], roll.harm, rules)
+    return replace(found, against_shields=roll.against_shields) if roll.against_shields else found
+
+
+def hit_on_mob(state: State, mob: Fighter, defenses: Defender, damage: int) -> tuple[int, Mark | None]:
     """Return how many of a mob fall to a hit, and what the next member marks. Only the first one's shield counts."""
-    defenses, stress = defender(state, mob, harm), without_pairs(state.options.stress)
-    if defenses.shield and (shielded := to_mark(defenses.shield, damage, stress)):
-        return 0, Mark("shield", shielded, damage)
+    stress = without_pairs(state.options.stress)
+    if defenses.shield and (mark := shield_mark(defenses.shield, damage, defenses.against_shields, stress)):
+        return 0, mark
     fallen, left, marked = damage_mob(defenses.body, mob.members, damage, stress)
     return fallen, Mark(defenses.track, marked, left) if marked else None
 
 
 def ways(state: State, roll: OpenAttack | OpenHit, rules: Edition = LATEST) -> list[Way]:
     """Return the legal ways to absorb a hit, cheapest first. Being taken out is always allowed besides."""
-    return defender(state, state.fighters[roll.target], roll.harm, rules).ways(roll.damage or 0, state.options)
+    return defender_in(state, roll, rules).ways(roll.damage or 0, state.options)
 
 
 def may_suggest(state: State, way: Way) -> bool:
@@ -88,7 +94,7 @@ def has_choice(state: State, roll: OpenAttack | OpenHit, rules: Edition = LATEST
 
 def ways_with_boxes(state: State, roll: OpenAttack | OpenHit, rules: Edition = LATEST) -> list[Way]:
     """Return the ways to absorb a hit that take no consequence, cheapest first."""
-    boxes_only = replace(defender(state, state.fighters[roll.target], roll.harm, rules), slots={})
+    boxes_only = replace(defender_in(state, roll, rules), slots={})
     return boxes_only.ways(roll.damage or 0, state.options)
 
 

@@ -8,11 +8,12 @@ from collections.abc import Collection, Sequence
 from msgspec import Struct
 
 from events.ids import ContestId, FighterId
-from events.values import Harm
+from events.values import Harm, Weapon
 from projections import habit_keys
 from projections.matchups import arsenal, weapon_of
 from projections.open_rolls import OpenAttack, OpenRoll, OpenTask
 from projections.queries.rolls import best_of, best_rated, skill_name
+from projections.queries.weapons import usable_weapons
 from projections.state import Fighter, State
 from rules import skills
 from rules.skills import folded
@@ -58,6 +59,12 @@ def _best_attack_skill(state: State, fighter: Fighter, wanted: Sequence[str]) ->
     return others[0] if len(fighter.sheet.skills) == 1 else None
 
 
+def _skill_by_traits(weapon: Weapon) -> str | None:
+    if weapon.blast or weapon.range:
+        return "Shoot"
+    return "Fight" if weapon.range == 0 else None
+
+
 def attack_skill(state: State, fighter: Fighter, harm: Harm, weapon: str = "") -> str | None:
     """Return the skill that a fighter usually attacks with, for this harm and weapon."""
     if harm == "mental":
@@ -73,7 +80,7 @@ def attack_skill(state: State, fighter: Fighter, harm: Harm, weapon: str = "") -
         # A sheet that lists no weapon may still mean one, as for guards who have only Shoot.
         return _best_attack_skill(state, fighter, ("Fight",) if arsenal(state, fighter) else physical)
     rated = _on_sheet(fighter, physical)
-    if named := skill_by_name(armed[0].name):
+    if named := skill_by_name(armed[0].name) or _skill_by_traits(armed[0]):
         # A brawler's grenade may well be thrown with Fight or Athletics. No marksman's knife is swung with Shoot.
         doubtful = named == "Shoot" and rated and not _on_sheet(fighter, (named, *skills.APPROACHES))
         return None if doubtful else _best_attack_skill(state, fighter, (named,))
@@ -87,8 +94,13 @@ def attack_skill(state: State, fighter: Fighter, harm: Harm, weapon: str = "") -
 
 def _weapons(state: State, fighter: Fighter) -> list[str]:
     """Return what they can attack with, the likeliest first. Being unarmed is the empty name."""
-    names = [*(each.name for each, _ in arsenal(state, fighter)), ""]
-    return sorted(names, key=lambda name: name != fighter.habits.get(habit_keys.WEAPON))
+    usable = [each for each, _ in usable_weapons(state, fighter)]
+    grenades = {
+        each.name for each in usable if each.blast and each.uses
+    }  # none is thrown by default while a gun will do
+    last = fighter.habits.get(habit_keys.WEAPON)
+    names = sorted((each.name for each in usable), key=grenades.__contains__)
+    return sorted([*names, ""], key=lambda name: name != last or name in grenades)
 
 
 def weapon_for(state: State, fighter: Fighter, skill: str) -> str | None:

@@ -1,6 +1,6 @@
 """What a rule set does to one fighter, exactly: the odds of one blow, and how many hits they last."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Annotated
 
@@ -13,11 +13,13 @@ from events.limits import MAX_RATING, GearRating, Name, Rating
 from events.values import Armor, Sheet, Weapon
 from projections.matchups import matchup
 from projections.queries.name_lookup import fighter_id
-from projections.queries.rule_sets import gear_notes
+from projections.queries.rule_sets import gear_names, gear_notes, unlisted_gear
 from projections.queries.track_layout import layout_of
 from projections.state import Fighter, State
+from projections.words import listed
 from rules import odds
 from rules.absorption import Defender, Way
+from rules.gear import listed_as
 from rules.odds import Distribution
 from rules.options import Options
 from rules.rule_sets import RuleSet
@@ -61,6 +63,33 @@ class BlowOdds(Struct, frozen=True):
 
 def can_be_compared(fighter: Fighter) -> bool:
     return not fighter.nameless and fighter.role != "hazard"
+
+
+def with_telling_gear(state: State, query: BlowQuery, rules: RuleSet, other: RuleSet) -> BlowQuery:
+    """Where no gear is asked about, choose some that the two rule sets differ on, unless the fighter's own is such."""
+    own = gear_names(state.fighters[fighter_id(state, query.fighter, "fighter")].sheet if query.fighter else Sheet())
+
+    def telling(ours: Mapping[str, object], theirs: Mapping[str, object], worn: str | None) -> str | None:
+        differing = [name for name, row in ours.items() if row != theirs.get(name)]
+        return differing[-1] if differing and not listed_as(differing, worn or "") else None
+
+    ours, theirs = rules.options, other.options
+    return replace(
+        query,
+        shield=query.shield or telling(ours.shield_types, theirs.shield_types, own["shield"]),
+        armor_class=query.armor_class or telling(ours.armor_classes, theirs.armor_classes, own["armor"]),
+    )
+
+
+def cautions(state: State, rules: RuleSet) -> Iterator[str]:
+    """Say where a set does not fit its own skill list, or the gear on the roster."""
+    options = rules.options
+    needed = (*options.track_skills.values(), rules.turn_skills(False)[0], options.shield_skill)
+    if options.skills and (missing := [each for each in dict.fromkeys(needed) if not listed_as(options.skills, each)]):
+        yield f"These rules use {listed(missing)}, which the skill list lacks. See Skills and turns."
+    for fighter in state.fighters.values():
+        for gear, name in unlisted_gear(fighter.sheet, options).items():
+            yield f"{fighter.name} has the {name} {gear}, which these rules lack. It would play as light."
 
 
 def blow(state: State, rules: RuleSet, query: BlowQuery) -> BlowOdds:

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from projections.queries.track_layout import BOOK_CONDITIONS
 from projections.words import counted, listed
 from rules.damage import CEILING_LESS_ARMOR, DECISIVE_LEAD
 from rules.gear import ArmorClass, ShieldType
 from rules.options import Options
-from rules.rule_sets import RuleSet
+from rules.rule_sets import RuleSet, published
 from rules.stress import ACCELERATED_BOXES, EXTRA_MILD, length
 
 _DAMAGE_ROLL_OPTIONS = {
@@ -38,9 +39,17 @@ class RuleTopic(Struct, frozen=True):
     title: str
     lines: list[str]
     kinds: dict[str, str] = {}  # of gear, each with what it does
+    changed: bool = False
 
 
 def rule_summary(rules: RuleSet) -> list[RuleTopic]:
+    """Return the topics. Those that differ from the preset's come first."""
+    usual = _topics(published(rules.preset))
+    topics = [replace(each, changed=each not in usual) for each in _topics(rules)]
+    return sorted(topics, key=lambda each: not each.changed)
+
+
+def _topics(rules: RuleSet) -> list[RuleTopic]:
     options = rules.options
     armor = {name: _armor_text(each) for name, each in options.armor_classes.items()}
     topics = [
@@ -51,7 +60,7 @@ def rule_summary(rules: RuleSet) -> list[RuleTopic]:
         RuleTopic("Armor classes", ["They count against physical harm only."], armor),
     ]
     if options.stress != "points":
-        shields = {name: shield_text(each) for name, each in options.shield_types.items()}
+        shields = {name: _shield_text(each) for name, each in options.shield_types.items()}
         topics.append(RuleTopic("Shields", list(_shields(options)), shields))
     noun = "Approaches" if rules.preset == "accelerated" else "Skills"
     return [*topics, RuleTopic("Recovery", list(_recovery(rules))), RuleTopic(noun, [f"{listed(rules.skills)}."])]
@@ -77,7 +86,7 @@ def _turns(rules: RuleSet) -> Iterator[str]:
         yield "Whoever has just acted picks who is next."
     else:
         yield f"The highest {physical} goes first." + (
-            f" In a mental conflict it is {mental}." if mental != physical else ""
+            f" In a mental conflict it is {mental}." if mental != physical and mental in rules.skills else ""
         )
     yield "Full defense uses your action, and adds +2 to your defenses until your next turn."
     yield "You may concede before an attack on you is rolled, for a fate point and one more for each new consequence."
@@ -137,12 +146,16 @@ def _armor_text(armor: ArmorClass) -> str:
     return f"{said[0].upper()}{said[1:]}."
 
 
-def shield_text(shield: ShieldType) -> str:
+def _shield_text(shield: ShieldType) -> str:
     slot = f", and a consequence that absorbs {shield.slot}" if shield.slot else ""
     size = f"{counted(shield.boxes, 'box', 'boxes')}{slot}."
     if not shield.recharges:
         return f"{size} It does not recharge in a fight."
-    itself = f" It clears {counted(shield.regenerates, 'box', 'boxes')} by itself." if shield.regenerates else ""
+    itself = (
+        f" It clears {counted(shield.regenerates, 'box', 'boxes')} by itself, within that reach."
+        if shield.regenerates
+        else ""
+    )
     return f"{size} A quick recharge reaches box {min(shield.reach, shield.boxes)}.{itself}"
 
 

@@ -14,6 +14,7 @@ from projections.queries.plans import waiting_waves
 from projections.queries.roll_defaults import awaited_fighter
 from projections.queries.stunts import uses_left
 from projections.queries.waiting import waiting_on
+from projections.queries.weapons import weapon_uses_left
 from projections.state import Aspect, Fighter, State
 from rules.presets import Preset
 
@@ -171,6 +172,8 @@ def fighter_report(state: State, fighter: Fighter) -> FighterReport:
     for aspect in state.aspects.values():
         if aspect.invokes:
             free[aspect.text] += aspect.free_for(fighter)
+    uses = [(each.name, weapon_uses_left(state, each, fighter)) for each in fighter.sheet.weapons]
+    uses += [(each.name, uses_left(state, fighter, each)) for each in fighter.sheet.stunts]
     return {
         "side": fighter.side,
         "status": fighter.status,
@@ -186,9 +189,7 @@ def fighter_report(state: State, fighter: Fighter) -> FighterReport:
         "mob_size": fighter.members if fighter.nameless else None,
         "zone": _zone(state, fighter.zone),
         "role": fighter.role,
-        "uses_left": {
-            each.name: left for each in fighter.sheet.stunts if (left := uses_left(state, fighter, each)) is not None
-        },
+        "uses_left": {name: left for name, left in uses if left is not None},
         "boost_names": list(fighter.boost_names),
         "crew": [state.fighters[each].name for each in fighter.crew],
     }

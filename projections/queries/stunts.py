@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from events.errors import Refused
-from events.values import Stunt
+from events.values import Stunt, Weapon
 from projections.queries.name_lookup import choose_from
 from projections.queries.points import point_sources
 from projections.state import Fighter, State
@@ -40,8 +40,8 @@ def stunt_blocker(state: State, fighter: Fighter, stunt: Stunt) -> str | None:
     return None
 
 
-def limit_of(stunt: Stunt) -> str:
-    """Say how often a stunt can be used, such as “once an exchange”."""
+def limit_of(stunt: Stunt | Weapon) -> str:
+    """Say how often a stunt or a weapon can be used, such as “once an exchange”."""
     times = {1: "once", 2: "twice"}.get(stunt.uses or 0, f"{stunt.uses} times")
     return f"{times} {_PER[stunt.per]}" if stunt.per else ""
 

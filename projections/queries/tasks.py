@@ -1,6 +1,8 @@
 """Whether an open task can succeed at a cost."""
 
+from events.ids import ContestId
 from projections.open_rolls import OpenRoll, OpenTask
+from projections.state import State
 
 
 def may_cost(roll: OpenRoll) -> bool:
@@ -15,3 +17,8 @@ def has_minor_cost(roll: OpenRoll) -> bool:
 
 def _takes_costs(roll: OpenRoll) -> bool:
     return isinstance(roll, OpenTask) and roll.task.task not in ("roll", "recharge") and not roll.task.leg_of
+
+
+def open_leg(state: State, contest: ContestId) -> OpenTask | None:
+    tasks = (each for each in state.open_rolls.values() if isinstance(each, OpenTask))
+    return next((each for each in tasks if each.task.leg_of == contest), None)

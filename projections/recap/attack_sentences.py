@@ -1,7 +1,9 @@
 """Describe an attack in one sentence."""
 
+from events.ids import opener
 from events.story.attacks import HitDeclared
 from events.story.shields import ShieldMarked
+from events.story.weapons import WeaponUsed
 from projections.recap.roll_summaries import RollSummary
 from projections.recap.wording import Wording, invoked_aspects, sentence, with_article
 from projections.words import listed
@@ -78,7 +80,13 @@ def _miss(wording: Wording, roll: RollSummary, by: str, target: str) -> str:
 
 
 def _weapon_phrase(wording: Wording, roll: RollSummary) -> str:
-    """Return the phrase that names the weapon, the first time that it does damage."""
+    """Return the phrase that names the weapon, the first time that it does damage, and when it runs out."""
+    if any(isinstance(each, WeaponUsed) and not each.left for each in roll.effects) and roll.weapon:
+        return (
+            f" with {with_article(roll.weapon)} (its last use)"
+            if wording.first_time(f"last {opener(roll.opening.roll)}")
+            else ""
+        )
     fresh = roll.weapon and wording.first_time(f"weapon {roll.by} {roll.weapon}")
     return f" with {with_article(roll.weapon)}" if fresh else ""
 

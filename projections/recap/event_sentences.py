@@ -9,11 +9,12 @@ from events.story.countdowns import CountdownAdded, CountdownRemoved, CountdownT
 from events.story.encounter import ConflictBegan, ConflictEnded, TermsAgreed
 from events.story.harm import ConsequenceCleared, ConsequenceTaken
 from events.story.points import Compelled
-from events.story.roster import FighterEntered, FighterLeft, SideChanged, StatusChanged
+from events.story.roster import Boarded, Dismounted, FighterEntered, FighterLeft, SideChanged, StatusChanged
 from events.story.secrets import SecretRevealed
 from events.story.shields import ShieldRecharged
 from events.story.stunts import StuntUsed
 from events.story.turns import FullDefenseBegun
+from events.story.weapons import WeaponRestocked
 from projections.recap.facts import StoryEntry
 from projections.recap.wording import SIDES, Wording, short_list, spelled_count
 from projections.words import quoted
@@ -85,6 +86,12 @@ def event_sentence(wording: Wording, entry: StoryEntry, event: StoryEvent) -> st
             return f"the clock stopped on {quoted(event.name)}, with {spelled_count(event.left, 'box', 'boxes')} to go"
         case TermsAgreed():
             return f"the terms: {event.terms}"
+        case WeaponRestocked():
+            return f"{who} stocked up on {event.weapon}"
+        case Boarded():
+            return f"{who} climbed aboard {wording.name(event.vehicle)}"
+        case Dismounted():
+            return f"{who} got off {wording.name(event.vehicle)}"
         case StuntUsed():
             return f"{who} used {event.stunt}"
         case ContestStarted():

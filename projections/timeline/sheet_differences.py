@@ -6,6 +6,7 @@ from typing import TypeVar
 from events.commands.roster import Join
 from events.values import Armor, Condition, Sheet, Stunt, Weapon
 from projections.queries.stunts import actions_text, effects, limit_of
+from projections.queries.weapons import weapon_traits
 from projections.words import listed, quoted
 from rules.skills import signed
 from rules.slots import slot_label
@@ -81,9 +82,8 @@ def scope_of(stunt: Stunt) -> str:
 
 
 def weapon_text(weapon: Weapon) -> str:
-    piercing = f", {weapon.piercing} piercing" if weapon.piercing else ""
     skill = f" with {weapon.skill}" if weapon.skill else ""
-    return f"rating {weapon.rating}{piercing}{skill}"
+    return ", ".join([f"rating {weapon.rating}", *weapon_traits(weapon)]) + skill
 
 
 def armor_text(armor: Armor | None) -> str | None:

@@ -6,6 +6,7 @@ import shutil
 from axe_playwright_python.sync_playwright import Axe
 
 LAPTOP = {"width": 1366, "height": 768}
+LAPTOP_WINDOW = {"width": 1366, "height": 650}  # what a browser leaves of that screen
 PHONE = {"width": 360, "height": 740}
 TALL_PHONE = {"width": 390, "height": 844}
 TV = {"width": 1920, "height": 1080}

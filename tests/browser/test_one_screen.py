@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.screens import LAPTOP, TALL_PHONE, TV, faults
+from tests.browser.screens import LAPTOP, LAPTOP_WINDOW, PHONE, TALL_PHONE, TV, faults
 from tests.browser.table import TablePage
 from tests.support import GM_TOKEN, big_fight
 
@@ -50,6 +50,39 @@ def at_each_stage(game, *screens):
         for screen in screens:
             expect(screen.page.locator("#view")).to_have_attribute("data-mark", game.view.moment.receipt)
         yield request["do"]
+
+
+SQUEEZED = "(el) => el.scrollWidth > el.clientWidth + 1"
+
+
+def test_twelve_rows_the_roll_and_six_zones_fit_the_window_that_a_laptop_really_has(visit, fight):
+    fight.do("map_zone", name="Airlock", neighbours=["Catwalk"])
+    fight.do("map_zone", name="Reactor Core", neighbours=["Gantry", "Airlock"])
+    fight.do("add_countdown", name="Reinforcements arrive", boxes=6, each_exchange=True)
+    fight.do("start_contest", name="Race to the pods")
+    for slot, name in (("mild", "Ringing Ears"), ("moderate", "Cracked Rib")):
+        fight.do("set_slot", fighter="Wren", slot=slot, name=name)
+    fight.do("full_defense", by="Wren")
+    gm = TablePage(visit(f"/c/{fight.id}", size=LAPTOP_WINDOW))
+
+    for stage in at_each_stage(fight, gm):
+        expect(gm.page.locator("[data-fighter]:visible")).to_have_count(12)
+        cut = gm.page.evaluate(CUT_OFF, "[data-fighter], .lineup > footer, .open-roll, .scenery, .area")
+        assert (cut, gm.page.evaluate(SCROLLS)) == ([], False), stage
+
+    assert not any(each.evaluate(SQUEEZED) for each in gm.card("Wren").locator("h3 button, .burden").all())
+    header = gm.sheet("Lancer Corporal Anastasia Featherstonehaugh-Okonkwo").locator("h3")
+    assert header.bounding_box()["height"] < 30
+    assert faults(gm.page) == []
+
+
+def test_a_phone_cuts_neither_its_header_nor_a_side_of_the_roll(visit, fight):
+    phone = TablePage(visit(f"/c/{fight.id}", size=PHONE))
+
+    for stage in at_each_stage(fight, phone):
+        assert not any(each.evaluate(SQUEEZED) for each in phone.page.locator(".title p, .row.totals").all()), stage
+        for side in phone.roll.locator(".side:visible:has(button) ul").all():
+            assert side.bounding_box()["height"] < 32, stage
 
 
 def test_twelve_fighters_an_open_roll_the_scene_and_a_whole_sheet_fit_a_laptop_and_a_tv(visit, fight):

@@ -33,7 +33,9 @@ def test_a_regenerating_shield_is_written_compared_played_and_branched(game, vis
     expect(page.get_by_role("status").first).to_contain_text("is saved")
 
     phone = visit(f"/c/{game.id}/rules", game.seat("Kat")[1], PHONE)
-    expect(phone.locator("dd").last).to_contain_text("It clears 1 box by itself.")
+    expect(phone.locator("section", has_text="Shields House rule")).to_contain_text(
+        "It clears 1 box by itself, within that reach."
+    )
     assert faults(phone) == []
 
     press(page, "Table", "link")

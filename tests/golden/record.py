@@ -27,6 +27,7 @@ def play(game):
     players_edits(game, seat)
     scenes(game, seat)
     rule_sets(game)
+    weapons(game)
     game.do("reveal_seed")
 
 
@@ -118,6 +119,21 @@ def rule_sets(game):
     game.do("open", name="Under our rules")
     game.do("next_exchange")
     game.do("forget_rules", rules="Ours")
+
+
+def weapons(game):
+    frag = {"name": "Frag", "rating": 1, "range": 0, "blast": True, "uses": 2, "against_shields": 1}
+    for zone in ("Ridge", "Road"):
+        game.do("map_zone", name=zone)
+    game.do("join", name="Brute Two", side="opposition", zone="Ridge", weapons=[frag])
+    game.do("join", name="Warthog", side="players", role="object", zone="Road")
+    game.do("board", by="Chief", vehicle="Warthog")
+    game.do("attack", by="Brute Two", target="Chief", skill="Shoot", weapon="Frag", dice=1)
+    for roll in list(game.view.state.open_rolls):
+        game.send([command("defend", attack=roll, difficulty=0), command("resolve"), command("absorb")])
+    game.do("dismount", by="Chief")
+    game.do("rename_zone", zone="Road", name="Bridge")
+    game.do("restock", fighter="Brute Two")
 
 
 def main():

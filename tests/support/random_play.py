@@ -84,6 +84,11 @@ class RandomPlayer:
         own = [{"preset": preset, "options": random_options(self.house)}, {"rules": "Ours"}, {}]
         return command("open", name=self.word("Fight"), conflict=conflict, **self.house.choice([rules, rules, *own]))
 
+    def traits(self):
+        limited = {"uses": 3, "per": self.house.choice([None, "encounter", "session"])}
+        traits = [{}, {"range": 0}, {"against_shields": self.house.choice([-1, 2])}, limited, limited | {"blast": True}]
+        return self.house.choice(traits)
+
     def with_own_gear(self, state, join):
         """Give a sheet's shield and armor any kind that the rules have."""
         shield, armor = (
@@ -118,7 +123,10 @@ class RandomPlayer:
             side=side,
             skills=skills,
             aspects=[self.word("Concept"), self.word("Trouble")],
-            weapons=[{"name": "Blade", "rating": rng.randint(1, 3), "piercing": rng.randint(0, 1), "skill": "Fight"}],
+            weapons=[
+                {"name": "Blade", "rating": rng.randint(1, 3), "piercing": rng.randint(0, 1), "skill": "Fight"}
+                | self.traits()
+            ],
             armor={"rating": rng.randint(0, 2), "class": rng.choice(WEIGHTS)},
             shield=rng.choice(WEIGHTS),
             stunts=STUNTS,
@@ -237,6 +245,7 @@ class RandomPlayer:
             command("map_zone", name=self.word("Zone"), neighbours=zones[:2]),
             command("remove_zone", zone=zone),
             command("move", by=one.id, zone=zone),
+            command("rename_zone", zone=zone, name=self.word("Place")),
             command("set_zone", fighter=one.id, zone=zone),
             command("add_aspect", name=self.word("Smoke"), free_invokes=1, holder=one.id, hidden=rng.random() < 0.3),
             command("remove_aspect", aspect=aspect),
@@ -291,6 +300,9 @@ class RandomPlayer:
             command("take_back_edit", fighter=next(iter(state.unreviewed), one.id)),
             command("narrate", text=self.word("Halt"), as_=one.id),
             command("edit", fighter=vehicle, set={"crew": [other.id]}),
+            command("board", by=other.id, vehicle=vehicle),
+            command("dismount", by=next((member for each in state.lineup for member in each.crew), one.id)),
+            command("restock", fighter=one.id),
             command("edit", fighter=one.id, set={"aspects": [*own[:-1], self.word("Habit")]}),
             command("edit", fighter=one.id, set={"role": rng.choice([None, "pc", "npc", "object"])}),
             command("edit", fighter=one.id, fresh=[rng.choice(["armor", "shield"])]),

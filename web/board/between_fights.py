@@ -6,8 +6,9 @@ from commands.decide.sandbox import Sandbox
 from events.commands.base import StoryCommand
 from events.commands.campaign import Milestone, NewScene, NewSession
 from events.ids import FighterId
-from events.values import MilestoneSize
+from events.values import MilestoneSize, Weapon
 from projections.queries.recovery import healers, remedy
+from projections.queries.weapons import spent_weapons
 from projections.state import Aspect, Fighter
 from projections.words import listed, quoted
 from web.board.board import Board
@@ -25,6 +26,13 @@ class BetweenFights:
     @property
     def characters(self) -> list[Fighter]:
         return [each for each in self.board.state.fighters.values() if each.role == "pc"]
+
+    @property
+    def spent(self) -> list[tuple[Fighter, list[tuple[Weapon, int]]]]:
+        """Those of the party who could restock, with each weapon's uses left."""
+        state = self.board.state
+        party = (each for each in state.fighters.values() if each.side == "players")
+        return [(each, weapons) for each in party if (weapons := spent_weapons(state, each))]
 
     def healer(self, wound: Aspect) -> FighterId | None:
         """Return this seat's best healer for a wound, if it can be treated now."""

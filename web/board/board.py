@@ -10,16 +10,18 @@ from projections.matchups import arsenal
 from projections.open_rolls import OpenAttack, OpenHit, OpenRoll, OpenSkillRoll
 from projections.queries import harm
 from projections.queries.recovery import treatable
-from projections.queries.roster import on_stage
+from projections.queries.roster import on_stage, vehicles_of
 from projections.queries.rule_sets import gear_notes, rules_in_force
 from projections.queries.seat_actions import SeatActions
+from projections.queries.weapons import weapon_uses_left
+from projections.queries.zones import boardable
 from projections.state import Aspect, Fighter, State
 from projections.timeline.arithmetic_summary import modifier_name
 from projections.words import in_plural, is_plural, listed
 from rules.absorption import Way
 from rules.editions import EDITIONS
 from rules.options import RULES_VERSION, Options, RulesVersion
-from web.board.cards import AspectChip, Card, boost_tokens, stunts_of, tracks_of
+from web.board.cards import AspectChip, Card, WeaponStatus, boost_tokens, stunts_of, tracks_of
 from web.board.maps import ZoneMap, zone_map
 from web.forms import roll_fields
 from web.forms.model import Field
@@ -147,7 +149,12 @@ class Board:
             tokens=tokens + (boost_tokens(fighter) if fighter.boosts else []),
             spends_on=self._own_roll(fighter) if tokens or fighter.boosts else None,
             stunts=stunts_of(state, fighter),
-            weapons=[(each, None if owner is fighter else owner.name) for each, owner in arsenal(state, fighter)],
+            weapons=[
+                WeaponStatus(each, None if owner is fighter else owner.name, weapon_uses_left(state, each, owner))
+                for each, owner in arsenal(state, fighter)
+            ],
+            aboard=[each.name for each in vehicles_of(state, fighter)] if fighting and fight and fight.objects else [],
+            boardable=[(each.id, each.name) for each in boardable(state, fighter)],
             crew=[state.fighters[each].name for each in fighter.crew],
             gear_notes=gear_notes(fighter.sheet, self._options_in_force),
             proposing=key in state.proposals,

@@ -4,7 +4,7 @@ from collections import Counter
 
 from msgspec import Struct
 
-from events.ids import RollId
+from events.ids import FighterId, RollId
 from events.values import Stunt, Weapon
 from projections.queries.seat_actions import FighterActions
 from projections.queries.stunts import effects, stunt_blocker, uses_left
@@ -31,6 +31,12 @@ class StuntStatus(Struct, frozen=True):
     blocker: str | None
 
 
+class WeaponStatus(Struct, frozen=True):
+    weapon: Weapon
+    lender: str | None  # the object that it is on
+    left: int | None
+
+
 class Card(Struct, frozen=True):
     """Everything that one fighter's row and sheet show."""
 
@@ -49,7 +55,9 @@ class Card(Struct, frozen=True):
     tokens: list[tuple[str, str, int]]  # the aspect's id or the boost, its text, and how many
     spends_on: RollId | None  # their own open roll, which a token then invokes for
     stunts: list[StuntStatus]
-    weapons: list[tuple[Weapon, str | None]]  # with the name of the object that lends it
+    weapons: list[WeaponStatus]
+    aboard: list[str]  # the vehicles that they crew
+    boardable: list[tuple[FighterId, str]]
     crew: list[str]
     gear_notes: list[str]
     proposing: bool

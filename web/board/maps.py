@@ -10,8 +10,11 @@ from msgspec import Struct
 
 from events.ids import FighterId, ZoneId
 from events.values import Side
-from projections.queries.zones import free_moves
-from projections.state import State, Zone
+from projections.queries.rolls import best_rated
+from projections.queries.roster import vehicles_of
+from projections.queries.zones import boardable, free_moves
+from projections.state import Fighter, State, Zone
+from rules.skills import STEERING
 from web.board.cards import AspectChip
 
 _MOST_ARRANGED = 12  # more zones stay in the order in which they were made
@@ -41,6 +44,11 @@ class Token(Struct, frozen=True):
     out: bool
     hidden: bool
     free: tuple[ZoneId, ...] | None  # where it can go without a roll. None if this seat cannot move it
+    roller: FighterId  # who rolls to go further: for a player's vehicle, their own fighter in its crew
+    steering: str  # and the skill that then moves the vehicle
+    crew: list["Token"]  # those aboard, who are drawn with it
+    boardable: list[tuple[FighterId, str]]
+    aboard: bool
 
 
 class Area(Struct, frozen=True):
@@ -92,6 +100,37 @@ def arrange(count: int, links: Links) -> tuple[int, list[int]]:
     return min(tries, key=lambda each: _layout_cost(each[1], links, each[0]))
 
 
+def _aboard(state: State, vehicle: Fighter) -> list[FighterId]:
+    """Return those of a crew who are where their vehicle is. Whoever crews two is drawn on the first."""
+    if not vehicle.crew:
+        return []
+    here = (each for each in state.lineup if each.id in vehicle.crew and each.zone == vehicle.zone)
+    return [
+        each.id for each in here if next(one for one in vehicles_of(state, each) if one.zone == each.zone) is vehicle
+    ]
+
+
+def _token(state: State, fighter: Fighter, holds: Callable[[FighterId], bool], gm: bool, aboard: bool) -> Token:
+    assert state.fight
+    roller = next(filter(holds, (fighter.id, *fighter.crew)), None)
+    free = (free_moves(state.fight, fighter) if fighter.active else ()) if roller and (gm or fighter.active) else None
+    return Token(
+        fighter.id,
+        fighter.name,
+        fighter.side,
+        fighter.members,
+        turn=fighter.id == state.fight.turn and fighter.active,
+        out=not fighter.active,
+        hidden=fighter.id in state.hidden,
+        free=free,
+        roller=roller or fighter.id,
+        steering=best_rated(state.fighters[roller], STEERING) if roller and roller != fighter.id else "",
+        crew=[_token(state, state.fighters[each], holds, gm, aboard=True) for each in _aboard(state, fighter)],
+        boardable=[(each.id, each.name) for each in boardable(state, fighter)],
+        aboard=aboard,
+    )
+
+
 def zone_map(state: State, holds: Callable[[FighterId], bool], gm: bool) -> ZoneMap | None:
     fight = state.fight
     if fight is None or not fight.zones:
@@ -102,11 +141,10 @@ def zone_map(state: State, holds: Callable[[FighterId], bool], gm: bool) -> Zone
     columns, places = arrange(len(number), links)
     rows = max(places) // columns + 1
     tokens: dict[ZoneId | None, list[Token]] = defaultdict(list)
+    riders = {one for each in state.lineup for one in _aboard(state, each)}
     for each in state.lineup:
-        free = (free_moves(fight, each) if each.active else ()) if holds(each.id) and (gm or each.active) else None
-        hidden, turn = each.id in state.hidden, each.id == fight.turn and each.active
-        token = Token(each.id, each.name, each.side, each.members, turn, not each.active, hidden, free)
-        tokens[each.zone].append(token)
+        if each.id not in riders:
+            tokens[each.zone].append(_token(state, each, holds, gm, aboard=False))
     cells: list[Area | None] = [None] * (rows * columns)
     for zone, place in zip(fight.zones.values(), places, strict=True):
         others = {fight.zones[key].name: places[number[key]] for key in zone.neighbours}

@@ -23,6 +23,7 @@ from web.forms import (
     stunts,
     tasks,
     turns,
+    weapons,
     zones,
 )
 from web.forms.context import FormContext
@@ -48,6 +49,9 @@ FORMS: dict[str, Callable[[FormContext], Form]] = {
     "full_defense": turns.full_defense,
     "map_zone": zones.map_zone,
     "move": zones.move,
+    "board": zones.board,
+    "dismount": zones.dismount,
+    "restock": weapons.restock,
     "compel": points.compel,
     "offer_compel": points.offer_compel,
     "fate_point": points.fate_point,

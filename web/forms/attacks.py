@@ -7,6 +7,8 @@ from projections.matchups import arsenal
 from projections.queries import roll_defaults
 from projections.queries.attacks import attacks_with_shares, targets_of
 from projections.queries.waiting import orders_of
+from projections.queries.weapons import usable_weapons, weapon_traits, weapon_uses_left
+from projections.queries.zones import whereabouts
 from projections.state import Fighter, State
 from web.forms import roll_summary_line
 from web.forms.context import FormContext, fighter_choices
@@ -18,7 +20,8 @@ def _linked_fields(context: FormContext, fighter: Fighter) -> tuple[Field, Field
     """Return the weapon, the skill and the harm. Whichever is chosen sets the others to go with it."""
     state, given = context.state, context.given if context.live else {}
     start = roll_defaults.usual_attack(state, fighter, given.get("skill") or None, given.get("weapon"))
-    armed = {each.name: (each, owner) for each, owner in arsenal(state, fighter)[::-1]}
+    held = usable_weapons(state, fighter) if context.live else arsenal(state, fighter)
+    armed = {each.name: (each, owner) for each, owner in held[::-1]}
     choices = [
         (name, f"{name} {each.rating}" if owner.id == fighter.id else f"{name} {each.rating} ({owner.name})")
         for name, (each, owner) in reversed(armed.items())
@@ -29,6 +32,9 @@ def _linked_fields(context: FormContext, fighter: Fighter) -> tuple[Field, Field
     skill = skill_field(context, fighter, start.skill, may_ask=None in (mental, *rolled.values()))
     weapon = Field("weapon", "Weapon", "chips", choices, start.weapon, shown_if=("harm", "physical"), must_choose=True)
     harm = Field("harm", "Harm", "chips", titled_choices(["physical", "mental"]), start.harm, fold=MORE)
+    weapon.notes = {
+        name: ", ".join(weapon_traits(each[0], weapon_uses_left(state, *each))) for name, each in armed.items()
+    }
     if start.weapon is None:
         weapon.default = UNCHOSEN
     if roll_defaults.uses_approaches(state, fighter):  # any approach goes with any weapon, and with either harm
@@ -66,12 +72,14 @@ def attack(context: FormContext) -> Form:
     defenders = (*targets, *(roll_defaults.usual_defender(state, each, fighter.id) for each in targets))
     defenses = [(name, name) for name in sorted({*book, *(name for each in defenders for name in each.sheet.skills)})]
     aims = [(each.id, f"{each.name} (ally)" if each.side == fighter.side else each.name) for each in targets]
+    first = next((each.id for each in targets if each.side != fighter.side), None)
+    places: dict[str, str] = {each.id: whereabouts(state, fighter, each) for each in targets}
+    blasts = "|".join(each.name for each, _ in arsenal(state, fighter) if each.blast)
     fields = applicable(
         context.fighter_field(),
-        Field(
-            "target", "Target", "chips", aims, next((each.id for each in targets if each.side != fighter.side), None)
-        ),
+        Field("target", "Target", "chips", aims, first, notes=places),
         weapon,
+        bool(blasts) and Field("alone", "Hit only the target", "check", part_of="blast", shown_if=("weapon", blasts)),
         skill,
         whole and Field("defense", "Defends with", "select", [("", "Their usual"), *defenses], width="half"),
         *bonus_fields(context, fighter, "attack", skill),
@@ -85,9 +93,11 @@ def attack(context: FormContext) -> Form:
     def build(values: Values) -> Values:
         aimed = {"target": None, "also": None} if "zone" in values else {}
         unarmed = {"weapon": None} if context.live and values.get("harm") == "mental" else {}
-        return values | aimed | unarmed | {"defense": None, "defense_dice": None}
+        alone = {"alone": None, "blast": False if values.get("alone") else None}
+        return values | aimed | unarmed | alone | {"defense": None, "defense_dice": None}
 
     form = Form("attack", f"{fighter.name} attacks", fields, "Roll", build=build)
+    form.load = lambda command: command | {"alone": command.get("blast") is False}
     form.summary = partial(roll_summary_line.of_attack, context)
     if whole:
         form.submit, form.extra_buttons = "Roll it all", [("all", ""), ("step", "Roll the attack only")]

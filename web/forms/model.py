@@ -33,6 +33,7 @@ class Field:
     width: Literal["full", "most", "half", "third", "small"] = "full"
     part_of: str = ""  # the command's field, where that is not its name
     descriptions: Mapping[str, str] = field(default_factory=dict)  # what each of the choices means
+    notes: Mapping[str, str] = field(default_factory=dict)  # a few words that show under a choice
     sets: Mapping[str, Values] = field(default_factory=dict)  # what each choice puts into other fields
     shown_if: tuple[str, str] | None = None  # another field, and the values that it must have, parted by |
     suits: Mapping[str, str] = field(default_factory=dict)  # the skill that a choice is for, or "-" for no such roll

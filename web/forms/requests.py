@@ -8,7 +8,7 @@ from events.commands import Command
 from events.commands.attacks import Attack
 from events.commands.rolls import Defend
 from events.errors import Refused
-from events.ids import FighterId
+from events.ids import FighterId, ZoneId
 from projections.queries.attacks import target_blocker, targets_of
 from projections.queries.roll_defaults import awaited_fighter
 from rules import dice
@@ -34,6 +34,14 @@ def request_for(context: FormContext, command: Values, typed: MultiDict[str, str
         case "edit" if "enter" in typed:
             enter = {"do": "enter", "fighter": command["fighter"]}
             return parse_request([command, enter] if command["set"] else [enter])
+        case "map_zone" if fight and (zone := fight.zones.get(ZoneId(typed.get("zone", "")))):
+            renamed = (
+                [{"do": "rename_zone", "zone": zone.id, "name": command["name"]}]
+                if command["name"] != zone.name
+                else []
+            )
+            relinked = not renamed or set(command.get("neighbours", ())) != set(zone.neighbours)
+            return parse_request([*renamed, command] if relinked else renamed)
         case "start" | "open" if fight and typed.get("closing") == fight.id:
             return parse_request([{"do": "close"}, command])
     return [parse_command(command)]

@@ -4,13 +4,14 @@ from werkzeug.datastructures import MultiDict
 
 from commands.request.sanitizing import typed_number
 from events.ids import ContestId
-from events.values import Harm
+from events.values import Harm, Weapon
 from projections.matchups import weapon_of
 from projections.queries import roll_defaults
 from projections.queries.attacks import targets_of
 from projections.queries.rolls import ratings, skill_name
+from projections.queries.weapons import also_caught, is_out_of_range
 from projections.state import Fighter
-from projections.words import listed
+from projections.words import counted, listed
 from rules import skills
 from web.forms.context import FormContext
 
@@ -27,6 +28,18 @@ def _defense(context: FormContext, defender: Fighter, target: Fighter, skill: st
     if skill is None:
         return f"a skill that {defender.name} will choose"
     return _rated(defender, skill) if defender is target else f"{defender.name}’s {_rated(defender, skill)}"
+
+
+def _warnings(context: FormContext, weapon: Weapon, targets: list[Fighter], blasts: bool) -> str:
+    """Return the sentences that say who is out of range, and who else a blast would catch."""
+    state, fighter, said = context.state, context.fighter(), []
+    if far := [each.name for each in targets if is_out_of_range(state, weapon, fighter, each)]:
+        reach = counted(weapon.range, "zone") if weapon.range else "only its own zone"
+        said.append(f"Out of range{f' for {listed(far)}' if targets[1:] else ''}: it reaches {reach}")
+    if blasts and (caught := also_caught(state, weapon, fighter, targets[0])):
+        names = (f"{each.name} (ally)" if each.side == fighter.side else each.name for each in caught)
+        said.append(f"The blast also catches {listed(names)}")
+    return "".join(f". {each}" for each in said) + ("." if said else "")
 
 
 def of_attack(context: FormContext, typed: MultiDict[str, str]) -> str:
@@ -49,7 +62,8 @@ def of_attack(context: FormContext, typed: MultiDict[str, str]) -> str:
     against = f"{len(defenses)} defenses" if defenses[_MOST_DEFENSES:] else listed(defenses)
     how = ", for mental harm" if harm == "mental" else ""
     if armed := weapon_of(state, fighter, weapon):
-        how = f", with {armed[0].name}"
+        blasts = len(targets) == 1 and not (typed.get("zone") or typed.get("alone"))
+        how = f", with {armed[0].name}{_warnings(context, armed[0], targets, blasts)}"
     return f"{_rated(fighter, skill)} against {against}{how}" if against else f"{_rated(fighter, skill)}{how}"
 
 

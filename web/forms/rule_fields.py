@@ -89,7 +89,7 @@ class RuleFields:
         rest = {name: value for name, value in values.items() if name not in (*UNCHANGED, *_RULES, "carried")}
         if choice.startswith(SAVED):
             return rest | {"rules": choice.removeprefix(SAVED), "options": {}} | carried
-        preset = None if self._stored and choice == DEFAULT_PRESET else choice
+        preset = carried.get("preset", choice) if self._stored else choice
         return rest | {"preset": preset, "options": typed_options(values) | convert(carried.get("options", {}), Values)}
 
     def load(self, command: Values) -> Values:
@@ -102,7 +102,8 @@ class RuleFields:
         else:
             options, choice = own.get("options", {}), own.get("preset", DEFAULT_PRESET)
             start |= options
-            carried = {"options": {key: value for key, value in options.items() if key not in UNCHANGED}}
+            unshown = {key: value for key, value in options.items() if key not in UNCHANGED}
+            carried = {"preset": own.get("preset"), "options": unshown}
         return start | {"preset": choice, "carried": msgspec.json.encode({choice: carried}).decode()}
 
 

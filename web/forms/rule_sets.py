@@ -6,6 +6,7 @@ from dataclasses import replace
 import msgspec
 from msgspec import Meta
 
+from commands.request.rule_choice import changed_rules
 from events.errors import Refused
 from events.introspection import declared
 from projections.history.ledger import Ledger
@@ -14,10 +15,10 @@ from projections.queries.rule_sets import rule_choices
 from projections.state import State
 from projections.words import quoted
 from rules.damage import ROLL_OPTIONS
-from rules.gear import MAX_KINDS, MAX_VALUE
-from rules.options import GEAR_TABLES, OPTION_DESCRIPTIONS, Options
+from rules.gear import ShieldType
+from rules.options import GEAR_TABLES, OPTION_DESCRIPTIONS
 from rules.presets import PRESET_NAMES
-from rules.rule_sets import RuleSet, with_changes
+from rules.rule_sets import RuleSet, published
 from rules.skills import folded
 from web.forms.model import Field, Form, Values, applicable, titled_choices
 from web.forms.rule_fields import UNCHANGED, option_fields, typed_options
@@ -25,12 +26,12 @@ from web.forms.rule_fields import UNCHANGED, option_fields, typed_options
 _ARMOR, _SHIELDS, _SKILLS = "Armor classes", "How shields work", "Skills and turns"
 _FOLDS = {
     "": ("damage", "stress"),
-    _SHIELDS: ("shields", "recharge_reach", "recharge_window", "supplemental_penalty", "shield_skill"),
+    _SHIELDS: ("shields", "recharge_reach", "recharge_window", "supplemental_penalty"),
     "Boxes and consequences": ("base_boxes", "consequences"),
-    _SKILLS: ("physical_skill", "mental_skill", "turn_order", "turn_skill"),
+    _SKILLS: ("physical_skill", "mental_skill", "shield_skill", "turn_order", "turn_skill"),
     "Damage rolls": ROLL_OPTIONS,
 }
-_OVERSHIELD = "An overshield never recharges. "
+_SHIELD_BLANKS = ", but Reach is then all its boxes. An overshield never recharges"
 _NOUNS = {"shield_types": "shield type", "armor_classes": "armor class"}
 
 
@@ -42,25 +43,35 @@ def _table(name: str, fold: str) -> Field:
         *([Field("overshield", "Overshield", "check", width="half")] if name == "shield_types" else []),
         *(Field(key, about.title or key, "number", width="small") for key, about in numbers.items() if about),
     ]
-    meanings = " ".join(f"{about.title}: {about.description}" for about in numbers.values() if about)
-    hint = f"{meanings} {_OVERSHIELD if name == 'shield_types' else ''}A blank is as for light. Up to {MAX_KINDS} rows, with numbers up to {MAX_VALUE}."
+    lines = [f"{about.title}: {about.description}" for about in numbers.values() if about]
+    blank = f"A blank is as for light{_SHIELD_BLANKS if name == 'shield_types' else ''}."
+    hint = "\n".join([*lines, blank])
     title = OPTION_DESCRIPTIONS[name].title or name
     return Field(name, title, "rows", hint=hint, fold=fold, part_of="options", columns=columns, noun=_NOUNS[name])
+
+
+def _row(typed: Values, table: str) -> Values:
+    """Return a row's cells. They are checked here, so that an error shows at its own input."""
+    row = {key: value for key, value in typed.items() if key not in ("name", "overshield")}
+    for column in declared(GEAR_TABLES[table]):
+        limits = column.shape.limits
+        if limits and not limits["minimum"] <= row.get(column.name, column.default) <= limits["maximum"]:
+            fault = f"Give {limits['minimum']} to {limits['maximum']} for the {column.name} of {quoted(typed['name'])}."
+            raise Refused(fault, table, typed["name"], column.name)
+    if table == "shield_types":
+        row.setdefault("reach", row.get("boxes", ShieldType().boxes))
+    return row | ({"recharges": False} if typed.get("overshield") else {})
 
 
 def _rows_as_table(rows: list[Values], table: str) -> Values:
     names = [folded(row["name"]) for row in rows]
     if twice := [row["name"] for row in rows if names.count(folded(row["name"])) > 1]:
-        raise Refused(f"{quoted(twice[0])} appears twice. Give each {_NOUNS[table]} its own name.", table)
-    return {
-        row["name"]: {key: value for key, value in row.items() if key not in ("name", "overshield")}
-        | ({"recharges": False} if row.get("overshield") else {})
-        for row in rows
-    }
+        raise Refused(f"{quoted(twice[0])} appears twice. Give each its own name.", table, twice[-1], "name")
+    return {row["name"]: _row(row, table) for row in rows}
 
 
 def _build(values: Values) -> Values:
-    skills = [each for each in map(str.strip, re.split("[,;\n]", values.get("skills", ""))) if each]
+    skills = [each for each in map(str.strip, re.split("[,\n]", values.get("skills", ""))) if each]
     tables = {table: _rows_as_table(values[table], table) for table in GEAR_TABLES}
     options = typed_options(values) | tables | {"skills": skills}
     return {name: values.get(name) for name in ("name", "preset", "usual")} | {"options": options}
@@ -68,7 +79,7 @@ def _build(values: Values) -> Values:
 
 def _load(command: Values) -> Values:
     options: Values = command.get("options", {})
-    whole = with_changes(Options(), options)
+    whole = msgspec.to_builtins(changed_rules(published(), options).options)
     tables = {
         table: [
             {"name": name, "overshield": not row.get("recharges", True), **row} for name, row in whole[table].items()
@@ -104,7 +115,7 @@ def comparison(state: State, ledger: Ledger, rules: RuleSet) -> Form:
     fighters = [(each.id, each.name) for each in state.fighters.values() if can_be_compared(each)]
     usual, options = msgspec.structs.asdict(BlowQuery()), rules.options
     shields, classes = (
-        [("", "Their own"), *titled_choices(each)] for each in (options.shield_types, options.armor_classes)
+        [("", "Automatic"), *titled_choices(each)] for each in (options.shield_types, options.armor_classes)
     )
     fields = applicable(
         Field("against", "Compare with", "select", [("", "The original"), *others], width="half"),

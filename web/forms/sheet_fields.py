@@ -11,6 +11,7 @@ from events.errors import Refused
 from events.values import Condition, Sheet, Stunt
 from projections.queries.rule_sets import gear_names
 from projections.queries.track_layout import BOOK_CONDITIONS, known_slot, layout_of
+from projections.words import counted
 from rules import skills
 from rules.rule_sets import RuleSet
 from rules.slots import CONDITIONS, GEAR_SLOTS, SLOTS, slot_title
@@ -37,6 +38,7 @@ _ROLES = [
 ]
 _ROLE_HINT = "An ally has no fate points. A hazard attacks and cannot be hit. An object takes hits, and no turn."
 _ACTIONS = [("attack", "Attack"), ("defend", "Defend"), ("overcome", "Overcome"), ("create_advantage", "Advantage")]
+_WEAPON_PERIODS = [("", "When restocked"), ("encounter", "Each encounter"), ("session", "Each game session")]
 _ARMOR_HINTS = {
     "roll": "It adds no Toughness: only the rating and {} do.",
     "rating": "It takes nothing off a hit: only the rating does.",
@@ -69,6 +71,10 @@ def _leading_skills(rules: RuleSet) -> tuple[list[str], list[str]]:
     if not options.skills:
         return fighting, talking
     return list(options.skills[:_MOST_SKILL_FIELDS]), [each for each in talking if each in options.skills]
+
+
+def _boxes(count: int) -> str:
+    return counted(count, "box", "boxes")
 
 
 def _gear_choices(kinds: Iterable[str], owned: str | None) -> Choices:
@@ -138,12 +144,19 @@ class SheetFields:
             _small("rating", "Rating"),
             _small("piercing", "Piercing"),
             Field("skill", "Attacks with", choices=self._known, width="half"),
+            _small("range", "Range in zones"),
+            _small("against_shields", "Against shields"),
+            _small("uses", "Uses"),
+            Field("per", "They come back", "select", _WEAPON_PERIODS, width="half"),
+            Field("blast", "Blast", "check", width="small"),
         )
         options, worn = self._options, gear_names(owned)
         classes, shields = (
             _gear_choices(options.armor_classes, worn["armor"]),
             _gear_choices(options.shield_types, worn["shield"]),
         )
+        armor_sizes = {name: f"+{_boxes(each.boxes)}" for name, each in options.armor_classes.items()}
+        shield_sizes = {name: _boxes(each.boxes) for name, each in options.shield_types.items()}
         hint = (
             f"More boxes, and often a consequence slot. {_ARMOR_HINTS[options.damage].format(options.physical_skill)}"
         )
@@ -156,8 +169,8 @@ class SheetFields:
             _rows("weapons", "Weapons", "weapon", GEAR, *weapon),
             Field("armor", "Armor rating", "number", fold=GEAR, width="half"),
             Field("hardened", "Of which hardened", "number", fold=GEAR, width="half", part_of="armor"),
-            Field("class", "Armor class", "chips", classes, hint=hint, fold=GEAR, part_of="armor"),
-            Field("shield", "Shield", "chips", shields, hint=shield, fold=GEAR),
+            Field("class", "Armor class", "chips", classes, notes=armor_sizes, hint=hint, fold=GEAR, part_of="armor"),
+            Field("shield", "Shield", "chips", shields, notes=shield_sizes, hint=shield, fold=GEAR),
         ]
 
     def _story(self, joining: bool) -> list[Field]:

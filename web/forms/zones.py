@@ -1,8 +1,8 @@
-"""Forms for the map, and moving on it."""
+"""Forms for the map, and moving on it, on foot or aboard a vehicle."""
 
 from events.errors import Refused
 from rules.skills import folded
-from web.forms.context import FormContext
+from web.forms.context import FormContext, fighter_choices, fighter_only_form
 from web.forms.model import Field, Form, Values, applicable
 
 
@@ -11,7 +11,7 @@ def map_zone(context: FormContext) -> Form:
     others = [each for each in context.zones if not zone or each[0] != zone.id]
     fields = applicable(
         zone is not None and Field("zone", "", "hidden", default=zone.id),
-        Field("name", "Zone", "hidden" if zone else "text", default=zone and zone.name, required=True),
+        Field("name", "Zone", default=zone and zone.name, required=True),
         Field("neighbours", "Next to", "many", others, zone and zone.neighbours),
     )
 
@@ -35,3 +35,14 @@ def move(context: FormContext) -> Form:
         "Move",
         "The next zone is free. Further, or when opposed, it is an overcome.",
     )
+
+
+def board(context: FormContext) -> Form:
+    fighter = context.fighter()
+    vehicles = fighter_choices(each for each in context.fighters_at_hand if each.role == "object")
+    vehicle = Field("vehicle", "Vehicle", "chips", vehicles, vehicles[0][0] if vehicles else None, required=True)
+    return Form("board", f"{fighter.name} boards", [context.fighter_field(), vehicle], "Board")
+
+
+def dismount(context: FormContext) -> Form:
+    return fighter_only_form(context, "dismount", "dismounts")

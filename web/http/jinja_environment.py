@@ -21,8 +21,9 @@ from projections.queries.rule_sets import choice_of
 from projections.queries.sessions import milestone_rewards, milestone_sizes
 from projections.queries.shields import recovery_blocker
 from projections.queries.stunts import limit_of, needs_no_roll
-from projections.queries.tasks import has_minor_cost, may_cost
+from projections.queries.tasks import has_minor_cost, may_cost, open_leg
 from projections.queries.turns import next_up, nobody_has_gone
+from projections.queries.weapons import spent_weapons, weapon_traits
 from projections.timeline.sheet_differences import armor_text
 from rules import odds, skills
 from rules.dice import outcome
@@ -63,6 +64,9 @@ _QUERIES = (
     in_wave,
     foe_label,
     choice_of,
+    open_leg,
+    spent_weapons,
+    weapon_traits,
 )
 
 

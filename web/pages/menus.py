@@ -7,14 +7,16 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from events import ids
-from events.errors import Missing, Refused
+from events.errors import Forbidden, Missing, Refused
 from projections.open_rolls import OpenSkillRoll
 from projections.queries import invokes
+from projections.queries.known_gear import known_gear
 from projections.queries.points import is_paid_points
 from projections.queries.rolls import is_plain
 from projections.queries.roster import mergeable
 from web.board.cards import boost_tokens
 from web.board.dialogs import form_context, render_dialog
+from web.board.gear import armor_offers, weapon_offers
 from web.board.live_board import LiveBoard
 from web.forms import skill_dialog
 from web.forms.context import FormContext
@@ -92,12 +94,22 @@ def _contest(board: LiveBoard, context: FormContext) -> Subject:
     }
 
 
+def _gear(board: LiveBoard, context: FormContext) -> Subject:
+    fighter = context.fighter("fighter")
+    if not board.holds(fighter.id):
+        raise Forbidden(f"That is for {fighter.name}’s player or the GM to do.")
+    known = known_gear(visit().lens)
+    armor = armor_offers(known, fighter, context.rules.options)
+    return {"fighter": fighter, "weapons": weapon_offers(known, fighter), "armor": armor}
+
+
 _MENUS: dict[str, Callable[[LiveBoard, FormContext], Subject]] = {
     "fighter": _fighter,
     "invoke": _invoke,
     "aspect": _aspect,
     "countdown": _countdown,
     "contest": _contest,
+    "gear": _gear,
     "changes": lambda board, context: {"fighter": context.fighter("fighter")},
     "scene": lambda board, context: {},
     "left_behind": lambda board, context: {},

@@ -1,6 +1,7 @@
 """The rules in force, for everyone, and the GM's page for writing a rule set and seeing what it does."""
 
 import io
+from itertools import islice
 from typing import Any
 
 import msgspec
@@ -18,7 +19,7 @@ from commands.request.rule_choice import changed_rules
 from events.commands.rule_sets import ForgetRules, SaveRules
 from events.errors import FatelogError, Malformed, Refused, TooLarge
 from projections.history.ledger import Ledger
-from projections.queries.rule_comparison import BlowQuery, blow, can_be_compared
+from projections.queries.rule_comparison import BlowQuery, blow, can_be_compared, cautions, with_telling_gear
 from projections.queries.rule_sets import rule_choices, rules_in_force, saved_rules
 from projections.queries.rule_summary import rule_summary
 from projections.words import quoted
@@ -34,6 +35,7 @@ from web.http.error_handlers import status_of
 blueprint = Blueprint("rule_sets", __name__, url_prefix="/c/<campaign>/rules")
 
 Typed = MultiDict[str, str]
+_MOST_CAUTIONS = 5
 _BAD_INPUT = (Refused, Malformed, TooLarge)
 
 
@@ -68,7 +70,7 @@ def _original(typed: Typed, rules: RuleSet) -> RuleSet:
 
 def _comparison(typed: Typed) -> dict[str, Any]:
     """Return what the panel beside the form shows. While the form has a fault, that is all."""
-    state, rules, odds, fault = visit().state, published(), [], ""
+    state, rules, query, odds, fault = visit().state, published(), BlowQuery(), [], ""
     try:
         rules = _as_typed(typed)
         form, typed = forms.comparison(state, _ledger(), rules), typed.copy()
@@ -76,10 +78,18 @@ def _comparison(typed: Typed) -> dict[str, Any]:
             if each.choices and typed.get(each.name) not in dict(each.choices):
                 typed.poplist(each.name)  # such as a shield type that was just renamed
         query, original = convert(form.fields_typed(typed), BlowQuery), _original(typed, rules)
+        query = with_telling_gear(state, query, rules, original)
         odds = [blow(state, each, query) for each in (original, rules)]
     except _BAD_INPUT as error:
         form, fault = forms.comparison(state, _ledger(), rules), str(error)
-    return {"comparison": form, "asked": typed, "odds": odds, "fault": fault}
+    return {
+        "comparison": form,
+        "asked": typed,
+        "query": query,
+        "odds": odds,
+        "fault": fault,
+        "cautions": list(islice(cautions(state, rules), _MOST_CAUTIONS)),
+    }
 
 
 def _editor(typed: Typed, editing: RuleSet | None, error: FatelogError | None = None, file_error: str = "") -> str:
@@ -121,8 +131,6 @@ def _untouched(editing: RuleSet | None) -> Typed:
     party = [each for each in state.fighters.values() if each.side == "players" and can_be_compared(each)]
     if party:
         typed["fighter"] = max(party, key=lambda each: bool(each.sheet.shield)).id
-    else:
-        typed["shield"] = "light"
     return typed
 
 

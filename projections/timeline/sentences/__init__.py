@@ -30,6 +30,7 @@ from projections.timeline.sentences import (
     stunts,
     tasks,
     turns,
+    weapons,
     zones,
 )
 from projections.timeline.sentences.sentence_context import ASIDES, SentenceContext
@@ -56,6 +57,7 @@ _TELL: dict[type[Event], Callable[[SentenceContext, Any], str | None]] = by_even
         story.stunts.AnyEvent: stunts.tell,
         story.tasks.AnyEvent: tasks.tell,
         story.turns.AnyEvent: turns.tell,
+        story.weapons.AnyEvent: weapons.tell,
         story.zones.AnyEvent: zones.tell,
     }
 )

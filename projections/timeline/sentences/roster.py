@@ -4,6 +4,7 @@ from typing import assert_never
 
 from events.story.roster import (
     AnyEvent,
+    Boarded,
     CrewSet,
     Dismounted,
     FighterEntered,
@@ -62,6 +63,8 @@ def tell(context: SentenceContext, event: AnyEvent) -> str | None:
             return f"{context.name(event.fighter)} joins the {event.side}."
         case RoleSet():
             return f"{context.name(event.fighter)} is now {_ROLES[event.role]}."
+        case Boarded():
+            return f"{context.name(event.fighter)} boards {context.name(event.vehicle)}."
         case Dismounted():
             return f"{context.name(event.fighter)} gets off {context.name(event.vehicle)}."
         case CrewSet():

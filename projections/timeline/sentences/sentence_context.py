@@ -13,7 +13,12 @@ from rules.stress import rolls_up
 
 Names = Callable[[str | None], str]
 
-ASIDES = {"out_of_turn": "(Out of turn.)", "twice": "(A second action.)", "tagged": "(Tagged, for +2 difficulty.)"}
+ASIDES = {
+    "out_of_turn": "(Out of turn.)",
+    "twice": "(A second action.)",
+    "out_of_range": "(Out of range.)",
+    "tagged": "(Tagged, for +2 difficulty.)",
+}
 
 
 class PluralName(str):

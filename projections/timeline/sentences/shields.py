@@ -13,10 +13,14 @@ from events.story.shields import (
 )
 from projections.timeline.sentences.sentence_context import ASIDES, SentenceContext
 from projections.words import boxes
+from rules.skills import signed
 
 
 def tell(context: SentenceContext, event: AnyEvent) -> str | None:
     match event:
+        case ShieldMarked() if event.against_shields:
+            working = f"{event.absorbed}, and {signed(event.against_shields)} against shields"
+            return f"{context.name(event.fighter)} marks shield {boxes(event.boxes)} ({working})."
         case ShieldMarked():
             return context.marks_boxes(event.fighter, "shield", event.boxes, event.absorbed)
         case ShieldRecharged(regenerated=True):

@@ -107,9 +107,11 @@ def test_a_fight_is_corrected_into_a_saved_set_and_out_again(game):
     game.do("amend", action=opening, set={"rules": "Halo"})
     assert (game.view.state.rule_set, tracks(game)["physical"]) == (game.view.moment.ledger.rule_sets["halo"], "OOO")
     game.do("forget_rules", rules="Halo")
-    game.do("amend", action=opening, set={"name": "Dock 8"})
-    assert game.view.state.rule_set.name == "Halo"
-    game.do("amend", action=opening, set={"preset": "damage-rolls", "options": None})
+    game.do("amend", action=opening, set={"options": {"stress": "fill", "physical_skill": "Physique"}})
+    rules = game.view.state.rule_set
+    assert (rules.name, rules.changes) == ("Halo", {"stress": "fill", "shield_types": HALO["shield_types"]})
+    game.do("amend", action=opening, set={"preset": "damage-rolls"})
+    assert not game.view.state.rule_set.changes
     assert (game.view.state.rule_set.title, tracks(game)["physical"]) == ("Damage rolls", "OO")
 
 
@@ -133,6 +135,24 @@ def test_other_rules_lose_no_mark_and_no_consequence(game, rules, after):
     game.do("edit", fighter="Kat", set={"refresh": 2})
 
     assert (tracks(game), game["Kat"]["consequences"]["armor"]) == (after, "Cracked")
+
+
+def test_a_slot_that_a_settings_skill_gave_blocks_no_edit_under_other_rules(game):
+    game.do("open", name="First", options=HALO)
+    game.do("join", name="Kat", side="players", skills={"Grit": 5}, consequences={"physical_mild": "Ouch"})
+    game.send([{"do": "close"}, {"do": "open", "name": "Second"}])
+
+    game.do("edit", fighter="Kat", set={"refresh": 4})
+
+    assert game["Kat"]["consequences"]["physical_mild"] == "Ouch"
+
+
+def test_a_corrected_opening_keeps_its_preset_as_it_was_sent_since_old_logs_do(game):
+    opening = game.do("open", name="Dock 7", preset="damage-rolls")
+
+    game.do("amend", action=opening, set={"name": "Dock 8"})
+
+    assert game.view.standing(opening).command.preset == "damage-rolls"
 
 
 def test_a_shield_regenerates_as_quick_recharges_would_and_also_after_one(game):
@@ -225,6 +245,8 @@ def test_an_explanation_names_the_ceiling_and_the_settings_skill(game):
         ({"shield_types": {" ": {}}}, "cannot be blank"),
         ({"base_boxes": 11}, "base boxes: give 0 to 10"),
         ({"skills": ["Fight", "fight"]}, "appears twice"),
+        ({"skills": ["Guns, Big"]}, "holds a comma"),
+        ({"shield_types": {"aegis": {"boxes": 5}, "Aegis": {}}}, "appears twice among the shield types"),
         ({"shield_types": None}, "shield_types"),
     ],
 )

@@ -74,7 +74,17 @@ def test_others_write_while_a_branch_is_copied_and_it_is_listed_only_when_whole(
 
 
 @pytest.mark.parametrize(
-    ("at", "name"), [("0", None), ("9999", None), ("1", None), ("a9999", None), ("-1", None), (None, "test")]
+    ("at", "name"),
+    [
+        ("0", None),
+        ("9999", None),
+        ("1", None),
+        ("a9999", None),
+        ("-1", None),
+        ("0" * 19 + "2" * 5000, None),
+        (None, "test"),
+    ],
+    ids=range(7),
 )
 def test_a_bad_branch_is_refused_and_nothing_is_made(game, at, name):
     with pytest.raises(Refused):

@@ -77,7 +77,8 @@ def test_the_rules_page_has_only_what_applies_and_no_options_name():
 
     assert "At least half of any Force is piercing." in halo
     assert (
-        "5 boxes, and a consequence that absorbs 2. A quick recharge reaches box 2. It clears 1 box by itself." in halo
+        "5 boxes, and a consequence that absorbs 2. A quick recharge reaches box 2. It clears 1 box by "
+        "itself, within that reach." in halo
     )
     assert "hardened." not in halo and not re.search("[_`]", halo)
     assert not re.search("Force|Toughness|itself", summary("core", half_force_piercing=True))

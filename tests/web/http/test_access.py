@@ -61,6 +61,7 @@ SEATED = {
     "files.page",
     "files.download",
     "recap.page",
+    "sheet_changes_api.gear",
     "rule_sets.in_force",
     "rule_sets_api.rule_sets",
     "recap.previously",

@@ -39,6 +39,26 @@ def test_a_new_set_never_replaces_one_of_its_name(game, app):
     assert game.view.moment.ledger.rule_sets["halo"].changes == HALO
 
 
+def test_a_new_shield_reaches_all_its_boxes_shows_in_the_odds_and_has_its_errors_at_its_own_row(game, client):
+    game.do("save_rules", name="Old", options=HALO, usual=True)
+    game.do("join", name="Chief", side="players", shield="Mjolnir")
+    form = {
+        "name": "New",
+        "preset": "core",
+        "skills": "Grit",
+        "shield_types-7-name": "Mark VI",
+        "shield_types-7-boxes": "6",
+    }
+
+    odds = client.post(f"/c/{game.id}/rules/ours/odds", headers=bearer(), data=form).text
+    bad = client.post(f"/c/{game.id}/rules/ours", headers=bearer(), data=form | {"shield_types-7-boxes": "99"}).text
+    client.post(f"/c/{game.id}/rules/ours", headers=bearer(), data=form)
+
+    assert all(each in odds for each in ("With the Mark VI shield", "Chief has the Mjolnir shield", "skill list lacks"))
+    assert 'id="f-shield_types-7-boxes-error" role="alert">Give 1 to 20 for the boxes of “Mark VI”.' in bad
+    assert game.view.moment.ledger.rule_sets["new"].options.shield("Mark VI").reach == 6
+
+
 def test_a_file_carries_a_set_to_another_campaign(game, client):
     game.do("save_rules", name="Halo", preset="core", options=HALO, usual=True)
     data = client.get(f"/c/{game.id}/rules/ours/file?rules=halo", headers=bearer()).data

@@ -39,10 +39,13 @@ def weapon_used(state: State, attack: OpenAttack) -> OwnedWeapon | None:
     A shot that was fired still lands if the object that lent the weapon has gone down or left since,
     or they have got off it.
     """
+    if attack.lender:
+        lender = state.fighter(attack.lender)
+        return _named(((weapon, lender) for weapon in lender.sheet.weapons), attack.weapon) if lender else None
     if (armed := weapon_of(state, state.fighters[attack.by], attack.weapon)) or not attack.weapon:
         return armed
-    objects = (each for each in state.fighters.values() if each.role == "object")
-    crewed = sorted(objects, key=lambda each: attack.by not in each.crew)
+    # Before version 3 of the rules, an attack did not name its lender.
+    crewed = (each for each in state.fighters.values() if attack.by in each.crew)
     return _named(((weapon, owner) for owner in crewed for weapon in owner.sheet.weapons), attack.weapon)
 
 

@@ -78,6 +78,7 @@ class OpenAttack(OpenSkillRoll, frozen=True, kw_only=True, tag=True):
     target: Public[FighterId]
     harm: Public[Harm]
     weapon: FromSheet[str]
+    lender: Masked[FighterId | None] = None  # the object whose weapon it is
     spared: Masked[FighterId | None] = None  # the first target, if someone stepped in
     share: Public[int | None] = None  # of a divided total
     damage_dice: Public[Dice | None] = None

@@ -143,7 +143,8 @@ def test_no_two_classes_share_a_name():
         (roll_headlines, "DamageRolled DamageCalculated RollAccepted ShareChanged StuntApplied WaitOverridden"),
         (
             roll_summaries,
-            "DamageRolled DifficultySet ModifiersApplied RollAccepted ShareChanged StuntApplied WaitOverridden",
+            "DamageRolled DifficultySet ModifiersApplied RangeExceeded RollAccepted ShareChanged StuntApplied "
+            "WaitOverridden",
         ),
     ],
     ids=["explanation", "headline", "recap"],

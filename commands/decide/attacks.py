@@ -73,8 +73,9 @@ def attack(context: Context, command: Attack) -> None:
     if armed and command.blast and command.target and not divided:
         caught = also_caught(context.state, armed[0], attacker, context.fighter(command.target))
         targets |= {ids.further_roll(context.action, each.id): each for each in caught}
+    lender = armed[1].id if armed and armed[1].id != attacker.id and context.rules.crews_ride_along else None
     for roll, target in targets.items():
-        context.emit(AttackDeclared(roll, attacker.id, target.id, harm, armed[0].name if armed else ""))
+        context.emit(AttackDeclared(roll, attacker.id, target.id, harm, armed[0].name if armed else "", lender))
     if armed:
         spend_use(context, armed)
         note_range(context, armed, attacker, targets)

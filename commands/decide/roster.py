@@ -12,6 +12,7 @@ from commands.decide.sheet_checks import check_weapons
 from commands.decide.sheets import write_sheet
 from commands.decide.track_sizes import resize
 from commands.decide.turns import end_used_turn, insert_in_order, pass_turn, set_order
+from commands.decide.zones import gather_crew
 from events import ids
 from events.commands.roster import Edit, Enter, Join, Leave, Retire
 from events.errors import Refused
@@ -46,12 +47,8 @@ def join(context: Context, command: Join) -> None:
     else:
         arrival = _bring_back(context, command, known)
     if command.zone:
-        zone, crew = (
-            context.zone(command.zone).id,
-            context.fighter(arrival).crew if context.rules.crews_ride_along else (),
-        )
-        aboard = [each.id for each in context.state.lineup if each.id in crew and not each.zone]
-        context.emit(*(FighterMoved(each, zone) for each in (arrival, *aboard)))
+        context.emit(FighterMoved(arrival, context.zone(command.zone).id))
+        gather_crew(context, arrival)
     if command.boosts:
         context.emit(BoostsChanged(arrival, command.boosts))
 
@@ -149,6 +146,8 @@ def edit(context: Context, command: Edit) -> None:
     if not context.state.is_fighting(fighter.id):
         return
     fight, edited = context.fight, context.fighter(fighter.id)
+    if edited.zone and edited.crew != fighter.crew:
+        gather_crew(context, edited.id)
     if (edited.role == "object") != (fighter.role == "object"):
         _step_out(context, fighter)
         _line_up(context, [edited])

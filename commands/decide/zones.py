@@ -4,7 +4,7 @@ from commands.decide.context import Context
 from events import ids
 from events.commands.zones import BoardVehicle, Dismount, MapZone, Move, RemoveZone, RenameZone
 from events.errors import Refused
-from events.ids import ZoneId
+from events.ids import FighterId, ZoneId
 from events.story.aspects import AspectRemoved
 from events.story.roster import Boarded, Dismounted
 from events.story.zones import FighterMoved, ZoneMapped, ZoneRemoved
@@ -61,11 +61,18 @@ def relocate(context: Context, fighter: Fighter, zone: ZoneId | None) -> None:
     context.emit(FighterMoved(fighter.id, zone))
     if not context.rules.crews_ride_along:
         return
-    aboard = (each for each in context.state.lineup if each.id in fighter.crew and each.zone != zone)
-    context.emit(*(FighterMoved(each.id, zone) for each in aboard))
+    gather_crew(context, fighter.id)
     for vehicle in vehicles_of(context.state, fighter):
         if zone and vehicle.zone not in (None, zone):
             context.emit(Dismounted(fighter.id, vehicle.id))
+
+
+def gather_crew(context: Context, vehicle_id: FighterId) -> None:
+    """Put a vehicle's crew where it is."""
+    vehicle = context.fighter(vehicle_id)
+    elsewhere = (each for each in context.state.lineup if each.id in vehicle.crew and each.zone != vehicle.zone)
+    if context.rules.crews_ride_along:
+        context.emit(*(FighterMoved(each.id, vehicle.zone, aboard=True) for each in elsewhere))
 
 
 def board(context: Context, command: BoardVehicle) -> None:
@@ -76,6 +83,8 @@ def board(context: Context, command: BoardVehicle) -> None:
     context.emit(Boarded(fighter.id, vehicle.id))
     if vehicle.zone and not fighter.zone:
         context.emit(FighterMoved(fighter.id, vehicle.zone))
+    elif fighter.zone and not vehicle.zone:
+        relocate(context, context.fighter(vehicle.id), fighter.zone)
 
 
 def dismount(context: Context, command: Dismount) -> None:

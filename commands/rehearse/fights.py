@@ -78,6 +78,7 @@ class _PolicyRunner(RollRunner):
         while self._may_invoke and roll.stage == "resolve" and roll.target == self._may_invoke[-1][0]:
             assert isinstance(roll, OpenAttack)
             who, turning = self._may_invoke.pop(0)
+            who = roll.defense.fighter if who == roll.target and roll.defense else who  # a vehicle's crew
             if roll.shifts in turning and (invoke := policy.invoke(self.state, roll.id, self.state.fighters[who])):
                 return invoke
         return None

@@ -126,7 +126,7 @@ class Tactics:
 
 def target_of(state: State, fighter: Fighter, rng: Random) -> Fighter | None:
     last = state.fighter(fighter.last_target)
-    if last and last.active and last.side != fighter.side and state.is_fighting(last.id):
+    if last and last.active and last.combatant and last.side != fighter.side and state.is_fighting(last.id):
         return last
     foes = [each for each in targets_of(state, fighter) if each.side != fighter.side and each.combatant]
     if not (foes and state.fight):

@@ -11,7 +11,6 @@ from events.commands.secrets import Hide
 from events.commands.tasks import CreateAdvantage, Overcome
 from events.errors import Refused, TooLarge
 from projections.history.ledger import Ledger, Seat
-from projections.queries.tasks import open_leg
 from projections.state import State
 
 MAX_PLAYERS_COMMANDS = 10  # in one request
@@ -31,8 +30,6 @@ def check_capacity(seat: Seat, seen: State, command: StoryCommand) -> None:
     """Refuse a bound command that would pass a limit. Call it before any die is drawn."""
     if _leaves_a_roll_open(command):
         _check_rolls(seat, seen)
-    if isinstance(command, Overcome) and command.contest and open_leg(seen, command.contest):
-        raise Refused("A leg of this contest is still open. Finish or cancel it first.", "contest")
     creates = isinstance(command, AddAspect) or (
         isinstance(command, CreateAdvantage) and not ids.is_aspect(command.aspect)
     )

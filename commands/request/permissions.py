@@ -17,6 +17,7 @@ from events.introspection import marked
 from projections.history.ledger import Seat
 from projections.open_rolls import OpenAttack
 from projections.queries.roll_defaults import usual_defender
+from projections.queries.zones import active_crew
 from projections.state import State
 
 _GM_ONLY = "Only the GM can do that."
@@ -84,7 +85,9 @@ def check_bound(seat: Seat, state: State, command: Command) -> None:
     if seat.gm or command.sender is Sender.ANY:
         return
     actor = _actor(state, command)
-    drives = isinstance(command, Move) and any(map(seat.holds, state.fighters[command.by].crew))
+    drives = isinstance(command, Move) and any(
+        seat.holds(each.id) for each in active_crew(state, state.fighters[command.by])
+    )
     if not (drives or seat.holds(actor) or seat.holds(_attacker_of_mob(state, command))):
         owner = state.fighter(actor)
         raise Forbidden(f"That is for {owner.name}’s player or the GM to do." if owner else _GM_ONLY)

@@ -17,7 +17,9 @@ from events.commands.proposals import AnyAnswer
 from events.commands.rolls import Accept, Defend, Resolve
 from events.commands.roster import Edit
 from events.commands.story import roll_of
+from events.commands.tasks import Overcome
 from events.commands.turns import NextTurn
+from events.commands.zones import BoardVehicle
 from events.errors import Changed, Refused, Stale
 from events.ids import FighterId, RollId
 from projections.history.ledger import Seat
@@ -26,7 +28,9 @@ from projections.open_rolls import OpenHit, OpenRoll, OpenTask
 from projections.queries.plans import plan_named
 from projections.queries.proposals import check_version
 from projections.queries.roll_defaults import awaited_fighter, usual_defender
+from projections.queries.tasks import open_leg
 from projections.queries.turns import next_up, still_to_go
+from projections.queries.zones import is_held_against
 from projections.state import State
 from projections.timeline import timeline
 
@@ -46,6 +50,7 @@ def admit(lens: Lens, state: State, command: StoryCommand, own: RollId | None) -
     bound = _with_senders_fighter(lens.seat, seen, bound)
     permissions.check_bound(lens.seat, seen, bound)
     check_capacity(lens.seat, seen, bound)
+    _check_in_sight(lens.seat, seen, bound)
     if isinstance(bound, Defend) and bound.stunts and not bound.by and bound.attack:
         # The stunts are those of the crew member whom the sender sees, even if a hidden one comes first.
         roll = seen.open_rolls[bound.attack]
@@ -69,6 +74,16 @@ def admit(lens: Lens, state: State, command: StoryCommand, own: RollId | None) -
         # The exchange only seems to be over. A refusal would say so, and the GM simply gets the turn.
         return replace(bound, to=None) if still_to_go(state) else bound
     return bound
+
+
+def _check_in_sight(seat: Seat, seen: State, bound: StoryCommand) -> None:
+    """Refuse what something in the sender's sight stands in the way of. A decider would give a hidden one away."""
+    match bound:
+        case Overcome() if bound.contest and open_leg(seen, bound.contest):
+            raise Refused("A leg of this contest is still open. Finish or cancel it first.", "contest")
+        case BoardVehicle() if not seat.gm:
+            if is_held_against(seen, vehicle := seen.fighters[bound.vehicle], seen.fighters[bound.by]):
+                raise Refused(f"The other side is crewing {vehicle.name}. Ask the GM what it takes.", "vehicle")
 
 
 def _with_senders_fighter(seat: Seat, seen: State, bound: StoryCommand) -> StoryCommand:

@@ -15,6 +15,7 @@ class AttackDeclared(RollEvent, frozen=True, tag="attack.declared"):
     target: FighterId
     harm: Harm
     weapon: FromSheet[str] = ""
+    lender: Masked[FighterId | None] = None  # the object whose weapon it is
 
 
 class HitDeclared(RollEvent, frozen=True, tag="hit.declared"):

@@ -27,6 +27,7 @@ class FighterMoved(FighterEvent, frozen=True, tag="fighter.moved"):
     audience = Audience.IN_SIGHT
 
     zone: ZoneId | None
+    aboard: bool = False  # their vehicle took them along
 
 
 AnyEvent = ZoneMapped | ZoneRemoved | FighterMoved

@@ -18,18 +18,27 @@ _WEIGHT = re.compile(r"\b(light|medium|heavy)\b", re.IGNORECASE)
 _WEIGHT_AND_KIND = re.compile(r"(?:light|medium|heavy) (armou?r|shield)", re.IGNORECASE)
 _NAME_AND_KIND = re.compile(r"(.+) (armou?r|shield)", re.IGNORECASE)
 # In `Rifle 2 piercing 1` the 1 is the piercing, and in `Rifle 2, 1 piercing` too.
-_TRAITS = (
-    re.compile(r"\b(?P<name>piercing|hardened) ?:? ?\+?(?P<points>[0-9]{1,2})\b", re.IGNORECASE),
-    re.compile(r"(?:^|(?<=[(,;] )|(?<=[(,;]))(?P<points>[0-9]{1,2}) (?P<name>piercing|hardened|uses)\b", re.IGNORECASE),
-    re.compile(r"\b(?P<name>range) ?:? ?(?P<points>[0-9]{1,2})(?: zones?)?(?=$|[,;)])", re.IGNORECASE),
-    re.compile(r"(?P<points>[-+−][0-9]{1,2}) (?P<name>against shields)\b", re.IGNORECASE),
-    re.compile(r"(?:^|(?<=[(,;] )|(?<=[(,;]))(?P<name>blast|whole zone)(?P<points>)(?=$|[,;)])", re.IGNORECASE),
+_ALONE = r"(?:^|(?<=[(,;] )|(?<=[(,;]))"
+_ENDS = r"(?=$|[,;)])"
+_TRAITS = tuple(
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        r"\b(?P<name>piercing|hardened) ?:? ?\+?(?P<points>[0-9]{1,2})\b",
+        _ALONE + r"(?P<points>[0-9]{1,2}) (?P<name>piercing|hardened)\b",
+        _ALONE
+        + r"(?P<points>[0-9]{1,2}) (?P<name>use)s?(?: (?:per|an?|each) (?P<per>scene|fight|encounter|session))?"
+        + _ENDS,
+        rf"(?:{_ALONE}|(?<=[0-9] ))" + r"(?P<name>range) ?:? ?(?P<points>[0-9]{1,2})(?: zones?)?" + _ENDS,
+        r"(?P<points>[-+−][0-9]{1,2}) (?P<name>against shields)\b",
+        _ALONE + r"(?P<name>blast|whole zone|same zone)(?P<points>)" + _ENDS,
+    )
 )
 _PUNCTUATION = " :(),;-–—"
 
 
 def read_gear(builder: CharacterBuilder, text: str, kind: str = "") -> None:
     """Add gear such as `Sabre (Weapon:2), Armor:1`. Under a heading that gives the `kind`, `Sabre +2` will do."""
+    armed = kind == "weapon" and bool(builder.weapons)  # the last item is a weapon, so a trait by itself is its own
     for piece in split_outside_brackets("\n".join(_before_secret(builder, line) for line in text.split("\n")), "\n,;|"):
         piece = one_line(BULLET.sub("", piece, count=1) if BULLET.match(piece) else piece).rstrip(".: ")
         if secret_marks.is_marked(piece):
@@ -37,9 +46,11 @@ def read_gear(builder: CharacterBuilder, text: str, kind: str = "") -> None:
             continue
         traits, piece = _traits(piece)
         if not scalars.is_blank(piece):
+            count = len(builder.weapons)
             _add_item(builder, piece, kind)
-        for name, points in traits:
-            _add_trait(builder, name, points)
+            armed = len(builder.weapons) > count
+        for trait in traits:
+            _add_trait(builder, trait, armed)
 
 
 def _before_secret(builder: CharacterBuilder, line: str) -> str:
@@ -49,27 +60,29 @@ def _before_secret(builder: CharacterBuilder, line: str) -> str:
     return public
 
 
-def _traits(piece: str) -> tuple[list[tuple[str, int]], str]:
+def _traits(piece: str) -> tuple[list[re.Match[str]], str]:
     """Return an item's traits, such as its range, and its text without them."""
-    found = []
+    found: list[re.Match[str]] = []
     for pattern in _TRAITS:
-        found += [
-            (each["name"].lower(), int(each["points"].replace("−", "-") or 1)) for each in pattern.finditer(piece)
-        ]
+        found += pattern.finditer(piece)
         piece = pattern.sub("", piece)
     return found, re.sub(r"[ ,;]*\)", ")", re.sub(r"\([ ,;]+", "(", piece)).replace("()", "").strip(
         " ,;"
     ) if found else piece
 
 
-def _add_trait(builder: CharacterBuilder, name: str, points: int) -> None:
+def _add_trait(builder: CharacterBuilder, trait: re.Match[str], armed: bool) -> None:
+    name, points = trait["name"].lower(), int(trait["points"].replace("−", "-") or 0)
     if name == "hardened":
         builder.armor = replace(builder.armor, hardened=points)
-    elif builder.weapons:
-        trait = {"blast": True} if name in ("blast", "whole zone") else {name.replace(" ", "_"): points}
-        builder.weapons[-1] = replace(builder.weapons[-1], **trait)
+    elif not armed:
+        builder.skipped.append(trait[0])
+    elif name == "use":
+        per = trait["per"] and ("session" if trait["per"].lower() == "session" else "encounter")
+        builder.weapons[-1] = replace(builder.weapons[-1], uses=points, per=per)
     else:
-        builder.skipped.append(f"{name} {points}")
+        field = {"same zone": "range", "whole zone": "blast"}.get(name, name.replace(" ", "_"))
+        builder.weapons[-1] = replace(builder.weapons[-1], **{field: True if field == "blast" else points})
 
 
 def _add_item(builder: CharacterBuilder, piece: str, sort: str) -> None:

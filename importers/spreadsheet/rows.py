@@ -90,7 +90,7 @@ def read_fighter(row: Iterable[Cell]) -> ParsedCharacter:
     values: dict[Column, Any] = {}
     repeated: list[tuple[Column, str, str]] = []
     places = {}
-    row, struck = list(row), []
+    row, struck, in_words = list(row), [], []
     verbatim = any(column.field == "verbatim" and vocabulary.key(raw) == "yes" for column, _, raw, _ in row)
     for column, heading, raw, place in row:
         if not verbatim and not (column.field == "name" and markdown.STRUCK.fullmatch(raw)):
@@ -100,6 +100,9 @@ def read_fighter(row: Iterable[Cell]) -> ParsedCharacter:
         try:
             value = _value(column.field, raw)
         except UnclearValue as why:
+            if column.field in ("weapon_range", "weapon_uses") and not any(map(str.isdigit, raw)):
+                in_words.append(f"{heading}: {raw}")  # such as Long, as other games' sheets have it
+                continue
             raise Refused(f"{where}: {quoted(scalars.cell_text(raw))} {why}.") from None
         if value is None:
             continue
@@ -110,6 +113,7 @@ def read_fighter(row: Iterable[Cell]) -> ParsedCharacter:
     if values.get(Column("mob_size")) and Column("mob_quality") not in values:
         raise Refused(f"{places['mob_size']}: a mob also needs a “Mob quality”: average, fair or good.")
     parser = _RowParser(values, verbatim)
+    parser.builder.skipped += in_words
     if struck:
         parser.builder.notes.append(f"Skipped what is struck out: {quoted_list(struck)}.")
     return parser.build(sorted(repeated, key=lambda each: (each[0].field.removeprefix("hidden_"), each[0])))
@@ -265,13 +269,10 @@ class _RowParser:
             more |= {"blast": True} if "blast" in more else {}
             if name and not (name := self._public(name)):
                 continue
-            if (
-                rating is None
-                and not any(more.values())
-                and "range" not in more
-                and re.search(r"(?i)weapon ?: ?[0-9]|\+[0-9]|\([0-9]\)|^[0-9]$", name)
-            ):
+            if rating is None and re.search(r"(?i)weapon ?: ?[0-9]|\+[0-9]|\([0-9]\)|^[0-9]$", name):
+                count, weapons = len(self.builder.weapons), self.builder.weapons
                 gear.read_gear(self.builder, name, "weapon")
+                weapons[count : count + 1] = [replace(each, **more) for each in weapons[count : count + 1]]
             elif rating or (name and not (rating is None and scalars.is_blank(name))):
                 gear.add_weapon(self.builder, name, rating, **more)
 

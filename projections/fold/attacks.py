@@ -30,6 +30,7 @@ def evolve(state: State, event: AnyEvent) -> State:
                 target=event.target,
                 harm=event.harm,
                 weapon=event.weapon,
+                lender=event.lender,
                 begun_in=state.period("exchange"),
             )
             state = with_roll(state, opened)

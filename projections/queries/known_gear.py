@@ -23,9 +23,10 @@ def known_gear(lens: Lens) -> KnownGear:
         if not lens.hides_sheet(fighter)
         for entry in lens.view.find("sheet_written", ids.sheet(fighter))
     )
-    sheets = [each.event.sheet for each in entries if isinstance(each.event, SheetWritten) and lens.sees_entry(each)]
-    weapons = {weapon for sheet in sheets for weapon in sheet.weapons}
-    armor = {sheet.armor for sheet in sheets if sheet.armor and sheet.armor != Armor()}
+    written = [each.event for each in entries if isinstance(each.event, SheetWritten) and lens.sees_entry(each)]
+    # Of a weapon that was edited, only its last version.
+    weapons = set({(each.fighter, folded(one.name)): one for each in written for one in each.sheet.weapons}.values())
+    armor = {each.sheet.armor for each in written if each.sheet.armor and each.sheet.armor != Armor()}
     return KnownGear(
         sorted(weapons, key=lambda each: (folded(each.name), each.rating, repr(each))),
         sorted(armor, key=lambda each: (each.rating, each.weight or "", each.hardened)),

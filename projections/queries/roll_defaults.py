@@ -80,6 +80,8 @@ def attack_skill(state: State, fighter: Fighter, harm: Harm, weapon: str = "") -
         # A sheet that lists no weapon may still mean one, as for guards who have only Shoot.
         return _best_attack_skill(state, fighter, ("Fight",) if arsenal(state, fighter) else physical)
     rated = _on_sheet(fighter, physical)
+    if armed[0].blast and (thrown := _on_sheet(fighter, ("Shoot", "Athletics"))):
+        return best_rated(fighter, _on_sheet(fighter, ("Shoot",)) or thrown)
     if named := skill_by_name(armed[0].name) or _skill_by_traits(armed[0]):
         # A brawler's grenade may well be thrown with Fight or Athletics. No marksman's knife is swung with Shoot.
         doubtful = named == "Shoot" and rated and not _on_sheet(fighter, (named, *skills.APPROACHES))

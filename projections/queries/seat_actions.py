@@ -21,6 +21,8 @@ from projections.queries.shields import recharge_blocker
 from projections.queries.waiting import Waiting, orders_of
 from projections.state import CompelOffer, Fighter, State
 
+_MOST_AT_ONCE = 10  # the commands that a player's request may hold
+
 
 class FighterActions(Struct, frozen=True):
     """What a seat can do with a fighter that it holds."""
@@ -66,6 +68,11 @@ class SeatActions:
     def awaited(self, roll: OpenRoll) -> list[FighterId]:
         """Return those whom the roll is waiting for. Once everyone has accepted it, that is its roller."""
         return self.undecided(roll) or self._in_sight([awaited_fighter(self.state, roll)])
+
+    def to_accept_with(self, roll: OpenRoll, fighter: FighterId) -> list[OpenRoll]:
+        """Return the rolls of one attack on several targets that wait for this fighter's last word."""
+        waiting = (each for each in self.state.rolls_opened_with(roll.id) if fighter in self.undecided(each))
+        return list(waiting)[:_MOST_AT_ONCE]
 
     def before_resolve(self, roll: OpenRoll) -> list[FighterId]:
         """Return those whom this seat would have to wait for, or override, to resolve the roll."""

@@ -7,7 +7,7 @@ from projections.queries.stunts import limit_of
 from projections.queries.zones import distance
 from projections.state import Fighter, State
 from projections.words import counted
-from rules.skills import signed
+from rules.skills import folded, signed
 
 
 def weapon_uses_left(state: State, weapon: Weapon, owner: Fighter) -> int | None:
@@ -19,7 +19,11 @@ def weapon_uses_left(state: State, weapon: Weapon, owner: Fighter) -> int | None
 
 
 def usable_weapons(state: State, fighter: Fighter) -> list[OwnedWeapon]:
-    return [each for each in arsenal(state, fighter) if weapon_uses_left(state, *each) != 0]
+    """Return those with a use left. Of two with one name, an attack means the first."""
+    named: dict[str, OwnedWeapon] = {}
+    for each in arsenal(state, fighter):
+        named.setdefault(folded(each[0].name), each)
+    return [each for each in named.values() if weapon_uses_left(state, *each) != 0]
 
 
 def spent_weapons(state: State, fighter: Fighter) -> list[tuple[Weapon, int]]:

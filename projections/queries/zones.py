@@ -30,6 +30,15 @@ def whereabouts(state: State, seen_from: Fighter, other: Fighter) -> str:
     return f"{name}, {'here' if away == 0 else f'{away} away' if away else 'cut off'}"
 
 
+def active_crew(state: State, vehicle: Fighter) -> list[Fighter]:
+    """Return those of a crew who are still in the fight, and so can drive it."""
+    return [each for each in state.lineup if each.id in vehicle.crew and each.active] if vehicle.crew else []
+
+
+def is_held_against(state: State, vehicle: Fighter, fighter: Fighter) -> bool:
+    return any(each.side != fighter.side for each in active_crew(state, vehicle))
+
+
 def boarding_blocker(fighter: Fighter, vehicle: Fighter) -> str | None:
     """Return why this fighter cannot board, or None if they can."""
     if vehicle.role != "object":
@@ -49,4 +58,4 @@ def boardable(state: State, fighter: Fighter) -> list[Fighter]:
         return []
     objects = (state.fighters[each] for each in state.fight.objects)
     near = (each for each in objects if each.active and not boarding_blocker(fighter, each))
-    return [each for each in near if all(state.fighters[one].side == fighter.side for one in each.crew)]
+    return [each for each in near if not is_held_against(state, each, fighter)]

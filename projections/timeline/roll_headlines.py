@@ -16,12 +16,13 @@ from events.story.rolls import AspectInvoked, DifficultySet, ModifiersApplied, R
 from events.story.roster import StatusChanged
 from events.story.shields import ShieldMarked, ShieldRecharged
 from events.story.tasks import TaskBegun
+from events.story.weapons import RangeExceeded
 from events.values import Dice, Role
 from projections.history.story import Action
 from projections.lens.visibility import Lens, VisibleAction
 from projections.timeline.fallback import with_fallback
 from projections.timeline.sentences import capital, tell
-from projections.timeline.sentences.sentence_context import SentenceContext
+from projections.timeline.sentences.sentence_context import ASIDES, SentenceContext
 from projections.timeline.timeline import sentence_context
 from projections.words import boxes, counted, listed, quoted
 from rules.options import Stress
@@ -66,6 +67,8 @@ def headline(lens: Lens, actions: Sequence[Action]) -> Headline | None:
                 _one_target(context, attacks[0]) if len(attacks) == 1 else _several_targets(context, attacks)
             )
         )
+    if any(isinstance(each, RangeExceeded) for each in events):
+        text += f" {ASIDES['out_of_range']}"
     plain = isinstance(opened[0], TaskBegun) and opened[0].plain
     sides = [_roll_side(events, "action"), None if plain or opened[1:] else _roll_side(events, "defense")]
     return Headline(text, tuple(each for each in sides if each))
@@ -96,6 +99,7 @@ class _AttackResult:
     def __init__(self, opening: AttackDeclared | HitDeclared, steps: Sequence[VisibleAction], stress: Stress) -> None:
         self.stress = stress
         self.by, self.target, self.direct = opening.by, opening.target, isinstance(opening, HitDeclared)
+        self.weapon = opening.weapon if isinstance(opening, AttackDeclared) else ""
         self.shifts: int | None = None
         self.damage: int | None = None
         self.cancelled = self.out = self.boosted = self.spared = False
@@ -159,4 +163,5 @@ def _several_targets(context: SentenceContext, attacks: Sequence[_AttackResult])
         said = "no share" if attack.spared else said
         return context.name(attack.target) + ("" if said is None else f" ({said})")
 
-    return f"{context.name(attacks[0].by)} attacks {listed(map(result, attacks))}."
+    armed = f" with {attacks[0].weapon}" if attacks[0].weapon else ""
+    return f"{context.name(attacks[0].by)} attacks {listed(map(result, attacks))}{armed}."

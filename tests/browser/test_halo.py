@@ -102,3 +102,22 @@ def test_a_player_drives_from_a_phone_and_the_gm_renames_a_zone(visit, raid):
 
     assert raid["Kat"]["zone"] == "Bridge"
     gm.expect_latest("Road is now called Bridge.")
+
+
+def test_a_player_throws_a_grenade_in_three_taps_and_accepts_all_its_results_in_one(visit, raid):
+    frag = {"name": "Frag", "rating": 0, "blast": True, "uses": 2}
+    raid.do(
+        "edit", fighter="Kat", set={"weapons": [frag], "skills": {"Fight": 3, "Athletics": -9}, "aspects": ["Bold"]}
+    )
+    phone = TablePage(visit(f"/c/{raid.id}", raid.seat("Kat")[1], PHONE))
+
+    phone.tap(phone.sheet("Kat"), re.compile("^Frag"))
+    phone.choose("Target", "Grunts")
+    phone.tap(phone.dialog, "Roll")
+    assert phone.taps == 3
+    expect(phone.roll.first).to_contain_text("2 targets to go")
+    phone.tap(phone.roll, "Accept all 2 results")
+
+    assert (raid.state()["pending"], raid["Kat"]["uses_left"]) == ([], {"Frag": 1})
+    phone.show("Timeline")
+    phone.expect_latest("Grunts (a miss) and Elite (a miss) with Frag.")

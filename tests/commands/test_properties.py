@@ -141,6 +141,7 @@ def played_afresh(script):
             continue
         sent = msgspec.to_builtins(action.command)
         sent.pop("dice", None)
+        sent.pop("rules", None)  # an opening holds its saved set written out
         if used := dice_of(action):
             sent["dice"] = used[1].faces or used[1].total
         text = re.sub(

@@ -12,7 +12,7 @@ from events.ids import FighterId, ZoneId
 from events.values import Side
 from projections.queries.rolls import best_rated
 from projections.queries.roster import vehicles_of
-from projections.queries.zones import boardable, free_moves
+from projections.queries.zones import active_crew, boardable, free_moves
 from projections.state import Fighter, State, Zone
 from rules.skills import STEERING
 from web.board.cards import AspectChip
@@ -112,7 +112,7 @@ def _aboard(state: State, vehicle: Fighter) -> list[FighterId]:
 
 def _token(state: State, fighter: Fighter, holds: Callable[[FighterId], bool], gm: bool, aboard: bool) -> Token:
     assert state.fight
-    roller = next(filter(holds, (fighter.id, *fighter.crew)), None)
+    roller = next(filter(holds, (fighter.id, *(each.id for each in active_crew(state, fighter)))), None)
     free = (free_moves(state.fight, fighter) if fighter.active else ()) if roller and (gm or fighter.active) else None
     return Token(
         fighter.id,

@@ -38,11 +38,16 @@ def join(context: FormContext) -> Form:
     sheet = SheetFields(context.rules, social=scene)
     fields = sheet.fields(joining=True, crew=_crew(context))
     fields[1].default = _likely_side(context.state)
+    fields[2:2] = applicable(Field("zone", "Zone", "select", [("", "Not on the map"), *context.zones]))
     extra_buttons = [("again", "Add, and add another")] if context.live else []
 
     def build(values: Values) -> Values:
         """Build the command. An unticked `hidden` reveals nobody, unless it stands for a stored command that did."""
-        return sheet.build(values) | ({"hidden": values["hidden"]} if context.given.get("hidden") is False else {})
+        return (
+            sheet.build(values)
+            | {"zone": values.get("zone")}
+            | ({"hidden": values["hidden"]} if context.given.get("hidden") is False else {})
+        )
 
     title = "Add a character" if scene else "Add a fighter"
     form = Form("join", title, fields, "Add", "Only the name is needed.", extra_buttons, build, sheet.load)
@@ -68,7 +73,7 @@ def _returning_fighter_form(context: FormContext, typed: Values) -> tuple[Form, 
         f"This is their sheet, with what you typed. {f'They still carry {wounds}. ' if wounds else ''}"
         "For someone new, close this and use another name."
     )
-    given = {name: value for name, value in typed.items() if value and name not in ("do", "name")}
+    given = {name: value for name, value in typed.items() if value and name not in ("do", "name", "zone")}
     edited = merged_changes({}, given, fields_of(as_join(context.state, known)))
     return form, form.filled({"set": edited})
 

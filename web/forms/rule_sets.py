@@ -31,7 +31,7 @@ _FOLDS = {
     _SKILLS: ("physical_skill", "mental_skill", "shield_skill", "turn_order", "turn_skill"),
     "Damage rolls": ROLL_OPTIONS,
 }
-_SHIELD_BLANKS = ", but Reach is then all its boxes. An overshield never recharges"
+_SHIELD_BLANKS = "Overshield: It never recharges.\nA blank Reach is all its boxes. Any other blank takes"
 _NOUNS = {"shield_types": "shield type", "armor_classes": "armor class"}
 
 
@@ -44,7 +44,7 @@ def _table(name: str, fold: str) -> Field:
         *(Field(key, about.title or key, "number", width="small") for key, about in numbers.items() if about),
     ]
     lines = [f"{about.title}: {about.description}" for about in numbers.values() if about]
-    blank = f"A blank is as for light{_SHIELD_BLANKS if name == 'shield_types' else ''}."
+    blank = f"{_SHIELD_BLANKS if name == 'shield_types' else 'A blank takes'} the usual number for light gear."
     hint = "\n".join([*lines, blank])
     title = OPTION_DESCRIPTIONS[name].title or name
     return Field(name, title, "rows", hint=hint, fold=fold, part_of="options", columns=columns, noun=_NOUNS[name])

@@ -17,9 +17,9 @@ def tell(context: SentenceContext, event: AnyEvent) -> str | None:
             return f"{event.name} is on the map{beside}."
         case ZoneRemoved():
             return f"{event.name} is off the map."
-        case FighterMoved() if event.zone and len(moved := _moves(context)) > 1:
-            first, *crew = map(context.name, moved)
-            return f"{first} moves to {context.name(event.zone)}, with {listed(crew)} aboard."
+        case FighterMoved() if event.zone and (riding := _vehicle_and_crew(context)):
+            vehicle, *crew = map(context.name, riding)
+            return f"{vehicle} moves to {context.name(event.zone)}, with {listed(crew)} aboard."
         case FighterMoved():
             return (
                 f"{context.name(event.fighter)} moves to {context.name(event.zone)}."
@@ -30,6 +30,7 @@ def tell(context: SentenceContext, event: AnyEvent) -> str | None:
             assert_never(event)
 
 
-def _moves(context: SentenceContext) -> list[FighterId]:
-    """Return who moves in this action. If that is several, the first is a vehicle and the rest are its crew."""
-    return [each.fighter for each in context.events if isinstance(each, FighterMoved)]
+def _vehicle_and_crew(context: SentenceContext) -> list[FighterId]:
+    """Return the vehicle that moves in this action and those aboard it, or nobody unless both are in sight."""
+    moves = [each for each in context.events if isinstance(each, FighterMoved)]
+    return [each.fighter for each in moves] if not moves[0].aboard and moves[-1].aboard else []

@@ -6,6 +6,7 @@ from commands.rehearse import fights, policy
 from commands.rehearse.variants import Rehearsal, variants
 from commands.verify import verify
 from events.errors import Forbidden, Refused
+from events.values import Weapon
 from importers.add_to_campaign import preview, roster
 from importers.reader import read
 from projections.audit.explain import explain
@@ -261,3 +262,67 @@ def test_a_rehearsal_throws_what_it_has_at_a_crowd_and_never_at_a_friend(game):
     (variant,) = variants(game.view, Rehearsal(at=str(game.view.moment.seq)))
     counts = fights.play(variant.setup, policy.Tactics(), 1, range(20))
     assert counts.won + counts.lost == 20
+
+
+def test_a_shot_stays_with_its_own_vehicles_gun_after_a_wreck(game):
+    for name, rating, crew in (("Tank", 6, []), ("Warthog", 2, ["Kat"])):
+        gun = {"name": "Turret", "rating": rating, "uses": 3}
+        game.do("join", name=name, side="players", role="object", zone="Road", crew=crew, weapons=[gun])
+    assert game["Kat"]["zone"] == "Road"
+    first = attack(game, "Turret", "Grunt")
+    game.do("set_status", fighter="Warthog", status="taken_out")
+
+    game.send([{"do": "defend", "difficulty": 0}, {"do": "resolve"}])
+    assert game.state()["pending"][0]["damage"] == 2
+    game.do("cancel", attack=first)
+
+    assert game["Warthog"]["uses_left"] == game["Tank"]["uses_left"] == {"Turret": 3}
+
+
+def test_a_hidden_vehicles_crew_seem_to_move_by_themselves(game):
+    seat, _ = game.seat("Kat")
+    game.do("join", name="Ghost", side="opposition", role="object", zone="Camp", crew=["Elite", "Grunt"], hidden=True)
+
+    game.do("move", by="Ghost", zone="Road")
+
+    assert game.lines(seat)[-1] == "Elite moves to Road. Grunt moves to Road."
+
+
+def test_a_player_neither_boards_the_other_sides_vehicle_nor_drives_once_out(game):
+    seat, _ = game.seat("Ox")
+    game.do("join", name="Wraith", side="opposition", role="object", zone="Camp", crew=["Elite"])
+    with pytest.raises(Refused, match="The other side is crewing"):
+        game.do("board", seat, by="Ox", vehicle="Wraith")
+    game.do("set_status", fighter="Elite", status="taken_out")
+    game.do("board", seat, by="Ox", vehicle="Wraith")
+
+    game.do("concede", by="Ox")
+
+    with pytest.raises(Forbidden):
+        game.do("move", seat, by="Wraith", zone="Road")
+
+
+@pytest.mark.parametrize(
+    ("text", "weapons"),
+    [
+        ("Gear: Rifle (Weapon:2), Medkit (3 uses)", [Weapon("Rifle", 2)]),
+        ("Gear: Rifle (Weapon:2), Vest (Armor:1), 3 uses, Radio (range 5)", [Weapon("Rifle", 2)]),
+        ("Weapons: Rifle 2, Long Range 3", [Weapon("Rifle", 2), Weapon("Long Range", 3)]),
+        ("Weapons: Mine 3 (1 use, same zone)", [Weapon("Mine", 3, range=0, uses=1)]),
+        ("Weapons: Frag 2 (whole zone, 2 uses per scene)", [Weapon("Frag", 2, blast=True, uses=2, per="encounter")]),
+        ("Name,Weapon,Weapon range\nKat,Rifle (Weapon:2),3", [Weapon("Rifle", 2, range=3)]),
+        ("Name,Weapon,Weapon rating,Weapon range,Weapon uses\nKat,Rifle,2,Long,unlimited", [Weapon("Rifle", 2)]),
+    ],
+)
+def test_an_import_gives_a_weapon_only_its_own_traits(text, weapons):
+    written = text if text.startswith("Name") else f"Kat\nSkills: Shoot +1\n{text}"
+
+    assert list(read(written.encode(), "").found[0].join.weapons) == weapons
+
+
+def test_a_vehicle_that_is_off_the_map_comes_to_whoever_boards_it(game):
+    game.do("join", name="Warthog", side="players", role="object")
+
+    game.do("board", by="Kat", vehicle="Warthog")
+
+    assert game["Warthog"]["zone"] == game["Kat"]["zone"] == "Ridge"

@@ -90,7 +90,7 @@ def test_no_field_that_a_player_can_change_goes_unshown():
     stunt = Stunt("S", 1, "Text", "Shoot", ("attack",), 1, 1, 1, "session")
     parts = {
         "stunts": (stunt,),
-        "weapons": (Weapon("W", 2, 1, "Shoot"),),
+        "weapons": (Weapon("W", 2, 1, "Shoot", 1, False, 1, "session", 1),),
         "slots": (Condition("C", 1, "mental", "mild"),),
         "armor": Armor(2, 1, "light"),
         "boxes": Lengths(1, 1, 1),

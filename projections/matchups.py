@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from events.values import Armor, Harm, Weapon
+from projections.fighter import Fighter
 from projections.open_rolls import OpenAttack, OpenHit, OpenRoll, OpenTask
-from projections.state import Fighter, State
+from projections.state import State
 from rules import skills
 from rules.damage import Matchup
 from rules.editions import LATEST, Edition

@@ -16,9 +16,9 @@ from events.commands.turns import GiveTurn, NextExchange, NextTurn
 from events.ids import ActionId, FighterId
 from events.story.roster import FighterLeft, StatusChanged
 from events.story.turns import ExchangeBegan, FighterActed, TurnBegan, TurnEnded
+from projections.fighter import Fighter
 from projections.history.story import Action
 from projections.queries.turns import still_to_go, turn_takers
-from projections.state import Fighter
 from rules.editions import EDITIONS
 
 

@@ -10,12 +10,13 @@ from commands.request import permissions
 from commands.request.draft import Draft
 from events.commands.corrections import AnyCorrection
 from events.ids import ActionId
+from projections.fighter import Fighter
 from projections.history.campaign_view import CampaignView
 from projections.history.ledger import Seat
 from projections.lens.visibility import Lens
 from projections.open_rolls import Stage
 from projections.queries.state_report import FighterReport, fighter_report
-from projections.state import Fighter, State
+from projections.state import State
 from projections.timeline import timeline
 
 

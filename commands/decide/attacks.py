@@ -21,11 +21,11 @@ from events.story.attacks import (
 )
 from events.story.rolls import RollEnded, RollResolved
 from events.values import DamageMethod, Harm
+from projections.fighter import Fighter
 from projections.matchups import OwnedWeapon, arsenal, has_no_share, matchup_for, weapon_of, weapon_used
 from projections.open_rolls import OpenAttack
 from projections.queries.attacks import attacks_with_shares, may_divide, may_trade, target_blocker
 from projections.queries.weapons import also_caught, caught_in
-from projections.state import Fighter
 from projections.words import either, listed
 from rules import dice
 

@@ -5,8 +5,9 @@ from events import ids
 from events.errors import Refused
 from events.story.aspects import AspectReworded
 from events.story.harm import ConsequenceCleared, ConsequenceTaken
+from projections.fighter import Fighter
 from projections.queries.harm import slot_named
-from projections.state import Aspect, Fighter
+from projections.state import Aspect
 from projections.words import either
 from rules.slots import slot_label
 

@@ -8,7 +8,8 @@ from events.errors import Refused
 from events.ids import ContestId
 from events.story.contests import ContestRemoved, ContestStarted, LegScored
 from events.values import other_side
-from projections.state import Contest, Fighter
+from projections.fighter import Fighter
+from projections.state import Contest
 from projections.words import quoted
 from rules import dice
 from rules.skills import folded

@@ -11,11 +11,12 @@ from events.story.aspects import InvokesChanged
 from events.story.points import PointsChanged, PoolChanged
 from events.story.secrets import SecretHidden, SecretRevealed
 from events.values import Dice, PointsReason
+from projections.fighter import Fighter
 from projections.fold import EVOLVE
 from projections.open_rolls import OpenAttack, OpenHit, OpenRoll, OpenSkillRoll, OpenTask, Stage
 from projections.queries.points import point_sources
 from projections.queries.rule_sets import rules_in_force
-from projections.state import Aspect, Encounter, Fighter, State, Zone
+from projections.state import Aspect, Encounter, State, Zone
 from rules.editions import EDITIONS
 from rules.options import RulesVersion
 from rules.rule_sets import RuleSet

@@ -20,11 +20,11 @@ from events.story.harm import StressCleared
 from events.story.points import PointsChanged, PoolChanged, PoolOwed
 from events.story.roster import FighterRetired, StatusChanged
 from events.story.turns import ExchangeBegan, FullDefenseEnded, OrderSet, TurnBegan, TurnEnded
+from projections.fighter import Fighter
 from projections.queries.harm import concession_blocker
 from projections.queries.points import is_paid_points, is_pc
 from projections.queries.roster import seen_lately, usual_party
 from projections.queries.turns import turn_takers
-from projections.state import Fighter
 from rules.rule_sets import published
 from rules.stress import STANDARD_TRACKS
 

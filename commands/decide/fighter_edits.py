@@ -16,11 +16,11 @@ from events.ids import FighterId
 from events.story.points import PointsChanged, PoolChanged
 from events.story.roster import FighterRenamed, SideChanged, StatusChanged
 from events.values import Gear, PointsReason
+from projections.fighter import Fighter
 from projections.queries.points import is_pc, refresh_of
 from projections.queries.roster import as_join, namesake
 from projections.queries.rule_sets import gear_names
 from projections.queries.track_layout import gear_slots
-from projections.state import Fighter
 from rules.options import Options
 
 

@@ -10,8 +10,9 @@ from events.commands.roster import Join
 from events.errors import Refused
 from events.limits import MAX_NAME
 from events.story.roster import FighterRenamed
+from projections.fighter import Fighter
 from projections.queries.roster import base_name, namesake
-from projections.state import Fighter, State
+from projections.state import State
 from rules.skills import folded
 
 _NUMBER_LENGTH = len(" 1000")  # for a number, within the limit of a name

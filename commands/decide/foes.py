@@ -13,8 +13,8 @@ from events.story.foes import FoeForgotten, FoeSaved, MobChanged
 from events.story.harm import StressMarked
 from events.story.zones import FighterMoved
 from events.values import Mob
+from projections.fighter import Fighter
 from projections.queries.roster import as_unhurt_join, saved_foe
-from projections.state import Fighter
 
 
 def save_foe(context: Context, command: SaveFoe) -> None:

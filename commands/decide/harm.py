@@ -14,9 +14,9 @@ from events.story.rolls import RollEnded
 from events.story.roster import Dismounted, StatusChanged
 from events.story.shields import ShieldMarked
 from events.values import other_side
+from projections.fighter import Fighter
 from projections.open_rolls import OpenAttack, OpenHit
 from projections.queries.harm import defender_in, describe, hit_on_mob, replaceable_aspects, slot_named, ways
-from projections.state import Fighter
 from projections.words import either
 from rules.absorption import Mark
 from rules.skills import folded

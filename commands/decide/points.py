@@ -5,8 +5,8 @@ from events.commands.points import Compel, FatePoint
 from events.errors import Refused
 from events.ids import AspectId
 from events.story.points import Compelled, PointsChanged, PointsOwed, PoolChanged
+from projections.fighter import Fighter
 from projections.queries.points import is_paid_points, is_pc
-from projections.state import Fighter
 
 
 def compel(context: Context, command: Compel) -> None:

@@ -10,11 +10,12 @@ from events.errors import Refused
 from events.story.aspects import AspectReworded
 from events.story.proposals import ChangeProposed, EditReported, EditsReviewed, ProposalAnswered
 from events.story.roster import GmNotesWritten
+from projections.fighter import Fighter
 from projections.fold.proposals import own_parts
 from projections.queries.proposals import proposed_edit
 from projections.queries.roster import as_join
 from projections.queries.sheet_merge import fields_of
-from projections.state import Fighter, UnreviewedEdits
+from projections.state import UnreviewedEdits
 
 
 def propose(context: Context, command: Propose) -> None:

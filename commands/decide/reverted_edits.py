@@ -6,10 +6,11 @@ from commands.decide.context import Context
 from commands.request.parsing import changed_join
 from events import ids
 from events.commands.roster import OWN_FIELDS, Edit, Join
+from projections.fighter import Fighter
 from projections.queries.roster import as_join
 from projections.queries.sheet_merge import Fields, fields_of, merged_changes
 from projections.queries.track_layout import gear_slots, layout_of
-from projections.state import Aspect, Fighter, SheetEdit, State, UnreviewedEdits
+from projections.state import Aspect, SheetEdit, State, UnreviewedEdits
 from rules.options import Options
 from rules.rule_sets import RuleSet
 

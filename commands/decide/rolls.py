@@ -22,13 +22,14 @@ from events.story.attacks import ShareChanged
 from events.story.points import PointsChanged, PointsOwed, PoolChanged
 from events.story.rolls import AspectInvoked, DifficultySet, RollAccepted, RollEnded
 from events.values import Paid, Role
+from projections.fighter import Fighter
 from projections.open_rolls import OpenAttack, OpenHit, OpenSkillRoll, OpenTask
 from projections.queries.aspects import boost_to_spend, free_holder, paid_already
 from projections.queries.attacks import attacks_with_shares
 from projections.queries.points import earns_points
 from projections.queries.roll_defaults import defense_skill, last_defense, usual_defender, usual_defense
 from projections.queries.tasks import has_minor_cost, may_cost
-from projections.state import Aspect, Fighter, State
+from projections.state import Aspect, State
 from rules.dice import INVOKE
 
 

@@ -28,9 +28,9 @@ from events.story.roster import (
 from events.story.turns import ObjectsSet, OrderSet, TurnBegan
 from events.story.zones import FighterMoved
 from events.values import Sheet
+from projections.fighter import Fighter
 from projections.queries.points import is_pc, refresh_of
 from projections.queries.roster import as_unhurt_join, namesake, returning_fighter
-from projections.state import Fighter
 
 MAX_FIGHTERS = 200  # in one encounter
 MAX_ROSTER = 1000

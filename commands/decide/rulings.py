@@ -23,7 +23,7 @@ from events.story.harm import StressCleared, StressMarked
 from events.story.points import PointsChanged, PoolChanged
 from events.story.roster import StatusChanged
 from events.story.rulings import RulingMade
-from projections.state import Fighter
+from projections.fighter import Fighter
 from projections.words import either
 from rules.skills import folded
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from commands.decide.context import Context
 from events.commands.roster import Join
 from events.errors import Refused
+from projections.fighter import Fighter
 from projections.matchups import weapon_used
 from projections.open_rolls import OpenAttack
 from projections.queries.roster import bars_shields, legal_gear
 from projections.queries.track_layout import known_slot, layout_of
-from projections.state import Fighter
 from projections.words import either
 from rules.options import Options
 from rules.skills import folded

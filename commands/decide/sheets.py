@@ -17,10 +17,10 @@ from events.story.foes import MobChanged
 from events.story.harm import StressCleared, StressMarked
 from events.story.roster import CrewSet, GmNotesWritten, RoleSet, SheetWritten
 from events.values import Sheet
+from projections.fighter import Fighter
 from projections.queries.harm import slot_named
 from projections.queries.points import refresh_of
 from projections.queries.roster import notes_of
-from projections.state import Fighter
 
 
 def write_sheet(

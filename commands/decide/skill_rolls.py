@@ -10,8 +10,8 @@ from events.ids import RollId
 from events.story.rolls import ModifiersApplied, RollMade
 from events.story.turns import FighterActed, FullDefenseEnded
 from events.values import Modifier, Role
+from projections.fighter import Fighter
 from projections.queries.rolls import skill_name, standing_modifiers
-from projections.state import Fighter
 from rules import skills
 
 _VALUE = attrgetter("value")

@@ -5,8 +5,8 @@ from commands.decide.context import Context
 from events.errors import Refused
 from events.story.harm import StressMarked
 from events.values import StressCost, other_side
+from projections.fighter import Fighter
 from projections.queries.harm import defender, slot_named
-from projections.state import Fighter
 from rules.slots import slot_label
 from rules.stress import to_mark, without_pairs
 

@@ -9,10 +9,10 @@ from events.ids import RollId
 from events.story.points import PointsChanged, PoolChanged
 from events.story.stunts import StuntApplied, StuntUsed
 from events.values import Modifier, Role, Stunt
+from projections.fighter import Fighter
 from projections.open_rolls import OpenAttack, OpenTask
 from projections.queries.attacks import serves_another
 from projections.queries.stunts import stunt_blocker, stunts_named
-from projections.state import Fighter
 
 
 def _spend(context: Context, fighter: Fighter, stunt: Stunt, field: str, always_emit: bool) -> bool:

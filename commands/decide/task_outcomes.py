@@ -14,10 +14,11 @@ from events.story.rolls import RollEnded, RollResolved
 from events.story.shields import ShieldRecharged
 from events.story.tasks import TaskBegun
 from events.values import StressCost, other_side
+from projections.fighter import Fighter
 from projections.open_rolls import OpenTask
 from projections.queries.roster import vehicles_of
 from projections.queries.shields import shield_reach
-from projections.state import Fighter, State
+from projections.state import State
 from rules import dice, shields, skills
 
 

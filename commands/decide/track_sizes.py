@@ -4,8 +4,8 @@ from commands.decide.context import Context
 from events.errors import Refused
 from events.story.harm import StressCleared, StressMarked
 from events.story.roster import TracksSized
+from projections.fighter import Fighter
 from projections.queries.track_layout import Layout, layout_of
-from projections.state import Fighter
 from rules.options import Options
 from rules.stress import STANDARD_TRACKS, Boxes, Quality
 

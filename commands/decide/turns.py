@@ -16,9 +16,9 @@ from events.story.turns import (
     TurnBegan,
     TurnEnded,
 )
+from projections.fighter import Fighter
 from projections.queries.rolls import ratings
 from projections.queries.turns import still_to_go, turn_takers
-from projections.state import Fighter
 from rules import skills
 
 

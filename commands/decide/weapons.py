@@ -7,6 +7,7 @@ from events.commands.weapons import Restock
 from events.errors import Refused
 from events.ids import RollId
 from events.story.weapons import RangeExceeded, WeaponRestocked, WeaponUsed
+from projections.fighter import Fighter
 from projections.matchups import OwnedWeapon, weapon_used
 from projections.open_rolls import OpenAttack
 from projections.queries.attacks import serves_another
@@ -14,7 +15,6 @@ from projections.queries.name_lookup import choose_from
 from projections.queries.stunts import limit_of
 from projections.queries.weapons import is_out_of_range, weapon_uses_left
 from projections.queries.zones import distance
-from projections.state import Fighter
 from rules.skills import folded
 
 

@@ -8,9 +8,9 @@ from events.ids import FighterId, ZoneId
 from events.story.aspects import AspectRemoved
 from events.story.roster import Boarded, Dismounted
 from events.story.zones import FighterMoved, ZoneMapped, ZoneRemoved
+from projections.fighter import Fighter
 from projections.queries.roster import vehicles_of
 from projections.queries.zones import boarding_blocker, free_moves
-from projections.state import Fighter
 from projections.words import either
 from rules.skills import folded
 

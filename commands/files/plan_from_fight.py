@@ -10,11 +10,12 @@ from events import ids
 from events.commands.plans import PlannedAspect, PlannedCountdown, PlannedZone, Prepare
 from events.ids import ActionId, FighterId
 from events.story.base import RollEvent
+from projections.fighter import Fighter
 from projections.history import encounters
 from projections.history.campaign_view import CampaignView
 from projections.queries.roster import as_unhurt_join, base_name
 from projections.queries.sheet_merge import fields_of
-from projections.state import Fighter, State
+from projections.state import State
 
 
 def as_it_began(view: CampaignView, encounter: str) -> tuple[Prepare, State]:

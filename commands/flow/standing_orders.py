@@ -5,10 +5,11 @@ from msgspec.structs import replace
 from commands.flow.steps import Question, Step, next_step
 from events.commands.rolls import Defend
 from events.commands.story import FollowUp
+from projections.fighter import Fighter
 from projections.open_rolls import OpenAttack, OpenRoll, OpenTask
 from projections.queries.roll_defaults import awaited_fighter
 from projections.queries.waiting import cheapest_box, orders_of
-from projections.state import Fighter, State
+from projections.state import State
 
 
 def asked_fighter(state: State, question: Question) -> Fighter | None:

@@ -8,13 +8,14 @@ from msgspec import Struct
 from events.commands.harm import Absorb
 from events.commands.rolls import Defend, Resolve
 from events.ids import FighterId
+from projections.fighter import Fighter
 from projections.matchups import damage_dice, has_no_share
 from projections.open_rolls import OpenAttack, OpenHit, OpenRoll, OpenTask
 from projections.queries.attacks import may_trade
 from projections.queries.harm import has_choice
 from projections.queries.rolls import is_stranded
 from projections.queries.tasks import has_minor_cost, may_cost
-from projections.state import Fighter, State
+from projections.state import State
 from rules.editions import LATEST, Edition
 
 Step = Defend | Resolve | Absorb

@@ -16,10 +16,11 @@ from events.commands.story import FollowUp
 from events.commands.turns import NextTurn
 from events.ids import FighterId
 from events.values import Side
+from projections.fighter import Fighter
 from projections.open_rolls import OpenAttack, OpenRoll, OpenTask
 from projections.queries.plans import waiting_waves
 from projections.queries.shields import recharge_blocker
-from projections.state import Fighter, State
+from projections.state import State
 from rules.dice import INVOKE
 from rules.slots import GEAR_SLOTS
 

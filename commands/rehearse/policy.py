@@ -11,6 +11,7 @@ from events.commands.harm import Absorb
 from events.commands.rolls import Defend, Invoke
 from events.ids import RollId
 from events.values import Harm, Stunt, Weapon
+from projections.fighter import Fighter
 from projections.matchups import OwnedWeapon, matchup
 from projections.open_rolls import OpenAttack, OpenHit
 from projections.queries.aspects import free_holder
@@ -21,7 +22,7 @@ from projections.queries.roll_defaults import attack_skill, defense_skill, usual
 from projections.queries.rolls import ratings
 from projections.queries.stunts import stunt_blocker, suitability, uses_left
 from projections.queries.weapons import also_caught, usable_weapons
-from projections.state import Fighter, State
+from projections.state import State
 from rules import odds, skills
 from rules.damage import Matchup
 from rules.options import Options

@@ -14,8 +14,9 @@ from events.story.aspects import (
     BoostsChanged,
     InvokesChanged,
 )
+from projections.fighter import Fighter
 from projections.fold.state_updates import with_aspect, with_fighter, without
-from projections.state import Aspect, Fighter, State
+from projections.state import Aspect, State
 
 
 def evolve(state: State, event: AnyEvent) -> State:

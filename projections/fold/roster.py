@@ -24,8 +24,9 @@ from events.story.roster import (
 )
 from events.values import Sheet
 from projections import habit_keys
+from projections.fighter import Fighter
 from projections.fold.state_updates import reset_for_exchange, with_fighter, without
-from projections.state import Fighter, State
+from projections.state import State
 from rules.stress import Boxes
 
 

@@ -6,8 +6,9 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from events.ids import FighterId
+from projections.fighter import Fighter
 from projections.open_rolls import OpenRoll
-from projections.state import Aspect, Encounter, Fighter, State
+from projections.state import Aspect, Encounter, State
 from rules.stress import Boxes
 
 K = TypeVar("K")

@@ -5,9 +5,10 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from events.story.stunts import AnyEvent, StuntApplied, StuntUsed
+from projections.fighter import Uses
 from projections.fold.state_updates import with_fighter, with_roll
 from projections.open_rolls import OpenHit
-from projections.state import State, Uses
+from projections.state import State
 
 
 def evolve(state: State, event: AnyEvent) -> State:

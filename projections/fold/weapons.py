@@ -5,8 +5,9 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from events.story.weapons import AnyEvent, RangeExceeded, WeaponRestocked, WeaponUsed
+from projections.fighter import Uses
 from projections.fold.state_updates import with_fighter, without
-from projections.state import State, Uses
+from projections.state import State
 
 
 def evolve(state: State, event: AnyEvent) -> State:

@@ -21,6 +21,7 @@ from events.story.attacks import AttackDeclared, HitDeclared
 from events.story.base import RollEvent
 from events.story.tasks import TaskBegun
 from projections import matchups
+from projections.fighter import Fighter
 from projections.history.campaign_view import CampaignView
 from projections.history.index import Entry
 from projections.history.ledger import Seat
@@ -30,7 +31,7 @@ from projections.lens import secrecy
 from projections.lens.masks import Masks, blanks
 from projections.lens.secrecy import PastSecrets, Withheld
 from projections.open_rolls import OpenTask
-from projections.state import Fighter, State
+from projections.state import State
 from rules.stress import STANDARD_TRACKS
 
 E = TypeVar("E", bound=Event)

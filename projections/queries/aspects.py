@@ -2,9 +2,10 @@
 
 from events.errors import Refused
 from events.ids import FighterId
+from projections.fighter import Fighter
 from projections.open_rolls import OpenSkillRoll
 from projections.queries.name_lookup import choose_from
-from projections.state import Aspect, Fighter
+from projections.state import Aspect
 from projections.words import quoted
 from rules.skills import folded
 

@@ -1,8 +1,9 @@
 """Who can be attacked, and what an open attack allows."""
 
 from events.values import Harm
+from projections.fighter import Fighter
 from projections.open_rolls import OpenAttack, OpenRoll
-from projections.state import Fighter, State
+from projections.state import State
 from rules import dice
 
 

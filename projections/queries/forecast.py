@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from events.errors import Refused
 from events.limits import MAX_RATING, Label, Name, Rating
 from events.values import Harm, Weapon
+from projections.fighter import Fighter
 from projections.lens.visibility import Lens
 from projections.matchups import matchup, weapon_of
 from projections.queries.attacks import target_blocker
@@ -19,7 +20,7 @@ from projections.queries.roll_defaults import defense_skill, usual_defender
 from projections.queries.rolls import skill_name, standing_modifiers
 from projections.queries.stunts import stunts_named
 from projections.queries.weapons import also_caught, is_out_of_range
-from projections.state import Fighter, State
+from projections.state import State
 from projections.words import either
 from rules import damage, odds
 from rules.absorption import Defender, shield_mark

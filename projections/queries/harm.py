@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from events.commands.harm import Absorb
 from events.values import Harm
+from projections.fighter import Fighter
 from projections.open_rolls import OpenAttack, OpenHit, OpenTask
 from projections.queries.track_layout import armor_class
-from projections.state import Aspect, Fighter, State
+from projections.state import Aspect, State
 from projections.words import boxes, counted, listed, quoted
 from rules.absorption import Defender, Mark, Way, shield_mark
 from rules.editions import LATEST, Edition

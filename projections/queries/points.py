@@ -4,7 +4,8 @@ from events import ids
 from events.commands.roster import Join
 from events.ids import FighterId
 from events.values import role_of
-from projections.state import Aspect, Fighter, State
+from projections.fighter import Fighter
+from projections.state import Aspect, State
 from rules.editions import LATEST, Edition
 from rules.presets import CORE_PRESETS
 

@@ -4,8 +4,9 @@ from typing import Literal, assert_never
 
 from events.ids import FighterId
 from events.values import MilestoneSize, Side
+from projections.fighter import Fighter
 from projections.queries.rolls import best_of
-from projections.state import Aspect, Fighter, State
+from projections.state import Aspect, State
 from rules.editions import LATEST, Edition
 from rules.presets import CORE_PRESETS, Preset
 from rules.skills import rating

@@ -10,11 +10,12 @@ from msgspec import Struct
 from events.ids import ContestId, FighterId
 from events.values import Harm, Weapon
 from projections import habit_keys
+from projections.fighter import Fighter
 from projections.matchups import arsenal, weapon_of
 from projections.open_rolls import OpenAttack, OpenRoll, OpenTask
 from projections.queries.rolls import best_of, best_rated, skill_name
 from projections.queries.weapons import usable_weapons
-from projections.state import Fighter, State
+from projections.state import State
 from rules import skills
 from rules.skills import folded
 from rules.weapons import skill_by_name

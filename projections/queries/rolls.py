@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from events.ids import FighterId
 from events.values import Modifier, Role
+from projections.fighter import Fighter
 from projections.history.story import Action
 from projections.history.throws import dice_of
 from projections.open_rolls import OpenRoll, OpenTask
-from projections.state import Fighter, State
+from projections.state import State
 from rules import skills
 from rules.dice import FULL_DEFENSE
 

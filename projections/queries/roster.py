@@ -7,8 +7,9 @@ from events.commands.roster import Join
 from events.errors import Refused
 from events.ids import FighterId
 from events.values import Mob
+from projections.fighter import Fighter
 from projections.queries.name_lookup import choose_from
-from projections.state import Fighter, State
+from projections.state import State
 from projections.words import quoted, unnumbered
 from rules.options import Stress
 from rules.skills import folded

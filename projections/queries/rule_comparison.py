@@ -11,11 +11,12 @@ from events.errors import Refused
 from events.ids import FighterId
 from events.limits import MAX_RATING, GearRating, Name, Rating
 from events.values import Armor, Sheet, Weapon
+from projections.fighter import Fighter
 from projections.matchups import matchup
 from projections.queries.name_lookup import fighter_id
 from projections.queries.rule_sets import gear_names, gear_notes, unlisted_gear
 from projections.queries.track_layout import layout_of
-from projections.state import Fighter, State
+from projections.state import State
 from projections.words import listed
 from rules import odds
 from rules.absorption import Defender, Way

@@ -8,6 +8,7 @@ from msgspec import Struct
 from events import ids
 from events.ids import FighterId, RollId
 from events.values import Orders
+from projections.fighter import Fighter
 from projections.history.campaign_view import CampaignView
 from projections.history.ledger import Seat
 from projections.history.moment import Moment
@@ -19,7 +20,7 @@ from projections.queries.roll_defaults import awaited_fighter
 from projections.queries.roster import at_hand
 from projections.queries.shields import recharge_blocker
 from projections.queries.waiting import Waiting, orders_of
-from projections.state import CompelOffer, Fighter, State
+from projections.state import CompelOffer, State
 
 _MOST_AT_ONCE = 10  # the commands that a player's request may hold
 

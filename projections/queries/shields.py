@@ -1,7 +1,8 @@
 """Whether a shield can recharge or armor recover, and why not."""
 
+from projections.fighter import Fighter
 from projections.queries.track_layout import armor_class
-from projections.state import Fighter, State
+from projections.state import State
 from projections.words import either
 from rules import shields
 

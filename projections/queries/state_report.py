@@ -8,6 +8,7 @@ from events import ids
 from events.errors import Refused
 from events.ids import ActionId, FighterId, RollId, ZoneId
 from events.values import Conflict, FighterRole, Side, Status, Task
+from projections.fighter import Fighter
 from projections.lens.visibility import Lens
 from projections.open_rolls import OpenHit, OpenRoll, OpenTask, Stage
 from projections.queries.plans import waiting_waves
@@ -15,7 +16,7 @@ from projections.queries.roll_defaults import awaited_fighter
 from projections.queries.stunts import uses_left
 from projections.queries.waiting import waiting_on
 from projections.queries.weapons import weapon_uses_left
-from projections.state import Aspect, Fighter, State
+from projections.state import Aspect, State
 from rules.presets import Preset
 
 

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 from events.errors import Refused
 from events.values import Stunt, Weapon
+from projections.fighter import Fighter
 from projections.queries.name_lookup import choose_from
 from projections.queries.points import point_sources
-from projections.state import Fighter, State
+from projections.state import State
 from projections.words import counted
 from rules.skills import folded, signed
 

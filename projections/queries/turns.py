@@ -1,7 +1,8 @@
 """Who can go next, and which side is out."""
 
 from events.values import Side
-from projections.state import Fighter, State
+from projections.fighter import Fighter
+from projections.state import State
 from rules.editions import LATEST, Edition
 
 

@@ -13,6 +13,7 @@ from events.commands.rolls import Defend
 from events.commands.story import is_automatic
 from events.ids import FighterId, RollId, SeatId
 from events.values import Orders
+from projections.fighter import Fighter
 from projections.history.campaign_view import CampaignView
 from projections.history.ledger import Seat
 from projections.matchups import has_no_share, matchup_for
@@ -20,7 +21,7 @@ from projections.open_rolls import OpenAttack, OpenHit, OpenRoll, OpenSkillRoll
 from projections.queries.aspects import free_holder
 from projections.queries.harm import ways_with_boxes
 from projections.queries.points import spendable
-from projections.state import Fighter, State
+from projections.state import State
 
 
 class SentStep(Struct, frozen=True):

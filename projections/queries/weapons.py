@@ -1,11 +1,12 @@
 """What a weapon can do now: its uses, how far it reaches, and whom its blast catches."""
 
 from events.values import Harm, Weapon
+from projections.fighter import Fighter
 from projections.matchups import OwnedWeapon, arsenal
 from projections.queries.attacks import target_blocker
 from projections.queries.stunts import limit_of
 from projections.queries.zones import distance
-from projections.state import Fighter, State
+from projections.state import State
 from projections.words import counted
 from rules.skills import folded, signed
 

@@ -1,7 +1,8 @@
 """Where a fighter can go without a roll, how far apart zones are, and which vehicles can be boarded."""
 
 from events.ids import ZoneId
-from projections.state import Encounter, Fighter, State
+from projections.fighter import Fighter
+from projections.state import Encounter, State
 
 
 def free_moves(fight: Encounter, fighter: Fighter) -> tuple[ZoneId, ...]:

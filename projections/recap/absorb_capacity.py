@@ -8,10 +8,11 @@ from msgspec.structs import replace
 from events.commands.story import SHEET_EDITS
 from events.ids import ActionId, FighterId
 from events.values import Side
+from projections.fighter import Fighter
 from projections.queries.harm import capacity_to_absorb
 from projections.recap.action_context import ActionContext
 from projections.recap.roll_summaries import RollSummary
-from projections.state import Fighter, State
+from projections.state import State
 from rules.slots import SLOTS
 
 MEASURE = "Free boxes and consequence slots, short of the extreme one, added up over the fighters still standing."

@@ -3,9 +3,10 @@
 from msgspec import Struct
 
 from events.ids import FighterId
+from projections.fighter import Fighter
 from projections.lens.visibility import Lens, VisibleAction
 from projections.recap.roll_summaries import RollSummary
-from projections.state import Fighter, State
+from projections.state import State
 
 OUTSIDE_FIGHT = 0  # in place of an exchange, for whatever happens outside a fight
 

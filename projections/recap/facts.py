@@ -23,6 +23,7 @@ from events.story.secrets import SecretRevealed
 from events.story.tasks import TaskBegun
 from events.story.turns import ExchangeBegan
 from events.values import Dice, Side
+from projections.fighter import Fighter
 from projections.history import encounters, story
 from projections.history.encounter_spans import EncounterSpan
 from projections.history.story import Step
@@ -36,7 +37,7 @@ from projections.recap.participants import Participants
 from projections.recap.roll_summaries import InvokeEffect, RollSummary
 from projections.recap.segments import Segment, segments_of
 from projections.recap.taken_consequences import TakenConsequences
-from projections.state import EMPTY, Fighter, State
+from projections.state import EMPTY, State
 from projections.timeline.narration import credited, players_request
 from rules.stress import STANDARD_TRACKS
 

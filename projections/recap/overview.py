@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from events.ids import FighterId
+from projections.fighter import Fighter
 from projections.queries.points import after_refresh
 from projections.queries.recovery import remedy_text
 from projections.queries.roster import as_join
 from projections.recap.model import Outlook, Wound
 from projections.recap.segment_recaps import SegmentRecap
 from projections.recap.wording import sentence, short_list, spelled_count, times
-from projections.state import Fighter, State
+from projections.state import State
 from projections.timeline.sheet_differences import first_differences
 from projections.words import counted, listed, quoted
 

@@ -11,9 +11,9 @@ from events.ids import ActionId, FighterId
 from events.story.foes import MobChanged
 from events.story.roster import FighterLeft, StatusChanged
 from events.values import Side, Status
+from projections.fighter import Fighter
 from projections.recap.action_context import ActionContext
 from projections.recap.roll_summaries import RollSummary
-from projections.state import Fighter
 
 
 class Participant(Struct):

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from events.ids import FighterId
 from events.story.campaign import SessionBegan
 from events.values import Winner
+from projections.fighter import Fighter
 from projections.history.encounter_spans import EncounterSpan
 from projections.lens.visibility import Lens
 from projections.recap import fighter_totals
@@ -18,7 +19,7 @@ from projections.recap.outcome import Outcome, outcome_of
 from projections.recap.segment_text import SegmentText, segment_text
 from projections.recap.sentences import Marks, paragraph, passages
 from projections.recap.wording import SIDES
-from projections.state import Fighter, State
+from projections.state import State
 from rules.editions import EDITIONS, LATEST, Edition
 
 

@@ -9,10 +9,11 @@ from events import ids
 from events.commands.corrections import Correction
 from events.ids import ActionId
 from events.ledger import DisputeSettled
+from projections.fighter import Fighter
 from projections.history import story
 from projections.history.moment import Moment
 from projections.lens.visibility import Lens
-from projections.state import Aspect, Fighter, State
+from projections.state import Aspect, State
 from projections.timeline import timeline
 from projections.timeline.fallback import with_fallback
 from projections.timeline.roll_headlines import headline

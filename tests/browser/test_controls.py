@@ -103,7 +103,7 @@ def test_mobs_saved_foes_and_the_order(gm, game):
     submit(gm, "Add", "Rats join the fight", Nameless_foes="Fair: 1 box")
     gm.more("Rats", "Save to use again")
     gm.more("Rats", "Split the mob")
-    submit(gm, "Split", "Rats 2 join the fight")
+    submit(gm, "Split", "split off as Rats 2")
     gm.more("Rats 2", "Merge the mob")
     submit(gm, "Merge", "Rats 1 gain 2")
     gm.scene("A fresh Rats")

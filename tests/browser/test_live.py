@@ -152,6 +152,7 @@ def test_a_phone_shows_what_just_happened_and_finds_its_way_back_from_the_rules(
     expect(phone.page.locator("#prompt")).to_contain_text("Kat has acted")
     phone.page.get_by_role("navigation").get_by_text("More").click()
     phone.tap(phone.page, "Rules", "link")
+    phone.tap(phone.page, "Every rule and ruling, in full", "link")
     phone.tap(phone.page, "Back to the table", "link")
     phone.tap(phone.page, "End my turn")
     assert game.state()["encounter"]["turn"] == "Brute"

@@ -63,7 +63,7 @@ def addresses(app, game):
 
 
 def other_requests(game, rng, seat):
-    """One of each request that is not play, each with its sender."""
+    """One of each request that random play seldom or never makes, each with its sender."""
 
     def line():
         return rng.choice(game.view.history.lines()[-6:])
@@ -95,6 +95,9 @@ def other_requests(game, rng, seat):
     yield "gm", command("revoke_seat", seat=list(game.view.moment.ledger.seats)[-1])
     yield "gm", command("share")
     yield "gm", command("end_share", share=next(iter(game.view.moment.ledger.shares), "none"))
+    yield "gm", command("join", name="Rats", side="opposition", mob={"size": 4, "quality": "fair"})
+    yield "gm", command("split_mob", fighter="Rats", size=2)
+    yield "gm", command("merge_mobs", fighter="Rats 2", into="Rats 1")
     yield "gm", command("save_rules", name="Spare")
     yield "gm", command("forget_rules", rules="Spare")
     yield "gm", command("prepare", name="Later")

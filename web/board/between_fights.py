@@ -7,9 +7,10 @@ from events.commands.base import StoryCommand
 from events.commands.campaign import Milestone, NewScene, NewSession
 from events.ids import FighterId
 from events.values import MilestoneSize, Weapon
+from projections.fighter import Fighter
 from projections.queries.recovery import healers, remedy
 from projections.queries.weapons import spent_weapons
-from projections.state import Aspect, Fighter
+from projections.state import Aspect
 from projections.words import listed, quoted
 from web.board.board import Board
 

@@ -4,6 +4,7 @@ from functools import cached_property
 
 from events.ids import FighterId, RollId
 from events.values import Modifier
+from projections.fighter import Fighter
 from projections.history.ledger import PUBLIC
 from projections.lens.visibility import Lens
 from projections.matchups import arsenal
@@ -15,7 +16,7 @@ from projections.queries.rule_sets import gear_notes, rules_in_force
 from projections.queries.seat_actions import SeatActions
 from projections.queries.weapons import weapon_uses_left
 from projections.queries.zones import boardable
-from projections.state import Aspect, Fighter, State
+from projections.state import Aspect, State
 from projections.timeline.arithmetic_summary import modifier_name
 from projections.words import in_plural, is_plural, listed
 from rules.absorption import Way

@@ -6,9 +6,10 @@ from msgspec import Struct
 
 from events.ids import FighterId, RollId
 from events.values import Stunt, Weapon
+from projections.fighter import Fighter
 from projections.queries.seat_actions import FighterActions
 from projections.queries.stunts import effects, stunt_blocker, uses_left
-from projections.state import Aspect, Fighter, State
+from projections.state import Aspect, State
 from rules.stress import STANDARD_TRACKS, Boxes
 from web.forms.aspects import boost_choices
 

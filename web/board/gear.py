@@ -7,9 +7,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from events.values import Armor, Weapon
+from projections.fighter import Fighter
 from projections.queries.known_gear import KnownGear
 from projections.queries.rule_sets import kinds_of
-from projections.state import Fighter
 from rules.gear import listed_as
 from rules.options import Options
 from rules.skills import folded

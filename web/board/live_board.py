@@ -9,6 +9,7 @@ from commands.seating.picking import stranded
 from events import ids
 from events.commands.rolls import Resolve
 from events.ids import FighterId
+from projections.fighter import Fighter
 from projections.history.ledger import PUBLIC, DisputeStatus
 from projections.lens.visibility import Lens
 from projections.open_rolls import OpenAttack, OpenRoll, OpenTask
@@ -19,7 +20,7 @@ from projections.queries.seat_actions import SeatActions, may_reverse
 from projections.queries.sessions import play_has_begun
 from projections.queries.turns import beaten_sides
 from projections.queries.waiting import waiting_on
-from projections.state import Aspect, Fighter
+from projections.state import Aspect
 from projections.timeline import notices, timeline
 from projections.timeline.timeline import Line
 from web.board import late_offers, sheet_reviews

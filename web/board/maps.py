@@ -10,10 +10,11 @@ from msgspec import Struct
 
 from events.ids import FighterId, ZoneId
 from events.values import Side
+from projections.fighter import Fighter
 from projections.queries.rolls import best_rated
 from projections.queries.roster import vehicles_of
 from projections.queries.zones import active_crew, boardable, free_moves
-from projections.state import Fighter, State, Zone
+from projections.state import State, Zone
 from rules.skills import STEERING
 from web.board.cards import AspectChip
 

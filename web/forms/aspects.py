@@ -1,7 +1,7 @@
 """Forms for aspects and free invokes."""
 
+from projections.fighter import Fighter
 from projections.queries.roster import on_stage
-from projections.state import Fighter
 from web.forms.context import FormContext, fighter_choices
 from web.forms.model import Choices, Field, Form, Values, applicable
 

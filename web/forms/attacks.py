@@ -3,13 +3,14 @@
 from functools import partial
 
 from events.errors import Refused
+from projections.fighter import Fighter
 from projections.matchups import arsenal
 from projections.queries import roll_defaults
 from projections.queries.attacks import attacks_with_shares, targets_of
 from projections.queries.waiting import orders_of
 from projections.queries.weapons import usable_weapons, weapon_traits, weapon_uses_left
 from projections.queries.zones import whereabouts
-from projections.state import Fighter, State
+from projections.state import State
 from web.forms import roll_summary_line
 from web.forms.context import FormContext, fighter_choices
 from web.forms.model import UNCHOSEN, Field, Form, Values, applicable, titled_choices

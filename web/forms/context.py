@@ -7,13 +7,14 @@ from typing import Any
 from events.errors import Refused
 from events.ids import FighterId
 from projections import matchups
+from projections.fighter import Fighter
 from projections.history.ledger import Ledger, Seat
 from projections.history.story import Action
 from projections.lens.visibility import Lens
 from projections.open_rolls import OpenRoll
 from projections.queries.roster import at_hand
 from projections.queries.rule_sets import rules_in_force
-from projections.state import Fighter, State
+from projections.state import State
 from rules.rule_sets import RuleSet
 from web.forms.model import Choices, Field, Form
 

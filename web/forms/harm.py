@@ -1,9 +1,10 @@
 """The form for absorbing a hit."""
 
 from events.errors import Refused
+from projections.fighter import Fighter
 from projections.open_rolls import OpenTask
 from projections.queries.harm import defender, replaceable_aspects
-from projections.state import Fighter, State
+from projections.state import State
 from rules.slots import SLOTS, slot_title
 from web.forms.context import FormContext
 from web.forms.model import Field, Form, Values, applicable

@@ -1,8 +1,8 @@
 """Forms for compels and fate points."""
 
 from events import ids
+from projections.fighter import Fighter
 from projections.queries.points import compellable
-from projections.state import Fighter
 from web.forms.context import FormContext, fighter_choices
 from web.forms.model import Field, Form, Tab
 

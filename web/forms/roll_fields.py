@@ -2,11 +2,12 @@
 
 from events.ids import FighterId
 from projections import habit_keys
+from projections.fighter import Fighter
 from projections.history.throws import dice_of
 from projections.matchups import arsenal
 from projections.queries.rolls import matching_undone_roll, ratings
 from projections.queries.stunts import actions_text, stunt_label, suitability, usable_stunts
-from projections.state import Fighter, State
+from projections.state import State
 from rules import skills
 from web.forms.context import FormContext, fighter_choices
 from web.forms.model import SAME_DICE, Choices, Field, Form, applicable

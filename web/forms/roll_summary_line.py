@@ -5,12 +5,12 @@ from werkzeug.datastructures import MultiDict
 from commands.request.sanitizing import typed_number
 from events.ids import ContestId
 from events.values import Harm, Weapon
+from projections.fighter import Fighter
 from projections.matchups import weapon_of
 from projections.queries import roll_defaults
 from projections.queries.attacks import targets_of
 from projections.queries.rolls import ratings, skill_name
 from projections.queries.weapons import also_caught, is_out_of_range
-from projections.state import Fighter
 from projections.words import counted, listed
 from rules import skills
 from web.forms.context import FormContext

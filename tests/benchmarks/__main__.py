@@ -29,7 +29,7 @@ MEASURES = {
         *(served.viewers, served.memory, served.tables, served.stopping),
         *(rehearsals.deciders, rehearsals.rehearsal),
         hostile.worst,
-        *(long_campaigns.first_page, long_campaigns.in_turn, long_campaigns.long_correction),
+        *(long_campaigns.first_page, long_campaigns.in_turn, long_campaigns.long_correction, long_campaigns.branching),
     )
 }
 

@@ -94,7 +94,20 @@ def long_correction(bench):
         clock.time(size, lambda game: game.preview(**typo(game, "Pier")), games[size])
     yield at_most("previewing a fix to the first of 300 encounters against 30", clock["long"], clock["tenth"], 12)
 
-    url, (copy, other) = _copies(bench, games["long"], bench.fight(300))
+    fix = typo(games["long"], "Pier")
+    yield ratio(
+        "another campaign’s slowest write meanwhile, against its usual time", *_writes_beside(bench, "commands", fix)
+    )
+
+
+def branching(bench):
+    measure = "another campaign’s slowest write while one of 300 encounters is branched, against its usual time"
+    yield ratio(measure, *_writes_beside(bench, "branches", {}))
+
+
+def _writes_beside(bench, route, body):
+    """Return a second process's slowest write while this is posted for a long campaign, and its usual time."""
+    url, (copy, other) = _copies(bench, bench.many_encounters, bench.fight(300))
 
     def writes(server, until):
         times = []
@@ -104,11 +117,11 @@ def long_correction(bench):
             times.append(time.perf_counter() - start)
         return times
 
-    with serving(bench, url) as correcting, serving(bench, url) as playing:
+    with serving(bench, url) as busy, serving(bench, url) as playing:
         usual = statistics.median(writes(playing, lambda times: len(times) >= 100))
-        answers, path = [], f"/api/campaigns/{copy}/commands"
-        fix = threading.Thread(target=lambda: answers.append(correcting.call(path, typo(games["long"], "Pier"))))
-        fix.start()
-        meanwhile = writes(playing, lambda times: times and not fix.is_alive())
-        assert answers[0][0] == 200
-    yield ratio("another campaign’s slowest write meanwhile, against its usual time", max(meanwhile), usual)
+        answers, path = [], f"/api/campaigns/{copy}/{route}"
+        posting = threading.Thread(target=lambda: answers.append(busy.call(path, body)))
+        posting.start()
+        meanwhile = writes(playing, lambda times: times and not posting.is_alive())
+        assert answers[0][0] in (200, 201)
+    return max(meanwhile), usual

@@ -3,6 +3,7 @@
 import random
 import re
 from typing import get_args
+from unittest.mock import patch
 
 import msgspec
 import pytest
@@ -13,7 +14,8 @@ from commands.repository import CampaignRepository
 from commands.verify import PASSED, verify
 from events.commands import AnyStoryCommand
 from events.errors import Refused
-from events.ids import opener
+from events.ids import opener, place
+from events.story.encounter import EncounterOpened
 from events.story.secrets import SecretHidden
 from projections.fold import fold
 from projections.history import story
@@ -129,25 +131,38 @@ def settle(game, correction):
                 correction["drop"] = [*correction.get("drop", []), conflict.action]
 
 
-def played_afresh(script):
+def usual_rules_at(game, action):
+    return game.view.history.holding(place(action.id)[0]).ledger.usual_rules
+
+
+def played_afresh(original):
     """The same commands in a new campaign, with their dice typed in and their ids translated."""
-    game, numbers = MemoryGame(rules=2), {}
+    game, numbers, usual = MemoryGame(rules=2), {}, None
 
     def translated(found):
         return found[1] + numbers[found[2]] + (f"-{numbers[found[3]]}" if found[3] else "")
 
-    for action in script:
+    for action in actions(original):
         if action.command.do in ("start", "reinforce"):  # the actions that follow them do all their work
             continue
+        if (wanted := usual_rules_at(original, action)) != usual:
+            if usual:
+                game.do("forget_rules", rules=usual.name)
+            if usual := wanted:
+                game.do("save_rules", name=usual.name, preset=usual.preset, options=usual.changes, usual=True)
         sent = msgspec.to_builtins(action.command)
         sent.pop("dice", None)
         sent.pop("rules", None)  # an opening holds its saved set written out
+        if action.command.do == "open":
+            sent["preset"] = next(each.preset for each in action.events if isinstance(each, EncounterOpened))
         if used := dice_of(action):
             sent["dice"] = used[1].faces or used[1].total
         text = re.sub(
             r'("(?:a|[cfkszn]:))([\d.]+)(?:-([\d.]+))?(?=[":])', translated, msgspec.json.encode(sent).decode()
         )
-        numbers[action.id[1:]] = game.send(msgspec.json.decode(text)).actions[0][1:]
+        # After a correction a fighter keeps gear that the rules lack, which a new request would be refused.
+        with patch("commands.write.command_lists.check_new_gear"):
+            numbers[action.id[1:]] = game.send(msgspec.json.decode(text)).actions[0][1:]
     return game
 
 
@@ -207,7 +222,7 @@ def test_a_correction_of_version_2_that_did_not_settle_changes_the_story_and_nev
         answers[game.state()["seq"]] = corrected = game.state()
 
         assert_is_the_edit(correction, before, actions(game), answer)
-        assert without_ids(played_afresh(actions(game)).state()) == without_ids(corrected)
+        assert without_ids(played_afresh(game).state()) == without_ids(corrected)
         game.do("undo")
         assert (actions(game), game.view.state) == (before, state)
         game.do("redo")
@@ -228,12 +243,14 @@ class _OwnDice:
         pass
 
 
-def assert_follows_the_rules(script):
+def assert_follows_the_rules(game):
     """Each action but a pass of the turn, which stays with whoever took it, is what its command gives in its place."""
     state = EMPTY
-    for action in script:
+    for action in actions(game):
         if action.command.do not in ("next_turn", "next_exchange"):
-            assert decide(state, action.id, action.command, _OwnDice(action), action.rules)[0] == action.events
+            usual = usual_rules_at(game, action)
+            events, _ = decide(state, action.id, action.command, _OwnDice(action), action.rules, usual=usual)
+            assert events == action.events
         state = fold(state, action.events)
 
 
@@ -255,7 +272,7 @@ def test_a_correction_changes_only_what_follows_from_it_and_leaves_no_roll_open(
             steps = ("defend", "invoke", "divide", "accept", "resolve", "absorb", "cancel")
             assert {(old | new)[key].do for key in unasked} <= {*steps, "next_turn", "next_exchange", "give_turn"}
             assert {opener(each) for each in after.open_rolls} <= {opener(each) for each in state.open_rolls}
-        assert_follows_the_rules(actions(game))
+        assert_follows_the_rules(game)
         game.do("undo")
         assert (actions(game), game.view.state) == (before, state)
         game.do("redo")

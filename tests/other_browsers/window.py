@@ -32,7 +32,7 @@ class Window:
         return bool(self.driver.find_elements(By.CSS_SELECTOR, "dialog[open]"))
 
     def tap(self, label, within=""):
-        named = f'[normalize-space()="{label}" or @aria-label="{label}"]'
+        named = f'[normalize-space()="{label}" or @aria-label="{label}" or input/@aria-label="{label}"]'
         xpath = f"{within}//*[self::button or self::a or self::summary or self::label]{named}[not(@aria-hidden)]"
         self.until(lambda: (found := self.shown(xpath)) and (found.click() or True), f"no “{label}” to tap")
 

@@ -36,17 +36,23 @@ def _form() -> tuple[str, Form]:
 @gm_only
 def page(campaign: str) -> ResponseReturnValue:
     name, form = _form()
-    moment, back = "", url_for("replay.page", encounter=request.args.get("encounter"))
+    moment, back_url = "", url_for("replay.page", encounter=request.args.get("encounter"))
     if at := request.args.get("at"):
         step = frames.before_and_after(visit().view, at)[1]
         moment = timeline.action_text(visit().lens, step.action) if step else ""
-        back = url_for(
+        back_url = url_for(
             "replay.page", encounter=request.args.get("of"), view=None if at[0] == "a" else "happened", at=at
         )
     elif "prepared" in request.args:
-        back = url_for("plans.plan", prepared=name)
+        back_url = url_for("plans.plan", prepared=name)
     return render_template(
-        "plans/rehearsal.html", name=name, moment=moment, back=back, form=form, typed=form.filled(), policy=policy
+        "plans/rehearsal.html",
+        name=name,
+        moment=moment,
+        back_url=back_url,
+        form=form,
+        typed=form.filled(),
+        policy=policy,
     )
 
 

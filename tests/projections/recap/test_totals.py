@@ -47,6 +47,9 @@ def sums(game):
             sums = worked.get(event["contest"], {})
             if stopper := {"roll": "toughness_stopped", "rating": "armor_stopped"}.get(sums.get("method")):
                 found[event["target"], stopper] += sums["shifts"] - sums["traded"] + sums["weapon"] - event["damage"]
+            elif sums.get("method") == "ceiling":
+                force = max(sums["shifts"], sums["weapon"]) - sums["traded"]
+                found[event["target"], "armor_stopped"] += force - event["damage"]
         elif kind == "shield.marked" or (kind == "consequence.taken" and event["slot"] in ("shield", "armor")):
             found[who, f"{event.get('slot', 'shield')}_stopped"] += event["absorbed"]
         elif kind == "shield.recharged":

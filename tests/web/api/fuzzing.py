@@ -241,6 +241,9 @@ class Grounder:
         path = named(case.path_parameters or {})
         if "campaign" in path and self.rng.random() < 0.97:
             path["campaign"] = self.game.id
+        query = self.some(case.query or {}, required)
+        if case.path.endswith("/rehearsal") and self.rng.random() < self.share * 0.7:  # it takes one source of three
+            query = {"prepared": "", "fights": 1}
         body, media_type = case.body, case.media_type
         if media_type == "application/json":
             body = self.value(copy.deepcopy(body), "")
@@ -249,7 +252,7 @@ class Grounder:
             body = {"file": file} if media_type == "multipart/form-data" else file
         return case.operation.Case(
             path_parameters=path,
-            query=named(self.some(case.query or {}, required)),
+            query=named(query),
             headers={name: value for name, value in (case.headers or {}).items() if name != "Authorization"},
             body=body,
             media_type=media_type,
